@@ -1,0 +1,95 @@
+use super::options::{self, ValueFlags};
+use super::{Outcome, Result, output};
+use crate::record::Detail;
+use crate::run::{Simulation, built_in};
+use crate::study::{Checked, checks};
+use rayon::prelude::*;
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// Built-in scenes or scene files [default: every built-in scene]
+    #[arg(value_name = "SCENE")]
+    scenes: Vec<PathBuf>,
+    #[command(flatten)]
+    values: ValueFlags,
+    /// Tick rates, such as 30,60,120 [default: each scene's own, or 60]
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    hz: Vec<u32>,
+    /// Swap in one of the actor's loadouts, such as `wardrobe`
+    #[arg(long, value_name = "NAME", requires = "scenes")]
+    loadout: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn main(mut arguments: Arguments, out: &mut impl std::io::Write) -> Result {
+    if arguments.scenes.is_empty() {
+        arguments.scenes.extend(built_in::names().map(PathBuf::from));
+    }
+    let values = arguments.values.values()?;
+    let mut rates: Vec<_> = arguments.hz.iter().copied().map(Some).collect();
+    rates.extend(rates.is_empty().then_some(None));
+    let mut plans = Vec::new();
+    for path in &arguments.scenes {
+        let scene = options::read_scene(path, arguments.loadout.as_deref())?;
+        if scene.expect.is_empty() {
+            eprintln!("warning: {} has no expectations", path.display());
+        }
+        for hz in &rates {
+            plans.push((path.to_string_lossy(), options::plan(path, &scene, values.clone(), *hz)?));
+        }
+    }
+    let results: Vec<(&str, u32, Checked)> = plans
+        .par_iter()
+        .flat_map_iter(|(name, plan)| {
+            let run = Simulation::complete(plan.clone(), Detail::Metrics);
+            checks(&run).into_iter().map(|checked| (&**name, plan.hz, checked))
+        })
+        .collect();
+    let failures = results.iter().filter(|(.., checked)| !checked.passed()).count();
+    let printed = match arguments.json {
+        true => output::json(out, &to_json(&results, failures)),
+        false => print(&results, failures, out),
+    };
+    // A closed pipe must not turn a failure into a success.
+    if failures > 0 {
+        return Ok(Outcome::Failed);
+    }
+    printed?;
+    Ok(Outcome::Success)
+}
+
+fn to_json(results: &[(&str, u32, Checked)], failures: usize) -> serde_json::Value {
+    let rows = results.iter().map(|(scene, hz, checked)| {
+        let expected = &checked.expectation;
+        json!({
+            "scene": scene, "hz": hz, "metric": expected.metric, "event": expected.event, "reason": expected.reason,
+            "min": expected.min, "max": expected.max, "measured": output::json_number(checked.measured), "passed": checked.passed(),
+        })
+    });
+    json!({"passed": failures == 0, "checks": rows.collect::<Vec<_>>()})
+}
+
+fn print(
+    results: &[(&str, u32, Checked)],
+    failures: usize,
+    out: &mut impl std::io::Write,
+) -> std::io::Result<()> {
+    output::table(
+        out,
+        results.iter().map(|(scene, hz, checked)| {
+            [
+                if checked.passed() { "ok" } else { "FAIL" }.into(),
+                (*scene).into(),
+                format!("{hz} Hz"),
+                checked.expectation.subject(),
+                format!("expected {}", checked.expectation.bounds()),
+                format!("measured {}", output::measured(checked.measured, "")),
+            ]
+        }),
+    )?;
+    writeln!(out, "\n{} of {} checks passed", results.len() - failures, results.len())
+}

@@ -1,0 +1,49 @@
+use super::{Outcome, Result, output};
+use crate::cvar::Registry;
+use crate::mechanics::registry;
+use crate::preset::{self, Preset};
+use crate::run::Scene;
+use crate::text::{FileKind, Source};
+use serde_json::json;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    file: std::path::PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
+    let source = Source::read(&arguments.file)?;
+    let facts = match source.file_kind() {
+        FileKind::Scene => {
+            let scene = Scene::from_source(&source, registry())?;
+            json!({
+                "kind": "scene", "name": scene.name, "actor": scene.actor.name(), "duration_sec": scene.duration_sec,
+                "bodies": scene.bodies.len(), "input_lines": scene.input.len(), "expectations": scene.expect.len(),
+            })
+        }
+        FileKind::Schema => {
+            let mut extended = Registry::clone(registry());
+            preset::declare_schema(&source, &mut extended)?;
+            json!({"kind": "schema", "cvars": extended.iter().count() - registry().iter().count()})
+        }
+        FileKind::Preset => {
+            let preset = Preset::from_source(source, registry())?;
+            preset.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+            json!({"kind": "preset", "name": preset.name(), "values": preset.own.len(), "warnings": preset.warnings().len()})
+        }
+    };
+    if arguments.json {
+        output::json(out, &facts)?;
+    } else {
+        let plain =
+            |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        output::table(
+            out,
+            facts.as_object().into_iter().flatten().map(|(key, value)| [key.clone(), plain(value)]),
+        )?;
+    }
+    Ok(Outcome::Success)
+}

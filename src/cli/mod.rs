@@ -1,0 +1,116 @@
+//! The command line. Results go to standard output; warnings and errors to standard error.
+
+mod check;
+mod cvars;
+mod diff;
+mod inspect;
+mod options;
+mod output;
+mod run;
+mod scenes;
+mod set;
+
+use crate::text::FileError;
+use clap::Parser;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  feelbench                                   open the editor
+  feelbench run carry-wall --set WallBounce=0.8 --json
+  feelbench check --preset my-game.ron --hz 30,60,120
+  feelbench diff default heavy --scene carry-wall
+
+Exit status: 0 success, 1 a failed check, 2 bad input.";
+
+#[derive(Parser)]
+#[command(version, about, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Scenes and presets to open in the editor: files, or built-in names
+    files: Vec<PathBuf>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List the built-in scenes
+    Scenes(scenes::Arguments),
+    /// List the CVars and their values
+    Cvars(cvars::Arguments),
+    /// Run a scene and print its metrics and events
+    Run(run::Arguments),
+    /// Run each scene's expectations
+    Check(check::Arguments),
+    /// Change values in a preset file, leaving the rest of it as it is
+    Set(set::Arguments),
+    /// Compare two presets, and what they do in a scene
+    Diff(diff::Arguments),
+    /// Validate and describe a scene, preset or schema
+    Inspect(inspect::Arguments),
+}
+
+/// How a command that understood its input came out.
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Success,
+    Failed,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{0}")]
+    Input(String),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] std::io::Error),
+}
+
+impl From<String> for Error {
+    fn from(cause: String) -> Self {
+        Self::Input(cause)
+    }
+}
+
+type Result<T = Outcome> = std::result::Result<T, Error>;
+
+/// Runs the command in the process's arguments. With none, it calls `open_editor` on the files named.
+pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
+    let arguments = Arguments::parse();
+    let out = &mut std::io::stdout().lock();
+    let result = match arguments.command {
+        None => match mistyped_command(&arguments.files) {
+            Some(cause) => Err(cause.into()),
+            None => return open_editor(arguments.files),
+        },
+        Some(Command::Scenes(arguments)) => scenes::main(arguments, out),
+        Some(Command::Cvars(arguments)) => cvars::main(arguments, out),
+        Some(Command::Run(arguments)) => run::main(arguments, out),
+        Some(Command::Check(arguments)) => check::main(arguments, out),
+        Some(Command::Set(arguments)) => set::main(arguments, out),
+        Some(Command::Diff(arguments)) => diff::main(arguments, out),
+        Some(Command::Inspect(arguments)) => inspect::main(arguments, out),
+    };
+    match result {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::from(1),
+        // The reader has all that it wants, as with `| head`.
+        Err(Error::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// A first word that is no file and no built-in name was meant as a command.
+fn mistyped_command(files: &[PathBuf]) -> Option<String> {
+    let word = files.first().filter(|path| !path.exists())?.to_str()?;
+    let command = <Arguments as clap::CommandFactory>::command();
+    let commands = command.get_subcommands().map(clap::Command::get_name);
+    let names: Vec<_> = crate::run::built_in::names().chain(crate::preset::shipped::names()).collect();
+    let is_known = word.contains(['.', '/', '\\']) || names.contains(&word);
+    (!is_known).then(|| crate::text::unknown("command, scene or preset", word, commands.chain(names)))
+}

@@ -1,0 +1,36 @@
+//! Tables and JSON.
+
+use crate::text::rounded;
+use std::io::{self, Write};
+
+pub(super) fn json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
+/// A whole number is written without a fraction, so that a count reads as one.
+pub(super) fn json_number(value: Option<f64>) -> serde_json::Value {
+    match value {
+        Some(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
+        other => other.into(),
+    }
+}
+
+pub(super) fn measured(value: Option<f64>, unit: &str) -> String {
+    value.map_or("no value".into(), |value| format!("{} {unit}", rounded(value, 4)).trim_end().to_owned())
+}
+
+/// Rows in aligned columns.
+pub(super) fn table<const N: usize>(
+    out: &mut impl Write,
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> io::Result<()> {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(|column| width(column).min(60));
+    for row in &rows {
+        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  "));
+        writeln!(out, "{}", cells.collect::<String>().replace(char::is_control, " ").trim_end())?;
+    }
+    Ok(())
+}

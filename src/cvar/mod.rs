@@ -1,0 +1,15 @@
+//! Declaring, looking up and validating CVars.
+
+mod declaration;
+mod group;
+mod registry;
+mod value;
+mod values;
+
+pub(crate) use declaration::{Declaration, Kind};
+pub use group::Tuning;
+pub(crate) use group::{Typed, cvars};
+pub(crate) use registry::{CVarId, Registry};
+pub(crate) use value::Value;
+pub(crate) use values::Origin;
+pub use values::Values;

@@ -1,0 +1,72 @@
+use super::{CVarId, Registry, Tuning, Value};
+use std::sync::Arc;
+
+/// Where a value came from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Origin {
+    Default,
+    /// A preset or one that it extends, by its file.
+    Preset(Arc<str>),
+    Scene,
+    CommandLine,
+    /// Changed in the editor and not yet saved.
+    Edited,
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Default => "default",
+            Self::Preset(file) => file,
+            Self::Scene => "scene",
+            Self::CommandLine => "--set",
+            Self::Edited => "unsaved edit",
+        })
+    }
+}
+
+/// A valid value for every CVar.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Values {
+    registry: Arc<Registry>,
+    entries: Vec<(Value, Origin)>,
+}
+
+impl Values {
+    pub(crate) fn defaults(registry: Arc<Registry>) -> Self {
+        let defaults = registry.iter().map(|(_, cvar)| cvar.default.clone());
+        let entries = defaults.map(|value| (value, Origin::Default)).collect();
+        Self { registry, entries }
+    }
+
+    /// One mechanic's CVars as plain fields. Take it once after loading, not in every tick.
+    pub fn tuning<T: Tuning>(&self) -> T {
+        T::read(self)
+    }
+
+    /// A numeric CVar by any of its names, a schema's CVars included.
+    pub fn number(&self, name: &str) -> Option<f64> {
+        self.named(name)?.number()
+    }
+
+    pub(crate) fn named(&self, name: &str) -> Option<&Value> {
+        self.registry.find(name).map(|id| self.get(id))
+    }
+
+    pub(crate) fn get(&self, id: CVarId) -> &Value {
+        &self.entries[id.0].0
+    }
+
+    /// `value` has passed its declaration's `validate`.
+    pub(crate) fn set(&mut self, id: CVarId, value: Value, origin: Origin) {
+        self.entries[id.0] = (value, origin);
+    }
+
+    pub(crate) fn registry(&self) -> &Arc<Registry> {
+        &self.registry
+    }
+
+    pub(crate) fn origin(&self, id: CVarId) -> &Origin {
+        &self.entries[id.0].1
+    }
+}

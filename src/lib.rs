@@ -1,0 +1,75 @@
+//! Feelbench is an editor for tuning game feel. This library is the part that a game can use:
+//! presets, and the rules that they tune. Depend on it with `default-features = false`.
+//!
+//! ```
+//! use feelbench::mechanics::carry::{CarryTuning, WallContacts, WallHit, Wobble};
+//!
+//! let text = r#"Preset(version: 1, values: {"Carry.BounceSpin": 20})"#;
+//! let tuning: CarryTuning = feelbench::Preset::parse(text)?.values().tuning();
+//! let (mut contacts, mut wobble) = (WallContacts::default(), Wobble::default());
+//!
+//! // The game's own sweep finds the same wall on sixty ticks running.
+//! let mut impacts = 0;
+//! for _ in 0..60 {
+//!     contacts.advance(1.0 / 60.0);
+//!     wobble.advance(1.0 / 60.0, &tuning);
+//!     let hit = WallHit::new(7, [-1.0, 0.0, 0.0], [600.0, 0.0, 52.0]);
+//!     if contacts.hit(hit, &tuning).is_impact() {
+//!         impacts += 1;
+//!         wobble.strike([-1.0, 0.0], [400.0, 0.0], &tuning);
+//!         assert_eq!(wobble.angle_deg(), 20.0);
+//!     }
+//! }
+//! assert_eq!(impacts, 1);
+//! # Ok::<(), feelbench::FileError>(())
+//! ```
+
+#![warn(missing_docs)]
+// Smaller feature sets leave out the code that reads much of this; the full build finds what is dead.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
+// Each module uses only those above it.
+mod text;
+
+mod cvar;
+
+#[cfg(feature = "sim")]
+mod record;
+
+mod preset;
+
+#[cfg(feature = "sim")]
+mod physics;
+
+#[cfg(feature = "sim")]
+mod scene;
+
+pub mod mechanics;
+
+#[cfg(feature = "sim")]
+mod run;
+
+#[cfg(feature = "sim")]
+mod study;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
+#[cfg(test)]
+mod testing;
+
+pub use cvar::{Tuning, Values};
+pub use preset::Preset;
+pub use text::FileError;
+
+impl Preset {
+    /// Reads a preset file, with the presets that it extends and its schema.
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, FileError> {
+        Self::from_source(text::Source::read(path.as_ref())?, mechanics::registry())
+    }
+
+    /// Reads a preset from text, such as one embedded with `include_str!`.
+    pub fn parse(text: &str) -> Result<Self, FileError> {
+        Self::from_source(text::Source::new("preset", text)?, mechanics::registry())
+    }
+}

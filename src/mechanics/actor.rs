@@ -1,0 +1,174 @@
+//! What a mechanic provides so that scenes, runs and the editor can use it without naming it.
+
+use super::ActorSpec;
+use crate::cvar::Values;
+use crate::physics::{BodyId, World};
+use crate::record::{Catalog, Metric, Recorder, Rule, Tone};
+use crate::scene::{Body, Fault, Field, Intent, Vocabulary};
+
+/// A mechanic, described as data.
+#[derive(Debug)]
+pub(crate) struct Mechanic {
+    pub catalog: Catalog,
+    pub metrics: &'static [Metric],
+    /// The groups of CVars that it reads, most telling first.
+    pub cvar_groups: &'static [&'static str],
+    pub controls: &'static [Control],
+    pub view: View,
+}
+
+/// A way in which the player acts. The editor chooses the keys.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Control {
+    /// Walks over the ground, turning to face the way.
+    Walk,
+    /// Turns what is held.
+    Spin,
+}
+
+/// Where the camera starts, from the actor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct View {
+    /// The way that it looks.
+    pub yaw_deg: f32,
+    /// How far it looks down.
+    pub pitch_deg: f32,
+    pub distance_cm: f32,
+}
+
+/// The scene that an actor is put into.
+pub(crate) struct Stage<'a> {
+    pub world: &'a mut World,
+    pub bodies: &'a [Body],
+    /// In the order of `bodies`.
+    pub ids: &'a [BodyId],
+    pub values: &'a Values,
+}
+
+/// An actor's fields in a scene file.
+pub(crate) trait Blueprint {
+    fn mechanic(&self) -> &'static Mechanic;
+
+    fn fields(&mut self) -> Vec<Field<'_>>;
+
+    /// What is wrong beyond the limits of single fields.
+    fn fault(&self) -> Option<Fault> {
+        None
+    }
+
+    /// Named variants of this actor, such as the items that it can carry.
+    fn loadouts(&self) -> Vec<(&'static str, ActorSpec)> {
+        Vec::new()
+    }
+
+    fn spawn(&self, stage: Stage) -> Box<dyn Actor>;
+}
+
+/// One tick's surroundings.
+pub(crate) struct Tick<'a> {
+    pub world: &'a mut World,
+    pub recorder: &'a mut Recorder,
+    pub intent: Intent,
+    pub dt_sec: f64,
+}
+
+/// A mechanic at work in a run.
+pub(crate) trait Actor: Send {
+    /// Takes new values between two ticks.
+    fn tune(&mut self, values: &Values);
+
+    /// Moves, steps the world once, and reports.
+    fn tick(&mut self, tick: Tick);
+
+    /// The run so far, in the order of the mechanic's metrics.
+    fn metrics(&self, recorder: &Recorder) -> Vec<Option<f64>>;
+}
+
+pub(crate) static CONTACT_ENTER: Rule =
+    Rule { kind: "contact", reason: "enter", tone: Tone::Quiet, text: "{other} touches {body}", cvars: &[] };
+
+pub(crate) static CONTACT_EXIT: Rule =
+    Rule { kind: "contact", reason: "exit", tone: Tone::Quiet, text: "{other} leaves {body}", cvars: &[] };
+
+const CONTACT_METRICS: &[Metric] = &[
+    Metric::new("contact_enters", "", "How often two bodies began to touch."),
+    Metric::new("contact_exits", "", "How often two bodies parted."),
+];
+
+impl Mechanic {
+    /// Its own metrics, then those of every scene.
+    pub fn all_metrics(&self) -> impl Iterator<Item = &'static Metric> + Clone + use<> {
+        self.metrics.iter().chain(CONTACT_METRICS)
+    }
+}
+
+impl Vocabulary for ActorSpec {
+    fn name(&self) -> &'static str {
+        ActorSpec::name(self)
+    }
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        self.blueprint_mut().fields()
+    }
+
+    fn fault(&self) -> Option<Fault> {
+        self.blueprint().fault()
+    }
+
+    fn metric_names(&self) -> Vec<&'static str> {
+        self.blueprint().mechanic().all_metrics().map(|metric| metric.name).collect()
+    }
+
+    fn event_rules(&self) -> Vec<&'static Rule> {
+        [self.blueprint().mechanic().catalog.events, &[&CONTACT_ENTER, &CONTACT_EXIT]].concat()
+    }
+}
+
+/// Reads and writes `Carrier(at: ..)`. Derived code for a variant that wraps a struct would need
+/// `Carrier((at: ..))`, and ron's extension for that also changes how every `Some(..)` reads.
+macro_rules! serde_as_struct_variants {
+    ($($actor:ident),*) => {
+        impl<'de> serde::Deserialize<'de> for ActorSpec {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                use serde::de::{self, VariantAccess, value::MapAccessDeserializer};
+
+                #[derive(serde::Deserialize)]
+                #[serde(variant_identifier)]
+                enum Name { $($actor,)* }
+
+                struct Visit(Option<Name>);
+
+                impl<'de> de::Visitor<'de> for Visit {
+                    type Value = ActorSpec;
+
+                    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                        write!(f, "an actor: one of {}", ActorSpec::NAMES.join(", "))
+                    }
+
+                    fn visit_enum<A: de::EnumAccess<'de>>(self, data: A) -> Result<ActorSpec, A::Error> {
+                        let (name, fields) = data.variant()?;
+                        fields.struct_variant(&[], Visit(Some(name)))
+                    }
+
+                    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<ActorSpec, A::Error> {
+                        let fields = MapAccessDeserializer::new(map);
+                        match self.0 {
+                            $(Some(Name::$actor) => de::Deserialize::deserialize(fields).map(ActorSpec::$actor),)*
+                            None => Err(de::Error::invalid_type(de::Unexpected::Map, &self)),
+                        }
+                    }
+                }
+
+                deserializer.deserialize_enum("Actor", Self::NAMES, Visit(None))
+            }
+        }
+
+        /// Only the fields: whoever writes the scene puts the name before them.
+        impl serde::Serialize for ActorSpec {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                match self { $(Self::$actor(spec) => spec.serialize(serializer),)* }
+            }
+        }
+    };
+}
+pub(super) use serde_as_struct_variants;

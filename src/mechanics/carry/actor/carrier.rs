@@ -1,0 +1,201 @@
+//! The order of a carrier's tick.
+
+use super::catalog::{Bands, ContactState, Footing, Layer, Sig};
+use super::grip::{Grip, Rules};
+use super::guard::Guard;
+use super::item::Item;
+use super::lift::{Outlook, lead_sec};
+use super::spec::CarrierSpec;
+use super::stats::{Sample, Stats};
+use super::{pose, reasons};
+use crate::cvar::Values;
+use crate::mechanics::actor::{Actor, Stage, Tick};
+use crate::mechanics::carry::GuardMode;
+use crate::mechanics::walk::Legs;
+use crate::physics::{BODY_RADIUS_CM, Probe, turn_deg};
+use crate::record::{Recorder, Role, Tone};
+use glam::DVec3;
+
+/// The least speed at which a falling carrier slides the item off a ledge.
+const SLIDE_OFF_CM_S: f64 = 400.0;
+
+pub(super) struct Carrier {
+    legs: Legs,
+    rules: Rules,
+    item: Option<Item>,
+    stats: Stats,
+    yaw_error_deg: Option<f64>,
+}
+
+impl Carrier {
+    pub fn spawn(spec: &CarrierSpec, mut stage: Stage) -> Self {
+        let mut legs = Legs::spawn(&mut stage, "carrier", spec.at, spec.yaw);
+        let rules = Rules { carry: stage.values.tuning(), gait: legs.tuning.gait() };
+        let item = spec.item.map(|item| {
+            let mut grip = Grip { spec: item, body_yaw_deg: spec.yaw, spin_deg: 0.0, lift_cm: 0.0 };
+            pose::free_at_start(stage.world, &rules, &mut grip, &mut legs.walker);
+            Item::new(stage.world.add_agent("item"), grip)
+        });
+        Self { legs, rules, item, stats: Stats::default(), yaw_error_deg: None }
+    }
+
+    fn walk(&mut self, tick: &mut Tick) {
+        self.legs.accelerate(&tick.intent, tick.dt_sec);
+        self.legs.yaw_deg += self.legs.wanted_turn_deg(&tick.intent, tick.dt_sec);
+        self.legs.walker.push_props(tick.world, tick.dt_sec);
+        tick.world.step();
+        self.legs.walker.advance(tick.world, &self.rules.gait, tick.dt_sec, &mut ());
+    }
+
+    fn carry(&mut self, item: &mut Item, tick: &mut Tick) {
+        let (rules, dt_sec) = (self.rules, tick.dt_sec);
+        item.begin_tick(&rules, dt_sec);
+        if rules.carry.guard == GuardMode::Corrective {
+            Guard::new(item, &rules, tick.recorder).correct(tick.world, &mut self.legs.walker);
+        }
+        self.legs.accelerate(&tick.intent, dt_sec);
+        if item.caught_sec > 0.0
+            && let Some(way) = pose::way_off(tick.world, item.grip, &self.legs.walker)
+        {
+            self.legs.walker.velocity_cm_s = way * SLIDE_OFF_CM_S.max(self.legs.tuning.walk_speed_cm_s);
+        }
+        self.lift_and_turn(item, tick);
+
+        let walker = &mut self.legs.walker;
+        walker.push_props(tick.world, dt_sec);
+        if !rules.carry.block_on_props {
+            tick.world.push_props(&item.grip.solid(walker.feet), walker.velocity_cm_s, dt_sec);
+        }
+        tick.world.step();
+        walker.advance(tick.world, &rules.gait, dt_sec, &mut Guard::new(item, &rules, tick.recorder));
+    }
+
+    fn lift_and_turn(&mut self, item: &mut Item, tick: &mut Tick) {
+        let (rules, feet, intent) = (&self.rules, self.legs.walker.feet, tick.intent);
+        let spin_left_deg = intent.spin_deg.map_or(0.0, |to| turn_deg(item.grip.spin_deg, to));
+        let turns = [tick.dt_sec, lead_sec(rules, tick.dt_sec)].map(|time_sec| {
+            let most_deg = rules.carry.spin_rate_deg_s * time_sec;
+            (self.legs.wanted_turn_deg(&intent, time_sec), spin_left_deg.clamp(-most_deg, most_deg))
+        });
+        let (body_deg, spin_deg) = turns[0];
+        let is_turning = body_deg.abs() + spin_deg.abs() > 1e-9;
+        let outlook = Outlook {
+            feet,
+            velocities_cm_s: [self.legs.walker.velocity_cm_s, self.legs.wanted_cm_s(&intent)],
+            turned: is_turning.then(|| turns.map(|(body, spin)| item.grip.turned(body, spin))),
+            dt_sec: tick.dt_sec,
+        };
+        item.lift.resolve(tick.world, rules, &mut item.grip, &outlook, tick.recorder);
+        if !is_turning {
+            return;
+        }
+        // One after the other, so that a wall that stops one does not stop both.
+        let body_is_guarded = rules.carry.guard == GuardMode::Swept;
+        for (turn, is_guarded) in [((body_deg, 0.0), body_is_guarded), ((0.0, spin_deg), true)] {
+            let (share, stopper) = match is_guarded {
+                true => pose::room_to_turn(tick.world, rules.walls(), item.grip, feet, turn),
+                false => (1.0, None),
+            };
+            item.grip = item.grip.turned(turn.0 * share, turn.1 * share);
+            if let Some(part) = stopper {
+                let left_deg = (turn.0 + turn.1).abs() * (1.0 - share);
+                tick.recorder.event(reasons::TURN_STOPPED.with([left_deg]).on(tick.world.label_of(part)));
+            }
+        }
+        self.legs.yaw_deg = item.grip.body_yaw_deg;
+    }
+
+    fn report_item(&mut self, item: &Item, tick: &mut Tick) {
+        let (recorder, feet) = (&mut *tick.recorder, self.legs.walker.feet);
+        let (drawn, wobble_deg) = pose::wobbled(tick.world, item.grip, feet, item.wobble.angle_deg());
+        tick.world.touch_around(item.id, &drawn);
+        let sample = Sample {
+            time_sec: recorder.now_sec(),
+            is_impact: item.now.touch == Some(ContactState::Impact),
+            wobble_deg,
+            envelope_deg: item.wobble.envelope_deg(),
+            penetration_cm: tick.world.penetration_cm(&drawn),
+            height_cm: drawn.centre.z - feet.z,
+            health: item.health.points,
+        };
+        recorder.figure(drawn.figure(Role::Held));
+        recorder.signal(Sig::Wobble, wobble_deg);
+        if self.rules.carry.wobble_hz > 0.0 && sample.envelope_deg > 0.0 {
+            recorder.signal(Sig::Envelope, sample.envelope_deg);
+        }
+        recorder.signal(Sig::IntoWall, item.now.into_wall_cm_s);
+        recorder.signal(Sig::Penetration, sample.penetration_cm);
+        recorder.signal(Sig::Lift, item.grip.lift_cm);
+        recorder.signal(Sig::Rise, item.lift.rise_cm().unwrap_or(f64::NAN));
+        recorder.signal(Sig::Spin, item.grip.spin_deg);
+        recorder.band(Bands::Contact, item.contact_state(&self.rules));
+        recorder.band(Bands::Lift, item.lift.state());
+
+        let [depth_cm, width_cm, _] = item.grip.spec.size;
+        let half_cm = (item.grip.spec.reach + depth_cm.max(width_cm)).midpoint(BODY_RADIUS_CM);
+        let ahead = crate::physics::heading(self.legs.yaw_deg) * (half_cm - BODY_RADIUS_CM);
+        let centre = (feet.truncate() + ahead).extend(self.rules.ceiling_cm(feet));
+        let ceiling = Probe::cuboid(
+            centre,
+            DVec3::new(half_cm * 2.0, width_cm.max(70.0) + 40.0, 0.0),
+            self.legs.yaw_deg,
+        );
+        recorder.figure(ceiling.figure(Role::Guide(Layer::Ceiling as u8, Tone::Info)));
+
+        self.yaw_error_deg = Some(turn_deg(item.grip.yaw_deg(), drawn.yaw_deg()).abs());
+        self.stats.add(sample);
+    }
+}
+
+impl Actor for Carrier {
+    fn tune(&mut self, values: &Values) {
+        self.legs.tuning = values.tuning();
+        self.rules = Rules { carry: values.tuning(), gait: self.legs.tuning.gait() };
+    }
+
+    fn tick(&mut self, mut tick: Tick) {
+        let start = self.legs.walker.feet;
+        let mut item = self.item.take();
+        match &mut item {
+            Some(item) => self.carry(item, &mut tick),
+            None => self.walk(&mut tick),
+        }
+        self.legs.report(tick.world, tick.recorder);
+        if let Some(item) = &item {
+            self.report_item(item, &mut tick);
+        }
+        if let Some(broken) = item.take_if(|item| item.health.points <= 0.0) {
+            tick.recorder.event(reasons::DESTROYED.with([]));
+            tick.world.remove(broken.id);
+            self.yaw_error_deg = None;
+        }
+        self.item = item;
+
+        let (recorder, walker) = (tick.recorder, &self.legs.walker);
+        recorder.signal(Sig::Speed, (walker.feet - start).truncate().length() / tick.dt_sec);
+        recorder.signal(Sig::Health, self.stats.health().unwrap_or(f64::NAN));
+        recorder.signal(Sig::X, walker.feet.x);
+        recorder.signal(Sig::Y, walker.feet.y);
+        recorder.signal(Sig::Z, walker.feet.z);
+        recorder.signal(Sig::Yaw, turn_deg(0.0, self.legs.yaw_deg));
+        recorder.band(Bands::Footing, if walker.is_grounded { Footing::Grounded } else { Footing::Falling });
+    }
+
+    fn metrics(&self, recorder: &Recorder) -> Vec<Option<f64>> {
+        let count = |kind| Some(recorder.count(kind, None) as f64);
+        let stats = &self.stats;
+        let own = [
+            count("impact"),
+            stats.first_impact_sec,
+            stats.peak_deg,
+            stats.settle_sec(),
+            count("damage"),
+            stats.health(),
+            stats.penetration_cm,
+            count("hit_filtered"),
+            self.yaw_error_deg,
+            stats.bob_cm(),
+        ];
+        own.into_iter().chain(self.legs.end_metrics()).collect()
+    }
+}

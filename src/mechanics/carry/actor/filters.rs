@@ -1,0 +1,113 @@
+//! Which of the guard's hits count.
+
+use super::grip::{Grip, Rules, Sweep};
+use super::reasons;
+use crate::mechanics::carry::heights::at_or_below;
+use crate::physics::{Hit, PartId, Probe, World};
+use crate::record::{QueryHit, Why};
+use glam::DVec3;
+
+/// Hits this close along a sweep are on one obstacle.
+const TOGETHER_CM: f64 = 0.5;
+
+/// A hit with the lowest point where the shapes touch.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placed {
+    pub hit: Hit,
+    pub point: DVec3,
+}
+
+impl Placed {
+    pub fn new(world: &World, sweep: &Sweep, hit: Hit) -> Self {
+        let touching = sweep.probe.moved(sweep.delta.normalize_or_zero() * hit.touch_cm.max(0.0));
+        let point = world.lowest_touch(hit.part, &touching);
+        // A box wholly inside a wall touches none of its surface.
+        Self { hit, point: point.unwrap_or(touching.centre.with_z(touching.bottom())) }
+    }
+
+    pub fn part(&self) -> PartId {
+        self.hit.part
+    }
+
+    pub fn recorded(&self, world: &World) -> Option<QueryHit> {
+        Some(QueryHit {
+            body: world.label_of(self.part()),
+            point: self.point.as_vec3(),
+            normal: self.hit.normal.as_vec3(),
+            distance_cm: self.hit.touch_cm.max(0.0) as f32,
+        })
+    }
+}
+
+/// Judges the hits of one sweep.
+pub(super) struct Filters<'a> {
+    pub world: &'a World,
+    pub rules: &'a Rules,
+    pub grip: Grip,
+    pub feet: DVec3,
+    pub delta: DVec3,
+    /// Where the lift is headed, if it can get there.
+    pub lift_target_cm: f64,
+}
+
+impl Filters<'_> {
+    /// Why the hit is dropped, if it is.
+    pub fn dropped(&self, placed: &Placed) -> Option<Why> {
+        let (gait, height_cm) = (&self.rules.gait, placed.point.z);
+        let (solid, ceiling_cm) = (self.grip.solid(self.feet), self.rules.ceiling_cm(self.feet));
+        // The backstop leaves `below_step` alone, so ground that the lift must clear is named first.
+        let why = if gait.is_walkable(placed.hit.normal) {
+            let slope_deg = placed.hit.normal.z.min(1.0).acos().to_degrees();
+            reasons::WALKABLE.with([slope_deg, gait.walkable_deg])
+        } else if at_or_below(height_cm, ceiling_cm) {
+            reasons::BELOW_STEP.with([height_cm, ceiling_cm, self.rules.carry.slab_lift_cm])
+        } else if self.passes_under(&solid, placed) {
+            reasons::OVERHANG.with([height_cm, solid.top()])
+        } else if let Some(riser_cm) = self.riser_cm(placed).filter(|cm| at_or_below(*cm, gait.max_step_cm)) {
+            reasons::CLIMBABLE.with([riser_cm, gait.max_step_cm])
+        } else if self.lift_clears(&placed.hit) {
+            reasons::LIFTING.with([self.grip.lift_cm, self.lift_target_cm])
+        } else {
+            return None;
+        };
+        Some(why.on(self.world.label_of(placed.part())))
+    }
+
+    /// Whether the lift, once it arrives, takes the real box past this hit.
+    pub fn lift_clears(&self, hit: &Hit) -> bool {
+        self.lift_target_cm > self.grip.lift_cm && {
+            let raised = self.grip.lifted(self.lift_target_cm).solid(self.feet);
+            !self.meets_same_face(&raised, hit)
+        }
+    }
+
+    fn passes_under(&self, solid: &Probe, placed: &Placed) -> bool {
+        if !at_or_below(solid.top(), placed.point.z) {
+            return false;
+        }
+        // The upper tile of a wall is no shelf: the real box meets the tile below it.
+        let is_fresh = placed.hit.touch_cm > -TOGETHER_CM;
+        !(is_fresh && self.meets_same_face(solid, &placed.hit))
+    }
+
+    fn meets_same_face(&self, probe: &Probe, hit: &Hit) -> bool {
+        let reach =
+            self.delta.normalize_or_zero() * hit.touch_cm.max(0.0) - hit.normal.with_z(0.0) * TOGETHER_CM;
+        let others = self.world.sweep(probe, reach, self.rules.walls());
+        others.iter().any(|other| other.part == hit.part || other.normal.dot(hit.normal) > 0.99)
+    }
+
+    /// The height of the face that was hit, from the tread at its own base to its top.
+    fn riser_cm(&self, placed: &Placed) -> Option<f64> {
+        let (point, reach_cm) = (placed.point, self.rules.gait.max_step_cm + 1.0);
+        let out = placed.hit.normal.truncate().try_normalize()? * 0.2;
+        let column = |at| self.world.column(at, point.z - reach_cm, point.z + reach_cm, self.rules.walls());
+        let behind = column(point.truncate() - out);
+        let (_, top_cm) =
+            behind.into_iter().find(|(low, high)| (low - 1.0..=high + 1.0).contains(&point.z))?;
+        let mut tops_before = column(point.truncate() + out).into_iter().map(|(_, top)| top);
+        let tread_cm = tops_before.rfind(|top| at_or_below(*top, point.z))?;
+        // A steep slope has only more of itself at its base, and that is no tread.
+        (placed.hit.normal.z < 0.1).then_some(top_cm - tread_cm)
+    }
+}

@@ -1,0 +1,80 @@
+use super::catalog::Layer;
+use super::spec::ItemSpec;
+use crate::mechanics::carry::CarryTuning;
+use crate::physics::{Gait, Layers, Probe, heading};
+use crate::record::{Query, QueryHit, Verdict, Why};
+use glam::DVec3;
+
+/// How the item is held, wobble aside.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grip {
+    pub spec: ItemSpec,
+    pub body_yaw_deg: f64,
+    pub spin_deg: f64,
+    pub lift_cm: f64,
+}
+
+impl Grip {
+    pub fn yaw_deg(&self) -> f64 {
+        self.body_yaw_deg + self.spec.yaw + self.spin_deg
+    }
+
+    /// The real box, for a carrier standing here.
+    pub fn solid(&self, feet: DVec3) -> Probe {
+        let offset = (heading(self.body_yaw_deg) * self.spec.reach).extend(self.spec.height + self.lift_cm);
+        Probe::cuboid(feet + offset, self.spec.size.into(), self.yaw_deg())
+    }
+
+    pub fn lifted(self, lift_cm: f64) -> Self {
+        Self { lift_cm, ..self }
+    }
+
+    pub fn turned(self, body_deg: f64, spin_deg: f64) -> Self {
+        Self { body_yaw_deg: self.body_yaw_deg + body_deg, spin_deg: self.spin_deg + spin_deg, ..self }
+    }
+}
+
+/// The values that the guard and the lift go by.
+#[derive(Clone, Copy)]
+pub(super) struct Rules {
+    pub carry: CarryTuning,
+    pub gait: Gait,
+}
+
+impl Rules {
+    pub fn walls(&self) -> Layers {
+        if self.carry.block_on_props { Layers::All } else { Layers::Fixed }
+    }
+
+    pub fn ceiling_cm(&self, feet: DVec3) -> f64 {
+        self.carry.step_ceiling_cm(feet.z, self.gait.max_step_cm)
+    }
+
+    /// The box that the guard sweeps.
+    pub fn span(&self, solid: &Probe, feet: DVec3) -> Probe {
+        let (bottom, top) = self.carry.sweep_span_cm(self.ceiling_cm(feet), (solid.bottom(), solid.top()));
+        solid.spanning(bottom, top)
+    }
+}
+
+/// A box's sweep, as it is recorded.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sweep {
+    pub layer: Layer,
+    pub probe: Probe,
+    pub delta: DVec3,
+}
+
+impl Sweep {
+    pub fn query(&self, hit: Option<QueryHit>, verdict: Verdict, why: Why) -> Query {
+        Query {
+            overlay: self.layer as u8,
+            shape: Some(self.probe.outline()),
+            from: self.probe.centre.as_vec3(),
+            to: (self.probe.centre + self.delta).as_vec3(),
+            hit,
+            verdict,
+            why,
+        }
+    }
+}

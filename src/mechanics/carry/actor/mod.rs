@@ -1,0 +1,15 @@
+//! The carrier in a scene: the carry rules joined to casts.
+
+mod carrier;
+mod catalog;
+mod filters;
+mod grip;
+mod guard;
+mod item;
+mod lift;
+mod pose;
+mod reasons;
+mod spec;
+mod stats;
+
+pub(crate) use spec::CarrierSpec;

@@ -1,0 +1,100 @@
+//! Every decision that carrying makes, in its own words.
+
+use crate::record::{Rule, rules};
+
+rules! {
+    NEW_SURFACE = "impact" / "new_surface", Alarm,
+        "impact on {body} at {0:0} cm/s: no contact was open with it; bounces at {1:0} cm/s",
+        ["Carry.WallBounce", "Carry.BounceSpin", "Carry.WobbleDecay"];
+    NEW_FACE = "impact" / "new_face", Alarm,
+        "impact on another face of {body} at {0:0} cm/s: the normals' dot, {1:2}, is not above {2:2}",
+        ["Carry.SameFaceDot", "Carry.WallBounce"];
+    AFTER_RESET = "impact" / "after_reset", Alarm,
+        "impact on {body} again at {0:0} cm/s: {1:3} s apart, reset is {2:3} s",
+        ["Carry.ContactResetSec", "Carry.WallBounce"];
+    SAME_CONTACT = "guard" / "same_contact", Caution,
+        "same contact with {body}: {0:2} s apart, reset is {1:2} s",
+        ["Carry.ContactResetSec", "Carry.SameFaceDot"];
+    CLEAR = "guard" / "clear", Quiet,
+        "missed: nothing in the way between heights {0} and {1} cm",
+        ["Move.MaxStepHeight", "Carry.StepMargin", "Carry.SlabLift", "Carry.MinSlab"];
+    NOT_SWEPT = "guard" / "not_swept", Caution,
+        "not swept: the item's top, {0} cm, is under the step ceiling, {1} cm, and low items are left out",
+        ["Carry.SweepLowItems"];
+    MOVES_FIRST = "guard" / "moves_first", Caution,
+        "let into {body}: a Corrective guard moves first and pushes out on the next tick",
+        ["Carry.Guard"];
+
+    BELOW_STEP = "hit_filtered" / "below_step", Caution,
+        "dropped: hit on {body} at {0} cm is not above the step ceiling, {1} cm; the swept box starts {2} cm above it",
+        ["Carry.SlabLift", "Carry.StepMargin", "Move.MaxStepHeight"];
+    OVERHANG = "hit_filtered" / "overhang", Info,
+        "dropped: only the slab meets {body}, at {0} cm; the item's top, {1} cm, passes under",
+        ["Carry.MinSlab", "Carry.SlabLift"];
+    CLIMBABLE = "hit_filtered" / "climbable", Info,
+        "dropped: the riser of {body} is {0} cm, within the step height, {1} cm",
+        ["Move.MaxStepHeight"];
+    WALKABLE = "hit_filtered" / "walkable", Info,
+        "dropped: {body} slopes at {0} deg, within the walkable {1} deg",
+        ["Move.WalkableAngle"];
+    LIFTING = "hit_filtered" / "lifting", Info,
+        "dropped: the lift is clearing {body}, now at {0} of {1} cm",
+        ["Carry.LiftSpeed", "Carry.MaxRise"];
+
+    DAMAGE = "damage" / "hard_impact", Alarm,
+        "{0} hp lost, {1} left: {2:0} cm/s reaches the damage speed, {3:0} cm/s",
+        ["Carry.DamageSpeed", "Carry.Damage", "Carry.Padding"];
+    TOO_SLOW = "spared" / "too_slow", Good,
+        "no damage: {0:0} cm/s is under the damage speed, {1:0} cm/s",
+        ["Carry.DamageSpeed"];
+    COOLING_DOWN = "spared" / "cooldown", Good,
+        "no damage: {0:2} s since the last, cooldown is {1:2} s",
+        ["Carry.DamageCooldown"];
+    DESTROYED = "destroyed" / "no_health", Alarm,
+        "the item has no health left; the carrier walks on empty-handed",
+        ["Carry.Damage", "Carry.Padding"];
+
+    LIFT = "lift" / "within_max_rise", Good,
+        "lifts over {body}: the rise, {0} cm, is within the limit, {1} cm",
+        ["Carry.MaxRise", "Carry.LiftSpeed"];
+    LIFT_ANYWAY = "lift" / "over_max_rise", Caution,
+        "lifts at {body} though the rise, {0} cm, is over the limit, {1} cm",
+        ["Carry.LiftOnlyWithinMaxRise", "Carry.MaxRise"];
+    TOO_HIGH = "lift" / "too_high", Quiet,
+        "no lift: the rise to the top of {body}, {0} cm, is over the limit, {1} cm",
+        ["Carry.MaxRise", "Carry.LiftOnlyWithinMaxRise"];
+
+    NO_CLEARANCE = "blocked" / "no_clearance", Caution,
+        "{body} stops the real box with no impact: the lift, at {0} of at most {1} cm, cannot clear it",
+        ["Carry.MaxRise"];
+    NO_HEADROOM = "blocked" / "no_clearance", Caution,
+        "the step is refused: rising {0} cm would put the item into {body}",
+        ["Carry.MaxRise"];
+    LIFT_LATE = "blocked" / "lift_late", Info,
+        "waits at {body} for the lift, now at {0} of {1} cm",
+        ["Carry.LiftSpeed"];
+    TURN_STOPPED = "blocked" / "turn", Info,
+        "the turn stops with no impact: {0} deg more would put the item into {body}",
+        ["Carry.Guard"];
+}
+
+pub(super) const EVENTS: &[&Rule] = &[
+    &NEW_SURFACE,
+    &NEW_FACE,
+    &AFTER_RESET,
+    &BELOW_STEP,
+    &OVERHANG,
+    &CLIMBABLE,
+    &WALKABLE,
+    &LIFTING,
+    &DAMAGE,
+    &TOO_SLOW,
+    &COOLING_DOWN,
+    &DESTROYED,
+    &LIFT,
+    &LIFT_ANYWAY,
+    &NO_CLEARANCE,
+    &NO_HEADROOM,
+    &LIFT_LATE,
+    &TURN_STOPPED,
+];

@@ -1,0 +1,88 @@
+use super::carrier::Carrier;
+use crate::mechanics::ActorSpec;
+use crate::mechanics::actor::{Actor, Blueprint, Mechanic, Stage};
+use crate::scene::{Field, is_default};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CarrierSpec {
+    pub at: [f64; 3],
+    #[serde(default)]
+    pub yaw: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub item: Option<ItemSpec>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ItemSpec {
+    /// Depth, width and height.
+    pub size: [f64; 3],
+    /// From the body's axis to the item's centre.
+    pub reach: f64,
+    /// From the feet to the item's centre.
+    pub height: f64,
+    #[serde(default = "full_health")]
+    pub health: f64,
+    /// The grab offset: the item's yaw against the body's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub yaw: f64,
+}
+
+fn full_health() -> f64 {
+    100.0
+}
+
+/// One item for each of the three sweep spans: above, below and across the step ceiling.
+const ITEMS: [(&str, Option<ItemSpec>); 4] = [
+    ("Lamp", Some(ItemSpec { size: [30.0, 30.0, 60.0], reach: 60.0, height: 120.0, health: 24.0, yaw: 0.0 })),
+    (
+        "Microwave",
+        Some(ItemSpec { size: [50.0, 40.0, 30.0], reach: 75.0, height: 25.0, health: 52.0, yaw: 0.0 }),
+    ),
+    (
+        "Wardrobe",
+        Some(ItemSpec { size: [55.0, 90.0, 170.0], reach: 68.0, height: 105.0, health: 120.0, yaw: 0.0 }),
+    ),
+    ("Nothing", None),
+];
+
+impl Blueprint for CarrierSpec {
+    fn mechanic(&self) -> &'static Mechanic {
+        &super::catalog::MECHANIC
+    }
+
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        let mut fields = vec![
+            Field::position("at", "Feet", &mut self.at).help("Where the carrier starts"),
+            Field::angle("yaw", "Yaw", &mut self.yaw).help("The way it faces at the start"),
+        ];
+        if let Some(item) = &mut self.item {
+            fields.extend([
+                Field::size("item.size", "Item size", &mut item.size)
+                    .within(1.0..=2000.0)
+                    .help("Depth, width and height"),
+                Field::number("item.reach", "Item reach", "cm", &mut item.reach)
+                    .within(0.0..=2000.0)
+                    .help("From the body's axis to the item's centre"),
+                Field::number("item.height", "Item height", "cm", &mut item.height)
+                    .within(0.0..=2000.0)
+                    .help("From the feet to the item's centre"),
+                Field::angle("item.yaw", "Item yaw", &mut item.yaw).help("How it is turned in the hands"),
+                Field::number("item.health", "Item health", "hp", &mut item.health)
+                    .within(0.001..=1e9)
+                    .help("At 0 the item is destroyed"),
+            ]);
+        }
+        fields
+    }
+
+    fn loadouts(&self) -> Vec<(&'static str, ActorSpec)> {
+        ITEMS.map(|(name, item)| (name, ActorSpec::Carrier(Self { item, ..*self }))).into()
+    }
+
+    fn spawn(&self, stage: Stage) -> Box<dyn Actor> {
+        Box::new(Carrier::spawn(self, stage))
+    }
+}

@@ -1,0 +1,70 @@
+use super::MoveTuning;
+use crate::mechanics::actor::Stage;
+use crate::physics::{BODY_HEIGHT_CM, BODY_RADIUS_CM, BodyId, Gait, Walker, World, heading, turn_deg};
+use crate::record::{Figure, Form, Metric, Recorder, Role};
+use crate::scene::Intent;
+use glam::{DVec2, DVec3};
+
+pub(crate) const END_X: Metric = Metric::new("end_x_cm", "cm", "X of the feet at the end.");
+pub(crate) const END_Y: Metric = Metric::new("end_y_cm", "cm", "Y of the feet at the end.");
+pub(crate) const END_Z: Metric = Metric::new("end_z_cm", "cm", "Z of the feet at the end.");
+
+/// A walker with a facing, driven by intent and the `Move.*` CVars.
+pub(crate) struct Legs {
+    pub walker: Walker,
+    pub yaw_deg: f64,
+    pub tuning: MoveTuning,
+    pub id: BodyId,
+}
+
+impl MoveTuning {
+    pub fn gait(&self) -> Gait {
+        Gait { max_step_cm: self.max_step_height_cm, walkable_deg: self.walkable_angle_deg }
+    }
+}
+
+impl Legs {
+    pub fn spawn(stage: &mut Stage, name: &str, feet: [f64; 3], yaw_deg: f64) -> Self {
+        let tuning: MoveTuning = stage.values.tuning();
+        let walker = Walker::spawn(stage.world, &tuning.gait(), feet.into());
+        Self { walker, yaw_deg, tuning, id: stage.world.add_agent(name) }
+    }
+
+    pub fn accelerate(&mut self, intent: &Intent, dt_sec: f64) {
+        let velocity = self.walker.velocity_cm_s.into();
+        self.walker.velocity_cm_s = self.tuning.accelerate(velocity, intent.walk, dt_sec).into();
+    }
+
+    /// The velocity that the intent asks for.
+    pub fn wanted_cm_s(&self, intent: &Intent) -> DVec2 {
+        DVec2::from(intent.walk).clamp_length_max(1.0) * self.tuning.walk_speed_cm_s
+    }
+
+    /// How far the body would turn in this time.
+    pub fn wanted_turn_deg(&self, intent: &Intent, time_sec: f64) -> f64 {
+        let most_deg = self.tuning.turn_rate_deg_s * time_sec;
+        intent.face_deg.map_or(0.0, |face| turn_deg(self.yaw_deg, face).clamp(-most_deg, most_deg))
+    }
+
+    /// Records the body, and tells the tracker what it touches.
+    pub fn report(&self, world: &mut World, recorder: &mut Recorder) {
+        world.touch_around(self.id, &self.walker.body());
+        let (feet, yaw_deg) = (self.walker.feet, self.yaw_deg);
+        recorder.figure(Figure::upright(
+            Form::Cylinder,
+            Role::Actor,
+            self.walker.body().centre,
+            self.walker.body().half * 2.0,
+            yaw_deg,
+        ));
+        // A visor shows which way a cylinder faces.
+        let eyes = feet + (heading(yaw_deg) * (BODY_RADIUS_CM - 9.0)).extend(BODY_HEIGHT_CM - 22.0);
+        let visor = Role::Toned(crate::record::Tone::Quiet);
+        recorder.figure(Figure::upright(Form::Box, visor, eyes, DVec3::new(20.0, 38.0, 12.0), yaw_deg));
+    }
+
+    /// For [`END_X`], [`END_Y`] and [`END_Z`].
+    pub fn end_metrics(&self) -> [Option<f64>; 3] {
+        self.walker.feet.to_array().map(Some)
+    }
+}

@@ -1,0 +1,140 @@
+//! A convex piece of a body, as planes and corners in the world.
+
+use super::units::to_m;
+use glam::{DQuat, DVec3};
+use rapier3d::prelude::SharedShape;
+
+/// A box or a wedge, placed within its body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Piece {
+    pub centre: DVec3,
+    pub size: DVec3,
+    /// A wedge is the half of the box below its diagonal, rising toward +X.
+    pub is_wedge: bool,
+}
+
+/// Corner n has X high if bit 0 is set, Y if bit 1 and Z if bit 2. Faces wind counter-clockwise.
+const BOX_FACES: &[&[usize]] =
+    &[&[4, 5, 7, 6], &[0, 2, 3, 1], &[1, 3, 7, 5], &[0, 4, 6, 2], &[2, 6, 7, 3], &[0, 1, 5, 4]];
+const WEDGE_FACES: &[&[usize]] = &[&[0, 5, 7, 2], &[0, 2, 3, 1], &[1, 3, 7, 5], &[2, 7, 3], &[0, 1, 5]];
+
+impl Piece {
+    fn corners(&self) -> [DVec3; 8] {
+        std::array::from_fn(|n| {
+            let side = |bit: usize| if n & bit == 0 { -0.5 } else { 0.5 };
+            let z = if self.is_wedge && n & 1 == 0 { -0.5 } else { side(4) };
+            DVec3::new(side(1), side(2), z) * self.size
+        })
+    }
+
+    pub(super) fn shape(&self) -> SharedShape {
+        let half = to_m(self.size / 2.0);
+        let corners = self.corners();
+        let wedge = || SharedShape::convex_hull(&[0, 1, 2, 3, 5, 7].map(|n| to_m(corners[n])));
+        // A wedge too flat for a hull is as good as a box.
+        let wedge = self.is_wedge.then(wedge).flatten();
+        wedge.unwrap_or_else(|| SharedShape::cuboid(half.x, half.y, half.z))
+    }
+}
+
+/// The points where `normal · point = offset`; the normal points out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Plane {
+    pub normal: DVec3,
+    pub offset: f64,
+}
+
+impl Plane {
+    pub fn distance(&self, point: DVec3) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Hull {
+    pub centre: DVec3,
+    pub rotation: DQuat,
+    pub min: DVec3,
+    pub max: DVec3,
+    corners: [DVec3; 8],
+    planes: [Plane; 6],
+    faces: &'static [&'static [usize]],
+}
+
+impl Hull {
+    pub fn new(piece: &Piece, position: DVec3, rotation: DQuat) -> Self {
+        let centre = position + rotation * piece.centre;
+        let local = piece.corners();
+        let corners = local.map(|corner| centre + rotation * corner);
+        let faces = if piece.is_wedge { WEDGE_FACES } else { BOX_FACES };
+        let mut planes = [Plane::default(); 6];
+        for (plane, face) in planes.iter_mut().zip(faces) {
+            let edge = |n: usize| local[face[n]] - local[face[0]];
+            plane.normal = rotation * edge(1).cross(edge(2)).normalize();
+            plane.offset = plane.normal.dot(corners[face[0]]);
+        }
+        let min = corners.into_iter().fold(DVec3::INFINITY, DVec3::min);
+        let max = corners.into_iter().fold(DVec3::NEG_INFINITY, DVec3::max);
+        Self { centre, rotation, min, max, corners, planes, faces }
+    }
+
+    pub fn planes(&self) -> &[Plane] {
+        &self.planes[..self.faces.len()]
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
+        let of_face =
+            |face: &'static &[usize]| (0..face.len()).map(|n| (face[n], face[(n + 1) % face.len()]));
+        // Each edge is on two faces, once in each direction.
+        self.faces
+            .iter()
+            .flat_map(of_face)
+            .filter(|(a, b)| a < b)
+            .map(|(a, b)| (self.corners[a], self.corners[b]))
+    }
+
+    /// The plane with this normal that just holds the hull behind it.
+    pub fn support(&self, normal: DVec3) -> Plane {
+        let reaches = self.corners.iter().map(|corner| normal.dot(*corner));
+        Plane { normal, offset: reaches.fold(f64::NEG_INFINITY, f64::max) }
+    }
+
+    /// The distances along a line at which it enters and leaves.
+    pub fn crossing(&self, origin: DVec3, direction: DVec3) -> Option<(f64, f64)> {
+        let (mut enter, mut leave) = (f64::NEG_INFINITY, f64::INFINITY);
+        for plane in self.planes() {
+            let (outside, closing) = (plane.distance(origin), -plane.normal.dot(direction));
+            match closing {
+                1e-12.. => enter = enter.max(outside / closing),
+                ..-1e-12 => leave = leave.min(outside / closing),
+                _ if outside > 1e-9 => return None,
+                _ => {}
+            }
+        }
+        (enter <= leave).then_some((enter, leave))
+    }
+
+    /// The corners of whatever part of the surface lies behind all of `cutters`.
+    pub fn surface_within(&self, cutters: &[Plane]) -> Vec<DVec3> {
+        let (mut found, mut polygon, mut kept) = (Vec::new(), Vec::new(), Vec::new());
+        for face in self.faces {
+            polygon.extend(face.iter().map(|n| self.corners[*n]));
+            for cutter in cutters {
+                for (n, from) in polygon.iter().enumerate() {
+                    let to = polygon[(n + 1) % polygon.len()];
+                    let (a, b) = (cutter.distance(*from), cutter.distance(to));
+                    if a <= 0.0 {
+                        kept.push(*from);
+                    }
+                    if (a <= 0.0) != (b <= 0.0) {
+                        kept.push(from.lerp(to, a / (a - b)));
+                    }
+                }
+                std::mem::swap(&mut polygon, &mut kept);
+                kept.clear();
+            }
+            found.append(&mut polygon);
+        }
+        found
+    }
+}

@@ -1,0 +1,74 @@
+use super::*;
+use glam::{DQuat, DVec3};
+use proptest::prelude::*;
+
+fn world_with(piece: Piece, position: DVec3, rotation: DQuat) -> (World, BodyId) {
+    let mut world = World::new(1.0 / 60.0);
+    let body = world.add("part", Matter::Fixed, (position, rotation), &[piece]);
+    world.step();
+    (world, body)
+}
+
+fn cube(size_cm: f64) -> Piece {
+    Piece { centre: DVec3::ZERO, size: DVec3::splat(size_cm), is_wedge: false }
+}
+
+#[test]
+fn removing_a_body_while_it_touches_gives_one_exit_and_a_stale_handle() {
+    let (mut world, wall) = world_with(cube(100.0), DVec3::ZERO, DQuat::IDENTITY);
+    let agent = world.add_agent("agent");
+    let tick = |world: &mut World| {
+        world.step();
+        world.touch_around(agent, &Probe::cuboid(DVec3::X * 60.0, DVec3::splat(20.0), 0.0));
+        world.end_tick();
+        world.contacts().map(|(_, phase)| phase).collect::<Vec<_>>()
+    };
+    assert_eq!([tick(&mut world), tick(&mut world)], [[Phase::Enter], [Phase::Stay]]);
+    world.remove(wall);
+    let successor = world.add_agent("takes the same slot");
+    assert_eq!([tick(&mut world), tick(&mut world)], [vec![Phase::Exit], vec![]]);
+    assert!(world.label(wall).is_none() && world.label(successor).is_some());
+}
+
+#[test]
+fn the_lowest_touch_is_the_bottom_of_the_shared_face() {
+    let (world, _) = world_with(cube(100.0), DVec3::new(100.0, 0.0, 100.0), DQuat::IDENTITY);
+    for (centre_cm, lowest_cm) in [(100.0, 80.0), (55.0, 50.0)] {
+        let probe = Probe::cuboid(DVec3::Z * centre_cm, DVec3::splat(40.0), 0.0);
+        let hit = world.sweep(&probe, DVec3::X * 100.0, Layers::All)[0];
+        assert_eq!((hit.touch_cm, hit.normal), (30.0, DVec3::NEG_X));
+        assert_eq!(world.lowest_touch(hit.part, &probe.moved(DVec3::X * 30.0)).unwrap().z, lowest_cm);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(3000))]
+    #[test]
+    fn a_cast_stops_at_the_surface_and_never_passes_through(
+        size in prop::array::uniform3(prop_oneof![1.0..300.0f64, 1000.0..8000.0f64]),
+        (is_wedge, is_box, is_pitched) in any::<(bool, bool, bool)>(),
+        [yaw, pitch, probe_yaw, way] in prop::array::uniform4(0.0..360.0f64),
+        offset in prop::array::uniform3(-60.0..60.0f64),
+        corner in prop::array::uniform3(-1..=1),
+        is_downward in prop::bool::weighted(0.3),
+    ) {
+        let rotation = DQuat::from_rotation_z(yaw.to_radians()) * DQuat::from_rotation_y(if is_pitched { pitch.to_radians() } else { 0.0 });
+        let piece = Piece { centre: DVec3::ZERO, size: size.into(), is_wedge };
+        let (world, _) = world_with(piece, DVec3::ZERO, rotation);
+        let delta = if is_downward { DVec3::NEG_Z } else { heading(way).extend(0.0) } * 200.0;
+        let start = rotation * (piece.size * glam::IVec3::from(corner).as_dvec3() / 2.0) + DVec3::from(offset) - delta * 0.7;
+        let probe = if is_box { Probe::cuboid(start, DVec3::new(50.0, 40.0, 30.0), probe_yaw) } else { Probe::cylinder(start, 34.0, 60.0) };
+        prop_assume!(world.separations(&probe, 0.1, Layers::All).is_empty());
+
+        let hit = world.sweep(&probe, delta, Layers::All).first().copied();
+        let travel = delta.normalize() * hit.map_or(200.0, |hit| hit.free_cm);
+        for step in 0..=20 {
+            let overlaps = world.separations(&probe.moved(travel * f64::from(step) / 20.0), -0.3, Layers::All);
+            prop_assert!(overlaps.is_empty(), "{overlaps:?} after {hit:?}");
+        }
+        if let Some(hit) = hit {
+            let gap_cm = world.separation(hit.part, &probe.moved(delta.normalize() * hit.touch_cm)).unwrap().gap_cm;
+            prop_assert!(gap_cm < 0.3, "stopped {gap_cm} cm short: {hit:?}");
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! Reading, layering and saving presets.
+
+mod entries;
+mod read;
+mod save;
+mod schema;
+pub(crate) mod shipped;
+#[cfg(test)]
+mod tests;
+pub(crate) use entries::read_entries;
+pub(crate) use schema::declare_schema;
+
+use crate::cvar::{CVarId, Origin, Value, Values};
+use crate::text::{FileError, Source};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Values by name, over the defaults or over the preset that this one extends.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Preset {
+    name: String,
+    pub(crate) description: String,
+    /// The built-in scene that shows this preset best.
+    pub(crate) scene: Option<String>,
+    /// The file as it was read, so that saving changes only what changed.
+    pub(crate) source: Arc<Source>,
+    /// The defaults with every extended preset applied.
+    pub(crate) inherited: Arc<Values>,
+    /// What this file sets.
+    pub(crate) own: BTreeMap<CVarId, Value>,
+    warnings: Vec<FileError>,
+}
+
+impl Preset {
+    /// The name that the file gives itself.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The value of every CVar under this preset.
+    pub fn values(&self) -> Values {
+        let mut values = Values::clone(&self.inherited);
+        let file: Arc<str> = self.source.label.as_str().into();
+        for (id, value) in &self.own {
+            values.set(*id, value.clone(), Origin::Preset(file.clone()));
+        }
+        values
+    }
+
+    /// What was odd but did not stop the reading, such as an unknown name.
+    pub fn warnings(&self) -> &[FileError] {
+        &self.warnings
+    }
+}

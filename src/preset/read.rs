@@ -1,0 +1,109 @@
+use super::entries::read_entries;
+use super::{Preset, schema};
+use crate::cvar::{Registry, Values};
+use crate::text::{FileError, Source, Step};
+use serde::de::IgnoredAny;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const MAX_LAYERS: usize = 32;
+
+#[derive(serde::Deserialize)]
+#[serde(rename = "Preset", deny_unknown_fields)]
+struct Header {
+    #[serde(rename = "version")]
+    _version: u32,
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    description: String,
+    scene: Option<String>,
+    extends: Option<String>,
+    schema: Option<String>,
+    #[serde(rename = "values")]
+    _values: Option<IgnoredAny>,
+}
+
+impl Preset {
+    /// Reads `source` and the chain of files that it extends.
+    pub(crate) fn from_source(source: Source, built_in: &Arc<Registry>) -> Result<Self, FileError> {
+        let mut registry = built_in.clone();
+        let mut schemas = Vec::new();
+        let mut chain = Vec::new();
+        let mut next = Some(source);
+        while let Some(source) = next.take() {
+            source.expect("Preset")?;
+            // The entries have the more helpful errors, so their shape is checked first.
+            read_entries(&source, &Registry::default())?;
+            let header: Header = source.deserialize()?;
+            if let Some(relative) = &header.schema {
+                let schema = follow(&source, "schema", relative)?;
+                if !schemas.contains(&identity(&schema)) {
+                    schema::declare_schema(&schema, Arc::make_mut(&mut registry))?;
+                    schemas.push(identity(&schema));
+                }
+            }
+            let parent = header.extends.as_ref();
+            next = parent.map(|p| follow(&source, "extends", p)).transpose()?;
+            chain.push((source, header));
+            if let Some(parent) = &next {
+                refuse_cycle(&chain, parent)?;
+            }
+        }
+
+        let mut inherited = Values::defaults(registry.clone());
+        let mut warnings = Vec::new();
+        loop {
+            let (source, header) = chain.pop().expect("the chain starts with the preset itself");
+            let entries = read_entries(&source, &registry)?;
+            warnings.extend(entries.warnings);
+            let preset = Self {
+                name: header.name,
+                description: header.description,
+                scene: header.scene,
+                source: Arc::new(source),
+                inherited: Arc::new(inherited),
+                own: entries.known,
+                warnings: warnings.clone(),
+            };
+            if chain.is_empty() {
+                return Ok(preset);
+            }
+            inherited = preset.values();
+        }
+    }
+}
+
+/// The file that a path inside `source` names. Backslashes are read as Windows means them.
+pub(super) fn linked_path(source: &Source, relative: &str) -> Option<PathBuf> {
+    let folder = source.path.as_deref()?.parent().unwrap_or(Path::new(""));
+    Some(folder.join(relative.replace('\\', "/")))
+}
+
+fn follow(source: &Source, field: &str, relative: &str) -> Result<Source, FileError> {
+    let blame = |cause: String| source.error_in(&[Step::Field(field)], cause);
+    let path = linked_path(source, relative)
+        .ok_or_else(|| blame(format!("`{field}` needs the preset to be read from a file")))?;
+    Source::read(&path).map_err(|error| match error.line() {
+        Some(_) => error,
+        None => blame(error.to_string()),
+    })
+}
+
+fn identity(source: &Source) -> Option<PathBuf> {
+    source.path.as_ref()?.canonicalize().ok()
+}
+
+fn refuse_cycle(chain: &[(Source, Header)], parent: &Source) -> Result<(), FileError> {
+    let repeats = |(source, _): &(Source, Header)| identity(source) == identity(parent);
+    let cause = if let Some(first) = chain.iter().position(repeats) {
+        let files: Vec<_> = chain[first..].iter().map(|(s, _)| &*s.label).collect();
+        format!("`extends` forms a cycle: {} -> {}", files.join(" -> "), files[0])
+    } else if chain.len() >= MAX_LAYERS {
+        format!("`extends` goes deeper than the limit of {MAX_LAYERS} presets")
+    } else {
+        return Ok(());
+    };
+    let child = chain.last().map_or(parent, |(source, _)| source);
+    Err(child.error_in(&[Step::Field("extends")], cause))
+}

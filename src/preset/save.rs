@@ -1,0 +1,169 @@
+//! Saving edits the text that was read, so comments, order and unknown names survive.
+
+use super::Preset;
+use super::entries::name_of;
+use super::read::linked_path;
+use crate::cvar::{CVarId, Origin, Registry, Value};
+use crate::text::{FileError, Node, Source, quoted, save_atomically};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A stretch of the old text and what takes its place.
+type Splice = (Range<usize>, String);
+
+impl Preset {
+    /// A preset that sets nothing.
+    pub(crate) fn blank(registry: &Arc<Registry>) -> Self {
+        let text = "Preset(\n    version: 1,\n    name: \"Untitled\",\n    values: {\n    },\n)\n";
+        Source::new("untitled", text)
+            .and_then(|source| Self::from_source(source, registry))
+            .expect("the blank preset is valid")
+    }
+
+    pub(crate) fn registry(&self) -> &Arc<Registry> {
+        self.inherited.registry()
+    }
+
+    /// Whether a preset that this one extends gives the CVar a value.
+    pub(crate) fn inherits(&self, id: CVarId) -> bool {
+        *self.inherited.origin(id) != Origin::Default
+    }
+
+    /// Writes the preset to `path`, and from then on belongs to that file.
+    pub(crate) fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
+        let mut splices = self.value_splices();
+        let mut name = self.name.clone();
+        if self.source.path.as_deref() != Some(path) {
+            let stem = path.file_stem().unwrap_or_default();
+            name = stem.to_string_lossy().into_owned();
+            splices.extend(self.source.field("name").map(|n| (n.span.clone(), quoted(&name))));
+            splices.extend(self.link_splices(path));
+        }
+        let text = apply(&self.source.text, splices);
+        save_atomically(path, &self.source.encode(&text))?;
+        self.source = Arc::new(Source::read(path)?);
+        self.name = name;
+        Ok(())
+    }
+
+    /// The file's text with the current values in it.
+    pub(crate) fn to_text(&self) -> String {
+        apply(&self.source.text, self.value_splices())
+    }
+
+    fn value_splices(&self) -> Vec<Splice> {
+        let (source, registry) = (&*self.source, self.registry());
+        let mut unwritten = self.own.clone();
+        let mut splices = Vec::new();
+        let mut last_kept = None;
+        let map = source.field("values");
+        for node in map.iter().flat_map(|map| &map.children) {
+            let id = name_of(source, node).ok().and_then(|name| registry.find(&name));
+            match id.map(|id| (registry.get(id), unwritten.remove(&id))) {
+                Some((_, None)) => {
+                    splices.extend(removal(&source.text, node));
+                    continue;
+                }
+                Some((cvar, Some(value))) => {
+                    let written = Value::from_ron(source.text_of(node));
+                    if written.and_then(|old| cvar.validate(old)).as_ref() != Ok(&value) {
+                        splices.push((node.span.clone(), value.to_ron()));
+                    }
+                }
+                None => {}
+            }
+            last_kept = Some(node);
+        }
+        let entry = |(id, value): (&CVarId, &Value)| {
+            format!("{}: {},", quoted(&registry.get(*id).name), value.to_ron())
+        };
+        let lines: Vec<_> = unwritten.iter().map(entry).collect();
+        match map {
+            _ if lines.is_empty() => {}
+            Some(map) => splices.extend(insertion(&source.text, map, last_kept, &lines)),
+            None => {
+                let indented = lines.iter().map(|line| format!("    {line}"));
+                let mut field = vec!["values: {".to_owned()];
+                field.extend(indented.chain(["},".to_owned()]));
+                let root = &source.root;
+                splices.extend(insertion(&source.text, root, root.children.last(), &field));
+            }
+        }
+        splices
+    }
+
+    /// Keeps `extends` and `schema` pointing at the same files from a new folder.
+    fn link_splices(&self, new_path: &Path) -> Vec<Splice> {
+        let relink = |field| {
+            let node = self.source.field(field)?;
+            let relative: String = ron::from_str(self.source.text_of(node)).ok()?;
+            let target = linked_path(&self.source, &relative)?.canonicalize().ok()?;
+            let folder = std::path::absolute(new_path).ok()?.parent()?.canonicalize().ok()?;
+            let link = relative_path(&folder, &target).to_string_lossy().replace('\\', "/");
+            Some((node.span.clone(), quoted(&link)))
+        };
+        ["extends", "schema"].into_iter().filter_map(relink).collect()
+    }
+}
+
+fn relative_path(folder: &Path, target: &Path) -> PathBuf {
+    let climb = folder.ancestors().enumerate().find_map(|(levels, ancestor)| {
+        let rest = target.strip_prefix(ancestor).ok()?;
+        Some(PathBuf::from("../".repeat(levels)).join(rest))
+    });
+    climb.unwrap_or_else(|| target.to_owned())
+}
+
+fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+/// The blank that starts the line, if `offset` is the first thing on it.
+fn indent_before(text: &str, offset: usize) -> Option<&str> {
+    Some(&text[line_start(text, offset)..offset]).filter(|lead| lead.trim().is_empty())
+}
+
+/// Takes out an entry, and its line if nothing else is on it. A comment beside it stays.
+fn removal(text: &str, entry: &Node) -> Option<Splice> {
+    let mut range = entry.start()..entry.comma.map_or(entry.span.end, |comma| comma + 1);
+    let rest = text[range.end..].split_inclusive('\n').next()?;
+    if let Some(indent) = indent_before(text, range.start)
+        && rest.trim().is_empty()
+    {
+        range = range.start - indent.len()..range.end + rest.len();
+    }
+    Some((range, String::new()))
+}
+
+/// Adds lines at the end of a bracket, in the file's own indent and line ends.
+fn insertion(text: &str, parent: &Node, last: Option<&Node>, lines: &[String]) -> Vec<Splice> {
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let close = parent.span.end - 1;
+    let mut splices = Vec::new();
+    if let Some(last) = last.filter(|last| last.comma.is_none()) {
+        splices.push((last.span.end..last.span.end, ",".to_owned()));
+    }
+    splices.push(match indent_before(text, close) {
+        Some(outer) => {
+            let sibling = last.and_then(|last| indent_before(text, last.start()));
+            let indent = sibling.map_or_else(|| format!("{outer}    "), str::to_owned);
+            let at = close - outer.len();
+            let block = lines.iter().map(|line| format!("{indent}{line}{newline}"));
+            (at..at, block.collect())
+        }
+        None => (close..close, format!(" {} ", lines.join(" "))),
+    });
+    splices
+}
+
+fn apply(text: &str, mut splices: Vec<Splice>) -> String {
+    splices.sort_by_key(|(range, _)| (range.start, range.end));
+    let (mut edited, mut copied) = (String::new(), 0);
+    for (range, replacement) in splices {
+        edited += &text[copied..range.start.max(copied)];
+        edited += &replacement;
+        copied = range.end.max(copied);
+    }
+    edited + &text[copied..]
+}

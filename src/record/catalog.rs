@@ -1,0 +1,124 @@
+//! What a mechanic records, declared as data.
+
+use super::Rule;
+
+/// Everything that a mechanic can write, and how it is shown by default.
+#[derive(Debug)]
+pub(crate) struct Catalog {
+    pub signals: &'static [Signal],
+    pub bands: &'static [Band],
+    pub plots: &'static [Plot],
+    pub overlays: &'static [Overlay],
+    /// The rules that raise events.
+    pub events: &'static [&'static Rule],
+}
+
+/// A number recorded on every tick.
+#[derive(Debug)]
+pub(crate) struct Signal {
+    /// Its column in a CSV file.
+    pub name: &'static str,
+    pub label: &'static str,
+    pub unit: &'static str,
+    /// Whether the viewport shows its value.
+    pub on_hud: bool,
+}
+
+impl Signal {
+    pub const fn new(name: &'static str, label: &'static str, unit: &'static str) -> Self {
+        Self { name, label, unit, on_hud: false }
+    }
+
+    pub const fn on_hud(mut self) -> Self {
+        self.on_hud = true;
+        self
+    }
+}
+
+/// A state recorded on every tick.
+#[derive(Debug)]
+pub(crate) struct Band {
+    pub name: &'static str,
+    pub label: &'static str,
+    /// Where several ticks share a pixel, the state listed last is drawn.
+    pub states: &'static [State],
+}
+
+#[derive(Debug)]
+pub(crate) struct State {
+    pub name: &'static str,
+    pub tone: Tone,
+    /// What the game would tell its player in this state.
+    pub banner: Option<&'static str>,
+}
+
+impl State {
+    pub const fn new(name: &'static str, tone: Tone) -> Self {
+        Self { name, tone, banner: None }
+    }
+}
+
+/// How much attention something deserves; the theme picks the colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tone {
+    Quiet,
+    Info,
+    Good,
+    Caution,
+    Alarm,
+}
+
+/// Signals that share a vertical axis.
+#[derive(Debug)]
+pub(crate) struct Plot {
+    pub title: &'static str,
+    pub signals: &'static [usize],
+    pub guides: &'static [Guide],
+    pub shown_at_first: bool,
+}
+
+/// A level drawn across a plot.
+#[derive(Debug)]
+pub(crate) enum Guide {
+    Fixed(&'static str, f64),
+    CVar(&'static str),
+}
+
+/// A layer of the viewport that queries and guide figures belong to.
+#[derive(Debug)]
+pub(crate) struct Overlay {
+    pub label: &'static str,
+    pub help: &'static str,
+    pub shown_at_first: bool,
+}
+
+/// A number that sums up a run.
+#[derive(Debug)]
+pub(crate) struct Metric {
+    pub name: &'static str,
+    pub unit: &'static str,
+    pub help: &'static str,
+}
+
+impl Metric {
+    pub const fn new(name: &'static str, unit: &'static str, help: &'static str) -> Self {
+        Self { name, unit, help }
+    }
+}
+
+/// Declares a table and an enum whose variants index it.
+macro_rules! table {
+    ($index:ident in $table:ident: $type:ty { $($variant:ident => $value:expr,)* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub(super) enum $index { $($variant,)* }
+
+        pub(super) const $table: &[$type] = &[$($value,)*];
+
+        impl From<$index> for usize {
+            fn from(index: $index) -> usize {
+                index as usize
+            }
+        }
+    };
+}
+pub(crate) use table;

@@ -1,0 +1,19 @@
+//! What a run leaves behind: signals, bands, events, queries and poses.
+//!
+//! Mechanics write here and the editor reads here, so neither knows the other.
+
+mod catalog;
+mod figure;
+mod query;
+mod recorder;
+mod recording;
+mod track;
+mod why;
+
+pub(crate) use catalog::*;
+pub(crate) use figure::{Figure, Form, Role};
+pub(crate) use query::{Query, QueryHit, Verdict};
+pub(crate) use recorder::{Detail, Recorder};
+pub(crate) use recording::{Event, Fold, MAX_RECORDING_BYTES, Recording};
+pub(crate) use track::Track;
+pub(crate) use why::{Label, Rule, Why, rules};

@@ -1,0 +1,155 @@
+use super::{Catalog, Event, Figure, Fold, Label, Query, Recording, Role, Rule, Why};
+use glam::{Quat, Vec3};
+
+/// Repeats of an event this close together share a line of the log.
+const FOLD_WITHIN_SEC: f64 = 0.3;
+
+/// How much of a run is kept. The hash and the metrics are the same at every level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    /// Counts of events only: memory does not grow with the run.
+    Metrics,
+    /// Signals, bands and events.
+    Signals,
+    /// Poses and queries too.
+    Full,
+}
+
+/// The one sink that every mechanic reports to.
+#[derive(Debug)]
+pub(crate) struct Recorder {
+    recording: Recording,
+    detail: Detail,
+    hash: u64,
+    /// This tick's signals, then its bands.
+    row: Vec<f32>,
+    counts: Vec<(&'static Rule, usize)>,
+}
+
+impl Recorder {
+    pub fn new(catalog: &'static Catalog, hz: u32, detail: Detail) -> Self {
+        Self {
+            recording: Recording::new(catalog, hz),
+            detail,
+            hash: 0xcbf2_9ce4_8422_2325,
+            row: vec![f32::NAN; catalog.signals.len() + catalog.bands.len()],
+            counts: Vec::new(),
+        }
+    }
+
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    /// Covers what happened (signals, states, poses, events) and not the values that led to it, so
+    /// a CVar with no effect leaves it alone.
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    /// The time of the tick being recorded.
+    pub fn now_sec(&self) -> f64 {
+        self.recording.time_sec(self.recording.ticks)
+    }
+
+    /// How many events there have been of this kind, and of this reason if one is given.
+    pub fn count(&self, kind: &str, reason: Option<&str>) -> usize {
+        let matches = |rule: &Rule| rule.kind == kind && reason.is_none_or(|r| r == rule.reason);
+        self.counts.iter().filter(|(rule, _)| matches(rule)).map(|(_, n)| n).sum()
+    }
+
+    pub fn signal(&mut self, signal: impl Into<usize>, value: f64) {
+        self.row[signal.into()] = value as f32;
+    }
+
+    pub fn band(&mut self, band: impl Into<usize>, state: impl Into<usize>) {
+        self.row[self.recording.signals.len() + band.into()] = state.into() as f32;
+    }
+
+    pub fn event(&mut self, why: Why) {
+        let name = why.rule.kind.bytes().chain(why.rule.reason.bytes());
+        name.for_each(|byte| self.mix(byte.into()));
+        match self.counts.iter_mut().find(|(rule, _)| std::ptr::eq(*rule, why.rule)) {
+            Some((_, count)) => *count += 1,
+            None => self.counts.push((why.rule, 1)),
+        }
+        self.note(why);
+    }
+
+    /// An entry for the log that is no part of what happened, such as an edit's marker.
+    pub fn note(&mut self, why: Why) {
+        if self.detail < Detail::Signals {
+            return;
+        }
+        let recording = &mut self.recording;
+        let event = Event { tick: recording.ticks, why };
+        recording.events.push(event);
+        let window = (FOLD_WITHIN_SEC * f64::from(recording.hz)) as usize;
+        let repeats = |fold: &&mut Fold| {
+            let first = &fold.first.why;
+            std::ptr::eq(first.rule, why.rule)
+                && (first.body, first.other) == (why.body, why.other)
+                && event.tick - fold.last_tick <= window
+        };
+        match recording.folds.iter_mut().rev().take(16).find(repeats) {
+            Some(fold) => (fold.last_tick, fold.count) = (event.tick, fold.count + 1),
+            None => recording.folds.push(Fold { first: event, last_tick: event.tick, count: 1 }),
+        }
+    }
+
+    /// `make` runs only if queries are kept.
+    pub fn query(&mut self, make: impl FnOnce() -> Query) {
+        if self.detail == Detail::Full {
+            self.recording.queries.items.push(make());
+        }
+    }
+
+    pub fn figure(&mut self, figure: Figure) {
+        if !matches!(figure.role, Role::Guide(..)) {
+            self.mix_pose(figure.centre, figure.rotation());
+        }
+        if self.detail == Detail::Full {
+            self.recording.figures.items.push(figure);
+        }
+    }
+
+    /// A scene body has moved.
+    pub fn pose(&mut self, body: Label, position: Vec3, rotation: Quat) {
+        self.mix_pose(position, rotation);
+        if self.detail == Detail::Full {
+            let pose = (self.recording.ticks, position, rotation);
+            self.recording.poses.entry(body).or_default().push(pose);
+            self.recording.pose_count += 1;
+        }
+    }
+
+    /// `names` only ever grows.
+    pub fn end_tick(&mut self, names: &[String]) {
+        for index in 0..self.row.len() {
+            self.mix(self.row[index].to_bits());
+        }
+        let recording = &mut self.recording;
+        if self.detail >= Detail::Signals {
+            let tracks = recording.signals.iter_mut().chain(&mut recording.bands);
+            tracks.zip(&self.row).for_each(|(track, value)| track.push(*value));
+            recording.hashes.push(self.hash);
+            recording.names.extend_from_slice(&names[recording.names.len()..]);
+        }
+        if self.detail == Detail::Full {
+            recording.figures.end_tick();
+            recording.queries.end_tick();
+        }
+        recording.ticks += 1;
+        self.row.fill(f32::NAN);
+    }
+
+    fn mix_pose(&mut self, position: Vec3, rotation: Quat) {
+        let numbers = position.to_array().into_iter().chain(rotation.to_array());
+        numbers.for_each(|number| self.mix(number.to_bits()));
+    }
+
+    /// FNV-1a over words: the standard library's hasher may change between Rust releases.
+    fn mix(&mut self, word: u32) {
+        self.hash = (self.hash ^ u64::from(word)).wrapping_mul(0x0100_0000_01b3);
+    }
+}

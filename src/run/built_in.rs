@@ -1,0 +1,42 @@
+//! The scenes embedded in the binary.
+
+use super::Scene;
+use crate::mechanics::registry;
+use crate::text::{FileError, Source, unknown};
+use std::path::Path;
+
+macro_rules! embedded {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../presets/scenes/", $name, ".scene.ron")))),*]
+    };
+}
+
+/// Names and texts. The editor opens on the first.
+const SCENES: &[(&str, &str)] = embedded![
+    "carry-room",
+    "carry-wall",
+    "carry-stairs",
+    "carry-ledge",
+    "carry-props",
+    "carry-counter",
+    "carry-turn",
+];
+
+pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
+    SCENES.iter().map(|(name, _)| *name)
+}
+
+pub(crate) fn named(name: &str) -> Result<Scene, FileError> {
+    let found = SCENES.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+    let (name, text) = found.ok_or_else(|| FileError::new(name, unknown("scene", name, names())))?;
+    Scene::from_source(&Source::new(name, text)?, registry())
+}
+
+/// A file if there is one at that path, or else a built-in scene of that name.
+pub(crate) fn file_or_named(path: &Path) -> Result<Scene, FileError> {
+    let name = path.to_string_lossy();
+    match path.is_file() || name.contains(['.', '/', '\\']) {
+        true => Scene::from_source(&Source::read(path)?, registry()),
+        false => named(&name),
+    }
+}

@@ -1,0 +1,12 @@
+//! Scene, values and tick rate in; a recording out.
+
+pub(crate) mod built_in;
+mod plan;
+mod simulation;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub(crate) use plan::{Plan, TimedValue};
+pub(crate) use simulation::{Measured, Simulation};
+
+pub(crate) type Scene = crate::scene::Scene<crate::mechanics::ActorSpec>;

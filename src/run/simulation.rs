@@ -1,0 +1,142 @@
+use super::Plan;
+use crate::cvar::{CVarId, Origin, Value, Values};
+use crate::mechanics::actor::{Actor, CONTACT_ENTER, CONTACT_EXIT, Stage, Tick};
+use crate::physics::{Phase, World};
+use crate::record::{Detail, Metric, Recorder, Recording, rules};
+use crate::scene::{Expectation, Intent, Script};
+
+rules! {
+    EDIT = "edit" / "cvar", Info, "{body}", [];
+}
+
+/// A metric and its value, if it has one in this run.
+pub(crate) type Measured = (&'static Metric, Option<f64>);
+
+/// A run in progress. The editor, the command line, sweeps and tests all step this.
+pub(crate) struct Simulation {
+    plan: Plan,
+    values: Values,
+    world: World,
+    actor: Box<dyn Actor>,
+    recorder: Recorder,
+    script: Script,
+    next_edit: usize,
+}
+
+impl Simulation {
+    pub fn new(plan: Plan, detail: Detail) -> Self {
+        let mut world = World::new(1.0 / f64::from(plan.hz));
+        let bodies = &plan.scene.bodies;
+        let add = |(index, body): (usize, &crate::scene::Body)| {
+            let pieces: Vec<_> = body.shape.pieces().collect();
+            world.add(&body.title(index), body.matter(), body.pose(), &pieces)
+        };
+        let ids: Vec<_> = bodies.iter().enumerate().map(add).collect();
+        // Rapier's queries see nothing until it has stepped.
+        world.step();
+        let stage = Stage { world: &mut world, bodies, ids: &ids, values: &plan.values };
+        Self {
+            actor: plan.scene.actor.blueprint().spawn(stage),
+            recorder: Recorder::new(&plan.mechanic().catalog, plan.hz, detail),
+            values: plan.values.clone(),
+            script: Script::default(),
+            next_edit: 0,
+            world,
+            plan,
+        }
+    }
+
+    /// Runs the whole plan.
+    pub fn complete(plan: Plan, detail: Detail) -> Self {
+        let mut simulation = Self::new(plan, detail);
+        while !simulation.is_finished() {
+            simulation.step();
+        }
+        simulation
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.recording().ticks >= self.plan.ticks
+    }
+
+    /// One tick of the scene's own input.
+    pub fn step(&mut self) {
+        let tick = self.recording().ticks;
+        while let Some(edit) = self.plan.edits.get(self.next_edit).filter(|edit| edit.tick <= tick) {
+            self.next_edit += 1;
+            self.set(edit.id, edit.value.clone());
+        }
+        let intent = self.script.advance(&self.plan.scene.input, tick, self.plan.hz);
+        self.step_with(intent);
+    }
+
+    /// One tick of input from elsewhere.
+    pub fn step_with(&mut self, intent: Intent) {
+        self.script.intent = intent;
+        let (world, recorder) = (&mut self.world, &mut self.recorder);
+        self.actor.tick(Tick { world, recorder, intent, dt_sec: 1.0 / f64::from(self.plan.hz) });
+        for (body, position, rotation) in world.drain_moved() {
+            recorder.pose(body, position.as_vec3(), rotation.as_quat());
+        }
+        world.end_tick();
+        for ([(a, _), (b, _)], phase) in world.contacts() {
+            match phase {
+                Phase::Enter => recorder.event(CONTACT_ENTER.with([]).on(a).and(b)),
+                Phase::Exit => recorder.event(CONTACT_EXIT.with([]).on(a).and(b)),
+                Phase::Stay => {}
+            }
+        }
+        recorder.end_tick(world.names());
+    }
+
+    /// Changes a CVar from the next tick on, and leaves a marker.
+    pub fn set(&mut self, id: CVarId, value: Value) {
+        let text = format!("{} set to {value}", self.values.registry().get(id).name);
+        self.recorder.note(EDIT.with([]).on(self.world.add_name(&text)));
+        self.values.set(id, value, Origin::Scene);
+        self.actor.tune(&self.values);
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// As of the last tick.
+    pub fn values(&self) -> &Values {
+        &self.values
+    }
+
+    /// The intent of the last tick.
+    pub fn intent(&self) -> Intent {
+        self.script.intent
+    }
+
+    pub fn recording(&self) -> &Recording {
+        self.recorder.recording()
+    }
+
+    pub fn hash(&self) -> String {
+        format!("{:016x}", self.recorder.hash())
+    }
+
+    pub fn metrics(&self) -> Vec<Measured> {
+        let contacts = [&CONTACT_ENTER, &CONTACT_EXIT]
+            .map(|rule| Some(self.recorder.count(rule.kind, Some(rule.reason)) as f64));
+        // Nine places are far finer than the simulation, and hide the last bits of its sums.
+        let tidy = |value: f64| (value * 1e9).round() / 1e9 + 0.0;
+        let values = self.actor.metrics(&self.recorder).into_iter().chain(contacts);
+        self.plan.mechanic().all_metrics().zip(values.map(|value| value.map(tidy))).collect()
+    }
+
+    pub fn metric(&self, name: &str) -> Option<f64> {
+        self.metrics().into_iter().find(|(metric, _)| metric.name == name)?.1
+    }
+
+    /// The number that an expectation bounds.
+    pub fn measure(&self, expectation: &Expectation) -> Option<f64> {
+        match (&expectation.metric, &expectation.event) {
+            (Some(name), _) => self.metric(name),
+            (_, kind) => Some(self.recorder.count(kind.as_ref()?, expectation.reason.as_deref()) as f64),
+        }
+    }
+}

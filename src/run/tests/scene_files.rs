@@ -1,0 +1,100 @@
+use super::*;
+use proptest::prelude::*;
+
+const WALL: &str = include_str!("../../../tests/fixtures/v1/wall.scene.ron");
+
+fn read(text: &str) -> Result<Scene, crate::FileError> {
+    Scene::from_source(&Source::new("a.ron", text)?, registry())
+}
+
+#[test]
+fn each_fault_is_named_at_its_line() {
+    let cases = [
+        ("version: 1", "version: 2", 2, "version 2 is newer"),
+        ("duration_sec: 5.0,", "duration_sec: 5.0", 4, "expected a comma"),
+        ("duration_sec: 5.0", "duration_sec: 1e9", 4, "`duration_sec` must be from"),
+        ("duration_sec: 5.0", "duration_sec: 5.0, hz: 0", 4, "tick rate must be from 10 to 1000"),
+        (
+            "duration_sec: 5.0",
+            "duration_sec: 5.0, values: {\"WallBounc\": 1}",
+            4,
+            "did you mean `Carry.WallBounce`",
+        ),
+        (
+            "duration_sec: 5.0",
+            "duration_sec: 5, edits: [(at_sec: 1, name: \"Padding\", value: 2)]",
+            4,
+            "hard limits",
+        ),
+        ("Carrier(", "Carier(", 6, "did you mean `Carrier`"),
+        ("reach: 75", "raech: 75", 6, "unknown field `raech`; did you mean `reach`"),
+        ("reach: 75", "reach: NaN", 6, "`reach` must be from"),
+        ("(20, 1000, 300)", "(20, 0, 300)", 9, "`size` must be from 0.1"),
+        ("(20, 1000, 300)", "(20, -5, 300)", 9, "not -5"),
+        ("(20, 1000, 300)", "(inf, 1000, 300)", 9, "not inf"),
+        ("mass_kg: 40", "mass_kg: 0", 11, "`mass_kg` must be from"),
+        ("(at_sec: 0.0,", "(at_sec: 2.0),\n(at_sec: 1.0,", 16, "out of order"),
+        ("\"impacts\"", "\"impact\"", 18, "unknown metric `impact`; did you mean `impacts`"),
+        (
+            "metric: \"impacts\"",
+            "event: \"hit_filtered\", reason: \"overhung\"",
+            18,
+            "did you mean `overhang`",
+        ),
+        ("min: 1, max: 1", "min: 2, max: 1", 18, "can never hold"),
+        (", max: 0.5", "", 19, "needs a `min` or a `max`"),
+    ];
+    for (from, to, line, cause) in cases {
+        let error = read(&WALL.replace(from, to)).unwrap_err();
+        assert!(
+            error.to_string().starts_with(&format!("a.ron:{line}:")) && error.to_string().contains(cause),
+            "{to}: {error}"
+        );
+    }
+}
+
+#[test]
+fn too_many_bodies_and_deep_nesting_are_refused() {
+    let bodies = "(shape: Box(size: (1, 1, 1)), at: (0, 0, 0)),".repeat(20_000);
+    let error = read(&WALL.replace("bodies: [", &format!("bodies: [{bodies}"))).unwrap_err();
+    assert!(error.to_string().contains("limit of 20000"), "{error}");
+    assert!(read(&"[".repeat(100_000)).unwrap_err().to_string().contains("nest deeper"));
+}
+
+#[test]
+fn every_built_in_scene_reads_back_from_its_saved_form() {
+    for scene in built_in::names().map(|name| built_in::named(name).unwrap()) {
+        assert_eq!(read(&scene.to_ron()), Ok(scene));
+    }
+}
+
+#[test]
+fn a_line_takes_over_on_the_first_tick_at_or_after_its_time() {
+    let scene = on_floor(NO_ITEM, "", "(at_sec: 0.1, walk: (1, 0), face: 90), (at_sec: 0.205)", 1.0);
+    let run = play(&scene, "Acceleration=1e6 Braking=1e6", 60);
+    let speeds = run.series("speed_cm_s");
+    assert_eq!((0..60).filter(|tick| speeds[*tick] > 0.0).collect::<Vec<_>>(), (6..13).collect::<Vec<_>>());
+    assert_eq!(run.series("yaw_deg")[59], 90.0, "an omitted `face` stays");
+}
+
+#[test]
+fn a_scenes_values_and_edits_apply_unless_overridden() {
+    let own = "values: {\"Damage\": 0.35}, edits: [(at_sec: 1.0, name: \"BounceSpin\", value: 30)], input: [";
+    let scene = read(&WALL.replace("input: [", own)).unwrap();
+    let outcome =
+        |values| ["item_health", "wobble_peak_deg"].map(|name| play(&scene, values, 60).number(name));
+    assert_eq!(outcome(""), [51.65, 30.0]);
+    assert_eq!(outcome("Damage=2 BounceSpin=5"), [50.0, 5.0]);
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(1000))]
+    #[test]
+    fn a_damaged_file_is_read_or_refused_without_a_panic(at in 0..WALL.len(), cut in 0..12usize, junk in "[-0-9a-z가\"#/*:,.()\\[\\]{}\\\\ ]{0,4}") {
+        let text = format!("{}{junk}{}", &WALL[..at], &WALL[(at + cut).min(WALL.len())..]);
+        match read(&text) {
+            Ok(scene) => prop_assert_eq!(read(&scene.to_ron()), Ok(scene)),
+            Err(error) => prop_assert!(error.line().is_some_and(|line| line > 0), "{}", error),
+        }
+    }
+}

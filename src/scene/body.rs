@@ -1,0 +1,155 @@
+use super::{Field, is_default};
+use crate::physics::{Matter, Piece};
+use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Body {
+    #[serde(default)]
+    pub name: String,
+    pub shape: Shape,
+    /// The centre of its bounds.
+    pub at: [f64; 3],
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub yaw: f64,
+    /// A positive pitch raises the body's +X end.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pitch: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kind: BodyKind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tags: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub climbable: bool,
+    /// Makes the body a light, which is lit while this scale is above 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub light: Option<f64>,
+}
+
+/// Ramps and stairs rise toward the body's +X.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Shape {
+    Box { size: [f64; 3] },
+    Ramp { size: [f64; 3] },
+    Stairs { riser: f64, tread: f64, count: u32, width: f64 },
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum BodyKind {
+    #[default]
+    Static,
+    Prop {
+        mass_kg: f64,
+    },
+    /// Invisible in a game, and blocking.
+    Volume,
+    Pawn,
+}
+
+impl Shape {
+    pub fn size(&self) -> DVec3 {
+        match *self {
+            Self::Box { size } | Self::Ramp { size } => size.into(),
+            Self::Stairs { riser, tread, count, width } => {
+                DVec3::new(tread * f64::from(count), width, riser * f64::from(count))
+            }
+        }
+    }
+
+    pub fn piece_count(&self) -> usize {
+        match *self {
+            Self::Stairs { count, .. } => count as usize,
+            Self::Box { .. } | Self::Ramp { .. } => 1,
+        }
+    }
+
+    /// Its convex pieces, about the centre of its bounds.
+    pub fn pieces(&self) -> impl Iterator<Item = Piece> {
+        let size = self.size();
+        (0..self.piece_count()).map(move |n| match *self {
+            Self::Box { .. } => Piece { centre: DVec3::ZERO, size, is_wedge: false },
+            Self::Ramp { .. } => Piece { centre: DVec3::ZERO, size, is_wedge: true },
+            Self::Stairs { riser, tread, width, .. } => {
+                let step = DVec3::new(tread, width, riser * (n + 1) as f64);
+                let centre = (step - size) / 2.0 + DVec3::X * tread * n as f64;
+                Piece { centre, size: step, is_wedge: false }
+            }
+        })
+    }
+}
+
+impl Body {
+    pub fn new(name: &str, shape: Shape, at: DVec3) -> Self {
+        Self {
+            name: name.to_owned(),
+            shape,
+            at: at.into(),
+            yaw: 0.0,
+            pitch: 0.0,
+            kind: BodyKind::Static,
+            tags: Vec::new(),
+            climbable: false,
+            light: None,
+        }
+    }
+
+    /// Its name, or its place in the list if it has none.
+    pub fn title(&self, index: usize) -> String {
+        match self.name.trim() {
+            "" => format!("body {}", index + 1),
+            name => crate::text::excerpt(name),
+        }
+    }
+
+    pub fn pose(&self) -> (DVec3, DQuat) {
+        let yaw = DQuat::from_rotation_z(self.yaw.to_radians());
+        (self.at.into(), yaw * DQuat::from_rotation_y(-self.pitch.to_radians()))
+    }
+
+    pub fn matter(&self) -> Matter {
+        match self.kind {
+            BodyKind::Prop { mass_kg } => Matter::Loose { mass_kg },
+            BodyKind::Static | BodyKind::Volume | BodyKind::Pawn => Matter::Fixed,
+        }
+    }
+
+    pub fn fields(&mut self) -> Vec<Field<'_>> {
+        let mut fields = vec![Field::position("at", "Centre", &mut self.at).help("X, Y and Z of its centre")];
+        match &mut self.shape {
+            Shape::Box { size } | Shape::Ramp { size } => {
+                fields.push(Field::size("shape.size", "Size", size).help("Its full depth, width and height"));
+            }
+            Shape::Stairs { riser, tread, count, width } => fields.extend([
+                Field::length("shape.riser", "Riser", riser)
+                    .within(0.1..=5000.0)
+                    .help("The height of each step"),
+                Field::length("shape.tread", "Tread", tread)
+                    .within(0.1..=5000.0)
+                    .help("The depth of each step"),
+                Field::count("shape.count", "Steps", count)
+                    .within(1.0..=200.0)
+                    .help("How many steps there are"),
+                Field::length("shape.width", "Width", width).help("From side to side"),
+            ]),
+        }
+        fields.extend([
+            Field::angle("yaw", "Yaw", &mut self.yaw).help("Counter-clockwise from +X"),
+            Field::angle("pitch", "Pitch", &mut self.pitch).help("Raises its +X end"),
+        ]);
+        if let BodyKind::Prop { mass_kg } = &mut self.kind {
+            let mass = Field::number("kind.mass_kg", "Mass", "kg", mass_kg).within(0.01..=1e5);
+            fields.push(mass.help("Decides how props push each other"));
+        }
+        if let Some(scale) = &mut self.light {
+            fields.push(Field::number("light", "Light", "", scale).help("Lit while above 0"));
+        }
+        fields.push(
+            Field::flag("climbable", "Climbable", &mut self.climbable)
+                .help("Whether a runner's forward rays see it"),
+        );
+        fields
+    }
+}

@@ -1,0 +1,104 @@
+//! What the player wants on each tick, as a script and as a recording of play.
+
+use super::{Field, is_default};
+
+/// What the player wants on one tick. Each actor reads the parts that it has a use for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Intent {
+    /// A direction in world axes, of length up to 1.
+    pub walk: [f64; 2],
+    /// The yaw to turn the body toward.
+    pub face_deg: Option<f64>,
+    /// The yaw to turn the item toward, from where it is gripped.
+    pub spin_deg: Option<f64>,
+    /// A point on the ground.
+    pub aim: Option<[f64; 2]>,
+    /// One press.
+    pub action: bool,
+}
+
+/// A line takes over on the first tick at or after its time.
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct InputLine {
+    pub at_sec: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub walk: [f64; 2],
+    #[serde(skip_serializing_if = "is_default")]
+    pub face: Option<f64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub spin: Option<f64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub aim: Option<[f64; 2]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub action: bool,
+}
+
+/// The first tick at or after a time. The slack forgives a time written as `tick / hz`.
+pub(crate) fn first_tick_from(time_sec: f64, hz: u32) -> usize {
+    (time_sec * f64::from(hz) - 1e-6).ceil() as usize
+}
+
+impl Intent {
+    /// What stays of this intent on the next tick, when no line takes over.
+    pub fn held(self) -> Self {
+        Self { action: false, ..self }
+    }
+
+    /// The intent after `line`. Presses of lines that share a tick add up.
+    fn after(self, line: &InputLine) -> Self {
+        Self {
+            walk: line.walk,
+            face_deg: line.face.or(self.face_deg),
+            spin_deg: line.spin.or(self.spin_deg),
+            aim: line.aim.or(self.aim),
+            action: self.action || line.action,
+        }
+    }
+}
+
+impl InputLine {
+    /// The line that turns the last tick's intent into this one's, if one is needed.
+    pub fn between(before: Intent, now: Intent, at_sec: f64) -> Option<Self> {
+        let line = Self {
+            at_sec,
+            walk: now.walk,
+            face: now.face_deg.filter(|_| now.face_deg != before.face_deg),
+            spin: now.spin_deg.filter(|_| now.spin_deg != before.spin_deg),
+            aim: now.aim.filter(|_| now.aim != before.aim),
+            action: now.action,
+        };
+        (before.held().after(&line) != before.held()).then_some(line)
+    }
+
+    pub(super) fn fields(&mut self) -> Vec<Field<'_>> {
+        let time = Field::number("at_sec", "Time", "s", &mut self.at_sec);
+        let walk = Field { unit: "", ..Field::position("walk", "Walk", &mut self.walk) };
+        let mut fields = vec![time, walk];
+        fields.extend(self.face.as_mut().map(|yaw| Field::angle("face", "Face", yaw)));
+        fields.extend(self.spin.as_mut().map(|yaw| Field::angle("spin", "Spin", yaw)));
+        fields.extend(self.aim.as_mut().map(|point| Field::position("aim", "Aim", point)));
+        fields
+    }
+}
+
+/// A place in a list of input lines.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Script {
+    next_line: usize,
+    /// Of the tick last asked for.
+    pub intent: Intent,
+}
+
+impl Script {
+    /// Ticks must be asked for in order. Lines may be added to the end in between.
+    pub fn advance(&mut self, lines: &[InputLine], tick: usize, hz: u32) -> Intent {
+        self.intent = self.intent.held();
+        let is_due = |line: &&InputLine| first_tick_from(line.at_sec, hz) <= tick;
+        while let Some(line) = lines.get(self.next_line).filter(is_due) {
+            self.intent = self.intent.after(line);
+            self.next_line += 1;
+        }
+        self.intent
+    }
+}

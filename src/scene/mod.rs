@@ -1,0 +1,66 @@
+//! Scene files: an actor, bodies, scripted input and expectations.
+//!
+//! The actor's type belongs to the mechanics, so a scene is generic over it.
+
+mod body;
+mod expectation;
+mod field;
+mod input;
+mod read;
+mod write;
+
+pub(crate) use body::{Body, BodyKind, Shape};
+pub(crate) use expectation::Expectation;
+pub(crate) use field::{Field, Slot};
+pub(crate) use input::{InputLine, Intent, Script, first_tick_from};
+pub(crate) use read::{Fault, Vocabulary};
+
+use crate::cvar::Value;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+pub(crate) const DEFAULT_HZ: u32 = 60;
+pub(crate) const HZ_LIMITS: RangeInclusive<u32> = 10..=1000;
+pub(crate) const MAX_DURATION_SEC: f64 = 3600.0;
+pub(crate) const MAX_TICKS: usize = 1_000_000;
+const MAX_BODIES: usize = 20_000;
+const MAX_PIECES: usize = 50_000;
+const MAX_PROP_PIECES: usize = 500;
+
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Scene<A> {
+    version: u32,
+    #[serde(default)]
+    pub name: String,
+    #[serde(default)]
+    pub description: String,
+    pub duration_sec: f64,
+    pub hz: Option<u32>,
+    pub actor: A,
+    #[serde(default)]
+    pub bodies: Vec<Body>,
+    #[serde(default)]
+    pub input: Vec<InputLine>,
+    /// CVars by name, over the defaults. A preset overrides them.
+    #[serde(default)]
+    pub values: BTreeMap<String, Value>,
+    #[serde(default)]
+    pub edits: Vec<TimedEdit>,
+    #[serde(default)]
+    pub expect: Vec<Expectation>,
+}
+
+/// A CVar that changes during the run.
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TimedEdit {
+    pub at_sec: f64,
+    pub name: String,
+    pub value: Value,
+}
+
+/// For `skip_serializing_if`: what is at its default is left out of a saved scene.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

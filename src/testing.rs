@@ -1,0 +1,16 @@
+//! What the tests of several modules share.
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same cases on every run. `PROPTEST_CASES` asks for more.
+pub(crate) fn seeded(cases: u32) -> Config {
+    let asked = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok());
+    Config {
+        cases: asked.unwrap_or(cases),
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 300,
+        max_global_rejects: u32::MAX,
+        ..Config::default()
+    }
+}

@@ -1,0 +1,139 @@
+//! Bytes to text and back.
+
+use super::FileError;
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+/// The largest file that is read.
+pub(super) const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// How a file was encoded, so that saving keeps it that way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Encoding {
+    #[default]
+    Utf8,
+    Utf8WithMark,
+    Utf16Le,
+    Utf16Be,
+}
+
+impl Encoding {
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        match self {
+            Self::Utf8 => text.into(),
+            Self::Utf8WithMark => format!("\u{feff}{text}").into(),
+            Self::Utf16Le => units().flat_map(u16::to_le_bytes).collect(),
+            Self::Utf16Be => units().flat_map(u16::to_be_bytes).collect(),
+        }
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<(String, Encoding), FileError> {
+    let fail = |cause: String| FileError::new(path.display(), cause);
+    let unreadable = |error: io::Error| fail(format!("cannot read it: {error}"));
+    // Opening a pipe or a device could block for ever.
+    if !fs::metadata(path).map_err(unreadable)?.is_file() {
+        return Err(fail("it is not a file".into()));
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        let limit_mib = MAX_FILE_BYTES >> 20;
+        return Err(fail(format!("it is over the limit of {limit_mib} MiB")));
+    }
+    decode(&bytes).map_err(|(line, column)| {
+        fail("this is not UTF-8 or UTF-16 text; save the file as UTF-8".into()).at(line, column)
+    })
+}
+
+/// Fails with the line and column of the first byte that is not text.
+fn decode(bytes: &[u8]) -> Result<(String, Encoding), (usize, usize)> {
+    let (encoding, body) = match bytes {
+        [0xef, 0xbb, 0xbf, body @ ..] => (Encoding::Utf8WithMark, body),
+        [0xff, 0xfe, body @ ..] => (Encoding::Utf16Le, body),
+        [0xfe, 0xff, body @ ..] => (Encoding::Utf16Be, body),
+        [1..=127, 0, ..] => (Encoding::Utf16Le, bytes),
+        [0, 1..=127, ..] => (Encoding::Utf16Be, bytes),
+        _ => (Encoding::Utf8, bytes),
+    };
+    let codec = match encoding {
+        Encoding::Utf8 | Encoding::Utf8WithMark => encoding_rs::UTF_8,
+        Encoding::Utf16Le => encoding_rs::UTF_16LE,
+        Encoding::Utf16Be => encoding_rs::UTF_16BE,
+    };
+    let (text, malformed) = codec.decode_without_bom_handling(body);
+    if malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        return Err(super::source::line_and_column(&text, offset));
+    }
+    Ok((text.into_owned(), encoding))
+}
+
+/// Replaces the file whole or leaves it as it was. A link's target and the permissions are kept.
+pub(crate) fn save_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    replace(path, bytes).map_err(|error| FileError::new(path.display(), format!("cannot save it: {error}")))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let existing = fs::metadata(&target).ok();
+    match &existing {
+        Some(old) if !old.is_file() => return Err(io::Error::other("it is not a file")),
+        Some(old) if old.permissions().readonly() => {
+            return Err(io::Error::other("it is read-only"));
+        }
+        _ => {}
+    }
+    let folder = target.parent().filter(|p| !p.as_os_str().is_empty());
+    let folder = folder.unwrap_or(Path::new("."));
+    if !folder.is_dir() {
+        return Err(io::Error::other("its folder does not exist"));
+    }
+    // A plain `create_new` gives a new file the user's usual permissions, not a temporary file's.
+    let mut draft = tempfile::Builder::new().make_in(folder, |p| fs::File::create_new(p))?;
+    draft.write_all(bytes)?;
+    if let Some(old) = existing {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(&target)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_reads_back_and_is_remembered() {
+        use Encoding::*;
+        for encoding in [Utf8, Utf8WithMark, Utf16Le, Utf16Be] {
+            let text = "Preset(name: \"무거움\")\r\n";
+            assert_eq!(decode(&encoding.encode(text)), Ok((text.into(), encoding)));
+        }
+    }
+
+    #[test]
+    fn a_legacy_code_page_is_refused_at_its_line() {
+        assert_eq!(decode(b"Preset(\n  name: \"caf\xe9\")"), Err((2, 13)));
+    }
+
+    #[test]
+    fn a_refused_save_leaves_the_old_file_and_no_litter() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.ron");
+        save_atomically(&path, b"old").unwrap();
+        let mut permissions = fs::metadata(&path).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+
+        let error = save_atomically(&path, b"new").unwrap_err();
+        assert!(error.to_string().contains("read-only"), "{error}");
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

@@ -1,0 +1,75 @@
+//! Text files as people save them: decoding, RON structure, positioned errors and atomic saves.
+
+mod disk;
+mod error;
+mod outline;
+mod source;
+
+pub(crate) use disk::save_atomically;
+pub use error::FileError;
+pub(crate) use outline::{Node, Step};
+pub(crate) use source::{FileKind, Source};
+
+/// The version that every file format carries.
+pub(crate) const FORMAT_VERSION: u32 = 1;
+
+/// The candidate that `name` most likely meant, if any is close.
+pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name: String = name.chars().take(100).collect::<String>().to_lowercase();
+    let likeness = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let last_part = candidate.rsplit('.').next().unwrap_or_default();
+        let score = |other: &str| strsim::normalized_damerau_levenshtein(&name, other);
+        let abbreviates = name.len() > 2 && candidate.contains(&name);
+        score(&candidate).max(score(last_part)).max(if abbreviates { 0.6 } else { 0.0 })
+    };
+    candidates
+        .into_iter()
+        .map(|candidate| (likeness(candidate), candidate))
+        .filter(|(score, _)| *score >= 0.5)
+        .reduce(|best, next| if next.0 > best.0 { next } else { best })
+        .map(|(_, candidate)| candidate)
+}
+
+/// "unknown `what` `name`", with the nearest candidate when there is one.
+pub(crate) fn unknown<'a>(what: &str, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let shown = excerpt(name);
+    match nearest(name, candidates) {
+        Some(near) => format!("unknown {what} `{shown}`; did you mean `{near}`?"),
+        None => format!("unknown {what} `{shown}`"),
+    }
+}
+
+/// A user's text made fit for a one-line message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const MAX_CHARS: usize = 80;
+    let mut shown: String =
+        text.chars().take(MAX_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(MAX_CHARS).is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+/// `text` as a RON string literal.
+pub(crate) fn quoted(text: &str) -> String {
+    let mut literal = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' | '\n' | '\r' | '\t' => literal.extend(c.escape_default()),
+            c if c.is_control() => literal.extend(c.escape_unicode()),
+            c => literal.push(c),
+        }
+    }
+    literal + "\""
+}
+
+/// A measured number for display: at most `decimals` places, with no trailing zeros.
+pub(crate) fn rounded(number: f64, decimals: usize) -> String {
+    let fixed = format!("{number:.decimals$}");
+    let trimmed = match fixed.contains('.') {
+        true => fixed.trim_end_matches('0').trim_end_matches('.'),
+        false => &fixed,
+    };
+    if trimmed == "-0" { "0" } else { trimmed }.to_owned()
+}

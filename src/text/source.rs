@@ -1,0 +1,142 @@
+use super::disk::{self, Encoding};
+use super::{FORMAT_VERSION, FileError, Node, Step};
+use ron::extensions::Extensions;
+use serde::de::DeserializeOwned;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    Preset,
+    Scene,
+    Schema,
+}
+
+/// A RON file whose structure is sound, with the means to blame any part of it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Source {
+    /// What errors call the file.
+    pub label: String,
+    /// Absent for text that is embedded or handed over.
+    pub path: Option<PathBuf>,
+    pub text: String,
+    pub root: Node,
+    encoding: Encoding,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let (text, encoding) = disk::read(path)?;
+        Ok(Self { path: Some(path.to_owned()), encoding, ..Self::new(path.display(), &text)? })
+    }
+
+    pub fn new(label: impl Display, text: &str) -> Result<Self, FileError> {
+        let text = text.trim_start_matches('\u{feff}');
+        let root = Node::parse(text).map_err(|(offset, cause)| {
+            let (line, column) = line_and_column(text, offset);
+            FileError::new(&label, cause).at(line, column)
+        })?;
+        Ok(Self {
+            label: label.to_string(),
+            path: None,
+            text: text.to_owned(),
+            root,
+            encoding: Encoding::default(),
+        })
+    }
+
+    /// `text` in the encoding that this file came in.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        self.encoding.encode(text)
+    }
+
+    /// The name before the outer bracket: `Preset`, `Scene` or `Schema`. It may be left out.
+    fn kind(&self) -> &str {
+        let word = self.text_of(&self.root).split(|c: char| !c.is_alphanumeric());
+        word.into_iter().next().unwrap_or_default()
+    }
+
+    /// Told by the content: the name if there is one, or else the fields.
+    pub fn file_kind(&self) -> FileKind {
+        match self.kind() {
+            "Scene" => FileKind::Scene,
+            "Schema" => FileKind::Schema,
+            "" if self.field("actor").is_some() => FileKind::Scene,
+            "" if self.field("cvars").is_some() => FileKind::Schema,
+            _ => FileKind::Preset,
+        }
+    }
+
+    pub fn text_of(&self, node: &Node) -> &str {
+        &self.text[node.span.clone()]
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Node> {
+        self.root.child(&self.text, Step::Field(name))
+    }
+
+    /// Refuses a file of another kind or version, before its fields can confuse the message.
+    pub fn expect(&self, kind: &str) -> Result<(), FileError> {
+        let found = self.kind();
+        if found != kind && (!found.is_empty() || !self.text_of(&self.root).starts_with('(')) {
+            let found = super::excerpt(self.text_of(&self.root).lines().next().unwrap_or(found));
+            let cause = format!("expected a file that starts `{kind}(`, found `{found}`");
+            return Err(self.error_at(self.root.start(), cause));
+        }
+        let Some(node) = self.field("version") else {
+            let cause = format!("`version: {FORMAT_VERSION}` is missing");
+            return Err(self.error_at(self.root.start(), cause));
+        };
+        let cause = match self.text_of(node).parse::<u64>() {
+            Ok(version) if version == u64::from(FORMAT_VERSION) => return Ok(()),
+            Ok(version @ 1..) => format!(
+                "version {version} is newer than this Feelbench reads (version {FORMAT_VERSION}); \
+                 update Feelbench"
+            ),
+            _ => format!("the version must be {FORMAT_VERSION}"),
+        };
+        Err(self.error_at(node.start(), cause))
+    }
+
+    pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T, FileError> {
+        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+        options.from_str(&self.text).map_err(|error| {
+            let cause = match &error.code {
+                ron::Error::NoSuchStructField { expected, found, .. } => unknown_of("field", found, expected),
+                ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown_of("name", found, expected),
+                other => other.to_string(),
+            };
+            let place = error.span.end;
+            FileError::new(&self.label, cause).at(place.line.max(1), place.col.max(1))
+        })
+    }
+
+    pub fn error_at(&self, offset: usize, cause: impl Display) -> FileError {
+        let (line, column) = line_and_column(&self.text, offset);
+        FileError::new(&self.label, cause).at(line, column)
+    }
+
+    /// Blames the node at `path`, or the deepest one on the way there that the file spells out.
+    pub fn error_in(&self, path: &[Step], cause: impl Display) -> FileError {
+        let mut node = &self.root;
+        for step in path {
+            match node.child(&self.text, *step) {
+                Some(child) => node = child,
+                None => break,
+            }
+        }
+        self.error_at(node.start(), cause)
+    }
+}
+
+fn unknown_of(what: &str, found: &str, expected: &[&str]) -> String {
+    let unknown = super::unknown(what, found, expected.iter().copied());
+    format!("{unknown} (expected one of: {})", expected.join(", "))
+}
+
+pub(super) fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+    let line = before.bytes().filter(|byte| *byte == b'\n').count() + 1;
+    (line, before[line_start..].chars().count() + 1)
+}
