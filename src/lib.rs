@@ -55,6 +55,16 @@ mod study;
 #[cfg(feature = "cli")]
 pub mod cli;
 
+#[cfg(feature = "gui")]
+mod document;
+
+#[cfg(feature = "gui")]
+pub mod gui;
+
+#[cfg(feature = "gui")]
+#[doc(hidden)]
+pub mod internal;
+
 #[cfg(test)]
 mod testing;
 

@@ -2,9 +2,15 @@
 
 use std::process::ExitCode;
 
+#[cfg(feature = "gui")]
+use feelbench::gui::main as open_editor;
+
+#[cfg(not(feature = "gui"))]
+fn open_editor(_: Vec<std::path::PathBuf>) -> ExitCode {
+    eprintln!("error: this build has no editor; `feelbench --help` lists its commands");
+    ExitCode::from(2)
+}
+
 fn main() -> ExitCode {
-    feelbench::cli::main(|_| {
-        eprintln!("error: this build has no editor; `feelbench --help` lists its commands");
-        ExitCode::from(2)
-    })
+    feelbench::cli::main(open_editor)
 }

@@ -6,7 +6,7 @@ mod registry;
 mod value;
 mod values;
 
-pub(crate) use declaration::{Declaration, Kind};
+pub(crate) use declaration::{Bounds, Declaration, Kind};
 pub use group::Tuning;
 pub(crate) use group::{Typed, cvars};
 pub(crate) use registry::{CVarId, Registry};

@@ -44,6 +44,10 @@ impl Registry {
         &self.declarations[id.0]
     }
 
+    pub fn is_built_in(&self, id: CVarId) -> bool {
+        id.0 < self.built_in_count
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (CVarId, &Declaration)> {
         (0..).map(CVarId).zip(&self.declarations)
     }

@@ -62,6 +62,11 @@ impl Values {
         self.entries[id.0] = (value, origin);
     }
 
+    /// Whether the two agree on every CVar, wherever the values came from.
+    pub(crate) fn has_same_values(&self, other: &Self) -> bool {
+        self.registry == other.registry && self.entries.iter().zip(&other.entries).all(|(a, b)| a.0 == b.0)
+    }
+
     pub(crate) fn registry(&self) -> &Arc<Registry> {
         &self.registry
     }

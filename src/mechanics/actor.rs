@@ -2,9 +2,9 @@
 
 use super::ActorSpec;
 use crate::cvar::Values;
-use crate::physics::{BodyId, World};
+use crate::physics::World;
 use crate::record::{Catalog, Metric, Recorder, Rule, Tone};
-use crate::scene::{Body, Fault, Field, Intent, Vocabulary};
+use crate::scene::{Fault, Field, Intent, Vocabulary};
 
 /// A mechanic, described as data.
 #[derive(Debug)]
@@ -39,9 +39,7 @@ pub(crate) struct View {
 /// The scene that an actor is put into.
 pub(crate) struct Stage<'a> {
     pub world: &'a mut World,
-    pub bodies: &'a [Body],
-    /// In the order of `bodies`.
-    pub ids: &'a [BodyId],
+
     pub values: &'a Values,
 }
 
@@ -99,6 +97,16 @@ impl Mechanic {
     /// Its own metrics, then those of every scene.
     pub fn all_metrics(&self) -> impl Iterator<Item = &'static Metric> + Clone + use<> {
         self.metrics.iter().chain(CONTACT_METRICS)
+    }
+}
+
+impl ActorSpec {
+    /// Where it starts, if a point says so.
+    pub fn start_cm(&self) -> Option<[f64; 3]> {
+        match self.clone().blueprint_mut().fields().into_iter().find(|field| field.path == "at")?.slot {
+            crate::scene::Slot::Numbers(numbers) => (&*numbers).try_into().ok(),
+            _ => None,
+        }
     }
 }
 

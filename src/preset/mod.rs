@@ -28,6 +28,8 @@ pub struct Preset {
     pub(crate) inherited: Arc<Values>,
     /// What this file sets.
     pub(crate) own: BTreeMap<CVarId, Value>,
+    /// The files that it extends, and their schemas.
+    pub(crate) linked: Vec<std::path::PathBuf>,
     warnings: Vec<FileError>,
 }
 

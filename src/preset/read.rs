@@ -51,6 +51,8 @@ impl Preset {
             }
         }
 
+        let extended = chain.iter().skip(1).map(|(source, _)| identity(source));
+        let linked: Vec<_> = extended.chain(schemas).flatten().collect();
         let mut inherited = Values::defaults(registry.clone());
         let mut warnings = Vec::new();
         loop {
@@ -64,6 +66,7 @@ impl Preset {
                 source: Arc::new(source),
                 inherited: Arc::new(inherited),
                 own: entries.known,
+                linked: linked.clone(),
                 warnings: warnings.clone(),
             };
             if chain.is_empty() {

@@ -4,13 +4,10 @@ use super::Preset;
 use super::entries::name_of;
 use super::read::linked_path;
 use crate::cvar::{CVarId, Origin, Registry, Value};
-use crate::text::{FileError, Node, Source, quoted, save_atomically};
-use std::ops::Range;
+use crate::text::splice::{Splice, apply, insertion, removal};
+use crate::text::{FileError, Source, quoted, save_atomically};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-/// A stretch of the old text and what takes its place.
-type Splice = (Range<usize>, String);
 
 impl Preset {
     /// A preset that sets nothing.
@@ -23,11 +20,6 @@ impl Preset {
 
     pub(crate) fn registry(&self) -> &Arc<Registry> {
         self.inherited.registry()
-    }
-
-    /// Whether a preset that this one extends gives the CVar a value.
-    pub(crate) fn inherits(&self, id: CVarId) -> bool {
-        *self.inherited.origin(id) != Origin::Default
     }
 
     /// Writes the preset to `path`, and from then on belongs to that file.
@@ -48,6 +40,7 @@ impl Preset {
     }
 
     /// The file's text with the current values in it.
+    #[cfg(test)]
     pub(crate) fn to_text(&self) -> String {
         apply(&self.source.text, self.value_splices())
     }
@@ -113,57 +106,4 @@ fn relative_path(folder: &Path, target: &Path) -> PathBuf {
         Some(PathBuf::from("../".repeat(levels)).join(rest))
     });
     climb.unwrap_or_else(|| target.to_owned())
-}
-
-fn line_start(text: &str, offset: usize) -> usize {
-    text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
-}
-
-/// The blank that starts the line, if `offset` is the first thing on it.
-fn indent_before(text: &str, offset: usize) -> Option<&str> {
-    Some(&text[line_start(text, offset)..offset]).filter(|lead| lead.trim().is_empty())
-}
-
-/// Takes out an entry, and its line if nothing else is on it. A comment beside it stays.
-fn removal(text: &str, entry: &Node) -> Option<Splice> {
-    let mut range = entry.start()..entry.comma.map_or(entry.span.end, |comma| comma + 1);
-    let rest = text[range.end..].split_inclusive('\n').next()?;
-    if let Some(indent) = indent_before(text, range.start)
-        && rest.trim().is_empty()
-    {
-        range = range.start - indent.len()..range.end + rest.len();
-    }
-    Some((range, String::new()))
-}
-
-/// Adds lines at the end of a bracket, in the file's own indent and line ends.
-fn insertion(text: &str, parent: &Node, last: Option<&Node>, lines: &[String]) -> Vec<Splice> {
-    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let close = parent.span.end - 1;
-    let mut splices = Vec::new();
-    if let Some(last) = last.filter(|last| last.comma.is_none()) {
-        splices.push((last.span.end..last.span.end, ",".to_owned()));
-    }
-    splices.push(match indent_before(text, close) {
-        Some(outer) => {
-            let sibling = last.and_then(|last| indent_before(text, last.start()));
-            let indent = sibling.map_or_else(|| format!("{outer}    "), str::to_owned);
-            let at = close - outer.len();
-            let block = lines.iter().map(|line| format!("{indent}{line}{newline}"));
-            (at..at, block.collect())
-        }
-        None => (close..close, format!(" {} ", lines.join(" "))),
-    });
-    splices
-}
-
-fn apply(text: &str, mut splices: Vec<Splice>) -> String {
-    splices.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut edited, mut copied) = (String::new(), 0);
-    for (range, replacement) in splices {
-        edited += &text[copied..range.start.max(copied)];
-        edited += &replacement;
-        copied = range.end.max(copied);
-    }
-    edited + &text[copied..]
 }

@@ -7,6 +7,8 @@ use super::Rule;
 pub(crate) struct Catalog {
     pub signals: &'static [Signal],
     pub bands: &'static [Band],
+    /// How many of the bands are shown above the plots.
+    pub leading_bands: usize,
     pub plots: &'static [Plot],
     pub overlays: &'static [Overlay],
     /// The rules that raise events.
@@ -82,6 +84,8 @@ pub(crate) struct Plot {
 pub(crate) enum Guide {
     Fixed(&'static str, f64),
     CVar(&'static str),
+    /// A CVar that the plot is about: what is over twice its value is drawn at the top.
+    Limit(&'static str),
 }
 
 /// A layer of the viewport that queries and guide figures belong to.

@@ -26,10 +26,15 @@ pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
     SCENES.iter().map(|(name, _)| *name)
 }
 
-pub(crate) fn named(name: &str) -> Result<Scene, FileError> {
+/// The text of a built-in scene.
+pub(crate) fn source(name: &str) -> Result<Source, FileError> {
     let found = SCENES.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
     let (name, text) = found.ok_or_else(|| FileError::new(name, unknown("scene", name, names())))?;
-    Scene::from_source(&Source::new(name, text)?, registry())
+    Source::new(name, text)
+}
+
+pub(crate) fn named(name: &str) -> Result<Scene, FileError> {
+    Scene::from_source(&source(name)?, registry())
 }
 
 /// A file if there is one at that path, or else a built-in scene of that name.

@@ -6,7 +6,7 @@ mod simulation;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use plan::{Plan, TimedValue};
+pub(crate) use plan::Plan;
 pub(crate) use simulation::{Measured, Simulation};
 
 pub(crate) type Scene = crate::scene::Scene<crate::mechanics::ActorSpec>;

@@ -31,10 +31,10 @@ impl Simulation {
             let pieces: Vec<_> = body.shape.pieces().collect();
             world.add(&body.title(index), body.matter(), body.pose(), &pieces)
         };
-        let ids: Vec<_> = bodies.iter().enumerate().map(add).collect();
+        bodies.iter().enumerate().map(add).for_each(drop);
         // Rapier's queries see nothing until it has stepped.
         world.step();
-        let stage = Stage { world: &mut world, bodies, ids: &ids, values: &plan.values };
+        let stage = Stage { world: &mut world, values: &plan.values };
         Self {
             actor: plan.scene.actor.blueprint().spawn(stage),
             recorder: Recorder::new(&plan.mechanic().catalog, plan.hz, detail),

@@ -45,6 +45,16 @@ impl Intent {
         Self { action: false, ..self }
     }
 
+    /// This intent, with the facing, spin and aim of the last tick where it names none.
+    pub fn over(self, before: Self) -> Self {
+        Self {
+            face_deg: self.face_deg.or(before.face_deg),
+            spin_deg: self.spin_deg.or(before.spin_deg),
+            aim: self.aim.or(before.aim),
+            ..self
+        }
+    }
+
     /// The intent after `line`. Presses of lines that share a tick add up.
     fn after(self, line: &InputLine) -> Self {
         Self {

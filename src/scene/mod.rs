@@ -51,6 +51,18 @@ pub(crate) struct Scene<A> {
     pub expect: Vec<Expectation>,
 }
 
+impl<A: PartialEq> Scene<A> {
+    /// Whether the two differ only in what is played in them.
+    pub fn has_same_stage(&self, other: &Self) -> bool {
+        (&self.actor, &self.bodies, &self.expect) == (&other.actor, &other.bodies, &other.expect)
+    }
+}
+
+pub(crate) fn duration_field(duration_sec: &mut f64) -> Field<'_> {
+    let field = Field::number("duration_sec", "Duration", "s", duration_sec);
+    field.within(0.001..=MAX_DURATION_SEC).help("How long the script runs")
+}
+
 /// A CVar that changes during the run.
 #[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 #[serde(deny_unknown_fields)]

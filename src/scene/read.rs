@@ -76,7 +76,7 @@ impl<A: Vocabulary> Scene<A> {
 
     /// Changes nothing; fields are only lent mutably.
     pub fn check(&mut self, registry: &Registry) -> Result<(), Fault> {
-        check_fields(vec![self.duration_field()])?;
+        check_fields(vec![duration_field(&mut self.duration_sec)])?;
         self.ticks_at(self.hz.unwrap_or(DEFAULT_HZ)).map_err(|cause| Fault::new("hz", cause))?;
         check_fields(self.actor.fields()).map_err(|fault| fault.under("actor"))?;
         self.actor.fault().map_or(Ok(()), |fault| Err(fault.under("actor")))?;
@@ -97,9 +97,12 @@ impl<A: Vocabulary> Scene<A> {
         Ok(())
     }
 
-    pub fn duration_field(&mut self) -> Field<'_> {
-        let field = Field::number("duration_sec", "Duration", "s", &mut self.duration_sec);
-        field.within(0.001..=MAX_DURATION_SEC).help("How long the script runs")
+    /// Drops the expectations that mean nothing for the new actor.
+    pub fn replace_actor(&mut self, actor: A) {
+        self.actor = actor;
+        let old = std::mem::take(&mut self.expect);
+        self.expect =
+            old.into_iter().filter(|expectation| self.check_expectation(expectation).is_ok()).collect();
     }
 
     /// The length of the run at a tick rate, unless that is past a limit.

@@ -1,10 +1,13 @@
 //! A scene as text: one line for each body, input line and expectation, so that diffs are small.
 
 use super::{Scene, Vocabulary};
-use crate::text::{FORMAT_VERSION, quoted};
+use crate::cvar::Registry;
+use crate::text::splice::{Splice, apply, insertion, removal};
+use crate::text::{FORMAT_VERSION, Node, Source, quoted};
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 use serde::Serialize;
+use std::collections::HashSet;
 
 fn one_line(value: &impl Serialize) -> String {
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
@@ -12,35 +15,110 @@ fn one_line(value: &impl Serialize) -> String {
     text.expect("plain data always serialises")
 }
 
-fn block(name: &str, [open, close]: [char; 2], lines: impl Iterator<Item = String>) -> String {
-    let body: String = lines.map(|line| format!("        {line},\n")).collect();
-    match body.is_empty() {
-        true => body,
-        false => format!("    {name}: {open}\n{body}    {close},\n"),
+/// A top-level field as it is written.
+#[derive(PartialEq)]
+enum Written {
+    /// Nothing if the field is left out.
+    One(Option<String>),
+    Lines([char; 2], Vec<String>),
+}
+
+impl Written {
+    fn list(items: &[impl Serialize]) -> Self {
+        Self::Lines(['[', ']'], items.iter().map(one_line).collect())
+    }
+
+    /// The field's lines, without the indent of its place.
+    fn lines(&self, name: &str) -> Vec<String> {
+        match self {
+            Self::One(value) => value.iter().map(|value| format!("{name}: {value},")).collect(),
+            Self::Lines(_, items) if items.is_empty() => Vec::new(),
+            Self::Lines([open, close], items) => {
+                let items = items.iter().map(|item| format!("    {item},"));
+                [format!("{name}: {open}")].into_iter().chain(items).chain([format!("{close},")]).collect()
+            }
+        }
     }
 }
 
-fn list(name: &str, items: &[impl Serialize]) -> String {
-    block(name, ['[', ']'], items.iter().map(one_line))
-}
-
-impl<A: Vocabulary> Scene<A> {
-    pub fn to_ron(&self) -> String {
-        let mut text = format!("Scene(\n    version: {FORMAT_VERSION},\n    name: {},\n", quoted(&self.name));
-        if !self.description.is_empty() {
-            text += &format!("    description: {},\n", quoted(&self.description));
-        }
-        text += &format!("    duration_sec: {:?},\n", self.duration_sec);
-        if let Some(hz) = self.hz {
-            text += &format!("    hz: {hz},\n");
-        }
-        text += &format!("    actor: {}{},\n", self.actor.name(), one_line(&self.actor));
-        text += &list("bodies", &self.bodies);
+impl<A: Vocabulary + PartialEq> Scene<A> {
+    fn written(&self) -> [(&'static str, Written); 11] {
+        let one = |text: String| Written::One(Some(text));
         let values = self.values.iter().map(|(name, value)| format!("{}: {}", quoted(name), value.to_ron()));
-        text += &block("values", ['{', '}'], values);
-        text += &list("edits", &self.edits);
-        text += &list("input", &self.input);
-        text += &list("expect", &self.expect);
-        text + ")\n"
+        [
+            ("version", one(FORMAT_VERSION.to_string())),
+            ("name", one(quoted(&self.name))),
+            ("description", Written::One((!self.description.is_empty()).then(|| quoted(&self.description)))),
+            ("duration_sec", one(format!("{:?}", self.duration_sec))),
+            ("hz", Written::One(self.hz.map(|hz| hz.to_string()))),
+            ("actor", one(format!("{}{}", self.actor.name(), one_line(&self.actor)))),
+            ("bodies", Written::list(&self.bodies)),
+            ("values", Written::Lines(['{', '}'], values.collect())),
+            ("edits", Written::list(&self.edits)),
+            ("input", Written::list(&self.input)),
+            ("expect", Written::list(&self.expect)),
+        ]
     }
+
+    pub fn to_ron(&self) -> String {
+        let lines = self.written().into_iter().flat_map(|(name, field)| field.lines(name));
+        format!("Scene(\n{})\n", lines.map(|line| format!("    {line}\n")).collect::<String>())
+    }
+
+    /// The text of `source` changed only where this scene differs from it, so its comments stay.
+    pub fn to_ron_over(&self, source: &Source, registry: &Registry) -> String {
+        let spliced = || {
+            let old = Self::from_source(source, registry).ok()?;
+            let text = apply(&source.text, self.splices(&old, source));
+            let read_back = Self::from_source(&Source::new(&source.label, &text).ok()?, registry).ok()?;
+            (read_back.written() == self.written()).then_some(text)
+        };
+        spliced().unwrap_or_else(|| self.to_ron())
+    }
+
+    fn splices(&self, old: &Self, source: &Source) -> Vec<Splice> {
+        let (text, root) = (&source.text, &source.root);
+        let (mut splices, mut added) = (Vec::new(), Vec::new());
+        for ((name, new), (_, old)) in self.written().into_iter().zip(old.written()) {
+            match (source.field(name), &old, &new) {
+                _ if old == new => {}
+                (None, ..) => added.extend(new.lines(name)),
+                (Some(node), _, Written::One(Some(value))) => {
+                    splices.push((node.span.clone(), value.clone()))
+                }
+                (Some(node), Written::Lines(['[', _], old), Written::Lines(_, new)) => {
+                    splices.extend(list_splices(text, node, old, new));
+                }
+                (Some(node), ..) => {
+                    splices.extend(removal(text, node));
+                    added.extend(new.lines(name));
+                }
+            }
+        }
+        if !added.is_empty() {
+            splices.extend(insertion(text, root, root.children.last(), &added));
+        }
+        splices
+    }
+}
+
+/// Keeps the items that are still there, and changes, removes or appends the others.
+fn list_splices(text: &str, list: &Node, old: &[String], new: &[String]) -> Vec<Splice> {
+    let wanted: HashSet<_> = new.iter().collect();
+    let had: HashSet<_> = old.iter().collect();
+    let (mut splices, mut last_kept, mut new) = (Vec::new(), None, new.iter().peekable());
+    for (node, old) in list.children.iter().zip(old) {
+        match new.next_if(|next| *next == old || !wanted.contains(old) && !had.contains(next)) {
+            Some(next) => {
+                splices.extend((next != old).then(|| (node.span.clone(), next.clone())));
+                last_kept = Some(node);
+            }
+            None => splices.extend(removal(text, node)),
+        }
+    }
+    let appended: Vec<_> = new.map(|item| format!("{item},")).collect();
+    if !appended.is_empty() {
+        splices.extend(insertion(text, list, last_kept, &appended));
+    }
+    splices
 }

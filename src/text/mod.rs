@@ -4,6 +4,7 @@ mod disk;
 mod error;
 mod outline;
 mod source;
+pub(crate) mod splice;
 
 pub(crate) use disk::save_atomically;
 pub use error::FileError;

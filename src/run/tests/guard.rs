@@ -47,9 +47,10 @@ fn wobble_never_passes_the_bounce_spin_even_in_a_rattle() {
 
 #[test]
 fn an_inside_corner_is_two_impacts() {
+    // The item must be wider than the body, or the body meets the second wall.
     let walls = across(300.0, 20.0, 300.0) + &block([-500.0, 300.0, 0.0], [300.0, 320.0, 300.0]);
     for hz in RATES {
-        let run = play(&on_floor(LOW, &walls, "(at_sec: 0, walk: (0.7, 0.7))", 5.0), "", hz);
+        let run = play(&on_floor(STRADDLING, &walls, "(at_sec: 0, walk: (0.7, 0.7))", 5.0), "", hz);
         assert_eq!(run.number("impacts"), 2.0, "{hz} Hz");
         assert!(run.number("max_penetration_cm") <= 0.05);
     }

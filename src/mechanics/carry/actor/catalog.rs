@@ -77,7 +77,7 @@ const PLOTS: &[Plot] = &[
     Plot {
         title: "Lift",
         signals: &[Sig::Lift as usize, Sig::Rise as usize],
-        guides: &[Guide::CVar("Carry.MaxRise")],
+        guides: &[Guide::Limit("Carry.MaxRise")],
         shown_at_first: true,
     },
     Plot { title: "Health", signals: &[Sig::Health as usize], guides: &[], shown_at_first: true },
@@ -103,6 +103,7 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
     catalog: Catalog {
         signals: SIGNALS,
         bands: BANDS,
+        leading_bands: 1,
         plots: PLOTS,
         overlays: OVERLAYS,
         events: reasons::EVENTS,
@@ -110,5 +111,5 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
     metrics: METRICS,
     cvar_groups: &["Carry", "Move"],
     controls: &[Control::Walk, Control::Spin],
-    view: View { yaw_deg: 62.0, pitch_deg: 28.0, distance_cm: 620.0 },
+    view: View { yaw_deg: 62.0, pitch_deg: 32.0, distance_cm: 680.0 },
 };

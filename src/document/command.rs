@@ -1,0 +1,95 @@
+//! What can be asked of the workspace, and what it says and asks back.
+
+use super::recovery::Unsaved;
+use super::{Input, Place, Playback};
+use crate::cvar::{CVarId, Value};
+use crate::record::Tone;
+use crate::run::Scene;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Command {
+    Set(CVarId, Value),
+    /// A value as it was typed.
+    SetTyped(CVarId, String),
+    /// Back to the value that the preset inherits.
+    Reset(CVarId),
+    /// Back to the preset as it was saved.
+    Revert,
+    Console(String),
+    EditScene(Box<Scene>),
+    SetTickRate(u32),
+    Undo,
+    Redo,
+
+    PinCurrent,
+    PinPreset(Place),
+    Unpin,
+    SwapWithBaseline,
+
+    Playback(Playback),
+    UseInput(Input),
+
+    NewPreset,
+    Open(Place),
+    /// One after another, asking about unsaved work as need be.
+    OpenAll(Vec<Place>),
+    /// Saves where it came from, or asks where.
+    Save(Subject),
+    AskPath(PathPurpose),
+    Answer(Answer),
+    Quit,
+}
+
+/// Something that is saved to a file of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Preset,
+    Scene,
+    Take,
+}
+
+impl Subject {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Preset => "preset",
+            Self::Scene => "scene",
+            Self::Take => "take",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PathPurpose {
+    Open,
+    Pin,
+    Save(Subject),
+}
+
+/// What the workspace needs to know before it can go on.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Question {
+    /// Yes saves, and no discards.
+    Unsaved(Subject),
+    Path(PathPurpose),
+    /// Yes replaces the file, and no asks for another.
+    Overwrite(Subject, PathBuf),
+    /// The file changed outside while there were edits here. Yes loads it, and no keeps the edits.
+    Conflict(Subject),
+    /// Yes restores what an editor that crashed had not saved, and no discards it.
+    Restore(Box<Unsaved>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Answer {
+    Yes,
+    No,
+    Cancel,
+    Path(PathBuf),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Notice {
+    pub tone: Tone,
+    pub text: String,
+}

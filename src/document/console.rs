@@ -1,0 +1,82 @@
+//! The console's language: `Name` asks, `Name value` sets and `reset Name` resets.
+
+use crate::cvar::{CVarId, Kind, Registry};
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Line<'a> {
+    Ask(CVarId),
+    Set(CVarId, &'a str),
+    Reset(CVarId),
+}
+
+fn split(line: &str) -> Option<(&str, &str)> {
+    let (first, rest) = line.trim_start().split_once(|c: char| c.is_whitespace() || c == '=')?;
+    Some((first, rest.trim_start().trim_start_matches('=').trim()))
+}
+
+pub(super) fn parse<'a>(line: &'a str, registry: &Registry) -> Result<Line<'a>, String> {
+    Ok(match split(line).unwrap_or((line, "")) {
+        (name, "") => Line::Ask(registry.resolve(name)?),
+        (verb, name) if verb.eq_ignore_ascii_case("reset") => Line::Reset(registry.resolve(name)?),
+        (name, typed) => Line::Set(registry.resolve(name)?, typed),
+    })
+}
+
+/// Whole lines that `line` could become, best first, each with the CVar that it is about.
+pub(crate) fn completions(line: &str, registry: &Registry) -> Vec<(String, CVarId)> {
+    let (lead, part) = match split(line) {
+        Some((verb, part)) if verb.eq_ignore_ascii_case("reset") => ("reset ", part),
+        Some((name, part)) => return value_completions(name, part, registry),
+        None => ("", line.trim()),
+    };
+    let part = part.to_lowercase();
+    let mut found: Vec<_> = registry
+        .iter()
+        .filter_map(|(id, cvar)| {
+            let names = [Some(cvar.short_name()), Some(&cvar.name), cvar.engine_name.as_deref()];
+            let place =
+                names.into_iter().flatten().filter_map(|name| name.to_lowercase().find(&part)).min()?;
+            Some((place, id))
+        })
+        .collect();
+    found.sort();
+    found.into_iter().map(|(_, id)| (format!("{lead}{} ", registry.get(id).name), id)).collect()
+}
+
+fn value_completions(name: &str, part: &str, registry: &Registry) -> Vec<(String, CVarId)> {
+    let Some(id) = registry.find(name) else {
+        return Vec::new();
+    };
+    let words = match &registry.get(id).kind {
+        Kind::Choice(choices) => choices.clone(),
+        Kind::Bool => vec!["true".into(), "false".into()],
+        Kind::Float(_) | Kind::Int(_) | Kind::Text => Vec::new(),
+    };
+    let fits = |word: &String| word.to_lowercase().starts_with(&part.to_lowercase());
+    words.into_iter().filter(fits).map(|word| (format!("{name} {word}"), id)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mechanics::registry;
+
+    #[test]
+    fn a_value_follows_a_space_or_an_equals_sign() {
+        let id = registry().find("WallBounce").unwrap();
+        for line in ["WallBounce 0.5", " wallbounce=0.5 ", "TC.GrabV2.WallBounce = 0.5"] {
+            assert_eq!(parse(line, registry()), Ok(Line::Set(id, "0.5")), "{line}");
+        }
+        assert_eq!(parse("WallBounce ", registry()), Ok(Line::Ask(id)));
+        assert_eq!(parse("reset WallBounce", registry()), Ok(Line::Reset(id)));
+        assert!(parse("WalBounce 1", registry()).unwrap_err().contains("Carry.WallBounce"));
+    }
+
+    #[test]
+    fn names_and_choices_complete() {
+        let first = |line| completions(line, registry()).remove(0).0;
+        assert_eq!(first("wallb"), "Carry.WallBounce ");
+        assert_eq!(first("reset contactr"), "reset Carry.ContactResetSec ");
+        assert_eq!(first("Guard c"), "Guard Corrective");
+    }
+}

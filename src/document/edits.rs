@@ -1,0 +1,213 @@
+//! What the user has made, and every undoable change to it.
+
+use super::Place;
+use super::history::History;
+use super::open_preset::{OpenPreset, OwnValues};
+use super::open_scene::OpenScene;
+use super::take::{self, Take};
+use crate::cvar::{CVarId, Origin, Value, Values};
+use crate::mechanics::registry;
+use crate::run::{Plan, Scene};
+use std::collections::HashMap;
+use std::mem::replace;
+use std::sync::Arc;
+
+/// The values that the current ones are compared with.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Baseline {
+    pub title: String,
+    pub values: Values,
+}
+
+#[derive(Debug)]
+enum Snapshot {
+    Values(OwnValues),
+    Swap(OwnValues, Option<Baseline>),
+    Scene(Arc<Scene>),
+    Take(Option<Arc<Take>>),
+}
+
+/// The parts of a document that undo changes.
+#[derive(Debug)]
+pub(crate) struct Content {
+    pub preset: OpenPreset,
+    pub scene: OpenScene,
+    pub baseline: Option<Baseline>,
+    pub take: Option<Arc<Take>>,
+}
+
+impl Content {
+    fn swap(&mut self, snapshot: Snapshot) -> Snapshot {
+        match snapshot {
+            Snapshot::Values(own) => Snapshot::Values(replace(&mut self.preset.own, own)),
+            Snapshot::Swap(own, baseline) => {
+                Snapshot::Swap(replace(&mut self.preset.own, own), replace(&mut self.baseline, baseline))
+            }
+            Snapshot::Scene(scene) => Snapshot::Scene(self.scene.replace(scene)),
+            Snapshot::Take(take) => Snapshot::Take(replace(&mut self.take, take)),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Document {
+    pub(super) content: Content,
+    /// The user's choice, over the scene's own rate.
+    pub(super) hz: Option<u32>,
+    history: History<Snapshot>,
+    /// The takes of scenes that were open earlier.
+    other_takes: HashMap<Place, Arc<Take>>,
+}
+
+impl std::ops::Deref for Document {
+    type Target = Content;
+
+    fn deref(&self) -> &Content {
+        &self.content
+    }
+}
+
+impl Document {
+    pub(super) fn new(preset: OpenPreset, scene: OpenScene) -> Self {
+        Self {
+            content: Content { preset, scene, baseline: None, take: None },
+            hz: None,
+            history: History::default(),
+            other_takes: HashMap::new(),
+        }
+    }
+
+    fn edit(&mut self, next: Snapshot) {
+        let before = self.content.swap(next);
+        self.history.record(before);
+    }
+
+    fn edit_values(&mut self, change: impl FnOnce(&mut OwnValues)) {
+        let mut own = self.preset.own.clone();
+        change(&mut own);
+        if own != self.preset.own {
+            self.edit(Snapshot::Values(own));
+        }
+    }
+
+    /// Sets several CVars as one step. Nothing changes unless all are valid.
+    pub(super) fn set(&mut self, changes: impl IntoIterator<Item = (CVarId, Value)>) -> Result<(), String> {
+        let mut own = self.preset.own.clone();
+        for (id, value) in changes {
+            let value = self.preset.saved.registry().get(id).validate(value)?;
+            match self.preset.needs_entry(id, &value) || self.scene_sets(id) {
+                true => own.insert(id, value),
+                false => own.remove(&id),
+            };
+        }
+        self.edit_values(|old| *old = own);
+        Ok(())
+    }
+
+    /// Whether the scene has a value that would show through if the preset had none.
+    fn scene_sets(&self, id: CVarId) -> bool {
+        let scene = &self.scene.edited;
+        let mut names = scene.values.keys().chain(scene.edits.iter().map(|edit| &edit.name));
+        names.any(|name| registry().find(name) == Some(id))
+    }
+
+    pub(super) fn reset(&mut self, id: CVarId) {
+        self.edit_values(|own| drop(own.remove(&id)));
+    }
+
+    pub(super) fn revert(&mut self) {
+        let saved = self.preset.saved.own.clone();
+        self.edit_values(|own| *own = saved);
+    }
+
+    pub(super) fn edit_scene(&mut self, mut scene: Scene) -> Result<(), String> {
+        scene.check(registry()).map_err(|fault| fault.cause)?;
+        self.hz.map(|hz| scene.ticks_at(hz)).transpose()?;
+        if scene != *self.scene.edited {
+            self.edit(Snapshot::Scene(Arc::new(scene)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn keep_take(&mut self, take: Take) {
+        self.history.end_gesture();
+        self.edit(Snapshot::Take(Some(Arc::new(take))));
+    }
+
+    pub(super) fn pin_current(&mut self) {
+        self.content.baseline = Some(Baseline { title: self.preset.title(), values: self.preset.values() });
+    }
+
+    pub(super) fn swap_with_baseline(&mut self) {
+        let Some(baseline) = &self.baseline else {
+            return;
+        };
+        let current = self.preset.values();
+        let entry = |(id, cvar): (CVarId, &crate::cvar::Declaration)| {
+            let theirs = baseline.values.registry().find(&cvar.name);
+            let value = theirs.and_then(|theirs| cvar.validate(baseline.values.get(theirs).clone()).ok());
+            let value = value.unwrap_or_else(|| current.get(id).clone());
+            let was_set = theirs.is_some_and(|theirs| *baseline.values.origin(theirs) != Origin::Default);
+            (self.preset.needs_entry(id, &value) || was_set && self.scene_sets(id)).then_some((id, value))
+        };
+        let own = current.registry().iter().filter_map(entry).collect();
+        self.edit(Snapshot::Swap(own, Some(Baseline { title: self.preset.title(), values: current })));
+    }
+
+    pub(super) fn open_preset(&mut self, preset: OpenPreset) {
+        self.content.preset = preset;
+        self.history.forget(|step| matches!(step, Snapshot::Values(_) | Snapshot::Swap(..)));
+    }
+
+    pub(super) fn open_scene(&mut self, scene: OpenScene) {
+        let (left, content) = (self.scene.place(), &mut self.content);
+        self.other_takes.extend(content.take.take().map(|take| (left, take)));
+        content.take = self.other_takes.remove(&scene.place());
+        // A saved take replays at its own rate, and a long scene may not fit the chosen one.
+        self.hz = self.hz.filter(|hz| scene.edited.hz.is_none() && scene.edited.ticks_at(*hz).is_ok());
+        content.scene = scene;
+        self.history.forget(|step| matches!(step, Snapshot::Scene(_) | Snapshot::Take(_)));
+    }
+
+    pub(super) fn undo(&mut self) {
+        self.history.undo(|step| self.content.swap(step));
+    }
+
+    pub(super) fn redo(&mut self) {
+        self.history.redo(|step| self.content.swap(step));
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    pub(super) fn end_gesture(&mut self) {
+        self.history.end_gesture();
+    }
+
+    /// The run of the script, or of a take, under a preset's values.
+    pub(super) fn plan(&self, take: Option<&Take>, values: Values) -> Result<Plan, String> {
+        let scene = &self.scene.edited;
+        let scene = take.map_or_else(|| scene.clone(), |take| Arc::new(take.in_scene(scene)));
+        take::plan(scene, values, self.hz)
+    }
+
+    /// The values that the user sees: the preset's, and the scene's where the preset has none.
+    pub(super) fn values(&self) -> Values {
+        let (mut values, scene) = (self.preset.values(), &self.scene.edited);
+        let edits = scene.edits.iter().map(|edit| (&edit.name, &edit.value));
+        for (name, value) in scene.values.iter().chain(edits) {
+            if let Some(id) = registry().find(name)
+                && matches!(values.origin(id), Origin::Default | Origin::Scene)
+                && let Ok(value) = registry().get(id).validate(value.clone())
+            {
+                values.set(id, value, Origin::Scene);
+            }
+        }
+        values
+    }
+}

@@ -1,0 +1,387 @@
+//! Opening, saving and reloading, and the questions that keep them from losing work.
+
+use super::open_preset::OpenPreset;
+use super::open_scene::OpenScene;
+use super::recovery::{Recovery, Unsaved};
+use super::watch::Watch;
+use super::{
+    Answer, Baseline, Command, Document, PathPurpose, Place, Question, Subject, Waker, Workspace, take,
+};
+use crate::mechanics::registry;
+use crate::preset::Preset;
+use crate::record::Tone;
+use crate::run::Scene;
+use crate::text::{FileError, FileKind, Source};
+use std::path::{Path, PathBuf};
+
+const MAX_RECENT: usize = 10;
+
+/// The state of the talk about files.
+pub(crate) struct Files {
+    pub question: Option<Question>,
+    /// Newest first.
+    pub recent: Vec<PathBuf>,
+    /// Why an open file could not be read again. The last good version is in use.
+    pub broken: Option<FileError>,
+    /// Set once the editor may close.
+    pub may_quit: bool,
+    /// What to go on with once the question is settled.
+    interrupted: Option<Command>,
+    /// What the interrupted command may discard.
+    given_up: Vec<Subject>,
+    watch: Watch,
+    recovery: Option<Recovery>,
+    left_behind: Option<Recovery>,
+    is_copy_stale: bool,
+}
+
+impl Files {
+    pub(super) fn new(wake: Waker, recovery_folder: Option<&Path>) -> Self {
+        let (left_behind, unsaved) = recovery_folder.and_then(Recovery::find_left).unzip();
+        Self {
+            question: unsaved.map(|unsaved| Question::Restore(Box::new(unsaved))),
+            recent: Vec::new(),
+            broken: None,
+            may_quit: false,
+            interrupted: None,
+            given_up: Vec::new(),
+            watch: Watch::new(wake),
+            recovery: recovery_folder.and_then(Recovery::create),
+            left_behind,
+            is_copy_stale: false,
+        }
+    }
+
+    pub(super) fn note_edit(&mut self, document: &Document) {
+        self.is_copy_stale = true;
+        let preset = &document.preset.saved;
+        let files = [&preset.source.path, &document.scene.source.path].into_iter().flatten();
+        self.watch.set_files(files.chain(&preset.linked).cloned());
+    }
+
+    pub(super) fn keep_unsaved(&mut self, document: &Document) {
+        if std::mem::take(&mut self.is_copy_stale) && !self.may_quit {
+            self.recovery.iter().for_each(|recovery| recovery.keep(document));
+        }
+    }
+
+    pub(super) fn is_waiting(&self) -> bool {
+        self.question.is_none() && self.watch.is_waiting()
+    }
+
+    pub(super) fn take_change(&mut self) -> bool {
+        self.question.is_none() && self.watch.take_change()
+    }
+
+    /// Lists files from an earlier time under those opened since.
+    pub fn add_older(&mut self, older: &[PathBuf]) {
+        let unlisted: Vec<_> = older.iter().filter(|path| !self.recent.contains(path)).cloned().collect();
+        self.recent.extend(unlisted);
+        self.recent.truncate(MAX_RECENT);
+    }
+
+    fn remember(&mut self, place: &Place) {
+        self.broken = None;
+        if let Place::File(path) = place {
+            self.recent.retain(|other| other != path);
+            self.recent.insert(0, path.clone());
+            self.recent.truncate(MAX_RECENT);
+        }
+    }
+}
+
+fn read_preset(place: &Place) -> Result<Preset, FileError> {
+    Preset::from_source(place.read()?, registry())
+}
+
+/// A file that is open, as it now is on disk.
+enum Reread {
+    Preset(OpenPreset),
+    Scene(OpenScene),
+}
+
+impl Workspace {
+    pub fn place_of(&self, subject: Subject) -> Place {
+        match subject {
+            Subject::Preset => self.document.preset.place(),
+            Subject::Scene | Subject::Take => self.document.scene.place(),
+        }
+    }
+
+    fn is_modified(&self, subject: Subject) -> bool {
+        match subject {
+            Subject::Preset => self.document.preset.is_modified(),
+            Subject::Scene => self.document.scene.is_modified(),
+            Subject::Take => false,
+        }
+    }
+
+    /// Whether `command` may drop what is open. If not, the user is asked and it is tried again.
+    fn may_discard(&mut self, subject: Subject, command: Command) -> bool {
+        let may = !self.is_modified(subject) || self.files.given_up.contains(&subject);
+        if !may {
+            (self.files.question, self.files.interrupted) = (Some(Question::Unsaved(subject)), Some(command));
+        }
+        may
+    }
+
+    pub(super) fn new_preset(&mut self) {
+        if self.may_discard(Subject::Preset, Command::NewPreset) {
+            self.document.open_preset(OpenPreset::new(Preset::blank(registry())));
+        }
+    }
+
+    pub(super) fn quit(&mut self) {
+        if self.may_discard(Subject::Preset, Command::Quit) && self.may_discard(Subject::Scene, Command::Quit)
+        {
+            self.files.may_quit = true;
+            self.files.recovery.iter().for_each(Recovery::discard);
+        }
+    }
+
+    /// A file that cannot be opened does not keep the others from it.
+    pub(super) fn open_all(&mut self, places: Vec<Place>) -> Result<(), String> {
+        let (mut result, question) = (Ok(()), self.files.question.take());
+        for (index, place) in places.iter().enumerate() {
+            result = result.and(self.open(place));
+            if self.files.question.is_some() {
+                self.files.interrupted = Some(Command::OpenAll(places[index..].to_vec()));
+                return result;
+            }
+        }
+        self.files.question = question;
+        result
+    }
+
+    pub(super) fn open(&mut self, place: &Place) -> Result<(), String> {
+        let (source, command) = (place.read()?, Command::Open(place.clone()));
+        match source.file_kind() {
+            FileKind::Scene => {
+                let scene = OpenScene::read(source)?;
+                if self.may_discard(Subject::Scene, command) {
+                    self.player.end_hand(&mut self.document);
+                    self.player.show_script_from_start();
+                    self.document.open_scene(scene);
+                    self.files.remember(place);
+                    self.say_opened_scene();
+                }
+            }
+            FileKind::Preset => {
+                let preset = Preset::from_source(source, registry())?;
+                if self.may_discard(Subject::Preset, command) {
+                    self.say_opened(&preset);
+                    self.document.open_preset(OpenPreset::new(preset));
+                    self.files.remember(place);
+                }
+            }
+            FileKind::Schema => {
+                return Err(format!(
+                    "{}: this is a schema; open a preset whose `schema` names it",
+                    source.label
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn say_opened(&mut self, preset: &Preset) {
+        match preset.warnings() {
+            [] => self.say(Tone::Info, &preset.description),
+            [only] => self.say(Tone::Caution, only.to_string()),
+            [first, rest @ ..] => self.say(Tone::Caution, format!("{first} (and {} more)", rest.len())),
+        }
+    }
+
+    /// A saved take is a bug report, so say when the preset keeps it from playing as it was saved.
+    fn say_opened_scene(&mut self) {
+        let (scene, values) = (self.document.scene.edited.clone(), self.document.preset.values());
+        let alone = take::plan(scene.clone(), crate::cvar::Values::defaults(registry().clone()), None);
+        let differs = |alone: crate::run::Plan| {
+            let with_preset = take::plan(scene.clone(), values, None);
+            with_preset.is_ok_and(|plan| {
+                registry().iter().any(|(id, _)| plan.values.get(id) != alone.values.get(id))
+            })
+        };
+        match scene.hz.is_some() && alone.is_ok_and(differs) {
+            true => self.say(
+                Tone::Caution,
+                "The open preset overrides this take's values; the default preset plays it as saved",
+            ),
+            false => self.say(Tone::Info, &scene.description),
+        }
+    }
+
+    pub(super) fn pin(&mut self, place: &Place) -> Result<(), String> {
+        let values = read_preset(place)?.values();
+        self.document.content.baseline = Some(Baseline { title: place.title(), values });
+        Ok(())
+    }
+
+    pub(super) fn save(&mut self, subject: Subject) -> Result<(), String> {
+        match self.place_of(subject) {
+            Place::File(path) if subject != Subject::Take => match self.reread(subject) {
+                Ok(None) => self.save_to(subject, &path)?,
+                Ok(Some(_)) => self.files.question = Some(Question::Conflict(subject)),
+                Err(_) => self.save_unless_there(subject, path)?,
+            },
+            _ => self.files.question = Some(Question::Path(PathPurpose::Save(subject))),
+        }
+        Ok(())
+    }
+
+    fn save_unless_there(&mut self, subject: Subject, path: PathBuf) -> Result<(), String> {
+        if path.is_file() {
+            self.files.question = Some(Question::Overwrite(subject, path));
+            return Ok(());
+        }
+        self.save_to(subject, &path)
+    }
+
+    fn save_to(&mut self, subject: Subject, path: &Path) -> Result<(), String> {
+        let content = &mut self.document.content;
+        match subject {
+            Subject::Preset => content.preset.save_as(path)?,
+            Subject::Scene => content.scene.save_as(path)?,
+            Subject::Take => {
+                self.player.end_hand(&mut self.document);
+                let plan = self.player.plan(&self.document, self.document.preset.values())?;
+                let text = take::self_contained(&plan).to_ron();
+                crate::text::save_atomically(path, text.as_bytes())?;
+            }
+        }
+        self.files.remember(&Place::file(path));
+        self.say(Tone::Good, format!("Saved {}", path.display()));
+        Ok(())
+    }
+
+    pub(super) fn answer(&mut self, answer: Answer) -> Result<(), String> {
+        let Some(question) = self.files.question.take() else {
+            return Ok(());
+        };
+        let mut result = match (question.clone(), answer) {
+            (Question::Unsaved(subject), Answer::Yes) => self.save(subject),
+            (Question::Unsaved(subject), Answer::No) => {
+                self.files.given_up.push(subject);
+                Ok(())
+            }
+            (Question::Path(purpose), Answer::Path(path)) => {
+                // A mistyped path can be mended where it was typed.
+                self.use_path(purpose, &path).inspect_err(|_| self.files.question = Some(question))
+            }
+            (Question::Overwrite(subject, path), Answer::Yes) => self.save_to(subject, &path),
+            (Question::Overwrite(subject, _), Answer::No) => {
+                self.try_apply(Command::AskPath(PathPurpose::Save(subject)))
+            }
+            (Question::Conflict(subject), answer @ (Answer::Yes | Answer::No)) => {
+                self.settle_conflict(subject, answer == Answer::No)
+            }
+            (Question::Restore(unsaved), answer @ (Answer::Yes | Answer::No)) => {
+                let result = if answer == Answer::Yes { self.restore(&unsaved) } else { Ok(()) };
+                result.inspect(|()| self.files.left_behind.take().iter().for_each(Recovery::discard))
+            }
+            _ => {
+                self.files.interrupted = None;
+                Ok(())
+            }
+        };
+        if self.files.question.is_none()
+            && let Some(command) = self.files.interrupted.take().filter(|_| result.is_ok())
+        {
+            result = self.try_apply(command);
+        }
+        if self.files.question.is_none() {
+            self.files.given_up.clear();
+        }
+        result
+    }
+
+    fn use_path(&mut self, purpose: PathPurpose, path: &Path) -> Result<(), String> {
+        match purpose {
+            PathPurpose::Open => self.open(&Place::typed(path)),
+            PathPurpose::Pin => self.pin(&Place::typed(path)),
+            PathPurpose::Save(subject) => {
+                let mut path = std::path::absolute(path).map_err(|error| error.to_string())?;
+                if path.extension().is_none() && !path.is_dir() {
+                    path.set_extension(if subject == Subject::Preset { "ron" } else { "scene.ron" });
+                }
+                self.save_unless_there(subject, path)
+            }
+        }
+    }
+
+    /// Nothing if the file is as it was when it was last read or saved.
+    fn reread(&self, subject: Subject) -> Result<Option<Reread>, FileError> {
+        let place @ Place::File(_) = self.place_of(subject) else {
+            return Ok(None);
+        };
+        if subject == Subject::Preset {
+            let (new, old) = (read_preset(&place)?, &self.document.preset.saved);
+            let is_same = new.source.text == old.source.text && new.inherited.has_same_values(&old.inherited);
+            return Ok((!is_same).then(|| Reread::Preset(OpenPreset::new(new))));
+        }
+        let source = place.read()?;
+        let is_changed = source.text != self.document.scene.source.text;
+        is_changed.then(|| OpenScene::read(source).map(Reread::Scene)).transpose()
+    }
+
+    /// Takes in what has changed on disk.
+    pub(super) fn reload(&mut self) {
+        self.files.broken = None;
+        for subject in [Subject::Preset, Subject::Scene] {
+            match self.reread(subject) {
+                Ok(None) => {}
+                Ok(Some(_)) if self.is_modified(subject) => {
+                    self.files.question = Some(Question::Conflict(subject))
+                }
+                Ok(Some(reread)) => {
+                    self.say(Tone::Info, format!("Reloaded {}", self.place_of(subject).title()));
+                    self.take_in(reread, false);
+                }
+                Err(error) => self.files.broken = Some(error),
+            }
+        }
+        self.note_edit();
+    }
+
+    fn settle_conflict(&mut self, subject: Subject, keeps_edits: bool) -> Result<(), String> {
+        if let Some(reread) = self.reread(subject)? {
+            self.take_in(reread, keeps_edits);
+        }
+        Ok(())
+    }
+
+    fn take_in(&mut self, reread: Reread, keeps_edits: bool) {
+        match reread {
+            Reread::Preset(mut preset) => {
+                if keeps_edits {
+                    preset.apply(self.document.preset.changes());
+                }
+                if !preset.saved.warnings().is_empty() {
+                    self.say_opened(&preset.saved);
+                }
+                self.document.open_preset(preset);
+            }
+            Reread::Scene(mut scene) => {
+                if keeps_edits {
+                    scene.replace(self.document.scene.edited.clone());
+                }
+                self.document.open_scene(scene);
+            }
+        }
+    }
+
+    /// A file that has gone since is no reason to lose the edits that were made to it.
+    fn restore(&mut self, unsaved: &Unsaved) -> Result<(), String> {
+        let edited =
+            unsaved.scene_text.as_ref().map(|text| Source::new("recovered scene", text)).transpose()?;
+        let edited = edited.map(|source| Scene::from_source(&source, registry())).transpose()?;
+        let mut preset =
+            OpenPreset::new(read_preset(&unsaved.preset).unwrap_or_else(|_| Preset::blank(registry())));
+        preset.apply(unsaved.changes());
+        self.document.open_preset(preset);
+        if let Ok(scene) = unsaved.scene.read().and_then(OpenScene::read) {
+            self.document.open_scene(scene);
+        }
+        edited.map_or(Ok(()), |scene| self.document.edit_scene(scene))
+    }
+}

@@ -1,0 +1,29 @@
+//! What is open in the editor, and the commands that change it. Nothing here draws.
+//!
+//! A [`Document`] holds what the user has made, a [`Player`] shows it running, and a [`Workspace`]
+//! applies every [`Command`] to the two.
+
+mod command;
+pub(crate) mod console;
+mod edits;
+mod files;
+mod history;
+mod open_preset;
+mod open_scene;
+mod place;
+mod player;
+mod recovery;
+mod replay;
+mod take;
+#[cfg(test)]
+mod tests;
+mod transport;
+mod watch;
+mod workspace;
+
+pub(crate) use command::{Answer, Command, Notice, PathPurpose, Question, Subject};
+pub(crate) use edits::{Baseline, Document};
+pub(crate) use place::Place;
+pub(crate) use player::{Input, Player};
+pub(crate) use transport::{Playback, Transport};
+pub(crate) use workspace::{Waker, Workspace};

@@ -1,0 +1,84 @@
+use super::Place;
+use crate::cvar::{CVarId, Origin, Value, Values};
+use crate::preset::Preset;
+use crate::text::FileError;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// What a preset's own file sets.
+pub(super) type OwnValues = BTreeMap<CVarId, Value>;
+
+/// A preset as it was saved, and as it has been edited since.
+#[derive(Clone, Debug)]
+pub(crate) struct OpenPreset {
+    pub saved: Preset,
+    pub(super) own: OwnValues,
+}
+
+impl OpenPreset {
+    pub(super) fn new(saved: Preset) -> Self {
+        Self { own: saved.own.clone(), saved }
+    }
+
+    pub fn place(&self) -> Place {
+        Place::of(&self.saved.source)
+    }
+
+    pub fn is_modified(&self) -> bool {
+        self.own != self.saved.own
+    }
+
+    pub fn title(&self) -> String {
+        self.place().title() + if self.is_modified() { " (modified)" } else { "" }
+    }
+
+    /// Whether the preset's own file sets this CVar, or will once it is saved.
+    pub fn sets(&self, id: CVarId) -> bool {
+        self.own.contains_key(&id)
+    }
+
+    pub fn values(&self) -> Values {
+        let mut values = Values::clone(&self.saved.inherited);
+        let file = Origin::Preset(self.saved.source.label.as_str().into());
+        for (id, value) in &self.own {
+            let is_saved = self.saved.own.get(id) == Some(value);
+            values.set(*id, value.clone(), if is_saved { file.clone() } else { Origin::Edited });
+        }
+        values
+    }
+
+    /// Whether the value needs a line in the file. Dragging away and back leaves none.
+    pub(super) fn needs_entry(&self, id: CVarId, value: &Value) -> bool {
+        self.saved.inherited.get(id) != value || self.saved.own.contains_key(&id)
+    }
+
+    /// The edits by name; nothing for a value that was reset.
+    pub(super) fn changes(&self) -> BTreeMap<String, Option<Value>> {
+        let ids = self.own.keys().chain(self.saved.own.keys());
+        ids.filter(|id| self.own.get(id) != self.saved.own.get(id))
+            .map(|id| (self.saved.registry().get(*id).name.clone(), self.own.get(id).cloned()))
+            .collect()
+    }
+
+    /// Makes edits that were made to another version of the preset, where they are still valid.
+    pub(super) fn apply(&mut self, changes: BTreeMap<String, Option<Value>>) {
+        let registry = self.saved.registry().clone();
+        for (id, value) in
+            changes.into_iter().filter_map(|(name, value)| Some((registry.find(&name)?, value)))
+        {
+            match value.map(|value| registry.get(id).validate(value)) {
+                Some(Ok(value)) => drop(self.own.insert(id, value)),
+                Some(Err(_)) => {}
+                None => drop(self.own.remove(&id)),
+            }
+        }
+    }
+
+    pub(super) fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
+        let mut edited = self.saved.clone();
+        edited.own = self.own.clone();
+        edited.save_as(path)?;
+        self.saved = edited;
+        Ok(())
+    }
+}

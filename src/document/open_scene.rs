@@ -1,0 +1,52 @@
+use super::Place;
+use crate::mechanics::registry;
+use crate::run::Scene;
+use crate::text::{FileError, Source, save_atomically};
+use std::path::Path;
+use std::sync::Arc;
+
+/// A scene as it was saved, and as it has been edited since.
+#[derive(Clone, Debug)]
+pub(crate) struct OpenScene {
+    pub(super) source: Arc<Source>,
+    saved: Arc<Scene>,
+    pub edited: Arc<Scene>,
+}
+
+impl OpenScene {
+    pub(super) fn read(source: Source) -> Result<Self, FileError> {
+        let saved = Arc::new(Scene::from_source(&source, registry())?);
+        Ok(Self { source: Arc::new(source), edited: saved.clone(), saved })
+    }
+
+    pub fn place(&self) -> Place {
+        Place::of(&self.source)
+    }
+
+    pub fn is_modified(&self) -> bool {
+        !Arc::ptr_eq(&self.saved, &self.edited)
+    }
+
+    pub fn title(&self) -> String {
+        self.place().title() + if self.is_modified() { " (modified)" } else { "" }
+    }
+
+    /// Returns the scene that it replaces.
+    pub(super) fn replace(&mut self, scene: Arc<Scene>) -> Arc<Scene> {
+        // Compared here, once, so that asking whether it is modified costs nothing.
+        let scene = if scene == self.saved { self.saved.clone() } else { scene };
+        std::mem::replace(&mut self.edited, scene)
+    }
+
+    /// Writes `scene` in the style of the file that is open.
+    pub(super) fn write(&self, scene: &Scene, path: &Path) -> Result<(), FileError> {
+        save_atomically(path, &self.source.encode(&scene.to_ron_over(&self.source, registry())))
+    }
+
+    pub(super) fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
+        self.write(&self.edited, path)?;
+        self.source = Arc::new(Source::read(path)?);
+        self.saved = self.edited.clone();
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+use crate::preset::shipped;
+use crate::run::built_in;
+use crate::text::{FileError, Source};
+use std::path::{Path, PathBuf};
+
+/// Where a scene or a preset comes from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Place {
+    /// By its name.
+    BuiltIn(String),
+    /// An absolute path.
+    File(PathBuf),
+}
+
+impl Place {
+    pub fn file(path: &Path) -> Self {
+        Self::File(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+    }
+
+    /// A file if there is one at that path, or else what is built in under that name.
+    pub fn typed(path: &Path) -> Self {
+        let name = path.to_string_lossy();
+        let is_built_in = built_in::names().chain(shipped::names()).any(|own| own == name);
+        if is_built_in && !path.is_file() { Self::BuiltIn(name.into_owned()) } else { Self::file(path) }
+    }
+
+    pub(super) fn of(source: &Source) -> Self {
+        source.path.as_deref().map_or_else(|| Self::BuiltIn(source.label.clone()), Self::file)
+    }
+
+    pub(super) fn read(&self) -> Result<Source, FileError> {
+        match self {
+            Self::File(path) => Source::read(path),
+            Self::BuiltIn(name) => match shipped::named(name, crate::mechanics::registry()) {
+                Some(preset) => Ok(Source::clone(&preset.source)),
+                None => built_in::source(name),
+            },
+        }
+    }
+
+    /// The built-in name or the file's name.
+    pub fn title(&self) -> String {
+        match self {
+            Self::BuiltIn(name) => name.clone(),
+            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::BuiltIn(_) => None,
+            Self::File(path) => Some(path),
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! The document, running: the run that is shown, its baseline and the playhead.
+
+use super::replay::Replayer;
+use super::take::Take;
+use super::{Document, Playback, Transport, Waker};
+use crate::cvar::Values;
+use crate::record::{Detail, MAX_RECORDING_BYTES, Recording};
+use crate::run::{Plan, Simulation};
+use crate::scene::{Intent, MAX_DURATION_SEC, MAX_TICKS};
+use std::time::Instant;
+
+/// What drives the actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    Script,
+    Take,
+    /// The user, whose play becomes the take.
+    Hand,
+}
+
+/// A run that is kept up with a plan.
+struct Replayed {
+    replayer: Replayer,
+    requested: Option<Plan>,
+    run: Option<Simulation>,
+}
+
+impl Replayed {
+    fn new(wake: &Waker) -> Self {
+        Self { replayer: Replayer::new(wake.clone()), requested: None, run: None }
+    }
+
+    fn want(&mut self, plan: Plan) {
+        if self.requested.as_ref() != Some(&plan) {
+            self.requested = Some(plan.clone());
+            self.replayer.request(plan);
+        }
+    }
+
+    fn clear(&mut self) {
+        self.replayer.cancel();
+        (self.requested, self.run) = (None, None);
+    }
+
+    fn collect(&mut self, deadline: Instant) -> bool {
+        self.replayer.result(deadline).map(|run| self.run = Some(run)).is_some()
+    }
+}
+
+/// Play by hand, in progress.
+struct Hand {
+    take: Take,
+    /// Time that has passed and is not yet a whole tick.
+    owed_sec: f64,
+}
+
+pub(crate) struct Player {
+    pub transport: Transport,
+    /// Changes whenever a run is replaced, so that views know when to rebuild what they keep.
+    pub revision: usize,
+    current: Replayed,
+    baseline: Replayed,
+    /// Stands in until the first run arrives.
+    empty: Simulation,
+    shows_take: bool,
+    hand: Option<Hand>,
+}
+
+impl Player {
+    pub(super) fn new(plan: Plan, wake: &Waker) -> Self {
+        Self {
+            transport: Transport::default(),
+            revision: 0,
+            current: Replayed::new(wake),
+            baseline: Replayed::new(wake),
+            empty: Simulation::new(plan, Detail::Full),
+            shows_take: false,
+            hand: None,
+        }
+    }
+
+    pub fn run(&self) -> &Simulation {
+        self.current.run.as_ref().unwrap_or(&self.empty)
+    }
+
+    pub fn recording(&self) -> &Recording {
+        self.run().recording()
+    }
+
+    /// The same input under the baseline's values. There is none while the user plays by hand.
+    pub fn baseline(&self) -> Option<&Simulation> {
+        let is_comparable = |baseline: &&Simulation| {
+            let (a, b) = (baseline.recording(), self.recording());
+            a.hz == b.hz && std::ptr::eq(a.catalog, b.catalog)
+        };
+        self.baseline.run.as_ref().filter(is_comparable)
+    }
+
+    pub fn input(&self) -> Input {
+        match (&self.hand, self.shows_take) {
+            (Some(_), _) => Input::Hand,
+            (None, true) => Input::Take,
+            (None, false) => Input::Script,
+        }
+    }
+
+    /// The tick at the playhead.
+    pub fn tick(&self) -> usize {
+        self.recording().tick_at(self.transport.time_sec)
+    }
+
+    pub fn duration_sec(&self) -> f64 {
+        self.recording().time_sec(self.recording().ticks)
+    }
+
+    /// From 0 to 1, while what is shown is behind the document.
+    pub fn progress(&self) -> Option<f32> {
+        self.current.replayer.progress().or(self.baseline.replayer.progress())
+    }
+
+    /// Whether the run was cut short to keep its recording within the cap.
+    pub fn is_capped(&self) -> bool {
+        let recording = self.recording();
+        recording.bytes() >= MAX_RECORDING_BYTES
+            || self.hand.is_some()
+                && (recording.ticks >= MAX_TICKS || self.duration_sec() >= MAX_DURATION_SEC)
+    }
+
+    /// What the script or the take gives as the document now stands.
+    pub(super) fn plan(&self, document: &Document, values: Values) -> Result<Plan, String> {
+        document.plan(document.take.as_deref().filter(|_| self.shows_take), values)
+    }
+
+    /// Asks for whatever runs the document now calls for.
+    pub(super) fn follow(&mut self, document: &Document) -> Result<(), String> {
+        self.shows_take &= document.take.is_some();
+        if let Some(hand) = &self.hand {
+            // Values reach a run by hand from its next tick. A changed scene needs it made anew.
+            let is_same = |plan: &Plan| plan.scene.has_same_stage(&document.scene.edited);
+            if !self.current.requested.as_ref().is_some_and(is_same) {
+                let values = self.run().plan().values.clone();
+                let plan = document.plan(Some(&hand.take), hand.take.releasing(values))?;
+                self.current.want(Plan { ticks: hand.take.ticks, ..plan });
+            }
+            return Ok(());
+        }
+        self.current.want(self.plan(document, document.preset.values())?);
+        match &document.baseline {
+            Some(baseline) => self.baseline.want(self.plan(document, baseline.values.clone())?),
+            None => self.baseline.clear(),
+        }
+        Ok(())
+    }
+
+    /// Shows the runs that are ready by `deadline`.
+    pub(super) fn collect(&mut self, deadline: Instant) {
+        if self.current.collect(deadline) | self.baseline.collect(deadline) {
+            self.revision += 1;
+        }
+    }
+
+    pub(super) fn use_input(&mut self, input: Input, document: &mut Document) -> Result<(), String> {
+        match input {
+            Input::Hand if self.hand.is_some() => self.transport.is_playing = true,
+            Input::Hand => {
+                let ticks = if self.transport.time_sec > 0.0 { self.tick() + 1 } else { 0 };
+                let plan = self.plan(document, document.preset.values())?;
+                self.take_over(Plan { ticks: ticks.min(plan.ticks), ..plan });
+            }
+            Input::Script | Input::Take => {
+                self.end_hand(document);
+                self.shows_take = input == Input::Take;
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes on by hand from the end of this plan.
+    fn take_over(&mut self, plan: Plan) {
+        self.hand = Some(Hand { take: Take::from_start_of(&plan, plan.ticks), owed_sec: 0.0 });
+        self.transport.is_playing = true;
+        self.baseline.clear();
+        self.current.requested = None;
+        self.current.want(plan);
+    }
+
+    /// Keeps what was played as the document's take, and pauses at its end.
+    pub(super) fn end_hand(&mut self, document: &mut Document) {
+        if let Some(Hand { take, .. }) = self.hand.take() {
+            self.current.requested = None;
+            self.transport.is_playing = false;
+            if take.ticks > 0 {
+                self.shows_take = true;
+                document.keep_take(take);
+            }
+        }
+    }
+
+    pub(super) fn show_script_from_start(&mut self) {
+        self.shows_take = false;
+        self.transport = Transport { speed: self.transport.speed, ..Transport::default() };
+    }
+
+    pub(super) fn apply(&mut self, playback: Playback, document: &mut Document) -> Result<(), String> {
+        match (playback, &mut self.hand) {
+            (Playback::Restart, Some(_)) => {
+                self.end_hand(document);
+                self.transport.time_sec = 0.0;
+                return self.use_input(Input::Hand, document);
+            }
+            (Playback::Step(ticks @ 1..), Some(hand)) => {
+                hand.owed_sec = ticks as f64 / f64::from(hand.take.hz);
+                self.transport.is_playing = false;
+                return Ok(());
+            }
+            (Playback::Seek(_) | Playback::Step(_), Some(_)) => self.end_hand(document),
+            _ => {}
+        }
+        let run = self.current.run.as_ref().unwrap_or(&self.empty);
+        self.transport.apply(playback, run.recording());
+        Ok(())
+    }
+
+    /// Lets a frame's time pass. `intent` and `values` drive a run by hand.
+    pub(super) fn advance(&mut self, frame_sec: f64, mut intent: Intent, values: &Values) {
+        let Some(hand) = &mut self.hand else {
+            let duration_sec = self.duration_sec();
+            return self.transport.advance(frame_sec, duration_sec);
+        };
+        if self.current.replayer.progress().is_some() {
+            return;
+        }
+        hand.owed_sec += self.transport.elapsed_sec(frame_sec);
+        let tick_sec = 1.0 / f64::from(hand.take.hz);
+        while !self.is_capped()
+            && let (Some(hand), Some(run)) = (&mut self.hand, &mut self.current.run)
+            && hand.owed_sec >= tick_sec - 1e-9
+        {
+            hand.owed_sec -= tick_sec;
+            hand.take.play(run, values, intent);
+            intent = intent.held();
+        }
+        self.transport.time_sec = self.recording().time_sec(self.recording().ticks.saturating_sub(1));
+    }
+}

@@ -1,0 +1,184 @@
+//! The one place where commands are applied.
+
+use super::console::{self, Line};
+use super::files::Files;
+use super::open_preset::OpenPreset;
+use super::open_scene::OpenScene;
+use super::{Command, Document, Input, Notice, Player, Question};
+use crate::cvar::{CVarId, Values};
+use crate::mechanics::registry;
+use crate::preset::shipped;
+use crate::record::{MAX_RECORDING_BYTES, Tone};
+use crate::run::built_in;
+use crate::scene::Intent;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Called from another thread when there is something new to show.
+pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
+
+/// How long a frame waits for an edit's replay before it shows the old run and a progress bar.
+const REPLAY_WAIT: Duration = Duration::from_millis(14);
+
+pub(crate) struct Workspace {
+    pub document: Document,
+    pub player: Player,
+    pub files: Files,
+    /// The value of every CVar as the user sees it.
+    pub values: Values,
+    /// The last thing worth saying.
+    pub notice: Option<Notice>,
+    /// Whether the runs have yet to be asked for.
+    is_edited: bool,
+}
+
+impl Workspace {
+    /// On the opening scene and the default preset. Unsaved work is kept in `recovery_folder`.
+    pub fn new(wake: Waker, recovery_folder: Option<&Path>) -> Self {
+        let first_scene = built_in::names().next().and_then(|name| built_in::source(name).ok());
+        let scene = first_scene.and_then(|source| OpenScene::read(source).ok()).expect("it is built in");
+        let preset = shipped::named("default", registry()).expect("it is built in");
+        let document = Document::new(OpenPreset::new(preset), scene);
+        let plan = document.plan(None, document.values()).expect("a built-in scene is within the limits");
+        Self {
+            player: Player::new(plan, &wake),
+            files: Files::new(wake, recovery_folder),
+            values: document.values(),
+            notice: None,
+            is_edited: true,
+            document,
+        }
+    }
+
+    /// A command that fails changes nothing and leaves a notice.
+    pub fn apply(&mut self, command: Command) {
+        let is_playback = matches!(command, Command::Playback(_));
+        let input = self.player.input();
+        if !is_playback && self.notice.as_ref().is_some_and(|notice| notice.tone == Tone::Alarm) {
+            self.notice = None;
+        }
+        if let Err(text) = self.try_apply(command) {
+            self.say(Tone::Alarm, text);
+        }
+        if !is_playback || input != self.player.input() {
+            self.note_edit();
+        }
+    }
+
+    pub(super) fn note_edit(&mut self) {
+        self.is_edited = true;
+        self.values = self.document.values();
+        self.files.note_edit(&self.document);
+    }
+
+    pub fn say(&mut self, tone: Tone, text: impl Into<String>) {
+        self.notice = Some(Notice { tone, text: text.into() });
+    }
+
+    pub(super) fn try_apply(&mut self, command: Command) -> Result<(), String> {
+        let document = &mut self.document;
+        match command {
+            Command::Set(id, value) => document.set([(id, value)])?,
+            Command::SetTyped(id, typed) => {
+                document.set([(id, self.values.registry().get(id).parse(&typed)?)])?
+            }
+            Command::Reset(id) => document.reset(id),
+            Command::Revert => document.revert(),
+            Command::Console(line) => self.run_line(&line)?,
+            Command::EditScene(scene) => document.edit_scene(*scene)?,
+            Command::SetTickRate(hz) => self.set_tick_rate(hz)?,
+            Command::Undo => document.undo(),
+            Command::Redo => document.redo(),
+            Command::PinCurrent => document.pin_current(),
+            Command::PinPreset(place) => self.pin(&place)?,
+            Command::Unpin => document.content.baseline = None,
+            Command::SwapWithBaseline => document.swap_with_baseline(),
+            Command::Playback(playback) => self.player.apply(playback, document)?,
+            Command::UseInput(input) => self.player.use_input(input, document)?,
+            Command::NewPreset => self.new_preset(),
+            Command::Open(place) => self.open(&place)?,
+            Command::OpenAll(places) => self.open_all(places)?,
+            Command::Save(subject) => self.save(subject)?,
+            Command::AskPath(purpose) => self.files.question = Some(Question::Path(purpose)),
+            Command::Answer(answer) => self.answer(answer)?,
+            Command::Quit => self.quit(),
+        }
+        Ok(())
+    }
+
+    fn run_line(&mut self, line: &str) -> Result<(), String> {
+        let id = match console::parse(line, self.values.registry())? {
+            Line::Ask(id) => id,
+            Line::Set(id, typed) => self.try_apply(Command::SetTyped(id, typed.into())).map(|()| id)?,
+            Line::Reset(id) => self.try_apply(Command::Reset(id)).map(|()| id)?,
+        };
+        self.say(Tone::Info, describe(&self.document.values(), id));
+        Ok(())
+    }
+
+    fn set_tick_rate(&mut self, hz: u32) -> Result<(), String> {
+        self.player.end_hand(&mut self.document);
+        let old = self.document.hz.replace(hz);
+        let fits = self.player.plan(&self.document, self.document.values());
+        fits.map(drop).inspect_err(|_| self.document.hz = old)
+    }
+
+    /// The next edit starts a new undo step.
+    pub fn end_gesture(&mut self) {
+        self.document.end_gesture();
+        self.files.keep_unsaved(&self.document);
+    }
+
+    /// Lets a frame's time pass, and takes in what other threads have finished. Returns whether
+    /// a tick was played with `intent`.
+    pub fn advance(&mut self, frame_sec: f64, intent: Intent) -> bool {
+        if self.files.take_change() {
+            self.reload();
+        }
+        let wait = if self.is_edited { REPLAY_WAIT } else { Duration::ZERO };
+        self.catch_up(wait);
+        let ticks = self.player.recording().ticks;
+        self.player.advance(frame_sec, intent, &self.values);
+        if self.player.input() == Input::Hand && self.player.is_capped() {
+            self.apply(Command::UseInput(Input::Take));
+            self.say_capped();
+        }
+        self.player.recording().ticks > ticks
+    }
+
+    /// Shows the run of the document as it stands, if that is ready within `wait`.
+    pub fn catch_up(&mut self, wait: Duration) {
+        if std::mem::take(&mut self.is_edited)
+            && let Err(text) = self.player.follow(&self.document)
+        {
+            self.say(Tone::Alarm, text);
+        }
+        let revision = self.player.revision;
+        self.player.collect(Instant::now() + wait);
+        if revision != self.player.revision && self.player.is_capped() {
+            self.say_capped();
+        }
+    }
+
+    fn say_capped(&mut self) {
+        let (time_sec, cap_mib) = (self.player.duration_sec(), MAX_RECORDING_BYTES >> 20);
+        let text =
+            format!("The run stops at {time_sec:.0} s: a recording holds at most an hour or {cap_mib} MiB");
+        self.say(Tone::Caution, text);
+    }
+
+    /// Whether another frame is needed though the user does nothing.
+    pub fn is_busy(&self) -> bool {
+        self.is_edited
+            || self.player.transport.is_playing
+            || self.player.progress().is_some()
+            || self.files.is_waiting()
+    }
+}
+
+fn describe(values: &Values, id: CVarId) -> String {
+    let cvar = values.registry().get(id);
+    let value = format!("{} {}", values.get(id), cvar.unit);
+    format!("{} = {} ({})", cvar.name, value.trim_end(), values.origin(id))
+}

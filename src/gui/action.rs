@@ -1,0 +1,221 @@
+//! Everything that the menus, the palette and the keyboard can do, each with its label and shortcut.
+
+use super::icons::Icon;
+use super::request::{Cx, InputTab, ReasonTab, ResultTab, Selection};
+use super::widgets;
+use crate::document::Input;
+use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Ui};
+
+const NONE: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const COMMAND: Modifiers = Modifiers::COMMAND;
+const COMMAND_SHIFT: Modifiers = COMMAND.plus(SHIFT);
+
+/// Declares menus of sections of `Action "Label" [MODIFIERS Key] "help";`.
+macro_rules! actions {
+    ($($menu:literal $({ $($action:ident $label:literal $([$modifiers:ident $key:ident])? $help:literal;)* })*)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) enum Action { $($($($action,)*)*)* }
+
+        pub(super) const MENUS: &[(&str, &[&[Action]])] = &[$(($menu, &[$(&[$(Action::$action),*]),*])),*];
+
+        impl Action {
+            pub fn label(self) -> &'static str {
+                match self { $($($(Self::$action => $label,)*)*)* }
+            }
+
+            pub fn help(self) -> &'static str {
+                match self { $($($(Self::$action => $help,)*)*)* }
+            }
+
+            pub fn shortcut(self) -> Option<KeyboardShortcut> {
+                match self {
+                    $($($(Self::$action => None$(.or(Some(KeyboardShortcut::new($modifiers, Key::$key))))?,)*)*)*
+                }
+            }
+        }
+    };
+}
+
+actions! {
+    "File" {
+        NewPreset "New preset" [COMMAND N] "Start again from the defaults";
+        Open "Open…" [COMMAND O] "Open a preset or a scene. Files can also be dropped on the window";
+    } {
+        SavePreset "Save preset" [COMMAND S] "Write the values to the preset's file";
+        SavePresetAs "Save preset as…" [COMMAND_SHIFT S] "Write the values to another file";
+        Revert "Revert preset" "Go back to the values as they were saved";
+    } {
+        SaveScene "Save scene" [COMMAND E] "Write the scene to its file";
+        SaveSceneAs "Save scene as…" [COMMAND_SHIFT E] "Write the scene to another file";
+        SaveTake "Save take as…" "Write the run, with its input, values and tick rate, as one scene file";
+    } {
+        Quit "Quit" [COMMAND Q] "Close the editor";
+    }
+    "Edit" {
+        Undo "Undo" [COMMAND Z] "Take back the last edit";
+        Redo "Redo" [COMMAND_SHIFT Z] "Make the edit again";
+    } {
+        AddBox "Add a box" "Put a box in the scene, ahead of the actor";
+        AddRamp "Add a ramp" "Put a ramp in the scene, ahead of the actor";
+        AddStairs "Add stairs" "Put a staircase in the scene, ahead of the actor";
+        Duplicate "Duplicate body" [COMMAND D] "Copy the selected body";
+        Delete "Delete body" [NONE Delete] "Remove the selected body";
+    } {
+        FindCVar "Find a CVar" [COMMAND F] "Search names and help";
+        Console "Console" [NONE Backtick] "Type a name and a value";
+        Palette "Command palette" [COMMAND K] "Find any command, scene, preset or CVar";
+    }
+    "Run" {
+        PlayPause "Play or pause" [NONE Space] "Start or stop the playhead";
+        Restart "Restart" [NONE R] "Go back to the start";
+        StepBack "Step back" [NONE ArrowLeft] "One tick back";
+        StepForward "Step forward" [NONE ArrowRight] "One tick on";
+        EventBack "Previous event" [SHIFT ArrowLeft] "Jump to the event before the playhead";
+        EventForward "Next event" [SHIFT ArrowRight] "Jump to the event after the playhead";
+    } {
+        Loop "Loop" [NONE L] "Repeat the moment around the playhead, or the measured stretch. Shift-drag the timeline to choose one";
+        Measure "Measure" [NONE M] "Leave a second cursor here, to measure time and value up to the playhead";
+    } {
+        UseScript "Script" [NONE Num1] "Show the scene's own script";
+        UseTake "Take" [NONE Num2] "Replay what you last played by hand";
+        UseHand "Play by hand" [NONE Num3] "Take over from the playhead. Any walking key does so too";
+    }
+    "Compare" {
+        Pin "Pin as baseline" [NONE B] "Keep the current values as A, to compare further edits with";
+        PinFile "Pin a preset file…" "Compare with a preset on disk";
+        Swap "Swap A and B" [NONE X] "Exchange the current values and the baseline";
+        Unpin "Unpin" [SHIFT B] "Stop comparing";
+    }
+    "View" {
+        Follow "Follow the actor" [NONE F] "Keep the camera on the actor";
+        FrameAll "Frame all" [SHIFT F] "Show the whole scene";
+        FitTime "Fit the timeline" [NONE T] "Show the whole run. Scroll on the ruler to zoom";
+    } {
+        ShowCVars "CVars" [COMMAND Num1] "The values to tune";
+        ShowScene "Scene" [COMMAND Num2] "The bodies, the actor and the expectations";
+        ShowMetrics "Metrics" [COMMAND Num3] "What the run measured, and the scene's checks";
+        ShowCompare "Compare" [COMMAND Num4] "The current values against a baseline";
+        ShowEvents "Events" [COMMAND Num5] "What happened, and why";
+        ShowQueries "Queries" [COMMAND Num6] "Every cast of the tick at the playhead";
+    } {
+        ToggleTheme "Light or dark" "Switch the colour theme";
+    }
+    "Help" {
+        Shortcuts "Keys and mouse" [NONE F1] "List every shortcut";
+    }
+}
+
+impl Action {
+    pub fn all() -> impl Iterator<Item = Self> {
+        MENUS.iter().flat_map(|(_, sections)| sections.iter().copied().flatten().copied())
+    }
+
+    pub fn is_enabled(self, cx: &Cx) -> bool {
+        let (document, player) = (&cx.workspace.document, &cx.workspace.player);
+        match self {
+            Self::Undo => document.can_undo(),
+            Self::Redo => document.can_redo(),
+            Self::Revert => document.preset.is_modified(),
+            Self::Duplicate | Self::Delete => matches!(cx.focus.selection, Some(Selection::Body(_))),
+            Self::UseTake => document.take.is_some() || player.input() == Input::Hand,
+            Self::Swap | Self::Unpin => document.baseline.is_some(),
+            _ => true,
+        }
+    }
+
+    pub fn is_on(self, cx: &Cx) -> bool {
+        let (player, focus) = (&cx.workspace.player, cx.focus);
+        match self {
+            Self::Loop => player.transport.loop_sec.is_some(),
+            Self::Measure => focus.measure_sec.is_some(),
+            Self::UseScript => player.input() == Input::Script,
+            Self::UseTake => player.input() == Input::Take,
+            Self::UseHand => player.input() == Input::Hand,
+            Self::Follow => !focus.is_camera_free,
+            Self::ShowCVars => focus.input_tab == InputTab::CVars,
+            Self::ShowScene => focus.input_tab == InputTab::Scene,
+            Self::ShowMetrics => focus.result_tab == ResultTab::Metrics,
+            Self::ShowCompare => focus.result_tab == ResultTab::Compare,
+            Self::ShowEvents => focus.reason_tab == ReasonTab::Events,
+            Self::ShowQueries => focus.reason_tab == ReasonTab::Queries,
+            _ => false,
+        }
+    }
+
+    pub fn keys(self, ctx: &egui::Context) -> String {
+        self.shortcut().map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
+    }
+
+    /// Asks for the action if the widget was clicked, and gives it the action's tooltip.
+    pub fn offer(self, response: egui::Response, cx: &mut Cx) {
+        let tooltip = |ui: &mut Ui| {
+            ui.set_max_width(ui.spacing().tooltip_width);
+            ui.horizontal(|ui| (ui.strong(self.label()), ui.weak(self.keys(ui.ctx()))));
+            ui.label(self.help());
+        };
+        if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {
+            cx.ask(self);
+        }
+    }
+
+    pub fn menu_entry(self, ui: &mut Ui, cx: &mut Cx) {
+        let button = Button::selectable(self.is_on(cx), self.label()).shortcut_text(self.keys(ui.ctx()));
+        self.offer(ui.add_enabled(self.is_enabled(cx), button).accessible_name(self.label()), cx);
+    }
+
+    pub fn button(self, ui: &mut Ui, cx: &mut Cx, label: &str) {
+        self.offer(ui.add_enabled(self.is_enabled(cx), Button::new(label).selected(self.is_on(cx))), cx);
+    }
+
+    pub fn icon_button(self, ui: &mut Ui, cx: &mut Cx, icon: Icon) {
+        self.offer(widgets::icon_button(ui, icon, self.label(), self.is_on(cx)), cx);
+    }
+
+    /// A bar of tabs, each of which is an action.
+    pub fn tabs(ui: &mut Ui, cx: &mut Cx, actions: &[Self]) {
+        let tabs: Vec<_> = actions.iter().map(|action| (*action, action.label(), action.help())).collect();
+        let current = actions.iter().find(|action| action.is_on(cx)).unwrap_or(&actions[0]);
+        cx.requests.extend(widgets::tabs(ui, *current, &tabs).map(Into::into));
+    }
+
+    /// The actions whose shortcuts were pressed, taken out of the input.
+    pub fn take_pressed(ctx: &egui::Context) -> Vec<Self> {
+        let is_typing = ctx.text_edit_focused();
+        let has_focus = ctx.memory(|memory| memory.focused().is_some());
+        let is_ours = |action: Self, KeyboardShortcut { modifiers, logical_key }| match logical_key {
+            // A focused widget has its own use for these.
+            Key::Space | Key::ArrowLeft | Key::ArrowRight => !has_focus,
+            _ => !is_typing || modifiers.command && !matches!(action, Self::Undo | Self::Redo),
+        };
+        let mut pressed = Vec::new();
+        ctx.input_mut(|input| {
+            input.events.retain(|event| {
+                let egui::Event::Key { key, pressed: true, modifiers, repeat, .. } = *event else {
+                    return true;
+                };
+                let matches =
+                    |own: KeyboardShortcut| own.logical_key == key && modifiers.matches_exact(own.modifiers);
+                let is_match = |action: &Self| {
+                    action.shortcut().is_some_and(|own| matches(own) && is_ours(*action, own))
+                };
+                // Windows users expect this one too.
+                let redo =
+                    (matches(KeyboardShortcut::new(COMMAND, Key::Y)) && !is_typing).then_some(Self::Redo);
+                let action = Self::all().find(is_match).or(redo);
+                pressed.extend(action.filter(|action| !repeat || action.repeats()));
+                action.is_none()
+            });
+            // The key that opens the console is not to be typed into it.
+            if pressed.contains(&Self::Console) {
+                input.events.retain(|event| !matches!(event, egui::Event::Text(_)));
+            }
+        });
+        pressed
+    }
+
+    fn repeats(self) -> bool {
+        use Action::*;
+        matches!(self, Undo | Redo | StepBack | StepForward | EventBack | EventForward)
+    }
+}

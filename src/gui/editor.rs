@@ -1,0 +1,213 @@
+//! The order of a frame: input, time, panels, then what they asked for.
+
+use super::action::Action;
+use super::layout::Panels;
+use super::pilot::Pilot;
+use super::remembered::{self, Remembered};
+use super::request::{Cx, Focus, Request, Selection};
+use super::theme;
+use crate::document::{Answer, Command, Input, Place, Playback, Workspace};
+use crate::record::Tone;
+use eframe::egui::{self, Key, ViewportCommand};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Where the editor runs.
+pub(crate) enum Host {
+    /// In a window, with the system's file dialogs. It keeps its own files in `folder`.
+    Desktop { folder: Option<PathBuf> },
+    /// In a test or a picture. Every frame waits for its replay.
+    Offscreen,
+}
+
+pub(crate) struct Editor {
+    pub(super) workspace: Workspace,
+    pub(super) focus: Focus,
+    pub(super) panels: Panels,
+    pilot: Pilot,
+    host: Host,
+    /// The scene that the panels are set up for.
+    scene: Place,
+    /// When the last frame began, if time was passing then.
+    last_frame_sec: Option<f64>,
+    title: String,
+}
+
+impl Editor {
+    pub(crate) fn new(creation: &eframe::CreationContext, host: Host, files: &[PathBuf]) -> Self {
+        let ctx = creation.egui_ctx.clone();
+        theme::install(&ctx);
+        let stored =
+            creation.storage.and_then(|storage| eframe::get_value::<Remembered>(storage, remembered::KEY));
+        if stored.is_none() {
+            ctx.set_theme(egui::Theme::Dark);
+        }
+        let stored = stored.unwrap_or_default();
+        let folder = match &host {
+            Host::Desktop { folder } => folder.as_ref().map(|folder| folder.join("recovery")),
+            Host::Offscreen => None,
+        };
+        let mut workspace = Workspace::new(Arc::new(move || ctx.request_repaint()), folder.as_deref());
+        let last_open = [&stored.scene, &stored.preset].into_iter().flatten().cloned();
+        let named = files.iter().map(|file| Place::typed(file));
+        workspace.say(Tone::Info, workspace.document.scene.edited.description.clone());
+        workspace.apply(Command::OpenAll(if files.is_empty() {
+            last_open.collect()
+        } else {
+            named.collect()
+        }));
+        workspace.files.add_older(&stored.recent);
+        workspace.catch_up(Duration::from_millis(200));
+
+        let scene = workspace.document.scene.place();
+        let mut panels = Panels::new(creation, &stored, matches!(host, Host::Desktop { .. }));
+        let mut focus = stored.focus;
+        match stored.camera.filter(|camera| camera.is_sound() && stored.scene.as_ref() == Some(&scene)) {
+            Some(camera) => panels.viewport.camera = camera,
+            None => {
+                panels.viewport.start_view(&workspace);
+                focus.is_camera_free = false;
+            }
+        }
+        Self {
+            workspace,
+            focus,
+            panels,
+            pilot: Pilot::default(),
+            host,
+            scene,
+            last_frame_sec: None,
+            title: String::new(),
+        }
+    }
+
+    /// Pauses at this time.
+    pub(crate) fn seek(&mut self, time_sec: f64) {
+        self.workspace.catch_up(Duration::from_secs(600));
+        self.workspace.apply(Command::Playback(Playback::Seek(time_sec)));
+    }
+
+    /// What went wrong last, if anything did.
+    pub(crate) fn error(&self) -> Option<&str> {
+        self.workspace.notice.as_ref().filter(|notice| notice.tone == Tone::Alarm).map(|notice| &*notice.text)
+    }
+
+    fn read_input(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
+        let is_modal = self.workspace.files.question.is_some() || self.panels.is_modal();
+        if !is_modal {
+            requests.extend(Action::take_pressed(ctx).into_iter().map(Request::from));
+        }
+        let controls = self.workspace.player.run().plan().mechanic().controls;
+        let (is_typing, has_popup) = (ctx.text_edit_focused(), ctx.any_popup_open());
+        let is_by_hand = self.workspace.player.input() == Input::Hand;
+        ctx.input(|input| {
+            if self.pilot.listen(input, controls, is_modal || is_typing) {
+                requests.push(Action::UseHand.into());
+            }
+            if is_by_hand && self.workspace.player.transport.is_playing && (is_modal || !input.focused) {
+                requests.push(Playback::Pause.into());
+            }
+            if input.key_pressed(Key::Escape) && !(is_modal || has_popup || self.panels.was_typing) {
+                requests.extend([Request::Select(None), Request::Isolate(None)]);
+                requests.extend(is_by_hand.then_some(Action::UseTake.into()));
+            }
+            if input.viewport().close_requested() && !self.workspace.files.may_quit {
+                requests.push(Command::Quit.into());
+            }
+        });
+        let dropped: Vec<_> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| Place::file(file.path())).collect());
+        if !dropped.is_empty() {
+            // A drop answers a question about which file to open.
+            requests.extend([Command::Answer(Answer::Cancel), Command::OpenAll(dropped)].map(Request::from));
+        }
+        self.panels.was_typing = is_typing;
+    }
+
+    fn pass_time(&mut self, ctx: &egui::Context) -> f64 {
+        let (now_sec, player) = (ctx.input(|input| input.time), &self.workspace.player);
+        // The first frame after a pause has no last frame to be measured from.
+        let frame_sec = self.last_frame_sec.map_or(0.0, |last_sec| now_sec - last_sec);
+        self.last_frame_sec = player.transport.is_playing.then_some(now_sec);
+        let (run, yaw_deg) = (player.run(), self.panels.viewport.camera.yaw_deg);
+        let intent = self.pilot.intent(run.plan().mechanic().controls, yaw_deg.into(), run.intent());
+        if self.workspace.advance(frame_sec, intent) || self.workspace.player.input() != Input::Hand {
+            self.pilot.forget_taps();
+        }
+        if matches!(self.host, Host::Offscreen) {
+            self.workspace.catch_up(Duration::from_secs(600));
+        }
+        frame_sec
+    }
+
+    /// Keeps what the panels point at true to what is open.
+    fn follow_document(&mut self) {
+        let scene = &self.workspace.document.scene;
+        if self.scene != scene.place() {
+            self.scene = scene.place();
+            if !self.workspace.player.run().plan().scene.has_same_stage(&scene.edited) {
+                self.panels.viewport.start_view(&self.workspace);
+                self.panels.timeline.fit();
+                (self.focus.selection, self.focus.measure_sec, self.focus.is_camera_free) =
+                    (None, None, false);
+            }
+        }
+        self.focus
+            .selection
+            .take_if(|selection| matches!(*selection, Selection::Body(n) if n >= scene.edited.bodies.len()));
+    }
+
+    fn tell_window(&mut self, ctx: &egui::Context) {
+        let document = &self.workspace.document;
+        let title = format!("{} · {} · Feelbench", document.preset.title(), document.scene.title());
+        if title != self.title {
+            self.title.clone_from(&title);
+            ctx.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+        if self.workspace.files.may_quit {
+            ctx.send_viewport_cmd(ViewportCommand::Close);
+        } else if ctx.input(|input| input.viewport().close_requested()) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let (ctx, mut requests) = (ui.ctx().clone(), Vec::new());
+        self.read_input(&ctx, &mut requests);
+        requests.drain(..).for_each(|request| self.perform(request, &ctx));
+        self.follow_document();
+        let frame_sec = self.pass_time(&ctx);
+
+        let cx = &mut Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut requests };
+        self.panels.show(ui, cx, frame_sec);
+        let is_stale = !requests.is_empty();
+        requests.into_iter().for_each(|request| self.perform(request, &ctx));
+        self.follow_document();
+
+        if !ctx.input(|input| input.pointer.any_down()) {
+            self.workspace.end_gesture();
+        }
+        self.tell_window(&ctx);
+        if is_stale || self.workspace.is_busy() {
+            ctx.request_repaint();
+        }
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        let (document, panels) = (&self.workspace.document, &self.panels);
+        let remembered = Remembered {
+            scene: Some(document.scene.place()),
+            preset: Some(document.preset.place()),
+            recent: self.workspace.files.recent.clone(),
+            focus: self.focus.clone(),
+            camera: Some(panels.viewport.camera),
+            layers: panels.viewport.layers.clone(),
+            lanes: panels.timeline.lanes.clone(),
+            console_history: panels.console.history.clone(),
+        };
+        eframe::set_value(storage, remembered::KEY, &remembered);
+    }
+}

@@ -1,0 +1,114 @@
+//! Where each panel goes: what the user changes on the left, what comes of it on the right.
+
+use super::action::Action;
+use super::panels::console::Console;
+use super::panels::cvars::CVarPanel;
+use super::panels::dialogs::Dialogs;
+use super::panels::events::EventLog;
+use super::panels::palette::CommandPalette;
+use super::panels::scene::ScenePanel;
+use super::panels::top_bar::TopBar;
+use super::panels::{compare, help, metrics, queries};
+use super::remembered::Remembered;
+use super::request::{Cx, InputTab, ReasonTab, ResultTab};
+use super::theme;
+use super::timeline::Timeline;
+use super::viewport::Viewport;
+use eframe::egui::{CentralPanel, Frame, Panel, Ui};
+
+/// Each panel's own state.
+pub(super) struct Panels {
+    pub top_bar: TopBar,
+    pub cvars: CVarPanel,
+    pub scene: ScenePanel,
+    pub events: EventLog,
+    pub viewport: Viewport,
+    pub timeline: Timeline,
+    pub console: Console,
+    pub palette: CommandPalette,
+    pub dialogs: Dialogs,
+    pub shows_help: bool,
+    /// Whether a text field had the keyboard in the last frame, and so has the use of Escape.
+    pub was_typing: bool,
+}
+
+/// Rows in a panel touch each other.
+fn tight(ui: &mut Ui) -> &mut Ui {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.take_available_space();
+    ui
+}
+
+impl Panels {
+    pub fn new(creation: &eframe::CreationContext, stored: &Remembered, has_file_dialogs: bool) -> Self {
+        Self {
+            top_bar: TopBar::new(),
+            cvars: CVarPanel::default(),
+            scene: ScenePanel::default(),
+            events: EventLog::default(),
+            viewport: Viewport::new(creation.wgpu_render_state.as_ref(), stored.layers.clone()),
+            timeline: Timeline::new(stored.lanes.clone()),
+            console: Console::new(stored.console_history.clone()),
+            palette: CommandPalette::default(),
+            dialogs: Dialogs::new(has_file_dialogs),
+            shows_help: false,
+            was_typing: false,
+        }
+    }
+
+    pub fn is_modal(&self) -> bool {
+        self.palette.is_open() || self.shows_help
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, frame_sec: f64) {
+        let (frame, size) = (Frame::new().fill(theme::of(ui).panel), ui.available_size());
+        let bar = |panel: Panel| panel.frame(frame).resizable(false).exact_size(theme::BAR);
+        let side =
+            |panel: Panel, width| panel.frame(frame).default_size(width).size_range(260.0..=size.x * 0.33);
+        let lower = |id, share: f32| {
+            let heights = 110.0..=(size.y - 220.0).max(110.0);
+            Panel::bottom(id).frame(frame).resizable(true).default_size(size.y * share).size_range(heights)
+        };
+        let extra_width = ((size.x - 1280.0) * 0.08).clamp(0.0, 80.0);
+
+        bar(Panel::top("top bar")).show(ui, |ui| self.top_bar.show(ui, cx));
+        bar(Panel::bottom("console")).show(ui, |ui| self.console.show(ui, cx));
+        side(Panel::left("inputs"), 340.0 + 1.3 * extra_width).show(ui, |ui| self.show_inputs(tight(ui), cx));
+        side(Panel::right("results"), 284.0 + extra_width).show(ui, |ui| {
+            lower("reasons", 0.45).show(tight(ui), |ui| self.show_reasons(tight(ui), cx));
+            CentralPanel::no_frame().show(ui, |ui| Self::show_results(tight(ui), cx));
+        });
+        lower("timeline", 0.39).show(ui, |ui| self.timeline.show(tight(ui), cx));
+        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, cx, frame_sec));
+
+        self.palette.show(ui, cx);
+        self.dialogs.show(ui, cx);
+        if self.shows_help {
+            self.shows_help = help::show(ui, cx);
+        }
+    }
+
+    fn show_inputs(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        Action::tabs(ui, cx, &[Action::ShowCVars, Action::ShowScene]);
+        match cx.focus.input_tab {
+            InputTab::CVars => self.cvars.show(ui, cx),
+            InputTab::Scene => self.scene.show(ui, cx),
+        }
+    }
+
+    fn show_results(ui: &mut Ui, cx: &mut Cx) {
+        Action::tabs(ui, cx, &[Action::ShowMetrics, Action::ShowCompare]);
+        match cx.focus.result_tab {
+            ResultTab::Metrics => metrics::show(ui, cx),
+            ResultTab::Compare => compare::show(ui, cx),
+        }
+    }
+
+    fn show_reasons(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        Action::tabs(ui, cx, &[Action::ShowEvents, Action::ShowQueries]);
+        match cx.focus.reason_tab {
+            ReasonTab::Events => self.events.show(ui, cx),
+            ReasonTab::Queries => queries::show(ui, cx),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The editor.
+
+mod action;
+mod editor;
+mod icons;
+mod layout;
+mod panels;
+mod perform;
+mod pilot;
+mod remembered;
+mod request;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod timeline;
+mod viewport;
+mod widgets;
+
+pub(crate) use editor::{Editor, Host};
+
+use eframe::egui;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const APP_ID: &str = "feelbench";
+
+/// Opens the editor on these scenes and presets, and returns when it is closed.
+pub fn main(files: Vec<PathBuf>) -> ExitCode {
+    let window = egui::ViewportBuilder::default()
+        .with_app_id(APP_ID)
+        .with_title("Feelbench")
+        .with_inner_size([1600.0, 900.0])
+        .with_min_inner_size([960.0, 600.0]);
+    let options = eframe::NativeOptions { viewport: window, ..Default::default() };
+    let host = Host::Desktop { folder: eframe::storage_dir(APP_ID) };
+    let create: eframe::AppCreator = Box::new(|creation| Ok(Box::new(Editor::new(creation, host, &files))));
+    let opened = match has_display() {
+        true => eframe::run_native("Feelbench", options, create).map_err(|error| error.to_string()),
+        false => Err("there is no display".into()),
+    };
+    let Err(cause) = opened else {
+        return ExitCode::SUCCESS;
+    };
+    eprintln!(
+        "error: cannot open the editor: {cause}\n\n\
+         These need no window:\n  feelbench scenes\n  feelbench cvars\n  feelbench run carry-wall\n  feelbench --help"
+    );
+    ExitCode::from(2)
+}
+
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos"))
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}

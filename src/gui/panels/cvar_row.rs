@@ -1,0 +1,113 @@
+//! One CVar: where its value came from, its name, its editor, its unit and a reset.
+
+use crate::cvar::{Bounds, CVarId, Declaration, Kind, Origin, Value};
+use crate::document::Command;
+use crate::gui::icons::Icon;
+use crate::gui::request::Cx;
+use crate::gui::theme::{self, ROW};
+use crate::gui::widgets::{self, Columns};
+use crate::record::Tone;
+use eframe::egui::{Align, Checkbox, Id, Rect, Sense, Slider, SliderClamping, Ui, vec2};
+
+/// Returns whether the user is pointing at it.
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> bool {
+    let (values, palette) = (&cx.workspace.values, theme::of(ui));
+    let (cvar, value, origin) = (values.registry().get(id), values.get(id), values.origin(id));
+    let row = widgets::row(ui, ROW, Sense::hover(), is_revealed, || format!("{} row", cvar.name));
+    let mut columns = Columns::of(&row);
+    let ui = &mut widgets::cell(ui, row.rect, Id::unique(("CVar", id)));
+
+    let mark = columns.left(14.0);
+    let shape = match origin {
+        Origin::Default => None,
+        Origin::Edited => Some(Tone::Good),
+        Origin::Preset(_) | Origin::CommandLine => Some(Tone::Info),
+        Origin::Scene => Some(Tone::Alarm),
+    };
+    if let Some(shape) = shape {
+        Icon::Mark(shape).paint(ui.painter(), mark.left_center() + vec2(5.0, 0.0), palette.accent);
+    }
+    let is_flag = cvar.kind == Kind::Bool;
+    let name = columns.left(if is_flag {
+        columns.0.width() - 92.0
+    } else {
+        (columns.0.width() * 0.34).clamp(106.0, 220.0)
+    });
+    let colour = if *value == cvar.default { palette.text } else { palette.strong };
+    widgets::text(ui, name, Align::Min, cvar.short_name(), theme::BODY, colour);
+    let tooltip = || format!("{}, from: {origin}\n{}", cvar.name, cvar.help);
+    ui.interact(mark.union(name), ui.scope_id().with("name"), Sense::hover())
+        .on_hover_ui(|ui| _ = ui.label(tooltip()));
+
+    let reset = columns.right(12.0).translate(vec2(-4.0, 0.0));
+    if cx.workspace.document.preset.sets(id) {
+        let inherited = cx.workspace.document.preset.saved.inherited.get(id);
+        let ui = &mut widgets::cell(ui, reset, Id::unique(("reset", id)));
+        let button = widgets::icon_button(ui, Icon::Reset, &format!("Reset {}", cvar.name), false);
+        if button.on_hover_text(format!("Reset to {inherited} {}", cvar.unit)).clicked() {
+            cx.ask(Command::Reset(id));
+        }
+    }
+    cx.requests.extend(editor(ui, columns, id, cvar, value).map(Into::into));
+    ui.rect_contains_pointer(row.rect) && !ui.input(|input| input.pointer.is_decidedly_dragging())
+}
+
+fn editor(
+    ui: &mut Ui,
+    mut columns: Columns,
+    id: CVarId,
+    cvar: &Declaration,
+    value: &Value,
+) -> Option<Command> {
+    let mut cell =
+        |rect: Rect, part: &str| widgets::cell(ui, rect.shrink2(vec2(2.0, 0.0)), Id::unique((part, id)));
+    let typed = |ui: &mut Ui, align| {
+        let (field, text) = widgets::typed(ui, &format!("{} value", cvar.name), &value.to_string(), align);
+        field.on_hover_text("Type a value. One beyond the slider is kept");
+        text.map(|text| Command::SetTyped(id, text))
+    };
+    match &cvar.kind {
+        Kind::Float(bounds) | Kind::Int(bounds) => {
+            let ui = &mut cell(columns.right(36.0), "unit");
+            widgets::text(ui, ui.max_rect(), Align::Min, &cvar.unit, theme::SMALL, theme::of(ui).weak);
+            let field = columns.right(48.0);
+            let dragged = slider(&mut cell(columns.0, "slider"), cvar, bounds, value.number()?);
+            typed(&mut cell(field, "field"), Align::Max)
+                .or(dragged.map(|number| Command::Set(id, Value::Float(number))))
+        }
+        Kind::Bool => {
+            let mut is_on = *value == Value::Bool(true);
+            columns.right(36.0);
+            let ui = &mut cell(columns.right(20.0), "flag");
+            let toggle = ui.add(Checkbox::without_text(&mut is_on)).accessible_name(&cvar.name);
+            toggle.on_hover_text(&cvar.help).changed().then_some(Command::Set(id, Value::Bool(is_on)))
+        }
+        Kind::Choice(choices) => {
+            let choices = choices.iter().map(|choice| (choice, choice));
+            let ui = &mut cell(columns.0, "choice");
+            let picked = widgets::choose(ui, (&cvar.name, &cvar.help), &value.to_string(), choices);
+            picked.map(|choice| Command::Set(id, Value::Text(choice.clone())))
+        }
+        Kind::Text => typed(&mut cell(columns.0, "field"), Align::Min),
+    }
+}
+
+fn slider(ui: &mut Ui, cvar: &Declaration, bounds: &Bounds, mut number: f64) -> Option<f64> {
+    ui.spacing_mut().slider_width = ui.available_width();
+    ui.spacing_mut().interact_size.y = 16.0;
+    let palette = theme::of(ui);
+    let visuals = ui.visuals_mut();
+    visuals.selection.bg_fill = palette.accent.gamma_multiply(0.75);
+    visuals.widgets.inactive.fg_stroke.width = 1.5;
+    // Showing a value must never change it, so nothing is clamped or rounded until it is dragged.
+    let slider =
+        Slider::new(&mut number, bounds.slider.clone()).show_value(false).clamping(SliderClamping::Never);
+    if !ui.add(slider).accessible_name(&cvar.name).changed() {
+        return None;
+    }
+    let span = bounds.slider.end() - bounds.slider.start();
+    let decimals =
+        if matches!(cvar.kind, Kind::Int(_)) { 0.0 } else { (3.0 - span.log10()).floor().clamp(0.0, 12.0) };
+    let number: f64 = crate::text::rounded(number, decimals as usize).parse().ok()?;
+    Some(number.max(*bounds.limits.start()).min(*bounds.limits.end()))
+}

@@ -1,0 +1,202 @@
+//! The list of CVars, generated from their declarations.
+
+use super::cvar_row;
+use crate::cvar::{CVarId, Declaration, Kind, Registry, Values};
+use crate::gui::icons::Icon;
+use crate::gui::request::Cx;
+use crate::gui::theme::{self, ROW};
+use crate::gui::widgets::{self, Columns};
+use eframe::egui::{
+    Align, Button, Context, Frame, Id, Layout, Panel, RichText, ScrollArea, Sense, TextEdit, Ui,
+};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const SEARCH: &str = "CVar search";
+
+/// CVars whose names agree up to the last dot.
+struct Group {
+    name: String,
+    /// Each with the lower-case text that a search looks in.
+    members: Vec<(CVarId, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Row {
+    Heading { group: usize, is_open: bool, count: usize },
+    CVar(CVarId),
+}
+
+#[derive(Default)]
+pub(in crate::gui) struct CVarPanel {
+    search: String,
+    is_changed_only: bool,
+    /// Groups that the user has opened or closed.
+    open: BTreeMap<String, bool>,
+    /// The CVar that the card at the foot describes.
+    described: Option<CVarId>,
+    revealed: Option<CVarId>,
+    must_scroll: bool,
+    groups: Vec<Group>,
+    /// What `groups` was made for.
+    source: Option<(Arc<Registry>, &'static [&'static str])>,
+}
+
+fn group_of(cvar: &Declaration) -> &str {
+    cvar.name.rsplit_once('.').map_or("Other", |(group, _)| group)
+}
+
+impl CVarPanel {
+    pub fn reveal(&mut self, id: CVarId) {
+        (self.described, self.revealed, self.must_scroll) = (Some(id), Some(id), true);
+        (self.search, self.is_changed_only) = (String::new(), false);
+    }
+
+    pub fn focus_search(&self, ctx: &Context) {
+        widgets::focus_text(ctx, Id::unique(SEARCH), &self.search, 0);
+    }
+
+    /// The scene's groups first, then the user's own, then those of other scenes.
+    fn regroup(&mut self, registry: &Arc<Registry>, read: &'static [&'static str]) {
+        if self.source.as_ref().is_some_and(|(old, old_read)| Arc::ptr_eq(old, registry) && *old_read == read)
+        {
+            return;
+        }
+        if self.source.replace((registry.clone(), read)).is_some_and(|(old, _)| old != *registry) {
+            (self.described, self.revealed) = (None, None);
+        }
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (id, cvar) in registry.iter() {
+            let rank = read.iter().position(|name| *name == group_of(cvar));
+            let rank = rank.unwrap_or(read.len() + usize::from(registry.is_built_in(id)));
+            let text = [&cvar.name, cvar.engine_name.as_deref().unwrap_or_default(), &cvar.help].join(" ");
+            groups.entry((rank, group_of(cvar))).or_default().push((id, text.to_lowercase()));
+        }
+        self.groups =
+            groups.into_iter().map(|((_, name), members)| Group { name: name.into(), members }).collect();
+    }
+
+    fn rows(&self, values: &Values, read: &[&str]) -> Vec<Row> {
+        let (search, registry) = (self.search.to_lowercase(), values.registry());
+        let is_filtered = self.is_changed_only || !search.trim().is_empty();
+        let is_wanted = |(id, text): &&(CVarId, String)| {
+            (!self.is_changed_only || *values.get(*id) != registry.get(*id).default)
+                && search.split_whitespace().all(|word| text.contains(word))
+        };
+        let mut rows = Vec::new();
+        for (index, group) in self.groups.iter().enumerate() {
+            let members: Vec<_> =
+                group.members.iter().filter(is_wanted).map(|(id, _)| Row::CVar(*id)).collect();
+            let at_first = read.contains(&&*group.name) || !registry.is_built_in(group.members[0].0);
+            let is_open = is_filtered || self.open.get(&group.name).copied().unwrap_or(at_first);
+            if !members.is_empty() {
+                rows.push(Row::Heading { group: index, is_open, count: members.len() });
+                rows.extend(members.into_iter().filter(|_| is_open));
+            }
+        }
+        rows
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let (values, read) = (&cx.workspace.values, cx.workspace.player.run().plan().mechanic().cvar_groups);
+        self.regroup(values.registry(), read);
+        self.show_filters(ui);
+        let card = Panel::bottom("CVar help").frame(Frame::new()).resizable(false).exact_size(124.0);
+        card.show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.show_card(ui, values)));
+
+        let target = self.revealed.filter(|_| std::mem::take(&mut self.must_scroll));
+        self.open.extend(target.map(|id| (group_of(values.registry().get(id)).to_owned(), true)));
+        let rows = self.rows(values, read);
+        if rows.is_empty() {
+            let is_search = !self.search.trim().is_empty();
+            return widgets::hint(
+                ui,
+                if is_search { "No CVar matches the search." } else { "Every CVar is at its default." },
+            );
+        }
+        let mut area = ScrollArea::vertical().id_salt("CVars").auto_shrink(false);
+        if let Some(index) = target.and_then(|id| rows.iter().position(|row| *row == Row::CVar(id))) {
+            area = area.vertical_scroll_offset((index as f32 * ROW - ui.available_height() / 2.0).max(0.0));
+        }
+        area.show_rows(ui, ROW, rows.len(), |ui, visible| {
+            for row in &rows[visible] {
+                match *row {
+                    Row::Heading { group, is_open, count } => {
+                        self.show_heading(ui, group, is_open, count, read)
+                    }
+                    Row::CVar(id) => {
+                        if cvar_row::show(ui, cx, id, self.revealed == Some(id)) {
+                            self.described = Some(id);
+                        }
+                    }
+                }
+            }
+        });
+    }
+
+    fn show_filters(&mut self, ui: &mut Ui) {
+        widgets::padded(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    let toggle = ui.add(Button::new("Changed only").selected(self.is_changed_only));
+                    self.is_changed_only ^=
+                        toggle.on_hover_text("Hide CVars that are at their defaults").clicked();
+                    let field =
+                        TextEdit::singleline(&mut self.search).id(Id::unique(SEARCH)).hint_text("Search");
+                    let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Search CVars");
+                    field.on_hover_text("Looks in names, engine names and help");
+                })
+            })
+        });
+    }
+
+    fn show_heading(&mut self, ui: &mut Ui, group: usize, is_open: bool, count: usize, read: &[&str]) {
+        let (name, palette) = (&self.groups[group].name, theme::of(ui));
+        let row = widgets::row(ui, ROW, Sense::click(), false, || format!("{name} group"));
+        let mut columns = Columns::of(&row);
+        (if is_open { Icon::Open } else { Icon::Closed }).paint(
+            ui.painter(),
+            columns.left(10.0).center(),
+            palette.weak,
+        );
+        columns.left(4.0);
+        let width = widgets::text(ui, columns.0, Align::Min, name, theme::bold(12.0), palette.strong);
+        columns.left(width + 8.0);
+        let note = if read.contains(&&**name) {
+            count.to_string()
+        } else {
+            format!("{count}, not read by this scene")
+        };
+        widgets::text(ui, columns.0, Align::Min, &note, theme::SMALL, palette.weak);
+        if row.on_hover_text("Open or close the group").clicked() {
+            self.open.insert(name.clone(), !is_open);
+        }
+    }
+
+    fn show_card(&self, ui: &mut Ui, values: &Values) {
+        let Some(id) = self.described else {
+            return widgets::hint(
+                ui,
+                "Drag a value: the whole run replays with it, and the playhead stays where it is.\n\nPoint at a CVar to read what it does.",
+            );
+        };
+        let cvar = values.registry().get(id);
+        widgets::padded(ui, |ui| {
+            ui.label(RichText::new(&cvar.name).font(theme::bold(12.5)).color(theme::of(ui).strong));
+            ui.label(&cvar.help);
+            let mut facts = vec![
+                format!("From: {}", values.origin(id)),
+                format!("Default: {} {}", cvar.default, cvar.unit),
+            ];
+            if let Kind::Float(bounds) | Kind::Int(bounds) = &cvar.kind
+                && bounds.limits.end() - bounds.limits.start() < 1e15
+            {
+                facts.push(format!("Limits: {} to {}", bounds.limits.start(), bounds.limits.end()));
+            }
+            facts.extend(cvar.engine_name.iter().map(|name| format!("In the engine: {name}")));
+            facts.extend((!values.registry().is_built_in(id)).then(|| "No scene reads it".into()));
+            let facts: Vec<_> = facts.iter().map(|fact| fact.trim_end()).collect();
+            ui.label(RichText::new(facts.join("  ·  ")).small().weak());
+        });
+    }
+}

@@ -1,0 +1,120 @@
+//! The workspace's questions, put to the user.
+
+use super::path_dialog::PathDialog;
+use crate::document::{Answer, Command, Question, Workspace};
+use crate::gui::request::Cx;
+use crate::gui::theme;
+use crate::record::Tone;
+use eframe::egui::{Align, Button, Frame, Id, Key, Layout, Modal, RichText, Ui};
+use std::path::PathBuf;
+
+pub(in crate::gui) struct Dialogs {
+    has_system_dialogs: bool,
+    path: Option<PathDialog>,
+    /// A file that the system's dialog has already asked about replacing.
+    confirmed: Option<PathBuf>,
+}
+
+/// A title, an explanation, and the labels of yes and no.
+fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'static str; 2]) {
+    match question {
+        Question::Unsaved(subject) => (
+            format!("Save the {}?", subject.noun()),
+            format!("Your changes to {} are not saved.", workspace.place_of(*subject).title()),
+            ["Save changes", "Discard"],
+        ),
+        Question::Overwrite(_, path) => (
+            "Replace the file?".into(),
+            format!("{} already exists.", path.display()),
+            ["Replace", "Choose another"],
+        ),
+        Question::Conflict(subject) => (
+            format!("{} changed on disk", workspace.place_of(*subject).title()),
+            "You have unsaved edits to it too. Keeping them leaves the file as it is until you save.".into(),
+            ["Load the file, drop my edits", "Keep my edits"],
+        ),
+        Question::Restore(unsaved) => {
+            let values = unsaved.values.iter().take(8).map(|(name, value)| format!("\n{name} = {value}"));
+            let scene = unsaved.scene_text.iter().map(|_| format!("\nEdits to {}", unsaved.scene.title()));
+            let list: String = values.chain(scene).collect();
+            let text = format!(
+                "The editor did not close properly while {} was open.\n{list}",
+                unsaved.preset.title()
+            );
+            ("Restore unsaved work?".into(), text, ["Restore", "Discard"])
+        }
+        Question::Path(_) => Default::default(),
+    }
+}
+
+/// The buttons at a dialog's foot, the main one first.
+pub(super) fn buttons(ui: &mut Ui, choices: Vec<(&str, Answer)>) -> Option<Answer> {
+    ui.add_space(theme::PAD);
+    let (palette, mut answer) = (theme::of(ui), None);
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            for (index, (label, choice)) in
+                choices.into_iter().chain([("Cancel", Answer::Cancel)]).enumerate()
+            {
+                let main = || Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent);
+                let button = if index == 0 { main() } else { Button::new(label) };
+                if ui.add(button.min_size([70.0, 24.0].into())).clicked() {
+                    answer = Some(choice);
+                }
+            }
+        })
+    });
+    answer
+}
+
+impl Dialogs {
+    pub fn new(has_system_dialogs: bool) -> Self {
+        Self { has_system_dialogs, path: None, confirmed: None }
+    }
+
+    pub fn show(&mut self, ui: &Ui, cx: &mut Cx) {
+        let workspace = cx.workspace;
+        let question = workspace.files.question.as_ref();
+        self.path.take_if(|dialog| question != Some(&Question::Path(dialog.purpose)));
+        let confirmed = self.confirmed.take();
+        let Some(question) = question else {
+            return;
+        };
+        if matches!(question, Question::Overwrite(_, path) if Some(path) == confirmed.as_ref()) {
+            return cx.ask(Command::Answer(Answer::Yes));
+        }
+        let modal = Modal::new(Id::unique("question")).frame(Frame::popup(ui.style()).inner_margin(16));
+        let response = modal.show(ui.ctx(), |ui| {
+            ui.set_width(460.0);
+            ui.spacing_mut().item_spacing.y = theme::PAD;
+            let Question::Path(purpose) = question else {
+                return Self::show_choice(ui, question, workspace);
+            };
+            let new = || PathDialog::new(*purpose, workspace, ui.ctx(), self.has_system_dialogs);
+            let dialog = self.path.get_or_insert_with(new);
+            if let Some(answer) = dialog.system_answer() {
+                self.confirmed = if let Answer::Path(path) = &answer { Some(path.clone()) } else { None };
+                return Some(answer);
+            }
+            let error = workspace.notice.as_ref().filter(|notice| notice.tone == Tone::Alarm);
+            dialog.show(ui, error.map(|notice| &*notice.text))
+        });
+        // A stray click beside the dialog decides nothing.
+        let escaped = ui.input(|input| input.key_pressed(Key::Escape)).then_some(Answer::Cancel);
+        if let Some(answer) = response.inner.or(escaped) {
+            cx.ask(Command::Answer(answer));
+        }
+    }
+
+    fn show_choice(ui: &mut Ui, question: &Question, workspace: &Workspace) -> Option<Answer> {
+        let (title, text, [yes, no]) = wording(question, workspace);
+        ui.label(RichText::new(title).heading().strong());
+        ui.label(text);
+        let mut choices = vec![(yes, Answer::Yes), (no, Answer::No)];
+        // The main button is the one that loses nothing.
+        if matches!(question, Question::Conflict(_)) {
+            choices.reverse();
+        }
+        buttons(ui, choices)
+    }
+}

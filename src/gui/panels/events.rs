@@ -1,0 +1,155 @@
+//! The log of events, with repeats folded.
+
+use super::why;
+use crate::document::{Playback, Player};
+use crate::gui::request::Cx;
+use crate::gui::theme::{self, ROW};
+use crate::gui::widgets::{self, Columns};
+use crate::record::{Fold, Recording, Rule, Tone};
+use eframe::egui::{Frame, Id, Panel, ScrollArea, Sense, Ui, vec2};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Filter {
+    #[default]
+    Notable,
+    All,
+    Kind(&'static str),
+}
+
+impl Filter {
+    fn label(self) -> String {
+        match self {
+            Self::Notable => "Notable".into(),
+            Self::All => "All kinds".into(),
+            Self::Kind(kind) => widgets::sentence_case(kind),
+        }
+    }
+
+    fn passes(self, rule: &Rule) -> bool {
+        match self {
+            Self::Notable => rule.tone != Tone::Quiet,
+            Self::All => true,
+            Self::Kind(kind) => rule.kind == kind,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(in crate::gui) struct EventLog {
+    filter: Filter,
+    /// The folds that pass the filter, kept so that a frame costs the same however many there are.
+    shown: Vec<usize>,
+    kinds: Vec<&'static str>,
+    /// The run and the filter that those are of, and how many folds they cover.
+    made_for: (usize, Filter),
+    covered: usize,
+    /// The row that was clicked, which stays current among others on its tick.
+    picked: Option<usize>,
+    scrolled_to: Option<usize>,
+}
+
+impl EventLog {
+    fn refresh(&mut self, player: &Player) {
+        let folds = &player.recording().folds;
+        if self.made_for != (player.revision, self.filter) || self.covered > folds.len() {
+            *self = Self { filter: self.filter, made_for: (player.revision, self.filter), ..Self::default() };
+        }
+        for (index, fold) in folds.iter().enumerate().skip(self.covered) {
+            let rule = fold.first.why.rule;
+            self.shown.extend(self.filter.passes(rule).then_some(index));
+            if !self.kinds.contains(&rule.kind) {
+                self.kinds.push(rule.kind);
+            }
+        }
+        self.covered = folds.len();
+    }
+
+    fn fold<'a>(&self, recording: &'a Recording, row: usize) -> Option<&'a Fold> {
+        recording.folds.get(*self.shown.get(row)?)
+    }
+
+    fn rows_before(&self, recording: &Recording, tick: usize) -> usize {
+        self.shown.partition_point(|index| recording.folds[*index].first.tick < tick)
+    }
+
+    /// The ticks of the listed events before and after the playhead.
+    pub fn ticks_around(&mut self, player: &Player) -> [Option<usize>; 2] {
+        self.refresh(player);
+        let (recording, tick) = (player.recording(), player.tick());
+        let rows =
+            [self.rows_before(recording, tick).checked_sub(1), Some(self.rows_before(recording, tick + 1))];
+        rows.map(|row| Some(self.fold(recording, row?)?.first.tick))
+    }
+
+    /// The first row of the last tick with any, up to the playhead: a cause comes before its effects.
+    fn current_row(&self, player: &Player) -> Option<usize> {
+        let recording = player.recording();
+        let tick =
+            self.fold(recording, self.rows_before(recording, player.tick() + 1).checked_sub(1)?)?.first.tick;
+        let is_on_tick = |row: &usize| self.fold(recording, *row).is_some_and(|fold| fold.first.tick == tick);
+        self.picked.filter(is_on_tick).or(Some(self.rows_before(recording, tick)))
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let player = &cx.workspace.player;
+        self.refresh(player);
+        self.show_filter(ui);
+        self.refresh(player);
+        if self.shown.is_empty() {
+            return widgets::hint(
+                ui,
+                "No such events in this run. Change the filter, or walk into something.",
+            );
+        }
+        let (recording, current) = (player.recording(), self.current_row(player));
+        let card = Panel::bottom("why").frame(Frame::new()).resizable(false);
+        card.exact_size((ui.available_height() * 0.45).min(108.0)).show(ui, |ui| {
+            ScrollArea::vertical().show(ui, |ui| match current.and_then(|row| self.fold(recording, row)) {
+                Some(fold) => widgets::padded(ui, |ui| why::explain(ui, cx, &fold.first.why)),
+                None => widgets::hint(ui, "Click an event to go to it and read why it happened."),
+            })
+        });
+        let follow = current.filter(|_| self.scrolled_to != current && self.picked != current);
+        self.scrolled_to = current;
+        let mut area = ScrollArea::vertical().id_salt("events").auto_shrink(false);
+        if let Some(row) = follow {
+            let most = (self.shown.len() as f32 * ROW - ui.available_height()).max(0.0);
+            area = area
+                .vertical_scroll_offset((row as f32 * ROW - ui.available_height() / 2.0).clamp(0.0, most));
+        }
+        area.show_rows(ui, ROW, self.shown.len(), |ui, rows| {
+            rows.for_each(|row| self.show_row(ui, cx, row, current == Some(row)));
+        });
+    }
+
+    /// In the free end of the tab bar, which is just above.
+    fn show_filter(&mut self, ui: &mut Ui) {
+        let mut rect = ui.cursor().translate(vec2(-theme::PAD, 2.0 - theme::BAR));
+        rect.set_height(theme::BAR - 3.0);
+        let ui = &mut widgets::cell(ui, Columns(rect).right(120.0), Id::unique("event filter"));
+        let filters =
+            [Filter::Notable, Filter::All].into_iter().chain(self.kinds.iter().copied().map(Filter::Kind));
+        let names = ("Event filter", "Which kinds of event are listed");
+        let picked = ui.with_layout(eframe::egui::Layout::right_to_left(eframe::egui::Align::Center), |ui| {
+            widgets::choose(ui, names, &self.filter.label(), filters.map(|filter| (filter.label(), filter)))
+        });
+        self.filter = picked.inner.unwrap_or(self.filter);
+    }
+
+    fn show_row(&mut self, ui: &mut Ui, cx: &mut Cx, row: usize, is_current: bool) {
+        let recording = cx.workspace.player.recording();
+        let Some(fold) = self.fold(recording, row) else {
+            return;
+        };
+        let (why, time_sec) = (&fold.first.why, recording.time_sec(fold.first.tick));
+        let repeats = if fold.count > 1 { format!("×{}   ", fold.count) } else { String::new() };
+        let note = format!("{repeats}{time_sec:.2} s");
+        let response =
+            widgets::row(ui, ROW, Sense::click(), is_current, || format!("{}, {note}", why::title(why)));
+        why::headline(ui, Columns::of(&response).0, why, &note);
+        if response.on_hover_ui(|ui| _ = ui.label(why.sentence(&recording.names))).clicked() {
+            self.picked = Some(row);
+            cx.ask(Playback::Seek(time_sec));
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The list of keys and mouse gestures.
+
+use crate::gui::action::Action;
+use crate::gui::request::Cx;
+use crate::gui::widgets::{self, Columns};
+use crate::gui::{pilot, theme};
+use eframe::egui::{Align, Id, Modal, ScrollArea, Sense, Ui};
+
+const MOUSE: &[(&str, &str)] = &[
+    ("Drag the viewport", "Orbit"),
+    ("Right or middle drag", "Pan the view or the timeline"),
+    ("Scroll", "Zoom the view or the ruler"),
+    ("Ctrl+scroll on a plot", "Zoom the timeline"),
+    ("Click a body", "Select it; drag an arrow to move it"),
+    ("Drag the timeline", "Move the playhead"),
+    ("Shift+drag the timeline", "Choose a loop"),
+    ("Tab", "Go to the next control"),
+    ("Escape", "Deselect, or stop playing by hand"),
+];
+
+/// Returns whether it stays open.
+pub(in crate::gui) fn show(ui: &Ui, cx: &Cx) -> bool {
+    let line = |ui: &mut Ui, keys: &str, effect: &str, keys_width: f32| {
+        let mut columns =
+            Columns::of(&widgets::row(ui, 20.0, Sense::hover(), false, || format!("{keys}: {effect}")));
+        widgets::text(ui, columns.left(keys_width), Align::Min, keys, theme::BODY, theme::of(ui).strong);
+        widgets::text(ui, columns.0, Align::Min, effect, theme::BODY, theme::of(ui).text);
+    };
+    let height = ui.ctx().content_rect().height() - 120.0;
+    let modal = Modal::new(Id::unique("help")).show(ui.ctx(), |ui| {
+        ui.set_width(900.0);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let actions: Vec<_> = Action::all().filter(|action| action.shortcut().is_some()).collect();
+        ScrollArea::vertical().max_height(height).show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                ui.vertical(|ui| {
+                    ui.set_width(380.0);
+                    widgets::heading(ui, "In this scene");
+                    for control in cx.workspace.player.run().plan().mechanic().controls {
+                        let (keys, effect) = pilot::describe(*control);
+                        line(ui, keys, &widgets::sentence_case(effect), 150.0);
+                    }
+                    widgets::heading(ui, "Getting around");
+                    MOUSE.iter().for_each(|(gesture, effect)| line(ui, gesture, effect, 150.0));
+                });
+                for (half, title) in actions.chunks(actions.len().div_ceil(2)).zip(["Commands", ""]) {
+                    ui.vertical(|ui| {
+                        ui.set_width(250.0);
+                        widgets::heading(ui, title);
+                        half.iter().for_each(|action| line(ui, &action.keys(ui.ctx()), action.label(), 96.0));
+                    });
+                }
+            })
+        });
+        widgets::padded(ui, |ui| ui.button("Close").on_hover_text("Escape closes it too").clicked())
+    });
+    !(modal.inner || modal.should_close())
+}

@@ -1,0 +1,16 @@
+//! The panels around the viewport and the timeline.
+
+pub(super) mod compare;
+pub(super) mod console;
+mod cvar_row;
+pub(super) mod cvars;
+pub(super) mod dialogs;
+pub(super) mod events;
+pub(super) mod help;
+pub(super) mod metrics;
+pub(super) mod palette;
+mod path_dialog;
+pub(super) mod queries;
+pub(super) mod scene;
+pub(super) mod top_bar;
+mod why;

@@ -1,0 +1,119 @@
+//! Asking for a path: in the system's dialog where there is one, and always in a text field.
+
+use super::dialogs::buttons;
+use crate::document::{Answer, PathPurpose, Place, Subject, Workspace};
+use crate::gui::{theme, widgets};
+use eframe::egui::{Context, Id, Key, RichText, TextEdit, Ui};
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+const ID: &str = "path";
+/// With no portal the system's dialog answers as if it were cancelled, but sooner than a person can.
+const HUMAN_DELAY: Duration = Duration::from_millis(900);
+
+pub(super) struct PathDialog {
+    pub purpose: PathPurpose,
+    text: String,
+    is_typed_in: bool,
+    /// The system dialog's answer, and how long that took.
+    picked: Option<Receiver<(Option<PathBuf>, Duration)>>,
+}
+
+fn title(purpose: PathPurpose) -> (String, &'static str) {
+    match purpose {
+        PathPurpose::Open => ("Open a preset or a scene".into(), "Open"),
+        PathPurpose::Pin => ("Pin a preset as the baseline".into(), "Pin"),
+        PathPurpose::Save(subject) => (format!("Save the {} as", subject.noun()), "Save file"),
+    }
+}
+
+/// A folder, and a file name where one is to be made.
+fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) {
+    let (own, name) = match purpose {
+        PathPurpose::Open | PathPurpose::Pin => (None, String::new()),
+        PathPurpose::Save(subject) => match (workspace.place_of(subject), subject) {
+            (place, Subject::Take) => {
+                (None, format!("{}-take.scene.ron", place.title().split('.').next().unwrap_or_default()))
+            }
+            (Place::BuiltIn(name), Subject::Preset) => (None, format!("my-{name}.ron")),
+            (Place::BuiltIn(name), _) => (None, format!("my-{name}.scene.ron")),
+            (place, _) => (place.path().map(PathBuf::from), place.title()),
+        },
+    };
+    let folder =
+        own.as_ref().or(workspace.files.recent.first()).and_then(|file| file.parent()).map(PathBuf::from);
+    (folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default(), name)
+}
+
+impl PathDialog {
+    pub fn new(purpose: PathPurpose, workspace: &Workspace, ctx: &Context, asks_system: bool) -> Self {
+        let (folder, name) = suggestion(purpose, workspace);
+        let text = folder.join(&name).to_string_lossy().into_owned();
+        widgets::focus_text(
+            ctx,
+            Id::unique(ID),
+            &text,
+            text.chars().count().saturating_sub(name.chars().count()),
+        );
+        let picked = asks_system.then(|| {
+            let dialog = rfd::AsyncFileDialog::new().set_title(title(purpose).0).set_directory(folder);
+            match purpose {
+                PathPurpose::Save(_) => wait_for(dialog.set_file_name(name).save_file(), ctx),
+                PathPurpose::Open | PathPurpose::Pin => wait_for(dialog.pick_file(), ctx),
+            }
+        });
+        Self { purpose, text, is_typed_in: false, picked }
+    }
+
+    pub fn system_answer(&mut self) -> Option<Answer> {
+        let (path, took) = self.picked.as_ref()?.try_recv().ok()?;
+        self.picked = None;
+        path.map(Answer::Path).or((took > HUMAN_DELAY && !self.is_typed_in).then_some(Answer::Cancel))
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, error: Option<&str>) -> Option<Answer> {
+        let (title, verb) = title(self.purpose);
+        ui.label(RichText::new(title).heading().strong());
+        ui.label(if self.picked.is_some() {
+            "Choose in the system's dialog, or type a path."
+        } else {
+            "Type a path."
+        });
+        let field =
+            TextEdit::singleline(&mut self.text).id(Id::unique(ID)).margin(5).desired_width(f32::INFINITY);
+        let field = ui.add(field).accessible_name("Path");
+        self.is_typed_in |= field.changed();
+        if let Some(error) = error {
+            ui.colored_label(theme::of(ui).alarm, error);
+        }
+        let answer = Answer::Path(expand(&self.text));
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if is_entered {
+            field.request_focus();
+        }
+        buttons(ui, vec![(verb, answer.clone())]).or(is_entered.then_some(answer))
+    }
+}
+
+/// A path as it is typed or pasted: perhaps quoted, perhaps from the home folder.
+fn expand(text: &str) -> PathBuf {
+    let text = text.trim().trim_matches('"');
+    let from_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    from_home.unwrap_or_else(|| text.into())
+}
+
+/// On a thread of its own, so that the editor keeps drawing.
+fn wait_for(
+    dialog: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
+    ctx: &Context,
+) -> Receiver<(Option<PathBuf>, Duration)> {
+    let ((sender, receiver), ctx, start) = (channel(), ctx.clone(), Instant::now());
+    std::thread::spawn(move || {
+        let path = pollster::block_on(dialog).map(|file| file.path().to_owned());
+        // The question may have been answered by typing meanwhile.
+        let _ = sender.send((path, start.elapsed()));
+        ctx.request_repaint();
+    });
+    receiver
+}

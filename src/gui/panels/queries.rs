@@ -1,0 +1,69 @@
+//! Every cast of the tick at the playhead.
+
+use super::why;
+use crate::gui::request::{Cx, Request};
+use crate::gui::theme::{self, ROW};
+use crate::gui::widgets::{self, Columns};
+use crate::record::{Query, Verdict};
+use crate::text::rounded;
+use eframe::egui::{Align, ScrollArea, Sense, Ui};
+use glam::Vec3;
+
+pub(in crate::gui) fn verdict_name(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Missed => "missed",
+        Verdict::Filtered => "filtered",
+        Verdict::Accepted => "accepted",
+    }
+}
+
+pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
+    let player = &cx.workspace.player;
+    let queries = player.recording().queries(player.tick());
+    if queries.is_empty() {
+        return widgets::hint(ui, "Nothing was cast on this tick. Step to one where the actor moves.");
+    }
+    ScrollArea::vertical().id_salt("queries").auto_shrink(false).show(ui, |ui| {
+        for (index, query) in queries.iter().enumerate() {
+            let (is_isolated, verdict) = (cx.isolated() == Some(index), verdict_name(query.verdict));
+            let row = widgets::row(ui, ROW, Sense::click(), is_isolated, || {
+                format!("{}, {verdict}", why::title(&query.why))
+            });
+            why::headline(ui, Columns::of(&row).0, &query.why, verdict);
+            if row.on_hover_text("Show this query alone, with its numbers").clicked() {
+                cx.ask(Request::Isolate((!is_isolated).then_some(index)));
+            }
+            widgets::padded(ui, |ui| why::explain(ui, cx, &query.why));
+            if is_isolated {
+                show_numbers(ui, query, &player.recording().names);
+            }
+        }
+    });
+}
+
+fn show_numbers(ui: &mut Ui, query: &Query, names: &[String]) {
+    let parts = |vector: Vec3, decimals, between| {
+        vector.to_array().map(|n| rounded(n.into(), decimals)).join(between)
+    };
+    let point = |point: Vec3| parts(point, 1, ", ") + " cm";
+    let shape = query.shape.map_or("Ray".into(), |(form, size, yaw_deg)| {
+        format!("{form:?} {} cm, yaw {} deg", parts(size, 1, " × "), rounded(yaw_deg.into(), 0))
+    });
+    let mut facts = vec![("Shape", shape), ("From", point(query.from)), ("To", point(query.to))];
+    if let Some(hit) = query.hit {
+        facts.extend([
+            ("Hit", names.get(hit.body.0 as usize).cloned().unwrap_or_default()),
+            ("At", point(hit.point)),
+            ("Distance", widgets::measured(Some(hit.distance_cm.into()), "cm")),
+            ("Normal", parts(hit.normal, 2, ", ")),
+        ]);
+    }
+    let palette = theme::of(ui);
+    for (name, value) in facts {
+        let mut columns =
+            Columns::of(&widgets::row(ui, 18.0, Sense::hover(), false, || format!("{name}: {value}")));
+        widgets::text(ui, columns.left(60.0), Align::Min, name, theme::SMALL, palette.weak);
+        widgets::text(ui, columns.0, Align::Min, &value, theme::SMALL, palette.strong);
+    }
+    ui.add_space(theme::PAD);
+}

@@ -1,0 +1,76 @@
+//! What must stay true in the scene, however it is tuned.
+
+use super::edit;
+use crate::gui::icons::Icon;
+use crate::gui::request::Cx;
+use crate::gui::theme::{self, ROW};
+use crate::gui::widgets::{self, Columns};
+use crate::run::Scene;
+use crate::scene::{Expectation, Vocabulary};
+use eframe::egui::{Align, Id, Layout, Sense, Ui, vec2};
+
+const BOUND_WIDTH: f32 = 50.0;
+
+/// Everything that can be bounded, with no bounds yet.
+fn subjects(scene: &Scene) -> Vec<(String, Expectation)> {
+    let metric = |name: &str| Expectation { metric: Some(name.into()), ..Expectation::default() };
+    let mut subjects: Vec<_> = scene.actor.metric_names().into_iter().map(metric).collect();
+    for rule in scene.actor.event_rules() {
+        for reason in [None, Some(rule.reason.to_owned())] {
+            let subject = Expectation { event: Some(rule.kind.into()), reason, ..Expectation::default() };
+            subjects.extend((!subjects.contains(&subject)).then_some(subject));
+        }
+    }
+    subjects.into_iter().map(|subject| (subject.subject(), subject)).collect()
+}
+
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
+    let (scene, palette) = (&cx.workspace.document.scene.edited, theme::of(ui));
+    let mut columns = widgets::heading(ui, "Expectations");
+    columns.right(ROW);
+    for label in ["at most", "at least"] {
+        widgets::text(ui, columns.right(BOUND_WIDTH), Align::Center, label, theme::SMALL, palette.weak);
+    }
+    for index in 0..scene.expect.len() {
+        show_row(ui, cx, index);
+    }
+    let names =
+        ("Add an expectation", "Bound a metric or a count of events, starting from what this run measures");
+    if let Some(subject) = widgets::padded(ui, |ui| widgets::choose(ui, names, "Add", subjects(scene))) {
+        let max = Some(cx.workspace.player.run().measure(&subject).unwrap_or(0.0).ceil());
+        edit(cx, |scene| scene.expect.push(Expectation { max, ..subject }));
+    }
+}
+
+fn show_row(ui: &mut Ui, cx: &mut Cx, index: usize) {
+    let old = &cx.workspace.document.scene.edited.expect[index];
+    let (mut new, subject) = (old.clone(), old.subject());
+    let row =
+        widgets::row(ui, ROW, Sense::hover(), false, || format!("Expect {subject}")).on_hover_text(&subject);
+    if !ui.is_rect_visible(row.rect) {
+        return;
+    }
+    let mut columns = Columns::of(&row);
+    let mut cell = widgets::cell(ui, columns.right(ROW), Id::unique(("remove expectation", index)));
+    let remove = cell.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::icon_button(ui, Icon::Close, &format!("Remove {subject}"), false)
+    });
+    if remove.inner.on_hover_text("Remove the expectation").clicked() {
+        return edit(cx, |scene| _ = scene.expect.remove(index));
+    }
+    let (max, min) = (columns.right(BOUND_WIDTH), columns.right(BOUND_WIDTH));
+    for (rect, name, bound) in [(min, "at least", &mut new.min), (max, "at most", &mut new.max)] {
+        let ui = &mut widgets::cell(ui, rect.shrink2(vec2(2.0, 0.0)), Id::unique((name, index)));
+        let shown = bound.map(|number| number.to_string()).unwrap_or_default();
+        let (field, text) = widgets::typed(ui, &format!("{subject} {name}"), &shown, Align::Max);
+        field.on_hover_text("Leave it empty for no bound");
+        if let Some(text) = text {
+            // What is no number is refused by the scene's own check.
+            *bound = (!text.trim().is_empty()).then(|| text.trim().parse().unwrap_or(f64::NAN));
+        }
+    }
+    widgets::text(ui, columns.0, Align::Min, &subject, theme::BODY, theme::of(ui).text);
+    if new != *old {
+        edit(cx, |scene| scene.expect[index] = new);
+    }
+}

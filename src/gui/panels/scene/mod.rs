@@ -1,0 +1,109 @@
+//! Editing the scene: its actor, its bodies and its expectations.
+
+mod bodies;
+mod expectations;
+mod fields;
+
+pub(in crate::gui) use bodies::{NewBody, add, duplicate};
+
+use crate::document::Command;
+use crate::gui::action::Action;
+use crate::gui::request::{Cx, Request, Selection};
+use crate::gui::theme::{self, ROW};
+use crate::gui::widgets::{self, Columns};
+use crate::mechanics::ActorSpec;
+use crate::run::Scene;
+use eframe::egui::{Align, ScrollArea, Sense, Ui};
+
+#[derive(Default)]
+pub(in crate::gui) struct ScenePanel {
+    /// The selection that the list was last scrolled to.
+    seen: Option<Selection>,
+}
+
+fn edit(cx: &mut Cx, change: impl FnOnce(&mut Scene)) {
+    let mut scene = Scene::clone(&cx.workspace.document.scene.edited);
+    change(&mut scene);
+    cx.ask(Command::EditScene(Box::new(scene)));
+}
+
+impl ScenePanel {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let scene = &cx.workspace.document.scene;
+        widgets::padded(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                Action::AddBox.button(ui, cx, "+ Box");
+                Action::AddRamp.button(ui, cx, "+ Ramp");
+                Action::AddStairs.button(ui, cx, "+ Stairs");
+                if scene.is_modified() {
+                    Action::SaveScene.button(ui, cx, "Save scene");
+                }
+            })
+        });
+        self.show_list(ui, cx);
+        ui.separator();
+        ScrollArea::vertical().id_salt("scene fields").auto_shrink(false).show(ui, |ui| {
+            match cx.focus.selection {
+                Some(Selection::Actor) => show_actor(ui, cx),
+                Some(Selection::Body(index)) => bodies::show(ui, cx, index),
+                None => {
+                    widgets::hint(ui, "Click a body or the actor, here or in the viewport, to change it.")
+                }
+            }
+            ui.separator();
+            widgets::heading(ui, "Script");
+            let mut duration_sec = scene.edited.duration_sec;
+            if fields::show(ui, "Script", vec![crate::scene::duration_field(&mut duration_sec)]) {
+                edit(cx, |scene| scene.duration_sec = duration_sec);
+            }
+            expectations::show(ui, cx);
+        });
+    }
+
+    fn show_list(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let (scene, palette) = (&cx.workspace.document.scene.edited, theme::of(ui));
+        let height = (ui.available_height() * 0.27 / ROW).floor() * ROW + ROW / 2.0;
+        let mut area = ScrollArea::vertical().id_salt("bodies").auto_shrink([false, true]).max_height(height);
+        if std::mem::replace(&mut self.seen, cx.focus.selection) != self.seen {
+            let row = if let Some(Selection::Body(index)) = self.seen { index + 1 } else { 0 };
+            let most = ((scene.bodies.len() + 1) as f32 * ROW - height).max(0.0);
+            area = area.vertical_scroll_offset((row as f32 * ROW - height / 2.0).clamp(0.0, most));
+        }
+        area.show_rows(ui, ROW, scene.bodies.len() + 1, |ui, rows| {
+            for row in rows {
+                let (selection, title, note) =
+                    match row.checked_sub(1).map(|index| (index, &scene.bodies[index])) {
+                        Some((index, body)) => {
+                            (Selection::Body(index), body.title(index), bodies::describe(body))
+                        }
+                        None => (Selection::Actor, scene.actor.name().to_owned(), "actor".to_owned()),
+                    };
+                let is_selected = cx.focus.selection == Some(selection);
+                let row = widgets::row(ui, ROW, Sense::click(), is_selected, || format!("Select {title}"));
+                let mut columns = Columns::of(&row);
+                widgets::text(ui, columns.right(100.0), Align::Max, &note, theme::SMALL, palette.weak);
+                widgets::text(ui, columns.0, Align::Min, &title, theme::BODY, palette.text);
+                if row.clicked() {
+                    self.seen = (!is_selected).then_some(selection);
+                    cx.ask(Request::Select(self.seen));
+                }
+            }
+        });
+    }
+}
+
+fn show_actor(ui: &mut Ui, cx: &mut Cx) {
+    let mut actor = cx.workspace.document.scene.edited.actor.clone();
+    widgets::heading(ui, "Actor");
+    let kinds = ActorSpec::all().into_iter().map(|actor| (actor.name(), actor));
+    let names =
+        ("Kind of actor", "The mechanic that this scene plays. Expectations of another mechanic are dropped");
+    if let Some(other) = widgets::choose(&mut fields::line(ui, "Kind", ""), names, actor.name(), kinds)
+        && other.name() != actor.name()
+    {
+        edit(cx, |scene| scene.replace_actor(other));
+    }
+    if fields::show(ui, "Actor", actor.blueprint_mut().fields()) {
+        edit(cx, |scene| scene.actor = actor);
+    }
+}

@@ -1,0 +1,144 @@
+//! The menus, and what is open.
+
+use crate::document::{Command, Input, Place};
+use crate::gui::action::{Action, MENUS};
+use crate::gui::request::Cx;
+use crate::gui::theme::{self, PAD};
+use crate::gui::widgets::{self, Columns};
+use crate::mechanics::registry;
+use crate::preset::shipped;
+use crate::run::{Scene, built_in};
+use eframe::egui::{Align, Id, Layout, MenuBar, Sense, Ui, vec2};
+
+/// A built-in scene or a shipped preset.
+struct Entry {
+    name: &'static str,
+    description: String,
+    /// The scene that shows a fault.
+    scene: Option<String>,
+}
+
+pub(in crate::gui) struct TopBar {
+    scenes: Vec<Entry>,
+    feels: Vec<Entry>,
+    faults: Vec<Entry>,
+}
+
+impl TopBar {
+    pub fn new() -> Self {
+        let scene =
+            |name| Some(Entry { name, description: built_in::named(name).ok()?.description, scene: None });
+        let presets = |list: &[(&'static str, &str)], are_faults: bool| {
+            let entry = |name| {
+                let preset = shipped::named(name, registry())?;
+                Some(Entry {
+                    name,
+                    description: preset.description,
+                    scene: preset.scene.filter(|_| are_faults),
+                })
+            };
+            list.iter().filter_map(|(name, _)| entry(name)).collect()
+        };
+        Self {
+            scenes: built_in::names().filter_map(scene).collect(),
+            feels: presets(shipped::FEELS, false),
+            faults: presets(shipped::FAULTS, true),
+        }
+    }
+
+    pub fn show(&self, ui: &mut Ui, cx: &mut Cx) {
+        let rect = ui.max_rect().shrink2(vec2(PAD / 2.0, 0.0));
+        let ui = &mut widgets::cell(ui, rect, Id::unique("top bar"));
+        ui.allocate_ui(vec2(0.0, rect.height()), |ui| MenuBar::new().ui(ui, |ui| menus(ui, cx)));
+        ui.add_space(PAD);
+        let document = &cx.workspace.document;
+        ui.weak("Scene");
+        widgets::dropdown(ui, "Choose a scene", &document.scene.title(), |ui| {
+            entries(ui, cx, &self.scenes, &document.scene.place());
+        })
+        .on_hover_text(&document.scene.edited.description);
+        loadouts(ui, cx);
+        ui.add_space(PAD);
+        ui.weak("Preset");
+        widgets::dropdown(ui, "Choose a preset", &document.preset.title(), |ui| {
+            entries(ui, cx, &self.feels, &document.preset.place());
+            widgets::heading(ui, "Faults: each brings back one bug");
+            entries(ui, cx, &self.faults, &document.preset.place());
+        })
+        .on_hover_text("Shipped presets. File > Open loads your own");
+        if document.preset.is_modified() {
+            Action::SavePreset.button(ui, cx, "Save");
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.add_space(PAD / 2.0);
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let is_by_hand = cx.workspace.player.input() == Input::Hand;
+            Action::UseHand.button(ui, cx, if is_by_hand { "Recording" } else { "Play by hand" });
+            Action::UseTake.button(ui, cx, "Take");
+            Action::UseScript.button(ui, cx, "Script");
+        });
+    }
+}
+
+fn menus(ui: &mut Ui, cx: &mut Cx) {
+    for (title, sections) in MENUS {
+        ui.menu_button(*title, |ui| {
+            ui.set_min_width(210.0);
+            for (index, section) in sections.iter().enumerate() {
+                if index > 0 {
+                    ui.separator();
+                }
+                section.iter().for_each(|action| action.menu_entry(ui, cx));
+                if section.contains(&Action::Open) {
+                    ui.menu_button("Open recent", |ui| recent(ui, cx));
+                }
+            }
+        });
+    }
+}
+
+fn recent(ui: &mut Ui, cx: &mut Cx) {
+    if cx.workspace.files.recent.is_empty() {
+        ui.weak("Files that you open or save are listed here");
+    }
+    for path in &cx.workspace.files.recent {
+        let place = Place::file(path);
+        if ui.button(place.title()).on_hover_text(path.display().to_string()).clicked() {
+            cx.ask(Command::Open(place));
+        }
+    }
+}
+
+fn entries(ui: &mut Ui, cx: &mut Cx, entries: &[Entry], open: &Place) {
+    ui.set_width(600.0);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let palette = theme::of(ui);
+    for entry in entries {
+        let place = Place::BuiltIn(entry.name.into());
+        let row = widgets::row(ui, 38.0, Sense::click(), place == *open, || entry.name.into());
+        let (upper, lower) = Columns::of(&row).0.shrink2(vec2(0.0, 3.0)).split_top_bottom_at_fraction(0.5);
+        widgets::text(ui, upper, Align::Min, entry.name, theme::BODY, palette.strong);
+        widgets::text(ui, lower, Align::Min, &entry.description, theme::SMALL, palette.weak);
+        if let Some(scene) = &entry.scene {
+            widgets::text(ui, upper, Align::Max, &format!("opens {scene}"), theme::SMALL, palette.weak);
+        }
+        if row.clicked() {
+            let places = entry.scene.clone().map(Place::BuiltIn).into_iter().chain([place]);
+            cx.ask(Command::OpenAll(places.collect()));
+        }
+    }
+}
+
+fn loadouts(ui: &mut Ui, cx: &mut Cx) {
+    let scene = &cx.workspace.document.scene.edited;
+    let loadouts = scene.actor.blueprint().loadouts();
+    if loadouts.is_empty() {
+        return;
+    }
+    let shown = loadouts.iter().find(|(_, actor)| *actor == scene.actor).map_or("Custom", |(name, _)| name);
+    if let Some(actor) = widgets::choose(ui, ("Loadout", "What the actor starts with"), shown, loadouts) {
+        let mut scene = Scene::clone(scene);
+        scene.actor = actor;
+        cx.ask(Command::EditScene(Box::new(scene)));
+    }
+}

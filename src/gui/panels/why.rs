@@ -1,0 +1,41 @@
+//! A decision in its own words, with links to the CVars that made it.
+
+use crate::gui::request::{Cx, Request};
+use crate::gui::theme;
+use crate::gui::widgets::{self, Columns, sentence_case};
+use crate::record::Why;
+use eframe::egui::{Align, Rect, RichText, Ui};
+
+pub(super) fn title(why: &Why) -> String {
+    format!("{}: {}", sentence_case(why.rule.kind), why.rule.reason.replace('_', " "))
+}
+
+/// A mark and a title, with a note at the right.
+pub(super) fn headline(ui: &Ui, rect: Rect, why: &Why, note: &str) {
+    let (mut columns, palette) = (Columns(rect), theme::of(ui));
+    widgets::mark(ui, columns.left(16.0), why.rule.tone);
+    let width = widgets::text(ui, columns.0, Align::Max, note, theme::SMALL, palette.weak);
+    columns.right(width + 4.0);
+    widgets::text(ui, columns.0, Align::Min, &title(why), theme::BODY, palette.strong);
+}
+
+pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why) {
+    let (values, recording) = (&cx.workspace.values, cx.workspace.player.recording());
+    let sentence = why.sentence(&recording.names);
+    let mut letters = sentence.chars();
+    ui.label(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>());
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = [10.0, 0.0].into();
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
+        for id in why.rule.cvars.iter().filter_map(|name| values.registry().find(name)) {
+            let (cvar, value) = (values.registry().get(id), values.get(id));
+            let changed =
+                if *value == cvar.default { String::new() } else { format!(" (default {})", cvar.default) };
+            let link = ui.link(RichText::new(format!("{} {value}{changed}", cvar.short_name())).small());
+            if link.on_hover_text(&cvar.help).clicked() {
+                cx.ask(Request::Reveal(id));
+            }
+        }
+    });
+}

@@ -1,0 +1,159 @@
+//! The one place where requests are carried out.
+
+use super::action::Action;
+use super::editor::Editor;
+use super::panels::scene::{self, NewBody};
+use super::request::{Cx, InputTab, ReasonTab, Request, ResultTab, Selection};
+use crate::document::{Command, Input, PathPurpose, Playback, Subject};
+use crate::run::Scene;
+use eframe::egui::{Context, Theme};
+
+/// How much a loop takes in before and after the playhead.
+const LOOP_SEC: [f64; 2] = [0.6, 1.4];
+
+impl Editor {
+    pub(super) fn perform(&mut self, request: Request, ctx: &Context) {
+        match request {
+            Request::Command(command) => self.workspace.apply(command),
+            Request::Action(action) => {
+                let cx = Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut Vec::new() };
+                if action.is_enabled(&cx) {
+                    self.act(action, ctx);
+                }
+            }
+            Request::Reveal(id) => {
+                self.focus.input_tab = InputTab::CVars;
+                self.panels.cvars.reveal(id);
+            }
+            Request::Select(selection) => {
+                self.focus.selection = selection;
+                if selection.is_some() {
+                    self.focus.input_tab = InputTab::Scene;
+                }
+            }
+            Request::Isolate(index) => self.isolate(index),
+        }
+    }
+
+    fn isolate(&mut self, index: Option<usize>) {
+        let (player, viewport) = (&self.workspace.player, &mut self.panels.viewport);
+        self.focus.isolated = index.map(|index| (player.tick(), index));
+        if let Some(query) = index.and_then(|index| player.recording().queries(player.tick()).get(index)) {
+            viewport.frame_query(query);
+            self.workspace.apply(Command::Playback(Playback::Pause));
+        }
+    }
+
+    fn act(&mut self, action: Action, ctx: &Context) {
+        let (transport, focus, panels) = (self.workspace.player.transport, &mut self.focus, &mut self.panels);
+        let play = Command::Playback;
+        let command = match action {
+            Action::NewPreset => Command::NewPreset,
+            Action::Open => Command::AskPath(PathPurpose::Open),
+            Action::SavePreset => Command::Save(Subject::Preset),
+            Action::SavePresetAs => Command::AskPath(PathPurpose::Save(Subject::Preset)),
+            Action::Revert => Command::Revert,
+            Action::SaveScene => Command::Save(Subject::Scene),
+            Action::SaveSceneAs => Command::AskPath(PathPurpose::Save(Subject::Scene)),
+            Action::SaveTake => Command::Save(Subject::Take),
+            Action::Quit => Command::Quit,
+            Action::Undo => Command::Undo,
+            Action::Redo => Command::Redo,
+            Action::AddBox => return self.add_body(NewBody::Box),
+            Action::AddRamp => return self.add_body(NewBody::Ramp),
+            Action::AddStairs => return self.add_body(NewBody::Stairs),
+            Action::Duplicate => {
+                return self.edit_selected(|scene, index| Some(scene::duplicate(scene, index)));
+            }
+            Action::Delete => {
+                return self.edit_selected(|scene, index| {
+                    scene.bodies.remove(index);
+                    None
+                });
+            }
+            Action::FindCVar => {
+                focus.input_tab = InputTab::CVars;
+                return panels.cvars.focus_search(ctx);
+            }
+            Action::Console => return panels.console.focus(ctx),
+            Action::Palette => return panels.palette.open(),
+            Action::PlayPause => play(if transport.is_playing { Playback::Pause } else { Playback::Play }),
+            Action::Restart => play(Playback::Restart),
+            Action::StepBack => play(Playback::Step(-1)),
+            Action::StepForward => play(Playback::Step(1)),
+            Action::EventBack | Action::EventForward => {
+                let player = &self.workspace.player;
+                let [before, after] = panels.events.ticks_around(player);
+                let Some(tick) = (if action == Action::EventBack { before } else { after }) else {
+                    return;
+                };
+                play(Playback::Seek(player.recording().time_sec(tick)))
+            }
+            Action::Loop => {
+                let (now_sec, [before_sec, after_sec]) = (transport.time_sec, LOOP_SEC);
+                let measured =
+                    focus.measure_sec.filter(|other| *other != now_sec).map(|other| [other, now_sec]);
+                let range = measured.unwrap_or([now_sec - before_sec, now_sec + after_sec]);
+                play(Playback::SetLoop(transport.loop_sec.is_none().then_some(range)))
+            }
+            Action::Measure => {
+                return focus.measure_sec = focus.measure_sec.is_none().then_some(transport.time_sec);
+            }
+            Action::UseScript => Command::UseInput(Input::Script),
+            Action::UseTake => Command::UseInput(Input::Take),
+            Action::UseHand => {
+                if self.workspace.player.input() != Input::Hand {
+                    focus.is_camera_free = false;
+                }
+                Command::UseInput(Input::Hand)
+            }
+            Action::Pin => {
+                focus.result_tab = ResultTab::Compare;
+                Command::PinCurrent
+            }
+            Action::PinFile => {
+                focus.result_tab = ResultTab::Compare;
+                Command::AskPath(PathPurpose::Pin)
+            }
+            Action::Swap => Command::SwapWithBaseline,
+            Action::Unpin => Command::Unpin,
+            Action::Follow => return focus.is_camera_free ^= true,
+            Action::FrameAll => {
+                focus.is_camera_free = true;
+                return panels.viewport.frame_all(&self.workspace);
+            }
+            Action::FitTime => return panels.timeline.fit(),
+            Action::ShowCVars => return focus.input_tab = InputTab::CVars,
+            Action::ShowScene => return focus.input_tab = InputTab::Scene,
+            Action::ShowMetrics => return focus.result_tab = ResultTab::Metrics,
+            Action::ShowCompare => return focus.result_tab = ResultTab::Compare,
+            Action::ShowEvents => return focus.reason_tab = ReasonTab::Events,
+            Action::ShowQueries => return focus.reason_tab = ReasonTab::Queries,
+            Action::ToggleTheme => {
+                return ctx.set_theme(if ctx.theme() == Theme::Dark { Theme::Light } else { Theme::Dark });
+            }
+            Action::Shortcuts => return panels.shows_help = true,
+        };
+        self.workspace.apply(command);
+    }
+
+    fn add_body(&mut self, new: NewBody) {
+        let player = &self.workspace.player;
+        let actor = player.recording().actor(player.tick()).copied();
+        self.edit_bodies(|scene| Some(scene::add(scene, new, actor)));
+    }
+
+    fn edit_selected(&mut self, edit: impl FnOnce(&mut Scene, usize) -> Option<usize>) {
+        if let Some(Selection::Body(index)) = self.focus.selection {
+            self.edit_bodies(|scene| if index < scene.bodies.len() { edit(scene, index) } else { None });
+        }
+    }
+
+    /// `edit` returns the body to select.
+    fn edit_bodies(&mut self, edit: impl FnOnce(&mut Scene) -> Option<usize>) {
+        let mut scene = Scene::clone(&self.workspace.document.scene.edited);
+        self.focus.selection = edit(&mut scene).map(Selection::Body);
+        self.focus.input_tab = InputTab::Scene;
+        self.workspace.apply(Command::EditScene(Box::new(scene)));
+    }
+}

@@ -1,0 +1,101 @@
+//! From held keys to an actor's intent.
+
+use crate::mechanics::actor::Control;
+use crate::scene::Intent;
+use eframe::egui::{self, Event, Key};
+use glam::DVec2;
+
+const SPIN_STEP_DEG: f64 = 45.0;
+/// A camera this close to a world axis walks along it, so that a wall can be met head-on.
+const SNAP_DEG: f64 = 6.0;
+
+/// The keys of a control, and what they do.
+pub(super) fn describe(control: Control) -> (&'static str, &'static str) {
+    match control {
+        Control::Walk => ("W A S D", "walk; with Shift, without turning"),
+        Control::Spin => ("Q E", "spin the item"),
+    }
+}
+
+fn keys(control: Control) -> &'static [Key] {
+    match control {
+        Control::Walk => &[Key::W, Key::A, Key::S, Key::D],
+        Control::Spin => &[Key::Q, Key::E],
+    }
+}
+
+/// Keeps its own set of held keys: egui's would count the S of Ctrl+S, or one typed into a field.
+#[derive(Default)]
+pub(super) struct Pilot {
+    held: Vec<Key>,
+    /// Pressed since the last tick, so that a tap within one frame still counts.
+    tapped: Vec<Key>,
+    keeps_facing: bool,
+}
+
+impl Pilot {
+    /// Returns whether one of the controls' keys was pressed in this frame.
+    pub fn listen(&mut self, input: &egui::InputState, controls: &[Control], is_blocked: bool) -> bool {
+        if is_blocked || !input.focused || input.modifiers.command {
+            *self = Self::default();
+            return false;
+        }
+        self.keeps_facing = input.modifiers.shift;
+        let mut was_pressed = false;
+        for event in &input.events {
+            let Event::Key { key, physical_key, pressed, repeat: false, modifiers } = *event else {
+                continue;
+            };
+            // By place, so that the keys lie together on any layout.
+            let key = physical_key.unwrap_or(key);
+            self.held.retain(|held| *held != key);
+            let is_control = controls.iter().any(|control| keys(*control).contains(&key));
+            if pressed && is_control && !(modifiers.command || modifiers.ctrl || modifiers.alt) {
+                self.held.push(key);
+                self.tapped.push(key);
+                was_pressed = true;
+            }
+        }
+        was_pressed
+    }
+
+    /// A tick has used the taps.
+    pub fn forget_taps(&mut self) {
+        self.tapped.clear();
+    }
+
+    fn axis(&self, negative: Key, positive: Key) -> f64 {
+        let down = |key| f64::from(self.held.contains(&key) || self.tapped.contains(&key));
+        down(positive) - down(negative)
+    }
+
+    /// `last` is the intent of the last tick.
+    pub fn intent(&self, controls: &[Control], camera_yaw_deg: f64, last: Intent) -> Intent {
+        let mut intent = Intent::default();
+        let taps = |key| self.tapped.iter().filter(|tapped| **tapped == key).count() as f64;
+        for control in controls {
+            match control {
+                Control::Walk => self.walk(camera_yaw_deg, &mut intent),
+                Control::Spin => {
+                    let turn_deg = (taps(Key::Q) - taps(Key::E)) * SPIN_STEP_DEG;
+                    intent.spin_deg =
+                        Some((last.spin_deg.unwrap_or(0.0) + turn_deg) % 360.0).filter(|_| turn_deg != 0.0);
+                }
+            }
+        }
+        intent
+    }
+
+    fn walk(&self, camera_yaw_deg: f64, intent: &mut Intent) {
+        let stick = DVec2::new(self.axis(Key::S, Key::W), self.axis(Key::D, Key::A));
+        if stick == DVec2::ZERO {
+            return;
+        }
+        let axis_deg = (camera_yaw_deg / 90.0).round() * 90.0;
+        let ahead_deg = if (camera_yaw_deg - axis_deg).abs() < SNAP_DEG { axis_deg } else { camera_yaw_deg };
+        let way_deg = (ahead_deg + stick.to_angle().to_degrees()).round().rem_euclid(360.0);
+        // Four places keep a saved take readable.
+        intent.walk = ((DVec2::from_angle(way_deg.to_radians()) * 1e4).round() / 1e4 + 0.0).into();
+        intent.face_deg = (!self.keeps_facing).then_some(way_deg);
+    }
+}

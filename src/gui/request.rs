@@ -1,0 +1,104 @@
+//! How panels see the editor and ask things of it. They change nothing but their own state.
+
+use super::action::Action;
+use crate::cvar::CVarId;
+use crate::document::{Command, Playback, Workspace};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Request {
+    Command(Command),
+    Action(Action),
+    /// Scrolls to a CVar's row.
+    Reveal(CVarId),
+    Select(Option<Selection>),
+    /// Shows one of the current tick's queries alone.
+    Isolate(Option<usize>),
+}
+
+impl From<Command> for Request {
+    fn from(command: Command) -> Self {
+        Self::Command(command)
+    }
+}
+
+impl From<Playback> for Request {
+    fn from(playback: Playback) -> Self {
+        Self::Command(Command::Playback(playback))
+    }
+}
+
+impl From<Action> for Request {
+    fn from(action: Action) -> Self {
+        Self::Action(action)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Selection {
+    Actor,
+    Body(usize),
+}
+
+/// What the user changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub(super) enum InputTab {
+    #[default]
+    CVars,
+    Scene,
+}
+
+/// How the run came out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub(super) enum ResultTab {
+    #[default]
+    Metrics,
+    Compare,
+}
+
+/// Why it came out so.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub(super) enum ReasonTab {
+    #[default]
+    Events,
+    Queries,
+}
+
+/// What the user is looking at, where more than one panel needs to know.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub(super) struct Focus {
+    pub input_tab: InputTab,
+    pub result_tab: ResultTab,
+    pub reason_tab: ReasonTab,
+    /// Whether the camera has been told to stay behind.
+    pub is_camera_free: bool,
+    #[serde(skip)]
+    pub selection: Option<Selection>,
+    /// A tick, and a query's place among that tick's.
+    #[serde(skip)]
+    pub isolated: Option<(usize, usize)>,
+    /// The timeline's second cursor.
+    #[serde(skip)]
+    pub measure_sec: Option<f64>,
+}
+
+/// A panel's view of one frame.
+pub(super) struct Cx<'a> {
+    pub workspace: &'a Workspace,
+    pub focus: &'a Focus,
+    pub requests: &'a mut Vec<Request>,
+}
+
+impl Cx<'_> {
+    pub fn ask(&mut self, request: impl Into<Request>) {
+        self.requests.push(request.into());
+    }
+
+    /// The isolated query, while the playhead is on its tick.
+    pub fn isolated(&self) -> Option<usize> {
+        let player = &self.workspace.player;
+        let (tick, index) = self.focus.isolated?;
+        (tick == player.tick() && index < player.recording().queries(tick).len()).then_some(index)
+    }
+}

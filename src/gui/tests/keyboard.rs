@@ -1,0 +1,88 @@
+use super::*;
+use crate::document::Input;
+use crate::gui::action::Action;
+
+impl Driver {
+    pub(super) fn hold(&mut self, key: Key, frames: usize) {
+        self.key_down(key);
+        self.0.run_steps(frames);
+        self.key_up(key);
+        self.settle();
+    }
+
+    fn input(&self) -> Input {
+        self.workspace().player.input()
+    }
+}
+
+#[test]
+fn a_walking_key_takes_over_and_escape_keeps_the_take() {
+    let mut editor = Driver::open(&["carry-wall"]);
+    editor.hold(Key::S, 40);
+    assert_eq!(editor.input(), Input::Hand);
+    assert!(editor.metric("end_y_cm") < -100.0, "toward the camera");
+    editor.key(Key::Escape);
+    assert_eq!(editor.input(), Input::Take);
+    assert!(editor.metric("end_y_cm") < -100.0);
+}
+
+#[test]
+fn shortcuts_and_typing_never_walk() {
+    let mut editor = Driver::open(&["carry-wall"]);
+    editor.key(Key::Num3);
+    // Ctrl is let go before S is.
+    editor.key_down_modifiers(Modifiers::COMMAND, Key::S);
+    editor.settle();
+    editor.key(Key::Escape);
+    editor.key(Key::Num3);
+    editor.0.run_steps(20);
+    editor.key_up(Key::S);
+    editor.click("Search CVars");
+    editor.hold(Key::W, 20);
+    assert!(editor.tick() > 40);
+    assert_eq!([editor.metric("end_x_cm"), editor.metric("end_y_cm")], [0.0; 2]);
+}
+
+#[test]
+fn losing_focus_pauses_and_releases_the_keys() {
+    let mut editor = Driver::open(&["carry-wall"]);
+    editor.key_down(Key::S);
+    editor.0.run_steps(20);
+    editor.0.input_mut().focused = false;
+    editor.settle();
+    let tick = editor.tick();
+    editor.0.run_steps(20);
+    assert_eq!(editor.tick(), tick);
+    editor.0.input_mut().focused = true;
+    editor.key(Key::Space);
+    editor.0.run_steps(20);
+    assert_eq!(editor.workspace().player.run().series("speed_cm_s").last(), Some(&0.0));
+}
+
+#[test]
+fn paused_and_untouched_it_asks_for_no_repaint() {
+    let mut editor = Driver::open(&[]);
+    editor.click("Console line");
+    editor.remove_cursor();
+    editor.0.run_steps(120);
+    let delay =
+        |editor: &Driver| editor.output().viewport_output.values().map(|output| output.repaint_delay).min();
+    assert_eq!(delay(&editor), Some(std::time::Duration::MAX));
+    editor.click("Play or pause");
+    editor.0.run_steps(120);
+    assert_eq!(delay(&editor), Some(std::time::Duration::ZERO));
+}
+
+#[test]
+fn no_two_commands_share_a_shortcut_and_help_lists_each() {
+    let mut editor = Driver::open(&[]);
+    editor.key(Key::F1);
+    for action in Action::all().filter(|action| action.shortcut().is_some()) {
+        assert_eq!(
+            Action::all().filter(|other| other.shortcut() == action.shortcut()).count(),
+            1,
+            "{action:?}"
+        );
+        assert!(editor.shows(&format!("{}: {}", action.keys(&editor.ctx), action.label())), "{action:?}");
+    }
+}

@@ -1,0 +1,113 @@
+//! The real editor, driven through its accessible names and its keyboard.
+
+mod keyboard;
+mod picture;
+mod scene;
+mod timeline;
+mod tuning;
+
+use super::{Editor, Host};
+use eframe::egui::{Key, Modifiers, Pos2, vec2};
+use egui_kittest::kittest::Queryable;
+use egui_kittest::{Harness, HarnessBuilder};
+use std::path::PathBuf;
+
+struct Driver(Harness<'static, Editor>);
+
+impl std::ops::Deref for Driver {
+    type Target = Harness<'static, Editor>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+fn builder() -> HarnessBuilder<Editor> {
+    Harness::builder().with_size(vec2(1600.0, 900.0)).with_step_dt(1.0 / 60.0)
+}
+
+impl Driver {
+    /// Paused at the start.
+    fn open(files: &[&str]) -> Self {
+        Self::open_with(builder(), files)
+    }
+
+    fn open_with(builder: HarnessBuilder<Editor>, files: &[&str]) -> Self {
+        let files: Vec<_> = files.iter().map(PathBuf::from).collect();
+        let mut driver = Self(builder.build_eframe(|creation| {
+            let mut editor = Editor::new(creation, Host::Offscreen, &files);
+            editor.seek(0.0);
+            editor
+        }));
+        driver.settle();
+        driver
+    }
+
+    fn settle(&mut self) {
+        self.0.run_steps(4);
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) {
+        self.query_all_by_label(label).last().unwrap_or_else(|| panic!("nothing is named {label}")).click();
+        self.settle();
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn key(&mut self, key: Key) {
+        self.press(Modifiers::NONE, key);
+    }
+
+    fn type_text(&mut self, text: &str) {
+        self.event(eframe::egui::Event::Text(text.into()));
+        self.settle();
+    }
+
+    /// Replaces a field's text and presses Enter.
+    #[track_caller]
+    fn enter(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.press(Modifiers::COMMAND, Key::A);
+        self.type_text(text);
+        self.key(Key::Enter);
+    }
+
+    /// Leaves the button down.
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.hover_at(from);
+        self.drag_at(from);
+        for step in 1..=4 {
+            self.hover_at(from.lerp(to, step as f32 / 4.0));
+            self.settle();
+        }
+    }
+
+    fn release(&mut self, at: Pos2) {
+        self.drop_at(at);
+        self.settle();
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn workspace(&self) -> &crate::document::Workspace {
+        &self.state().workspace
+    }
+
+    fn value(&self, name: &str) -> f64 {
+        self.workspace().values.number(name).unwrap()
+    }
+
+    fn metric(&self, name: &str) -> f64 {
+        self.workspace().player.run().number(name)
+    }
+
+    fn tick(&self) -> usize {
+        self.workspace().player.tick()
+    }
+}

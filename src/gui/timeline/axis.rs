@@ -1,0 +1,88 @@
+//! From seconds to points across the screen.
+
+use crate::record::{Recording, Track};
+use eframe::egui::Rangef;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Axis {
+    pub x: Rangef,
+    pub sec: [f64; 2],
+}
+
+impl Axis {
+    pub fn span_sec(&self) -> f64 {
+        self.sec[1] - self.sec[0]
+    }
+
+    pub fn x_of(&self, time_sec: f64) -> f32 {
+        self.x.min + ((time_sec - self.sec[0]) / self.span_sec()) as f32 * self.x.span()
+    }
+
+    pub fn sec_at(&self, x: f32) -> f64 {
+        self.sec[0] + f64::from((x - self.x.min) / self.x.span()) * self.span_sec()
+    }
+
+    /// The visible ticks, in runs of about this many points across. The runs start on multiples of
+    /// their length, so that a curve does not shimmer as it scrolls.
+    pub fn buckets(&self, recording: &Recording, points: f32) -> impl Iterator<Item = Range<usize>> + use<> {
+        let hz = f64::from(recording.hz);
+        let length =
+            (self.span_sec() * hz * f64::from(points / self.x.span().max(1.0))).ceil().max(1.0) as usize;
+        let first = (self.sec[0] * hz) as usize / length * length;
+        let end = ((self.sec[1] * hz) as usize + 2).min(recording.ticks);
+        (first..end).step_by(length).map(move |start| start..(start + length).min(end))
+    }
+
+    /// Unbroken stretches of a signal. Each bucket gives its lowest and highest value, so there are
+    /// never many more points than pixels and a one-tick spike always shows.
+    pub fn curves(&self, recording: &Recording, track: &Track) -> Vec<Vec<[f64; 2]>> {
+        let mut curves = vec![Vec::<[f64; 2]>::new()];
+        for ticks in self.buckets(recording, 2.0) {
+            let time_sec = recording.time_sec(ticks.start);
+            let (Some(curve), extremes) = (curves.last_mut(), track.extremes(ticks)) else { break };
+            match extremes.map(|(low, high)| (f64::from(low), f64::from(high))) {
+                Some((low, high)) if low == high => extend(curve, [time_sec, low]),
+                Some((low, high)) => {
+                    let is_falling = curve.last().is_some_and(|last| last[1] > low.midpoint(high));
+                    curve.extend(
+                        (if is_falling { [high, low] } else { [low, high] }).map(|value| [time_sec, value]),
+                    );
+                }
+                None if curve.is_empty() => {}
+                None => curves.push(Vec::new()),
+            }
+        }
+        curves.retain(|curve| !curve.is_empty());
+        curves
+    }
+}
+
+/// A level stretch needs only its ends.
+fn extend(curve: &mut Vec<[f64; 2]>, point: [f64; 2]) {
+    match curve.as_mut_slice() {
+        [.., before, last] if before[1] == point[1] && last[1] == point[1] => *last = point,
+        _ => curve.push(point),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_million_ticks_draw_as_few_points_and_keep_one_spike() {
+        let mut recording = crate::run::tests::play_built_in("carry-wall", "", 60).recording().clone();
+        let mut track = Track::default();
+        recording.ticks = 1_000_000;
+        (0..recording.ticks)
+            .for_each(|tick| track.push(if tick == 654_321 { 9.0 } else { (tick % 2) as f32 }));
+        let spike_sec = recording.time_sec(654_321);
+        for sec in [[0.0, 16_667.0], [spike_sec - 700.0, spike_sec + 3.0], [spike_sec - 0.1, spike_sec + 0.1]]
+        {
+            let points = Axis { x: Rangef::new(0.0, 800.0), sec }.curves(&recording, &track).concat();
+            assert!(points.len() <= 810, "{} points", points.len());
+            assert_eq!(points.iter().filter(|point| point[1] == 9.0).count(), 1, "over {sec:?}");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The time ruler with its event markers, and the cursors that cross every lane.
+
+use super::axis::Axis;
+use crate::gui::icons::Icon;
+use crate::gui::request::Cx;
+use crate::gui::theme::{self, PAD};
+use crate::gui::widgets;
+use crate::record::{Fold, Recording, Tone};
+use crate::text::rounded;
+use eframe::egui::{Align, Align2, Rect, Response, Ui, pos2, vec2};
+
+const MARKER_WIDTH: f32 = 6.0;
+/// The most events looked at for one marker, which keeps a long run as cheap as a short one.
+const MAX_PER_MARKER: usize = 64;
+
+/// The gravest event that starts within these ticks.
+fn gravest(recording: &Recording, ticks: std::ops::Range<usize>) -> Option<&Fold> {
+    let first = recording.folds.partition_point(|fold| fold.first.tick < ticks.start);
+    let within =
+        recording.folds[first..].iter().take(MAX_PER_MARKER).take_while(|fold| fold.first.tick < ticks.end);
+    within
+        .filter(|fold| fold.first.why.rule.tone != Tone::Quiet)
+        .min_by_key(|fold| std::cmp::Reverse(fold.first.why.rule.tone))
+}
+
+/// 1, 2 or 5 times a power of ten, at least `least`.
+fn round_step(least: f64) -> f64 {
+    let power = 10f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].map(|n| n * power).into_iter().find(|step| *step >= least).unwrap_or(10.0 * power)
+}
+
+pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response) {
+    let (player, palette) = (&cx.workspace.player, theme::of(ui));
+    let (recording, tick) = (player.recording(), player.tick());
+    let gutter = Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - PAD, rect.y_range());
+    let now = format!("{:.3} s", recording.time_sec(tick));
+    widgets::text(ui, gutter, Align::Min, &now, theme::bold(13.0), palette.strong);
+    let (note, colour) = match cx.focus.measure_sec.map(|other| recording.tick_at(other)) {
+        Some(other) => {
+            (format!("Δ {:+.3} s", recording.time_sec(tick) - recording.time_sec(other)), palette.caution)
+        }
+        None => (format!("tick {tick}"), palette.weak),
+    };
+    widgets::text(ui, gutter, Align::Max, &note, theme::BODY, colour);
+    ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, palette.line));
+
+    let painter = ui.painter().with_clip_rect(Rect::from_x_y_ranges(axis.x.expand(6.0), rect.y_range()));
+    let step_sec = round_step(axis.span_sec() * 64.0 / f64::from(axis.x.span()));
+    for index in (axis.sec[0] / step_sec) as i64..=(axis.sec[1] / step_sec) as i64 {
+        let (time_sec, top) = (index as f64 * step_sec, rect.top());
+        let x = axis.x_of(time_sec);
+        painter.vline(x, top + 3.0..=top + 15.0, (1.0, palette.hovered));
+        if x + 30.0 < axis.x.max {
+            painter.text(
+                pos2(x + 4.0, top + 9.0),
+                Align2::LEFT_CENTER,
+                rounded(time_sec, 3) + " s",
+                theme::SMALL,
+                palette.weak,
+            );
+        }
+    }
+    let mut pointed = None;
+    for fold in axis.buckets(recording, MARKER_WIDTH).filter_map(|ticks| gravest(recording, ticks)) {
+        let (tone, at) = (
+            fold.first.why.rule.tone,
+            pos2(axis.x_of(recording.time_sec(fold.first.tick)), rect.bottom() - 8.0),
+        );
+        Icon::Mark(tone).paint(&painter, at, palette.tone(tone));
+        pointed = pointed.or(response.hover_pos().filter(|pointer| pointer.distance(at) < 7.0).map(|_| fold));
+    }
+    if let Some(fold) = pointed {
+        response.clone().on_hover_text_at_pointer(fold.first.why.sentence(&recording.names));
+    }
+}
+
+pub(super) fn show_cursors(ui: &Ui, cx: &Cx, area: Rect, axis: Axis) {
+    let (player, palette) = (&cx.workspace.player, theme::of(ui));
+    let painter = ui.painter().with_clip_rect(Rect::from_x_y_ranges(axis.x.expand(5.0), area.y_range()));
+    if let Some([start, end]) =
+        player.transport.loop_sec.map(|range| range.map(|time_sec| axis.x_of(time_sec)))
+    {
+        painter.rect_filled(
+            Rect::from_x_y_ranges(start..=end, area.y_range()),
+            0.0,
+            palette.accent.gamma_multiply(0.09),
+        );
+        painter.hline(start..=end, area.top() + 1.5, (3.0, palette.accent));
+    }
+    let recording = player.recording();
+    let x_of_tick = |time_sec| axis.x_of(recording.time_sec(recording.tick_at(time_sec)));
+    if let Some(x) = cx.focus.measure_sec.map(x_of_tick).filter(|x| axis.x.contains(*x)) {
+        let ends = [pos2(x, area.top()), pos2(x, area.bottom())];
+        painter.extend(eframe::egui::Shape::dashed_line(&ends, (1.0, palette.caution), 5.0, 3.0));
+    }
+    let x = x_of_tick(player.transport.time_sec);
+    painter.vline(x, area.y_range(), (1.0, palette.strong));
+    painter.rect_filled(
+        Rect::from_center_size(pos2(x, area.top() + 4.0), vec2(7.0, 8.0)),
+        2.0,
+        palette.strong,
+    );
+}

@@ -1,0 +1,64 @@
+//! The bar of playback controls.
+
+use super::{Lane, Lanes};
+use crate::document::{Command, Playback};
+use crate::gui::action::Action;
+use crate::gui::icons::Icon;
+use crate::gui::request::Cx;
+use crate::gui::{theme, widgets};
+use eframe::egui::{Align, Id, Layout, Sense, Ui, vec2};
+
+const SPEEDS: [f64; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
+const RATES_HZ: [u32; 7] = [20, 30, 50, 60, 120, 144, 240];
+
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], shown: &mut Lanes) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), theme::BAR), Sense::hover());
+    ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, theme::of(ui).line));
+    let ui = &mut widgets::cell(ui, rect.shrink2(vec2(theme::PAD, 0.0)), Id::unique("transport"));
+    let player = &cx.workspace.player;
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for (action, icon) in [
+        (Action::Restart, Icon::Restart),
+        (Action::EventBack, Icon::EventBack),
+        (Action::StepBack, Icon::StepBack),
+        (Action::PlayPause, if player.transport.is_playing { Icon::Pause } else { Icon::Play }),
+        (Action::StepForward, Icon::StepForward),
+        (Action::EventForward, Icon::EventForward),
+    ] {
+        action.icon_button(ui, cx, icon);
+    }
+    ui.add_space(theme::PAD);
+    for (action, icon) in
+        [(Action::Loop, Icon::Loop), (Action::Measure, Icon::Measure), (Action::FitTime, Icon::Fit)]
+    {
+        action.icon_button(ui, cx, icon);
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let menu = |ui: &mut Ui| {
+            for lane in lanes {
+                let mut is_on = shown.is_on(&lane.key, lane.shown_at_first);
+                if ui.checkbox(&mut is_on, lane.title).changed() {
+                    shown.set(&lane.key, is_on);
+                }
+            }
+        };
+        widgets::checklist(ui, "Signals", menu).on_hover_text("Choose the plots and bands");
+
+        let rate = |hz| format!("{hz} Hz");
+        let names = ("Tick rate", "Ticks a second. A feel should hold at every rate that the game runs at");
+        let picked =
+            widgets::choose(ui, names, &rate(player.recording().hz), RATES_HZ.map(|hz| (rate(hz), hz)));
+        cx.requests.extend(picked.map(|hz| Command::SetTickRate(hz).into()));
+
+        let times = |speed| format!("{speed}×");
+        let names = ("Playback speed", "Slow motion");
+        let picked = widgets::choose(
+            ui,
+            names,
+            &times(player.transport.speed),
+            SPEEDS.map(|speed| (times(speed), speed)),
+        );
+        cx.requests.extend(picked.map(|speed| Playback::SetSpeed(speed).into()));
+    });
+}

@@ -1,0 +1,148 @@
+//! Text and controls over the picture.
+
+use super::Layers;
+use super::overlays::{Style, TRAIL};
+use crate::document::Input;
+use crate::gui::action::Action;
+use crate::gui::icons::Icon;
+use crate::gui::panels::queries::verdict_name;
+use crate::gui::pilot;
+use crate::gui::request::Cx;
+use crate::gui::theme::{self, PAD};
+use crate::gui::widgets::{self, Columns};
+use crate::record::{Tone, Verdict};
+use eframe::egui::*;
+
+const LINE: f32 = 18.0;
+
+/// A plate that keeps text readable over any picture. Returns the room on it.
+pub(super) fn plate(ui: &Ui, rect: Rect) -> Rect {
+    ui.painter().rect_filled(rect, 5.0, theme::of(ui).panel.gamma_multiply(0.85));
+    rect.shrink2(vec2(PAD, 3.0))
+}
+
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, rect: Rect, layers: &mut Layers) {
+    let inner = rect.shrink(PAD);
+    show_controls(ui, cx, inner, layers);
+    show_readout(ui, cx, inner.translate(vec2(0.0, 30.0)));
+    show_legend(ui, cx, inner);
+    show_banners(ui, cx, inner);
+}
+
+fn show_controls(ui: &mut Ui, cx: &mut Cx, inner: Rect, layers: &mut Layers) {
+    let mut columns = Columns(inner.with_max_y(inner.top() + 24.0));
+    let camera = columns.right(48.0);
+    plate(ui, camera);
+    let mut cell = widgets::cell(ui, camera.shrink(1.0), Id::unique("camera"));
+    cell.spacing_mut().item_spacing.x = 2.0;
+    Action::Follow.icon_button(&mut cell, cx, Icon::Follow);
+    Action::FrameAll.icon_button(&mut cell, cx, Icon::Fit);
+
+    let (mut cell, palette) = (widgets::cell(ui, columns.0, Id::unique("overlays")), theme::of(ui));
+    cell.spacing_mut().item_spacing.x = 3.0;
+    for overlay in cx.workspace.player.recording().catalog.overlays.iter().chain([&TRAIL]) {
+        let is_on = layers.is_on(overlay.label, overlay.shown_at_first);
+        let text = RichText::new(overlay.label).small();
+        let text = if is_on { text.color(palette.strong) } else { text.weak().strikethrough() };
+        let button = cell.add(Button::new(text).fill(palette.panel.gamma_multiply(0.85)));
+        button.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, overlay.label));
+        if button.on_hover_text(format!("{}. Click to show or hide", overlay.help)).clicked() {
+            layers.set(overlay.label, !is_on);
+        }
+    }
+}
+
+fn show_readout(ui: &Ui, cx: &Cx, inner: Rect) {
+    let (recording, tick, palette) =
+        (cx.workspace.player.recording(), cx.workspace.player.tick(), theme::of(ui));
+    let signals =
+        recording.catalog.signals.iter().zip(&recording.signals).filter(|(signal, _)| signal.on_hud);
+    let lines: Vec<_> = signals.filter_map(|(signal, track)| Some((signal, track.get(tick)?))).collect();
+    if lines.is_empty() {
+        return;
+    }
+    let room = plate(ui, Rect::from_min_size(inner.min, vec2(150.0, LINE * lines.len() as f32 + 6.0)));
+    for (index, (signal, value)) in lines.into_iter().enumerate() {
+        let mut columns =
+            Columns(Rect::from_min_size(room.min + vec2(0.0, LINE * index as f32), vec2(room.width(), LINE)));
+        widgets::text(ui, columns.right(26.0), Align::Min, signal.unit, theme::SMALL, palette.weak);
+        columns.right(4.0);
+        let shown = crate::text::rounded(value.into(), if signal.unit == "s" { 2 } else { 0 });
+        widgets::text(ui, columns.0, Align::Max, &shown, theme::bold(12.5), palette.strong);
+        widgets::text(ui, columns.0, Align::Min, signal.label, theme::SMALL, palette.text);
+    }
+}
+
+fn show_legend(ui: &Ui, cx: &Cx, inner: Rect) {
+    let (player, palette) = (&cx.workspace.player, theme::of(ui));
+    let mut foot = Columns(inner.with_min_y(inner.bottom() - LINE - 4.0));
+    let mut columns = Columns(plate(ui, foot.left(238.0)));
+    for verdict in [Verdict::Accepted, Verdict::Filtered, Verdict::Missed] {
+        let (style, sample) = (Style::of(verdict, palette), columns.left(24.0));
+        style.paint(ui.painter(), [sample.left_center(), sample.right_center() - vec2(6.0, 0.0)]);
+        if let Some(mark) = style.mark {
+            mark.paint(ui.painter(), sample.right_center() - vec2(5.0, 0.0), style.stroke.color);
+        }
+        columns.left(3.0);
+        let width =
+            widgets::text(ui, columns.0, Align::Min, verdict_name(verdict), theme::SMALL, palette.text);
+        columns.left(width + 10.0);
+    }
+    let controls = player.run().plan().mechanic().controls.iter().map(|control| pilot::describe(*control));
+    let keys: Vec<_> = controls
+        .map(|(keys, effect)| format!("{keys} {}", effect.split(';').next().unwrap_or_default()))
+        .collect();
+    let text = match player.input() {
+        Input::Hand if !player.transport.is_playing => "Paused: any key of the controls goes on".to_owned(),
+        Input::Hand => format!("{}  ·  Esc replays", keys.join("  ·  ")),
+        Input::Script | Input::Take => format!("Take over: {}", keys.join("  ·  ")),
+    };
+    let width = ui.painter().layout_no_wrap(text.clone(), theme::SMALL, palette.text).size().x;
+    foot.left(PAD);
+    widgets::text(
+        ui,
+        plate(ui, foot.right(width + 2.0 * PAD + 1.0)),
+        Align::Min,
+        &text,
+        theme::SMALL,
+        palette.text,
+    );
+}
+
+/// What the game would tell its player, and what is wrong with a file.
+fn show_banners(ui: &Ui, cx: &Cx, inner: Rect) {
+    let (workspace, palette) = (cx.workspace, theme::of(ui));
+    let (recording, tick) = (workspace.player.recording(), workspace.player.tick());
+    let broken = workspace
+        .files
+        .broken
+        .iter()
+        .map(|error| format!("{error}\nThe last good version is still running."));
+    let is_free = workspace.files.question.is_none();
+    let failed = workspace
+        .notice
+        .iter()
+        .filter(|notice| notice.tone == Tone::Alarm && is_free)
+        .map(|notice| notice.text.clone());
+    let errors = broken.chain(failed).map(|text| (text, Tone::Alarm, theme::BODY));
+    let states = (0..recording.bands.len()).filter_map(|band| recording.state(band, tick));
+    let messages = states.filter_map(|state| Some((state.banner?.to_owned(), state.tone, theme::bold(17.0))));
+    let mut top = inner.top() + 34.0;
+    for (text, tone, font) in errors.chain(messages) {
+        let galley =
+            ui.painter().layout(text.clone(), font, palette.strong, (inner.width() - 60.0).min(620.0));
+        let place =
+            Align2::CENTER_TOP.anchor_size(pos2(inner.center().x, top), galley.size() + vec2(24.0, 14.0));
+        ui.painter().rect(
+            place,
+            5.0,
+            palette.wash(palette.tone(tone)),
+            (1.0, palette.tone(tone)),
+            StrokeKind::Inside,
+        );
+        ui.painter().galley(place.min + vec2(12.0, 7.0), galley, palette.strong);
+        ui.interact(place, Id::unique(&text), Sense::hover())
+            .widget_info(|| WidgetInfo::labeled(Role::Alert, true, &text));
+        top = place.bottom() + 4.0;
+    }
+}

@@ -1,0 +1,165 @@
+//! The 3D view of the tick at the playhead.
+
+mod camera;
+mod gizmo;
+mod hud;
+mod meshes;
+mod overlays;
+mod pipelines;
+mod renderer;
+mod solids;
+
+pub(super) use camera::Camera;
+
+use super::action::Action;
+use super::remembered::Toggles;
+use super::request::{Cx, Request};
+use super::theme;
+use crate::document::Workspace;
+use crate::record::{Query, Role};
+use eframe::egui::{self, Color32, PointerButton, Rect, Response, Sense, Ui, WidgetInfo, pos2};
+use eframe::egui_wgpu::RenderState;
+use glam::Vec3;
+use overlays::{Pen, Style};
+use renderer::Renderer;
+
+/// How quickly a following camera closes on the actor.
+const FOLLOW_PER_SEC: f64 = 9.0;
+
+/// Which overlays are shown, by their labels.
+pub(super) type Layers = Toggles;
+
+pub(super) struct Viewport {
+    pub camera: Camera,
+    pub layers: Layers,
+    /// Absent where there is no graphics device, as in most tests.
+    renderer: Option<Renderer>,
+    aspect: f32,
+    drag: Option<gizmo::Drag>,
+    /// How far away the camera was before it closed in on a query.
+    distance_before_cm: Option<f32>,
+}
+
+impl Viewport {
+    pub fn new(graphics: Option<&RenderState>, layers: Layers) -> Self {
+        Self {
+            camera: Camera { target_cm: [0.0; 3], yaw_deg: 0.0, pitch_deg: 30.0, distance_cm: 600.0 },
+            layers,
+            renderer: graphics.map(Renderer::new),
+            aspect: 1.6,
+            drag: None,
+            distance_before_cm: None,
+        }
+    }
+
+    /// The view that the scene's mechanic asks for.
+    pub fn start_view(&mut self, workspace: &Workspace) {
+        let actor = &workspace.document.scene.edited.actor;
+        let (view, start_cm) = (actor.blueprint().mechanic().view, actor.start_cm().unwrap_or_default());
+        let target_cm = start_cm.map(|cm| cm as f32);
+        self.camera = Camera {
+            target_cm,
+            yaw_deg: view.yaw_deg,
+            pitch_deg: view.pitch_deg,
+            distance_cm: view.distance_cm,
+        };
+        self.distance_before_cm = None;
+    }
+
+    fn frame(&mut self, points: impl Iterator<Item = Vec3>) {
+        if let Some((min, max)) =
+            points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        {
+            self.camera.frame(min, max, self.aspect);
+        }
+    }
+
+    pub fn frame_all(&mut self, workspace: &Workspace) {
+        let solids = solids::gather(&workspace.player, theme::ANY);
+        self.frame(solids.iter().flat_map(|solid| solids::corners(&solid.figure)));
+    }
+
+    pub fn frame_query(&mut self, query: &Query) {
+        self.distance_before_cm.get_or_insert(self.camera.distance_cm);
+        let margin = Vec3::splat(query.shape.map_or(0.0, |(_, size, _)| size.length() / 2.0) + 35.0);
+        let ends =
+            [query.from, query.hit.filter(|_| query.shape.is_none()).map_or(query.to, |hit| hit.point)];
+        self.frame(ends.into_iter().flat_map(|end| [end - margin, end + margin]));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, frame_sec: f64) {
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
+        if rect.size().min_elem() < 8.0 {
+            return;
+        }
+        ui.shrink_clip_rect(rect);
+        self.aspect = rect.aspect_ratio();
+        self.move_camera(ui, cx, &response, frame_sec);
+        let (player, palette, lens) = (&cx.workspace.player, theme::of(ui), self.camera.lens(rect));
+        let mut solids = solids::gather(player, palette);
+        solids::clear_view(&mut solids, self.camera.eye());
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            cx.ask(Request::Select(solids::pick(&solids, self.camera.eye(), lens.ray(pointer))));
+        }
+        let is_selected = |solid: &&solids::Solid| solid.owner.is_some() && solid.owner == cx.focus.selection;
+        let selected: Vec<_> = solids.iter().filter(is_selected).map(|solid| solid.figure).collect();
+        let guides = overlays::guides(cx, &self.layers, palette);
+        solids.extend(solids::ghosts(player, palette).into_iter().chain(guides.iter().copied()));
+
+        ui.painter().rect_filled(rect, 0.0, palette.sky);
+        if let Some(renderer) = &mut self.renderer {
+            let picture = renderer.draw(&lens, ui.pixels_per_point(), solids, palette);
+            ui.painter().image(
+                picture,
+                rect,
+                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
+        }
+        let pen = Pen { painter: ui.painter(), lens: &lens, palette };
+        overlays::show(&pen, cx, &self.layers, &guides);
+        selected.iter().for_each(|figure| pen.outline(figure, Style::plain(1.5, palette.accent)));
+        gizmo::show(ui, cx, &pen, &mut self.drag);
+        hud::show(ui, cx, rect, &mut self.layers);
+    }
+
+    fn move_camera(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, frame_sec: f64) {
+        if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+            self.camera.orbit(response.drag_delta());
+        } else if response.dragged() {
+            self.camera.pan(response.drag_delta(), response.rect.height());
+            cx.requests.extend((!cx.focus.is_camera_free).then_some(Action::Follow.into()));
+        }
+        if response.hovered() {
+            self.camera
+                .zoom(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y * 0.003).exp()));
+        }
+        if cx.isolated().is_some() {
+            return;
+        }
+        self.camera.distance_cm = self.distance_before_cm.take().unwrap_or(self.camera.distance_cm);
+        // A camera that moved with the replay would pull an arrow from under the hand that drags it.
+        self.drag.take_if(|_| !ui.input(|input| input.pointer.any_down()));
+        if cx.focus.is_camera_free || self.drag.is_some() {
+            return;
+        }
+        let player = &cx.workspace.player;
+        let figures = player.recording().figures(player.tick()).iter();
+        let centres: Vec<_> = figures
+            .filter(|figure| matches!(figure.role, Role::Actor | Role::Held))
+            .map(|figure| figure.centre)
+            .collect();
+        if !centres.is_empty() {
+            let share =
+                if player.transport.is_playing { 1.0 - (-FOLLOW_PER_SEC * frame_sec).exp() } else { 1.0 };
+            let centre = centres.iter().sum::<Vec3>() / centres.len() as f32;
+            self.camera.target_cm = if share == 1.0 {
+                centre
+            } else {
+                Vec3::from(self.camera.target_cm).lerp(centre, share as f32)
+            }
+            .into();
+        }
+    }
+}

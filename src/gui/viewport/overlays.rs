@@ -1,0 +1,169 @@
+//! Lines over the picture: queries, guides and the trail.
+
+use super::Layers;
+use super::camera::Lens;
+use super::solids::{self, Finish, Solid};
+use crate::gui::icons::Icon;
+use crate::gui::request::Cx;
+use crate::gui::theme::Palette;
+use crate::record::{Figure, Form, Overlay, Query, Recording, Role, Tone, Verdict};
+use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
+use glam::{Vec2, Vec3};
+
+pub(super) const TRAIL: Overlay = Overlay {
+    label: "Trail",
+    help: "The actor's whole path: bright behind it, and faint ahead",
+    shown_at_first: true,
+};
+
+/// How many points a trail has, near the playhead and again over the whole run.
+const TRAIL_POINTS: usize = 300;
+
+/// How a verdict is told apart: by line and by mark as well as by colour.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    pub stroke: Stroke,
+    pub is_dashed: bool,
+    pub mark: Option<Icon>,
+}
+
+impl Style {
+    pub fn plain(width: f32, colour: Color32) -> Self {
+        Self { stroke: Stroke::new(width, colour), is_dashed: false, mark: None }
+    }
+
+    pub fn of(verdict: Verdict, palette: &Palette) -> Self {
+        match verdict {
+            Verdict::Accepted => {
+                Self { mark: Some(Icon::Mark(Tone::Alarm)), ..Self::plain(1.8, palette.alarm) }
+            }
+            Verdict::Filtered => {
+                Self { mark: Some(Icon::Close), is_dashed: true, ..Self::plain(1.5, palette.caution) }
+            }
+            Verdict::Missed => Self::plain(1.0, palette.good),
+        }
+    }
+
+    fn faint(self) -> Self {
+        Self { stroke: Stroke::new(1.0, self.stroke.color.gamma_multiply(0.45)), ..self }
+    }
+
+    pub fn paint(self, painter: &Painter, ends: [Pos2; 2]) {
+        match self.is_dashed {
+            true => painter.extend(Shape::dashed_line(&ends, self.stroke, 5.0, 3.0)),
+            false => _ = painter.line_segment(ends, self.stroke),
+        }
+    }
+}
+
+/// Draws in the world's coordinates.
+pub(super) struct Pen<'a> {
+    pub painter: &'a Painter,
+    pub lens: &'a Lens,
+    pub palette: &'a Palette,
+}
+
+impl Pen<'_> {
+    pub fn line(&self, from: Vec3, to: Vec3, style: Style) {
+        self.lens.segment(from, to).into_iter().for_each(|ends| style.paint(self.painter, ends));
+    }
+
+    pub fn outline(&self, figure: &Figure, style: Style) {
+        if matches!(figure.form, Form::Box | Form::Wedge) {
+            let corners = solids::corners(figure);
+            let edges = (0..8).flat_map(|n| [1, 2, 4].map(|bit| (n, n | bit))).filter(|(a, b)| a != b);
+            return edges.for_each(|(a, b)| self.line(corners[a], corners[b], style));
+        }
+        let heights: &[f32] =
+            if figure.form == Form::Sphere || figure.size.z == 0.0 { &[0.0] } else { &[-0.5, 0.5] };
+        for z in heights {
+            let around =
+                |n: u8| (Vec2::from_angle(f32::from(n) * std::f32::consts::TAU / 48.0) / 2.0).extend(*z);
+            let at = |n| figure.centre + figure.rotation() * (around(n) * figure.size);
+            (0..48).for_each(|n| self.line(at(n), at(n + 1), style));
+        }
+    }
+
+    fn query(&self, query: &Query) {
+        let style = Style::of(query.verdict, self.palette);
+        let is_routine = query.verdict == Verdict::Filtered && query.why.rule.tone == Tone::Quiet;
+        let style = if is_routine { style.faint() } else { style };
+        let end = match (query.shape, query.hit) {
+            (None, Some(hit)) => hit.point,
+            _ => query.to,
+        };
+        self.line(query.from, end, style);
+        if let Some((form, size, yaw_deg)) = query.shape {
+            let at =
+                |centre: Vec3| Figure::upright(form, Role::Held, centre.into(), size.into(), yaw_deg.into());
+            self.outline(&at(query.from), style.faint());
+            self.outline(&at(query.to), style);
+        }
+        let Some(hit) = query.hit else {
+            return;
+        };
+        let normal_cm = self.lens.camera.distance_cm * 0.06;
+        if let Some([foot, tip]) = self.lens.segment(hit.point, hit.point + hit.normal * normal_cm) {
+            self.painter.arrow(foot, tip - foot, (1.5, self.palette.strong));
+            self.painter.circle_filled(foot, 6.0, self.palette.sky);
+            style.mark.into_iter().for_each(|mark| mark.paint(self.painter, foot, style.stroke.color));
+        }
+    }
+
+    /// Fine near the playhead and coarse far from it, so that its cost does not grow with the run.
+    fn trail(&self, recording: &Recording, now: usize, colour: Color32) {
+        let fine = (recording.hz as usize / 20).max(1);
+        let coarse = (recording.ticks / TRAIL_POINTS).max(1).next_multiple_of(fine);
+        let feet = |tick| recording.actor(tick).map(|actor| actor.centre - Vec3::Z * actor.size.z / 2.0);
+        let mut tick = 0;
+        while tick + 1 < recording.ticks {
+            let step = if tick.abs_diff(now) < TRAIL_POINTS * fine / 2 + coarse { fine } else { coarse };
+            let next = (tick / step + 1) * step;
+            let next = next.min(if tick < now { now } else { recording.ticks - 1 });
+            if let Some((from, to)) = feet(tick).zip(feet(next)).filter(|(from, to)| from != to) {
+                let style = Style::plain(1.5, colour.gamma_multiply(if tick < now { 0.85 } else { 0.35 }));
+                self.line(from, to, style);
+            }
+            tick = next;
+        }
+    }
+}
+
+fn is_shown(layers: &Layers, overlay: Option<&Overlay>) -> bool {
+    overlay.is_some_and(|overlay| layers.is_on(overlay.label, overlay.shown_at_first))
+}
+
+/// The guide figures of the overlays that are on.
+pub(super) fn guides(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<Solid> {
+    let (recording, tick) = (cx.workspace.player.recording(), cx.workspace.player.tick());
+    let guide = |figure: &Figure| match figure.role {
+        Role::Guide(overlay, tone)
+            if is_shown(layers, recording.catalog.overlays.get(usize::from(overlay))) =>
+        {
+            Some(Solid {
+                finish: Finish::Stain,
+                ..Solid::glass(*figure, palette.tone(tone), 0.07 * figure.alpha)
+            })
+        }
+        _ => None,
+    };
+    recording.figures(tick).iter().filter_map(guide).collect()
+}
+
+pub(super) fn show(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid]) {
+    let player = &cx.workspace.player;
+    let (recording, tick) = (player.recording(), player.tick());
+    for guide in guides {
+        pen.outline(&guide.figure, Style::plain(1.0, guide.colour.gamma_multiply(0.7)));
+    }
+    if let Some(index) = cx.isolated() {
+        return pen.query(&recording.queries(tick)[index]);
+    }
+    if is_shown(layers, Some(&TRAIL)) {
+        player.baseline().into_iter().for_each(|run| pen.trail(run.recording(), tick, pen.palette.ghost));
+        pen.trail(recording, tick, pen.palette.accent);
+    }
+    let is_wanted =
+        |query: &&Query| is_shown(layers, recording.catalog.overlays.get(usize::from(query.overlay)));
+    recording.queries(tick).iter().filter(is_wanted).for_each(|query| pen.query(query));
+}

@@ -1,0 +1,229 @@
+//! Draws solids into a texture that egui shows.
+
+use super::camera::Lens;
+use super::meshes::{self, FORMS};
+use super::pipelines::{COLOUR, DEPTH, Pipelines, SAMPLES};
+use super::solids::{Finish, Solid};
+use crate::gui::theme::Palette;
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+use eframe::egui::TextureId;
+use eframe::egui_wgpu::RenderState;
+use eframe::wgpu::{self, util::DeviceExt};
+use glam::Vec3;
+use glam::camera::rh::{proj::directx, view};
+use std::ops::Range;
+
+const SHADOW_PIXELS: u32 = 1024;
+
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+struct Uniforms {
+    clip_from_world: [f32; 16],
+    light_from_world: [f32; 16],
+    eye_and_grid_cm: [f32; 4],
+    ink: [f32; 4],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+pub(super) struct Instance {
+    centre_and_is_ground: [f32; 4],
+    size_and_edges: [f32; 4],
+    rotation: [f32; 4],
+    colour: [f32; 4],
+}
+
+struct Target {
+    size: [u32; 2],
+    samples: wgpu::TextureView,
+    depth: wgpu::TextureView,
+    picture: wgpu::TextureView,
+    id: TextureId,
+}
+
+pub(super) struct Renderer {
+    state: RenderState,
+    pipelines: Pipelines,
+    vertices: wgpu::Buffer,
+    /// In the order of [`FORMS`].
+    forms: [Range<u32>; 4],
+    uniforms: wgpu::Buffer,
+    shadow_map: wgpu::TextureView,
+    bindings: [wgpu::BindGroup; 2],
+    target: Option<Target>,
+    /// What the picture shows. It is drawn again only when that changes.
+    drawn: Option<(Uniforms, Vec<Instance>)>,
+}
+
+fn texture(
+    device: &wgpu::Device,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    sample_count: u32,
+) -> wgpu::TextureView {
+    let read =
+        if sample_count == 1 { wgpu::TextureUsages::TEXTURE_BINDING } else { wgpu::TextureUsages::empty() };
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some("viewport"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | read,
+        view_formats: &[],
+    };
+    device.create_texture(&descriptor).create_view(&Default::default())
+}
+
+fn buffer(device: &wgpu::Device, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("viewport"), contents, usage })
+}
+
+fn uniforms(lens: &Lens, palette: &Palette) -> Uniforms {
+    let camera = lens.camera;
+    let reach_cm = camera.distance_cm.max(500.0) * 1.2;
+    // Whole texels, so that a shadow's edge does not crawl as the camera moves.
+    let texel_cm = 2.0 * reach_cm / SHADOW_PIXELS as f32;
+    let centre = (Vec3::from(camera.target_cm) / texel_cm).round() * texel_cm;
+    let from_above = view::look_to_mat4(centre + Vec3::Z * reach_cm, Vec3::NEG_Z, Vec3::Y);
+    let light = directx::orthographic(-reach_cm, reach_cm, -reach_cm, reach_cm, 0.0, 3.0 * reach_cm);
+    Uniforms {
+        clip_from_world: lens.clip_from_world.to_cols_array(),
+        light_from_world: (light * from_above).to_cols_array(),
+        eye_and_grid_cm: camera.eye().extend(if camera.distance_cm > 8000.0 { 1000.0 } else { 100.0 }).into(),
+        ink: palette.strong.to_normalized_gamma_f32(),
+    }
+}
+
+fn instance(solid: &Solid) -> Instance {
+    let ([red, green, blue, _], figure) = (solid.colour.to_normalized_gamma_f32(), &solid.figure);
+    let (is_ground, edges) = match solid.finish {
+        Finish::Ground => (1.0, 0.5),
+        Finish::Moving => (0.0, 0.6),
+        Finish::Glass => (0.0, 0.55),
+        Finish::Stain => (0.0, 0.0),
+    };
+    Instance {
+        centre_and_is_ground: figure.centre.extend(is_ground).into(),
+        size_and_edges: figure.size.extend(edges).into(),
+        rotation: figure.rotation().into(),
+        colour: [red, green, blue, figure.alpha],
+    }
+}
+
+impl Renderer {
+    pub fn new(state: &RenderState) -> Self {
+        let (device, mut vertices) = (&state.device, Vec::new());
+        let forms = FORMS.map(|form| {
+            let start = vertices.len() as u32;
+            vertices.extend(meshes::of(form));
+            start..vertices.len() as u32
+        });
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let uniforms = buffer(device, bytes_of(&Uniforms::zeroed()), usage);
+        let (pipelines, shadow_map) = (Pipelines::new(device), texture(device, [SHADOW_PIXELS; 2], DEPTH, 1));
+        Self {
+            bindings: pipelines.bind(device, &uniforms, &shadow_map),
+            vertices: buffer(device, cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
+            state: state.clone(),
+            target: None,
+            drawn: None,
+            pipelines,
+            forms,
+            uniforms,
+            shadow_map,
+        }
+    }
+
+    fn take_target(&mut self, size: [u32; 2]) -> Target {
+        let (device, mut egui) = (&self.state.device, self.state.renderer.write());
+        match self.target.take() {
+            Some(target) if target.size == size => return target,
+            Some(old) => egui.free_texture(&old.id),
+            None => {}
+        }
+        self.drawn = None;
+        let picture = texture(device, size, COLOUR, 1);
+        Target {
+            size,
+            samples: texture(device, size, COLOUR, SAMPLES),
+            depth: texture(device, size, DEPTH, SAMPLES),
+            id: egui.register_native_texture(device, &picture, wgpu::FilterMode::Linear),
+            picture,
+        }
+    }
+
+    pub fn draw(
+        &mut self,
+        lens: &Lens,
+        pixels_per_point: f32,
+        mut solids: Vec<Solid>,
+        palette: &Palette,
+    ) -> TextureId {
+        let most = self.state.device.limits().max_texture_dimension_2d;
+        let pixels = |points: f32| ((points * pixels_per_point).round() as u32).clamp(1, most);
+        let target = self.take_target([pixels(lens.rect.width()), pixels(lens.rect.height())]);
+        solids.sort_by_key(Solid::batch);
+        let picture = (uniforms(lens, palette), solids.iter().map(instance).collect::<Vec<_>>());
+        if self.drawn.as_ref() != Some(&picture) {
+            self.state.queue.write_buffer(&self.uniforms, 0, bytes_of(&picture.0));
+            self.submit(&target, &solids, &picture.1, palette);
+            self.drawn = Some(picture);
+        }
+        self.target.insert(target).id
+    }
+
+    fn submit(&self, target: &Target, solids: &[Solid], instances: &[Instance], palette: &Palette) {
+        let spare = [Instance::zeroed()];
+        let instances = if instances.is_empty() { &spare } else { instances };
+        let instances = buffer(&self.state.device, cast_slice(instances), wgpu::BufferUsages::VERTEX);
+        let draw = |pass: &mut wgpu::RenderPass, pipeline, is_wanted: fn(&Solid) -> bool| {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, &self.bindings[0], &[]);
+            pass.set_vertex_buffer(0, self.vertices.slice(..));
+            pass.set_vertex_buffer(1, instances.slice(..));
+            let mut start = 0;
+            for batch in solids.chunk_by(|a, b| a.batch() == b.batch()) {
+                let end = start + batch.len() as u32;
+                if is_wanted(&batch[0]) {
+                    pass.draw(self.forms[batch[0].figure.form as usize].clone(), start..end);
+                }
+                start = end;
+            }
+        };
+        let depth = |view, far, store| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(far), store }),
+            stencil_ops: None,
+        };
+        let mut encoder = self.state.device.create_command_encoder(&Default::default());
+        let shadows = wgpu::RenderPassDescriptor {
+            depth_stencil_attachment: Some(depth(&self.shadow_map, 1.0, wgpu::StoreOp::Store)),
+            ..Default::default()
+        };
+        draw(&mut encoder.begin_render_pass(&shadows), &self.pipelines.shadow, |solid| {
+            solid.finish == Finish::Moving
+        });
+
+        let [r, g, b, a] = palette.sky.to_normalized_gamma_f32().map(f64::from);
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &target.samples,
+                depth_slice: None,
+                resolve_target: Some(&target.picture),
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                    store: wgpu::StoreOp::Discard,
+                },
+            })],
+            depth_stencil_attachment: Some(depth(&target.depth, 0.0, wgpu::StoreOp::Discard)),
+            ..Default::default()
+        });
+        pass.set_bind_group(1, &self.bindings[1], &[]);
+        draw(&mut pass, &self.pipelines.opaque, |solid| !solid.is_clear());
+        draw(&mut pass, &self.pipelines.clear, Solid::is_clear);
+        drop(pass);
+        self.state.queue.submit([encoder.finish()]);
+    }
+}

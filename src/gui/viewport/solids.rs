@@ -1,0 +1,156 @@
+//! What stands in the world on the tick at the playhead.
+
+use crate::document::Player;
+use crate::gui::request::Selection;
+use crate::gui::theme::Palette;
+use crate::record::{Figure, Form, Label, Recording, Role, Tone};
+use crate::scene::{Body, BodyKind};
+use eframe::egui::Color32;
+use glam::{DQuat, Vec3};
+
+/// Of a unit cube. Two corners share an edge where their indices differ in one bit.
+pub(super) const CORNERS: [Vec3; 8] = {
+    let (mut corners, mut n) = ([Vec3::ZERO; 8], 0);
+    while n < 8 {
+        corners[n] = Vec3::new((n & 1) as f32 - 0.5, (n >> 1 & 1) as f32 - 0.5, (n >> 2) as f32 - 0.5);
+        n += 1;
+    }
+    corners
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Finish {
+    /// Takes the grid and shadows.
+    Ground,
+    /// Casts a shadow.
+    Moving,
+    /// A patch of colour with no edges.
+    Stain,
+    /// Seen through, and known by its edges.
+    Glass,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Solid {
+    pub figure: Figure,
+    pub colour: Color32,
+    pub finish: Finish,
+    /// What a click on it selects.
+    pub owner: Option<Selection>,
+}
+
+pub(super) fn corners(figure: &Figure) -> [Vec3; 8] {
+    CORNERS.map(|corner| figure.centre + figure.rotation() * (corner * figure.size))
+}
+
+impl Solid {
+    pub fn glass(mut figure: Figure, colour: Color32, alpha: f32) -> Self {
+        figure.alpha = alpha;
+        Self { figure, colour, finish: Finish::Glass, owner: None }
+    }
+
+    pub fn is_clear(&self) -> bool {
+        self.figure.alpha < 1.0
+    }
+
+    /// Solids that agree in this are drawn together.
+    pub fn batch(&self) -> (bool, Finish, Form) {
+        (self.is_clear(), self.finish, self.figure.form)
+    }
+
+    /// Where a ray enters its box, in lengths of `along`; 0 from inside.
+    pub fn hit(&self, from: Vec3, along: Vec3) -> Option<f32> {
+        let (turn, half) = (self.figure.rotation().inverse(), self.figure.size / 2.0);
+        let (from, along) = (turn * (from - self.figure.centre), turn * along);
+        let (a, b) = ((-half - from) / along, (half - from) / along);
+        let enter = a.min(b).max_element().max(0.0);
+        (enter <= a.max(b).min_element()).then_some(enter)
+    }
+}
+
+/// A body's pieces, where the run has it.
+fn pieces(body: &Body, index: usize, recording: &Recording, tick: usize) -> impl Iterator<Item = Figure> {
+    let (position, rotation) = body.pose();
+    let moved = recording.pose(Label(index as u32), tick);
+    let (position, rotation) = moved.unwrap_or((position.as_vec3(), rotation.as_quat()));
+    body.shape.pieces().map(move |piece| {
+        let form = if piece.is_wedge { Form::Wedge } else { Form::Box };
+        Figure::new(form, Role::Toned(Tone::Quiet), piece.centre, piece.size, DQuat::IDENTITY)
+            .placed(position, rotation)
+    })
+}
+
+/// The scene's bodies and what the mechanic moves.
+pub(super) fn gather(player: &Player, palette: &Palette) -> Vec<Solid> {
+    let (recording, tick, mut solids) = (player.recording(), player.tick(), Vec::new());
+    for (index, body) in player.run().plan().scene.bodies.iter().enumerate() {
+        let size = body.shape.size();
+        let is_floor = size.x.min(size.y) > 12.0 * size.z && size.x.min(size.y) > 400.0;
+        let (colour, finish, alpha) = match body.kind {
+            BodyKind::Static if is_floor => (palette.ground, Finish::Ground, 1.0),
+            BodyKind::Static if body.climbable => {
+                (palette.fixed.lerp_to_gamma(palette.accent, 0.25), Finish::Ground, 1.0)
+            }
+            BodyKind::Static => (palette.fixed, Finish::Ground, 1.0),
+            BodyKind::Prop { .. } => (palette.prop, Finish::Moving, 1.0),
+            BodyKind::Pawn => (palette.actor, Finish::Moving, 1.0),
+            BodyKind::Volume => (palette.info, Finish::Glass, 0.08),
+        };
+        solids.extend(pieces(body, index, recording, tick).map(|mut figure| {
+            figure.alpha = alpha;
+            Solid { figure, colour, finish, owner: Some(Selection::Body(index)) }
+        }));
+    }
+    solids.extend(recording.figures(tick).iter().filter_map(|figure| {
+        let (colour, owner) = match figure.role {
+            Role::Actor => (palette.actor, Some(Selection::Actor)),
+            Role::Held => (palette.held, Some(Selection::Actor)),
+            Role::Toned(Tone::Quiet) => (palette.ground, None),
+            Role::Toned(tone) => (palette.tone(tone), None),
+            Role::Guide(..) => return None,
+        };
+        Some(Solid { figure: *figure, colour, finish: Finish::Moving, owner })
+    }));
+    solids
+}
+
+/// Turns to glass what hides the actor, or what it holds, from the eye.
+pub(super) fn clear_view(solids: &mut [Solid], eye: Vec3) {
+    let is_actor = |solid: &&Solid| solid.owner == Some(Selection::Actor);
+    let subjects: Vec<_> = solids.iter().filter(is_actor).map(|solid| solid.figure.centre).collect();
+    let hides = |solid: &Solid| {
+        subjects.iter().any(|subject| solid.hit(eye, subject - eye).is_some_and(|share| share < 1.0))
+    };
+    for solid in solids.iter_mut().filter(|solid| solid.finish == Finish::Ground && hides(solid)) {
+        *solid = Solid { owner: solid.owner, ..Solid::glass(solid.figure, solid.colour, 0.13) };
+    }
+}
+
+/// The baseline's actor and props, where they are not where the current ones are.
+pub(super) fn ghosts(player: &Player, palette: &Palette) -> Vec<Solid> {
+    let Some(baseline) = player.baseline() else {
+        return Vec::new();
+    };
+    let (theirs, ours, tick) = (baseline.recording(), player.recording(), player.tick());
+    let moved = |label| theirs.pose(label, tick) != ours.pose(label, tick);
+    let bodies = baseline.plan().scene.bodies.iter().enumerate();
+    let props = bodies
+        .filter(|(index, body)| matches!(body.kind, BodyKind::Prop { .. }) && moved(Label(*index as u32)));
+    let figures = theirs.figures(tick).iter().copied();
+    let figures = figures
+        .filter(|figure| !matches!(figure.role, Role::Guide(..)) && !ours.figures(tick).contains(figure));
+    let ghost = |mut figure: Figure| {
+        // Clear of faces that it shares with the real thing.
+        figure.size += 0.6;
+        Solid::glass(figure, palette.ghost, 0.2)
+    };
+    figures.chain(props.flat_map(|(index, body)| pieces(body, index, theirs, tick))).map(ghost).collect()
+}
+
+/// The nearest thing along a ray. What has been turned to glass is picked only if nothing is behind it.
+pub(super) fn pick(solids: &[Solid], from: Vec3, along: Vec3) -> Option<Selection> {
+    let hits = solids.iter().filter_map(|solid| {
+        Some((solid.is_clear() && solid.figure.alpha > 0.1, solid.hit(from, along)?, solid.owner?))
+    });
+    hits.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., owner)| owner)
+}
