@@ -22,7 +22,7 @@ pub(crate) enum Host {
 }
 
 pub(crate) struct Editor {
-    pub(super) workspace: Workspace,
+    pub(crate) workspace: Workspace,
     pub(super) focus: Focus,
     pub(super) panels: Panels,
     pilot: Pilot,

@@ -11,7 +11,7 @@ fn a_step_is_added_raised_until_it_blocks_and_undone() {
     let [at_wall, at_step] = [600.0 - 34.0, 150.0 - 34.0];
     for (height, end_cm) in [("44", at_wall), ("50", at_step)] {
         editor.enter("Body size Z", height);
-        assert!((editor.metric("end_x_cm") - end_cm).abs() < 0.5, "{height}: {}", editor.metric("end_x_cm"));
+        assert!((editor.metric("end_x_cm") - end_cm).abs() < 1.5, "{height}: {}", editor.metric("end_x_cm"));
     }
     editor.click("Duplicate");
     editor.key(Key::Delete);

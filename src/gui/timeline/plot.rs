@@ -118,7 +118,15 @@ pub(super) fn show(
             match points.len() {
                 1 => plot.points(Points::new("", points).color(colour).radius(1.5).allow_hover(false)),
                 _ => {
-                    plot.line(Line::new("", points).color(colour).style(style).width(1.4).allow_hover(false))
+                    let scale = [
+                        f64::from(frame.width()) / axis.span_sec(),
+                        f64::from(frame.height()) / (high - low),
+                    ];
+                    for piece in if is_baseline { vec![points] } else { split_at_corners(&points, scale) } {
+                        plot.line(
+                            Line::new("", piece).color(colour).style(style).width(1.4).allow_hover(false),
+                        );
+                    }
                 }
             }
         }

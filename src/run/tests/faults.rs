@@ -50,7 +50,7 @@ fn every_rule_and_guide_names_real_cvars() {
     for actor in crate::mechanics::ActorSpec::all() {
         let catalog = &actor.blueprint().mechanic().catalog;
         let guides = catalog.plots.iter().flat_map(|plot| plot.guides).filter_map(|guide| match guide {
-            crate::record::Guide::CVar(name) => Some(name),
+            crate::record::Guide::CVar(name) | crate::record::Guide::Limit(name) => Some(name),
             crate::record::Guide::Fixed(..) => None,
         });
         for name in catalog.events.iter().flat_map(|rule| rule.cvars).chain(guides) {

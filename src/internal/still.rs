@@ -1,6 +1,3 @@
-//! What this package's own examples and benchmarks need. It is no part of the API, and may change
-//! in any release.
-
 use crate::gui::{Editor, Host};
 use std::path::PathBuf;
 

@@ -1,0 +1,8 @@
+//! What this package's own examples and benchmarks need. It is no part of the API, and may change
+//! in any release.
+
+mod still;
+mod workload;
+
+pub use still::Still;
+pub use workload::*;

@@ -1,0 +1,77 @@
+//! The work that the benchmarks time.
+
+use crate::cvar::{Value, Values};
+use crate::document::{Command, Playback};
+use crate::gui::{Editor, Host};
+use crate::mechanics::registry;
+use crate::record::Detail;
+use crate::run::{Plan, Scene, Simulation, built_in};
+use crate::scene::InputLine;
+use eframe::App;
+use eframe::egui::{self, Rect};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A built-in scene with its script repeated to fill this time, and an item that never breaks.
+fn stretched(name: &str, duration_sec: f64) -> Scene {
+    let mut scene = built_in::named(name).expect("benchmarks name built-in scenes");
+    let (script, lap_sec) = (std::mem::take(&mut scene.input), scene.duration_sec);
+    for lap in 0..(duration_sec / lap_sec).ceil() as u32 {
+        let later =
+            |line: &InputLine| InputLine { at_sec: line.at_sec + f64::from(lap) * lap_sec, ..line.clone() };
+        scene.input.extend(script.iter().map(later));
+    }
+    scene.values.insert("Carry.Padding".into(), Value::Float(1.0));
+    scene.duration_sec = duration_sec;
+    scene
+}
+
+fn plan(scene: Scene) -> Plan {
+    Plan::new(Arc::new(scene), Values::defaults(registry().clone()), None).expect("it is within the limits")
+}
+
+/// Records all that the editor keeps of a run.
+pub fn record(name: &str, duration_sec: f64) -> impl Sized + use<> {
+    Simulation::complete(plan(stretched(name, duration_sec)), Detail::Full)
+}
+
+/// The editor at 1920 x 1080, playing, with no graphics device.
+pub struct Desk {
+    editor: Editor,
+    ctx: egui::Context,
+    frames: u32,
+}
+
+impl Desk {
+    pub fn new(name: &str, duration_sec: f64) -> Self {
+        let ctx = egui::Context::default();
+        let mut editor =
+            Editor::new(&eframe::CreationContext::_new_kittest(ctx.clone()), Host::Offscreen, &[name.into()]);
+        editor.workspace.apply(Command::EditScene(Box::new(stretched(name, duration_sec))));
+        editor.seek(duration_sec / 2.0);
+        editor.workspace.apply(Command::Playback(Playback::Play));
+        Self { editor, ctx, frames: 0 }
+    }
+
+    /// Changes a CVar, and waits until the whole run has been recorded again.
+    pub fn edit(&mut self) {
+        self.frames += 1;
+        let workspace = &mut self.editor.workspace;
+        workspace.apply(Command::Console(format!("WallBounce {}", f64::from(self.frames % 50) / 100.0)));
+        workspace.catch_up(Duration::from_secs(600));
+    }
+
+    /// Lays out and tessellates one frame.
+    pub fn frame(&mut self) -> usize {
+        self.frames += 1;
+        let input = egui::RawInput {
+            screen_rect: Some(Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0))),
+            time: Some(f64::from(self.frames) / 60.0),
+            ..Default::default()
+        };
+        let mut output = self.ctx.run_ui(input, |ui| self.editor.ui(ui, &mut eframe::Frame::_new_kittest()));
+        let meshes = self.ctx.tessellate(std::mem::take(&mut output.shapes), 1.0).len();
+        output.drop_without_applying_deltas();
+        meshes
+    }
+}
