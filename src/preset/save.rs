@@ -3,7 +3,7 @@
 use super::Preset;
 use super::entries::name_of;
 use super::read::linked_path;
-use crate::cvar::{CVarId, Origin, Registry, Value};
+use crate::cvar::{CVarId, Registry, Value};
 use crate::text::splice::{Splice, apply, insertion, removal};
 use crate::text::{FileError, Source, quoted, save_atomically};
 use std::path::{Path, PathBuf};
@@ -31,6 +31,11 @@ impl Preset {
             name = stem.to_string_lossy().into_owned();
             splices.extend(self.source.field("name").map(|n| (n.span.clone(), quoted(&name))));
             splices.extend(self.link_splices(path));
+        }
+        // What a shipped preset says of itself is not true of the user's changed copy.
+        if self.source.path.is_none() {
+            let stale = ["description", "scene"].into_iter().filter_map(|field| self.source.field(field));
+            splices.extend(stale.filter_map(|node| removal(&self.source.text, node)));
         }
         let text = apply(&self.source.text, splices);
         save_atomically(path, &self.source.encode(&text))?;

@@ -39,15 +39,14 @@ impl Axis {
     pub fn curves(&self, recording: &Recording, track: &Track) -> Vec<Vec<[f64; 2]>> {
         let mut curves = vec![Vec::<[f64; 2]>::new()];
         for ticks in self.buckets(recording, 2.0) {
-            let time_sec = recording.time_sec(ticks.start);
+            let [time_sec, last_sec] = [ticks.start, ticks.end - 1].map(|tick| recording.time_sec(tick));
             let (Some(curve), extremes) = (curves.last_mut(), track.extremes(ticks)) else { break };
             match extremes.map(|(low, high)| (f64::from(low), f64::from(high))) {
                 Some((low, high)) if low == high => extend(curve, [time_sec, low]),
                 Some((low, high)) => {
                     let is_falling = curve.last().is_some_and(|last| last[1] > low.midpoint(high));
-                    curve.extend(
-                        (if is_falling { [high, low] } else { [low, high] }).map(|value| [time_sec, value]),
-                    );
+                    let (first, last) = if is_falling { (high, low) } else { (low, high) };
+                    curve.extend([[time_sec, first], [last_sec, last]]);
                 }
                 None if curve.is_empty() => {}
                 None => curves.push(Vec::new()),

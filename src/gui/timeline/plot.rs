@@ -75,6 +75,10 @@ pub(super) fn show(
     };
     player.baseline().into_iter().for_each(|run| add(run.recording(), true));
     add(player.recording(), false);
+    // A baseline that lies exactly under its curve would only roughen it.
+    let current: Vec<_> =
+        curves.iter().filter(|(_, is_baseline, _)| !is_baseline).map(|(.., points)| points.clone()).collect();
+    curves.retain(|(_, is_baseline, points)| !(*is_baseline && current.contains(points)));
     let levels: Vec<_> = guides.iter().filter_map(|guide| level(cx, guide)).collect();
     let limit =
         guides.iter().filter(|guide| matches!(guide, Guide::Limit(_))).find_map(|guide| level(cx, guide));

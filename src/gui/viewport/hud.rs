@@ -76,7 +76,7 @@ fn show_readout(ui: &Ui, cx: &Cx, inner: Rect) {
 fn show_legend(ui: &Ui, cx: &Cx, inner: Rect) {
     let (player, palette) = (&cx.workspace.player, theme::of(ui));
     let mut foot = Columns(inner.with_min_y(inner.bottom() - LINE - 4.0));
-    let mut columns = Columns(plate(ui, foot.left(238.0)));
+    let mut columns = Columns(plate(ui, foot.left(246.0)));
     for verdict in [Verdict::Accepted, Verdict::Filtered, Verdict::Missed] {
         let (style, sample) = (Style::of(verdict, palette), columns.left(24.0));
         style.paint(ui.painter(), [sample.left_center(), sample.right_center() - vec2(6.0, 0.0)]);

@@ -3,6 +3,7 @@
 mod faults;
 mod guard;
 mod lift;
+mod reference;
 mod rooms;
 mod scene_files;
 mod walking;

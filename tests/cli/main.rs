@@ -1,0 +1,74 @@
+//! The binary, run as a user runs it.
+
+mod bad_input;
+mod commands;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+/// A folder to work in, with copies of the version-1 fixtures.
+struct Folder(tempfile::TempDir);
+
+struct Output {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        for entry in
+            std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1")).unwrap().flatten()
+        {
+            std::fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
+        }
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    /// With no display. `line` is split at spaces.
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_feelbench"));
+        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command
+    }
+
+    fn run(&self, line: &str) -> Output {
+        let output = self.command(line).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Output { status: output.status.code().unwrap(), out, err }
+    }
+
+    #[track_caller]
+    fn ok(&self, line: &str) -> String {
+        let output = self.run(line);
+        assert_eq!(output.status, 0, "{line}: {}", output.err);
+        output.out
+    }
+
+    #[track_caller]
+    fn json(&self, line: &str) -> serde_json::Value {
+        serde_json::from_str(&self.ok(&format!("{line} --json"))).unwrap()
+    }
+
+    /// Exit 2, nothing on standard output, and each of `words` in the message.
+    #[track_caller]
+    fn refuses(&self, line: &str, words: &[&str]) {
+        let Output { status, out, err } = self.run(line);
+        assert_eq!((status, &*out), (2, ""), "{line}: {err}");
+        assert!(words.iter().all(|word| err.contains(word)), "{line}: {err}");
+    }
+}
