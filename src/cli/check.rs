@@ -78,9 +78,11 @@ fn print(
     failures: usize,
     out: &mut impl std::io::Write,
 ) -> std::io::Result<()> {
+    // Failures go last, where a log is read from.
+    let (passed, failed): (Vec<_>, Vec<_>) = results.iter().partition(|(.., checked)| checked.passed());
     output::table(
         out,
-        results.iter().map(|(scene, hz, checked)| {
+        passed.into_iter().chain(failed).map(|(scene, hz, checked)| {
             [
                 if checked.passed() { "ok" } else { "FAIL" }.into(),
                 (*scene).into(),

@@ -17,6 +17,14 @@ use std::sync::Arc;
 pub(crate) struct Baseline {
     pub title: String,
     pub values: Values,
+    /// What the preset's values are called since a swap, for as long as they stay these.
+    swapped_in: Option<(String, OwnValues)>,
+}
+
+impl Baseline {
+    pub(super) fn new(title: String, values: Values) -> Self {
+        Self { title, values, swapped_in: None }
+    }
 }
 
 #[derive(Debug)]
@@ -135,7 +143,15 @@ impl Document {
     }
 
     pub(super) fn pin_current(&mut self) {
-        self.content.baseline = Some(Baseline { title: self.preset.title(), values: self.preset.values() });
+        self.content.baseline = Some(Baseline::new(self.values_title(), self.preset.values()));
+    }
+
+    /// What the current values are called beside the baseline.
+    pub fn values_title(&self) -> String {
+        let swapped_in = self.baseline.as_ref().and_then(|baseline| baseline.swapped_in.as_ref());
+        swapped_in
+            .filter(|(_, own)| *own == self.preset.own)
+            .map_or_else(|| self.preset.title(), |(title, _)| title.clone())
     }
 
     pub(super) fn swap_with_baseline(&mut self) {
@@ -150,12 +166,17 @@ impl Document {
             let was_set = theirs.is_some_and(|theirs| *baseline.values.origin(theirs) != Origin::Default);
             (self.preset.needs_entry(id, &value) || was_set && self.scene_sets(id)).then_some((id, value))
         };
-        let own = current.registry().iter().filter_map(entry).collect();
-        self.edit(Snapshot::Swap(own, Some(Baseline { title: self.preset.title(), values: current })));
+        let own: OwnValues = current.registry().iter().filter_map(entry).collect();
+        let swapped_in = Some((baseline.title.clone(), own.clone()));
+        self.edit(Snapshot::Swap(
+            own,
+            Some(Baseline { title: self.values_title(), values: current, swapped_in }),
+        ));
     }
 
     pub(super) fn open_preset(&mut self, preset: OpenPreset) {
         self.content.preset = preset;
+        self.content.baseline.iter_mut().for_each(|baseline| baseline.swapped_in = None);
         self.history.forget(|step| matches!(step, Snapshot::Values(_) | Snapshot::Swap(..)));
     }
 

@@ -33,6 +33,7 @@ pub(crate) struct Files {
     recovery: Option<Recovery>,
     left_behind: Option<Recovery>,
     is_copy_stale: bool,
+    saved_take: Option<std::sync::Arc<take::Take>>,
 }
 
 impl Files {
@@ -49,6 +50,7 @@ impl Files {
             recovery: recovery_folder.and_then(Recovery::create),
             left_behind,
             is_copy_stale: false,
+            saved_take: None,
         }
     }
 
@@ -112,7 +114,7 @@ impl Workspace {
         match subject {
             Subject::Preset => self.document.preset.is_modified(),
             Subject::Scene => self.document.scene.is_modified(),
-            Subject::Take => false,
+            Subject::Take => self.document.take.is_some() && self.document.take != self.files.saved_take,
         }
     }
 
@@ -132,7 +134,10 @@ impl Workspace {
     }
 
     pub(super) fn quit(&mut self) {
-        if self.may_discard(Subject::Preset, Command::Quit) && self.may_discard(Subject::Scene, Command::Quit)
+        self.player.end_hand(&mut self.document);
+        if [Subject::Preset, Subject::Scene, Subject::Take]
+            .into_iter()
+            .all(|subject| self.may_discard(subject, Command::Quit))
         {
             self.files.may_quit = true;
             self.files.recovery.iter().for_each(Recovery::discard);
@@ -212,8 +217,9 @@ impl Workspace {
     }
 
     pub(super) fn pin(&mut self, place: &Place) -> Result<(), String> {
-        let values = read_preset(place)?.values();
-        self.document.content.baseline = Some(Baseline { title: place.title(), values });
+        let open = &self.document.preset;
+        let values = if *place == open.place() { open.saved.values() } else { read_preset(place)?.values() };
+        self.document.content.baseline = Some(Baseline::new(place.title(), values));
         Ok(())
     }
 
@@ -244,9 +250,17 @@ impl Workspace {
             Subject::Scene => content.scene.save_as(path)?,
             Subject::Take => {
                 self.player.end_hand(&mut self.document);
-                let plan = self.player.plan(&self.document, self.document.preset.values())?;
-                let text = take::self_contained(&plan).to_ron();
-                crate::text::save_atomically(path, text.as_bytes())?;
+                let played = self.document.take.clone();
+                let mut scene = take::self_contained(
+                    &self.document.plan(played.as_deref(), self.document.preset.values())?,
+                );
+                if played.is_some() {
+                    // They were written for the script.
+                    (scene.description, scene.expect) =
+                        (format!("A take played in {}.", self.place_of(subject).title()), Vec::new());
+                }
+                crate::text::save_atomically(path, scene.to_ron().as_bytes())?;
+                self.files.saved_take = played;
             }
         }
         self.files.remember(&Place::file(path));
@@ -337,7 +351,7 @@ impl Workspace {
                     self.say(Tone::Info, format!("Reloaded {}", self.place_of(subject).title()));
                     self.take_in(reread, false);
                 }
-                Err(error) => self.files.broken = Some(error),
+                Err(error) => (self.files.broken, self.notice) = (Some(error), None),
             }
         }
         self.note_edit();
@@ -382,6 +396,7 @@ impl Workspace {
         if let Ok(scene) = unsaved.scene.read().and_then(OpenScene::read) {
             self.document.open_scene(scene);
         }
+        self.say(Tone::Good, "Restored. It is not saved yet");
         edited.map_or(Ok(()), |scene| self.document.edit_scene(scene))
     }
 }

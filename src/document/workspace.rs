@@ -93,7 +93,14 @@ impl Workspace {
             Command::PinCurrent => document.pin_current(),
             Command::PinPreset(place) => self.pin(&place)?,
             Command::Unpin => document.content.baseline = None,
-            Command::SwapWithBaseline => document.swap_with_baseline(),
+            Command::SwapWithBaseline => {
+                document.swap_with_baseline();
+                let text = format!(
+                    "The preset now holds the values of {}, and saving it would keep them",
+                    document.values_title()
+                );
+                self.say(Tone::Info, text);
+            }
             Command::Playback(playback) => self.player.apply(playback, document)?,
             Command::UseInput(input) => self.player.use_input(input, document)?,
             Command::NewPreset => self.new_preset(),
@@ -108,6 +115,10 @@ impl Workspace {
     }
 
     fn run_line(&mut self, line: &str) -> Result<(), String> {
+        if ["help", "?"].contains(&line.trim()) {
+            self.say(Tone::Info, "`Name` shows a CVar, `Name value` sets it and `reset Name` resets it. Tab completes; Up recalls");
+            return Ok(());
+        }
         let id = match console::parse(line, self.values.registry())? {
             Line::Ask(id) => id,
             Line::Set(id, typed) => self.try_apply(Command::SetTyped(id, typed.into())).map(|()| id)?,

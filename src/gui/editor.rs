@@ -110,7 +110,13 @@ impl Editor {
             }
             if input.key_pressed(Key::Escape) && !(is_modal || has_popup || self.panels.was_typing) {
                 requests.extend([Request::Select(None), Request::Isolate(None)]);
-                requests.extend(is_by_hand.then_some(Action::UseTake.into()));
+                if is_by_hand {
+                    requests.extend([
+                        Action::UseTake.into(),
+                        Playback::Restart.into(),
+                        Playback::Play.into(),
+                    ]);
+                }
             }
             if input.viewport().close_requested() && !self.workspace.files.may_quit {
                 requests.push(Command::Quit.into());

@@ -97,7 +97,15 @@ impl Editor {
                 play(Playback::SetLoop(transport.loop_sec.is_none().then_some(range)))
             }
             Action::Measure => {
-                return focus.measure_sec = focus.measure_sec.is_none().then_some(transport.time_sec);
+                {
+                    focus.measure_sec = focus.measure_sec.is_none().then_some(transport.time_sec);
+                    let text = focus.measure_sec.map(|from_sec| {
+                        format!(
+                            "Measuring from {from_sec:.3} s: move the playhead, and read Δ beside the plots"
+                        )
+                    });
+                    return self.workspace.say(crate::record::Tone::Info, text.unwrap_or_default());
+                };
             }
             Action::UseScript => Command::UseInput(Input::Script),
             Action::UseTake => Command::UseInput(Input::Take),

@@ -115,7 +115,7 @@ fn menu_button(
 ) -> Response {
     let palette = theme::of(ui);
     let galley = ui.painter().layout_no_wrap(shown.to_owned(), theme::BODY, palette.strong);
-    let width = (galley.size().x + 30.0).min(220.0).min(ui.available_width().max(60.0));
+    let width = (galley.size().x + 30.0).min(250.0).min(ui.available_width().max(60.0));
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW - 2.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
     ui.painter().rect_filled(rect, 4.0, if response.hovered() { palette.hovered } else { palette.raised });

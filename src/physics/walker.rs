@@ -64,6 +64,8 @@ pub(crate) struct Walker {
     pub feet: DVec3,
     pub velocity_cm_s: DVec2,
     pub is_grounded: bool,
+    /// What stopped the body itself on the last tick.
+    pub stopped_by: Option<super::PartId>,
     fall_cm_s: f64,
 }
 
@@ -83,6 +85,7 @@ impl Walker {
             feet: ground.map_or(feet, |ground| feet.with_z(ground.height_cm)),
             velocity_cm_s: DVec2::ZERO,
             is_grounded: ground.is_some(),
+            stopped_by: None,
             fall_cm_s: 0.0,
         }
     }
@@ -101,6 +104,7 @@ impl Walker {
     pub fn advance(&mut self, world: &World, gait: &Gait, dt_sec: f64, load: &mut impl Load) {
         let strides = (self.velocity_cm_s.length() * dt_sec / MAX_STRIDE_CM).ceil().max(1.0);
         let stride_sec = dt_sec / strides;
+        self.stopped_by = None;
         for _ in 0..strides as usize {
             let delta = self.velocity_cm_s * stride_sec;
             self.slide(world, gait, delta, load);
@@ -150,6 +154,7 @@ impl Walker {
                 (Some(wall), _) => (wall.normal, Stop::Rebound(0.0), world.velocity_of(wall.part)),
                 (_, Some(block)) => (block.normal, load.on_block(world, self.velocity_cm_s), DVec3::ZERO),
             };
+            self.stopped_by = stride.wall.map(|wall| wall.part).or(self.stopped_by);
             let normal = normal.truncate().normalize_or(-direction);
             left -= normal * left.dot(normal).min(0.0);
             if let Stop::Rebound(share) = stop {

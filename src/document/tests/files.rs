@@ -137,3 +137,15 @@ fn a_version_1_recovery_file_restores() {
     assert_eq!([workspace.number("WobbleDecay"), workspace.number("WallBounce")], [2.5, 0.35]);
     assert_eq!(workspace.document.scene.edited.duration_sec, 1.5);
 }
+
+#[test]
+fn quitting_asks_about_a_take_until_it_is_saved() {
+    let (mut workspace, path, _folder) = open(PRESET);
+    workspace.run(Command::UseInput(Input::Hand));
+    workspace.walk(10, [0.0, 1.0]);
+    workspace.run(Command::Quit);
+    assert_eq!(workspace.files.question, Some(Question::Unsaved(Subject::Take)));
+    workspace.run(Command::Answer(Answer::Yes));
+    workspace.run(Command::Answer(Answer::Path(path.with_file_name("take"))));
+    assert!(workspace.files.may_quit && !read(&path.with_file_name("take.scene.ron")).contains("expect"));
+}

@@ -56,6 +56,9 @@ fn swapping_exchanges_the_run_and_its_baseline() {
     assert_eq!(peaks(&workspace.player), [20.0, 12.0]);
     workspace.run(Command::Undo);
     assert_eq!(peaks(&workspace.player), [12.0, 20.0]);
+    workspace.run(Command::PinPreset(Place::BuiltIn("heavy".into())));
+    (0..2).for_each(|_| workspace.run(Command::SwapWithBaseline));
+    assert_eq!(workspace.document.baseline.as_ref().unwrap().title, "heavy");
 }
 
 #[test]

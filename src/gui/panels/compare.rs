@@ -21,7 +21,10 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
             }
             let presets =
                 shipped::names().map(|name| (name, Command::PinPreset(Place::BuiltIn(name.into())).into()));
-            let choices = presets.chain([("A file…", Request::from(Action::PinFile))]);
+            let saved =
+                ("This preset as saved", Command::PinPreset(cx.workspace.document.preset.place()).into());
+            let choices =
+                [saved].into_iter().chain(presets).chain([("A file…", Request::from(Action::PinFile))]);
             cx.requests.extend(widgets::choose(
                 ui,
                 ("Pin a preset", "Compare with a preset"),
@@ -48,7 +51,7 @@ fn tables(ui: &mut Ui, cx: &mut Cx, baseline: &Baseline) {
     let (workspace, palette) = (cx.workspace, theme::of(ui));
     let sides = [
         ("A, ghost", baseline.title.clone(), palette.ghost),
-        ("B, current", workspace.document.preset.title(), palette.accent),
+        ("B, current", workspace.document.values_title(), palette.accent),
     ];
     for (side, title, colour) in sides {
         let mut columns =

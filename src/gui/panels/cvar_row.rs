@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> b
     let name = columns.left(if is_flag {
         columns.0.width() - 92.0
     } else {
-        (columns.0.width() * 0.34).clamp(106.0, 220.0)
+        (columns.0.width() * 0.34).clamp(112.0, 220.0)
     });
     let colour = if *value == cvar.default { palette.text } else { palette.strong };
     widgets::text(ui, name, Align::Min, cvar.short_name(), theme::BODY, colour);

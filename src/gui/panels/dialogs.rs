@@ -1,7 +1,7 @@
 //! The workspace's questions, put to the user.
 
 use super::path_dialog::PathDialog;
-use crate::document::{Answer, Command, Question, Workspace};
+use crate::document::{Answer, Command, Question, Subject, Workspace};
 use crate::gui::request::Cx;
 use crate::gui::theme;
 use crate::record::Tone;
@@ -18,6 +18,23 @@ pub(in crate::gui) struct Dialogs {
 /// A title, an explanation, and the labels of yes and no.
 fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'static str; 2]) {
     match question {
+        Question::Unsaved(Subject::Take) => (
+            "Save the take?".into(),
+            "What you played by hand is not saved.".into(),
+            ["Save take", "Discard"],
+        ),
+        Question::Overwrite(subject, path)
+            if workspace.files.broken.is_some() && workspace.place_of(*subject).path() == Some(path) =>
+        {
+            (
+                "Replace the file?".into(),
+                format!(
+                    "{} was changed outside, and cannot be read now. Replacing it loses those changes.",
+                    path.display()
+                ),
+                ["Replace", "Choose another"],
+            )
+        }
         Question::Unsaved(subject) => (
             format!("Save the {}?", subject.noun()),
             format!("Your changes to {} are not saved.", workspace.place_of(*subject).title()),
@@ -36,7 +53,8 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
         Question::Restore(unsaved) => {
             let values = unsaved.values.iter().take(8).map(|(name, value)| format!("\n{name} = {value}"));
             let scene = unsaved.scene_text.iter().map(|_| format!("\nEdits to {}", unsaved.scene.title()));
-            let list: String = values.chain(scene).collect();
+            let reset = unsaved.reset.iter().take(8).map(|name| format!("\n{name} reset"));
+            let list: String = values.chain(reset).chain(scene).collect();
             let text = format!(
                 "The editor did not close properly while {} was open.\n{list}",
                 unsaved.preset.title()
@@ -112,7 +130,7 @@ impl Dialogs {
         ui.label(text);
         let mut choices = vec![(yes, Answer::Yes), (no, Answer::No)];
         // The main button is the one that loses nothing.
-        if matches!(question, Question::Conflict(_)) {
+        if matches!(question, Question::Conflict(_) | Question::Overwrite(..)) {
             choices.reverse();
         }
         buttons(ui, choices)

@@ -43,7 +43,7 @@ fn find(ctx: &Context, cx: &Cx, search: &str) -> Vec<Found> {
     let built_in =
         built_in::names().map(|name| (name, "scene")).chain(shipped::names().map(|name| (name, "preset")));
     for (name, kind) in built_in {
-        offer(name, kind, Command::Open(Place::BuiltIn(name.into())).into());
+        offer(name, kind, super::top_bar::open_built_in(name).into());
     }
     for place in cx.workspace.files.recent.iter().map(|path| Place::file(path)) {
         offer(&place.title(), "recent file", Command::Open(place).into());

@@ -89,7 +89,7 @@ impl PathDialog {
         }
         let answer = Answer::Path(expand(&self.text));
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if is_entered {
+        if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
         buttons(ui, vec![(verb, answer.clone())]).or(is_entered.then_some(answer))

@@ -8,7 +8,7 @@ use crate::gui::widgets::{self, Columns};
 use crate::mechanics::registry;
 use crate::preset::shipped;
 use crate::run::{Scene, built_in};
-use eframe::egui::{Align, Id, Layout, MenuBar, Sense, Ui, vec2};
+use eframe::egui::{Align, Button, Id, Layout, MenuBar, RichText, Sense, Ui, vec2};
 
 /// A built-in scene or a shipped preset.
 struct Entry {
@@ -54,6 +54,7 @@ impl TopBar {
         let document = &cx.workspace.document;
         ui.weak("Scene");
         widgets::dropdown(ui, "Choose a scene", &document.scene.title(), |ui| {
+            own_files(ui, cx, true);
             entries(ui, cx, &self.scenes, &document.scene.place());
         })
         .on_hover_text(&document.scene.edited.description);
@@ -61,6 +62,7 @@ impl TopBar {
         ui.add_space(PAD);
         ui.weak("Preset");
         widgets::dropdown(ui, "Choose a preset", &document.preset.title(), |ui| {
+            own_files(ui, cx, false);
             entries(ui, cx, &self.feels, &document.preset.place());
             widgets::heading(ui, "Faults: each brings back one bug");
             entries(ui, cx, &self.faults, &document.preset.place());
@@ -76,8 +78,19 @@ impl TopBar {
             Action::UseHand.button(ui, cx, if is_by_hand { "Recording" } else { "Play by hand" });
             Action::UseTake.button(ui, cx, "Take");
             Action::UseScript.button(ui, cx, "Script");
+            if cx.workspace.player.input() == Input::Take {
+                ui.add_space(PAD);
+                Action::SaveTake.button(ui, cx, "Save take");
+            }
         });
     }
+}
+
+/// A fault comes with the scene that shows it.
+pub(super) fn open_built_in(name: &str) -> Command {
+    let fault = shipped::FAULTS.iter().find(|(fault, _)| *fault == name);
+    let scene = fault.and_then(|_| shipped::named(name, registry())?.scene);
+    Command::OpenAll(scene.into_iter().chain([name.to_owned()]).map(Place::BuiltIn).collect())
 }
 
 fn menus(ui: &mut Ui, cx: &mut Cx) {
@@ -109,6 +122,23 @@ fn recent(ui: &mut Ui, cx: &mut Cx) {
     }
 }
 
+/// The recent scenes or presets, told apart by their names so that no file need be read.
+fn own_files(ui: &mut Ui, cx: &mut Cx, wants_scenes: bool) {
+    let places = cx.workspace.files.recent.iter().map(|path| Place::file(path));
+    for place in places.filter(|place| place.title().contains(".scene.") == wants_scenes).take(4) {
+        let folder = place.path().and_then(|path| path.parent()).map(|folder| folder.display().to_string());
+        if ui
+            .add(
+                Button::new(place.title())
+                    .right_text(RichText::new(folder.unwrap_or_default()).small().weak()),
+            )
+            .clicked()
+        {
+            cx.ask(Command::Open(place));
+        }
+    }
+}
+
 fn entries(ui: &mut Ui, cx: &mut Cx, entries: &[Entry], open: &Place) {
     ui.set_width(600.0);
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -123,8 +153,7 @@ fn entries(ui: &mut Ui, cx: &mut Cx, entries: &[Entry], open: &Place) {
             widgets::text(ui, upper, Align::Max, &format!("opens {scene}"), theme::SMALL, palette.weak);
         }
         if row.clicked() {
-            let places = entry.scene.clone().map(Place::BuiltIn).into_iter().chain([place]);
-            cx.ask(Command::OpenAll(places.collect()));
+            cx.ask(open_built_in(entry.name));
         }
     }
 }

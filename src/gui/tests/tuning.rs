@@ -13,6 +13,7 @@ fn a_value_is_changed_undone_saved_and_loaded_again() {
     editor.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
 
     editor.press(Modifiers::COMMAND, Key::S);
+    assert!(editor.get_by_label("Path").is_focused());
     editor.enter("Path", path.to_str().unwrap());
     assert!(!editor.workspace().document.preset.is_modified());
     editor.press(Modifiers::COMMAND, Key::N);

@@ -85,6 +85,7 @@ impl Timeline {
         if player.input() == Input::Hand {
             let span_sec = self.zoomed_sec.map_or(LIVE_SEC, |[start, end]| end - start);
             let start = (now_sec - span_sec * 0.9).max(0.0);
+            self.zoomed_sec = self.zoomed_sec.map(|_| [start, start + span_sec]);
             return [start, start + span_sec];
         }
         let Some([start, end]) = self.zoomed_sec else {

@@ -1,13 +1,21 @@
 use super::MoveTuning;
 use crate::mechanics::actor::Stage;
 use crate::physics::{BODY_HEIGHT_CM, BODY_RADIUS_CM, BodyId, Gait, Walker, World, heading, turn_deg};
-use crate::record::{Figure, Form, Metric, Recorder, Role};
+use crate::record::{Figure, Form, Metric, Recorder, Role, Rule, Tone};
 use crate::scene::Intent;
 use glam::{DVec2, DVec3};
 
 pub(crate) const END_X: Metric = Metric::new("end_x_cm", "cm", "X of the feet at the end.");
 pub(crate) const END_Y: Metric = Metric::new("end_y_cm", "cm", "Y of the feet at the end.");
 pub(crate) const END_Z: Metric = Metric::new("end_z_cm", "cm", "Z of the feet at the end.");
+
+pub(crate) static STEP_TOO_HIGH: Rule = Rule {
+    kind: "body_stopped",
+    reason: "step_too_high",
+    tone: Tone::Caution,
+    text: "the body stops at {body}: its top is {0} cm above the feet, over the step height, {1} cm",
+    cvars: &["Move.MaxStepHeight"],
+};
 
 /// A walker with a facing, driven by intent and the `Move.*` CVars.
 pub(crate) struct Legs {
@@ -50,6 +58,13 @@ impl Legs {
     pub fn report(&self, world: &mut World, recorder: &mut Recorder) {
         world.touch_around(self.id, &self.walker.body());
         let (feet, yaw_deg) = (self.walker.feet, self.yaw_deg);
+        if let Some(part) = self.walker.stopped_by.filter(|part| !world.is_loose(*part)) {
+            // What is taller than the body is plainly a wall, and needs no explaining.
+            let (height_cm, limit_cm) = (world.top_of(part) - feet.z, self.tuning.max_step_height_cm);
+            if (limit_cm..BODY_HEIGHT_CM).contains(&height_cm) {
+                recorder.event(STEP_TOO_HIGH.with([height_cm, limit_cm]).on(world.label_of(part)));
+            }
+        }
         recorder.figure(Figure::upright(
             Form::Cylinder,
             Role::Actor,
@@ -59,7 +74,7 @@ impl Legs {
         ));
         // A visor shows which way a cylinder faces.
         let eyes = feet + (heading(yaw_deg) * (BODY_RADIUS_CM - 9.0)).extend(BODY_HEIGHT_CM - 22.0);
-        let visor = Role::Toned(crate::record::Tone::Quiet);
+        let visor = Role::Toned(Tone::Quiet);
         recorder.figure(Figure::upright(Form::Box, visor, eyes, DVec3::new(20.0, 38.0, 12.0), yaw_deg));
     }
 

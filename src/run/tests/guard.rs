@@ -152,3 +152,19 @@ fn item_metrics_have_no_value_without_an_item() {
         assert_eq!(run.metric(name), None, "{name}");
     }
 }
+
+#[test]
+fn the_rebound_is_as_far_as_the_bounce_speed_carries_against_the_acceleration() {
+    for bounce in [0.35f64, 0.6] {
+        let run = play_built_in("carry-wall", &format!("WallBounce={bounce}"), 240);
+        assert_near!(run.number("rebound_cm"), (bounce * 400.0).powi(2) / (2.0 * 2048.0), 0.6);
+    }
+}
+
+#[test]
+fn a_step_that_stops_the_body_says_so() {
+    let reasons = |height| {
+        play(&on_floor(HIGH, &across(200.0, 300.0, height), FORWARD, 1.0), "", 60).reasons("body_stopped")
+    };
+    assert!(reasons(44.0).is_empty() && reasons(46.0).contains(&"step_too_high"));
+}

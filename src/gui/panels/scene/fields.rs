@@ -22,7 +22,8 @@ pub(super) fn line(ui: &mut Ui, label: &str, unit: &str) -> Ui {
 pub(super) fn show(ui: &mut Ui, owner: &str, fields: Vec<Field>) -> bool {
     let mut is_changed = false;
     for field in fields {
-        let ui = &mut line(ui, &field.label, field.unit);
+        let is_vector = matches!(&field.slot, Slot::Numbers(numbers) if numbers.len() == 3);
+        let ui = &mut line(ui, &field.label, if is_vector { field.unit } else { "" });
         let size = vec2((ui.available_width() - 6.0) / 3.0, ROW - 4.0);
         let name = format!("{owner} {}", field.label.to_lowercase());
         let mut drag = |value: DragValue, name: &str| {
@@ -52,6 +53,9 @@ pub(super) fn show(ui: &mut Ui, owner: &str, fields: Vec<Field>) -> bool {
                 ui.add(Checkbox::without_text(flag)).accessible_name(name).on_hover_text(field.help).changed()
             }
         };
+        if !is_vector {
+            ui.label(eframe::egui::RichText::new(field.unit).small().weak());
+        }
     }
     is_changed
 }

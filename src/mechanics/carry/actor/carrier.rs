@@ -144,6 +144,7 @@ impl Carrier {
 
         self.yaw_error_deg = Some(turn_deg(item.grip.yaw_deg(), drawn.yaw_deg()).abs());
         self.stats.add(sample);
+        self.stats.follow_rebound(feet.truncate(), item.now.impact_normal, tick.intent.walk.into());
     }
 }
 
@@ -187,6 +188,7 @@ impl Actor for Carrier {
         let own = [
             count("impact"),
             stats.first_impact_sec,
+            stats.rebound_cm,
             stats.peak_deg,
             stats.settle_sec(),
             count("damage"),

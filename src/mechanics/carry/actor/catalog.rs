@@ -86,6 +86,7 @@ const PLOTS: &[Plot] = &[
 const METRICS: &[Metric] = &[
     Metric::new("impacts", "", "Hits that began a contact."),
     Metric::new("first_impact_sec", "s", "The time of the first impact."),
+    Metric::new("rebound_cm", "cm", "The furthest that an impact threw the carrier back."),
     Metric::new("wobble_peak_deg", "deg", "The largest wobble drawn."),
     Metric::new("wobble_settle_sec", "s", "From the last impact until the wobble stays under 0.5 degrees."),
     Metric::new("damage_events", "", "Impacts that did damage."),

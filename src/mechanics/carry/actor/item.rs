@@ -30,6 +30,7 @@ pub(super) struct Item {
 pub(super) struct ThisTick {
     pub touch: Option<ContactState>,
     pub into_wall_cm_s: f64,
+    pub impact_normal: Option<DVec2>,
     pub is_caught: bool,
     /// A move that slides is swept more than once, but each part is logged once.
     pub logged: Vec<PartId>,
@@ -97,6 +98,7 @@ impl Item {
             return 0.0;
         }
         recorder.event(why.on(body));
+        self.now.impact_normal = Some(normal);
         self.wobble.strike(normal.into(), velocity_cm_s.into(), tuning);
         if self.health.points > 0.0 {
             recorder.event(match self.health.impact(into_cm_s, tuning) {

@@ -97,4 +97,5 @@ pub(super) const EVENTS: &[&Rule] = &[
     &NO_HEADROOM,
     &LIFT_LATE,
     &TURN_STOPPED,
+    &crate::mechanics::walk::STEP_TOO_HIGH,
 ];

@@ -1,6 +1,7 @@
 //! Metrics, gathered from the item as it is drawn.
 
 use super::catalog::SETTLED_DEG;
+use glam::DVec2;
 
 /// The item on one tick.
 pub(super) struct Sample {
@@ -24,6 +25,9 @@ pub(super) struct Stats {
     settled_sec: f64,
     heights_cm: Option<(f64, f64)>,
     last: Option<Sample>,
+    pub rebound_cm: Option<f64>,
+    /// Where the last impact was and its normal, until the player walks away from it.
+    rebounding: Option<(DVec2, DVec2)>,
 }
 
 impl Stats {
@@ -44,6 +48,14 @@ impl Stats {
         let (low, high) = self.heights_cm.unwrap_or((now.height_cm, now.height_cm));
         self.heights_cm = Some((low.min(now.height_cm), high.max(now.height_cm)));
         self.last = Some(now);
+    }
+
+    pub fn follow_rebound(&mut self, feet: DVec2, impact_normal: Option<DVec2>, walk: DVec2) {
+        let rebounding = impact_normal.map(|normal| (feet, normal)).or(self.rebounding);
+        self.rebounding = rebounding.filter(|(_, normal)| walk.dot(*normal) <= 0.0);
+        if let Some((start, normal)) = self.rebounding {
+            self.rebound_cm = Some((feet - start).dot(normal).max(self.rebound_cm.unwrap_or(0.0)));
+        }
     }
 
     /// Absent while the wobble could still swing back over the threshold.
