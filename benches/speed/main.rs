@@ -7,12 +7,14 @@ use feelbench::internal::{self, Desk};
 #[global_allocator]
 static ALLOCATOR: divan::AllocProfiler = divan::AllocProfiler::system();
 
+const SCENES: [&str; 5] = ["carry-room", "drive-stuck", "parkour-yard", "build-camp", "arena"];
+
 fn main() {
     divan::main();
 }
 
 /// From an edit to ten recorded seconds.
-#[divan::bench(args = ["carry-room"])]
+#[divan::bench(args = SCENES)]
 fn replay(bencher: Bencher, scene: &str) {
     let mut desk = Desk::new(scene, 10.0);
     bencher.bench_local(|| desk.edit());
@@ -29,4 +31,17 @@ fn frame(bencher: Bencher, recorded_sec: f64) {
 #[divan::bench(args = [10.0, 100.0, 600.0], sample_count = 3)]
 fn record(duration_sec: f64) -> impl Sized {
     internal::record("carry-room", duration_sec)
+}
+
+/// The CPU side of a frame in each mechanic.
+#[divan::bench(args = SCENES, sample_count = 300)]
+fn frame_of(bencher: Bencher, scene: &str) {
+    let mut desk = Desk::new(scene, 10.0);
+    bencher.bench_local(|| desk.frame());
+}
+
+/// Sixty ticks of building, each of which ends in a light check that finds none near enough.
+#[divan::bench(args = [10, 100, 1000])]
+fn light_check(bencher: Bencher, lights: u32) {
+    bencher.bench_local(internal::preview_among(lights));
 }

@@ -24,6 +24,16 @@ impl Typed for f64 {
     }
 }
 
+impl Typed for u32 {
+    fn to_value(self) -> Value {
+        Value::Int(self.into())
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        value.number().map(|number| number as Self)
+    }
+}
+
 impl Typed for bool {
     fn to_value(self) -> Value {
         Value::Bool(self)

@@ -17,6 +17,7 @@ mod replay;
 mod take;
 #[cfg(test)]
 mod tests;
+mod times;
 mod transport;
 mod watch;
 mod workspace;

@@ -4,6 +4,7 @@ use super::console::{self, Line};
 use super::files::Files;
 use super::open_preset::OpenPreset;
 use super::open_scene::OpenScene;
+use super::times::Times;
 use super::{Command, Document, Input, Notice, Player, Question};
 use crate::cvar::{CVarId, Values};
 use crate::mechanics::registry;
@@ -25,6 +26,7 @@ pub(crate) struct Workspace {
     pub document: Document,
     pub player: Player,
     pub files: Files,
+    pub times: Times,
     /// The value of every CVar as the user sees it.
     pub values: Values,
     /// The last thing worth saying.
@@ -34,8 +36,8 @@ pub(crate) struct Workspace {
 }
 
 impl Workspace {
-    /// On the opening scene and the default preset. Unsaved work is kept in `recovery_folder`.
-    pub fn new(wake: Waker, recovery_folder: Option<&Path>) -> Self {
+    /// On the opening scene and the default preset. Unsaved work and best times are kept in `folder`.
+    pub fn new(wake: Waker, folder: Option<&Path>) -> Self {
         let first_scene = built_in::names().next().and_then(|name| built_in::source(name).ok());
         let scene = first_scene.and_then(|source| OpenScene::read(source).ok()).expect("it is built in");
         let preset = shipped::named("default", registry()).expect("it is built in");
@@ -43,7 +45,8 @@ impl Workspace {
         let plan = document.plan(None, document.values()).expect("a built-in scene is within the limits");
         Self {
             player: Player::new(plan, &wake),
-            files: Files::new(wake, recovery_folder),
+            files: Files::new(wake, folder.map(|folder| folder.join("recovery")).as_deref()),
+            times: Times::open(folder.map(|folder| folder.join("times.ron"))),
             values: document.values(),
             notice: None,
             is_edited: true,
@@ -68,7 +71,12 @@ impl Workspace {
 
     pub(super) fn note_edit(&mut self) {
         self.is_edited = true;
-        self.values = self.document.values();
+        let before = std::mem::replace(&mut self.values, self.document.values());
+        let has_same_rules = before.has_same_values(&self.values)
+            && self.player.run().plan().scene.has_same_stage(&self.document.scene.edited);
+        if self.player.input() != Input::Hand || !has_same_rules {
+            self.times.abandon_race();
+        }
         self.files.note_edit(&self.document);
     }
 
@@ -151,6 +159,9 @@ impl Workspace {
         self.catch_up(wait);
         let ticks = self.player.recording().ticks;
         self.player.advance(frame_sec, intent, &self.values);
+        if self.player.recording().ticks > ticks {
+            self.keep_time(ticks);
+        }
         if self.player.input() == Input::Hand && self.player.is_capped() {
             self.apply(Command::UseInput(Input::Take));
             self.say_capped();
@@ -169,6 +180,22 @@ impl Workspace {
         self.player.collect(Instant::now() + wait);
         if revision != self.player.revision && self.player.is_capped() {
             self.say_capped();
+        }
+    }
+
+    fn keep_time(&mut self, first_tick: usize) {
+        let Some(finish) = self.times.follow(self.player.run(), first_tick) else {
+            return;
+        };
+        let text = match self.times.under_rules_of(self.player.run()).0.first() {
+            Some(best) if best.race_sec <= finish.race_sec => {
+                format!("{:.3} s. The best under these rules is {:.3} s", finish.race_sec, best.race_sec)
+            }
+            _ => format!("{:.3} s: the best under these rules", finish.race_sec),
+        };
+        match self.times.keep(finish) {
+            Ok(()) => self.say(Tone::Good, text),
+            Err(error) => self.say(Tone::Alarm, format!("The time was not saved: {error}")),
         }
     }
 

@@ -25,7 +25,7 @@ pub(crate) struct Editor {
     pub(crate) workspace: Workspace,
     pub(super) focus: Focus,
     pub(super) panels: Panels,
-    pilot: Pilot,
+    pub(super) pilot: Pilot,
     host: Host,
     /// The scene that the panels are set up for.
     scene: Place,
@@ -45,10 +45,10 @@ impl Editor {
         }
         let stored = stored.unwrap_or_default();
         let folder = match &host {
-            Host::Desktop { folder } => folder.as_ref().map(|folder| folder.join("recovery")),
+            Host::Desktop { folder } => folder.as_deref(),
             Host::Offscreen => None,
         };
-        let mut workspace = Workspace::new(Arc::new(move || ctx.request_repaint()), folder.as_deref());
+        let mut workspace = Workspace::new(Arc::new(move || ctx.request_repaint()), folder);
         let last_open = [&stored.scene, &stored.preset].into_iter().flatten().cloned();
         let named = files.iter().map(|file| Place::typed(file));
         workspace.say(Tone::Info, workspace.document.scene.edited.description.clone());

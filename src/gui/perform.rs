@@ -31,6 +31,7 @@ impl Editor {
                     self.focus.input_tab = InputTab::Scene;
                 }
             }
+            Request::Aim(point_cm, is_clicked) => self.pilot.aim(point_cm, is_clicked),
             Request::Isolate(index) => self.isolate(index),
         }
     }

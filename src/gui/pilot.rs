@@ -1,7 +1,7 @@
 //! From held keys to an actor's intent.
 
 use crate::mechanics::actor::Control;
-use crate::scene::Intent;
+use crate::scene::{Intent, Press};
 use eframe::egui::{self, Event, Key};
 use glam::DVec2;
 
@@ -10,17 +10,29 @@ const SPIN_STEP_DEG: f64 = 45.0;
 const SNAP_DEG: f64 = 6.0;
 
 /// The keys of a control, and what they do.
-pub(super) fn describe(control: Control) -> (&'static str, &'static str) {
-    match control {
-        Control::Walk => ("W A S D", "walk; with Shift, without turning"),
-        Control::Spin => ("Q E", "spin the item"),
-    }
+pub(super) fn describe(control: Control) -> (String, &'static str) {
+    let effect = match control {
+        Control::Walk => "walk; with Shift, without turning",
+        Control::Spin => "spin the item",
+        Control::Run => "run",
+        Control::Drive => "drive",
+        Control::Aim => return ("Mouse".into(), "aim; a click is the action"),
+        Control::Action(verb) | Control::Press(_, verb) => verb,
+    };
+    (keys(control).iter().map(|key| key.name()).collect::<Vec<_>>().join(" "), effect)
 }
 
 fn keys(control: Control) -> &'static [Key] {
     match control {
-        Control::Walk => &[Key::W, Key::A, Key::S, Key::D],
+        Control::Walk | Control::Drive => &[Key::W, Key::A, Key::S, Key::D],
         Control::Spin => &[Key::Q, Key::E],
+        Control::Run => &[Key::A, Key::D],
+        Control::Aim => &[],
+        Control::Action(_) => &[Key::E],
+        Control::Press(Press::Jump, _) => &[Key::W],
+        Control::Press(Press::Attack | Press::NextRecipe | Press::Retry, _) => &[Key::Q],
+        Control::Press(Press::SwitchLight, _) => &[Key::G],
+        Control::Press(Press::SwitchAuthority, _) => &[Key::H],
     }
 }
 
@@ -31,6 +43,7 @@ pub(super) struct Pilot {
     /// Pressed since the last tick, so that a tap within one frame still counts.
     tapped: Vec<Key>,
     keeps_facing: bool,
+    aim: Option<[f64; 2]>,
 }
 
 impl Pilot {
@@ -59,14 +72,23 @@ impl Pilot {
         was_pressed
     }
 
+    /// The mouse is over this point of the ground.
+    pub fn aim(&mut self, point_cm: [f64; 2], is_clicked: bool) {
+        self.aim = Some(point_cm);
+        self.tapped.extend(is_clicked.then_some(Key::E));
+    }
+
     /// A tick has used the taps.
     pub fn forget_taps(&mut self) {
         self.tapped.clear();
     }
 
+    fn down(&self, key: Key) -> f64 {
+        f64::from(self.held.contains(&key) || self.tapped.contains(&key))
+    }
+
     fn axis(&self, negative: Key, positive: Key) -> f64 {
-        let down = |key| f64::from(self.held.contains(&key) || self.tapped.contains(&key));
-        down(positive) - down(negative)
+        self.down(positive) - self.down(negative)
     }
 
     /// `last` is the intent of the last tick.
@@ -76,6 +98,15 @@ impl Pilot {
         for control in controls {
             match control {
                 Control::Walk => self.walk(camera_yaw_deg, &mut intent),
+                Control::Run => intent.walk[0] = self.axis(Key::A, Key::D),
+                Control::Drive => {
+                    (intent.throttle, intent.brake) = (self.down(Key::W), self.down(Key::S));
+                    intent.steer = self.axis(Key::D, Key::A);
+                }
+                Control::Aim => intent.aim = self.aim,
+                Control::Action(_) => intent.action = taps(Key::E) > 0.0,
+                Control::Press(press, _) if taps(keys(*control)[0]) > 0.0 => intent.presses.add(*press),
+                Control::Press(..) => {}
                 Control::Spin => {
                     let turn_deg = (taps(Key::Q) - taps(Key::E)) * SPIN_STEP_DEG;
                     intent.spin_deg =

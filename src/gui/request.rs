@@ -14,6 +14,8 @@ pub(super) enum Request {
     Select(Option<Selection>),
     /// Shows one of the current tick's queries alone.
     Isolate(Option<usize>),
+    /// The mouse is over this point of the ground, and perhaps was clicked.
+    Aim([f64; 2], bool),
 }
 
 impl From<Command> for Request {

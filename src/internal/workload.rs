@@ -6,7 +6,7 @@ use crate::gui::{Editor, Host};
 use crate::mechanics::registry;
 use crate::record::Detail;
 use crate::run::{Plan, Scene, Simulation, built_in};
-use crate::scene::InputLine;
+use crate::scene::{Body, InputLine, Shape};
 use eframe::App;
 use eframe::egui::{self, Rect};
 use std::sync::Arc;
@@ -74,4 +74,19 @@ impl Desk {
         output.drop_without_applying_deltas();
         meshes
     }
+}
+
+/// A second of validating a preview in the dark, among this many lights. The clock starts after
+/// the scene has been set up.
+pub fn preview_among(lights: u32) -> impl FnMut() {
+    let mut scene = stretched("build-camp", 3600.0);
+    scene.bodies.retain(|body| body.light.is_none());
+    scene.bodies.extend((0..lights).map(|index| {
+        let at = glam::DVec3::new(9000.0 + f64::from(index % 32) * 90.0, f64::from(index / 32) * 90.0, 10.0);
+        Body { light: Some(1.0), ..Body::new("lamp", Shape::Box { size: [20.0; 3] }, at) }
+    }));
+    scene.input = vec![InputLine { aim: Some([3900.0, 0.0]), ..InputLine::default() }];
+    let mut run = Simulation::new(plan(scene), Detail::Metrics);
+    (0..300).for_each(|_| run.step());
+    move || (0..60).for_each(|_| run.step())
 }

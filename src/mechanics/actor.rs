@@ -2,9 +2,9 @@
 
 use super::ActorSpec;
 use crate::cvar::Values;
-use crate::physics::World;
-use crate::record::{Catalog, Metric, Recorder, Rule, Tone};
-use crate::scene::{Fault, Field, Intent, Vocabulary};
+use crate::physics::{BodyId, World};
+use crate::record::{Catalog, Figure, Metric, Recorder, Rule, Tone, Why};
+use crate::scene::{Body, Fault, Field, Intent, Press, Vocabulary};
 
 /// A mechanic, described as data.
 #[derive(Debug)]
@@ -15,6 +15,18 @@ pub(crate) struct Mechanic {
     pub cvar_groups: &'static [&'static str],
     pub controls: &'static [Control],
     pub view: View,
+    pub contest: Option<Contest>,
+}
+
+/// What makes a run by hand a race whose time is kept.
+#[derive(Debug)]
+pub(crate) struct Contest {
+    /// The signal that is 0 until the start.
+    pub clock: usize,
+    /// The metric that has a value once the race is over.
+    pub time: &'static str,
+    /// A count that is kept beside the time.
+    pub recoveries: &'static str,
 }
 
 /// A way in which the player acts. The editor chooses the keys.
@@ -24,6 +36,14 @@ pub(crate) enum Control {
     Walk,
     /// Turns what is held.
     Spin,
+    /// Goes left and right, seen from the side.
+    Run,
+    Drive,
+    /// Points at the ground; a click is the action.
+    Aim,
+    /// With the verb for what it does.
+    Action(&'static str),
+    Press(Press, &'static str),
 }
 
 /// Where the camera starts, from the actor.
@@ -34,12 +54,17 @@ pub(crate) struct View {
     /// How far it looks down.
     pub pitch_deg: f32,
     pub distance_cm: f32,
+    /// Makes the yaw turn with the actor, and sway by this signal.
+    pub chase: Option<usize>,
 }
 
 /// The scene that an actor is put into.
 pub(crate) struct Stage<'a> {
     pub world: &'a mut World,
-
+    /// Each has its index for its label.
+    pub bodies: &'a [Body],
+    /// In the order of `bodies`.
+    pub ids: &'a [BodyId],
     pub values: &'a Values,
 }
 
@@ -80,6 +105,33 @@ pub(crate) trait Actor: Send {
 
     /// The run so far, in the order of the mechanic's metrics.
     fn metrics(&self, recorder: &Recorder) -> Vec<Option<f64>>;
+
+    /// The verdict all over the ground around `actor`, as things stood on a tick that has been
+    /// played. It is too much to record, so it is worked out when it is shown.
+    fn survey(&self, _world: &World, _tick: usize, _actor: &Figure) -> Option<Survey> {
+        None
+    }
+}
+
+pub(crate) struct Survey {
+    pub tile_cm: f64,
+    /// A point on the ground, the ground's normal there, and the verdict.
+    pub tiles: Vec<(glam::DVec3, glam::DVec3, Why)>,
+}
+
+impl Survey {
+    /// Judges the tiles of a square around `centre`, on a grid that is fixed to the world.
+    pub fn around(
+        centre: glam::Vec3,
+        tile_cm: f64,
+        reach: i32,
+        judge: impl FnMut(glam::DVec2) -> Option<(glam::DVec3, glam::DVec3, Why)>,
+    ) -> Option<Self> {
+        let middle = (centre.truncate().as_dvec2() / tile_cm).floor() + 0.5;
+        let offsets = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| glam::IVec2::new(x, y)));
+        let tiles = offsets.map(|offset| (middle + offset.as_dvec2()) * tile_cm).filter_map(judge).collect();
+        Some(Self { tile_cm, tiles })
+    }
 }
 
 pub(crate) static CONTACT_ENTER: Rule =

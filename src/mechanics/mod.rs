@@ -3,7 +3,11 @@
 //! Nothing public here needs a physics engine, a window or a clock, so a game can run the very
 //! rules that were tuned. Each mechanic's private `actor` joins them to Feelbench's own scenes.
 
+pub mod arena;
+pub mod build;
 pub mod carry;
+pub mod drive;
+pub mod parkour;
 pub(crate) mod walk;
 
 #[cfg(feature = "sim")]
@@ -59,8 +63,22 @@ macro_rules! mechanics {
 
 // New groups go last: the first CVar to take a short name keeps it.
 mechanics! {
-    actors: [Carrier => carry::actor::CarrierSpec],
-    cvars: [carry::CarryTuning, walk::MoveTuning]
+    actors: [
+        Carrier => carry::actor::CarrierSpec,
+        Car => drive::actor::CarSpec,
+        Runner => parkour::actor::RunnerSpec,
+        Builder => build::actor::BuilderSpec,
+        Thrower => arena::actor::ThrowerSpec,
+    ],
+    cvars: [
+        carry::CarryTuning,
+        walk::MoveTuning,
+        drive::RecoveryTuning,
+        drive::DriveTuning,
+        parkour::ParkourTuning,
+        build::BuildTuning,
+        arena::ArenaTuning,
+    ]
 }
 
 /// Seconds that differ by less than this are the same: sums of tick lengths are not exact.

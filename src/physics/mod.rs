@@ -9,6 +9,7 @@ mod hull;
 mod probe;
 mod props;
 mod queries;
+mod rays;
 mod stride;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ pub(crate) use cast::{Hit, SKIN_CM};
 pub(crate) use contacts::Phase;
 pub(crate) use hull::Piece;
 pub(crate) use probe::Probe;
+pub(crate) use rays::RayHit;
 pub(crate) use stride::Gait;
 pub(crate) use walker::{BODY_HEIGHT_CM, BODY_RADIUS_CM, Block, Load, Stop, Walker};
 pub(crate) use world::{BodyId, Layers, Matter, PartId, World};

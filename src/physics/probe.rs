@@ -99,6 +99,13 @@ impl Probe {
             }
     }
 
+    pub fn overlaps_cylinder(&self, cylinder: &Self) -> bool {
+        let axis = cylinder.centre.truncate();
+        self.nearest(axis).distance(axis) < cylinder.half.x
+            && self.bottom() < cylinder.top()
+            && cylinder.bottom() < self.top()
+    }
+
     /// How far in front of a plane the shape is.
     pub(super) fn gap(&self, plane: &Plane) -> f64 {
         plane.distance(self.centre) - self.reach(plane.normal)

@@ -21,7 +21,7 @@ pub(crate) struct Support {
 
 impl World {
     /// The parts whose bounds meet a box, found through rapier's broad phase.
-    fn near(&self, min: DVec3, max: DVec3, layers: Layers) -> impl Iterator<Item = &Part> {
+    pub(super) fn near(&self, min: DVec3, max: DVec3, layers: Layers) -> impl Iterator<Item = &Part> {
         let (min, max) = (min - 1.0, max + 1.0);
         let bounds = Aabb::new(to_m(min), to_m(max));
         let colliders = self.rapier.intersect_aabb_conservative(bounds, QueryFilter::default());

@@ -88,6 +88,11 @@ impl World {
     /// A body with no shape in the world: its mechanic moves it and reports what it touches.
     pub fn add_agent(&mut self, name: &str) -> BodyId {
         let label = self.add_name(name);
+        self.add_agent_as(label)
+    }
+
+    /// One of many agents that share a name.
+    pub fn add_agent_as(&mut self, label: Label) -> BodyId {
         self.bodies.insert(Body { label, rigid: None, parts: Vec::new() })
     }
 
@@ -159,6 +164,10 @@ impl World {
     /// The label of the body that a query has just returned a part of.
     pub fn label_of(&self, part: PartId) -> Label {
         self.bodies[self.parts[part].body].label
+    }
+
+    pub fn body_of(&self, part: PartId) -> BodyId {
+        self.parts[part].body
     }
 
     /// Moves the loose bodies by one tick. It costs nothing while they all sleep.

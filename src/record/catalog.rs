@@ -9,6 +9,8 @@ pub(crate) struct Catalog {
     pub bands: &'static [Band],
     /// How many of the bands are shown above the plots.
     pub leading_bands: usize,
+    /// Whether a band for each pair of touching bodies is shown at first.
+    pub shows_pairs: bool,
     pub plots: &'static [Plot],
     pub overlays: &'static [Overlay],
     /// The rules that raise events.
@@ -58,6 +60,11 @@ impl State {
     pub const fn new(name: &'static str, tone: Tone) -> Self {
         Self { name, tone, banner: None }
     }
+
+    pub const fn with_banner(mut self, banner: &'static str) -> Self {
+        self.banner = Some(banner);
+        self
+    }
 }
 
 /// How much attention something deserves; the theme picks the colour.
@@ -76,7 +83,12 @@ pub(crate) struct Plot {
     pub title: &'static str,
     pub signals: &'static [usize],
     pub guides: &'static [Guide],
-    pub shown_at_first: bool,
+}
+
+impl Plot {
+    pub const fn new(title: &'static str, signals: &'static [usize], guides: &'static [Guide]) -> Self {
+        Self { title, signals, guides }
+    }
 }
 
 /// A level drawn across a plot.
@@ -93,7 +105,18 @@ pub(crate) enum Guide {
 pub(crate) struct Overlay {
     pub label: &'static str,
     pub help: &'static str,
-    pub shown_at_first: bool,
+    /// Whether it shows the actor's survey of the ground.
+    pub is_survey: bool,
+}
+
+impl Overlay {
+    pub const fn new(label: &'static str, help: &'static str) -> Self {
+        Self { label, help, is_survey: false }
+    }
+
+    pub const fn survey(help: &'static str) -> Self {
+        Self { label: "Verdicts", help, is_survey: true }
+    }
 }
 
 /// A number that sums up a run.
@@ -114,6 +137,7 @@ impl Metric {
 macro_rules! table {
     ($index:ident in $table:ident: $type:ty { $($variant:ident => $value:expr,)* }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[allow(dead_code, reason = "an entry may be shown without being named")]
         pub(super) enum $index { $($variant,)* }
 
         pub(super) const $table: &[$type] = &[$($value,)*];

@@ -21,6 +21,10 @@ pub(crate) enum Role {
     Held,
     /// Anything else that a mechanic moves.
     Toned(Tone),
+    /// A surface that is driven on, made of many pieces that show no seams.
+    Road,
+    /// Something fixed that a mechanic adds to the scene.
+    Built,
     /// An outline in the overlay of this index.
     Guide(u8, Tone),
 }

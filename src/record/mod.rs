@@ -16,4 +16,4 @@ pub(crate) use query::{Query, QueryHit, Verdict};
 pub(crate) use recorder::{Detail, Recorder};
 pub(crate) use recording::{Event, Fold, MAX_RECORDING_BYTES, Recording};
 pub(crate) use track::Track;
-pub(crate) use why::{Label, Rule, Why, rules};
+pub(crate) use why::{Label, Rule, Status, Why, rules};

@@ -25,6 +25,13 @@ pub(crate) struct Query {
     pub why: Why,
 }
 
+impl Query {
+    pub fn ray(overlay: u8, [from, to]: [glam::DVec3; 2], hit: Option<QueryHit>, why: Why) -> Self {
+        let verdict = if hit.is_some() { Verdict::Accepted } else { Verdict::Missed };
+        Self { overlay, shape: None, from: from.as_vec3(), to: to.as_vec3(), hit, verdict, why }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct QueryHit {
     pub body: Label,

@@ -1,5 +1,6 @@
-use super::{Catalog, Event, Figure, Fold, Label, Query, Recording, Role, Rule, Why};
+use super::{Catalog, Event, Figure, Fold, Label, Query, Recording, Role, Rule, Status, Why};
 use glam::{Quat, Vec3};
+use std::ops::Range;
 
 /// Repeats of an event this close together share a line of the log.
 const FOLD_WITHIN_SEC: f64 = 0.3;
@@ -113,6 +114,38 @@ impl Recorder {
         }
     }
 
+    /// A line of this tick's checklist.
+    pub fn check(&mut self, why: Why, status: impl Into<Status>) {
+        if self.detail == Detail::Full {
+            self.recording.checklist.items.push((why, status.into()));
+        }
+    }
+
+    /// Figures that stay from this tick on, and cost nothing on later ones. Returns their handle.
+    pub fn stand(&mut self, figures: impl IntoIterator<Item = Figure>) -> Range<usize> {
+        let (standing, ticks) = (&mut self.recording.standing, self.recording.ticks..usize::MAX);
+        let start = standing.len();
+        if self.detail == Detail::Full {
+            standing.extend(figures.into_iter().map(|figure| (ticks.clone(), figure)));
+        }
+        start..standing.len()
+    }
+
+    pub fn take_down(&mut self, handle: Range<usize>) {
+        self.recording.standing[handle].iter_mut().for_each(|(ticks, _)| ticks.end = self.recording.ticks);
+    }
+
+    /// Two bodies have begun or ceased to touch.
+    pub fn pair(&mut self, pair: [Label; 2], touches: bool) {
+        if self.detail == Detail::Full {
+            let (spans, tick) = (self.recording.pairs.entry(pair).or_default(), self.recording.ticks);
+            match spans.last_mut() {
+                Some(open) if !touches => open.end = tick,
+                _ => spans.push(tick..usize::MAX),
+            }
+        }
+    }
+
     /// A scene body has moved.
     pub fn pose(&mut self, body: Label, position: Vec3, rotation: Quat) {
         self.mix_pose(position, rotation);
@@ -138,6 +171,7 @@ impl Recorder {
         if self.detail == Detail::Full {
             recording.figures.end_tick();
             recording.queries.end_tick();
+            recording.checklist.end_tick();
         }
         recording.ticks += 1;
         self.row.fill(f32::NAN);

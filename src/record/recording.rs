@@ -1,6 +1,7 @@
-use super::{Catalog, Figure, Label, Query, Role, Track, Why};
+use super::{Catalog, Figure, Label, Query, Role, Status, Track, Why};
 use glam::{Quat, Vec3};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// The editor stops a run whose recording reaches this size.
 pub(crate) const MAX_RECORDING_BYTES: usize = 400 << 20;
@@ -36,6 +37,11 @@ pub(crate) struct Recording {
     pub hashes: Vec<u64>,
     pub(super) figures: PerTick<Figure>,
     pub(super) queries: PerTick<Query>,
+    pub(super) checklist: PerTick<(Why, Status)>,
+    /// Figures that stand still, each with the ticks that it stands for.
+    pub(super) standing: Vec<(Range<usize>, Figure)>,
+    /// For each pair of bodies, the ticks from each Enter to its Exit.
+    pub pairs: BTreeMap<[Label; 2], Vec<Range<usize>>>,
     /// For each scene body that has moved, its pose on every tick when it did.
     pub(super) poses: BTreeMap<Label, Vec<(usize, Vec3, Quat)>>,
     pub(super) pose_count: usize,
@@ -55,6 +61,9 @@ impl Recording {
             hashes: Vec::new(),
             figures: PerTick::default(),
             queries: PerTick::default(),
+            checklist: PerTick::default(),
+            standing: Vec::new(),
+            pairs: BTreeMap::new(),
             poses: BTreeMap::new(),
             pose_count: 0,
         }
@@ -71,6 +80,16 @@ impl Recording {
 
     pub fn figures(&self, tick: usize) -> &[Figure] {
         self.figures.get(tick)
+    }
+
+    /// The figures that move, then those that stand.
+    pub fn all_figures(&self, tick: usize) -> impl Iterator<Item = &Figure> {
+        let standing = self.standing.iter().filter(move |(ticks, _)| ticks.contains(&tick));
+        self.figures(tick).iter().chain(standing.map(|(_, figure)| figure))
+    }
+
+    pub fn checklist(&self, tick: usize) -> &[(Why, Status)] {
+        self.checklist.get(tick)
     }
 
     pub fn actor(&self, tick: usize) -> Option<&Figure> {
@@ -110,11 +129,13 @@ impl Recording {
     /// Close to the memory in use, and cheap enough to ask on every tick.
     pub fn bytes(&self) -> usize {
         let tracks = self.signals.len() + self.bands.len();
-        self.hashes.len() * (tracks * 6 + 24)
+        self.hashes.len() * (tracks * 6 + 32)
             + size_of_val(self.events.as_slice())
             + size_of_val(self.folds.as_slice())
             + size_of_val(self.figures.items.as_slice())
             + size_of_val(self.queries.items.as_slice())
+            + size_of_val(self.checklist.items.as_slice())
+            + size_of_val(self.standing.as_slice())
             + self.pose_count * size_of::<(usize, Vec3, Quat)>()
     }
 }

@@ -47,6 +47,10 @@ impl Why {
         self
     }
 
+    pub fn on_any(self, body: Option<Label>) -> Self {
+        Self { body, ..self }
+    }
+
     pub fn and(mut self, other: Label) -> Self {
         self.other = Some(other);
         self
@@ -77,8 +81,28 @@ impl Why {
     }
 }
 
-/// Declares rules: `NAME = kind / reason, tone, text, [CVars];`.
+/// How a line of a mechanic's live checklist stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Passed,
+    Failed,
+    NotReached,
+    /// It is no condition, only something to know.
+    Fact,
+}
+
+impl From<bool> for Status {
+    fn from(holds: bool) -> Self {
+        if holds { Self::Passed } else { Self::Failed }
+    }
+}
+
+/// Declares rules: `NAME = kind / reason, tone, text, [CVars];`. After `in LIST:` they are also listed.
 macro_rules! rules {
+    (in $list:ident $(with $other:path)?: $($name:ident = $kind:literal / $reason:literal, $tone:ident, $text:literal, $cvars:tt;)*) => {
+        $crate::record::rules! { $($name = $kind / $reason, $tone, $text, $cvars;)* }
+        pub(super) const $list: &[&$crate::record::Rule] = &[$(&$name,)* $(&$other)?];
+    };
     ($($name:ident = $kind:literal / $reason:literal, $tone:ident, $text:literal, [$($cvar:literal),*];)*) => {
         $(pub(super) static $name: $crate::record::Rule = $crate::record::Rule {
             kind: $kind,

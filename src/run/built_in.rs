@@ -20,6 +20,13 @@ const SCENES: &[(&str, &str)] = embedded![
     "carry-props",
     "carry-counter",
     "carry-turn",
+    "drive-stuck",
+    "drive-braked",
+    "drive-crawl",
+    "drive-lap",
+    "parkour-yard",
+    "build-camp",
+    "arena",
 ];
 
 pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {

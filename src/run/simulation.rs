@@ -1,6 +1,6 @@
 use super::Plan;
 use crate::cvar::{CVarId, Origin, Value, Values};
-use crate::mechanics::actor::{Actor, CONTACT_ENTER, CONTACT_EXIT, Stage, Tick};
+use crate::mechanics::actor::{Actor, CONTACT_ENTER, CONTACT_EXIT, Stage, Survey, Tick};
 use crate::physics::{Phase, World};
 use crate::record::{Detail, Metric, Recorder, Recording, rules};
 use crate::scene::{Expectation, Intent, Script};
@@ -31,10 +31,10 @@ impl Simulation {
             let pieces: Vec<_> = body.shape.pieces().collect();
             world.add(&body.title(index), body.matter(), body.pose(), &pieces)
         };
-        bodies.iter().enumerate().map(add).for_each(drop);
+        let ids: Vec<_> = bodies.iter().enumerate().map(add).collect();
         // Rapier's queries see nothing until it has stepped.
         world.step();
-        let stage = Stage { world: &mut world, values: &plan.values };
+        let stage = Stage { world: &mut world, bodies, ids: &ids, values: &plan.values };
         Self {
             actor: plan.scene.actor.blueprint().spawn(stage),
             recorder: Recorder::new(&plan.mechanic().catalog, plan.hz, detail),
@@ -80,11 +80,13 @@ impl Simulation {
         }
         world.end_tick();
         for ([(a, _), (b, _)], phase) in world.contacts() {
-            match phase {
-                Phase::Enter => recorder.event(CONTACT_ENTER.with([]).on(a).and(b)),
-                Phase::Exit => recorder.event(CONTACT_EXIT.with([]).on(a).and(b)),
-                Phase::Stay => {}
-            }
+            let rule = match phase {
+                Phase::Enter => &CONTACT_ENTER,
+                Phase::Exit => &CONTACT_EXIT,
+                Phase::Stay => continue,
+            };
+            recorder.event(rule.with([]).on(a).and(b));
+            recorder.pair([a, b], phase == Phase::Enter);
         }
         recorder.end_tick(world.names());
     }
@@ -113,6 +115,10 @@ impl Simulation {
 
     pub fn recording(&self) -> &Recording {
         self.recorder.recording()
+    }
+
+    pub fn survey(&self, tick: usize) -> Option<Survey> {
+        self.actor.survey(&self.world, tick, self.recording().actor(tick)?)
     }
 
     pub fn hash(&self) -> String {

@@ -15,6 +15,56 @@ pub(crate) struct Intent {
     pub aim: Option<[f64; 2]>,
     /// One press.
     pub action: bool,
+    pub presses: Presses,
+    /// From 0 to 1.
+    pub throttle: f64,
+    pub brake: f64,
+    /// From -1, full right, to 1.
+    pub steer: f64,
+    /// In place of `steer`: keeps this far left of the road's centre, and slows for corners.
+    pub lane_cm: Option<f64>,
+}
+
+/// A key beside the action key.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+pub(crate) enum Press {
+    Jump,
+    Attack,
+    NextRecipe,
+    SwitchLight,
+    SwitchAuthority,
+    Retry,
+}
+
+/// A set of presses, written as a list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(from = "Vec<Press>", into = "Vec<Press>")]
+pub(crate) struct Presses(u8);
+
+impl Presses {
+    pub fn has(self, press: Press) -> bool {
+        self.0 & 1 << press as u8 != 0
+    }
+
+    pub fn add(&mut self, press: Press) {
+        self.0 |= 1 << press as u8;
+    }
+}
+
+impl From<Vec<Press>> for Presses {
+    fn from(list: Vec<Press>) -> Self {
+        Self(list.into_iter().fold(0, |bits, press| bits | 1 << press as u8))
+    }
+}
+
+impl From<Presses> for Vec<Press> {
+    fn from(presses: Presses) -> Self {
+        use Press::*;
+        [Jump, Attack, NextRecipe, SwitchLight, SwitchAuthority, Retry]
+            .into_iter()
+            .filter(|press| presses.has(*press))
+            .collect()
+    }
 }
 
 /// A line takes over on the first tick at or after its time.
@@ -32,6 +82,16 @@ pub(crate) struct InputLine {
     pub aim: Option<[f64; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub action: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub press: Presses,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub throttle: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub brake: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub steer: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub lane: Option<f64>,
 }
 
 /// The first tick at or after a time. The slack forgives a time written as `tick / hz`.
@@ -42,7 +102,7 @@ pub(crate) fn first_tick_from(time_sec: f64, hz: u32) -> usize {
 impl Intent {
     /// What stays of this intent on the next tick, when no line takes over.
     pub fn held(self) -> Self {
-        Self { action: false, ..self }
+        Self { action: false, presses: Presses::default(), ..self }
     }
 
     /// This intent, with the facing, spin and aim of the last tick where it names none.
@@ -63,6 +123,11 @@ impl Intent {
             spin_deg: line.spin.or(self.spin_deg),
             aim: line.aim.or(self.aim),
             action: self.action || line.action,
+            presses: Presses(self.presses.0 | line.press.0),
+            throttle: line.throttle,
+            brake: line.brake,
+            steer: line.steer,
+            lane_cm: line.lane,
         }
     }
 }
@@ -77,6 +142,11 @@ impl InputLine {
             spin: now.spin_deg.filter(|_| now.spin_deg != before.spin_deg),
             aim: now.aim.filter(|_| now.aim != before.aim),
             action: now.action,
+            press: now.presses,
+            throttle: now.throttle,
+            brake: now.brake,
+            steer: now.steer,
+            lane: now.lane_cm,
         };
         (before.held().after(&line) != before.held()).then_some(line)
     }
@@ -84,7 +154,16 @@ impl InputLine {
     pub(super) fn fields(&mut self) -> Vec<Field<'_>> {
         let time = Field::number("at_sec", "Time", "s", &mut self.at_sec);
         let walk = Field { unit: "", ..Field::position("walk", "Walk", &mut self.walk) };
-        let mut fields = vec![time, walk];
+        let mut fields = vec![
+            time,
+            walk,
+            Field::number("throttle", "Throttle", "", &mut self.throttle).within(0.0..=1.0),
+            Field::number("brake", "Brake", "", &mut self.brake).within(0.0..=1.0),
+            Field::number("steer", "Steer", "", &mut self.steer).within(-1.0..=1.0),
+        ];
+        fields.extend(
+            self.lane.as_mut().map(|lane| Field::position("lane", "Lane", std::slice::from_mut(lane))),
+        );
         fields.extend(self.face.as_mut().map(|yaw| Field::angle("face", "Face", yaw)));
         fields.extend(self.spin.as_mut().map(|yaw| Field::angle("spin", "Spin", yaw)));
         fields.extend(self.aim.as_mut().map(|point| Field::position("aim", "Aim", point)));

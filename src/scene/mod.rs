@@ -12,7 +12,7 @@ mod write;
 pub(crate) use body::{Body, BodyKind, Shape};
 pub(crate) use expectation::Expectation;
 pub(crate) use field::{Field, Slot};
-pub(crate) use input::{InputLine, Intent, Script, first_tick_from};
+pub(crate) use input::{InputLine, Intent, Press, Script, first_tick_from};
 pub(crate) use read::{Fault, Vocabulary};
 
 use crate::cvar::Value;

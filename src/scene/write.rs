@@ -60,6 +60,11 @@ impl<A: Vocabulary + PartialEq> Scene<A> {
         ]
     }
 
+    /// The actor and the bodies alone.
+    pub fn stage_ron(&self) -> String {
+        format!("actor: {}{}, bodies: {}", self.actor.name(), one_line(&self.actor), one_line(&self.bodies))
+    }
+
     pub fn to_ron(&self) -> String {
         let lines = self.written().into_iter().flat_map(|(name, field)| field.lines(name));
         format!("Scene(\n{})\n", lines.map(|line| format!("    {line}\n")).collect::<String>())

@@ -38,3 +38,22 @@ fn a_refused_set_leaves_the_file_alone() {
     folder.refuses("set heavy.ron WallBounce=0.9 Padding=7", &["Padding"]);
     assert_eq!(folder.read("heavy.ron"), before);
 }
+
+#[test]
+fn every_actor_names_the_line_of_a_bad_field() {
+    let folder = Folder::new();
+    for (scene, old, new, word) in [
+        ("drive-stuck", "length: 2700", "length: 900", "radius"),
+        ("drive-stuck", "1800, 5600", "5600, 1800", "in order"),
+        ("drive-stuck", "throttle: 1, lane", "throttle: 2, lane", "`throttle`"),
+        ("vault", "yaw: 0", "yaw: NaN", "`yaw`"),
+        ("chest", "(100, 100, 100), ingredients", "(100, 0, 100), ingredients", "`size`"),
+        ("chest", "authority", "autority", "authority"),
+        ("arena", "(760, 0)", "(inf, 0)", "`enemies`"),
+    ] {
+        let text = folder.read(&format!("{scene}.scene.ron"));
+        let line = text.lines().position(|line| line.contains(old)).unwrap() + 1;
+        folder.write("bad.ron", text.replace(old, new));
+        folder.refuses("run bad.ron", &[&format!("bad.ron:{line}:"), word]);
+    }
+}

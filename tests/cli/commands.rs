@@ -75,3 +75,10 @@ fn set_changes_one_value_and_diff_reports_it() {
 fn with_no_display_the_editor_points_to_the_commands() {
     Folder::new().refuses("", &["no display", "feelbench run"]);
 }
+
+#[test]
+fn every_version_1_scene_still_passes_its_checks() {
+    let scenes = ["wall", "vault", "chest", "drive-stuck", "build-camp", "arena"]
+        .map(|name| format!("{name}.scene.ron"));
+    assert_eq!(Folder::new().json(&format!("check {}", scenes.join(" ")))["passed"], true);
+}

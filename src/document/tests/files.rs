@@ -130,8 +130,12 @@ fn unsaved_work_is_offered_back_after_a_crash_and_only_then() {
 #[test]
 fn a_version_1_recovery_file_restores() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("unsaved-1.ron"), include_str!("../../../tests/fixtures/v1/unsaved.ron"))
-        .unwrap();
+    fs::create_dir(folder.path().join("recovery")).unwrap();
+    fs::write(
+        folder.path().join("recovery/unsaved-1.ron"),
+        include_str!("../../../tests/fixtures/v1/unsaved.ron"),
+    )
+    .unwrap();
     let mut workspace = Workspace::for_test(Some(folder.path()));
     workspace.run(Command::Answer(Answer::Yes));
     assert_eq!([workspace.number("WobbleDecay"), workspace.number("WallBounce")], [2.5, 0.35]);

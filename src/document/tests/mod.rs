@@ -2,6 +2,7 @@
 
 mod files;
 mod replay;
+mod times;
 
 use super::*;
 use crate::scene::Intent;

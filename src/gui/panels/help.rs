@@ -38,7 +38,7 @@ pub(in crate::gui) fn show(ui: &Ui, cx: &Cx) -> bool {
                     widgets::heading(ui, "In this scene");
                     for control in cx.workspace.player.run().plan().mechanic().controls {
                         let (keys, effect) = pilot::describe(*control);
-                        line(ui, keys, &widgets::sentence_case(effect), 150.0);
+                        line(ui, &keys, &widgets::sentence_case(effect), 150.0);
                     }
                     widgets::heading(ui, "Getting around");
                     MOUSE.iter().for_each(|(gesture, effect)| line(ui, gesture, effect, 150.0));

@@ -41,12 +41,43 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &Cx) {
             widgets::text(ui, columns.right(70.0), Align::Max, &shown, theme::BODY, colour);
             widgets::text(ui, columns.0, Align::Min, metric.name, theme::BODY, palette.text);
         }
+        if player.run().plan().mechanic().contest.is_some() {
+            show_times(ui, cx);
+        }
         if checked.is_empty() {
             widgets::hint(ui, "This scene checks nothing. Add expectations in the Scene tab.");
         } else if failed < checked.len() {
             show_checks(ui, &checked[failed..], "Checks that pass", cx);
         }
     });
+}
+
+fn show_times(ui: &mut Ui, cx: &Cx) {
+    let ((best, others), palette) =
+        (cx.workspace.times.under_rules_of(cx.workspace.player.run()), theme::of(ui));
+    let note = widgets::heading(ui, "Your best times");
+    if others > 0 {
+        widgets::text(
+            ui,
+            note.0,
+            Align::Max,
+            &format!("{others} under other rules"),
+            theme::SMALL,
+            palette.weak,
+        );
+    }
+    if best.is_empty() {
+        widgets::hint(ui, "None with this road and these values. Take over before the start, and finish.");
+    }
+    for finish in best.iter().take(5) {
+        let (time, recoveries) =
+            (format!("{:.3} s", finish.race_sec), format!("recoveries: {}", finish.recoveries));
+        let columns = Columns::of(&widgets::row(ui, ROW - 2.0, Sense::hover(), false, || {
+            format!("{time}, {recoveries}")
+        }));
+        widgets::text(ui, columns.0, Align::Min, &time, theme::BODY, palette.strong);
+        widgets::text(ui, columns.0, Align::Max, &recoveries, theme::SMALL, palette.weak);
+    }
 }
 
 fn show_checks(ui: &mut Ui, checked: &[Checked], title: &str, cx: &Cx) {

@@ -1,6 +1,7 @@
 //! The real editor, driven through its accessible names and its keyboard.
 
 mod keyboard;
+mod mechanics;
 mod picture;
 mod scene;
 mod timeline;

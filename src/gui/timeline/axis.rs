@@ -34,6 +34,11 @@ impl Axis {
         (first..end).step_by(length).map(move |start| start..(start + length).min(end))
     }
 
+    /// Whether several ticks share each point across the screen.
+    pub fn is_dense(&self, recording: &Recording) -> bool {
+        self.span_sec() * f64::from(recording.hz) > 1.5 * f64::from(self.x.span())
+    }
+
     /// Unbroken stretches of a signal. Each bucket gives its lowest and highest value, so there are
     /// never many more points than pixels and a one-tick spike always shows.
     pub fn curves(&self, recording: &Recording, track: &Track) -> Vec<Vec<[f64; 2]>> {

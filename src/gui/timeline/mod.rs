@@ -2,6 +2,7 @@
 
 mod axis;
 mod band;
+mod pairs;
 mod plot;
 mod ruler;
 mod transport;
@@ -27,7 +28,12 @@ pub(super) type Lanes = Toggles;
 
 enum Content<'a> {
     Band(usize),
-    Plot { signals: Vec<usize>, guides: &'a [Guide] },
+    /// A band for each pair of bodies that touch in view.
+    Pairs,
+    Plot {
+        signals: Vec<usize>,
+        guides: &'a [Guide],
+    },
 }
 
 struct Lane<'a> {
@@ -52,9 +58,15 @@ fn lanes(catalog: &Catalog) -> Vec<Lane<'_>> {
         content: Content::Plot { signals: signals.to_vec(), guides },
     };
     let mut lanes: Vec<_> = bands.by_ref().take(catalog.leading_bands).collect();
-    lanes
-        .extend(catalog.plots.iter().map(|own| plot(own.title, own.shown_at_first, own.signals, own.guides)));
+    lanes.extend(catalog.plots.iter().map(|own| plot(own.title, true, own.signals, own.guides)));
     lanes.extend(bands);
+    let key = format!("pairs beside {}", catalog.bands.first().map_or("", |band| band.name));
+    lanes.push(Lane {
+        key,
+        title: "Contacts by pair",
+        shown_at_first: catalog.shows_pairs,
+        content: Content::Pairs,
+    });
     let is_loose = |index: &usize| !catalog.plots.iter().any(|plot| plot.signals.contains(index));
     let loose = (0..catalog.signals.len()).filter(is_loose);
     lanes.extend(loose.map(|index| plot(catalog.signals[index].label, false, &[index], &[])));
@@ -113,27 +125,43 @@ impl Timeline {
 
         let shown: Vec<_> =
             lanes.iter().filter(|lane| self.lanes.is_on(&lane.key, lane.shown_at_first)).collect();
-        let band_count = shown.iter().filter(|lane| matches!(lane.content, Content::Band(_))).count();
-        let room = ui.available_height() - band_count as f32 * BAND_HEIGHT;
+        let has_pairs = shown.iter().any(|lane| matches!(lane.content, Content::Pairs));
+        let pairs = if has_pairs { pairs::in_view(player.recording(), axis) } else { Vec::new() };
+        let band_count = shown.iter().filter(|lane| !matches!(lane.content, Content::Plot { .. })).count();
+        let room =
+            ui.available_height() - band_count as f32 * BAND_HEIGHT - pairs.len() as f32 * pairs::HEIGHT;
         let plot_height = (room / (shown.len() - band_count).max(1) as f32).clamp(54.0, 260.0).floor();
         ScrollArea::vertical().id_salt("lanes").auto_shrink(false).show(ui, |ui| {
             if shown.is_empty() {
                 super::widgets::hint(ui, "Choose what to plot under Signals.");
             }
             for lane in shown {
-                let height = if matches!(lane.content, Content::Band(_)) { BAND_HEIGHT } else { plot_height };
+                let height = match lane.content {
+                    Content::Band(_) => BAND_HEIGHT,
+                    Content::Pairs => BAND_HEIGHT + pairs.len() as f32 * pairs::HEIGHT,
+                    Content::Plot { .. } => plot_height,
+                };
                 let (rect, _) = ui.allocate_exact_size(vec2(area.width(), height), Sense::hover());
                 if ui.is_rect_visible(rect) {
-                    self.show_lane(ui, cx, lane, rect, axis);
+                    self.show_lane(ui, cx, lane, &pairs, rect, axis);
                 }
             }
         });
         ruler::show_cursors(ui, cx, area, axis);
     }
 
-    fn show_lane(&mut self, ui: &mut Ui, cx: &mut Cx, lane: &Lane, rect: Rect, axis: Axis) {
+    fn show_lane(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx,
+        lane: &Lane,
+        pairs: &[pairs::Pair],
+        rect: Rect,
+        axis: Axis,
+    ) {
         ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, theme::of(ui).line));
         match &lane.content {
+            Content::Pairs => pairs::show(ui, cx, pairs, rect, axis),
             Content::Band(index) => band::show(ui, cx, *index, rect, axis),
             Content::Plot { signals, guides } => plot::show(ui, cx, lane.title, signals, guides, rect, axis),
         }

@@ -5,7 +5,7 @@ use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets::{self, Columns};
 use crate::record::{Guide, Recording};
-use eframe::egui::{Align, Align2, Id, Rect, Sense, Ui, pos2, vec2};
+use eframe::egui::{Align, Align2, Color32, Id, Mesh, Pos2, Rect, Sense, Ui, pos2, vec2};
 use egui_plot::{HLine, Line, LineStyle, Plot, PlotBounds, Points};
 
 use glam::DVec2;
@@ -46,6 +46,17 @@ fn split_at_corners(points: &[[f64; 2]], points_per_unit: [f64; 2]) -> Vec<Vec<[
         .collect()
 }
 
+/// A dense curve as upright bars: far cheaper than a path that turns back at every point.
+fn columns(points: &[Pos2], colour: Color32, is_dashed: bool) -> Mesh {
+    let mut mesh = Mesh::default();
+    for (from, to) in points.iter().zip(points.iter().skip(1).chain(points.last())) {
+        if !is_dashed || from.x % 8.0 < 4.0 || (to.y - from.y).abs() > 4.0 {
+            mesh.add_colored_rect(Rect::from_two_pos(*from, *to).expand(0.6), colour);
+        }
+    }
+    mesh
+}
+
 pub(super) fn show(
     ui: &mut Ui,
     cx: &Cx,
@@ -64,7 +75,11 @@ pub(super) fn show(
         Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - PAD, rect.y_range()),
     );
 
-    let colour_of = |place: usize| palette.curves[place % palette.curves.len()];
+    let colour_of = |place: usize, is_baseline| {
+        let own = palette.curves[place % palette.curves.len()];
+        if is_baseline { palette.ghost.lerp_to_gamma(own, 0.25) } else { own }
+    };
+    let is_dense = axis.is_dense(player.recording());
     let mut curves = Vec::new();
     let mut add = |recording: &Recording, is_baseline: bool| {
         // The first signal is drawn last, on top.
@@ -112,12 +127,8 @@ pub(super) fn show(
                 HLine::new("", *value).color(palette.weak.gamma_multiply(0.5)).width(1.0).allow_hover(false),
             );
         }
-        for (place, is_baseline, points) in curves {
-            let colour = if is_baseline {
-                palette.ghost.lerp_to_gamma(colour_of(place), 0.25)
-            } else {
-                colour_of(place)
-            };
+        for (place, is_baseline, points) in curves.drain(..if is_dense { 0 } else { curves.len() }) {
+            let colour = colour_of(place, is_baseline);
             let style = if is_baseline { LineStyle::Dashed { length: 4.0 } } else { LineStyle::Solid };
             match points.len() {
                 1 => plot.points(Points::new("", points).color(colour).radius(1.5).allow_hover(false)),
@@ -137,6 +148,11 @@ pub(super) fn show(
     });
 
     let y_of = |value| shown.transform.position_from_point_y(value);
+    for (place, is_baseline, points) in curves {
+        let on_screen =
+            points.iter().map(|[time_sec, value]| pos2(axis.x.clamp(axis.x_of(*time_sec)), y_of(*value)));
+        ui.painter().add(columns(&on_screen.collect::<Vec<_>>(), colour_of(place, is_baseline), is_baseline));
+    }
     let label = |x, y: f32, align, text: String| {
         let galley = ui.painter().layout_no_wrap(text, theme::SMALL, palette.weak);
         let place = Align2([align, Align::Center])

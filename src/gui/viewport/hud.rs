@@ -10,7 +10,7 @@ use crate::gui::pilot;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Tone, Verdict};
+use crate::record::{Status, Tone, Verdict};
 use eframe::egui::*;
 
 const LINE: f32 = 18.0;
@@ -25,6 +25,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, rect: Rect, layers: &mut Layers) {
     let inner = rect.shrink(PAD);
     show_controls(ui, cx, inner, layers);
     show_readout(ui, cx, inner.translate(vec2(0.0, 30.0)));
+    show_checklist(ui, cx, inner.translate(vec2(0.0, 30.0)));
     show_legend(ui, cx, inner);
     show_banners(ui, cx, inner);
 }
@@ -41,7 +42,7 @@ fn show_controls(ui: &mut Ui, cx: &mut Cx, inner: Rect, layers: &mut Layers) {
     let (mut cell, palette) = (widgets::cell(ui, columns.0, Id::unique("overlays")), theme::of(ui));
     cell.spacing_mut().item_spacing.x = 3.0;
     for overlay in cx.workspace.player.recording().catalog.overlays.iter().chain([&TRAIL]) {
-        let is_on = layers.is_on(overlay.label, overlay.shown_at_first);
+        let is_on = layers.is_on(overlay.label, true);
         let text = RichText::new(overlay.label).small();
         let text = if is_on { text.color(palette.strong) } else { text.weak().strikethrough() };
         let button = cell.add(Button::new(text).fill(palette.panel.gamma_multiply(0.85)));
@@ -73,8 +74,41 @@ fn show_readout(ui: &Ui, cx: &Cx, inner: Rect) {
     }
 }
 
+fn show_checklist(ui: &Ui, cx: &Cx, inner: Rect) {
+    const HEIGHT: f32 = 16.0;
+    let (recording, palette) = (cx.workspace.player.recording(), theme::of(ui));
+    let lines = recording.checklist(cx.workspace.player.tick());
+    if lines.is_empty() {
+        return;
+    }
+    let room = plate(
+        ui,
+        Align2::LEFT_TOP.align_size_within_rect(vec2(226.0, HEIGHT * lines.len() as f32 + 6.0), inner),
+    );
+    for (index, (why, status)) in lines.iter().enumerate() {
+        let (icon, colour, text_colour) = match status {
+            Status::Passed => (Icon::Tick, palette.good, palette.text),
+            Status::Failed => (Icon::Close, palette.alarm, palette.alarm),
+            Status::NotReached => (Icon::Mark(Tone::Quiet), palette.weak, palette.weak),
+            Status::Fact => (Icon::Mark(Tone::Quiet), palette.weak, palette.text),
+        };
+        let mut columns = Columns(Rect::from_min_size(
+            room.min + vec2(0.0, HEIGHT * index as f32),
+            vec2(room.width(), HEIGHT),
+        ));
+        icon.paint(ui.painter(), columns.left(10.0).center(), colour);
+        columns.left(6.0);
+        let text = if *status == Status::NotReached {
+            why.rule.reason.into()
+        } else {
+            why.sentence(&recording.names)
+        };
+        widgets::text(ui, columns.0, Align::Min, &text, theme::SMALL, text_colour);
+    }
+}
+
 fn show_legend(ui: &Ui, cx: &Cx, inner: Rect) {
-    let (player, palette) = (&cx.workspace.player, theme::of(ui));
+    let palette = theme::of(ui);
     let mut foot = Columns(inner.with_min_y(inner.bottom() - LINE - 4.0));
     let mut columns = Columns(plate(ui, foot.left(246.0)));
     for verdict in [Verdict::Accepted, Verdict::Filtered, Verdict::Missed] {
@@ -88,25 +122,26 @@ fn show_legend(ui: &Ui, cx: &Cx, inner: Rect) {
             widgets::text(ui, columns.0, Align::Min, verdict_name(verdict), theme::SMALL, palette.text);
         columns.left(width + 10.0);
     }
+    foot.left(PAD);
+    show_keys(ui, cx, foot.0);
+}
+
+/// In the lower right corner, on as many lines as it takes.
+fn show_keys(ui: &Ui, cx: &Cx, foot: Rect) {
+    let (player, palette) = (&cx.workspace.player, theme::of(ui));
     let controls = player.run().plan().mechanic().controls.iter().map(|control| pilot::describe(*control));
-    let keys: Vec<_> = controls
-        .map(|(keys, effect)| format!("{keys} {}", effect.split(';').next().unwrap_or_default()))
-        .collect();
+    let brief =
+        |(keys, effect): (String, &str)| format!("{keys} {}", effect.split(';').next().unwrap_or_default());
+    let keys =
+        controls.map(|control| brief(control).replace(' ', "\u{a0}")).collect::<Vec<_>>().join("  ·  ");
     let text = match player.input() {
         Input::Hand if !player.transport.is_playing => "Paused: any key of the controls goes on".to_owned(),
-        Input::Hand => format!("{}  ·  Esc replays", keys.join("  ·  ")),
-        Input::Script | Input::Take => format!("Take over: {}", keys.join("  ·  ")),
+        Input::Hand => format!("{keys}  ·  Esc\u{a0}replays"),
+        Input::Script | Input::Take => format!("Take over: {keys}"),
     };
-    let width = ui.painter().layout_no_wrap(text.clone(), theme::SMALL, palette.text).size().x;
-    foot.left(PAD);
-    widgets::text(
-        ui,
-        plate(ui, foot.right(width + 2.0 * PAD + 1.0)),
-        Align::Min,
-        &text,
-        theme::SMALL,
-        palette.text,
-    );
+    let galley = ui.painter().layout(text, theme::SMALL, palette.text, (foot.width() - 2.0 * PAD).max(80.0));
+    let place = Align2::RIGHT_BOTTOM.anchor_size(foot.max, galley.size() + vec2(2.0 * PAD, 8.0));
+    ui.painter().galley(plate(ui, place).min + vec2(0.0, 1.0), galley, palette.text);
 }
 
 /// What the game would tell its player, and what is wrong with a file.
@@ -127,7 +162,7 @@ fn show_banners(ui: &Ui, cx: &Cx, inner: Rect) {
     let errors = broken.chain(failed).map(|text| (text, Tone::Alarm, theme::BODY));
     let states = (0..recording.bands.len()).filter_map(|band| recording.state(band, tick));
     let messages = states.filter_map(|state| Some((state.banner?.to_owned(), state.tone, theme::bold(17.0))));
-    let mut top = inner.top() + 34.0;
+    let mut top = inner.top() + 100.0;
     for (text, tone, font) in errors.chain(messages) {
         let galley =
             ui.painter().layout(text.clone(), font, palette.strong, (inner.width() - 60.0).min(620.0));

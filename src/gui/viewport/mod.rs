@@ -6,6 +6,7 @@ mod hud;
 mod meshes;
 mod overlays;
 mod pipelines;
+mod pointer;
 mod renderer;
 mod solids;
 
@@ -13,7 +14,7 @@ pub(super) use camera::Camera;
 
 use super::action::Action;
 use super::remembered::Toggles;
-use super::request::{Cx, Request};
+use super::request::Cx;
 use super::theme;
 use crate::document::Workspace;
 use crate::record::{Query, Role};
@@ -22,6 +23,7 @@ use eframe::egui_wgpu::RenderState;
 use glam::Vec3;
 use overlays::{Pen, Style};
 use renderer::Renderer;
+use solids::Finish;
 
 /// How quickly a following camera closes on the actor.
 const FOLLOW_PER_SEC: f64 = 9.0;
@@ -38,6 +40,8 @@ pub(super) struct Viewport {
     drag: Option<gizmo::Drag>,
     /// How far away the camera was before it closed in on a query.
     distance_before_cm: Option<f32>,
+    /// How far the user has orbited from behind an actor that the camera chases.
+    chase_offset_deg: f32,
 }
 
 impl Viewport {
@@ -49,6 +53,7 @@ impl Viewport {
             aspect: 1.6,
             drag: None,
             distance_before_cm: None,
+            chase_offset_deg: 0.0,
         }
     }
 
@@ -63,7 +68,7 @@ impl Viewport {
             pitch_deg: view.pitch_deg,
             distance_cm: view.distance_cm,
         };
-        self.distance_before_cm = None;
+        (self.distance_before_cm, self.chase_offset_deg) = (None, 0.0);
     }
 
     fn frame(&mut self, points: impl Iterator<Item = Vec3>) {
@@ -99,13 +104,21 @@ impl Viewport {
         let (player, palette, lens) = (&cx.workspace.player, theme::of(ui), self.camera.lens(rect));
         let mut solids = solids::gather(player, palette);
         solids::clear_view(&mut solids, self.camera.eye());
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            cx.ask(Request::Select(solids::pick(&solids, self.camera.eye(), lens.ray(pointer))));
+        let tiles = overlays::tiles(cx, &self.layers, palette);
+        if let Some(pointer) = response.hover_pos().or(response.interact_pointer_pos()) {
+            pointer::answer(cx, &response, [self.camera.eye(), lens.ray(pointer)], &solids, &tiles);
         }
-        let is_selected = |solid: &&solids::Solid| solid.owner.is_some() && solid.owner == cx.focus.selection;
+        let is_selected = |solid: &&solids::Solid| {
+            solid.owner.is_some() && solid.owner == cx.focus.selection && solid.finish != Finish::Seamless
+        };
         let selected: Vec<_> = solids.iter().filter(is_selected).map(|solid| solid.figure).collect();
         let guides = overlays::guides(cx, &self.layers, palette);
-        solids.extend(solids::ghosts(player, palette).into_iter().chain(guides.iter().copied()));
+        solids.extend(
+            solids::ghosts(player, palette)
+                .into_iter()
+                .chain(guides.iter().copied())
+                .chain(tiles.iter().map(|(tile, _)| *tile)),
+        );
 
         ui.painter().rect_filled(rect, 0.0, palette.sky);
         if let Some(renderer) = &mut self.renderer {
@@ -126,7 +139,9 @@ impl Viewport {
 
     fn move_camera(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, frame_sec: f64) {
         if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+            let before_deg = self.camera.yaw_deg;
             self.camera.orbit(response.drag_delta());
+            self.chase_offset_deg += self.camera.yaw_deg - before_deg;
         } else if response.dragged() {
             self.camera.pan(response.drag_delta(), response.rect.height());
             cx.requests.extend((!cx.focus.is_camera_free).then_some(Action::Follow.into()));
@@ -153,7 +168,18 @@ impl Viewport {
         if !centres.is_empty() {
             let share =
                 if player.transport.is_playing { 1.0 - (-FOLLOW_PER_SEC * frame_sec).exp() } else { 1.0 };
-            let centre = centres.iter().sum::<Vec3>() / centres.len() as f32;
+            let mut centre = centres.iter().sum::<Vec3>() / centres.len() as f32;
+            if let Some((sway, actor)) =
+                player.run().plan().mechanic().view.chase.zip(player.recording().actor(player.tick()))
+            {
+                let ahead = actor.rotation() * Vec3::X;
+                let sway_deg = player.recording().signals[sway].get(player.tick()).unwrap_or(0.0);
+                let wanted_deg = ahead.truncate().to_angle().to_degrees() + sway_deg + self.chase_offset_deg;
+                self.camera.yaw_deg +=
+                    (crate::physics::turn_deg(self.camera.yaw_deg.into(), wanted_deg.into()) * share) as f32;
+                // The road ahead matters more than the road behind.
+                centre += ahead * self.camera.distance_cm * 0.2;
+            }
             self.camera.target_cm = if share == 1.0 {
                 centre
             } else {

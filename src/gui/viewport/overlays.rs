@@ -6,15 +6,12 @@ use super::solids::{self, Finish, Solid};
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::Palette;
-use crate::record::{Figure, Form, Overlay, Query, Recording, Role, Tone, Verdict};
+use crate::record::{Figure, Form, Overlay, Query, Recording, Role, Tone, Verdict, Why};
 use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
-use glam::{Vec2, Vec3};
+use glam::{DQuat, DVec3, Vec2, Vec3};
 
-pub(super) const TRAIL: Overlay = Overlay {
-    label: "Trail",
-    help: "The actor's whole path: bright behind it, and faint ahead",
-    shown_at_first: true,
-};
+pub(super) const TRAIL: Overlay =
+    Overlay::new("Trail", "The actor's whole path: bright behind it, and faint ahead");
 
 /// How many points a trail has, near the playhead and again over the whole run.
 const TRAIL_POINTS: usize = 300;
@@ -130,7 +127,7 @@ impl Pen<'_> {
 }
 
 fn is_shown(layers: &Layers, overlay: Option<&Overlay>) -> bool {
-    overlay.is_some_and(|overlay| layers.is_on(overlay.label, overlay.shown_at_first))
+    overlay.is_some_and(|overlay| layers.is_on(overlay.label, true))
 }
 
 /// The guide figures of the overlays that are on.
@@ -147,7 +144,33 @@ pub(super) fn guides(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<Solid> 
         }
         _ => None,
     };
-    recording.figures(tick).iter().filter_map(guide).collect()
+    recording.all_figures(tick).filter_map(guide).collect()
+}
+
+/// The verdicts on the ground, each with its tile. A refusal's tile is smaller than an acceptance's.
+pub(super) fn tiles(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<(Solid, Why)> {
+    let player = &cx.workspace.player;
+    let overlays = player.recording().catalog.overlays;
+    let is_on = overlays.iter().any(|overlay| overlay.is_survey && is_shown(layers, Some(overlay)));
+    let Some(survey) = is_on.then(|| player.run().survey(player.tick())).flatten() else {
+        return Vec::new();
+    };
+    let tile = |(point, normal, why): (DVec3, DVec3, Why)| {
+        let (share, alpha) = match why.rule.tone {
+            Tone::Good => (0.92, 0.2),
+            Tone::Alarm => (0.68, 0.5),
+            Tone::Caution => (0.46, 0.65),
+            Tone::Info | Tone::Quiet => (0.24, 0.7),
+        };
+        let (size, turn) =
+            (DVec3::new(share, share, 0.0) * survey.tile_cm, DQuat::from_rotation_arc(DVec3::Z, normal));
+        let figure = Figure::new(Form::Box, Role::Road, point + normal, size, turn);
+        (
+            Solid { finish: Finish::Stain, ..Solid::glass(figure, palette.tone(why.rule.tone), alpha / 1.6) },
+            why,
+        )
+    };
+    survey.tiles.iter().copied().map(tile).collect()
 }
 
 pub(super) fn show(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid]) {

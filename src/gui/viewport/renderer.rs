@@ -100,6 +100,7 @@ fn instance(solid: &Solid) -> Instance {
     let ([red, green, blue, _], figure) = (solid.colour.to_normalized_gamma_f32(), &solid.figure);
     let (is_ground, edges) = match solid.finish {
         Finish::Ground => (1.0, 0.5),
+        Finish::Seamless => (1.0, 0.0),
         Finish::Moving => (0.0, 0.6),
         Finish::Glass => (0.0, 0.55),
         Finish::Stain => (0.0, 0.0),
@@ -203,7 +204,7 @@ impl Renderer {
             ..Default::default()
         };
         draw(&mut encoder.begin_render_pass(&shadows), &self.pipelines.shadow, |solid| {
-            solid.finish == Finish::Moving
+            solid.finish == Finish::Moving && !solid.is_clear()
         });
 
         let [r, g, b, a] = palette.sky.to_normalized_gamma_f32().map(f64::from);

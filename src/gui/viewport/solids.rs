@@ -22,6 +22,8 @@ pub(super) const CORNERS: [Vec3; 8] = {
 pub(super) enum Finish {
     /// Takes the grid and shadows.
     Ground,
+    /// Ground with no edges.
+    Seamless,
     /// Casts a shadow.
     Moving,
     /// A patch of colour with no edges.
@@ -63,8 +65,15 @@ impl Solid {
         let (turn, half) = (self.figure.rotation().inverse(), self.figure.size / 2.0);
         let (from, along) = (turn * (from - self.figure.centre), turn * along);
         let (a, b) = ((-half - from) / along, (half - from) / along);
-        let enter = a.min(b).max_element().max(0.0);
-        (enter <= a.max(b).min_element()).then_some(enter)
+        let (mut enter, mut leave) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+        if self.figure.form == Form::Wedge {
+            let slope = Vec3::new(-half.z, 0.0, half.x);
+            match -slope.dot(from) / slope.dot(along) {
+                crossing if slope.dot(along) < 0.0 => enter = enter.max(crossing),
+                crossing => leave = leave.min(crossing),
+            }
+        }
+        (enter <= leave).then_some(enter)
     }
 }
 
@@ -101,12 +110,28 @@ pub(super) fn gather(player: &Player, palette: &Palette) -> Vec<Solid> {
             Solid { figure, colour, finish, owner: Some(Selection::Body(index)) }
         }));
     }
-    solids.extend(recording.figures(tick).iter().filter_map(|figure| {
+    solids.extend(recording.all_figures(tick).filter_map(|figure| {
         let (colour, owner) = match figure.role {
             Role::Actor => (palette.actor, Some(Selection::Actor)),
             Role::Held => (palette.held, Some(Selection::Actor)),
             Role::Toned(Tone::Quiet) => (palette.ground, None),
             Role::Toned(tone) => (palette.tone(tone), None),
+            Role::Road => {
+                return Some(Solid {
+                    figure: *figure,
+                    colour: palette.ground,
+                    finish: Finish::Seamless,
+                    owner: Some(Selection::Actor),
+                });
+            }
+            Role::Built => {
+                return Some(Solid {
+                    figure: *figure,
+                    colour: palette.built,
+                    finish: Finish::Ground,
+                    owner: None,
+                });
+            }
             Role::Guide(..) => return None,
         };
         Some(Solid { figure: *figure, colour, finish: Finish::Moving, owner })
@@ -116,7 +141,7 @@ pub(super) fn gather(player: &Player, palette: &Palette) -> Vec<Solid> {
 
 /// Turns to glass what hides the actor, or what it holds, from the eye.
 pub(super) fn clear_view(solids: &mut [Solid], eye: Vec3) {
-    let is_actor = |solid: &&Solid| solid.owner == Some(Selection::Actor);
+    let is_actor = |solid: &&Solid| solid.owner == Some(Selection::Actor) && solid.finish == Finish::Moving;
     let subjects: Vec<_> = solids.iter().filter(is_actor).map(|solid| solid.figure.centre).collect();
     let hides = |solid: &Solid| {
         subjects.iter().any(|subject| solid.hit(eye, subject - eye).is_some_and(|share| share < 1.0))
@@ -145,12 +170,4 @@ pub(super) fn ghosts(player: &Player, palette: &Palette) -> Vec<Solid> {
         Solid::glass(figure, palette.ghost, 0.2)
     };
     figures.chain(props.flat_map(|(index, body)| pieces(body, index, theirs, tick))).map(ghost).collect()
-}
-
-/// The nearest thing along a ray. What has been turned to glass is picked only if nothing is behind it.
-pub(super) fn pick(solids: &[Solid], from: Vec3, along: Vec3) -> Option<Selection> {
-    let hits = solids.iter().filter_map(|solid| {
-        Some((solid.is_clear() && solid.figure.alpha > 0.1, solid.hit(from, along)?, solid.owner?))
-    });
-    hits.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., owner)| owner)
 }

@@ -2,7 +2,7 @@ use super::MoveTuning;
 use crate::mechanics::actor::Stage;
 use crate::physics::{BODY_HEIGHT_CM, BODY_RADIUS_CM, BodyId, Gait, Walker, World, heading, turn_deg};
 use crate::record::{Figure, Form, Metric, Recorder, Role, Rule, Tone};
-use crate::scene::Intent;
+use crate::scene::{Field, Intent};
 use glam::{DVec2, DVec3};
 
 pub(crate) const END_X: Metric = Metric::new("end_x_cm", "cm", "X of the feet at the end.");
@@ -16,6 +16,14 @@ pub(crate) static STEP_TOO_HIGH: Rule = Rule {
     text: "the body stops at {body}: its top is {0} cm above the feet, over the step height, {1} cm",
     cvars: &["Move.MaxStepHeight"],
 };
+
+/// The fields that every actor on foot has.
+pub(crate) fn start_fields<'a>(at: &'a mut [f64; 3], yaw: &'a mut f64) -> Vec<Field<'a>> {
+    vec![
+        Field::position("at", "Feet", at).help("Where it starts"),
+        Field::angle("yaw", "Yaw", yaw).help("The way it faces at the start"),
+    ]
+}
 
 /// A walker with a facing, driven by intent and the `Move.*` CVars.
 pub(crate) struct Legs {
@@ -52,6 +60,15 @@ impl Legs {
     pub fn wanted_turn_deg(&self, intent: &Intent, time_sec: f64) -> f64 {
         let most_deg = self.tuning.turn_rate_deg_s * time_sec;
         intent.face_deg.map_or(0.0, |face| turn_deg(self.yaw_deg, face).clamp(-most_deg, most_deg))
+    }
+
+    /// One whole tick with nothing in the hands. It steps the world.
+    pub fn walk(&mut self, world: &mut World, intent: &Intent, dt_sec: f64) {
+        self.accelerate(intent, dt_sec);
+        self.yaw_deg += self.wanted_turn_deg(intent, dt_sec);
+        self.walker.push_props(world, dt_sec);
+        world.step();
+        self.walker.advance(world, &self.tuning.gait(), dt_sec, &mut ());
     }
 
     /// Records the body, and tells the tracker what it touches.

@@ -3,7 +3,7 @@
 #[cfg(feature = "sim")]
 mod legs;
 #[cfg(feature = "sim")]
-pub(crate) use legs::{END_X, END_Y, END_Z, Legs, STEP_TOO_HIGH};
+pub(crate) use legs::{END_X, END_Y, END_Z, Legs, STEP_TOO_HIGH, start_fields};
 
 use crate::cvar::{Kind, cvars};
 

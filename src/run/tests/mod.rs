@@ -1,8 +1,12 @@
 //! Whole runs, against values that follow from the rules.
 
+mod arena;
+mod building;
+mod driving;
 mod faults;
 mod guard;
 mod lift;
+mod parkour;
 mod reference;
 mod rooms;
 mod scene_files;
@@ -53,10 +57,14 @@ fn across(x: f64, depth: f64, height: f64) -> String {
 
 /// A carrier at the origin of a wide floor.
 fn on_floor(carrier: &str, bodies: &str, input: &str, duration_sec: f64) -> Scene {
+    actor_on_floor("Carrier", carrier, bodies, input, duration_sec)
+}
+
+fn actor_on_floor(actor: &str, fields: &str, bodies: &str, input: &str, duration_sec: f64) -> Scene {
     let floor = block([-6000.0, -6000.0, -20.0], [6000.0, 6000.0, 0.0]);
-    let at = if carrier.contains("at:") { "" } else { "at: (0, 0, 0)," };
+    let at = if fields.contains("at:") { "" } else { "at: (0, 0, 0)," };
     parse(&format!(
-        "Scene(version: 1, duration_sec: {duration_sec}, actor: Carrier({at} {carrier}), bodies: [{floor} {bodies}], input: [{input}])"
+        "Scene(version: 1, duration_sec: {duration_sec}, actor: {actor}({at} {fields}), bodies: [{floor} {bodies}], input: [{input}])"
     ))
 }
 

@@ -39,14 +39,6 @@ impl Carrier {
         Self { legs, rules, item, stats: Stats::default(), yaw_error_deg: None }
     }
 
-    fn walk(&mut self, tick: &mut Tick) {
-        self.legs.accelerate(&tick.intent, tick.dt_sec);
-        self.legs.yaw_deg += self.legs.wanted_turn_deg(&tick.intent, tick.dt_sec);
-        self.legs.walker.push_props(tick.world, tick.dt_sec);
-        tick.world.step();
-        self.legs.walker.advance(tick.world, &self.rules.gait, tick.dt_sec, &mut ());
-    }
-
     fn carry(&mut self, item: &mut Item, tick: &mut Tick) {
         let (rules, dt_sec) = (self.rules, tick.dt_sec);
         item.begin_tick(&rules, dt_sec);
@@ -159,7 +151,7 @@ impl Actor for Carrier {
         let mut item = self.item.take();
         match &mut item {
             Some(item) => self.carry(item, &mut tick),
-            None => self.walk(&mut tick),
+            None => self.legs.walk(tick.world, &tick.intent, tick.dt_sec),
         }
         self.legs.report(tick.world, tick.recorder);
         if let Some(item) = &item {

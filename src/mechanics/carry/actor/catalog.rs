@@ -49,10 +49,10 @@ table! { Bands in BANDS: Band {
 }}
 
 table! { Layer in OVERLAYS: Overlay {
-    Guard => Overlay { label: "Guard sweep", help: "The swept box at its start and end, with each hit's point and normal", shown_at_first: true },
-    Ceiling => Overlay { label: "Step ceiling", help: "The height under which the guard does not look", shown_at_first: true },
-    Lift => Overlay { label: "Lift sweep", help: "The item lowered onto what obstructs it, which gives the rise", shown_at_first: true },
-    Backstop => Overlay { label: "Backstop", help: "The real box, where something that the guard let by stops it", shown_at_first: true },
+    Guard => Overlay::new("Guard sweep", "The swept box at its start and end, with each hit's point and normal"),
+    Ceiling => Overlay::new("Step ceiling", "The height under which the guard does not look"),
+    Lift => Overlay::new("Lift sweep", "The item lowered onto what obstructs it, which gives the rise"),
+    Backstop => Overlay::new("Backstop", "The real box, where something that the guard let by stops it"),
 }}
 
 const PLOTS: &[Plot] = &[
@@ -60,27 +60,23 @@ const PLOTS: &[Plot] = &[
         title: "Wobble",
         signals: &[Sig::Wobble as usize, Sig::Envelope as usize],
         guides: &[Guide::Fixed("settled", SETTLED_DEG), Guide::Fixed("", -SETTLED_DEG)],
-        shown_at_first: true,
     },
     Plot {
         title: "Speed",
         signals: &[Sig::Speed as usize, Sig::IntoWall as usize],
         guides: &[Guide::CVar("Carry.DamageSpeed")],
-        shown_at_first: true,
     },
     Plot {
         title: "Penetration",
         signals: &[Sig::Penetration as usize],
         guides: &[Guide::Fixed("limit", 0.5)],
-        shown_at_first: true,
     },
     Plot {
         title: "Lift",
         signals: &[Sig::Lift as usize, Sig::Rise as usize],
         guides: &[Guide::Limit("Carry.MaxRise")],
-        shown_at_first: true,
     },
-    Plot { title: "Health", signals: &[Sig::Health as usize], guides: &[], shown_at_first: true },
+    Plot { title: "Health", signals: &[Sig::Health as usize], guides: &[] },
 ];
 
 const METRICS: &[Metric] = &[
@@ -105,6 +101,7 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
         signals: SIGNALS,
         bands: BANDS,
         leading_bands: 1,
+        shows_pairs: false,
         plots: PLOTS,
         overlays: OVERLAYS,
         events: reasons::EVENTS,
@@ -112,5 +109,6 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
     metrics: METRICS,
     cvar_groups: &["Carry", "Move"],
     controls: &[Control::Walk, Control::Spin],
-    view: View { yaw_deg: 62.0, pitch_deg: 32.0, distance_cm: 680.0 },
+    view: View { yaw_deg: 62.0, pitch_deg: 32.0, distance_cm: 680.0, chase: None },
+    contest: None,
 };

@@ -54,10 +54,7 @@ impl Blueprint for CarrierSpec {
     }
 
     fn fields(&mut self) -> Vec<Field<'_>> {
-        let mut fields = vec![
-            Field::position("at", "Feet", &mut self.at).help("Where the carrier starts"),
-            Field::angle("yaw", "Yaw", &mut self.yaw).help("The way it faces at the start"),
-        ];
+        let mut fields = crate::mechanics::walk::start_fields(&mut self.at, &mut self.yaw);
         if let Some(item) = &mut self.item {
             fields.extend([
                 Field::size("item.size", "Item size", &mut item.size)

@@ -1,0 +1,52 @@
+//! What the mouse means over the viewport: selecting, aiming, or asking about a tile.
+
+use super::solids::{Finish, Solid};
+use crate::document::Input;
+use crate::gui::request::{Cx, Request};
+use crate::mechanics::actor::Control;
+use crate::record::Why;
+use eframe::egui::Response;
+use glam::Vec3;
+
+/// The first solid along a ray. One that is seen through counts only if nothing is behind it.
+fn nearest<'a>(
+    solids: impl Iterator<Item = &'a Solid>,
+    [from, along]: [Vec3; 2],
+) -> Option<(&'a Solid, Vec3)> {
+    let hits = solids.filter_map(|solid| Some((solid, solid.hit(from, along)?)));
+    let is_faded = |solid: &Solid| solid.is_clear() && solid.figure.alpha > 0.1;
+    let first = hits.min_by(|(a, x), (b, y)| is_faded(a).cmp(&is_faded(b)).then(x.total_cmp(y)));
+    first.map(|(solid, distance)| (solid, from + along * distance))
+}
+
+/// `ray` is the eye, and the direction through the pointer.
+pub(super) fn answer(
+    cx: &mut Cx,
+    response: &Response,
+    ray: [Vec3; 2],
+    solids: &[Solid],
+    tiles: &[(Solid, Why)],
+) {
+    let player = &cx.workspace.player;
+    let is_ground = |solid: &&Solid| solid.finish == Finish::Ground && solid.owner.is_some();
+    let ground = nearest(solids.iter().filter(is_ground), ray).map(|(_, point)| point);
+    if player.input() == Input::Hand && player.run().plan().mechanic().controls.contains(&Control::Aim) {
+        // Past the scene's edge, it aims at the level of the world's origin.
+        let level = (ray[1].z < -0.01).then(|| ray[0] - ray[1] * ray[0].z / ray[1].z);
+        let aim = ground.or(level).map(|point| point.truncate().round().as_dvec2().into());
+        return cx.requests.extend(aim.map(|aim| Request::Aim(aim, response.clicked())));
+    }
+    if response.clicked() {
+        let picked = nearest(solids.iter().filter(|solid| solid.owner.is_some()), ray);
+        cx.ask(Request::Select(picked.and_then(|(solid, _)| solid.owner)));
+    }
+    let distance =
+        |(tile, _): &&(Solid, Why)| ground.map_or(f32::MAX, |point| point.distance(tile.figure.centre));
+    let tile =
+        tiles.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).filter(|tile| distance(tile) < 50.0);
+    if let Some((_, why)) = tile.filter(|_| !response.dragged()) {
+        let text =
+            format!("{}: {}", why.rule.reason.replace('_', " "), why.sentence(&player.recording().names));
+        response.clone().on_hover_text_at_pointer(text);
+    }
+}

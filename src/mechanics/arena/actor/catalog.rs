@@ -1,0 +1,60 @@
+//! What the arena records, how it is shown, and its decisions in their own words.
+
+use crate::mechanics::actor::{Control, Mechanic, View};
+use crate::record::{Band, Catalog, Metric, Plot, Signal, State, Tone, rules, table};
+use crate::scene::Press;
+
+table! { Sig in SIGNALS: Signal {
+    Kills => Signal::new("kills", "Kills", "").on_hud(),
+    Stage => Signal::new("stage", "Stage", ""),
+    Points => Signal::new("points_left", "Points left", ""),
+    Speed => Signal::new("speed_left_sec", "S, speed", "s").on_hud(),
+    Power => Signal::new("power_left_sec", "P, power", "s").on_hud(),
+    Range => Signal::new("range_left_sec", "R, range", "s").on_hud(),
+    X => Signal::new("x_cm", "Feet X", "cm"),
+    Z => Signal::new("z_cm", "Feet Z", "cm"),
+}}
+
+table! { Snow in SNOW_STATES: State {
+    None => State::new("none", Tone::Quiet),
+    Growing => State::new("growing", Tone::Info),
+    Rolling => State::new("rolling", Tone::Good),
+}}
+
+table! { Bands in BANDS: Band {
+    Snow => Band { name: "snowball", label: "Snowball", states: SNOW_STATES },
+}}
+
+rules! { in EVENTS:
+    WRAPPED = "snowball" / "wrapped", Info, "the first hit wraps {body} in {other}: {0:0} stages of {1:0} points", ["Arena.Stages", "Arena.StageHitPoints"];
+    HIT = "snowball" / "hit", Quiet, "{body} loses {0:0} points, and {1:0} are left", ["Arena.StageHitPoints", "Arena.PowerPickup"];
+    GREW = "snowball" / "grew", Info, "{body} has used up a stage and grows to stage {0:0} of {1:0}", ["Arena.Stages", "Arena.StageHitPoints"];
+    MELTED = "snowball" / "melted", Caution, "{body} was not hit for {0} s, and frees {other}", ["Arena.MeltSec"];
+    LAUNCHED = "launched" / "last_point", Good, "the last point of the largest stage launches {body} at {0:0} cm/s", ["Arena.LaunchSpeed", "Arena.RollSec"];
+    ROLLED_OVER = "kill" / "rolled_over", Alarm, "{other} rolls over {body}", ["Arena.LaunchSpeed", "Arena.RollSec"];
+    BURST = "kill" / "burst", Alarm, "{other} bursts after {0} s, with {body} in it", ["Arena.RollSec"];
+    SPEED = "pickup" / "speed", Good, "S: {0:2} times the speed for {1} s", ["Arena.SpeedPickup", "Arena.PickupLastsSec"];
+    POWER = "pickup" / "power", Good, "P: {0:0} points a throw for {1} s", ["Arena.PowerPickup", "Arena.PickupLastsSec"];
+    RANGE = "pickup" / "range", Good, "R: {0:2} times the range for {1} s", ["Arena.RangePickup", "Arena.PickupLastsSec"];
+}
+
+pub(super) static MECHANIC: Mechanic = Mechanic {
+    catalog: Catalog {
+        signals: SIGNALS,
+        bands: BANDS,
+        leading_bands: 1,
+        shows_pairs: true,
+        plots: &[Plot::new("Nearest to launch", &[Sig::Stage as usize, Sig::Points as usize], &[])],
+        overlays: &[],
+        events: EVENTS,
+    },
+    metrics: &[
+        Metric::new("snowballs_launched", "", "Balls that were set rolling."),
+        Metric::new("kills", "", "Enemies that a ball rolled over or burst with."),
+        Metric::new("pickups", "", "Pickups taken."),
+    ],
+    cvar_groups: &["Arena"],
+    controls: &[Control::Run, Control::Press(Press::Jump, "jump"), Control::Action("throw")],
+    view: View { yaw_deg: 90.0, pitch_deg: 4.0, distance_cm: 1900.0, chase: None },
+    contest: None,
+};

@@ -1,0 +1,108 @@
+//! What driving records, how it is shown, and its decisions in their own words.
+
+use crate::mechanics::actor::{Contest, Control, Mechanic, View};
+use crate::record::{Band, Catalog, Guide, Metric, Overlay, Plot, Signal, State, Tone, rules, table};
+use crate::scene::Press;
+
+table! { Sig in SIGNALS: Signal {
+    Clock => Signal::new("clock_sec", "Clock", "s").on_hud(),
+    Speed => Signal::new("speed_cm_s", "Speed", "cm/s").on_hud(),
+    Checkpoints => Signal::new("checkpoints", "Checkpoints", "").on_hud(),
+    Anchor => Signal::new("anchor_distance_cm", "Distance", "cm"),
+    Watched => Signal::new("watched_sec", "Time stuck", "s"),
+    Rail => Signal::new("rail_contact", "Touching", ""),
+    Along => Signal::new("along_cm", "Along the road", "cm"),
+    Across => Signal::new("across_cm", "Across the road", "cm"),
+    Slip => Signal::new("slip_cm_s", "Slip", "cm/s"),
+    Throttle => Signal::new("throttle", "Throttle", ""),
+    Brake => Signal::new("brake", "Brake", ""),
+    Steer => Signal::new("steer", "Steering", ""),
+    Sway => Signal::new("sway_deg", "Camera sway", "deg"),
+    Alpha => Signal::new("alpha", "Car alpha", ""),
+}}
+
+table! { Watch in WATCH_STATES: State {
+    Driving => State::new("driving", Tone::Quiet),
+    Watching => State::new("watching", Tone::Caution),
+    Blinking => State::new("blinking", Tone::Good).with_banner("Back on road"),
+    Notice => State::new("notice", Tone::Alarm).with_banner("Returning to road…"),
+}}
+
+table! { Phase in PHASES: State {
+    Racing => State::new("racing", Tone::Quiet),
+    Three => State::new("three", Tone::Info).with_banner("3"),
+    Two => State::new("two", Tone::Info).with_banner("2"),
+    One => State::new("one", Tone::Info).with_banner("1"),
+    Finished => State::new("finished", Tone::Good).with_banner("Finished"),
+}}
+
+table! { Bands in BANDS: Band {
+    Watch => Band { name: "watch", label: "Watch", states: WATCH_STATES },
+    Race => Band { name: "race", label: "Race", states: PHASES },
+}}
+
+table! { Layer in OVERLAYS: Overlay {
+    Anchor => Overlay::new("Anchor", "Where the watch began, and the circle that the car's centre must leave"),
+    Rail => Overlay::new("Rail contact", "Where the car touches a rail, and the rail's normal"),
+}}
+
+rules! { in EVENTS:
+    RAIL_IMPACT = "rail_impact" / "too_fast_to_push", Alarm,
+        "hits {body} at {0:0} cm/s and {1:0} deg; {2:0} cm/s is left", ["Drive.RailBounce", "Drive.RailSpeedLoss", "Drive.RailFriction"];
+    WATCH_STARTED = "watch_started" / "pushing_a_rail", Info,
+        "the watch starts: throttle down, brake up, touching {body}", ["Recovery.WaitSec", "Recovery.MoveThreshold"];
+    MOVED = "watch_reset" / "moved", Good,
+        "not stuck: {1} cm from the anchor after {0:2} s, past the threshold, {2} cm", ["Recovery.MoveThreshold"];
+    LOST_CONTACT = "watch_reset" / "lost_contact", Good,
+        "not stuck after {0:2} s: off the rail for {1:2} s, past the grace, {2:2} s", ["Recovery.ContactGraceSec"];
+    THROTTLE_UP = "watch_reset" / "throttle_up", Good, "not stuck after {0:2} s: the throttle is up", [];
+    BRAKING = "watch_reset" / "braking", Good, "not stuck after {0:2} s: the brake is down", [];
+    NOT_RACING = "watch_reset" / "not_racing", Good, "the watch ends after {0:2} s: the race is over", [];
+    WARNING = "warning" / "waited", Caution,
+        "the notice shows: {0:2} s stuck, and {1} cm from the anchor is within the threshold, {2} cm",
+        ["Recovery.WaitSec", "Recovery.MoveThreshold"];
+    RECOVERY = "recovery" / "stuck", Alarm,
+        "back to the centre at {1:0} cm along the road, after {0:2} s stuck",
+        ["Recovery.WaitSec", "Recovery.NoticeSec", "Recovery.BlinkSec"];
+    CHECKPOINT = "checkpoint" / "passed", Good, "checkpoint {0:0} of {1:0} at {2:2} s", [];
+    FINISH = "finish" / "crossed", Good, "finishes in {0:3} s, with {1:0} recoveries", [];
+    RETRY = "retry" / "pressed", Info, "everything starts again", [];
+}
+
+rules! {
+    TOUCHING = "rail" / "touching", Caution, "touches {body} at {0:0} deg; it wedges above {1:0} deg", ["Drive.RailFriction"];
+}
+
+const METRICS: &[Metric] = &[
+    Metric::new("recoveries", "", "How often the car was put back on the road."),
+    Metric::new("first_warning_sec", "s", "The time of the first notice."),
+    Metric::new("first_recovery_sec", "s", "The time of the first recovery."),
+    Metric::new("stuck_wait_sec", "s", "From the start of its watch to the first recovery."),
+    Metric::new("recovery_progress_cm", "cm", "The distance along the road gained by recovering."),
+    Metric::new("rail_impacts", "", "Hits on a rail or a fixed body, hard enough to bounce."),
+    Metric::new("finished", "", "1 if the car crossed the finish."),
+    Metric::new("race_sec", "s", "From the start to the finish."),
+    Metric::new("progress_cm", "cm", "The distance along the road at the end."),
+];
+
+pub(super) static MECHANIC: Mechanic = Mechanic {
+    catalog: Catalog {
+        signals: SIGNALS,
+        bands: BANDS,
+        leading_bands: 1,
+        shows_pairs: false,
+        plots: &[
+            Plot::new("From the anchor", &[Sig::Anchor as usize], &[Guide::Limit("Recovery.MoveThreshold")]),
+            Plot::new("Stuck for", &[Sig::Watched as usize], &[Guide::CVar("Recovery.WaitSec")]),
+            Plot::new("Rail contact", &[Sig::Rail as usize], &[]),
+            Plot::new("Car speed", &[Sig::Speed as usize], &[]),
+        ],
+        overlays: OVERLAYS,
+        events: EVENTS,
+    },
+    metrics: METRICS,
+    cvar_groups: &["Recovery", "Drive"],
+    controls: &[Control::Drive, Control::Press(Press::Retry, "retry")],
+    view: View { yaw_deg: 0.0, pitch_deg: 19.0, distance_cm: 1250.0, chase: Some(Sig::Sway as usize) },
+    contest: Some(Contest { clock: Sig::Clock as usize, time: "race_sec", recoveries: "recoveries" }),
+};

@@ -1,0 +1,130 @@
+//! What parkour records, how it is shown, and its decisions in their own words.
+
+use crate::mechanics::actor::{Control, Mechanic, View};
+use crate::mechanics::walk;
+use crate::record::{Band, Catalog, Guide, Metric, Overlay, Plot, Rule, Signal, State, Tone, rules, table};
+use crate::scene::Press;
+
+table! { Sig in SIGNALS: Signal {
+    Distance => Signal::new("distance_cm", "Along Center", "cm"),
+    Angle => Signal::new("angle_deg", "To the face", "deg"),
+    Height => Signal::new("height_cm", "Top", "cm"),
+    Thickness => Signal::new("thickness_cm", "Thickness", "cm"),
+    FaceYaw => Signal::new("face_yaw_deg", "Face yaw", "deg"),
+    X => Signal::new("x_cm", "Feet X", "cm"),
+    Y => Signal::new("y_cm", "Feet Y", "cm"),
+    Z => Signal::new("z_cm", "Feet Z", "cm"),
+}}
+
+table! { Ready in READY_STATES: State {
+    Nothing => State::new("nothing ahead", Tone::Quiet),
+    Refused => State::new("would refuse", Tone::Caution),
+    Accepted => State::new("would climb", Tone::Good),
+}}
+
+table! { Doing in DOING_STATES: State {
+    Idle => State::new("idle", Tone::Quiet),
+    InTheAir => State::new("in the air", Tone::Info),
+    Attacking => State::new("attacking", Tone::Caution),
+    Hurt => State::new("hurt", Tone::Alarm),
+    Vaulting => State::new("vaulting", Tone::Good),
+    Mantling => State::new("mantling", Tone::Good),
+}}
+
+table! { Bands in BANDS: Band {
+    Ready => Band { name: "verdict", label: "Verdict", states: READY_STATES },
+    Doing => Band { name: "state", label: "State", states: DOING_STATES },
+}}
+
+table! { Layer in OVERLAYS: Overlay {
+    Rays => Overlay::new("Rays", "Center, Left, Right, Ceil, Floor and Land, with their hits and normals"),
+    Ground => Overlay::survey( "The verdict for a runner standing on each tile with the current facing. Point at a tile to read it"),
+}}
+
+rules! { in EVENTS with walk::STEP_TOO_HIGH:
+    VAULT = "parkour_accepted" / "vault", Good, "vaults {body}: {0} cm thick is within {1} cm", ["Parkour.VaultThickness", "Parkour.ClimbSec"];
+    MANTLE = "parkour_accepted" / "mantle", Good, "mantles {body}: {0} cm thick is over {1} cm", ["Parkour.VaultThickness", "Parkour.ClimbSec"];
+    BUSY = "parkour_refused" / "busy", Caution, "already climbing", ["Parkour.ClimbSec"];
+    NOT_IDLE = "parkour_refused" / "not_idle", Caution, "attacking, hurt or in the air", ["Parkour.AttackSec", "Parkour.HurtSec"];
+    NO_OBSTACLE = "parkour_refused" / "no_obstacle", Info, "Center meets nothing climbable within {0:0} cm", ["Parkour.TraceDistance"];
+    TOO_FAR = "parkour_refused" / "too_far", Info, "{body} is {0} cm away, over {1} cm", ["Parkour.MaxDistance"];
+    EDGE = "parkour_refused" / "edge", Caution, "a side ray, {0} cm out, misses {body}", ["Parkour.SideOffset", "Parkour.TraceDistance"];
+    CORNER = "parkour_refused" / "corner", Caution, "the normals differ by {0} deg, over {1} deg", ["Parkour.NormalTolerance", "Parkour.SideOffset"];
+    ANGLE = "parkour_refused" / "angle", Caution, "the angle to {body}, {0} deg, is not below {1} deg", ["Parkour.MaxFrontAngle"];
+    TOO_HIGH = "parkour_refused" / "too_high", Alarm, "{body} is {0} cm high, over {1} cm", ["Parkour.MaxHeight"];
+    NO_HEADROOM = "parkour_refused" / "no_headroom", Alarm, "Ceil meets {other} at {0} cm; the climb needs {1} cm", [];
+    NO_LANDING = "parkour_refused" / "no_landing", Alarm, "Land finds no ground beyond the face of {body}", ["Parkour.MaxDrop", "Parkour.VaultThickness"];
+    OBSTRUCTED = "parkour_refused" / "obstructed", Alarm, "{other} is in the path", [];
+}
+
+rules! {
+    IS_FREE = "condition" / "free", Good, "not climbing", [];
+    IS_IDLE = "condition" / "idle", Good, "idle", [];
+    HAS_OBSTACLE = "condition" / "obstacle", Good, "obstacle: {body}", [];
+    IS_NEAR = "condition" / "distance", Good, "distance {0} cm, at most {1}", [];
+    HAS_SIDES = "condition" / "sides", Good, "both side rays hit", [];
+    IS_FLAT = "condition" / "normals", Good, "normals {0} deg apart, at most {1}", [];
+    IS_SQUARE = "condition" / "angle", Good, "angle {0} deg, below {1}", [];
+    IS_LOW = "condition" / "height", Good, "height {0} cm, at most {1}", [];
+    HAS_HEADROOM = "condition" / "headroom", Good, "headroom", [];
+    HAS_LANDING = "condition" / "landing", Good, "somewhere to land", [];
+    IS_CLEAR = "condition" / "path", Good, "a clear path", [];
+
+    CENTER = "ray" / "center", Info, "forward from the body's centre, meets {body}", ["Parkour.TraceDistance", "Parkour.MaxDistance"];
+    LEFT = "ray" / "left", Info, "forward beside it, meets {body}", ["Parkour.SideOffset"];
+    RIGHT = "ray" / "right", Info, "forward beside it, meets {body}", ["Parkour.SideOffset"];
+    CEIL = "ray" / "ceil", Info, "up through where the head will be, meets {body}", [];
+    FLOOR = "ray" / "floor", Info, "forward from the feet, meets {body}", [];
+    LAND = "ray" / "land", Info, "down beyond the face, meets {body}", ["Parkour.MaxDrop", "Parkour.VaultThickness"];
+}
+
+/// For each check in order: how it reads in the checklist, and as a refusal.
+pub(super) static CHECKS: [(&Rule, &Rule); 11] = [
+    (&IS_FREE, &BUSY),
+    (&IS_IDLE, &NOT_IDLE),
+    (&HAS_OBSTACLE, &NO_OBSTACLE),
+    (&IS_NEAR, &TOO_FAR),
+    (&HAS_SIDES, &EDGE),
+    (&IS_FLAT, &CORNER),
+    (&IS_SQUARE, &ANGLE),
+    (&IS_LOW, &TOO_HIGH),
+    (&HAS_HEADROOM, &NO_HEADROOM),
+    (&HAS_LANDING, &NO_LANDING),
+    (&IS_CLEAR, &OBSTRUCTED),
+];
+
+pub(super) static MECHANIC: Mechanic = Mechanic {
+    catalog: Catalog {
+        signals: SIGNALS,
+        bands: BANDS,
+        leading_bands: 2,
+        shows_pairs: false,
+        plots: &[
+            Plot::new("Distance", &[Sig::Distance as usize], &[Guide::Limit("Parkour.MaxDistance")]),
+            Plot::new("Angle", &[Sig::Angle as usize], &[Guide::CVar("Parkour.MaxFrontAngle")]),
+            Plot::new(
+                "Height",
+                &[Sig::Height as usize, Sig::Z as usize],
+                &[Guide::Limit("Parkour.MaxHeight")],
+            ),
+        ],
+        overlays: OVERLAYS,
+        events: EVENTS,
+    },
+    metrics: &[
+        Metric::new("attempts", "", "Presses of the action key."),
+        Metric::new("accepted", "", "Vaults and mantles."),
+        Metric::new(
+            "max_penetration_cm",
+            "cm",
+            "The deepest that the body was in static geometry while climbing.",
+        ),
+        walk::END_X,
+        walk::END_Y,
+        walk::END_Z,
+    ],
+    cvar_groups: &["Parkour", "Move"],
+    controls: &[Control::Walk, Control::Action("climb"), Control::Press(Press::Attack, "attack")],
+    view: View { yaw_deg: 48.0, pitch_deg: 34.0, distance_cm: 950.0, chase: None },
+    contest: None,
+};
