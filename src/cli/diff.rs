@@ -55,17 +55,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     output::table(out, values.iter().map(value_row))?;
     if let Some((comparison, first_sec)) = runs {
         writeln!(out)?;
-        output::table(
-            out,
-            comparison.metrics.iter().map(|change| {
-                [
-                    change.name.clone(),
-                    output::measured(change.a, &change.unit),
-                    "->".into(),
-                    output::measured(change.b, &change.unit),
-                ]
-            }),
-        )?;
+        output::table(out, comparison.metrics.iter().map(metric_row))?;
         match comparison.first_different_tick.zip(first_sec) {
             Some((tick, time_sec)) => {
                 writeln!(out, "The runs first differ on tick {tick}, at {time_sec:.3} s.")?
@@ -79,4 +69,14 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
 pub(super) fn value_row(change: &Change<Value>) -> [String; 5] {
     let shown = |value: &Option<Value>| value.as_ref().map_or("not declared".into(), Value::to_string);
     [change.name.clone(), shown(&change.a), "->".into(), shown(&change.b), change.unit.clone()]
+}
+
+pub(super) fn metric_row(change: &Change<f64>) -> [String; 5] {
+    [
+        change.name.clone(),
+        output::measured(change.a, ""),
+        "->".into(),
+        output::measured(change.b, ""),
+        change.unit.clone(),
+    ]
 }

@@ -6,9 +6,14 @@ mod diff;
 mod inspect;
 mod options;
 mod output;
+mod progress;
+mod rates;
 mod run;
 mod scenes;
+mod sensitivity;
 mod set;
+mod solve;
+mod sweep;
 
 use crate::text::FileError;
 use clap::Parser;
@@ -21,8 +26,10 @@ Examples:
   feelbench run carry-wall --set WallBounce=0.8 --json
   feelbench check --preset my-game.ron --hz 30,60,120
   feelbench diff default heavy --scene carry-wall
+  feelbench sweep carry-wall --vary WallBounce=0:1:21 --vary ContactResetSec=0:0.5:21 --out map.csv
+  feelbench solve carry-wall --vary WobbleDecay=1:20 --target wobble_settle_sec=0.4 --out quick.ron
 
-Exit status: 0 success, 1 a failed check, 2 bad input.";
+Exit status: 0 success, 1 a failed check or a missed target, 2 bad input.";
 
 #[derive(Parser)]
 #[command(version, about, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
@@ -47,6 +54,14 @@ enum Command {
     Set(set::Arguments),
     /// Compare two presets, and what they do in a scene
     Diff(diff::Arguments),
+    /// Run a scene over a grid of values, and write each run's metrics to a CSV file
+    Sweep(sweep::Arguments),
+    /// Rank CVars by how much of a metric's variation each one causes
+    Sensitivity(sensitivity::Arguments),
+    /// Search for values that give metrics their targets, and write them as a preset
+    Solve(solve::Arguments),
+    /// Show which of a scene's metrics depend on the tick rate
+    Rates(rates::Arguments),
     /// Validate and describe a scene, preset or schema
     Inspect(inspect::Arguments),
 }
@@ -56,6 +71,7 @@ enum Command {
 enum Outcome {
     Success,
     Failed,
+    Interrupted,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -91,11 +107,16 @@ pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
         Some(Command::Check(arguments)) => check::main(arguments, out),
         Some(Command::Set(arguments)) => set::main(arguments, out),
         Some(Command::Diff(arguments)) => diff::main(arguments, out),
+        Some(Command::Sweep(arguments)) => sweep::main(arguments, out),
+        Some(Command::Sensitivity(arguments)) => sensitivity::main(arguments, out),
+        Some(Command::Solve(arguments)) => solve::main(arguments, out),
+        Some(Command::Rates(arguments)) => rates::main(arguments, out),
         Some(Command::Inspect(arguments)) => inspect::main(arguments, out),
     };
     match result {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),
+        Ok(Outcome::Interrupted) => ExitCode::from(130),
         // The reader has all that it wants, as with `| head`.
         Err(Error::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {

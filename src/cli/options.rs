@@ -5,6 +5,7 @@ use crate::cvar::{CVarId, Origin, Registry, Value, Values};
 use crate::mechanics::registry;
 use crate::preset::{Preset, shipped};
 use crate::run::{Plan, Scene, built_in};
+use crate::study::{Experiment, Setup, Vary};
 use crate::text::{excerpt, unknown};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,11 +22,14 @@ pub(super) struct ValueFlags {
 
 impl ValueFlags {
     pub fn values(&self) -> Result<Values> {
-        let values = match &self.preset {
-            Some(path) => read_preset(path)?.values(),
-            None => Values::defaults(registry().clone()),
-        };
-        with_assignments(values, &self.set)
+        Ok(self.preset_and_values()?.1)
+    }
+
+    /// The preset as it is, and its values with `--set` over them.
+    pub fn preset_and_values(&self) -> Result<(Preset, Values)> {
+        let preset = self.preset.as_deref().map_or_else(|| Ok(Preset::blank(registry())), read_preset)?;
+        let values = with_assignments(preset.values(), &self.set)?;
+        Ok((preset, values))
     }
 }
 
@@ -42,6 +46,42 @@ pub(super) struct SceneFlags {
 impl SceneFlags {
     pub fn plan(&self, scene: &Path, values: Values) -> Result<Plan> {
         plan(scene, &read_scene(scene, self.loadout.as_deref())?, values, self.hz)
+    }
+}
+
+/// What sweeps, sensitivity and solving share.
+#[derive(clap::Args)]
+pub(super) struct StudyFlags {
+    /// A built-in scene or a scene file
+    scene: PathBuf,
+    /// NAME=LO:HI:N, NAME=LO:HI, NAME=A,B,C, or NAME alone for its slider's range. NAME is a CVar,
+    /// `hz`, or a number of the scene such as `actor.item.reach` or `bodies.wall.size.z`
+    #[arg(long, value_name = "NAME=RANGE", required = true, num_args = 1..)]
+    vary: Vec<String>,
+    #[command(flatten)]
+    pub values: ValueFlags,
+    #[command(flatten)]
+    flags: SceneFlags,
+    /// How many runs go at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
+    pub threads: Option<u16>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl StudyFlags {
+    pub fn experiment(&self, values: Values) -> Result<Experiment> {
+        let setup = Setup {
+            scene: read_scene(&self.scene, self.flags.loadout.as_deref())?,
+            values,
+            hz: self.flags.hz,
+        };
+        let parse = |text: &String| {
+            Vary::parse(text, &setup).map_err(|cause| format!("--vary {}: {cause}", excerpt(text)))
+        };
+        let varies = self.vary.iter().map(parse).collect::<std::result::Result<_, _>>()?;
+        Ok(Experiment::new(setup, varies)?)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What can be asked of the workspace, and what it says and asks back.
 
 use super::recovery::Unsaved;
-use super::{Input, Place, Playback};
+use super::{Input, Inquiry, Place, Playback, Trial};
 use crate::cvar::{CVarId, Value};
 use crate::record::Tone;
 use crate::run::Scene;
@@ -27,6 +27,12 @@ pub(crate) enum Command {
     Unpin,
     SwapWithBaseline,
 
+    StartStudy(Inquiry),
+    CancelStudy,
+    /// Shows a study's run, or goes back to the document's own.
+    Try(Option<Trial>),
+    Adopt(Trial),
+
     Playback(Playback),
     UseInput(Input),
 
@@ -37,6 +43,8 @@ pub(crate) enum Command {
     /// Saves where it came from, or asks where.
     Save(Subject),
     AskPath(PathPurpose),
+    /// Asks where to write something that has been made, under this suggested name.
+    Export(String, Vec<u8>),
     Answer(Answer),
     Quit,
 }
@@ -47,6 +55,7 @@ pub(crate) enum Subject {
     Preset,
     Scene,
     Take,
+    Export,
 }
 
 impl Subject {
@@ -55,6 +64,7 @@ impl Subject {
             Self::Preset => "preset",
             Self::Scene => "scene",
             Self::Take => "take",
+            Self::Export => "export",
         }
     }
 }

@@ -8,6 +8,7 @@ use super::take::{self, Take};
 use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::mechanics::registry;
 use crate::run::{Plan, Scene};
+use crate::study::{Knob, Setup};
 use std::collections::HashMap;
 use std::mem::replace;
 use std::sync::Arc;
@@ -27,12 +28,17 @@ impl Baseline {
     }
 }
 
+/// Values for some knobs.
+pub(crate) type Trial = Vec<(Knob, Value)>;
+
 #[derive(Debug)]
 enum Snapshot {
     Values(OwnValues),
     Swap(OwnValues, Option<Baseline>),
     Scene(Arc<Scene>),
     Take(Option<Arc<Take>>),
+    /// All that a study's run can change.
+    Trial(OwnValues, Arc<Scene>, Option<u32>),
 }
 
 /// The parts of a document that undo changes.
@@ -42,6 +48,8 @@ pub(crate) struct Content {
     pub scene: OpenScene,
     pub baseline: Option<Baseline>,
     pub take: Option<Arc<Take>>,
+    /// The user's choice, over the scene's own rate.
+    pub(super) hz: Option<u32>,
 }
 
 impl Content {
@@ -52,6 +60,11 @@ impl Content {
                 Snapshot::Swap(replace(&mut self.preset.own, own), replace(&mut self.baseline, baseline))
             }
             Snapshot::Scene(scene) => Snapshot::Scene(self.scene.replace(scene)),
+            Snapshot::Trial(own, scene, hz) => Snapshot::Trial(
+                replace(&mut self.preset.own, own),
+                self.scene.replace(scene),
+                replace(&mut self.hz, hz),
+            ),
             Snapshot::Take(take) => Snapshot::Take(replace(&mut self.take, take)),
         }
     }
@@ -60,8 +73,8 @@ impl Content {
 #[derive(Debug)]
 pub(crate) struct Document {
     pub(super) content: Content,
-    /// The user's choice, over the scene's own rate.
-    pub(super) hz: Option<u32>,
+    /// A run of a study that is shown in place of the document's own, until the next edit.
+    pub trial: Option<Trial>,
     history: History<Snapshot>,
     /// The takes of scenes that were open earlier.
     other_takes: HashMap<Place, Arc<Take>>,
@@ -78,8 +91,8 @@ impl std::ops::Deref for Document {
 impl Document {
     pub(super) fn new(preset: OpenPreset, scene: OpenScene) -> Self {
         Self {
-            content: Content { preset, scene, baseline: None, take: None },
-            hz: None,
+            content: Content { preset, scene, baseline: None, take: None, hz: None },
+            trial: None,
             history: History::default(),
             other_takes: HashMap::new(),
         }
@@ -100,6 +113,24 @@ impl Document {
 
     /// Sets several CVars as one step. Nothing changes unless all are valid.
     pub(super) fn set(&mut self, changes: impl IntoIterator<Item = (CVarId, Value)>) -> Result<(), String> {
+        let own = self.own_with(changes)?;
+        self.edit_values(|old| *old = own);
+        Ok(())
+    }
+
+    /// Makes a study's values the document's own, as one step.
+    pub(super) fn adopt(&mut self, trial: &Trial) -> Result<(), String> {
+        let setup = Setup { scene: self.scene.edited.clone(), values: self.preset.values(), hz: self.hz }
+            .with(trial)?;
+        let cvars = trial
+            .iter()
+            .filter_map(|(knob, value)| Some((knob.cvar(setup.values.registry())?, value.clone())));
+        let own = self.own_with(cvars)?;
+        self.edit(Snapshot::Trial(own, setup.scene, setup.hz));
+        Ok(())
+    }
+
+    fn own_with(&self, changes: impl IntoIterator<Item = (CVarId, Value)>) -> Result<OwnValues, String> {
         let mut own = self.preset.own.clone();
         for (id, value) in changes {
             let value = self.preset.saved.registry().get(id).validate(value)?;
@@ -108,8 +139,7 @@ impl Document {
                 false => own.remove(&id),
             };
         }
-        self.edit_values(|old| *old = own);
-        Ok(())
+        Ok(own)
     }
 
     /// Whether the scene has a value that would show through if the preset had none.
@@ -177,7 +207,8 @@ impl Document {
     pub(super) fn open_preset(&mut self, preset: OpenPreset) {
         self.content.preset = preset;
         self.content.baseline.iter_mut().for_each(|baseline| baseline.swapped_in = None);
-        self.history.forget(|step| matches!(step, Snapshot::Values(_) | Snapshot::Swap(..)));
+        self.history
+            .forget(|step| matches!(step, Snapshot::Values(_) | Snapshot::Swap(..) | Snapshot::Trial(..)));
     }
 
     pub(super) fn open_scene(&mut self, scene: OpenScene) {
@@ -185,9 +216,10 @@ impl Document {
         self.other_takes.extend(content.take.take().map(|take| (left, take)));
         content.take = self.other_takes.remove(&scene.place());
         // A saved take replays at its own rate, and a long scene may not fit the chosen one.
-        self.hz = self.hz.filter(|hz| scene.edited.hz.is_none() && scene.edited.ticks_at(*hz).is_ok());
+        content.hz = content.hz.filter(|hz| scene.edited.hz.is_none() && scene.edited.ticks_at(*hz).is_ok());
         content.scene = scene;
-        self.history.forget(|step| matches!(step, Snapshot::Scene(_) | Snapshot::Take(_)));
+        self.history
+            .forget(|step| matches!(step, Snapshot::Scene(_) | Snapshot::Take(_) | Snapshot::Trial(..)));
     }
 
     pub(super) fn undo(&mut self) {

@@ -25,6 +25,8 @@ pub(crate) struct Files {
     pub broken: Option<FileError>,
     /// Set once the editor may close.
     pub may_quit: bool,
+    /// The suggested name and the content of what is being exported.
+    pub export: (String, Vec<u8>),
     /// What to go on with once the question is settled.
     interrupted: Option<Command>,
     /// What the interrupted command may discard.
@@ -44,6 +46,7 @@ impl Files {
             recent: Vec::new(),
             broken: None,
             may_quit: false,
+            export: Default::default(),
             interrupted: None,
             given_up: Vec::new(),
             watch: Watch::new(wake),
@@ -107,6 +110,7 @@ impl Workspace {
         match subject {
             Subject::Preset => self.document.preset.place(),
             Subject::Scene | Subject::Take => self.document.scene.place(),
+            Subject::Export => Place::BuiltIn(self.files.export.0.clone()),
         }
     }
 
@@ -114,6 +118,7 @@ impl Workspace {
         match subject {
             Subject::Preset => self.document.preset.is_modified(),
             Subject::Scene => self.document.scene.is_modified(),
+            Subject::Export => false,
             Subject::Take => self.document.take.is_some() && self.document.take != self.files.saved_take,
         }
     }
@@ -248,6 +253,7 @@ impl Workspace {
         match subject {
             Subject::Preset => content.preset.save_as(path)?,
             Subject::Scene => content.scene.save_as(path)?,
+            Subject::Export => crate::text::save_atomically(path, &self.files.export.1)?,
             Subject::Take => {
                 self.player.end_hand(&mut self.document);
                 let played = self.document.take.clone();
@@ -263,7 +269,9 @@ impl Workspace {
                 self.files.saved_take = played;
             }
         }
-        self.files.remember(&Place::file(path));
+        if subject != Subject::Export {
+            self.files.remember(&Place::file(path));
+        }
         self.say(Tone::Good, format!("Saved {}", path.display()));
         Ok(())
     }
@@ -316,7 +324,11 @@ impl Workspace {
             PathPurpose::Save(subject) => {
                 let mut path = std::path::absolute(path).map_err(|error| error.to_string())?;
                 if path.extension().is_none() && !path.is_dir() {
-                    path.set_extension(if subject == Subject::Preset { "ron" } else { "scene.ron" });
+                    path.set_extension(match subject {
+                        Subject::Preset => "ron",
+                        Subject::Scene | Subject::Take => "scene.ron",
+                        Subject::Export => self.files.export.0.rsplit('.').next().unwrap_or_default(),
+                    });
                 }
                 self.save_unless_there(subject, path)
             }

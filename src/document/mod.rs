@@ -14,6 +14,7 @@ mod place;
 mod player;
 mod recovery;
 mod replay;
+mod studies;
 mod take;
 #[cfg(test)]
 mod tests;
@@ -23,8 +24,9 @@ mod watch;
 mod workspace;
 
 pub(crate) use command::{Answer, Command, Notice, PathPurpose, Question, Subject};
-pub(crate) use edits::{Baseline, Document};
+pub(crate) use edits::{Baseline, Document, Trial};
 pub(crate) use place::Place;
 pub(crate) use player::{Input, Player};
+pub(crate) use studies::{Findings, Inquiry, Study, SweptRun};
 pub(crate) use transport::{Playback, Transport};
 pub(crate) use workspace::{Waker, Workspace};

@@ -7,6 +7,7 @@ use crate::cvar::Values;
 use crate::record::{Detail, MAX_RECORDING_BYTES, Recording};
 use crate::run::{Plan, Simulation};
 use crate::scene::{Intent, MAX_DURATION_SEC, MAX_TICKS};
+use crate::study::Setup;
 use std::time::Instant;
 
 /// What drives the actor.
@@ -131,6 +132,13 @@ impl Player {
         document.plan(document.take.as_deref().filter(|_| self.shows_take), values)
     }
 
+    /// What a study starts from.
+    pub fn setup(&self, document: &Document) -> Result<Setup, String> {
+        let plan = self.plan(document, document.preset.values())?;
+        let values = super::take::released(&plan.scene, document.preset.values());
+        Ok(Setup { scene: plan.scene, values, hz: Some(plan.hz) })
+    }
+
     /// Asks for whatever runs the document now calls for.
     pub(super) fn follow(&mut self, document: &Document) -> Result<(), String> {
         self.shows_take &= document.take.is_some();
@@ -144,7 +152,11 @@ impl Player {
             }
             return Ok(());
         }
-        self.current.want(self.plan(document, document.preset.values())?);
+        let plan = match &document.trial {
+            Some(trial) => self.setup(document)?.with(trial)?.plan()?,
+            None => self.plan(document, document.preset.values())?,
+        };
+        self.current.want(plan);
         match &document.baseline {
             Some(baseline) => self.baseline.want(self.plan(document, baseline.values.clone())?),
             None => self.baseline.clear(),

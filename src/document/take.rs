@@ -84,13 +84,18 @@ impl Take {
 ///
 /// A preset overrides a scene's timed edits. But an edit made while playing also stays in the
 /// preset, so a preset that holds the last edit's value lets the edits play as they were made.
-pub(super) fn plan(scene: Arc<Scene>, mut values: Values, hz: Option<u32>) -> Result<Plan, String> {
-    for (id, last) in last_edits(&scene, &values) {
+pub(super) fn plan(scene: Arc<Scene>, values: Values, hz: Option<u32>) -> Result<Plan, String> {
+    let values = released(&scene, values);
+    Plan::new(scene, values, hz)
+}
+
+pub(super) fn released(scene: &Scene, mut values: Values) -> Values {
+    for (id, last) in last_edits(scene, &values) {
         if *values.get(id) == last {
             values.set(id, values.registry().get(id).default.clone(), Origin::Default);
         }
     }
-    Plan::new(scene, values, hz)
+    values
 }
 
 fn last_edits(scene: &Scene, values: &Values) -> BTreeMap<CVarId, Value> {

@@ -5,7 +5,7 @@ use super::files::Files;
 use super::open_preset::OpenPreset;
 use super::open_scene::OpenScene;
 use super::times::Times;
-use super::{Command, Document, Input, Notice, Player, Question};
+use super::{Command, Document, Input, Notice, Player, Question, Study, Subject};
 use crate::cvar::{CVarId, Values};
 use crate::mechanics::registry;
 use crate::preset::shipped;
@@ -27,6 +27,9 @@ pub(crate) struct Workspace {
     pub player: Player,
     pub files: Files,
     pub times: Times,
+    /// The last one that was started.
+    pub study: Option<Study>,
+    wake: Waker,
     /// The value of every CVar as the user sees it.
     pub values: Values,
     /// The last thing worth saying.
@@ -45,6 +48,8 @@ impl Workspace {
         let plan = document.plan(None, document.values()).expect("a built-in scene is within the limits");
         Self {
             player: Player::new(plan, &wake),
+            study: None,
+            wake: wake.clone(),
             files: Files::new(wake, folder.map(|folder| folder.join("recovery")).as_deref()),
             times: Times::open(folder.map(|folder| folder.join("times.ron"))),
             values: document.values(),
@@ -58,6 +63,10 @@ impl Workspace {
     pub fn apply(&mut self, command: Command) {
         let is_playback = matches!(command, Command::Playback(_));
         let input = self.player.input();
+        if !is_playback && !matches!(command, Command::Export(..) | Command::Answer(_) | Command::CancelStudy)
+        {
+            self.document.trial = None;
+        }
         if !is_playback && self.notice.as_ref().is_some_and(|notice| notice.tone == Tone::Alarm) {
             self.notice = None;
         }
@@ -111,6 +120,23 @@ impl Workspace {
             }
             Command::Playback(playback) => self.player.apply(playback, document)?,
             Command::UseInput(input) => self.player.use_input(input, document)?,
+            Command::StartStudy(inquiry) => {
+                self.player.end_hand(document);
+                self.study = Some(Study::start(inquiry, self.player.setup(document)?, self.wake.clone())?);
+            }
+            Command::CancelStudy => self.study.iter().for_each(Study::cancel),
+            Command::Try(trial) => {
+                self.player.end_hand(document);
+                document.trial = trial;
+            }
+            Command::Adopt(trial) => {
+                document.adopt(&trial)?;
+                self.say(Tone::Good, "Applied. Undo takes it back");
+            }
+            Command::Export(name, bytes) => {
+                self.files.export = (name, bytes);
+                self.save(Subject::Export)?;
+            }
             Command::NewPreset => self.new_preset(),
             Command::Open(place) => self.open(&place)?,
             Command::OpenAll(places) => self.open_all(places)?,
@@ -138,9 +164,9 @@ impl Workspace {
 
     fn set_tick_rate(&mut self, hz: u32) -> Result<(), String> {
         self.player.end_hand(&mut self.document);
-        let old = self.document.hz.replace(hz);
+        let old = self.document.content.hz.replace(hz);
         let fits = self.player.plan(&self.document, self.document.values());
-        fits.map(drop).inspect_err(|_| self.document.hz = old)
+        fits.map(drop).inspect_err(|_| self.document.content.hz = old)
     }
 
     /// The next edit starts a new undo step.
@@ -171,10 +197,16 @@ impl Workspace {
 
     /// Shows the run of the document as it stands, if that is ready within `wait`.
     pub fn catch_up(&mut self, wait: Duration) {
-        if std::mem::take(&mut self.is_edited)
-            && let Err(text) = self.player.follow(&self.document)
-        {
-            self.say(Tone::Alarm, text);
+        if std::mem::take(&mut self.is_edited) {
+            if let Err(text) = self.player.follow(&self.document) {
+                self.say(Tone::Alarm, text);
+            }
+            if let Some(study) = &mut self.study {
+                study.compare_with(self.player.setup(&self.document).ok());
+            }
+        }
+        if let Some(study) = &mut self.study {
+            study.collect(if wait > REPLAY_WAIT { wait } else { Duration::ZERO });
         }
         let revision = self.player.revision;
         self.player.collect(Instant::now() + wait);

@@ -15,6 +15,7 @@ pub(super) enum Icon {
     Loop,
     Measure,
     Fit,
+    Sweep,
     Follow,
     Reset,
     Close,
@@ -66,6 +67,10 @@ impl Icon {
                 for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
                     line(&[(2.0 * x, 5.0 * y), (5.0 * x, 5.0 * y), (5.0 * x, 2.0 * y)]);
                 }
+            }
+            Self::Sweep => {
+                line(&[(-5.0, -5.0), (-5.0, 5.0), (5.0, 5.0)]);
+                line(&[(-2.5, 2.0), (0.0, -2.0), (2.0, 0.0), (5.0, -4.5)]);
             }
             Self::Follow => {
                 painter.circle_stroke(centre, 5.2, stroke);

@@ -7,6 +7,7 @@ use super::panels::dialogs::Dialogs;
 use super::panels::events::EventLog;
 use super::panels::palette::CommandPalette;
 use super::panels::scene::ScenePanel;
+use super::panels::study::StudyPanel;
 use super::panels::top_bar::TopBar;
 use super::panels::{compare, help, metrics, queries};
 use super::remembered::Remembered;
@@ -21,6 +22,7 @@ pub(super) struct Panels {
     pub top_bar: TopBar,
     pub cvars: CVarPanel,
     pub scene: ScenePanel,
+    pub study: StudyPanel,
     pub events: EventLog,
     pub viewport: Viewport,
     pub timeline: Timeline,
@@ -45,6 +47,7 @@ impl Panels {
             top_bar: TopBar::new(),
             cvars: CVarPanel::default(),
             scene: ScenePanel::default(),
+            study: StudyPanel::default(),
             events: EventLog::default(),
             viewport: Viewport::new(creation.wgpu_render_state.as_ref(), stored.layers.clone()),
             timeline: Timeline::new(stored.lanes.clone()),
@@ -64,7 +67,7 @@ impl Panels {
         let (frame, size) = (Frame::new().fill(theme::of(ui).panel), ui.available_size());
         let bar = |panel: Panel| panel.frame(frame).resizable(false).exact_size(theme::BAR);
         let side =
-            |panel: Panel, width| panel.frame(frame).default_size(width).size_range(260.0..=size.x * 0.33);
+            |panel: Panel, width| panel.frame(frame).default_size(width).size_range(260.0..=size.x * 0.38);
         let lower = |id, share: f32| {
             let heights = 110.0..=(size.y - 220.0).max(110.0);
             Panel::bottom(id).frame(frame).resizable(true).default_size(size.y * share).size_range(heights)
@@ -73,7 +76,13 @@ impl Panels {
 
         bar(Panel::top("top bar")).show(ui, |ui| self.top_bar.show(ui, cx));
         bar(Panel::bottom("console")).show(ui, |ui| self.console.show(ui, cx));
-        side(Panel::left("inputs"), 340.0 + 1.3 * extra_width).show(ui, |ui| self.show_inputs(tight(ui), cx));
+        // A study's picture wants more room, so it has a width of its own.
+        let (id, width) = if cx.focus.input_tab == InputTab::Study {
+            ("study", 420.0 + 3.0 * extra_width)
+        } else {
+            ("inputs", 340.0 + 1.3 * extra_width)
+        };
+        side(Panel::left(id), width).show(ui, |ui| self.show_inputs(tight(ui), cx));
         side(Panel::right("results"), 284.0 + extra_width).show(ui, |ui| {
             lower("reasons", 0.45).show(tight(ui), |ui| self.show_reasons(tight(ui), cx));
             CentralPanel::no_frame().show(ui, |ui| Self::show_results(tight(ui), cx));
@@ -89,10 +98,11 @@ impl Panels {
     }
 
     fn show_inputs(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        Action::tabs(ui, cx, &[Action::ShowCVars, Action::ShowScene]);
+        Action::tabs(ui, cx, &[Action::ShowCVars, Action::ShowScene, Action::ShowStudy]);
         match cx.focus.input_tab {
             InputTab::CVars => self.cvars.show(ui, cx),
             InputTab::Scene => self.scene.show(ui, cx),
+            InputTab::Study => self.study.show(ui, cx),
         }
     }
 

@@ -25,9 +25,16 @@ impl Editor {
                 self.focus.input_tab = InputTab::CVars;
                 self.panels.cvars.reveal(id);
             }
+            Request::Sweep(name) => {
+                self.focus.input_tab = InputTab::Study;
+                if let Some(inquiry) = self.panels.study.sweep_over(&name, &self.workspace) {
+                    self.workspace.apply(Command::StartStudy(inquiry));
+                }
+            }
+            Request::Refuse(cause) => self.workspace.say(crate::record::Tone::Alarm, cause),
             Request::Select(selection) => {
                 self.focus.selection = selection;
-                if selection.is_some() {
+                if selection.is_some() && self.focus.input_tab != InputTab::Study {
                     self.focus.input_tab = InputTab::Scene;
                 }
             }
@@ -134,6 +141,7 @@ impl Editor {
             Action::FitTime => return panels.timeline.fit(),
             Action::ShowCVars => return focus.input_tab = InputTab::CVars,
             Action::ShowScene => return focus.input_tab = InputTab::Scene,
+            Action::ShowStudy => return focus.input_tab = InputTab::Study,
             Action::ShowMetrics => return focus.result_tab = ResultTab::Metrics,
             Action::ShowCompare => return focus.result_tab = ResultTab::Compare,
             Action::ShowEvents => return focus.reason_tab = ReasonTab::Events,

@@ -11,6 +11,10 @@ pub(super) enum Request {
     Action(Action),
     /// Scrolls to a CVar's row.
     Reveal(CVarId),
+    /// Adds a CVar or a number of the scene to the sweep, by name.
+    Sweep(String),
+    /// Says why what was typed cannot be used.
+    Refuse(String),
     Select(Option<Selection>),
     /// Shows one of the current tick's queries alone.
     Isolate(Option<usize>),
@@ -48,6 +52,7 @@ pub(super) enum InputTab {
     #[default]
     CVars,
     Scene,
+    Study,
 }
 
 /// How the run came out.

@@ -66,7 +66,7 @@ static DARK: Palette = Palette {
     ghost: hex(0xc79bff),
     curves: [hex(0x5b9dff), hex(0xf2a35e), hex(0x52cc91)],
     axes: [hex(0xff6b70), hex(0x52cc91), hex(0x5b9dff)],
-    sky: hex(0x0e1014),
+    sky: hex(0x191c23),
     ground: hex(0x30343d),
     fixed: hex(0x5a6170),
     built: hex(0x8f8676),

@@ -210,6 +210,7 @@ pub(super) fn typed(ui: &mut Ui, name: &str, shown: &str, align: Align) -> (Resp
     let field = TextEdit::singleline(&mut text)
         .id(id)
         .align(Align2([align, Align::Center]))
+        .margin(Margin::symmetric(3, 2))
         .text_color(theme::of(ui).strong);
     let response = ui.add(field.desired_width(ui.available_width())).accessible_name(name);
     if response.gained_focus() {

@@ -15,6 +15,8 @@ pub(crate) struct Mechanic {
     pub cvar_groups: &'static [&'static str],
     pub controls: &'static [Control],
     pub view: View,
+    /// The CVars of a first sweep that is worth seeing, and its metric.
+    pub first_study: (&'static [&'static str], &'static str),
     pub contest: Option<Contest>,
 }
 
@@ -54,8 +56,16 @@ pub(crate) struct View {
     /// How far it looks down.
     pub pitch_deg: f32,
     pub distance_cm: f32,
-    /// Makes the yaw turn with the actor, and sway by this signal.
-    pub chase: Option<usize>,
+    pub follows: Follows,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Follows {
+    Actor,
+    /// The yaw turns with the actor, and sways by this signal.
+    Chase(usize),
+    /// The whole scene is always in view.
+    Nothing,
 }
 
 /// The scene that an actor is put into.

@@ -109,6 +109,13 @@ impl Body {
         (self.at.into(), yaw * DQuat::from_rotation_y(-self.pitch.to_radians()))
     }
 
+    /// After a change from `old`: a step that is made higher grows from the floor, not from its middle.
+    pub fn keep_base(&mut self, old: &Shape) {
+        if self.pitch == 0.0 {
+            self.at[2] += (self.shape.size().z - old.size().z) / 2.0;
+        }
+    }
+
     pub fn matter(&self) -> Matter {
         match self.kind {
             BodyKind::Prop { mass_kg } => Matter::Loose { mass_kg },

@@ -74,3 +74,12 @@ pub(crate) fn rounded(number: f64, decimals: usize) -> String {
     };
     if trimmed == "-0" { "0" } else { trimmed }.to_owned()
 }
+
+/// A user's text as a CSV cell that a spreadsheet will not run as a formula.
+pub(crate) fn inert(text: &str) -> String {
+    if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
+}

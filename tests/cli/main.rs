@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod commands;
+mod studies;
 
 use std::path::PathBuf;
 use std::process::Command;

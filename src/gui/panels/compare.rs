@@ -77,7 +77,7 @@ fn tables(ui: &mut Ui, cx: &mut Cx, baseline: &Baseline) {
         Some(None) => widgets::hint(ui, "The runs are the same on every tick."),
         None => widgets::hint(ui, "The baseline replays once you stop playing by hand."),
     }
-    heading(ui, "Values");
+    heading(ui, "Values", ["A", "B"]);
     for change in &values {
         let row = change_row(ui, change, Sense::click(), Value::to_string)
             .on_hover_text(format!("Show {}", change.name));
@@ -86,7 +86,7 @@ fn tables(ui: &mut Ui, cx: &mut Cx, baseline: &Baseline) {
         }
     }
     if let Some(comparison) = comparison.filter(|comparison| !comparison.metrics.is_empty()) {
-        heading(ui, "Metrics");
+        heading(ui, "Metrics", ["A", "B"]);
         for change in &comparison.metrics {
             change_row(ui, change, Sense::hover(), |value| widgets::number(*value))
                 .on_hover_text(&change.name);
@@ -97,14 +97,19 @@ fn tables(ui: &mut Ui, cx: &mut Cx, baseline: &Baseline) {
 const VALUE_WIDTH: f32 = 56.0;
 const UNIT_WIDTH: f32 = 34.0;
 
-fn heading(ui: &mut Ui, title: &str) {
+pub(super) fn heading(ui: &mut Ui, title: &str, [a, b]: [&str; 2]) {
     let (mut columns, palette) = (widgets::heading(ui, title), theme::of(ui));
     columns.right(UNIT_WIDTH);
-    widgets::text(ui, columns.right(VALUE_WIDTH), Align::Max, "B", theme::BODY, palette.accent);
-    widgets::text(ui, columns.right(VALUE_WIDTH), Align::Max, "A", theme::BODY, palette.ghost);
+    widgets::text(ui, columns.right(VALUE_WIDTH), Align::Max, b, theme::BODY, palette.accent);
+    widgets::text(ui, columns.right(VALUE_WIDTH), Align::Max, a, theme::BODY, palette.ghost);
 }
 
-fn change_row<T>(ui: &mut Ui, change: &Change<T>, sense: Sense, show: impl Fn(&T) -> String) -> Response {
+pub(super) fn change_row<T>(
+    ui: &mut Ui,
+    change: &Change<T>,
+    sense: Sense,
+    show: impl Fn(&T) -> String,
+) -> Response {
     let [a, b] = [&change.a, &change.b].map(|side| side.as_ref().map_or("none".into(), &show));
     let row = widgets::row(ui, ROW - 2.0, sense, false, || format!("{}: {a} in A, {b} in B", change.name));
     if ui.is_rect_visible(row.rect) {

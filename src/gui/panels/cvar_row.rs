@@ -3,7 +3,7 @@
 use crate::cvar::{Bounds, CVarId, Declaration, Kind, Origin, Value};
 use crate::document::Command;
 use crate::gui::icons::Icon;
-use crate::gui::request::Cx;
+use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::record::Tone;
@@ -24,7 +24,13 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> b
         Origin::Preset(_) | Origin::CommandLine => Some(Tone::Info),
         Origin::Scene => Some(Tone::Alarm),
     };
-    if let Some(shape) = shape {
+    if ui.rect_contains_pointer(row.rect) && values.registry().is_built_in(id) {
+        let ui = &mut widgets::cell(ui, mark.translate(vec2(-7.0, 0.0)), Id::unique(("sweep", id)));
+        let button = widgets::icon_button(ui, Icon::Sweep, &format!("Sweep {}", cvar.name), false);
+        if button.on_hover_text("Sweep it: run the scene over its whole range").clicked() {
+            cx.ask(Request::Sweep(cvar.name.clone()));
+        }
+    } else if let Some(shape) = shape {
         Icon::Mark(shape).paint(ui.painter(), mark.left_center() + vec2(5.0, 0.0), palette.accent);
     }
     let is_flag = cvar.kind == Kind::Bool;
@@ -36,8 +42,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> b
     let colour = if *value == cvar.default { palette.text } else { palette.strong };
     widgets::text(ui, name, Align::Min, cvar.short_name(), theme::BODY, colour);
     let tooltip = || format!("{}, from: {origin}\n{}", cvar.name, cvar.help);
-    ui.interact(mark.union(name), ui.scope_id().with("name"), Sense::hover())
-        .on_hover_ui(|ui| _ = ui.label(tooltip()));
+    ui.interact(name, ui.scope_id().with("name"), Sense::hover()).on_hover_ui(|ui| _ = ui.label(tooltip()));
 
     let reset = columns.right(12.0).translate(vec2(-4.0, 0.0));
     if cx.workspace.document.preset.sets(id) {
@@ -70,7 +75,7 @@ fn editor(
         Kind::Float(bounds) | Kind::Int(bounds) => {
             let ui = &mut cell(columns.right(36.0), "unit");
             widgets::text(ui, ui.max_rect(), Align::Min, &cvar.unit, theme::SMALL, theme::of(ui).weak);
-            let field = columns.right(48.0);
+            let field = columns.right(56.0);
             let dragged = slider(&mut cell(columns.0, "slider"), cvar, bounds, value.number()?);
             typed(&mut cell(field, "field"), Align::Max)
                 .or(dragged.map(|number| Command::Set(id, Value::Float(number))))

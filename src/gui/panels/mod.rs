@@ -12,5 +12,6 @@ pub(super) mod palette;
 mod path_dialog;
 pub(super) mod queries;
 pub(super) mod scene;
+pub(super) mod study;
 pub(super) mod top_bar;
 mod why;

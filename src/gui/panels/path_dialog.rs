@@ -36,6 +36,7 @@ fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) 
             (place, Subject::Take) => {
                 (None, format!("{}-take.scene.ron", place.title().split('.').next().unwrap_or_default()))
             }
+            (Place::BuiltIn(name), Subject::Export) => (None, name),
             (Place::BuiltIn(name), Subject::Preset) => (None, format!("my-{name}.ron")),
             (Place::BuiltIn(name), _) => (None, format!("my-{name}.scene.ron")),
             (place, _) => (place.path().map(PathBuf::from), place.title()),

@@ -4,6 +4,7 @@ mod keyboard;
 mod mechanics;
 mod picture;
 mod scene;
+mod study;
 mod timeline;
 mod tuning;
 

@@ -36,7 +36,7 @@ impl Axis {
 
     /// Whether several ticks share each point across the screen.
     pub fn is_dense(&self, recording: &Recording) -> bool {
-        self.span_sec() * f64::from(recording.hz) > 1.5 * f64::from(self.x.span())
+        self.span_sec() * f64::from(recording.hz) > 3.5 * f64::from(self.x.span())
     }
 
     /// Unbroken stretches of a signal. Each bucket gives its lowest and highest value, so there are

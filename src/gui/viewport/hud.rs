@@ -2,7 +2,7 @@
 
 use super::Layers;
 use super::overlays::{Style, TRAIL};
-use crate::document::Input;
+use crate::document::{Command, Input};
 use crate::gui::action::Action;
 use crate::gui::icons::Icon;
 use crate::gui::panels::queries::verdict_name;
@@ -28,6 +28,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, rect: Rect, layers: &mut Layers) {
     show_checklist(ui, cx, inner.translate(vec2(0.0, 30.0)));
     show_legend(ui, cx, inner);
     show_banners(ui, cx, inner);
+    show_trial(ui, cx, inner);
 }
 
 fn show_controls(ui: &mut Ui, cx: &mut Cx, inner: Rect, layers: &mut Layers) {
@@ -110,6 +111,9 @@ fn show_checklist(ui: &Ui, cx: &Cx, inner: Rect) {
 fn show_legend(ui: &Ui, cx: &Cx, inner: Rect) {
     let palette = theme::of(ui);
     let mut foot = Columns(inner.with_min_y(inner.bottom() - LINE - 4.0));
+    if cx.workspace.player.recording().catalog.overlays.is_empty() {
+        return show_keys(ui, cx, foot.0);
+    }
     let mut columns = Columns(plate(ui, foot.left(246.0)));
     for verdict in [Verdict::Accepted, Verdict::Filtered, Verdict::Missed] {
         let (style, sample) = (Style::of(verdict, palette), columns.left(24.0));
@@ -180,4 +184,33 @@ fn show_banners(ui: &Ui, cx: &Cx, inner: Rect) {
             .widget_info(|| WidgetInfo::labeled(Role::Alert, true, &text));
         top = place.bottom() + 4.0;
     }
+}
+
+/// Says that the run on show is a study's, and not the document's own.
+fn show_trial(ui: &mut Ui, cx: &mut Cx, inner: Rect) {
+    let Some(trial) = &cx.workspace.document.trial else {
+        return;
+    };
+    let (bar, palette) = (
+        Rect::from_x_y_ranges(inner.x_range(), inner.bottom() - 70.0..=inner.bottom() - 40.0),
+        theme::of(ui),
+    );
+    ui.painter().rect(bar, 5.0, palette.wash(palette.accent), (1.0, palette.accent), StrokeKind::Inside);
+    let mut columns = Columns(bar.shrink2(vec2(PAD, 0.0)));
+    let buttons = &mut widgets::cell(ui, columns.right(108.0), Id::unique("trial"));
+    if buttons.button("Apply").on_hover_text("Make these values your own; Undo takes it back").clicked() {
+        cx.ask(Command::Adopt(trial.clone()));
+    }
+    if buttons.button("Back").on_hover_text("Show the run with your own values again").clicked() {
+        cx.ask(Command::Try(None));
+    }
+    let values: Vec<_> = trial.iter().map(|(knob, value)| format!("{} {value}", knob.short_name())).collect();
+    widgets::text(
+        ui,
+        columns.0,
+        Align::Min,
+        &format!("Trying {}", values.join(", ")),
+        theme::BODY,
+        palette.strong,
+    );
 }

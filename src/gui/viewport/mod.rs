@@ -17,6 +17,7 @@ use super::remembered::Toggles;
 use super::request::Cx;
 use super::theme;
 use crate::document::Workspace;
+use crate::mechanics::actor::Follows;
 use crate::record::{Query, Role};
 use eframe::egui::{self, Color32, PointerButton, Rect, Response, Sense, Ui, WidgetInfo, pos2};
 use eframe::egui_wgpu::RenderState;
@@ -160,6 +161,15 @@ impl Viewport {
             return;
         }
         let player = &cx.workspace.player;
+        let follows = player.run().plan().mechanic().view.follows;
+        if follows == Follows::Nothing {
+            if response.hovered() && ui.input(|input| input.is_scrolling()) {
+                cx.ask(Action::Follow);
+            }
+            let solids = solids::gather(player, theme::ANY);
+            let fixed = solids.iter().filter(|solid| solid.finish == Finish::Ground);
+            return self.frame(fixed.flat_map(|solid| solids::corners(&solid.figure)));
+        }
         let figures = player.recording().figures(player.tick()).iter();
         let centres: Vec<_> = figures
             .filter(|figure| matches!(figure.role, Role::Actor | Role::Held))
@@ -169,9 +179,7 @@ impl Viewport {
             let share =
                 if player.transport.is_playing { 1.0 - (-FOLLOW_PER_SEC * frame_sec).exp() } else { 1.0 };
             let mut centre = centres.iter().sum::<Vec3>() / centres.len() as f32;
-            if let Some((sway, actor)) =
-                player.run().plan().mechanic().view.chase.zip(player.recording().actor(player.tick()))
-            {
+            if let (Follows::Chase(sway), Some(actor)) = (follows, player.recording().actor(player.tick())) {
                 let ahead = actor.rotation() * Vec3::X;
                 let sway_deg = player.recording().signals[sway].get(player.tick()).unwrap_or(0.0);
                 let wanted_deg = ahead.truncate().to_angle().to_degrees() + sway_deg + self.chase_offset_deg;

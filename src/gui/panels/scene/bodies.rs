@@ -103,10 +103,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, index: usize) {
     if toggle.accessible_name("Body is a light").on_hover_text("Building needs a light nearby").changed() {
         body.light = is_light.then_some(1.0);
     }
-    // A step that is made higher grows from the floor, not from its middle.
-    if body.pitch == 0.0 {
-        body.at[2] += (body.shape.size().z - old.shape.size().z) / 2.0;
-    }
+    body.keep_base(&old.shape);
     if body != *old {
         edit(cx, |scene| scene.bodies[index] = body);
     }

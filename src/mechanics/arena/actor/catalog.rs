@@ -1,6 +1,6 @@
 //! What the arena records, how it is shown, and its decisions in their own words.
 
-use crate::mechanics::actor::{Control, Mechanic, View};
+use crate::mechanics::actor::{Control, Follows, Mechanic, View};
 use crate::record::{Band, Catalog, Metric, Plot, Signal, State, Tone, rules, table};
 use crate::scene::Press;
 
@@ -55,6 +55,7 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
     ],
     cvar_groups: &["Arena"],
     controls: &[Control::Run, Control::Press(Press::Jump, "jump"), Control::Action("throw")],
-    view: View { yaw_deg: 90.0, pitch_deg: 4.0, distance_cm: 1900.0, chase: None },
+    view: View { yaw_deg: 90.0, pitch_deg: 4.0, distance_cm: 1900.0, follows: Follows::Nothing },
+    first_study: (&["Arena.EnemySpeed", "Arena.ShotRange"], "kills"),
     contest: None,
 };

@@ -1,6 +1,6 @@
 //! What building records, how it is shown, and its decisions in their own words.
 
-use crate::mechanics::actor::{Control, Mechanic, View};
+use crate::mechanics::actor::{Control, Follows, Mechanic, View};
 use crate::mechanics::walk;
 use crate::record::{Band, Catalog, Guide, Metric, Overlay, Plot, Rule, Signal, State, Tone, rules, table};
 use crate::scene::Press;
@@ -143,6 +143,7 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
         Control::Press(Press::SwitchLight, "switch a light"),
         Control::Press(Press::SwitchAuthority, "switch authority"),
     ],
-    view: View { yaw_deg: 70.0, pitch_deg: 42.0, distance_cm: 2100.0, chase: None },
+    view: View { yaw_deg: 70.0, pitch_deg: 42.0, distance_cm: 1750.0, follows: Follows::Actor },
+    first_study: (&["Build.MinUpDot", "Build.ExtentScale"], "placed"),
     contest: None,
 };

@@ -1,7 +1,7 @@
 //! What carrying records and how it is shown.
 
 use super::reasons;
-use crate::mechanics::actor::{Control, Mechanic, View};
+use crate::mechanics::actor::{Control, Follows, Mechanic, View};
 use crate::mechanics::walk;
 use crate::record::{Band, Catalog, Guide, Metric, Overlay, Plot, Signal, State, Tone, table};
 
@@ -109,6 +109,7 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
     metrics: METRICS,
     cvar_groups: &["Carry", "Move"],
     controls: &[Control::Walk, Control::Spin],
-    view: View { yaw_deg: 62.0, pitch_deg: 32.0, distance_cm: 680.0, chase: None },
+    view: View { yaw_deg: 62.0, pitch_deg: 32.0, distance_cm: 680.0, follows: Follows::Actor },
+    first_study: (&["Carry.WallBounce", "Carry.ContactResetSec"], "impacts"),
     contest: None,
 };

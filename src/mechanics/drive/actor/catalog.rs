@@ -1,6 +1,6 @@
 //! What driving records, how it is shown, and its decisions in their own words.
 
-use crate::mechanics::actor::{Contest, Control, Mechanic, View};
+use crate::mechanics::actor::{Contest, Control, Follows, Mechanic, View};
 use crate::record::{Band, Catalog, Guide, Metric, Overlay, Plot, Signal, State, Tone, rules, table};
 use crate::scene::Press;
 
@@ -47,7 +47,7 @@ table! { Layer in OVERLAYS: Overlay {
 }}
 
 rules! { in EVENTS:
-    RAIL_IMPACT = "rail_impact" / "too_fast_to_push", Alarm,
+    RAIL_IMPACT = "rail_impact" / "hit", Alarm,
         "hits {body} at {0:0} cm/s and {1:0} deg; {2:0} cm/s is left", ["Drive.RailBounce", "Drive.RailSpeedLoss", "Drive.RailFriction"];
     WATCH_STARTED = "watch_started" / "pushing_a_rail", Info,
         "the watch starts: throttle down, brake up, touching {body}", ["Recovery.WaitSec", "Recovery.MoveThreshold"];
@@ -58,7 +58,7 @@ rules! { in EVENTS:
     THROTTLE_UP = "watch_reset" / "throttle_up", Good, "not stuck after {0:2} s: the throttle is up", [];
     BRAKING = "watch_reset" / "braking", Good, "not stuck after {0:2} s: the brake is down", [];
     NOT_RACING = "watch_reset" / "not_racing", Good, "the watch ends after {0:2} s: the race is over", [];
-    WARNING = "warning" / "waited", Caution,
+    WARNING = "warning" / "returning_to_road", Caution,
         "the notice shows: {0:2} s stuck, and {1} cm from the anchor is within the threshold, {2} cm",
         ["Recovery.WaitSec", "Recovery.MoveThreshold"];
     RECOVERY = "recovery" / "stuck", Alarm,
@@ -103,6 +103,12 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
     metrics: METRICS,
     cvar_groups: &["Recovery", "Drive"],
     controls: &[Control::Drive, Control::Press(Press::Retry, "retry")],
-    view: View { yaw_deg: 0.0, pitch_deg: 19.0, distance_cm: 1250.0, chase: Some(Sig::Sway as usize) },
+    view: View {
+        yaw_deg: 0.0,
+        pitch_deg: 19.0,
+        distance_cm: 1250.0,
+        follows: Follows::Chase(Sig::Sway as usize),
+    },
+    first_study: (&["Recovery.WaitSec", "Recovery.MoveThreshold"], "recoveries"),
     contest: Some(Contest { clock: Sig::Clock as usize, time: "race_sec", recoveries: "recoveries" }),
 };

@@ -1,6 +1,6 @@
 //! What parkour records, how it is shown, and its decisions in their own words.
 
-use crate::mechanics::actor::{Control, Mechanic, View};
+use crate::mechanics::actor::{Control, Follows, Mechanic, View};
 use crate::mechanics::walk;
 use crate::record::{Band, Catalog, Guide, Metric, Overlay, Plot, Rule, Signal, State, Tone, rules, table};
 use crate::scene::Press;
@@ -125,6 +125,7 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
     ],
     cvar_groups: &["Parkour", "Move"],
     controls: &[Control::Walk, Control::Action("climb"), Control::Press(Press::Attack, "attack")],
-    view: View { yaw_deg: 48.0, pitch_deg: 34.0, distance_cm: 950.0, chase: None },
+    view: View { yaw_deg: 48.0, pitch_deg: 34.0, distance_cm: 950.0, follows: Follows::Actor },
+    first_study: (&["Parkour.MaxDistance", "Parkour.MaxHeight"], "accepted"),
     contest: None,
 };

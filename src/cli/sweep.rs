@@ -1,0 +1,43 @@
+use super::options::StudyFlags;
+use super::{Outcome, Result, output, progress};
+use crate::study::sweep::{Grid, Table};
+use crate::text::FileError;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    study: StudyFlags,
+    /// The file to write, with a row for each run
+    #[arg(long, value_name = "FILE.csv")]
+    out: PathBuf,
+}
+
+pub(super) fn main(Arguments { study, out: path }: Arguments, out: &mut impl std::io::Write) -> Result {
+    let experiment = study.experiment(study.values.values()?)?;
+    let grid = Grid::of(&experiment)?;
+    let unwritable = |error| FileError::new(path.display(), format!("cannot write it: {error}"));
+    let mut table =
+        std::fs::File::create(&path).and_then(|file| Table::new(file, &experiment)).map_err(unwritable)?;
+    let (mut rows, mut failing) = (0, 0);
+    let written = progress::watch(grid.runs, study.threads, |monitor| {
+        grid.stream(&experiment, monitor, |batch| {
+            for (run, outcome) in batch {
+                table.add(&grid.point(&experiment, run), &outcome)?;
+                (rows, failing) = (rows + 1, failing + usize::from(!outcome.failures.is_empty()));
+            }
+            table.flush()
+        })
+    });
+    written?.map_err(unwritable)?;
+    match study.json {
+        true => output::json(out, &serde_json::json!({"runs": grid.runs, "rows": rows, "failing": failing}))?,
+        false => writeln!(
+            out,
+            "{rows} of {} runs are in {}; {failing} fail the scene's checks",
+            grid.runs,
+            path.display()
+        )?,
+    }
+    Ok(if rows < grid.runs { Outcome::Interrupted } else { Outcome::Success })
+}

@@ -1,0 +1,247 @@
+//! What a study is to vary, and what it is to look for.
+
+use super::Mode;
+use crate::cvar::Kind;
+use crate::document::Inquiry;
+use crate::gui::icons::Icon;
+use crate::gui::request::{Cx, Request, Selection};
+use crate::gui::theme::{self, ROW};
+use crate::gui::widgets::{self, Columns};
+use crate::mechanics::actor::Mechanic;
+use crate::study::{Domain, Knob, Setup, Vary};
+use eframe::egui::{Align, Id, Sense, Ui, vec2};
+
+const FIELD_WIDTH: f32 = 58.0;
+const SAMPLES: [usize; 4] = [64, 256, 1024, 4096];
+
+#[derive(Default)]
+pub(super) struct Form {
+    /// What it was filled in for.
+    mechanic: Option<&'static Mechanic>,
+    pub swept: Vec<Vary>,
+    ranked: Vec<Vary>,
+    solved: Vec<Vary>,
+    /// Each metric with its value as it was typed.
+    targets: Vec<(&'static str, String)>,
+    pub metric: &'static str,
+    samples: usize,
+}
+
+fn cvar_names(setup: &Setup, mechanic: &Mechanic) -> Vec<String> {
+    let of_group = |group: &&str| {
+        let names = setup.values.registry().iter().map(|(_, cvar)| cvar.name.clone());
+        names.filter(|name| name.split('.').next() == Some(group)).collect::<Vec<_>>()
+    };
+    mechanic.cvar_groups.iter().flat_map(of_group).collect()
+}
+
+/// A row with a name and a button that removes it. Returns the room between, unless that was pressed.
+fn removable(ui: &mut Ui, name: &str, shown: &str) -> Option<Columns> {
+    let row = widgets::row(ui, ROW, Sense::hover(), false, || format!("{name} in the study"));
+    let mut columns = Columns::of(&row);
+    let cell = &mut widgets::cell(ui, columns.right(ROW - 2.0), Id::unique(("leave out", name)));
+    let is_removed = widgets::icon_button(cell, Icon::Close, &format!("Leave out {name}"), false)
+        .on_hover_text("Leave it out")
+        .clicked();
+    let label = columns.left((columns.0.width() - 3.0 * FIELD_WIDTH - 36.0).max(90.0));
+    widgets::text(ui, label, Align::Min, shown, theme::BODY, theme::of(ui).text);
+    (!is_removed).then_some(columns)
+}
+
+fn field(
+    ui: &mut Ui,
+    columns: &mut Columns,
+    width: f32,
+    (name, help): (&str, &str),
+    shown: &str,
+) -> Option<String> {
+    let cell = &mut widgets::cell(
+        ui,
+        columns.left(width).shrink2(vec2(2.0, 0.0)),
+        Id::unique(("study field", name)),
+    );
+    let (response, text) = widgets::typed(cell, name, shown, Align::Max);
+    response.on_hover_text(help);
+    text
+}
+
+/// Returns whether it stays.
+fn show_vary(ui: &mut Ui, cx: &mut Cx, vary: &mut Vary, has_steps: bool) -> bool {
+    let name = vary.knob.name().to_owned();
+    let Some(mut columns) = removable(ui, &name, vary.knob.short_name()) else {
+        return false;
+    };
+    let spec = match &vary.domain {
+        Domain::List(values) => {
+            let shown = values.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+            field(
+                ui,
+                &mut columns,
+                3.0 * FIELD_WIDTH,
+                (&format!("{name} list"), "Values between commas, or FROM:TO:STEPS"),
+                &shown,
+            )
+        }
+        Domain::Range { low, high, steps } => {
+            let (mut parts, mut typed) = ([low.to_string(), high.to_string(), steps.to_string()], None);
+            let helps = [
+                ("from", "The lowest value, or a list of values between commas"),
+                ("to", "The highest value"),
+                ("steps", "How many values"),
+            ];
+            for (index, (part, help)) in helps.into_iter().enumerate().take(2 + usize::from(has_steps)) {
+                if let Some(text) =
+                    field(ui, &mut columns, FIELD_WIDTH, (&format!("{name} {part}"), help), &parts[index])
+                {
+                    parts[index].clone_from(&text);
+                    typed = Some(if text.contains(',') { text } else { parts.join(":") });
+                }
+                if index == 1 {
+                    widgets::text(
+                        ui,
+                        columns.left(36.0),
+                        Align::Min,
+                        &vary.knob.declaration.unit,
+                        theme::SMALL,
+                        theme::of(ui).weak,
+                    );
+                }
+            }
+            typed
+        }
+    };
+    match spec.map(|spec| Vary::over(vary.knob.clone(), &spec)) {
+        Some(Ok(new)) => *vary = new,
+        Some(Err(cause)) => cx.ask(Request::Refuse(cause)),
+        None => {}
+    }
+    true
+}
+
+impl Form {
+    /// Fills it in anew when the scene is of another mechanic.
+    pub fn suit(&mut self, setup: &Setup) {
+        let mechanic = setup.scene.actor.blueprint().mechanic();
+        if self.mechanic.is_some_and(|old| std::ptr::eq(old, mechanic)) {
+            return;
+        }
+        let whole = |name: &str| Vary::parse(name, setup).ok();
+        let is_number = |vary: &Vary| matches!(vary.knob.declaration.kind, Kind::Float(_) | Kind::Int(_));
+        let (cvars, metric) = mechanic.first_study;
+        *self = Self {
+            mechanic: Some(mechanic),
+            swept: cvars.iter().filter_map(|name| whole(name)).collect(),
+            ranked: cvar_names(setup, mechanic)
+                .iter()
+                .filter_map(|name| whole(name))
+                .filter(is_number)
+                .collect(),
+            solved: Vec::new(),
+            targets: Vec::new(),
+            metric,
+            samples: SAMPLES[0],
+        };
+    }
+
+    fn varies(&mut self, mode: Mode) -> Option<&mut Vec<Vary>> {
+        match mode {
+            Mode::Sweep => Some(&mut self.swept),
+            Mode::Sensitivity => Some(&mut self.ranked),
+            Mode::Solve => Some(&mut self.solved),
+            Mode::Rates => None,
+        }
+    }
+
+    pub fn inquiry(&self, mode: Mode) -> Inquiry {
+        match mode {
+            Mode::Sweep => Inquiry::Sweep(self.swept.clone()),
+            Mode::Sensitivity => Inquiry::Sensitivity {
+                varies: self.ranked.clone(),
+                metric: self.metric.into(),
+                samples: self.samples,
+            },
+            Mode::Solve => Inquiry::Solve {
+                varies: self.solved.clone(),
+                targets: self.targets.iter().map(|(name, value)| format!("{name}={value}")).collect(),
+            },
+            Mode::Rates => Inquiry::Rates,
+        }
+    }
+
+    pub fn show_rows(&mut self, ui: &mut Ui, cx: &mut Cx, mode: Mode) {
+        if mode == Mode::Solve {
+            if self.targets.is_empty() || self.solved.is_empty() {
+                widgets::hint(
+                    ui,
+                    "Add a target, such as a settling time, and the values that may move to reach it.",
+                );
+            }
+            self.targets.retain_mut(|(metric, value)| {
+                let Some(mut columns) = removable(ui, metric, &format!("Target: {metric}")) else {
+                    return false;
+                };
+                let typed = field(
+                    ui,
+                    &mut columns,
+                    FIELD_WIDTH,
+                    (&format!("{metric} target"), "The value that it should have"),
+                    value,
+                );
+                typed.into_iter().for_each(|typed| *value = typed);
+                true
+            });
+        }
+        self.varies(mode)
+            .into_iter()
+            .for_each(|varies| varies.retain_mut(|vary| show_vary(ui, cx, vary, mode == Mode::Sweep)));
+    }
+
+    pub fn show_choices(&mut self, ui: &mut Ui, cx: &Cx, setup: &Setup, mode: Mode) {
+        let mechanic = setup.scene.actor.blueprint().mechanic();
+        let metrics = || mechanic.all_metrics().map(|metric| (metric.name, metric.name));
+        if let Some(varies) = self.varies(mode) {
+            // Made only while the menu is open.
+            let names = std::iter::once(()).flat_map(|()| {
+                let body = if let Some(Selection::Body(index)) = cx.focus.selection {
+                    Knob::of_body(&setup.scene, index)
+                } else {
+                    Vec::new()
+                };
+                let name = |knob: Knob| knob.name().to_owned();
+                let of_scene =
+                    ["hz".to_owned()].into_iter().chain(Knob::of_actor(&setup.scene).into_iter().map(name));
+                body.into_iter().map(name).chain(cvar_names(setup, mechanic)).chain(of_scene)
+            });
+            let unused = names
+                .filter(|name| varies.iter().all(|vary| vary.knob.name() != name))
+                .map(|name| (name.clone(), name));
+            let help = "A CVar, the tick rate, or a number of the actor. Select a body to be offered its numbers too";
+            let picked = widgets::choose(ui, ("Vary something", help), "Vary", unused);
+            varies.extend(picked.and_then(|name| Vary::parse(&name, setup).ok()));
+        }
+        if mode == Mode::Solve
+            && let Some(metric) =
+                widgets::choose(ui, ("Add a target", "A metric to aim for"), "Target", metrics())
+        {
+            self.targets.retain(|(other, _)| *other != metric);
+            self.targets
+                .push((metric, widgets::number(cx.workspace.player.run().metric(metric).unwrap_or(0.0))));
+        }
+        if matches!(mode, Mode::Sweep | Mode::Sensitivity) {
+            self.metric =
+                widgets::choose(ui, ("Metric", "What is measured in each run"), self.metric, metrics())
+                    .unwrap_or(self.metric);
+        }
+        if mode == Mode::Sensitivity {
+            let label = |samples| format!("{samples} samples");
+            let names = ("Samples", "More take longer, and narrow the intervals");
+            self.samples = widgets::choose(
+                ui,
+                names,
+                &label(self.samples),
+                SAMPLES.map(|samples| (label(samples), samples)),
+            )
+            .unwrap_or(self.samples);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Sweeps, sensitivity, solving and the tick-rate report.
+
+mod chart;
+mod curve;
+mod form;
+mod heat_map;
+mod reports;
+mod sweep;
+
+use crate::document::{Command, Findings, Inquiry, Study, Workspace};
+use crate::gui::request::Cx;
+use crate::gui::theme::{self, ROW};
+use crate::gui::widgets;
+use crate::study::Vary;
+use eframe::egui::{Button, ProgressBar, RichText, ScrollArea, Ui};
+use form::Form;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Mode {
+    #[default]
+    Sweep,
+    Sensitivity,
+    Solve,
+    Rates,
+}
+
+const MODES: [(Mode, &str, &str); 4] = [
+    (
+        Mode::Sweep,
+        "Sweep",
+        "Runs the scene over a range of values. One value gives a curve, and two give a map.",
+    ),
+    (
+        Mode::Sensitivity,
+        "Sensitivity",
+        "Ranks values by how much of a metric's variation each causes over its range.",
+    ),
+    (
+        Mode::Solve,
+        "Solve",
+        "Searches the ranges for values that give the targets and keep the scene's checks.",
+    ),
+    (
+        Mode::Rates,
+        "Tick rates",
+        "Runs the scene at 30, 60, 120 and 240 Hz, and flags what depends on the rate.",
+    ),
+];
+
+impl Mode {
+    fn of(inquiry: &Inquiry) -> Self {
+        match inquiry {
+            Inquiry::Sweep(_) => Self::Sweep,
+            Inquiry::Sensitivity { .. } => Self::Sensitivity,
+            Inquiry::Solve { .. } => Self::Solve,
+            Inquiry::Rates => Self::Rates,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(in crate::gui) struct StudyPanel {
+    mode: Mode,
+    form: Form,
+    view: sweep::View,
+}
+
+impl StudyPanel {
+    /// Starts the form again on this one thing.
+    pub fn sweep_over(&mut self, name: &str, workspace: &Workspace) -> Option<Inquiry> {
+        let setup = workspace.player.setup(&workspace.document).ok()?;
+        self.form.suit(&setup);
+        (self.mode, self.form.swept) = (Mode::Sweep, vec![Vary::parse(name, &setup).ok()?]);
+        self.view.picks_metric = true;
+        Some(self.form.inquiry(Mode::Sweep))
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let Ok(setup) = cx.workspace.player.setup(&cx.workspace.document) else {
+            return widgets::hint(ui, "This scene cannot be run as it is.");
+        };
+        self.form.suit(&setup);
+        widgets::padded(ui, |ui| {
+            ui.horizontal(|ui| {
+                for (mode, label, help) in MODES {
+                    if ui.add(Button::new(label).selected(self.mode == mode)).on_hover_text(help).clicked() {
+                        self.mode = mode;
+                    }
+                }
+            })
+        });
+        let study = cx.workspace.study.as_ref().filter(|study| Mode::of(&study.inquiry) == self.mode);
+        let height = ui.available_height() * if study.is_some() { 0.22 } else { 0.6 };
+        ScrollArea::vertical().id_salt("study form").max_height(height.max(4.0 * ROW)).show(ui, |ui| {
+            self.form.show_rows(ui, cx, self.mode);
+        });
+        widgets::padded(ui, |ui| ui.horizontal(|ui| self.show_controls(ui, cx, &setup, study)));
+        ui.separator();
+        let Some(study) = study else {
+            let help = MODES.iter().find(|(mode, ..)| *mode == self.mode).map_or("", |(.., help)| help);
+            return widgets::hint(ui, &format!("{help} Press Run."));
+        };
+        if study.is_stale {
+            let text = "Out of date: the scene or another value has changed since. Run it again.";
+            widgets::padded(ui, |ui| ui.colored_label(theme::of(ui).caution, text));
+        }
+        match &study.findings {
+            Findings::Pending if study.progress().is_some() => {}
+            Findings::Pending => widgets::hint(ui, "Cancelled."),
+            Findings::Sweep(grid, runs) => {
+                self.view.show(ui, cx, &mut self.form.metric, sweep::Swept { study, grid, runs })
+            }
+            Findings::Sensitivity(metric, ranking) => reports::ranking(ui, cx, study, *metric, ranking),
+            Findings::Solve(solution) => reports::solution(ui, cx, study, solution),
+            Findings::Rates(rows) => reports::rates(ui, rows),
+        }
+    }
+
+    fn show_controls(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx,
+        setup: &crate::study::Setup,
+        study: Option<&Study>,
+    ) {
+        let palette = theme::of(ui);
+        if let Some((done, runs)) = study.and_then(Study::progress) {
+            if ui.button("Stop").on_hover_text("Cancel it, and keep what a sweep has so far").clicked() {
+                cx.ask(Command::CancelStudy);
+            }
+            let bar = ProgressBar::new(done as f32 / runs as f32)
+                .text(format!("{done} of {runs} runs"))
+                .corner_radius(4);
+            ui.add(bar).accessible_name("Study progress");
+            return ui.ctx().request_repaint_after_secs(0.1);
+        }
+        let run = ui.add(Button::new(RichText::new("Run").color(palette.on_accent)).fill(palette.accent));
+        if run
+            .accessible_name("Run the study")
+            .on_hover_text("On every core, while the editor stays live")
+            .clicked()
+        {
+            cx.ask(Command::StartStudy(self.form.inquiry(self.mode)));
+        }
+        self.form.show_choices(ui, cx, setup, self.mode);
+    }
+}

@@ -1,0 +1,117 @@
+//! The findings of sensitivity, solving and the tick-rate report.
+
+use crate::document::{Command, Study};
+use crate::gui::panels::compare;
+use crate::gui::request::{Cx, Request};
+use crate::gui::theme::{self, ROW};
+use crate::gui::widgets::{self, Columns};
+use crate::record::Tone;
+use crate::study::rates::{RATES_HZ, RateRow};
+use crate::study::sensitivity::Ranking;
+use crate::study::solve::Solution;
+use eframe::egui::{Align, Rect, ScrollArea, Sense, Ui};
+
+pub(super) fn ranking(ui: &mut Ui, cx: &mut Cx, study: &Study, metric: usize, ranking: &Ranking) {
+    let (palette, experiment) = (theme::of(ui), &study.experiment);
+    let metric = experiment.metrics().nth(metric).map_or("", |metric| metric.name);
+    let (felt, unfelt): (Vec<_>, Vec<_>) =
+        ranking.influences.iter().partition(|influence| influence.has_effect);
+    ScrollArea::vertical().id_salt("ranking").auto_shrink(false).show(ui, |ui| {
+        widgets::heading(ui, &format!("Share of the variance of {metric}"));
+        widgets::hint(ui, "Upper bar: alone. Lower bar: with its interactions. Lines: 95% intervals. Click one to sweep it.");
+        for influence in felt {
+            let knob = &experiment.varies[influence.knob].knob;
+            let text = influence.indices.map_or("too few values".into(), |[first, total]| format!("{:.2} / {:.2}", first.value.max(0.0), total.value));
+            let row = widgets::row(ui, ROW + 4.0, Sense::click(), false, || format!("{}: {text}", knob.name()));
+            let mut columns = Columns::of(&row);
+            widgets::text(ui, columns.left(130.0), Align::Min, knob.short_name(), theme::BODY, palette.text);
+            widgets::text(ui, columns.right(76.0), Align::Max, &text, theme::SMALL, palette.strong);
+            let x_of = |share: f64| columns.0.left() + columns.0.width() * share.clamp(0.0, 1.0) as f32;
+            for ((estimate, offset), colour) in influence.indices.into_iter().flatten().zip([-5.0, 5.0]).zip(palette.curves) {
+                let y = row.rect.center().y + offset;
+                ui.painter().rect_filled(Rect::from_x_y_ranges(x_of(0.0)..=x_of(estimate.value), y - 4.0..=y + 4.0), 1.0, colour);
+                ui.painter().hline(x_of(estimate.interval[0])..=x_of(estimate.interval[1]), y, (1.0, palette.strong));
+            }
+            if row.clicked() {
+                cx.ask(Request::Sweep(knob.name().into()));
+            }
+        }
+        let names: Vec<_> = unfelt.iter().map(|influence| experiment.varies[influence.knob].knob.short_name()).collect();
+        widgets::padded(ui, |ui| {
+            if !names.is_empty() {
+                ui.label(format!("No effect in this scene: {}.", names.join(", ")));
+            }
+            ui.label(format!("{} of {} runs gave {metric} no value.", ranking.runs_without_value, ranking.runs));
+        });
+    });
+}
+
+pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, study: &Study, solution: &Solution) {
+    let (palette, trial) = (theme::of(ui), study.experiment.settings(&solution.point));
+    widgets::padded(ui, |ui| {
+        ui.colored_label(if solution.is_met { palette.good } else { palette.caution }, solution.verdict());
+        ui.horizontal(|ui| {
+            if ui.button("Watch it").on_hover_text("Show this run, and change nothing").clicked() {
+                cx.ask(Command::Try(Some(trial.clone())));
+            }
+            if ui
+                .button("Apply it")
+                .on_hover_text("Put these values in the open preset; Undo takes it back")
+                .clicked()
+            {
+                cx.ask(Command::Adopt(trial.clone()));
+            }
+            if ui
+                .button("Save as a preset…")
+                .on_hover_text("Apply them, and save the preset under a new name")
+                .clicked()
+            {
+                cx.requests.extend([
+                    Command::Adopt(trial.clone()).into(),
+                    crate::gui::action::Action::SavePresetAs.into(),
+                ]);
+            }
+        });
+    });
+    let (values, metrics) = solution.changes(&study.experiment);
+    ScrollArea::vertical().id_salt("solution").auto_shrink(false).show(ui, |ui| {
+        compare::heading(ui, "Values", ["Before", "After"]);
+        values
+            .iter()
+            .for_each(|change| _ = compare::change_row(ui, change, Sense::hover(), ToString::to_string));
+        compare::heading(ui, "Metrics", ["Before", "After"]);
+        metrics.iter().for_each(|change| {
+            _ = compare::change_row(ui, change, Sense::hover(), |value| widgets::number(*value))
+        });
+    });
+}
+
+pub(super) fn rates(ui: &mut Ui, rows: &[RateRow]) {
+    let palette = theme::of(ui);
+    let cells = |ui: &Ui, columns: &mut Columns, texts: Vec<String>, colour| {
+        texts.iter().rev().for_each(|text| {
+            _ = widgets::text(ui, columns.right(58.0), Align::Max, text, theme::BODY, colour)
+        });
+    };
+    let mut heading = widgets::heading(ui, "Metric");
+    cells(ui, &mut heading, RATES_HZ.map(|hz| format!("{hz} Hz")).into(), palette.weak);
+    ScrollArea::vertical().id_salt("rates").auto_shrink(false).show(ui, |ui| {
+        for RateRow { metric, values, depends_on_rate } in rows {
+            let verdict = if *depends_on_rate { "depends on the rate" } else { "holds at every rate" };
+            let row =
+                widgets::row(ui, ROW - 2.0, Sense::hover(), false, || format!("{} {verdict}", metric.name));
+            let (mut columns, colour) =
+                (Columns::of(&row), if *depends_on_rate { palette.caution } else { palette.text });
+            widgets::mark(ui, columns.left(16.0), if *depends_on_rate { Tone::Caution } else { Tone::Quiet });
+            cells(
+                ui,
+                &mut columns,
+                values.iter().map(|value| value.map_or("none".into(), widgets::number)).collect(),
+                colour,
+            );
+            widgets::text(ui, columns.0, Align::Min, metric.name, theme::BODY, colour);
+            row.on_hover_text(format!("{} It {verdict}.", metric.help));
+        }
+        widgets::hint(ui, "A triangle marks a metric that depends on the rate.");
+    });
+}

@@ -1,0 +1,190 @@
+//! A sweep's picture, and what pointing and clicking in it do.
+
+use super::{curve, heat_map};
+use crate::document::{Command, Study, SweptRun};
+use crate::gui::request::{Cx, Request};
+use crate::gui::theme::{self, PAD};
+use crate::gui::widgets;
+use crate::record::Metric;
+use crate::study::sweep::Grid;
+use eframe::egui::{self, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+
+#[derive(Clone, Copy)]
+pub(super) struct Swept<'a> {
+    pub study: &'a Study,
+    pub grid: &'a Grid,
+    pub runs: &'a [Option<SweptRun>],
+}
+
+/// One metric of a sweep.
+#[derive(Clone, Copy)]
+pub(super) struct Shown<'a> {
+    pub swept: Swept<'a>,
+    pub metric: &'static Metric,
+    pub index: usize,
+    /// Over all the runs that have a value.
+    pub extent: Option<[f64; 2]>,
+    /// The run that the viewport shows.
+    pub tried: Option<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct View {
+    /// Whether to move on from a metric that the sweep turns out not to change.
+    pub picks_metric: bool,
+    signal: usize,
+    /// The step of each knob after the first two.
+    slice: Vec<usize>,
+}
+
+impl Swept<'_> {
+    fn extent(&self, metric: usize) -> Option<[f64; 2]> {
+        let values = self.runs.iter().flatten().filter_map(|run| run.outcome.metrics[metric]);
+        values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+
+    fn trial(&self, run: usize) -> crate::document::Trial {
+        self.study.experiment.settings(&self.grid.point(&self.study.experiment, run))
+    }
+}
+
+impl View {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, metric_name: &mut &'static str, swept: Swept) {
+        let (experiment, varies) = (&swept.study.experiment, &swept.study.experiment.varies);
+        let is_changed = |index: usize| swept.extent(index).is_some_and(|[low, high]| high - low > 1e-6);
+        let mut index = experiment.metric_index(metric_name).unwrap_or(0);
+        if swept.study.progress().is_none() && std::mem::take(&mut self.picks_metric) && !is_changed(index) {
+            index = (0..experiment.metrics().count()).find(|index| is_changed(*index)).unwrap_or(index);
+            *metric_name = experiment.metrics().nth(index).map_or(metric_name, |metric| metric.name);
+        }
+        let Some(metric) = experiment.metrics().nth(index) else { return };
+        let steps = |trial: &crate::document::Trial| -> Option<Vec<_>> {
+            varies
+                .iter()
+                .zip(trial)
+                .map(|(vary, (_, value))| Some(vary.step_of(value)?.round() as usize))
+                .collect()
+        };
+        let trial = cx.workspace.document.trial.as_ref().filter(|trial| trial.len() == varies.len());
+        let shown = Shown {
+            swept,
+            metric,
+            index,
+            extent: swept.extent(index),
+            tried: trial.and_then(steps).map(|steps| swept.grid.run_at(steps)),
+        };
+
+        let wants_picture =
+            widgets::padded(ui, |ui| ui.horizontal_wrapped(|ui| self.show_tools(ui, cx, swept)).inner);
+        let (rect, response) = ui.allocate_exact_size(
+            vec2(ui.available_width(), ui.available_height().min(ui.available_width() * 1.25)),
+            Sense::click(),
+        );
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, format!("Sweep of {}", metric.name)));
+        if rect.height() < 150.0 {
+            return;
+        }
+        let pointer = response.hover_pos().or(response.interact_pointer_pos());
+        let pointed = match varies.len() {
+            1 => curve::show(ui, rect.shrink(PAD), shown, self.signal, pointer),
+            _ => heat_map::show(ui, rect.shrink(PAD), shown, &self.slice, pointer),
+        };
+        if let Some(run) = pointed {
+            if response.clicked() {
+                cx.ask(if shown.tried == Some(run) {
+                    Command::Adopt(swept.trial(run))
+                } else {
+                    Command::Try(Some(swept.trial(run)))
+                });
+            }
+            response.on_hover_ui_at_pointer(|ui| describe(ui, shown, run));
+        }
+        export_picture(ui, cx, rect, wants_picture);
+    }
+
+    /// Returns whether the picture is to be exported.
+    fn show_tools(&mut self, ui: &mut Ui, cx: &mut Cx, swept: Swept) -> bool {
+        let (experiment, varies) = (&swept.study.experiment, &swept.study.experiment.varies);
+        if ui.button("Export CSV").on_hover_text("Every metric of every run").clicked() {
+            let csv = swept.study.to_csv().map(|bytes| Command::Export("sweep.csv".into(), bytes).into());
+            cx.ask(csv.unwrap_or_else(|error| Request::Refuse(error.to_string())));
+        }
+        let wants_picture = ui.button("Export PNG").on_hover_text("The picture as it is shown").clicked();
+        if varies.len() == 1 {
+            let signals = experiment.setup.scene.actor.blueprint().mechanic().catalog.signals;
+            self.signal = self.signal.min(signals.len() - 1);
+            let choices = signals.iter().enumerate().map(|(index, signal)| (signal.label, index));
+            let picked = widgets::choose(
+                ui,
+                ("Fanned signal", "The signal that is drawn for every run"),
+                signals[self.signal].label,
+                choices,
+            );
+            self.signal = picked.unwrap_or(self.signal);
+        }
+        self.slice.resize(varies.len().saturating_sub(2), 0);
+        for (vary, step) in varies.iter().skip(2).zip(&mut self.slice) {
+            let label = |step| format!("{} {}", vary.knob.short_name(), vary.nth(step));
+            *step = (*step).min(vary.count() - 1);
+            let names = (&*format!("Slice of {}", vary.knob.name()), "The map shows this one value of it");
+            *step =
+                widgets::choose(ui, names, &label(*step), (0..vary.count()).map(|step| (label(step), step)))
+                    .unwrap_or(*step);
+        }
+        wants_picture
+    }
+}
+
+fn describe(ui: &mut Ui, shown: Shown, run: usize) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    for (knob, value) in shown.swept.trial(run) {
+        ui.label(format!("{} {value} {}", knob.short_name(), knob.declaration.unit));
+    }
+    if let Some(SweptRun { outcome, .. }) = &shown.swept.runs[run] {
+        ui.strong(format!(
+            "{}: {}",
+            shown.metric.name,
+            widgets::measured(outcome.metrics[shown.index], shown.metric.unit)
+        ));
+        outcome
+            .failures
+            .iter()
+            .for_each(|failure| _ = ui.colored_label(theme::of(ui).alarm, format!("Fails: {failure}")));
+    }
+    ui.weak(if shown.tried == Some(run) {
+        "Click again to apply these values"
+    } else {
+        "Click to watch this run"
+    });
+}
+
+/// The window's pixels arrive a frame after they are asked for.
+fn export_picture(ui: &Ui, cx: &mut Cx, rect: Rect, is_asked: bool) {
+    let id = egui::Id::unique("sweep picture");
+    if is_asked {
+        let (ctx, scale) = (ui.ctx().clone(), ui.pixels_per_point());
+        ui.ctx().request_screenshot(move |window| {
+            let picture = to_png(&window.region(&rect, Some(scale)));
+            ctx.data_mut(|data| data.insert_temp(id, picture));
+            ctx.request_repaint();
+        });
+    }
+    if let Some(bytes) = ui.data_mut(|data| data.remove_temp::<Vec<u8>>(id)) {
+        cx.ask(Command::Export("sweep.png".into(), bytes));
+    }
+}
+
+fn to_png(picture: &egui::ColorImage) -> Vec<u8> {
+    let (mut bytes, [width, height]) =
+        (std::io::Cursor::new(Vec::new()), picture.resolution().map(|side| side as u32));
+    let written = image::write_buffer_with_format(
+        &mut bytes,
+        picture.as_raw(),
+        width,
+        height,
+        image::ColorType::Rgba8,
+        image::ImageFormat::Png,
+    );
+    written.expect("a whole picture encodes into memory");
+    bytes.into_inner()
+}

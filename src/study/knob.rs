@@ -1,0 +1,163 @@
+//! One thing that a study can vary: a CVar, the tick rate, or a number in the scene.
+
+use super::Setup;
+use crate::cvar::{CVarId, Declaration, Kind, Origin, Registry, Value};
+use crate::run::Scene;
+use crate::scene::{Field, HZ_LIMITS, Slot, Vocabulary};
+use crate::text::unknown;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Target {
+    CVar,
+    TickRate,
+    /// Of a body, or else of the actor: the field's path, and which of its numbers.
+    Field {
+        body: Option<usize>,
+        path: String,
+        part: usize,
+    },
+}
+
+/// Whatever it is, it is declared as a CVar would be, with its value in the setup for its default.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Knob {
+    pub declaration: Declaration,
+    target: Target,
+}
+
+fn declare(name: String, kind: Kind, default: Value, unit: &str) -> Declaration {
+    Declaration { name, engine_name: None, kind, default, unit: unit.into(), help: String::new() }
+}
+
+fn of_fields(fields: Vec<Field>, body: Option<usize>, prefix: &str) -> Vec<Knob> {
+    let mut knobs = Vec::new();
+    for field in fields {
+        let (low, high) = field.limits.clone().into_inner();
+        let around = |now: f64| {
+            let reach = (now.abs() * 0.75).max(50.0).round();
+            (now - reach).max(if low > 0.0 { low.ceil() } else { low })..=(now + reach).min(high)
+        };
+        let parts: Vec<_> = match &field.slot {
+            Slot::Numbers(numbers) => numbers
+                .iter()
+                .map(|now| (Kind::float(around(*now), low..=high), Value::Float(*now)))
+                .collect(),
+            Slot::Count(now) => vec![(
+                Kind::int(low..=(2.0 * f64::from(**now)).max(low + 4.0).min(high), low..=high),
+                Value::Int((**now).into()),
+            )],
+            Slot::Flag(now) => vec![(Kind::Bool, Value::Bool(**now))],
+        };
+        let suffixes = if parts.len() > 1 { [".x", ".y", ".z"] } else { [""; 3] };
+        let stem = field.path.trim_start_matches("shape.").trim_start_matches("kind.");
+        knobs.extend(parts.into_iter().zip(suffixes).enumerate().map(|(part, ((kind, now), suffix))| Knob {
+            declaration: declare(format!("{prefix}.{stem}{suffix}"), kind, now, field.unit),
+            target: Target::Field { body, path: field.path.clone(), part },
+        }));
+    }
+    knobs
+}
+
+impl Knob {
+    pub fn of_actor(scene: &Scene) -> Vec<Self> {
+        of_fields(scene.actor.clone().fields(), None, "actor")
+    }
+
+    /// Under the body's name, or under its index if an earlier body has that name.
+    pub fn of_body(scene: &Scene, index: usize) -> Vec<Self> {
+        let Some(body) = scene.bodies.get(index) else {
+            return Vec::new();
+        };
+        let is_own = !body.name.is_empty()
+            && scene.bodies.iter().position(|other| other.name == body.name) == Some(index);
+        let name = if is_own { body.name.clone() } else { index.to_string() };
+        of_fields(body.clone().fields(), Some(index), &format!("bodies.{name}"))
+    }
+
+    pub fn named(name: &str, setup: &Setup) -> Result<Self, String> {
+        let (name, scene) = (name.trim(), &setup.scene);
+        if name.eq_ignore_ascii_case("hz") {
+            let kind = Kind::int(30.0..=240.0, f64::from(*HZ_LIMITS.start())..=f64::from(*HZ_LIMITS.end()));
+            return Ok(Self {
+                declaration: declare("hz".into(), kind, Value::Int(setup.plan()?.hz.into()), "Hz"),
+                target: Target::TickRate,
+            });
+        }
+        let (knobs, field) = if let Some(rest) = name.strip_prefix("bodies.") {
+            let after = |key: &str| rest.strip_prefix(key)?.strip_prefix('.').filter(|_| !key.is_empty());
+            let mut bodies = scene.bodies.iter().enumerate();
+            let found = bodies.find_map(|(index, body)| {
+                Some((index, after(&body.name).or_else(|| after(&index.to_string()))?))
+            });
+            let names = scene.bodies.iter().map(|body| &*body.name);
+            let (index, field) =
+                found.ok_or_else(|| unknown("body", rest.split('.').next().unwrap_or(rest), names))?;
+            (Self::of_body(scene, index), field.trim_start_matches("shape."))
+        } else if name.starts_with("actor.") {
+            (Self::of_actor(scene), name)
+        } else {
+            let id = setup.values.registry().resolve(name)?;
+            let default = setup.plan()?.values.get(id).clone();
+            return Ok(Self {
+                declaration: Declaration { default, ..setup.values.registry().get(id).clone() },
+                target: Target::CVar,
+            });
+        };
+        let is_it = |knob: &&Self| {
+            knob.name() == field || knob.name().ends_with(&format!(".{field}")) && field.len() > 1
+        };
+        knobs.iter().find(is_it).cloned().ok_or_else(|| unknown("field", name, knobs.iter().map(Self::name)))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.declaration.name
+    }
+
+    pub fn short_name(&self) -> &str {
+        match self.target {
+            Target::CVar => self.declaration.short_name(),
+            _ => self.name().trim_start_matches("bodies.").trim_start_matches("actor."),
+        }
+    }
+
+    pub fn cvar(&self, registry: &Registry) -> Option<CVarId> {
+        registry.find(self.name()).filter(|_| self.target == Target::CVar)
+    }
+
+    /// A scene that this changes has yet to be checked.
+    pub(super) fn set(&self, setup: &mut Setup, value: Value) -> Result<(), String> {
+        let (value, gone) =
+            (self.declaration.validate(value)?, || format!("there is no longer a `{}`", self.name()));
+        match &self.target {
+            Target::CVar => setup.values.set(
+                self.cvar(setup.values.registry()).ok_or_else(gone)?,
+                value,
+                Origin::CommandLine,
+            ),
+            Target::TickRate => setup.hz = value.number().map(|hz| hz as u32),
+            Target::Field { body: None, path, part } => {
+                write(Arc::make_mut(&mut setup.scene).actor.fields(), path, *part, &value)
+                    .ok_or_else(gone)?;
+            }
+            Target::Field { body: Some(index), path, part } => {
+                let body = Arc::make_mut(&mut setup.scene).bodies.get_mut(*index).ok_or_else(gone)?;
+                let old = body.shape;
+                write(body.fields(), path, *part, &value).ok_or_else(gone)?;
+                body.keep_base(&old);
+                // So that going there and back gives the very same scene.
+                body.at[2] = super::vary::tidy(body.at[2]);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn write(fields: Vec<Field>, path: &str, part: usize, value: &Value) -> Option<()> {
+    match fields.into_iter().find(|field| field.path == path)?.slot {
+        Slot::Numbers(numbers) => *numbers.get_mut(part)? = value.number()?,
+        Slot::Count(count) => *count = value.number()? as u32,
+        Slot::Flag(flag) => *flag = *value == Value::Bool(true),
+    }
+    Some(())
+}

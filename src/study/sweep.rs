@@ -1,0 +1,96 @@
+//! Every combination of some knobs' steps.
+
+use super::{Experiment, Monitor, Outcome};
+use crate::cvar::Value;
+use crate::text::inert;
+use rayon::prelude::*;
+use std::io::Write;
+
+/// Runs are numbered with the last knob changing fastest.
+#[derive(Clone, Debug)]
+pub(crate) struct Grid {
+    pub counts: Vec<usize>,
+    pub runs: usize,
+}
+
+impl Grid {
+    pub fn of(experiment: &Experiment) -> Result<Self, String> {
+        let counts: Vec<_> = experiment.varies.iter().map(|vary| vary.count()).collect();
+        let runs = Experiment::within_limit(
+            counts.iter().try_fold(1, |runs: usize, count| runs.checked_mul(*count)),
+        )?;
+        Ok(Self { counts, runs })
+    }
+
+    pub fn steps(&self, mut run: usize) -> Vec<usize> {
+        let mut steps = self.counts.clone();
+        steps.iter_mut().rev().for_each(|step| (*step, run) = (run % *step, run / *step));
+        steps
+    }
+
+    pub fn run_at(&self, steps: impl IntoIterator<Item = usize>) -> usize {
+        self.counts.iter().zip(steps).fold(0, |run, (count, step)| run * count + step)
+    }
+
+    pub fn point(&self, experiment: &Experiment, run: usize) -> Vec<Value> {
+        experiment.varies.iter().zip(self.steps(run)).map(|(vary, step)| vary.nth(step)).collect()
+    }
+
+    /// Every eighth step before every fourth, and so on: an early picture covers the whole range.
+    pub fn coarse_to_fine(&self) -> Vec<usize> {
+        let mut runs: Vec<_> = (0..self.runs).collect();
+        runs.sort_by_cached_key(|run| {
+            std::cmp::Reverse(self.steps(*run).iter().map(|step| step.trailing_zeros()).min())
+        });
+        runs
+    }
+
+    /// Hands over each run in order, holding only a batch of them at a time, until all are done or
+    /// the study is cancelled.
+    pub fn stream<E>(
+        &self,
+        experiment: &Experiment,
+        monitor: &Monitor,
+        mut take: impl FnMut(Vec<(usize, Outcome)>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let batch = 64 * rayon::current_num_threads();
+        for start in (0..self.runs).step_by(batch).take_while(|_| !monitor.is_cancelled()) {
+            let mut outcomes: Vec<_> = (start..self.runs.min(start + batch))
+                .par_bridge()
+                .filter_map(|run| Some((run, experiment.run(&self.point(experiment, run), monitor)?)))
+                .collect();
+            outcomes.sort_by_key(|(run, _)| *run);
+            take(outcomes)?;
+        }
+        Ok(())
+    }
+}
+
+/// A sweep as CSV: the knobs, the metrics, and whether the scene's expectations held.
+pub(crate) struct Table<W: Write>(csv::Writer<W>);
+
+impl<W: Write> Table<W> {
+    pub fn new(out: W, experiment: &Experiment) -> std::io::Result<Self> {
+        let mut writer = csv::Writer::from_writer(out);
+        let knobs = experiment.varies.iter().map(|vary| inert(vary.knob.name()));
+        writer.write_record(knobs.chain(
+            experiment.metrics().map(|metric| metric.name).chain(["checks_passed"]).map(String::from),
+        ))?;
+        Ok(Self(writer))
+    }
+
+    pub fn add(&mut self, point: &[Value], outcome: &Outcome) -> std::io::Result<()> {
+        let knobs = point
+            .iter()
+            .map(|value| if let Value::Text(text) = value { inert(text) } else { value.to_string() });
+        let metrics =
+            outcome.metrics.iter().map(|value| value.map(|number| number.to_string()).unwrap_or_default());
+        Ok(self
+            .0
+            .write_record(knobs.chain(metrics).chain([u8::from(outcome.failures.is_empty()).to_string()]))?)
+    }
+
+    pub fn flush(&mut self) -> std::io::Result<()> {
+        self.0.flush()
+    }
+}

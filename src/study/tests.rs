@@ -1,0 +1,130 @@
+use super::sweep::Grid;
+use super::*;
+use crate::cvar::Value;
+use crate::run::built_in;
+use crate::run::tests::{assert_near, values};
+use std::f64::consts::PI;
+use std::sync::Arc;
+
+fn experiment(scene: &str, varies: &[&str]) -> Experiment {
+    let setup = Setup { scene: Arc::new(built_in::named(scene).unwrap()), values: values(""), hz: None };
+    let varies = varies.iter().map(|text| Vary::parse(text, &setup).unwrap()).collect();
+    Experiment::new(setup, varies).unwrap()
+}
+
+fn sweep(experiment: &Experiment, metric: &str) -> Vec<(Vec<Value>, Option<f64>)> {
+    let (grid, metric, mut rows) =
+        (Grid::of(experiment).unwrap(), experiment.metric_index(metric).unwrap(), Vec::new());
+    let keep = |batch: Vec<(usize, Outcome)>| {
+        rows.extend(
+            batch.into_iter().map(|(run, outcome)| (grid.point(experiment, run), outcome.metrics[metric])),
+        );
+        Ok::<_, ()>(())
+    };
+    grid.stream(experiment, &Monitor::default(), keep).unwrap();
+    rows
+}
+
+#[test]
+fn the_rattle_starts_where_the_return_to_the_wall_takes_longer_than_the_reset() {
+    for (point, impacts) in
+        sweep(&experiment("carry-wall", &["WallBounce=0:1:11", "ContactResetSec=0.02:0.5:9"]), "impacts")
+    {
+        let margin_sec = 2.0 * point[0].number().unwrap() * 400.0 / 2048.0 - point[1].number().unwrap();
+        if margin_sec.abs() > 1.5 / 60.0 {
+            assert_eq!(impacts.unwrap() > 1.0, margin_sec > 0.0, "{point:?}");
+        }
+    }
+}
+
+#[test]
+fn a_body_the_actor_a_choice_and_the_rate_can_be_varied() {
+    let ends = |vary| {
+        sweep(&experiment("carry-wall", &["actor.item.height=120", vary]), "end_x_cm")
+            .into_iter()
+            .map(|(_, x)| x.unwrap())
+    };
+    assert_eq!(ends("bodies.wall.size.z=44,46").map(|x| x > 600.0).collect::<Vec<_>>(), [true, false]);
+    ends("actor.item.reach=60:80:3")
+        .zip([515.0, 505.0, 495.0])
+        .for_each(|(x, expected)| assert_near!(x, expected, 0.2));
+    let depths = sweep(&experiment("carry-wall", &["Guard", "hz=30,240"]), "max_penetration_cm");
+    let depths: Vec<_> = depths.into_iter().map(|(_, depth)| depth.unwrap()).collect();
+    assert!(depths[..2] == [0.0; 2] && depths[2] > depths[3] && depths[3] > 0.0, "{depths:?}");
+}
+
+#[test]
+fn steps_are_tidy_and_coarse_ones_come_first() {
+    let tidy = experiment("arena", &["WallBounce=0:1:21", "Stages=1:3:21"]);
+    let grid = Grid::of(&tidy).unwrap();
+    assert_eq!((grid.runs, grid.point(&tidy, 7 * 3 + 1)), (63, vec![Value::Float(0.35), Value::Int(2)]));
+    assert_eq!(Grid { counts: vec![9], runs: 9 }.coarse_to_fine(), [0, 8, 4, 2, 6, 1, 3, 5, 7]);
+}
+
+#[test]
+fn the_estimator_reproduces_the_ishigami_indices() {
+    let ishigami = |shares: Vec<f64>| {
+        let [x, y, z] = [0, 1, 2].map(|n| (shares[n] * 2.0 - 1.0) * PI);
+        Some(Some(x.sin() + 7.0 * y.sin().powi(2) + 0.1 * z.powi(4) * x.sin()))
+    };
+    for seed in 0..3 {
+        for influence in sensitivity::rank_function(3, 4096, seed, ishigami).unwrap().influences {
+            let published = [[0.314, 0.558], [0.442, 0.442], [0.0, 0.244]][influence.knob];
+            for (estimate, published) in influence.indices.unwrap().into_iter().zip(published) {
+                assert_near!(estimate.value, published, 0.02, "seed {seed}");
+                assert!((estimate.interval[0]..estimate.interval[1]).contains(&published));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cvar_with_no_effect_and_runs_with_no_value_are_told() {
+    // Under 0.86 a second, 12 degrees has not fallen to 0.5 in the 3.7 s that are left.
+    let study = experiment("carry-wall", &["Damage=0:10", "WobbleDecay=0:3.44"]);
+    let metric = study.metric_index("wobble_settle_sec").unwrap();
+    let ranking = sensitivity::rank(&study, metric, 16, 0, &Monitor::default()).unwrap();
+    assert_eq!(
+        ranking.influences.iter().map(|found| (found.knob, found.has_effect)).collect::<Vec<_>>(),
+        [(1, true), (0, false)]
+    );
+    assert_near!(ranking.runs_without_value as f64, 64.0 / 4.0, 4.0);
+}
+
+fn solved(varies: &[&str], targets: &[&str]) -> solve::Solution {
+    let study = experiment("carry-wall", varies);
+    let targets: Vec<_> = targets.iter().map(|text| solve::Target::parse(text, &study).unwrap()).collect();
+    solve::solve(&study, &targets, solve::DEFAULT_TOLERANCE, 0, &Monitor::default()).unwrap()
+}
+
+#[test]
+fn solving_finds_the_decay_that_settles_in_time() {
+    let one = solved(&["WobbleDecay"], &["wobble_settle_sec=0.4"]);
+    assert_near!(one.point[0].number().unwrap(), 7.95, 7.95 * 0.02);
+    let two = solved(&["WobbleDecay", "BounceSpin"], &["wobble_settle_sec=0.4", "wobble_peak_deg=20"]);
+    assert_near!(two.point[0].number().unwrap(), 40f64.ln() / 0.4, 0.2);
+    assert!(one.is_met && two.is_met);
+}
+
+#[test]
+fn a_target_out_of_reach_or_against_the_expectations_gives_the_closest() {
+    let far = solved(&["WobbleDecay=3:5"], &["wobble_settle_sec=0.4"]);
+    assert_eq!((far.is_met, &far.point[0]), (false, &Value::Float(5.0)));
+    let forbidden = solved(&["ContactResetSec"], &["impacts=2"]);
+    assert!(!forbidden.is_met && forbidden.after.failures.is_empty());
+}
+
+#[test]
+fn the_rate_report_flags_only_what_depends_on_the_rate() {
+    let flagged = |assignments| {
+        let setup = Setup { values: values(assignments), ..experiment("carry-wall", &["hz"]).setup };
+        let rows = rates::report(&rates::experiment(setup).unwrap(), &Monitor::default()).unwrap();
+        rows.into_iter().filter(|row| row.depends_on_rate).map(|row| row.metric.name).collect::<Vec<_>>()
+    };
+    assert!(flagged("ContactResetSec=0").contains(&"impacts"));
+    assert!(flagged("Guard=Corrective").contains(&"max_penetration_cm"));
+    assert!(
+        !flagged("").iter().any(|name| ["impacts", "wobble_settle_sec", "max_penetration_cm"].contains(name))
+    );
+    assert!(rates::differs("s", &[None, Some(1.0)]) && !rates::differs("s", &[None, None]));
+}
