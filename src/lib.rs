@@ -53,6 +53,9 @@ mod run;
 mod study;
 
 #[cfg(feature = "cli")]
+mod engines;
+
+#[cfg(feature = "cli")]
 pub mod cli;
 
 #[cfg(feature = "gui")]

@@ -45,3 +45,32 @@ fn frame_of(bencher: Bencher, scene: &str) {
 fn light_check(bencher: Bencher, lights: u32) {
     bencher.bench_local(internal::preview_among(lights));
 }
+
+/// The CPU side of a frame with this many of the user's own CVars.
+#[divan::bench(args = [10_000], sample_count = 300)]
+fn frame_with_cvars(bencher: Bencher, count: u32) {
+    let cvars: String =
+        (0..count).map(|n| format!("(name: \"g{}.Value{n}\", default: 1.0),\n", n / 50)).collect();
+    let (schema, mut desk) =
+        (file(format!("Schema(version: 1, cvars: [{cvars}])").into()), Desk::new("carry-room", 10.0));
+    desk.open(schema.path());
+    bencher.bench_local(|| desk.frame());
+}
+
+fn file(bytes: Vec<u8>) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    file
+}
+
+#[divan::bench(args = [1_000_000], sample_count = 3, sample_size = 1)]
+fn level_load(bencher: Bencher, triangles: u32) {
+    let level = file(internal::level_file(triangles));
+    bencher.bench_local(|| drop(internal::walk_level(level.path())));
+}
+
+/// 300 ticks in a level of this many triangles.
+#[divan::bench(args = [10_000, 1_000_000], sample_count = 30)]
+fn level_walk(bencher: Bencher, triangles: u32) {
+    bencher.bench_local(internal::walk_level(file(internal::level_file(triangles)).path()));
+}

@@ -3,6 +3,7 @@ use crate::cvar::Registry;
 use crate::mechanics::registry;
 use crate::preset::{self, Preset};
 use crate::run::Scene;
+use crate::scene::level::{Level, is_level};
 use crate::text::{FileKind, Source};
 use serde_json::json;
 
@@ -14,9 +15,15 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let source = Source::read(&arguments.file)?;
-    let facts = match source.file_kind() {
+fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
+    if is_level(path) {
+        let mesh = Level::read(path)?.mesh;
+        let bounds_cm =
+            mesh.bounds_cm.map(|corner| ((corner.as_dvec3() * 1e3).round() / 1e3 + 0.0).to_array());
+        return Ok(json!({"kind": "level", "triangles": mesh.triangles.len(), "bounds_cm": bounds_cm}));
+    }
+    let source = Source::read(path)?;
+    Ok(match source.file_kind() {
         FileKind::Scene => {
             let scene = Scene::from_source(&source, registry())?;
             json!({
@@ -31,10 +38,14 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         }
         FileKind::Preset => {
             let preset = Preset::from_source(source, registry())?;
-            preset.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+            output::warn(preset.warnings());
             json!({"kind": "preset", "name": preset.name(), "values": preset.own.len(), "warnings": preset.warnings().len()})
         }
-    };
+    })
+}
+
+pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
+    let facts = super::progress::loading(|| facts(&arguments.file))?;
     if arguments.json {
         output::json(out, &facts)?;
     } else {

@@ -3,6 +3,8 @@
 mod check;
 mod cvars;
 mod diff;
+mod export;
+mod import;
 mod inspect;
 mod options;
 mod output;
@@ -28,6 +30,8 @@ Examples:
   feelbench diff default heavy --scene carry-wall
   feelbench sweep carry-wall --vary WallBounce=0:1:21 --vary ContactResetSec=0:0.5:21 --out map.csv
   feelbench solve carry-wall --vary WobbleDecay=1:20 --target wobble_settle_sec=0.4 --out quick.ron
+  feelbench import Config/DefaultEngine.ini --out my-game.ron
+  feelbench export my-game.ron --to unreal-ini --into Config/DefaultEngine.ini
 
 Exit status: 0 success, 1 a failed check or a missed target, 2 bad input.";
 
@@ -36,7 +40,7 @@ Exit status: 0 success, 1 a failed check or a missed target, 2 bad input.";
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Scenes and presets to open in the editor: files, or built-in names
+    /// Scenes, presets and levels to open in the editor: files, or built-in names
     files: Vec<PathBuf>,
 }
 
@@ -62,8 +66,14 @@ enum Command {
     Solve(solve::Arguments),
     /// Show which of a scene's metrics depend on the tick rate
     Rates(rates::Arguments),
-    /// Validate and describe a scene, preset or schema
+    /// Make a preset from Unreal ini files, DumpCVars output or C++
+    Import(import::Arguments),
+    /// Write a preset for Unreal, Godot or Unity
+    Export(export::Arguments),
+    /// Validate and describe a scene, preset, schema or level
     Inspect(inspect::Arguments),
+    /// Print a script that completes commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command that understood its input came out.
@@ -111,6 +121,9 @@ pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
         Some(Command::Sensitivity(arguments)) => sensitivity::main(arguments, out),
         Some(Command::Solve(arguments)) => solve::main(arguments, out),
         Some(Command::Rates(arguments)) => rates::main(arguments, out),
+        Some(Command::Import(arguments)) => import::main(arguments, out),
+        Some(Command::Export(arguments)) => export::main(arguments, out),
+        Some(Command::Completions { shell }) => completions(shell, out),
         Some(Command::Inspect(arguments)) => inspect::main(arguments, out),
     };
     match result {
@@ -124,6 +137,18 @@ pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell, out: &mut impl std::io::Write) -> Result {
+    // Into memory, since the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(
+        shell,
+        &mut <Arguments as clap::CommandFactory>::command(),
+        "feelbench",
+        &mut script,
+    );
+    Ok(out.write_all(&script).map(|()| Outcome::Success)?)
 }
 
 /// A first word that is no file and no built-in name was meant as a command.

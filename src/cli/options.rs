@@ -2,6 +2,7 @@
 
 use super::Result;
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
+use crate::engines::export::Scope;
 use crate::mechanics::registry;
 use crate::preset::{Preset, shipped};
 use crate::run::{Plan, Scene, built_in};
@@ -49,6 +50,29 @@ impl SceneFlags {
     }
 }
 
+/// What is sent to an engine.
+#[derive(clap::Args)]
+pub(super) struct SentFlags {
+    /// A preset file or a shipped preset
+    preset: PathBuf,
+    /// Set a CVar over the preset; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// Every CVar, and not only those that the preset and its layers set
+    #[arg(long)]
+    all: bool,
+}
+
+impl SentFlags {
+    pub fn values(&self) -> Result<Values> {
+        with_assignments(read_preset(&self.preset)?.values(), &self.set)
+    }
+
+    pub fn scope(&self) -> Scope {
+        if self.all { Scope::All } else { Scope::Set }
+    }
+}
+
 /// What sweeps, sensitivity and solving share.
 #[derive(clap::Args)]
 pub(super) struct StudyFlags {
@@ -90,7 +114,7 @@ pub(super) fn plan(name: &Path, scene: &Arc<Scene>, values: Values, hz: Option<u
 }
 
 pub(super) fn read_scene(path: &Path, loadout: Option<&str>) -> Result<Arc<Scene>> {
-    let mut scene = built_in::file_or_named(path)?;
+    let mut scene = super::progress::loading(|| built_in::file_or_named(path))?;
     if let Some(wanted) = loadout {
         let loadouts = scene.actor.blueprint().loadouts();
         let found = loadouts.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
@@ -102,9 +126,7 @@ pub(super) fn read_scene(path: &Path, loadout: Option<&str>) -> Result<Arc<Scene
 
 pub(super) fn read_preset(path: &Path) -> Result<Preset> {
     let preset = shipped::file_or_named(path, registry())?;
-    for warning in preset.warnings() {
-        eprintln!("warning: {warning}");
-    }
+    super::output::warn(preset.warnings());
     Ok(preset)
 }
 

@@ -34,3 +34,7 @@ pub(super) fn table<const N: usize>(
     }
     Ok(())
 }
+
+pub(super) fn warn(warnings: &[impl std::fmt::Display]) {
+    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+}

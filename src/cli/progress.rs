@@ -18,19 +18,34 @@ pub(super) fn watch<T: Send>(
     let interrupted = monitor.clone();
     // With no handler Ctrl-C ends the process at once, and only the last batch is lost.
     let _ = ctrlc::set_handler(move || interrupted.cancel());
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {eta} left");
-    let bar =
-        ProgressBar::new(runs as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let (working, finished) = mpsc::channel::<()>();
-    Ok(std::thread::scope(|scope| {
-        let monitor = &*monitor;
+    let position = || Some(monitor.runs_done() as u64);
+    Ok(with_bar(runs as u64, "{wide_bar} {pos}/{len} runs, {eta} left", position, || {
+        pool.install(|| work(&monitor))
+    }))
+}
+
+/// Shows how far a level has loaded, if `work` loads one.
+pub(super) fn loading<T>(work: impl FnOnce() -> T) -> T {
+    let position = || crate::scene::level::progress().map(|share| (share * 100.0) as u64);
+    with_bar(100, "loading the level {wide_bar} {percent}%", position, work)
+}
+
+fn with_bar<T>(
+    length: u64,
+    template: &str,
+    position: impl Fn() -> Option<u64> + Send,
+    work: impl FnOnce() -> T,
+) -> T {
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let (bar, (working, finished)) = (ProgressBar::new(length).with_style(style), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
         scope.spawn(move || {
             while finished.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout) {
-                bar.set_position(monitor.runs_done() as u64);
+                position().into_iter().for_each(|position| bar.set_position(position));
             }
             bar.finish_and_clear();
         });
         let _working = working;
-        pool.install(|| work(monitor))
-    }))
+        work()
+    })
 }

@@ -57,6 +57,14 @@ pub(crate) struct Declaration {
 }
 
 impl Declaration {
+    pub fn check_name(name: &str) -> Result<(), String> {
+        let is_word =
+            !name.is_empty() && !name.contains(|c: char| c.is_whitespace() || c.is_control() || c == '=');
+        is_word
+            .then_some(())
+            .ok_or_else(|| format!("the name `{}` must be one word, with no `=`", excerpt(name)))
+    }
+
     /// The part of the name after the last dot.
     pub fn short_name(&self) -> &str {
         self.name.rsplit('.').next().unwrap_or_default()

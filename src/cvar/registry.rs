@@ -52,6 +52,22 @@ impl Registry {
         (0..).map(CVarId).zip(&self.declarations)
     }
 
+    /// Gives a CVar the name that it has in the user's engine. It still answers to its old one.
+    pub fn rename(&mut self, name: &str, engine_name: &str) -> Result<(), String> {
+        let id = self.resolve(name)?;
+        Declaration::check_name(engine_name)?;
+        if *self.by_name.entry(engine_name.to_lowercase()).or_insert(id) != id {
+            return Err(format!("`{engine_name}` is already another CVar's name"));
+        }
+        self.declarations[id.0].engine_name = Some(engine_name.to_owned());
+        Ok(())
+    }
+
+    /// By name or engine name. Another engine's `Damage` is not our `Carry.Damage`.
+    pub fn find_exact(&self, name: &str) -> Option<CVarId> {
+        self.by_name.get(&name.to_lowercase()).copied()
+    }
+
     /// By name, engine name or unique last part, in any letter case.
     pub fn find(&self, name: &str) -> Option<CVarId> {
         let name = name.trim().to_lowercase();

@@ -52,6 +52,12 @@ impl<'de> Deserialize<'de> for Value {
 }
 
 impl Value {
+    #[cfg(feature = "sim")]
+    pub fn from_json(json: &serde_json::Value) -> Option<Self> {
+        let number = json.as_i64().map(Self::Int).or(json.as_f64().map(Self::Float));
+        number.or(json.as_bool().map(Self::Bool)).or(json.as_str().map(|text| Self::Text(text.into())))
+    }
+
     /// Reads one RON literal. A near miss is refused with its cure, never guessed at.
     pub fn from_ron(literal: &str) -> Result<Self, String> {
         let shown = crate::text::excerpt(literal);

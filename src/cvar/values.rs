@@ -26,13 +26,23 @@ impl std::fmt::Display for Origin {
 }
 
 /// A valid value for every CVar.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Values {
     registry: Arc<Registry>,
     entries: Vec<(Value, Origin)>,
 }
 
+impl PartialEq for Values {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries && self.has_same_registry(other)
+    }
+}
+
 impl Values {
+    pub(crate) fn has_same_registry(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.registry, &other.registry) || self.registry == other.registry
+    }
+
     pub(crate) fn defaults(registry: Arc<Registry>) -> Self {
         let defaults = registry.iter().map(|(_, cvar)| cvar.default.clone());
         let entries = defaults.map(|value| (value, Origin::Default)).collect();
@@ -64,7 +74,7 @@ impl Values {
 
     /// Whether the two agree on every CVar, wherever the values came from.
     pub(crate) fn has_same_values(&self, other: &Self) -> bool {
-        self.registry == other.registry && self.entries.iter().zip(&other.entries).all(|(a, b)| a.0 == b.0)
+        self.has_same_registry(other) && self.entries.iter().zip(&other.entries).all(|(a, b)| a.0 == b.0)
     }
 
     pub(crate) fn registry(&self) -> &Arc<Registry> {

@@ -45,6 +45,9 @@ pub(crate) enum Command {
     AskPath(PathPurpose),
     /// Asks where to write something that has been made, under this suggested name.
     Export(String, Vec<u8>),
+    /// From another engine's file, and perhaps one section of it.
+    Import(PathBuf, Option<String>),
+    ExportAs(crate::engines::export::Format),
     Answer(Answer),
     Quit,
 }
@@ -56,6 +59,8 @@ pub(crate) enum Subject {
     Scene,
     Take,
     Export,
+    /// The preset that an import makes.
+    Import,
 }
 
 impl Subject {
@@ -65,6 +70,7 @@ impl Subject {
             Self::Scene => "scene",
             Self::Take => "take",
             Self::Export => "export",
+            Self::Import => "imported preset",
         }
     }
 }
@@ -73,6 +79,10 @@ impl Subject {
 pub(crate) enum PathPurpose {
     Open,
     Pin,
+    Import,
+    ImportFolder,
+    /// An ini file to update in place.
+    ExportInto,
     Save(Subject),
 }
 
@@ -88,6 +98,10 @@ pub(crate) enum Question {
     Conflict(Subject),
     /// Yes restores what an editor that crashed had not saved, and no discards it.
     Restore(Box<Unsaved>),
+    /// Which of these sections of a file to import.
+    Section(PathBuf, Vec<String>),
+    /// A summary and its details, which need only be read.
+    Report(String, Vec<String>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,6 +110,7 @@ pub(crate) enum Answer {
     No,
     Cancel,
     Path(PathBuf),
+    Section(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -27,6 +27,7 @@ pub(crate) struct Files {
     pub may_quit: bool,
     /// The suggested name and the content of what is being exported.
     pub export: (String, Vec<u8>),
+    pub(super) export_warnings: Vec<String>,
     /// What to go on with once the question is settled.
     interrupted: Option<Command>,
     /// What the interrupted command may discard.
@@ -47,6 +48,7 @@ impl Files {
             broken: None,
             may_quit: false,
             export: Default::default(),
+            export_warnings: Vec::new(),
             interrupted: None,
             given_up: Vec::new(),
             watch: Watch::new(wake),
@@ -87,16 +89,12 @@ impl Files {
 
     fn remember(&mut self, place: &Place) {
         self.broken = None;
-        if let Place::File(path) = place {
+        if let Place::File(path) | Place::Level(path) = place {
             self.recent.retain(|other| other != path);
             self.recent.insert(0, path.clone());
             self.recent.truncate(MAX_RECENT);
         }
     }
-}
-
-fn read_preset(place: &Place) -> Result<Preset, FileError> {
-    Preset::from_source(place.read()?, registry())
 }
 
 /// A file that is open, as it now is on disk.
@@ -106,10 +104,32 @@ enum Reread {
 }
 
 impl Workspace {
+    fn read_preset(&self, place: &Place) -> Result<Preset, FileError> {
+        self.parse_preset(place.read()?)
+    }
+
+    pub(super) fn parse_preset(&self, source: Source) -> Result<Preset, FileError> {
+        Preset::from_source(source, registry())
+    }
+
+    /// With no question about unsaved edits.
+    pub(super) fn open_preset_file(&mut self, place: &Place) -> Result<(), String> {
+        let preset = self.read_preset(place)?;
+        self.say_opened(&preset);
+        self.document.open_preset(OpenPreset::new(preset));
+        self.files.remember(place);
+        Ok(())
+    }
+
     pub fn place_of(&self, subject: Subject) -> Place {
         match subject {
             Subject::Preset => self.document.preset.place(),
             Subject::Scene | Subject::Take => self.document.scene.place(),
+            Subject::Import => {
+                let stem =
+                    self.exchange.source.as_ref().and_then(|(path, _)| path.file_stem()).unwrap_or_default();
+                Place::BuiltIn(format!("{}.ron", stem.to_string_lossy()))
+            }
             Subject::Export => Place::BuiltIn(self.files.export.0.clone()),
         }
     }
@@ -118,13 +138,13 @@ impl Workspace {
         match subject {
             Subject::Preset => self.document.preset.is_modified(),
             Subject::Scene => self.document.scene.is_modified(),
-            Subject::Export => false,
+            Subject::Export | Subject::Import => false,
             Subject::Take => self.document.take.is_some() && self.document.take != self.files.saved_take,
         }
     }
 
     /// Whether `command` may drop what is open. If not, the user is asked and it is tried again.
-    fn may_discard(&mut self, subject: Subject, command: Command) -> bool {
+    pub(super) fn may_discard(&mut self, subject: Subject, command: Command) -> bool {
         let may = !self.is_modified(subject) || self.files.given_up.contains(&subject);
         if !may {
             (self.files.question, self.files.interrupted) = (Some(Question::Unsaved(subject)), Some(command));
@@ -134,7 +154,10 @@ impl Workspace {
 
     pub(super) fn new_preset(&mut self) {
         if self.may_discard(Subject::Preset, Command::NewPreset) {
-            self.document.open_preset(OpenPreset::new(Preset::blank(registry())));
+            let blank = Preset::blank(registry());
+            self.document.open_preset(OpenPreset::new(
+                self.parse_preset(Source::clone(&blank.source)).unwrap_or(blank),
+            ));
         }
     }
 
@@ -164,10 +187,19 @@ impl Workspace {
     }
 
     pub(super) fn open(&mut self, place: &Place) -> Result<(), String> {
+        let place = &place.refined();
+        if let Place::File(path) = place
+            && crate::engines::import::is_foreign(path)
+        {
+            return self.import(path.clone(), None);
+        }
+        if !self.is_quick_to_open(place) {
+            return Ok(());
+        }
         let (source, command) = (place.read()?, Command::Open(place.clone()));
         match source.file_kind() {
             FileKind::Scene => {
-                let scene = OpenScene::read(source)?;
+                let scene = OpenScene::read(place)?;
                 if self.may_discard(Subject::Scene, command) {
                     self.player.end_hand(&mut self.document);
                     self.player.show_script_from_start();
@@ -177,18 +209,21 @@ impl Workspace {
                 }
             }
             FileKind::Preset => {
-                let preset = Preset::from_source(source, registry())?;
+                self.parse_preset(source)?;
                 if self.may_discard(Subject::Preset, command) {
-                    self.say_opened(&preset);
-                    self.document.open_preset(OpenPreset::new(preset));
-                    self.files.remember(place);
+                    self.open_preset_file(place)?;
                 }
             }
             FileKind::Schema => {
-                return Err(format!(
-                    "{}: this is a schema; open a preset whose `schema` names it",
-                    source.label
-                ));
+                // It opens as a new preset over it.
+                let text = format!(
+                    "Preset(\n    version: 1,\n    schema: {},\n    values: {{\n    }},\n)\n",
+                    crate::text::quoted(&source.label)
+                );
+                let preset = self.parse_preset(Source::new("untitled", &text)?)?;
+                if self.may_discard(Subject::Preset, command) {
+                    self.document.open_preset(OpenPreset::new(preset));
+                }
             }
         }
         Ok(())
@@ -217,13 +252,18 @@ impl Workspace {
                 Tone::Caution,
                 "The open preset overrides this take's values; the default preset plays it as saved",
             ),
+            false if scene.input.is_empty() => self.say(
+                Tone::Info,
+                "Double-click the ground to put the actor there, then take over with the keys",
+            ),
             false => self.say(Tone::Info, &scene.description),
         }
     }
 
     pub(super) fn pin(&mut self, place: &Place) -> Result<(), String> {
         let open = &self.document.preset;
-        let values = if *place == open.place() { open.saved.values() } else { read_preset(place)?.values() };
+        let values =
+            if *place == open.place() { open.saved.values() } else { self.read_preset(place)?.values() };
         self.document.content.baseline = Some(Baseline::new(place.title(), values));
         Ok(())
     }
@@ -241,6 +281,14 @@ impl Workspace {
     }
 
     fn save_unless_there(&mut self, subject: Subject, path: PathBuf) -> Result<(), String> {
+        let schema = self
+            .exchange
+            .imported
+            .schema_path(&path)
+            .filter(|schema| subject == Subject::Import && schema.exists());
+        if let Some(schema) = schema.filter(|_| !path.is_file()) {
+            return Err(format!("{} exists and would be replaced; choose another name", schema.display()));
+        }
         if path.is_file() {
             self.files.question = Some(Question::Overwrite(subject, path));
             return Ok(());
@@ -253,6 +301,7 @@ impl Workspace {
         match subject {
             Subject::Preset => content.preset.save_as(path)?,
             Subject::Scene => content.scene.save_as(path)?,
+            Subject::Import => return self.finish_import(path),
             Subject::Export => crate::text::save_atomically(path, &self.files.export.1)?,
             Subject::Take => {
                 self.player.end_hand(&mut self.document);
@@ -260,6 +309,7 @@ impl Workspace {
                 let mut scene = take::self_contained(
                     &self.document.plan(played.as_deref(), self.document.preset.values())?,
                 );
+                scene.relink(Some(path));
                 if played.is_some() {
                     // They were written for the script.
                     (scene.description, scene.expect) =
@@ -272,7 +322,11 @@ impl Workspace {
         if subject != Subject::Export {
             self.files.remember(&Place::file(path));
         }
-        self.say(Tone::Good, format!("Saved {}", path.display()));
+        let warnings = std::mem::take(&mut self.files.export_warnings);
+        self.say_done(
+            format!("Saved {}", path.display()),
+            if subject == Subject::Export { &warnings } else { &[] },
+        );
         Ok(())
     }
 
@@ -290,6 +344,7 @@ impl Workspace {
                 // A mistyped path can be mended where it was typed.
                 self.use_path(purpose, &path).inspect_err(|_| self.files.question = Some(question))
             }
+            (Question::Section(path, _), Answer::Section(name)) => self.import(path, Some(name)),
             (Question::Overwrite(subject, path), Answer::Yes) => self.save_to(subject, &path),
             (Question::Overwrite(subject, _), Answer::No) => {
                 self.try_apply(Command::AskPath(PathPurpose::Save(subject)))
@@ -320,12 +375,16 @@ impl Workspace {
     fn use_path(&mut self, purpose: PathPurpose, path: &Path) -> Result<(), String> {
         match purpose {
             PathPurpose::Open => self.open(&Place::typed(path)),
+            PathPurpose::Import | PathPurpose::ImportFolder => {
+                self.import(std::path::absolute(path).map_err(|error| error.to_string())?, None)
+            }
+            PathPurpose::ExportInto => self.export_into(path),
             PathPurpose::Pin => self.pin(&Place::typed(path)),
             PathPurpose::Save(subject) => {
                 let mut path = std::path::absolute(path).map_err(|error| error.to_string())?;
                 if path.extension().is_none() && !path.is_dir() {
                     path.set_extension(match subject {
-                        Subject::Preset => "ron",
+                        Subject::Preset | Subject::Import => "ron",
                         Subject::Scene | Subject::Take => "scene.ron",
                         Subject::Export => self.files.export.0.rsplit('.').next().unwrap_or_default(),
                     });
@@ -341,13 +400,13 @@ impl Workspace {
             return Ok(None);
         };
         if subject == Subject::Preset {
-            let (new, old) = (read_preset(&place)?, &self.document.preset.saved);
+            let (new, old) = (self.read_preset(&place)?, &self.document.preset.saved);
             let is_same = new.source.text == old.source.text && new.inherited.has_same_values(&old.inherited);
             return Ok((!is_same).then(|| Reread::Preset(OpenPreset::new(new))));
         }
         let source = place.read()?;
         let is_changed = source.text != self.document.scene.source.text;
-        is_changed.then(|| OpenScene::read(source).map(Reread::Scene)).transpose()
+        is_changed.then(|| OpenScene::read(&place).map(Reread::Scene)).transpose()
     }
 
     /// Takes in what has changed on disk.
@@ -402,10 +461,10 @@ impl Workspace {
             unsaved.scene_text.as_ref().map(|text| Source::new("recovered scene", text)).transpose()?;
         let edited = edited.map(|source| Scene::from_source(&source, registry())).transpose()?;
         let mut preset =
-            OpenPreset::new(read_preset(&unsaved.preset).unwrap_or_else(|_| Preset::blank(registry())));
+            OpenPreset::new(self.read_preset(&unsaved.preset).unwrap_or_else(|_| Preset::blank(registry())));
         preset.apply(unsaved.changes());
         self.document.open_preset(preset);
-        if let Ok(scene) = unsaved.scene.read().and_then(OpenScene::read) {
+        if let Ok(scene) = OpenScene::read(&unsaved.scene) {
             self.document.open_scene(scene);
         }
         self.say(Tone::Good, "Restored. It is not saved yet");

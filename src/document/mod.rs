@@ -6,6 +6,7 @@
 mod command;
 pub(crate) mod console;
 mod edits;
+mod exchange;
 mod files;
 mod history;
 mod open_preset;

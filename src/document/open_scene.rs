@@ -9,18 +9,20 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub(crate) struct OpenScene {
     pub(super) source: Arc<Source>,
+    place: Place,
     saved: Arc<Scene>,
     pub edited: Arc<Scene>,
 }
 
 impl OpenScene {
-    pub(super) fn read(source: Source) -> Result<Self, FileError> {
+    pub(super) fn read(place: &Place) -> Result<Self, FileError> {
+        let source = place.read()?;
         let saved = Arc::new(Scene::from_source(&source, registry())?);
-        Ok(Self { source: Arc::new(source), edited: saved.clone(), saved })
+        Ok(Self { source: Arc::new(source), place: place.clone(), edited: saved.clone(), saved })
     }
 
     pub fn place(&self) -> Place {
-        Place::of(&self.source)
+        self.place.clone()
     }
 
     pub fn is_modified(&self) -> bool {
@@ -38,14 +40,12 @@ impl OpenScene {
         std::mem::replace(&mut self.edited, scene)
     }
 
-    /// Writes `scene` in the style of the file that is open.
-    pub(super) fn write(&self, scene: &Scene, path: &Path) -> Result<(), FileError> {
-        save_atomically(path, &self.source.encode(&scene.to_ron_over(&self.source, registry())))
-    }
-
+    /// In the style of the file that is open.
     pub(super) fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
-        self.write(&self.edited, path)?;
-        self.source = Arc::new(Source::read(path)?);
+        let mut scene = Scene::clone(&self.edited);
+        scene.relink(Some(path));
+        save_atomically(path, &self.source.encode(&scene.to_ron_over(&self.source, registry())))?;
+        (self.source, self.place) = (Arc::new(Source::read(path)?), Place::file(path));
         self.saved = self.edited.clone();
         Ok(())
     }

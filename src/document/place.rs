@@ -1,6 +1,7 @@
 use crate::preset::shipped;
 use crate::run::built_in;
-use crate::text::{FileError, Source};
+use crate::scene::level::{Level, is_level};
+use crate::text::{FileError, Source, quoted};
 use std::path::{Path, PathBuf};
 
 /// Where a scene or a preset comes from.
@@ -10,9 +11,19 @@ pub(crate) enum Place {
     BuiltIn(String),
     /// An absolute path.
     File(PathBuf),
+    /// The absolute path of a glTF file, which stands for a scene of it alone.
+    Level(PathBuf),
 }
 
 impl Place {
+    /// Looks at the file, to tell a level from the rest.
+    pub(super) fn refined(&self) -> Self {
+        match self {
+            Self::File(path) if is_level(path) => Self::Level(path.clone()),
+            other => other.clone(),
+        }
+    }
+
     pub fn file(path: &Path) -> Self {
         Self::File(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
     }
@@ -31,6 +42,15 @@ impl Place {
     pub(super) fn read(&self) -> Result<Source, FileError> {
         match self {
             Self::File(path) => Source::read(path),
+            Self::Level(path) => {
+                let ([x, y, z], file) = (Level::read(path)?.start_cm(), quoted(&path.to_string_lossy()));
+                let item = "(size: (50, 40, 30), reach: 75, height: 25, health: 52)";
+                let text = format!(
+                    "Scene(\n    version: 1,\n    duration_sec: 10.0,\n    actor: Carrier(at: ({x}, {y}, {z}), item: {item}),\n    \
+                     bodies: [\n        (name: \"level\", shape: Mesh(path: {file}), at: (0, 0, 0)),\n    ],\n)\n"
+                );
+                Source::new(path.display(), &text)
+            }
             Self::BuiltIn(name) => match shipped::named(name, crate::mechanics::registry()) {
                 Some(preset) => Ok(Source::clone(&preset.source)),
                 None => built_in::source(name),
@@ -42,14 +62,16 @@ impl Place {
     pub fn title(&self) -> String {
         match self {
             Self::BuiltIn(name) => name.clone(),
-            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            Self::File(path) | Self::Level(path) => {
+                path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+            }
         }
     }
 
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::BuiltIn(_) => None,
-            Self::File(path) => Some(path),
+            Self::File(path) | Self::Level(path) => Some(path),
         }
     }
 }

@@ -84,6 +84,11 @@ impl Player {
         self.current.run.as_ref().unwrap_or(&self.empty)
     }
 
+    /// The scene's bodies that are on show.
+    pub fn bodies(&self) -> &[crate::scene::Body] {
+        &self.run().plan().scene.bodies
+    }
+
     pub fn recording(&self) -> &Recording {
         self.run().recording()
     }

@@ -36,7 +36,11 @@ impl Unsaved {
                 .collect(),
             values: changes.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
             scene: scene.place(),
-            scene_text: scene.is_modified().then(|| scene.edited.to_ron()),
+            scene_text: scene.is_modified().then(|| {
+                let mut placeless = crate::run::Scene::clone(&scene.edited);
+                placeless.relink(None);
+                placeless.to_ron()
+            }),
         })
     }
 

@@ -1,11 +1,12 @@
 //! The one place where commands are applied.
 
 use super::console::{self, Line};
+use super::exchange::Exchange;
 use super::files::Files;
 use super::open_preset::OpenPreset;
 use super::open_scene::OpenScene;
 use super::times::Times;
-use super::{Command, Document, Input, Notice, Player, Question, Study, Subject};
+use super::{Command, Document, Input, Notice, Place, Player, Question, Study, Subject};
 use crate::cvar::{CVarId, Values};
 use crate::mechanics::registry;
 use crate::preset::shipped;
@@ -29,7 +30,8 @@ pub(crate) struct Workspace {
     pub times: Times,
     /// The last one that was started.
     pub study: Option<Study>,
-    wake: Waker,
+    pub exchange: Exchange,
+    pub(super) wake: Waker,
     /// The value of every CVar as the user sees it.
     pub values: Values,
     /// The last thing worth saying.
@@ -41,14 +43,15 @@ pub(crate) struct Workspace {
 impl Workspace {
     /// On the opening scene and the default preset. Unsaved work and best times are kept in `folder`.
     pub fn new(wake: Waker, folder: Option<&Path>) -> Self {
-        let first_scene = built_in::names().next().and_then(|name| built_in::source(name).ok());
-        let scene = first_scene.and_then(|source| OpenScene::read(source).ok()).expect("it is built in");
+        let first_scene = built_in::names().next().map(|name| Place::BuiltIn(name.into()));
+        let scene = first_scene.and_then(|place| OpenScene::read(&place).ok()).expect("it is built in");
         let preset = shipped::named("default", registry()).expect("it is built in");
         let document = Document::new(OpenPreset::new(preset), scene);
         let plan = document.plan(None, document.values()).expect("a built-in scene is within the limits");
         Self {
             player: Player::new(plan, &wake),
             study: None,
+            exchange: Exchange::default(),
             wake: wake.clone(),
             files: Files::new(wake, folder.map(|folder| folder.join("recovery")).as_deref()),
             times: Times::open(folder.map(|folder| folder.join("times.ron"))),
@@ -134,9 +137,11 @@ impl Workspace {
                 self.say(Tone::Good, "Applied. Undo takes it back");
             }
             Command::Export(name, bytes) => {
-                self.files.export = (name, bytes);
+                (self.files.export, self.files.export_warnings) = ((name, bytes), Vec::new());
                 self.save(Subject::Export)?;
             }
+            Command::Import(path, section) => self.import(path, section)?,
+            Command::ExportAs(format) => self.export_as(format)?,
             Command::NewPreset => self.new_preset(),
             Command::Open(place) => self.open(&place)?,
             Command::OpenAll(places) => self.open_all(places)?,
@@ -197,6 +202,9 @@ impl Workspace {
 
     /// Shows the run of the document as it stands, if that is ready within `wait`.
     pub fn catch_up(&mut self, wait: Duration) {
+        // A frame waits for a replay only; a test or a picture waits for everything.
+        let patience = if wait > Duration::from_secs(1) { wait } else { Duration::ZERO };
+        self.finish_loading(patience);
         if std::mem::take(&mut self.is_edited) {
             if let Err(text) = self.player.follow(&self.document) {
                 self.say(Tone::Alarm, text);
@@ -206,7 +214,7 @@ impl Workspace {
             }
         }
         if let Some(study) = &mut self.study {
-            study.collect(if wait > REPLAY_WAIT { wait } else { Duration::ZERO });
+            study.collect(patience);
         }
         let revision = self.player.revision;
         self.player.collect(Instant::now() + wait);
@@ -244,6 +252,7 @@ impl Workspace {
             || self.player.transport.is_playing
             || self.player.progress().is_some()
             || self.files.is_waiting()
+            || self.exchange.is_loading()
     }
 }
 

@@ -40,7 +40,7 @@ macro_rules! actions {
 actions! {
     "File" {
         NewPreset "New preset" [COMMAND N] "Start again from the defaults";
-        Open "Open…" [COMMAND O] "Open a preset or a scene. Files can also be dropped on the window";
+        Open "Open…" [COMMAND O] "Open a preset, a scene, a schema or a glTF level. Files can also be dropped on the window";
     } {
         SavePreset "Save preset" [COMMAND S] "Write the values to the preset's file";
         SavePresetAs "Save preset as…" [COMMAND_SHIFT S] "Write the values to another file";
@@ -49,6 +49,16 @@ actions! {
         SaveScene "Save scene" [COMMAND E] "Write the scene to its file";
         SaveSceneAs "Save scene as…" [COMMAND_SHIFT E] "Write the scene to another file";
         SaveTake "Save take as…" "Write the run, with its input, values and tick rate, as one scene file";
+    } {
+        Import "Import from Unreal…" [COMMAND I] "Make a preset from an ini file, DumpCVars output or a C++ file";
+        ImportFolder "Import a C++ folder…" "Make a preset from every console variable in a source tree";
+    } {
+        ExportInto "Write into an ini…" [COMMAND_SHIFT I] "Update an Unreal ini in place, and leave every other byte as it is";
+        ExportIni "Export for Unreal…" "A new ini file, under the engine's names";
+        ExportGodot "Export for Godot…" "A ConfigFile";
+        ExportUnity "Export for Unity…" "JSON for JsonUtility";
+        ExportUnityClass "Export Unity's class…" "The C# class that the JSON fills";
+        CopyCommands "Copy as console commands" "Put the preset's values on the clipboard, one command a line";
     } {
         Quit "Quit" [COMMAND Q] "Close the editor";
     }

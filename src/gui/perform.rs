@@ -5,6 +5,8 @@ use super::editor::Editor;
 use super::panels::scene::{self, NewBody};
 use super::request::{Cx, InputTab, ReasonTab, Request, ResultTab, Selection};
 use crate::document::{Command, Input, PathPurpose, Playback, Subject};
+use crate::engines::export::Format;
+use crate::record::Tone;
 use crate::run::Scene;
 use eframe::egui::{Context, Theme};
 
@@ -31,7 +33,7 @@ impl Editor {
                     self.workspace.apply(Command::StartStudy(inquiry));
                 }
             }
-            Request::Refuse(cause) => self.workspace.say(crate::record::Tone::Alarm, cause),
+            Request::Refuse(cause) => self.workspace.say(Tone::Alarm, cause),
             Request::Select(selection) => {
                 self.focus.selection = selection;
                 if selection.is_some() && self.focus.input_tab != InputTab::Study {
@@ -64,6 +66,14 @@ impl Editor {
             Action::SaveScene => Command::Save(Subject::Scene),
             Action::SaveSceneAs => Command::AskPath(PathPurpose::Save(Subject::Scene)),
             Action::SaveTake => Command::Save(Subject::Take),
+            Action::Import => Command::AskPath(PathPurpose::Import),
+            Action::ImportFolder => Command::AskPath(PathPurpose::ImportFolder),
+            Action::ExportInto => Command::AskPath(PathPurpose::ExportInto),
+            Action::ExportIni => Command::ExportAs(Format::UnrealIni),
+            Action::ExportGodot => Command::ExportAs(Format::GodotCfg),
+            Action::ExportUnity => Command::ExportAs(Format::UnityJson),
+            Action::ExportUnityClass => Command::ExportAs(Format::UnityClass),
+            Action::CopyCommands => return self.copy_commands(ctx),
             Action::Quit => Command::Quit,
             Action::Undo => Command::Undo,
             Action::Redo => Command::Redo,
@@ -112,7 +122,7 @@ impl Editor {
                             "Measuring from {from_sec:.3} s: move the playhead, and read Δ beside the plots"
                         )
                     });
-                    return self.workspace.say(crate::record::Tone::Info, text.unwrap_or_default());
+                    return self.workspace.say(Tone::Info, text.unwrap_or_default());
                 };
             }
             Action::UseScript => Command::UseInput(Input::Script),
@@ -152,6 +162,16 @@ impl Editor {
             Action::Shortcuts => return panels.shows_help = true,
         };
         self.workspace.apply(command);
+    }
+
+    fn copy_commands(&mut self, ctx: &Context) {
+        match self.workspace.exported(Format::Console) {
+            Ok((text, warnings)) => {
+                self.workspace.say_done(format!("Copied {} commands", text.lines().count()), &warnings);
+                ctx.copy_text(text);
+            }
+            Err(cause) => self.workspace.say(Tone::Alarm, cause),
+        }
     }
 
     fn add_body(&mut self, new: NewBody) {

@@ -6,9 +6,11 @@ use crate::gui::{Editor, Host};
 use crate::mechanics::registry;
 use crate::record::Detail;
 use crate::run::{Plan, Scene, Simulation, built_in};
+use crate::scene::level::glb_writer::{box_triangles, glb};
 use crate::scene::{Body, InputLine, Shape};
 use eframe::App;
 use eframe::egui::{self, Rect};
+use glam::DVec3;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -53,6 +55,10 @@ impl Desk {
         Self { editor, ctx, frames: 0 }
     }
 
+    pub fn open(&mut self, path: &std::path::Path) {
+        self.editor.workspace.apply(Command::Open(crate::document::Place::file(path)));
+    }
+
     /// Changes a CVar, and waits until the whole run has been recorded again.
     pub fn edit(&mut self) {
         self.frames += 1;
@@ -82,11 +88,34 @@ pub fn preview_among(lights: u32) -> impl FnMut() {
     let mut scene = stretched("build-camp", 3600.0);
     scene.bodies.retain(|body| body.light.is_none());
     scene.bodies.extend((0..lights).map(|index| {
-        let at = glam::DVec3::new(9000.0 + f64::from(index % 32) * 90.0, f64::from(index / 32) * 90.0, 10.0);
+        let at = DVec3::new(9000.0 + f64::from(index % 32) * 90.0, f64::from(index / 32) * 90.0, 10.0);
         Body { light: Some(1.0), ..Body::new("lamp", Shape::Box { size: [20.0; 3] }, at) }
     }));
     scene.input = vec![InputLine { aim: Some([3900.0, 0.0]), ..InputLine::default() }];
     let mut run = Simulation::new(plan(scene), Detail::Metrics);
     (0..300).for_each(|_| run.step());
     move || (0..60).for_each(|_| run.step())
+}
+
+/// A level of rooms like carry-wall's, with about this many triangles.
+pub fn level_file(triangles: u32) -> Vec<u8> {
+    let rooms = triangles / 600;
+    let room = |index: u32| {
+        let origin = DVec3::new(f64::from(index % 40), f64::from(index / 40), 0.0) * 1400.0;
+        let boxes =
+            [([0.0, 0.0, -10.0], [1400.0, 1400.0, 20.0]), ([610.0, 0.0, 150.0], [20.0, 1000.0, 300.0])];
+        boxes.into_iter().flat_map(move |(at, size)| {
+            box_triangles(origin + DVec3::from(at), size.into(), glam::DQuat::IDENTITY, 5)
+        })
+    };
+    glb(&(0..rooms).flat_map(room).collect::<Vec<_>>(), "")
+}
+
+/// Loads a level, and returns a run of carry-wall's script in it.
+pub fn walk_level(path: &std::path::Path) -> impl Fn() + use<> {
+    let mut scene = stretched("carry-wall", 5.0);
+    let level = Some(crate::scene::level::Level::read(path).expect("the benchmark wrote it"));
+    scene.bodies = vec![Body::new("level", Shape::Mesh { path: String::new(), level }, DVec3::ZERO)];
+    let plan = plan(scene);
+    move || drop(Simulation::complete(plan.clone(), Detail::Metrics))
 }

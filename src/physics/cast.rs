@@ -5,11 +5,11 @@
 //! the planes that can part the two shapes: their faces, and those along their edges.
 
 use super::hull::Plane;
-use super::units::{length_to_m, pose_m, to_cm};
-use super::world::Part;
+use super::part::Part;
+use super::units::{length_to_m, to_cm};
 use super::{PartId, Probe};
 use glam::DVec3;
-use rapier3d::math::{Pose, Vector};
+use rapier3d::math::Vector;
 use rapier3d::parry::query::{self, ShapeCastOptions};
 
 /// The gap that a moving shape keeps from a wall.
@@ -50,10 +50,6 @@ impl Part {
     fn face_planes(&self, probe: &Probe) -> impl Iterator<Item = Plane> {
         let own = self.hull.planes().iter().copied();
         own.chain(probe.normals().map(|normal| self.hull.support(normal)))
-    }
-
-    fn pose_from(&self, probe: &Probe) -> Pose {
-        pose_m(self.hull.centre - probe.centre, self.hull.rotation)
     }
 
     /// Nothing if the gap is over `within_cm`.
@@ -133,12 +129,12 @@ impl Part {
             stop_at_penetration: true,
             compute_impact_geometry_on_penetration: true,
         };
-        let own_pose = self.pose_from(probe);
-        let found = probe.with_shape(|pose, shape| {
-            let velocity = direction.as_vec3();
-            query::cast_shapes(&own_pose, Vector::ZERO, &*self.shape, pose, velocity, shape, options)
-        });
-        let found = found.ok().flatten()?;
+        let witness = self.with_shape(probe.centre, |own_pose, own| {
+            let found = probe.with_shape(|pose, shape| {
+                query::cast_shapes(own_pose, Vector::ZERO, own, pose, direction.as_vec3(), shape, options)
+            });
+            Some(probe.centre + to_cm(*own_pose * found.ok()??.witness1))
+        })?;
         let (mut travel_cm, mut normal) = best?;
         // Each plane that still parts the shapes is a safe bound on the travel, and they close in fast.
         for _ in 0..16 {
@@ -151,6 +147,6 @@ impl Part {
             }
             (travel_cm, normal) = (travel_cm.max(0.0) + apart.gap_cm / closing, apart.normal);
         }
-        hit(normal, probe.centre + to_cm(own_pose * found.witness1))
+        hit(normal, witness)
     }
 }

@@ -56,8 +56,9 @@ pub(super) struct Hull {
     pub rotation: DQuat,
     pub min: DVec3,
     pub max: DVec3,
-    corners: [DVec3; 8],
+    pub corners: [DVec3; 8],
     planes: [Plane; 6],
+    plane_count: usize,
     faces: &'static [&'static [usize]],
 }
 
@@ -75,11 +76,34 @@ impl Hull {
         }
         let min = corners.into_iter().fold(DVec3::INFINITY, DVec3::min);
         let max = corners.into_iter().fold(DVec3::NEG_INFINITY, DVec3::max);
-        Self { centre, rotation, min, max, corners, planes, faces }
+        Self { centre, rotation, min, max, corners, planes, plane_count: faces.len(), faces }
+    }
+
+    /// Its front, its back, then a plane through each edge. Nothing if it has no area.
+    pub fn of_triangle(own: [DVec3; 3]) -> Option<Self> {
+        let [a, b, c] = own;
+        let normal = Some((b - a).cross(c - a)).filter(|normal| normal.length() > 1e-6)?.normalize();
+        let side = |from: DVec3, to: DVec3| ((to - from).cross(normal).normalize(), from);
+        let planes = [(normal, a), (-normal, a), side(a, b), side(b, c), side(c, a), (normal, a)];
+        Some(Self {
+            centre: (a + b + c) / 3.0,
+            rotation: DQuat::IDENTITY,
+            min: a.min(b).min(c),
+            max: a.max(b).max(c),
+            corners: std::array::from_fn(|n| own[n.min(2)]),
+            planes: planes.map(|(normal, point)| Plane { normal, offset: normal.dot(point) }),
+            plane_count: 5,
+            faces: &[&[0, 1, 2], &[0, 2, 1]],
+        })
+    }
+
+    /// The planes that have a face in them.
+    pub fn face_planes(&self) -> &[Plane] {
+        &self.planes[..self.faces.len()]
     }
 
     pub fn planes(&self) -> &[Plane] {
-        &self.planes[..self.faces.len()]
+        &self.planes[..self.plane_count]
     }
 
     pub fn edges(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
@@ -111,7 +135,7 @@ impl Hull {
                 _ => {}
             }
         }
-        (enter <= leave).then_some((enter, leave))
+        (enter <= leave + 1e-7).then_some((enter, leave))
     }
 
     /// The corners of whatever part of the surface lies behind all of `cutters`.

@@ -6,6 +6,8 @@
 mod cast;
 mod contacts;
 mod hull;
+mod mesh;
+mod part;
 mod probe;
 mod props;
 mod queries;
@@ -20,11 +22,13 @@ mod world;
 pub(crate) use cast::{Hit, SKIN_CM};
 pub(crate) use contacts::Phase;
 pub(crate) use hull::Piece;
+pub(crate) use mesh::{Facet, TriangleMesh};
+pub(crate) use part::PartId;
 pub(crate) use probe::Probe;
 pub(crate) use rays::RayHit;
 pub(crate) use stride::Gait;
 pub(crate) use walker::{BODY_HEIGHT_CM, BODY_RADIUS_CM, Block, Load, Stop, Walker};
-pub(crate) use world::{BodyId, Layers, Matter, PartId, World};
+pub(crate) use world::{BodyId, Layers, Matter, World};
 
 /// Two heights this close count as equal.
 pub(crate) const HEIGHT_TOLERANCE_CM: f64 = 0.01;

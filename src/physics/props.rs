@@ -19,7 +19,7 @@ impl World {
             self.shove(hit.part, probe, away, velocity_cm_s.dot(away));
         }
         for overlap in self.separations(probe, -0.5, Layers::Loose) {
-            let aside = (self.parts[overlap.part].hull.centre - probe.centre).truncate();
+            let aside = (self.parts[overlap.part.slot].hull.centre - probe.centre).truncate();
             let away = (-overlap.normal.truncate()).normalize_or(aside.normalize_or(DVec2::X));
             let ease_cm_s = (-overlap.gap_cm * 10.0).min(EASE_OUT_CM_S);
             self.shove(overlap.part, probe, away, velocity_cm_s.dot(away).max(0.0) + ease_cm_s);
@@ -27,7 +27,7 @@ impl World {
     }
 
     fn shove(&mut self, part: PartId, probe: &Probe, away: DVec2, speed_cm_s: f64) {
-        let handle = self.bodies[self.parts[part].body].rigid;
+        let handle = self.bodies[self.parts[part.slot].body].rigid;
         let Some(rigid) = handle.and_then(|handle| self.rapier.bodies.get_mut(handle)) else {
             return;
         };
@@ -53,7 +53,7 @@ impl World {
 
     /// The velocity of a part's centre: zero unless it is loose.
     pub(super) fn velocity_of(&self, part: PartId) -> DVec3 {
-        let handle = self.bodies[self.parts[part].body].rigid;
+        let handle = self.bodies[self.parts[part.slot].body].rigid;
         let rigid = handle.and_then(|handle| self.rapier.bodies.get(handle));
         rigid.map_or(DVec3::ZERO, |rigid| to_cm(rigid.linvel()))
     }

@@ -2,13 +2,14 @@
 
 use super::cast::Separation;
 use super::hull::Plane;
-use super::units::{pose_m, to_m};
-use super::world::Part;
+use super::part::{Kind, Part};
+use super::units::to_m;
 use super::{Hit, Layers, PartId, Probe, World};
 use glam::{DVec2, DVec3};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::query::{contact, sat};
 use rapier3d::prelude::QueryFilter;
+use std::borrow::Cow;
 
 /// Where a probe would come to rest on a part.
 #[derive(Clone, Copy, Debug)]
@@ -21,24 +22,37 @@ pub(crate) struct Support {
 
 impl World {
     /// The parts whose bounds meet a box, found through rapier's broad phase.
-    pub(super) fn near(&self, min: DVec3, max: DVec3, layers: Layers) -> impl Iterator<Item = &Part> {
+    pub(super) fn near(&self, min: DVec3, max: DVec3, layers: Layers) -> impl Iterator<Item = Cow<'_, Part>> {
         let (min, max) = (min - 1.0, max + 1.0);
         let bounds = Aabb::new(to_m(min), to_m(max));
         let colliders = self.rapier.intersect_aabb_conservative(bounds, QueryFilter::default());
-        colliders.filter_map(|(_, collider)| self.part_of(collider)).filter(move |part| {
+        let is_near = move |part: &&Part| {
             let seen = layers == Layers::All || part.is_loose == (layers == Layers::Loose);
             seen && part.hull.min.cmple(max).all() && part.hull.max.cmpge(min).all()
-        })
+        };
+        let solids = colliders
+            .filter_map(|(_, collider)| self.part_of(collider))
+            .filter(|part| matches!(part.kind, Kind::Solid { .. }));
+        let levels = self.levels.iter().map(|slot| &self.parts[*slot]).filter(is_near);
+        let triangles = levels.flat_map(move |level| {
+            let found = if let Kind::Level { mesh, pose } = &level.kind {
+                mesh.within(*pose, min, max).collect()
+            } else {
+                Vec::new()
+            };
+            found.into_iter().filter_map(|triangle| level.triangle(triangle))
+        });
+        solids.filter(is_near).map(Cow::Borrowed).chain(triangles.map(Cow::Owned))
     }
 
-    fn along(&self, probe: &Probe, delta: DVec3, layers: Layers) -> impl Iterator<Item = &Part> {
+    fn along(&self, probe: &Probe, delta: DVec3, layers: Layers) -> impl Iterator<Item = Cow<'_, Part>> {
         let (from, to, extent) = (probe.centre, probe.centre + delta, probe.extent());
         self.near(from.min(to) - extent, from.max(to) + extent, layers)
     }
 
     /// Whether anything at all lies near the probe: a cheap test before many dear ones.
     pub fn is_clear(&self, probe: &Probe, layers: Layers) -> bool {
-        let apart = |part: &Part| part.hull.planes().iter().any(|plane| probe.gap(plane) > 0.0);
+        let apart = |part: Cow<Part>| part.hull.planes().iter().any(|plane| probe.gap(plane) > 0.0);
         self.along(probe, DVec3::ZERO, layers).all(apart)
     }
 
@@ -47,7 +61,7 @@ impl World {
         let Some(direction) = delta.try_normalize() else {
             return Vec::new();
         };
-        let cast = |part: &Part| part.cast(probe, direction, delta.length());
+        let cast = |part: Cow<Part>| part.cast(probe, direction, delta.length());
         let mut hits: Vec<_> = self.along(probe, delta, layers).filter_map(cast).collect();
         hits.sort_by(|a, b| {
             let nearer = a.free_cm.total_cmp(&b.free_cm).then(a.touch_cm.total_cmp(&b.touch_cm));
@@ -57,7 +71,7 @@ impl World {
     }
 
     pub fn sweep_part(&self, part: PartId, probe: &Probe, delta: DVec3) -> Option<Hit> {
-        self.parts[part].cast(probe, delta.try_normalize()?, delta.length())
+        self.part(part).cast(probe, delta.try_normalize()?, delta.length())
     }
 
     /// Every part within `within_cm` of the probe, deepest first. A negative value asks for overlaps.
@@ -69,17 +83,17 @@ impl World {
     }
 
     pub fn separation(&self, part: PartId, probe: &Probe) -> Option<Separation> {
-        self.parts[part].separation(probe, f64::INFINITY)
+        self.part(part).separation(probe, f64::INFINITY)
     }
 
     /// The gap between the probe and a part, measured along a unit `normal` out of the part.
     pub fn gap_cm(&self, part: PartId, probe: &Probe, normal: DVec3) -> f64 {
-        probe.gap(&self.parts[part].hull.support(normal))
+        probe.gap(&self.part(part).hull.support(normal))
     }
 
     /// A point moved along `normal` into the plane of the part's face.
     pub fn onto_face(&self, part: PartId, point: DVec3, normal: DVec3) -> DVec3 {
-        point - normal * self.parts[part].hull.support(normal).distance(point)
+        point - normal * self.part(part).hull.support(normal).distance(point)
     }
 
     /// What the probe would rest on within `drop_cm` below it, highest first.
@@ -93,29 +107,35 @@ impl World {
 
     /// Where the probe's footprint would rest if it were lowered onto this part from above.
     pub fn rest_on(&self, part: PartId, probe: &Probe) -> Option<Support> {
-        let hull = &self.parts[part].hull;
+        let hull = &self.part(part).hull;
         let above = probe.moved(DVec3::Z * (hull.max.z + 1.0 - probe.bottom()));
         let hit = self.sweep_part(part, &above, DVec3::Z * (hull.min.z - above.bottom()))?;
         Some(self.support(&above, &hit))
     }
 
     fn support(&self, probe: &Probe, hit: &Hit) -> Support {
-        let planes = self.parts[hit.part].hull.planes().iter();
-        let at_rest = planes.filter(|plane| plane.distance(hit.witness).abs() < 0.2);
+        let (part, height_cm) = (self.part(hit.part), probe.bottom() - hit.touch_cm);
+        let planes = part.hull.face_planes();
         let higher = |a: DVec3, b: DVec3| if b.z > a.z { b } else { a };
-        Support {
-            part: hit.part,
-            height_cm: probe.bottom() - hit.touch_cm,
-            normal: at_rest.map(|plane| plane.normal).fold(hit.normal, higher),
-        }
+        let normal = match higher(planes[0].normal, planes[1].normal) {
+            // The edges inside a level's surface are no ledges, and those across an upright one no slopes.
+            face if part.surface().is_some() && face.z < 0.05 => DVec3::Z,
+            face if part.surface().is_some() && height_cm < part.top_cm() - 0.05 => face,
+            _ => planes
+                .iter()
+                .filter(|plane| plane.distance(hit.witness).abs() < 0.2)
+                .map(|plane| plane.normal)
+                .fold(hit.normal, higher),
+        };
+        Support { part: hit.part, height_cm, normal }
     }
 
     pub fn top_of(&self, part: PartId) -> f64 {
-        self.parts[part].hull.max.z
+        self.part(part).top_cm()
     }
 
     pub fn is_loose(&self, part: PartId) -> bool {
-        self.parts[part].is_loose
+        self.parts[part.slot].is_loose
     }
 
     /// The lowest point at which a box, placed where it meets the part, touches it. Sideways the
@@ -125,7 +145,7 @@ impl World {
         let grown = touching.grown(0.02, 0.0);
         let face = |normal: DVec3| Plane { normal, offset: normal.dot(grown.centre) + grown.reach(normal) };
         let faces: Vec<_> = grown.normals().map(face).collect();
-        let points = self.parts[part].hull.surface_within(&faces);
+        let points = self.part(part).hull.surface_within(&faces);
         let min = points.iter().copied().reduce(DVec3::min)?;
         let middle = points.iter().sum::<DVec3>() / points.len() as f64;
         Some(middle.with_z(min.z))
@@ -133,39 +153,30 @@ impl World {
 
     /// The stretches of a vertical line that are solid, from bottom to top, with touching ones joined.
     pub fn column(&self, at: DVec2, low_cm: f64, high_cm: f64, layers: Layers) -> Vec<(f64, f64)> {
-        let near = self.near(at.extend(low_cm), at.extend(high_cm), layers);
-        let crossing = |part: &Part| part.hull.crossing(at.extend(0.0), DVec3::Z);
-        let mut spans: Vec<_> = near.filter_map(crossing).collect();
-        spans.sort_by(|a, b| a.0.total_cmp(&b.0));
-        spans.dedup_by(|upper, lower| {
-            let joined = upper.0 <= lower.1 + 0.5;
-            if joined {
-                lower.1 = lower.1.max(upper.1);
-            }
-            joined
-        });
-        spans
+        self.solid_spans(at.extend(0.0), DVec3::Z, [low_cm, high_cm], layers, |_| true)
     }
 
     /// How deep the probe is in fixed geometry. This is parry's own answer, with none of the code
     /// that the casts share, so that it can judge them.
     pub fn penetration_cm(&self, probe: &Probe) -> f64 {
-        let depth_m = |part: &Part| {
-            let own = pose_m(part.hull.centre - probe.centre, part.hull.rotation);
-            probe.with_shape(|pose, shape| match shape.as_cuboid().zip(part.shape.as_cuboid()) {
-                // For two boxes the separating-axis test is exact, where `contact` iterates.
-                Some((a, b)) => {
-                    let b_in_a = pose.inv_mul(&own);
-                    let (of_a, _) = sat::cuboid_cuboid_find_local_separating_normal_oneway(a, b, &b_in_a);
-                    let (of_b, _) =
-                        sat::cuboid_cuboid_find_local_separating_normal_oneway(b, a, &b_in_a.inverse());
-                    let (of_edges, _) = sat::cuboid_cuboid_find_local_separating_edge_twoway(a, b, &b_in_a);
-                    -of_a.max(of_b).max(of_edges)
-                }
-                None => contact(pose, shape, &own, &*part.shape, 0.0)
-                    .ok()
-                    .flatten()
-                    .map_or(0.0, |found| -found.dist),
+        let depth_m = |part: Cow<Part>| {
+            part.with_shape(probe.centre, |own, own_shape| {
+                probe.with_shape(|pose, shape| match shape.as_cuboid().zip(own_shape.as_cuboid()) {
+                    // For two boxes the separating-axis test is exact, where `contact` iterates.
+                    Some((a, b)) => {
+                        let b_in_a = pose.inv_mul(own);
+                        let (of_a, _) = sat::cuboid_cuboid_find_local_separating_normal_oneway(a, b, &b_in_a);
+                        let (of_b, _) =
+                            sat::cuboid_cuboid_find_local_separating_normal_oneway(b, a, &b_in_a.inverse());
+                        let (of_edges, _) =
+                            sat::cuboid_cuboid_find_local_separating_edge_twoway(a, b, &b_in_a);
+                        -of_a.max(of_b).max(of_edges)
+                    }
+                    None => contact(pose, shape, own, own_shape, 0.0)
+                        .ok()
+                        .flatten()
+                        .map_or(0.0, |found| -found.dist),
+                })
             })
         };
         let deepest_m = self.along(probe, DVec3::ZERO, Layers::Fixed).map(depth_m).fold(0.0, f32::max);

@@ -29,12 +29,12 @@ impl World {
         let (direction, length_cm) = ((to - from).try_normalize()?, from.distance(to));
         let parts =
             self.near(from.min(to), from.max(to), Layers::Fixed).filter(|part| sees(self.label_of(part.id)));
-        let crossings = parts.filter_map(|part| Some((part, part.hull.crossing(from, direction)?)));
+        let crossings = parts.filter_map(|part| part.hull.crossing(from, direction).map(|span| (part, span)));
         let within = crossings.filter(|(_, (enter, leave))| *enter <= length_cm && *leave > 1e-6);
         let (part, (enter, _)) =
             within.min_by(|(a, (x, _)), (b, (y, _))| x.total_cmp(y).then(a.id.cmp(&b.id)))?;
         let entry = from + direction * enter;
-        let facing = part.hull.planes().iter().filter(|plane| plane.normal.dot(direction) < -1e-12);
+        let facing = part.hull.face_planes().iter().filter(|plane| plane.normal.dot(direction) < -1e-12);
         let face = facing.max_by(|a, b| a.distance(entry).total_cmp(&b.distance(entry)))?;
         let distance_cm = enter.max(0.0);
         Some(RayHit {
@@ -47,14 +47,59 @@ impl World {
 
     /// How far a line from a surface stays inside those bodies, across seams, up to its end.
     pub fn depth_cm(&self, [from, to]: [DVec3; 2], sees: impl Fn(Label) -> bool) -> f64 {
-        let direction = (to - from).normalize_or_zero();
-        let parts =
-            self.near(from.min(to), from.max(to), Layers::Fixed).filter(|part| sees(self.label_of(part.id)));
-        let mut spans: Vec<_> = parts.filter_map(|part| part.hull.crossing(from, direction)).collect();
+        let spans = self.solid_spans(
+            from,
+            (to - from).normalize_or_zero(),
+            [0.0, from.distance(to)],
+            Layers::Fixed,
+            sees,
+        );
+        let first = spans.into_iter().find(|(enter, leave)| *enter <= SEAM_CM && *leave > 0.0);
+        first.map_or(0.0, |(_, leave)| leave.min(from.distance(to)))
+    }
+
+    /// The solid stretches of a line, near the part of it that is `within`, in order and with touching ones joined.
+    pub(super) fn solid_spans(
+        &self,
+        origin: DVec3,
+        direction: DVec3,
+        within: [f64; 2],
+        layers: Layers,
+        sees: impl Fn(Label) -> bool,
+    ) -> Vec<(f64, f64)> {
+        let ([from, to], mut spans, mut faces) =
+            (within.map(|cm| origin + direction * cm), Vec::new(), Vec::new());
+        for part in self.near(from.min(to), from.max(to), layers).filter(|part| sees(self.label_of(part.id)))
+        {
+            let facing = part.hull.planes()[0].normal.dot(direction);
+            match (part.hull.crossing(origin, direction), part.surface()) {
+                (Some(span), None) => spans.push(span),
+                (Some((at, _)), Some(surface)) if facing.abs() > 1e-9 => {
+                    faces.push((at, -facing.signum() as i32, surface))
+                }
+                _ => {}
+            }
+        }
+        // A level is solid from a face that the line enters to one that it leaves.
+        faces.sort_by(|a, b| a.0.total_cmp(&b.0));
+        faces.dedup_by(|a, b| a.2 == b.2 && a.0 - b.0 < 1e-3);
+        let lowest = faces
+            .iter()
+            .fold((0, 0), |(depth, lowest), (_, change, _)| (depth + change, lowest.min(depth + change)))
+            .1;
+        let (mut depth, mut last) = (-lowest, f64::NEG_INFINITY);
+        for (at, change, _) in faces.into_iter().chain([(f64::INFINITY, 0, 0)]) {
+            spans.extend((depth > 0).then_some((last, at)));
+            (depth, last) = (depth + change, at);
+        }
         spans.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let join = |depth: f64, (enter, leave): (f64, f64)| {
-            if enter <= depth + SEAM_CM { depth.max(leave) } else { depth }
-        };
-        spans.into_iter().fold(0.0, join).min(from.distance(to))
+        spans.dedup_by(|later, earlier| {
+            let is_joined = later.0 <= earlier.1 + SEAM_CM;
+            if is_joined {
+                earlier.1 = earlier.1.max(later.1);
+            }
+            is_joined
+        });
+        spans
     }
 }

@@ -1,16 +1,19 @@
 use super::contacts::{ContactTracker, Phase};
 use super::hull::{Hull, Piece};
+use super::part::{Kind, Part, PartId, Slot};
 use super::units::{pose_m, to_cm, to_m};
-use super::{GRAVITY_CM_S2, Probe};
+use super::{GRAVITY_CM_S2, Probe, TriangleMesh};
 use crate::record::Label;
 use glam::{DQuat, DVec3};
 use rapier3d::prelude::*;
 use slotmap::SlotMap;
+use std::borrow::Cow;
+use std::sync::Arc;
 
 slotmap::new_key_type! {
     /// A generational handle: once its body is removed it resolves to nothing.
     pub(crate) struct BodyId;
-    pub(crate) struct PartId;
+
 }
 
 /// Shapes this close count as touching; it covers the skin that casts keep.
@@ -37,25 +40,15 @@ pub(crate) enum Layers {
 pub(super) struct Body {
     label: Label,
     pub rigid: Option<RigidBodyHandle>,
-    parts: Vec<PartId>,
-}
-
-/// One convex piece of a body.
-pub(super) struct Part {
-    pub id: PartId,
-    pub body: BodyId,
-    pub is_loose: bool,
-    pub hull: Hull,
-    pub shape: SharedShape,
-    piece: Piece,
-    collider: ColliderHandle,
+    parts: Vec<Slot>,
 }
 
 /// A rapier world in centimetres, with named bodies and a contact tracker.
 pub(crate) struct World {
     pub(super) rapier: PhysicsWorld,
     pub(super) bodies: SlotMap<BodyId, Body>,
-    pub(super) parts: SlotMap<PartId, Part>,
+    pub(super) parts: SlotMap<Slot, Part>,
+    pub(super) levels: Vec<Slot>,
     names: Vec<String>,
     loose: Vec<BodyId>,
     /// Labels outlive their bodies, so that an Exit can still name a removed one.
@@ -76,6 +69,7 @@ impl World {
             rapier,
             bodies: SlotMap::default(),
             parts: SlotMap::default(),
+            levels: Vec::new(),
             names: Vec::new(),
             loose: Vec::new(),
             contacts: ContactTracker::default(),
@@ -132,12 +126,59 @@ impl World {
             let id = self.parts.insert_with_key(|id| {
                 let builder = builder.user_data(slotmap::Key::data(&id).as_ffi().into());
                 let collider = self.rapier.insert_collider(builder, rigid);
-                Part { id, body, is_loose, hull, shape, piece: *piece, collider }
+                Part {
+                    id: PartId { slot: id, triangle: 0 },
+                    body,
+                    is_loose,
+                    hull,
+                    kind: Kind::Solid { piece: *piece, shape, collider },
+                }
             });
             self.bodies[body].parts.push(id);
         }
         self.needs_step = true;
         body
+    }
+
+    /// A fixed triangle mesh, turned only about Z. Rapier is given it only if there are props to rest on it.
+    pub fn add_level(
+        &mut self,
+        name: &str,
+        mesh: &Arc<TriangleMesh>,
+        pose: (DVec3, DQuat),
+        bears_props: bool,
+    ) -> BodyId {
+        let (body, [min, max]) = (self.add_agent(name), mesh.bounds_cm.map(|corner| corner.as_dvec3()));
+        let hull = Hull::new(
+            &Piece { centre: min.midpoint(max), size: max - min + 1.0, is_wedge: false },
+            pose.0,
+            pose.1,
+        );
+        let kind = Kind::Level { mesh: mesh.clone(), pose };
+        let slot = self.parts.insert_with_key(|slot| Part {
+            id: PartId { slot, triangle: 0 },
+            body,
+            is_loose: false,
+            hull,
+            kind,
+        });
+        if let Some(shape) = bears_props.then(|| mesh.collider()).flatten() {
+            let builder = ColliderBuilder::new(shape).position(pose_m(pose.0, pose.1));
+            self.rapier.insert_collider(builder.user_data(slotmap::Key::data(&slot).as_ffi().into()), None);
+        }
+        self.levels.push(slot);
+        body
+    }
+
+    /// A part that a query has returned.
+    pub(super) fn part(&self, id: PartId) -> Cow<'_, Part> {
+        let stored = &self.parts[id.slot];
+        stored.triangle(id.triangle).map_or(Cow::Borrowed(stored), Cow::Owned)
+    }
+
+    /// A number that tells colliders apart. Each smooth surface of a level counts as one.
+    pub fn collider_of(&self, part: PartId) -> u64 {
+        u64::from(self.label_of(part).0) << 32 | u64::from(self.part(part).surface().unwrap_or(0))
     }
 
     /// Whatever it touched gets one Exit when the tick ends.
@@ -146,7 +187,9 @@ impl World {
             return;
         };
         for part in removed.parts.iter().filter_map(|part| self.parts.remove(*part)) {
-            self.rapier.remove_collider(part.collider);
+            if let Kind::Solid { collider, .. } = part.kind {
+                self.rapier.remove_collider(collider);
+            }
             self.needs_step = true;
         }
         removed.rigid.map(|rigid| self.rapier.remove_body(rigid));
@@ -163,11 +206,11 @@ impl World {
 
     /// The label of the body that a query has just returned a part of.
     pub fn label_of(&self, part: PartId) -> Label {
-        self.bodies[self.parts[part].body].label
+        self.bodies[self.parts[part.slot].body].label
     }
 
     pub fn body_of(&self, part: PartId) -> BodyId {
-        self.parts[part].body
+        self.parts[part.slot].body
     }
 
     /// Moves the loose bodies by one tick. It costs nothing while they all sleep.
@@ -187,7 +230,9 @@ impl World {
             let rotation = rigid.rotation().as_dquat().normalize();
             for id in &body.parts {
                 let part = &mut self.parts[*id];
-                part.hull = Hull::new(&part.piece, position, rotation);
+                if let Kind::Solid { piece, .. } = &part.kind {
+                    part.hull = Hull::new(piece, position, rotation);
+                }
             }
             self.moved.push((body.label, position, rotation));
         }
@@ -220,7 +265,7 @@ impl World {
     /// Reports to the tracker all that an agent of this shape touches.
     pub fn touch_around(&mut self, agent: BodyId, shape: &Probe) {
         for near in self.separations(shape, TOUCH_CM, Layers::All) {
-            self.touch(agent, self.parts[near.part].body);
+            self.touch(agent, self.parts[near.part.slot].body);
         }
     }
 

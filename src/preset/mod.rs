@@ -3,7 +3,7 @@
 mod entries;
 mod read;
 mod save;
-mod schema;
+pub(crate) mod schema;
 pub(crate) mod shipped;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 use super::entries::read_entries;
 use super::{Preset, schema};
-use crate::cvar::{Registry, Values};
+use crate::cvar::{Declaration, Registry, Values};
 use crate::text::{FileError, Source, Step};
 use serde::de::IgnoredAny;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,8 @@ struct Header {
     scene: Option<String>,
     extends: Option<String>,
     schema: Option<String>,
+    #[serde(default)]
+    engine_names: schema::EngineNames,
     #[serde(rename = "values")]
     _values: Option<IgnoredAny>,
 }
@@ -27,6 +29,15 @@ struct Header {
 impl Preset {
     /// Reads `source` and the chain of files that it extends.
     pub(crate) fn from_source(source: Source, built_in: &Arc<Registry>) -> Result<Self, FileError> {
+        Self::declaring(source, built_in, &[])
+    }
+
+    /// With a running game's CVars too.
+    pub(crate) fn declaring(
+        source: Source,
+        built_in: &Arc<Registry>,
+        extra: &[Declaration],
+    ) -> Result<Self, FileError> {
         let mut registry = built_in.clone();
         let mut schemas = Vec::new();
         let mut chain = Vec::new();
@@ -51,6 +62,13 @@ impl Preset {
             }
         }
 
+        for (source, header) in chain.iter().rev().filter(|(_, header)| !header.engine_names.is_empty()) {
+            schema::rename(source, &header.engine_names, Arc::make_mut(&mut registry))?;
+        }
+        for declaration in extra {
+            // It is refused where a schema has declared it already, and that is the one to keep.
+            let _ = Arc::make_mut(&mut registry).add(declaration.clone());
+        }
         let extended = chain.iter().skip(1).map(|(source, _)| identity(source));
         let linked: Vec<_> = extended.chain(schemas).flatten().collect();
         let mut inherited = Values::defaults(registry.clone());
@@ -79,6 +97,9 @@ impl Preset {
 
 /// The file that a path inside `source` names. Backslashes are read as Windows means them.
 pub(super) fn linked_path(source: &Source, relative: &str) -> Option<PathBuf> {
+    if Path::new(relative).is_absolute() {
+        return Some(relative.into());
+    }
     let folder = source.path.as_deref()?.parent().unwrap_or(Path::new(""));
     Some(folder.join(relative.replace('\\', "/")))
 }

@@ -5,8 +5,8 @@ use super::entries::name_of;
 use super::read::linked_path;
 use crate::cvar::{CVarId, Registry, Value};
 use crate::text::splice::{Splice, apply, insertion, removal};
-use crate::text::{FileError, Source, quoted, save_atomically};
-use std::path::{Path, PathBuf};
+use crate::text::{FileError, Source, folder_of, link_from, quoted, save_atomically};
+use std::path::Path;
 use std::sync::Arc;
 
 impl Preset {
@@ -97,18 +97,8 @@ impl Preset {
             let node = self.source.field(field)?;
             let relative: String = ron::from_str(self.source.text_of(node)).ok()?;
             let target = linked_path(&self.source, &relative)?.canonicalize().ok()?;
-            let folder = std::path::absolute(new_path).ok()?.parent()?.canonicalize().ok()?;
-            let link = relative_path(&folder, &target).to_string_lossy().replace('\\', "/");
-            Some((node.span.clone(), quoted(&link)))
+            Some((node.span.clone(), quoted(&link_from(&folder_of(new_path)?, &target))))
         };
         ["extends", "schema"].into_iter().filter_map(relink).collect()
     }
-}
-
-fn relative_path(folder: &Path, target: &Path) -> PathBuf {
-    let climb = folder.ancestors().enumerate().find_map(|(levels, ancestor)| {
-        let rest = target.strip_prefix(ancestor).ok()?;
-        Some(PathBuf::from("../".repeat(levels)).join(rest))
-    });
-    climb.unwrap_or_else(|| target.to_owned())
 }

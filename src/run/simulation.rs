@@ -27,7 +27,11 @@ impl Simulation {
     pub fn new(plan: Plan, detail: Detail) -> Self {
         let mut world = World::new(1.0 / f64::from(plan.hz));
         let bodies = &plan.scene.bodies;
+        let has_props = bodies.iter().any(|body| matches!(body.kind, crate::scene::BodyKind::Prop { .. }));
         let add = |(index, body): (usize, &crate::scene::Body)| {
+            if let Some(level) = body.shape.level() {
+                return world.add_level(&body.title(index), &level.mesh, body.pose(), has_props);
+            }
             let pieces: Vec<_> = body.shape.pieces().collect();
             world.add(&body.title(index), body.matter(), body.pose(), &pieces)
         };

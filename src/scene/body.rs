@@ -1,3 +1,4 @@
+use super::level::Level;
 use super::{Field, is_default};
 use crate::physics::{Matter, Piece};
 use glam::{DQuat, DVec3};
@@ -28,12 +29,27 @@ pub(crate) struct Body {
 }
 
 /// Ramps and stairs rise toward the body's +X.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Shape {
-    Box { size: [f64; 3] },
-    Ramp { size: [f64; 3] },
-    Stairs { riser: f64, tread: f64, count: u32, width: f64 },
+    Box {
+        size: [f64; 3],
+    },
+    Ramp {
+        size: [f64; 3],
+    },
+    Stairs {
+        riser: f64,
+        tread: f64,
+        count: u32,
+        width: f64,
+    },
+    /// A glTF or GLB file. Its body's `at` is where the file's origin goes.
+    Mesh {
+        path: String,
+        #[serde(skip)]
+        level: Option<Level>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -53,16 +69,26 @@ impl Shape {
     pub fn size(&self) -> DVec3 {
         match *self {
             Self::Box { size } | Self::Ramp { size } => size.into(),
+            // Enough to hold it about its origin.
+            Self::Mesh { ref level, .. } => level.as_ref().map_or(DVec3::ZERO, |level| {
+                let [min, max] = level.mesh.bounds_cm;
+                2.0 * min.abs().max(max.abs()).as_dvec3()
+            }),
             Self::Stairs { riser, tread, count, width } => {
                 DVec3::new(tread * f64::from(count), width, riser * f64::from(count))
             }
         }
     }
 
+    pub fn level(&self) -> Option<&Level> {
+        if let Self::Mesh { level, .. } = self { level.as_ref() } else { None }
+    }
+
     pub fn piece_count(&self) -> usize {
         match *self {
             Self::Stairs { count, .. } => count as usize,
             Self::Box { .. } | Self::Ramp { .. } => 1,
+            Self::Mesh { .. } => 0,
         }
     }
 
@@ -70,7 +96,7 @@ impl Shape {
     pub fn pieces(&self) -> impl Iterator<Item = Piece> {
         let size = self.size();
         (0..self.piece_count()).map(move |n| match *self {
-            Self::Box { .. } => Piece { centre: DVec3::ZERO, size, is_wedge: false },
+            Self::Box { .. } | Self::Mesh { .. } => Piece { centre: DVec3::ZERO, size, is_wedge: false },
             Self::Ramp { .. } => Piece { centre: DVec3::ZERO, size, is_wedge: true },
             Self::Stairs { riser, tread, width, .. } => {
                 let step = DVec3::new(tread, width, riser * (n + 1) as f64);
@@ -129,6 +155,7 @@ impl Body {
             Shape::Box { size } | Shape::Ramp { size } => {
                 fields.push(Field::size("shape.size", "Size", size).help("Its full depth, width and height"));
             }
+            Shape::Mesh { .. } => {}
             Shape::Stairs { riser, tread, count, width } => fields.extend([
                 Field::length("shape.riser", "Riser", riser)
                     .within(0.1..=5000.0)

@@ -6,6 +6,7 @@ mod body;
 mod expectation;
 mod field;
 mod input;
+pub(crate) mod level;
 mod read;
 mod write;
 
@@ -25,6 +26,7 @@ pub(crate) const MAX_DURATION_SEC: f64 = 3600.0;
 pub(crate) const MAX_TICKS: usize = 1_000_000;
 const MAX_BODIES: usize = 20_000;
 const MAX_PIECES: usize = 50_000;
+const MAX_LEVELS: usize = 64;
 const MAX_PROP_PIECES: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
@@ -52,6 +54,19 @@ pub(crate) struct Scene<A> {
 }
 
 impl<A: PartialEq> Scene<A> {
+    /// Makes its levels' paths right for a scene file at `path`, or absolute for one that has no place.
+    pub fn relink(&mut self, path: Option<&std::path::Path>) {
+        let folder = path.and_then(crate::text::folder_of);
+        for body in &mut self.bodies {
+            if let Shape::Mesh { path, level: Some(level) } = &mut body.shape {
+                *path = folder.as_ref().map_or_else(
+                    || level.path.to_string_lossy().into(),
+                    |folder| crate::text::link_from(folder, &level.path),
+                );
+            }
+        }
+    }
+
     /// Whether the two differ only in what is played in them.
     pub fn has_same_stage(&self, other: &Self) -> bool {
         (&self.actor, &self.bodies, &self.expect) == (&other.actor, &other.bodies, &other.expect)

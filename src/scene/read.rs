@@ -67,11 +67,22 @@ impl<A: Vocabulary> Scene<A> {
             return Err(unknown);
         }
         let mut scene: Self = source.deserialize()?;
-        scene.check(registry).map_err(|fault| {
+        scene.check(registry).and_then(|()| scene.load_levels(source)).map_err(|fault| {
             let step = |key| str::parse(key).map_or(Step::Field(key), Step::Index);
             source.error_in(&fault.path.split('.').map(step).collect::<Vec<_>>(), fault.cause)
         })?;
         Ok(scene)
+    }
+
+    fn load_levels(&mut self, source: &Source) -> Result<(), Fault> {
+        let folder = source.path.as_deref().and_then(std::path::Path::parent).unwrap_or("".as_ref());
+        for (index, body) in self.bodies.iter_mut().enumerate() {
+            if let Shape::Mesh { path, level } = &mut body.shape {
+                let read = level::Level::read(&folder.join(path.replace('\\', "/")));
+                *level = Some(read.map_err(|error| Fault::new(format!("bodies.{index}.shape"), error))?);
+            }
+        }
+        Ok(())
     }
 
     /// Changes nothing; fields are only lent mutably.
@@ -121,10 +132,18 @@ impl<A: Vocabulary> Scene<A> {
     }
 
     fn check_bodies(&mut self) -> Result<(), Fault> {
-        let (mut pieces, mut prop_pieces) = (0, 0);
+        let (mut pieces, mut prop_pieces, mut levels) = (0, 0, 0);
         for (index, body) in self.bodies.iter_mut().enumerate() {
             let place = |fault: Fault| fault.under(format!("bodies.{index}"));
             check_fields(body.fields()).map_err(place)?;
+            if matches!(body.shape, Shape::Mesh { .. }) {
+                levels += 1;
+                let is_fixed = body.pitch == 0.0 && !matches!(body.kind, BodyKind::Prop { .. });
+                require(is_fixed, "", || {
+                    "a mesh can have a `yaw` but no `pitch`, and cannot be a prop".into()
+                })
+                .map_err(place)?;
+            }
             pieces += body.shape.piece_count();
             if matches!(body.kind, BodyKind::Prop { .. }) {
                 prop_pieces += body.shape.piece_count();
@@ -133,6 +152,7 @@ impl<A: Vocabulary> Scene<A> {
                 (index + 1, MAX_BODIES, "bodies"),
                 (pieces, MAX_PIECES, "boxes and steps"),
                 (prop_pieces, MAX_PROP_PIECES, "props"),
+                (levels, MAX_LEVELS, "meshes"),
             ] {
                 require(count <= limit, "", || format!("there are more {what} than the limit of {limit}"))
                     .map_err(place)?;

@@ -75,7 +75,7 @@ impl<A: Vocabulary + PartialEq> Scene<A> {
         let spliced = || {
             let old = Self::from_source(source, registry).ok()?;
             let text = apply(&source.text, self.splices(&old, source));
-            let read_back = Self::from_source(&Source::new(&source.label, &text).ok()?, registry).ok()?;
+            let read_back: Self = Source::new(&source.label, &text).ok()?.deserialize().ok()?;
             (read_back.written() == self.written()).then_some(text)
         };
         spliced().unwrap_or_else(|| self.to_ron())

@@ -142,7 +142,7 @@ impl Knob {
             }
             Target::Field { body: Some(index), path, part } => {
                 let body = Arc::make_mut(&mut setup.scene).bodies.get_mut(*index).ok_or_else(gone)?;
-                let old = body.shape;
+                let old = body.shape.clone();
                 write(body.fields(), path, *part, &value).ok_or_else(gone)?;
                 body.keep_base(&old);
                 // So that going there and back gives the very same scene.

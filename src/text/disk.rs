@@ -10,7 +10,7 @@ pub(super) const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// How a file was encoded, so that saving keeps it that way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Encoding {
+pub(crate) enum Encoding {
     #[default]
     Utf8,
     Utf8WithMark,
@@ -30,24 +30,53 @@ impl Encoding {
     }
 }
 
-pub(super) fn read(path: &Path) -> Result<(String, Encoding), FileError> {
+pub(crate) fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>, FileError> {
     let fail = |cause: String| FileError::new(path.display(), cause);
     let unreadable = |error: io::Error| fail(format!("cannot read it: {error}"));
+    let file = fs::metadata(path).map_err(unreadable)?;
     // Opening a pipe or a device could block for ever.
-    if !fs::metadata(path).map_err(unreadable)?.is_file() {
+    if !file.is_file() {
         return Err(fail("it is not a file".into()));
+    }
+    if file.len() > most_bytes {
+        return Err(fail(format!("it is over the limit of {} MiB", most_bytes >> 20)));
     }
     let mut bytes = Vec::new();
     fs::File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(most_bytes).read_to_end(&mut bytes))
         .map_err(unreadable)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        let limit_mib = MAX_FILE_BYTES >> 20;
-        return Err(fail(format!("it is over the limit of {limit_mib} MiB")));
+    Ok(bytes)
+}
+
+/// The first few lines, to tell a file's kind by. Nothing if it cannot be read.
+pub(crate) fn peek(path: &Path) -> String {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        let _ = fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut bytes));
     }
-    decode(&bytes).map_err(|(line, column)| {
-        fail("this is not UTF-8 or UTF-16 text; save the file as UTF-8".into()).at(line, column)
-    })
+    encoding_rs::UTF_8.decode(&bytes).0.into_owned()
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<(String, Encoding), FileError> {
+    decode_text(path, &read_bytes(path, MAX_FILE_BYTES)?)
+}
+
+pub(crate) fn decode_text(path: &Path, bytes: &[u8]) -> Result<(String, Encoding), FileError> {
+    let cause = "this is not UTF-8 or UTF-16 text; save the file as UTF-8";
+    decode(bytes).map_err(|(line, column)| FileError::new(path.display(), cause).at(line, column))
+}
+
+/// `target` as a file in `folder` names it. Both are absolute.
+pub(crate) fn link_from(folder: &Path, target: &Path) -> String {
+    let climb = folder.ancestors().enumerate().find_map(|(levels, ancestor)| {
+        Some(Path::new(&"../".repeat(levels)).join(target.strip_prefix(ancestor).ok()?))
+    });
+    climb.as_deref().unwrap_or(target).to_string_lossy().replace('\\', "/")
+}
+
+/// The folder that a file is in or will be in, with no links in its path.
+pub(crate) fn folder_of(path: &Path) -> Option<std::path::PathBuf> {
+    std::path::absolute(path).ok()?.parent()?.canonicalize().ok()
 }
 
 /// Fails with the line and column of the first byte that is not text.

@@ -26,7 +26,7 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let (text, encoding) = disk::read(path)?;
+        let (text, encoding) = disk::read_text(path)?;
         Ok(Self { path: Some(path.to_owned()), encoding, ..Self::new(path.display(), &text)? })
     }
 

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod commands;
+mod engines;
 mod studies;
 
 use std::path::PathBuf;

@@ -34,9 +34,12 @@ impl Console {
         let mut columns = Columns(ui.max_rect().shrink2(vec2(PAD, 0.0)));
         self.show_line(&mut widgets::cell(ui, columns.left(314.0), Id::unique("console")), cx);
         columns.left(2.0 * PAD);
-        if let Some(progress) = cx.workspace.player.progress() {
+        let loading = crate::scene::level::progress().map(|share| ("Loading", share));
+        if let Some((label, progress)) =
+            loading.or(cx.workspace.player.progress().map(|share| ("Replaying", share)))
+        {
             let ui = &mut widgets::cell(ui, columns.right(150.0), Id::unique("progress"));
-            ui.weak("Replaying");
+            ui.weak(label);
             ui.add(ProgressBar::new(progress).desired_height(4.0)).accessible_name("Replay progress");
         }
         if let Some(notice) = cx.workspace.notice.as_ref().filter(|notice| !notice.text.is_empty()) {

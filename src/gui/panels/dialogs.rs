@@ -3,9 +3,9 @@
 use super::path_dialog::PathDialog;
 use crate::document::{Answer, Command, Question, Subject, Workspace};
 use crate::gui::request::Cx;
-use crate::gui::theme;
+use crate::gui::{theme, widgets};
 use crate::record::Tone;
-use eframe::egui::{Align, Button, Frame, Id, Key, Layout, Modal, RichText, Ui};
+use eframe::egui::{Align, Button, Frame, Id, Key, Layout, Modal, RichText, ScrollArea, Sense, Ui};
 use std::path::PathBuf;
 
 pub(in crate::gui) struct Dialogs {
@@ -61,7 +61,7 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
             );
             ("Restore unsaved work?".into(), text, ["Restore", "Discard"])
         }
-        Question::Path(_) => Default::default(),
+        Question::Path(_) | Question::Section(..) | Question::Report(..) => Default::default(),
     }
 }
 
@@ -83,6 +83,34 @@ pub(super) fn buttons(ui: &mut Ui, choices: Vec<(&str, Answer)>) -> Option<Answe
         })
     });
     answer
+}
+
+/// Returns the line that was clicked.
+fn list(ui: &mut Ui, lines: &[String], sense: Sense) -> Option<String> {
+    let mut picked = None;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().max_height(340.0).min_scrolled_height(340.0).show_rows(
+            ui,
+            theme::ROW,
+            lines.len(),
+            |ui, visible| {
+                for line in &lines[visible] {
+                    let row = widgets::row(ui, theme::ROW, sense, false, || line.clone());
+                    widgets::text(
+                        ui,
+                        widgets::Columns::of(&row).0,
+                        Align::Min,
+                        line,
+                        theme::BODY,
+                        theme::of(ui).text,
+                    );
+                    picked = picked.take().or(row.on_hover_text(line).clicked().then(|| line.clone()));
+                }
+            },
+        );
+    });
+    picked
 }
 
 impl Dialogs {
@@ -125,6 +153,21 @@ impl Dialogs {
     }
 
     fn show_choice(ui: &mut Ui, question: &Question, workspace: &Workspace) -> Option<Answer> {
+        match question {
+            Question::Section(path, names) => {
+                ui.label(RichText::new("Which section?").heading().strong());
+                ui.label(format!("{} holds alternatives, of which a game uses one.", path.display()));
+                let picked = list(ui, names, Sense::click()).map(Answer::Section);
+                return picked.or(ui.button("Cancel").clicked().then_some(Answer::Cancel));
+            }
+            Question::Report(summary, lines) => {
+                ui.set_width(720.0);
+                ui.label(RichText::new(summary).heading().strong());
+                list(ui, lines, Sense::hover());
+                return ui.button("Close").clicked().then_some(Answer::Cancel);
+            }
+            _ => {}
+        }
         let (title, text, [yes, no]) = wording(question, workspace);
         ui.label(RichText::new(title).heading().strong());
         ui.label(text);

@@ -12,6 +12,7 @@ const MOUSE: &[(&str, &str)] = &[
     ("Scroll", "Zoom the view or the ruler"),
     ("Ctrl+scroll on a plot", "Zoom the timeline"),
     ("Click a body", "Select it; drag an arrow to move it"),
+    ("Double-click the ground", "Put the actor there"),
     ("Drag the timeline", "Move the playhead"),
     ("Shift+drag the timeline", "Choose a loop"),
     ("Tab", "Go to the next control"),

@@ -15,7 +15,8 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &Cx) {
     let failed = checked.iter().filter(|check| !check.passed()).count();
     ScrollArea::vertical().id_salt("metrics").auto_shrink(false).show(ui, |ui| {
         // A failure must be seen without scrolling; passes can wait under the metrics.
-        if failed > 0 {
+        let is_script = player.input() == Input::Script;
+        if failed > 0 && is_script {
             show_checks(ui, &checked[..failed], &format!("Checks: {failed} of {} fail", checked.len()), cx);
         }
         let note = widgets::heading(ui, if player.input() == Input::Hand { "So far" } else { "Whole run" });
@@ -46,6 +47,8 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &Cx) {
         }
         if checked.is_empty() {
             widgets::hint(ui, "This scene checks nothing. Add expectations in the Scene tab.");
+        } else if !is_script {
+            show_checks(ui, &checked, "Checks", cx);
         } else if failed < checked.len() {
             show_checks(ui, &checked[failed..], "Checks that pass", cx);
         }

@@ -22,7 +22,10 @@ pub(super) struct PathDialog {
 
 fn title(purpose: PathPurpose) -> (String, &'static str) {
     match purpose {
-        PathPurpose::Open => ("Open a preset or a scene".into(), "Open"),
+        PathPurpose::Open => ("Open a preset, a scene or a level".into(), "Open"),
+        PathPurpose::Import => ("Import an ini file, DumpCVars output or C++".into(), "Import"),
+        PathPurpose::ImportFolder => ("Import a folder of C++".into(), "Import"),
+        PathPurpose::ExportInto => ("Write the values into an Unreal ini file".into(), "Update file"),
         PathPurpose::Pin => ("Pin a preset as the baseline".into(), "Pin"),
         PathPurpose::Save(subject) => (format!("Save the {} as", subject.noun()), "Save file"),
     }
@@ -31,12 +34,26 @@ fn title(purpose: PathPurpose) -> (String, &'static str) {
 /// A folder, and a file name where one is to be made.
 fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) {
     let (own, name) = match purpose {
-        PathPurpose::Open | PathPurpose::Pin => (None, String::new()),
+        PathPurpose::Open | PathPurpose::Pin | PathPurpose::Import | PathPurpose::ImportFolder => {
+            (None, String::new())
+        }
+        PathPurpose::ExportInto => {
+            let source = workspace
+                .exchange
+                .source
+                .as_ref()
+                .map(|(path, _)| path)
+                .filter(|path| path.extension().is_some_and(|end| end == "ini"));
+            (source.cloned(), source.map(|path| Place::file(path).title()).unwrap_or_default())
+        }
         PathPurpose::Save(subject) => match (workspace.place_of(subject), subject) {
             (place, Subject::Take) => {
                 (None, format!("{}-take.scene.ron", place.title().split('.').next().unwrap_or_default()))
             }
-            (Place::BuiltIn(name), Subject::Export) => (None, name),
+            (Place::Level(path), _) => {
+                (Some(path.clone()), Place::file(&path.with_extension("scene.ron")).title())
+            }
+            (Place::BuiltIn(name), Subject::Export | Subject::Import) => (None, name),
             (Place::BuiltIn(name), Subject::Preset) => (None, format!("my-{name}.ron")),
             (Place::BuiltIn(name), _) => (None, format!("my-{name}.scene.ron")),
             (place, _) => (place.path().map(PathBuf::from), place.title()),
@@ -61,7 +78,8 @@ impl PathDialog {
             let dialog = rfd::AsyncFileDialog::new().set_title(title(purpose).0).set_directory(folder);
             match purpose {
                 PathPurpose::Save(_) => wait_for(dialog.set_file_name(name).save_file(), ctx),
-                PathPurpose::Open | PathPurpose::Pin => wait_for(dialog.pick_file(), ctx),
+                PathPurpose::ImportFolder => wait_for(dialog.pick_folder(), ctx),
+                _ => wait_for(dialog.pick_file(), ctx),
             }
         });
         Self { purpose, text, is_typed_in: false, picked }

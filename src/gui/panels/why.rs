@@ -20,7 +20,14 @@ pub(super) fn headline(ui: &Ui, rect: Rect, why: &Why, note: &str) {
 }
 
 pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why) {
-    let (values, recording) = (&cx.workspace.values, cx.workspace.player.recording());
+    let (values, recording) = (
+        if cx.workspace.document.trial.is_some() {
+            cx.workspace.player.run().values()
+        } else {
+            &cx.workspace.values
+        },
+        cx.workspace.player.recording(),
+    );
     let sentence = why.sentence(&recording.names);
     let mut letters = sentence.chars();
     ui.label(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>());

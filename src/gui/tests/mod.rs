@@ -1,5 +1,6 @@
 //! The real editor, driven through its accessible names and its keyboard.
 
+mod exchange;
 mod keyboard;
 mod mechanics;
 mod picture;

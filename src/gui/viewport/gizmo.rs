@@ -10,7 +10,11 @@ use eframe::egui::{Align2, CursorIcon, Id, Rect, Role, Sense, Ui, Vec2, WidgetIn
 use glam::{DVec3, Vec3};
 
 /// Lets `change` alter where the selection is, if it has a place.
-fn position(scene: &mut Scene, selection: Selection, change: impl FnOnce(&mut [f64])) -> Option<()> {
+pub(super) fn position(
+    scene: &mut Scene,
+    selection: Selection,
+    change: impl FnOnce(&mut [f64]),
+) -> Option<()> {
     let fields = match selection {
         Selection::Actor => scene.actor.blueprint_mut().fields(),
         Selection::Body(index) => scene.bodies.get_mut(index)?.fields(),

@@ -1,5 +1,6 @@
 //! The triangles of each form, within a unit cube.
 
+use crate::physics::Facet;
 use crate::record::Form;
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
@@ -63,4 +64,17 @@ pub(super) fn of(form: Form) -> Vec<Vertex> {
             mesh
         }
     }
+}
+
+/// A stretch of a level's triangles. The edges of its smooth surfaces are drawn.
+pub(super) fn of_level(triangles: &[[Vec3; 3]], facets: &[Facet]) -> Vec<Vertex> {
+    let corners = |(corners, facet): (&[Vec3; 3], &Facet)| {
+        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(Vec3::Z).into();
+        [0, 1, 2].map(|corner| {
+            let edge = [0, 1, 2]
+                .map(|edge| f32::from(facet.inner_edges >> edge & 1 == 1 || corner == (edge + 2) % 3));
+            Vertex { position: corners[corner].into(), normal, edge }
+        })
+    };
+    triangles.iter().zip(facets).flat_map(corners).collect()
 }

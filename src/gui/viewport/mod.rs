@@ -123,7 +123,7 @@ impl Viewport {
 
         ui.painter().rect_filled(rect, 0.0, palette.sky);
         if let Some(renderer) = &mut self.renderer {
-            let picture = renderer.draw(&lens, ui.pixels_per_point(), solids, palette);
+            let picture = renderer.draw(&lens, ui.pixels_per_point(), solids, player.bodies(), palette);
             ui.painter().image(
                 picture,
                 rect,

@@ -1,10 +1,11 @@
 //! What the mouse means over the viewport: selecting, aiming, or asking about a tile.
 
 use super::solids::{Finish, Solid};
-use crate::document::Input;
-use crate::gui::request::{Cx, Request};
+use crate::document::{Command, Input, Playback};
+use crate::gui::request::{Cx, Request, Selection};
 use crate::mechanics::actor::Control;
 use crate::record::Why;
+use crate::scene::Body;
 use eframe::egui::Response;
 use glam::Vec3;
 
@@ -19,6 +20,22 @@ fn nearest<'a>(
     first.map(|(solid, distance)| (solid, from + along * distance))
 }
 
+/// A speck where the ray meets each level.
+fn on_levels(bodies: &[Body], solids: &[Solid], [from, along]: [Vec3; 2]) -> Vec<Solid> {
+    let speck = |bounds: &Solid| {
+        let Some(Selection::Body(index)) = bounds.owner else { return None };
+        let ((position, rotation), mut speck) =
+            (bodies[index].pose(), Solid { finish: Finish::Ground, ..*bounds });
+        let turn = rotation.as_quat().inverse();
+        let distance =
+            bodies[index].shape.level()?.mesh.first_hit(turn * (from - position.as_vec3()), turn * along)?;
+        (speck.figure.centre, speck.figure.size, speck.figure.alpha) =
+            (from + along * distance, Vec3::splat(0.2), 1.0);
+        Some(speck)
+    };
+    solids.iter().filter(|solid| solid.finish == Finish::Bounds).filter_map(speck).collect()
+}
+
 /// `ray` is the eye, and the direction through the pointer.
 pub(super) fn answer(
     cx: &mut Cx,
@@ -29,15 +46,27 @@ pub(super) fn answer(
 ) {
     let player = &cx.workspace.player;
     let is_ground = |solid: &&Solid| solid.finish == Finish::Ground && solid.owner.is_some();
-    let ground = nearest(solids.iter().filter(is_ground), ray).map(|(_, point)| point);
+    let on_levels = on_levels(player.bodies(), solids, ray);
+    let solids = solids.iter().filter(|solid| solid.finish != Finish::Bounds).chain(&on_levels);
+    let ground = nearest(solids.clone().filter(is_ground), ray).map(|(_, point)| point);
     if player.input() == Input::Hand && player.run().plan().mechanic().controls.contains(&Control::Aim) {
         // Past the scene's edge, it aims at the level of the world's origin.
         let level = (ray[1].z < -0.01).then(|| ray[0] - ray[1] * ray[0].z / ray[1].z);
         let aim = ground.or(level).map(|point| point.truncate().round().as_dvec2().into());
         return cx.requests.extend(aim.map(|aim| Request::Aim(aim, response.clicked())));
     }
-    if response.clicked() {
-        let picked = nearest(solids.iter().filter(|solid| solid.owner.is_some()), ray);
+    if let Some(point) = ground.filter(|_| response.double_clicked()) {
+        let mut scene = crate::run::Scene::clone(&cx.workspace.document.scene.edited);
+        super::gizmo::position(&mut scene, Selection::Actor, |at| {
+            at.copy_from_slice(&point.round().as_dvec3().to_array())
+        });
+        cx.requests.extend([
+            Command::EditScene(Box::new(scene)).into(),
+            Request::Select(Some(Selection::Actor)),
+            Playback::Restart.into(),
+        ]);
+    } else if response.clicked() {
+        let picked = nearest(solids.filter(|solid| solid.owner.is_some()), ray);
         cx.ask(Request::Select(picked.and_then(|(solid, _)| solid.owner)));
     }
     let distance =

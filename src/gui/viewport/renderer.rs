@@ -5,6 +5,8 @@ use super::meshes::{self, FORMS};
 use super::pipelines::{COLOUR, DEPTH, Pipelines, SAMPLES};
 use super::solids::{Finish, Solid};
 use crate::gui::theme::Palette;
+use crate::scene::Body;
+use crate::scene::level::Level;
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
@@ -22,6 +24,7 @@ struct Uniforms {
     light_from_world: [f32; 16],
     eye_and_grid_cm: [f32; 4],
     ink: [f32; 4],
+    subject: [f32; 4],
 }
 
 #[repr(C)]
@@ -53,6 +56,8 @@ pub(super) struct Renderer {
     target: Option<Target>,
     /// What the picture shows. It is drawn again only when that changes.
     drawn: Option<(Uniforms, Vec<Instance>)>,
+    /// The levels in view, in order, each in buffers small enough for any device.
+    levels: Vec<(Level, Vec<wgpu::Buffer>)>,
 }
 
 fn texture(
@@ -80,7 +85,7 @@ fn buffer(device: &wgpu::Device, contents: &[u8], usage: wgpu::BufferUsages) -> 
     device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("viewport"), contents, usage })
 }
 
-fn uniforms(lens: &Lens, palette: &Palette) -> Uniforms {
+fn uniforms(lens: &Lens, subject: Option<Vec3>, palette: &Palette) -> Uniforms {
     let camera = lens.camera;
     let reach_cm = camera.distance_cm.max(500.0) * 1.2;
     // Whole texels, so that a shadow's edge does not crawl as the camera moves.
@@ -93,6 +98,7 @@ fn uniforms(lens: &Lens, palette: &Palette) -> Uniforms {
         light_from_world: (light * from_above).to_cols_array(),
         eye_and_grid_cm: camera.eye().extend(if camera.distance_cm > 8000.0 { 1000.0 } else { 100.0 }).into(),
         ink: palette.strong.to_normalized_gamma_f32(),
+        subject: subject.map_or([0.0; 4], |centre| centre.extend(1.0).into()),
     }
 }
 
@@ -103,7 +109,7 @@ fn instance(solid: &Solid) -> Instance {
         Finish::Seamless => (1.0, 0.0),
         Finish::Moving => (0.0, 0.6),
         Finish::Glass => (0.0, 0.55),
-        Finish::Stain => (0.0, 0.0),
+        Finish::Stain | Finish::Bounds => (0.0, 0.0),
     };
     Instance {
         centre_and_is_ground: figure.centre.extend(is_ground).into(),
@@ -130,6 +136,7 @@ impl Renderer {
             state: state.clone(),
             target: None,
             drawn: None,
+            levels: Vec::new(),
             pipelines,
             forms,
             uniforms,
@@ -155,18 +162,57 @@ impl Renderer {
         }
     }
 
+    /// Returns an instance for each.
+    fn keep_levels(&mut self, bodies: &[Body], palette: &Palette) -> Vec<Instance> {
+        const TRIANGLES_A_BUFFER: usize = 500_000;
+        let placed = || bodies.iter().filter_map(|body| Some((body.shape.level()?, body.pose())));
+        if !placed().map(|(level, _)| level).eq(self.levels.iter().map(|(level, _)| level)) {
+            let upload = |(level, _): (&Level, _)| {
+                let chunks = level
+                    .mesh
+                    .triangles
+                    .chunks(TRIANGLES_A_BUFFER)
+                    .zip(level.mesh.facets.chunks(TRIANGLES_A_BUFFER));
+                let fill = |(triangles, facets)| {
+                    buffer(
+                        &self.state.device,
+                        cast_slice(&meshes::of_level(triangles, facets)),
+                        wgpu::BufferUsages::VERTEX,
+                    )
+                };
+                (level.clone(), chunks.map(fill).collect())
+            };
+            (self.levels, self.drawn) = (placed().map(upload).collect(), None);
+        }
+        let instance = |(_, (position, rotation)): (_, (glam::DVec3, glam::DQuat))| Instance {
+            centre_and_is_ground: position.as_vec3().extend(2.0).into(),
+            size_and_edges: [1.0, 1.0, 1.0, 0.5],
+            rotation: rotation.as_quat().into(),
+            colour: palette.fixed.to_normalized_gamma_f32(),
+        };
+        placed().map(instance).collect()
+    }
+
     pub fn draw(
         &mut self,
         lens: &Lens,
         pixels_per_point: f32,
         mut solids: Vec<Solid>,
+        bodies: &[Body],
         palette: &Palette,
     ) -> TextureId {
         let most = self.state.device.limits().max_texture_dimension_2d;
         let pixels = |points: f32| ((points * pixels_per_point).round() as u32).clamp(1, most);
         let target = self.take_target([pixels(lens.rect.width()), pixels(lens.rect.height())]);
+        solids.retain(|solid| solid.finish != Finish::Bounds);
         solids.sort_by_key(Solid::batch);
-        let picture = (uniforms(lens, palette), solids.iter().map(instance).collect::<Vec<_>>());
+        let subject = solids
+            .iter()
+            .find(|solid| solid.figure.role == crate::record::Role::Actor)
+            .map(|solid| solid.figure.centre);
+        let levels = self.keep_levels(bodies, palette);
+        let picture =
+            (uniforms(lens, subject, palette), solids.iter().map(instance).chain(levels).collect::<Vec<_>>());
         if self.drawn.as_ref() != Some(&picture) {
             self.state.queue.write_buffer(&self.uniforms, 0, bytes_of(&picture.0));
             self.submit(&target, &solids, &picture.1, palette);
@@ -223,6 +269,15 @@ impl Renderer {
         });
         pass.set_bind_group(1, &self.bindings[1], &[]);
         draw(&mut pass, &self.pipelines.opaque, |solid| !solid.is_clear());
+        for (instance, (_, buffers)) in (solids.len() as u32..).zip(&self.levels) {
+            for vertices in buffers {
+                pass.set_vertex_buffer(0, vertices.slice(..));
+                pass.draw(
+                    0..(vertices.size() / size_of::<meshes::Vertex>() as u64) as u32,
+                    instance..instance + 1,
+                );
+            }
+        }
         draw(&mut pass, &self.pipelines.clear, Solid::is_clear);
         drop(pass);
         self.state.queue.submit([encoder.finish()]);

@@ -6,6 +6,8 @@ struct Frame {
     // The fourth part is the grid's spacing in centimetres.
     eye: vec4<f32>,
     ink: vec4<f32>,
+    // The actor's centre; the fourth part is 1 if there is one.
+    subject: vec4<f32>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -16,7 +18,7 @@ struct Corner {
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) edge: vec3<f32>,
-    // The fourth parts: 1 if it takes the grid and shadows, and how strongly its edges show.
+    // The fourth parts: 1 if it takes the grid and shadows or 2 for a level, and how strongly its edges show.
     @location(3) centre: vec4<f32>,
     @location(4) size: vec4<f32>,
     @location(5) rotation: vec4<f32>,
@@ -72,6 +74,15 @@ fn shade(world: vec3<f32>) -> f32 {
     return select(1.0, lit, max(abs(light.x), abs(light.y)) < 1.0);
 }
 
+// A level is cut away between the eye and the actor, above the actor's knees.
+fn hides_subject(world: vec3<f32>) -> bool {
+    let sight = frame.subject.xyz - frame.eye.xyz;
+    let share = dot(world - frame.eye.xyz, sight) / dot(sight, sight);
+    let is_before = dot(world.xy - frame.subject.xy, sight.xy) < 0.0 || world.z > frame.subject.z + 100.0;
+    let is_near = distance(world, frame.eye.xyz + sight * share) < 190.0 * share;
+    return frame.subject.w > 0.5 && share < 0.93 && is_before && is_near && world.z > frame.subject.z - 40.0;
+}
+
 @fragment
 fn fragment(surface: Surface) -> @location(0) vec4<f32> {
     let normal = normalize(surface.normal);
@@ -79,7 +90,7 @@ fn fragment(surface: Surface) -> @location(0) vec4<f32> {
     let sun = dot(normal, normalize(vec3(-0.5, -0.25, 0.83)));
     var colour = surface.colour.rgb * (0.66 + 0.27 * sun + 0.16 * abs(dot(normal, to_eye)));
 
-    let is_ground = surface.ground_and_edges.x;
+    let is_ground = min(surface.ground_and_edges.x, 1.0);
     let cells = surface.world.xy / frame.eye.w;
     let lines = max(grid(cells) * 0.09, grid(cells / 5.0) * 0.16);
     colour = mix(colour, frame.ink.rgb, lines * is_ground * step(0.6, normal.z));
@@ -90,5 +101,8 @@ fn fragment(surface: Surface) -> @location(0) vec4<f32> {
     let is_clear = surface.colour.a < 1.0;
     let edge_colour = select(mix(colour, frame.ink.rgb, 0.55), surface.colour.rgb, is_clear);
     let alpha = max(surface.colour.a, edge);
+    if surface.ground_and_edges.x > 1.5 && hides_subject(surface.world) {
+        discard;
+    }
     return vec4(mix(colour, edge_colour, edge) * alpha, alpha);
 }

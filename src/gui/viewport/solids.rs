@@ -30,6 +30,8 @@ pub(super) enum Finish {
     Stain,
     /// Seen through, and known by its edges.
     Glass,
+    /// The box around a level, which is drawn by itself.
+    Bounds,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +84,13 @@ fn pieces(body: &Body, index: usize, recording: &Recording, tick: usize) -> impl
     let (position, rotation) = body.pose();
     let moved = recording.pose(Label(index as u32), tick);
     let (position, rotation) = moved.unwrap_or((position.as_vec3(), rotation.as_quat()));
-    body.shape.pieces().map(move |piece| {
+    let bounds = body.shape.level().map(|level| level.mesh.bounds_cm.map(|corner| corner.as_dvec3()));
+    let bounds = bounds.map(|[min, max]| crate::physics::Piece {
+        centre: min.midpoint(max),
+        size: max - min,
+        is_wedge: false,
+    });
+    body.shape.pieces().chain(bounds).map(move |piece| {
         let form = if piece.is_wedge { Form::Wedge } else { Form::Box };
         Figure::new(form, Role::Toned(Tone::Quiet), piece.centre, piece.size, DQuat::IDENTITY)
             .placed(position, rotation)
@@ -92,10 +100,11 @@ fn pieces(body: &Body, index: usize, recording: &Recording, tick: usize) -> impl
 /// The scene's bodies and what the mechanic moves.
 pub(super) fn gather(player: &Player, palette: &Palette) -> Vec<Solid> {
     let (recording, tick, mut solids) = (player.recording(), player.tick(), Vec::new());
-    for (index, body) in player.run().plan().scene.bodies.iter().enumerate() {
+    for (index, body) in player.bodies().iter().enumerate() {
         let size = body.shape.size();
         let is_floor = size.x.min(size.y) > 12.0 * size.z && size.x.min(size.y) > 400.0;
         let (colour, finish, alpha) = match body.kind {
+            _ if body.shape.level().is_some() => (palette.fixed, Finish::Bounds, 0.0),
             BodyKind::Static if is_floor => (palette.ground, Finish::Ground, 1.0),
             BodyKind::Static if body.climbable => {
                 (palette.fixed.lerp_to_gamma(palette.accent, 0.25), Finish::Ground, 1.0)

@@ -34,6 +34,7 @@ pub(super) fn describe(body: &Body) -> String {
         Shape::Box { .. } => "box",
         Shape::Ramp { .. } => "ramp",
         Shape::Stairs { .. } => "stairs",
+        Shape::Mesh { .. } => "mesh",
     };
     format!("{} {shape}", kind_name(body.kind).to_lowercase())
 }

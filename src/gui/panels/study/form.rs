@@ -191,6 +191,23 @@ impl Form {
                 true
             });
         }
+        if self.varies(mode).is_some_and(|varies| !varies.is_empty()) {
+            let mut columns = Columns::of(&widgets::row(ui, 16.0, Sense::hover(), false, String::new));
+            columns.right(ROW + 2.0);
+            for (label, gap) in
+                [(if mode == Mode::Sweep { "steps" } else { "" }, 36.0), ("to", 0.0), ("from", 0.0)]
+            {
+                widgets::text(
+                    ui,
+                    columns.right(FIELD_WIDTH),
+                    Align::Max,
+                    label,
+                    theme::SMALL,
+                    theme::of(ui).weak,
+                );
+                columns.right(gap);
+            }
+        }
         self.varies(mode)
             .into_iter()
             .for_each(|varies| varies.retain_mut(|vary| show_vary(ui, cx, vary, mode == Mode::Sweep)));

@@ -78,8 +78,10 @@ impl Item {
         let normal = placed.hit.normal.truncate().normalize_or_zero();
         let into_cm_s = (-velocity_cm_s.dot(normal)).max(0.0);
         let on_face = world.onto_face(placed.part(), placed.point, placed.hit.normal);
-        let touch =
-            self.contacts.hit(WallHit::new(body.0.into(), placed.hit.normal.into(), on_face.into()), tuning);
+        let touch = self.contacts.hit(
+            WallHit::new(world.collider_of(placed.part()), placed.hit.normal.into(), on_face.into()),
+            tuning,
+        );
         let why = match touch {
             Touch::Continued { apart_sec } => {
                 reasons::SAME_CONTACT.with([apart_sec, tuning.contact_reset_sec])

@@ -62,8 +62,11 @@ pub(super) fn vertical_room_cm(world: &World, solid: &Probe, wanted_cm: f64) -> 
 fn obstacle_at(world: &World, rules: &Rules, unlifted: Probe, from_cm: f64) -> Option<Obstacle> {
     let mut found: Option<Obstacle> = None;
     // Each round climbs one layer of a stack, such as a tiled wall.
-    for _ in 0..12 {
+    for round in 0..200 {
         let rise_cm = found.map_or(from_cm, |found| found.rise_cm);
+        if round >= 12 && !rules.carry.can_lift(rise_cm) {
+            break;
+        }
         let overlaps =
             world.separations(&unlifted.moved(DVec3::Z * rise_cm), -HEIGHT_TOLERANCE_CM, Layers::Fixed);
         let tops = overlaps.iter().map(|overlap| {

@@ -1,0 +1,144 @@
+//! Importing from other engines and exporting to them, and opening what is slow to read.
+
+use super::{Command, PathPurpose, Place, Question, Subject, Workspace};
+use crate::engines::export::{Format, Scope, render, select};
+use crate::engines::import::{Imported, Refusal};
+use crate::engines::ini_update::update_file;
+use crate::mechanics::registry;
+use crate::record::Tone;
+use crate::run::Scene;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::Duration;
+
+#[derive(Default)]
+pub(crate) struct Exchange {
+    /// The file and the section that were last imported or written into.
+    pub source: Option<(PathBuf, Option<String>)>,
+    pub(super) imported: Imported,
+    /// A scene whose levels are being read. Holding the result keeps them loaded while it is opened.
+    loading: Option<(Place, Receiver<Result<Scene, String>>)>,
+    /// The scene that was last read so.
+    loaded: Option<(Place, Scene)>,
+}
+
+impl Exchange {
+    pub fn is_loading(&self) -> bool {
+        self.loading.is_some()
+    }
+}
+
+impl Workspace {
+    pub(super) fn import(&mut self, path: PathBuf, section: Option<String>) -> Result<(), String> {
+        match Imported::read(&path, section.as_deref(), registry()) {
+            Err(Refusal::Other(cause)) => return Err(cause),
+            Err(Refusal::ChooseSection(names)) => self.files.question = Some(Question::Section(path, names)),
+            Ok(imported) => {
+                if self.may_discard(Subject::Preset, Command::Import(path.clone(), section.clone())) {
+                    (self.exchange.imported, self.exchange.source) = (imported, Some((path, section)));
+                    self.files.question = Some(Question::Path(PathPurpose::Save(Subject::Import)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish_import(&mut self, path: &Path) -> Result<(), String> {
+        self.exchange.imported.write(path)?;
+        self.open_preset_file(&Place::file(path))?;
+        let imported = std::mem::take(&mut self.exchange.imported);
+        let (skipped, taken): (Vec<_>, Vec<_>) =
+            imported.lines().partition(|line| line.starts_with("skipped"));
+        let warnings = imported.warnings.iter().map(|warning| format!("warning {warning}"));
+        self.files.question =
+            Some(Question::Report(imported.summary(), warnings.chain(skipped).chain(taken).collect()));
+        Ok(())
+    }
+
+    /// The preset's values in a format, and what to warn of.
+    pub fn exported(&self, format: Format) -> Result<(String, Vec<String>), String> {
+        let values = self.document.preset.values();
+        let (selected, warnings) = select(&values, Scope::Set, format);
+        if selected.is_empty() {
+            return Err("The preset sets no values yet, so there is nothing to export".into());
+        }
+        Ok((render(&selected, format, None)?, warnings))
+    }
+
+    pub(super) fn export_as(&mut self, format: Format) -> Result<(), String> {
+        let (text, warnings) = self.exported(format)?;
+        let name = match format {
+            Format::UnrealIni => "Feelbench.ini",
+            Format::GodotCfg => "feelbench.cfg",
+            Format::UnityJson => "feelbench.json",
+            Format::UnityClass => "FeelbenchValues.cs",
+            Format::Console => "feelbench.txt",
+        };
+        self.try_apply(Command::Export(name.into(), text.into()))?;
+        self.files.export_warnings = warnings;
+        Ok(())
+    }
+
+    pub(super) fn export_into(&mut self, path: &Path) -> Result<(), String> {
+        let path = std::path::absolute(path).map_err(|error| error.to_string())?;
+        let section = self
+            .exchange
+            .source
+            .clone()
+            .filter(|(source, _)| *source == path)
+            .and_then(|(_, section)| section);
+        let values = self.document.preset.values();
+        let (selected, warnings) = select(&values, Scope::Set, Format::UnrealIni);
+        let [changed, added] = update_file(&path, &selected, section.as_deref())?;
+        self.say_done(format!("{}: {changed} changed, {added} added", path.display()), &warnings);
+        self.exchange.source = Some((path, section));
+        Ok(())
+    }
+
+    pub fn say_done(&mut self, text: String, warnings: &[String]) {
+        match warnings {
+            [] => self.say(Tone::Good, text),
+            _ => self.say(Tone::Caution, format!("{text}. But {}", warnings.join("; "))),
+        }
+    }
+
+    /// Whether the scene can be opened without a wait. If not, it is read on another thread and opened then.
+    pub(super) fn is_quick_to_open(&mut self, place: &Place) -> bool {
+        let has_level = || {
+            matches!(place, Place::Level(_)) || place.read().is_ok_and(|source| source.text.contains("Mesh("))
+        };
+        if self.exchange.loaded.as_ref().is_some_and(|(loaded, _)| loaded == place) || !has_level() {
+            return true;
+        }
+        let ((sender, receiver), wanted, wake) = (channel(), place.clone(), self.wake.clone());
+        std::thread::spawn(move || {
+            let read = || {
+                let _held = if let Place::Level(path) = &wanted {
+                    Some(crate::scene::level::Level::read(path)?)
+                } else {
+                    None
+                };
+                Scene::from_source(&wanted.read()?, registry())
+            };
+            let _ = sender.send(read().map_err(String::from));
+            wake();
+        });
+        self.exchange.loading = Some((place.clone(), receiver));
+        false
+    }
+
+    pub(super) fn finish_loading(&mut self, wait: Duration) {
+        let Some((place, receiver)) = self.exchange.loading.take_if(|_| self.files.question.is_none()) else {
+            return;
+        };
+        match receiver.recv_timeout(wait) {
+            Ok(Ok(scene)) => {
+                self.exchange.loaded = Some((place.clone(), scene));
+                self.apply(Command::Open(place));
+            }
+            Ok(Err(cause)) => self.say(Tone::Alarm, cause),
+            Err(RecvTimeoutError::Timeout) => self.exchange.loading = Some((place, receiver)),
+            Err(RecvTimeoutError::Disconnected) => {}
+        }
+    }
+}

@@ -1,0 +1,41 @@
+use super::*;
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1");
+
+#[test]
+fn an_ini_is_imported_tuned_and_written_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let (ini, text) = (folder.path().join("Game.ini"), "[Shadows@0]\nr.Far=1.5\n[Shadows@1]\nr.Far=2.5\n");
+    std::fs::write(&ini, text).unwrap();
+    let mut editor = Driver::open(&[ini.to_str().unwrap()]);
+    editor.click("Shadows@1");
+    editor.enter("Path", folder.path().join("game").to_str().unwrap());
+    assert!(editor.shows("new r.Far = 2.5"));
+    editor.click("Close");
+    editor.enter("Search CVars", "r.far");
+    editor.enter("r.Far value", "4");
+    editor.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::I);
+    editor.click("Update file");
+    assert_eq!(std::fs::read_to_string(ini).unwrap(), text.replace("2.5", "4.0"));
+}
+
+#[test]
+fn a_level_is_walked_and_saved_as_a_scene_beside_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let level = folder.path().join("level.gltf");
+    std::fs::copy(format!("{FIXTURES}/level.gltf"), &level).unwrap();
+    let mut editor = Driver::open(&[level.to_str().unwrap()]);
+    editor.hold(Key::W, 20);
+    assert!(
+        editor.metric("end_z_cm").abs() < 0.01
+            && editor.workspace().player.run().series("speed_cm_s")[15] > 300.0
+    );
+    editor.press(Modifiers::COMMAND, Key::E);
+    editor.click("Save file");
+    assert!(
+        std::fs::read_to_string(folder.path().join("level.scene.ron"))
+            .unwrap()
+            .contains("path: \"level.gltf\"")
+    );
+    assert!(std::fs::read_to_string(level).unwrap().contains("asset"));
+}

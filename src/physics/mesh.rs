@@ -1,0 +1,137 @@
+//! A level's triangles, made ready for queries once and shared by every run.
+
+use super::units::to_m;
+use glam::{DQuat, DVec3, Vec3};
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
+use rapier3d::parry::query::{Ray, RayCast};
+use rapier3d::parry::shape::TriMeshFlags;
+use rapier3d::prelude::SharedShape;
+use rayon::prelude::*;
+use std::sync::OnceLock;
+
+/// Neighbours whose normals agree this well are one surface.
+const SMOOTH_DOT: f32 = 0.86;
+/// Ground and wall are never one surface, however gently one turns into the other.
+const STEEP_Z: f32 = 0.72;
+
+/// A triangle's place among its neighbours.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Facet {
+    /// The same for all the triangles of one smooth surface.
+    pub surface: u32,
+    /// The height of that surface's highest point.
+    pub top_cm: f32,
+    /// Bit n is set if the edge from corner n is inside the surface.
+    pub inner_edges: u8,
+}
+
+/// In centimetres, counter-clockwise from outside.
+pub(crate) struct TriangleMesh {
+    pub triangles: Vec<[Vec3; 3]>,
+    pub facets: Vec<Facet>,
+    pub bounds_cm: [Vec3; 2],
+    tree: Bvh,
+    /// Only props need it, and it is slow to make.
+    collider: OnceLock<Option<SharedShape>>,
+}
+
+fn normal([a, b, c]: &[Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a).normalize_or_zero()
+}
+
+fn root(parents: &mut [u32], mut index: u32) -> u32 {
+    while parents[index as usize] != index {
+        parents[index as usize] = parents[parents[index as usize] as usize];
+        index = parents[index as usize];
+    }
+    index
+}
+
+fn facets(triangles: &[[Vec3; 3]]) -> Vec<Facet> {
+    // Corners within a hundredth of a centimetre are one, as exporters repeat them for each face.
+    let key = |corner: Vec3| (corner * 100.0).round().as_ivec3().to_array();
+    let edge = |index: u32| {
+        let (corners, n) = (&triangles[index as usize / 3], index as usize % 3);
+        let (from, to) = (key(corners[n]), key(corners[(n + 1) % 3]));
+        ([Ord::min(from, to), Ord::max(from, to)], index)
+    };
+    let mut edges: Vec<_> = (0..3 * triangles.len() as u32).into_par_iter().map(edge).collect();
+    edges.par_sort_unstable();
+    let (mut parents, mut inner_edges): (Vec<_>, _) =
+        ((0..triangles.len() as u32).collect(), vec![0; triangles.len()]);
+    for shared in edges.chunk_by(|a, b| a.0 == b.0).map(|shared| &shared[..shared.len().min(8)]) {
+        for (a, b) in (0..shared.len()).flat_map(|a| (0..a).map(move |b| (shared[a].1, shared[b].1))) {
+            let [own, other] = [a, b].map(|edge| normal(&triangles[edge as usize / 3]));
+            if own.dot(other) > SMOOTH_DOT && (own.z.abs() < STEEP_Z) == (other.z.abs() < STEEP_Z) {
+                let joined = root(&mut parents, a / 3);
+                parents[joined as usize] = root(&mut parents, b / 3);
+                [a, b].into_iter().for_each(|edge| inner_edges[edge as usize / 3] |= 1 << (edge % 3));
+            }
+        }
+    }
+    let surfaces: Vec<_> = (0..triangles.len() as u32).map(|index| root(&mut parents, index)).collect();
+    let mut tops_cm = vec![f32::MIN; triangles.len()];
+    for (surface, corners) in surfaces.iter().zip(triangles) {
+        tops_cm[*surface as usize] =
+            corners.iter().fold(tops_cm[*surface as usize], |top, corner| top.max(corner.z));
+    }
+    let facet =
+        |(surface, inner_edges): (u32, u8)| Facet { surface, top_cm: tops_cm[surface as usize], inner_edges };
+    surfaces.into_iter().zip(inner_edges).map(facet).collect()
+}
+
+impl TriangleMesh {
+    /// `progress` is told the share that is done.
+    pub fn new(triangles: Vec<[Vec3; 3]>, progress: impl Fn(f32)) -> Self {
+        let boxes: Vec<_> =
+            triangles.iter().map(|[a, b, c]| Aabb::new(a.min(*b).min(*c), a.max(*b).max(*c))).collect();
+        let bounds_cm =
+            boxes.iter().map(|own| [own.mins, own.maxs]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let facets = facets(&triangles);
+        progress(0.5);
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
+        Self { triangles, facets, bounds_cm: bounds_cm.unwrap_or_default(), tree, collider: OnceLock::new() }
+    }
+
+    /// The triangles whose bounds meet a box of the world, for a mesh at this pose.
+    pub(super) fn within(
+        &self,
+        (position, rotation): (DVec3, DQuat),
+        min: DVec3,
+        max: DVec3,
+    ) -> impl Iterator<Item = u32> {
+        let centre = rotation.inverse() * (min.midpoint(max) - position);
+        let half = glam::DMat3::from_quat(rotation.inverse()).abs() * (max - min) / 2.0;
+        let (min, max) = ((centre - half).as_vec3(), (centre + half).as_vec3());
+        self.tree.leaves(move |node| node.mins().cmple(max).all() && node.maxs().cmpge(min).all())
+    }
+
+    /// How far along a ray the first triangle that faces it is.
+    pub fn first_hit(&self, from: Vec3, along: Vec3) -> Option<f32> {
+        let ray = Ray::new(from, along);
+        let crossed = self.tree.leaves(|node| node.aabb().intersects_local_ray(&ray, f32::MAX));
+        let facing = crossed
+            .map(|index| &self.triangles[index as usize])
+            .filter(|corners| normal(corners).dot(along) < 0.0);
+        let hit = |[a, b, c]: &[Vec3; 3]| {
+            rapier3d::parry::shape::Triangle::new(*a, *b, *c).cast_local_ray(&ray, f32::MAX, true)
+        };
+        facing.filter_map(hit).reduce(f32::min)
+    }
+
+    pub(super) fn collider(&self) -> Option<SharedShape> {
+        let make = || {
+            let corners = self.triangles.iter().flatten().map(|corner| to_m(corner.as_dvec3())).collect();
+            let indices = (0..self.triangles.len() as u32).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect();
+            // Without these a prop snags on the edges inside a flat floor.
+            SharedShape::trimesh_with_flags(
+                corners,
+                indices,
+                TriMeshFlags::FIX_INTERNAL_EDGES | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES,
+            )
+            .ok()
+        };
+        self.collider.get_or_init(make).clone()
+    }
+}

@@ -1,0 +1,70 @@
+use super::Folder;
+
+/// Runs a script in Godot 3, which ends by itself or is ended after a minute.
+pub fn godot(folder: &Folder, script: &str) -> std::process::Command {
+    folder.write("project.godot", "config_version=4\n");
+    let mut command = std::process::Command::new("timeout");
+    command
+        .args(["60", "godot3-server", "--path"])
+        .arg(folder.path(""))
+        .args(["-s", script])
+        .env("HOME", folder.path(""));
+    command
+}
+
+#[test]
+fn an_ini_is_imported_changed_and_written_back_in_its_own_encoding() {
+    let folder = Folder::new();
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let text = folder.read("Engine.ini").replace('\n', "\r\n");
+    folder.write("게임.ini", utf16(&text));
+    folder.ok("import 게임.ini --out 게임.ron");
+    folder.refuses("import 게임.ini --out 게임.ron", &["--force"]);
+    folder.ok("set 게임.ron r.share=0.5 WallBounce=0.75");
+    assert!(folder.ok("export 게임.ron --to unreal-ini --into 게임.ini").contains("2 changed, 0 added"));
+    assert_eq!(
+        std::fs::read(folder.path("게임.ini")).unwrap(),
+        utf16(&text.replace("\"0.5\"", "0.75").replace(".95", "0.5"))
+    );
+    folder.refuses("export 게임.ron --to unreal-ini --into heavy.ron", &["own files"]);
+}
+
+#[test]
+fn a_source_folder_is_imported_and_a_cvar_takes_its_engines_name() {
+    let folder = Folder::new();
+    assert_eq!(folder.json("import . --out source.ron")["known"][0], "Carry.BounceSpin");
+    let commands = folder.ok("export renamed.ron --to console");
+    assert!(commands.contains("my.Swing 2\n") && commands.contains("p.JumpHeight 140\n"), "{commands}");
+    assert!(
+        folder.ok("export heavy.ron --to console --all").lines().count()
+            > folder.ok("export heavy.ron --to console").lines().count()
+    );
+}
+
+#[test]
+fn a_level_is_inspected_and_walked_on() {
+    let folder = Folder::new();
+    let level = folder.json("inspect level.gltf");
+    assert_eq!((&level["triangles"], &level["bounds_cm"][1][0]), (&2.into(), &2000.0.into()));
+    folder.ok("check level.scene.ron");
+    std::fs::remove_file(folder.path("level.gltf")).unwrap();
+    folder.refuses("run level.scene.ron", &["level.scene.ron:5:", "level.gltf"]);
+}
+
+#[test]
+#[ignore = "needs godot3-server"]
+fn godot_reads_the_exported_config_file() {
+    let folder = Folder::new();
+    folder.ok("import Engine.ini --out game.ron");
+    folder.ok(r#"set game.ron g.Limits={a\"#);
+    folder.ok("export game.ron --to godot-cfg --into game.cfg");
+    let script = "extends SceneTree\nfunc _init():\n\tvar c = ConfigFile.new()\n\tvar error = c.load('res://game.cfg')\n\t\
+        print(JSON.print([error, c.get_value('Carry', 'WallBounce'), typeof(c.get_value('r', 'One')) == TYPE_REAL, c.get_value('r', 'Flag'), \
+        c.get_value('cvars', 'loose'), c.get_value('g', 'Limits'), c.get_value('g', 'Title')]))\n\tquit()\n";
+    folder.write("read.gd", script);
+    let printed =
+        String::from_utf8(godot(&folder, "read.gd").env("LC_ALL", "C.UTF-8").output().unwrap().stdout)
+            .unwrap();
+    assert!(printed.contains(r#"[0,0.5,true,true,1,"{a\\","점프; \"high\""]"#), "{printed}");
+}
