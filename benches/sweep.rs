@@ -11,9 +11,12 @@ fn peak_kib(pid: u32) -> Option<u64> {
 
 fn main() -> std::io::Result<()> {
     let folder = tempfile::tempdir()?;
-    let mut one_thread_sec = None;
-    for (runs, threads) in [(10_000, 1), (10_000, 2), (1_000, 2), (100_000, 2)] {
-        let line = format!("sweep carry-wall --vary WallBounce=0:1:{runs} --threads {threads} --out out.csv");
+
+    // Memory is measured at a low tick rate, so that 100,000 runs are soon over.
+    for (runs, threads, hz) in [(10_000, 1, 60), (10_000, 2, 60), (1_000, 2, 10), (100_000, 2, 10)] {
+        let line = format!(
+            "sweep carry-wall --vary WallBounce=0:1:{runs} --threads {threads} --hz {hz} --out out.csv"
+        );
         let mut command = Command::new(env!("CARGO_BIN_EXE_feelbench"));
         let (start, mut peak) = (Instant::now(), None);
         let mut sweep = command.args(line.split(' ')).current_dir(&folder).stdout(Stdio::null()).spawn()?;
@@ -22,12 +25,9 @@ fn main() -> std::io::Result<()> {
             std::thread::sleep(Duration::from_millis(10));
         }
         let sec = start.elapsed().as_secs_f64();
-        let each_sec = sec / f64::from(runs);
-        let ratio = *one_thread_sec.get_or_insert(each_sec) / each_sec;
+
         let peak = peak.map_or("unknown".into(), |kib| format!("{:.1} MiB", kib as f64 / 1024.0));
-        println!(
-            "{runs:>7} runs on {threads}: {sec:7.2} s, {ratio:.2} times the rate of one thread, peak {peak}"
-        );
+        println!("{runs:>7} runs at {hz} Hz on {threads} threads: {sec:7.2} s, peak {peak}");
     }
     Ok(())
 }

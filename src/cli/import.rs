@@ -32,15 +32,10 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
             }
         })?;
     let schema = imported.schema_path(&arguments.out);
-    if let Some(taken) =
-        [&arguments.out].into_iter().chain(&schema).find(|path| path.exists() && !arguments.force)
-    {
-        return Err(format!(
-            "{}: it exists; choose another name, or replace it with --force",
-            taken.display()
-        )
-        .into());
-    }
+    [&arguments.out]
+        .into_iter()
+        .chain(&schema)
+        .try_for_each(|path| super::options::check_free(path, arguments.force))?;
     imported.write(&arguments.out)?;
     output::warn(&imported.warnings);
     if arguments.json {

@@ -147,3 +147,13 @@ pub(super) fn assignment(registry: &Registry, text: &str) -> std::result::Result
     };
     read().map_err(|cause: String| format!("{}: {cause}", excerpt(text)))
 }
+
+/// Refuses to write over a file unless `--force` was given.
+pub(super) fn check_free(path: &std::path::Path, force: bool) -> std::result::Result<(), String> {
+    match path.exists() && !force {
+        true => {
+            Err(format!("{}: it exists; choose another name, or replace it with --force", path.display()))
+        }
+        false => Ok(()),
+    }
+}

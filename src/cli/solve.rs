@@ -16,6 +16,9 @@ pub(super) struct Arguments {
     /// The preset to write, if every target is met
     #[arg(long, value_name = "PRESET")]
     out: Option<PathBuf>,
+    /// Replace that preset if it exists
+    #[arg(long)]
+    force: bool,
     /// How near is met, as a share of each target
     #[arg(long, value_name = "SHARE", default_value_t = solve::DEFAULT_TOLERANCE)]
     tolerance: f64,
@@ -44,6 +47,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
             format!("{} is no CVar, so a preset cannot hold it; leave out --out", vary.knob.name()).into()
         );
     }
+    arguments.out.iter().try_for_each(|path| super::options::check_free(path, arguments.force))?;
     let runs = solve::run_count(experiment.varies.len());
     let Some(solution) = progress::watch(runs, study.threads, |monitor| {
         solve::solve(&experiment, &targets, *tolerance, *seed, monitor)

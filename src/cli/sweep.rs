@@ -16,6 +16,11 @@ pub(super) struct Arguments {
 pub(super) fn main(Arguments { study, out: path }: Arguments, out: &mut impl std::io::Write) -> Result {
     let experiment = study.experiment(study.values.values()?)?;
     let grid = Grid::of(&experiment)?;
+    if path.exists() && !crate::text::has_ending(&path, &["csv"]) {
+        return Err(
+            FileError::new(path.display(), "it exists and is not a .csv file; choose another name").into()
+        );
+    }
     let unwritable = |error| FileError::new(path.display(), format!("cannot write it: {error}"));
     let mut table =
         std::fs::File::create(&path).and_then(|file| Table::new(file, &experiment)).map_err(unwritable)?;

@@ -2,7 +2,7 @@
 
 use super::open_preset::OpenPreset;
 use super::open_scene::OpenScene;
-use super::recovery::{Recovery, Unsaved};
+use super::recovery::Recovery;
 use super::watch::Watch;
 use super::{
     Answer, Baseline, Command, Document, PathPurpose, Place, Question, Subject, Waker, Workspace, take,
@@ -10,7 +10,7 @@ use super::{
 use crate::mechanics::registry;
 use crate::preset::Preset;
 use crate::record::Tone;
-use crate::run::Scene;
+
 use crate::text::{FileError, FileKind, Source};
 use std::path::{Path, PathBuf};
 
@@ -97,14 +97,8 @@ impl Files {
     }
 }
 
-/// A file that is open, as it now is on disk.
-enum Reread {
-    Preset(OpenPreset),
-    Scene(OpenScene),
-}
-
 impl Workspace {
-    fn read_preset(&self, place: &Place) -> Result<Preset, FileError> {
+    pub(super) fn read_preset(&self, place: &Place) -> Result<Preset, FileError> {
         self.parse_preset(place.read()?)
     }
 
@@ -134,7 +128,7 @@ impl Workspace {
         }
     }
 
-    fn is_modified(&self, subject: Subject) -> bool {
+    pub(super) fn is_modified(&self, subject: Subject) -> bool {
         match subject {
             Subject::Preset => self.document.preset.is_modified(),
             Subject::Scene => self.document.scene.is_modified(),
@@ -229,7 +223,7 @@ impl Workspace {
         Ok(())
     }
 
-    fn say_opened(&mut self, preset: &Preset) {
+    pub(super) fn say_opened(&mut self, preset: &Preset) {
         match preset.warnings() {
             [] => self.say(Tone::Info, &preset.description),
             [only] => self.say(Tone::Caution, only.to_string()),
@@ -280,12 +274,16 @@ impl Workspace {
         Ok(())
     }
 
-    fn save_unless_there(&mut self, subject: Subject, path: PathBuf) -> Result<(), String> {
-        let schema = self
-            .exchange
+    /// The schema that saving here would replace as well.
+    pub fn replaced_schema(&self, subject: Subject, path: &Path) -> Option<PathBuf> {
+        self.exchange
             .imported
-            .schema_path(&path)
-            .filter(|schema| subject == Subject::Import && schema.exists());
+            .schema_path(path)
+            .filter(|schema| subject == Subject::Import && schema.exists())
+    }
+
+    fn save_unless_there(&mut self, subject: Subject, path: PathBuf) -> Result<(), String> {
+        let schema = self.replaced_schema(subject, &path);
         if let Some(schema) = schema.filter(|_| !path.is_file()) {
             return Err(format!("{} exists and would be replaced; choose another name", schema.display()));
         }
@@ -392,82 +390,5 @@ impl Workspace {
                 self.save_unless_there(subject, path)
             }
         }
-    }
-
-    /// Nothing if the file is as it was when it was last read or saved.
-    fn reread(&self, subject: Subject) -> Result<Option<Reread>, FileError> {
-        let place @ Place::File(_) = self.place_of(subject) else {
-            return Ok(None);
-        };
-        if subject == Subject::Preset {
-            let (new, old) = (self.read_preset(&place)?, &self.document.preset.saved);
-            let is_same = new.source.text == old.source.text && new.inherited.has_same_values(&old.inherited);
-            return Ok((!is_same).then(|| Reread::Preset(OpenPreset::new(new))));
-        }
-        let source = place.read()?;
-        let is_changed = source.text != self.document.scene.source.text;
-        is_changed.then(|| OpenScene::read(&place).map(Reread::Scene)).transpose()
-    }
-
-    /// Takes in what has changed on disk.
-    pub(super) fn reload(&mut self) {
-        self.files.broken = None;
-        for subject in [Subject::Preset, Subject::Scene] {
-            match self.reread(subject) {
-                Ok(None) => {}
-                Ok(Some(_)) if self.is_modified(subject) => {
-                    self.files.question = Some(Question::Conflict(subject))
-                }
-                Ok(Some(reread)) => {
-                    self.say(Tone::Info, format!("Reloaded {}", self.place_of(subject).title()));
-                    self.take_in(reread, false);
-                }
-                Err(error) => (self.files.broken, self.notice) = (Some(error), None),
-            }
-        }
-        self.note_edit();
-    }
-
-    fn settle_conflict(&mut self, subject: Subject, keeps_edits: bool) -> Result<(), String> {
-        if let Some(reread) = self.reread(subject)? {
-            self.take_in(reread, keeps_edits);
-        }
-        Ok(())
-    }
-
-    fn take_in(&mut self, reread: Reread, keeps_edits: bool) {
-        match reread {
-            Reread::Preset(mut preset) => {
-                if keeps_edits {
-                    preset.apply(self.document.preset.changes());
-                }
-                if !preset.saved.warnings().is_empty() {
-                    self.say_opened(&preset.saved);
-                }
-                self.document.open_preset(preset);
-            }
-            Reread::Scene(mut scene) => {
-                if keeps_edits {
-                    scene.replace(self.document.scene.edited.clone());
-                }
-                self.document.open_scene(scene);
-            }
-        }
-    }
-
-    /// A file that has gone since is no reason to lose the edits that were made to it.
-    fn restore(&mut self, unsaved: &Unsaved) -> Result<(), String> {
-        let edited =
-            unsaved.scene_text.as_ref().map(|text| Source::new("recovered scene", text)).transpose()?;
-        let edited = edited.map(|source| Scene::from_source(&source, registry())).transpose()?;
-        let mut preset =
-            OpenPreset::new(self.read_preset(&unsaved.preset).unwrap_or_else(|_| Preset::blank(registry())));
-        preset.apply(unsaved.changes());
-        self.document.open_preset(preset);
-        if let Ok(scene) = OpenScene::read(&unsaved.scene) {
-            self.document.open_scene(scene);
-        }
-        self.say(Tone::Good, "Restored. It is not saved yet");
-        edited.map_or(Ok(()), |scene| self.document.edit_scene(scene))
     }
 }

@@ -14,6 +14,7 @@ mod open_scene;
 mod place;
 mod player;
 mod recovery;
+mod reload;
 mod replay;
 mod studies;
 mod take;

@@ -107,8 +107,11 @@ fn literal(kind: &str, tokens: &[Token]) -> Option<Value> {
         [Mark(sign @ ('-' | '+')), Word(word)] => format!("{sign}{word}"),
         _ => return None,
     };
-    let hex = written.strip_prefix("0x").and_then(|digits| u32::from_str_radix(digits, 16).ok());
-    let value = hex.map_or_else(|| infer(&written), |whole| Value::Int(whole.into()));
+    let in_base = |(prefix, base)| u32::from_str_radix(written.strip_prefix(prefix)?, base).ok();
+    let value = [("0x", 16), ("0b", 2), ("0", 8)]
+        .into_iter()
+        .find_map(in_base)
+        .map_or_else(|| infer(&written), |whole| Value::Int(whole.into()));
     let number = if let Value::Bool(flag) = value { f64::from(flag) } else { value.number()? };
     match kind {
         "float" | "double" => Some(Value::Float(number)),
@@ -117,8 +120,9 @@ fn literal(kind: &str, tokens: &[Token]) -> Option<Value> {
     }
 }
 
-/// The initial values of plain variables, as far as the source has been read.
-type Variables<'a> = HashMap<&'a str, Value>;
+/// The initial values of plain variables, as far as the source has been read. Scopes are not
+/// followed, so a name that is declared twice with different values has none.
+type Variables<'a> = HashMap<&'a str, Option<Value>>;
 
 fn note_variable<'a>(rest: &[Token<'a>], variables: &mut Variables<'a>) -> Option<()> {
     let [Word(kind), after @ ..] = rest else { return None };
@@ -129,10 +133,9 @@ fn note_variable<'a>(rest: &[Token<'a>], variables: &mut Variables<'a>) -> Optio
     let (Word(name), value) = (statement[..split].last()?, &statement[split..]) else { return None };
     let value: Vec<_> =
         value.iter().filter(|token| !matches!(token, Mark('=' | '{' | '}'))).cloned().collect();
-    match resolve(kind, &value, variables) {
-        Some(value) => variables.insert(name, value),
-        None => variables.remove(name),
-    };
+    let value = resolve(kind, &value, variables);
+    let known = variables.entry(name).or_insert_with(|| value.clone());
+    known.take_if(|known| Some(&*known) != value.as_ref());
     Some(())
 }
 
@@ -140,7 +143,7 @@ fn resolve(kind: &str, tokens: &[Token], variables: &Variables) -> Option<Value>
     let is_a_name = tokens.iter().all(|token| matches!(token, Word(_) | Mark(':')));
     let named = || {
         if let (true, Some(Word(name))) = (is_a_name, tokens.last()) {
-            variables.get(name).cloned()
+            variables.get(name).cloned().flatten()
         } else {
             None
         }
@@ -149,27 +152,42 @@ fn resolve(kind: &str, tokens: &[Token], variables: &Variables) -> Option<Value>
     (!kind.is_empty()).then(|| literal(kind, tokens)).flatten().or_else(|| named().map(as_kind))
 }
 
+/// The type of a literal.
+fn kind_of(tokens: &[Token]) -> &'static str {
+    let kind = |token: &Token| match token {
+        Text(_) => Some("FString"),
+        Word("true" | "false") => Some("bool"),
+        Word(word) if matches!(infer(word), Value::Float(_)) => Some("float"),
+        _ => None,
+    };
+    tokens.iter().find_map(kind).unwrap_or("int32")
+}
+
 /// Nothing where the tokens only mention the type.
 fn declaration(rest: &[Token], variables: &Variables) -> Option<Result<(String, Value, String), String>> {
     let (kind, after) = match rest {
-        [Word("TAutoConsoleVariable"), Mark('<'), Word(kind), Mark('>'), Word(_), after @ ..] => {
-            (*kind, after)
+        [Word("TAutoConsoleVariable"), Mark('<'), Word(kind), Mark('>'), after @ ..]
+        | [Word("TAutoConsoleVariable"), Mark('<'), Word(_), Word(kind), Mark('>'), after @ ..] => {
+            (Some(*kind), after)
         }
-        [Word("FAutoConsoleVariableRef"), Word(_), after @ ..] => ("", after),
+        [Word("FAutoConsoleVariableRef"), after @ ..] => (Some(""), after),
+        [Word("FAutoConsoleVariable"), after @ ..] => (None, after),
         _ => return None,
     };
+    // After `name = Type`, the arguments are found from that second mention of the type.
     let after = match after {
-        [Mark(':'), Mark(':'), Word(_), after @ ..] => after,
-        [Mark('='), after @ ..] => &after[after.iter().take(6).position(|token| *token == Mark('('))?..],
+        [Word(_), Mark(':'), Mark(':'), Word(_), after @ ..]
+        | [Word(_), Mark('='), after @ ..]
+        | [Word(_), after @ ..] => after,
         _ => after,
     };
     let arguments = arguments(after).filter(|arguments| arguments.len() >= 2)?;
     let Some(name) = text_of(arguments[0]).filter(|name| is_plain_name(name)) else {
         return Some(Err("a console variable's name is not a plain string".into()));
     };
-    let Some(value) = resolve(kind, arguments[1], variables) else {
+    let Some(value) = resolve(kind.unwrap_or_else(|| kind_of(arguments[1])), arguments[1], variables) else {
         return Some(Err(format!(
-            "the default of {name} is not a literal, or a variable declared above with one"
+            "the default of {name} is not a literal, or a variable declared once above with one"
         )));
     };
     Some(Ok((

@@ -60,6 +60,9 @@ pub(crate) fn select(values: &Values, scope: Scope, format: Format) -> (Vec<Expo
             warnings.push(format!("{name} is left out: its text could be taken for another command"));
         } else {
             unnamed.extend((registry.is_built_in(id) && cvar.engine_name.is_none()).then_some(&*cvar.name));
+            if matches!(format, Format::UnityJson | Format::UnityClass) && unity::path(name) != *name {
+                warnings.push(format!("{name} is no name in C#, so it goes as {}", unity::path(name)));
+            }
             selected.push(Exported { name, value, cvar });
         }
     }
@@ -114,7 +117,11 @@ pub(crate) fn render(values: &[Exported], format: Format, section: Option<&str>)
         Format::GodotCfg => {
             let mut sections = BTreeMap::<_, String>::new();
             for own in values {
-                let (section, key) = own.name.rsplit_once('.').unwrap_or((GODOT_UNGROUPED, own.name));
+                let (section, key) = own
+                    .name
+                    .rsplit_once('.')
+                    .filter(|(group, _)| *group != GODOT_UNGROUPED)
+                    .unwrap_or((GODOT_UNGROUPED, own.name));
                 let value = if let Value::Text(text) = own.value { quote(text) } else { own.value.to_ron() };
                 *sections.entry(section).or_default() +=
                     &format!("{}{key}={value}\n", help_line(";", own.cvar));

@@ -3,7 +3,7 @@
 use super::ini::Ini;
 use super::{Found, Harvest, cpp, infer, other_sources};
 use crate::cvar::{Declaration, Kind, Registry, Value};
-use crate::text::{FORMAT_VERSION, FileError, quoted, read_text, save_atomically};
+use crate::text::{FORMAT_VERSION, FileError, has_ending, quoted, read_text, save_atomically};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -38,10 +38,6 @@ pub(crate) struct Imported {
     pub warnings: Vec<String>,
 }
 
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
-}
-
 /// Whether this is something to import, and not one of our own files.
 pub(crate) fn is_foreign(path: &Path) -> bool {
     path.is_dir()
@@ -59,6 +55,13 @@ pub(crate) fn as_declared(cvar: &Declaration, value: &Value) -> Result<Value, St
         (Kind::Float(_) | Kind::Int(_), Value::Bool(flag)) => cvar.validate(Value::Int((*flag).into())),
         _ => cvar.validate(value.clone()),
     }
+}
+
+/// What `0,35` may have meant. It may as well be a list, so it is not guessed at.
+fn with_decimal_point(value: &Value) -> Option<String> {
+    let Value::Text(text) = value else { return None };
+    let meant = text.replacen(',', ".", 1);
+    (meant != *text && matches!(infer(&meant), Value::Float(_))).then_some(meant)
 }
 
 fn harvest_folder(top: &Path) -> Result<Harvest, String> {
@@ -95,18 +98,20 @@ fn harvest_folder(top: &Path) -> Result<Harvest, String> {
 
 pub(super) fn harvest_text(path: &Path, text: &str, section: Option<&str>) -> Result<Harvest, Refusal> {
     let (file, mut harvest) = (&path.display().to_string(), Harvest::default());
-    if has_ending(path, &CPP_ENDINGS) || !has_ending(path, &["ini"]) && text.contains("AutoConsoleVariable") {
+    // What a file holds says what it is only where its name does not.
+    let holds = |mark| !has_ending(path, &["ini", "cfg", "json"]) && text.contains(mark);
+    if has_ending(path, &CPP_ENDINGS) || holds("AutoConsoleVariable") {
         cpp::harvest(file, text, &mut harvest);
         return Ok(harvest);
     }
-    if text.contains(other_sources::DUMP_MARK) && !has_ending(path, &["ini"]) {
+    if holds(other_sources::DUMP_MARK) {
         return Ok(other_sources::dump(file, text));
     }
     if text.trim_start().starts_with('{') {
         return Ok(other_sources::unity(file, text)?);
     }
     if has_ending(path, &["cfg"]) || text.starts_with(super::export::GODOT_HEADER) {
-        return Ok(other_sources::godot(file, text)?);
+        return Ok(other_sources::godot(file, text));
     }
     let ini = Ini::parse(text);
     match ini.alternatives() {
@@ -146,6 +151,9 @@ impl Imported {
                     .warnings
                     .push(format!("{place}: {name} is given twice; the value at {} wins", winner.place));
                 continue;
+            }
+            if let Some(meant) = with_decimal_point(value) {
+                imported.warnings.push(format!("{place}: `{value}` is text; for a number, write {meant}"));
             }
             match registry
                 .find_exact(name)

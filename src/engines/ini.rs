@@ -22,6 +22,8 @@ pub(super) struct Entry<'a> {
     pub line: usize,
     operation: Operation,
     has_comment: bool,
+    /// Whether its value is a bare `(X=1,Y=2)`.
+    is_struct: bool,
 }
 
 #[derive(Debug, Default)]
@@ -45,7 +47,7 @@ pub(super) struct Ini<'a> {
 }
 
 /// A value, how many bytes of `text` it takes, and whether a comment follows it.
-fn read_value(text: &str) -> (Value, usize, bool) {
+pub(super) fn read_value(text: &str) -> (Value, usize, bool) {
     let is_comment =
         |rest: &str| rest.trim_start().starts_with([';', '#']) || rest.trim_start().starts_with("//");
     if let Some((string, length)) =
@@ -93,7 +95,7 @@ impl<'a> Section<'a> {
             return self.odd.push((number, format!("`{}` has no `=`", excerpt(line))));
         };
         let is_listed = name.eq_ignore_ascii_case("CVars");
-        if is_listed && !std::mem::replace(&mut self.is_profile, true) {
+        if is_listed && strength(self.name).is_none() && !std::mem::replace(&mut self.is_profile, true) {
             self.entries.clear();
         }
         match (is_listed, split(text)) {
@@ -104,7 +106,16 @@ impl<'a> Section<'a> {
             (false, _) => {}
         }
         let ((value, length, has_comment), at) = (read_value(text), start + line.len() - text.len());
-        self.entries.push(Entry { name, value, span: at..at + length, line: number, operation, has_comment });
+        let is_struct = text.starts_with('(') && text[..length].contains('=');
+        self.entries.push(Entry {
+            name,
+            value,
+            span: at..at + length,
+            line: number,
+            operation,
+            has_comment,
+            is_struct,
+        });
     }
 
     /// Device profiles and scalability groups, of which a game uses one.
@@ -194,9 +205,7 @@ impl<'a> Ini<'a> {
         }
         for entry in self.standing(section) {
             let (name, place) = (excerpt(entry.name), format!("{file}:{}", entry.line));
-            if !is_plain_name(entry.name)
-                || matches!(&entry.value, Value::Text(text) if text.starts_with('(') && text.contains('='))
-            {
+            if !is_plain_name(entry.name) || entry.is_struct {
                 harvest.skipped.push(format!("{place}: `{name}` is a setting, not a console variable"));
                 continue;
             }

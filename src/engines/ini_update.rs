@@ -18,6 +18,9 @@ pub(crate) fn update_file(
     values: &[Exported],
     section: Option<&str>,
 ) -> Result<Updated, FileError> {
+    if path.exists() && !crate::text::has_ending(path, &["ini"]) {
+        return Err(FileError::new(path.display(), "it is not an .ini file, so it was left alone"));
+    }
     let (text, encoding) = if path.exists() { read_text(path)? } else { Default::default() };
     let (new_text, counts) =
         update(&text, values, section).map_err(|cause| FileError::new(path.display(), cause))?;
@@ -45,17 +48,18 @@ pub(super) fn update(
     if section.is_none() && !ini.alternatives().is_empty() {
         return Err(super::import::ask_for_section(&ini.alternatives()));
     }
-    if crate::text::Source::new("", text).is_ok_and(|source| source.field("version").is_some()) {
-        return Err("this is one of Feelbench's own files, not an ini file".into());
-    }
     let winners: HashMap<_, _> =
         ini.standing(section).into_iter().map(|entry| (entry.name.to_lowercase(), entry)).collect();
-    let (mut splices, mut added): (Vec<Splice>, _) = (Vec::new(), Vec::new());
+    let (mut splices, mut added): (Vec<Splice>, Vec<&Exported>) = (Vec::new(), Vec::new());
     for exported in values {
-        match winners.get(&exported.name.to_lowercase()) {
-            Some(entry) if as_declared(exported.cvar, &entry.value).as_ref() == Ok(exported.value) => {}
-            Some(entry) => splices.push((entry.span.clone(), ini_value(exported.value))),
-            None => added.push(exported),
+        // A line under the CVar's name here sets it too when the file is imported.
+        let (name, own_name) = (exported.name.to_lowercase(), exported.cvar.name.to_lowercase());
+        let lines = [winners.get(&name), winners.get(&own_name).filter(|_| own_name != name)];
+        added.extend(lines[0].is_none().then_some(exported));
+        for entry in lines.into_iter().flatten() {
+            if as_declared(exported.cvar, &entry.value).as_ref() != Ok(exported.value) {
+                splices.push((entry.span.clone(), ini_value(exported.value)));
+            }
         }
     }
     let counts = [splices.len(), added.len()];

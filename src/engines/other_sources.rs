@@ -1,13 +1,14 @@
 //! The output of `DumpCVars`, and the Godot and Unity files that are exported.
 
 use super::export::GODOT_UNGROUPED;
-use super::ini::Ini;
+use super::ini::read_value;
 use super::{Found, Harvest, infer, is_plain_name};
 use crate::cvar::Value;
 use crate::text::FileError;
 
+/// A section's name is copied into each of its keys.
+const MAX_NAME_BYTES: usize = 500;
 pub(super) const DUMP_MARK: &str = "LastSetBy:";
-const MAX_GODOT_SECTIONS: usize = 3000;
 
 /// `name = "value"      LastSetBy: Constructor`, perhaps behind a log's prefix.
 pub(super) fn dump(file: &str, text: &str) -> Harvest {
@@ -33,21 +34,29 @@ pub(super) fn dump(file: &str, text: &str) -> Harvest {
     harvest
 }
 
-pub(super) fn godot(file: &str, text: &str) -> Result<Harvest, String> {
-    let (ini, mut whole) = (Ini::parse(text), Harvest::default());
-    if ini.sections.len() > MAX_GODOT_SECTIONS {
-        return Err(format!("{file}: it has more sections than the limit of {MAX_GODOT_SECTIONS}"));
-    }
-    let names: std::collections::BTreeSet<_> = ini.sections.iter().map(|section| section.name).collect();
-    for section in names.into_iter().filter(|name| is_plain_name(name)) {
-        let harvest = ini.harvest(file, Some(section))?;
-        let prefix = if section == GODOT_UNGROUPED { String::new() } else { format!("{section}.") };
-        whole.found.extend(
-            harvest.found.into_iter().map(|found| Found { name: format!("{prefix}{}", found.name), ..found }),
+/// Unlike an Unreal ini, it has no special sections or keys.
+pub(super) fn godot(file: &str, text: &str) -> Harvest {
+    let (mut section, mut harvest) = (GODOT_UNGROUPED, Harvest::default());
+    let lines = (1..).zip(text.lines().map(str::trim));
+    for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with([';', '#'])) {
+        if let Some((name, _)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+            section = name.trim();
+            continue;
+        }
+        let place = format!("{file}:{number}");
+        let entry = line.split_once('=').filter(|(key, _)| section.len() + key.len() <= MAX_NAME_BYTES).map(
+            |(key, value)| {
+                let key = key.trim();
+                let name = if section == GODOT_UNGROUPED { key.into() } else { format!("{section}.{key}") };
+                (name, read_value(value.trim()).0)
+            },
         );
-        whole.skipped.extend(harvest.skipped);
+        match entry.filter(|(name, _)| is_plain_name(name)) {
+            Some((name, value)) => harvest.found.push(Found { name, value, help: String::new(), place }),
+            None => harvest.skipped.push(format!("{place}: expected `key=value` under a plain name")),
+        }
     }
-    Ok(whole)
+    harvest
 }
 
 pub(super) fn unity(file: &str, text: &str) -> Result<Harvest, FileError> {

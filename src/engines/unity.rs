@@ -19,6 +19,11 @@ fn identifier(part: &str) -> String {
     if letters.starts_with(|c: char| c.is_alphabetic() || c == '_') { letters } else { format!("_{letters}") }
 }
 
+/// The fields that lead to a CVar, joined by dots.
+pub(super) fn path(name: &str) -> String {
+    name.splitn(MAX_DEPTH, '.').map(identifier).collect::<Vec<_>>().join(".")
+}
+
 /// An `@` lets a keyword be a field's name, and every keyword is all in lower case.
 fn escaped(key: &str) -> String {
     if key.len() > 1 && key.chars().all(|c| c.is_ascii_lowercase()) {

@@ -14,6 +14,8 @@ pub(crate) enum Encoding {
     #[default]
     Utf8,
     Utf8WithMark,
+    /// Every line ends in a lone CR, which is read as LF.
+    Utf8WithCr,
     Utf16Le,
     Utf16Be,
 }
@@ -23,6 +25,7 @@ impl Encoding {
         let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
         match self {
             Self::Utf8 => text.into(),
+            Self::Utf8WithCr => text.replace('\n', "\r").into(),
             Self::Utf8WithMark => format!("\u{feff}{text}").into(),
             Self::Utf16Le => units().flat_map(u16::to_le_bytes).collect(),
             Self::Utf16Be => units().flat_map(u16::to_be_bytes).collect(),
@@ -46,6 +49,10 @@ pub(crate) fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>, FileEr
         .and_then(|file| file.take(most_bytes).read_to_end(&mut bytes))
         .map_err(unreadable)?;
     Ok(bytes)
+}
+
+pub(crate) fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
 /// The first few lines, to tell a file's kind by. Nothing if it cannot be read.
@@ -90,7 +97,7 @@ fn decode(bytes: &[u8]) -> Result<(String, Encoding), (usize, usize)> {
         _ => (Encoding::Utf8, bytes),
     };
     let codec = match encoding {
-        Encoding::Utf8 | Encoding::Utf8WithMark => encoding_rs::UTF_8,
+        Encoding::Utf8 | Encoding::Utf8WithMark | Encoding::Utf8WithCr => encoding_rs::UTF_8,
         Encoding::Utf16Le => encoding_rs::UTF_16LE,
         Encoding::Utf16Be => encoding_rs::UTF_16BE,
     };
@@ -98,6 +105,9 @@ fn decode(bytes: &[u8]) -> Result<(String, Encoding), (usize, usize)> {
     if malformed {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         return Err(super::source::line_and_column(&text, offset));
+    }
+    if encoding == Encoding::Utf8 && text.contains('\r') && !text.contains('\n') {
+        return Ok((text.replace('\r', "\n"), Encoding::Utf8WithCr));
     }
     Ok((text.into_owned(), encoding))
 }

@@ -6,7 +6,9 @@ mod outline;
 mod source;
 pub(crate) mod splice;
 
-pub(crate) use disk::{decode_text, folder_of, link_from, peek, read_bytes, read_text, save_atomically};
+pub(crate) use disk::{
+    decode_text, folder_of, has_ending, link_from, peek, read_bytes, read_text, save_atomically,
+};
 pub use error::FileError;
 pub(crate) use outline::{Node, Step};
 pub(crate) use source::{FileKind, Source};

@@ -27,7 +27,9 @@ fn an_ini_is_imported_changed_and_written_back_in_its_own_encoding() {
         std::fs::read(folder.path("게임.ini")).unwrap(),
         utf16(&text.replace("\"0.5\"", "0.75").replace(".95", "0.5"))
     );
-    folder.refuses("export 게임.ron --to unreal-ini --into heavy.ron", &["own files"]);
+    for other in ["heavy.ron", "Grab.cpp", "level.gltf"] {
+        folder.refuses(&format!("export 게임.ron --to unreal-ini --into {other}"), &["not an .ini"]);
+    }
 }
 
 #[test]
@@ -67,4 +69,40 @@ fn godot_reads_the_exported_config_file() {
         String::from_utf8(godot(&folder, "read.gd").env("LC_ALL", "C.UTF-8").output().unwrap().stdout)
             .unwrap();
     assert!(printed.contains(r#"[0,0.5,true,true,1,"{a\\","점프; \"high\""]"#), "{printed}");
+}
+
+#[test]
+fn lines_that_end_in_a_lone_cr_are_read_and_kept() {
+    let folder = Folder::new();
+    folder.write("old.ini", "[ConsoleVariables]\ra.b=1\r");
+    folder.write("old.ron", "// Mine\rPreset(version: 1, values: {\"WallBounce\": 0.5})\r");
+    folder.ok("export old.ron --to unreal-ini --into old.ini");
+    assert_eq!(folder.read("old.ini"), "[ConsoleVariables]\ra.b=1\rTC.GrabV2.WallBounce=0.5\r");
+}
+
+#[test]
+fn a_line_under_either_of_a_cvars_names_is_updated() {
+    let folder = Folder::new();
+    let ini = "[ConsoleVariables]\nTC.GrabV2.WallBounce=0.1\nCarry.WallBounce=0.1\n";
+    folder.write("both.ini", ini);
+    folder.ok("export default --set WallBounce=0.5 --to unreal-ini --into both.ini");
+    assert_eq!(folder.read("both.ini"), ini.replace("0.1", "0.5"));
+}
+
+#[test]
+fn awkward_names_and_texts_come_back_from_an_export() {
+    let folder = Folder::new();
+    let ini = "[Startup]\na.Pos=\"(X=1,Y=2)\"\na.Type=FAutoConsoleVariable\ncvars.z=1\nG.CVars=2\nG.x=3\n";
+    folder.write("a.ini", ini);
+    folder.ok("import a.ini --out a.ron");
+    let values = |preset: &str| {
+        let text = folder.ok(&format!("export {preset} --to unreal-ini"));
+        text.lines().skip(1).map(str::to_owned).collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(values("a.ron"), ini.lines().skip(1).map(str::to_owned).collect());
+    for (format, file) in [("unreal-ini", "b.ini"), ("godot-cfg", "b.cfg"), ("unity-json", "b.json")] {
+        folder.ok(&format!("export a.ron --to {format} --into {file}"));
+        folder.ok(&format!("import {file} --out b.ron --force"));
+        assert_eq!(values("b.ron"), values("a.ron"), "{format}");
+    }
 }

@@ -105,3 +105,12 @@ fn an_interrupted_sweep_keeps_its_finished_rows() {
     let rows = rows(&csv);
     assert!(rows.len() > 1 && rows.iter().all(|row| row.len() == rows[0].len()));
 }
+
+#[test]
+fn a_study_does_not_write_over_a_preset_unasked() {
+    let folder = Folder::new();
+    let before = folder.read("heavy.ron");
+    folder.refuses("sweep carry-wall --vary WallBounce --out heavy.ron", &["not a .csv"]);
+    folder.refuses("solve carry-wall --vary WallBounce --target impacts=1 --out heavy.ron", &["--force"]);
+    assert_eq!(folder.read("heavy.ron"), before);
+}

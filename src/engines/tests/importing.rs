@@ -100,3 +100,25 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn every_form_of_declaration_is_read_and_a_name_in_two_scopes_is_not_guessed_at() {
+    let source = r#"
+        FAutoConsoleVariable A(TEXT("g.A"), 1.f, TEXT(""));
+        auto B = TAutoConsoleVariable<float>(TEXT("g.B"), 2, TEXT(""));
+        TAutoConsoleVariable<unsigned int> C(TEXT("g.C"), 010, TEXT(""));
+        TAutoConsoleVariable<bool> D = TAutoConsoleVariable<bool>(TEXT("g.D"), true, TEXT(""));
+        float Speed = 600.f;
+        void Tick() { float Speed = 0.f; }
+        FAutoConsoleVariableRef E(TEXT("g.E"), Speed, TEXT(""));"#;
+    assert_eq!(taken("a.cpp", source, None), ["g.A=1.0", "g.B=2.0", "g.C=8", "g.D=true"]);
+    let imported = import("a.cpp", source, None).ok().unwrap();
+    assert!(imported.warnings.is_empty() && imported.skipped[0].contains("g.E"), "{imported:?}");
+}
+
+#[test]
+fn a_listed_cvar_leaves_its_neighbours_and_a_decimal_comma_is_warned_of() {
+    let ini = "[ConsoleVariables]\na.b=1\n+CVars=c.d=2\ne.f=0,35\n";
+    assert_eq!(taken("a.ini", ini, None), ["a.b=1", "c.d=2", "e.f=\"0,35\""]);
+    assert!(import("a.ini", ini, None).ok().unwrap().warnings[0].ends_with("write 0.35"));
+}

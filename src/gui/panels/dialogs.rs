@@ -40,9 +40,16 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
             format!("Your changes to {} are not saved.", workspace.place_of(*subject).title()),
             ["Save changes", "Discard"],
         ),
-        Question::Overwrite(_, path) => (
+        Question::Overwrite(subject, path) => (
             "Replace the file?".into(),
-            format!("{} already exists.", path.display()),
+            match workspace.replaced_schema(*subject, path) {
+                Some(schema) => format!(
+                    "{} already exists. Its schema, {}, is replaced too.",
+                    path.display(),
+                    schema.display()
+                ),
+                None => format!("{} already exists.", path.display()),
+            },
             ["Replace", "Choose another"],
         ),
         Question::Conflict(subject) => (
@@ -126,7 +133,11 @@ impl Dialogs {
         let Some(question) = question else {
             return;
         };
-        if matches!(question, Question::Overwrite(_, path) if Some(path) == confirmed.as_ref()) {
+        // The system's dialog has asked about the file itself, but knows of no schema.
+        if let Question::Overwrite(subject, path) = question
+            && Some(path) == confirmed.as_ref()
+            && workspace.replaced_schema(*subject, path).is_none()
+        {
             return cx.ask(Command::Answer(Answer::Yes));
         }
         let modal = Modal::new(Id::unique("question")).frame(Frame::popup(ui.style()).inner_margin(16));

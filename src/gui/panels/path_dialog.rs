@@ -15,6 +15,8 @@ const HUMAN_DELAY: Duration = Duration::from_millis(900);
 pub(super) struct PathDialog {
     pub purpose: PathPurpose,
     text: String,
+    /// The folder that the field began with.
+    folder: String,
     is_typed_in: bool,
     /// The system dialog's answer, and how long that took.
     picked: Option<Receiver<(Option<PathBuf>, Duration)>>,
@@ -75,14 +77,20 @@ impl PathDialog {
             text.chars().count().saturating_sub(name.chars().count()),
         );
         let picked = asks_system.then(|| {
-            let dialog = rfd::AsyncFileDialog::new().set_title(title(purpose).0).set_directory(folder);
+            let dialog = rfd::AsyncFileDialog::new().set_title(title(purpose).0).set_directory(&folder);
             match purpose {
                 PathPurpose::Save(_) => wait_for(dialog.set_file_name(name).save_file(), ctx),
                 PathPurpose::ImportFolder => wait_for(dialog.pick_folder(), ctx),
                 _ => wait_for(dialog.pick_file(), ctx),
             }
         });
-        Self { purpose, text, is_typed_in: false, picked }
+        Self {
+            purpose,
+            text,
+            folder: folder.join("").to_string_lossy().into_owned(),
+            is_typed_in: false,
+            picked,
+        }
     }
 
     pub fn system_answer(&mut self) -> Option<Answer> {
@@ -106,7 +114,7 @@ impl PathDialog {
         if let Some(error) = error {
             ui.colored_label(theme::of(ui).alarm, error);
         }
-        let answer = Answer::Path(expand(&self.text));
+        let answer = Answer::Path(expand(&self.text, &self.folder));
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
@@ -115,11 +123,15 @@ impl PathDialog {
     }
 }
 
-/// A path as it is typed or pasted: perhaps quoted, perhaps from the home folder.
-fn expand(text: &str) -> PathBuf {
-    let text = text.trim().trim_matches('"');
-    let from_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    from_home.unwrap_or_else(|| text.into())
+/// A path as it is typed or pasted: perhaps quoted, perhaps from the home folder, and perhaps whole
+/// behind the folder that was offered.
+fn expand(text: &str, offered: &str) -> PathBuf {
+    let plain = |text: &str| {
+        let text = text.trim().trim_matches('"');
+        let from_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        from_home.unwrap_or_else(|| text.into())
+    };
+    text.strip_prefix(offered).map(plain).filter(|path| path.has_root()).unwrap_or_else(|| plain(text))
 }
 
 /// On a thread of its own, so that the editor keeps drawing.
@@ -135,4 +147,16 @@ fn wait_for(
         ctx.request_repaint();
     });
     receiver
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_whole_path_pasted_behind_the_offered_folder_stands_alone() {
+        for (typed, meant) in
+            [("/a/b.ini", "/a/b.ini"), ("/a//c/b.ini", "/c/b.ini"), ("/a/\"/c/b.ini\"", "/c/b.ini")]
+        {
+            assert_eq!(super::expand(typed, "/a/"), std::path::Path::new(meant));
+        }
+    }
 }

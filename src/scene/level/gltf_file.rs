@@ -10,6 +10,7 @@ use gltf::json::{Index, Node, Root};
 use std::path::Path;
 
 pub(super) const MAX_TRIANGLES: usize = 4_000_000;
+const MAX_VERTICES: u64 = 3 * MAX_TRIANGLES as u64;
 const MAX_FILE_BYTES: u64 = 512 << 20;
 const MAX_REACH_CM: f32 = 1e6;
 /// Extensions that begin so change how a level looks, and not its shape.
@@ -144,6 +145,12 @@ fn gather(buffers: &Buffers) -> Result<Vec<[Vec3; 3]>, String> {
     }
     // Many primitives may share one long list of positions, which is then read once.
     shapes.sort_by_key(|(positions, ..)| positions.value());
+    let vertices = shapes.chunk_by(|a, b| a.0 == b.0).try_fold(0u64, |sum, sharing| {
+        buffers.accessor(sharing[0].0).map(|positions| sum.saturating_add(positions.count.0))
+    })?;
+    if vertices > MAX_VERTICES {
+        return Err(format!("it has more vertices than the limit of {MAX_VERTICES}"));
+    }
     let mut triangles = Vec::with_capacity(count as usize);
     for sharing in shapes.chunk_by(|a, b| a.0 == b.0) {
         let positions = buffers.positions(sharing[0].0)?;

@@ -138,6 +138,14 @@ fn a_broken_level_says_what_is_wrong() {
         ),
         (FIXTURE.replace("\"count\": 4", "\"count\": 40").into(), "shorter"),
         (FIXTURE.replace("\"count\": 4", "\"count\": 4000000000").into(), "limit"),
+        (
+            FIXTURE
+                .replace("\"count\": 4", "\"count\": 13000000")
+                .replace("\"mode\": 5", "\"indices\": 1")
+                .replace("\"byteOffset\": 4}}", r#""byteOffset": 4}}}, {"bufferView": 1, "componentType": 5125, "count": 3, "type": "SCALAR""#)
+                .into(),
+            "more vertices",
+        ),
         ("[".repeat(100_000).into(), "not valid glTF"),
     ] {
         let error = read(bytes).unwrap_err().to_string();
