@@ -9,6 +9,7 @@ mod inspect;
 mod options;
 mod output;
 mod progress;
+mod push;
 mod rates;
 mod run;
 mod scenes;
@@ -33,7 +34,7 @@ Examples:
   feelbench import Config/DefaultEngine.ini --out my-game.ron
   feelbench export my-game.ron --to unreal-ini --into Config/DefaultEngine.ini
 
-Exit status: 0 success, 1 a failed check or a missed target, 2 bad input.";
+Exit status: 0 success, 1 a failed check, a missed target or a value that did not take, 2 bad input.";
 
 #[derive(Parser)]
 #[command(version, about, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
@@ -70,6 +71,8 @@ enum Command {
     Import(import::Arguments),
     /// Write a preset for Unreal, Godot or Unity
     Export(export::Arguments),
+    /// Send a preset to a running Unreal through Remote Control, and read it back
+    Push(push::Arguments),
     /// Validate and describe a scene, preset, schema or level
     Inspect(inspect::Arguments),
     /// Print a script that completes commands in a shell
@@ -123,6 +126,7 @@ pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
         Some(Command::Rates(arguments)) => rates::main(arguments, out),
         Some(Command::Import(arguments)) => import::main(arguments, out),
         Some(Command::Export(arguments)) => export::main(arguments, out),
+        Some(Command::Push(arguments)) => push::main(arguments, out),
         Some(Command::Completions { shell }) => completions(shell, out),
         Some(Command::Inspect(arguments)) => inspect::main(arguments, out),
     };

@@ -6,6 +6,7 @@ pub(crate) mod import;
 mod ini;
 pub(crate) mod ini_update;
 mod other_sources;
+pub(crate) mod remote_control;
 #[cfg(test)]
 mod tests;
 mod unity;

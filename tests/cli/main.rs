@@ -3,6 +3,7 @@
 mod bad_input;
 mod commands;
 mod engines;
+mod push;
 mod studies;
 
 use std::path::PathBuf;

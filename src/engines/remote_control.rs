@@ -1,0 +1,108 @@
+//! A running Unreal's console variables, through its Remote Control API.
+
+use super::export::{Exported, console_value, is_plain_text};
+use super::import::as_declared;
+use super::is_plain_name;
+use crate::cvar::Value;
+use crate::text::excerpt;
+use serde_json::{Value as Json, json};
+use std::time::Duration;
+
+const LIBRARY: &str = "/Script/Engine.Default__KismetSystemLibrary";
+const TIMEOUT: Duration = Duration::from_secs(5);
+const MAX_ANSWER_BYTES: u64 = 1 << 20;
+const SETTINGS: &str =
+    "[/Script/RemoteControlCommon.RemoteControlSettings] in Config/DefaultRemoteControl.ini";
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum ReadBack {
+    Confirmed,
+    /// With what the game holds instead.
+    Different(String),
+    Unknown,
+}
+
+pub(crate) struct Unreal {
+    agent: ureq::Agent,
+    url: String,
+}
+
+/// Unreal's refusal, with the setting that cures it where one is known.
+fn with_cure(function: &str, message: &str) -> String {
+    let cure = if message.contains("console commands remotely is not enabled") {
+        format!("; add bAllowConsoleCommandRemoteExecution=True under {SETTINGS}")
+    } else if message.contains("is not allowed by remote control settings") {
+        format!("; add {function} to CustomAllowedRemoteFunctionCalls under {SETTINGS}")
+    } else {
+        String::new()
+    };
+    format!("Unreal refused {function}: {}{cure}", excerpt(message))
+}
+
+impl Unreal {
+    pub fn at(url: &str) -> Result<Self, String> {
+        if url.starts_with("https://") {
+            return Err(format!("{}: Remote Control speaks plain http://", excerpt(url)));
+        }
+        // Values go to the address that was given and nowhere else.
+        let config = ureq::Agent::config_builder().proxy(None).max_redirects(0);
+        let agent = config.http_status_as_error(false).timeout_global(Some(TIMEOUT)).build().into();
+        Ok(Self { agent, url: format!("http://{}", url.trim_start_matches("http://").trim_end_matches('/')) })
+    }
+
+    fn call(&self, function: &str, parameters: Json) -> Result<Json, String> {
+        let url = &self.url;
+        let unreachable = |error| {
+            format!(
+                "{url}: no answer ({error}); enable the Remote Control API plugin, and start a packaged game with -RCWebControlEnable"
+            )
+        };
+        let body = json!({"objectPath": LIBRARY, "functionName": function, "parameters": parameters, "generateTransaction": false});
+        let request = self.agent.put(format!("{url}/remote/object/call")).content_type("application/json");
+        let mut response = request.send(body.to_string()).map_err(unreachable)?;
+        let text = response
+            .body_mut()
+            .with_config()
+            .limit(MAX_ANSWER_BYTES)
+            .read_to_string()
+            .map_err(unreachable)?;
+        let mut answer: Json = serde_json::from_str(&text).unwrap_or_default();
+        match (response.status(), answer["errorMessage"].as_str()) {
+            (_, Some(message)) => Err(format!("{url}: {}", with_cure(function, message))),
+            (status, None) if status.is_success() => {
+                Ok(answer.get_mut("ReturnValue").map(Json::take).unwrap_or_default())
+            }
+            (status, None) => Err(format!("{url}: it answered {status}; is this Remote Control's port?")),
+        }
+    }
+
+    /// Empty for a name that is no variable.
+    fn read_text(&self, name: &str) -> Result<String, String> {
+        match self.call("GetConsoleVariableStringValue", json!({"VariableName": name}))? {
+            Json::String(text) => Ok(text),
+            _ => Err(format!("{}: it gave no value for {name}; is this Remote Control's port?", self.url)),
+        }
+    }
+
+    /// Unreal runs any command and reports no unknown name, so this reads before and after.
+    pub fn set(&self, Exported { name, value, cvar }: &Exported) -> Result<ReadBack, String> {
+        let sent = console_value(value);
+        if !is_plain_name(name) || !is_plain_text(&sent) {
+            return Err(format!("{} could be taken for another command", excerpt(name)));
+        }
+        if self.read_text(name)?.is_empty() {
+            return Ok(ReadBack::Unknown);
+        }
+        self.call("ExecuteConsoleCommand", json!({"Command": format!("{name} {sent}")}))?;
+        let held = self.read_text(name)?;
+        let is_same = match value {
+            // The text of a float has only six digits, and the game keeps 32 bits.
+            Value::Float(number) => {
+                let exact = self.call("GetConsoleVariableFloatValue", json!({"VariableName": name}))?;
+                exact.as_f64().is_some_and(|exact| exact as f32 == *number as f32)
+            }
+            _ => as_declared(cvar, &Value::Text(held.clone())).as_ref() == Ok(*value),
+        };
+        Ok(if is_same { ReadBack::Confirmed } else { ReadBack::Different(held) })
+    }
+}
