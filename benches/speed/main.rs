@@ -21,7 +21,7 @@ fn replay(bencher: Bencher, scene: &str) {
 }
 
 /// The CPU side of a frame, with this many seconds recorded.
-#[divan::bench(args = [10.0, 600.0], sample_count = 300)]
+#[divan::bench(args = [10.0, 60.0, 600.0, 3600.0], sample_count = 1000)]
 fn frame(bencher: Bencher, recorded_sec: f64) {
     let mut desk = Desk::new("carry-room", recorded_sec);
     bencher.bench_local(|| desk.frame());

@@ -68,7 +68,7 @@ pub(crate) fn select(values: &Values, scope: Scope, format: Format) -> (Vec<Expo
     }
     if !unnamed.is_empty() {
         let names = unnamed.join(", ");
-        warnings.push(format!("these have no name in your engine, so your game may not behave like the scene; `engine_names` gives them one: {names}"));
+        warnings.push(format!("your game may not read {names}, and so may not behave like the scene. If it has another name for one, add that to `engine_names` in the preset's file"));
     }
     (selected, warnings)
 }

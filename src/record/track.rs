@@ -12,19 +12,18 @@ pub(crate) struct Track {
 }
 
 fn merge(a: (f32, f32), b: (f32, f32)) -> (f32, f32) {
-    // `min` and `max` pass over NaN.
-    (a.0.min(b.0), a.1.max(b.1))
+    // A comparison passes over NaN, and costs less than `min` and `max`.
+    (if b.0 < a.0 { b.0 } else { a.0 }, if b.1 > a.1 { b.1 } else { a.1 })
 }
 
-const NOTHING: (f32, f32) = (f32::NAN, f32::NAN);
+const NOTHING: (f32, f32) = (f32::INFINITY, f32::NEG_INFINITY);
 
 impl Track {
     pub fn push(&mut self, value: f32) {
         self.values.push(value);
         let (mut level, mut count) = (0, self.values.len());
         while count.is_multiple_of(FAN_OUT) {
-            let block = (count - FAN_OUT..count).map(|index| self.entry(level, index));
-            let summary = block.fold(NOTHING, merge);
+            let summary = self.scan(level, count - FAN_OUT..count);
             if self.levels.len() == level {
                 self.levels.push(Vec::new());
             }
@@ -37,28 +36,33 @@ impl Track {
         self.values.get(tick).copied().filter(|value| !value.is_nan())
     }
 
+    /// At least this many ticks and at most a quarter more, such that stretches of that length from
+    /// tick 0 are whole summaries, and so cheap to ask about.
+    pub fn cheap_length(ticks: usize) -> usize {
+        ticks.next_multiple_of(FAN_OUT.pow((ticks / 4).max(1).ilog(FAN_OUT)))
+    }
+
     /// The lowest and highest value over these ticks.
     pub fn extremes(&self, ticks: Range<usize>) -> Option<(f32, f32)> {
         let (mut start, mut end) = (ticks.start, ticks.end.min(self.values.len()));
         let (mut level, mut found) = (0, NOTHING);
         while start < end {
-            while start < end && !start.is_multiple_of(FAN_OUT) {
-                found = merge(found, self.entry(level, start));
-                start += 1;
+            let (first, last) = (start.div_ceil(FAN_OUT), end / FAN_OUT);
+            if first >= last {
+                found = merge(found, self.scan(level, start..end));
+                break;
             }
-            while start < end && !end.is_multiple_of(FAN_OUT) {
-                end -= 1;
-                found = merge(found, self.entry(level, end));
-            }
-            (level, start, end) = (level + 1, start / FAN_OUT, end / FAN_OUT);
+            found = merge(found, self.scan(level, start..first * FAN_OUT));
+            found = merge(found, self.scan(level, last * FAN_OUT..end));
+            (level, start, end) = (level + 1, first, last);
         }
-        (!found.0.is_nan()).then_some(found)
+        (found.0 <= found.1).then_some(found)
     }
 
-    fn entry(&self, level: usize, index: usize) -> (f32, f32) {
+    fn scan(&self, level: usize, entries: Range<usize>) -> (f32, f32) {
         match level {
-            0 => (self.values[index], self.values[index]),
-            _ => self.levels[level - 1][index],
+            0 => self.values[entries].iter().map(|value| (*value, *value)).fold(NOTHING, merge),
+            _ => self.levels[level - 1][entries].iter().copied().fold(NOTHING, merge),
         }
     }
 }

@@ -33,6 +33,11 @@ pub(crate) fn changed_values(a: &Values, b: &Values) -> Vec<Change<Value>> {
         .collect()
 }
 
+/// Rounding error is no change: the row would show one number twice.
+fn differ(a: Option<f64>, b: Option<f64>) -> bool {
+    a.zip(b).map_or(a != b, |(a, b)| (a - b).abs() >= 5e-4)
+}
+
 /// How two runs of one scene at one rate differ.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Comparison {
@@ -44,11 +49,28 @@ impl Comparison {
     pub fn of(a: &Simulation, b: &Simulation) -> Self {
         let pairs = a.metrics().into_iter().zip(b.metrics());
         let change = |((metric, a), (_, b)): (crate::run::Measured, _)| {
-            (a != b).then(|| Change { name: metric.name.into(), unit: metric.unit.into(), a, b })
+            differ(a, b).then(|| Change { name: metric.name.into(), unit: metric.unit.into(), a, b })
         };
         Self {
             metrics: pairs.filter_map(change).collect(),
             first_different_tick: a.recording().first_difference(b.recording()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::run::tests::play_built_in;
+
+    #[test]
+    fn a_metric_that_differs_only_by_rounding_is_not_listed() {
+        let [a, b] =
+            ["", "WallBounce=0.8 WobbleHz=3 WobbleDecay=3"].map(|set| play_built_in("carry-room", set, 60));
+        let names: Vec<_> =
+            super::Comparison::of(&a, &b).metrics.into_iter().map(|change| change.name).collect();
+        assert!(
+            names.contains(&"rebound_cm".into()) && !names.contains(&"yaw_error_deg".into()),
+            "{names:?}"
+        );
     }
 }

@@ -21,7 +21,7 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &Cx) {
         }
         let note = widgets::heading(ui, if player.input() == Input::Hand { "So far" } else { "Whole run" });
         if failed == 0 && !checked.is_empty() {
-            widgets::text(ui, note.0, Align::Max, "every check passes", theme::SMALL, palette.good);
+            widgets::text(ui, note.0, Align::Max, "this scene's checks pass", theme::SMALL, palette.good);
         }
         for (metric, value) in player.run().metrics() {
             let name = || format!("{}: {}", metric.name, widgets::measured(value, metric.unit));

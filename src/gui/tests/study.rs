@@ -66,6 +66,10 @@ fn a_target_is_solved_and_applied() {
     editor.click("Run the study");
     editor.click("Apply it");
     assert!((editor.metric("wobble_settle_sec") - 0.4).abs() < 0.004);
+    let note = "Out of date: the study above has changed since. Run it again.";
+    assert!(!editor.shows(note));
+    editor.enter("wobble_settle_sec target", "0.2");
+    assert!(editor.shows(note));
 }
 
 #[test]

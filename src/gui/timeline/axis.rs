@@ -29,6 +29,7 @@ impl Axis {
         let hz = f64::from(recording.hz);
         let length =
             (self.span_sec() * hz * f64::from(points / self.x.span().max(1.0))).ceil().max(1.0) as usize;
+        let length = Track::cheap_length(length);
         let first = (self.sec[0] * hz) as usize / length * length;
         let end = ((self.sec[1] * hz) as usize + 2).min(recording.ticks);
         (first..end).step_by(length).map(move |start| start..(start + length).min(end))

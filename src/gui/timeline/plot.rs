@@ -49,6 +49,8 @@ fn split_at_corners(points: &[[f64; 2]], points_per_unit: [f64; 2]) -> Vec<Vec<[
 /// A dense curve as upright bars: far cheaper than a path that turns back at every point.
 fn columns(points: &[Pos2], colour: Color32, is_dashed: bool) -> Mesh {
     let mut mesh = Mesh::default();
+    mesh.reserve_vertices(4 * points.len());
+    mesh.reserve_triangles(2 * points.len());
     for (from, to) in points.iter().zip(points.iter().skip(1).chain(points.last())) {
         if !is_dashed || from.x % 8.0 < 4.0 || (to.y - from.y).abs() > 4.0 {
             mesh.add_colored_rect(Rect::from_two_pos(*from, *to).expand(0.6), colour);
@@ -91,8 +93,12 @@ pub(super) fn show(
     player.baseline().into_iter().for_each(|run| add(run.recording(), true));
     add(player.recording(), false);
     // A baseline that lies exactly under its curve would only roughen it.
-    let current: Vec<_> =
-        curves.iter().filter(|(_, is_baseline, _)| !is_baseline).map(|(.., points)| points.clone()).collect();
+    let is_compared = player.baseline().is_some();
+    let current: Vec<_> = curves
+        .iter()
+        .filter(|(_, is_baseline, _)| is_compared && !is_baseline)
+        .map(|(.., points)| points.clone())
+        .collect();
     curves.retain(|(_, is_baseline, points)| !(*is_baseline && current.contains(points)));
     let levels: Vec<_> = guides.iter().filter_map(|guide| level(cx, guide)).collect();
     let limit =

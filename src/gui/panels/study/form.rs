@@ -25,6 +25,8 @@ pub(super) struct Form {
     targets: Vec<(&'static str, String)>,
     pub metric: &'static str,
     samples: usize,
+    /// The forms of the mechanics that were open before.
+    earlier: Vec<Form>,
 }
 
 fn cvar_names(setup: &Setup, mechanic: &Mechanic) -> Vec<String> {
@@ -119,7 +121,7 @@ fn show_vary(ui: &mut Ui, cx: &mut Cx, vary: &mut Vary, has_steps: bool) -> bool
 }
 
 impl Form {
-    /// Fills it in anew when the scene is of another mechanic.
+    /// Each mechanic has a form of its own.
     pub fn suit(&mut self, setup: &Setup) {
         let mechanic = setup.scene.actor.blueprint().mechanic();
         if self.mechanic.is_some_and(|old| std::ptr::eq(old, mechanic)) {
@@ -128,7 +130,12 @@ impl Form {
         let whole = |name: &str| Vary::parse(name, setup).ok();
         let is_number = |vary: &Vary| matches!(vary.knob.declaration.kind, Kind::Float(_) | Kind::Int(_));
         let (cvars, metric) = mechanic.first_study;
-        *self = Self {
+        let mut earlier = std::mem::take(&mut self.earlier);
+        let kept =
+            earlier.iter().position(|form| form.mechanic.is_some_and(|own| std::ptr::eq(own, mechanic)));
+        let kept = kept.map(|index| earlier.swap_remove(index));
+        earlier.push(std::mem::take(self));
+        *self = kept.unwrap_or_else(|| Self {
             mechanic: Some(mechanic),
             swept: cvars.iter().filter_map(|name| whole(name)).collect(),
             ranked: cvar_names(setup, mechanic)
@@ -140,7 +147,9 @@ impl Form {
             targets: Vec::new(),
             metric,
             samples: SAMPLES[0],
-        };
+            earlier: Vec::new(),
+        });
+        self.earlier = earlier;
     }
 
     fn varies(&mut self, mode: Mode) -> Option<&mut Vec<Vary>> {

@@ -100,8 +100,11 @@ impl StudyPanel {
             let help = MODES.iter().find(|(mode, ..)| *mode == self.mode).map_or("", |(.., help)| help);
             return widgets::hint(ui, &format!("{help} Press Run."));
         };
-        if study.is_stale {
-            let text = "Out of date: the scene or another value has changed since. Run it again.";
+        if study.is_stale || study.inquiry != self.form.inquiry(self.mode) {
+            let text = match study.is_stale {
+                true => "Out of date: the scene or another value has changed since. Run it again.",
+                false => "Out of date: the study above has changed since. Run it again.",
+            };
             widgets::padded(ui, |ui| ui.colored_label(theme::of(ui).caution, text));
         }
         match &study.findings {
@@ -134,10 +137,15 @@ impl StudyPanel {
             ui.add(bar).accessible_name("Study progress");
             return ui.ctx().request_repaint_after_secs(0.1);
         }
-        let run = ui.add(Button::new(RichText::new("Run").color(palette.on_accent)).fill(palette.accent));
+        let is_ready = !matches!(self.form.inquiry(self.mode), Inquiry::Solve { varies, targets } if varies.is_empty() || targets.is_empty());
+        let run = ui.add_enabled(
+            is_ready,
+            Button::new(RichText::new("Run").color(palette.on_accent)).fill(palette.accent),
+        );
         if run
             .accessible_name("Run the study")
             .on_hover_text("On every core, while the editor stays live")
+            .on_disabled_hover_text("Add a target and something to vary first")
             .clicked()
         {
             cx.ask(Command::StartStudy(self.form.inquiry(self.mode)));
