@@ -48,6 +48,8 @@ pub(crate) enum Command {
     /// From another engine's file, and perhaps one section of it.
     Import(PathBuf, Option<String>),
     ExportAs(crate::engines::export::Format),
+    /// With the address of Remote Control.
+    Unreal(super::Transfer, String),
     Answer(Answer),
     Quit,
 }

@@ -22,6 +22,7 @@ mod take;
 mod tests;
 mod times;
 mod transport;
+mod unreal;
 mod watch;
 mod workspace;
 
@@ -31,4 +32,5 @@ pub(crate) use place::Place;
 pub(crate) use player::{Input, Player};
 pub(crate) use studies::{Findings, Inquiry, Study, SweptRun};
 pub(crate) use transport::{Playback, Transport};
+pub(crate) use unreal::{Sent, Transfer};
 pub(crate) use workspace::{Waker, Workspace};

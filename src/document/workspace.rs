@@ -6,6 +6,7 @@ use super::files::Files;
 use super::open_preset::OpenPreset;
 use super::open_scene::OpenScene;
 use super::times::Times;
+use super::unreal::UnrealLink;
 use super::{Command, Document, Input, Notice, Place, Player, Question, Study, Subject};
 use crate::cvar::{CVarId, Values};
 use crate::mechanics::registry;
@@ -31,6 +32,7 @@ pub(crate) struct Workspace {
     /// The last one that was started.
     pub study: Option<Study>,
     pub exchange: Exchange,
+    pub unreal: UnrealLink,
     pub(super) wake: Waker,
     /// The value of every CVar as the user sees it.
     pub values: Values,
@@ -52,6 +54,7 @@ impl Workspace {
             player: Player::new(plan, &wake),
             study: None,
             exchange: Exchange::default(),
+            unreal: UnrealLink::default(),
             wake: wake.clone(),
             files: Files::new(wake, folder.map(|folder| folder.join("recovery")).as_deref()),
             times: Times::open(folder.map(|folder| folder.join("times.ron"))),
@@ -82,7 +85,7 @@ impl Workspace {
     }
 
     pub(super) fn note_edit(&mut self) {
-        self.is_edited = true;
+        (self.is_edited, self.unreal.is_edited) = (true, true);
         let before = std::mem::replace(&mut self.values, self.document.values());
         let has_same_rules = before.has_same_values(&self.values)
             && self.player.run().plan().scene.has_same_stage(&self.document.scene.edited);
@@ -142,6 +145,7 @@ impl Workspace {
             }
             Command::Import(path, section) => self.import(path, section)?,
             Command::ExportAs(format) => self.export_as(format)?,
+            Command::Unreal(transfer, url) => self.transfer(transfer, &url)?,
             Command::NewPreset => self.new_preset(),
             Command::Open(place) => self.open(&place)?,
             Command::OpenAll(places) => self.open_all(places)?,
@@ -205,6 +209,7 @@ impl Workspace {
         // A frame waits for a replay only; a test or a picture waits for everything.
         let patience = if wait > Duration::from_secs(1) { wait } else { Duration::ZERO };
         self.finish_loading(patience);
+        self.keep_unreal_in_step(patience);
         if std::mem::take(&mut self.is_edited) {
             if let Err(text) = self.player.follow(&self.document) {
                 self.say(Tone::Alarm, text);

@@ -22,6 +22,7 @@ pub(crate) enum ReadBack {
     Unknown,
 }
 
+#[derive(Clone)]
 pub(crate) struct Unreal {
     agent: ureq::Agent,
     url: String,
@@ -85,7 +86,7 @@ impl Unreal {
     }
 
     /// Unreal runs any command and reports no unknown name, so this reads before and after.
-    pub fn set(&self, Exported { name, value, cvar }: &Exported) -> Result<ReadBack, String> {
+    pub fn set(&self, own @ Exported { name, value, cvar }: &Exported) -> Result<ReadBack, String> {
         let sent = console_value(value);
         if !is_plain_name(name) || !is_plain_text(&sent) {
             return Err(format!("{} could be taken for another command", excerpt(name)));
@@ -94,15 +95,22 @@ impl Unreal {
             return Ok(ReadBack::Unknown);
         }
         self.call("ExecuteConsoleCommand", json!({"Command": format!("{name} {sent}")}))?;
-        let held = self.read_text(name)?;
-        let is_same = match value {
-            // The text of a float has only six digits, and the game keeps 32 bits.
-            Value::Float(number) => {
-                let exact = self.call("GetConsoleVariableFloatValue", json!({"VariableName": name}))?;
-                exact.as_f64().is_some_and(|exact| exact as f32 == *number as f32)
-            }
-            _ => as_declared(cvar, &Value::Text(held.clone())).as_ref() == Ok(*value),
+        Ok(match self.get(own)? {
+            Some(held) if as_declared(cvar, &held).as_ref() == Ok(*value) => ReadBack::Confirmed,
+            held => ReadBack::Different(held.map(|held| held.to_string()).unwrap_or_default()),
+        })
+    }
+
+    /// What the game holds; nothing if it has no such variable.
+    pub fn get(&self, Exported { name, value, .. }: &Exported) -> Result<Option<Value>, String> {
+        let text = self.read_text(name)?;
+        let (Value::Float(own), false) = (value, text.is_empty()) else {
+            return Ok((!text.is_empty()).then_some(Value::Text(text)));
         };
-        Ok(if is_same { ReadBack::Confirmed } else { ReadBack::Different(held) })
+        // The text of a float has only six digits. The game keeps 32 bits, which may be all of ours.
+        let exact = self.call("GetConsoleVariableFloatValue", json!({"VariableName": name}))?.as_f64();
+        let shortest =
+            |held: f32| if held == *own as f32 { Some(*own) } else { held.to_string().parse().ok() };
+        Ok(Some(exact.and_then(|held| shortest(held as f32)).map_or(Value::Text(text), Value::Float)))
     }
 }

@@ -105,6 +105,7 @@ actions! {
         ShowCVars "CVars" [COMMAND Num1] "The values to tune";
         ShowScene "Scene" [COMMAND Num2] "The bodies, the actor and the expectations";
         ShowStudy "Study" [COMMAND Num7] "Sweep values, rank what matters, solve for a target, or compare tick rates";
+        ShowGame "Game" [COMMAND Num8] "Push values to a running Unreal, and pull them from it";
         ShowMetrics "Metrics" [COMMAND Num3] "What the run measured, and the scene's checks";
         ShowCompare "Compare" [COMMAND Num4] "The current values against a baseline";
         ShowEvents "Events" [COMMAND Num5] "What happened, and why";
@@ -146,6 +147,7 @@ impl Action {
             Self::Follow => !focus.is_camera_free,
             Self::ShowCVars => focus.input_tab == InputTab::CVars,
             Self::ShowScene => focus.input_tab == InputTab::Scene,
+            Self::ShowGame => focus.input_tab == InputTab::Game,
             Self::ShowStudy => focus.input_tab == InputTab::Study,
             Self::ShowMetrics => focus.result_tab == ResultTab::Metrics,
             Self::ShowCompare => focus.result_tab == ResultTab::Compare,

@@ -5,6 +5,7 @@ use super::panels::console::Console;
 use super::panels::cvars::CVarPanel;
 use super::panels::dialogs::Dialogs;
 use super::panels::events::EventLog;
+use super::panels::game::GamePanel;
 use super::panels::palette::CommandPalette;
 use super::panels::scene::ScenePanel;
 use super::panels::study::StudyPanel;
@@ -23,6 +24,7 @@ pub(super) struct Panels {
     pub cvars: CVarPanel,
     pub scene: ScenePanel,
     pub study: StudyPanel,
+    game: GamePanel,
     pub events: EventLog,
     pub viewport: Viewport,
     pub timeline: Timeline,
@@ -48,6 +50,7 @@ impl Panels {
             cvars: CVarPanel::default(),
             scene: ScenePanel::default(),
             study: StudyPanel::default(),
+            game: GamePanel::default(),
             events: EventLog::default(),
             viewport: Viewport::new(creation.wgpu_render_state.as_ref(), stored.layers.clone()),
             timeline: Timeline::new(stored.lanes.clone()),
@@ -98,11 +101,12 @@ impl Panels {
     }
 
     fn show_inputs(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        Action::tabs(ui, cx, &[Action::ShowCVars, Action::ShowScene, Action::ShowStudy]);
+        Action::tabs(ui, cx, &[Action::ShowCVars, Action::ShowScene, Action::ShowStudy, Action::ShowGame]);
         match cx.focus.input_tab {
             InputTab::CVars => self.cvars.show(ui, cx),
             InputTab::Scene => self.scene.show(ui, cx),
             InputTab::Study => self.study.show(ui, cx),
+            InputTab::Game => self.game.show(ui, cx),
         }
     }
 

@@ -152,6 +152,7 @@ impl Editor {
             Action::ShowCVars => return focus.input_tab = InputTab::CVars,
             Action::ShowScene => return focus.input_tab = InputTab::Scene,
             Action::ShowStudy => return focus.input_tab = InputTab::Study,
+            Action::ShowGame => return focus.input_tab = InputTab::Game,
             Action::ShowMetrics => return focus.result_tab = ResultTab::Metrics,
             Action::ShowCompare => return focus.result_tab = ResultTab::Compare,
             Action::ShowEvents => return focus.reason_tab = ReasonTab::Events,

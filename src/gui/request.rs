@@ -53,6 +53,7 @@ pub(super) enum InputTab {
     CVars,
     Scene,
     Study,
+    Game,
 }
 
 /// How the run came out.

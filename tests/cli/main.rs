@@ -4,6 +4,7 @@ mod bad_input;
 mod commands;
 mod engines;
 mod push;
+mod stand_in;
 mod studies;
 
 use std::path::PathBuf;

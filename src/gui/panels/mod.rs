@@ -6,6 +6,7 @@ mod cvar_row;
 pub(super) mod cvars;
 pub(super) mod dialogs;
 pub(super) mod events;
+pub(super) mod game;
 pub(super) mod help;
 pub(super) mod metrics;
 pub(super) mod palette;

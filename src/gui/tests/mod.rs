@@ -8,6 +8,7 @@ mod scene;
 mod study;
 mod timeline;
 mod tuning;
+mod unreal;
 
 use super::{Editor, Host};
 use eframe::egui::{Key, Modifiers, Pos2, vec2};

@@ -1,0 +1,44 @@
+use super::*;
+
+#[path = "../../../tests/cli/stand_in.rs"]
+mod stand_in;
+
+fn connected(url: &str) -> Driver {
+    let mut editor = Driver::open(&["carry-wall"]);
+    editor.enter("Carry.WallBounce value", "0.5");
+    editor.click("Game");
+    editor.enter("Unreal's address", url);
+    editor
+}
+
+#[test]
+fn each_edit_is_pushed_once_and_an_undo_puts_the_default_back() {
+    let (url, commands) = stand_in::game(&["TC.GrabV2.WallBounce"]);
+    let mut editor = connected(&url);
+    editor.click("Push each edit");
+    assert!(editor.shows("TC.GrabV2.WallBounce: 0.5, confirmed"));
+    editor.press(Modifiers::COMMAND, Key::Z);
+    assert!(editor.shows("TC.GrabV2.WallBounce: 0.35, confirmed"));
+    assert_eq!(
+        commands.try_iter().collect::<Vec<_>>(),
+        ["TC.GrabV2.WallBounce 0.5", "TC.GrabV2.WallBounce 0.35"]
+    );
+}
+
+#[test]
+fn a_pull_takes_only_what_the_game_knows_and_can_be_undone() {
+    let mut editor = connected(&stand_in::game(&["TC.GrabV2.WallBounce"]).0);
+    editor.click("Pull");
+    assert_eq!([editor.value("WallBounce"), editor.value("WobbleDecay")], [0.0, 6.0]);
+    editor.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(editor.value("WallBounce"), 0.5);
+}
+
+#[test]
+fn a_game_that_answers_junk_stops_the_pushing_and_keeps_the_edits() {
+    let mut editor = connected(&stand_in::serve(|_| (500, "junk".into())));
+    editor.click("Push each edit");
+    let link = &editor.workspace().unreal;
+    assert!(!link.is_following && link.failure.as_ref().is_some_and(|cause| cause.contains("500")));
+    assert_eq!(editor.value("WallBounce"), 0.5);
+}
