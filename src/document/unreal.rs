@@ -157,10 +157,8 @@ impl Workspace {
                 Some(Ok(News::Pulled(pulled))) => self.take_pulled(pulled),
                 Some(Ok(News::Failed(cause))) => {
                     (link.is_following, link.failure) = (false, Some(cause));
-                    self.say(
-                        Tone::Alarm,
-                        "Unreal did not take that; the Game panel says why. Your edits are kept",
-                    );
+                    // An alarm would be cleared by the next move of the drag that met it.
+                    self.say(Tone::Caution, "Nothing more is sent to Unreal; the Game panel says why");
                 }
                 Some(Err(RecvTimeoutError::Disconnected)) => link.news = None,
                 None if link.is_following && std::mem::take(&mut link.is_edited) => self.push(Due::Changed),

@@ -44,7 +44,7 @@ impl GamePanel {
             });
             link.failure.iter().for_each(|cause| drop(ui.colored_label(palette.alarm, cause)));
             for warning in link.warnings.iter().take(3) {
-                ui.colored_label(palette.caution, crate::text::excerpt(warning)).on_hover_text(warning);
+                ui.colored_label(palette.caution, warning);
             }
         });
         ui.separator();
