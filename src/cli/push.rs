@@ -1,7 +1,7 @@
 use super::options::SentFlags;
 use super::{Outcome, Result, output};
-use crate::cvar::Origin;
-use crate::engines::export::{Exported, Format, Scope, select};
+
+use crate::engines::export::{Exported, Format, select};
 use crate::engines::remote_control::{ReadBack, Unreal};
 use crate::text::excerpt;
 
@@ -19,8 +19,7 @@ pub(super) struct Arguments {
 
 pub(super) fn main(Arguments { sent, unreal, json }: Arguments, out: &mut impl std::io::Write) -> Result {
     let (values, game) = (sent.values()?, Unreal::at(&unreal)?);
-    let is_wanted = |id| sent.scope() == Scope::All || *values.origin(id) != Origin::Default;
-    let wanted = values.registry().iter().filter(|(id, _)| is_wanted(*id)).count();
+    let wanted = sent.scope().cvars(&values).count();
     if wanted == 0 {
         return Err("the preset sets no values; --all sends the defaults too".to_owned().into());
     }

@@ -1,7 +1,7 @@
 //! A preset's values as another engine reads them.
 
 use super::{infer, ini_update, is_plain_name, quote, unity};
-use crate::cvar::{Declaration, Origin, Value, Values};
+use crate::cvar::{CVarId, Declaration, Origin, Value, Values};
 use crate::text::excerpt;
 use std::collections::BTreeMap;
 
@@ -27,6 +27,15 @@ pub(crate) enum Scope {
     All,
 }
 
+impl Scope {
+    pub fn cvars(self, values: &Values) -> impl Iterator<Item = (CVarId, &Declaration)> {
+        values
+            .registry()
+            .iter()
+            .filter(move |(id, _)| self == Self::All || *values.origin(*id) != Origin::Default)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Exported<'a> {
     pub name: &'a str,
@@ -45,9 +54,7 @@ pub(super) fn is_plain_text(text: &str) -> bool {
 pub(crate) fn select(values: &Values, scope: Scope, format: Format) -> (Vec<Exported<'_>>, Vec<String>) {
     let (registry, mut selected, mut warnings, mut unnamed) =
         (values.registry(), Vec::new(), Vec::new(), Vec::new());
-    for (id, cvar) in
-        registry.iter().filter(|(id, _)| scope == Scope::All || *values.origin(*id) != Origin::Default)
-    {
+    for (id, cvar) in scope.cvars(values) {
         let engine_name =
             cvar.engine_name.as_ref().filter(|_| matches!(format, Format::UnrealIni | Format::Console));
         let (name, value) = (engine_name.unwrap_or(&cvar.name), values.get(id));

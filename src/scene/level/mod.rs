@@ -53,9 +53,7 @@ pub(crate) fn is_level(path: &Path) -> bool {
     start.starts_with("glTF")
         || start.trim_start().starts_with('{')
             && ["\"asset\"", "\"accessors\""].iter().any(|key| start.contains(key))
-        || path
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("glb") || end.eq_ignore_ascii_case("gltf"))
+        || crate::text::has_ending(path, &["glb", "gltf"])
 }
 
 impl Level {
