@@ -1,5 +1,6 @@
 //! Feelbench is an editor for tuning game feel. This library is the part that a game can use:
-//! presets, and the rules that they tune. Depend on it with `default-features = false`.
+//! presets, the rules that they tune and, with the `link` feature, the live link to the editor.
+//! Depend on it with `default-features = false`.
 //!
 //! ```
 //! use feelbench::mechanics::carry::{CarryTuning, WallContacts, WallHit, Wobble};
@@ -55,6 +56,9 @@ mod study;
 #[cfg(feature = "cli")]
 mod engines;
 
+#[cfg(feature = "link")]
+pub mod link;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 
@@ -70,6 +74,10 @@ pub mod internal;
 
 #[cfg(test)]
 mod testing;
+
+// The tests play the example game, which names this crate.
+#[cfg(test)]
+extern crate self as feelbench;
 
 pub use cvar::{Tuning, Values};
 pub use preset::Preset;

@@ -6,6 +6,7 @@ mod diff;
 mod export;
 mod import;
 mod inspect;
+mod link;
 mod options;
 mod output;
 mod progress;
@@ -14,6 +15,7 @@ mod rates;
 mod run;
 mod scenes;
 mod sensitivity;
+mod sent;
 mod set;
 mod solve;
 mod sweep;
@@ -33,6 +35,8 @@ Examples:
   feelbench solve carry-wall --vary WobbleDecay=1:20 --target wobble_settle_sec=0.4 --out quick.ron
   feelbench import Config/DefaultEngine.ini --out my-game.ron
   feelbench export my-game.ron --to unreal-ini --into Config/DefaultEngine.ini
+  feelbench link --preset my-game.ron --duration 30 --csv play.csv
+  feelbench push my-game.ron --unreal http://127.0.0.1:30010
 
 Exit status: 0 success, 1 a failed check, a missed target or a value that did not take, 2 bad input.";
 
@@ -71,6 +75,8 @@ enum Command {
     Import(import::Arguments),
     /// Write a preset for Unreal, Godot or Unity
     Export(export::Arguments),
+    /// Apply a preset to a game that connects, and record what it reports
+    Link(link::Arguments),
     /// Send a preset to a running Unreal through Remote Control, and read it back
     Push(push::Arguments),
     /// Validate and describe a scene, preset, schema or level
@@ -126,6 +132,7 @@ pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
         Some(Command::Rates(arguments)) => rates::main(arguments, out),
         Some(Command::Import(arguments)) => import::main(arguments, out),
         Some(Command::Export(arguments)) => export::main(arguments, out),
+        Some(Command::Link(arguments)) => link::main(arguments, out),
         Some(Command::Push(arguments)) => push::main(arguments, out),
         Some(Command::Completions { shell }) => completions(shell, out),
         Some(Command::Inspect(arguments)) => inspect::main(arguments, out),

@@ -1,6 +1,6 @@
 use super::options::{SceneFlags, ValueFlags};
 use super::{Outcome, Result, output};
-use crate::record::{Detail, Recording, Tone};
+use crate::record::{Columns, Detail, Event, Recording, Tone};
 use crate::run::Simulation;
 use crate::text::save_atomically;
 use serde_json::json;
@@ -27,7 +27,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
     let plan = arguments.flags.plan(&arguments.scene, arguments.values.values()?)?;
     let run = Simulation::complete(plan, Detail::Signals);
     if let Some(path) = &arguments.csv {
-        save_atomically(path, &to_csv(run.recording())?)?;
+        save_atomically(path, &run.recording().to_csv(Columns::SignalsAndStates)?)?;
     }
     let name = arguments.scene.to_string_lossy();
     match arguments.json {
@@ -37,19 +37,23 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
     Ok(Outcome::Success)
 }
 
-fn to_json(name: &str, run: &Simulation) -> serde_json::Value {
-    let recording = run.recording();
-    let metrics =
-        run.metrics().into_iter().map(|(metric, value)| (metric.name.to_owned(), output::json_number(value)));
-    let events = recording.events.iter().map(|event| {
+pub(super) fn events_json(recording: &Recording) -> serde_json::Value {
+    let event = |event: &Event| {
         json!({
             "time_sec": recording.time_sec(event.tick), "kind": event.why.rule.kind,
             "reason": event.why.rule.reason, "detail": event.why.sentence(&recording.names),
         })
-    });
+    };
+    recording.events.iter().map(event).collect()
+}
+
+fn to_json(name: &str, run: &Simulation) -> serde_json::Value {
+    let recording = run.recording();
+    let metrics =
+        run.metrics().into_iter().map(|(metric, value)| (metric.name.to_owned(), output::json_number(value)));
     json!({
         "scene": name, "hz": recording.hz, "ticks": recording.ticks, "hash": run.hash(),
-        "metrics": metrics.collect::<serde_json::Map<_, _>>(), "events": events.collect::<Vec<_>>(),
+        "metrics": metrics.collect::<serde_json::Map<_, _>>(), "events": events_json(recording),
     })
 }
 
@@ -75,25 +79,4 @@ fn print(name: &str, run: &Simulation, out: &mut impl Write) -> io::Result<()> {
             ]
         }),
     )
-}
-
-/// A signal with no value on a tick is an empty cell. No cell holds a user's text.
-fn to_csv(recording: &Recording) -> io::Result<Vec<u8>> {
-    let catalog = recording.catalog;
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    let names =
-        catalog.signals.iter().map(|signal| signal.name).chain(catalog.bands.iter().map(|band| band.name));
-    writer.write_record(["tick", "time_sec"].into_iter().chain(names))?;
-    for tick in 0..recording.ticks {
-        let signals = recording
-            .signals
-            .iter()
-            .map(|track| track.get(tick).map_or(String::new(), |value| (value + 0.0).to_string()));
-        let states = (0..catalog.bands.len())
-            .map(|band| recording.state(band, tick).map_or("", |state| state.name).to_owned());
-        writer.write_record(
-            [tick.to_string(), recording.time_sec(tick).to_string()].into_iter().chain(signals).chain(states),
-        )?;
-    }
-    writer.into_inner().map_err(|error| error.into_error())
 }

@@ -6,6 +6,11 @@ use super::{Value, Values};
 pub trait Tuning: Default {
     #[doc(hidden)]
     fn read(values: &Values) -> Self;
+
+    #[doc(hidden)]
+    fn names() -> &'static [&'static str] {
+        &[]
+    }
 }
 
 /// A Rust type that a CVar can have.
@@ -75,6 +80,10 @@ macro_rules! cvars {
                         .and_then($crate::cvar::Typed::from_value)
                         .unwrap_or($default),)*
                 }
+            }
+
+            fn names() -> &'static [&'static str] {
+                &[$($name),*]
             }
         }
 

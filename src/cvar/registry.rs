@@ -27,6 +27,10 @@ impl Registry {
         registry
     }
 
+    pub fn built_in_part(&self) -> Self {
+        Self::of_built_ins(self.declarations[..self.built_in_count].iter().cloned())
+    }
+
     pub fn add(&mut self, declaration: Declaration) -> Result<(), String> {
         let id = CVarId(self.declarations.len());
         let names = || std::iter::once(&declaration.name).chain(&declaration.engine_name);
@@ -38,6 +42,16 @@ impl Registry {
         self.by_short_name.entry(short_name).or_default().push(id);
         self.declarations.push(declaration);
         Ok(())
+    }
+
+    /// `declaration` has the name of the one that it replaces.
+    pub fn replace(&mut self, id: CVarId, declaration: Declaration) {
+        self.declarations[id.0] = declaration;
+    }
+
+    /// The id that the next CVar will have.
+    pub fn end(&self) -> CVarId {
+        CVarId(self.declarations.len())
     }
 
     pub fn get(&self, id: CVarId) -> &Declaration {

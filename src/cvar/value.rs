@@ -52,7 +52,7 @@ impl<'de> Deserialize<'de> for Value {
 }
 
 impl Value {
-    #[cfg(feature = "sim")]
+    #[cfg(any(feature = "sim", feature = "link"))]
     pub fn from_json(json: &serde_json::Value) -> Option<Self> {
         let number = json.as_i64().map(Self::Int).or(json.as_f64().map(Self::Float));
         number.or(json.as_bool().map(Self::Bool)).or(json.as_str().map(|text| Self::Text(text.into())))

@@ -50,6 +50,7 @@ pub(crate) enum Command {
     ExportAs(crate::engines::export::Format),
     /// With the address of Remote Control.
     Unreal(super::Transfer, String),
+    Game(super::GameCommand),
     Answer(Answer),
     Quit,
 }

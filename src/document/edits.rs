@@ -5,10 +5,11 @@ use super::history::History;
 use super::open_preset::{OpenPreset, OwnValues};
 use super::open_scene::OpenScene;
 use super::take::{self, Take};
-use crate::cvar::{CVarId, Origin, Value, Values};
+use crate::cvar::{CVarId, Declaration, Kind, Origin, Value, Values};
 use crate::mechanics::registry;
 use crate::run::{Plan, Scene};
 use crate::study::{Knob, Setup};
+use crate::text::FileError;
 use std::collections::HashMap;
 use std::mem::replace;
 use std::sync::Arc;
@@ -189,7 +190,7 @@ impl Document {
             return;
         };
         let current = self.preset.values();
-        let entry = |(id, cvar): (CVarId, &crate::cvar::Declaration)| {
+        let entry = |(id, cvar): (CVarId, &Declaration)| {
             let theirs = baseline.values.registry().find(&cvar.name);
             let value = theirs.and_then(|theirs| cvar.validate(baseline.values.get(theirs).clone()).ok());
             let value = value.unwrap_or_else(|| current.get(id).clone());
@@ -209,6 +210,26 @@ impl Document {
         self.content.baseline.iter_mut().for_each(|baseline| baseline.swapped_in = None);
         self.history
             .forget(|step| matches!(step, Snapshot::Values(_) | Snapshot::Swap(..) | Snapshot::Trial(..)));
+    }
+
+    /// Adds a game's CVars to the open preset, and keeps its edits. Returns why any was left out.
+    pub(super) fn declare(&mut self, cvars: &[Declaration]) -> Vec<FileError> {
+        let (old, mut saved) = (&self.preset.saved, self.preset.saved.clone());
+        let refused = saved.declare(cvars);
+        let is_alike = |(id, cvar): (CVarId, &Declaration)| match (&cvar.kind, &saved.registry().get(id).kind)
+        {
+            (Kind::Float(_), Kind::Float(_)) | (Kind::Int(_), Kind::Int(_)) => true,
+            (before, after) => before == after,
+        };
+        // Undo's steps hold values by id, and stay good while those mean what they meant.
+        if saved.own == old.own && old.registry().iter().all(is_alike) {
+            self.content.preset.saved = saved;
+        } else {
+            let mut preset = OpenPreset::new(saved);
+            preset.apply(self.preset.changes());
+            self.open_preset(preset);
+        }
+        refused
     }
 
     pub(super) fn open_scene(&mut self, scene: OpenScene) {

@@ -103,7 +103,15 @@ impl Workspace {
     }
 
     pub(super) fn parse_preset(&self, source: Source) -> Result<Preset, FileError> {
-        Preset::from_source(source, registry())
+        let (open, mut preset) = (&self.document.preset.saved, Preset::from_source(source, registry())?);
+        if preset.source.path.is_some() && preset.source.path == open.source.path {
+            preset.declare(&open.unfiled().cloned().collect::<Vec<_>>());
+        }
+        if let Some(host) = &self.game.host {
+            let refused = preset.declare(&host.cvars.declarations());
+            preset.warnings.splice(0..0, refused);
+        }
+        Ok(preset)
     }
 
     /// With no question about unsaved edits.

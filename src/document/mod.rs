@@ -8,6 +8,7 @@ pub(crate) mod console;
 mod edits;
 mod exchange;
 mod files;
+mod game;
 mod history;
 mod open_preset;
 mod open_scene;
@@ -28,9 +29,12 @@ mod workspace;
 
 pub(crate) use command::{Answer, Command, Notice, PathPurpose, Question, Subject};
 pub(crate) use edits::{Baseline, Document, Trial};
+pub(crate) use game::GameCommand;
 pub(crate) use place::Place;
 pub(crate) use player::{Input, Player};
 pub(crate) use studies::{Findings, Inquiry, Study, SweptRun};
 pub(crate) use transport::{Playback, Transport};
 pub(crate) use unreal::{Sent, Transfer};
-pub(crate) use workspace::{Waker, Workspace};
+pub(crate) use workspace::Workspace;
+
+use crate::link::host::Waker;

@@ -4,6 +4,8 @@ use super::replay::Replayer;
 use super::take::Take;
 use super::{Document, Playback, Transport, Waker};
 use crate::cvar::Values;
+use crate::link::host::Stream;
+use crate::mechanics::actor::Control;
 use crate::record::{Detail, MAX_RECORDING_BYTES, Recording};
 use crate::run::{Plan, Simulation};
 use crate::scene::{Intent, MAX_DURATION_SEC, MAX_TICKS};
@@ -17,6 +19,8 @@ pub(crate) enum Input {
     Take,
     /// The user, whose play becomes the take.
     Hand,
+    /// A linked game, which plays itself.
+    Game,
 }
 
 /// A run that is kept up with a plan.
@@ -65,6 +69,17 @@ pub(crate) struct Player {
     empty: Simulation,
     shows_take: bool,
     hand: Option<Hand>,
+    /// What a linked game has reported. It stays when the game has gone.
+    pub game: Option<Stream>,
+    /// Present while the game is shown in place of the scene.
+    watching: Option<Watching>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Watching {
+    /// The playhead keeps to the newest frame.
+    Live,
+    Past,
 }
 
 impl Player {
@@ -77,20 +92,54 @@ impl Player {
             empty: Simulation::new(plan, Detail::Full),
             shows_take: false,
             hand: None,
+            game: None,
+            watching: None,
         }
     }
 
+    /// The scene's run, even while a game is shown.
     pub fn run(&self) -> &Simulation {
         self.current.run.as_ref().unwrap_or(&self.empty)
     }
 
+    /// The scene's run, unless a game is shown.
+    pub fn shown_run(&self) -> Option<&Simulation> {
+        self.watching.is_none().then(|| self.run())
+    }
+
     /// The scene's bodies that are on show.
     pub fn bodies(&self) -> &[crate::scene::Body] {
-        &self.run().plan().scene.bodies
+        self.shown_run().map_or(&[], |run| &run.plan().scene.bodies)
+    }
+
+    /// How the user can take over what is on show.
+    pub fn controls(&self) -> &'static [Control] {
+        self.shown_run().map_or(&[], |run| run.plan().mechanic().controls)
     }
 
     pub fn recording(&self) -> &Recording {
-        self.run().recording()
+        self.game
+            .as_ref()
+            .filter(|_| self.watching.is_some())
+            .map_or(self.run().recording(), Stream::recording)
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.watching == Some(Watching::Live)
+    }
+
+    pub(super) fn clear_game(&mut self) {
+        self.game.iter_mut().for_each(Stream::clear);
+        if self.watching.is_some() {
+            self.watch(Some(Watching::Live));
+        }
+    }
+
+    fn watch(&mut self, watching: Option<Watching>) {
+        if watching.is_some() || self.watching.is_some() {
+            (self.watching, self.transport) = (watching, Transport::default());
+            self.revision += 1;
+        }
     }
 
     /// The same input under the baseline's values. There is none while the user plays by hand.
@@ -104,6 +153,7 @@ impl Player {
 
     pub fn input(&self) -> Input {
         match (&self.hand, self.shows_take) {
+            _ if self.watching.is_some() => Input::Game,
             (Some(_), _) => Input::Hand,
             (None, true) => Input::Take,
             (None, false) => Input::Script,
@@ -147,6 +197,9 @@ impl Player {
     /// Asks for whatever runs the document now calls for.
     pub(super) fn follow(&mut self, document: &Document) -> Result<(), String> {
         self.shows_take &= document.take.is_some();
+        if self.watching.is_some() {
+            return Ok(());
+        }
         if let Some(hand) = &self.hand {
             // Values reach a run by hand from its next tick. A changed scene needs it made anew.
             let is_same = |plan: &Plan| plan.scene.has_same_stage(&document.scene.edited);
@@ -177,7 +230,12 @@ impl Player {
     }
 
     pub(super) fn use_input(&mut self, input: Input, document: &mut Document) -> Result<(), String> {
+        self.watch((input == Input::Game && self.game.is_some()).then_some(Watching::Live));
         match input {
+            Input::Game => {
+                self.end_hand(document);
+                self.transport.is_playing = true;
+            }
             Input::Hand if self.hand.is_some() => self.transport.is_playing = true,
             Input::Hand => {
                 let ticks = if self.transport.time_sec > 0.0 { self.tick() + 1 } else { 0 };
@@ -214,6 +272,7 @@ impl Player {
     }
 
     pub(super) fn show_script_from_start(&mut self) {
+        self.watch(None);
         self.shows_take = false;
         self.transport = Transport { speed: self.transport.speed, ..Transport::default() };
     }
@@ -233,16 +292,19 @@ impl Player {
             (Playback::Seek(_) | Playback::Step(_), Some(_)) => self.end_hand(document),
             _ => {}
         }
-        let run = self.current.run.as_ref().unwrap_or(&self.empty);
-        self.transport.apply(playback, run.recording());
+        if self.is_live() && !matches!(playback, Playback::Play | Playback::SetSpeed(_)) {
+            self.watching = Some(Watching::Past);
+        }
+        let mut transport = self.transport;
+        transport.apply(playback, self.recording());
+        self.transport = transport;
         Ok(())
     }
 
     /// Lets a frame's time pass. `intent` and `values` drive a run by hand.
     pub(super) fn advance(&mut self, frame_sec: f64, mut intent: Intent, values: &Values) {
         let Some(hand) = &mut self.hand else {
-            let duration_sec = self.duration_sec();
-            return self.transport.advance(frame_sec, duration_sec);
+            return self.move_playhead(frame_sec);
         };
         if self.current.replayer.progress().is_some() {
             return;
@@ -257,6 +319,23 @@ impl Player {
             hand.take.play(run, values, intent);
             intent = intent.held();
         }
-        self.transport.time_sec = self.recording().time_sec(self.recording().ticks.saturating_sub(1));
+        self.transport.time_sec = self.last_tick_sec();
+    }
+
+    fn last_tick_sec(&self) -> f64 {
+        self.recording().time_sec(self.recording().ticks.saturating_sub(1))
+    }
+
+    /// A scene repeats; a game's past runs on into its present.
+    fn move_playhead(&mut self, frame_sec: f64) {
+        let (transport, last_sec) = (self.transport, self.last_tick_sec());
+        let is_running_on = self.watching.is_some() && transport.is_playing && transport.loop_sec.is_none();
+        if self.is_live()
+            || is_running_on && transport.time_sec + transport.elapsed_sec(frame_sec) >= last_sec
+        {
+            (self.watching, self.transport.time_sec) = (Some(Watching::Live), last_sec);
+        } else {
+            self.transport.advance(frame_sec, self.duration_sec());
+        }
     }
 }

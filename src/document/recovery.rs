@@ -5,6 +5,7 @@
 
 use super::{Document, Place};
 use crate::cvar::Value;
+use crate::preset::schema::Entry;
 use crate::text::{FORMAT_VERSION, Source, save_atomically};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -17,6 +18,9 @@ pub(crate) struct Unsaved {
     pub values: BTreeMap<String, Value>,
     /// The CVars that were reset.
     pub reset: Vec<String>,
+    /// Those of the edited CVars that only a linked game has declared.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cvars: Vec<Entry>,
     pub scene: Place,
     /// The whole scene, if it was edited.
     pub scene_text: Option<String>,
@@ -33,6 +37,12 @@ impl Unsaved {
                 .iter()
                 .filter(|(_, value)| value.is_none())
                 .map(|(name, _)| name.clone())
+                .collect(),
+            cvars: preset
+                .saved
+                .unfiled()
+                .filter(|cvar| changes.contains_key(&cvar.name))
+                .map(Entry::of)
                 .collect(),
             values: changes.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
             scene: scene.place(),

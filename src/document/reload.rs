@@ -5,7 +5,7 @@ use super::open_scene::OpenScene;
 use super::recovery::Unsaved;
 use super::{Place, Question, Subject, Workspace};
 use crate::mechanics::registry;
-use crate::preset::Preset;
+use crate::preset::{Preset, schema};
 use crate::record::Tone;
 use crate::run::Scene;
 use crate::text::{FileError, Source};
@@ -83,8 +83,12 @@ impl Workspace {
         let edited =
             unsaved.scene_text.as_ref().map(|text| Source::new("recovered scene", text)).transpose()?;
         let edited = edited.map(|source| Scene::from_source(&source, registry())).transpose()?;
-        let mut preset =
-            OpenPreset::new(self.read_preset(&unsaved.preset).unwrap_or_else(|_| Preset::blank(registry())));
+        let mut saved = self.read_preset(&unsaved.preset).unwrap_or_else(|_| Preset::blank(registry()));
+        let undeclared =
+            unsaved.cvars.iter().filter(|entry| saved.registry().find_exact(&entry.name).is_none());
+        let undeclared: Vec<_> = undeclared.cloned().flat_map(schema::declaration).collect();
+        saved.declare(&undeclared);
+        let mut preset = OpenPreset::new(saved);
         preset.apply(unsaved.changes());
         self.document.open_preset(preset);
         if let Ok(scene) = OpenScene::read(&unsaved.scene) {

@@ -1,14 +1,18 @@
 //! The open preset and a running Unreal, kept in step from another thread.
 
 use super::Workspace;
-use crate::cvar::{Declaration, Value};
-use crate::engines::export::{Exported, Format, Scope, select};
+use crate::cvar::{CVarId, Declaration, Origin, Value, Values};
+use crate::engines::Standing;
+use crate::engines::export::{Exported, Format, Scope, select, select_where};
 use crate::engines::import::as_declared;
-use crate::engines::remote_control::{ReadBack, Unreal};
+use crate::engines::remote_control::Unreal;
 use crate::record::Tone;
-use std::collections::{BTreeMap, HashSet};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::collections::BTreeMap;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::time::Duration;
+
+/// How often a game that is followed is asked whether it is still there.
+const HEARTBEAT: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Transfer {
@@ -23,7 +27,7 @@ pub(crate) enum Transfer {
 pub(crate) struct Sent {
     pub cvar: String,
     pub value: Value,
-    pub read: ReadBack,
+    pub read: Standing,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,11 +50,17 @@ enum News {
     Failed(String),
 }
 
+struct Heartbeat {
+    beats: Receiver<Result<(), String>>,
+    _alive: Sender<()>,
+}
+
 #[derive(Default)]
 pub(crate) struct UnrealLink {
     /// By engine name.
     pub sent: BTreeMap<String, Sent>,
-    pub is_following: bool,
+    /// Present while each edit is pushed.
+    heartbeat: Option<Heartbeat>,
     pub failure: Option<String>,
     /// What a push leaves out, or cannot vouch for.
     pub warnings: Vec<String>,
@@ -60,7 +70,24 @@ pub(crate) struct UnrealLink {
     pub(super) is_edited: bool,
 }
 
+impl Sent {
+    pub fn standing(&self, values: &Values) -> Standing {
+        let is_stale = self.read != Standing::Unknown && values.named(&self.cvar) != Some(&self.value);
+        if is_stale { Standing::Waiting } else { self.read.clone() }
+    }
+}
+
 impl UnrealLink {
+    pub fn is_following(&self) -> bool {
+        self.heartbeat.is_some()
+    }
+
+    pub(super) fn standing(&self, id: CVarId, values: &Values) -> Option<Standing> {
+        let cvar = values.registry().get(id);
+        let standing = self.sent.get(cvar.engine_name.as_ref().unwrap_or(&cvar.name))?.standing(values);
+        Some(if self.failure.is_some() { Standing::Waiting } else { standing })
+    }
+
     pub fn is_working(&self) -> bool {
         self.news.is_some()
     }
@@ -81,14 +108,14 @@ type Tell<'a> = &'a dyn Fn(News) -> bool;
 
 impl Workspace {
     pub(super) fn transfer(&mut self, transfer: Transfer, url: &str) -> Result<(), String> {
-        (self.unreal.is_following, self.unreal.news, self.unreal.failure) = (false, None, None);
+        (self.unreal.heartbeat, self.unreal.news, self.unreal.failure) = (None, None, None);
         if transfer == Transfer::Stop {
             return Ok(());
         }
         let game = Unreal::at(url.trim())?;
         self.unreal.game = Some(game.clone());
         if transfer != Transfer::Pull {
-            self.unreal.is_following = transfer == Transfer::Follow;
+            self.unreal.heartbeat = (transfer == Transfer::Follow).then(|| self.start_heartbeat(game));
             self.push(Due::All);
             return Ok(());
         }
@@ -110,19 +137,17 @@ impl Workspace {
     /// go back to its default in the game too.
     fn push(&mut self, due: Due) {
         let values = self.document.preset.values();
-        let (set, warnings) = select(&values, Scope::Set, Format::Console);
-        let (set, link): (HashSet<_>, _) = (set.iter().map(|own| own.name).collect(), &self.unreal);
-        let parcels: Vec<_> = select(&values, Scope::All, Format::Console)
-            .0
-            .iter()
-            .filter(|own| set.contains(own.name) || link.sent.contains_key(own.name))
-            .filter(|own| {
-                due == Due::All || link.sent.get(own.name).is_none_or(|sent| sent.value != *own.value)
-            })
-            .map(Parcel::of)
-            .collect();
+        let sent = &self.unreal.sent;
+        let is_owed = |id, cvar: &Declaration| {
+            *values.origin(id) != Origin::Default
+                || sent.contains_key(cvar.engine_name.as_ref().unwrap_or(&cvar.name))
+        };
+        let (owed, warnings) = select_where(&values, is_owed, Format::Console);
+        let is_due = |own: &&Exported| {
+            due == Due::All || sent.get(own.name).is_none_or(|sent| sent.value != *own.value)
+        };
+        let parcels: Vec<_> = owed.iter().filter(is_due).map(Parcel::of).collect();
         self.unreal.warnings = warnings;
-        self.unreal.sent.retain(|_, _| due == Due::Changed);
         let Some(game) = self.unreal.game.clone().filter(|_| !parcels.is_empty()) else { return };
         self.in_background(move |tell| {
             for parcel in parcels {
@@ -134,6 +159,26 @@ impl Workspace {
             }
             Ok(())
         });
+    }
+
+    /// A game that restarts has lost its values, and only a call that fails can tell us so.
+    fn start_heartbeat(&self, game: Unreal) -> Heartbeat {
+        let ((beat, beats), (alive, stopped), wake) = (sync_channel(1), channel(), self.wake.clone());
+        std::thread::spawn(move || {
+            while stopped.recv_timeout(HEARTBEAT) == Err(RecvTimeoutError::Timeout)
+                && beat.send(game.ping()).is_ok()
+            {
+                wake();
+            }
+        });
+        Heartbeat { beats, _alive: alive }
+    }
+
+    fn fail(&mut self, cause: String) {
+        if self.unreal.failure.replace(cause).is_none() {
+            // An alarm would be cleared by the next move of the drag that met it.
+            self.say(Tone::Caution, "Unreal is not taking values; the Game panel says why");
+        }
     }
 
     fn in_background(&mut self, work: impl FnOnce(Tell) -> Result<(), String> + Send + 'static) {
@@ -150,18 +195,28 @@ impl Workspace {
     }
 
     pub(super) fn keep_unreal_in_step(&mut self, wait: Duration) {
+        match self.unreal.heartbeat.as_ref().and_then(|heartbeat| heartbeat.beats.try_recv().ok()) {
+            Some(Err(cause)) => self.fail(cause),
+            Some(Ok(())) if self.unreal.failure.is_some() && !self.unreal.is_working() => {
+                self.push(Due::All);
+                self.unreal.failure.take_if(|_| self.unreal.news.is_none());
+            }
+            _ => {}
+        }
         loop {
             let link = &mut self.unreal;
+            let may_push = link.is_following() && link.failure.is_none();
             match link.news.as_ref().map(|news| news.recv_timeout(wait)) {
-                Some(Ok(News::Sent(name, sent))) => drop(link.sent.insert(name, sent)),
-                Some(Ok(News::Pulled(pulled))) => self.take_pulled(pulled),
-                Some(Ok(News::Failed(cause))) => {
-                    (link.is_following, link.failure) = (false, Some(cause));
-                    // An alarm would be cleared by the next move of the drag that met it.
-                    self.say(Tone::Caution, "Nothing more is sent to Unreal; the Game panel says why");
+                Some(Ok(News::Sent(name, sent))) => {
+                    link.sent.insert(name, sent);
+                    if link.failure.take().is_some() {
+                        self.say(Tone::Good, "Unreal takes values again");
+                    }
                 }
+                Some(Ok(News::Pulled(pulled))) => self.take_pulled(pulled),
+                Some(Ok(News::Failed(cause))) => self.fail(cause),
                 Some(Err(RecvTimeoutError::Disconnected)) => link.news = None,
-                None if link.is_following && std::mem::take(&mut link.is_edited) => self.push(Due::Changed),
+                None if may_push && std::mem::take(&mut link.is_edited) => self.push(Due::Changed),
                 Some(Err(RecvTimeoutError::Timeout)) | None => return,
             }
         }
@@ -175,9 +230,9 @@ impl Workspace {
             let (value, read) = match as_declared(values.registry().get(id), &held) {
                 Ok(held) => {
                     changes.extend((held != *values.get(id)).then(|| (id, held.clone())));
-                    (held, ReadBack::Confirmed)
+                    (held, Standing::Confirmed)
                 }
-                Err(_) => (value, ReadBack::Different(held.to_string())),
+                Err(_) => (value, Standing::Different(held.to_string())),
             };
             self.unreal.sent.insert(name, Sent { cvar: cvar.name, value, read });
         }

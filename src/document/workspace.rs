@@ -3,11 +3,12 @@
 use super::console::{self, Line};
 use super::exchange::Exchange;
 use super::files::Files;
+use super::game::GameLink;
 use super::open_preset::OpenPreset;
 use super::open_scene::OpenScene;
 use super::times::Times;
 use super::unreal::UnrealLink;
-use super::{Command, Document, Input, Notice, Place, Player, Question, Study, Subject};
+use super::{Command, Document, Input, Notice, Place, Player, Question, Study, Subject, Waker};
 use crate::cvar::{CVarId, Values};
 use crate::mechanics::registry;
 use crate::preset::shipped;
@@ -15,11 +16,7 @@ use crate::record::{MAX_RECORDING_BYTES, Tone};
 use crate::run::built_in;
 use crate::scene::Intent;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-/// Called from another thread when there is something new to show.
-pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 
 /// How long a frame waits for an edit's replay before it shows the old run and a progress bar.
 const REPLAY_WAIT: Duration = Duration::from_millis(14);
@@ -33,9 +30,12 @@ pub(crate) struct Workspace {
     pub study: Option<Study>,
     pub exchange: Exchange,
     pub unreal: UnrealLink,
+    pub game: GameLink,
     pub(super) wake: Waker,
     /// The value of every CVar as the user sees it.
     pub values: Values,
+    /// Without the scene's own, as a game gets them.
+    pub preset_values: Values,
     /// The last thing worth saying.
     pub notice: Option<Notice>,
     /// Whether the runs have yet to be asked for.
@@ -55,10 +55,12 @@ impl Workspace {
             study: None,
             exchange: Exchange::default(),
             unreal: UnrealLink::default(),
+            game: GameLink::default(),
             wake: wake.clone(),
             files: Files::new(wake, folder.map(|folder| folder.join("recovery")).as_deref()),
             times: Times::open(folder.map(|folder| folder.join("times.ron"))),
             values: document.values(),
+            preset_values: document.preset.values(),
             notice: None,
             is_edited: true,
             document,
@@ -85,14 +87,25 @@ impl Workspace {
     }
 
     pub(super) fn note_edit(&mut self) {
+        self.refresh_values();
+        self.files.note_edit(&self.document);
+    }
+
+    pub(super) fn refresh_values(&mut self) {
         (self.is_edited, self.unreal.is_edited) = (true, true);
-        let before = std::mem::replace(&mut self.values, self.document.values());
+        let before = std::mem::replace(&mut self.preset_values, self.document.preset.values());
+        self.tell_game(&before);
+        let shown = if self.player.input() == Input::Game {
+            self.preset_values.clone()
+        } else {
+            self.document.values()
+        };
+        let before = std::mem::replace(&mut self.values, shown);
         let has_same_rules = before.has_same_values(&self.values)
             && self.player.run().plan().scene.has_same_stage(&self.document.scene.edited);
         if self.player.input() != Input::Hand || !has_same_rules {
             self.times.abandon_race();
         }
-        self.files.note_edit(&self.document);
     }
 
     pub fn say(&mut self, tone: Tone, text: impl Into<String>) {
@@ -146,6 +159,7 @@ impl Workspace {
             Command::Import(path, section) => self.import(path, section)?,
             Command::ExportAs(format) => self.export_as(format)?,
             Command::Unreal(transfer, url) => self.transfer(transfer, &url)?,
+            Command::Game(command) => self.command_game(command)?,
             Command::NewPreset => self.new_preset(),
             Command::Open(place) => self.open(&place)?,
             Command::OpenAll(places) => self.open_all(places)?,
@@ -181,6 +195,7 @@ impl Workspace {
     /// The next edit starts a new undo step.
     pub fn end_gesture(&mut self) {
         self.document.end_gesture();
+        self.mark_edits();
         self.files.keep_unsaved(&self.document);
     }
 
@@ -192,6 +207,7 @@ impl Workspace {
         }
         let wait = if self.is_edited { REPLAY_WAIT } else { Duration::ZERO };
         self.catch_up(wait);
+        self.hear_game();
         let ticks = self.player.recording().ticks;
         self.player.advance(frame_sec, intent, &self.values);
         if self.player.recording().ticks > ticks {
@@ -223,7 +239,7 @@ impl Workspace {
         }
         let revision = self.player.revision;
         self.player.collect(Instant::now() + wait);
-        if revision != self.player.revision && self.player.is_capped() {
+        if revision != self.player.revision && self.player.input() != Input::Game && self.player.is_capped() {
             self.say_capped();
         }
     }
@@ -254,7 +270,7 @@ impl Workspace {
     /// Whether another frame is needed though the user does nothing.
     pub fn is_busy(&self) -> bool {
         self.is_edited
-            || self.player.transport.is_playing
+            || self.player.transport.is_playing && !self.player.is_live()
             || self.player.progress().is_some()
             || self.files.is_waiting()
             || self.exchange.is_loading()

@@ -28,11 +28,12 @@ pub(crate) enum Scope {
 }
 
 impl Scope {
+    pub fn has(self, id: CVarId, values: &Values) -> bool {
+        self == Self::All || *values.origin(id) != Origin::Default
+    }
+
     pub fn cvars(self, values: &Values) -> impl Iterator<Item = (CVarId, &Declaration)> {
-        values
-            .registry()
-            .iter()
-            .filter(move |(id, _)| self == Self::All || *values.origin(*id) != Origin::Default)
+        values.registry().iter().filter(move |(id, _)| self.has(*id, values))
     }
 }
 
@@ -52,9 +53,17 @@ pub(super) fn is_plain_text(text: &str) -> bool {
 
 /// The values to send, under the names that the format uses, and what to warn of.
 pub(crate) fn select(values: &Values, scope: Scope, format: Format) -> (Vec<Exported<'_>>, Vec<String>) {
+    select_where(values, |id, _| scope.has(id, values), format)
+}
+
+pub(crate) fn select_where(
+    values: &Values,
+    is_wanted: impl Fn(CVarId, &Declaration) -> bool,
+    format: Format,
+) -> (Vec<Exported<'_>>, Vec<String>) {
     let (registry, mut selected, mut warnings, mut unnamed) =
         (values.registry(), Vec::new(), Vec::new(), Vec::new());
-    for (id, cvar) in scope.cvars(values) {
+    for (id, cvar) in registry.iter().filter(|(id, cvar)| is_wanted(*id, cvar)) {
         let engine_name =
             cvar.engine_name.as_ref().filter(|_| matches!(format, Format::UnrealIni | Format::Console));
         let (name, value) = (engine_name.unwrap_or(&cvar.name), values.get(id));

@@ -13,6 +13,17 @@ mod unity;
 
 use crate::cvar::Value;
 
+/// What a running game has made of a value.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Standing {
+    Confirmed,
+    /// The game has yet to be sent it, or to answer.
+    Waiting,
+    /// With what the game holds instead.
+    Different(String),
+    Unknown,
+}
+
 /// A CVar as a source has it.
 #[derive(Clone, Debug, PartialEq)]
 struct Found {

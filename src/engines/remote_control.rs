@@ -2,7 +2,7 @@
 
 use super::export::{Exported, console_value, is_plain_text};
 use super::import::as_declared;
-use super::is_plain_name;
+use super::{Standing, is_plain_name};
 use crate::cvar::Value;
 use crate::text::excerpt;
 use serde_json::{Value as Json, json};
@@ -13,14 +13,6 @@ const TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_ANSWER_BYTES: u64 = 1 << 20;
 const SETTINGS: &str =
     "[/Script/RemoteControlCommon.RemoteControlSettings] in Config/DefaultRemoteControl.ini";
-
-#[derive(Debug, PartialEq)]
-pub(crate) enum ReadBack {
-    Confirmed,
-    /// With what the game holds instead.
-    Different(String),
-    Unknown,
-}
 
 #[derive(Clone)]
 pub(crate) struct Unreal {
@@ -85,19 +77,24 @@ impl Unreal {
         }
     }
 
+    /// Whether Unreal answers. It changes nothing there.
+    pub fn ping(&self) -> Result<(), String> {
+        self.read_text("t.MaxFPS").map(drop)
+    }
+
     /// Unreal runs any command and reports no unknown name, so this reads before and after.
-    pub fn set(&self, own @ Exported { name, value, cvar }: &Exported) -> Result<ReadBack, String> {
+    pub fn set(&self, own @ Exported { name, value, cvar }: &Exported) -> Result<Standing, String> {
         let sent = console_value(value);
         if !is_plain_name(name) || !is_plain_text(&sent) {
             return Err(format!("{} could be taken for another command", excerpt(name)));
         }
         if self.read_text(name)?.is_empty() {
-            return Ok(ReadBack::Unknown);
+            return Ok(Standing::Unknown);
         }
         self.call("ExecuteConsoleCommand", json!({"Command": format!("{name} {sent}")}))?;
         Ok(match self.get(own)? {
-            Some(held) if as_declared(cvar, &held).as_ref() == Ok(*value) => ReadBack::Confirmed,
-            held => ReadBack::Different(held.map(|held| held.to_string()).unwrap_or_default()),
+            Some(held) if as_declared(cvar, &held).as_ref() == Ok(*value) => Standing::Confirmed,
+            held => Standing::Different(held.map(|held| held.to_string()).unwrap_or_default()),
         })
     }
 

@@ -90,6 +90,9 @@ actions! {
         UseScript "Script" [NONE Num1] "Show the scene's own script";
         UseTake "Take" [NONE Num2] "Replay what you last played by hand";
         UseHand "Play by hand" [NONE Num3] "Take over from the playhead. Any walking key does so too";
+    } {
+        Listen "Listen for a game" [COMMAND L] "Let a running game connect, or stop listening";
+        UseGame "Game, live" [NONE Num4] "Show the linked game, at its newest frame";
     }
     "Compare" {
         Pin "Pin as baseline" [NONE B] "Keep the current values as A, to compare further edits with";
@@ -105,7 +108,7 @@ actions! {
         ShowCVars "CVars" [COMMAND Num1] "The values to tune";
         ShowScene "Scene" [COMMAND Num2] "The bodies, the actor and the expectations";
         ShowStudy "Study" [COMMAND Num7] "Sweep values, rank what matters, solve for a target, or compare tick rates";
-        ShowGame "Game" [COMMAND Num8] "Push values to a running Unreal, and pull them from it";
+        ShowGame "Game" [COMMAND Num8] "Tune a running game: over the link, or through Unreal's Remote Control";
         ShowMetrics "Metrics" [COMMAND Num3] "What the run measured, and the scene's checks";
         ShowCompare "Compare" [COMMAND Num4] "The current values against a baseline";
         ShowEvents "Events" [COMMAND Num5] "What happened, and why";
@@ -123,9 +126,16 @@ impl Action {
         MENUS.iter().flat_map(|(_, sections)| sections.iter().copied().flatten().copied())
     }
 
+    /// Whether it is off while a game is shown.
+    fn needs_scene(self) -> bool {
+        matches!(self, Self::SaveTake | Self::AddBox | Self::AddRamp | Self::AddStairs)
+    }
+
     pub fn is_enabled(self, cx: &Cx) -> bool {
         let (document, player) = (&cx.workspace.document, &cx.workspace.player);
         match self {
+            _ if self.needs_scene() && player.input() == Input::Game => false,
+            Self::UseGame => player.game.is_some(),
             Self::Undo => document.can_undo(),
             Self::Redo => document.can_redo(),
             Self::Revert => document.preset.is_modified(),
@@ -144,6 +154,8 @@ impl Action {
             Self::UseScript => player.input() == Input::Script,
             Self::UseTake => player.input() == Input::Take,
             Self::UseHand => player.input() == Input::Hand,
+            Self::UseGame => player.input() == Input::Game,
+            Self::Listen => cx.workspace.game.host.is_some(),
             Self::Follow => !focus.is_camera_free,
             Self::ShowCVars => focus.input_tab == InputTab::CVars,
             Self::ShowScene => focus.input_tab == InputTab::Scene,
@@ -163,10 +175,14 @@ impl Action {
 
     /// Asks for the action if the widget was clicked, and gives it the action's tooltip.
     pub fn offer(self, response: egui::Response, cx: &mut Cx) {
+        let is_off = self.needs_scene() && cx.workspace.player.input() == Input::Game;
         let tooltip = |ui: &mut Ui| {
             ui.set_max_width(ui.spacing().tooltip_width);
             ui.horizontal(|ui| (ui.strong(self.label()), ui.weak(self.keys(ui.ctx()))));
             ui.label(self.help());
+            if is_off {
+                ui.weak("Off while the game is shown: it needs one of Feelbench's own scenes");
+            }
         };
         if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {
             cx.ask(self);

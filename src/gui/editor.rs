@@ -4,7 +4,7 @@ use super::action::Action;
 use super::layout::Panels;
 use super::pilot::Pilot;
 use super::remembered::{self, Remembered};
-use super::request::{Cx, Focus, Request, Selection};
+use super::request::{Cx, Focus, InputTab, Request, Selection};
 use super::theme;
 use crate::document::{Answer, Command, Input, Place, Playback, Workspace};
 use crate::record::Tone;
@@ -29,6 +29,8 @@ pub(crate) struct Editor {
     host: Host,
     /// The scene that the panels are set up for.
     scene: Place,
+    /// Whether they are set up for a game instead.
+    shows_game: bool,
     /// When the last frame began, if time was passing then.
     last_frame_sec: Option<f64>,
     title: String,
@@ -77,6 +79,7 @@ impl Editor {
             pilot: Pilot::default(),
             host,
             scene,
+            shows_game: false,
             last_frame_sec: None,
             title: String::new(),
         }
@@ -86,6 +89,10 @@ impl Editor {
     pub(crate) fn seek(&mut self, time_sec: f64) {
         self.workspace.catch_up(Duration::from_secs(600));
         self.workspace.apply(Command::Playback(Playback::Seek(time_sec)));
+    }
+
+    pub(crate) fn fit_timeline(&mut self) {
+        self.panels.timeline.fit();
     }
 
     /// What went wrong last, if anything did.
@@ -98,7 +105,7 @@ impl Editor {
         if !is_modal {
             requests.extend(Action::take_pressed(ctx).into_iter().map(Request::from));
         }
-        let controls = self.workspace.player.run().plan().mechanic().controls;
+        let controls = self.workspace.player.controls();
         let (is_typing, has_popup) = (ctx.text_edit_focused(), ctx.any_popup_open());
         let is_by_hand = self.workspace.player.input() == Input::Hand;
         ctx.input(|input| {
@@ -150,13 +157,15 @@ impl Editor {
     /// Keeps what the panels point at true to what is open.
     fn follow_document(&mut self) {
         let scene = &self.workspace.document.scene;
-        if self.scene != scene.place() {
-            self.scene = scene.place();
-            if !self.workspace.player.run().plan().scene.has_same_stage(&scene.edited) {
-                self.panels.viewport.start_view(&self.workspace);
-                self.panels.timeline.fit();
-                (self.focus.selection, self.focus.measure_sec, self.focus.is_camera_free) =
-                    (None, None, false);
+        let shows_game = self.workspace.player.input() == Input::Game;
+        let is_other_scene = std::mem::replace(&mut self.scene, scene.place()) != self.scene
+            && !self.workspace.player.run().plan().scene.has_same_stage(&scene.edited);
+        if std::mem::replace(&mut self.shows_game, shows_game) != shows_game || is_other_scene {
+            self.panels.viewport.start_view(&self.workspace);
+            self.panels.timeline.fit();
+            (self.focus.selection, self.focus.measure_sec, self.focus.is_camera_free) = (None, None, false);
+            if shows_game {
+                self.focus.input_tab = InputTab::CVars;
             }
         }
         self.focus
@@ -166,7 +175,9 @@ impl Editor {
 
     fn tell_window(&mut self, ctx: &egui::Context) {
         let document = &self.workspace.document;
-        let title = format!("{} · {} · Feelbench", document.preset.title(), document.scene.title());
+        let game = self.workspace.player.game.as_ref().filter(|_| self.shows_game);
+        let subject = game.map_or_else(|| document.scene.title(), |stream| stream.game.clone());
+        let title = format!("{} · {subject} · Feelbench", document.preset.title());
         if title != self.title {
             self.title.clone_from(&title);
             ctx.send_viewport_cmd(ViewportCommand::Title(title));
@@ -180,6 +191,13 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    /// A game that covers the window is still recorded.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().visible()) == Some(false) {
+            self.workspace.hear_game();
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let (ctx, mut requests) = (ui.ctx().clone(), Vec::new());
         self.read_input(&ctx, &mut requests);
@@ -209,9 +227,10 @@ impl eframe::App for Editor {
             preset: Some(document.preset.place()),
             recent: self.workspace.files.recent.clone(),
             focus: self.focus.clone(),
-            camera: Some(panels.viewport.camera),
+            camera: (!self.shows_game).then_some(panels.viewport.camera),
             layers: panels.viewport.layers.clone(),
             lanes: panels.timeline.lanes.clone(),
+            addresses: panels.game.addresses.clone(),
             console_history: panels.console.history.clone(),
         };
         eframe::set_value(storage, remembered::KEY, &remembered);

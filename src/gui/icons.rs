@@ -20,6 +20,8 @@ pub(super) enum Icon {
     Reset,
     Close,
     Tick,
+    Waiting,
+    Unequal,
     Open,
     Closed,
     /// A shape for each tone, so that colour is never the only difference.
@@ -83,6 +85,14 @@ impl Icon {
                 fill(&[(-5.2, -5.6), (-0.6, -1.2), (-5.2, -1.0)]);
             }
             Self::Close => [-3.5, 3.5].into_iter().for_each(|y| line(&[(-3.5, y), (3.5, -y)])),
+            Self::Waiting => [-4.0, 0.0, 4.0]
+                .into_iter()
+                .for_each(|x| _ = painter.circle_filled(centre + vec2(x, 0.0), 1.2, colour)),
+            Self::Unequal => {
+                line(&[(-4.5, -2.0), (4.5, -2.0)]);
+                line(&[(-4.5, 2.0), (4.5, 2.0)]);
+                line(&[(-2.5, 5.0), (2.5, -5.0)]);
+            }
             Self::Tick => line(&[(-4.0, 0.0), (-1.2, 3.0), (4.2, -3.5)]),
             Self::Open => line(&[(-3.5, -1.5), (0.0, 2.0), (3.5, -1.5)]),
             Self::Closed => line(&[(-1.5, -3.5), (2.0, 0.0), (-1.5, 3.5)]),

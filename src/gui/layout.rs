@@ -5,7 +5,7 @@ use super::panels::console::Console;
 use super::panels::cvars::CVarPanel;
 use super::panels::dialogs::Dialogs;
 use super::panels::events::EventLog;
-use super::panels::game::GamePanel;
+use super::panels::game::{self, GamePanel};
 use super::panels::palette::CommandPalette;
 use super::panels::scene::ScenePanel;
 use super::panels::study::StudyPanel;
@@ -16,6 +16,7 @@ use super::request::{Cx, InputTab, ReasonTab, ResultTab};
 use super::theme;
 use super::timeline::Timeline;
 use super::viewport::Viewport;
+use crate::document::Input;
 use eframe::egui::{CentralPanel, Frame, Panel, Ui};
 
 /// Each panel's own state.
@@ -24,7 +25,7 @@ pub(super) struct Panels {
     pub cvars: CVarPanel,
     pub scene: ScenePanel,
     pub study: StudyPanel,
-    game: GamePanel,
+    pub game: GamePanel,
     pub events: EventLog,
     pub viewport: Viewport,
     pub timeline: Timeline,
@@ -50,7 +51,7 @@ impl Panels {
             cvars: CVarPanel::default(),
             scene: ScenePanel::default(),
             study: StudyPanel::default(),
-            game: GamePanel::default(),
+            game: GamePanel::new(stored.addresses.clone()),
             events: EventLog::default(),
             viewport: Viewport::new(creation.wgpu_render_state.as_ref(), stored.layers.clone()),
             timeline: Timeline::new(stored.lanes.clone()),
@@ -102,7 +103,16 @@ impl Panels {
 
     fn show_inputs(&mut self, ui: &mut Ui, cx: &mut Cx) {
         Action::tabs(ui, cx, &[Action::ShowCVars, Action::ShowScene, Action::ShowStudy, Action::ShowGame]);
+        let is_game = cx.workspace.player.input() == Input::Game;
         match cx.focus.input_tab {
+            InputTab::Scene if is_game => {
+                game::say_off(ui, cx, "The game has its own world, so there is no scene to edit.")
+            }
+            InputTab::Study if is_game => game::say_off(
+                ui,
+                cx,
+                "Studies are off: they run the same input hundreds of times, and only Feelbench's own scenes can be replayed.",
+            ),
             InputTab::CVars => self.cvars.show(ui, cx),
             InputTab::Scene => self.scene.show(ui, cx),
             InputTab::Study => self.study.show(ui, cx),
@@ -113,6 +123,7 @@ impl Panels {
     fn show_results(ui: &mut Ui, cx: &mut Cx) {
         Action::tabs(ui, cx, &[Action::ShowMetrics, Action::ShowCompare]);
         match cx.focus.result_tab {
+            ResultTab::Metrics if cx.workspace.player.input() == Input::Game => game::show_signals(ui, cx),
             ResultTab::Metrics => metrics::show(ui, cx),
             ResultTab::Compare => compare::show(ui, cx),
         }

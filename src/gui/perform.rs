@@ -4,7 +4,7 @@ use super::action::Action;
 use super::editor::Editor;
 use super::panels::scene::{self, NewBody};
 use super::request::{Cx, InputTab, ReasonTab, Request, ResultTab, Selection};
-use crate::document::{Command, Input, PathPurpose, Playback, Subject};
+use crate::document::{Command, GameCommand, Input, PathPurpose, Playback, Subject};
 use crate::engines::export::Format;
 use crate::record::Tone;
 use crate::run::Scene;
@@ -132,6 +132,12 @@ impl Editor {
                     focus.is_camera_free = false;
                 }
                 Command::UseInput(Input::Hand)
+            }
+            Action::UseGame => Command::UseInput(Input::Game),
+            Action::Listen if self.workspace.game.host.is_some() => Command::Game(GameCommand::StopListening),
+            Action::Listen => {
+                focus.input_tab = InputTab::Game;
+                panels.game.listen()
             }
             Action::Pin => {
                 focus.result_tab = ResultTab::Compare;

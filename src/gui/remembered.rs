@@ -21,6 +21,7 @@ pub(super) struct Remembered {
     pub layers: Layers,
     pub lanes: Lanes,
     pub console_history: Vec<String>,
+    pub addresses: super::panels::game::Addresses,
 }
 
 /// Things that are shown or hidden by name, where the user's choice differs from the default.

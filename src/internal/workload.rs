@@ -39,7 +39,7 @@ pub fn record(name: &str, duration_sec: f64) -> impl Sized + use<> {
 
 /// The editor at 1920 x 1080, playing, with no graphics device.
 pub struct Desk {
-    editor: Editor,
+    pub(super) editor: Editor,
     ctx: egui::Context,
     frames: u32,
 }

@@ -52,6 +52,20 @@ pub(crate) fn read_entries(source: &Source, registry: &Registry) -> Result<Entri
     Ok(entries)
 }
 
+impl super::Preset {
+    /// What it and the presets that it extends set under names that no CVar answers to.
+    pub(crate) fn unknown_entries(&self) -> BTreeMap<String, Value> {
+        let mut unknown = BTreeMap::new();
+        for source in self.parents.iter().chain([&self.source]) {
+            let entry =
+                |node| Some((name_of(source, node).ok()?, Value::from_ron(source.text_of(node)).ok()?));
+            let entries = source.field("values").into_iter().flat_map(|map| &map.children).filter_map(entry);
+            unknown.extend(entries.filter(|(name, _)| self.registry().find(name).is_none()));
+        }
+        unknown
+    }
+}
+
 pub(super) fn name_of(source: &Source, entry: &Node) -> Result<String, String> {
     let Some(key) = entry.key.clone() else {
         let is_digits = source.text_of(entry).starts_with(|c: char| c.is_ascii_digit());

@@ -1,5 +1,6 @@
 //! Reading, layering and saving presets.
 
+mod declared;
 mod entries;
 mod read;
 mod save;
@@ -30,7 +31,11 @@ pub struct Preset {
     pub(crate) own: BTreeMap<CVarId, Value>,
     /// The files that it extends, and their schemas.
     pub(crate) linked: Vec<std::path::PathBuf>,
-    warnings: Vec<FileError>,
+    /// The presets that it extends, farthest first.
+    parents: Vec<Arc<Source>>,
+    /// CVars from this one on were declared by a running game, and no file has them.
+    first_unfiled: CVarId,
+    pub(crate) warnings: Vec<FileError>,
 }
 
 impl Preset {

@@ -1,6 +1,6 @@
 use super::entries::read_entries;
 use super::{Preset, schema};
-use crate::cvar::{Declaration, Registry, Values};
+use crate::cvar::{Origin, Registry, Values};
 use crate::text::{FileError, Source, Step};
 use serde::de::IgnoredAny;
 use std::path::{Path, PathBuf};
@@ -29,15 +29,6 @@ struct Header {
 impl Preset {
     /// Reads `source` and the chain of files that it extends.
     pub(crate) fn from_source(source: Source, built_in: &Arc<Registry>) -> Result<Self, FileError> {
-        Self::declaring(source, built_in, &[])
-    }
-
-    /// With a running game's CVars too.
-    pub(crate) fn declaring(
-        source: Source,
-        built_in: &Arc<Registry>,
-        extra: &[Declaration],
-    ) -> Result<Self, FileError> {
         let mut registry = built_in.clone();
         let mut schemas = Vec::new();
         let mut chain = Vec::new();
@@ -65,33 +56,37 @@ impl Preset {
         for (source, header) in chain.iter().rev().filter(|(_, header)| !header.engine_names.is_empty()) {
             schema::rename(source, &header.engine_names, Arc::make_mut(&mut registry))?;
         }
-        for declaration in extra {
-            // It is refused where a schema has declared it already, and that is the one to keep.
-            let _ = Arc::make_mut(&mut registry).add(declaration.clone());
-        }
         let extended = chain.iter().skip(1).map(|(source, _)| identity(source));
-        let linked: Vec<_> = extended.chain(schemas).flatten().collect();
-        let mut inherited = Values::defaults(registry.clone());
-        let mut warnings = Vec::new();
-        loop {
-            let (source, header) = chain.pop().expect("the chain starts with the preset itself");
-            let entries = read_entries(&source, &registry)?;
+        let linked = extended.chain(schemas).flatten().collect();
+        let (source, header) = chain.remove(0);
+        let mut preset = Self {
+            name: header.name,
+            description: header.description,
+            scene: header.scene,
+            source: Arc::new(source),
+            inherited: Arc::new(Values::defaults(Arc::default())),
+            own: Default::default(),
+            linked,
+            parents: chain.into_iter().rev().map(|(source, _)| Arc::new(source)).collect(),
+            first_unfiled: registry.end(),
+            warnings: Vec::new(),
+        };
+        preset.layer_over(registry).map(|()| preset)
+    }
+
+    /// Reads the values of every layer from the texts in hand. Nothing changes if one is at fault.
+    pub(super) fn layer_over(&mut self, registry: Arc<Registry>) -> Result<(), FileError> {
+        let (mut inherited, mut warnings) = (Values::defaults(registry.clone()), Vec::new());
+        for parent in &self.parents {
+            let (entries, file) =
+                (read_entries(parent, &registry)?, Origin::Preset(parent.label.as_str().into()));
             warnings.extend(entries.warnings);
-            let preset = Self {
-                name: header.name,
-                description: header.description,
-                scene: header.scene,
-                source: Arc::new(source),
-                inherited: Arc::new(inherited),
-                own: entries.known,
-                linked: linked.clone(),
-                warnings: warnings.clone(),
-            };
-            if chain.is_empty() {
-                return Ok(preset);
-            }
-            inherited = preset.values();
+            entries.known.into_iter().for_each(|(id, value)| inherited.set(id, value, file.clone()));
         }
+        let entries = read_entries(&self.source, &registry)?;
+        warnings.extend(entries.warnings);
+        (self.inherited, self.own, self.warnings) = (Arc::new(inherited), entries.known, warnings);
+        Ok(())
     }
 }
 

@@ -24,7 +24,9 @@ impl Preset {
 
     /// Writes the preset to `path`, and from then on belongs to that file.
     pub(crate) fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
-        let mut splices = self.value_splices();
+        // The schema first, so that no preset is left naming one that is not there.
+        let mut splices = self.file_declarations(path)?;
+        splices.extend(self.value_splices());
         let mut name = self.name.clone();
         if self.source.path.as_deref() != Some(path) {
             let stem = path.file_stem().unwrap_or_default();

@@ -1,7 +1,7 @@
 //! A user's own CVars.
 
 use crate::cvar::{Declaration, Kind, Registry, Value};
-use crate::text::{FileError, Source, Step};
+use crate::text::{FileError, Source, Step, quoted};
 
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -14,7 +14,7 @@ struct Schema {
     engine_names: EngineNames,
 }
 
-#[derive(serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Entry {
     pub name: String,
@@ -29,14 +29,47 @@ pub(crate) struct Entry {
     pub help: String,
 }
 
+impl Entry {
+    pub fn of(cvar: &Declaration) -> Self {
+        let (range, choices) = match &cvar.kind {
+            Kind::Float(bounds) | Kind::Int(bounds) => (Some(bounds.slider.clone().into_inner()), None),
+            Kind::Choice(choices) => (None, Some(choices.clone())),
+            Kind::Bool | Kind::Text => (None, None),
+        };
+        let Declaration { name, default, unit, help, .. } = cvar.clone();
+        Self { name, engine_name: None, default: Some(default), range, choices, unit, help }
+    }
+
+    pub fn to_ron(&self) -> String {
+        let list =
+            |choices: &Vec<String>| choices.iter().map(|own| quoted(own)).collect::<Vec<_>>().join(", ");
+        let text = |text: &String| (!text.is_empty()).then(|| quoted(text));
+        let fields = [
+            ("name", text(&self.name)),
+            ("default", self.default.as_ref().map(Value::to_ron)),
+            ("range", self.range.map(|range| format!("{range:?}"))),
+            ("choices", self.choices.as_ref().map(|choices| format!("[{}]", list(choices)))),
+            ("unit", text(&self.unit)),
+            ("help", text(&self.help)),
+        ];
+        let fields: Vec<_> =
+            fields.into_iter().filter_map(|(key, value)| Some(format!("{key}: {}", value?))).collect();
+        format!("({})", fields.join(", "))
+    }
+}
+
+/// A CVar that an earlier schema has declared stays as it is there: a preset and one that it extends
+/// may each have been saved beside the same game.
 pub(crate) fn declare_schema(source: &Source, registry: &mut Registry) -> Result<(), FileError> {
     source.expect("Schema")?;
     let schema: Schema = source.deserialize()?;
     let nodes = source.field("cvars").map_or(&[][..], |list| &list.children);
+    let first_own = registry.end();
     for (entry, node) in schema.cvars.into_iter().zip(nodes) {
-        let is_built_in = registry.find_exact(&entry.name).is_some_and(|id| registry.is_built_in(id));
-        let declared = match &entry.engine_name {
-            Some(engine_name) if is_built_in => registry.rename(&entry.name, engine_name),
+        let earlier = registry.find_exact(&entry.name).filter(|id| *id < first_own);
+        let declared = match (earlier.map(|id| registry.is_built_in(id)), &entry.engine_name) {
+            (Some(true), Some(engine_name)) => registry.rename(&entry.name, engine_name),
+            (Some(false), _) => declaration(entry).map(drop),
             _ => declaration(entry).and_then(|declaration| registry.add(declaration)),
         };
         declared.map_err(|cause| source.error_at(node.start(), cause))?;

@@ -18,7 +18,7 @@ pub(crate) struct Catalog {
 }
 
 /// A number recorded on every tick.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Signal {
     /// Its column in a CSV file.
     pub name: &'static str,
@@ -40,7 +40,7 @@ impl Signal {
 }
 
 /// A state recorded on every tick.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Band {
     pub name: &'static str,
     pub label: &'static str,
@@ -48,7 +48,7 @@ pub(crate) struct Band {
     pub states: &'static [State],
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct State {
     pub name: &'static str,
     pub tone: Tone,

@@ -25,6 +25,8 @@ pub(crate) enum Role {
     Road,
     /// Something fixed that a mechanic adds to the scene.
     Built,
+    /// Something fixed in a linked game.
+    Scenery,
     /// An outline in the overlay of this index.
     Guide(u8, Tone),
 }

@@ -1,4 +1,4 @@
-use super::{Catalog, Event, Figure, Fold, Label, Query, Recording, Role, Rule, Status, Why};
+use super::{Catalog, Event, Figure, Fold, Label, Query, Recording, Role, Rule, Status, Track, Why};
 use glam::{Quat, Vec3};
 use std::ops::Range;
 
@@ -36,6 +36,18 @@ impl Recorder {
             row: vec![f32::NAN; catalog.signals.len() + catalog.bands.len()],
             counts: Vec::new(),
         }
+    }
+
+    /// Between two ticks, takes on a catalog that adds to the old one.
+    pub fn widen(&mut self, catalog: &'static Catalog) {
+        let (recording, mut blank) = (&mut self.recording, Track::default());
+        if catalog.signals.len() + catalog.bands.len() > self.row.len() {
+            (0..recording.hashes.len()).for_each(|_| blank.push(f32::NAN));
+        }
+        recording.signals.resize(catalog.signals.len(), blank.clone());
+        recording.bands.resize(catalog.bands.len(), blank);
+        recording.catalog = catalog;
+        self.row.resize(catalog.signals.len() + catalog.bands.len(), f32::NAN);
     }
 
     pub fn recording(&self) -> &Recording {

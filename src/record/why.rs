@@ -32,6 +32,10 @@ impl Rule {
     }
 }
 
+/// The marker of a CVar's change.
+pub(crate) static EDIT: Rule =
+    Rule { kind: "edit", reason: "cvar", tone: Tone::Info, text: "{body}", cvars: &[] };
+
 /// A rule with the numbers that it was applied to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Why {

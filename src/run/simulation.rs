@@ -2,12 +2,8 @@ use super::Plan;
 use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::mechanics::actor::{Actor, CONTACT_ENTER, CONTACT_EXIT, Stage, Survey, Tick};
 use crate::physics::{Phase, World};
-use crate::record::{Detail, Metric, Recorder, Recording, rules};
+use crate::record::{Detail, EDIT, Metric, Recorder, Recording};
 use crate::scene::{Expectation, Intent, Script};
-
-rules! {
-    EDIT = "edit" / "cvar", Info, "{body}", [];
-}
 
 /// A metric and its value, if it has one in this run.
 pub(crate) type Measured = (&'static Metric, Option<f64>);

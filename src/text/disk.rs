@@ -3,7 +3,7 @@
 use super::FileError;
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The largest file that is read.
 pub(super) const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -82,7 +82,7 @@ pub(crate) fn link_from(folder: &Path, target: &Path) -> String {
 }
 
 /// The folder that a file is in or will be in, with no links in its path.
-pub(crate) fn folder_of(path: &Path) -> Option<std::path::PathBuf> {
+pub(crate) fn folder_of(path: &Path) -> Option<PathBuf> {
     std::path::absolute(path).ok()?.parent()?.canonicalize().ok()
 }
 
@@ -114,17 +114,24 @@ fn decode(bytes: &[u8]) -> Result<(String, Encoding), (usize, usize)> {
 
 /// Replaces the file whole or leaves it as it was. A link's target and the permissions are kept.
 pub(crate) fn save_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    replace(path, bytes).map_err(|error| FileError::new(path.display(), format!("cannot save it: {error}")))
+    replace(path, bytes).map_err(|error| unsaved(path, error))
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// Whether a save could begin. Nothing is changed.
+pub(crate) fn check_writable(path: &Path) -> Result<(), FileError> {
+    draft_of(path).map(drop).map_err(|error| unsaved(path, error))
+}
+
+fn unsaved(path: &Path, error: io::Error) -> FileError {
+    FileError::new(path.display(), format!("cannot save it: {error}"))
+}
+
+/// The file that `path` leads to, and an empty one beside it.
+fn draft_of(path: &Path) -> io::Result<(PathBuf, tempfile::NamedTempFile)> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let existing = fs::metadata(&target).ok();
-    match &existing {
-        Some(old) if !old.is_file() => return Err(io::Error::other("it is not a file")),
-        Some(old) if old.permissions().readonly() => {
-            return Err(io::Error::other("it is read-only"));
-        }
+    match fs::metadata(&target) {
+        Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a file")),
+        Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
         _ => {}
     }
     let folder = target.parent().filter(|p| !p.as_os_str().is_empty());
@@ -133,9 +140,14 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return Err(io::Error::other("its folder does not exist"));
     }
     // A plain `create_new` gives a new file the user's usual permissions, not a temporary file's.
-    let mut draft = tempfile::Builder::new().make_in(folder, |p| fs::File::create_new(p))?;
+    let draft = tempfile::Builder::new().make_in(folder, |p| fs::File::create_new(p))?;
+    Ok((target, draft))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let (target, mut draft) = draft_of(path)?;
     draft.write_all(bytes)?;
-    if let Some(old) = existing {
+    if let Ok(old) = fs::metadata(&target) {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.as_file().sync_all()?;

@@ -7,7 +7,8 @@ mod source;
 pub(crate) mod splice;
 
 pub(crate) use disk::{
-    decode_text, folder_of, has_ending, link_from, peek, read_bytes, read_text, save_atomically,
+    check_writable, decode_text, folder_of, has_ending, link_from, peek, read_bytes, read_text,
+    save_atomically,
 };
 pub use error::FileError;
 pub(crate) use outline::{Node, Step};
@@ -43,12 +44,20 @@ pub(crate) fn unknown<'a>(what: &str, name: &str, candidates: impl IntoIterator<
     }
 }
 
-/// A user's text made fit for a one-line message.
+/// A user's text made fit to stand in a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    const MAX_CHARS: usize = 80;
+    cut_to(80, text)
+}
+
+/// A user's text made fit to be a message.
+pub(crate) fn one_line(text: &str) -> String {
+    cut_to(300, text)
+}
+
+fn cut_to(most_chars: usize, text: &str) -> String {
     let mut shown: String =
-        text.chars().take(MAX_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    if text.chars().nth(MAX_CHARS).is_some() {
+        text.chars().take(most_chars).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if text.chars().nth(most_chars).is_some() {
         shown.push('…');
     }
     shown

@@ -27,9 +27,20 @@ pub(crate) fn removal(text: &str, entry: &Node) -> Option<Splice> {
     Some((range, String::new()))
 }
 
+fn newline_of(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}
+
+/// Adds an entry, which ends in its comma, before another.
+pub(crate) fn insertion_before(text: &str, next: &Node, entry: &str) -> Splice {
+    let gap =
+        indent_before(text, next.start()).map_or(" ".into(), |indent| newline_of(text).to_owned() + indent);
+    (next.start()..next.start(), format!("{entry}{gap}"))
+}
+
 /// Adds lines at the end of a bracket, in the file's own indent and line ends.
 pub(crate) fn insertion(text: &str, parent: &Node, last: Option<&Node>, lines: &[String]) -> Vec<Splice> {
-    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let newline = newline_of(text);
     let close = parent.span.end - 1;
     let mut splices = Vec::new();
     if let Some(last) = last.filter(|last| last.comma.is_none()) {

@@ -3,6 +3,7 @@
 mod bad_input;
 mod commands;
 mod engines;
+mod link;
 mod push;
 mod stand_in;
 mod studies;

@@ -1,6 +1,7 @@
 //! The workspace, driven by commands as the editor drives it.
 
 mod files;
+mod game;
 mod replay;
 mod times;
 

@@ -75,6 +75,10 @@ fn tables(ui: &mut Ui, cx: &mut Cx, baseline: &Baseline) {
             }
         }
         Some(None) => widgets::hint(ui, "The runs are the same on every tick."),
+        None if workspace.player.shown_run().is_none() => widgets::hint(
+            ui,
+            "A game cannot be replayed, so there is no ghost. Swap gives it A and B in turn.",
+        ),
         None => widgets::hint(ui, "The baseline replays once you stop playing by hand."),
     }
     heading(ui, "Values", ["A", "B"]);

@@ -7,7 +7,7 @@ use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::record::Tone;
-use eframe::egui::{Align, Checkbox, Id, Rect, Sense, Slider, SliderClamping, Ui, vec2};
+use eframe::egui::{Align, Checkbox, Id, Rect, Role, Sense, Slider, SliderClamping, Ui, WidgetInfo, vec2};
 
 /// Returns whether the user is pointing at it.
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> bool {
@@ -24,7 +24,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> b
         Origin::Preset(_) | Origin::CommandLine => Some(Tone::Info),
         Origin::Scene => Some(Tone::Alarm),
     };
-    if ui.rect_contains_pointer(row.rect) && values.registry().is_built_in(id) {
+    if ui.rect_contains_pointer(row.rect)
+        && values.registry().is_built_in(id)
+        && cx.workspace.player.shown_run().is_some()
+    {
         let ui = &mut widgets::cell(ui, mark.translate(vec2(-7.0, 0.0)), Id::unique(("sweep", id)));
         let button = widgets::icon_button(ui, Icon::Sweep, &format!("Sweep {}", cvar.name), false);
         if button.on_hover_text("Sweep it: run the scene over its whole range").clicked() {
@@ -39,6 +42,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> b
     } else {
         (columns.0.width() * 0.34).clamp(112.0, 220.0)
     });
+    let name = show_standing(ui, cx, id, name);
     let colour = if *value == cvar.default { palette.text } else { palette.strong };
     widgets::text(ui, name, Align::Min, cvar.short_name(), theme::BODY, colour);
     let tooltip = || format!("{}, from: {origin}\n{}", cvar.name, cvar.help);
@@ -55,6 +59,19 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> b
     }
     cx.requests.extend(editor(ui, columns, id, cvar, value).map(Into::into));
     ui.rect_contains_pointer(row.rect) && !ui.input(|input| input.pointer.is_decidedly_dragging())
+}
+
+/// What a running game has made of the value. Returns what is left of `rect`.
+fn show_standing(ui: &Ui, cx: &Cx, id: CVarId, rect: Rect) -> Rect {
+    let Some(standing) = cx.workspace.standing(id) else { return rect };
+    let (mut columns, (icon, tone, words)) = (Columns(rect), super::game::describe(&standing));
+    let place = columns.right(16.0);
+    icon.paint(ui.painter(), place.center(), theme::of(ui).tone(tone));
+    let mark = ui.interact(place, ui.scope_id().with("standing"), Sense::hover());
+    let name = &cx.workspace.values.registry().get(id).name;
+    mark.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name}: {words}")));
+    mark.on_hover_text(widgets::sentence_case(&words));
+    columns.0
 }
 
 fn editor(

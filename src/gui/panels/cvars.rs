@@ -9,7 +9,7 @@ use crate::gui::widgets::{self, Columns};
 use eframe::egui::{
     Align, Button, Context, Frame, Id, Layout, Panel, RichText, ScrollArea, Sense, TextEdit, Ui,
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 const SEARCH: &str = "CVar search";
@@ -17,6 +17,8 @@ const SEARCH: &str = "CVar search";
 /// CVars whose names agree up to the last dot.
 struct Group {
     name: String,
+    /// Whether the scene or the game on show reads any of them.
+    is_read: bool,
     /// Each with the lower-case text that a search looks in.
     members: Vec<(CVarId, String)>,
 }
@@ -39,7 +41,15 @@ pub(in crate::gui) struct CVarPanel {
     must_scroll: bool,
     groups: Vec<Group>,
     /// What `groups` was made for.
-    source: Option<(Arc<Registry>, &'static [&'static str])>,
+    source: Option<(Arc<Registry>, Reader)>,
+}
+
+/// What is on show, and the CVars that it reads.
+#[derive(PartialEq)]
+enum Reader {
+    /// By their groups, most telling first.
+    Scene(&'static [&'static str]),
+    Game(Vec<CVarId>),
 }
 
 fn group_of(cvar: &Declaration) -> &str {
@@ -56,27 +66,48 @@ impl CVarPanel {
         widgets::focus_text(ctx, Id::unique(SEARCH), &self.search, 0);
     }
 
-    /// The scene's groups first, then the user's own, then those of other scenes.
-    fn regroup(&mut self, registry: &Arc<Registry>, read: &'static [&'static str]) {
-        if self.source.as_ref().is_some_and(|(old, old_read)| Arc::ptr_eq(old, registry) && *old_read == read)
+    /// The groups that are read come first, then the user's own, then those of other scenes.
+    fn regroup(&mut self, registry: &Arc<Registry>, reader: Reader) {
+        if self
+            .source
+            .as_ref()
+            .is_some_and(|(old, old_reader)| Arc::ptr_eq(old, registry) && *old_reader == reader)
         {
             return;
         }
-        if self.source.replace((registry.clone(), read)).is_some_and(|(old, _)| old != *registry) {
-            (self.described, self.revealed) = (None, None);
+        let mut ranks = HashMap::new();
+        match &reader {
+            Reader::Scene(groups) => ranks.extend(groups.iter().copied().zip(0..)),
+            Reader::Game(ids) => ranks.extend(
+                ids.iter()
+                    .map(|id| group_of(registry.get(*id)))
+                    .enumerate()
+                    .rev()
+                    .map(|(rank, name)| (name, rank)),
+            ),
         }
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (id, cvar) in registry.iter() {
-            let rank = read.iter().position(|name| *name == group_of(cvar));
-            let rank = rank.unwrap_or(read.len() + usize::from(registry.is_built_in(id)));
+            let rank = ranks.get(group_of(cvar)).copied().ok_or(registry.is_built_in(id));
             let text = [&cvar.name, cvar.engine_name.as_deref().unwrap_or_default(), &cvar.help].join(" ");
             groups.entry((rank, group_of(cvar))).or_default().push((id, text.to_lowercase()));
         }
-        self.groups =
-            groups.into_iter().map(|((_, name), members)| Group { name: name.into(), members }).collect();
+        let group = |((rank, name), members): ((Result<_, _>, &str), _)| Group {
+            name: name.into(),
+            is_read: rank.is_ok(),
+            members,
+        };
+        self.groups = groups.into_iter().map(group).collect();
+        if self.source.replace((registry.clone(), reader)).is_some_and(|(old, _)| old != *registry) {
+            (self.described, self.revealed) = (None, None);
+        }
     }
 
-    fn rows(&self, values: &Values, read: &[&str]) -> Vec<Row> {
+    fn is_for_game(&self) -> bool {
+        matches!(self.source, Some((_, Reader::Game(_))))
+    }
+
+    fn rows(&self, values: &Values) -> Vec<Row> {
         let (search, registry) = (self.search.to_lowercase(), values.registry());
         let is_filtered = self.is_changed_only || !search.trim().is_empty();
         let is_wanted = |(id, text): &&(CVarId, String)| {
@@ -87,7 +118,7 @@ impl CVarPanel {
         for (index, group) in self.groups.iter().enumerate() {
             let members: Vec<_> =
                 group.members.iter().filter(is_wanted).map(|(id, _)| Row::CVar(*id)).collect();
-            let at_first = read.contains(&&*group.name) || !registry.is_built_in(group.members[0].0);
+            let at_first = group.is_read || !registry.is_built_in(group.members[0].0);
             let is_open = is_filtered || self.open.get(&group.name).copied().unwrap_or(at_first);
             if !members.is_empty() {
                 rows.push(Row::Heading { group: index, is_open, count: members.len() });
@@ -98,15 +129,19 @@ impl CVarPanel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let (values, read) = (&cx.workspace.values, cx.workspace.player.run().plan().mechanic().cvar_groups);
-        self.regroup(values.registry(), read);
+        let (values, host) = (&cx.workspace.values, cx.workspace.game.host.as_ref());
+        let reader = match cx.workspace.player.shown_run() {
+            Some(run) => Reader::Scene(run.plan().mechanic().cvar_groups),
+            None => Reader::Game(host.into_iter().flat_map(|host| host.cvars.ids()).collect()),
+        };
+        self.regroup(values.registry(), reader);
         self.show_filters(ui);
         let card = Panel::bottom("CVar help").frame(Frame::new()).resizable(false).exact_size(124.0);
         card.show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.show_card(ui, values)));
 
         let target = self.revealed.filter(|_| std::mem::take(&mut self.must_scroll));
         self.open.extend(target.map(|id| (group_of(values.registry().get(id)).to_owned(), true)));
-        let rows = self.rows(values, read);
+        let rows = self.rows(values);
         if rows.is_empty() {
             let is_search = !self.search.trim().is_empty();
             return widgets::hint(
@@ -121,9 +156,7 @@ impl CVarPanel {
         area.show_rows(ui, ROW, rows.len(), |ui, visible| {
             for row in &rows[visible] {
                 match *row {
-                    Row::Heading { group, is_open, count } => {
-                        self.show_heading(ui, group, is_open, count, read)
-                    }
+                    Row::Heading { group, is_open, count } => self.show_heading(ui, group, is_open, count),
                     Row::CVar(id) => {
                         if cvar_row::show(ui, cx, id, self.revealed == Some(id)) {
                             self.described = Some(id);
@@ -150,7 +183,7 @@ impl CVarPanel {
         });
     }
 
-    fn show_heading(&mut self, ui: &mut Ui, group: usize, is_open: bool, count: usize, read: &[&str]) {
+    fn show_heading(&mut self, ui: &mut Ui, group: usize, is_open: bool, count: usize) {
         let (name, palette) = (&self.groups[group].name, theme::of(ui));
         let row = widgets::row(ui, ROW, Sense::click(), false, || format!("{name} group"));
         let mut columns = Columns::of(&row);
@@ -162,10 +195,10 @@ impl CVarPanel {
         columns.left(4.0);
         let width = widgets::text(ui, columns.0, Align::Min, name, theme::bold(12.0), palette.strong);
         columns.left(width + 8.0);
-        let note = if read.contains(&&**name) {
-            count.to_string()
-        } else {
-            format!("{count}, not read by this scene")
+        let note = match (self.groups[group].is_read, self.is_for_game()) {
+            (true, _) => count.to_string(),
+            (false, true) => format!("{count}, not in the game"),
+            (false, false) => format!("{count}, not read by this scene"),
         };
         widgets::text(ui, columns.0, Align::Min, &note, theme::SMALL, palette.weak);
         if row.on_hover_text("Open or close the group").clicked() {
@@ -175,9 +208,13 @@ impl CVarPanel {
 
     fn show_card(&self, ui: &mut Ui, values: &Values) {
         let Some(id) = self.described else {
+            let effect = match self.is_for_game() {
+                true => "the game gets it at once, and a tick shows that it took",
+                false => "the whole run replays with it, and the playhead stays where it is",
+            };
             return widgets::hint(
                 ui,
-                "Drag a value: the whole run replays with it, and the playhead stays where it is.\n\nPoint at a CVar to read what it does.",
+                &format!("Drag a value: {effect}.\n\nPoint at a CVar to read what it does."),
             );
         };
         let cvar = values.registry().get(id);
@@ -194,7 +231,10 @@ impl CVarPanel {
                 facts.push(format!("Limits: {} to {}", bounds.limits.start(), bounds.limits.end()));
             }
             facts.extend(cvar.engine_name.iter().map(|name| format!("In the engine: {name}")));
-            facts.extend((!values.registry().is_built_in(id)).then(|| "No scene reads it".into()));
+            facts.extend(
+                (!values.registry().is_built_in(id) && !self.is_for_game())
+                    .then(|| "No scene reads it".into()),
+            );
             let facts: Vec<_> = facts.iter().map(|fact| fact.trim_end()).collect();
             ui.label(RichText::new(facts.join("  ·  ")).small().weak());
         });

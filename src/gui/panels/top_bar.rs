@@ -74,6 +74,7 @@ impl TopBar {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add_space(PAD / 2.0);
             ui.spacing_mut().item_spacing.x = 2.0;
+            game_button(ui, cx);
             let is_by_hand = cx.workspace.player.input() == Input::Hand;
             Action::UseHand.button(ui, cx, if is_by_hand { "Recording" } else { "Play by hand" });
             Action::UseTake.button(ui, cx, "Take");
@@ -83,6 +84,19 @@ impl TopBar {
                 Action::SaveTake.button(ui, cx, "Save take");
             }
         });
+    }
+}
+
+fn game_button(ui: &mut Ui, cx: &mut Cx) {
+    let (player, host) = (&cx.workspace.player, cx.workspace.game.host.as_ref());
+    if let Some((tone, word)) = host.map(super::game::presence) {
+        let label = Button::new(RichText::new(word).color(theme::of(ui).tone(tone))).frame(false);
+        Action::ShowGame.offer(ui.add(label), cx);
+        ui.add_space(PAD);
+    }
+    if player.game.is_some() {
+        let is_behind = player.input() == Input::Game && !player.is_live();
+        Action::UseGame.button(ui, cx, if is_behind { "Back to live" } else { "Game, live" });
     }
 }
 
@@ -161,7 +175,7 @@ fn entries(ui: &mut Ui, cx: &mut Cx, entries: &[Entry], open: &Place) {
 fn loadouts(ui: &mut Ui, cx: &mut Cx) {
     let scene = &cx.workspace.document.scene.edited;
     let loadouts = scene.actor.blueprint().loadouts();
-    if loadouts.is_empty() {
+    if loadouts.is_empty() || cx.workspace.player.input() == Input::Game {
         return;
     }
     let shown = loadouts.iter().find(|(_, actor)| *actor == scene.actor).map_or("Custom", |(name, _)| name);

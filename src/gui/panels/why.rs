@@ -7,7 +7,10 @@ use crate::record::Why;
 use eframe::egui::{Align, Rect, RichText, Ui};
 
 pub(super) fn title(why: &Why) -> String {
-    format!("{}: {}", sentence_case(why.rule.kind), why.rule.reason.replace('_', " "))
+    match why.rule.reason {
+        "" => sentence_case(why.rule.kind),
+        reason => format!("{}: {}", sentence_case(why.rule.kind), reason.replace('_', " ")),
+    }
 }
 
 /// A mark and a title, with a note at the right.

@@ -2,6 +2,7 @@
 
 mod exchange;
 mod keyboard;
+mod link;
 mod mechanics;
 mod picture;
 mod scene;
@@ -97,6 +98,20 @@ impl Driver {
 
     fn shows(&self, text: &str) -> bool {
         self.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// For what another thread brings.
+    #[track_caller]
+    fn until(&mut self, mut is_done: impl FnMut(&Self) -> bool) {
+        crate::link::tests::until(|| {
+            self.settle();
+            is_done(self)
+        });
+    }
+
+    #[track_caller]
+    fn until_shown(&mut self, text: &str) {
+        self.until(|editor| editor.shows(text));
     }
 
     fn workspace(&self) -> &crate::document::Workspace {

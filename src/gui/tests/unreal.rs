@@ -1,4 +1,6 @@
 use super::*;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 #[path = "../../../tests/cli/stand_in.rs"]
 mod stand_in;
@@ -35,10 +37,32 @@ fn a_pull_takes_only_what_the_game_knows_and_can_be_undone() {
 }
 
 #[test]
-fn a_game_that_answers_junk_stops_the_pushing_and_keeps_the_edits() {
-    let mut editor = connected(&stand_in::serve(|_| (500, "junk".into())));
+fn a_game_that_fails_and_comes_back_is_sent_the_edits_made_meanwhile() {
+    let (is_up, (log, commands)) = (Arc::new(AtomicBool::new(false)), std::sync::mpsc::channel());
+    let answers = is_up.clone();
+    let mut editor = connected(&stand_in::serve(move |call| {
+        if !answers.load(Relaxed) {
+            return (500, "junk".into());
+        }
+        call["parameters"]["Command"]
+            .as_str()
+            .into_iter()
+            .for_each(|text| log.send(text.to_owned()).unwrap());
+        (
+            200,
+            if call["functionName"] == "GetConsoleVariableFloatValue" {
+                r#"{"ReturnValue": 0.75}"#
+            } else {
+                r#"{"ReturnValue": "0"}"#
+            }
+            .into(),
+        )
+    }));
     editor.click("Push each edit");
-    let link = &editor.workspace().unreal;
-    assert!(!link.is_following && link.failure.as_ref().is_some_and(|cause| cause.contains("500")));
-    assert_eq!(editor.value("WallBounce"), 0.5);
+    assert!(editor.workspace().unreal.failure.as_ref().is_some_and(|cause| cause.contains("500")));
+    editor.click("CVars");
+    editor.enter("Carry.WallBounce value", "0.75");
+    is_up.store(true, Relaxed);
+    editor.until_shown("Carry.WallBounce: confirmed");
+    assert_eq!(commands.try_iter().collect::<Vec<_>>(), ["TC.GrabV2.WallBounce 0.75"]);
 }

@@ -94,15 +94,20 @@ impl Timeline {
     fn visible_sec(&mut self, player: &Player) -> [f64; 2] {
         let (now_sec, duration_sec) = (player.transport.time_sec, player.duration_sec().max(MIN_SPAN_SEC));
         let has_moved = std::mem::replace(&mut self.last_playhead_sec, now_sec) != now_sec;
-        if player.input() == Input::Hand {
+        if player.input() == Input::Hand || player.is_live() {
             let span_sec = self.zoomed_sec.map_or(LIVE_SEC, |[start, end]| end - start);
             let start = (now_sec - span_sec * 0.9).max(0.0);
-            self.zoomed_sec = self.zoomed_sec.map(|_| [start, start + span_sec]);
+            // A game records on while its past is looked at, and the view must then stay where it was.
+            if self.zoomed_sec.is_some() || player.is_live() {
+                self.zoomed_sec = Some([start, start + span_sec]);
+            }
             return [start, start + span_sec];
         }
         let Some([start, end]) = self.zoomed_sec else {
             return [0.0, duration_sec];
         };
+        let duration_sec =
+            if player.input() == Input::Game { duration_sec.max(LIVE_SEC) } else { duration_sec };
         let span_sec = (end - start).min(duration_sec);
         let is_lost = has_moved && player.transport.loop_sec.is_none() && !(start..=end).contains(&now_sec);
         let start =
@@ -119,7 +124,7 @@ impl Timeline {
         let axis = Axis { x, sec: self.visible_sec(player) };
 
         let (ruler, _) = ui.allocate_exact_size(vec2(area.width(), RULER_HEIGHT), Sense::hover());
-        let response = Self::sense(ui, ruler, axis, "Time ruler");
+        let response = Self::sense(ui, ruler, axis, "ruler", "Time ruler");
         self.interact(ui, cx, &response, axis, true);
         ruler::show(ui, cx, ruler, axis, &response);
 
@@ -165,14 +170,14 @@ impl Timeline {
             Content::Band(index) => band::show(ui, cx, *index, rect, axis),
             Content::Plot { signals, guides } => plot::show(ui, cx, lane.title, signals, guides, rect, axis),
         }
-        let response = Self::sense(ui, rect, axis, &format!("{} lane", lane.title));
+        let response = Self::sense(ui, rect, axis, &lane.key, &format!("{} lane", lane.title));
         self.interact(ui, cx, &response, axis, false);
     }
 
-    fn sense(ui: &Ui, rect: Rect, axis: Axis, name: &str) -> Response {
+    fn sense(ui: &Ui, rect: Rect, axis: Axis, key: &str, name: &str) -> Response {
         let rect = Rect::from_x_y_ranges(axis.x.expand(3.0), rect.y_range());
         // Not focusable: the arrow keys already step the playhead.
-        let response = ui.interact(rect, Id::unique(name), Sense::CLICK | Sense::DRAG);
+        let response = ui.interact(rect, Id::unique(("lane", key)), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
         response
     }

@@ -47,9 +47,13 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], shown: &mut Lanes) 
 
         let rate = |hz| format!("{hz} Hz");
         let names = ("Tick rate", "Ticks a second. A feel should hold at every rate that the game runs at");
-        let picked =
-            widgets::choose(ui, names, &rate(player.recording().hz), RATES_HZ.map(|hz| (rate(hz), hz)));
-        cx.requests.extend(picked.map(|hz| Command::SetTickRate(hz).into()));
+        if player.shown_run().is_some() {
+            let picked =
+                widgets::choose(ui, names, &rate(player.recording().hz), RATES_HZ.map(|hz| (rate(hz), hz)));
+            cx.requests.extend(picked.map(|hz| Command::SetTickRate(hz).into()));
+        } else {
+            ui.weak(rate(player.recording().hz)).on_hover_text("The game chooses its own rate");
+        }
 
         let times = |speed| format!("{speed}×");
         let names = ("Playback speed", "Slow motion");

@@ -133,7 +133,7 @@ fn show_legend(ui: &Ui, cx: &Cx, inner: Rect) {
 /// In the lower right corner, on as many lines as it takes.
 fn show_keys(ui: &Ui, cx: &Cx, foot: Rect) {
     let (player, palette) = (&cx.workspace.player, theme::of(ui));
-    let controls = player.run().plan().mechanic().controls.iter().map(|control| pilot::describe(*control));
+    let controls = player.controls().iter().map(|control| pilot::describe(*control));
     let brief =
         |(keys, effect): (String, &str)| format!("{keys} {}", effect.split(';').next().unwrap_or_default());
     let keys =
@@ -141,6 +141,11 @@ fn show_keys(ui: &Ui, cx: &Cx, foot: Rect) {
     let text = match player.input() {
         Input::Hand if !player.transport.is_playing => "Paused: any key of the controls goes on".to_owned(),
         Input::Hand => format!("{keys}  ·  Esc\u{a0}replays"),
+        Input::Game if player.recording().all_figures(player.tick()).next().is_none() => {
+            "Boxes, rays and sweeps that the game reports are drawn here".to_owned()
+        }
+        Input::Game if player.is_live() => "Live  ·  Space pauses the view, not the game".to_owned(),
+        Input::Game => "The game's past  ·  4 goes back to live".to_owned(),
         Input::Script | Input::Take => format!("Take over: {keys}"),
     };
     let galley = ui.painter().layout(text, theme::SMALL, palette.text, (foot.width() - 2.0 * PAD).max(80.0));

@@ -17,7 +17,7 @@ use super::remembered::Toggles;
 use super::request::Cx;
 use super::theme;
 use crate::document::Workspace;
-use crate::mechanics::actor::Follows;
+use crate::mechanics::actor::{Follows, View};
 use crate::record::{Query, Role};
 use eframe::egui::{self, Color32, PointerButton, Rect, Response, Sense, Ui, WidgetInfo, pos2};
 use eframe::egui_wgpu::RenderState;
@@ -28,6 +28,8 @@ use solids::Finish;
 
 /// How quickly a following camera closes on the actor.
 const FOLLOW_PER_SEC: f64 = 9.0;
+
+const GAME_VIEW: View = View { yaw_deg: 70.0, pitch_deg: 18.0, distance_cm: 1100.0, follows: Follows::Actor };
 
 /// Which overlays are shown, by their labels.
 pub(super) type Layers = Toggles;
@@ -62,6 +64,7 @@ impl Viewport {
     pub fn start_view(&mut self, workspace: &Workspace) {
         let actor = &workspace.document.scene.edited.actor;
         let (view, start_cm) = (actor.blueprint().mechanic().view, actor.start_cm().unwrap_or_default());
+        let view = if workspace.player.shown_run().is_some() { view } else { GAME_VIEW };
         let target_cm = start_cm.map(|cm| cm as f32);
         self.camera = Camera {
             target_cm,
@@ -161,7 +164,7 @@ impl Viewport {
             return;
         }
         let player = &cx.workspace.player;
-        let follows = player.run().plan().mechanic().view.follows;
+        let follows = player.shown_run().map_or(GAME_VIEW, |run| run.plan().mechanic().view).follows;
         if follows == Follows::Nothing {
             if response.hovered() && ui.input(|input| input.is_scrolling()) {
                 cx.ask(Action::Follow);
@@ -169,6 +172,10 @@ impl Viewport {
             let solids = solids::gather(player, theme::ANY);
             let fixed = solids.iter().filter(|solid| solid.finish == Finish::Ground);
             return self.frame(fixed.flat_map(|solid| solids::corners(&solid.figure)));
+        }
+        if player.shown_run().is_none() && player.recording().actor(player.tick()).is_none() {
+            let figures = player.recording().all_figures(player.tick());
+            return self.frame(figures.flat_map(solids::corners));
         }
         let figures = player.recording().figures(player.tick()).iter();
         let centres: Vec<_> = figures

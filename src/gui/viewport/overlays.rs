@@ -152,7 +152,7 @@ pub(super) fn tiles(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<(Solid, 
     let player = &cx.workspace.player;
     let overlays = player.recording().catalog.overlays;
     let is_on = overlays.iter().any(|overlay| overlay.is_survey && is_shown(layers, Some(overlay)));
-    let Some(survey) = is_on.then(|| player.run().survey(player.tick())).flatten() else {
+    let Some(survey) = player.shown_run().filter(|_| is_on).and_then(|run| run.survey(player.tick())) else {
         return Vec::new();
     };
     let tile = |(point, normal, why): (DVec3, DVec3, Why)| {

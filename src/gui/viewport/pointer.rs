@@ -45,11 +45,14 @@ pub(super) fn answer(
     tiles: &[(Solid, Why)],
 ) {
     let player = &cx.workspace.player;
+    if player.input() == Input::Game {
+        return;
+    }
     let is_ground = |solid: &&Solid| solid.finish == Finish::Ground && solid.owner.is_some();
     let on_levels = on_levels(player.bodies(), solids, ray);
     let solids = solids.iter().filter(|solid| solid.finish != Finish::Bounds).chain(&on_levels);
     let ground = nearest(solids.clone().filter(is_ground), ray).map(|(_, point)| point);
-    if player.input() == Input::Hand && player.run().plan().mechanic().controls.contains(&Control::Aim) {
+    if player.input() == Input::Hand && player.controls().contains(&Control::Aim) {
         // Past the scene's edge, it aims at the level of the world's origin.
         let level = (ray[1].z < -0.01).then(|| ray[0] - ray[1] * ray[0].z / ray[1].z);
         let aim = ground.or(level).map(|point| point.truncate().round().as_dvec2().into());

@@ -97,15 +97,19 @@ fn pieces(body: &Body, index: usize, recording: &Recording, tick: usize) -> impl
     })
 }
 
+fn is_floor(size_cm: Vec3) -> bool {
+    size_cm.x.min(size_cm.y) > (12.0 * size_cm.z).max(400.0)
+}
+
 /// The scene's bodies and what the mechanic moves.
 pub(super) fn gather(player: &Player, palette: &Palette) -> Vec<Solid> {
     let (recording, tick, mut solids) = (player.recording(), player.tick(), Vec::new());
     for (index, body) in player.bodies().iter().enumerate() {
-        let size = body.shape.size();
-        let is_floor = size.x.min(size.y) > 12.0 * size.z && size.x.min(size.y) > 400.0;
         let (colour, finish, alpha) = match body.kind {
             _ if body.shape.level().is_some() => (palette.fixed, Finish::Bounds, 0.0),
-            BodyKind::Static if is_floor => (palette.ground, Finish::Ground, 1.0),
+            BodyKind::Static if is_floor(body.shape.size().as_vec3()) => {
+                (palette.ground, Finish::Ground, 1.0)
+            }
             BodyKind::Static if body.climbable => {
                 (palette.fixed.lerp_to_gamma(palette.accent, 0.25), Finish::Ground, 1.0)
             }
@@ -120,30 +124,19 @@ pub(super) fn gather(player: &Player, palette: &Palette) -> Vec<Solid> {
         }));
     }
     solids.extend(recording.all_figures(tick).filter_map(|figure| {
-        let (colour, owner) = match figure.role {
-            Role::Actor => (palette.actor, Some(Selection::Actor)),
-            Role::Held => (palette.held, Some(Selection::Actor)),
-            Role::Toned(Tone::Quiet) => (palette.ground, None),
-            Role::Toned(tone) => (palette.tone(tone), None),
-            Role::Road => {
-                return Some(Solid {
-                    figure: *figure,
-                    colour: palette.ground,
-                    finish: Finish::Seamless,
-                    owner: Some(Selection::Actor),
-                });
-            }
-            Role::Built => {
-                return Some(Solid {
-                    figure: *figure,
-                    colour: palette.built,
-                    finish: Finish::Ground,
-                    owner: None,
-                });
-            }
+        let actor = Some(Selection::Actor);
+        let (colour, finish, owner) = match figure.role {
+            Role::Actor => (palette.actor, Finish::Moving, actor),
+            Role::Held => (palette.held, Finish::Moving, actor),
+            Role::Toned(Tone::Quiet) => (palette.ground, Finish::Moving, None),
+            Role::Toned(tone) => (palette.tone(tone), Finish::Moving, None),
+            Role::Road => (palette.ground, Finish::Seamless, actor),
+            Role::Built => (palette.built, Finish::Ground, None),
+            Role::Scenery if is_floor(figure.size) => (palette.ground, Finish::Ground, None),
+            Role::Scenery => (palette.fixed, Finish::Ground, None),
             Role::Guide(..) => return None,
         };
-        Some(Solid { figure: *figure, colour, finish: Finish::Moving, owner })
+        Some(Solid { figure: *figure, colour, finish, owner })
     }));
     solids
 }

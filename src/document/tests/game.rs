@@ -1,0 +1,115 @@
+//! A linked game's CVars and the user's files.
+
+use super::*;
+use crate::Preset;
+use crate::link::tests::{Raw, until};
+use serde_json::json;
+use std::fs;
+
+impl Workspace {
+    /// Links a game that declares `g.Speed`, of 1 by default, and `g.Mode`.
+    fn link_game(&mut self, speed: f64) -> Raw {
+        self.run(Command::Game(GameCommand::Listen { address: "0".into(), token: String::new() }));
+        let mut game = Raw::to(self.game.host.as_ref().unwrap().address());
+        game.say(json!({"type": "hello", "version": 1, "game": "../../x"}));
+        game.say(json!({"type": "cvar", "name": "g.Speed", "default": 1, "value": speed, "range": [0, 9], "help": "\"a\"\n"}));
+        game.say(json!({"type": "cvar", "name": "g.Mode", "default": "a", "choices": ["a", "b"]}));
+        until(|| {
+            self.advance(FRAME_SEC, Intent::default());
+            self.end_gesture();
+            self.game.host.as_ref().unwrap().cvars.declarations().len() == 2
+        });
+        assert_eq!(game.hear()["type"], "welcome");
+        game
+    }
+
+    fn save_preset_as(&mut self, path: &Path) {
+        self.run(Command::AskPath(PathPurpose::Save(Subject::Preset)));
+        self.run(Command::Answer(Answer::Path(path.into())));
+    }
+}
+
+#[test]
+fn a_saved_preset_opens_whole_without_the_game() {
+    let (folder, mut workspace) = (tempfile::tempdir().unwrap(), Workspace::for_test(None));
+    let _game = workspace.link_game(1.0);
+    workspace.type_line("g.Speed 2.5");
+    let path = folder.path().join("tuned.ron");
+    workspace.save_preset_as(&path);
+
+    let preset = Preset::load(&path).unwrap();
+    assert_eq!((preset.values().number("g.Speed"), preset.warnings()), (Some(2.5), &[][..]));
+    assert_eq!(preset.registry(), workspace.values.registry());
+    workspace.type_line("g.Mode b");
+    workspace.run(Command::Save(Subject::Preset));
+    assert_eq!((&workspace.files.question, workspace.document.preset.is_modified()), (&None, false));
+}
+
+#[test]
+fn a_schema_gains_only_what_it_lacks_and_a_child_saved_earlier_still_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    let schema = "// Mine\nSchema(version: 1, cvars: [(name: \"g.Mode\", default: \"a\")])";
+    fs::write(path("mine.ron"), schema).unwrap();
+    fs::write(path("base.ron"), r#"Preset(version: 1, schema: "mine.ron")"#).unwrap();
+    fs::write(path("child.ron"), r#"Preset(version: 1, extends: "base.ron")"#).unwrap();
+    let mut workspace = Workspace::for_test(None);
+    workspace.run(Command::Open(Place::file(&path("child.ron"))));
+    let _game = workspace.link_game(1.0);
+    for (file, line) in [("child.ron", "g.Speed 3"), ("base.ron", "g.Speed 2")] {
+        workspace.run(Command::Open(Place::file(&path(file))));
+        workspace.type_line(line);
+        workspace.run(Command::Save(Subject::Preset));
+    }
+    let saved = fs::read_to_string(path("mine.ron")).unwrap();
+    assert!(
+        saved.starts_with(schema.trim_end_matches("])")) && saved.matches("name:").count() == 2,
+        "{saved}"
+    );
+    let speeds =
+        ["child.ron", "base.ron"].map(|file| Preset::load(path(file)).unwrap().values().number("g.Speed"));
+    assert_eq!(speeds, [Some(3.0), Some(2.0)]);
+}
+
+#[test]
+fn a_game_makes_the_editor_read_and_write_no_file() {
+    let (folder, own) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let path = |name| folder.path().join(name);
+    fs::write(path("base.ron"), r#"Preset(version: 1, values: {"g.Mode": "b"})"#).unwrap();
+    fs::write(path("child.ron"), r#"Preset(version: 1, extends: "base.ron")"#).unwrap();
+    let mut workspace = Workspace::for_test(Some(own.path()));
+    workspace.run(Command::Open(Place::file(&path("child.ron"))));
+    // Moving the folder is no change to a watched file, and any reading would now fail.
+    let moved = tempfile::tempdir().unwrap();
+    fs::rename(folder.path(), moved.path().join("gone")).unwrap();
+
+    let mut game = workspace.link_game(7.0);
+    assert_eq!((game.hear()["value"].as_str(), workspace.number("g.Speed")), (Some("b"), 7.0));
+    assert!(!own.path().join("recovery/unsaved-1.ron").exists());
+}
+
+#[test]
+fn an_edit_to_a_games_cvar_is_restored_after_a_crash_and_sent_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut crashing = Workspace::for_test(Some(folder.path()));
+    let _game = crashing.link_game(1.0);
+    crashing.type_line("g.Speed 4");
+    drop(crashing);
+
+    let mut next = Workspace::for_test(Some(folder.path()));
+    next.run(Command::Answer(Answer::Yes));
+    assert_eq!(next.link_game(1.0).hear()["value"], 4.0);
+}
+
+#[test]
+fn a_cvar_that_cannot_hold_the_presets_value_is_left_out_by_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("odd.ron");
+    fs::write(&path, "Preset(version: 1, values: {\n\"g.Speed\": true})").unwrap();
+    let mut workspace = Workspace::for_test(None);
+    workspace.run(Command::Open(Place::file(&path)));
+    let _game = workspace.link_game(1.0);
+    assert!(
+        workspace.game.log.iter().any(|notice| notice.text.contains("odd.ron:2:12: g.Speed takes a number"))
+    );
+}

@@ -1,0 +1,75 @@
+//! A game that runs beside the editor.
+
+mod link;
+mod signals;
+mod unreal;
+
+pub(in crate::gui) use link::presence;
+pub(in crate::gui) use signals::show as show_signals;
+
+use crate::document::{Command, GameCommand};
+use crate::engines::Standing;
+use crate::gui::action::Action;
+use crate::gui::icons::Icon;
+use crate::gui::request::Cx;
+use crate::gui::widgets;
+use crate::record::Tone;
+use eframe::egui::{ScrollArea, Ui};
+
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
+#[serde(default)]
+pub(in crate::gui) struct Addresses {
+    link: String,
+    unreal: String,
+}
+
+impl Default for Addresses {
+    fn default() -> Self {
+        Self { link: crate::link::DEFAULT_ADDRESS.into(), unreal: "http://127.0.0.1:30010".into() }
+    }
+}
+
+pub(in crate::gui) struct GamePanel {
+    pub addresses: Addresses,
+    /// A secret, and so not remembered.
+    token: String,
+}
+
+impl GamePanel {
+    pub fn new(addresses: Addresses) -> Self {
+        Self { addresses, token: std::env::var("FEELBENCH_TOKEN").unwrap_or_default() }
+    }
+
+    pub fn listen(&self) -> Command {
+        Command::Game(GameCommand::Listen { address: self.addresses.link.clone(), token: self.token.clone() })
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        ScrollArea::vertical().id_salt("game").auto_shrink(false).show(ui, |ui| {
+            link::show(ui, cx, &mut self.addresses.link, &mut self.token);
+            ui.separator();
+            unreal::show(ui, cx, &mut self.addresses.unreal);
+        });
+    }
+}
+
+/// Its mark, its colour and its words.
+pub(in crate::gui) fn describe(standing: &Standing) -> (Icon, Tone, String) {
+    match standing {
+        Standing::Confirmed => (Icon::Tick, Tone::Good, "confirmed".into()),
+        Standing::Waiting => (Icon::Waiting, Tone::Info, "not in the game yet".into()),
+        Standing::Different(held) => {
+            (Icon::Unequal, Tone::Alarm, format!("the game has {}", crate::text::excerpt(held)))
+        }
+        Standing::Unknown => (Icon::Close, Tone::Caution, "unknown to the game".into()),
+    }
+}
+
+/// What a panel that needs our own simulation shows while the game is shown.
+pub(in crate::gui) fn say_off(ui: &mut Ui, cx: &mut Cx, why: &str) {
+    widgets::padded(ui, |ui| {
+        ui.weak(why);
+        Action::UseScript.button(ui, cx, "Show the scene");
+        ui.weak("The game stays linked, and goes on getting your edits.");
+    });
+}

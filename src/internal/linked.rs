@@ -1,0 +1,37 @@
+//! The editor with a game linked to it, for the benchmarks.
+
+use super::Desk;
+use crate::document::{Command, GameCommand, Playback};
+use crate::engines::Standing;
+
+impl Desk {
+    /// Listens on a free loopback port, and returns its address.
+    pub fn listen(&mut self) -> String {
+        let workspace = &mut self.editor.workspace;
+        workspace.apply(Command::Game(GameCommand::Listen { address: "0".into(), token: String::new() }));
+        workspace.game.host.as_ref().expect("a port is free").address().to_string()
+    }
+
+    /// Takes in what the game has sent, and returns the ticks and the bytes of its recording.
+    pub fn hear(&mut self) -> (usize, usize) {
+        self.editor.workspace.hear_game();
+        let recording = self.editor.workspace.player.game.as_ref().map(|stream| stream.recording());
+        recording.map_or((0, 0), |own| (own.ticks, own.bytes()))
+    }
+
+    pub fn type_line(&mut self, line: String) {
+        self.editor.workspace.apply(Command::Console(line));
+    }
+
+    pub fn is_confirmed(&self, name: &str) -> bool {
+        let workspace = &self.editor.workspace;
+        workspace.values.registry().find(name).and_then(|id| workspace.standing(id))
+            == Some(Standing::Confirmed)
+    }
+
+    /// Pauses, with all that was recorded in view.
+    pub fn show_all(&mut self) {
+        self.editor.workspace.apply(Command::Playback(Playback::Pause));
+        self.editor.fit_timeline();
+    }
+}

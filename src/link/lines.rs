@@ -1,0 +1,72 @@
+//! Lines from a socket, bounded in length and in time.
+
+use super::protocol::MAX_LINE_BYTES;
+use std::io::{self, BufRead, BufReader, ErrorKind};
+use std::net::TcpStream;
+use std::time::{Duration, Instant};
+
+/// Why no line came. It reads on from "the game" or "the editor".
+#[derive(Debug, thiserror::Error)]
+pub(super) enum NoLine {
+    /// What has come of the line is kept for the next call.
+    #[error("has gone silent")]
+    Silent,
+    #[error("closed the connection")]
+    Closed,
+    #[error("closed the connection in the middle of a line")]
+    CutShort,
+    #[error("sent a line over the limit of {} KiB", MAX_LINE_BYTES >> 10)]
+    TooLong,
+    #[error("was cut off: {0}")]
+    Broken(#[from] io::Error),
+}
+
+pub(super) struct Lines {
+    reader: BufReader<TcpStream>,
+    partial: Vec<u8>,
+    /// Of the last line, from 1.
+    pub number: usize,
+}
+
+impl Lines {
+    pub fn new(stream: TcpStream) -> Self {
+        Self { reader: BufReader::with_capacity(64 << 10, stream), partial: Vec::new(), number: 0 }
+    }
+
+    pub fn next(&mut self, within: Duration) -> Result<Vec<u8>, NoLine> {
+        let deadline = Instant::now() + within;
+        loop {
+            if self.reader.buffer().is_empty() {
+                let left = deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero());
+                self.reader.get_ref().set_read_timeout(Some(left.ok_or(NoLine::Silent)?))?;
+            }
+            let bytes = match self.reader.fill_buf() {
+                Ok([]) => return Err(self.closed()),
+                Ok(bytes) => bytes,
+                Err(error) => match error.kind() {
+                    ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted => continue,
+                    // A killed process that had unread input resets its connections.
+                    ErrorKind::ConnectionReset | ErrorKind::ConnectionAborted => return Err(self.closed()),
+                    _ => return Err(error.into()),
+                },
+            };
+            let end = bytes.iter().position(|byte| *byte == b'\n');
+            let taken = end.map_or(bytes.len(), |end| end + 1);
+            self.partial.extend_from_slice(&bytes[..taken]);
+            self.reader.consume(taken);
+            if self.partial.len() > MAX_LINE_BYTES {
+                return Err(NoLine::TooLong);
+            }
+            if end.is_some() {
+                self.number += 1;
+                let line = std::mem::take(&mut self.partial);
+                // A .NET StreamWriter starts with a byte-order mark.
+                return Ok(line.strip_prefix("\u{feff}".as_bytes()).map(Vec::from).unwrap_or(line));
+            }
+        }
+    }
+
+    fn closed(&self) -> NoLine {
+        if self.partial.is_empty() { NoLine::Closed } else { NoLine::CutShort }
+    }
+}

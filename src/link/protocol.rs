@@ -1,0 +1,217 @@
+//! The messages, each a line of JSON. docs/protocol.md is their contract.
+
+use crate::cvar::{Declaration, Value};
+use crate::preset::schema;
+use crate::text::excerpt;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+use std::time::Duration;
+
+pub(super) const VERSION: u32 = 1;
+pub(super) const MAX_LINE_BYTES: usize = 256 << 10;
+pub(super) const MAX_NAME_BYTES: usize = 128;
+/// A side that has had nothing to say for this long sends a ping.
+pub(super) const PING_EVERY: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(super) enum FromGame {
+    Hello(Hello),
+    Cvar(Declared),
+    Value {
+        name: String,
+        value: Json,
+    },
+    Scenery {
+        boxes: Vec<Cuboid>,
+    },
+    /// The client writes this piece by piece.
+    #[serde(skip_serializing)]
+    Frame(Frame),
+    Ping,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(super) enum FromEditor {
+    Welcome {
+        version: u32,
+    },
+    Set {
+        name: String,
+        value: Json,
+    },
+    Error {
+        message: String,
+    },
+    Ping,
+    /// From a later editor.
+    #[serde(other)]
+    Unknown,
+}
+
+pub(super) fn line_of(message: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(message).unwrap_or_default();
+    line.push(b'\n');
+    line
+}
+
+pub(super) fn json_of(value: &Value) -> Json {
+    serde_json::to_value(value).unwrap_or_default()
+}
+
+/// Whole numbers are read as floats, since some engines write 60 as `60.0`.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(super) struct Hello {
+    pub version: f64,
+    #[serde(default)]
+    pub game: String,
+    pub hz: Option<f64>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub token: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub(super) struct Declared {
+    pub name: String,
+    pub default: Json,
+    /// What the game holds now, if that is not the default.
+    pub value: Option<Json>,
+    /// JSON does not tell 1 from 1.0.
+    #[serde(default)]
+    pub integer: bool,
+    pub range: Option<(f64, f64)>,
+    pub choices: Option<Vec<String>>,
+    #[serde(default)]
+    pub unit: String,
+    #[serde(default)]
+    pub help: String,
+}
+
+impl Declared {
+    pub fn of(cvar: &Declaration) -> Self {
+        let schema::Entry { name, range, choices, unit, help, .. } = schema::Entry::of(cvar);
+        let default = json_of(&cvar.default);
+        Self { name, integer: default.is_i64(), default, value: None, range, choices, unit, help }
+    }
+
+    pub fn declaration(&self) -> Result<Declaration, String> {
+        const MAX_HELP_CHARS: usize = 1000;
+        let name = excerpt(&self.name);
+        if self.name.len() > MAX_NAME_BYTES {
+            return Err(format!("the name `{name}` is over the limit of {MAX_NAME_BYTES} bytes"));
+        }
+        let default = match (value_of(&self.default, &name)?, self.default.as_f64()) {
+            (_, Some(number)) if self.integer => Value::Int(number as i64),
+            (_, Some(number)) => Value::Float(number),
+            (other, None) => other,
+        };
+        let is_fit = |choices: &Vec<String>| {
+            choices.len() <= 64 && choices.iter().all(|choice| choice.len() <= MAX_NAME_BYTES)
+        };
+        if !self.choices.as_ref().is_none_or(is_fit) {
+            return Err(format!("{name} is over the limit of 64 choices of {MAX_NAME_BYTES} bytes"));
+        }
+        schema::declaration(schema::Entry {
+            name: self.name.clone(),
+            engine_name: None,
+            default: Some(default),
+            range: self.range,
+            choices: self.choices.clone(),
+            unit: excerpt(&self.unit),
+            help: self.help.chars().take(MAX_HELP_CHARS).collect(),
+        })
+    }
+}
+
+/// The value that a line gives the CVar of this name.
+pub(super) fn value_of(json: &Json, name: &str) -> Result<Value, String> {
+    const MAX_TEXT_BYTES: usize = 4096;
+    match Value::from_json(json) {
+        Some(Value::Text(text)) if text.len() > MAX_TEXT_BYTES => {
+            Err(format!("the value of {} is over the limit of {MAX_TEXT_BYTES} bytes", excerpt(name)))
+        }
+        Some(value) => Ok(value),
+        None => Err(format!("the value of {} must be a number, true, false or text", excerpt(name))),
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Frame {
+    pub time_sec: Option<f64>,
+    pub signals: Map<String, Json>,
+    pub states: Map<String, Json>,
+    pub events: Vec<Event>,
+    pub shapes: Vec<Shape>,
+}
+
+/// `T` is borrowed where it is written, and owned where it is read.
+#[derive(Debug, Deserialize, Serialize)]
+pub(super) struct Event<T = String, List = Vec<String>> {
+    pub kind: T,
+    #[serde(default)]
+    pub reason: T,
+    #[serde(default)]
+    pub text: T,
+    #[serde(default)]
+    pub cvars: List,
+}
+
+#[derive(Debug, Deserialize, Serialize)]
+#[serde(tag = "shape", rename_all = "snake_case")]
+pub(super) enum Shape {
+    Actor(Cuboid),
+    Box(Cuboid),
+    Ray {
+        name: Option<String>,
+        at_cm: [f32; 3],
+        to_cm: [f32; 3],
+        hit: Option<Hit>,
+    },
+    Sweep {
+        name: Option<String>,
+        #[serde(flatten)]
+        from: Cuboid,
+        to_cm: [f32; 3],
+        hit: Option<Hit>,
+    },
+}
+
+/// An upright box, in centimetres with Z up.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Cuboid {
+    pub(super) at_cm: [f32; 3],
+    pub(super) size_cm: [f32; 3],
+    #[serde(default)]
+    pub(super) yaw_deg: f32,
+}
+
+impl Cuboid {
+    /// From its centre and its full size.
+    pub fn new(at_cm: [f32; 3], size_cm: [f32; 3]) -> Self {
+        Self { at_cm, size_cm, yaw_deg: 0.0 }
+    }
+
+    /// Turned about Z.
+    pub fn yaw_deg(self, yaw_deg: f32) -> Self {
+        Self { yaw_deg, ..self }
+    }
+}
+
+/// What a ray or a sweep met.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Hit {
+    #[serde(default)]
+    pub(super) body: String,
+    pub(super) at_cm: [f32; 3],
+    #[serde(default)]
+    pub(super) normal: [f32; 3],
+}
+
+impl Hit {
+    /// The body's name, the point, and the surface's normal there.
+    pub fn new(body: &str, at_cm: [f32; 3], normal: [f32; 3]) -> Self {
+        Self { body: body.into(), at_cm, normal }
+    }
+}

@@ -1,0 +1,125 @@
+//! Both ends of the link, over real sockets on free loopback ports.
+
+mod client;
+mod guards;
+mod stream;
+
+use super::host::{Host, Presence, Stream};
+use crate::cvar::{Origin, Value, Values};
+use crate::engines::Standing;
+use crate::preset::Preset;
+use crate::record::{Detail, Recording};
+use serde_json::{Value as Json, json};
+use std::io::{BufRead, BufReader, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// The deadline only turns a hang into a failure.
+#[track_caller]
+pub(crate) fn until(mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_done() {
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// A game written from the protocol's page alone.
+pub(crate) struct Raw(pub BufReader<TcpStream>);
+
+impl Raw {
+    pub fn to(address: SocketAddr) -> Self {
+        Self::over(TcpStream::connect(address).unwrap())
+    }
+
+    fn over(stream: TcpStream) -> Self {
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        Self(BufReader::new(stream))
+    }
+
+    pub fn write(&mut self, bytes: impl AsRef<[u8]>) {
+        let _ = self.0.get_mut().write_all(bytes.as_ref());
+    }
+
+    pub fn say(&mut self, message: Json) {
+        self.write(format!("{message}\n"));
+    }
+
+    /// The next line but for pings; null once the connection is closed.
+    pub fn hear(&mut self) -> Json {
+        let lines = (&mut self.0).lines().map_while(Result::ok);
+        let mut messages = lines.map(|line| serde_json::from_str::<Json>(&line).unwrap());
+        messages.find(|message| message["type"] != "ping").unwrap_or_default()
+    }
+}
+
+/// Our end, as the command line runs it.
+struct Bench {
+    host: Host,
+    stream: Option<Stream>,
+    values: Values,
+    preset: Preset,
+    notices: Vec<String>,
+}
+
+impl Bench {
+    fn new() -> Self {
+        Self::at("0", "")
+    }
+
+    fn at(address: &str, token: &str) -> Self {
+        let preset = Preset::blank(crate::mechanics::registry());
+        let host = Host::listen(address, token, Detail::Full, Arc::new(|| ())).unwrap();
+        Self { host, stream: None, values: preset.values(), preset, notices: Vec::new() }
+    }
+
+    fn poll(&mut self) {
+        let news = self.host.poll(&mut self.stream);
+        self.notices.extend(news.notices.into_iter().map(|(_, text)| text));
+        if news.has_declared {
+            self.preset.declare(&self.host.cvars.declarations());
+            if !self.values.has_same_registry(&self.preset.inherited) {
+                self.values = self.preset.values();
+            }
+            self.host.reconcile(&self.values);
+        }
+    }
+
+    #[track_caller]
+    fn until(&mut self, mut is_done: impl FnMut(&Self) -> bool) {
+        until(|| {
+            self.poll();
+            is_done(self)
+        });
+    }
+
+    #[track_caller]
+    fn until_told(&mut self, words: &str) {
+        self.until(|bench| bench.notices.iter().any(|text| text.contains(words)));
+    }
+
+    #[track_caller]
+    fn until_ticks(&mut self, ticks: usize) -> &Recording {
+        self.until(|bench| bench.stream.as_ref().is_some_and(|stream| stream.recording().ticks >= ticks));
+        self.stream.as_ref().unwrap().recording()
+    }
+
+    fn game(&mut self, hz: u32) -> Raw {
+        let mut game = Raw::to(self.host.address());
+        game.say(json!({"type": "hello", "version": 1, "game": "Raw", "hz": hz}));
+        self.until(|bench| bench.host.presence == Presence::Linked);
+        assert_eq!(game.hear(), json!({"type": "welcome", "version": 1}));
+        game
+    }
+
+    fn set(&mut self, name: &str, value: Value) {
+        let id = self.values.registry().find(name).unwrap();
+        self.values.set(id, value, Origin::Edited);
+        self.host.reconcile(&self.values);
+    }
+
+    fn standing(&self, name: &str) -> Option<Standing> {
+        self.host.cvars.standing(self.values.registry().find(name)?, &self.values)
+    }
+}

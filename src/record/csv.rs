@@ -1,0 +1,47 @@
+//! A recording as a table, one row a tick.
+
+use super::Recording;
+use crate::text::inert;
+use std::io;
+
+/// What follows the tick and its time.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Columns {
+    SignalsAndStates,
+    /// And last, each of the tick's events as `kind/reason`.
+    WithEvents,
+}
+
+impl Recording {
+    /// A signal with no value on a tick is an empty cell.
+    pub fn to_csv(&self, columns: Columns) -> io::Result<Vec<u8>> {
+        let (catalog, mut writer) = (self.catalog, csv::Writer::from_writer(Vec::new()));
+        let has_events = columns == Columns::WithEvents;
+        let names = catalog
+            .signals
+            .iter()
+            .map(|signal| signal.name)
+            .chain(catalog.bands.iter().map(|band| band.name));
+        let names = ["tick", "time_sec"].into_iter().chain(names).chain(has_events.then_some("events"));
+        writer.write_record(names.map(inert))?;
+        let mut events = self.events.iter().peekable();
+        for tick in 0..self.ticks {
+            let times = [tick.to_string(), self.time_sec(tick).to_string()];
+            let signals = self
+                .signals
+                .iter()
+                .map(|track| track.get(tick).map_or(String::new(), |value| (value + 0.0).to_string()));
+            let states = (0..catalog.bands.len())
+                .map(|band| inert(self.state(band, tick).map_or("", |state| state.name)));
+            let happened = has_events.then(|| {
+                let rules = std::iter::from_fn(|| events.next_if(|event| event.tick <= tick))
+                    .map(|event| event.why.rule);
+                inert(
+                    &rules.map(|rule| format!("{}/{}", rule.kind, rule.reason)).collect::<Vec<_>>().join(" "),
+                )
+            });
+            writer.write_record(times.into_iter().chain(signals).chain(states).chain(happened))?;
+        }
+        writer.into_inner().map_err(|error| error.into_error())
+    }
+}

@@ -1,0 +1,165 @@
+use super::{Folder, Output};
+use feelbench::link::{CVar, Link};
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, ChildStderr, Stdio};
+
+#[path = "../../examples/hopper/game.rs"]
+#[allow(dead_code, reason = "its picture is not drawn here")]
+mod hopper;
+
+/// Ends its process when the test does.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+/// `feelbench link` on a loopback port, which is any free one for 0.
+struct Listening {
+    process: Running,
+    err: BufReader<ChildStderr>,
+    port: u16,
+}
+
+impl Listening {
+    fn new(folder: &Folder, port: u16, flags: &str) -> Self {
+        let mut command = folder.command(&format!("link --listen {port} --wait 60 {flags}"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (mut err, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
+        err.read_line(&mut line).unwrap();
+        let port = line.split([':', ';']).nth(1).and_then(|port| port.parse().ok()).expect(&line);
+        Self { process: Running(child), err, port }
+    }
+
+    fn link(&self) -> Link {
+        let mut link = Link::new("Hopper", hopper::HZ);
+        link.connect_with_token(&format!("127.0.0.1:{}", self.port), "open-sesame");
+        link
+    }
+
+    /// Calls `frame` until the process ends.
+    fn finish(mut self, mut frame: impl FnMut()) -> Output {
+        let status = loop {
+            if let Some(status) = self.process.0.try_wait().unwrap() {
+                break status.code().unwrap();
+            }
+            frame();
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        };
+        let (mut out, mut err) = (String::new(), String::new());
+        self.process.0.stdout.take().unwrap().read_to_string(&mut out).unwrap();
+        self.err.read_to_string(&mut err).unwrap();
+        Output { status, out, err }
+    }
+}
+
+fn column(csv: &str, name: &str) -> Vec<f64> {
+    let index = csv.lines().next().unwrap().split(',').position(|own| own == name).unwrap();
+    csv.lines().skip(1).filter_map(|line| line.split(',').nth(index)?.parse().ok()).collect()
+}
+
+#[test]
+fn a_preset_is_applied_to_the_example_game_and_its_jump_is_recorded() {
+    let folder = Folder::new();
+    folder.write("high.ron", r#"Preset(version: 1, values: {"Hop.JumpSpeed": 900})"#);
+    let flags =
+        "--preset high.ron --set hop.gravity=1500 --token open-sesame --duration 2 --csv out.csv --json";
+    let listening = Listening::new(&folder, 0, flags);
+    let mut link = listening.link();
+    let mut game = hopper::Hopper::new(&mut link);
+    let probe = link.declare(CVar::new("Hop.Gravity", 0.0));
+    let output = listening.finish(|| {
+        link.receive();
+        if link.get(probe) == 1500.0 {
+            game.tick(&mut link);
+            link.end_frame();
+        }
+    });
+    assert_eq!(output.status, 0, "{}", output.err);
+    let json: serde_json::Value = serde_json::from_str(&output.out).unwrap();
+    assert_eq!(
+        (&json["ticks"], &json["values"][1]["status"], &json["events"][0]["kind"]),
+        (&120.into(), &"confirmed".into(), &"jump".into())
+    );
+    // v² / 2g = 900² / 3000.
+    let peak_cm = column(&folder.read("out.csv"), "height_cm").into_iter().fold(0.0, f64::max);
+    assert!((peak_cm - 270.0).abs() < 0.5, "{peak_cm}");
+}
+
+#[test]
+fn a_value_that_the_game_lacks_fails_and_the_recording_of_a_game_that_left_is_kept() {
+    let folder = Folder::new();
+    folder.write("own.ron", r#"Preset(version: 1, values: {"g.Sped": 2, "WallBounce": 0.5, "g.Speed": 2})"#);
+    let listening = Listening::new(&folder, 0, "--preset own.ron --csv out.csv");
+    let mut link = Some(listening.link());
+    link.as_mut().unwrap().declare(CVar::new("g.Speed", 1.0));
+    let output = listening.finish(|| {
+        if let Some(mut link) = link.take_if(Link::receive) {
+            link.signal("a", 4);
+            link.end_frame();
+        }
+    });
+    let rows: Vec<Vec<_>> =
+        output.out.lines().skip(1).map(|line| line.split_whitespace().collect()).collect();
+    assert_eq!(
+        rows,
+        [["Carry.WallBounce", "0.5", "unknown"], ["g.Speed", "2", "confirmed"], ["g.Sped", "2", "unknown"]]
+    );
+    assert!(output.status == 1 && output.err.contains("did you mean `g.Speed`"), "{}", output.err);
+    assert_eq!(folder.read("out.csv"), "tick,time_sec,a,events\n0,0,4,\n");
+}
+
+#[test]
+fn bad_flags_are_refused_before_it_listens_and_no_game_is_a_failure() {
+    let folder = Folder::new();
+    folder.refuses("link --listen 0.0.0.0:0", &["needs a token"]);
+    folder.refuses("link --listen somewhere", &["no address"]);
+    folder.refuses("link --listen 0 --csv no/out.csv", &["folder does not exist"]);
+    folder.refuses("link --listen 0 --duration nan", &["seconds"]);
+    let output = folder.run("link --listen 0 --wait 0.1");
+    assert!(output.status == 1 && output.err.contains("no game connected"));
+}
+
+#[test]
+#[ignore = "needs godot3-server"]
+fn a_value_changes_a_bodys_motion_in_godot_which_outlives_a_killed_listener() {
+    let folder = Folder::new();
+    for file in ["project.godot", "feelbench.gd", "runner.gd", "runner.tscn"] {
+        let example = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/godot").join(file);
+        std::fs::copy(example, folder.path(file)).unwrap();
+    }
+    folder.write("watched.cfg", "[Run]\nSpeed=3.0\n");
+    let first = Listening::new(&folder, 0, "--duration 0.5 --csv first.csv");
+    let (port, mut godot) = (first.port, std::process::Command::new("godot3-server"));
+    godot
+        .arg("--path")
+        .arg(folder.path(""))
+        .args([&format!("--editor-port={port}"), "--watch=res://watched.cfg"]);
+    godot
+        .env("HOME", folder.path(""))
+        .stdout(Stdio::null())
+        .stderr(std::fs::File::create(folder.path("log")).unwrap());
+    let _godot = Running(godot.spawn().unwrap());
+    let last_speed = |listening: Listening, csv| {
+        let output = listening.finish(|| ());
+        assert_eq!(output.status, 0, "{}{}{}", output.out, output.err, folder.read("log"));
+        (column(&folder.read(csv), "speed_m_s").pop().unwrap() * 100.0).round() / 100.0
+    };
+    assert_eq!(last_speed(first, "first.csv"), 3.0, "from the watched file");
+    assert_eq!(
+        last_speed(
+            Listening::new(&folder, port, "--set Run.Speed=5.25 --duration 0.5 --csv set.csv"),
+            "set.csv"
+        ),
+        5.25
+    );
+
+    let mut killed = Listening::new(&folder, port, "");
+    killed.err.read_line(&mut String::new()).unwrap();
+    drop(killed);
+    assert_eq!(last_speed(Listening::new(&folder, port, "--duration 0.5 --csv kept.csv"), "kept.csv"), 5.25);
+    let log = folder.read("log");
+    assert!(log.contains("the editor closed the connection") && !log.contains("SCRIPT ERROR"), "{log}");
+}
