@@ -68,7 +68,7 @@ mod document;
 #[cfg(feature = "gui")]
 pub mod gui;
 
-#[cfg(feature = "gui")]
+#[cfg(feature = "sim")]
 #[doc(hidden)]
 pub mod internal;
 

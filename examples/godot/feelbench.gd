@@ -99,21 +99,21 @@ func is_linked():
 
 
 func plot(key, number):
-	if not (is_nan(float(number)) or is_inf(float(number))):
-		_part("signals", {})[key] = number
+	_part("signals", {})[key] = _finite(number)
 
 
 func state(key, text):
 	_part("states", {})[key] = text
 
 
-func event(kind, reason, text = "", cvars = []):
-	_part("events", []).append({"kind": kind, "reason": reason, "text": text, "cvars": cvars})
+# An alarm stands out in the editor.
+func event(kind, reason, text = "", cvars = [], alarm = false):
+	_part("events", []).append({"kind": kind, "reason": reason, "text": text, "cvars": cvars, "alarm": alarm})
 
 
 # A box for `actor`, `body`, `sweep` and `scenery`: its centre, its full size, and its turn about Y.
 func box(centre, size, yaw_rad = 0.0):
-	return {"at_cm": _cm(centre), "size_cm": _cm(size * Vector3(1, 1, -1)), "yaw_deg": yaw_rad * 180.0 / PI}
+	return {"at_cm": _cm(centre), "size_cm": _cm(size * Vector3(1, 1, -1)), "yaw_deg": _finite(yaw_rad * 180.0 / PI)}
 
 
 # What a ray or a sweep met.
@@ -149,7 +149,7 @@ func scenery(boxes):
 
 # An autoload runs before the game's nodes, so this ends their last step and begins their next.
 func _physics_process(delta):
-	if _frame.size() > 0:
+	if not get_tree().paused or _frame.size() > 0:
 		_frame["type"] = "frame"
 		_frame["time_sec"] = _time_sec
 		_time_sec += delta
@@ -178,7 +178,13 @@ func _shape(kind, fields):
 	return shape
 
 
+func _finite(number):
+	return null if is_nan(float(number)) or is_inf(float(number)) else number
+
+
 func _cm(point):
+	if _finite(point.x + point.y + point.z) == null:
+		return null
 	return [point.x * 100.0, point.z * -100.0, point.y * 100.0]
 
 

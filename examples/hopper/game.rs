@@ -88,7 +88,7 @@ impl Hopper {
         if self.z_cm < ground_cm {
             let text =
                 format_args!("its feet were {:.0} cm under the top of the crate", ground_cm - self.z_cm);
-            link.event("bump", "too_low", text, &["Hop.JumpSpeed", "Hop.Gravity", "Hop.LookAhead"]);
+            link.alarm("bump", "too_low", text, &["Hop.JumpSpeed", "Hop.Gravity", "Hop.LookAhead"]);
             self.bumps += 1;
         }
 

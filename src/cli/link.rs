@@ -1,13 +1,13 @@
 use super::options::assignment;
 use super::sent::Report;
 use super::{Outcome, Result, output};
-use crate::cvar::{Origin, Value, Values};
+use crate::cvar::{Origin, Values};
 use crate::engines::Standing;
 use crate::link::DEFAULT_ADDRESS;
-use crate::link::host::{Host, Presence, Stream};
+use crate::link::host::{Host, Presence, Purpose, Stream};
 use crate::mechanics::registry;
 use crate::preset::{Preset, shipped};
-use crate::record::{Columns, Detail, Tone};
+use crate::record::{Columns, Tone};
 use crate::text::{check_writable, excerpt, save_atomically};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -88,7 +88,7 @@ impl Wanted<'_> {
         for text in self.assignments {
             if let (Err(cause), Some((name, value))) = (assignment(registry, text), text.split_once('=')) {
                 output::warn(&[format!("--set {cause}")]);
-                report.add(name, &Value::Text(value.into()), Standing::Unknown);
+                report.add_unsent(name, value, registry.find(name).is_some());
             }
         }
         report
@@ -107,8 +107,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
 
     let thread = std::thread::current();
     let token = &arguments.token.clone().or(std::env::var("FEELBENCH_TOKEN").ok()).unwrap_or_default();
-    let mut host =
-        Host::listen(&arguments.listen, token, Detail::Signals, Arc::new(move || thread.unpark()))?;
+    let mut host = Host::listen(&arguments.listen, token, Purpose::File, Arc::new(move || thread.unpark()))?;
     wanted.take_declarations(&host);
     let (Some(stream), outcome) = record(&arguments, &mut host, &mut wanted) else {
         eprintln!("error: no game connected");
@@ -120,7 +119,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         save_atomically(path, &recording.to_csv(Columns::WithEvents)?)?;
     }
     if arguments.json {
-        let (game, hz, ticks, values) = (&stream.game, recording.hz, recording.ticks, report.to_json());
+        let (game, hz, ticks, values) = (&stream.game, recording.hz, recording.ticks, &report);
         let events = super::run::events_json(recording);
         output::json(
             out,

@@ -30,7 +30,7 @@ pub(super) fn main(Arguments { sent, unreal, json }: Arguments, out: &mut impl s
         .iter()
         .try_for_each(|own| game.set(own).map(|standing| report.add(own.name, own.value, standing)));
     if !report.is_empty() || ended.is_ok() {
-        if json { output::json(out, &report.to_json())? } else { report.print(out)? }
+        if json { output::json(out, &report)? } else { report.print(out)? }
     }
     ended?;
     Ok(if report.confirmed() == wanted { Outcome::Success } else { Outcome::Failed })

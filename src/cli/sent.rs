@@ -5,21 +5,33 @@ use crate::cvar::Value;
 use crate::engines::Standing;
 use crate::text::excerpt;
 
-#[derive(Default)]
-pub(super) struct Report(Vec<(String, Value, Standing)>);
-
-fn status(standing: &Standing) -> (&'static str, Option<&String>) {
-    match standing {
-        Standing::Confirmed => ("confirmed", None),
-        Standing::Waiting => ("unanswered", None),
-        Standing::Different(held) => ("different", Some(held)),
-        Standing::Unknown => ("unknown", None),
-    }
+#[derive(serde::Serialize)]
+struct Row {
+    name: String,
+    value: Value,
+    status: &'static str,
+    /// Only where it differs.
+    in_game: Option<String>,
 }
+
+#[derive(Default, serde::Serialize)]
+pub(super) struct Report(Vec<Row>);
 
 impl Report {
     pub fn add(&mut self, name: &str, value: &Value, standing: Standing) {
-        self.0.push((name.into(), value.clone(), standing));
+        let (status, in_game) = match standing {
+            Standing::Confirmed => ("confirmed", None),
+            Standing::Waiting => ("unanswered", None),
+            Standing::Different(held) => ("different", Some(held)),
+            Standing::Unknown => ("unknown", None),
+        };
+        self.0.push(Row { name: name.into(), value: value.clone(), status, in_game });
+    }
+
+    /// A value as it was typed, that no CVar could take.
+    pub fn add_unsent(&mut self, name: &str, typed: &str, is_name_known: bool) {
+        let status = if is_name_known { "invalid" } else { "unknown" };
+        self.0.push(Row { name: name.into(), value: Value::Text(typed.into()), status, in_game: None });
     }
 
     pub fn is_empty(&self) -> bool {
@@ -27,27 +39,19 @@ impl Report {
     }
 
     pub fn confirmed(&self) -> usize {
-        self.0.iter().filter(|(.., standing)| *standing == Standing::Confirmed).count()
+        self.0.iter().filter(|row| row.status == "confirmed").count()
     }
 
     pub fn is_all_confirmed(&self) -> bool {
         self.confirmed() == self.0.len()
     }
 
-    pub fn to_json(&self) -> serde_json::Value {
-        let row = |(name, value, standing): &(String, Value, Standing)| {
-            let (status, held) = status(standing);
-            serde_json::json!({"name": name, "value": value, "status": status, "in_game": held})
-        };
-        self.0.iter().map(row).collect()
-    }
-
     pub fn print(&self, out: &mut impl std::io::Write) -> std::io::Result<()> {
-        let row = |(name, value, standing): &(String, Value, Standing)| {
-            let (status, held) = status(standing);
-            let held = held.map(|held| format!(": the game has {}", excerpt(held))).unwrap_or_default();
+        let cells = |Row { name, value, status, in_game }: &Row| {
+            let held =
+                in_game.as_ref().map(|held| format!(": the game has {}", excerpt(held))).unwrap_or_default();
             [name.clone(), value.to_string(), format!("{status}{held}")]
         };
-        output::table(out, self.0.iter().map(row))
+        output::table(out, self.0.iter().map(cells))
     }
 }

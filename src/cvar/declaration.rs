@@ -92,7 +92,7 @@ impl Declaration {
                 .iter()
                 .find(|name| name.to_lowercase() == text.to_lowercase())
                 .map(|name| Value::Text(name.clone()))
-                .ok_or_else(|| self.wrong_type(&value.to_ron())),
+                .ok_or_else(|| self.wrong_type(text)),
             (_, Value::Text(text)) if self.parse(text).is_ok() => {
                 Err(self.wrong_type(&value.to_ron()) + "; remove the quotes")
             }

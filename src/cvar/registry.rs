@@ -27,10 +27,6 @@ impl Registry {
         registry
     }
 
-    pub fn built_in_part(&self) -> Self {
-        Self::of_built_ins(self.declarations[..self.built_in_count].iter().cloned())
-    }
-
     pub fn add(&mut self, declaration: Declaration) -> Result<(), String> {
         let id = CVarId(self.declarations.len());
         let names = || std::iter::once(&declaration.name).chain(&declaration.engine_name);

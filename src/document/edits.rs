@@ -9,7 +9,6 @@ use crate::cvar::{CVarId, Declaration, Kind, Origin, Value, Values};
 use crate::mechanics::registry;
 use crate::run::{Plan, Scene};
 use crate::study::{Knob, Setup};
-use crate::text::FileError;
 use std::collections::HashMap;
 use std::mem::replace;
 use std::sync::Arc;
@@ -213,9 +212,17 @@ impl Document {
     }
 
     /// Adds a game's CVars to the open preset, and keeps its edits. Returns why any was left out.
-    pub(super) fn declare(&mut self, cvars: &[Declaration]) -> Vec<FileError> {
+    pub(super) fn declare(&mut self, cvars: &[Declaration]) -> Vec<String> {
         let (old, mut saved) = (&self.preset.saved, self.preset.saved.clone());
-        let refused = saved.declare(cvars);
+        let (mut fitting, mut refused) = (Vec::new(), Vec::new());
+        for cvar in cvars {
+            let id = old.registry().find_exact(&cvar.name).filter(|id| !old.registry().is_built_in(*id));
+            match id.and_then(|id| self.preset.own.get(&id)).map(|own| cvar.validate(own.clone())) {
+                Some(Err(cause)) => refused.push(format!("the game's {cause}; reset it, and link again")),
+                _ => fitting.push(cvar.clone()),
+            }
+        }
+        refused.extend(saved.declare(&fitting).into_iter().map(String::from));
         let is_alike = |(id, cvar): (CVarId, &Declaration)| match (&cvar.kind, &saved.registry().get(id).kind)
         {
             (Kind::Float(_), Kind::Float(_)) | (Kind::Int(_), Kind::Int(_)) => true,

@@ -3,8 +3,8 @@
 use super::{Input, Workspace};
 use crate::cvar::{CVarId, Value, Values};
 use crate::engines::Standing;
-use crate::link::host::{Host, MAX_CVARS, Presence};
-use crate::record::{Detail, Tone};
+use crate::link::host::{GameCVars, Host, MAX_CVARS, Presence, Purpose};
+use crate::record::Tone;
 use std::collections::BTreeSet;
 
 /// More edits than this at once are a new preset, and get one marker.
@@ -28,23 +28,32 @@ pub(crate) enum GameCommand {
 pub(crate) struct GameLink {
     /// Present while we listen.
     pub host: Option<Host>,
+    /// Kept while we do not, so that an edit made meanwhile still reaches the game.
+    shelved: GameCVars,
     /// The last few things that were said of the link, oldest first.
     pub log: Vec<super::Notice>,
     /// Changed in this gesture, and not yet marked on the timeline.
     unmarked: BTreeSet<CVarId>,
 }
 
+impl GameLink {
+    pub fn is_linked(&self) -> bool {
+        self.host.as_ref().is_some_and(|host| host.presence == Presence::Linked)
+    }
+}
+
 impl Workspace {
     pub(super) fn command_game(&mut self, command: GameCommand) -> Result<(), String> {
         match command {
             GameCommand::Listen { address, token } => {
-                self.game = GameLink::default();
-                let host = Host::listen(&address, &token, Detail::Full, self.wake.clone())?;
+                self.stop_listening();
+                let mut host = Host::listen(&address, &token, Purpose::Editor, self.wake.clone())?;
+                host.cvars = std::mem::take(&mut self.game.shelved);
                 self.say(Tone::Info, format!("Listening on {}. Start the game", host.address()));
                 self.game.host = Some(host);
             }
             GameCommand::StopListening => {
-                self.game = GameLink::default();
+                self.stop_listening();
                 self.say(Tone::Info, "Nothing listens now. The game keeps the values that it has");
             }
             GameCommand::Push => self.game.host.iter_mut().for_each(|host| host.cvars.insist()),
@@ -52,6 +61,19 @@ impl Workspace {
             GameCommand::ClearRecording => self.player.clear_game(),
         }
         Ok(())
+    }
+
+    fn stop_listening(&mut self) {
+        if let Some(mut host) = self.game.host.take() {
+            host.cvars.expect_anew();
+            self.game = GameLink { shelved: host.cvars, ..GameLink::default() };
+        }
+    }
+
+    /// Whether rows say what a game has made of them.
+    pub fn has_standings(&self) -> bool {
+        self.game.host.as_ref().is_some_and(|host| host.presence != Presence::Awaited)
+            || !self.unreal.sent.is_empty()
     }
 
     /// The game's values, where they are not ours.
@@ -125,12 +147,17 @@ impl Workspace {
         if self.document.preset.saved.unfiled().count() > 2 * MAX_CVARS {
             self.log_game(Tone::Caution, "This preset can take no more games' CVars; start a new one".into());
         } else if let Some(error) = self.document.declare(&declared).first() {
-            self.log_game(Tone::Caution, format!("A CVar of the game's is left out: {error}"));
+            self.log_game(Tone::Caution, format!("A CVar is not as the game declares it: {error}"));
         }
         let values = self.document.preset.values();
         let offered = self.game.host.as_mut().map(|host| host.reconcile(&values)).unwrap_or_default();
         if !offered.is_empty() {
-            let text = format!("Took {} of the game's values that the preset did not set", offered.len());
+            let names: Vec<_> =
+                offered.iter().take(20).map(|(id, _)| values.registry().get(*id).short_name()).collect();
+            let text = format!(
+                "Took the game's {}. Undo gives it the preset's instead",
+                crate::text::excerpt(&names.join(", "))
+            );
             self.document.end_gesture();
             if self.document.set(offered).is_ok() {
                 self.log_game(Tone::Info, text);

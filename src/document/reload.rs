@@ -84,10 +84,7 @@ impl Workspace {
             unsaved.scene_text.as_ref().map(|text| Source::new("recovered scene", text)).transpose()?;
         let edited = edited.map(|source| Scene::from_source(&source, registry())).transpose()?;
         let mut saved = self.read_preset(&unsaved.preset).unwrap_or_else(|_| Preset::blank(registry()));
-        let undeclared =
-            unsaved.cvars.iter().filter(|entry| saved.registry().find_exact(&entry.name).is_none());
-        let undeclared: Vec<_> = undeclared.cloned().flat_map(schema::declaration).collect();
-        saved.declare(&undeclared);
+        saved.declare(&unsaved.cvars.iter().cloned().flat_map(schema::declaration).collect::<Vec<_>>());
         let mut preset = OpenPreset::new(saved);
         preset.apply(unsaved.changes());
         self.document.open_preset(preset);

@@ -1,9 +1,16 @@
 //! What this package's own examples and benchmarks need. It is no part of the API, and may change
 //! in any release.
 
+#[cfg(feature = "gui")]
 mod linked;
+#[cfg(feature = "gui")]
 mod still;
+mod ticker;
+#[cfg(feature = "gui")]
 mod workload;
 
+#[cfg(feature = "gui")]
 pub use still::Still;
+pub use ticker::Ticker;
+#[cfg(feature = "gui")]
 pub use workload::*;

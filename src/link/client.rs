@@ -5,10 +5,10 @@ use super::protocol::{Declared, FromGame, Hello, PING_EVERY, VERSION, json_of, l
 use super::report::Report;
 use super::watch::Watch;
 use super::wire::{Incoming, Outbox, Wire};
-use crate::cvar::{Declaration, Origin};
+use crate::cvar::{Declaration, Kind, Origin};
 use crate::{Preset, Tuning, Values};
 use serde_json::Value as Json;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::marker::PhantomData;
 use std::time::Instant;
 
@@ -24,6 +24,7 @@ struct Slot {
 }
 
 /// A game's CVars and reports. No call but [`watch`](Self::watch) waits for a socket or a file.
+/// Dropping it gives the last frames up to 0.1 s to leave.
 pub struct Link {
     pub(super) hello: Hello,
     pub(super) outbox: Option<Outbox>,
@@ -33,6 +34,8 @@ pub struct Link {
     pub(super) is_scenery_due: bool,
     slots: Vec<Slot>,
     by_name: HashMap<String, usize>,
+    /// Changed by the game. Only the newest value of each waits, however far behind the editor is.
+    untold: BTreeSet<usize>,
     wire: Option<Wire>,
     pinged_at: Instant,
     watch: Option<Watch>,
@@ -59,6 +62,7 @@ impl Link {
             is_scenery_due: false,
             slots: Vec::new(),
             by_name: HashMap::new(),
+            untold: BTreeSet::new(),
             wire: None,
             pinged_at: Instant::now(),
             watch: None,
@@ -106,16 +110,25 @@ impl Link {
 
     /// Adds a CVar, at any time. A name that is declared again keeps its first declaration.
     pub fn declare<T: CVarType>(&mut self, cvar: CVar<T>) -> Handle<T> {
-        Handle(self.slot_of(cvar.0), PhantomData)
+        let mut rules = cvar.0.declaration();
+        if let Ok(Declaration { kind: Kind::Float(bounds) | Kind::Int(bounds), .. }) = &mut rules {
+            bounds.limits = T::LIMITS.0..=T::LIMITS.1;
+        }
+        Handle(self.slot_of(cvar.0, rules), PhantomData)
     }
 
-    fn slot_of(&mut self, declared: Declared) -> usize {
+    fn slot_of(&mut self, declared: Declared, rules: Result<Declaration, String>) -> usize {
         let index = *self.by_name.entry(declared.name.to_lowercase()).or_insert(self.slots.len());
         if index == self.slots.len() {
-            let rules = declared.declaration().map_err(|cause| self.notify(cause)).ok();
+            let rules = rules.map_err(|cause| self.notify(cause)).ok();
             self.slots.push(Slot { value: declared.default.clone(), declared, rules, filed: None });
             self.announce(index);
             self.is_preset_due = true;
+        } else if declared.default != self.slots[index].declared.default {
+            self.notify(format!(
+                "{} is declared again with another type or default; the first stands",
+                declared.name
+            ));
         }
         index
     }
@@ -125,10 +138,11 @@ impl Link {
         T::from_json(self.slots.get(handle.0).map_or(&Json::Null, |slot| &slot.value))
     }
 
-    /// Changes a value from the game's side, as its own console would. The editor is told.
+    /// Changes a value from the game's side, as its own console would. The editor is told at the
+    /// next [`receive`](Self::receive).
     pub fn set<T: CVarType>(&mut self, handle: Handle<T>, value: T) {
         if handle.0 < self.slots.len() && self.store(handle.0, &value.to_json()) {
-            self.confirm(handle.0);
+            self.untold.insert(handle.0);
         }
     }
 
@@ -139,9 +153,8 @@ impl Link {
         let registry = crate::mechanics::registry();
         for id in T::names().iter().filter_map(|name| registry.find(name)) {
             let cvar = registry.get(id);
-            let index = self.slot_of(Declared::of(cvar));
-            let slot = &mut self.slots[index];
-            slot.rules = Some(cvar.clone());
+            let index = self.slot_of(Declared::of(cvar), Ok(cvar.clone()));
+            let slot = &self.slots[index];
             if let Ok(value) = value_of(&slot.value, &cvar.name).and_then(|value| cvar.validate(value)) {
                 values.set(id, value, Origin::Edited);
             }
@@ -153,7 +166,7 @@ impl Link {
     /// at the start of every frame, also while the game is paused.
     pub fn receive(&mut self) -> bool {
         let mut is_changed = self.follow_file();
-        while let Some(news) = self.wire.as_ref().and_then(|wire| wire.incoming.try_recv().ok()) {
+        while let Some(news) = self.wire.as_mut().and_then(Wire::take) {
             match news {
                 Incoming::Linked(outbox) => {
                     (self.outbox, self.is_scenery_due) = (Some(outbox), true);
@@ -174,6 +187,9 @@ impl Link {
                     self.notify(cause);
                 }
             }
+        }
+        if self.outbox.as_ref().is_none_or(Outbox::has_room) {
+            std::mem::take(&mut self.untold).into_iter().for_each(|index| self.confirm(index));
         }
         // From here and not from a thread, so that the editor can tell when the game has stalled.
         if let Some(outbox) = self.outbox.as_ref().filter(|_| self.pinged_at.elapsed() >= PING_EVERY) {
@@ -213,7 +229,7 @@ impl Link {
 
     /// Only what a new version changes is applied, so a save does not undo the editor's other edits.
     fn follow_file(&mut self) -> bool {
-        match self.watch.as_ref().and_then(|watch| watch.versions.try_recv().ok()) {
+        match self.watch.as_mut().and_then(Watch::take) {
             Some(Ok(preset)) => {
                 self.notify(format!("read {}", preset.source.label));
                 (self.preset, self.is_preset_due) = (Some(preset), true);

@@ -11,16 +11,21 @@ pub(super) mod sealed {
     use super::Json;
 
     pub trait Convert: Sized {
+        /// The least and the most that it can hold, if it is a number.
+        const LIMITS: (f64, f64);
+
         fn to_json(self) -> Json;
         fn from_json(json: &Json) -> Self;
     }
 }
 
 macro_rules! types {
-    ($($type:ty: |$own:ident| $to:expr, |$json:ident| $from:expr;)*) => {$(
+    ($($type:ty, within $limits:ty: |$own:ident| $to:expr, |$json:ident| $from:expr;)*) => {$(
         impl CVarType for $type {}
 
         impl sealed::Convert for $type {
+            const LIMITS: (f64, f64) = (<$limits>::MIN as f64, <$limits>::MAX as f64);
+
             fn to_json(self) -> Json {
                 let $own = self;
                 $to.into()
@@ -35,11 +40,11 @@ macro_rules! types {
 
 types! {
     // By way of its text, so that 0.35 does not become 0.3499999940395355.
-    f32: |own| own.to_string().parse::<f64>().ok(), |json| json.as_f64().map(|number| number as f32);
-    f64: |own| own, |json| json.as_f64();
-    i32: |own| own, |json| json.as_f64().map(|number| number as i32);
-    bool: |own| own, |json| json.as_bool();
-    String: |own| own, |json| json.as_str().map(String::from);
+    f32, within f32: |own| own.to_string().parse::<f64>().ok(), |json| json.as_f64().map(|number| number as f32);
+    f64, within f64: |own| own, |json| json.as_f64();
+    i32, within i32: |own| own, |json| json.as_f64().map(|number| number as i32);
+    bool, within f64: |own| own, |json| json.as_bool();
+    String, within f64: |own| own, |json| json.as_str().map(String::from);
 }
 
 /// What the editor needs to show a CVar; see [`Link::declare`](super::Link::declare).

@@ -2,7 +2,8 @@
 
 use crate::cvar::{Declaration, Value};
 use crate::preset::schema;
-use crate::text::excerpt;
+use crate::text::{excerpt, one_line};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use std::time::Duration;
@@ -23,7 +24,7 @@ pub(super) enum FromGame {
         value: Json,
     },
     Scenery {
-        boxes: Vec<Cuboid>,
+        boxes: Vec<Part<Cuboid>>,
     },
     /// The client writes this piece by piece.
     #[serde(skip_serializing)]
@@ -48,6 +49,50 @@ pub(super) enum FromEditor {
     /// From a later editor.
     #[serde(other)]
     Unknown,
+}
+
+impl FromGame {
+    pub fn parse(line: &[u8]) -> Result<Self, String> {
+        let mut json = serde_json::from_slice(line)
+            .map_err(|error| format!("it is not JSON: {} at column {}", cause_of(&error), error.column()))?;
+        drop_nulls(&mut json);
+        let name = json["name"].as_str().map(|name| format!("{}: ", excerpt(name))).unwrap_or_default();
+        serde_json::from_value(json).map_err(|error| name + &cause_of(&error))
+    }
+}
+
+/// Many serialisers write a key that was left out as `null`.
+fn drop_nulls(json: &mut Json) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Json::Object(keys) => keys.retain(|_, value| {
+            drop_nulls(value);
+            !value.is_null()
+        }),
+        _ => {}
+    }
+}
+
+fn cause_of(error: &serde_json::Error) -> String {
+    let text = error.to_string().replace("variant", "name").replace("field", "key");
+    one_line(text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause))
+}
+
+/// An item of a list, whose fault is not that of the whole line.
+#[derive(Debug)]
+pub(super) struct Part<T>(pub Result<T, String>);
+
+impl<'de, T: DeserializeOwned> Deserialize<'de> for Part<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Json::deserialize(deserializer)
+            .map(|json| Self(serde_json::from_value(json).map_err(|error| cause_of(&error))))
+    }
+}
+
+impl<T: Serialize> Serialize for Part<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.as_ref().ok().serialize(serializer)
+    }
 }
 
 pub(super) fn line_of(message: &impl Serialize) -> Vec<u8> {
@@ -142,12 +187,12 @@ pub(super) struct Frame {
     pub time_sec: Option<f64>,
     pub signals: Map<String, Json>,
     pub states: Map<String, Json>,
-    pub events: Vec<Event>,
-    pub shapes: Vec<Shape>,
+    pub events: Vec<Part<Event>>,
+    pub shapes: Vec<Part<Shape>>,
 }
 
 /// `T` is borrowed where it is written, and owned where it is read.
-#[derive(Debug, Deserialize, Serialize)]
+#[derive(Debug, Default, Deserialize, Serialize)]
 pub(super) struct Event<T = String, List = Vec<String>> {
     pub kind: T,
     #[serde(default)]
@@ -156,6 +201,8 @@ pub(super) struct Event<T = String, List = Vec<String>> {
     pub text: T,
     #[serde(default)]
     pub cvars: List,
+    #[serde(default)]
+    pub alarm: bool,
 }
 
 #[derive(Debug, Deserialize, Serialize)]

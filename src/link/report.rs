@@ -1,9 +1,9 @@
 //! What a game reports in a frame. With no editor, each of these returns at once.
 
 use super::Link;
-use super::protocol::{Cuboid, Event, FromGame, Hit, MAX_LINE_BYTES, Shape, line_of};
-use super::wire::MAX_QUEUED_BYTES;
+use super::protocol::{Cuboid, Event, FromGame, Hit, MAX_LINE_BYTES, Part, Shape, line_of};
 use serde::Serialize;
+use std::fmt::Display;
 
 /// The insides of a frame's brackets, as JSON.
 #[derive(Default)]
@@ -65,9 +65,18 @@ impl Link {
     }
 
     /// Something that happened, with a sentence that says why and the CVars that decided it.
-    pub fn event(&mut self, kind: &str, reason: &str, text: impl std::fmt::Display, cvars: &[&str]) {
+    pub fn event(&mut self, kind: &str, reason: &str, text: impl Display, cvars: &[&str]) {
+        self.add_event(Event { kind, reason, text: "", cvars, alarm: false }, text);
+    }
+
+    /// An [`event`](Self::event) that should stand out: something went wrong for the player.
+    pub fn alarm(&mut self, kind: &str, reason: &str, text: impl Display, cvars: &[&str]) {
+        self.add_event(Event { kind, reason, text: "", cvars, alarm: true }, text);
+    }
+
+    fn add_event(&mut self, event: Event<&str, &[&str]>, text: impl Display) {
         if self.is_connected() {
-            add(&mut self.report.events, None, &Event { kind, reason, text: &text.to_string(), cvars });
+            add(&mut self.report.events, None, &Event { text: &*text.to_string(), ..event });
         }
     }
 
@@ -99,7 +108,7 @@ impl Link {
 
     /// The boxes that stand still, in place of the last. Each editor that connects is sent them.
     pub fn scenery(&mut self, boxes: &[Cuboid]) {
-        let line = line_of(&FromGame::Scenery { boxes: boxes.to_vec() });
+        let line = line_of(&FromGame::Scenery { boxes: boxes.iter().map(|own| Part(Ok(*own))).collect() });
         if line.len() > MAX_LINE_BYTES {
             return self.notify(format!("the scenery is over the limit of {} KiB", MAX_LINE_BYTES >> 10));
         }
@@ -118,8 +127,7 @@ impl Link {
     pub fn end_frame_at(&mut self, time_sec: f64) {
         self.report.frames += 1;
         let line = self.report.take_line(time_sec);
-        let Some(outbox) = self.outbox.as_ref().filter(|outbox| outbox.queued_bytes() < MAX_QUEUED_BYTES)
-        else {
+        let Some(outbox) = self.outbox.as_ref().filter(|outbox| outbox.has_room()) else {
             return;
         };
         if std::mem::take(&mut self.is_scenery_due) {

@@ -2,52 +2,76 @@
 
 use crate::{FileError, Preset};
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
 use std::time::{Duration, SystemTime};
 
 /// Polling needs no dependency, and works on network drives too.
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 
+/// A preset that fails to load has not told us which files it names, so it is simply tried again.
+const RETRY_EVERY_LOOKS: u32 = 10;
+
+type Version = Result<Preset, FileError>;
+type Stamps = Vec<Option<(SystemTime, u64)>>;
+
 pub(super) struct Watch {
-    pub versions: Receiver<Result<Preset, FileError>>,
-    _alive: Arc<()>,
+    /// Never locked: it only lets a game share its `Link` between threads.
+    versions: Mutex<Receiver<Version>>,
+    _alive: Sender<()>,
 }
 
-fn stamps(files: &[PathBuf]) -> Vec<Option<(SystemTime, u64)>> {
-    let stamp = |file: &PathBuf| file.metadata().ok().and_then(|own| Some((own.modified().ok()?, own.len())));
-    files.iter().map(stamp).collect()
+struct Reader {
+    /// The preset first.
+    files: Vec<PathBuf>,
+    read_at: Stamps,
+    error: Option<FileError>,
+    versions: SyncSender<Version>,
+}
+
+impl Reader {
+    fn stamps(&self) -> Stamps {
+        let stamp =
+            |file: &PathBuf| file.metadata().ok().and_then(|own| Some((own.modified().ok()?, own.len())));
+        self.files.iter().map(stamp).collect()
+    }
+
+    fn read(&mut self) {
+        // Stamped first, so that a save during the reading is not missed.
+        self.read_at = self.stamps();
+        let version = Preset::load(&self.files[0]);
+        if let Ok(preset) = &version {
+            self.files.splice(1.., preset.linked.iter().cloned());
+            self.read_at.extend(self.stamps().into_iter().skip(self.read_at.len()));
+        }
+        let error = version.as_ref().err().cloned();
+        if std::mem::replace(&mut self.error, error) != self.error || version.is_ok() {
+            let _ = self.versions.send(version);
+        }
+    }
 }
 
 impl Watch {
     /// The first version is ready on return, so that a game's first frame has its values.
     pub fn new(path: PathBuf) -> Self {
-        let ((sender, versions), alive) = (sync_channel(1), Arc::new(()));
-        let (owner, mut files) = (Arc::downgrade(&alive), vec![path.clone()]);
-        let mut read = move || {
-            // Stamped before the reading, so that a save during it is not missed.
-            let (mut stamped, version) = (stamps(&files), Preset::load(&path));
-            if let Ok(preset) = &version
-                && preset.linked != files[1..]
-            {
-                files.splice(1.., preset.linked.iter().cloned());
-                stamped.splice(1.., stamps(&files[1..]));
-            }
-            let _ = sender.send(version);
-            (files.clone(), stamped)
-        };
-        let (mut files, mut stamped) = read();
+        let ((sender, versions), (alive, stopped)) = (sync_channel(1), channel());
+        let mut reader = Reader { files: vec![path], read_at: Vec::new(), error: None, versions: sender };
+        reader.read();
         std::thread::spawn(move || {
-            let mut last = stamped.clone();
-            while owner.strong_count() > 0 {
-                std::thread::sleep(LOOK_EVERY);
-                let before = std::mem::replace(&mut last, stamps(&files));
+            let (mut last, mut looks) = (reader.stamps(), 0);
+            while stopped.recv_timeout(LOOK_EVERY) == Err(RecvTimeoutError::Timeout) {
+                looks = (looks + 1) % RETRY_EVERY_LOOKS;
                 // Editors save in several steps, so a change must hold still for one look.
-                if last != stamped && last == before {
-                    (files, stamped) = read();
+                let is_still = std::mem::replace(&mut last, reader.stamps()) == last;
+                if is_still && (last != reader.read_at || reader.error.is_some() && looks == 0) {
+                    reader.read();
                 }
             }
         });
-        Self { versions, _alive: alive }
+        Self { versions: versions.into(), _alive: alive }
+    }
+
+    pub fn take(&mut self) -> Option<Version> {
+        self.versions.get_mut().ok()?.try_recv().ok()
     }
 }

@@ -7,7 +7,7 @@ use std::io::{ErrorKind, Write};
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, SyncSender, TryRecvError, channel, sync_channel};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
@@ -39,6 +39,10 @@ impl Outbox {
         self.queued_bytes.load(Relaxed)
     }
 
+    pub fn has_room(&self) -> bool {
+        self.queued_bytes() < MAX_QUEUED_BYTES
+    }
+
     pub fn send(&self, line: Vec<u8>) {
         let bytes = line.len();
         self.queued_bytes.fetch_add(bytes, Relaxed);
@@ -63,7 +67,8 @@ impl Outbox {
 
 /// Keeps a connection up for as long as it lives.
 pub(super) struct Wire {
-    pub incoming: Receiver<Incoming>,
+    /// Never locked: it only lets a game share its `Link` between threads.
+    incoming: Mutex<Receiver<Incoming>>,
     _alive: Arc<()>,
 }
 
@@ -85,7 +90,11 @@ impl Wire {
                 thread::sleep(RETRY_EVERY);
             }
         });
-        Self { incoming, _alive: alive }
+        Self { incoming: incoming.into(), _alive: alive }
+    }
+
+    pub fn take(&mut self) -> Option<Incoming> {
+        self.incoming.get_mut().ok()?.try_recv().ok()
     }
 }
 

@@ -13,7 +13,7 @@ pub(crate) use schema::declare_schema;
 
 use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::text::{FileError, Source};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// Values by name, over the defaults or over the preset that this one extends.
@@ -33,8 +33,8 @@ pub struct Preset {
     pub(crate) linked: Vec<std::path::PathBuf>,
     /// The presets that it extends, farthest first.
     parents: Vec<Arc<Source>>,
-    /// CVars from this one on were declared by a running game, and no file has them.
-    first_unfiled: CVarId,
+    /// The CVars that a running game has declared, and that no file declares in the same way.
+    unfiled: BTreeSet<CVarId>,
     pub(crate) warnings: Vec<FileError>,
 }
 

@@ -68,7 +68,7 @@ impl Preset {
             own: Default::default(),
             linked,
             parents: chain.into_iter().rev().map(|(source, _)| Arc::new(source)).collect(),
-            first_unfiled: registry.end(),
+            unfiled: Default::default(),
             warnings: Vec::new(),
         };
         preset.layer_over(registry).map(|()| preset)

@@ -1,7 +1,7 @@
 //! A user's own CVars.
 
 use crate::cvar::{Declaration, Kind, Registry, Value};
-use crate::text::{FileError, Source, Step, quoted};
+use crate::text::{FileError, Node, Source, Step, quoted};
 
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,8 +36,8 @@ impl Entry {
             Kind::Choice(choices) => (None, Some(choices.clone())),
             Kind::Bool | Kind::Text => (None, None),
         };
-        let Declaration { name, default, unit, help, .. } = cvar.clone();
-        Self { name, engine_name: None, default: Some(default), range, choices, unit, help }
+        let Declaration { name, engine_name, default, unit, help, .. } = cvar.clone();
+        Self { name, engine_name, default: Some(default), range, choices, unit, help }
     }
 
     pub fn to_ron(&self) -> String {
@@ -46,6 +46,7 @@ impl Entry {
         let text = |text: &String| (!text.is_empty()).then(|| quoted(text));
         let fields = [
             ("name", text(&self.name)),
+            ("engine_name", self.engine_name.as_ref().and_then(text)),
             ("default", self.default.as_ref().map(Value::to_ron)),
             ("range", self.range.map(|range| format!("{range:?}"))),
             ("choices", self.choices.as_ref().map(|choices| format!("[{}]", list(choices)))),
@@ -58,14 +59,17 @@ impl Entry {
     }
 }
 
+pub(super) fn entries(source: &Source) -> Result<impl Iterator<Item = (Entry, &Node)>, FileError> {
+    source.expect("Schema")?;
+    let nodes = source.field("cvars").map_or(&[][..], |list| &list.children);
+    Ok(source.deserialize::<Schema>()?.cvars.into_iter().zip(nodes))
+}
+
 /// A CVar that an earlier schema has declared stays as it is there: a preset and one that it extends
 /// may each have been saved beside the same game.
 pub(crate) fn declare_schema(source: &Source, registry: &mut Registry) -> Result<(), FileError> {
-    source.expect("Schema")?;
-    let schema: Schema = source.deserialize()?;
-    let nodes = source.field("cvars").map_or(&[][..], |list| &list.children);
     let first_own = registry.end();
-    for (entry, node) in schema.cvars.into_iter().zip(nodes) {
+    for (entry, node) in entries(source)? {
         let earlier = registry.find_exact(&entry.name).filter(|id| *id < first_own);
         let declared = match (earlier.map(|id| registry.is_built_in(id)), &entry.engine_name) {
             (Some(true), Some(engine_name)) => registry.rename(&entry.name, engine_name),
@@ -74,7 +78,7 @@ pub(crate) fn declare_schema(source: &Source, registry: &mut Registry) -> Result
         };
         declared.map_err(|cause| source.error_at(node.start(), cause))?;
     }
-    rename(source, &schema.engine_names, registry)
+    rename(source, &source.deserialize::<Schema>()?.engine_names, registry)
 }
 
 /// From a CVar's name to its name in the user's engine.

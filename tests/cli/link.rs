@@ -80,7 +80,7 @@ fn a_preset_is_applied_to_the_example_game_and_its_jump_is_recorded() {
     assert_eq!(output.status, 0, "{}", output.err);
     let json: serde_json::Value = serde_json::from_str(&output.out).unwrap();
     assert_eq!(
-        (&json["ticks"], &json["values"][1]["status"], &json["events"][0]["kind"]),
+        (&json["ticks"], &json["values"][1]["status"], &json["events"][2]["kind"]),
         (&120.into(), &"confirmed".into(), &"jump".into())
     );
     // v² / 2g = 900² / 3000.
@@ -108,7 +108,7 @@ fn a_value_that_the_game_lacks_fails_and_the_recording_of_a_game_that_left_is_ke
         [["Carry.WallBounce", "0.5", "unknown"], ["g.Speed", "2", "confirmed"], ["g.Sped", "2", "unknown"]]
     );
     assert!(output.status == 1 && output.err.contains("did you mean `g.Speed`"), "{}", output.err);
-    assert_eq!(folder.read("out.csv"), "tick,time_sec,a,events\n0,0,4,\n");
+    assert_eq!(folder.read("out.csv"), "tick,time_sec,a,events\n0,0,4,edit/cvar\n");
 }
 
 #[test]

@@ -9,10 +9,15 @@ use std::fs;
 impl Workspace {
     /// Links a game that declares `g.Speed`, of 1 by default, and `g.Mode`.
     fn link_game(&mut self, speed: f64) -> Raw {
+        self.link_game_with(json!({"default": 1, "value": speed, "range": [0, 9], "help": "\"a\"\n"}))
+    }
+
+    fn link_game_with(&mut self, mut speed: serde_json::Value) -> Raw {
+        (speed["type"], speed["name"]) = (json!("cvar"), json!("g.Speed"));
         self.run(Command::Game(GameCommand::Listen { address: "0".into(), token: String::new() }));
         let mut game = Raw::to(self.game.host.as_ref().unwrap().address());
         game.say(json!({"type": "hello", "version": 1, "game": "../../x"}));
-        game.say(json!({"type": "cvar", "name": "g.Speed", "default": 1, "value": speed, "range": [0, 9], "help": "\"a\"\n"}));
+        game.say(speed);
         game.say(json!({"type": "cvar", "name": "g.Mode", "default": "a", "choices": ["a", "b"]}));
         until(|| {
             self.advance(FRAME_SEC, Intent::default());
@@ -46,7 +51,7 @@ fn a_saved_preset_opens_whole_without_the_game() {
 }
 
 #[test]
-fn a_schema_gains_only_what_it_lacks_and_a_child_saved_earlier_still_opens() {
+fn a_schema_is_brought_up_to_date_and_a_child_saved_earlier_still_opens() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name);
     let schema = "// Mine\nSchema(version: 1, cvars: [(name: \"g.Mode\", default: \"a\")])";
@@ -63,7 +68,7 @@ fn a_schema_gains_only_what_it_lacks_and_a_child_saved_earlier_still_opens() {
     }
     let saved = fs::read_to_string(path("mine.ron")).unwrap();
     assert!(
-        saved.starts_with(schema.trim_end_matches("])")) && saved.matches("name:").count() == 2,
+        saved.starts_with("// Mine\n") && saved.contains("choices") && saved.matches("name:").count() == 2,
         "{saved}"
     );
     let speeds =
@@ -112,4 +117,34 @@ fn a_cvar_that_cannot_hold_the_presets_value_is_left_out_by_its_line() {
     assert!(
         workspace.game.log.iter().any(|notice| notice.text.contains("odd.ron:2:12: g.Speed takes a number"))
     );
+}
+
+#[test]
+fn a_rebuilt_game_changes_a_saved_default_without_an_edit_and_keeps_what_it_does_not_say() {
+    let (folder, mut workspace) = (tempfile::tempdir().unwrap(), Workspace::for_test(None));
+    let (_game, path) = (workspace.link_game(1.0), folder.path().join("tuned.ron"));
+    workspace.type_line("g.Mode b");
+    workspace.save_preset_as(&path);
+    let _game = workspace.link_game_with(json!({"default": 5}));
+    assert_eq!((workspace.number("g.Speed"), workspace.document.preset.is_modified()), (5.0, false));
+    workspace.run(Command::Save(Subject::Preset));
+    let schema = fs::read_to_string(path.with_extension("cvars.ron")).unwrap();
+    assert!(schema.contains("default: 5.0, range: (0.0, 9.0), help:") && !schema.contains("1.0"), "{schema}");
+
+    let _game = workspace.link_game_with(json!({"default": 6, "value": 7}));
+    assert_eq!(workspace.number("g.Speed"), 7.0);
+}
+
+#[test]
+fn an_edit_outlives_a_change_of_type_and_a_reset_outlives_the_listener() {
+    let mut workspace = Workspace::for_test(None);
+    let _game = workspace.link_game(1.0);
+    workspace.type_line("g.Speed 7.5");
+    let _game = workspace.link_game_with(json!({"default": 1, "integer": true}));
+    assert_eq!(workspace.number("g.Speed"), 7.5);
+    assert!(workspace.game.log.iter().any(|notice| notice.text.contains("takes a whole number")));
+
+    workspace.run(Command::Game(GameCommand::StopListening));
+    workspace.type_line("reset g.Speed");
+    assert_eq!(workspace.link_game(7.5).hear()["value"], 1.0);
 }

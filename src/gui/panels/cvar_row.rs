@@ -38,11 +38,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> b
     }
     let is_flag = cvar.kind == Kind::Bool;
     let name = columns.left(if is_flag {
-        columns.0.width() - 92.0
+        columns.0.width() - 110.0
     } else {
         (columns.0.width() * 0.34).clamp(112.0, 220.0)
     });
-    let name = show_standing(ui, cx, id, name);
     let colour = if *value == cvar.default { palette.text } else { palette.strong };
     widgets::text(ui, name, Align::Min, cvar.short_name(), theme::BODY, colour);
     let tooltip = || format!("{}, from: {origin}\n{}", cvar.name, cvar.help);
@@ -57,21 +56,23 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> b
             cx.ask(Command::Reset(id));
         }
     }
+    if cx.workspace.has_standings() {
+        show_standing(ui, cx, id, columns.right(18.0).translate(vec2(-3.0, 0.0)));
+    }
     cx.requests.extend(editor(ui, columns, id, cvar, value).map(Into::into));
     ui.rect_contains_pointer(row.rect) && !ui.input(|input| input.pointer.is_decidedly_dragging())
 }
 
-/// What a running game has made of the value. Returns what is left of `rect`.
-fn show_standing(ui: &Ui, cx: &Cx, id: CVarId, rect: Rect) -> Rect {
-    let Some(standing) = cx.workspace.standing(id) else { return rect };
-    let (mut columns, (icon, tone, words)) = (Columns(rect), super::game::describe(&standing));
-    let place = columns.right(16.0);
+/// What a running game has made of the value.
+fn show_standing(ui: &Ui, cx: &Cx, id: CVarId, place: Rect) {
+    let Some((icon, tone, words)) = cx.workspace.standing(id).as_ref().map(super::game::describe) else {
+        return;
+    };
     icon.paint(ui.painter(), place.center(), theme::of(ui).tone(tone));
     let mark = ui.interact(place, ui.scope_id().with("standing"), Sense::hover());
     let name = &cx.workspace.values.registry().get(id).name;
     mark.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name}: {words}")));
     mark.on_hover_text(widgets::sentence_case(&words));
-    columns.0
 }
 
 fn editor(

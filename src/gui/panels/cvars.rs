@@ -209,7 +209,7 @@ impl CVarPanel {
     fn show_card(&self, ui: &mut Ui, values: &Values) {
         let Some(id) = self.described else {
             let effect = match self.is_for_game() {
-                true => "the game gets it at once, and a tick shows that it took",
+                true => "the game gets it at once, and its row is marked when it has taken",
                 false => "the whole run replays with it, and the playhead stays where it is",
             };
             return widgets::hint(

@@ -46,6 +46,7 @@ pub(in crate::gui) struct EventLog {
     /// The row that was clicked, which stays current among others on its tick.
     picked: Option<usize>,
     scrolled_to: Option<usize>,
+    last_count: usize,
 }
 
 impl EventLog {
@@ -105,12 +106,21 @@ impl EventLog {
         let card = Panel::bottom("why").frame(Frame::new()).resizable(false);
         card.exact_size((ui.available_height() * 0.45).min(108.0)).show(ui, |ui| {
             ScrollArea::vertical().show(ui, |ui| match current.and_then(|row| self.fold(recording, row)) {
-                Some(fold) => widgets::padded(ui, |ui| why::explain(ui, cx, &fold.first.why)),
+                Some(fold) => {
+                    widgets::padded(ui, |ui| why::explain(ui, cx, &fold.first.why, fold.first.tick))
+                }
                 None => widgets::hint(ui, "Click an event to go to it and read why it happened."),
             })
         });
-        let follow = current.filter(|_| self.scrolled_to != current && self.picked != current);
-        self.scrolled_to = current;
+        // Rows hold still under the pointer, so that one can be clicked while the run plays.
+        let is_held =
+            player.transport.is_playing && ui.rect_contains_pointer(ui.available_rect_before_wrap());
+        let follow = current.filter(|_| self.scrolled_to != current && self.picked != current && !is_held);
+        // The scroll area stops at the end of the last frame's list, so a new row takes a second try.
+        let has_grown = std::mem::replace(&mut self.last_count, self.shown.len()) != self.shown.len();
+        if !(is_held || has_grown) {
+            self.scrolled_to = current;
+        }
         let mut area = ScrollArea::vertical().id_salt("events").auto_shrink(false);
         if let Some(row) = follow {
             let most = (self.shown.len() as f32 * ROW - ui.available_height()).max(0.0);
@@ -144,9 +154,9 @@ impl EventLog {
         let (why, time_sec) = (&fold.first.why, recording.time_sec(fold.first.tick));
         let repeats = if fold.count > 1 { format!("×{}   ", fold.count) } else { String::new() };
         let note = format!("{repeats}{time_sec:.2} s");
-        let response =
-            widgets::row(ui, ROW, Sense::click(), is_current, || format!("{}, {note}", why::title(why)));
-        why::headline(ui, Columns::of(&response).0, why, &note);
+        let title = why::title(why, &recording.names);
+        let response = widgets::row(ui, ROW, Sense::click(), is_current, || format!("{title}, {note}"));
+        why::headline(ui, Columns::of(&response).0, why, &title, &note);
         if response.on_hover_ui(|ui| _ = ui.label(why.sentence(&recording.names))).clicked() {
             self.picked = Some(row);
             cx.ask(Playback::Seek(time_sec));

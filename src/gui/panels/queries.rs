@@ -26,14 +26,13 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
     ScrollArea::vertical().id_salt("queries").auto_shrink(false).show(ui, |ui| {
         for (index, query) in queries.iter().enumerate() {
             let (is_isolated, verdict) = (cx.isolated() == Some(index), verdict_name(query.verdict));
-            let row = widgets::row(ui, ROW, Sense::click(), is_isolated, || {
-                format!("{}, {verdict}", why::title(&query.why))
-            });
-            why::headline(ui, Columns::of(&row).0, &query.why, verdict);
+            let title = why::title(&query.why, &player.recording().names);
+            let row = widgets::row(ui, ROW, Sense::click(), is_isolated, || format!("{title}, {verdict}"));
+            why::headline(ui, Columns::of(&row).0, &query.why, &title, verdict);
             if row.on_hover_text("Show this query alone, with its numbers").clicked() {
                 cx.ask(Request::Isolate((!is_isolated).then_some(index)));
             }
-            widgets::padded(ui, |ui| why::explain(ui, cx, &query.why));
+            widgets::padded(ui, |ui| why::explain(ui, cx, &query.why, player.tick()));
             if is_isolated {
                 show_numbers(ui, query, &player.recording().names);
             }

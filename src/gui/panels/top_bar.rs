@@ -96,7 +96,12 @@ fn game_button(ui: &mut Ui, cx: &mut Cx) {
     }
     if player.game.is_some() {
         let is_behind = player.input() == Input::Game && !player.is_live();
-        Action::UseGame.button(ui, cx, if is_behind { "Back to live" } else { "Game, live" });
+        let label = match (cx.workspace.game.is_linked(), is_behind) {
+            (true, true) => "Back to live",
+            (true, false) => "Game, live",
+            (false, _) => "Game's recording",
+        };
+        Action::UseGame.button(ui, cx, label);
     }
 }
 

@@ -3,26 +3,28 @@
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme;
 use crate::gui::widgets::{self, Columns, sentence_case};
-use crate::record::Why;
+use crate::link::host::Stream;
+use crate::record::{EDIT, Why};
 use eframe::egui::{Align, Rect, RichText, Ui};
 
-pub(super) fn title(why: &Why) -> String {
+pub(super) fn title(why: &Why, names: &[String]) -> String {
     match why.rule.reason {
+        _ if std::ptr::eq(why.rule, &EDIT) => why.sentence(names),
         "" => sentence_case(why.rule.kind),
         reason => format!("{}: {}", sentence_case(why.rule.kind), reason.replace('_', " ")),
     }
 }
 
 /// A mark and a title, with a note at the right.
-pub(super) fn headline(ui: &Ui, rect: Rect, why: &Why, note: &str) {
+pub(super) fn headline(ui: &Ui, rect: Rect, why: &Why, title: &str, note: &str) {
     let (mut columns, palette) = (Columns(rect), theme::of(ui));
     widgets::mark(ui, columns.left(16.0), why.rule.tone);
     let width = widgets::text(ui, columns.0, Align::Max, note, theme::SMALL, palette.weak);
     columns.right(width + 4.0);
-    widgets::text(ui, columns.0, Align::Min, &title(why), theme::BODY, palette.strong);
+    widgets::text(ui, columns.0, Align::Min, title, theme::BODY, palette.strong);
 }
 
-pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why) {
+pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why, tick: usize) {
     let (values, recording) = (
         if cx.workspace.document.trial.is_some() {
             cx.workspace.player.run().values()
@@ -31,6 +33,7 @@ pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why) {
         },
         cx.workspace.player.recording(),
     );
+    let game = cx.workspace.player.game.as_ref().filter(|_| cx.workspace.player.shown_run().is_none());
     let sentence = why.sentence(&recording.names);
     let mut letters = sentence.chars();
     ui.label(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>());
@@ -39,7 +42,12 @@ pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why) {
         ui.spacing_mut().interact_size.y = 16.0;
         ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
         for id in why.rule.cvars.iter().filter_map(|name| values.registry().find(name)) {
-            let (cvar, value) = (values.registry().get(id), values.get(id));
+            let cvar = values.registry().get(id);
+            // A game's past was not replayed with the values that the panel has now.
+            let held = |game: &'_ Stream| {
+                cvar.engine_name.iter().chain([&cvar.name]).find_map(|name| game.held_at(name, tick)).cloned()
+            };
+            let value = &game.and_then(held).unwrap_or_else(|| values.get(id).clone());
             let changed =
                 if *value == cvar.default { String::new() } else { format!(" (default {})", cvar.default) };
             let link = ui.link(RichText::new(format!("{} {value}{changed}", cvar.short_name())).small());

@@ -50,7 +50,7 @@ pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response
         let (time_sec, top) = (index as f64 * step_sec, rect.top());
         let x = axis.x_of(time_sec);
         painter.vline(x, top + 3.0..=top + 15.0, (1.0, palette.hovered));
-        if x + 30.0 < axis.x.max {
+        if x + 30.0 < axis.x.max && x >= axis.x.min - 1.0 {
             painter.text(
                 pos2(x + 4.0, top + 9.0),
                 Align2::LEFT_CENTER,

@@ -144,6 +144,7 @@ fn show_keys(ui: &Ui, cx: &Cx, foot: Rect) {
         Input::Game if player.recording().all_figures(player.tick()).next().is_none() => {
             "Boxes, rays and sweeps that the game reports are drawn here".to_owned()
         }
+        Input::Game if !cx.workspace.game.is_linked() => "What the game last reported".to_owned(),
         Input::Game if player.is_live() => "Live  ·  Space pauses the view, not the game".to_owned(),
         Input::Game => "The game's past  ·  4 goes back to live".to_owned(),
         Input::Script | Input::Take => format!("Take over: {keys}"),

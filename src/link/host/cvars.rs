@@ -43,54 +43,57 @@ pub(crate) struct GameCVars {
     remotes: Vec<Remote>,
     /// In lower case.
     by_name: HashMap<String, usize>,
+    current_count: usize,
     /// By our own ids, as of the last `reconcile`.
     by_id: BTreeMap<CVarId, usize>,
 }
 
 impl GameCVars {
     /// What is known of each is kept, so that an edit made meanwhile still reaches the game.
-    pub(super) fn expect_anew(&mut self) {
+    pub fn expect_anew(&mut self) {
         self.remotes.retain(|remote| remote.is_current || remote.is_ours);
         self.by_name = self.remotes.iter().map(|remote| remote.cvar.name.to_lowercase()).zip(0..).collect();
         self.by_id.clear();
         self.remotes.iter_mut().for_each(|remote| remote.is_current = false);
+        self.current_count = 0;
     }
 
-    pub(super) fn declare(&mut self, declared: &Declared) -> Result<(), String> {
+    /// Returns what the game holds.
+    pub(super) fn declare(&mut self, declared: &Declared) -> Result<&Value, String> {
         let cvar = declared.declaration()?;
         let held = match &declared.value {
             Some(json) => cvar.validate(value_of(json, &cvar.name)?)?,
             None => cvar.default.clone(),
         };
         let key = cvar.name.to_lowercase();
-        let mut remote = Remote {
-            cvar,
-            held,
-            seen: None,
-            is_ours: false,
-            is_fresh: true,
-            is_current: true,
-            unanswered: 0,
-        };
-        if let Some(old) = self.by_name.get(&key).map(|index| &mut self.remotes[*index]) {
-            (remote.seen, remote.is_ours) = (old.seen.take(), old.is_ours);
-            *old = remote;
-        } else if self.remotes.len() < MAX_CVARS {
-            self.by_name.insert(key, self.remotes.len());
-            self.remotes.push(remote);
-        } else {
-            return Err(format!("{} is past the limit of {MAX_CVARS} CVars", remote.cvar.name));
+        let old = self.by_name.get(&key).map(|index| &self.remotes[*index]);
+        if old.is_none_or(|old| !old.is_current) {
+            if self.current_count >= MAX_CVARS {
+                return Err(format!("{} is past the limit of {MAX_CVARS} CVars", cvar.name));
+            }
+            self.current_count += 1;
         }
-        Ok(())
+        // A value that changes only because its default does is no edit of the user's.
+        let seen = old.filter(|old| old.cvar.default == cvar.default).and_then(|old| old.seen.clone());
+        let is_ours = old.is_some_and(|old| old.is_ours);
+        let remote = Remote { cvar, held, seen, is_ours, is_fresh: true, is_current: true, unanswered: 0 };
+        let index = *self.by_name.entry(key).or_insert(self.remotes.len());
+        match self.remotes.get_mut(index) {
+            Some(old) => *old = remote,
+            None => self.remotes.push(remote),
+        }
+        Ok(&self.remotes[index].held)
     }
 
-    pub(super) fn hear(&mut self, name: &str, json: &serde_json::Value) -> Result<(), String> {
+    /// Returns what the game holds, and whether we had asked.
+    pub(super) fn hear(&mut self, name: &str, json: &serde_json::Value) -> Result<(&Value, bool), String> {
         let index = self.by_name.get(&name.to_lowercase());
         let remote =
             &mut self.remotes[*index.ok_or_else(|| format!("`{}` was not declared", excerpt(name)))?];
-        remote.unanswered = remote.unanswered.saturating_sub(1);
+        let is_answer = remote.unanswered > 0;
+        remote.unanswered -= usize::from(is_answer);
         remote.held = remote.cvar.validate(value_of(json, name)?)?;
-        Ok(())
+        Ok((&remote.held, is_answer))
     }
 
     fn current(&self) -> impl Iterator<Item = &Remote> {

@@ -4,7 +4,7 @@ use super::Waker;
 use crate::link::lines::{Lines, NoLine};
 use crate::link::protocol::{FromEditor, FromGame, Hello, PING_EVERY, VERSION, line_of};
 use crate::scene::HZ_LIMITS;
-use crate::text::{excerpt, one_line};
+use crate::text::excerpt;
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
@@ -132,7 +132,7 @@ fn greeting(stream: &TcpStream, token: &str) -> Result<(Hello, Lines), String> {
     let mut lines = Lines::new(prepare().map_err(|error| error.to_string())?);
     let line = lines.next(GREETING_WITHIN).map_err(|cause| format!("before any greeting, it {cause}"))?;
     // Whatever else this is, such as a web page's request, it is told nothing.
-    let Ok(FromGame::Hello(hello)) = serde_json::from_slice(&line) else {
+    let Ok(FromGame::Hello(hello)) = FromGame::parse(&line) else {
         return Err("its first line is not the greeting".into());
     };
     match fault_of(&hello, token) {
@@ -186,9 +186,7 @@ fn read_lines(mut lines: Lines, tell: impl Fn(Heard) -> bool) {
         }
         let heard = match lines.next(SILENT_AFTER) {
             Ok(line) if line.trim_ascii().is_empty() => continue,
-            Ok(line) => {
-                Heard::Line(lines.number, serde_json::from_slice(&line).map_err(|error| cause_of(&error)))
-            }
+            Ok(line) => Heard::Line(lines.number, FromGame::parse(&line).map(Box::new)),
             Err(NoLine::Silent) => Heard::Silence,
             Err(cause) => Heard::End(cause),
         };
@@ -196,14 +194,5 @@ fn read_lines(mut lines: Lines, tell: impl Fn(Heard) -> bool) {
         if !tell(heard) || is_last {
             return;
         }
-    }
-}
-
-fn cause_of(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    let cause = one_line(text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause));
-    match error.is_data() {
-        true => cause.replace("variant", "name"),
-        false => format!("it is not JSON: {cause} at column {}", error.column()),
     }
 }

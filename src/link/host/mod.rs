@@ -37,6 +37,14 @@ pub(crate) enum Presence {
     Gone(String),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// It keeps shapes, marks its own edits, and lets one game follow another.
+    Editor,
+    /// One game's recording, which nothing may replace.
+    File,
+}
+
 /// What one `poll` came to.
 #[derive(Default)]
 pub(crate) struct News {
@@ -51,7 +59,7 @@ pub(crate) struct Host {
     pub cvars: GameCVars,
     listener: Listener,
     connection: Option<Connection>,
-    detail: Detail,
+    purpose: Purpose,
     wake: Waker,
     complaints: Vec<String>,
     /// A game that is turned away tries again and again.
@@ -59,13 +67,13 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    pub fn listen(address: &str, token: &str, detail: Detail, wake: Waker) -> Result<Self, String> {
+    pub fn listen(address: &str, token: &str, purpose: Purpose, wake: Waker) -> Result<Self, String> {
         Ok(Self {
             presence: Presence::Awaited,
             cvars: GameCVars::default(),
             listener: Listener::at(address, token, wake.clone())?,
             connection: None,
-            detail,
+            purpose,
             wake,
             complaints: Vec::new(),
             last_refusal: String::new(),
@@ -112,19 +120,30 @@ impl Host {
             return Err(format!("{game} was turned away, since a game is linked already"));
         }
         let hz = hello.hz.map_or(DEFAULT_HZ, |hz| hz.round() as u32);
-        match stream {
-            Some(old) if old.game == game && old.recording().hz == hz => old.resume(),
-            _ => {
+        let recorded = stream.as_ref().filter(|old| old.recording().ticks > 0).map(|old| old.game.clone());
+        let mut text = format!("{game} is linked");
+        match (&mut *stream, recorded) {
+            (Some(old), _) if old.game == game && old.recording().hz == hz => old.resume(),
+            (_, Some(old)) if self.purpose == Purpose::File => {
+                connection.say(FromEditor::Error {
+                    message: format!("it is recording {old}, at another rate or under another name"),
+                });
+                return Err(format!(
+                    "{game} at {hz} Hz was turned away, since it would replace the recording"
+                ));
+            }
+            (_, recorded) => {
                 let generation = stream.as_ref().map_or(0, |old| old.generation + 1);
-                stream.insert(Stream::new(game.clone(), hz, self.detail)).generation = generation;
-                self.cvars = GameCVars::default();
+                let detail = if self.purpose == Purpose::Editor { Detail::Full } else { Detail::Signals };
+                stream.insert(Stream::new(game, hz, detail)).generation = generation;
+                text.extend(recorded.map(|old| format!(", and its recording replaces that of {old}")));
             }
         }
         self.cvars.expect_anew();
         connection.say(FromEditor::Welcome { version: VERSION });
         (self.connection, self.presence, news.has_joined) = (Some(connection), Presence::Linked, true);
         (self.complaints, self.last_refusal) = Default::default();
-        news.notices.push((Tone::Good, format!("{game} is linked")));
+        news.notices.push((Tone::Good, text));
         // Lines that it sent with its greeting are waiting.
         (self.wake)();
         Ok(())
@@ -162,11 +181,25 @@ impl Host {
 
     fn obey(&mut self, message: FromGame, stream: &mut Stream, news: &mut News) -> Result<(), String> {
         match message {
-            FromGame::Cvar(declared) => self.cvars.declare(&declared).map(|()| news.has_declared = true),
-            FromGame::Value { name, value } => self.cvars.hear(&name, &value),
+            FromGame::Cvar(declared) => self.cvars.declare(&declared).map(|held| {
+                stream.hold(&declared.name, held);
+                news.has_declared = true;
+            }),
+            FromGame::Value { name, value } => self.cvars.hear(&name, &value).map(|(held, is_answer)| {
+                if stream.hold(&name, held) && !(is_answer && self.purpose == Purpose::Editor) {
+                    stream.mark_edit(&format!(
+                        "{name} {} {held}",
+                        if is_answer { "set to" } else { "set by the game to" }
+                    ));
+                }
+            }),
             FromGame::Scenery { boxes } => {
-                stream.set_scenery(boxes);
-                Ok(())
+                let fault = boxes
+                    .iter()
+                    .find_map(|part| part.0.as_ref().err())
+                    .map(|cause| format!("a box: {cause}"));
+                stream.set_scenery(boxes.into_iter().flat_map(|part| part.0).collect());
+                fault.map_or(Ok(()), Err)
             }
             FromGame::Frame(frame) => stream.record(frame),
             FromGame::Hello(_) => Err("it has greeted already".into()),

@@ -1,6 +1,7 @@
 //! A game's frames, written to the recorder as ticks.
 
 use super::vocabulary::{EMPTY, Vocabulary};
+use crate::cvar::Value;
 use crate::link::protocol::{Cuboid, Event, Frame, Hit, Shape};
 use crate::record::{
     Catalog, Detail, Figure, Form, Label, MAX_RECORDING_BYTES, Query, QueryHit, Recorder, Recording, Role,
@@ -49,6 +50,8 @@ pub(crate) struct Stream {
     texts: Vec<String>,
     labels: HashMap<String, Label>,
     text_bytes: usize,
+    /// By name in lower case, what each CVar held from which tick on.
+    held: HashMap<String, Vec<(usize, Value)>>,
     last: Row,
     /// The game's clock at tick 0, in ticks.
     origin: Option<f64>,
@@ -81,6 +84,7 @@ impl Stream {
             texts: Vec::new(),
             labels: HashMap::new(),
             text_bytes: 0,
+            held: HashMap::new(),
             last: Row::default(),
             origin: None,
             scenery: Vec::new(),
@@ -108,6 +112,11 @@ impl Stream {
         let old = std::mem::replace(self, Self::new(String::new(), recording.hz, detail));
         (self.game, self.generation, self.vocabulary) = (old.game, old.generation + 1, old.vocabulary);
         self.recorder = recorder;
+        self.held = old
+            .held
+            .into_iter()
+            .filter_map(|(name, mut values)| Some((name, vec![(0, values.pop()?.1)])))
+            .collect();
         self.set_scenery(old.scenery);
     }
 
@@ -116,6 +125,27 @@ impl Stream {
         if self.recording().ticks > 0 && !self.is_full() {
             self.recorder.note(RECONNECTED.with([]));
         }
+    }
+
+    /// What the game said that a CVar held on this tick.
+    pub fn held_at(&self, name: &str, tick: usize) -> Option<&Value> {
+        let values = self.held.get(&name.to_lowercase())?;
+        values[..values.partition_point(|(from, _)| *from <= tick)].last().map(|(_, value)| value)
+    }
+
+    /// Returns whether it is a change, and the first to this CVar for a while.
+    pub(super) fn hold(&mut self, name: &str, value: &Value) -> bool {
+        let (tick, hz, is_full) = (self.recording().ticks, self.recording().hz as usize, self.is_full());
+        let values = self.held.get(&name.to_lowercase()).map_or(&[][..], Vec::as_slice);
+        if values.last().is_some_and(|(_, last)| last == value) || is_full && values.is_empty() {
+            return false;
+        }
+        let is_news = values.last().is_some_and(|(from, _)| values.len() == 1 || tick - from > hz / 2);
+        let values = self.held.entry(name.to_lowercase()).or_default();
+        values.pop_if(|(from, _)| *from == tick || is_full);
+        values.push((tick, value.clone()));
+        self.text_bytes += name.len() + value.to_string().len() + size_of::<(usize, Value)>();
+        is_news
     }
 
     /// Marks an edit on the timeline.
@@ -160,12 +190,17 @@ impl Stream {
         for (name, json) in &frame.signals {
             fault = fault.and(self.add_signal(&mut row, name, json));
         }
-        for (name, json) in frame.states.iter().filter(|(_, json)| !json.is_null()) {
+        for (name, json) in &frame.states {
             let state = json.as_str().map_or_else(|| json.to_string(), String::from);
             fault = fault.and(self.vocabulary.state(name, &state).map(|state| row.states.push(state)));
         }
         for shape in frame.shapes {
-            fault = fault.and(self.add_shape(&mut row, shape));
+            fault = fault.and(
+                shape
+                    .0
+                    .map_err(|cause| format!("a shape: {cause}"))
+                    .and_then(|shape| self.add_shape(&mut row, shape)),
+            );
         }
         if let Some(catalog) = self.vocabulary.take_grown() {
             // New tracks are as long as the old ones, which could take more than the cap at once.
@@ -178,9 +213,9 @@ impl Stream {
         }
         let is_own_tick = frame.time_sec.is_none_or(|time_sec| self.wait_for(time_sec));
         for event in frame.events {
-            let label = self.label(&event.text);
-            fault = fault
-                .and(self.vocabulary.rule(event).map(|rule| self.recorder.event(rule.with([]).on(label))));
+            fault = fault.and(
+                event.0.map_err(|cause| format!("an event: {cause}")).and_then(|event| self.add_event(event)),
+            );
         }
         self.last = row;
         if is_own_tick {
@@ -189,9 +224,13 @@ impl Stream {
         fault
     }
 
+    fn add_event(&mut self, event: Event) -> Result<(), String> {
+        let label = self.label(&event.text);
+        self.vocabulary.rule(event).map(|rule| self.recorder.event(rule.with([]).on(label)))
+    }
+
     fn add_signal(&mut self, row: &mut Row, name: &str, json: &Json) -> Result<(), String> {
         let number = match json {
-            Json::Null => return Ok(()),
             Json::Bool(flag) => f64::from(*flag),
             other => {
                 other.as_f64().ok_or_else(|| format!("the signal `{}` must be a number", excerpt(name)))?
@@ -223,12 +262,8 @@ impl Stream {
             distance_cm: from.distance(point(at_cm)),
         });
         let kind = if swept.is_some() { "sweep" } else { "ray" }.into();
-        let rule = self.vocabulary.rule(Event {
-            kind,
-            reason: name.unwrap_or_default(),
-            text: String::new(),
-            cvars: Vec::new(),
-        })?;
+        let rule =
+            self.vocabulary.rule(Event { kind, reason: name.unwrap_or_default(), ..Event::default() })?;
         row.queries.push(Query {
             overlay: swept.is_some().into(),
             shape: swept.map(|own| (Form::Box, figure(&own, Role::Held).size, own.yaw_deg.clamp(-1e9, 1e9))),

@@ -75,8 +75,8 @@ pub(super) struct Vocabulary {
     signal_places: HashMap<String, usize>,
     /// A band's place, and those of its states.
     band_places: HashMap<String, (usize, HashMap<String, usize>)>,
-    /// By kind and reason.
-    rules: HashMap<(String, String), &'static Rule>,
+    /// By kind, reason and alarm.
+    rules: HashMap<(String, String, bool), &'static Rule>,
     is_grown: bool,
 }
 
@@ -121,8 +121,8 @@ impl Vocabulary {
 
     /// The rule's sentence is the name of the body that it is applied to, so no text of a game's is
     /// read as a pattern.
-    pub fn rule(&mut self, Event { kind, reason, cvars, .. }: Event) -> Result<&'static Rule, String> {
-        let key = (kind, reason);
+    pub fn rule(&mut self, Event { kind, reason, cvars, alarm, .. }: Event) -> Result<&'static Rule, String> {
+        let key = (kind, reason, alarm);
         if let Some(rule) = self.rules.get(&key) {
             return Ok(rule);
         }
@@ -132,7 +132,13 @@ impl Vocabulary {
         }
         let (kind, reason, cvars) =
             (leak_name(&key.0), leak_name(&key.1), leak(cvars.iter().map(|name| leak_name(name))));
-        let rule = &leak([Rule { kind, reason, tone: Tone::Info, text: "{body}", cvars }])[0];
+        let rule = &leak([Rule {
+            kind,
+            reason,
+            tone: if alarm { Tone::Alarm } else { Tone::Info },
+            text: "{body}",
+            cvars,
+        }])[0];
         self.rules.insert(key, rule);
         Ok(rule)
     }

@@ -55,8 +55,14 @@ fn each_type_is_set_and_confirmed_by_the_frame_that_takes_it() {
     let names = ["g.Share", "g.Lives", "g.On", "g.Mode", "WallBounce"];
     bench.until(|bench| names.iter().all(|name| bench.standing(name) == Some(Standing::Confirmed)));
 
+    bench.set("g.Lives", Value::Int(3_000_000_000));
+    play(&mut bench, &mut link, |bench, _| {
+        bench.standing("g.Lives") == Some(Standing::Different("-7".into()))
+    });
     link.set(lives, 1);
-    bench.until(|bench| bench.standing("g.Lives") == Some(Standing::Different("1".into())));
+    play(&mut bench, &mut link, |bench, _| {
+        bench.standing("g.Lives") == Some(Standing::Different("1".into()))
+    });
 }
 
 #[test]
@@ -72,6 +78,7 @@ fn reports_arrive_whole_and_the_last_frame_is_not_lost() {
     link.event("land", "hard", format_args!("at {} cm/s", 900), &["g.Speed"]);
     link.actor(body);
     link.ray("down", [0.0; 3], [0.0, 0.0, -9.0], Some(Hit::new("floor", [0.0, 0.0, -5.0], [0.0, 0.0, 1.0])));
+    link.body(Cuboid::new([f32::NAN; 3], [1.0; 3]));
     link.sweep("ahead", body, [9.0; 3], None);
     link.end_frame();
     drop(link);
@@ -132,12 +139,14 @@ fn stand_in() -> (TcpListener, Link) {
 fn frames_are_dropped_while_the_editor_does_not_read_and_it_is_given_up_on() {
     let (socket, mut link) = stand_in();
     let _stalled = welcomed(&socket, &mut link);
-    let state = "x".repeat(20_000);
+    let (state, text) = ("x".repeat(20_000), link.declare(CVar::new("g.Text", String::new())));
     // Far more than the kernel's buffers hold.
-    for _ in 0..5000 {
+    for frame in 0..5000 {
+        link.set(text, format!("{frame:4000}"));
+        link.receive();
         link.state("big", &state);
         link.end_frame();
-        assert!(link.outbox.as_ref().unwrap().queued_bytes() < MAX_QUEUED_BYTES + 2 * state.len());
+        assert!(link.outbox.iter().all(|own| own.queued_bytes() < MAX_QUEUED_BYTES + 2 * state.len()));
     }
     until(|| !link.receive() && !link.is_connected());
     welcomed(&socket, &mut link);
@@ -190,4 +199,10 @@ fn a_watched_preset_is_followed_through_its_layers_and_a_broken_one_changes_noth
     write("own.ron", "");
     until(|| link.receive());
     assert_eq!((link.get(speed), link.get(lives)), (1.0, 3));
+
+    write("own.ron", r#"extends: "later.ron""#);
+    until_told(&mut link, "later.ron");
+    write("later.ron", r#"values: {"g.Lives": 8}"#);
+    until(|| link.receive());
+    assert_eq!(std::thread::scope(|scope| scope.spawn(|| link.get(lives)).join().unwrap()), 8);
 }

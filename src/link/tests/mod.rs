@@ -4,11 +4,11 @@ mod client;
 mod guards;
 mod stream;
 
-use super::host::{Host, Presence, Stream};
+use super::host::{Host, Presence, Purpose, Stream};
 use crate::cvar::{Origin, Value, Values};
 use crate::engines::Standing;
 use crate::preset::Preset;
-use crate::record::{Detail, Recording};
+use crate::record::Recording;
 use serde_json::{Value as Json, json};
 use std::io::{BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -70,7 +70,7 @@ impl Bench {
 
     fn at(address: &str, token: &str) -> Self {
         let preset = Preset::blank(crate::mechanics::registry());
-        let host = Host::listen(address, token, Detail::Full, Arc::new(|| ())).unwrap();
+        let host = Host::listen(address, token, Purpose::Editor, Arc::new(|| ())).unwrap();
         Self { host, stream: None, values: preset.values(), preset, notices: Vec::new() }
     }
 

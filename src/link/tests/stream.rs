@@ -58,7 +58,8 @@ fn every_line_on_the_protocols_page_is_taken() {
     let verdicts: Vec<_> =
         recording.queries(0).iter().map(|query| (query.shape.is_some(), query.verdict)).collect();
     assert_eq!(verdicts, [(false, Verdict::Accepted), (true, Verdict::Missed)]);
-    assert_eq!((recording.all_figures(0).count(), recording.events.len()), (2, 1));
+    let kinds: Vec<_> = recording.events.iter().map(|event| event.why.rule.kind).collect();
+    assert_eq!((recording.all_figures(0).count(), kinds), (2, vec!["edit", "jump"]));
     assert_eq!(bench.notices, ["Hopper is linked"]);
 }
 
@@ -116,4 +117,37 @@ proptest! {
             prop_assert!(recording.queries(tick).iter().flat_map(|query| query.hit).all(|hit| hit.distance_cm.is_finite()));
         }
     }
+}
+
+#[test]
+fn null_is_a_key_left_out_and_a_bad_part_costs_only_itself() {
+    let mut bench = Bench::new();
+    let mut game = bench.game(60);
+    game.say(json!({"type": "cvar", "name": "g.A", "default": 1, "unit": null, "range": null}));
+    let (shapes, events) =
+        (json!([{"shape": "capsule"}]), json!([{"reason": "x"}, {"kind": "k", "text": null}]));
+    game.say(
+        json!({"type": "frame", "states": null, "signals": {"a": 1}, "shapes": shapes, "events": events}),
+    );
+    game.say(json!({"type": "value", "name": "G.a", "value": 2}));
+    game.say(json!({"type": "frame"}));
+    let recording = bench.until_ticks(2);
+    let said: Vec<_> =
+        recording.events.iter().map(|event| (event.tick, event.why.sentence(&recording.names))).collect();
+    assert_eq!(said, [(0, String::new()), (1, "G.a set by the game to 2".into())]);
+    assert_eq!(recording.signals[0].get(0), Some(1.0));
+    let held = [0, 1].map(|tick| bench.stream.as_ref().unwrap().held_at("g.A", tick).and_then(Value::number));
+    assert_eq!(held, [Some(1.0), Some(2.0)]);
+}
+
+#[test]
+fn another_game_cannot_replace_a_recording_that_is_meant_for_a_file() {
+    let mut bench =
+        Bench { host: Host::listen("0", "", Purpose::File, Arc::new(|| ())).unwrap(), ..Bench::new() };
+    bench.game(60).say(json!({"type": "frame"}));
+    bench.until_told("closed the connection");
+    let mut other = Raw::to(bench.host.address());
+    other.say(json!({"type": "hello", "version": 1, "game": "Raw", "hz": 30}));
+    bench.until_told("would replace the recording");
+    assert_eq!((bench.until_ticks(0).ticks, other.hear()["type"].as_str()), (1, Some("error")));
 }

@@ -7,6 +7,7 @@ use crate::gui::theme;
 use crate::gui::widgets;
 use crate::link::host::{Host, Presence, Stream};
 use crate::record::{Columns, Tone};
+use crate::text::one_line;
 use eframe::egui::{Button, RichText, TextEdit, Ui};
 
 /// How the link stands, in a word or two.
@@ -63,10 +64,13 @@ fn show_status(ui: &mut Ui, cx: &mut Cx, host: &Host) {
         Presence::Gone(how) => format!("{how}. It gets your edits when it comes back to {address}."),
     };
     ui.colored_label(theme::of(ui).tone(presence(host).0), text);
-    let different = cx.workspace.game_differences().len();
-    if different > 0 && host.presence == Presence::Linked {
+    let (different, values) = (cx.workspace.game_differences(), &cx.workspace.preset_values);
+    if !different.is_empty() && host.presence == Presence::Linked {
+        for (id, held) in different.iter().take(6) {
+            let name = values.registry().get(*id).short_name();
+            ui.label(one_line(&format!("{name} is {} here, and {held} in the game", values.get(*id))));
+        }
         ui.horizontal_wrapped(|ui| {
-            ui.label(format!("Values that differ: {different}"));
             for (command, label, help) in [
                 (GameCommand::Push, "Send ours", "Give the game the values in the panel"),
                 (

@@ -1,0 +1,38 @@
+use crate::cvar::Values;
+use crate::mechanics::registry;
+use crate::record::Detail;
+use crate::run::{Plan, Scene, Simulation};
+use crate::scene::Intent;
+use crate::text::Source;
+use std::sync::Arc;
+
+/// A scene that is stepped by hand.
+pub struct Ticker(Simulation);
+
+impl Ticker {
+    /// As in a sweep, which keeps only metrics.
+    pub fn measuring(scene_text: &str) -> Self {
+        Self::new(scene_text, Detail::Metrics)
+    }
+
+    /// As in the editor, which keeps everything.
+    pub fn recording(scene_text: &str) -> Self {
+        Self::new(scene_text, Detail::Full)
+    }
+
+    fn new(scene_text: &str, detail: Detail) -> Self {
+        let read = || {
+            let scene = Scene::from_source(&Source::new("benchmark", scene_text)?, registry())?;
+            Plan::new(Arc::new(scene), Values::defaults(registry().clone()), None)
+        };
+        Self(Simulation::new(read().expect("the benchmark wrote it"), detail))
+    }
+
+    pub fn tick(&mut self, walk: [f64; 2], face_deg: f64) {
+        self.0.step_with(Intent { walk, face_deg: Some(face_deg), ..Intent::default() });
+    }
+
+    pub fn metric(&self, name: &str) -> Option<f64> {
+        self.0.metric(name)
+    }
+}
