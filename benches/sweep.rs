@@ -13,7 +13,9 @@ fn main() -> std::io::Result<()> {
     let folder = tempfile::tempdir()?;
 
     // Memory is measured at a low tick rate, so that 100,000 runs are soon over.
-    for (runs, threads, hz) in [(10_000, 1, 60), (10_000, 2, 60), (1_000, 2, 10), (100_000, 2, 10)] {
+    for (runs, threads, hz) in
+        [(1_000, 1, 60), (10_000, 1, 60), (10_000, 2, 60), (1_000, 2, 10), (100_000, 2, 10)]
+    {
         let line = format!(
             "sweep carry-wall --vary WallBounce=0:1:{runs} --threads {threads} --hz {hz} --out out.csv"
         );
@@ -22,7 +24,7 @@ fn main() -> std::io::Result<()> {
         let mut sweep = command.args(line.split(' ')).current_dir(&folder).stdout(Stdio::null()).spawn()?;
         while sweep.try_wait()?.is_none() {
             peak = peak_kib(sweep.id()).or(peak);
-            std::thread::sleep(Duration::from_millis(10));
+            std::thread::sleep(Duration::from_millis(2));
         }
         let sec = start.elapsed().as_secs_f64();
 

@@ -27,6 +27,12 @@ fn frame(bencher: Bencher, recorded_sec: f64) {
     bencher.bench_local(|| desk.frame());
 }
 
+/// From nothing to the editor's first frame, with no window.
+#[divan::bench(sample_count = 20)]
+fn first_frame() -> usize {
+    Desk::launch().frame()
+}
+
 /// The time and memory of a recording this many seconds long.
 #[divan::bench(args = [10.0, 100.0, 600.0], sample_count = 3)]
 fn record(duration_sec: f64) -> impl Sized {

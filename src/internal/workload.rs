@@ -1,7 +1,7 @@
 //! The work that the benchmarks time.
 
 use crate::cvar::{Value, Values};
-use crate::document::{Command, Playback};
+use crate::document::{Command, Place, Playback};
 use crate::gui::{Editor, Host};
 use crate::mechanics::registry;
 use crate::record::Detail;
@@ -45,18 +45,23 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn new(name: &str, duration_sec: f64) -> Self {
+    pub fn launch() -> Self {
         let ctx = egui::Context::default();
-        let mut editor =
-            Editor::new(&eframe::CreationContext::_new_kittest(ctx.clone()), Host::Offscreen, &[name.into()]);
-        editor.workspace.apply(Command::EditScene(Box::new(stretched(name, duration_sec))));
-        editor.seek(duration_sec / 2.0);
-        editor.workspace.apply(Command::Playback(Playback::Play));
+        let editor = Editor::new(&eframe::CreationContext::_new_kittest(ctx.clone()), Host::Offscreen, &[]);
         Self { editor, ctx, frames: 0 }
     }
 
+    pub fn new(name: &str, duration_sec: f64) -> Self {
+        let mut desk = Self::launch();
+        desk.editor.workspace.apply(Command::Open(Place::BuiltIn(name.into())));
+        desk.editor.workspace.apply(Command::EditScene(Box::new(stretched(name, duration_sec))));
+        desk.editor.seek(duration_sec / 2.0);
+        desk.editor.workspace.apply(Command::Playback(Playback::Play));
+        desk
+    }
+
     pub fn open(&mut self, path: &std::path::Path) {
-        self.editor.workspace.apply(Command::Open(crate::document::Place::file(path)));
+        self.editor.workspace.apply(Command::Open(Place::file(path)));
     }
 
     /// Changes a CVar, and waits until the whole run has been recorded again.

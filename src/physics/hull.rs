@@ -1,5 +1,6 @@
 //! A convex piece of a body, as planes and corners in the world.
 
+use super::Probe;
 use super::units::to_m;
 use glam::{DQuat, DVec3};
 use rapier3d::prelude::SharedShape;
@@ -17,6 +18,8 @@ pub(crate) struct Piece {
 const BOX_FACES: &[&[usize]] =
     &[&[4, 5, 7, 6], &[0, 2, 3, 1], &[1, 3, 7, 5], &[0, 4, 6, 2], &[2, 6, 7, 3], &[0, 1, 5, 4]];
 const WEDGE_FACES: &[&[usize]] = &[&[0, 5, 7, 2], &[0, 2, 3, 1], &[1, 3, 7, 5], &[2, 7, 3], &[0, 1, 5]];
+
+type Polygon = smallvec::SmallVec<[DVec3; 10]>;
 
 impl Piece {
     fn corners(&self) -> [DVec3; 8] {
@@ -57,6 +60,8 @@ pub(super) struct Hull {
     pub min: DVec3,
     pub max: DVec3,
     pub corners: [DVec3; 8],
+    /// The same shape, if it is a box that is turned only about Z. Most are, and they are far cheaper.
+    pub upright: Option<Probe>,
     planes: [Plane; 6],
     plane_count: usize,
     faces: &'static [&'static [usize]],
@@ -76,7 +81,9 @@ impl Hull {
         }
         let min = corners.into_iter().fold(DVec3::INFINITY, DVec3::min);
         let max = corners.into_iter().fold(DVec3::NEG_INFINITY, DVec3::max);
-        Self { centre, rotation, min, max, corners, planes, plane_count: faces.len(), faces }
+        let is_upright = !piece.is_wedge && rotation.x == 0.0 && rotation.y == 0.0;
+        let upright = is_upright.then(|| Probe::facing(centre, piece.size, planes[2].normal.truncate()));
+        Self { centre, rotation, min, max, corners, upright, planes, plane_count: faces.len(), faces }
     }
 
     /// Its front, its back, then a plane through each edge. Nothing if it has no area.
@@ -92,6 +99,7 @@ impl Hull {
             max: a.max(b).max(c),
             corners: std::array::from_fn(|n| own[n.min(2)]),
             planes: planes.map(|(normal, point)| Plane { normal, offset: normal.dot(point) }),
+            upright: None,
             plane_count: 5,
             faces: &[&[0, 1, 2], &[0, 2, 1]],
         })
@@ -117,10 +125,26 @@ impl Hull {
             .map(|(a, b)| (self.corners[a], self.corners[b]))
     }
 
+    /// How far its nearest and its furthest point lie along a unit axis.
+    #[inline]
+    pub fn span(&self, axis: DVec3) -> [f64; 2] {
+        let widen = |[low, high]: [f64; 2], corner: &DVec3| {
+            // A comparison costs less than `min` and `max`, which look for NaN.
+            let at = axis.dot(*corner);
+            [if at < low { at } else { low }, if at > high { at } else { high }]
+        };
+        let nothing = [f64::INFINITY, f64::NEG_INFINITY];
+        match &self.upright {
+            Some(own) => [-1.0, 1.0].map(|side| axis.dot(own.centre) + side * own.reach(axis)),
+            None if self.faces.len() == 2 => self.corners[..3].iter().fold(nothing, widen),
+            None => self.corners.iter().fold(nothing, widen),
+        }
+    }
+
     /// The plane with this normal that just holds the hull behind it.
+    #[inline]
     pub fn support(&self, normal: DVec3) -> Plane {
-        let reaches = self.corners.iter().map(|corner| normal.dot(*corner));
-        Plane { normal, offset: reaches.fold(f64::NEG_INFINITY, f64::max) }
+        Plane { normal, offset: self.span(normal)[1] }
     }
 
     /// The distances along a line at which it enters and leaves.
@@ -139,26 +163,30 @@ impl Hull {
     }
 
     /// The corners of whatever part of the surface lies behind all of `cutters`.
-    pub fn surface_within(&self, cutters: &[Plane]) -> Vec<DVec3> {
-        let (mut found, mut polygon, mut kept) = (Vec::new(), Vec::new(), Vec::new());
+    pub fn surface_within(&self, cutters: &[Plane], mut found: impl FnMut(DVec3)) {
+        let (mut first, mut second) = (Polygon::new(), Polygon::new());
+        let (mut polygon, mut kept) = (&mut first, &mut second);
         for face in self.faces {
+            // Most faces lie wholly outside one cutter.
+            if cutters.iter().any(|cutter| face.iter().all(|n| cutter.distance(self.corners[*n]) > 0.0)) {
+                continue;
+            }
             polygon.extend(face.iter().map(|n| self.corners[*n]));
             for cutter in cutters {
-                for (n, from) in polygon.iter().enumerate() {
-                    let to = polygon[(n + 1) % polygon.len()];
-                    let (a, b) = (cutter.distance(*from), cutter.distance(to));
+                let nexts = polygon.iter().skip(1).chain(polygon.first());
+                for (from, to) in polygon.iter().zip(nexts) {
+                    let (a, b) = (cutter.distance(*from), cutter.distance(*to));
                     if a <= 0.0 {
                         kept.push(*from);
                     }
                     if (a <= 0.0) != (b <= 0.0) {
-                        kept.push(from.lerp(to, a / (a - b)));
+                        kept.push(from.lerp(*to, a / (a - b)));
                     }
                 }
                 std::mem::swap(&mut polygon, &mut kept);
                 kept.clear();
             }
-            found.append(&mut polygon);
+            polygon.drain(..).for_each(&mut found);
         }
-        found
     }
 }

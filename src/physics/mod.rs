@@ -7,6 +7,7 @@ mod cast;
 mod contacts;
 mod hull;
 mod mesh;
+mod nearby;
 mod part;
 mod probe;
 mod props;
@@ -29,6 +30,9 @@ pub(crate) use rays::RayHit;
 pub(crate) use stride::Gait;
 pub(crate) use walker::{BODY_HEIGHT_CM, BODY_RADIUS_CM, Block, Load, Stop, Walker};
 pub(crate) use world::{BodyId, Layers, Matter, World};
+
+/// What a query finds: seldom more than fits without an allocation.
+pub(crate) type Few<T> = smallvec::SmallVec<[T; 3]>;
 
 /// Two heights this close count as equal.
 pub(crate) const HEIGHT_TOLERANCE_CM: f64 = 0.01;

@@ -14,12 +14,17 @@ pub(crate) struct Probe {
     /// A cylinder's radius is in X and Y.
     pub half: DVec3,
     /// The direction of a box's X axis. A cylinder has none.
-    forward: Option<DVec2>,
+    pub(super) forward: Option<DVec2>,
 }
 
 impl Probe {
     pub fn cuboid(centre: DVec3, size: DVec3, yaw_deg: f64) -> Self {
-        Self { centre, half: size / 2.0, forward: Some(super::heading(yaw_deg)) }
+        Self::facing(centre, size, super::heading(yaw_deg))
+    }
+
+    /// A box whose X axis is this unit vector.
+    pub fn facing(centre: DVec3, size: DVec3, forward: DVec2) -> Self {
+        Self { centre, half: size / 2.0, forward: Some(forward) }
     }
 
     pub fn cylinder(foot: DVec3, radius_cm: f64, height_cm: f64) -> Self {
@@ -53,14 +58,16 @@ impl Probe {
     }
 
     pub fn figure(&self, role: Role) -> Figure {
-        let (form, _, _) = self.outline();
-        Figure::upright(form, role, self.centre, self.half * 2.0, self.yaw_deg())
+        Figure::upright(self.form(), role, self.centre, self.half * 2.0, self.yaw_deg())
+    }
+
+    fn form(&self) -> Form {
+        if self.forward.is_some() { Form::Box } else { Form::Cylinder }
     }
 
     /// Form, size and yaw, as a query records them.
     pub fn outline(&self) -> (Form, Vec3, f32) {
-        let form = if self.forward.is_some() { Form::Box } else { Form::Cylinder };
-        (form, (self.half * 2.0).as_vec3(), self.yaw_deg() as f32)
+        (self.form(), (self.half * 2.0).as_vec3(), self.yaw_deg() as f32)
     }
 
     pub fn yaw_deg(&self) -> f64 {
@@ -68,6 +75,7 @@ impl Probe {
     }
 
     /// How far the shape reaches from its centre along a unit direction.
+    #[inline]
     pub fn reach(&self, direction: DVec3) -> f64 {
         let flat = direction.truncate();
         let sideways = match self.forward {
@@ -97,6 +105,16 @@ impl Probe {
                 Some(x) => x.rotate(DVec2::new(x.dot(offset), x.perp_dot(offset)).clamp(-half, half)),
                 None => offset.clamp_length_max(half.x),
             }
+    }
+
+    /// The way from a box's corner to a point that lies beyond both of the sides that meet there.
+    pub(super) fn off_corner(&self, point: DVec2) -> Option<DVec3> {
+        let (x, offset) = (self.forward?, point - self.centre.truncate());
+        let local = DVec2::new(x.dot(offset), x.perp_dot(offset));
+        let beyond = local.abs() - self.half.truncate();
+        (beyond.x > 0.0 && beyond.y > 0.0)
+            .then(|| x.rotate(beyond.copysign(local)).extend(0.0))?
+            .try_normalize()
     }
 
     pub fn overlaps_cylinder(&self, cylinder: &Self) -> bool {
@@ -134,7 +152,8 @@ impl Probe {
 
     /// The half size of its axis-aligned bounds.
     pub(super) fn extent(&self) -> DVec3 {
-        DVec3::new(self.reach(DVec3::X), self.reach(DVec3::Y), self.half.z)
+        let (half, turn) = (self.half, self.forward.unwrap_or(DVec2::X).abs());
+        DVec3::new(half.x * turn.x + half.y * turn.y, half.x * turn.y + half.y * turn.x, half.z)
     }
 
     /// Lends the shape to parry, centred on the origin: there an `f32` is at its most precise.

@@ -1,6 +1,6 @@
 //! Rays against fixed bodies.
 
-use super::{Layers, World};
+use super::{Few, Layers, PartId, World};
 use crate::record::{Label, QueryHit};
 use glam::DVec3;
 
@@ -27,22 +27,25 @@ impl World {
     /// The first of the bodies that `sees` accepts between two points.
     pub fn ray(&self, [from, to]: [DVec3; 2], sees: impl Fn(Label) -> bool) -> Option<RayHit> {
         let (direction, length_cm) = ((to - from).try_normalize()?, from.distance(to));
-        let parts =
-            self.near(from.min(to), from.max(to), Layers::Fixed).filter(|part| sees(self.label_of(part.id)));
-        let crossings = parts.filter_map(|part| part.hull.crossing(from, direction).map(|span| (part, span)));
-        let within = crossings.filter(|(_, (enter, leave))| *enter <= length_cm && *leave > 1e-6);
-        let (part, (enter, _)) =
-            within.min_by(|(a, (x, _)), (b, (y, _))| x.total_cmp(y).then(a.id.cmp(&b.id)))?;
+        let mut first: Option<(f64, PartId)> = None;
+        self.each_near(from.min(to), from.max(to), Layers::Fixed, &mut |part| {
+            if let Some((enter, leave)) = part.hull.crossing(from, direction)
+                && enter <= length_cm
+                && leave > 1e-6
+                && first.is_none_or(|first| (enter, part.id) < first)
+                && sees(self.label_of(part.id))
+            {
+                first = Some((enter, part.id));
+            }
+        });
+        let (enter, part) = first?;
         let entry = from + direction * enter;
-        let facing = part.hull.face_planes().iter().filter(|plane| plane.normal.dot(direction) < -1e-12);
-        let face = facing.max_by(|a, b| a.distance(entry).total_cmp(&b.distance(entry)))?;
+        let normal = self.with_part(part, |part| {
+            let facing = part.hull.face_planes().iter().filter(|plane| plane.normal.dot(direction) < -1e-12);
+            facing.max_by(|a, b| a.distance(entry).total_cmp(&b.distance(entry))).map(|face| face.normal)
+        })?;
         let distance_cm = enter.max(0.0);
-        Some(RayHit {
-            body: self.label_of(part.id),
-            point: from + direction * distance_cm,
-            normal: face.normal,
-            distance_cm,
-        })
+        Some(RayHit { body: self.label_of(part), point: from + direction * distance_cm, normal, distance_cm })
     }
 
     /// How far a line from a surface stays inside those bodies, across seams, up to its end.
@@ -66,11 +69,13 @@ impl World {
         within: [f64; 2],
         layers: Layers,
         sees: impl Fn(Label) -> bool,
-    ) -> Vec<(f64, f64)> {
+    ) -> Few<(f64, f64)> {
         let ([from, to], mut spans, mut faces) =
-            (within.map(|cm| origin + direction * cm), Vec::new(), Vec::new());
-        for part in self.near(from.min(to), from.max(to), layers).filter(|part| sees(self.label_of(part.id)))
-        {
+            (within.map(|cm| origin + direction * cm), Few::new(), Vec::new());
+        self.each_near(from.min(to), from.max(to), layers, &mut |part| {
+            if !sees(self.label_of(part.id)) {
+                return;
+            }
             let facing = part.hull.planes()[0].normal.dot(direction);
             match (part.hull.crossing(origin, direction), part.surface()) {
                 (Some(span), None) => spans.push(span),
@@ -79,7 +84,7 @@ impl World {
                 }
                 _ => {}
             }
-        }
+        });
         // A level is solid from a face that the line enters to one that it leaves.
         faces.sort_by(|a, b| a.0.total_cmp(&b.0));
         faces.dedup_by(|a, b| a.2 == b.2 && a.0 - b.0 < 1e-3);

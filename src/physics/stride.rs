@@ -13,6 +13,8 @@ use glam::{DVec2, DVec3};
 pub(crate) struct Gait {
     pub max_step_cm: f64,
     pub walkable_deg: f64,
+    walkable_cos: f64,
+    walkable_tan: f64,
 }
 
 /// Where a move ends, and the wall that ended it early.
@@ -26,13 +28,18 @@ pub(super) struct Stride {
 }
 
 impl Gait {
+    pub fn new(max_step_cm: f64, walkable_deg: f64) -> Self {
+        let walkable_rad = walkable_deg.to_radians();
+        Self { max_step_cm, walkable_deg, walkable_cos: walkable_rad.cos(), walkable_tan: walkable_rad.tan() }
+    }
+
     pub fn is_walkable(&self, normal: DVec3) -> bool {
-        normal.z >= self.walkable_deg.to_radians().cos() - 1e-9
+        normal.z >= self.walkable_cos - 1e-9
     }
 
     /// The most that a walkable slope rises or falls over this distance.
     pub(super) fn slope_cm(&self, distance_cm: f64) -> f64 {
-        distance_cm * self.walkable_deg.to_radians().tan()
+        distance_cm * self.walkable_tan
     }
 
     /// A steep face within a step of its top is a bevelled kerb, not a cliff.
@@ -45,10 +52,9 @@ impl Gait {
     pub(super) fn ground(&self, world: &World, feet: DVec3, rise_cm: f64, drop_cm: f64) -> Option<Support> {
         let start_cm = rise_cm + 2.0 * HEIGHT_TOLERANCE_CM;
         let sole = body_at(feet).spanning(feet.z + start_cm, feet.z + start_cm + 1.0);
-        let supports = world.supports(&sole, start_cm + drop_cm, Layers::All);
         // A prop is pushed rather than climbed, but it bears whoever lands on it.
         let bears = |support: &Support| !world.is_loose(support.part) || support.height_cm <= feet.z + 0.5;
-        supports.into_iter().find(bears)
+        world.highest_support(&sole, start_cm + drop_cm, Layers::All, bears)
     }
 
     /// `walls` are parts that stop the whole body, feet included; more are added as they are found.

@@ -72,3 +72,61 @@ proptest! {
         }
     }
 }
+
+fn any_probe() -> impl Strategy<Value = Probe> {
+    (prop::array::uniform3(-150.0..150.0f64), prop::option::of(0.0..360.0f64)).prop_map(|(at, yaw)| match yaw
+    {
+        Some(yaw) => Probe::cuboid(at.into(), DVec3::new(50.0, 40.0, 30.0), yaw),
+        None => Probe::cylinder(at.into(), 34.0, 60.0),
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(3000))]
+    #[test]
+    fn an_upright_box_answers_as_it_would_by_way_of_parry(
+        size in prop::array::uniform3(1.0..300.0f64),
+        yaw in 0.0..360.0f64,
+        probe in any_probe(),
+        way in prop::option::weighted(0.7, 0.0..360.0f64),
+    ) {
+        let (piece, turn) = (Piece { centre: DVec3::ZERO, size: size.into(), is_wedge: false }, DQuat::from_rotation_z(yaw.to_radians()));
+        // A tilt that moves nothing, and yet is not upright.
+        let worlds = [turn, DQuat::from_xyzw(1e-200, 0.0, turn.z, turn.w)].map(|turn| world_with(piece, DVec3::ZERO, turn).0);
+        let gaps = worlds.each_ref().map(|world| world.separations(&probe, 0.5, Layers::All).first().map(|own| own.gap_cm));
+        prop_assert!(gaps[0].zip(gaps[1]).map_or(gaps[0] == gaps[1], |(a, b)| (a - b).abs() < 1e-5), "{gaps:?}");
+
+        let delta = way.map_or(DVec3::NEG_Z, |way| heading(way).extend(0.0)) * 200.0;
+        let touches = worlds.each_ref().map(|world| world.sweep(&probe, delta, Layers::All).first().map(|hit| hit.touch_cm));
+        prop_assert!(touches[0].zip(touches[1]).map_or(touches[0] == touches[1], |(a, b)| (a - b).abs() < 0.01), "{touches:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(100))]
+    #[test]
+    fn looking_around_changes_no_answer_as_bodies_fall_come_and_go(
+        places in prop::collection::vec(prop::array::uniform3(-600.0..600.0f64), 12),
+        looks in prop::collection::vec((prop::array::uniform3(-300.0..300.0f64), any_probe(), prop::array::uniform3(-500.0..500.0f64)), 12),
+    ) {
+        let answers = |looks_around: bool| {
+            let (mut world, mut bodies, mut found) = (World::new(0.1), Vec::new(), Vec::new());
+            for (index, (place, (centre, probe, delta))) in places.iter().zip(&looks).enumerate() {
+                let matter = if index % 2 == 0 { Matter::Fixed } else { Matter::Loose { mass_kg: 1.0 } };
+                bodies.push(world.add("box", matter, (DVec3::from(*place), DQuat::IDENTITY), &[cube(250.0)]));
+                if looks_around && index % 3 == 0 {
+                    world.look_around((*centre).into());
+                }
+                world.step();
+                if index % 4 == 3 {
+                    world.remove(bodies[index / 2]);
+                }
+                for layers in [Layers::Fixed, Layers::Loose, Layers::All] {
+                    found.extend(world.sweep(probe, (*delta).into(), layers).iter().map(|hit| (index, hit.part, hit.touch_cm)));
+                }
+            }
+            found
+        };
+        prop_assert_eq!(answers(true), answers(false));
+    }
+}

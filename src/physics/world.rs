@@ -1,5 +1,6 @@
 use super::contacts::{ContactTracker, Phase};
 use super::hull::{Hull, Piece};
+use super::nearby::Nearby;
 use super::part::{Kind, Part, PartId, Slot};
 use super::units::{pose_m, to_cm, to_m};
 use super::{GRAVITY_CM_S2, Probe, TriangleMesh};
@@ -7,13 +8,11 @@ use crate::record::Label;
 use glam::{DQuat, DVec3};
 use rapier3d::prelude::*;
 use slotmap::SlotMap;
-use std::borrow::Cow;
 use std::sync::Arc;
 
 slotmap::new_key_type! {
     /// A generational handle: once its body is removed it resolves to nothing.
     pub(crate) struct BodyId;
-
 }
 
 /// Shapes this close count as touching; it covers the skin that casts keep.
@@ -49,6 +48,7 @@ pub(crate) struct World {
     pub(super) bodies: SlotMap<BodyId, Body>,
     pub(super) parts: SlotMap<Slot, Part>,
     pub(super) levels: Vec<Slot>,
+    pub(super) nearby: Nearby,
     names: Vec<String>,
     loose: Vec<BodyId>,
     /// Labels outlive their bodies, so that an Exit can still name a removed one.
@@ -70,6 +70,7 @@ impl World {
             bodies: SlotMap::default(),
             parts: SlotMap::default(),
             levels: Vec::new(),
+            nearby: Nearby::default(),
             names: Vec::new(),
             loose: Vec::new(),
             contacts: ContactTracker::default(),
@@ -170,15 +171,19 @@ impl World {
         body
     }
 
-    /// A part that a query has returned.
-    pub(super) fn part(&self, id: PartId) -> Cow<'_, Part> {
+    /// Lends a part that a query has returned.
+    #[inline]
+    pub(super) fn with_part<T>(&self, id: PartId, look: impl FnOnce(&Part) -> T) -> T {
         let stored = &self.parts[id.slot];
-        stored.triangle(id.triangle).map_or(Cow::Borrowed(stored), Cow::Owned)
+        match stored.kind {
+            Kind::Level { .. } => look(stored.triangle(id.triangle).as_ref().unwrap_or(stored)),
+            _ => look(stored),
+        }
     }
 
     /// A number that tells colliders apart. Each smooth surface of a level counts as one.
     pub fn collider_of(&self, part: PartId) -> u64 {
-        u64::from(self.label_of(part).0) << 32 | u64::from(self.part(part).surface().unwrap_or(0))
+        u64::from(self.label_of(part).0) << 32 | u64::from(self.with_part(part, Part::surface).unwrap_or(0))
     }
 
     /// Whatever it touched gets one Exit when the tick ends.
@@ -194,6 +199,9 @@ impl World {
         }
         removed.rigid.map(|rigid| self.rapier.remove_body(rigid));
         self.loose.retain(|other| *other != body);
+        if !removed.parts.is_empty() {
+            self.gather_nearby();
+        }
     }
 
     pub fn names(&self) -> &[String] {
@@ -236,6 +244,7 @@ impl World {
             }
             self.moved.push((body.label, position, rotation));
         }
+        self.gather_nearby();
         let body_of = |handle| Some(self.part_of(self.rapier.colliders.get(handle)?)?.body);
         let within_m = super::units::length_to_m(TOUCH_CM);
         let touches = |pair: &&ContactPair| {

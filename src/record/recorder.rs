@@ -126,6 +126,13 @@ impl Recorder {
         }
     }
 
+    /// A figure of an overlay. `make` runs only if figures are kept.
+    pub fn guide(&mut self, make: impl FnOnce() -> Figure) {
+        if self.detail == Detail::Full {
+            self.figure(make());
+        }
+    }
+
     /// A line of this tick's checklist.
     pub fn check(&mut self, why: Why, status: impl Into<Status>) {
         if self.detail == Detail::Full {

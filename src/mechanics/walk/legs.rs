@@ -35,7 +35,7 @@ pub(crate) struct Legs {
 
 impl MoveTuning {
     pub fn gait(&self) -> Gait {
-        Gait { max_step_cm: self.max_step_height_cm, walkable_deg: self.walkable_angle_deg }
+        Gait::new(self.max_step_height_cm, self.walkable_angle_deg)
     }
 }
 
@@ -73,6 +73,7 @@ impl Legs {
 
     /// Records the body, and tells the tracker what it touches.
     pub fn report(&self, world: &mut World, recorder: &mut Recorder) {
+        world.look_around(self.walker.body().centre);
         world.touch_around(self.id, &self.walker.body());
         let (feet, yaw_deg) = (self.walker.feet, self.yaw_deg);
         if let Some(part) = self.walker.stopped_by.filter(|part| !world.is_loose(*part)) {

@@ -32,7 +32,7 @@ impl Carrier {
         let mut legs = Legs::spawn(&mut stage, "carrier", spec.at, spec.yaw);
         let rules = Rules { carry: stage.values.tuning(), gait: legs.tuning.gait() };
         let item = spec.item.map(|item| {
-            let mut grip = Grip { spec: item, body_yaw_deg: spec.yaw, spin_deg: 0.0, lift_cm: 0.0 };
+            let mut grip = Grip::new(item, spec.yaw, 0.0);
             pose::free_at_start(stage.world, &rules, &mut grip, &mut legs.walker);
             Item::new(stage.world.add_agent("item"), grip)
         });
@@ -97,6 +97,15 @@ impl Carrier {
         self.legs.yaw_deg = item.grip.body_yaw_deg;
     }
 
+    /// The step ceiling, as a sheet under the body and the item.
+    fn ceiling(&self, grip: &Grip) -> Probe {
+        let ([depth_cm, width_cm, _], feet) = (grip.spec.size, self.legs.walker.feet);
+        let half_cm = (grip.spec.reach + depth_cm.max(width_cm)).midpoint(BODY_RADIUS_CM);
+        let centre =
+            (feet.truncate() + grip.ahead() * (half_cm - BODY_RADIUS_CM)).extend(self.rules.ceiling_cm(feet));
+        Probe::facing(centre, DVec3::new(half_cm * 2.0, width_cm.max(70.0) + 40.0, 0.0), grip.ahead())
+    }
+
     fn report_item(&mut self, item: &Item, tick: &mut Tick) {
         let (recorder, feet) = (&mut *tick.recorder, self.legs.walker.feet);
         let (drawn, wobble_deg) = pose::wobbled(tick.world, item.grip, feet, item.wobble.angle_deg());
@@ -123,16 +132,7 @@ impl Carrier {
         recorder.band(Bands::Contact, item.contact_state(&self.rules));
         recorder.band(Bands::Lift, item.lift.state());
 
-        let [depth_cm, width_cm, _] = item.grip.spec.size;
-        let half_cm = (item.grip.spec.reach + depth_cm.max(width_cm)).midpoint(BODY_RADIUS_CM);
-        let ahead = crate::physics::heading(self.legs.yaw_deg) * (half_cm - BODY_RADIUS_CM);
-        let centre = (feet.truncate() + ahead).extend(self.rules.ceiling_cm(feet));
-        let ceiling = Probe::cuboid(
-            centre,
-            DVec3::new(half_cm * 2.0, width_cm.max(70.0) + 40.0, 0.0),
-            self.legs.yaw_deg,
-        );
-        recorder.figure(ceiling.figure(Role::Guide(Layer::Ceiling as u8, Tone::Info)));
+        recorder.guide(|| self.ceiling(&item.grip).figure(Role::Guide(Layer::Ceiling as u8, Tone::Info)));
 
         self.yaw_error_deg = Some(turn_deg(item.grip.yaw_deg(), drawn.yaw_deg()).abs());
         self.stats.add(sample);

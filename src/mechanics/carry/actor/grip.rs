@@ -3,7 +3,7 @@ use super::spec::ItemSpec;
 use crate::mechanics::carry::CarryTuning;
 use crate::physics::{Gait, Layers, Probe, heading};
 use crate::record::{Query, QueryHit, Verdict, Why};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 /// How the item is held, wobble aside.
 #[derive(Clone, Copy, Debug)]
@@ -12,17 +12,30 @@ pub(super) struct Grip {
     pub body_yaw_deg: f64,
     pub spin_deg: f64,
     pub lift_cm: f64,
+    /// The body's heading and the item's, which a tick asks for dozens of times.
+    headings: [DVec2; 2],
 }
 
 impl Grip {
+    pub fn new(spec: ItemSpec, body_yaw_deg: f64, spin_deg: f64) -> Self {
+        let own_deg = body_yaw_deg + spec.yaw + spin_deg;
+        let body = heading(body_yaw_deg);
+        let headings = [body, if own_deg == body_yaw_deg { body } else { heading(own_deg) }];
+        Self { spec, body_yaw_deg, spin_deg, lift_cm: 0.0, headings }
+    }
+
     pub fn yaw_deg(&self) -> f64 {
         self.body_yaw_deg + self.spec.yaw + self.spin_deg
     }
 
+    pub fn ahead(&self) -> DVec2 {
+        self.headings[0]
+    }
+
     /// The real box, for a carrier standing here.
     pub fn solid(&self, feet: DVec3) -> Probe {
-        let offset = (heading(self.body_yaw_deg) * self.spec.reach).extend(self.spec.height + self.lift_cm);
-        Probe::cuboid(feet + offset, self.spec.size.into(), self.yaw_deg())
+        let offset = (self.ahead() * self.spec.reach).extend(self.spec.height + self.lift_cm);
+        Probe::facing(feet + offset, self.spec.size.into(), self.headings[1])
     }
 
     pub fn lifted(self, lift_cm: f64) -> Self {
@@ -30,7 +43,10 @@ impl Grip {
     }
 
     pub fn turned(self, body_deg: f64, spin_deg: f64) -> Self {
-        Self { body_yaw_deg: self.body_yaw_deg + body_deg, spin_deg: self.spin_deg + spin_deg, ..self }
+        if body_deg == 0.0 && spin_deg == 0.0 {
+            return self;
+        }
+        Self::new(self.spec, self.body_yaw_deg + body_deg, self.spin_deg + spin_deg).lifted(self.lift_cm)
     }
 }
 

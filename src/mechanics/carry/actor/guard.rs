@@ -8,7 +8,7 @@ use super::lift::vertical_room_cm;
 use super::reasons;
 use crate::mechanics::carry::GuardMode;
 use crate::mechanics::carry::heights::at_or_below;
-use crate::physics::{Block, HEIGHT_TOLERANCE_CM, Hit, Load, PartId, SKIN_CM, Stop, Walker, World};
+use crate::physics::{Block, Few, HEIGHT_TOLERANCE_CM, Hit, Load, PartId, SKIN_CM, Stop, Walker, World};
 use crate::record::{Recorder, Verdict, Why};
 use glam::{DVec2, DVec3};
 
@@ -49,7 +49,7 @@ impl<'a> Guard<'a> {
     }
 
     /// Returns the nearest accepted hit. `let_by` gains the parts that the backstop must leave alone.
-    fn sweep_span(&mut self, filters: &Filters, sweep: &Sweep, let_by: &mut Vec<PartId>) -> Option<Placed> {
+    fn sweep_span(&mut self, filters: &Filters, sweep: &Sweep, let_by: &mut Few<PartId>) -> Option<Placed> {
         let (world, tuning) = (filters.world, &self.rules.carry);
         let (top_cm, ceiling_cm) =
             (filters.grip.solid(filters.feet).top(), self.rules.ceiling_cm(filters.feet));
@@ -127,7 +127,7 @@ impl Load for Guard<'_> {
         let (solid, delta) = (self.item.grip.solid(feet), delta.extend(0.0));
         let filters = self.filters(world, feet, delta);
         let guard = Sweep { layer: Layer::Guard, probe: self.rules.span(&solid, feet), delta };
-        let mut let_by = Vec::new();
+        let mut let_by = Few::new();
         let wall = self.sweep_span(&filters, &guard, &mut let_by);
 
         let hits = world.sweep(&solid, delta, self.rules.walls());

@@ -3,7 +3,7 @@
 use super::catalog::{Layer, LiftState};
 use super::grip::{Grip, Rules, Sweep};
 use super::reasons;
-use crate::physics::{HEIGHT_TOLERANCE_CM, Layers, PartId, Probe, SKIN_CM, World};
+use crate::physics::{Few, HEIGHT_TOLERANCE_CM, Layers, PartId, Probe, SKIN_CM, World};
 use crate::record::{QueryHit, Recorder, Verdict};
 use glam::{DVec2, DVec3};
 
@@ -105,7 +105,7 @@ impl Survey {
         let next_cm = velocity_cm_s.length() * dt_sec * 2.0 + 2.0;
         let direction = velocity_cm_s.normalize_or_zero().extend(0.0);
         let mut path = direction * next_cm.max(velocity_cm_s.length() * lead_sec(rules, dt_sec));
-        let (mut at, mut passed) = (unlifted, Vec::new());
+        let (mut at, mut passed) = (unlifted, Few::new());
         for _ in 0..10 {
             let hits = world.sweep(&at.moved(DVec3::Z * self.need_cm()), path, Layers::Fixed);
             let Some(hit) = hits.into_iter().find(|hit| !passed.contains(&hit.part)) else {

@@ -162,7 +162,7 @@ impl Sensor<'_> {
         // The sole is wider than a ray, so on a slope it rests higher.
         let rest = |at: DVec3, reach_cm: f64| {
             let sole = Probe::cylinder(at + DVec3::Z * reach_cm, BODY_RADIUS_CM, 1.0);
-            let ground = world.supports(&sole, 2.0 * reach_cm, Layers::Fixed).into_iter().next();
+            let ground = world.highest_support(&sole, 2.0 * reach_cm, Layers::Fixed, |_| true);
             ground.filter(|ground| ground.normal.z < 0.9999).map_or(at, |ground| at.with_z(ground.height_cm))
         };
         let gap_cm = ((edge - feet).dot(inward) - clear_cm).max(0.0);
