@@ -1,10 +1,12 @@
 //! Importing from other engines and exporting to them, and opening what is slow to read.
 
 use super::{Command, PathPurpose, Place, Question, Subject, Workspace};
+use crate::cvar::{CVarId, Value};
 use crate::engines::export::{Format, Scope, render, select};
 use crate::engines::import::{Imported, Refusal};
 use crate::engines::ini_update::update_file;
 use crate::mechanics::registry;
+use crate::preset::schema::{Entry, declaration};
 use crate::record::Tone;
 use crate::run::Scene;
 use std::path::{Path, PathBuf};
@@ -23,6 +25,11 @@ pub(crate) struct Exchange {
 }
 
 impl Exchange {
+    /// The ini file that was last imported or written into.
+    pub fn ini(&self) -> Option<&Path> {
+        self.source.as_ref().map(|(path, _)| &**path).filter(|path| crate::text::has_ending(path, &["ini"]))
+    }
+
     pub fn is_loading(&self) -> bool {
         self.loading.is_some()
     }
@@ -50,9 +57,37 @@ impl Workspace {
         let (skipped, taken): (Vec<_>, Vec<_>) =
             imported.lines().partition(|line| line.starts_with("skipped"));
         let warnings = imported.warnings.iter().map(|warning| format!("warning {warning}"));
-        self.files.question =
-            Some(Question::Report(imported.summary(), warnings.chain(skipped).chain(taken).collect()));
+        let source = self.exchange.source.as_ref().and_then(|(path, _)| path.parent());
+        let folder = source.map(|folder| folder.join("").display().to_string()).unwrap_or_default();
+        let lines = warnings.chain(skipped).chain(taken).map(|line| line.replacen(&folder, "", 1));
+        self.files.question = Some(Question::Report(imported.summary(), lines.collect()));
+        self.say(Tone::Good, "Imported. The File menu writes your changes back, or exports them");
         Ok(())
+    }
+
+    /// An ini writes a float of 1 as `1`, so an import can only guess that a CVar is whole. A fraction
+    /// that is typed into such a one corrects the guess.
+    pub(super) fn allow_fraction(&mut self, id: CVarId, typed: &str) {
+        let (registry, is_linked) = (self.values.registry().clone(), self.game.host.is_some());
+        let (cvar, default) = (registry.get(id), registry.get(id).default.clone());
+        let bare = |default| {
+            declaration(Entry {
+                default: Some(default),
+                range: None,
+                unit: String::new(),
+                help: String::new(),
+                ..Entry::of(cvar)
+            })
+        };
+        if let (Value::Int(whole), false) = (&default, is_linked || registry.is_built_in(id))
+            && bare(default.clone()).as_ref() == Ok(cvar)
+            && cvar.parse(typed).is_err()
+            && let Some(float) =
+                bare(Value::Float(*whole as f64)).ok().filter(|float| float.parse(typed).is_ok())
+        {
+            self.document.declare(&[float]);
+            self.say(Tone::Info, format!("{} takes fractions from now on", cvar.name));
+        }
     }
 
     /// The preset's values in a format, and what to warn of.

@@ -12,11 +12,14 @@ mod game;
 mod history;
 mod open_preset;
 mod open_scene;
+mod opening;
 mod place;
 mod player;
 mod recovery;
 mod reload;
 mod replay;
+mod saving;
+mod siblings;
 mod studies;
 mod take;
 #[cfg(test)]

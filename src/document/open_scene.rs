@@ -29,6 +29,18 @@ impl OpenScene {
         !Arc::ptr_eq(&self.saved, &self.edited)
     }
 
+    /// Choosing a loadout in a built-in scene is no work to ask about.
+    pub(super) fn has_work(&self) -> bool {
+        let is_loadout = |(_, actor)| {
+            let mut scene = Scene::clone(&self.saved);
+            scene.actor = actor;
+            scene == *self.edited
+        };
+        self.is_modified()
+            && !(self.place.path().is_none()
+                && self.saved.actor.blueprint().loadouts().into_iter().any(is_loadout))
+    }
+
     pub fn title(&self) -> String {
         self.place().title() + if self.is_modified() { " (modified)" } else { "" }
     }

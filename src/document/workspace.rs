@@ -6,6 +6,7 @@ use super::files::Files;
 use super::game::GameLink;
 use super::open_preset::OpenPreset;
 use super::open_scene::OpenScene;
+use super::siblings::{Request, Siblings};
 use super::times::Times;
 use super::unreal::UnrealLink;
 use super::{Command, Document, Input, Notice, Place, Player, Question, Study, Subject, Waker};
@@ -26,6 +27,7 @@ pub(crate) struct Workspace {
     pub player: Player,
     pub files: Files,
     pub times: Times,
+    pub siblings: Siblings,
     /// The last one that was started.
     pub study: Option<Study>,
     pub exchange: Exchange,
@@ -52,6 +54,7 @@ impl Workspace {
         let plan = document.plan(None, document.values()).expect("a built-in scene is within the limits");
         Self {
             player: Player::new(plan, &wake),
+            siblings: Siblings::new(wake.clone()),
             study: None,
             exchange: Exchange::default(),
             unreal: UnrealLink::default(),
@@ -117,7 +120,9 @@ impl Workspace {
         match command {
             Command::Set(id, value) => document.set([(id, value)])?,
             Command::SetTyped(id, typed) => {
-                document.set([(id, self.values.registry().get(id).parse(&typed)?)])?
+                self.allow_fraction(id, &typed);
+                let value = self.document.preset.saved.registry().get(id).parse(&typed)?;
+                self.document.set([(id, value)])?
             }
             Command::Reset(id) => document.reset(id),
             Command::Revert => document.revert(),
@@ -230,6 +235,12 @@ impl Workspace {
             if let Err(text) = self.player.follow(&self.document) {
                 self.say(Tone::Alarm, text);
             }
+            self.siblings.ask(match self.document.scene.place() {
+                Place::BuiltIn(open) if self.player.input() != Input::Game => {
+                    Some(Request { open, values: self.preset_values.clone(), hz: self.document.hz })
+                }
+                _ => None,
+            });
             if let Some(study) = &mut self.study {
                 study.compare_with(self.player.setup(&self.document).ok());
             }
@@ -237,6 +248,7 @@ impl Workspace {
         if let Some(study) = &mut self.study {
             study.collect(patience);
         }
+        self.siblings.collect(Duration::ZERO);
         let revision = self.player.revision;
         self.player.collect(Instant::now() + wait);
         if revision != self.player.revision && self.player.input() != Input::Game && self.player.is_capped() {

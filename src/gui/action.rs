@@ -8,6 +8,7 @@ use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Ui};
 
 const NONE: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
 const COMMAND: Modifiers = Modifiers::COMMAND;
 const COMMAND_SHIFT: Modifiers = COMMAND.plus(SHIFT);
 
@@ -103,7 +104,15 @@ actions! {
     "View" {
         Follow "Follow the actor" [NONE F] "Keep the camera on the actor";
         FrameAll "Frame all" [SHIFT F] "Show the whole scene";
+        OrbitLeft "Orbit left" [ALT ArrowLeft] "Turn the camera around what it looks at";
+        OrbitRight "Orbit right" [ALT ArrowRight] "Turn the camera around what it looks at";
+        OrbitUp "Orbit up" [ALT ArrowUp] "Look from higher up";
+        OrbitDown "Orbit down" [ALT ArrowDown] "Look from lower down";
+        ZoomIn "Move closer" [NONE Z] "Bring the camera in";
+        ZoomOut "Move away" [SHIFT Z] "Take the camera back";
+    } {
         FitTime "Fit the timeline" [NONE T] "Show the whole run. Scroll on the ruler to zoom";
+        ZoomTime "Zoom the timeline" [SHIFT T] "Show half as much, around the playhead";
     } {
         ShowCVars "CVars" [COMMAND Num1] "The values to tune";
         ShowScene "Scene" [COMMAND Num2] "The bodies, the actor and the expectations";
@@ -120,6 +129,12 @@ actions! {
         Shortcuts "Keys and mouse" [NONE F1] "List every shortcut";
     }
 }
+
+/// Windows users expect the first, and the key that a Mac calls delete is the second.
+const SECOND_KEYS: [(Action, KeyboardShortcut); 2] = [
+    (Action::Redo, KeyboardShortcut::new(COMMAND, Key::Y)),
+    (Action::Delete, KeyboardShortcut::new(NONE, Key::Backspace)),
+];
 
 impl Action {
     pub fn all() -> impl Iterator<Item = Self> {
@@ -214,6 +229,7 @@ impl Action {
         let is_typing = ctx.text_edit_focused();
         let has_focus = ctx.memory(|memory| memory.focused().is_some());
         let is_ours = |action: Self, KeyboardShortcut { modifiers, logical_key }| match logical_key {
+            _ if modifiers.alt => !is_typing,
             // A focused widget has its own use for these.
             Key::Space | Key::ArrowLeft | Key::ArrowRight => !has_focus,
             _ => !is_typing || modifiers.command && !matches!(action, Self::Undo | Self::Redo),
@@ -229,10 +245,10 @@ impl Action {
                 let is_match = |action: &Self| {
                     action.shortcut().is_some_and(|own| matches(own) && is_ours(*action, own))
                 };
-                // Windows users expect this one too.
-                let redo =
-                    (matches(KeyboardShortcut::new(COMMAND, Key::Y)) && !is_typing).then_some(Self::Redo);
-                let action = Self::all().find(is_match).or(redo);
+                let is_second = |(_, own): &&(Self, KeyboardShortcut)| matches(*own) && !is_typing;
+                let action = Self::all()
+                    .find(is_match)
+                    .or(SECOND_KEYS.iter().find(is_second).map(|(action, _)| *action));
                 pressed.extend(action.filter(|action| !repeat || action.repeats()));
                 action.is_none()
             });
@@ -247,5 +263,6 @@ impl Action {
     fn repeats(self) -> bool {
         use Action::*;
         matches!(self, Undo | Redo | StepBack | StepForward | EventBack | EventForward)
+            || matches!(self, OrbitLeft | OrbitRight | OrbitUp | OrbitDown | ZoomIn | ZoomOut)
     }
 }

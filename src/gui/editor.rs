@@ -88,6 +88,7 @@ impl Editor {
     /// Pauses at this time.
     pub(crate) fn seek(&mut self, time_sec: f64) {
         self.workspace.catch_up(Duration::from_secs(600));
+        self.workspace.siblings.collect(Duration::from_secs(600));
         self.workspace.apply(Command::Playback(Playback::Seek(time_sec)));
     }
 

@@ -1,6 +1,7 @@
 //! The editor.
 
 mod action;
+mod app_icon;
 mod editor;
 mod icons;
 mod layout;
@@ -29,6 +30,7 @@ pub fn main(files: Vec<PathBuf>) -> ExitCode {
     let window = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
         .with_title("Feelbench")
+        .with_icon(app_icon::draw())
         .with_inner_size([1600.0, 900.0])
         .with_min_inner_size([960.0, 600.0]);
     let options = eframe::NativeOptions { viewport: window, ..Default::default() };

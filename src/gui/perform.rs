@@ -8,10 +8,14 @@ use crate::document::{Command, GameCommand, Input, PathPurpose, Playback, Subjec
 use crate::engines::export::Format;
 use crate::record::Tone;
 use crate::run::Scene;
-use eframe::egui::{Context, Theme};
+use eframe::egui::{Context, Theme, vec2};
 
 /// How much a loop takes in before and after the playhead.
 const LOOP_SEC: [f64; 2] = [0.6, 1.4];
+
+/// What one press does to the camera, as a drag and as a factor.
+const ORBIT_POINTS: f32 = 30.0;
+const ZOOM: f32 = 1.2;
 
 impl Editor {
     pub(super) fn perform(&mut self, request: Request, ctx: &Context) {
@@ -115,15 +119,11 @@ impl Editor {
                 play(Playback::SetLoop(transport.loop_sec.is_none().then_some(range)))
             }
             Action::Measure => {
-                {
-                    focus.measure_sec = focus.measure_sec.is_none().then_some(transport.time_sec);
-                    let text = focus.measure_sec.map(|from_sec| {
-                        format!(
-                            "Measuring from {from_sec:.3} s: move the playhead, and read Δ beside the plots"
-                        )
-                    });
-                    return self.workspace.say(Tone::Info, text.unwrap_or_default());
+                focus.measure_sec = focus.measure_sec.is_none().then_some(transport.time_sec);
+                let text = |from_sec| {
+                    format!("Measuring from {from_sec:.3} s: move the playhead, and read Δ beside the plots")
                 };
+                return self.workspace.say(Tone::Info, focus.measure_sec.map(text).unwrap_or_default());
             }
             Action::UseScript => Command::UseInput(Input::Script),
             Action::UseTake => Command::UseInput(Input::Take),
@@ -154,6 +154,13 @@ impl Editor {
                 focus.is_camera_free = true;
                 return panels.viewport.frame_all(&self.workspace);
             }
+            Action::OrbitLeft => return panels.viewport.orbit(vec2(ORBIT_POINTS, 0.0)),
+            Action::OrbitRight => return panels.viewport.orbit(vec2(-ORBIT_POINTS, 0.0)),
+            Action::OrbitUp => return panels.viewport.orbit(vec2(0.0, ORBIT_POINTS / 2.0)),
+            Action::OrbitDown => return panels.viewport.orbit(vec2(0.0, -ORBIT_POINTS / 2.0)),
+            Action::ZoomIn => return panels.viewport.camera.zoom(ZOOM),
+            Action::ZoomOut => return panels.viewport.camera.zoom(1.0 / ZOOM),
+            Action::ZoomTime => return panels.timeline.zoom_in(&self.workspace.player),
             Action::FitTime => return panels.timeline.fit(),
             Action::ShowCVars => return focus.input_tab = InputTab::CVars,
             Action::ShowScene => return focus.input_tab = InputTab::Scene,

@@ -58,7 +58,7 @@ pub(super) fn row(
     response
 }
 
-fn focus_ring(ui: &Ui, response: &Response) {
+pub(super) fn focus_ring(ui: &Ui, response: &Response) {
     if response.has_focus() {
         ui.painter().rect_stroke(response.rect, 4.0, (1.0, theme::of(ui).accent), StrokeKind::Inside);
     }

@@ -29,6 +29,7 @@ pub struct Link {
     pub(super) hello: Hello,
     pub(super) outbox: Option<Outbox>,
     pub(super) report: Report,
+    pub(super) frames: u64,
     /// As its line.
     pub(super) scenery: Option<Vec<u8>>,
     pub(super) is_scenery_due: bool,
@@ -58,6 +59,7 @@ impl Link {
             },
             outbox: None,
             report: Report::default(),
+            frames: 0,
             scenery: None,
             is_scenery_due: false,
             slots: Vec::new(),

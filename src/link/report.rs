@@ -5,14 +5,16 @@ use super::protocol::{Cuboid, Event, FromGame, Hit, MAX_LINE_BYTES, Part, Shape,
 use serde::Serialize;
 use std::fmt::Display;
 
-/// The insides of a frame's brackets, as JSON.
-#[derive(Default)]
+/// A frame's reports. Signals are the bulk of them, so another thread makes text of those.
+#[derive(Clone, Default)]
 pub(super) struct Report {
+    time_sec: f64,
+    /// Each is its value's four bytes, its name's length, and its name.
     signals: Vec<u8>,
+    /// The insides of their brackets, as JSON.
     states: Vec<u8>,
     events: Vec<u8>,
     shapes: Vec<u8>,
-    frames: u64,
 }
 
 fn add(list: &mut Vec<u8>, key: Option<&str>, item: &impl Serialize) {
@@ -29,19 +31,34 @@ fn add(list: &mut Vec<u8>, key: Option<&str>, item: &impl Serialize) {
 }
 
 impl Report {
-    fn take_line(&mut self, time_sec: f64) -> Vec<u8> {
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.signals.len() + self.states.len() + self.events.len() + self.shapes.len()
+    }
+
+    fn clear(&mut self) {
+        [&mut self.signals, &mut self.states, &mut self.events, &mut self.shapes]
+            .into_iter()
+            .for_each(Vec::clear);
+    }
+
+    pub fn into_line(self) -> Vec<u8> {
+        let (mut signals, mut left) = (Vec::new(), &*self.signals);
+        while let Some(([a, b, c, d, length], rest)) = left.split_first_chunk() {
+            let name;
+            (name, left) = rest.split_at(usize::from(*length));
+            add(&mut signals, Some(&String::from_utf8_lossy(name)), &f32::from_ne_bytes([*a, *b, *c, *d]));
+        }
         let parts = [
-            (r#","signals":{"#, &mut self.signals, b'}'),
-            (r#","states":{"#, &mut self.states, b'}'),
-            (r#","events":["#, &mut self.events, b']'),
-            (r#","shapes":["#, &mut self.shapes, b']'),
+            (r#","signals":{"#, signals, b'}'),
+            (r#","states":{"#, self.states, b'}'),
+            (r#","events":["#, self.events, b']'),
+            (r#","shapes":["#, self.shapes, b']'),
         ];
-        let mut line = Vec::with_capacity(128 + parts.iter().map(|(_, list, _)| list.len()).sum::<usize>());
-        line.extend(br#"{"type":"frame","time_sec":"#);
-        let _ = serde_json::to_writer(&mut line, &time_sec);
+        let mut line = Vec::from(br#"{"type":"frame","time_sec":"#);
+        let _ = serde_json::to_writer(&mut line, &self.time_sec);
         for (opening, list, closing) in parts.into_iter().filter(|(_, list, _)| !list.is_empty()) {
             line.extend(opening.as_bytes());
-            line.append(list);
+            line.extend(list);
             line.push(closing);
         }
         line.extend(b"}\n");
@@ -52,8 +69,12 @@ impl Report {
 impl Link {
     /// A number to plot. A name that ends in a unit, such as `height_cm`, is shown with that unit.
     pub fn signal(&mut self, name: &str, value: impl Into<f64>) {
-        if self.is_connected() {
-            add(&mut self.report.signals, Some(name), &(value.into() as f32));
+        // A name that is cut here is still over the editor's limit, and is reported by it.
+        let (length, signals) = (u8::try_from(name.len()).unwrap_or(u8::MAX), &mut self.report.signals);
+        if self.outbox.is_some() && signals.len() <= MAX_LINE_BYTES {
+            signals.extend((value.into() as f32).to_ne_bytes());
+            signals.push(length);
+            signals.extend(&name.as_bytes()[..length.into()]);
         }
     }
 
@@ -119,23 +140,21 @@ impl Link {
 
     /// Sends what was reported, as one step of a game that runs at a fixed rate.
     pub fn end_frame(&mut self) {
-        self.end_frame_at(self.report.frames as f64 / self.hello.hz.unwrap_or(1.0));
+        self.end_frame_at(self.frames as f64 / self.hello.hz.unwrap_or(1.0));
     }
 
     /// Sends what was reported, at this time on the game's clock. A frame is dropped if the editor
     /// has fallen behind.
     pub fn end_frame_at(&mut self, time_sec: f64) {
-        self.report.frames += 1;
-        let line = self.report.take_line(time_sec);
-        let Some(outbox) = self.outbox.as_ref().filter(|outbox| outbox.has_room()) else {
-            return;
-        };
-        if std::mem::take(&mut self.is_scenery_due) {
-            self.scenery.iter().for_each(|scenery| outbox.send(scenery.clone()));
+        (self.frames, self.report.time_sec) = (self.frames + 1, time_sec);
+        if self.report.bytes() + self.report.signals.len() > MAX_LINE_BYTES {
+            self.notify(format!("a frame is over the limit of {} KiB", MAX_LINE_BYTES >> 10));
+        } else if let Some(outbox) = self.outbox.as_ref().filter(|outbox| outbox.has_room()) {
+            if std::mem::take(&mut self.is_scenery_due) {
+                self.scenery.iter().for_each(|scenery| outbox.send(scenery.clone()));
+            }
+            outbox.send_frame(self.report.clone());
         }
-        match line.len() <= MAX_LINE_BYTES {
-            true => outbox.send(line),
-            false => self.notify(format!("a frame is over the limit of {} KiB", MAX_LINE_BYTES >> 10)),
-        }
+        self.report.clear();
     }
 }

@@ -2,6 +2,7 @@
 
 use super::lines::Lines;
 use super::protocol::{FromEditor, FromGame, Hello, line_of};
+use super::report::Report;
 use crate::text::{excerpt, one_line};
 use std::io::{ErrorKind, Write};
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
@@ -27,9 +28,23 @@ pub(super) enum Incoming {
     Unlinked(String),
 }
 
+enum Outgoing {
+    Line(Vec<u8>),
+    Frame(Report),
+}
+
+impl Outgoing {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Line(line) => line.len(),
+            Self::Frame(report) => report.bytes(),
+        }
+    }
+}
+
 /// The lines on their way to one connection.
 pub(super) struct Outbox {
-    lines: Sender<Vec<u8>>,
+    lines: Sender<Outgoing>,
     queued_bytes: Arc<AtomicUsize>,
     writer: Thread,
 }
@@ -44,9 +59,16 @@ impl Outbox {
     }
 
     pub fn send(&self, line: Vec<u8>) {
-        let bytes = line.len();
-        self.queued_bytes.fetch_add(bytes, Relaxed);
-        if self.lines.send(line).is_err() {
+        self.queue(Outgoing::Line(line));
+    }
+
+    pub fn send_frame(&self, report: Report) {
+        self.queue(Outgoing::Frame(report));
+    }
+
+    fn queue(&self, item: Outgoing) {
+        self.queued_bytes.fetch_add(item.bytes(), Relaxed);
+        if self.lines.send(item).is_err() {
             self.queued_bytes.store(0, Relaxed);
         }
     }
@@ -157,18 +179,23 @@ fn converse(stream: TcpStream, mut lines: Lines, tell: &SyncSender<Incoming>) ->
 /// Returns the error that ended it, if one did.
 fn write_queue(
     mut stream: &TcpStream,
-    queue: Receiver<Vec<u8>>,
+    queue: Receiver<Outgoing>,
     queued_bytes: &AtomicUsize,
     is_over: &AtomicBool,
 ) -> Option<ErrorKind> {
-    let mut batch = Vec::new();
+    let (mut batch, mut taken_bytes) = (Vec::new(), 0);
     let error = loop {
         match queue.try_recv() {
-            Ok(line) if batch.len() < MAX_QUEUED_BYTES => {
-                batch.extend(line);
-                continue;
+            Ok(item) => {
+                taken_bytes += item.bytes();
+                batch.extend(match item {
+                    Outgoing::Line(line) => line,
+                    Outgoing::Frame(report) => report.into_line(),
+                });
+                if batch.len() < MAX_QUEUED_BYTES {
+                    continue;
+                }
             }
-            Ok(line) => batch.extend(line),
             Err(_) if !batch.is_empty() => {}
             Err(TryRecvError::Empty) if !is_over.load(Relaxed) => thread::park_timeout(FLUSH_EVERY),
             Err(_) => break None,
@@ -176,7 +203,7 @@ fn write_queue(
         if let Err(error) = stream.write_all(&batch) {
             break Some(error.kind());
         }
-        queued_bytes.fetch_sub(batch.len(), Relaxed);
+        queued_bytes.fetch_sub(std::mem::take(&mut taken_bytes), Relaxed);
         batch.clear();
     };
     let _ = stream.shutdown(Shutdown::Both);

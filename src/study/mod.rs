@@ -2,6 +2,7 @@
 
 mod check;
 mod comparison;
+pub(crate) mod edge;
 mod experiment;
 mod knob;
 pub(crate) mod rates;

@@ -153,3 +153,19 @@ fn quitting_asks_about_a_take_until_it_is_saved() {
     workspace.run(Command::Answer(Answer::Path(path.with_file_name("take"))));
     assert!(workspace.files.may_quit && !read(&path.with_file_name("take.scene.ron")).contains("expect"));
 }
+
+#[test]
+fn a_number_that_an_ini_wrote_whole_takes_a_fraction_and_keeps_it() {
+    let (mut workspace, path, _folder) = open(PRESET);
+    let (ini, preset) = (path.with_file_name("Game.ini"), path.with_file_name("game.ron"));
+    fs::write(&ini, "[ConsoleVariables]\nr.Scale=1\nr.Other=2\n").unwrap();
+    workspace.run(Command::Import(ini.clone(), None));
+    workspace.run(Command::Answer(Answer::Path(preset.clone())));
+    workspace.run(Command::Answer(Answer::Cancel));
+    workspace.type_line("r.Scale 0.5");
+    workspace.run(Command::Save(Subject::Preset));
+    assert_eq!(crate::Preset::load(preset).unwrap().values().number("r.Scale"), Some(0.5));
+    workspace.run(Command::AskPath(PathPurpose::ExportInto));
+    workspace.run(Command::Answer(Answer::Path(ini.clone())));
+    assert_eq!(read(&ini), "[ConsoleVariables]\nr.Scale=0.5\nr.Other=2\n");
+}

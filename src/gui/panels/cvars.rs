@@ -39,6 +39,8 @@ pub(in crate::gui) struct CVarPanel {
     described: Option<CVarId>,
     revealed: Option<CVarId>,
     must_scroll: bool,
+    /// A preset has just brought CVars of its own, which would be out of sight under the scene's.
+    must_show_own: bool,
     groups: Vec<Group>,
     /// What `groups` was made for.
     source: Option<(Arc<Registry>, Reader)>,
@@ -100,6 +102,7 @@ impl CVarPanel {
         self.groups = groups.into_iter().map(group).collect();
         if self.source.replace((registry.clone(), reader)).is_some_and(|(old, _)| old != *registry) {
             (self.described, self.revealed) = (None, None);
+            self.must_show_own = !self.is_for_game();
         }
     }
 
@@ -152,6 +155,12 @@ impl CVarPanel {
         let mut area = ScrollArea::vertical().id_salt("CVars").auto_shrink(false);
         if let Some(index) = target.and_then(|id| rows.iter().position(|row| *row == Row::CVar(id))) {
             area = area.vertical_scroll_offset((index as f32 * ROW - ui.available_height() / 2.0).max(0.0));
+        }
+        let is_own = |row: &Row| matches!(row, Row::CVar(id) if !values.registry().is_built_in(*id));
+        if std::mem::take(&mut self.must_show_own) && target.is_none() {
+            area = area.vertical_scroll_offset(
+                rows.iter().position(is_own).map_or(0.0, |index| (index - 1) as f32 * ROW),
+            );
         }
         area.show_rows(ui, ROW, rows.len(), |ui, visible| {
             for row in &rows[visible] {

@@ -5,7 +5,7 @@ use crate::document::{Answer, Command, Question, Subject, Workspace};
 use crate::gui::request::Cx;
 use crate::gui::{theme, widgets};
 use crate::record::Tone;
-use eframe::egui::{Align, Button, Frame, Id, Key, Layout, Modal, RichText, ScrollArea, Sense, Ui};
+use eframe::egui::{Align, Button, Frame, Id, Key, Layout, Modal, Response, RichText, ScrollArea, Sense, Ui};
 use std::path::PathBuf;
 
 pub(in crate::gui) struct Dialogs {
@@ -83,13 +83,24 @@ pub(super) fn buttons(ui: &mut Ui, choices: Vec<(&str, Answer)>) -> Option<Answe
             {
                 let main = || Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent);
                 let button = if index == 0 { main() } else { Button::new(label) };
-                if ui.add(button.min_size([70.0, 24.0].into())).clicked() {
+                let button = ui.add(button.min_size([70.0, 24.0].into()));
+                if index == 0 {
+                    focus_at_first(ui, &button);
+                }
+                if button.clicked() {
                     answer = Some(choice);
                 }
             }
         })
     });
     answer
+}
+
+/// So that Enter presses it.
+fn focus_at_first(ui: &Ui, button: &Response) {
+    if ui.memory(|memory| memory.focused().is_none()) {
+        button.request_focus();
+    }
 }
 
 /// Returns the line that was clicked.
@@ -175,7 +186,9 @@ impl Dialogs {
                 ui.set_width(720.0);
                 ui.label(RichText::new(summary).heading().strong());
                 list(ui, lines, Sense::hover());
-                return ui.button("Close").clicked().then_some(Answer::Cancel);
+                let close = ui.button("Close");
+                focus_at_first(ui, &close);
+                return close.clicked().then_some(Answer::Cancel);
             }
             _ => {}
         }

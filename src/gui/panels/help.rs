@@ -10,12 +10,17 @@ const MOUSE: &[(&str, &str)] = &[
     ("Drag the viewport", "Orbit"),
     ("Right or middle drag", "Pan the view or the timeline"),
     ("Scroll", "Zoom the view or the ruler"),
-    ("Ctrl+scroll on a plot", "Zoom the timeline"),
+    (
+        if cfg!(target_os = "macos") { "Cmd+scroll on a plot" } else { "Ctrl+scroll on a plot" },
+        "Zoom the timeline",
+    ),
     ("Click a body", "Select it; drag an arrow to move it"),
     ("Double-click the ground", "Put the actor there"),
     ("Drag the timeline", "Move the playhead"),
     ("Shift+drag the timeline", "Choose a loop"),
-    ("Tab", "Go to the next control"),
+    ("Tab, Shift+Tab", "Go to the next or the last control"),
+    ("Enter", "Press the control"),
+    ("Arrows", "Move its slider, or its sweep's run"),
     ("Escape", "Deselect, or stop playing by hand"),
 ];
 
@@ -37,7 +42,7 @@ pub(in crate::gui) fn show(ui: &Ui, cx: &Cx) -> bool {
                 ui.vertical(|ui| {
                     ui.set_width(380.0);
                     widgets::heading(ui, "In this scene");
-                    for control in cx.workspace.player.run().plan().mechanic().controls {
+                    for control in cx.workspace.player.controls() {
                         let (keys, effect) = pilot::describe(*control);
                         line(ui, &keys, &widgets::sentence_case(effect), 150.0);
                     }

@@ -1,14 +1,14 @@
 //! What the run measured, and whether the scene's expectations hold.
 
-use crate::document::Input;
+use crate::document::{Command, Input, Place};
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::study::{Checked, checks};
-use eframe::egui::{Align, ScrollArea, Sense, Ui};
+use eframe::egui::{Align, Response, Role, ScrollArea, Sense, Ui, WidgetInfo};
 
-pub(in crate::gui) fn show(ui: &mut Ui, cx: &Cx) {
+pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
     let (player, palette) = (&cx.workspace.player, theme::of(ui));
     let mut checked = checks(player.run());
     checked.sort_by_key(Checked::passed);
@@ -19,9 +19,20 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &Cx) {
         if failed > 0 && is_script {
             show_checks(ui, &checked[..failed], &format!("Checks: {failed} of {} fail", checked.len()), cx);
         }
+        show_siblings(ui, cx);
         let note = widgets::heading(ui, if player.input() == Input::Hand { "So far" } else { "Whole run" });
         if failed == 0 && !checked.is_empty() {
-            widgets::text(ui, note.0, Align::Max, "this scene's checks pass", theme::SMALL, palette.good);
+            let others = &cx.workspace.siblings.checked;
+            let text = match others.len() {
+                count @ 1.. if others.iter().all(|other| other.failures.is_empty()) => {
+                    format!("checks pass here and in {count} more")
+                }
+                _ => "this scene's checks pass".into(),
+            };
+            let row = ui.interact(note.0, ui.scope_id().with("passes"), Sense::hover());
+            row.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
+            row.on_hover_text("The other built-in scenes of this mechanic are checked after every edit");
+            widgets::text(ui, note.0, Align::Max, &text, theme::SMALL, palette.good);
         }
         for (metric, value) in player.run().metrics() {
             let name = || format!("{}: {}", metric.name, widgets::measured(value, metric.unit));
@@ -53,6 +64,21 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &Cx) {
             show_checks(ui, &checked[failed..], "Checks that pass", cx);
         }
     });
+}
+
+/// What the values break in the scenes that are not open.
+fn show_siblings(ui: &mut Ui, cx: &mut Cx) {
+    let broken =
+        cx.workspace.siblings.checked.iter().filter_map(|other| Some((other, other.failures.first()?)));
+    for (index, (other, check)) in broken.enumerate() {
+        if index == 0 {
+            widgets::heading(ui, "These values break other scenes");
+        }
+        let (title, detail) = (format!("{}: {}", other.name, check.expectation.subject()), detail_of(check));
+        if check_row(ui, Sense::click(), false, &title, &detail).on_hover_text("Open that scene").clicked() {
+            cx.ask(Command::Open(Place::BuiltIn(other.name.into())));
+        }
+    }
 }
 
 fn show_times(ui: &mut Ui, cx: &Cx) {
@@ -89,25 +115,26 @@ fn show_checks(ui: &mut Ui, checked: &[Checked], title: &str, cx: &Cx) {
         widgets::text(ui, note.0, Align::Max, "written for the script", theme::SMALL, palette.weak);
     }
     for check in checked {
-        let (subject, measured) = (check.expectation.subject(), widgets::measured(check.measured, ""));
-        let detail = format!("expected {}, measured {measured}", check.expectation.bounds());
-        let (icon, colour, word) = match check.passed() {
-            true => (Icon::Tick, palette.good, "Passes"),
-            false => (Icon::Close, palette.alarm, "Fails"),
-        };
-        let row = widgets::row(ui, 34.0, Sense::hover(), false, || format!("{word}: {subject}, {detail}"));
-        let mut columns = Columns::of(&row);
-        icon.paint(ui.painter(), columns.left(10.0).center(), colour);
-        columns.left(8.0);
-        let (upper, lower) = columns.0.shrink(1.0).split_top_bottom_at_fraction(0.5);
-        widgets::text(
-            ui,
-            upper,
-            Align::Min,
-            &subject,
-            theme::BODY,
-            if check.passed() { palette.text } else { colour },
-        );
-        widgets::text(ui, lower, Align::Min, &detail, theme::SMALL, palette.weak);
+        check_row(ui, Sense::hover(), check.passed(), &check.expectation.subject(), &detail_of(check));
     }
+}
+
+fn detail_of(check: &Checked) -> String {
+    format!("expected {}, measured {}", check.expectation.bounds(), widgets::measured(check.measured, ""))
+}
+
+fn check_row(ui: &mut Ui, sense: Sense, has_passed: bool, title: &str, detail: &str) -> Response {
+    let palette = theme::of(ui);
+    let (icon, colour, text_colour, word) = match has_passed {
+        true => (Icon::Tick, palette.good, palette.text, "Passes"),
+        false => (Icon::Close, palette.alarm, palette.alarm, "Fails"),
+    };
+    let row = widgets::row(ui, 34.0, sense, false, || format!("{word}: {title}, {detail}"));
+    let mut columns = Columns::of(&row);
+    icon.paint(ui.painter(), columns.left(10.0).center(), colour);
+    columns.left(8.0);
+    let (upper, lower) = columns.0.shrink(1.0).split_top_bottom_at_fraction(0.5);
+    widgets::text(ui, upper, Align::Min, title, theme::BODY, text_colour);
+    widgets::text(ui, lower, Align::Min, detail, theme::SMALL, palette.weak);
+    row
 }

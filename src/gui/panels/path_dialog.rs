@@ -40,13 +40,8 @@ fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) 
             (None, String::new())
         }
         PathPurpose::ExportInto => {
-            let source = workspace
-                .exchange
-                .source
-                .as_ref()
-                .map(|(path, _)| path)
-                .filter(|path| path.extension().is_some_and(|end| end == "ini"));
-            (source.cloned(), source.map(|path| Place::file(path).title()).unwrap_or_default())
+            let ini = workspace.exchange.ini();
+            (ini.map(PathBuf::from), ini.map(|path| Place::file(path).title()).unwrap_or_default())
         }
         PathPurpose::Save(subject) => match (workspace.place_of(subject), subject) {
             (place, Subject::Take) => {

@@ -71,6 +71,9 @@ impl TopBar {
         if document.preset.is_modified() {
             Action::SavePreset.button(ui, cx, "Save");
         }
+        if cx.workspace.exchange.ini().is_some() && ui.available_width() > 560.0 {
+            Action::ExportInto.button(ui, cx, "Write into ini…");
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add_space(PAD / 2.0);
             ui.spacing_mut().item_spacing.x = 2.0;

@@ -86,3 +86,20 @@ fn no_two_commands_share_a_shortcut_and_help_lists_each() {
         assert!(editor.shows(&format!("{}: {}", action.keys(&editor.ctx), action.label())), "{action:?}");
     }
 }
+
+#[test]
+fn the_camera_and_a_dialog_answer_to_keys() {
+    let mut editor = Driver::open(&["carry-wall"]);
+    let before = editor.state().panels.viewport.camera;
+    editor.press(Modifiers::ALT, Key::ArrowUp);
+    editor.key(Key::Z);
+    let after = editor.state().panels.viewport.camera;
+    assert!(
+        after.pitch_deg > before.pitch_deg && after.distance_cm < before.distance_cm && editor.tick() == 0
+    );
+
+    editor.enter("Carry.WallBounce value", "0.5");
+    editor.press(Modifiers::COMMAND, Key::N);
+    editor.key(Key::Enter);
+    assert!(editor.shows("Save the preset as"), "Enter presses the button that loses nothing");
+}

@@ -25,6 +25,11 @@ fn a_sweep_starts_from_a_row_and_a_run_is_tried_applied_and_undone() {
     assert_eq!(editor.metric("wobble_peak_deg"), 12.0);
     editor.enter("Console line", "WobbleDecay 3");
     assert!(editor.shows("Out of date"));
+
+    editor.get_by_label_contains("Sweep of ").focus();
+    editor.settle();
+    [Key::ArrowRight, Key::ArrowLeft, Key::Enter].into_iter().for_each(|key| editor.key(key));
+    assert_eq!(editor.value("BounceSpin"), 22.5, "the middle of 0 to 45");
 }
 
 #[test]
@@ -77,4 +82,25 @@ fn the_rate_report_flags_a_rattle() {
     let mut editor = Driver::open(&["carry-wall", "rattle"]);
     ["Study", "Tick rates", "Run the study"].into_iter().for_each(|label| editor.click(label));
     assert!(editor.shows("impacts depends on the rate") && editor.shows("item_bob_cm holds at every rate"));
+}
+
+#[test]
+fn the_highest_step_for_the_wardrobe_is_found_in_a_few_clicks() {
+    let mut editor = Driver::open(&["carry-stairs"]);
+    [
+        "Loadout",
+        "Wardrobe",
+        "Scene",
+        "Select threshold",
+        "Sweep one of its numbers",
+        "threshold.size.z",
+        "Narrow it down",
+    ]
+    .into_iter()
+    .for_each(|label| editor.click(label));
+    assert!(editor.shows("Checks pass at 45 and fail at 46 cm"), "Move.MaxStepHeight is 45");
+    editor.click("Narrow it down");
+    assert!(editor.shows("Checks pass at 45 and fail at 45.1 cm"));
+    ["Choose a scene", "carry-wall"].into_iter().for_each(|label| editor.click(label));
+    assert!(editor.workspace().files.question.is_none(), "a loadout is nothing to save");
 }

@@ -132,3 +132,13 @@ fn what_version_1_remembered_still_reads() {
     assert_eq!(stored.camera.unwrap().distance_cm, 900.0);
     assert!(!stored.layers.is_on("Trail", true) && stored.focus.is_camera_free);
 }
+
+#[test]
+fn a_value_that_catches_the_crawling_car_is_reported_while_the_stuck_one_is_tuned() {
+    let mut editor = Driver::open(&["drive-stuck"]);
+    assert!(editor.shows("checks pass here and in 3 more"));
+    editor.enter("Recovery.MoveThreshold value", "900");
+    editor.until_shown("Fails: drive-crawl: warning");
+    editor.query_by_label_contains("Fails: drive-crawl").unwrap().click();
+    editor.until_shown("Checks: 2 of 3 fail");
+}

@@ -91,6 +91,12 @@ impl Timeline {
         self.zoomed_sec = None;
     }
 
+    pub fn zoom_in(&mut self, player: &Player) {
+        let ([start, end], now_sec) = (self.visible_sec(player), player.transport.time_sec);
+        let half_sec = ((end - start) / 4.0).max(MIN_SPAN_SEC / 2.0);
+        self.zoomed_sec = Some([now_sec - half_sec, now_sec + half_sec]);
+    }
+
     fn visible_sec(&mut self, player: &Player) -> [f64; 2] {
         let (now_sec, duration_sec) = (player.transport.time_sec, player.duration_sec().max(MIN_SPAN_SEC));
         let has_moved = std::mem::replace(&mut self.last_playhead_sec, now_sec) != now_sec;

@@ -75,6 +75,12 @@ impl Viewport {
         (self.distance_before_cm, self.chase_offset_deg) = (None, 0.0);
     }
 
+    pub fn orbit(&mut self, drag: egui::Vec2) {
+        let before_deg = self.camera.yaw_deg;
+        self.camera.orbit(drag);
+        self.chase_offset_deg += self.camera.yaw_deg - before_deg;
+    }
+
     fn frame(&mut self, points: impl Iterator<Item = Vec3>) {
         if let Some((min, max)) =
             points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
@@ -143,9 +149,7 @@ impl Viewport {
 
     fn move_camera(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, frame_sec: f64) {
         if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
-            let before_deg = self.camera.yaw_deg;
-            self.camera.orbit(response.drag_delta());
-            self.chase_offset_deg += self.camera.yaw_deg - before_deg;
+            self.orbit(response.drag_delta());
         } else if response.dragged() {
             self.camera.pan(response.drag_delta(), response.rect.height());
             cx.requests.extend((!cx.focus.is_camera_free).then_some(Action::Follow.into()));
@@ -183,9 +187,14 @@ impl Viewport {
             .map(|figure| figure.centre)
             .collect();
         if !centres.is_empty() {
-            let share =
-                if player.transport.is_playing { 1.0 - (-FOLLOW_PER_SEC * frame_sec).exp() } else { 1.0 };
             let mut centre = centres.iter().sum::<Vec3>() / centres.len() as f32;
+            // When the run starts again, easing all the way back would leave the actor out of view.
+            let is_near = centre.distance(self.camera.target_cm.into()) < self.camera.distance_cm * 0.75;
+            let share = if player.transport.is_playing && is_near {
+                1.0 - (-FOLLOW_PER_SEC * frame_sec).exp()
+            } else {
+                1.0
+            };
             if let (Follows::Chase(sway), Some(actor)) = (follows, player.recording().actor(player.tick())) {
                 let ahead = actor.rotation() * Vec3::X;
                 let sway_deg = player.recording().signals[sway].get(player.tick()).unwrap_or(0.0);

@@ -7,6 +7,7 @@ use crate::gui::widgets;
 use crate::record::Figure;
 use crate::run::Scene;
 use crate::scene::{Body, BodyKind, Shape};
+use crate::study::Knob;
 use eframe::egui::{Align, Checkbox, Id, Layout, Ui};
 use glam::{DVec3, Vec3};
 
@@ -82,6 +83,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, index: usize) {
         |ui| {
             Action::Delete.button(ui, cx, "Delete");
             Action::Duplicate.button(ui, cx, "Duplicate");
+            super::offer_sweep(ui, cx, |scene| Knob::of_body(scene, index));
         },
     );
     let mut text = |label: &str, help: &str, shown: &str| {

@@ -13,7 +13,8 @@ use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::mechanics::ActorSpec;
 use crate::run::Scene;
-use eframe::egui::{Align, ScrollArea, Sense, Ui};
+use crate::study::Knob;
+use eframe::egui::{Align, Id, Layout, ScrollArea, Sense, Ui};
 
 #[derive(Default)]
 pub(in crate::gui) struct ScenePanel {
@@ -92,9 +93,23 @@ impl ScenePanel {
     }
 }
 
+fn offer_sweep(ui: &mut Ui, cx: &mut Cx, knobs: impl FnOnce(&Scene) -> Vec<Knob>) {
+    let choices = knobs(&cx.workspace.document.scene.edited)
+        .into_iter()
+        .map(|knob| (knob.short_name().to_owned(), knob));
+    let names = (
+        "Sweep one of its numbers",
+        "Run the scene over a range of one of its numbers, to see where the checks fail",
+    );
+    cx.requests
+        .extend(widgets::choose(ui, names, "Sweep", choices).map(|knob| Request::Sweep(knob.name().into())));
+}
+
 fn show_actor(ui: &mut Ui, cx: &mut Cx) {
     let mut actor = cx.workspace.document.scene.edited.actor.clone();
-    widgets::heading(ui, "Actor");
+    let buttons = widgets::heading(ui, "Actor").0;
+    widgets::cell(ui, buttons, Id::unique("actor buttons"))
+        .with_layout(Layout::right_to_left(Align::Center), |ui| offer_sweep(ui, cx, Knob::of_actor));
     let kinds = ActorSpec::all().into_iter().map(|actor| (actor.name(), actor));
     let names =
         ("Kind of actor", "The mechanic that this scene plays. Expectations of another mechanic are dropped");

@@ -111,7 +111,12 @@ impl StudyPanel {
             Findings::Pending if study.progress().is_some() => {}
             Findings::Pending => widgets::hint(ui, "Cancelled."),
             Findings::Sweep(grid, runs) => {
-                self.view.show(ui, cx, &mut self.form.metric, sweep::Swept { study, grid, runs })
+                let swept = sweep::Swept { study, grid, runs };
+                if let Some(finer) = sweep::show_edges(ui, swept) {
+                    self.form.swept = vec![finer];
+                    cx.ask(Command::StartStudy(self.form.inquiry(Mode::Sweep)));
+                }
+                self.view.show(ui, cx, &mut self.form.metric, swept)
             }
             Findings::Sensitivity(metric, ranking) => reports::ranking(ui, cx, study, *metric, ranking),
             Findings::Solve(solution) => reports::solution(ui, cx, study, solution),

@@ -6,8 +6,10 @@ use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
 use crate::record::Metric;
+use crate::study::Vary;
+use crate::study::edge::Edge;
 use crate::study::sweep::Grid;
-use eframe::egui::{self, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::{self, Key, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
 #[derive(Clone, Copy)]
 pub(super) struct Swept<'a> {
@@ -48,6 +50,27 @@ impl Swept<'_> {
     }
 }
 
+/// Says where a sweep of one number starts or stops passing. Returns a finer sweep, if one was asked for.
+pub(super) fn show_edges(ui: &mut Ui, swept: Swept) -> Option<Vary> {
+    let [vary] = &swept.study.experiment.varies[..] else { return None };
+    let passes: Vec<_> =
+        swept.runs.iter().map(|run| Some(run.as_ref()?.outcome.failures.is_empty())).collect();
+    let (edges, unit, mut finer) = (Edge::all(vary, &passes), &vary.knob.declaration.unit, None);
+    for edge in edges.iter().take(2) {
+        let [below, above] = if edge.passes_below { ["pass", "fail"] } else { ["fail", "pass"] };
+        let text = format!("Checks {below} at {} and {above} at {} {unit}", edge.below, edge.above);
+        widgets::padded(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                ui.strong(text.trim_end());
+                let mut is_clicked =
+                    |_: &Vary| ui.button("Narrow it down").on_hover_text("Sweep between these two").clicked();
+                finer = finer.take().or(edge.narrowed(vary).filter(&mut is_clicked));
+            })
+        });
+    }
+    finer
+}
+
 impl View {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, metric_name: &mut &'static str, swept: Swept) {
         let (experiment, varies) = (&swept.study.experiment, &swept.study.experiment.varies);
@@ -66,13 +89,9 @@ impl View {
                 .collect()
         };
         let trial = cx.workspace.document.trial.as_ref().filter(|trial| trial.len() == varies.len());
-        let shown = Shown {
-            swept,
-            metric,
-            index,
-            extent: swept.extent(index),
-            tried: trial.and_then(steps).map(|steps| swept.grid.run_at(steps)),
-        };
+        let tried_steps = trial.and_then(steps);
+        let tried = tried_steps.clone().map(|steps| swept.grid.run_at(steps));
+        let shown = Shown { swept, metric, index, extent: swept.extent(index), tried };
 
         let wants_picture =
             widgets::padded(ui, |ui| ui.horizontal_wrapped(|ui| self.show_tools(ui, cx, swept)).inner);
@@ -89,6 +108,9 @@ impl View {
             1 => curve::show(ui, rect.shrink(PAD), shown, self.signal, pointer),
             _ => heat_map::show(ui, rect.shrink(PAD), shown, &self.slice, pointer),
         };
+        if response.has_focus() {
+            self.follow_keys(ui, cx, &response, shown, tried_steps);
+        }
         if let Some(run) = pointed {
             if response.clicked() {
                 cx.ask(if shown.tried == Some(run) {
@@ -100,6 +122,38 @@ impl View {
             response.on_hover_ui_at_pointer(|ui| describe(ui, shown, run));
         }
         export_picture(ui, cx, rect, wants_picture);
+    }
+
+    /// The arrows walk from run to run, and Enter applies the one that is shown.
+    fn follow_keys(
+        &self,
+        ui: &Ui,
+        cx: &mut Cx,
+        response: &egui::Response,
+        shown: Shown,
+        tried: Option<Vec<usize>>,
+    ) {
+        let arrows =
+            egui::EventFilter { horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
+        widgets::focus_ring(ui, response);
+        let presses = |key| ui.input(|input| input.num_presses(key)) as isize;
+        let moves = [
+            presses(Key::ArrowRight) - presses(Key::ArrowLeft),
+            presses(Key::ArrowUp) - presses(Key::ArrowDown),
+        ];
+        if moves != [0, 0] {
+            let (counts, slice) = (&shown.swept.grid.counts, self.slice.iter().copied());
+            let start = tried.unwrap_or_else(|| counts.iter().take(2).map(|count| count / 2).collect());
+            let moved = start
+                .iter()
+                .zip(moves)
+                .zip(counts)
+                .map(|((step, by), count)| step.saturating_add_signed(by).min(count - 1));
+            cx.ask(Command::Try(Some(shown.swept.trial(shown.swept.grid.run_at(moved.chain(slice))))));
+        } else if presses(Key::Enter) > 0 && !response.hovered() {
+            cx.requests.extend(shown.tried.map(|run| Command::Adopt(shown.swept.trial(run)).into()));
+        }
     }
 
     /// Returns whether the picture is to be exported.
