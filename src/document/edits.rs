@@ -5,7 +5,7 @@ use super::history::History;
 use super::open_preset::{OpenPreset, OwnValues};
 use super::open_scene::OpenScene;
 use super::take::{self, Take};
-use crate::cvar::{CVarId, Declaration, Kind, Origin, Value, Values};
+use crate::cvar::{CVarId, Declaration, Origin, Value, Values};
 use crate::mechanics::registry;
 use crate::run::{Plan, Scene};
 use crate::study::{Knob, Setup};
@@ -223,13 +223,20 @@ impl Document {
             }
         }
         refused.extend(saved.declare(&fitting).into_iter().map(String::from));
-        let is_alike = |(id, cvar): (CVarId, &Declaration)| match (&cvar.kind, &saved.registry().get(id).kind)
-        {
-            (Kind::Float(_), Kind::Float(_)) | (Kind::Int(_), Kind::Int(_)) => true,
-            (before, after) => before == after,
-        };
-        // Undo's steps hold values by id, and stay good while those mean what they meant.
-        if saved.own == old.own && old.registry().iter().all(is_alike) {
+        // Undo's steps hold values by id, and stay good while the file's names mean what they meant.
+        if saved.own.keys().eq(old.own.keys()) {
+            let registry = saved.registry().clone();
+            let retype = |own: &mut OwnValues| {
+                own.retain(|id, value| {
+                    registry.get(*id).validate(value.clone()).map(|valid| *value = valid).is_ok()
+                });
+            };
+            retype(&mut self.content.preset.own);
+            for step in self.history.steps_mut() {
+                if let Snapshot::Values(own) | Snapshot::Swap(own, _) | Snapshot::Trial(own, ..) = step {
+                    retype(own);
+                }
+            }
             self.content.preset.saved = saved;
         } else {
             let mut preset = OpenPreset::new(saved);

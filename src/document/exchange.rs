@@ -1,4 +1,4 @@
-//! Importing from other engines and exporting to them, and opening what is slow to read.
+//! Importing from other engines and exporting to them.
 
 use super::{Command, PathPurpose, Place, Question, Subject, Workspace};
 use crate::cvar::{CVarId, Value};
@@ -8,30 +8,21 @@ use crate::engines::ini_update::update_file;
 use crate::mechanics::registry;
 use crate::preset::schema::{Entry, declaration};
 use crate::record::Tone;
-use crate::run::Scene;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::Duration;
 
 #[derive(Default)]
 pub(crate) struct Exchange {
-    /// The file and the section that were last imported or written into.
-    pub source: Option<(PathBuf, Option<String>)>,
+    /// The file and the section that the open preset was imported from or written into.
+    pub(super) source: Option<(PathBuf, Option<String>)>,
     pub(super) imported: Imported,
-    /// A scene whose levels are being read. Holding the result keeps them loaded while it is opened.
-    loading: Option<(Place, Receiver<Result<Scene, String>>)>,
-    /// The scene that was last read so.
-    loaded: Option<(Place, Scene)>,
+    /// Where `imported` is from, until it has been saved.
+    pub(super) importing: Option<(PathBuf, Option<String>)>,
 }
 
 impl Exchange {
     /// The ini file that was last imported or written into.
     pub fn ini(&self) -> Option<&Path> {
         self.source.as_ref().map(|(path, _)| &**path).filter(|path| crate::text::has_ending(path, &["ini"]))
-    }
-
-    pub fn is_loading(&self) -> bool {
-        self.loading.is_some()
     }
 }
 
@@ -42,7 +33,7 @@ impl Workspace {
             Err(Refusal::ChooseSection(names)) => self.files.question = Some(Question::Section(path, names)),
             Ok(imported) => {
                 if self.may_discard(Subject::Preset, Command::Import(path.clone(), section.clone())) {
-                    (self.exchange.imported, self.exchange.source) = (imported, Some((path, section)));
+                    (self.exchange.imported, self.exchange.importing) = (imported, Some((path, section)));
                     self.files.question = Some(Question::Path(PathPurpose::Save(Subject::Import)));
                 }
             }
@@ -53,6 +44,7 @@ impl Workspace {
     pub(super) fn finish_import(&mut self, path: &Path) -> Result<(), String> {
         self.exchange.imported.write(path)?;
         self.open_preset_file(&Place::file(path))?;
+        self.exchange.source = self.exchange.importing.take();
         let imported = std::mem::take(&mut self.exchange.imported);
         let (skipped, taken): (Vec<_>, Vec<_>) =
             imported.lines().partition(|line| line.starts_with("skipped"));
@@ -134,46 +126,6 @@ impl Workspace {
         match warnings {
             [] => self.say(Tone::Good, text),
             _ => self.say(Tone::Caution, format!("{text}. But {}", warnings.join("; "))),
-        }
-    }
-
-    /// Whether the scene can be opened without a wait. If not, it is read on another thread and opened then.
-    pub(super) fn is_quick_to_open(&mut self, place: &Place) -> bool {
-        let has_level = || {
-            matches!(place, Place::Level(_)) || place.read().is_ok_and(|source| source.text.contains("Mesh("))
-        };
-        if self.exchange.loaded.as_ref().is_some_and(|(loaded, _)| loaded == place) || !has_level() {
-            return true;
-        }
-        let ((sender, receiver), wanted, wake) = (channel(), place.clone(), self.wake.clone());
-        std::thread::spawn(move || {
-            let read = || {
-                let _held = if let Place::Level(path) = &wanted {
-                    Some(crate::scene::level::Level::read(path)?)
-                } else {
-                    None
-                };
-                Scene::from_source(&wanted.read()?, registry())
-            };
-            let _ = sender.send(read().map_err(String::from));
-            wake();
-        });
-        self.exchange.loading = Some((place.clone(), receiver));
-        false
-    }
-
-    pub(super) fn finish_loading(&mut self, wait: Duration) {
-        let Some((place, receiver)) = self.exchange.loading.take_if(|_| self.files.question.is_none()) else {
-            return;
-        };
-        match receiver.recv_timeout(wait) {
-            Ok(Ok(scene)) => {
-                self.exchange.loaded = Some((place.clone(), scene));
-                self.apply(Command::Open(place));
-            }
-            Ok(Err(cause)) => self.say(Tone::Alarm, cause),
-            Err(RecvTimeoutError::Timeout) => self.exchange.loading = Some((place, receiver)),
-            Err(RecvTimeoutError::Disconnected) => {}
         }
     }
 }

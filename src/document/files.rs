@@ -95,8 +95,12 @@ impl Workspace {
             Subject::Preset => self.document.preset.place(),
             Subject::Scene | Subject::Take => self.document.scene.place(),
             Subject::Import => {
-                let stem =
-                    self.exchange.source.as_ref().and_then(|(path, _)| path.file_stem()).unwrap_or_default();
+                let stem = self
+                    .exchange
+                    .importing
+                    .as_ref()
+                    .and_then(|(path, _)| path.file_stem())
+                    .unwrap_or_default();
                 Place::BuiltIn(format!("{}.ron", stem.to_string_lossy()))
             }
             Subject::Export => Place::BuiltIn(self.files.export.0.clone()),
@@ -158,6 +162,7 @@ impl Workspace {
                 let result = if answer == Answer::Yes { self.restore(&unsaved) } else { Ok(()) };
                 result.inspect(|()| self.files.left_behind.take().iter().for_each(Recovery::discard))
             }
+            (Question::Report(..), _) => Ok(()),
             _ => {
                 self.files.interrupted = None;
                 Ok(())

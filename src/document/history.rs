@@ -49,6 +49,10 @@ impl<T> History<T> {
         !self.redo.is_empty()
     }
 
+    pub fn steps_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.undo.iter_mut().chain(&mut self.redo)
+    }
+
     /// Drops the steps that belong to something no longer open.
     pub fn forget(&mut self, is_stale: impl Fn(&T) -> bool) {
         self.end_gesture();

@@ -10,6 +10,7 @@ mod exchange;
 mod files;
 mod game;
 mod history;
+mod loading;
 mod open_preset;
 mod open_scene;
 mod opening;

@@ -2,7 +2,8 @@
 
 use super::open_preset::OpenPreset;
 use super::open_scene::OpenScene;
-use super::{Baseline, Command, Place, Subject, Workspace, take};
+use super::{Baseline, Command, Place, Question, Subject, Workspace, take};
+use crate::link::host::Presence;
 use crate::mechanics::registry;
 use crate::preset::Preset;
 use crate::record::Tone;
@@ -18,18 +19,24 @@ impl Workspace {
         if preset.source.path.is_some() && preset.source.path == open.source.path {
             preset.declare(&open.unfiled().cloned().collect::<Vec<_>>());
         }
-        if let Some(host) = &self.game.host {
+        if let Some(host) = self.game.host.as_ref().filter(|host| !matches!(host.presence, Presence::Gone(_)))
+        {
             let refused = preset.declare(&host.cvars.declarations());
             preset.warnings.splice(0..0, refused);
         }
         Ok(preset)
     }
 
+    fn replace_preset(&mut self, preset: Preset) {
+        self.document.open_preset(OpenPreset::new(preset));
+        self.exchange.source = None;
+    }
+
     /// With no question about unsaved edits.
     pub(super) fn open_preset_file(&mut self, place: &Place) -> Result<(), String> {
         let preset = self.read_preset(place)?;
         self.say_opened(&preset);
-        self.document.open_preset(OpenPreset::new(preset));
+        self.replace_preset(preset);
         self.files.remember(place);
         Ok(())
     }
@@ -37,9 +44,7 @@ impl Workspace {
     pub(super) fn new_preset(&mut self) {
         if self.may_discard(Subject::Preset, Command::NewPreset) {
             let blank = Preset::blank(registry());
-            self.document.open_preset(OpenPreset::new(
-                self.parse_preset(Source::clone(&blank.source)).unwrap_or(blank),
-            ));
+            self.replace_preset(self.parse_preset(Source::clone(&blank.source)).unwrap_or(blank));
         }
     }
 
@@ -49,7 +54,9 @@ impl Workspace {
         for (index, place) in places.iter().enumerate() {
             result = result.and(self.open(place));
             if self.files.question.is_some() {
-                self.files.interrupted = Some(Command::OpenAll(places[index..].to_vec()));
+                // An import's own questions carry it through; unsaved work has it tried again.
+                let next = index + usize::from(!matches!(self.files.question, Some(Question::Unsaved(_))));
+                self.files.interrupted = Some(Command::OpenAll(places[next..].to_vec()));
                 return result;
             }
         }
@@ -75,6 +82,7 @@ impl Workspace {
                     self.player.end_hand(&mut self.document);
                     self.player.show_script_from_start();
                     self.document.open_scene(scene);
+                    self.loading = Default::default();
                     self.files.remember(place);
                     self.say_opened_scene();
                 }
@@ -93,7 +101,7 @@ impl Workspace {
                 );
                 let preset = self.parse_preset(Source::new("untitled", &text)?)?;
                 if self.may_discard(Subject::Preset, command) {
-                    self.document.open_preset(OpenPreset::new(preset));
+                    self.replace_preset(preset);
                 }
             }
         }

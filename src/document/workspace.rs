@@ -4,6 +4,7 @@ use super::console::{self, Line};
 use super::exchange::Exchange;
 use super::files::Files;
 use super::game::GameLink;
+use super::loading::Loading;
 use super::open_preset::OpenPreset;
 use super::open_scene::OpenScene;
 use super::siblings::{Request, Siblings};
@@ -16,6 +17,7 @@ use crate::preset::shipped;
 use crate::record::{MAX_RECORDING_BYTES, Tone};
 use crate::run::built_in;
 use crate::scene::Intent;
+use crate::study::Setup;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -31,6 +33,7 @@ pub(crate) struct Workspace {
     /// The last one that was started.
     pub study: Option<Study>,
     pub exchange: Exchange,
+    pub(super) loading: Loading,
     pub unreal: UnrealLink,
     pub game: GameLink,
     pub(super) wake: Waker,
@@ -57,6 +60,7 @@ impl Workspace {
             siblings: Siblings::new(wake.clone()),
             study: None,
             exchange: Exchange::default(),
+            loading: Loading::default(),
             unreal: UnrealLink::default(),
             game: GameLink::default(),
             wake: wake.clone(),
@@ -181,12 +185,14 @@ impl Workspace {
             self.say(Tone::Info, "`Name` shows a CVar, `Name value` sets it and `reset Name` resets it. Tab completes; Up recalls");
             return Ok(());
         }
+        self.notice = None;
         let id = match console::parse(line, self.values.registry())? {
             Line::Ask(id) => id,
             Line::Set(id, typed) => self.try_apply(Command::SetTyped(id, typed.into())).map(|()| id)?,
             Line::Reset(id) => self.try_apply(Command::Reset(id)).map(|()| id)?,
         };
-        self.say(Tone::Info, describe(&self.document.values(), id));
+        let said = self.notice.take().map(|notice| format!(". {}", notice.text)).unwrap_or_default();
+        self.say(Tone::Info, describe(&self.document.values(), id) + &said);
         Ok(())
     }
 
@@ -235,12 +241,7 @@ impl Workspace {
             if let Err(text) = self.player.follow(&self.document) {
                 self.say(Tone::Alarm, text);
             }
-            self.siblings.ask(match self.document.scene.place() {
-                Place::BuiltIn(open) if self.player.input() != Input::Game => {
-                    Some(Request { open, values: self.preset_values.clone(), hz: self.document.hz })
-                }
-                _ => None,
-            });
+            self.siblings.ask(self.sibling_request());
             if let Some(study) = &mut self.study {
                 study.compare_with(self.player.setup(&self.document).ok());
             }
@@ -254,6 +255,14 @@ impl Workspace {
         if revision != self.player.revision && self.player.input() != Input::Game && self.player.is_capped() {
             self.say_capped();
         }
+    }
+
+    fn sibling_request(&self) -> Option<Request> {
+        let Place::BuiltIn(open) = self.document.scene.place() else { return None };
+        let (values, hz) = (self.preset_values.clone(), self.document.hz);
+        let setup = Setup { scene: self.document.scene.edited.clone(), values, hz };
+        let Setup { values, hz, .. } = setup.with(self.document.trial.as_deref().unwrap_or_default()).ok()?;
+        (self.player.input() != Input::Game).then_some(Request { open, values, hz })
     }
 
     fn keep_time(&mut self, first_tick: usize) {
@@ -285,7 +294,7 @@ impl Workspace {
             || self.player.transport.is_playing && !self.player.is_live()
             || self.player.progress().is_some()
             || self.files.is_waiting()
-            || self.exchange.is_loading()
+            || self.loading.is_working()
     }
 }
 

@@ -203,10 +203,7 @@ impl Imported {
 
     pub fn summary(&self) -> String {
         let (known, new, skipped) = (self.known.len(), self.new.len(), self.skipped.len());
-        format!(
-            "Took {}: {known} that Feelbench's scenes read, and {new} of your own. Skipped {skipped}.",
-            known + new
-        )
+        format!("Took {} CVars, of which Feelbench's scenes read {known}. Skipped {skipped}.", known + new)
     }
 
     /// What was taken, then what was skipped and why.

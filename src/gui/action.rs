@@ -2,8 +2,9 @@
 
 use super::icons::Icon;
 use super::request::{Cx, InputTab, ReasonTab, ResultTab, Selection};
-use super::widgets;
+use super::{pilot, widgets};
 use crate::document::Input;
+use crate::mechanics::actor::Control;
 use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Ui};
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -116,12 +117,12 @@ actions! {
     } {
         ShowCVars "CVars" [COMMAND Num1] "The values to tune";
         ShowScene "Scene" [COMMAND Num2] "The bodies, the actor and the expectations";
-        ShowStudy "Study" [COMMAND Num7] "Sweep values, rank what matters, solve for a target, or compare tick rates";
-        ShowGame "Game" [COMMAND Num8] "Tune a running game: over the link, or through Unreal's Remote Control";
-        ShowMetrics "Metrics" [COMMAND Num3] "What the run measured, and the scene's checks";
-        ShowCompare "Compare" [COMMAND Num4] "The current values against a baseline";
-        ShowEvents "Events" [COMMAND Num5] "What happened, and why";
-        ShowQueries "Queries" [COMMAND Num6] "Every cast of the tick at the playhead";
+        ShowStudy "Study" [COMMAND Num3] "Sweep values, rank what matters, solve for a target, or compare tick rates";
+        ShowGame "Game" [COMMAND Num4] "Tune a running game: over the link, or through Unreal's Remote Control";
+        ShowMetrics "Metrics" [COMMAND Num5] "What the run measured, and the scene's checks";
+        ShowCompare "Compare" [COMMAND Num6] "The current values against a baseline";
+        ShowEvents "Events" [COMMAND Num7] "What happened, and why";
+        ShowQueries "Queries" [COMMAND Num8] "Every cast of the tick at the playhead";
     } {
         ToggleTheme "Light or dark" "Switch the colour theme";
     }
@@ -224,8 +225,25 @@ impl Action {
         cx.requests.extend(widgets::tabs(ui, *current, &tabs).map(Into::into));
     }
 
+    /// The id of its tab, if it has one.
+    pub fn tab_id(self) -> Option<egui::Id> {
+        use Action::*;
+        matches!(
+            self,
+            ShowCVars
+                | ShowScene
+                | ShowStudy
+                | ShowGame
+                | ShowMetrics
+                | ShowCompare
+                | ShowEvents
+                | ShowQueries
+        )
+        .then(|| widgets::tab_id(self.help()))
+    }
+
     /// The actions whose shortcuts were pressed, taken out of the input.
-    pub fn take_pressed(ctx: &egui::Context) -> Vec<Self> {
+    pub fn take_pressed(ctx: &egui::Context, controls: &[Control]) -> Vec<Self> {
         let is_typing = ctx.text_edit_focused();
         let has_focus = ctx.memory(|memory| memory.focused().is_some());
         let is_ours = |action: Self, KeyboardShortcut { modifiers, logical_key }| match logical_key {
@@ -237,9 +255,13 @@ impl Action {
         let mut pressed = Vec::new();
         ctx.input_mut(|input| {
             input.events.retain(|event| {
-                let egui::Event::Key { key, pressed: true, modifiers, repeat, .. } = *event else {
+                let egui::Event::Key { key, physical_key, pressed: true, modifiers, repeat } = *event else {
                     return true;
                 };
+                // Controls go by a key's place and shortcuts by its letter, so on other layouts they can meet.
+                if pilot::is_control(controls, physical_key.unwrap_or(key), modifiers) {
+                    return true;
+                }
                 let matches =
                     |own: KeyboardShortcut| own.logical_key == key && modifiers.matches_exact(own.modifiers);
                 let is_match = |action: &Self| {

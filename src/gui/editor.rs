@@ -26,6 +26,8 @@ pub(crate) struct Editor {
     pub(super) focus: Focus,
     pub(super) panels: Panels,
     pub(super) pilot: Pilot,
+    /// Where Tab goes when nothing has the keyboard: to the panel that was last asked for.
+    pub(super) first_stop: Action,
     host: Host,
     /// The scene that the panels are set up for.
     scene: Place,
@@ -77,6 +79,7 @@ impl Editor {
             focus,
             panels,
             pilot: Pilot::default(),
+            first_stop: Action::ShowCVars,
             host,
             scene,
             shows_game: false,
@@ -103,10 +106,18 @@ impl Editor {
 
     fn read_input(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
         let is_modal = self.workspace.files.question.is_some() || self.panels.is_modal();
-        if !is_modal {
-            requests.extend(Action::take_pressed(ctx).into_iter().map(Request::from));
-        }
         let controls = self.workspace.player.controls();
+        if !is_modal {
+            requests.extend(Action::take_pressed(ctx, controls).into_iter().map(Request::from));
+        }
+        if let Some(id) =
+            self.first_stop.tab_id().filter(|_| !is_modal && ctx.memory(|memory| memory.focused().is_none()))
+            && ctx.input(|input| input.key_pressed(Key::Tab) && !input.modifiers.shift)
+        {
+            ctx.memory_mut(|memory| {
+                (memory.move_focus(egui::FocusDirection::None), memory.request_focus(id))
+            });
+        }
         let (is_typing, has_popup) = (ctx.text_edit_focused(), ctx.any_popup_open());
         let is_by_hand = self.workspace.player.input() == Input::Hand;
         ctx.input(|input| {
@@ -118,6 +129,7 @@ impl Editor {
             }
             if input.key_pressed(Key::Escape) && !(is_modal || has_popup || self.panels.was_typing) {
                 requests.extend([Request::Select(None), Request::Isolate(None)]);
+                requests.extend(self.workspace.document.trial.is_some().then_some(Command::Try(None).into()));
                 if is_by_hand {
                     requests.extend([
                         Action::UseTake.into(),

@@ -33,7 +33,11 @@ pub fn main(files: Vec<PathBuf>) -> ExitCode {
         .with_icon(app_icon::draw())
         .with_inner_size([1600.0, 900.0])
         .with_min_inner_size([960.0, 600.0]);
-    let options = eframe::NativeOptions { viewport: window, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport: window,
+        event_loop_builder: event_loop_hook(),
+        ..Default::default()
+    };
     let host = Host::Desktop { folder: eframe::storage_dir(APP_ID) };
     let create: eframe::AppCreator = Box::new(|creation| Ok(Box::new(Editor::new(creation, host, &files))));
     let opened = match has_display() {
@@ -54,4 +58,16 @@ fn has_display() -> bool {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     cfg!(any(windows, target_os = "macos"))
         || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}
+
+/// The default menu's Cmd+Q would end the process with no question about unsaved work.
+#[cfg(target_os = "macos")]
+fn event_loop_hook() -> Option<eframe::EventLoopBuilderHook> {
+    use winit::platform::macos::EventLoopBuilderExtMacOS;
+    Some(Box::new(|builder| _ = builder.with_default_menu(false)))
+}
+
+#[cfg(not(target_os = "macos"))]
+fn event_loop_hook() -> Option<eframe::EventLoopBuilderHook> {
+    None
 }

@@ -24,15 +24,19 @@ impl Editor {
             Request::Action(action) => {
                 let cx = Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut Vec::new() };
                 if action.is_enabled(&cx) {
+                    if action.tab_id().is_some() {
+                        self.first_stop = action;
+                    }
                     self.act(action, ctx);
                 }
             }
             Request::Reveal(id) => {
                 self.focus.input_tab = InputTab::CVars;
-                self.panels.cvars.reveal(id);
+                // After a click, the arrow keys stay with the playhead.
+                self.panels.cvars.reveal(id, !ctx.input(|input| input.pointer.any_click()));
             }
             Request::Sweep(name) => {
-                self.focus.input_tab = InputTab::Study;
+                (self.focus.input_tab, self.first_stop) = (InputTab::Study, Action::ShowStudy);
                 if let Some(inquiry) = self.panels.study.sweep_over(&name, &self.workspace) {
                     self.workspace.apply(Command::StartStudy(inquiry));
                 }

@@ -36,6 +36,11 @@ fn keys(control: Control) -> &'static [Key] {
     }
 }
 
+pub(super) fn is_control(controls: &[Control], key: Key, modifiers: egui::Modifiers) -> bool {
+    !(modifiers.command || modifiers.ctrl || modifiers.alt)
+        && controls.iter().any(|control| keys(*control).contains(&key))
+}
+
 /// Keeps its own set of held keys: egui's would count the S of Ctrl+S, or one typed into a field.
 #[derive(Default)]
 pub(super) struct Pilot {
@@ -62,8 +67,7 @@ impl Pilot {
             // By place, so that the keys lie together on any layout.
             let key = physical_key.unwrap_or(key);
             self.held.retain(|held| *held != key);
-            let is_control = controls.iter().any(|control| keys(*control).contains(&key));
-            if pressed && is_control && !(modifiers.command || modifiers.ctrl || modifiers.alt) {
+            if pressed && is_control(controls, key, modifiers) {
                 self.held.push(key);
                 self.tapped.push(key);
                 was_pressed = true;

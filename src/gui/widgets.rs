@@ -16,6 +16,22 @@ pub(super) fn text(ui: &Ui, rect: Rect, align: Align, text: &str, font: FontId, 
     place.width()
 }
 
+/// As `text`, for a name whose end tells it from its neighbours: it is cut short in the middle.
+pub(super) fn name(ui: &Ui, rect: Rect, name: &str, colour: Color32) {
+    let width = |text: &str| ui.painter().layout_no_wrap(text.into(), theme::BODY, colour).size().x;
+    let (letters, mut shown): (Vec<_>, _) = (name.chars().collect(), name.to_owned());
+    let mut kept = letters.len();
+    while kept > 2 && width(&shown) > rect.width() {
+        kept = ((kept as f32 * rect.width() / width(&shown)) as usize).min(kept - 1);
+        shown = letters[..kept / 2]
+            .iter()
+            .chain(&['…'])
+            .chain(&letters[letters.len() - kept.div_ceil(2)..])
+            .collect();
+    }
+    text(ui, rect, Align::Min, &shown, theme::BODY, colour);
+}
+
 /// Cuts columns off a row.
 pub(super) struct Columns(pub Rect);
 
@@ -150,6 +166,10 @@ pub(super) fn choose<T, S: AsRef<str>>(
     picked
 }
 
+pub(super) fn tab_id(help: &str) -> Id {
+    Id::unique(("tab", help))
+}
+
 /// The bar at the head of a panel. Each tab has a label and a tooltip. Returns the one clicked.
 pub(super) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: T, tabs: &[(T, &str, &str)]) -> Option<T> {
     let palette = theme::of(ui);
@@ -159,7 +179,7 @@ pub(super) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: T, tabs: &[(T, &st
     for (tab, label, help) in tabs {
         let width = ui.painter().layout_no_wrap((*label).into(), theme::bold(12.5), palette.text).size().x;
         let rect = columns.left(width + 2.0 * PAD + 2.0);
-        let response = ui.interact(rect, Id::unique(("tab", help)), Sense::click()).on_hover_text(*help);
+        let response = ui.interact(rect, tab_id(help), Sense::click()).on_hover_text(*help);
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, *tab == current, *label));
         let colour = if *tab == current || response.hovered() { palette.strong } else { palette.weak };
         text(ui, rect, Align::Center, label, theme::bold(12.5), colour);

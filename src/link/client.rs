@@ -267,6 +267,7 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
+        self.untold.iter().for_each(|index| self.confirm(*index));
         self.outbox.take().into_iter().for_each(Outbox::finish);
     }
 }

@@ -147,7 +147,9 @@ impl Link {
     /// has fallen behind.
     pub fn end_frame_at(&mut self, time_sec: f64) {
         (self.frames, self.report.time_sec) = (self.frames + 1, time_sec);
-        if self.report.bytes() + self.report.signals.len() > MAX_LINE_BYTES {
+        // Its signals take up to six times the room as text, so only a large frame needs measuring.
+        let is_large = 6 * self.report.bytes() > MAX_LINE_BYTES;
+        if is_large && self.report.clone().into_line().len() > MAX_LINE_BYTES {
             self.notify(format!("a frame is over the limit of {} KiB", MAX_LINE_BYTES >> 10));
         } else if let Some(outbox) = self.outbox.as_ref().filter(|outbox| outbox.has_room()) {
             if std::mem::take(&mut self.is_scenery_due) {

@@ -3,7 +3,7 @@
 use super::Preset;
 use super::read::linked_path;
 use super::schema::{Entry, declaration, entries};
-use crate::cvar::{Declaration, Kind, Origin};
+use crate::cvar::{CVarId, Declaration, Kind, Origin};
 use crate::text::splice::{Splice, apply, insertion, insertion_before};
 use crate::text::{FORMAT_VERSION, FileError, Source, quoted, save_atomically};
 use std::collections::HashMap;
@@ -27,6 +27,21 @@ fn merged(known: &Declaration, theirs: &Declaration) -> Declaration {
     }
 }
 
+/// `old`, changed as little as lets it hold what `new` can.
+fn widened(old: &Declaration, new: &Declaration) -> Declaration {
+    let kind = match (&old.kind, &new.kind) {
+        (Kind::Choice(old), Kind::Choice(new)) => Kind::Choice(
+            old.iter().chain(new.iter().filter(|choice| !old.contains(choice))).cloned().collect(),
+        ),
+        (_, kind) => kind.clone(),
+    };
+    let wide = Declaration { kind, ..old.clone() };
+    Declaration {
+        default: wide.validate(old.default.clone()).unwrap_or_else(|_| new.default.clone()),
+        ..wide
+    }
+}
+
 impl Preset {
     /// Adds or updates CVars, but for built-in ones, and reads no file. One that cannot hold the
     /// preset's value for it is left as it was, with an error.
@@ -34,13 +49,15 @@ impl Preset {
         let (mut registry, mut changed) = (self.registry().clone(), Vec::new());
         for cvar in cvars {
             match registry.find_exact(&cvar.name).map(|id| (id, merged(registry.get(id), cvar))) {
-                None => changed.extend(
-                    Some(registry.end()).filter(|_| Arc::make_mut(&mut registry).add(cvar.clone()).is_ok()),
-                ),
+                None => {
+                    changed.push((registry.end(), None));
+                    // No CVar answers to its name, so it is not refused.
+                    let _ = Arc::make_mut(&mut registry).add(cvar.clone());
+                }
                 Some((id, merged)) if registry.is_built_in(id) || *registry.get(id) == merged => {}
                 Some((id, merged)) => {
+                    changed.push((id, Some(registry.get(id).clone())));
                     Arc::make_mut(&mut registry).replace(id, merged);
-                    changed.push(id);
                 }
             }
         }
@@ -48,7 +65,7 @@ impl Preset {
             return Vec::new();
         }
         match self.layer_over(registry) {
-            Ok(()) => self.unfiled.extend(changed),
+            Ok(()) => changed.into_iter().for_each(|(id, filed)| _ = self.unfiled.entry(id).or_insert(filed)),
             Err(error) if cvars.len() == 1 => return vec![error],
             Err(_) => {
                 return cvars.chunks(cvars.len().div_ceil(2)).flat_map(|half| self.declare(half)).collect();
@@ -58,21 +75,27 @@ impl Preset {
     }
 
     pub(crate) fn unfiled(&self) -> impl Iterator<Item = &Declaration> {
-        self.unfiled.iter().map(|id| self.registry().get(*id))
+        self.unfiled.keys().map(|id| self.registry().get(*id))
     }
 
-    /// Writes a game's CVars to the preset's schema or, if it has none and sets one of them, to a schema
-    /// beside `path`. Returns the changes that make the preset name that schema.
+    /// If the files could not hold the preset's values, makes its schema, or one beside `path`, do so.
+    /// Other presets may share that schema, so an entry that is there is only ever widened. Returns the
+    /// changes that make the preset name a new schema.
     pub(super) fn file_declarations(&mut self, path: &Path) -> Result<Vec<Splice>, FileError> {
+        let values = self.values();
+        let lacks = |id: &CVarId, filed: Option<&Declaration>| {
+            *values.origin(*id) != Origin::Default
+                && filed.is_none_or(|filed| filed.validate(values.get(*id).clone()).is_err())
+        };
+        if !self.unfiled.iter().any(|(id, filed)| lacks(id, filed.as_ref())) {
+            return Ok(Vec::new());
+        }
+        let has_new = self.unfiled.iter().any(|(id, filed)| filed.is_none() && lacks(id, None));
         let named = self
             .source
             .field("schema")
             .and_then(|node| ron::from_str::<String>(self.source.text_of(node)).ok());
         let own = named.and_then(|relative| linked_path(&self.source, &relative));
-        let values = self.values();
-        if !self.unfiled.iter().any(|id| own.is_some() || *values.origin(*id) != Origin::Default) {
-            return Ok(Vec::new());
-        }
         let target = own.clone().unwrap_or_else(|| path.with_extension("cvars.ron"));
         let schema = match target.exists() {
             true => Source::read(&target)?,
@@ -81,13 +104,21 @@ impl Preset {
                 &format!("Schema(\n    version: {FORMAT_VERSION},\n    cvars: [\n    ],\n)\n"),
             )?,
         };
-        let places: HashMap<_, _> =
-            entries(&schema)?.map(|(entry, node)| (entry.name.to_lowercase(), node)).collect();
-        let (mut splices, mut lines) = (Vec::new(), Vec::new());
-        for cvar in self.unfiled() {
-            match places.get(&cvar.name.to_lowercase()) {
-                Some(node) => splices.push((node.span.clone(), Entry::of(cvar).to_ron())),
-                None => lines.push(Entry::of(cvar).to_ron() + ","),
+        let mut places: HashMap<_, _> =
+            entries(&schema)?.map(|(entry, node)| (entry.name.to_lowercase(), (entry, node))).collect();
+        let (mut splices, mut lines, mut unfiled) = (Vec::new(), Vec::new(), self.unfiled.clone());
+        for (id, filed) in &mut unfiled {
+            let cvar = values.registry().get(*id);
+            let (entry, node) = places.remove(&cvar.name.to_lowercase()).unzip();
+            *filed = entry.and_then(|entry| declaration(entry).ok()).or(filed.take());
+            let written = match &*filed {
+                None if has_new => cvar.clone(),
+                Some(old) if lacks(id, Some(old)) => widened(old, cvar),
+                _ => continue,
+            };
+            match (node, Entry::of(filed.insert(written)).to_ron()) {
+                (Some(node), text) => splices.push((node.span.clone(), text)),
+                (None, text) => lines.push(text + ","),
             }
         }
         let (text, root) = (&schema.text, &schema.root);
@@ -97,7 +128,8 @@ impl Preset {
             None => insertion(text, root, root.children.last(), &[format!("cvars: [{}],", lines.join(" "))]),
         });
         save_atomically(&target, &schema.encode(&apply(text, splices)))?;
-        self.unfiled.clear();
+        unfiled.retain(|id, filed| filed.as_ref() != Some(values.registry().get(*id)));
+        self.unfiled = unfiled;
         if own.is_some() {
             return Ok(Vec::new());
         }

@@ -11,9 +11,9 @@ mod tests;
 pub(crate) use entries::read_entries;
 pub(crate) use schema::declare_schema;
 
-use crate::cvar::{CVarId, Origin, Value, Values};
+use crate::cvar::{CVarId, Declaration, Origin, Value, Values};
 use crate::text::{FileError, Source};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Values by name, over the defaults or over the preset that this one extends.
@@ -33,8 +33,8 @@ pub struct Preset {
     pub(crate) linked: Vec<std::path::PathBuf>,
     /// The presets that it extends, farthest first.
     parents: Vec<Arc<Source>>,
-    /// The CVars that a running game has declared, and that no file declares in the same way.
-    unfiled: BTreeSet<CVarId>,
+    /// The CVars that are not as the files declare them, each with what the files say, if anything.
+    unfiled: BTreeMap<CVarId, Option<Declaration>>,
     pub(crate) warnings: Vec<FileError>,
 }
 

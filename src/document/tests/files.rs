@@ -162,10 +162,29 @@ fn a_number_that_an_ini_wrote_whole_takes_a_fraction_and_keeps_it() {
     workspace.run(Command::Import(ini.clone(), None));
     workspace.run(Command::Answer(Answer::Path(preset.clone())));
     workspace.run(Command::Answer(Answer::Cancel));
+    workspace.type_line("r.Other 9");
+    workspace.type_line("r.Scale 0.5");
+    assert!(workspace.notice.as_ref().unwrap().text.contains("takes fractions"));
+    workspace.run(Command::Undo);
+    workspace.run(Command::Undo);
     workspace.type_line("r.Scale 0.5");
     workspace.run(Command::Save(Subject::Preset));
     assert_eq!(crate::Preset::load(preset).unwrap().values().number("r.Scale"), Some(0.5));
     workspace.run(Command::AskPath(PathPurpose::ExportInto));
     workspace.run(Command::Answer(Answer::Path(ini.clone())));
     assert_eq!(read(&ini), "[ConsoleVariables]\nr.Scale=0.5\nr.Other=2\n");
+}
+
+#[test]
+fn a_scene_dropped_with_an_ini_opens_after_it_and_another_preset_forgets_the_ini() {
+    let (mut workspace, path, _folder) = open(PRESET);
+    let ini = path.with_file_name("Game.INI");
+    fs::write(&ini, "[ConsoleVariables]\nr.Scale=1\n").unwrap();
+    workspace.run(Command::OpenAll(vec![Place::file(&ini), Place::BuiltIn("arena".into())]));
+    assert_eq!(workspace.exchange.ini(), None);
+    workspace.run(Command::Answer(Answer::Path(path.with_file_name("game.ron"))));
+    workspace.run(Command::Answer(Answer::Cancel));
+    assert_eq!((workspace.exchange.ini(), &*workspace.document.scene.title()), (Some(&*ini), "arena"));
+    workspace.run(Command::NewPreset);
+    assert_eq!(workspace.exchange.ini(), None);
 }

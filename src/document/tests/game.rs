@@ -51,7 +51,7 @@ fn a_saved_preset_opens_whole_without_the_game() {
 }
 
 #[test]
-fn a_schema_is_brought_up_to_date_and_a_child_saved_earlier_still_opens() {
+fn a_schema_gains_only_what_it_lacks_and_a_child_saved_earlier_still_opens() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name);
     let schema = "// Mine\nSchema(version: 1, cvars: [(name: \"g.Mode\", default: \"a\")])";
@@ -68,7 +68,7 @@ fn a_schema_is_brought_up_to_date_and_a_child_saved_earlier_still_opens() {
     }
     let saved = fs::read_to_string(path("mine.ron")).unwrap();
     assert!(
-        saved.starts_with("// Mine\n") && saved.contains("choices") && saved.matches("name:").count() == 2,
+        saved.starts_with(schema.trim_end_matches("])")) && saved.matches("name:").count() == 2,
         "{saved}"
     );
     let speeds =
@@ -120,17 +120,24 @@ fn a_cvar_that_cannot_hold_the_presets_value_is_left_out_by_its_line() {
 }
 
 #[test]
-fn a_rebuilt_game_changes_a_saved_default_without_an_edit_and_keeps_what_it_does_not_say() {
+fn a_rebuilt_game_changes_a_default_without_an_edit_and_its_schema_is_left_alone() {
     let (folder, mut workspace) = (tempfile::tempdir().unwrap(), Workspace::for_test(None));
     let (_game, path) = (workspace.link_game(1.0), folder.path().join("tuned.ron"));
     workspace.type_line("g.Mode b");
     workspace.save_preset_as(&path);
     let _game = workspace.link_game_with(json!({"default": 5}));
     assert_eq!((workspace.number("g.Speed"), workspace.document.preset.is_modified()), (5.0, false));
-    workspace.run(Command::Save(Subject::Preset));
+    assert_eq!(
+        workspace.values.registry().iter().find(|(_, cvar)| cvar.name == "g.Speed").unwrap().1.help,
+        "\"a\"\n"
+    );
     let schema = fs::read_to_string(path.with_extension("cvars.ron")).unwrap();
-    assert!(schema.contains("default: 5.0, range: (0.0, 9.0), help:") && !schema.contains("1.0"), "{schema}");
+    workspace.type_line("g.Speed 2");
+    workspace.run(Command::Save(Subject::Preset));
+    assert_eq!(fs::read_to_string(path.with_extension("cvars.ron")).unwrap(), schema);
 
+    let mut workspace = Workspace::for_test(None);
+    let _game = workspace.link_game(1.0);
     let _game = workspace.link_game_with(json!({"default": 6, "value": 7}));
     assert_eq!(workspace.number("g.Speed"), 7.0);
 }
@@ -147,4 +154,20 @@ fn an_edit_outlives_a_change_of_type_and_a_reset_outlives_the_listener() {
     workspace.run(Command::Game(GameCommand::StopListening));
     workspace.type_line("reset g.Speed");
     assert_eq!(workspace.link_game(7.5).hear()["value"], 1.0);
+}
+
+#[test]
+fn a_schema_that_is_already_beside_a_new_preset_is_only_widened() {
+    let (folder, mut workspace) = (tempfile::tempdir().unwrap(), Workspace::for_test(None));
+    let schema = |choices| {
+        format!(
+            r#"Schema(version: 1, cvars: [(name: "g.Speed", default: 8.0, unit: "m/s"), (name: "g.Mode", engine_name: "m", default: "z", choices: [{choices}])])"#
+        )
+    };
+    fs::write(folder.path().join("own.cvars.ron"), schema(r#""z""#)).unwrap();
+    let _game = workspace.link_game(2.0);
+    workspace.type_line("g.Mode b");
+    workspace.save_preset_as(&folder.path().join("own.ron"));
+    assert_eq!(fs::read_to_string(folder.path().join("own.cvars.ron")).unwrap(), schema(r#""z", "a", "b""#));
+    assert_eq!(Preset::load(folder.path().join("own.ron")).unwrap().values().number("g.Speed"), Some(2.0));
 }

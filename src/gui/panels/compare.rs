@@ -130,7 +130,7 @@ pub(super) fn change_row<T>(
         widgets::text(ui, columns.right(VALUE_WIDTH), Align::Max, &b, theme::BODY, palette.strong);
         widgets::text(ui, columns.right(VALUE_WIDTH), Align::Max, &a, theme::BODY, palette.text);
         let name = change.name.rsplit('.').next().unwrap_or_default();
-        widgets::text(ui, columns.0, Align::Min, name, theme::BODY, palette.text);
+        widgets::name(ui, columns.0, name, palette.text);
     }
     row
 }

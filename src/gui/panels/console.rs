@@ -60,7 +60,9 @@ impl Console {
         if ui.memory(|memory| memory.has_focus(Id::unique(ID))) && self.take_keys(ui, cx) {
             self.focus(ui.ctx());
         }
-        let field = TextEdit::singleline(&mut self.line).id(Id::unique(ID)).lock_focus(true);
+        // Tab completes what is typed, and passes through an empty line.
+        let has_text = !self.line.is_empty();
+        let field = TextEdit::singleline(&mut self.line).id(Id::unique(ID)).lock_focus(has_text);
         let field = ui.add(field.hint_text("Console: WallBounce 0.5").desired_width(f32::INFINITY));
         let field = field
             .accessible_name("Console line")
@@ -88,7 +90,7 @@ impl Console {
     /// Returns whether the line was replaced.
     fn take_keys(&mut self, ui: &Ui, cx: &Cx) -> bool {
         let take = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        if take(Key::Tab) {
+        if !self.line.is_empty() && take(Key::Tab) {
             let (typed, presses) = self.completing.get_or_insert_with(|| (self.line.clone(), 0));
             let mut offers = console::completions(typed, cx.workspace.values.registry());
             if !offers.is_empty() {

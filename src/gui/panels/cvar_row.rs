@@ -7,10 +7,18 @@ use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::record::Tone;
-use eframe::egui::{Align, Checkbox, Id, Rect, Role, Sense, Slider, SliderClamping, Ui, WidgetInfo, vec2};
+use eframe::egui::{
+    Align, Checkbox, Id, Rect, Response, Role, Sense, Slider, SliderClamping, StrokeKind, Ui, WidgetInfo,
+    vec2,
+};
 
-/// Returns whether the user is pointing at it.
-pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> bool {
+pub(super) struct Shown {
+    pub is_pointed_at: bool,
+    /// Its slider, field or box, from left to right.
+    pub controls: Vec<Response>,
+}
+
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> Shown {
     let (values, palette) = (&cx.workspace.values, theme::of(ui));
     let (cvar, value, origin) = (values.registry().get(id), values.get(id), values.origin(id));
     let row = widgets::row(ui, ROW, Sense::hover(), is_revealed, || format!("{} row", cvar.name));
@@ -40,10 +48,12 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> b
     let name = columns.left(if is_flag {
         columns.0.width() - 110.0
     } else {
-        (columns.0.width() * 0.34).clamp(112.0, 220.0)
+        // An engine's own names tend to be long.
+        let share = if values.registry().is_built_in(id) { 0.34 } else { 0.44 };
+        (columns.0.width() * share).clamp(112.0, 260.0)
     });
     let colour = if *value == cvar.default { palette.text } else { palette.strong };
-    widgets::text(ui, name, Align::Min, cvar.short_name(), theme::BODY, colour);
+    widgets::name(ui, name, cvar.short_name(), colour);
     let tooltip = || format!("{}, from: {origin}\n{}", cvar.name, cvar.help);
     ui.interact(name, ui.scope_id().with("name"), Sense::hover()).on_hover_ui(|ui| _ = ui.label(tooltip()));
 
@@ -59,8 +69,14 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> b
     if cx.workspace.has_standings() {
         show_standing(ui, cx, id, columns.right(18.0).translate(vec2(-3.0, 0.0)));
     }
-    cx.requests.extend(editor(ui, columns, id, cvar, value).map(Into::into));
-    ui.rect_contains_pointer(row.rect) && !ui.input(|input| input.pointer.is_decidedly_dragging())
+    let mut controls = Vec::new();
+    cx.requests.extend(editor(ui, columns, id, cvar, value, &mut controls).map(Into::into));
+    if controls.iter().any(Response::has_focus) {
+        ui.painter().rect_stroke(row.rect, 4.0, (1.0, palette.accent), StrokeKind::Inside);
+    }
+    let is_pointed_at =
+        ui.rect_contains_pointer(row.rect) && !ui.input(|input| input.pointer.is_decidedly_dragging());
+    Shown { is_pointed_at, controls }
 }
 
 /// What a running game has made of the value.
@@ -81,12 +97,13 @@ fn editor(
     id: CVarId,
     cvar: &Declaration,
     value: &Value,
+    controls: &mut Vec<Response>,
 ) -> Option<Command> {
     let mut cell =
         |rect: Rect, part: &str| widgets::cell(ui, rect.shrink2(vec2(2.0, 0.0)), Id::unique((part, id)));
-    let typed = |ui: &mut Ui, align| {
+    let typed = |ui: &mut Ui, align, controls: &mut Vec<_>| {
         let (field, text) = widgets::typed(ui, &format!("{} value", cvar.name), &value.to_string(), align);
-        field.on_hover_text("Type a value. One beyond the slider is kept");
+        controls.push(field.on_hover_text("Type a value. One beyond the slider is kept"));
         text.map(|text| Command::SetTyped(id, text))
     };
     match &cvar.kind {
@@ -94,8 +111,8 @@ fn editor(
             let ui = &mut cell(columns.right(36.0), "unit");
             widgets::text(ui, ui.max_rect(), Align::Min, &cvar.unit, theme::SMALL, theme::of(ui).weak);
             let field = columns.right(56.0);
-            let dragged = slider(&mut cell(columns.0, "slider"), cvar, bounds, value.number()?);
-            typed(&mut cell(field, "field"), Align::Max)
+            let dragged = slider(&mut cell(columns.0, "slider"), cvar, bounds, value.number()?, controls);
+            typed(&mut cell(field, "field"), Align::Max, controls)
                 .or(dragged.map(|number| Command::Set(id, Value::Float(number))))
         }
         Kind::Bool => {
@@ -103,6 +120,7 @@ fn editor(
             columns.right(36.0);
             let ui = &mut cell(columns.right(20.0), "flag");
             let toggle = ui.add(Checkbox::without_text(&mut is_on)).accessible_name(&cvar.name);
+            controls.push(toggle.clone());
             toggle.on_hover_text(&cvar.help).changed().then_some(Command::Set(id, Value::Bool(is_on)))
         }
         Kind::Choice(choices) => {
@@ -111,11 +129,17 @@ fn editor(
             let picked = widgets::choose(ui, (&cvar.name, &cvar.help), &value.to_string(), choices);
             picked.map(|choice| Command::Set(id, Value::Text(choice.clone())))
         }
-        Kind::Text => typed(&mut cell(columns.0, "field"), Align::Min),
+        Kind::Text => typed(&mut cell(columns.0, "field"), Align::Min, controls),
     }
 }
 
-fn slider(ui: &mut Ui, cvar: &Declaration, bounds: &Bounds, mut number: f64) -> Option<f64> {
+fn slider(
+    ui: &mut Ui,
+    cvar: &Declaration,
+    bounds: &Bounds,
+    mut number: f64,
+    controls: &mut Vec<Response>,
+) -> Option<f64> {
     ui.spacing_mut().slider_width = ui.available_width();
     ui.spacing_mut().interact_size.y = 16.0;
     let palette = theme::of(ui);
@@ -125,7 +149,9 @@ fn slider(ui: &mut Ui, cvar: &Declaration, bounds: &Bounds, mut number: f64) -> 
     // Showing a value must never change it, so nothing is clamped or rounded until it is dragged.
     let slider =
         Slider::new(&mut number, bounds.slider.clone()).show_value(false).clamping(SliderClamping::Never);
-    if !ui.add(slider).accessible_name(&cvar.name).changed() {
+    let slider = ui.add(slider).accessible_name(&cvar.name);
+    controls.push(slider.clone());
+    if !slider.changed() {
         return None;
     }
     let span = bounds.slider.end() - bounds.slider.start();

@@ -39,6 +39,7 @@ pub(in crate::gui) struct CVarPanel {
     described: Option<CVarId>,
     revealed: Option<CVarId>,
     must_scroll: bool,
+    must_focus: Option<CVarId>,
     /// A preset has just brought CVars of its own, which would be out of sight under the scene's.
     must_show_own: bool,
     groups: Vec<Group>,
@@ -59,7 +60,8 @@ fn group_of(cvar: &Declaration) -> &str {
 }
 
 impl CVarPanel {
-    pub fn reveal(&mut self, id: CVarId) {
+    pub fn reveal(&mut self, id: CVarId, takes_keyboard: bool) {
+        self.must_focus = takes_keyboard.then_some(id);
         (self.described, self.revealed, self.must_scroll) = (Some(id), Some(id), true);
         (self.search, self.is_changed_only) = (String::new(), false);
     }
@@ -100,8 +102,11 @@ impl CVarPanel {
             members,
         };
         self.groups = groups.into_iter().map(group).collect();
-        if self.source.replace((registry.clone(), reader)).is_some_and(|(old, _)| old != *registry) {
+        if self.source.is_some() && !self.must_scroll {
             (self.described, self.revealed) = (None, None);
+        }
+        if self.source.replace((registry.clone(), reader)).is_some_and(|(old, _)| old.end() != registry.end())
+        {
             self.must_show_own = !self.is_for_game();
         }
     }
@@ -167,7 +172,16 @@ impl CVarPanel {
                 match *row {
                     Row::Heading { group, is_open, count } => self.show_heading(ui, group, is_open, count),
                     Row::CVar(id) => {
-                        if cvar_row::show(ui, cx, id, self.revealed == Some(id)) {
+                        let row = cvar_row::show(ui, cx, id, self.revealed == Some(id));
+                        if let Some(control) = &row.controls.first()
+                            && self.must_focus.take_if(|wanted| *wanted == id).is_some()
+                        {
+                            control.request_focus();
+                        }
+                        if row.controls.iter().any(|control| control.gained_focus()) {
+                            self.revealed.take_if(|other| *other != id);
+                        }
+                        if row.is_pointed_at || row.controls.iter().any(|control| control.has_focus()) {
                             self.described = Some(id);
                         }
                     }

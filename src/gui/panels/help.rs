@@ -18,10 +18,10 @@ const MOUSE: &[(&str, &str)] = &[
     ("Double-click the ground", "Put the actor there"),
     ("Drag the timeline", "Move the playhead"),
     ("Shift+drag the timeline", "Choose a loop"),
-    ("Tab, Shift+Tab", "Go to the next or the last control"),
-    ("Enter", "Press the control"),
+    ("Tab, Shift+Tab", "Go through the panel last opened"),
+    ("Enter", "Press it, or apply a sweep's run"),
     ("Arrows", "Move its slider, or its sweep's run"),
-    ("Escape", "Deselect, or stop playing by hand"),
+    ("Escape", "Let go of a control, body, run or take"),
 ];
 
 /// Returns whether it stays open.
@@ -34,20 +34,20 @@ pub(in crate::gui) fn show(ui: &Ui, cx: &Cx) -> bool {
     };
     let height = ui.ctx().content_rect().height() - 120.0;
     let modal = Modal::new(Id::unique("help")).show(ui.ctx(), |ui| {
-        ui.set_width(900.0);
+        ui.set_width(910.0);
         ui.spacing_mut().item_spacing.y = 0.0;
         let actions: Vec<_> = Action::all().filter(|action| action.shortcut().is_some()).collect();
-        ScrollArea::vertical().max_height(height).show(ui, |ui| {
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             ui.horizontal_top(|ui| {
                 ui.vertical(|ui| {
-                    ui.set_width(380.0);
+                    ui.set_width(390.0);
                     widgets::heading(ui, "In this scene");
                     for control in cx.workspace.player.controls() {
                         let (keys, effect) = pilot::describe(*control);
-                        line(ui, &keys, &widgets::sentence_case(effect), 150.0);
+                        line(ui, &keys, &widgets::sentence_case(effect), 160.0);
                     }
                     widgets::heading(ui, "Getting around");
-                    MOUSE.iter().for_each(|(gesture, effect)| line(ui, gesture, effect, 150.0));
+                    MOUSE.iter().for_each(|(gesture, effect)| line(ui, gesture, effect, 160.0));
                 });
                 for (half, title) in actions.chunks(actions.len().div_ceil(2)).zip(["Commands", ""]) {
                     ui.vertical(|ui| {

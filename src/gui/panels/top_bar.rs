@@ -71,7 +71,8 @@ impl TopBar {
         if document.preset.is_modified() {
             Action::SavePreset.button(ui, cx, "Save");
         }
-        if cx.workspace.exchange.ini().is_some() && ui.available_width() > 560.0 {
+        let needed = if cx.workspace.player.game.is_some() { 500.0 } else { 320.0 };
+        if cx.workspace.exchange.ini().is_some() && ui.available_width() > needed {
             Action::ExportInto.button(ui, cx, "Write into ini…");
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -117,7 +118,7 @@ pub(super) fn open_built_in(name: &str) -> Command {
 
 fn menus(ui: &mut Ui, cx: &mut Cx) {
     for (title, sections) in MENUS {
-        ui.menu_button(*title, |ui| {
+        let menu = ui.menu_button(*title, |ui| {
             ui.set_min_width(210.0);
             for (index, section) in sections.iter().enumerate() {
                 if index > 0 {
@@ -129,6 +130,7 @@ fn menus(ui: &mut Ui, cx: &mut Cx) {
                 }
             }
         });
+        widgets::focus_ring(ui, &menu.response);
     }
 }
 

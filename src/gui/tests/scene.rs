@@ -46,7 +46,7 @@ fn every_scene_shows_in_every_panel_at_the_smallest_size() {
     for name in crate::run::built_in::names() {
         let mut editor = Driver::open_with(builder().with_size(vec2(960.0, 600.0)), &[name]);
         editor.click("Time ruler");
-        for key in [Key::Num2, Key::Num4, Key::Num6] {
+        for key in [Key::Num2, Key::Num6, Key::Num8] {
             editor.press(Modifiers::COMMAND, key);
         }
         assert!(editor.tick() > 0 && editor.shows("Pin current") && editor.shows("+ Stairs"), "{name}");

@@ -28,8 +28,10 @@ fn a_sweep_starts_from_a_row_and_a_run_is_tried_applied_and_undone() {
 
     editor.get_by_label_contains("Sweep of ").focus();
     editor.settle();
-    [Key::ArrowRight, Key::ArrowLeft, Key::Enter].into_iter().for_each(|key| editor.key(key));
-    assert_eq!(editor.value("BounceSpin"), 22.5, "the middle of 0 to 45");
+    [Key::ArrowRight, Key::ArrowRight, Key::ArrowLeft, Key::Enter]
+        .into_iter()
+        .for_each(|key| editor.key(key));
+    assert_eq!(editor.value("BounceSpin"), 13.5, "one step of 2.25 on from the step nearest to 12");
 }
 
 #[test]
@@ -99,6 +101,7 @@ fn the_highest_step_for_the_wardrobe_is_found_in_a_few_clicks() {
     .into_iter()
     .for_each(|label| editor.click(label));
     assert!(editor.shows("Checks pass at 45 and fail at 46 cm"), "Move.MaxStepHeight is 45");
+    assert!(editor.shows("Sweep of end_x_cm"), "the metric of the check that fails");
     editor.click("Narrow it down");
     assert!(editor.shows("Checks pass at 45 and fail at 45.1 cm"));
     ["Choose a scene", "carry-wall"].into_iter().for_each(|label| editor.click(label));

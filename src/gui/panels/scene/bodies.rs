@@ -8,7 +8,7 @@ use crate::record::Figure;
 use crate::run::Scene;
 use crate::scene::{Body, BodyKind, Shape};
 use crate::study::Knob;
-use eframe::egui::{Align, Checkbox, Id, Layout, Ui};
+use eframe::egui::{Align, Checkbox, Id, Ui};
 use glam::{DVec3, Vec3};
 
 const KINDS: [(&str, BodyKind); 4] = [
@@ -77,15 +77,11 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, index: usize) {
         return;
     };
     let mut body = old.clone();
-    let buttons = widgets::heading(ui, "Body").0;
-    widgets::cell(ui, buttons, Id::unique("body buttons")).with_layout(
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            Action::Delete.button(ui, cx, "Delete");
-            Action::Duplicate.button(ui, cx, "Duplicate");
-            super::offer_sweep(ui, cx, |scene| Knob::of_body(scene, index));
-        },
-    );
+    let buttons = widgets::heading(ui, "Body").right(214.0);
+    let buttons = &mut widgets::cell(ui, buttons, Id::unique("body buttons"));
+    super::offer_sweep(buttons, cx, |scene| Knob::of_body(scene, index));
+    Action::Duplicate.button(buttons, cx, "Duplicate");
+    Action::Delete.button(buttons, cx, "Delete");
     let mut text = |label: &str, help: &str, shown: &str| {
         let name = format!("Body {}", label.to_lowercase());
         let (field, text) = widgets::typed(&mut fields::line(ui, label, ""), &name, shown, Align::Min);

@@ -32,7 +32,7 @@ pub(super) struct Shown<'a> {
 
 #[derive(Default)]
 pub(super) struct View {
-    /// Whether to move on from a metric that the sweep turns out not to change.
+    /// Whether to move on from a metric and a signal that the sweep turns out not to change.
     pub picks_metric: bool,
     signal: usize,
     /// The step of each knob after the first two.
@@ -45,6 +45,12 @@ impl Swept<'_> {
         values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 
+    fn first_changed_signal(&self) -> Option<usize> {
+        let (first, last) = (self.runs.first()?.as_ref()?, self.runs.last()?.as_ref()?);
+        let differs = |(a, b): (&[f32; 2], &[f32; 2])| (a[1] - b[1]).abs() > 1e-4;
+        first.signals.iter().zip(&last.signals).position(|(a, b)| a.iter().zip(b).any(differs))
+    }
+
     fn trial(&self, run: usize) -> crate::document::Trial {
         self.study.experiment.settings(&self.grid.point(&self.study.experiment, run))
     }
@@ -53,6 +59,9 @@ impl Swept<'_> {
 /// Says where a sweep of one number starts or stops passing. Returns a finer sweep, if one was asked for.
 pub(super) fn show_edges(ui: &mut Ui, swept: Swept) -> Option<Vary> {
     let [vary] = &swept.study.experiment.varies[..] else { return None };
+    if swept.study.is_stale {
+        return None;
+    }
     let passes: Vec<_> =
         swept.runs.iter().map(|run| Some(run.as_ref()?.outcome.failures.is_empty())).collect();
     let (edges, unit, mut finer) = (Edge::all(vary, &passes), &vary.knob.declaration.unit, None);
@@ -76,9 +85,14 @@ impl View {
         let (experiment, varies) = (&swept.study.experiment, &swept.study.experiment.varies);
         let is_changed = |index: usize| swept.extent(index).is_some_and(|[low, high]| high - low > 1e-6);
         let mut index = experiment.metric_index(metric_name).unwrap_or(0);
-        if swept.study.progress().is_none() && std::mem::take(&mut self.picks_metric) && !is_changed(index) {
-            index = (0..experiment.metrics().count()).find(|index| is_changed(*index)).unwrap_or(index);
+        if swept.study.progress().is_none() && std::mem::take(&mut self.picks_metric) {
+            // One that a failing check is about says the most.
+            let failing = swept.runs.iter().flatten().flat_map(|run| &run.outcome.failures);
+            let telling = failing.filter_map(|subject| experiment.metric_index(subject).ok());
+            let mut candidates = [index].into_iter().chain(telling).chain(0..experiment.metrics().count());
+            index = candidates.find(|index| is_changed(*index)).unwrap_or(index);
             *metric_name = experiment.metrics().nth(index).map_or(metric_name, |metric| metric.name);
+            self.signal = swept.first_changed_signal().unwrap_or(self.signal);
         }
         let Some(metric) = experiment.metrics().nth(index) else { return };
         let steps = |trial: &crate::document::Trial| -> Option<Vec<_>> {
@@ -112,7 +126,7 @@ impl View {
             self.follow_keys(ui, cx, &response, shown, tried_steps);
         }
         if let Some(run) = pointed {
-            if response.clicked() {
+            if response.clicked_by(egui::PointerButton::Primary) {
                 cx.ask(if shown.tried == Some(run) {
                     Command::Adopt(swept.trial(run))
                 } else {
@@ -144,14 +158,22 @@ impl View {
         ];
         if moves != [0, 0] {
             let (counts, slice) = (&shown.swept.grid.counts, self.slice.iter().copied());
-            let start = tried.unwrap_or_else(|| counts.iter().take(2).map(|count| count / 2).collect());
+            let (study, middle) = (shown.swept.study, |vary: &Vary| vary.count() / 2);
+            let own_step = |(vary, now): (&Vary, &Option<_>)| {
+                now.as_ref()
+                    .and_then(|now| vary.step_of(now))
+                    .map_or(middle(vary), |step| step.round() as usize)
+            };
+            let start = tried.unwrap_or_else(|| {
+                study.experiment.varies.iter().zip(&study.current).map(own_step).collect()
+            });
             let moved = start
                 .iter()
                 .zip(moves)
                 .zip(counts)
                 .map(|((step, by), count)| step.saturating_add_signed(by).min(count - 1));
             cx.ask(Command::Try(Some(shown.swept.trial(shown.swept.grid.run_at(moved.chain(slice))))));
-        } else if presses(Key::Enter) > 0 && !response.hovered() {
+        } else if presses(Key::Enter) > 0 {
             cx.requests.extend(shown.tried.map(|run| Command::Adopt(shown.swept.trial(run)).into()));
         }
     }

@@ -65,7 +65,7 @@ rules! { in EVENTS:
         "back to the centre at {1:0} cm along the road, after {0:2} s stuck",
         ["Recovery.WaitSec", "Recovery.NoticeSec", "Recovery.BlinkSec"];
     CHECKPOINT = "checkpoint" / "passed", Good, "checkpoint {0:0} of {1:0} at {2:2} s", [];
-    FINISH = "finish" / "crossed", Good, "finishes in {0:3} s, with {1:0} recoveries", [];
+    FINISH = "finish" / "crossed", Good, "finishes {0:3} s after the start signal; recoveries: {1:0}", [];
     RETRY = "retry" / "pressed", Info, "everything starts again", [];
 }
 
