@@ -69,7 +69,20 @@ fn confirmation_and_cost() {
         };
         println!("an edit is confirmed by a 60 Hz game in: {}", summary((2..1002).map(edit).collect()));
         is_over.store(true, Relaxed);
-        println!("10 signals cost the game's frame: {}", summary(playing.join().unwrap()));
+        println!(
+            "10 signals, with an edit in most frames, cost the game: {}",
+            summary(playing.join().unwrap())
+        );
+    });
+    is_over.store(false, Relaxed);
+    scope(|scope| {
+        let playing = scope.spawn(|| game.play(60, &is_over));
+        for _ in 0..600 {
+            desk.frame();
+            sleep(Duration::from_secs(1) / 60);
+        }
+        is_over.store(true, Relaxed);
+        println!("10 signals alone cost the game: {}", summary(playing.join().unwrap()));
     });
 }
 

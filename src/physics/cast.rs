@@ -170,9 +170,6 @@ impl Part {
             None if travel_cm >= 0.0 && is_own_face() && self.faces(&arrived, normal) => {
                 return hit(normal, arrived.support(-normal));
             }
-            None if normal == DVec3::Z && self.surface().is_some() && is_own_face() => {
-                arrived.support(-normal)
-            }
             None => self.witness(probe, direction, length_cm + LOOK_BEYOND_CM)?,
         };
         // Each plane that still parts the shapes is a safe bound on the travel, and they close in fast.

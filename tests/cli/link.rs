@@ -163,3 +163,18 @@ fn a_value_changes_a_bodys_motion_in_godot_which_outlives_a_killed_listener() {
     let log = folder.read("log");
     assert!(log.contains("the editor closed the connection") && !log.contains("SCRIPT ERROR"), "{log}");
 }
+
+#[test]
+fn a_version_1_stream_is_recorded_with_no_complaint() {
+    let folder = Folder::new();
+    let mut listening = Listening::new(&folder, 0, "--csv out.csv --duration 0.2");
+    let mut game = std::net::TcpStream::connect(("127.0.0.1", listening.port)).unwrap();
+    std::io::Write::write_all(&mut game, folder.read("link.jsonl").as_bytes()).unwrap();
+    listening.err.read_line(&mut String::new()).unwrap();
+    let output = listening.finish(|| ());
+    assert_eq!((output.status, &*output.err), (0, ""));
+    assert_eq!(
+        folder.read("out.csv"),
+        "tick,time_sec,height_cm,is_on,legs,events\n0,0,1.5,1,air,bump/low\n1,0.1,-2,,,edit/cvar\n"
+    );
+}

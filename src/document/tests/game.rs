@@ -171,3 +171,17 @@ fn a_schema_that_is_already_beside_a_new_preset_is_only_widened() {
     assert_eq!(fs::read_to_string(folder.path().join("own.cvars.ron")).unwrap(), schema(r#""z", "a", "b""#));
     assert_eq!(Preset::load(folder.path().join("own.ron")).unwrap().values().number("g.Speed"), Some(2.0));
 }
+
+#[test]
+fn a_version_1_recovery_file_with_a_games_cvar_restores() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("recovery")).unwrap();
+    fs::write(
+        folder.path().join("recovery/unsaved-1.ron"),
+        include_str!("../../../tests/fixtures/v1/unsaved-linked.ron"),
+    )
+    .unwrap();
+    let mut workspace = Workspace::for_test(Some(folder.path()));
+    workspace.run(Command::Answer(Answer::Yes));
+    assert_eq!(workspace.number("g.Speed"), 4.0);
+}

@@ -53,7 +53,8 @@ impl EventLog {
     fn refresh(&mut self, player: &Player) {
         let folds = &player.recording().folds;
         if self.made_for != (player.revision, self.filter) || self.covered > folds.len() {
-            *self = Self { filter: self.filter, made_for: (player.revision, self.filter), ..Self::default() };
+            let (filter, last_count) = (self.filter, self.last_count);
+            *self = Self { filter, last_count, made_for: (player.revision, filter), ..Self::default() };
         }
         for (index, fold) in folds.iter().enumerate().skip(self.covered) {
             let rule = fold.first.why.rule;
@@ -116,14 +117,16 @@ impl EventLog {
         let is_held =
             player.transport.is_playing && ui.rect_contains_pointer(ui.available_rect_before_wrap());
         let follow = current.filter(|_| self.scrolled_to != current && self.picked != current && !is_held);
-        // The scroll area stops at the end of the last frame's list, so a new row takes a second try.
-        let has_grown = std::mem::replace(&mut self.last_count, self.shown.len()) != self.shown.len();
+        // An offset past the end of the last frame's list would bounce back, so a new row takes a second try.
+        let known_rows = std::mem::replace(&mut self.last_count, self.shown.len()).min(self.shown.len());
+        let has_grown = known_rows < self.shown.len();
         if !(is_held || has_grown) {
             self.scrolled_to = current;
         }
         let mut area = ScrollArea::vertical().id_salt("events").auto_shrink(false);
         if let Some(row) = follow {
-            let most = (self.shown.len() as f32 * ROW - ui.available_height()).max(0.0);
+            ui.ctx().request_repaint();
+            let most = (known_rows as f32 * ROW - ui.available_height()).max(0.0);
             area = area
                 .vertical_scroll_offset((row as f32 * ROW - ui.available_height() / 2.0).clamp(0.0, most));
         }
