@@ -48,7 +48,8 @@ impl Raw {
 
     /// The next line but for pings; null once the connection is closed.
     pub fn hear(&mut self) -> Json {
-        let lines = (&mut self.0).lines().map_while(Result::ok);
+        // Pings come for ever, so a line that never does would hang the test.
+        let lines = (&mut self.0).lines().map_while(Result::ok).take(30);
         let mut messages = lines.map(|line| serde_json::from_str::<Json>(&line).unwrap());
         messages.find(|message| message["type"] != "ping").unwrap_or_default()
     }
