@@ -7,8 +7,8 @@ use glam::Vec2;
 const SIDE: usize = 128;
 
 pub(super) fn draw() -> IconData {
-    let curve: Vec<_> = (0..=96)
-        .map(|step| step as f32 / 96.0)
+    let curve: Vec<_> = (0..=200)
+        .map(|step| step as f32 / 200.0)
         .map(|t| {
             Vec2::new(
                 22.0 + 84.0 * t,

@@ -10,6 +10,7 @@ mod perform;
 mod pilot;
 mod remembered;
 mod request;
+mod scroller;
 #[cfg(test)]
 mod tests;
 mod theme;

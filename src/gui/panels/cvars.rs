@@ -4,6 +4,7 @@ use super::cvar_row;
 use crate::cvar::{CVarId, Declaration, Kind, Registry, Values};
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
+use crate::gui::scroller::Scroller;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use eframe::egui::{
@@ -42,6 +43,7 @@ pub(in crate::gui) struct CVarPanel {
     must_focus: Option<CVarId>,
     /// A preset has just brought CVars of its own, which would be out of sight under the scene's.
     must_show_own: bool,
+    scroller: Scroller,
     groups: Vec<Group>,
     /// What `groups` was made for.
     source: Option<(Arc<Registry>, Reader)>,
@@ -157,17 +159,14 @@ impl CVarPanel {
                 if is_search { "No CVar matches the search." } else { "Every CVar is at its default." },
             );
         }
-        let mut area = ScrollArea::vertical().id_salt("CVars").auto_shrink(false);
-        if let Some(index) = target.and_then(|id| rows.iter().position(|row| *row == Row::CVar(id))) {
-            area = area.vertical_scroll_offset((index as f32 * ROW - ui.available_height() / 2.0).max(0.0));
-        }
         let is_own = |row: &Row| matches!(row, Row::CVar(id) if !values.registry().is_built_in(*id));
-        if std::mem::take(&mut self.must_show_own) && target.is_none() {
-            area = area.vertical_scroll_offset(
-                rows.iter().position(is_own).map_or(0.0, |index| (index - 1) as f32 * ROW),
-            );
+        if std::mem::take(&mut self.must_show_own) {
+            self.scroller.go_to(rows.iter().position(is_own).map_or(0, |index| index - 1), Align::Min);
         }
-        area.show_rows(ui, ROW, rows.len(), |ui, visible| {
+        if let Some(index) = target.and_then(|id| rows.iter().position(|row| *row == Row::CVar(id))) {
+            self.scroller.go_to(index, Align::Center);
+        }
+        self.scroller.area(ui, "CVars", rows.len()).show_rows(ui, ROW, rows.len(), |ui, visible| {
             for row in &rows[visible] {
                 match *row {
                     Row::Heading { group, is_open, count } => self.show_heading(ui, group, is_open, count),

@@ -3,10 +3,11 @@
 use super::why;
 use crate::document::{Playback, Player};
 use crate::gui::request::Cx;
+use crate::gui::scroller::Scroller;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::record::{Fold, Recording, Rule, Tone};
-use eframe::egui::{Frame, Id, Panel, ScrollArea, Sense, Ui, vec2};
+use eframe::egui::{Align, Frame, Id, Panel, ScrollArea, Sense, Ui, vec2};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Filter {
@@ -46,15 +47,15 @@ pub(in crate::gui) struct EventLog {
     /// The row that was clicked, which stays current among others on its tick.
     picked: Option<usize>,
     scrolled_to: Option<usize>,
-    last_count: usize,
+    scroller: Scroller,
 }
 
 impl EventLog {
     fn refresh(&mut self, player: &Player) {
         let folds = &player.recording().folds;
         if self.made_for != (player.revision, self.filter) || self.covered > folds.len() {
-            let (filter, last_count) = (self.filter, self.last_count);
-            *self = Self { filter, last_count, made_for: (player.revision, filter), ..Self::default() };
+            let (filter, scroller) = (self.filter, std::mem::take(&mut self.scroller));
+            *self = Self { filter, scroller, made_for: (player.revision, filter), ..Self::default() };
         }
         for (index, fold) in folds.iter().enumerate().skip(self.covered) {
             let rule = fold.first.why.rule;
@@ -116,23 +117,20 @@ impl EventLog {
         // Rows hold still under the pointer, so that one can be clicked while the run plays.
         let is_held =
             player.transport.is_playing && ui.rect_contains_pointer(ui.available_rect_before_wrap());
-        let follow = current.filter(|_| self.scrolled_to != current && self.picked != current && !is_held);
-        // An offset past the end of the last frame's list would bounce back, so a new row takes a second try.
-        let known_rows = std::mem::replace(&mut self.last_count, self.shown.len()).min(self.shown.len());
-        let has_grown = known_rows < self.shown.len();
-        if !(is_held || has_grown) {
-            self.scrolled_to = current;
+        if !is_held
+            && std::mem::replace(&mut self.scrolled_to, current) != current
+            && let Some(row) = current.filter(|_| self.picked != current)
+        {
+            self.scroller.go_to(row, Align::Center);
         }
-        let mut area = ScrollArea::vertical().id_salt("events").auto_shrink(false);
-        if let Some(row) = follow {
-            ui.ctx().request_repaint();
-            let most = (known_rows as f32 * ROW - ui.available_height()).max(0.0);
-            area = area
-                .vertical_scroll_offset((row as f32 * ROW - ui.available_height() / 2.0).clamp(0.0, most));
-        }
-        area.show_rows(ui, ROW, self.shown.len(), |ui, rows| {
-            rows.for_each(|row| self.show_row(ui, cx, row, current == Some(row)));
-        });
+        self.scroller.area(ui, "events", self.shown.len()).show_rows(
+            ui,
+            ROW,
+            self.shown.len(),
+            |ui, rows| {
+                rows.for_each(|row| self.show_row(ui, cx, row, current == Some(row)));
+            },
+        );
     }
 
     /// In the free end of the tab bar, which is just above.
@@ -143,7 +141,7 @@ impl EventLog {
         let filters =
             [Filter::Notable, Filter::All].into_iter().chain(self.kinds.iter().copied().map(Filter::Kind));
         let names = ("Event filter", "Which kinds of event are listed");
-        let picked = ui.with_layout(eframe::egui::Layout::right_to_left(eframe::egui::Align::Center), |ui| {
+        let picked = ui.with_layout(eframe::egui::Layout::right_to_left(Align::Center), |ui| {
             widgets::choose(ui, names, &self.filter.label(), filters.map(|filter| (filter.label(), filter)))
         });
         self.filter = picked.inner.unwrap_or(self.filter);

@@ -21,7 +21,7 @@ const MOUSE: &[(&str, &str)] = &[
     ("Tab, Shift+Tab", "Go through the panel last opened"),
     ("Enter", "Press it, or apply a sweep's run"),
     ("Arrows", "Move its slider, or its sweep's run"),
-    ("Escape", "Let go of a control, body, run or take"),
+    ("Escape", "Let go, or stop playing by hand"),
 ];
 
 /// Returns whether it stays open.

@@ -39,3 +39,15 @@ fn a_level_is_walked_and_saved_as_a_scene_beside_it() {
     );
     assert!(std::fs::read_to_string(level).unwrap().contains("asset"));
 }
+
+#[test]
+fn a_presets_own_cvars_are_brought_into_view_and_stay_there() {
+    let folder = tempfile::tempdir().unwrap();
+    let cvars: String = (0..80).map(|n| format!("(name: \"z.Own{n}\", default: 1.0),")).collect();
+    std::fs::write(folder.path().join("own.ron"), format!("Schema(version: 1, cvars: [{cvars}])")).unwrap();
+    let mut editor = Driver::open_with(builder().with_size(vec2(1280.0, 720.0)), &["carry-wall"]);
+    editor.press(Modifiers::COMMAND, Key::O);
+    editor.enter("Path", folder.path().join("own.ron").to_str().unwrap());
+    (0..20).for_each(|_| editor.settle());
+    assert!(editor.shows("z.Own15 row") && !editor.shows("Carry.MaxRise row"));
+}
