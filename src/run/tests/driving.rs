@@ -89,6 +89,19 @@ fn retry_clears_everything() {
     );
 }
 
+#[test]
+fn the_inside_of_a_hairpin_tighter_than_the_car_does_not_reach_into_its_side() {
+    let line = |(n, steer)| format!("(at_sec: {n}, throttle: 1, steer: {steer}),");
+    let input: String = [-1, 0, 1, 0, 0, 1, 0].into_iter().enumerate().map(line).collect();
+    let road = "[(length: 1600), (length: 1600, turn: 165.5123320631157)]";
+    let text = format!(
+        "Scene(version: 1, duration_sec: 9, actor: Car(at: (0, 0, 0), width: 900, road: {road}), input: [{input}])"
+    );
+    let run = play(&parse(&text), "WaitSec=0.5", 60);
+    // The car is 150 cm wide.
+    assert!(run.series("across_cm").iter().all(|across| across.abs() < 450.0 - 75.0 + 5.0));
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(40))]
     #[test]

@@ -135,13 +135,14 @@ impl Car {
         let (road, mut barriers) = (track.road, Vec::new());
         let reach_cm = self.station.across_cm(self.position).abs() + SIZE_CM.x + within_cm;
         if reach_cm > road.half_width_cm {
-            // The middles of the sides can meet the inside of a bend.
-            let points =
-                [(1.0, 1.0), (1.0, -1.0), (0.0, 1.0), (0.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|corner| {
+            // The inside of a bend can meet a side anywhere along it.
+            let points = [-1.0, 1.0].map(|y| {
+                [1.0, 0.5, 0.0, -0.5, -1.0].map(|x| {
                     let point =
-                        self.position + self.heading.rotate(DVec2::from(corner) * SIZE_CM.truncate() / 2.0);
+                        self.position + self.heading.rotate(DVec2::new(x, y) * SIZE_CM.truncate() / 2.0);
                     (point, road.level_with(point, self.station))
-                });
+                })
+            });
             for (body, side) in track.rails.into_iter().zip([1.0, -1.0]) {
                 let at = |(point, station): &(DVec2, Station)| Barrier {
                     body,
@@ -149,7 +150,9 @@ impl Car {
                     normal: station.heading.perp() * -side,
                     gap_cm: road.half_width_cm - side * station.across_cm(*point),
                 };
-                barriers.extend(points.iter().map(at).min_by(|a, b| a.gap_cm.total_cmp(&b.gap_cm)));
+                barriers.extend(
+                    points.as_flattened().iter().map(at).min_by(|a, b| a.gap_cm.total_cmp(&b.gap_cm)),
+                );
             }
         }
         let body = self.body(road).grown(within_cm, 0.0);
