@@ -2,7 +2,7 @@
 
 use super::Preset;
 use super::read::linked_path;
-use super::schema::{Entry, declaration, entries};
+use super::schema::{self, Entry, declaration};
 use crate::cvar::{CVarId, Declaration, Kind, Origin};
 use crate::text::splice::{Splice, apply, insertion, insertion_before};
 use crate::text::{FORMAT_VERSION, FileError, Source, quoted, save_atomically};
@@ -104,8 +104,10 @@ impl Preset {
                 &format!("Schema(\n    version: {FORMAT_VERSION},\n    cvars: [\n    ],\n)\n"),
             )?,
         };
-        let mut places: HashMap<_, _> =
-            entries(&schema)?.map(|(entry, node)| (entry.name.to_lowercase(), (entry, node))).collect();
+        let mut places: HashMap<_, _> = schema::read(&schema)?
+            .0
+            .map(|(entry, node)| (entry.name.to_lowercase(), (entry, node)))
+            .collect();
         let (mut splices, mut lines, mut unfiled) = (Vec::new(), Vec::new(), self.unfiled.clone());
         for (id, filed) in &mut unfiled {
             let cvar = values.registry().get(*id);

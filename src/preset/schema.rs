@@ -59,17 +59,20 @@ impl Entry {
     }
 }
 
-pub(super) fn entries(source: &Source) -> Result<impl Iterator<Item = (Entry, &Node)>, FileError> {
+/// Each entry with its place in the text, and the schema's `engine_names`.
+pub(super) fn read(
+    source: &Source,
+) -> Result<(impl Iterator<Item = (Entry, &Node)>, EngineNames), FileError> {
     source.expect("Schema")?;
-    let nodes = source.field("cvars").map_or(&[][..], |list| &list.children);
-    Ok(source.deserialize::<Schema>()?.cvars.into_iter().zip(nodes))
+    let (schema, list): (Schema, _) = (source.deserialize()?, source.field("cvars"));
+    Ok((schema.cvars.into_iter().zip(list.map_or(&[][..], |list| &list.children)), schema.engine_names))
 }
 
 /// A CVar that an earlier schema has declared stays as it is there: a preset and one that it extends
 /// may each have been saved beside the same game.
 pub(crate) fn declare_schema(source: &Source, registry: &mut Registry) -> Result<(), FileError> {
-    let first_own = registry.end();
-    for (entry, node) in entries(source)? {
+    let (first_own, (entries, engine_names)) = (registry.end(), read(source)?);
+    for (entry, node) in entries {
         let earlier = registry.find_exact(&entry.name).filter(|id| *id < first_own);
         let declared = match (earlier.map(|id| registry.is_built_in(id)), &entry.engine_name) {
             (Some(true), Some(engine_name)) => registry.rename(&entry.name, engine_name),
@@ -78,7 +81,7 @@ pub(crate) fn declare_schema(source: &Source, registry: &mut Registry) -> Result
         };
         declared.map_err(|cause| source.error_at(node.start(), cause))?;
     }
-    rename(source, &source.deserialize::<Schema>()?.engine_names, registry)
+    rename(source, &engine_names, registry)
 }
 
 /// From a CVar's name to its name in the user's engine.
