@@ -157,7 +157,8 @@ impl Editor {
         let frame_sec = self.last_frame_sec.map_or(0.0, |last_sec| now_sec - last_sec);
         self.last_frame_sec = player.transport.is_playing.then_some(now_sec);
         let (run, yaw_deg) = (player.run(), self.panels.viewport.camera.yaw_deg);
-        let intent = self.pilot.intent(run.plan().mechanic().controls, yaw_deg.into(), run.intent());
+        let actor = player.recording().actor(player.tick());
+        let intent = self.pilot.intent(player.controls(), yaw_deg.into(), run.intent(), actor);
         if self.workspace.advance(frame_sec, intent) || self.workspace.player.input() != Input::Hand {
             self.pilot.forget_taps();
         }

@@ -1,11 +1,14 @@
 //! From held keys to an actor's intent.
 
 use crate::mechanics::actor::Control;
+use crate::record::Figure;
 use crate::scene::{Intent, Press};
 use eframe::egui::{self, Event, Key};
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 
 const SPIN_STEP_DEG: f64 = 45.0;
+/// Where the keyboard aims.
+const AIM_AHEAD_CM: f32 = 200.0;
 /// A camera this close to a world axis walks along it, so that a wall can be met head-on.
 const SNAP_DEG: f64 = 6.0;
 
@@ -16,7 +19,7 @@ pub(super) fn describe(control: Control) -> (String, &'static str) {
         Control::Spin => "spin the item",
         Control::Run => "run",
         Control::Drive => "drive",
-        Control::Aim => return ("Mouse".into(), "aim; a click is the action"),
+        Control::Aim => return ("Mouse or V".into(), "aim; a click is the action"),
         Control::Action(verb) | Control::Press(_, verb) => verb,
     };
     (keys(control).iter().map(|key| key.name()).collect::<Vec<_>>().join(" "), effect)
@@ -27,7 +30,7 @@ fn keys(control: Control) -> &'static [Key] {
         Control::Walk | Control::Drive => &[Key::W, Key::A, Key::S, Key::D],
         Control::Spin => &[Key::Q, Key::E],
         Control::Run => &[Key::A, Key::D],
-        Control::Aim => &[],
+        Control::Aim => &[Key::V],
         Control::Action(_) => &[Key::E],
         Control::Press(Press::Jump, _) => &[Key::W],
         Control::Press(Press::Attack | Press::NextRecipe | Press::Retry, _) => &[Key::Q],
@@ -70,6 +73,7 @@ impl Pilot {
             if pressed && is_control(controls, key, modifiers) {
                 self.held.push(key);
                 self.tapped.push(key);
+                self.aim.take_if(|_| key == Key::V);
                 was_pressed = true;
             }
         }
@@ -95,8 +99,14 @@ impl Pilot {
         self.down(positive) - self.down(negative)
     }
 
-    /// `last` is the intent of the last tick.
-    pub fn intent(&self, controls: &[Control], camera_yaw_deg: f64, last: Intent) -> Intent {
+    /// `last` and `actor` are of the last tick.
+    pub fn intent(
+        &self,
+        controls: &[Control],
+        camera_yaw_deg: f64,
+        last: Intent,
+        actor: Option<&Figure>,
+    ) -> Intent {
         let mut intent = Intent::default();
         let taps = |key| self.tapped.iter().filter(|tapped| **tapped == key).count() as f64;
         for control in controls {
@@ -106,6 +116,10 @@ impl Pilot {
                 Control::Drive => {
                     (intent.throttle, intent.brake) = (self.down(Key::W), self.down(Key::S));
                     intent.steer = self.axis(Key::D, Key::A);
+                }
+                Control::Aim if self.down(Key::V) > 0.0 => {
+                    let ahead = actor.map(|actor| actor.centre + actor.rotation() * Vec3::X * AIM_AHEAD_CM);
+                    intent.aim = ahead.map(|point| point.truncate().round().as_dvec2().into());
                 }
                 Control::Aim => intent.aim = self.aim,
                 Control::Action(_) => intent.action = taps(Key::E) > 0.0,

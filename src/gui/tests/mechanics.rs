@@ -31,6 +31,15 @@ fn a_piece_is_placed_where_the_mouse_clicks() {
 }
 
 #[test]
+fn the_keyboard_aims_ahead_of_the_builder() {
+    let mut editor = Driver::open(&["build-camp"]);
+    editor.hold(Key::V, 3);
+    let player = &editor.workspace().player;
+    let (aim, actor) = (player.run().intent().aim.unwrap(), player.recording().actor(0).unwrap());
+    assert!((actor.centre.truncate().as_dvec2().distance(aim.into()) - 200.0).abs() < 1.0);
+}
+
+#[test]
 fn any_actor_can_be_put_in_a_scene_and_played() {
     let mut editor = Driver::open(&["carry-wall"]);
     editor.click("Viewport");
