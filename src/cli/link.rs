@@ -3,6 +3,7 @@ use super::sent::Report;
 use super::{Outcome, Result, output};
 use crate::cvar::{Origin, Values};
 use crate::engines::Standing;
+use crate::engines::export::Scope;
 use crate::link::DEFAULT_ADDRESS;
 use crate::link::host::{Host, Presence, Purpose, Stream};
 use crate::mechanics::registry;
@@ -76,7 +77,7 @@ impl Wanted<'_> {
 
     fn report(&mut self, host: &Host) -> Report {
         let (registry, mut report) = (self.values.registry(), Report::default());
-        for (id, cvar) in registry.iter().filter(|(id, _)| *self.values.origin(*id) != Origin::Default) {
+        for (id, cvar) in Scope::Set.cvars(&self.values) {
             let standing = host.cvars.standing(id, &self.values).unwrap_or(Standing::Unknown);
             report.add(&cvar.name, self.values.get(id), standing);
         }

@@ -81,6 +81,11 @@ impl Values {
         &self.registry
     }
 
+    /// Whether anything gives it a value, even one that equals its default.
+    pub(crate) fn is_set(&self, id: CVarId) -> bool {
+        *self.origin(id) != Origin::Default
+    }
+
     pub(crate) fn origin(&self, id: CVarId) -> &Origin {
         &self.entries[id.0].1
     }

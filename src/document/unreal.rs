@@ -1,7 +1,7 @@
 //! The open preset and a running Unreal, kept in step from another thread.
 
 use super::Workspace;
-use crate::cvar::{CVarId, Declaration, Origin, Value, Values};
+use crate::cvar::{CVarId, Declaration, Value, Values};
 use crate::engines::Standing;
 use crate::engines::export::{Exported, Format, Scope, select, select_where};
 use crate::engines::import::as_declared;
@@ -136,13 +136,11 @@ impl Workspace {
     /// Sends what the preset sets and what was sent before, since a value that has been reset must
     /// go back to its default in the game too.
     fn push(&mut self, due: Due) {
-        let values = self.document.preset.values();
-        let sent = &self.unreal.sent;
+        let (values, sent) = (&self.preset_values, &self.unreal.sent);
         let is_owed = |id, cvar: &Declaration| {
-            *values.origin(id) != Origin::Default
-                || sent.contains_key(cvar.engine_name.as_ref().unwrap_or(&cvar.name))
+            values.is_set(id) || sent.contains_key(cvar.engine_name.as_ref().unwrap_or(&cvar.name))
         };
-        let (owed, warnings) = select_where(&values, is_owed, Format::Console);
+        let (owed, warnings) = select_where(values, is_owed, Format::Console);
         let is_due = |own: &&Exported| {
             due == Due::All || sent.get(own.name).is_none_or(|sent| sent.value != *own.value)
         };

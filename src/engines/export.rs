@@ -1,7 +1,7 @@
 //! A preset's values as another engine reads them.
 
 use super::{infer, ini_update, is_plain_name, quote, unity};
-use crate::cvar::{CVarId, Declaration, Origin, Value, Values};
+use crate::cvar::{CVarId, Declaration, Value, Values};
 use crate::text::excerpt;
 use std::collections::BTreeMap;
 
@@ -29,7 +29,7 @@ pub(crate) enum Scope {
 
 impl Scope {
     pub fn has(self, id: CVarId, values: &Values) -> bool {
-        self == Self::All || *values.origin(id) != Origin::Default
+        self == Self::All || values.is_set(id)
     }
 
     pub fn cvars(self, values: &Values) -> impl Iterator<Item = (CVarId, &Declaration)> {

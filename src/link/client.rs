@@ -252,7 +252,7 @@ impl Link {
             let slot = &mut self.slots[index];
             // It is not found where the file's value is of the wrong type.
             let Some(id) = values.registry().find_exact(&slot.declared.name) else { continue };
-            let filed = (*values.origin(id) != Origin::Default).then(|| json_of(values.get(id)));
+            let filed = values.is_set(id).then(|| json_of(values.get(id)));
             if std::mem::replace(&mut slot.filed, filed.clone()) != filed {
                 let value = filed.unwrap_or_else(|| slot.declared.default.clone());
                 if self.store(index, &value) {

@@ -1,9 +1,8 @@
 //! CVars that a running game declares, and keeping them in a schema so that the preset opens without it.
 
 use super::Preset;
-use super::read::linked_path;
 use super::schema::{self, Entry, declaration};
-use crate::cvar::{CVarId, Declaration, Kind, Origin};
+use crate::cvar::{CVarId, Declaration, Kind};
 use crate::text::splice::{Splice, apply, insertion, insertion_before};
 use crate::text::{FORMAT_VERSION, FileError, Source, quoted, save_atomically};
 use std::collections::HashMap;
@@ -84,18 +83,13 @@ impl Preset {
     pub(super) fn file_declarations(&mut self, path: &Path) -> Result<Vec<Splice>, FileError> {
         let values = self.values();
         let lacks = |id: &CVarId, filed: Option<&Declaration>| {
-            *values.origin(*id) != Origin::Default
-                && filed.is_none_or(|filed| filed.validate(values.get(*id).clone()).is_err())
+            values.is_set(*id) && filed.is_none_or(|filed| filed.validate(values.get(*id).clone()).is_err())
         };
         if !self.unfiled.iter().any(|(id, filed)| lacks(id, filed.as_ref())) {
             return Ok(Vec::new());
         }
         let has_new = self.unfiled.iter().any(|(id, filed)| filed.is_none() && lacks(id, None));
-        let named = self
-            .source
-            .field("schema")
-            .and_then(|node| ron::from_str::<String>(self.source.text_of(node)).ok());
-        let own = named.and_then(|relative| linked_path(&self.source, &relative));
+        let own = self.named_file("schema");
         let target = own.clone().unwrap_or_else(|| path.with_extension("cvars.ron"));
         let schema = match target.exists() {
             true => Source::read(&target)?,

@@ -6,7 +6,7 @@ use super::read::linked_path;
 use crate::cvar::{CVarId, Registry, Value};
 use crate::text::splice::{Splice, apply, insertion, removal};
 use crate::text::{FileError, Source, folder_of, link_from, quoted, save_atomically};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 impl Preset {
@@ -93,12 +93,17 @@ impl Preset {
         splices
     }
 
+    /// The file that its `extends` or its `schema` names.
+    pub(super) fn named_file(&self, field: &str) -> Option<PathBuf> {
+        let relative: String = ron::from_str(self.source.text_of(self.source.field(field)?)).ok()?;
+        linked_path(&self.source, &relative)
+    }
+
     /// Keeps `extends` and `schema` pointing at the same files from a new folder.
     fn link_splices(&self, new_path: &Path) -> Vec<Splice> {
         let relink = |field| {
             let node = self.source.field(field)?;
-            let relative: String = ron::from_str(self.source.text_of(node)).ok()?;
-            let target = linked_path(&self.source, &relative)?.canonicalize().ok()?;
+            let target = self.named_file(field)?.canonicalize().ok()?;
             Some((node.span.clone(), quoted(&link_from(&folder_of(new_path)?, &target))))
         };
         ["extends", "schema"].into_iter().filter_map(relink).collect()

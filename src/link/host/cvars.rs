@@ -121,7 +121,7 @@ impl GameCVars {
             self.by_id.insert(id, index);
             let ours = values.get(id);
             let is_changed = remote.seen.replace(ours.clone()).is_some_and(|seen| seen != *ours);
-            remote.is_ours |= is_changed || *values.origin(id) != Origin::Default;
+            remote.is_ours |= is_changed || values.is_set(id);
             let is_due = std::mem::take(&mut remote.is_fresh) || is_changed;
             if is_due && !remote.is_ours && !remote.holds(ours) {
                 offered.extend(as_declared(registry.get(id), &remote.held).map(|held| (id, held)));
