@@ -7,7 +7,7 @@ use crate::engines::export::{Exported, Format, Scope, select, select_where};
 use crate::engines::import::as_declared;
 use crate::engines::remote_control::Unreal;
 use crate::record::Tone;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::time::Duration;
 
@@ -145,6 +145,11 @@ impl Workspace {
             due == Due::All || sent.get(own.name).is_none_or(|sent| sent.value != *own.value)
         };
         let parcels: Vec<_> = owed.iter().filter(is_due).map(Parcel::of).collect();
+        if due == Due::All {
+            // The rest belong to a preset that is no longer open.
+            let names: HashSet<_> = owed.iter().map(|own| own.name).collect();
+            self.unreal.sent.retain(|name, _| names.contains(&**name));
+        }
         self.unreal.warnings = warnings;
         let Some(game) = self.unreal.game.clone().filter(|_| !parcels.is_empty()) else { return };
         self.in_background(move |tell| {

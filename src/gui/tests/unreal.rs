@@ -66,3 +66,18 @@ fn a_game_that_fails_and_comes_back_is_sent_the_edits_made_meanwhile() {
     editor.until_shown("Carry.WallBounce: confirmed");
     assert_eq!(commands.try_iter().collect::<Vec<_>>(), ["TC.GrabV2.WallBounce 0.75"]);
 }
+
+#[test]
+fn a_push_forgets_the_cvars_of_a_preset_that_is_no_longer_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let schema = folder.path().join("own.ron");
+    std::fs::write(&schema, r#"Schema(version: 1, cvars: [(name: "g.Own", default: 0.0)])"#).unwrap();
+    let mut editor = Driver::open(&[schema.to_str().unwrap()]);
+    editor.click("Game");
+    editor.enter("Unreal's address", &stand_in::game(&["g.Own"]).0);
+    editor.click("Pull");
+    assert!(editor.shows("g.Own: 0, confirmed"));
+    editor.press(Modifiers::COMMAND, Key::N);
+    editor.click("Push");
+    assert!(!editor.shows("g.Own"));
+}
