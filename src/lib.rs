@@ -26,6 +26,8 @@
 //! ```
 
 #![warn(missing_docs)]
+// `eprintln!` panics if standard error is closed.
+#![deny(clippy::print_stderr)]
 // Smaller feature sets leave out the code that reads much of this; the full build finds what is dead.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 

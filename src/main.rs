@@ -7,7 +7,9 @@ use feelbench::gui::main as open_editor;
 
 #[cfg(not(feature = "gui"))]
 fn open_editor(_: Vec<std::path::PathBuf>) -> ExitCode {
-    eprintln!("error: this build has no editor; `feelbench --help` lists its commands");
+    use std::io::Write;
+    let _ =
+        writeln!(std::io::stderr(), "error: this build has no editor; `feelbench --help` lists its commands");
     ExitCode::from(2)
 }
 

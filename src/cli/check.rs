@@ -29,15 +29,16 @@ pub(super) fn main(mut arguments: Arguments, out: &mut impl std::io::Write) -> R
     if arguments.scenes.is_empty() {
         arguments.scenes.extend(built_in::names().map(PathBuf::from));
     }
-    let values = arguments.values.values()?;
+    let preset = arguments.values.preset()?;
     let mut rates: Vec<_> = arguments.hz.iter().copied().map(Some).collect();
     rates.extend(rates.is_empty().then_some(None));
     let mut plans = Vec::new();
     for path in &arguments.scenes {
         let scene = options::read_scene(path, arguments.loadout.as_deref())?;
         if scene.expect.is_empty() {
-            eprintln!("warning: {} has no expectations", path.display());
+            output::warn(&[format!("{} has no expectations", path.display())]);
         }
+        let values = arguments.values.values(&preset, Some(&scene))?;
         for hz in &rates {
             plans.push((path.to_string_lossy(), options::plan(path, &scene, values.clone(), *hz)?));
         }

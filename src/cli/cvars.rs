@@ -12,7 +12,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let values = arguments.values.values()?;
+    let values = arguments.values.values(&arguments.values.preset()?, None)?;
     let cvars =
         values.registry().iter().map(|(id, cvar)| (cvar, values.get(id), values.origin(id).to_string()));
     if arguments.json {

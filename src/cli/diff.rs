@@ -1,4 +1,4 @@
-use super::options::{SceneFlags, read_preset, with_assignments};
+use super::options::{SceneFlags, plan, read_preset, with_assignments};
 use super::{Outcome, Result, output};
 use crate::cvar::Value;
 use crate::record::Detail;
@@ -27,12 +27,14 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let read = |path: &PathBuf| with_assignments(read_preset(path)?.values(), &arguments.set);
+    let scene = arguments.scene.as_ref().map(|path| arguments.flags.scene(path)).transpose()?;
+    let read =
+        |path: &PathBuf| with_assignments(read_preset(path)?.values(), &arguments.set, scene.as_deref());
     let (a, b) = (read(&arguments.a)?, read(&arguments.b)?);
     let values = changed_values(&a, &b);
     let mut runs = None;
-    if let Some(scene) = &arguments.scene {
-        let (a, b) = (arguments.flags.plan(scene, a)?, arguments.flags.plan(scene, b)?);
+    if let Some((path, scene)) = arguments.scene.as_ref().zip(scene) {
+        let (a, b) = (plan(path, &scene, a, arguments.flags.hz)?, plan(path, &scene, b, arguments.flags.hz)?);
         let (a, b) = (Simulation::complete(a, Detail::Signals), Simulation::complete(b, Detail::Signals));
         let comparison = Comparison::of(&a, &b);
         let first_sec = comparison.first_different_tick.map(|tick| a.recording().time_sec(tick));

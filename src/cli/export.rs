@@ -1,9 +1,11 @@
 use super::options::SentFlags;
 use super::{Outcome, Result, output};
 use crate::engines::export::{Format, render, select};
-use crate::engines::ini_update::update_file;
-use crate::text::save_atomically;
-use std::path::PathBuf;
+use crate::engines::unreal::WriteBack;
+use crate::engines::{DiffLine, FileEdit};
+use crate::text::Inputs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -11,38 +13,58 @@ pub(super) struct Arguments {
     sent: SentFlags,
     #[arg(long, value_name = "FORMAT")]
     to: Format,
-    /// Write to a file. An Unreal ini is updated in place; other formats make a new file
-    #[arg(long, value_name = "FILE")]
+    /// Write to a file. An Unreal ini or project is updated in place; other formats make a new file
+    #[arg(long, value_name = "PATH")]
     into: Option<PathBuf>,
-    /// The section of an Unreal ini [default: ConsoleVariables]
+    /// The section of an Unreal ini [default: each value's own, or the one that Unreal reads]
     #[arg(long, value_name = "NAME")]
     section: Option<String>,
     /// Let --into replace a file that is not an Unreal ini
     #[arg(long)]
     force: bool,
+    /// List the lines that --into would change, and write nothing
+    #[arg(long, requires = "into")]
+    dry_run: bool,
 }
 
 pub(super) fn main(
-    Arguments { sent, to, into, section, force }: Arguments,
-    out: &mut impl std::io::Write,
+    Arguments { sent, to, into, section, force, dry_run }: Arguments,
+    out: &mut impl Write,
 ) -> Result {
-    let values = sent.values()?;
+    let ((preset, values), section) = (sent.preset_and_values()?, section.as_deref());
     let (selected, warnings) = select(&values, sent.scope(), to);
     output::warn(&warnings);
-    match into {
-        None => out.write_all(render(&selected, to, section.as_deref())?.as_bytes())?,
-        Some(path) if to == Format::UnrealIni => {
-            let [changed, added] = update_file(&path, &selected, section.as_deref())?;
-            writeln!(out, "{}: {changed} changed, {added} added", path.display())?;
+    let Some(path) = into else {
+        out.write_all(render(&selected, to, section, &preset.unreal)?.as_bytes())?;
+        return Ok(Outcome::Success);
+    };
+    let inputs: Inputs = preset.files().collect();
+    if to == Format::UnrealIni {
+        let plan = WriteBack::plan(&selected, &values, &preset.unreal, (&path, section), &inputs)?;
+        if !dry_run {
+            plan.write()?;
         }
-        Some(path) if path.exists() && !force => {
-            return Err(format!(
-                "{}: it exists, and only an Unreal ini is updated in place; --force replaces it",
-                path.display()
-            )
-            .into());
+        output::warn(&plan.warnings);
+        plan.files.iter().try_for_each(|file| print(&file.edit.path, &file.summary, &file.diff, out))?;
+    } else {
+        inputs.check(&path)?;
+        if path.exists() && !force && !dry_run {
+            let cause = "it exists, and only an Unreal ini is updated in place; --force replaces it";
+            return Err(format!("{}: {cause}", path.display()).into());
         }
-        Some(path) => save_atomically(&path, render(&selected, to, None)?.as_bytes())?,
+        let edit = FileEdit::replacing(&path, render(&selected, to, None, &preset.unreal)?);
+        if !dry_run {
+            inputs.save(&path, edit.new_text.as_bytes())?;
+        }
+        print(&path, &format!("{} values", selected.len()), &edit.diff(), out)?;
+    }
+    if dry_run {
+        writeln!(out, "This was a dry run: nothing was written.")?;
     }
     Ok(Outcome::Success)
+}
+
+fn print(path: &Path, summary: &str, diff: &[DiffLine], out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{}: {summary}", path.display())?;
+    diff.iter().try_for_each(|line| writeln!(out, "{line}"))
 }

@@ -1,11 +1,13 @@
 use super::{Outcome, Result, output};
-use crate::engines::import::{Imported, Refusal, ask_for_section};
+use crate::engines::import;
 use crate::mechanics::registry;
+use crate::preset::{Preset, schema};
+use crate::text::Inputs;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// An Unreal ini file, the output of DumpCVars, a C++ file or a folder of them
+    /// An Unreal project's folder, an ini file, the output of DumpCVars, or C++
     file: PathBuf,
     /// The one section of an ini file to take, such as a device profile
     #[arg(long, value_name = "NAME")]
@@ -13,6 +15,9 @@ pub(super) struct Arguments {
     /// The preset to write. Names that are not known go into a schema beside it
     #[arg(long, value_name = "PRESET")]
     out: PathBuf,
+    /// A preset whose engine names say which CVar each name is [default: the one that --force replaces]
+    #[arg(long, value_name = "FILE")]
+    preset: Option<PathBuf>,
     /// Replace the preset and its schema if they exist
     #[arg(long)]
     force: bool,
@@ -22,32 +27,39 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let imported =
-        Imported::read(&arguments.file, arguments.section.as_deref(), registry()).map_err(|refusal| {
-            match refusal {
-                Refusal::ChooseSection(names) => {
-                    format!("{}: {}", arguments.file.display(), ask_for_section(&names))
-                }
-                Refusal::Other(cause) => cause,
-            }
-        })?;
-    let schema = imported.schema_path(&arguments.out);
-    [&arguments.out]
-        .into_iter()
-        .chain(&schema)
-        .try_for_each(|path| super::options::check_free(path, arguments.force))?;
-    imported.write(&arguments.out)?;
+    let Arguments { file, section, out: path, force, .. } = &arguments;
+    let named = arguments.preset.as_deref().map(super::options::read_preset).transpose()?;
+    let named = named.or_else(|| Preset::load(path).ok().filter(|_| *force));
+    let names = named.as_ref().map_or(registry(), Preset::registry);
+    let imported = import::read(file, section.as_deref(), names).map_err(|refusal| refusal.message(file))?;
+
+    let mut inputs: Inputs = named.iter().flat_map(Preset::files).collect();
+    if named.is_some_and(|preset| preset.source.is_at(path)) {
+        inputs = inputs.except(path).except(&schema::path_beside(path));
+    }
+    let (inputs, schema) = (inputs.and(imported.files.iter().cloned()), imported.schema_path(path));
+    for target in [path].into_iter().chain(&schema) {
+        inputs.check(target)?;
+        super::options::check_free(target, *force)?;
+    }
+    imported.write(path, &inputs)?;
     output::warn(&imported.warnings);
     if arguments.json {
-        let known: Vec<_> = imported.known.iter().map(|(name, _)| name).collect();
-        let new: Vec<_> = imported.new.iter().map(|(name, ..)| name).collect();
+        let [known, new] = imported.known_and_new();
         let schema = schema.map(|path| path.to_string_lossy().into_owned());
         output::json(
             out,
             &serde_json::json!({"known": known, "new": new, "skipped": imported.skipped, "schema": schema}),
         )?;
     } else {
-        output::table(out, imported.lines().chain([String::new(), imported.summary()]).map(|line| [line]))?;
+        output::table(
+            out,
+            imported
+                .taken_lines()
+                .chain(imported.skipped_lines())
+                .chain([String::new(), imported.summary()])
+                .map(|line| [line]),
+        )?;
     }
     Ok(Outcome::Success)
 }

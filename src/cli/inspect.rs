@@ -34,7 +34,8 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
         FileKind::Schema => {
             let mut extended = Registry::clone(registry());
             preset::declare_schema(&source, &mut extended)?;
-            json!({"kind": "schema", "cvars": extended.iter().count() - registry().iter().count()})
+            output::warn(&extended.shadow_warnings().collect::<Vec<_>>());
+            json!({"kind": "schema", "cvars": extended.iter().filter(|(id, _)| !extended.is_built_in(*id)).count()})
         }
         FileKind::Preset => {
             let preset = Preset::from_source(source, registry())?;

@@ -9,7 +9,7 @@ use crate::link::host::{Host, Presence, Purpose, Stream};
 use crate::mechanics::registry;
 use crate::preset::{Preset, shipped};
 use crate::record::{Columns, Tone};
-use crate::text::{check_writable, excerpt, save_atomically};
+use crate::text::{Inputs, excerpt};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -66,7 +66,10 @@ impl Wanted<'_> {
         self.preset.declare(&host.cvars.declarations());
         self.values = self.preset.values();
         let registry = self.values.registry().clone();
-        for (id, value) in self.assignments.iter().filter_map(|text| assignment(&registry, text).ok()) {
+        let in_use = host.cvars.ids_in(&registry);
+        for (id, value) in
+            self.assignments.iter().filter_map(|text| assignment(&registry, text, &in_use).ok())
+        {
             self.values.set(id, value, Origin::CommandLine);
         }
     }
@@ -86,10 +89,13 @@ impl Wanted<'_> {
         for (name, value) in self.preset.unknown_entries() {
             report.add(&name, &value, Standing::Unknown);
         }
+        let in_use = host.cvars.ids_in(registry);
         for text in self.assignments {
-            if let (Err(cause), Some((name, value))) = (assignment(registry, text), text.split_once('=')) {
+            if let (Err(cause), Some((name, value))) =
+                (assignment(registry, text, &in_use), text.split_once('='))
+            {
                 output::warn(&[format!("--set {cause}")]);
-                report.add_unsent(name, value, registry.find(name).is_some());
+                report.add_unsent(name, value, registry.find_among(name, &in_use).is_some());
             }
         }
         report
@@ -103,7 +109,8 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         return Err(format!("--set {}: expected NAME=VALUE", excerpt(text)).into());
     }
     // Found out now, and not after an hour of recording.
-    arguments.csv.as_deref().map(check_writable).transpose()?;
+    let inputs: Inputs = preset.files().collect();
+    arguments.csv.iter().try_for_each(|path| inputs.check(path))?;
     let mut wanted = Wanted { values: preset.values(), preset, assignments: &arguments.set };
 
     let thread = std::thread::current();
@@ -111,13 +118,13 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     let mut host = Host::listen(&arguments.listen, token, Purpose::File, Arc::new(move || thread.unpark()))?;
     wanted.take_declarations(&host);
     let (Some(stream), outcome) = record(&arguments, &mut host, &mut wanted) else {
-        eprintln!("error: no game connected");
+        output::say("error: no game connected");
         return Ok(Outcome::Failed);
     };
 
     let (recording, report) = (stream.recording(), wanted.report(&host));
     if let Some(path) = &arguments.csv {
-        save_atomically(path, &recording.to_csv(Columns::WithEvents)?)?;
+        inputs.save(path, &recording.to_csv(Columns::WithEvents)?)?;
     }
     if arguments.json {
         let (game, hz, ticks, values) = (&stream.game, recording.hz, recording.ticks, &report);
@@ -139,14 +146,14 @@ fn record(arguments: &Arguments, host: &mut Host, wanted: &mut Wanted) -> (Optio
     let is_interrupted = Arc::new(AtomicBool::new(false));
     let flag = is_interrupted.clone();
     let _ = ctrlc::set_handler(move || flag.store(true, Relaxed));
-    eprintln!("listening on {}; Ctrl-C ends it", host.address());
+    output::say(format!("listening on {}; Ctrl-C ends it", host.address()));
 
     let (mut stream, mut heard_at, mut complete_at) = (None, Instant::now(), None);
     loop {
         std::thread::park_timeout(Duration::from_millis(100));
         let news = host.poll(&mut stream);
         for (tone, text) in news.notices {
-            eprintln!("{}{text}", if tone < Tone::Caution { "" } else { "warning: " });
+            output::say(format!("{}{text}", if tone < Tone::Caution { "" } else { "warning: " }));
         }
         if news.has_declared {
             wanted.take_declarations(host);

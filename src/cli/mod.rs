@@ -20,6 +20,8 @@ mod set;
 mod solve;
 mod sweep;
 
+pub(crate) use output::say;
+
 use crate::text::FileError;
 use clap::Parser;
 use std::path::PathBuf;
@@ -33,8 +35,8 @@ Examples:
   feelbench diff default heavy --scene carry-wall
   feelbench sweep carry-wall --vary WallBounce=0:1:21 --vary ContactResetSec=0:0.5:21 --out map.csv
   feelbench solve carry-wall --vary WobbleDecay=1:20 --target wobble_settle_sec=0.4 --out quick.ron
-  feelbench import Config/DefaultEngine.ini --out my-game.ron
-  feelbench export my-game.ron --to unreal-ini --into Config/DefaultEngine.ini
+  feelbench import MyProject --out my-game.ron
+  feelbench export my-game.ron --to unreal-ini --into MyProject --dry-run
   feelbench link --preset my-game.ron --duration 30 --csv play.csv
   feelbench push my-game.ron --unreal http://127.0.0.1:30010
 
@@ -71,7 +73,7 @@ enum Command {
     Solve(solve::Arguments),
     /// Show which of a scene's metrics depend on the tick rate
     Rates(rates::Arguments),
-    /// Make a preset from Unreal ini files, DumpCVars output or C++
+    /// Make a preset from an Unreal project, an ini file, DumpCVars output or C++
     Import(import::Arguments),
     /// Write a preset for Unreal, Godot or Unity
     Export(export::Arguments),
@@ -144,7 +146,7 @@ pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
         // The reader has all that it wants, as with `| head`.
         Err(Error::Output(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            say(format!("error: {error}"));
             ExitCode::from(2)
         }
     }

@@ -7,7 +7,7 @@ use crate::mechanics::registry;
 use crate::preset::{Preset, shipped};
 use crate::run::{Plan, Scene, built_in};
 use crate::study::{Experiment, Setup, Vary};
-use crate::text::{excerpt, unknown};
+use crate::text::{Inputs, excerpt, unknown};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,15 +22,13 @@ pub(super) struct ValueFlags {
 }
 
 impl ValueFlags {
-    pub fn values(&self) -> Result<Values> {
-        Ok(self.preset_and_values()?.1)
+    pub fn preset(&self) -> Result<Preset> {
+        self.preset.as_deref().map_or_else(|| Ok(Preset::blank(registry())), read_preset)
     }
 
-    /// The preset as it is, and its values with `--set` over them.
-    pub fn preset_and_values(&self) -> Result<(Preset, Values)> {
-        let preset = self.preset.as_deref().map_or_else(|| Ok(Preset::blank(registry())), read_preset)?;
-        let values = with_assignments(preset.values(), &self.set)?;
-        Ok((preset, values))
+    /// The preset's values with `--set` over them. A short name means first what `scene` reads.
+    pub fn values(&self, preset: &Preset, scene: Option<&Scene>) -> Result<Values> {
+        with_assignments(preset.values(), &self.set, scene)
     }
 }
 
@@ -45,9 +43,14 @@ pub(super) struct SceneFlags {
 }
 
 impl SceneFlags {
-    pub fn plan(&self, scene: &Path, values: Values) -> Result<Plan> {
-        plan(scene, &read_scene(scene, self.loadout.as_deref())?, values, self.hz)
+    pub fn scene(&self, path: &Path) -> Result<Arc<Scene>> {
+        read_scene(path, self.loadout.as_deref())
     }
+}
+
+/// Every file that running this scene under this preset has read.
+pub(super) fn inputs(preset: &Preset, scene_path: &Path, scene: &Scene) -> Inputs {
+    preset.files().chain([scene_path.to_owned()]).chain(scene.level_files()).collect()
 }
 
 /// What is sent to an engine.
@@ -64,8 +67,11 @@ pub(super) struct SentFlags {
 }
 
 impl SentFlags {
-    pub fn values(&self) -> Result<Values> {
-        with_assignments(read_preset(&self.preset)?.values(), &self.set)
+    /// The preset as it is, and its values with `--set` over them.
+    pub fn preset_and_values(&self) -> Result<(Preset, Values)> {
+        let preset = read_preset(&self.preset)?;
+        let values = with_assignments(preset.values(), &self.set, None)?;
+        Ok((preset, values))
     }
 
     pub fn scope(&self) -> Scope {
@@ -95,12 +101,13 @@ pub(super) struct StudyFlags {
 }
 
 impl StudyFlags {
-    pub fn experiment(&self, values: Values) -> Result<Experiment> {
-        let setup = Setup {
-            scene: read_scene(&self.scene, self.flags.loadout.as_deref())?,
-            values,
-            hz: self.flags.hz,
-        };
+    pub fn inputs(&self, preset: &Preset, experiment: &Experiment) -> Inputs {
+        inputs(preset, &self.scene, &experiment.setup.scene)
+    }
+
+    pub fn experiment(&self, preset: &Preset) -> Result<Experiment> {
+        let scene = self.flags.scene(&self.scene)?;
+        let setup = Setup { values: self.values.values(preset, Some(&scene))?, scene, hz: self.flags.hz };
         let parse = |text: &String| {
             Vary::parse(text, &setup).map_err(|cause| format!("--vary {}: {cause}", excerpt(text)))
         };
@@ -130,19 +137,30 @@ pub(super) fn read_preset(path: &Path) -> Result<Preset> {
     Ok(preset)
 }
 
-pub(super) fn with_assignments(mut values: Values, assignments: &[String]) -> Result<Values> {
+pub(super) fn with_assignments(
+    mut values: Values,
+    assignments: &[String],
+    scene: Option<&Scene>,
+) -> Result<Values> {
+    let in_use =
+        scene.map(|scene| scene.actor.blueprint().mechanic().cvars(values.registry())).unwrap_or_default();
     for text in assignments {
-        let (id, value) = assignment(values.registry(), text).map_err(|cause| format!("--set {cause}"))?;
+        let (id, value) =
+            assignment(values.registry(), text, &in_use).map_err(|cause| format!("--set {cause}"))?;
         values.set(id, value, Origin::CommandLine);
     }
     Ok(values)
 }
 
-/// Reads `NAME=VALUE`.
-pub(super) fn assignment(registry: &Registry, text: &str) -> std::result::Result<(CVarId, Value), String> {
+/// Reads `NAME=VALUE`. A short name means first one of the CVars `in_use`.
+pub(super) fn assignment(
+    registry: &Registry,
+    text: &str,
+    in_use: &[CVarId],
+) -> std::result::Result<(CVarId, Value), String> {
     let read = || {
         let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
-        let id = registry.resolve(name)?;
+        let id = registry.resolve_among(name, in_use)?;
         Ok((id, registry.get(id).parse(value)?))
     };
     read().map_err(|cause: String| format!("{}: {cause}", excerpt(text)))

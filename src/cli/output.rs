@@ -35,6 +35,11 @@ pub(super) fn table<const N: usize>(
     Ok(())
 }
 
+/// Writes a line to standard error. Work goes on if nobody reads that.
+pub(crate) fn say(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
 pub(super) fn warn(warnings: &[impl std::fmt::Display]) {
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    warnings.iter().for_each(|warning| say(format!("warning: {warning}")));
 }

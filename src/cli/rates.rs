@@ -16,11 +16,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let experiment = rates::experiment(Setup {
-        scene: read_scene(&arguments.scene, None)?,
-        values: arguments.values.values()?,
-        hz: None,
-    })?;
+    let scene = read_scene(&arguments.scene, None)?;
+    let values = arguments.values.values(&arguments.values.preset()?, Some(&scene))?;
+    let experiment = rates::experiment(Setup { scene, values, hz: None })?;
     let Some(rows) = progress::watch(RATES_HZ.len(), None, |monitor| rates::report(&experiment, monitor))?
     else {
         return Ok(Outcome::Interrupted);

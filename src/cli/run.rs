@@ -1,8 +1,7 @@
-use super::options::{SceneFlags, ValueFlags};
+use super::options::{self, SceneFlags, ValueFlags};
 use super::{Outcome, Result, output};
 use crate::record::{Columns, Detail, Event, Recording, Tone};
 use crate::run::Simulation;
-use crate::text::save_atomically;
 use serde_json::json;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -24,10 +23,14 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
-    let plan = arguments.flags.plan(&arguments.scene, arguments.values.values()?)?;
+    let (preset, scene) = (arguments.values.preset()?, arguments.flags.scene(&arguments.scene)?);
+    let values = arguments.values.values(&preset, Some(&scene))?;
+    let plan = options::plan(&arguments.scene, &scene, values, arguments.flags.hz)?;
+    let inputs = options::inputs(&preset, &arguments.scene, &scene);
+    arguments.csv.iter().try_for_each(|path| inputs.check(path))?;
     let run = Simulation::complete(plan, Detail::Signals);
     if let Some(path) = &arguments.csv {
-        save_atomically(path, &run.recording().to_csv(Columns::SignalsAndStates)?)?;
+        inputs.save(path, &run.recording().to_csv(Columns::SignalsAndStates)?)?;
     }
     let name = arguments.scene.to_string_lossy();
     match arguments.json {

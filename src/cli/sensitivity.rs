@@ -22,7 +22,7 @@ pub(super) fn main(
     Arguments { study, metric, samples, seed }: Arguments,
     out: &mut impl std::io::Write,
 ) -> Result {
-    let experiment = study.experiment(study.values.values()?)?;
+    let experiment = study.experiment(&study.values.preset()?)?;
     let (index, runs) =
         (experiment.metric_index(&metric)?, sensitivity::run_count(experiment.varies.len(), samples)?);
     let ranked = progress::watch(runs, study.threads, |monitor| {

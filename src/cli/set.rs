@@ -1,8 +1,11 @@
-use super::options::{assignment, read_preset};
+use super::options::assignment;
 use super::{Outcome, Result, output};
+use crate::preset::Preset;
 use crate::study::changed_values;
-use crate::text::FileError;
+use crate::text::{FileError, Inputs, holds};
 use std::path::PathBuf;
+
+const MAX_TRIES: u32 = 100;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -20,14 +23,23 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     if !path.is_file() {
         return Err(FileError::new(path.display(), "there is no such preset file").into());
     }
-    let mut preset = read_preset(path)?;
-    let before = preset.values();
-    for text in &arguments.assignments {
-        let (id, value) = assignment(preset.registry(), text)?;
-        preset.own.insert(id, value);
-    }
-    preset.save_as(path)?;
-    let changes = changed_values(&before, &preset.values());
+    let mut tries_left = MAX_TRIES;
+    let changes = loop {
+        let mut preset = Preset::load(path)?;
+        let before = preset.values();
+        for text in &arguments.assignments {
+            let (id, value) = assignment(preset.registry(), text, &[])?;
+            preset.own.insert(id, value);
+        }
+        match preset.save_as(path, &Inputs::default()) {
+            // Another edit got there first, so this one is made again on top of it.
+            Err(_) if tries_left > 0 && !holds(path, Some(&preset.source.text)) => tries_left -= 1,
+            saved => {
+                output::warn(preset.warnings());
+                break saved.map(|()| changed_values(&before, &preset.values()))?;
+            }
+        }
+    };
     match arguments.json {
         true => output::json(out, &changes)?,
         false => output::table(out, changes.iter().map(super::diff::value_row))?,

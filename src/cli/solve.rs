@@ -29,8 +29,8 @@ pub(super) struct Arguments {
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
     let Arguments { study, tolerance, seed, .. } = &arguments;
-    let (mut preset, values) = study.values.preset_and_values()?;
-    let experiment = study.experiment(values)?;
+    let mut preset = study.values.preset()?;
+    let experiment = study.experiment(&preset)?;
     let parse = |text: &String| {
         Target::parse(text, &experiment).map_err(|cause| format!("--target {}: {cause}", excerpt(text)))
     };
@@ -47,7 +47,11 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
             format!("{} is no CVar, so a preset cannot hold it; leave out --out", vary.knob.name()).into()
         );
     }
-    arguments.out.iter().try_for_each(|path| super::options::check_free(path, arguments.force))?;
+    let inputs = preset.guarded(&study.inputs(&preset, &experiment));
+    if let Some(path) = &arguments.out {
+        inputs.check(path)?;
+        super::options::check_free(path, arguments.force)?;
+    }
     let runs = solve::run_count(experiment.varies.len());
     let Some(solution) = progress::watch(runs, study.threads, |monitor| {
         solve::solve(&experiment, &targets, *tolerance, *seed, monitor)
@@ -59,7 +63,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         let values = experiment.setup.with(&experiment.settings(&solution.point))?.values;
         let set = values.registry().iter().filter(|(id, _)| *values.origin(*id) == Origin::CommandLine);
         preset.own.extend(set.map(|(id, _)| (id, values.get(id).clone())));
-        preset.save_as(path)?;
+        preset.save_as(path, &inputs)?;
     }
     let printed = print(&experiment, &solution, study.json, out);
     if solution.is_met { Ok(printed.map(|()| Outcome::Success)?) } else { Ok(Outcome::Failed) }

@@ -14,16 +14,18 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(Arguments { study, out: path }: Arguments, out: &mut impl std::io::Write) -> Result {
-    let experiment = study.experiment(study.values.values()?)?;
+    let preset = study.values.preset()?;
+    let experiment = study.experiment(&preset)?;
     let grid = Grid::of(&experiment)?;
+    let inputs = study.inputs(&preset, &experiment);
+    inputs.check(&path)?;
     if path.exists() && !crate::text::has_ending(&path, &["csv"]) {
         return Err(
             FileError::new(path.display(), "it exists and is not a .csv file; choose another name").into()
         );
     }
     let unwritable = |error| FileError::new(path.display(), format!("cannot write it: {error}"));
-    let mut table =
-        std::fs::File::create(&path).and_then(|file| Table::new(file, &experiment)).map_err(unwritable)?;
+    let mut table = Table::new(inputs.create(&path)?, &experiment).map_err(unwritable)?;
     let (mut rows, mut failing) = (0, 0);
     let written = progress::watch(grid.runs, study.threads, |monitor| {
         grid.stream(&experiment, monitor, |batch| {

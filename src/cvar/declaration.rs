@@ -70,6 +70,18 @@ impl Declaration {
         self.name.rsplit('.').next().unwrap_or_default()
     }
 
+    /// Whether a game's or a schema's CVar of this one's name is the same CVar: it has the same type, no
+    /// other unit, and a default that this one can hold.
+    pub fn is_shared_by(&self, theirs: &Self) -> bool {
+        let has_same_type = match (&self.kind, &theirs.kind) {
+            (Kind::Choice(own), Kind::Choice(theirs)) => theirs.iter().all(|choice| own.contains(choice)),
+            (own, theirs) => std::mem::discriminant(own) == std::mem::discriminant(theirs),
+        };
+        has_same_type
+            && (theirs.unit.is_empty() || theirs.unit.eq_ignore_ascii_case(&self.unit))
+            && self.validate(theirs.default.clone()).is_ok()
+    }
+
     /// The one gate that every value passes: returns it in this CVar's own type, or says why not.
     pub fn validate(&self, value: Value) -> Result<Value, String> {
         if let (Kind::Float(bounds) | Kind::Int(bounds), Some(number)) = (&self.kind, value.number()) {

@@ -76,7 +76,7 @@ macro_rules! cvars {
             fn read(values: &$crate::cvar::Values) -> Self {
                 Self {
                     $($field: values
-                        .named($name)
+                        .built_in($name)
                         .and_then($crate::cvar::Typed::from_value)
                         .unwrap_or($default),)*
                 }

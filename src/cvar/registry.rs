@@ -1,5 +1,11 @@
-use super::Declaration;
-use std::collections::HashMap;
+//! Which CVar a name means.
+//!
+//! A full name means the user's own CVar if they have declared it, and else the built-in one, so a
+//! new built-in CVar can never break a user's file. A short name means the CVar that is in use, else
+//! the user's own, else the first built-in one.
+
+use super::{Declaration, Value};
+use std::collections::{BTreeSet, HashMap};
 
 /// A CVar's place in its registry. Built-in CVars have the same id in every registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,37 +18,70 @@ pub(crate) struct Registry {
     /// Lower-case names and engine names.
     by_name: HashMap<String, CVarId>,
     by_short_name: HashMap<String, Vec<CVarId>>,
+    /// The built-in CVars as Feelbench declares them, for mechanics and scenes to use.
+    stock: Option<std::sync::Arc<Registry>>,
     built_in_count: usize,
+    /// The built-in CVars whose names the user has taken for their own.
+    shadowed: BTreeSet<CVarId>,
+    /// The built-in CVars that came after the first release.
+    later: BTreeSet<CVarId>,
 }
 
 impl Registry {
-    /// Where two built-in CVars share a short name, the one listed first keeps it.
-    pub fn of_built_ins(declarations: impl IntoIterator<Item = Declaration>) -> Self {
-        let mut registry = Self::default();
+    /// `later` names those that came after the first release. Of two with one short name, the one
+    /// listed first keeps it.
+    pub fn of_built_ins(declarations: impl IntoIterator<Item = Declaration>, later: &[&str]) -> Self {
+        let mut stock = Self::default();
         for declaration in declarations {
-            let added = registry.add(declaration);
+            let added = stock.add(declaration);
             debug_assert_eq!(added, Ok(()));
         }
-        registry.built_in_count = registry.declarations.len();
-        registry
+        stock.built_in_count = stock.declarations.len();
+        stock.later = later.iter().filter_map(|name| stock.find_exact(name)).collect();
+        Self { stock: Some(stock.clone().into()), ..stock }
     }
 
+    /// The built-in CVars alone, as Feelbench declares them. A scene's names are looked up there.
+    pub fn stock(&self) -> &Self {
+        self.stock.as_deref().unwrap_or(self)
+    }
+
+    /// Adds one of the user's CVars. It takes its names from built-in ones, but not from their other CVars.
     pub fn add(&mut self, declaration: Declaration) -> Result<(), String> {
-        let id = CVarId(self.declarations.len());
+        let id = self.end();
         let names = || std::iter::once(&declaration.name).chain(&declaration.engine_name);
-        if let Some(name) = names().find(|name| self.by_name.contains_key(&name.to_lowercase())) {
+        if let Some(name) = names().find(|name| self.find_own(name).is_some()) {
             return Err(format!("`{name}` is already declared"));
         }
-        self.by_name.extend(names().map(|name| (name.to_lowercase(), id)));
+        names().for_each(|name| self.give_name(name, id));
         let short_name = declaration.short_name().to_lowercase();
         self.by_short_name.entry(short_name).or_default().push(id);
         self.declarations.push(declaration);
         Ok(())
     }
 
+    /// Makes `name` mean `id`, and no longer the built-in CVar that it may have meant.
+    fn give_name(&mut self, name: &str, id: CVarId) {
+        let name = name.to_lowercase();
+        let Some(loser) = self.by_name.insert(name.clone(), id).filter(|old| *old != id) else { return };
+        let cvar = &mut self.declarations[loser.0];
+        cvar.engine_name.take_if(|own| own.to_lowercase() == name);
+        if cvar.name.to_lowercase() == name {
+            self.shadowed.insert(loser);
+            self.by_name.retain(|_, owner| *owner != loser);
+            self.by_short_name.values_mut().for_each(|ids| ids.retain(|other| *other != loser));
+        }
+    }
+
     /// `declaration` has the name of the one that it replaces.
     pub fn replace(&mut self, id: CVarId, declaration: Declaration) {
         self.declarations[id.0] = declaration;
+    }
+
+    /// Gives a CVar the default that it has in the user's game.
+    pub fn set_default(&mut self, id: CVarId, default: Value) -> Result<(), String> {
+        self.declarations[id.0].default = self.get(id).validate(default)?;
+        Ok(())
     }
 
     /// The id that the next CVar will have.
@@ -58,51 +97,105 @@ impl Registry {
         id.0 < self.built_in_count
     }
 
+    /// Whether it was built in from the first release, so that any user's file may mean it.
+    pub fn was_always_built_in(&self, id: CVarId) -> bool {
+        self.is_built_in(id) && !self.later.contains(&id)
+    }
+
+    /// The built-in CVars that no name leads to. Their mechanics use their defaults.
+    pub fn shadowed(&self) -> &BTreeSet<CVarId> {
+        &self.shadowed
+    }
+
+    /// What to tell the user of each of those.
+    pub fn shadow_warnings(&self) -> impl Iterator<Item = String> {
+        self.shadowed.iter().map(|id| {
+            let Declaration { name, default, unit, .. } = self.stock().get(*id);
+            let default = format!("{default} {unit}");
+            format!(
+                "{name} is your own CVar here, so Feelbench's scenes use the built-in one's default, {}",
+                default.trim_end()
+            )
+        })
+    }
+
+    /// Every CVar that a name leads to.
     pub fn iter(&self) -> impl Iterator<Item = (CVarId, &Declaration)> {
-        (0..).map(CVarId).zip(&self.declarations)
+        (0..).map(CVarId).zip(&self.declarations).filter(|(id, _)| !self.shadowed.contains(id))
+    }
+
+    /// The default of every id, in order.
+    pub(super) fn defaults(&self) -> impl Iterator<Item = &Value> {
+        let declaration = |id| if self.shadowed.contains(&id) { self.stock().get(id) } else { self.get(id) };
+        (0..self.declarations.len()).map(move |index| &declaration(CVarId(index)).default)
     }
 
     /// Gives a CVar the name that it has in the user's engine. It still answers to its old one.
-    pub fn rename(&mut self, name: &str, engine_name: &str) -> Result<(), String> {
-        let id = self.resolve(name)?;
+    pub fn rename(&mut self, id: CVarId, engine_name: &str) -> Result<(), String> {
         Declaration::check_name(engine_name)?;
-        if *self.by_name.entry(engine_name.to_lowercase()).or_insert(id) != id {
+        if self.find_exact(engine_name).is_some_and(|owner| owner != id && !self.later.contains(&owner)) {
             return Err(format!("`{engine_name}` is already another CVar's name"));
         }
+        self.give_name(engine_name, id);
         self.declarations[id.0].engine_name = Some(engine_name.to_owned());
         Ok(())
     }
 
-    /// By name or engine name. Another engine's `Damage` is not our `Carry.Damage`.
+    /// Finds a CVar by its name or engine name. Another engine's `Damage` is not our `Carry.Damage`.
     pub fn find_exact(&self, name: &str) -> Option<CVarId> {
         self.by_name.get(&name.to_lowercase()).copied()
     }
 
-    /// By name, engine name or unique last part, in any letter case.
+    /// As [`Self::find_exact`], among the user's own CVars.
+    pub fn find_own(&self, name: &str) -> Option<CVarId> {
+        self.find_exact(name).filter(|id| !self.is_built_in(*id))
+    }
+
+    /// The CVars whose names end in this part, the built-in ones first.
+    pub fn with_short_name(&self, short_name: &str) -> &[CVarId] {
+        self.by_short_name.get(&short_name.trim().to_lowercase()).map_or(&[], Vec::as_slice)
+    }
+
+    /// What a name can mean, given the CVars that the scene or the game in use reads.
+    fn meanings(&self, name: &str, in_use: &[CVarId]) -> Vec<CVarId> {
+        if let Some(id) = self.find_exact(name.trim()) {
+            return vec![id];
+        }
+        let all = self.with_short_name(name).iter().copied();
+        let used = all.clone().filter(|id| in_use.contains(id)).collect();
+        let own = all.clone().filter(|id| !self.is_built_in(*id)).collect();
+        let ranks: [Vec<_>; 3] = [used, own, all.take(1).collect()];
+        ranks.into_iter().find(|ids| !ids.is_empty()).unwrap_or_default()
+    }
+
+    /// Finds a CVar by its name, engine name or last part, in any letter case.
     pub fn find(&self, name: &str) -> Option<CVarId> {
-        let name = name.trim().to_lowercase();
-        if let Some(id) = self.by_name.get(&name) {
-            return Some(*id);
-        }
-        match self.by_short_name.get(&name)?.as_slice() {
-            [only] => Some(*only),
-            [first, ..] if first.0 < self.built_in_count => Some(*first),
-            _ => None,
-        }
+        self.find_among(name, &[])
+    }
+
+    /// As [`Self::find`], where a short name first means one of the CVars `in_use`.
+    pub fn find_among(&self, name: &str, in_use: &[CVarId]) -> Option<CVarId> {
+        <[CVarId; 1]>::try_from(self.meanings(name, in_use)).ok().map(|[only]| only)
     }
 
     /// As [`Self::find`], with a message that offers the nearest name.
     pub fn resolve(&self, name: &str) -> Result<CVarId, String> {
-        self.find(name).ok_or_else(|| {
-            if let Some(ids) = self.by_short_name.get(&name.trim().to_lowercase()) {
-                let names: Vec<_> = ids.iter().take(5).map(|id| &*self.get(*id).name).collect();
-                return format!("`{name}` could be {}", names.join(" or "));
+        self.resolve_among(name, &[])
+    }
+
+    /// As [`Self::find_among`], with a message that lists equal candidates or offers the nearest name.
+    pub fn resolve_among(&self, name: &str, in_use: &[CVarId]) -> Result<CVarId, String> {
+        match self.meanings(name, in_use)[..] {
+            [only] => Ok(only),
+            [] => {
+                let names =
+                    self.iter().flat_map(|(_, cvar)| std::iter::once(&cvar.name).chain(&cvar.engine_name));
+                Err(crate::text::unknown("CVar", name, names.map(String::as_str)))
             }
-            let names = self
-                .declarations
-                .iter()
-                .flat_map(|declaration| std::iter::once(&declaration.name).chain(&declaration.engine_name));
-            crate::text::unknown("CVar", name, names.map(String::as_str))
-        })
+            ref several => {
+                let names: Vec<_> = several.iter().take(8).map(|id| &*self.get(*id).name).collect();
+                Err(format!("`{name}` could be {}", names.join(" or ")))
+            }
+        }
     }
 }

@@ -44,8 +44,7 @@ impl Values {
     }
 
     pub(crate) fn defaults(registry: Arc<Registry>) -> Self {
-        let defaults = registry.iter().map(|(_, cvar)| cvar.default.clone());
-        let entries = defaults.map(|value| (value, Origin::Default)).collect();
+        let entries = registry.defaults().map(|value| (value.clone(), Origin::Default)).collect();
         Self { registry, entries }
     }
 
@@ -61,6 +60,16 @@ impl Values {
 
     pub(crate) fn named(&self, name: &str) -> Option<&Value> {
         self.registry.find(name).map(|id| self.get(id))
+    }
+
+    /// The value under a full name.
+    pub(crate) fn exactly(&self, name: &str) -> Option<&Value> {
+        self.registry.find_exact(name).map(|id| self.get(id))
+    }
+
+    /// The value that mechanics use under a built-in name, whatever the user has declared.
+    pub(crate) fn built_in(&self, name: &str) -> Option<&Value> {
+        self.registry.stock().find_exact(name).map(|id| self.get(id))
     }
 
     pub(crate) fn get(&self, id: CVarId) -> &Value {

@@ -47,6 +47,8 @@ pub(crate) enum Command {
     Export(String, Vec<u8>),
     /// From another engine's file, and perhaps one section of it.
     Import(PathBuf, Option<String>),
+    /// Shows what writing the values back into Unreal's ini files would change, or asks where they go.
+    WriteBack,
     ExportAs(crate::engines::export::Format),
     /// With the address of Remote Control.
     Unreal(super::Transfer, String),
@@ -84,7 +86,7 @@ pub(crate) enum PathPurpose {
     Pin,
     Import,
     ImportFolder,
-    /// An ini file to update in place.
+    /// An ini file or a project to update in place.
     ExportInto,
     Save(Subject),
 }
@@ -103,6 +105,8 @@ pub(crate) enum Question {
     Restore(Box<Unsaved>),
     /// Which of these sections of a file to import.
     Section(PathBuf, Vec<String>),
+    /// What writing into an ini file or a project would change. Yes writes, and no asks for another place.
+    WriteBack(PathBuf, crate::engines::unreal::WriteBack),
     /// A summary and its details, which need only be read.
     Report(String, Vec<String>),
 }

@@ -14,19 +14,20 @@ fn split(line: &str) -> Option<(&str, &str)> {
     Some((first, rest.trim_start().trim_start_matches('=').trim()))
 }
 
-pub(super) fn parse<'a>(line: &'a str, registry: &Registry) -> Result<Line<'a>, String> {
+pub(super) fn parse<'a>(line: &'a str, registry: &Registry, in_use: &[CVarId]) -> Result<Line<'a>, String> {
+    let resolve = |name| registry.resolve_among(name, in_use);
     Ok(match split(line).unwrap_or((line, "")) {
-        (name, "") => Line::Ask(registry.resolve(name)?),
-        (verb, name) if verb.eq_ignore_ascii_case("reset") => Line::Reset(registry.resolve(name)?),
-        (name, typed) => Line::Set(registry.resolve(name)?, typed),
+        (name, "") => Line::Ask(resolve(name)?),
+        (verb, name) if verb.eq_ignore_ascii_case("reset") => Line::Reset(resolve(name)?),
+        (name, typed) => Line::Set(resolve(name)?, typed),
     })
 }
 
 /// Whole lines that `line` could become, best first, each with the CVar that it is about.
-pub(crate) fn completions(line: &str, registry: &Registry) -> Vec<(String, CVarId)> {
+pub(crate) fn completions(line: &str, registry: &Registry, in_use: &[CVarId]) -> Vec<(String, CVarId)> {
     let (lead, part) = match split(line) {
         Some((verb, part)) if verb.eq_ignore_ascii_case("reset") => ("reset ", part),
-        Some((name, part)) => return value_completions(name, part, registry),
+        Some((name, part)) => return value_completions(name, part, registry, in_use),
         None => ("", line.trim()),
     };
     let part = part.to_lowercase();
@@ -36,15 +37,20 @@ pub(crate) fn completions(line: &str, registry: &Registry) -> Vec<(String, CVarI
             let names = [Some(cvar.short_name()), Some(&cvar.name), cvar.engine_name.as_deref()];
             let place =
                 names.into_iter().flatten().filter_map(|name| name.to_lowercase().find(&part)).min()?;
-            Some((place, id))
+            Some((place, !in_use.contains(&id), registry.is_built_in(id), id))
         })
         .collect();
     found.sort();
-    found.into_iter().map(|(_, id)| (format!("{lead}{} ", registry.get(id).name), id)).collect()
+    found.into_iter().map(|(.., id)| (format!("{lead}{} ", registry.get(id).name), id)).collect()
 }
 
-fn value_completions(name: &str, part: &str, registry: &Registry) -> Vec<(String, CVarId)> {
-    let Some(id) = registry.find(name) else {
+fn value_completions(
+    name: &str,
+    part: &str,
+    registry: &Registry,
+    in_use: &[CVarId],
+) -> Vec<(String, CVarId)> {
+    let Some(id) = registry.find_among(name, in_use) else {
         return Vec::new();
     };
     let words = match &registry.get(id).kind {
@@ -65,16 +71,16 @@ mod tests {
     fn a_value_follows_a_space_or_an_equals_sign() {
         let id = registry().find("WallBounce").unwrap();
         for line in ["WallBounce 0.5", " wallbounce=0.5 ", "TC.GrabV2.WallBounce = 0.5"] {
-            assert_eq!(parse(line, registry()), Ok(Line::Set(id, "0.5")), "{line}");
+            assert_eq!(parse(line, registry(), &[]), Ok(Line::Set(id, "0.5")), "{line}");
         }
-        assert_eq!(parse("WallBounce ", registry()), Ok(Line::Ask(id)));
-        assert_eq!(parse("reset WallBounce", registry()), Ok(Line::Reset(id)));
-        assert!(parse("WalBounce 1", registry()).unwrap_err().contains("Carry.WallBounce"));
+        assert_eq!(parse("WallBounce ", registry(), &[]), Ok(Line::Ask(id)));
+        assert_eq!(parse("reset WallBounce", registry(), &[]), Ok(Line::Reset(id)));
+        assert!(parse("WalBounce 1", registry(), &[]).unwrap_err().contains("Carry.WallBounce"));
     }
 
     #[test]
     fn names_and_choices_complete() {
-        let first = |line| completions(line, registry()).remove(0).0;
+        let first = |line| completions(line, registry(), &[]).remove(0).0;
         assert_eq!(first("wallb"), "Carry.WallBounce ");
         assert_eq!(first("reset contactr"), "reset Carry.ContactResetSec ");
         assert_eq!(first("Guard c"), "Guard Corrective");

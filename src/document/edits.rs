@@ -190,7 +190,11 @@ impl Document {
         };
         let current = self.preset.values();
         let entry = |(id, cvar): (CVarId, &Declaration)| {
-            let theirs = baseline.values.registry().find(&cvar.name);
+            let theirs = baseline.values.registry().find_exact(&cvar.name);
+            // A shadowed name means another thing on each side.
+            let theirs = theirs.filter(|theirs| {
+                baseline.values.registry().is_built_in(*theirs) == current.registry().is_built_in(id)
+            });
             let value = theirs.and_then(|theirs| cvar.validate(baseline.values.get(theirs).clone()).ok());
             let value = value.unwrap_or_else(|| current.get(id).clone());
             let was_set = theirs.is_some_and(|theirs| *baseline.values.origin(theirs) != Origin::Default);
@@ -211,20 +215,34 @@ impl Document {
             .forget(|step| matches!(step, Snapshot::Values(_) | Snapshot::Swap(..) | Snapshot::Trial(..)));
     }
 
-    /// Adds a game's CVars to the open preset, and keeps its edits. Returns why any was left out.
+    /// Adds a game's CVars to the open preset, and keeps its edits. Returns what to warn of.
     pub(super) fn declare(&mut self, cvars: &[Declaration]) -> Vec<String> {
         let (old, mut saved) = (&self.preset.saved, self.preset.saved.clone());
         let (mut fitting, mut refused) = (Vec::new(), Vec::new());
         for cvar in cvars {
-            let id = old.registry().find_exact(&cvar.name).filter(|id| !old.registry().is_built_in(*id));
+            let id = old.registry().find_own(&cvar.name);
             match id.and_then(|id| self.preset.own.get(&id)).map(|own| cvar.validate(own.clone())) {
                 Some(Err(cause)) => refused.push(format!("the game's {cause}; reset it, and link again")),
                 _ => fitting.push(cvar.clone()),
             }
         }
         refused.extend(saved.declare(&fitting).into_iter().map(String::from));
+        let (shadowed, mut changes) = (saved.registry().shadowed().clone(), self.preset.changes());
+        let newly_shadowed: Vec<_> = shadowed.difference(old.registry().shadowed()).collect();
+        if !newly_shadowed.is_empty() {
+            refused.extend(saved.registry().shadow_warnings());
+        }
+        // An edit in our units must not reach a game that means another thing by the name.
+        for cvar in newly_shadowed.iter().map(|id| old.registry().get(**id)) {
+            if let Some(Some(value)) = changes.remove(&cvar.name) {
+                refused.push(format!(
+                    "your edit of the built-in {} to {value} {} is dropped",
+                    cvar.name, cvar.unit
+                ));
+            }
+        }
         // Undo's steps hold values by id, and stay good while the file's names mean what they meant.
-        if saved.own.keys().eq(old.own.keys()) {
+        if saved.own.keys().eq(old.own.keys()) && newly_shadowed.is_empty() {
             let registry = saved.registry().clone();
             let retype = |own: &mut OwnValues| {
                 own.retain(|id, value| {
@@ -240,7 +258,7 @@ impl Document {
             self.content.preset.saved = saved;
         } else {
             let mut preset = OpenPreset::new(saved);
-            preset.apply(self.preset.changes());
+            preset.apply(changes);
             self.open_preset(preset);
         }
         refused

@@ -2,38 +2,37 @@
 
 use super::{Command, PathPurpose, Place, Question, Subject, Workspace};
 use crate::cvar::{CVarId, Value};
+use crate::engines::Imported;
 use crate::engines::export::{Format, Scope, render, select};
-use crate::engines::import::{Imported, Refusal};
-use crate::engines::ini_update::update_file;
-use crate::mechanics::registry;
+use crate::engines::import::{self, Refusal};
+use crate::engines::unreal::WriteBack;
 use crate::preset::schema::{Entry, declaration};
 use crate::record::Tone;
+use crate::text::Inputs;
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub(crate) struct Exchange {
-    /// The file and the section that the open preset was imported from or written into.
-    pub(super) source: Option<(PathBuf, Option<String>)>,
+    /// The ini file or the project that the open preset was last written into.
+    pub(super) written_into: Option<PathBuf>,
     pub(super) imported: Imported,
-    /// Where `imported` is from, until it has been saved.
-    pub(super) importing: Option<(PathBuf, Option<String>)>,
-}
-
-impl Exchange {
-    /// The ini file that was last imported or written into.
-    pub fn ini(&self) -> Option<&Path> {
-        self.source.as_ref().map(|(path, _)| &**path).filter(|path| crate::text::has_ending(path, &["ini"]))
-    }
+    /// Where `imported` is from.
+    pub(super) importing: PathBuf,
 }
 
 impl Workspace {
+    /// The ini file or the Config folder that the open preset's values go back to.
+    pub fn write_back_target(&self) -> Option<&Path> {
+        self.exchange.written_into.as_deref().or(self.document.preset.saved.unreal.imported_from.as_deref())
+    }
+
     pub(super) fn import(&mut self, path: PathBuf, section: Option<String>) -> Result<(), String> {
-        match Imported::read(&path, section.as_deref(), registry()) {
+        match import::read(&path, section.as_deref(), self.document.preset.saved.registry()) {
             Err(Refusal::Other(cause)) => return Err(cause),
             Err(Refusal::ChooseSection(names)) => self.files.question = Some(Question::Section(path, names)),
             Ok(imported) => {
-                if self.may_discard(Subject::Preset, Command::Import(path.clone(), section.clone())) {
-                    (self.exchange.imported, self.exchange.importing) = (imported, Some((path, section)));
+                if self.may_discard(Subject::Preset, Command::Import(path.clone(), section)) {
+                    (self.exchange.imported, self.exchange.importing) = (imported, path);
                     self.files.question = Some(Question::Path(PathPurpose::Save(Subject::Import)));
                 }
             }
@@ -41,18 +40,16 @@ impl Workspace {
         Ok(())
     }
 
-    pub(super) fn finish_import(&mut self, path: &Path) -> Result<(), String> {
-        self.exchange.imported.write(path)?;
+    pub(super) fn finish_import(&mut self, path: &Path, inputs: &Inputs) -> Result<(), String> {
+        self.exchange.imported.write(path, inputs)?;
         self.open_preset_file(&Place::file(path))?;
-        self.exchange.source = self.exchange.importing.take();
-        let imported = std::mem::take(&mut self.exchange.imported);
-        let (skipped, taken): (Vec<_>, Vec<_>) =
-            imported.lines().partition(|line| line.starts_with("skipped"));
+        let (imported, source) = (std::mem::take(&mut self.exchange.imported), &self.exchange.importing);
         let warnings = imported.warnings.iter().map(|warning| format!("warning {warning}"));
-        let source = self.exchange.source.as_ref().and_then(|(path, _)| path.parent());
-        let folder = source.map(|folder| folder.join("").display().to_string()).unwrap_or_default();
-        let lines = warnings.chain(skipped).chain(taken).map(|line| line.replacen(&folder, "", 1));
-        self.files.question = Some(Question::Report(imported.summary(), lines.collect()));
+        let folder =
+            if source.is_dir() { source.join("") } else { source.with_file_name("") }.display().to_string();
+        let lines = warnings.chain(imported.taken_lines()).chain(imported.skipped_lines());
+        let lines = lines.map(|line| line.replace(&folder, "")).collect();
+        self.files.question = Some(Question::Report(imported.summary(), lines));
         self.say(Tone::Good, "Imported. The File menu writes your changes back, or exports them");
         Ok(())
     }
@@ -89,7 +86,7 @@ impl Workspace {
         if selected.is_empty() {
             return Err("The preset sets no values yet, so there is nothing to export".into());
         }
-        Ok((render(&selected, format, None)?, warnings))
+        Ok((render(&selected, format, None, &self.document.preset.saved.unreal)?, warnings))
     }
 
     pub(super) fn export_as(&mut self, format: Format) -> Result<(), String> {
@@ -106,19 +103,41 @@ impl Workspace {
         Ok(())
     }
 
-    pub(super) fn export_into(&mut self, path: &Path) -> Result<(), String> {
-        let path = std::path::absolute(path).map_err(|error| error.to_string())?;
-        let section = self
-            .exchange
-            .source
-            .clone()
-            .filter(|(source, _)| *source == path)
-            .and_then(|(_, section)| section);
-        let values = self.document.preset.values();
+    pub(super) fn offer_write_back(&mut self) -> Result<(), String> {
+        // If that place refuses, the dialog for another one shows why.
+        self.files.question = Some(Question::Path(PathPurpose::ExportInto));
+        let target = self.write_back_target().filter(|path| path.exists()).map(Path::to_owned);
+        target.map_or(Ok(()), |path| self.preview_write_back(&path))
+    }
+
+    pub(super) fn preview_write_back(&mut self, path: &Path) -> Result<(), String> {
+        let into =
+            path.canonicalize().ok().filter(|_| path.is_dir()).map_or_else(|| std::path::absolute(path), Ok);
+        let into = into.map_err(|error| error.to_string())?;
+        let (values, notes) = (self.document.preset.values(), &self.document.preset.saved.unreal);
         let (selected, warnings) = select(&values, Scope::Set, Format::UnrealIni);
-        let [changed, added] = update_file(&path, &selected, section.as_deref())?;
-        self.say_done(format!("{}: {changed} changed, {added} added", path.display()), &warnings);
-        self.exchange.source = Some((path, section));
+        let mut plan = WriteBack::plan(&selected, &values, notes, (&into, None), &self.inputs())?;
+        plan.warnings.extend(warnings);
+        self.files.question = Some(Question::WriteBack(into, plan));
+        Ok(())
+    }
+
+    pub(super) fn write_back(&mut self, into: PathBuf, plan: &WriteBack) -> Result<(), String> {
+        if !plan.is_current() {
+            self.say(
+                Tone::Caution,
+                "A file changed meanwhile, so nothing was written. These are the changes now",
+            );
+            return self.preview_write_back(&into);
+        }
+        plan.write()?;
+        let told = plan
+            .files
+            .iter()
+            .map(|file| format!("{}: {}", Place::file(&file.edit.path).title(), file.summary));
+        let tone = if plan.warnings.is_empty() { Tone::Good } else { Tone::Caution };
+        self.say(tone, told.collect::<Vec<_>>().join("; "));
+        self.exchange.written_into = Some(into);
         Ok(())
     }
 

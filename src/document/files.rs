@@ -95,12 +95,7 @@ impl Workspace {
             Subject::Preset => self.document.preset.place(),
             Subject::Scene | Subject::Take => self.document.scene.place(),
             Subject::Import => {
-                let stem = self
-                    .exchange
-                    .importing
-                    .as_ref()
-                    .and_then(|(path, _)| path.file_stem())
-                    .unwrap_or_default();
+                let stem = self.exchange.importing.file_stem().unwrap_or_default();
                 Place::BuiltIn(format!("{}.ron", stem.to_string_lossy()))
             }
             Subject::Export => Place::BuiltIn(self.files.export.0.clone()),
@@ -151,7 +146,7 @@ impl Workspace {
                 self.use_path(purpose, &path).inspect_err(|_| self.files.question = Some(question))
             }
             (Question::Section(path, _), Answer::Section(name)) => self.import(path, Some(name)),
-            (Question::Overwrite(subject, path), Answer::Yes) => self.save_to(subject, &path),
+            (Question::Overwrite(subject, path), Answer::Yes) => self.save_over(subject, &path),
             (Question::Overwrite(subject, _), Answer::No) => {
                 self.try_apply(Command::AskPath(PathPurpose::Save(subject)))
             }
@@ -161,6 +156,10 @@ impl Workspace {
             (Question::Restore(unsaved), answer @ (Answer::Yes | Answer::No)) => {
                 let result = if answer == Answer::Yes { self.restore(&unsaved) } else { Ok(()) };
                 result.inspect(|()| self.files.left_behind.take().iter().for_each(Recovery::discard))
+            }
+            (Question::WriteBack(into, plan), Answer::Yes) => self.write_back(into, &plan),
+            (Question::WriteBack(..), Answer::No) => {
+                self.try_apply(Command::AskPath(PathPurpose::ExportInto))
             }
             (Question::Report(..), _) => Ok(()),
             _ => {
@@ -185,7 +184,7 @@ impl Workspace {
             PathPurpose::Import | PathPurpose::ImportFolder => {
                 self.import(std::path::absolute(path).map_err(|error| error.to_string())?, None)
             }
-            PathPurpose::ExportInto => self.export_into(path),
+            PathPurpose::ExportInto => self.preview_write_back(path),
             PathPurpose::Pin => self.pin(&Place::typed(path)),
             PathPurpose::Save(subject) => {
                 let mut path = std::path::absolute(path).map_err(|error| error.to_string())?;

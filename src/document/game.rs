@@ -146,8 +146,11 @@ impl Workspace {
         let declared = self.game.host.as_ref().map(|host| host.cvars.declarations()).unwrap_or_default();
         if self.document.preset.saved.unfiled().count() > 2 * MAX_CVARS {
             self.log_game(Tone::Caution, "This preset can take no more games' CVars; start a new one".into());
-        } else if let Some(error) = self.document.declare(&declared).first() {
-            self.log_game(Tone::Caution, format!("A CVar is not as the game declares it: {error}"));
+        } else if let warnings @ [_, ..] = &self.document.declare(&declared)[..] {
+            self.log_game(
+                Tone::Caution,
+                format!("Of the game's CVars: {}", warnings[..warnings.len().min(3)].join("; ")),
+            );
         }
         let values = self.document.preset.values();
         let offered = self.game.host.as_mut().map(|host| host.reconcile(&values)).unwrap_or_default();

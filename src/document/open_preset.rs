@@ -1,7 +1,7 @@
 use super::Place;
 use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::preset::Preset;
-use crate::text::FileError;
+use crate::text::{FileError, Inputs};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -64,7 +64,7 @@ impl OpenPreset {
     pub(super) fn apply(&mut self, changes: BTreeMap<String, Option<Value>>) {
         let registry = self.saved.registry().clone();
         for (id, value) in
-            changes.into_iter().filter_map(|(name, value)| Some((registry.find(&name)?, value)))
+            changes.into_iter().filter_map(|(name, value)| Some((registry.find_exact(&name)?, value)))
         {
             match value.map(|value| registry.get(id).validate(value)) {
                 Some(Ok(value)) => drop(self.own.insert(id, value)),
@@ -74,10 +74,10 @@ impl OpenPreset {
         }
     }
 
-    pub(super) fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
+    pub(super) fn save_as(&mut self, path: &Path, inputs: &Inputs) -> Result<(), FileError> {
         let mut edited = self.saved.clone();
         edited.own = self.own.clone();
-        edited.save_as(path)?;
+        edited.save_as(path, inputs)?;
         self.saved = edited;
         Ok(())
     }

@@ -1,7 +1,7 @@
 use super::Place;
 use crate::mechanics::registry;
 use crate::run::Scene;
-use crate::text::{FileError, Source, save_atomically};
+use crate::text::{FileError, Inputs, Source};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -53,11 +53,11 @@ impl OpenScene {
     }
 
     /// In the style of the file that is open.
-    pub(super) fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
+    pub(super) fn save_as(&mut self, path: &Path, inputs: &Inputs) -> Result<(), FileError> {
         let mut scene = Scene::clone(&self.edited);
         scene.relink(Some(path));
-        save_atomically(path, &self.source.encode(&scene.to_ron_over(&self.source, registry())))?;
-        (self.source, self.place) = (Arc::new(Source::read(path)?), Place::file(path));
+        let saved = self.source.save(&scene.to_ron_over(&self.source, registry()), path, inputs)?;
+        (self.source, self.place) = (Arc::new(saved), Place::file(path));
         self.saved = self.edited.clone();
         Ok(())
     }

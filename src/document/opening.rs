@@ -29,7 +29,7 @@ impl Workspace {
 
     fn replace_preset(&mut self, preset: Preset) {
         self.document.open_preset(OpenPreset::new(preset));
-        self.exchange.source = None;
+        self.exchange.written_into = None;
     }
 
     /// With no question about unsaved edits.
@@ -67,7 +67,7 @@ impl Workspace {
     pub(super) fn open(&mut self, place: &Place) -> Result<(), String> {
         let place = &place.refined();
         if let Place::File(path) = place
-            && crate::engines::import::is_foreign(path)
+            && crate::engines::import::is_engine_file(path)
         {
             return self.import(path.clone(), None);
         }

@@ -6,7 +6,7 @@
 use super::{Document, Place};
 use crate::cvar::Value;
 use crate::preset::schema::Entry;
-use crate::text::{FORMAT_VERSION, Source, save_atomically};
+use crate::text::{FORMAT_VERSION, Inputs, Source};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -93,7 +93,7 @@ impl Recovery {
     /// Best effort: failing to keep a spare copy must not interrupt the work.
     pub fn keep(&self, document: &Document) {
         match Unsaved::of(document).and_then(|unsaved| ron::to_string(&unsaved).ok()) {
-            Some(text) => drop(save_atomically(&self.path, text.as_bytes())),
+            Some(text) => drop(Inputs::default().save(&self.path, text.as_bytes())),
             None => self.discard(),
         }
     }

@@ -1,19 +1,52 @@
 //! Saving, without writing over what the user has not seen.
 
 use super::{PathPurpose, Place, Question, Subject, Workspace, take};
+use crate::preset::schema;
+use crate::text::Inputs;
 use std::path::{Path, PathBuf};
 
 impl Workspace {
     pub(super) fn save(&mut self, subject: Subject) -> Result<(), String> {
         match self.place_of(subject) {
             Place::File(path) if subject != Subject::Take => match self.reread(subject) {
-                Ok(None) => self.save_to(subject, &path)?,
+                Ok(None) => self.save_to(subject, &path, self.guarded(subject, &path))?,
                 Ok(Some(_)) => self.files.question = Some(Question::Conflict(subject)),
                 Err(_) => self.save_unless_there(subject, path)?,
             },
             _ => self.files.question = Some(Question::Path(PathPurpose::Save(subject))),
         }
         Ok(())
+    }
+
+    /// Every file that what is open was read from.
+    pub(super) fn inputs(&self) -> Inputs {
+        let (preset, scene) = (&self.document.preset.saved, &self.document.scene);
+        preset.files().chain(scene.source.path.clone()).chain(scene.edited.level_files()).collect()
+    }
+
+    /// The files that saving `subject` to `path` must leave alone: all that are open, but for its own.
+    fn guarded(&self, subject: Subject, path: &Path) -> Inputs {
+        let (inputs, preset) = (self.inputs(), &self.document.preset.saved);
+        match subject {
+            Subject::Preset => preset.guarded(&inputs),
+            Subject::Scene => {
+                self.document.scene.source.path.iter().fold(inputs, |inputs, own| inputs.except(own))
+            }
+            Subject::Import => {
+                let is_again = preset.source.is_at(path);
+                let inputs =
+                    if is_again { inputs.except(path).except(&schema::path_beside(path)) } else { inputs };
+                inputs.and(self.exchange.imported.files.iter().cloned())
+            }
+            Subject::Take | Subject::Export => inputs,
+        }
+    }
+
+    /// Saves over a file that the user has agreed to replace.
+    pub(super) fn save_over(&mut self, subject: Subject, path: &Path) -> Result<(), String> {
+        let mut inputs = self.guarded(subject, path);
+        inputs.is_replacing_agreed = true;
+        self.save_to(subject, path, inputs)
     }
 
     /// The schema that saving here would replace as well.
@@ -25,7 +58,8 @@ impl Workspace {
     }
 
     pub(super) fn save_unless_there(&mut self, subject: Subject, path: PathBuf) -> Result<(), String> {
-        let schema = self.replaced_schema(subject, &path);
+        let (inputs, schema) = (self.guarded(subject, &path), self.replaced_schema(subject, &path));
+        [&path].into_iter().chain(&schema).try_for_each(|target| inputs.check(target))?;
         if let Some(schema) = schema.filter(|_| !path.is_file()) {
             return Err(format!("{} exists and would be replaced; choose another name", schema.display()));
         }
@@ -33,16 +67,16 @@ impl Workspace {
             self.files.question = Some(Question::Overwrite(subject, path));
             return Ok(());
         }
-        self.save_to(subject, &path)
+        self.save_to(subject, &path, inputs)
     }
 
-    pub(super) fn save_to(&mut self, subject: Subject, path: &Path) -> Result<(), String> {
+    fn save_to(&mut self, subject: Subject, path: &Path, inputs: Inputs) -> Result<(), String> {
         let content = &mut self.document.content;
         match subject {
-            Subject::Preset => content.preset.save_as(path)?,
-            Subject::Scene => content.scene.save_as(path)?,
-            Subject::Import => return self.finish_import(path),
-            Subject::Export => crate::text::save_atomically(path, &self.files.export.1)?,
+            Subject::Preset => content.preset.save_as(path, &inputs)?,
+            Subject::Scene => content.scene.save_as(path, &inputs)?,
+            Subject::Import => return self.finish_import(path, &inputs),
+            Subject::Export => inputs.save(path, &self.files.export.1)?,
             Subject::Take => {
                 self.player.end_hand(&mut self.document);
                 let played = self.document.take.clone();
@@ -55,7 +89,7 @@ impl Workspace {
                     (scene.description, scene.expect) =
                         (format!("A take played in {}.", self.place_of(subject).title()), Vec::new());
                 }
-                crate::text::save_atomically(path, scene.to_ron().as_bytes())?;
+                inputs.save(path, scene.to_ron().as_bytes())?;
                 self.files.saved_take = played;
             }
         }

@@ -59,7 +59,7 @@ impl Take {
     /// `values` with the CVars that the take edits left to it.
     pub(super) fn releasing(&self, mut values: Values) -> Values {
         let registry = values.registry().clone();
-        for id in self.start_values.keys().filter_map(|name| registry.find(name)) {
+        for id in self.start_values.keys().filter_map(|name| registry.stock().find(name)) {
             values.set(id, registry.get(id).default.clone(), Origin::Default);
         }
         values
@@ -101,7 +101,7 @@ pub(super) fn released(scene: &Scene, mut values: Values) -> Values {
 fn last_edits(scene: &Scene, values: &Values) -> BTreeMap<CVarId, Value> {
     let registry = values.registry();
     let resolve = |edit: &TimedEdit| {
-        let id = registry.find(&edit.name)?;
+        let id = registry.stock().find(&edit.name)?;
         Some((id, registry.get(id).validate(edit.value.clone()).ok()?))
     };
     scene.edits.iter().filter_map(resolve).collect()

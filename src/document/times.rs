@@ -2,7 +2,7 @@
 
 use crate::cvar::Value;
 use crate::run::Simulation;
-use crate::text::{FORMAT_VERSION, FileError, Source, save_atomically};
+use crate::text::{FORMAT_VERSION, FileError, Inputs, Source};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -45,6 +45,7 @@ impl Rules {
         let is_read = |name: &str| name.split_once('.').is_some_and(|(group, _)| groups.contains(&group));
         let changed = values
             .registry()
+            .stock()
             .iter()
             .filter(|(id, cvar)| is_read(&cvar.name) && *values.get(*id) != cvar.default);
         let values = changed.map(|(id, cvar)| (cvar.name.clone(), values.get(id).clone())).collect();
@@ -102,7 +103,8 @@ impl Times {
         };
         let stored = Stored { version: FORMAT_VERSION, runs: [read(path)?, vec![finish]].concat() };
         let text = ron::ser::to_string_pretty(&stored, ron::ser::PrettyConfig::new().depth_limit(2));
-        save_atomically(path, text.map_err(|error| FileError::new(path.display(), error))?.as_bytes())?;
+        Inputs::default()
+            .save(path, text.map_err(|error| FileError::new(path.display(), error))?.as_bytes())?;
         self.finishes = stored.runs;
         Ok(())
     }

@@ -2,10 +2,9 @@
 
 use super::Workspace;
 use crate::cvar::{CVarId, Declaration, Value, Values};
-use crate::engines::Standing;
-use crate::engines::export::{Exported, Format, Scope, select, select_where};
-use crate::engines::import::as_declared;
-use crate::engines::remote_control::Unreal;
+use crate::engines::export::{Format, Scope, select, select_where};
+use crate::engines::unreal::remote_control::Unreal;
+use crate::engines::{Exported, Standing, as_declared};
 use crate::record::Tone;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
@@ -72,7 +71,7 @@ pub(crate) struct UnrealLink {
 
 impl Sent {
     pub fn standing(&self, values: &Values) -> Standing {
-        let is_stale = self.read != Standing::Unknown && values.named(&self.cvar) != Some(&self.value);
+        let is_stale = self.read != Standing::Unknown && values.exactly(&self.cvar) != Some(&self.value);
         if is_stale { Standing::Waiting } else { self.read.clone() }
     }
 }
@@ -154,7 +153,15 @@ impl Workspace {
         let Some(game) = self.unreal.game.clone().filter(|_| !parcels.is_empty()) else { return };
         self.in_background(move |tell| {
             for parcel in parcels {
-                let read = game.set(&parcel.exported())?;
+                let read = game.set(&parcel.exported()).map_err(|error| {
+                    let Parcel { name, value, cvar } = &parcel;
+                    if error.was_sent {
+                        let sent =
+                            Sent { cvar: cvar.name.clone(), value: value.clone(), read: Standing::Waiting };
+                        tell(News::Sent(name.clone(), sent));
+                    }
+                    error.cause
+                })?;
                 if !tell(News::Sent(parcel.name, Sent { cvar: parcel.cvar.name, value: parcel.value, read }))
                 {
                     break;
@@ -211,8 +218,9 @@ impl Workspace {
             let may_push = link.is_following() && link.failure.is_none();
             match link.news.as_ref().map(|news| news.recv_timeout(wait)) {
                 Some(Ok(News::Sent(name, sent))) => {
+                    let is_answered = sent.read != Standing::Waiting;
                     link.sent.insert(name, sent);
-                    if link.failure.take().is_some() {
+                    if is_answered && link.failure.take().is_some() {
                         self.say(Tone::Good, "Unreal takes values again");
                     }
                 }

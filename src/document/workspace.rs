@@ -166,6 +166,7 @@ impl Workspace {
                 self.save(Subject::Export)?;
             }
             Command::Import(path, section) => self.import(path, section)?,
+            Command::WriteBack => self.offer_write_back()?,
             Command::ExportAs(format) => self.export_as(format)?,
             Command::Unreal(transfer, url) => self.transfer(transfer, &url)?,
             Command::Game(command) => self.command_game(command)?,
@@ -180,13 +181,22 @@ impl Workspace {
         Ok(())
     }
 
+    /// The CVars that the scene or the game on show reads.
+    pub fn cvars_in_use(&self) -> Vec<CVarId> {
+        let registry = self.values.registry();
+        match self.player.shown_run() {
+            Some(run) => run.plan().mechanic().cvars(registry),
+            None => self.game.host.iter().flat_map(|host| host.cvars.ids_in(registry)).collect(),
+        }
+    }
+
     fn run_line(&mut self, line: &str) -> Result<(), String> {
         if ["help", "?"].contains(&line.trim()) {
             self.say(Tone::Info, "`Name` shows a CVar, `Name value` sets it and `reset Name` resets it. Tab completes; Up recalls");
             return Ok(());
         }
         self.notice = None;
-        let id = match console::parse(line, self.values.registry())? {
+        let id = match console::parse(line, self.values.registry(), &self.cvars_in_use())? {
             Line::Ask(id) => id,
             Line::Set(id, typed) => self.try_apply(Command::SetTyped(id, typed.into())).map(|()| id)?,
             Line::Reset(id) => self.try_apply(Command::Reset(id)).map(|()| id)?,

@@ -1,13 +1,10 @@
 //! A preset's values as another engine reads them.
 
-use super::{infer, ini_update, is_plain_name, quote, unity};
+use super::literal::{is_plain_name, is_plain_text};
+use super::{Exported, godot, unity, unreal};
 use crate::cvar::{CVarId, Declaration, Value, Values};
+use crate::preset::UnrealNotes;
 use crate::text::excerpt;
-use std::collections::BTreeMap;
-
-pub(super) const GODOT_HEADER: &str = "; A Godot ConfigFile, from Feelbench";
-/// The section for names with no dot.
-pub(super) const GODOT_UNGROUPED: &str = "cvars";
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -35,20 +32,6 @@ impl Scope {
     pub fn cvars(self, values: &Values) -> impl Iterator<Item = (CVarId, &Declaration)> {
         values.registry().iter().filter(move |(id, _)| self.has(*id, values))
     }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Exported<'a> {
-    pub name: &'a str,
-    pub value: &'a Value,
-    pub cvar: &'a Declaration,
-}
-
-/// Whether text can follow a name in a console command and be nothing but its value.
-pub(super) fn is_plain_text(text: &str) -> bool {
-    !text.is_empty()
-        && !text.contains("//")
-        && text.chars().all(|c| c.is_alphanumeric() || "_.:,/+-".contains(c))
 }
 
 /// The values to send, under the names that the format uses, and what to warn of.
@@ -89,63 +72,17 @@ pub(crate) fn select_where(
     (selected, warnings)
 }
 
-pub(super) fn ini_value(value: &Value) -> String {
-    match value {
-        Value::Bool(flag) => if *flag { "True" } else { "False" }.into(),
-        Value::Text(text) if is_plain_text(text) && infer(text) == *value => text.clone(),
-        Value::Text(text) => quote(text),
-        Value::Float(number) if number.fract() == 0.0 => format!("{number:.1}"),
-        Value::Float(_) | Value::Int(_) => value.to_string(),
-    }
-}
-
-pub(super) fn console_value(value: &Value) -> String {
-    if let Value::Bool(flag) = value { u8::from(*flag).to_string() } else { value.to_string() }
-}
-
-/// A CVar's help as a comment line that cannot join the next; nothing if it has none.
-pub(super) fn help_line(lead: &str, cvar: &Declaration) -> String {
-    let safe = |c: char| match c {
-        '\\' => '/',
-        '{' => '(',
-        '}' => ')',
-        _ if c.is_control() || c.is_whitespace() => ' ',
-        _ => c,
-    };
-    let help: String = cvar.help.chars().map(safe).collect();
-    if help.trim().is_empty() { String::new() } else { format!("{lead} {}\n", help.trim()) }
-}
-
-/// `section` is for an Unreal ini.
-pub(crate) fn render(values: &[Exported], format: Format, section: Option<&str>) -> Result<String, String> {
+/// A whole file in the format. `section` and `notes` are for an Unreal ini.
+pub(crate) fn render(
+    values: &[Exported],
+    format: Format,
+    section: Option<&str>,
+    notes: &UnrealNotes,
+) -> Result<String, String> {
     Ok(match format {
-        Format::UnrealIni => {
-            let section = ini_update::check_section(section.unwrap_or(ini_update::DEFAULT_SECTION))?;
-            let prefix = if super::ini::is_profile_name(section) { "+CVars=" } else { "" };
-            let lines = values.iter().map(|own| {
-                format!("{}{prefix}{}={}\n", help_line(";", own.cvar), own.name, ini_value(own.value))
-            });
-            format!("[{section}]\n{}", lines.collect::<String>())
-        }
-        Format::Console => {
-            values.iter().map(|own| format!("{} {}\n", own.name, console_value(own.value))).collect()
-        }
-        Format::GodotCfg => {
-            let mut sections = BTreeMap::<_, String>::new();
-            for own in values {
-                let (section, key) = own
-                    .name
-                    .rsplit_once('.')
-                    .filter(|(group, _)| *group != GODOT_UNGROUPED)
-                    .unwrap_or((GODOT_UNGROUPED, own.name));
-                let value = if let Value::Text(text) = own.value { quote(text) } else { own.value.to_ron() };
-                *sections.entry(section).or_default() +=
-                    &format!("{}{key}={value}\n", help_line(";", own.cvar));
-            }
-            GODOT_HEADER.to_owned()
-                + "\n"
-                + &sections.iter().map(|(name, lines)| format!("\n[{name}]\n{lines}")).collect::<String>()
-        }
+        Format::UnrealIni => unreal::render_ini(values, section, notes)?,
+        Format::Console => unreal::render_commands(values),
+        Format::GodotCfg => godot::render(values),
         Format::UnityJson => unity::Group::of(values)?.to_json(),
         Format::UnityClass => unity::Group::of(values)?.to_class(),
     })

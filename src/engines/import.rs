@@ -1,215 +1,118 @@
-//! From another engine's files to a preset, and a schema for the names that are not known.
+//! Telling what kind of engine file this is, and reading it.
 
-use super::ini::Ini;
-use super::{Found, Harvest, cpp, infer, other_sources};
-use crate::cvar::{Declaration, Kind, Registry, Value};
-use crate::text::{FORMAT_VERSION, FileError, has_ending, quoted, read_text, save_atomically};
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+pub(crate) use super::findings::Refusal;
 
-const CPP_ENDINGS: [&str; 6] = ["cpp", "h", "hpp", "cc", "cxx", "inl"];
-const MAX_FILES: usize = 200_000;
+use super::findings::Findings;
+use super::literal::is_plain_name;
+use super::unreal::{cpp, dump, ini_import, project};
+use super::{Imported, godot, unity};
+use crate::cvar::Registry;
+use crate::text::{FileError, has_ending, not_read, peek, read_text, refuse_foreign};
+use std::path::Path;
+
 const MAX_CVARS: usize = 50_000;
-const GENERATED_FOLDERS: [&str; 4] = ["Intermediate", "Binaries", "Saved", "DerivedDataCache"];
-
-pub(crate) enum Refusal {
-    /// The file holds alternatives, of which one must be chosen.
-    ChooseSection(Vec<String>),
-    Other(String),
-}
-
-impl<T: Into<String>> From<T> for Refusal {
-    fn from(cause: T) -> Self {
-        Self::Other(cause.into())
-    }
-}
-
-pub(crate) fn ask_for_section(names: &[String]) -> String {
-    format!("it holds alternatives; choose one with --section:\n  {}", names.join("\n  "))
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Imported {
-    /// By the names that they have here.
-    pub known: Vec<(String, Value)>,
-    /// Each with its help.
-    pub new: Vec<(String, Value, String)>,
-    pub skipped: Vec<String>,
-    pub warnings: Vec<String>,
-}
 
 /// Whether this is something to import, and not one of our own files.
-pub(crate) fn is_foreign(path: &Path) -> bool {
+pub(crate) fn is_engine_file(path: &Path) -> bool {
     path.is_dir()
-        || has_ending(path, &CPP_ENDINGS)
-        || has_ending(path, &["ini", "cfg", "log", "json"])
-        || crate::text::peek(path).contains(other_sources::DUMP_MARK)
+        || has_ending(path, &cpp::ENDINGS)
+        || has_ending(path, &["ini", "cfg", "log", "json", "uproject"])
+        || dump::is_dump(&peek(path))
 }
 
-/// A value as another engine wrote it, in a CVar's own type.
-pub(crate) fn as_declared(cvar: &Declaration, value: &Value) -> Result<Value, String> {
-    match (&cvar.kind, value) {
-        (Kind::Text | Kind::Choice(_), _) => cvar.validate(Value::Text(value.to_string())),
-        (_, Value::Text(text)) if !matches!(infer(text), Value::Text(_)) => as_declared(cvar, &infer(text)),
-        (Kind::Bool, Value::Int(_) | Value::Float(_)) => Ok(Value::Bool(value.number() != Some(0.0))),
-        (Kind::Float(_) | Kind::Int(_), Value::Bool(flag)) => cvar.validate(Value::Int((*flag).into())),
-        _ => cvar.validate(value.clone()),
+/// The share of the lines, comments aside, that are headers or `key=value`.
+fn share_of_settings(text: &str) -> f64 {
+    let is_code = |line: &&str| !line.is_empty() && !line.starts_with([';', '#']) && !line.starts_with("//");
+    let is_setting = |line: &&str| {
+        let key = line.split_once('=').map(|(key, _)| key.trim().trim_matches(['+', '-', '!', '.', '"']));
+        line.starts_with('[') || key.is_some_and(|key| is_plain_name(&key.replace(['/', '[', ']'], "")))
+    };
+    let lines = text.lines().map(str::trim).filter(is_code);
+    match lines.clone().count() {
+        0 => 1.0,
+        count => lines.filter(is_setting).count() as f64 / count as f64,
     }
 }
 
-/// What `0,35` may have meant. It may as well be a list, so it is not guessed at.
-fn with_decimal_point(value: &Value) -> Option<String> {
-    let Value::Text(text) = value else { return None };
-    let meant = text.replacen(',', ".", 1);
-    (meant != *text && matches!(infer(&meant), Value::Float(_))).then_some(meant)
-}
-
-fn harvest_folder(top: &Path) -> Result<Harvest, String> {
-    let (mut left, mut seen, mut harvest) = (vec![top.to_owned()], 0, Harvest::default());
-    while let Some(folder) = left.pop() {
-        let mut entries: Vec<_> = folder
-            .read_dir()
-            .map_err(|error| format!("{}: cannot read it: {error}", folder.display()))?
-            .flatten()
-            .collect();
-        entries.sort_by_key(|entry| entry.file_name());
-        seen += entries.len();
-        if seen > MAX_FILES {
-            return Err(format!("{}: it holds more files than the limit of {MAX_FILES}", top.display()));
-        }
-        for entry in entries {
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-            // A link to a folder is not followed, since it may lead back here.
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                left.extend((!name.starts_with('.') && !GENERATED_FOLDERS.contains(&&*name)).then_some(path));
-            } else if has_ending(&path, &CPP_ENDINGS) {
-                match read_text(&path) {
-                    Ok((text, _)) if text.contains("AutoConsoleVariable") => {
-                        cpp::harvest(&path.display().to_string(), &text, &mut harvest)
-                    }
-                    Ok(_) => {}
-                    Err(error) => harvest.skipped.push(error.to_string()),
-                }
-            }
-        }
-    }
-    Ok(harvest)
-}
-
-pub(super) fn harvest_text(path: &Path, text: &str, section: Option<&str>) -> Result<Harvest, Refusal> {
-    let (file, mut harvest) = (&path.display().to_string(), Harvest::default());
+pub(super) fn read_file(path: &Path, text: &str, section: Option<&str>) -> Result<Findings, Refusal> {
+    let (file, mut findings) = (&path.display().to_string(), Findings::default());
     // What a file holds says what it is only where its name does not.
-    let holds = |mark| !has_ending(path, &["ini", "cfg", "json"]) && text.contains(mark);
-    if has_ending(path, &CPP_ENDINGS) || holds("AutoConsoleVariable") {
-        cpp::harvest(file, text, &mut harvest);
-        return Ok(harvest);
+    let is_named = has_ending(path, &["ini", "cfg", "json"]);
+    if has_ending(path, &cpp::ENDINGS) || !is_named && cpp::may_declare(text) && !dump::is_dump(text) {
+        cpp::read(file, text, &mut findings);
+        return Ok(findings);
     }
-    if holds(other_sources::DUMP_MARK) {
-        return Ok(other_sources::dump(file, text));
+    if !is_named && dump::is_dump(text) {
+        return Ok(dump::read(file, text));
     }
-    if text.trim_start().starts_with('{') {
-        return Ok(other_sources::unity(file, text)?);
+    if text.trim_start().starts_with('{') && !crate::scene::level::is_level(path) {
+        return Ok(unity::read(file, text)?);
     }
-    if has_ending(path, &["cfg"]) || text.starts_with(super::export::GODOT_HEADER) {
-        return Ok(other_sources::godot(file, text));
-    }
-    let ini = Ini::parse(text);
-    match ini.alternatives() {
-        names if section.is_none() && !names.is_empty() => Err(Refusal::ChooseSection(names)),
-        _ => Ok(ini.harvest(file, section)?),
+    let (share, is_plain) =
+        (share_of_settings(text), path.extension().is_none() || has_ending(path, &["txt", "bak"]));
+    match has_ending(path, &["cfg"]) || text.starts_with(godot::HEADER) {
+        true if share >= 0.5 => Ok(godot::read(file, text)),
+        true => Err(not_read(path, "a script of console commands, as Source and Quake have").into()),
+        false
+            if ini_import::has_cvar_section(text) && share >= 0.5
+                || has_ending(path, &["ini"]) && share > 0.0 =>
+        {
+            ini_import::read(path, text, section)
+        }
+        // Lines of `name = value` could as well be statements, unless every line is one.
+        false if share == 1.0 && (is_plain || section.is_some()) => ini_import::read(path, text, section),
+        false if has_ending(path, &["log"]) => {
+            Err(not_read(path, "a log with no DumpCVars output in it").into())
+        }
+        false => Err(not_read(path, "text with no CVars in a form that Feelbench knows").into()),
     }
 }
 
-impl Imported {
-    pub fn read(path: &Path, section: Option<&str>, registry: &Registry) -> Result<Self, Refusal> {
-        let harvest = if path.is_dir() {
-            harvest_folder(path)?
-        } else {
-            harvest_text(path, &read_text(path)?.0, section)?
-        };
-        if harvest.found.len() > MAX_CVARS {
-            return Err(format!("{}: it has more CVars than the limit of {MAX_CVARS}", path.display()).into());
+fn read_path(path: &Path, section: Option<&str>) -> Result<Findings, Refusal> {
+    let folder = match has_ending(path, &["uproject"]) && path.is_file() {
+        true => {
+            path.parent().map(|folder| if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
         }
-        let imported = Self::sort(harvest, registry);
-        if imported.known.is_empty() && imported.new.is_empty() {
-            let why: String = imported.skipped.iter().take(20).map(|why| format!("\n  {why}")).collect();
-            return Err(format!("{}: it has no console variables to take{why}", path.display()).into());
+        false => path.is_dir().then_some(path),
+    };
+    let mut findings = match folder {
+        Some(_) if section.is_some() => {
+            return Err(FileError::new(
+                path.display(),
+                "a section is chosen from one ini file, not from a project",
+            )
+            .into());
         }
-        Ok(imported)
-    }
-
-    pub(super) fn sort(Harvest { found, skipped, warnings }: Harvest, registry: &Registry) -> Self {
-        let mut imported = Self { skipped, warnings, ..Self::default() };
-        let key = |found: &Found| {
-            registry.find_exact(&found.name).map_or(&found.name, |id| &registry.get(id).name).to_lowercase()
-        };
-        let winners: HashMap<_, _> = found.iter().map(|found| (key(found), found)).collect();
-        for own in &found {
-            let (Found { name, value, help, place }, winner) = (own, winners[&key(own)]);
-            if !std::ptr::eq(own, winner) {
-                imported
-                    .warnings
-                    .push(format!("{place}: {name} is given twice; the value at {} wins", winner.place));
-                continue;
-            }
-            if let Some(meant) = with_decimal_point(value) {
-                imported.warnings.push(format!("{place}: `{value}` is text; for a number, write {meant}"));
-            }
-            match registry
-                .find_exact(name)
-                .map(|id| registry.get(id))
-                .map(|cvar| as_declared(cvar, value).map(|value| (cvar.name.clone(), value)))
-            {
-                Some(Ok(known)) => imported.known.push(known),
-                Some(Err(cause)) => imported.skipped.push(format!("{place}: {cause}")),
-                None => imported.new.push((name.clone(), value.clone(), help.clone())),
-            }
+        Some(folder) if folder.join("project.godot").is_file() => {
+            return Err(not_read(path, "a Godot project").into());
         }
-        imported
-    }
-
-    /// The schema's file, if one is needed beside this preset.
-    pub fn schema_path(&self, preset: &Path) -> Option<PathBuf> {
-        (!self.new.is_empty()).then(|| preset.with_extension("cvars.ron"))
-    }
-
-    /// The schema first, so that no preset is left naming a schema that is not there.
-    pub fn write(&self, path: &Path) -> Result<(), FileError> {
-        let name = |part: Option<&std::ffi::OsStr>| quoted(&part.unwrap_or_default().to_string_lossy());
-        let mut head =
-            format!("Preset(\n    version: {FORMAT_VERSION},\n    name: {},\n", name(path.file_stem()));
-        if let Some(schema) = self.schema_path(path) {
-            let entry = |(name, value, help): &(String, Value, String)| {
-                let help = if help.is_empty() { String::new() } else { format!(", help: {}", quoted(help)) };
-                format!("        (name: {}, default: {}{help}),\n", quoted(name), value.to_ron())
-            };
-            let entries: String = self.new.iter().map(entry).collect();
-            save_atomically(
-                &schema,
-                format!("Schema(\n    version: {FORMAT_VERSION},\n    cvars: [\n{entries}    ],\n)\n")
-                    .as_bytes(),
-            )?;
-            head += &format!("    schema: {},\n", name(schema.file_name()));
+        Some(folder) => project::read(folder)?,
+        None if path.is_file() && (has_ending(path, &["ron"]) || crate::scene::level::is_level(path)) => {
+            return Err(FileError::new(
+                path.display(),
+                "Feelbench opens this kind of file as it is, with no import",
+            )
+            .into());
         }
-        let all = self
-            .known
-            .iter()
-            .map(|(name, value)| (name, value))
-            .chain(self.new.iter().map(|(name, value, _)| (name, value)));
-        let values: String =
-            all.map(|(name, value)| format!("        {}: {},\n", quoted(name), value.to_ron())).collect();
-        save_atomically(path, format!("{head}    values: {{\n{values}    }},\n)\n").as_bytes())
-    }
+        None => {
+            refuse_foreign(path)?;
+            read_file(path, &read_text(path)?.0, section)?
+        }
+    };
+    findings.files.push(path.to_owned());
+    Ok(findings)
+}
 
-    pub fn summary(&self) -> String {
-        let (known, new, skipped) = (self.known.len(), self.new.len(), self.skipped.len());
-        format!("Took {} CVars, of which Feelbench's scenes read {known}. Skipped {skipped}.", known + new)
+/// Reads a file or a project. `names` says which CVar each of the engine's names is.
+pub(crate) fn read(path: &Path, section: Option<&str>, names: &Registry) -> Result<Imported, Refusal> {
+    let findings = read_path(path, section)?;
+    if findings.found.len() > MAX_CVARS {
+        return Err(format!("{}: it has more CVars than the limit of {MAX_CVARS}", path.display()).into());
     }
-
-    /// What was taken, then what was skipped and why.
-    pub fn lines(&self) -> impl Iterator<Item = String> {
-        let known = self.known.iter().map(|(name, value)| format!("set {name} = {}", value.to_ron()));
-        let new = self.new.iter().map(|(name, value, _)| format!("new {name} = {}", value.to_ron()));
-        known.chain(new).chain(self.skipped.iter().map(|why| format!("skipped {why}")))
+    let imported = Imported::sort(findings, names);
+    if imported.cvars.is_empty() {
+        let why: String = imported.skipped.iter().take(20).map(|why| format!("\n  {why}")).collect();
+        return Err(format!("{}: it has no console variables to take{why}", path.display()).into());
     }
+    Ok(imported)
 }

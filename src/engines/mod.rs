@@ -1,17 +1,25 @@
 //! Values in and out of other engines.
+//!
+//! Each engine's folder reads its files into `Findings` and writes `Exported` values. `import` and
+//! `export` choose among the engines, which never call back into them.
 
-mod cpp;
 pub(crate) mod export;
+mod exported;
+mod file_edit;
+mod findings;
+mod godot;
 pub(crate) mod import;
-mod ini;
-pub(crate) mod ini_update;
-mod other_sources;
-pub(crate) mod remote_control;
+mod imported;
+mod literal;
 #[cfg(test)]
 mod tests;
 mod unity;
+pub(crate) mod unreal;
 
-use crate::cvar::Value;
+pub(crate) use exported::Exported;
+pub(crate) use file_edit::{DiffLine, FileEdit};
+pub(crate) use imported::Imported;
+pub(crate) use literal::as_declared;
 
 /// What a running game has made of a value.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,79 +30,4 @@ pub(crate) enum Standing {
     /// With what the game holds instead.
     Different(String),
     Unknown,
-}
-
-/// A CVar as a source has it.
-#[derive(Clone, Debug, PartialEq)]
-struct Found {
-    name: String,
-    value: Value,
-    help: String,
-    /// `file:line`.
-    place: String,
-}
-
-/// What reading some sources came to.
-#[derive(Debug, Default)]
-struct Harvest {
-    /// Weakest first.
-    found: Vec<Found>,
-    /// Each with its place and why.
-    skipped: Vec<String>,
-    warnings: Vec<String>,
-}
-
-/// Whether a name can stand in an ini file or a console command and be nothing but a name.
-fn is_plain_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_alphanumeric() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
-}
-
-/// A value that is written with no quotes, as Unreal's users mean it.
-fn infer(text: &str) -> Value {
-    let digits = text.strip_suffix(['f', 'F']).unwrap_or(text);
-    let is_numeric = digits.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c));
-    match (&*text.to_lowercase(), text.parse::<i64>(), digits.parse::<f64>()) {
-        ("true" | "yes" | "on", ..) => Value::Bool(true),
-        ("false" | "no" | "off", ..) => Value::Bool(false),
-        (_, Ok(whole), _) if whole.unsigned_abs() < 9_000_000_000_000_000 => Value::Int(whole),
-        (_, Err(_), Ok(number)) if is_numeric && number.is_finite() => Value::Float(number),
-        _ => Value::Text(text.to_owned()),
-    }
-}
-
-/// Reads a quoted string with C's escapes from the start of `text`. Returns it and the bytes that it took.
-fn unquote(text: &str) -> Option<(String, usize)> {
-    let (mut letters, mut read) = (text.strip_prefix('"')?.char_indices(), String::new());
-    while let Some((at, letter)) = letters.next() {
-        match (letter, letters.as_str()) {
-            ('"', _) => return Some((read, at + 2)),
-            ('\n', _) => return None,
-            ('\\', rest) => match rest
-                .strip_prefix('u')
-                .and_then(|code| char::from_u32(u32::from_str_radix(code.get(..4)?, 16).ok()?))
-            {
-                Some(coded) => read.extend(letters.nth(4).map(|_| coded)),
-                None => match letters.next()?.1 {
-                    'n' => read.push('\n'),
-                    'r' => read.push('\r'),
-                    't' => read.push('\t'),
-                    own @ ('"' | '\\' | '\'') => read.push(own),
-                    other => read.extend(['\\', other]),
-                },
-            },
-            _ => read.push(letter),
-        }
-    }
-    None
-}
-
-/// A quoted string that stays on its line. In an Unreal ini a brace could join the next line.
-fn quote(text: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' | '\n' | '\r' | '\t' => c.escape_default().to_string(),
-        _ if c.is_control() || "{}\u{2028}\u{2029}".contains(c) => format!("\\u{:04X}", c as u32),
-        _ => c.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }

@@ -52,10 +52,10 @@ actions! {
         SaveSceneAs "Save scene as…" [COMMAND_SHIFT E] "Write the scene to another file";
         SaveTake "Save take as…" "Write the run, with its input, values and tick rate, as one scene file";
     } {
-        Import "Import from Unreal…" [COMMAND I] "Make a preset from an ini file, DumpCVars output or a C++ file";
-        ImportFolder "Import a C++ folder…" "Make a preset from every console variable in a source tree";
+        Import "Import a file…" [COMMAND I] "Make a preset from an ini file, DumpCVars output or a C++ file";
+        ImportFolder "Import an Unreal project…" "Make a preset from the CVars in a project's C++, and their values in its Config";
     } {
-        ExportInto "Write into an ini…" [COMMAND_SHIFT I] "Update an Unreal ini in place, and leave every other byte as it is";
+        ExportInto "Write back to Unreal…" [COMMAND_SHIFT I] "Show the ini lines that would change, and then change only those";
         ExportIni "Export for Unreal…" "A new ini file, under the engine's names";
         ExportGodot "Export for Godot…" "A ConfigFile";
         ExportUnity "Export for Unity…" "JSON for JsonUtility";

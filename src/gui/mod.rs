@@ -48,10 +48,10 @@ pub fn main(files: Vec<PathBuf>) -> ExitCode {
     let Err(cause) = opened else {
         return ExitCode::SUCCESS;
     };
-    eprintln!(
+    crate::cli::say(format!(
         "error: cannot open the editor: {cause}\n\n\
          These need no window:\n  feelbench scenes\n  feelbench cvars\n  feelbench run carry-wall\n  feelbench --help"
-    );
+    ));
     ExitCode::from(2)
 }
 

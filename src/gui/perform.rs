@@ -76,7 +76,7 @@ impl Editor {
             Action::SaveTake => Command::Save(Subject::Take),
             Action::Import => Command::AskPath(PathPurpose::Import),
             Action::ImportFolder => Command::AskPath(PathPurpose::ImportFolder),
-            Action::ExportInto => Command::AskPath(PathPurpose::ExportInto),
+            Action::ExportInto => Command::WriteBack,
             Action::ExportIni => Command::ExportAs(Format::UnrealIni),
             Action::ExportGodot => Command::ExportAs(Format::GodotCfg),
             Action::ExportUnity => Command::ExportAs(Format::UnityJson),

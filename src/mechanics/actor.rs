@@ -1,7 +1,7 @@
 //! What a mechanic provides so that scenes, runs and the editor can use it without naming it.
 
 use super::ActorSpec;
-use crate::cvar::Values;
+use crate::cvar::{CVarId, Registry, Values};
 use crate::physics::{BodyId, World};
 use crate::record::{Catalog, Figure, Metric, Recorder, Rule, Tone, Why};
 use crate::scene::{Body, Fault, Field, Intent, Press, Vocabulary};
@@ -156,6 +156,16 @@ const CONTACT_METRICS: &[Metric] = &[
 ];
 
 impl Mechanic {
+    /// The CVars that it reads, most telling first, but for those that the user's own have shadowed.
+    pub fn cvars(&self, registry: &Registry) -> Vec<CVarId> {
+        let of_group = |group: &'static &str| {
+            let is_member = move |name: &str| name.split_once('.').is_some_and(|(own, _)| own == *group);
+            let built_ins = registry.iter().take_while(|(id, _)| registry.is_built_in(*id));
+            built_ins.filter(move |(_, cvar)| is_member(&cvar.name)).map(|(id, _)| id)
+        };
+        self.cvar_groups.iter().flat_map(of_group).collect()
+    }
+
     /// Its own metrics, then those of every scene.
     pub fn all_metrics(&self) -> impl Iterator<Item = &'static Metric> + Clone + use<> {
         self.metrics.iter().chain(CONTACT_METRICS)

@@ -22,7 +22,7 @@ macro_rules! mechanics {
         /// The built-in CVars.
         pub(crate) fn registry() -> &'static Arc<Registry> {
             static REGISTRY: LazyLock<Arc<Registry>> = LazyLock::new(|| {
-                Arc::new(Registry::of_built_ins([$(<$tuning>::declarations()),*].concat()))
+                Arc::new(Registry::of_built_ins([$(<$tuning>::declarations()),*].concat(), LATER_CVARS))
             });
             &REGISTRY
         }
@@ -60,6 +60,10 @@ macro_rules! mechanics {
         actor::serde_as_struct_variants!($($actor),*);
     };
 }
+
+/// The CVars that came after the first release. Every new one is listed, since a user's schema may
+/// already have its name, and must keep it.
+const LATER_CVARS: &[&str] = &[];
 
 // New groups go last: the first CVar to take a short name keeps it.
 mechanics! {

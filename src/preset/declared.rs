@@ -4,7 +4,7 @@ use super::Preset;
 use super::schema::{self, Entry, declaration};
 use crate::cvar::{CVarId, Declaration, Kind};
 use crate::text::splice::{Splice, apply, insertion, insertion_before};
-use crate::text::{FORMAT_VERSION, FileError, Source, quoted, save_atomically};
+use crate::text::{FORMAT_VERSION, FileError, Inputs, Source, quoted};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -42,18 +42,27 @@ fn widened(old: &Declaration, new: &Declaration) -> Declaration {
 }
 
 impl Preset {
-    /// Adds or updates CVars, but for built-in ones, and reads no file. One that cannot hold the
-    /// preset's value for it is left as it was, with an error.
+    /// Adds or updates a game's CVars, and reads no file. One that cannot hold the preset's value for
+    /// it is left as it was, with an error. A built-in CVar that the game shares takes the game's default.
     pub(crate) fn declare(&mut self, cvars: &[Declaration]) -> Vec<FileError> {
         let (mut registry, mut changed) = (self.registry().clone(), Vec::new());
         for cvar in cvars {
-            match registry.find_exact(&cvar.name).map(|id| (id, merged(registry.get(id), cvar))) {
+            let known = registry.find_exact(&cvar.name).and_then(|id| {
+                let known = registry.get(id);
+                if !registry.is_built_in(id) {
+                    return Some((id, merged(known, cvar)));
+                }
+                let default =
+                    known.validate(cvar.default.clone()).ok().filter(|_| known.is_shared_by(cvar))?;
+                Some((id, Declaration { default, ..known.clone() }))
+            });
+            match known {
                 None => {
                     changed.push((registry.end(), None));
-                    // No CVar answers to its name, so it is not refused.
+                    // None of the user's CVars answers to its name, so it is not refused.
                     let _ = Arc::make_mut(&mut registry).add(cvar.clone());
                 }
-                Some((id, merged)) if registry.is_built_in(id) || *registry.get(id) == merged => {}
+                Some((id, merged)) if *registry.get(id) == merged => {}
                 Some((id, merged)) => {
                     changed.push((id, Some(registry.get(id).clone())));
                     Arc::make_mut(&mut registry).replace(id, merged);
@@ -80,7 +89,11 @@ impl Preset {
     /// If the files could not hold the preset's values, makes its schema, or one beside `path`, do so.
     /// Other presets may share that schema, so an entry that is there is only ever widened. Returns the
     /// changes that make the preset name a new schema.
-    pub(super) fn file_declarations(&mut self, path: &Path) -> Result<Vec<Splice>, FileError> {
+    pub(super) fn file_declarations(
+        &mut self,
+        path: &Path,
+        inputs: &Inputs,
+    ) -> Result<Vec<Splice>, FileError> {
         let values = self.values();
         let lacks = |id: &CVarId, filed: Option<&Declaration>| {
             values.is_set(*id) && filed.is_none_or(|filed| filed.validate(values.get(*id).clone()).is_err())
@@ -90,7 +103,7 @@ impl Preset {
         }
         let has_new = self.unfiled.iter().any(|(id, filed)| filed.is_none() && lacks(id, None));
         let own = self.named_file("schema");
-        let target = own.clone().unwrap_or_else(|| path.with_extension("cvars.ron"));
+        let target = own.clone().unwrap_or_else(|| schema::path_beside(path));
         let schema = match target.exists() {
             true => Source::read(&target)?,
             false => Source::new(
@@ -98,8 +111,7 @@ impl Preset {
                 &format!("Schema(\n    version: {FORMAT_VERSION},\n    cvars: [\n    ],\n)\n"),
             )?,
         };
-        let mut places: HashMap<_, _> = schema::read(&schema)?
-            .0
+        let mut places: HashMap<_, _> = schema::entries(&schema)?
             .map(|(entry, node)| (entry.name.to_lowercase(), (entry, node)))
             .collect();
         let (mut splices, mut lines, mut unfiled) = (Vec::new(), Vec::new(), self.unfiled.clone());
@@ -123,7 +135,7 @@ impl Preset {
             Some(list) => insertion(text, list, list.children.last(), &lines),
             None => insertion(text, root, root.children.last(), &[format!("cvars: [{}],", lines.join(" "))]),
         });
-        save_atomically(&target, &schema.encode(&apply(text, splices)))?;
+        schema.save(&apply(text, splices), &target, inputs)?;
         unfiled.retain(|id, filed| filed.as_ref() != Some(values.registry().get(*id)));
         self.unfiled = unfiled;
         if own.is_some() {

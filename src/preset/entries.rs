@@ -2,7 +2,7 @@
 
 use crate::cvar::{CVarId, Registry, Value};
 use crate::text::{FileError, Node, Source};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Each warning costs a search for the nearest name, and nobody reads more than this.
 const MAX_WARNINGS: usize = 20;
@@ -12,6 +12,43 @@ pub(crate) struct Entries {
     pub known: BTreeMap<CVarId, Value>,
     /// One for each name that no CVar answers to.
     pub warnings: Vec<FileError>,
+}
+
+/// What the names in one file mean.
+pub(super) struct Names<'a> {
+    registry: &'a Registry,
+    /// The CVars that the file gives by their full names.
+    spelled_out: BTreeSet<CVarId>,
+}
+
+impl<'a> Names<'a> {
+    pub fn of(source: &Source, registry: &'a Registry) -> Self {
+        let nodes = source.field("values").into_iter().flat_map(|map| &map.children);
+        let spelled_out =
+            nodes.filter_map(|node| registry.find_exact(&name_of(source, node).ok()?)).collect();
+        Self { registry, spelled_out }
+    }
+
+    /// The built-in CVar that this short name has meant since the first release.
+    fn built_in(&self, name: &str) -> Option<CVarId> {
+        let first = self.registry.with_short_name(name).first().copied();
+        first.filter(|id| self.registry.was_always_built_in(*id) && self.registry.find_exact(name).is_none())
+    }
+
+    /// A short name stays the built-in CVar's where the file cannot mean one of the user's own by it.
+    pub fn find(&self, name: &str) -> Option<CVarId> {
+        let found = self.registry.find(name);
+        found.filter(|id| !self.spelled_out.contains(id)).or(self.built_in(name)).or(found)
+    }
+
+    /// A warning where a short name fits both a built-in CVar and one of the user's.
+    fn doubt(&self, name: &str, taken: CVarId) -> Option<String> {
+        let built_in = self.built_in(name)?;
+        let own = self.registry.with_short_name(name).iter().find(|id| !self.registry.is_built_in(**id))?;
+        let [taken, other] =
+            [taken, if taken == built_in { *own } else { built_in }].map(|id| &self.registry.get(id).name);
+        Some(format!("`{name}` is read as {taken}, not {other}; write the full name"))
+    }
 }
 
 pub(crate) fn read_entries(source: &Source, registry: &Registry) -> Result<Entries, FileError> {
@@ -24,14 +61,14 @@ pub(crate) fn read_entries(source: &Source, registry: &Registry) -> Result<Entri
         return Err(source.error_at(map.span.start, cause));
     }
     let mut first_offsets = BTreeMap::new();
-    let mut unknown_count = 0;
+    let (mut unknown_count, names) = (0, Names::of(source, registry));
     for node in &map.children {
         let fail = |cause: String| source.error_at(node.start(), cause);
         let name = name_of(source, node).map_err(fail)?;
         let bad_value = |cause: String| source.error_at(node.span.start, cause);
         let value = Value::from_ron(source.text_of(node));
         let value = value.map_err(|cause| bad_value(format!("{name}: {cause}")))?;
-        let Some(id) = registry.find(&name) else {
+        let Some(id) = names.find(&name) else {
             unknown_count += 1;
             if unknown_count <= MAX_WARNINGS {
                 entries.warnings.extend(registry.resolve(&name).err().map(fail));
@@ -39,6 +76,9 @@ pub(crate) fn read_entries(source: &Source, registry: &Registry) -> Result<Entri
             continue;
         };
         let cvar = registry.get(id);
+        entries
+            .warnings
+            .extend(names.doubt(&name, id).filter(|_| entries.warnings.len() < MAX_WARNINGS).map(fail));
         if let Some(first) = first_offsets.insert(id, node.start()) {
             let line = source.error_at(first, "").line().unwrap_or(1);
             return Err(fail(format!("{} is given twice; first on line {line}", cvar.name)));
@@ -60,7 +100,8 @@ impl super::Preset {
             let entry =
                 |node| Some((name_of(source, node).ok()?, Value::from_ron(source.text_of(node)).ok()?));
             let entries = source.field("values").into_iter().flat_map(|map| &map.children).filter_map(entry);
-            unknown.extend(entries.filter(|(name, _)| self.registry().find(name).is_none()));
+            let names = Names::of(source, self.registry());
+            unknown.extend(entries.filter(|(name, _)| names.find(name).is_none()));
         }
         unknown
     }

@@ -8,8 +8,10 @@ pub(crate) mod schema;
 pub(crate) mod shipped;
 #[cfg(test)]
 mod tests;
+mod unreal_notes;
 pub(crate) use entries::read_entries;
 pub(crate) use schema::declare_schema;
+pub(crate) use unreal_notes::{IniPlace, UnrealNotes};
 
 use crate::cvar::{CVarId, Declaration, Origin, Value, Values};
 use crate::text::{FileError, Source};
@@ -35,6 +37,8 @@ pub struct Preset {
     parents: Vec<Arc<Source>>,
     /// The CVars that are not as the files declare them, each with what the files say, if anything.
     unfiled: BTreeMap<CVarId, Option<Declaration>>,
+    /// Where its values came from in an Unreal project.
+    pub(crate) unreal: Arc<UnrealNotes>,
     pub(crate) warnings: Vec<FileError>,
 }
 
@@ -52,6 +56,11 @@ impl Preset {
             values.set(*id, value.clone(), Origin::Preset(file.clone()));
         }
         values
+    }
+
+    /// Every file that it was read from: its own, its layers and their schemas.
+    pub(crate) fn files(&self) -> impl Iterator<Item = std::path::PathBuf> {
+        self.source.path.iter().chain(&self.linked).cloned()
     }
 
     /// What was odd but did not stop the reading, such as an unknown name.

@@ -1,9 +1,9 @@
 use super::entries::read_entries;
-use super::{Preset, schema};
+use super::{Preset, UnrealNotes, schema};
 use crate::cvar::{Origin, Registry, Values};
 use crate::text::{FileError, Source, Step};
 use serde::de::IgnoredAny;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 const MAX_LAYERS: usize = 32;
@@ -30,7 +30,7 @@ impl Preset {
     /// Reads `source` and the chain of files that it extends.
     pub(crate) fn from_source(source: Source, built_in: &Arc<Registry>) -> Result<Self, FileError> {
         let mut registry = built_in.clone();
-        let mut schemas = Vec::new();
+        let (mut schemas, mut unreal) = (Vec::new(), UnrealNotes::default());
         let mut chain = Vec::new();
         let mut next = Some(source);
         while let Some(source) = next.take() {
@@ -41,7 +41,8 @@ impl Preset {
             if let Some(relative) = &header.schema {
                 let schema = follow(&source, "schema", relative)?;
                 if !schemas.contains(&identity(&schema)) {
-                    schema::declare_schema(&schema, Arc::make_mut(&mut registry))?;
+                    unreal
+                        .add_farther(schema::declare_schema(&schema, Arc::make_mut(&mut registry))?, &schema);
                     schemas.push(identity(&schema));
                 }
             }
@@ -69,6 +70,7 @@ impl Preset {
             linked,
             parents: chain.into_iter().rev().map(|(source, _)| Arc::new(source)).collect(),
             unfiled: Default::default(),
+            unreal: Arc::new(unreal),
             warnings: Vec::new(),
         };
         preset.layer_over(registry).map(|()| preset)
@@ -85,23 +87,16 @@ impl Preset {
         }
         let entries = read_entries(&self.source, &registry)?;
         warnings.extend(entries.warnings);
+        warnings.extend(registry.shadow_warnings().map(|cause| FileError::new(&self.source.label, cause)));
         (self.inherited, self.own, self.warnings) = (Arc::new(inherited), entries.known, warnings);
         Ok(())
     }
 }
 
-/// The file that a path inside `source` names. Backslashes are read as Windows means them.
-pub(super) fn linked_path(source: &Source, relative: &str) -> Option<PathBuf> {
-    if Path::new(relative).is_absolute() {
-        return Some(relative.into());
-    }
-    let folder = source.path.as_deref()?.parent().unwrap_or(Path::new(""));
-    Some(folder.join(relative.replace('\\', "/")))
-}
-
 fn follow(source: &Source, field: &str, relative: &str) -> Result<Source, FileError> {
     let blame = |cause: String| source.error_in(&[Step::Field(field)], cause);
-    let path = linked_path(source, relative)
+    let path = source
+        .locate(relative)
         .ok_or_else(|| blame(format!("`{field}` needs the preset to be read from a file")))?;
     Source::read(&path).map_err(|error| match error.line() {
         Some(_) => error,

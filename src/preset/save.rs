@@ -1,11 +1,10 @@
 //! Saving edits the text that was read, so comments, order and unknown names survive.
 
 use super::Preset;
-use super::entries::name_of;
-use super::read::linked_path;
+use super::entries::{Names, name_of};
 use crate::cvar::{CVarId, Registry, Value};
 use crate::text::splice::{Splice, apply, insertion, removal};
-use crate::text::{FileError, Source, folder_of, link_from, quoted, save_atomically};
+use crate::text::{FileError, Inputs, Source, folder_of, link_from, quoted};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,13 +21,16 @@ impl Preset {
         self.inherited.registry()
     }
 
-    /// Writes the preset to `path`, and from then on belongs to that file.
-    pub(crate) fn save_as(&mut self, path: &Path) -> Result<(), FileError> {
+    /// Writes the preset to `path`, and from then on belongs to that file. That may be the file
+    /// that it came from, but none of its layers and schemas, and none of `others`.
+    pub(crate) fn save_as(&mut self, path: &Path, others: &Inputs) -> Result<(), FileError> {
+        let inputs = self.guarded(others);
+        inputs.check(path)?;
         // The schema first, so that no preset is left naming one that is not there.
-        let mut splices = self.file_declarations(path)?;
+        let mut splices = self.file_declarations(path, &inputs)?;
         splices.extend(self.value_splices());
         let mut name = self.name.clone();
-        if self.source.path.as_deref() != Some(path) {
+        if self.source.path.as_deref() != Some(path) && !self.source.is_at(path) {
             let stem = path.file_stem().unwrap_or_default();
             name = stem.to_string_lossy().into_owned();
             splices.extend(self.source.field("name").map(|n| (n.span.clone(), quoted(&name))));
@@ -40,10 +42,16 @@ impl Preset {
             splices.extend(stale.filter_map(|node| removal(&self.source.text, node)));
         }
         let text = apply(&self.source.text, splices);
-        save_atomically(path, &self.source.encode(&text))?;
-        self.source = Arc::new(Source::read(path)?);
+        let saved = self.source.save(&text, path, &inputs)?;
+        self.source = Arc::new(saved);
         self.name = name;
         Ok(())
+    }
+
+    /// The files that saving this preset must leave alone.
+    pub(crate) fn guarded(&self, others: &Inputs) -> Inputs {
+        let inputs = others.clone().and(self.linked.iter().cloned());
+        self.source.path.iter().fold(inputs, |inputs, own| inputs.except(own))
     }
 
     /// The file's text with the current values in it.
@@ -57,9 +65,9 @@ impl Preset {
         let mut unwritten = self.own.clone();
         let mut splices = Vec::new();
         let mut last_kept = None;
-        let map = source.field("values");
+        let (map, names) = (source.field("values"), Names::of(source, registry));
         for node in map.iter().flat_map(|map| &map.children) {
-            let id = name_of(source, node).ok().and_then(|name| registry.find(&name));
+            let id = name_of(source, node).ok().and_then(|name| names.find(&name));
             match id.map(|id| (registry.get(id), unwritten.remove(&id))) {
                 Some((_, None)) => {
                     splices.extend(removal(&source.text, node));
@@ -96,7 +104,7 @@ impl Preset {
     /// The file that its `extends` or its `schema` names.
     pub(super) fn named_file(&self, field: &str) -> Option<PathBuf> {
         let relative: String = ron::from_str(self.source.text_of(self.source.field(field)?)).ok()?;
-        linked_path(&self.source, &relative)
+        self.source.locate(&relative)
     }
 
     /// Keeps `extends` and `schema` pointing at the same files from a new folder.

@@ -1,7 +1,10 @@
 //! A user's own CVars.
 
-use crate::cvar::{Declaration, Kind, Registry, Value};
+use super::UnrealNotes;
+use crate::cvar::{CVarId, Declaration, Kind, Registry, Value};
 use crate::text::{FileError, Node, Source, Step, quoted};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -12,6 +15,11 @@ struct Schema {
     cvars: Vec<Entry>,
     #[serde(default)]
     engine_names: EngineNames,
+    /// The defaults that built-in CVars have in the user's game.
+    #[serde(default)]
+    defaults: BTreeMap<String, Value>,
+    #[serde(default)]
+    unreal: UnrealNotes,
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
@@ -59,38 +67,70 @@ impl Entry {
     }
 }
 
-/// Each entry with its place in the text, and the schema's `engine_names`.
-pub(super) fn read(
-    source: &Source,
-) -> Result<(impl Iterator<Item = (Entry, &Node)>, EngineNames), FileError> {
-    source.expect("Schema")?;
-    let (schema, list): (Schema, _) = (source.deserialize()?, source.field("cvars"));
-    Ok((schema.cvars.into_iter().zip(list.map_or(&[][..], |list| &list.children)), schema.engine_names))
+/// Where a preset's new schema goes: beside the real file, if `preset` is a link.
+pub(crate) fn path_beside(preset: &Path) -> PathBuf {
+    let real = preset.canonicalize().ok().filter(|_| preset.is_symlink());
+    real.as_deref().unwrap_or(preset).with_extension("cvars.ron")
 }
 
+fn parse(source: &Source) -> Result<Schema, FileError> {
+    source.expect("Schema")?;
+    source.deserialize()
+}
+
+fn nodes(source: &Source) -> &[Node] {
+    source.field("cvars").map_or(&[], |list| &list.children)
+}
+
+/// Each entry with its place in the text.
+pub(super) fn entries(source: &Source) -> Result<impl Iterator<Item = (Entry, &Node)>, FileError> {
+    Ok(parse(source)?.cvars.into_iter().zip(nodes(source)))
+}
+
+/// Whether the entry only gives the built-in CVar of its name an engine name. One that has a default
+/// too declares the user's own, unless the first release would have read it as such a renaming.
+fn only_renames(entry: &Entry, id: CVarId, registry: &Registry) -> bool {
+    let unit = &registry.get(id).unit;
+    let is_same_cvar = entry.unit.is_empty() || entry.unit.eq_ignore_ascii_case(unit);
+    entry.default.is_none() || registry.was_always_built_in(id) && is_same_cvar
+}
+
+/// Adds a schema's CVars to the registry, and returns its notes. Schemas are declared nearest first.
+///
 /// A CVar that an earlier schema has declared stays as it is there: a preset and one that it extends
 /// may each have been saved beside the same game.
-pub(crate) fn declare_schema(source: &Source, registry: &mut Registry) -> Result<(), FileError> {
-    let (first_own, (entries, engine_names)) = (registry.end(), read(source)?);
-    for (entry, node) in entries {
+pub(crate) fn declare_schema(source: &Source, registry: &mut Registry) -> Result<UnrealNotes, FileError> {
+    let (first_own, schema) = (registry.end(), parse(source)?);
+    for (entry, node) in schema.cvars.into_iter().zip(nodes(source)) {
         let earlier = registry.find_exact(&entry.name).filter(|id| *id < first_own);
-        let declared = match (earlier.map(|id| registry.is_built_in(id)), &entry.engine_name) {
-            (Some(true), Some(engine_name)) => registry.rename(&entry.name, engine_name),
-            (Some(false), _) => declaration(entry).map(drop),
+        let declared = match (earlier, &entry.engine_name) {
+            (Some(id), _) if !registry.is_built_in(id) => declaration(entry).map(drop),
+            (Some(id), Some(engine_name)) if only_renames(&entry, id, registry) => {
+                registry.rename(id, engine_name)
+            }
             _ => declaration(entry).and_then(|declaration| registry.add(declaration)),
         };
         declared.map_err(|cause| source.error_at(node.start(), cause))?;
     }
-    rename(source, &engine_names, registry)
+    for (name, default) in schema.defaults {
+        let set = registry.stock().resolve(&name).and_then(|id| {
+            let is_stock = registry.get(id).default == registry.stock().get(id).default;
+            if is_stock { registry.set_default(id, default) } else { Ok(()) }
+        });
+        set.map_err(|cause| source.error_in(&[Step::Field("defaults"), Step::Field(&name)], cause))?;
+    }
+    rename(source, &schema.engine_names, registry).map(|()| schema.unreal)
 }
 
 /// From a CVar's name to its name in the user's engine.
-pub(super) type EngineNames = std::collections::BTreeMap<String, String>;
+pub(crate) type EngineNames = BTreeMap<String, String>;
 
 pub(super) fn rename(source: &Source, names: &EngineNames, registry: &mut Registry) -> Result<(), FileError> {
     names.iter().try_for_each(|(name, engine_name)| {
-        registry
-            .rename(name, engine_name)
+        // The field is for built-in CVars, so a short name there means one of those first.
+        let built_in = registry.with_short_name(name).first().filter(|id| registry.was_always_built_in(**id));
+        let id = registry.find_exact(name).or(built_in.copied()).map_or_else(|| registry.resolve(name), Ok);
+        id.and_then(|id| registry.rename(id, engine_name))
             .map_err(|cause| source.error_in(&[Step::Field("engine_names"), Step::Field(name)], cause))
     })
 }

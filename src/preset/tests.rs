@@ -80,7 +80,7 @@ fn an_unknown_name_warns_and_survives_a_save_with_all_else() {
 fn saving_elsewhere_keeps_the_layers() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("복사.ron");
-    Preset::load(fixture("my-game.ron")).unwrap().save_as(&path).unwrap();
+    Preset::load(fixture("my-game.ron")).unwrap().save_as(&path, &Default::default()).unwrap();
     let values = Preset::load(&path).unwrap().values();
     assert_eq!((values.number("WallBounce"), values.number("Jump.Height")), (Some(0.15), Some(140.0)));
 }

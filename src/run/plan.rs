@@ -30,7 +30,7 @@ impl Plan {
         let ticks = scene.ticks_at(hz)?;
         let registry = values.registry().clone();
         let unless_overridden = |name: &str, value: &Value| {
-            let id = registry.find(name).filter(|id| *values.origin(*id) == Origin::Default)?;
+            let id = registry.stock().find(name).filter(|id| *values.origin(*id) == Origin::Default)?;
             Some((id, registry.get(id).validate(value.clone()).ok()?))
         };
         let edits = scene.edits.iter().filter_map(|edit| {

@@ -75,14 +75,22 @@ impl<A: Vocabulary> Scene<A> {
     }
 
     fn load_levels(&mut self, source: &Source) -> Result<(), Fault> {
-        let folder = source.path.as_deref().and_then(std::path::Path::parent).unwrap_or("".as_ref());
         for (index, body) in self.bodies.iter_mut().enumerate() {
             if let Shape::Mesh { path, level } = &mut body.shape {
-                let read = level::Level::read(&folder.join(path.replace('\\', "/")));
+                let read = level::Level::read(&source.locate(path).unwrap_or_else(|| path.as_str().into()));
                 *level = Some(read.map_err(|error| Fault::new(format!("bodies.{index}.shape"), error))?);
             }
         }
         Ok(())
+    }
+
+    /// The files that its levels were read from.
+    pub fn level_files(&self) -> impl Iterator<Item = std::path::PathBuf> {
+        let files = self.bodies.iter().filter_map(|body| match &body.shape {
+            Shape::Mesh { level, .. } => level.as_ref().map(level::Level::files),
+            _ => None,
+        });
+        files.flatten()
     }
 
     /// Changes nothing; fields are only lent mutably.
@@ -98,7 +106,7 @@ impl<A: Vocabulary> Scene<A> {
         check_order("input", self.input.iter().map(|line| line.at_sec))?;
         check_order("edits", self.edits.iter().map(|edit| edit.at_sec))?;
         for (index, edit) in self.edits.iter().enumerate() {
-            let id = registry.resolve(&edit.name);
+            let id = registry.stock().resolve(&edit.name);
             let checked = id.and_then(|id| registry.get(id).validate(edit.value.clone()));
             checked.map_err(|cause| Fault::new(format!("edits.{index}"), cause))?;
         }

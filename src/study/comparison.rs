@@ -13,14 +13,14 @@ pub(crate) struct Change<T> {
 /// The two sides may have different schemas.
 pub(crate) fn changed_values(a: &Values, b: &Values) -> Vec<Change<Value>> {
     let is_shared = a.has_same_registry(b);
-    let only_in_b = b.registry().iter().filter(|(_, cvar)| !is_shared && a.named(&cvar.name).is_none());
+    let only_in_b = b.registry().iter().filter(|(_, cvar)| !is_shared && a.exactly(&cvar.name).is_none());
     let cvars = a.registry().iter().chain(only_in_b);
     cvars
         .map(|(id, cvar)| {
             if is_shared {
                 (cvar, Some(a.get(id)), Some(b.get(id)))
             } else {
-                (cvar, a.named(&cvar.name), b.named(&cvar.name))
+                (cvar, a.exactly(&cvar.name), b.exactly(&cvar.name))
             }
         })
         .filter(|(_, a, b)| a != b)

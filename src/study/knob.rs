@@ -97,10 +97,11 @@ impl Knob {
         } else if name.starts_with("actor.") {
             (Self::of_actor(scene), name)
         } else {
-            let id = setup.values.registry().resolve(name)?;
+            let registry = setup.values.registry();
+            let id = registry.resolve_among(name, &scene.actor.blueprint().mechanic().cvars(registry))?;
             let default = setup.plan()?.values.get(id).clone();
             return Ok(Self {
-                declaration: Declaration { default, ..setup.values.registry().get(id).clone() },
+                declaration: Declaration { default, ..registry.get(id).clone() },
                 target: Target::CVar,
             });
         };
@@ -122,7 +123,7 @@ impl Knob {
     }
 
     pub fn cvar(&self, registry: &Registry) -> Option<CVarId> {
-        registry.find(self.name()).filter(|_| self.target == Target::CVar)
+        registry.find_exact(self.name()).filter(|_| self.target == Target::CVar)
     }
 
     /// A scene that this changes has yet to be checked.

@@ -76,7 +76,7 @@ impl<W: Write> Table<W> {
         writer.write_record(knobs.chain(
             experiment.metrics().map(|metric| metric.name).chain(["checks_passed"]).map(String::from),
         ))?;
-        Ok(Self(writer))
+        writer.flush().map(|()| Self(writer))
     }
 
     pub fn add(&mut self, point: &[Value], outcome: &Outcome) -> std::io::Result<()> {

@@ -2,7 +2,7 @@
 
 use super::FileError;
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 /// The largest file that is read.
@@ -81,9 +81,10 @@ pub(crate) fn link_from(folder: &Path, target: &Path) -> String {
     climb.as_deref().unwrap_or(target).to_string_lossy().replace('\\', "/")
 }
 
-/// The folder that a file is in or will be in, with no links in its path.
+/// The folder that a file is in or will be in, with every link followed, the file's own too.
 pub(crate) fn folder_of(path: &Path) -> Option<PathBuf> {
-    std::path::absolute(path).ok()?.parent()?.canonicalize().ok()
+    let file = path.canonicalize().or_else(|_| std::path::absolute(path)).ok()?;
+    file.parent()?.canonicalize().ok()
 }
 
 /// Fails with the line and column of the first byte that is not text.
@@ -112,49 +113,6 @@ fn decode(bytes: &[u8]) -> Result<(String, Encoding), (usize, usize)> {
     Ok((text.into_owned(), encoding))
 }
 
-/// Replaces the file whole or leaves it as it was. A link's target and the permissions are kept.
-pub(crate) fn save_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    replace(path, bytes).map_err(|error| unsaved(path, error))
-}
-
-/// Whether a save could begin. Nothing is changed.
-pub(crate) fn check_writable(path: &Path) -> Result<(), FileError> {
-    draft_of(path).map(drop).map_err(|error| unsaved(path, error))
-}
-
-fn unsaved(path: &Path, error: io::Error) -> FileError {
-    FileError::new(path.display(), format!("cannot save it: {error}"))
-}
-
-/// The file that `path` leads to, and an empty one beside it.
-fn draft_of(path: &Path) -> io::Result<(PathBuf, tempfile::NamedTempFile)> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    match fs::metadata(&target) {
-        Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a file")),
-        Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
-        _ => {}
-    }
-    let folder = target.parent().filter(|p| !p.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    if !folder.is_dir() {
-        return Err(io::Error::other("its folder does not exist"));
-    }
-    // A plain `create_new` gives a new file the user's usual permissions, not a temporary file's.
-    let draft = tempfile::Builder::new().make_in(folder, |p| fs::File::create_new(p))?;
-    Ok((target, draft))
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let (target, mut draft) = draft_of(path)?;
-    draft.write_all(bytes)?;
-    if let Ok(old) = fs::metadata(&target) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.as_file().sync_all()?;
-    draft.persist(&target)?;
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -171,20 +129,5 @@ mod tests {
     #[test]
     fn a_legacy_code_page_is_refused_at_its_line() {
         assert_eq!(decode(b"Preset(\n  name: \"caf\xe9\")"), Err((2, 13)));
-    }
-
-    #[test]
-    fn a_refused_save_leaves_the_old_file_and_no_litter() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("a.ron");
-        save_atomically(&path, b"old").unwrap();
-        let mut permissions = fs::metadata(&path).unwrap().permissions();
-        permissions.set_readonly(true);
-        fs::set_permissions(&path, permissions).unwrap();
-
-        let error = save_atomically(&path, b"new").unwrap_err();
-        assert!(error.to_string().contains("read-only"), "{error}");
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }

@@ -2,17 +2,18 @@
 
 mod disk;
 mod error;
+mod foreign;
 mod outline;
 mod source;
 pub(crate) mod splice;
+mod write;
 
-pub(crate) use disk::{
-    check_writable, decode_text, folder_of, has_ending, link_from, peek, read_bytes, read_text,
-    save_atomically,
-};
+pub(crate) use disk::{Encoding, decode_text, folder_of, has_ending, link_from, peek, read_bytes, read_text};
 pub use error::FileError;
+pub(crate) use foreign::{not_read, refuse_foreign};
 pub(crate) use outline::{Node, Step};
 pub(crate) use source::{FileKind, Source};
+pub(crate) use write::{Inputs, edit, holds, is_same_file};
 
 /// The version that every file format carries.
 pub(crate) const FORMAT_VERSION: u32 = 1;

@@ -41,7 +41,8 @@ impl Node {
         if cursor.rest().is_empty() {
             return Err((0, "the file is empty".into()));
         }
-        cursor.value(0)
+        let root = cursor.value(0)?;
+        cursor.skip_blank().map(|()| root)
     }
 
     /// Where the node begins, its key included.
@@ -58,6 +59,20 @@ impl Node {
             }),
         }
     }
+}
+
+/// The name and the cure of a character that comes with pasted text, and passes for one of RON's.
+fn lookalike(letter: char) -> Option<(&'static str, &'static str)> {
+    Some(match letter {
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => ("a no-break space", "type a plain space"),
+        '\u{1680}' | '\u{2000}'..='\u{200a}' | '\u{205f}' | '\u{3000}' => {
+            ("a typographic space", "type a plain one")
+        }
+        '\u{200b}' | '\u{2060}' | '\u{feff}' => ("an invisible character", "delete it"),
+        '“' | '”' | '„' => ("a curly quote", "type a straight one"),
+        '−' | '–' => ("a typographic minus", "type a plain `-`"),
+        _ => return None,
+    })
 }
 
 struct Cursor<'a> {
@@ -78,7 +93,13 @@ impl Cursor<'_> {
 
     fn skip_blank(&mut self) -> Result<(), SyntaxFault> {
         loop {
-            self.at = self.text.len() - self.rest().trim_start().len();
+            let is_blank = |c: char| c.is_whitespace() && lookalike(c).is_none();
+            self.at = self.text.len() - self.rest().trim_start_matches(is_blank).len();
+            if let Some((letter, (name, cure))) =
+                self.rest().chars().next().and_then(|c| Some((c, lookalike(c)?)))
+            {
+                return Err((self.at, format!("this is {name} (U+{:04X}); {cure}", u32::from(letter))));
+            }
             if self.rest().starts_with("//") {
                 self.at += self.rest().find('\n').unwrap_or(self.rest().len());
             } else if self.rest().starts_with("/*") {
@@ -108,7 +129,8 @@ impl Cursor<'_> {
         let start = self.at;
         let mut children = Vec::new();
         if !self.string()? {
-            let ends_word = |c: char| c.is_whitespace() || "()[]{},:\"/".contains(c);
+            let ends_word =
+                |c: char| c.is_whitespace() || "()[]{},:\"/".contains(c) || lookalike(c).is_some();
             self.at += self.rest().find(ends_word).unwrap_or(self.rest().len());
             let word_end = self.at;
             self.skip_blank()?;

@@ -1,5 +1,5 @@
 use super::disk::{self, Encoding};
-use super::{FORMAT_VERSION, FileError, Node, Step};
+use super::{FORMAT_VERSION, FileError, Inputs, Node, Step};
 use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 use std::fmt::Display;
@@ -26,8 +26,18 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let (text, encoding) = disk::read_text(path)?;
-        Ok(Self { path: Some(path.to_owned()), encoding, ..Self::new(path.display(), &text)? })
+        let read = disk::read_text(path).and_then(|(text, encoding)| {
+            Ok(Self { path: Some(path.to_owned()), encoding, ..Self::new(path.display(), &text)? })
+        });
+        // Our files may have any ending, so it counts only where the content is not ours.
+        if path.is_file() && !read.as_ref().is_ok_and(|source| source.field("version").is_some()) {
+            super::refuse_foreign(path)?;
+            if super::has_ending(path, &["ini", "cfg", "cpp", "h", "log", "csv", "json", "uproject"]) {
+                let cause = "this is no preset, scene or schema; `feelbench import` makes a preset from an engine's files";
+                return Err(FileError::new(path.display(), cause));
+            }
+        }
+        read
     }
 
     pub fn new(label: impl Display, text: &str) -> Result<Self, FileError> {
@@ -45,9 +55,36 @@ impl Source {
         })
     }
 
-    /// `text` in the encoding that this file came in.
-    pub fn encode(&self, text: &str) -> Vec<u8> {
-        self.encoding.encode(text)
+    /// The file that a path inside this one names. Backslashes are read as Windows means them.
+    ///
+    /// Where this file was reached through a link, the path starts beside the real file, or else
+    /// beside the link.
+    pub fn locate(&self, named: &str) -> Option<PathBuf> {
+        if Path::new(named).is_absolute() {
+            return Some(named.into());
+        }
+        let (path, named) = (self.path.as_deref()?, named.replace('\\', "/"));
+        let beside_target = disk::folder_of(path).filter(|_| path.is_symlink()).map(|real| real.join(&named));
+        beside_target.filter(|file| file.exists()).or_else(|| Some(path.parent()?.join(named)))
+    }
+
+    /// Whether `path` leads to the file that this was read from.
+    pub fn is_at(&self, path: &Path) -> bool {
+        self.path.as_deref().is_some_and(|own| super::is_same_file(own, path))
+    }
+
+    /// Writes a new version of the text to `path`, in this file's encoding. That is an edit where it is
+    /// this very file, and otherwise output, which may replace none of `inputs`.
+    /// Returns the file as it was written.
+    pub fn save(&self, text: &str, path: &Path, inputs: &Inputs) -> Result<Self, FileError> {
+        let saved =
+            Self { path: Some(path.to_owned()), encoding: self.encoding, ..Self::new(path.display(), text)? };
+        let bytes = self.encoding.encode(text);
+        match self.is_at(path) && !inputs.is_replacing_agreed {
+            true => super::edit(path, Some(&self.text), &bytes)?,
+            false => inputs.save(path, &bytes)?,
+        }
+        Ok(saved)
     }
 
     /// The name before the outer bracket: `Preset`, `Scene` or `Schema`. It may be left out.

@@ -72,6 +72,24 @@ fn godot_reads_the_exported_config_file() {
 }
 
 #[test]
+#[ignore = "needs Godot 4, at $GODOT"]
+fn godot_4_reads_names_that_are_not_ascii() {
+    let folder = Folder::new();
+    folder.write("a.ini", "[ConsoleVariables]\nSprung.Höhe=1.5\n점프.높이=2\nGröße=\"a{\\\"ü\"\n");
+    folder.ok("import a.ini --out a.ron");
+    folder.ok("export a.ron --to godot-cfg --into a.cfg");
+    folder.write("project.godot", "config_version=5\n");
+    let script = "extends SceneTree\nfunc _init():\n\tvar c = ConfigFile.new()\n\tprint(JSON.stringify([c.load('res://a.cfg'), \
+        c.get_value('Sprung', 'Höhe', 0), c.get_value('점프', '높이', 0), c.get_value('cvars', 'Größe', 0)]))\n\tquit()\n";
+    folder.write("read.gd", script);
+    let mut command = std::process::Command::new("timeout");
+    command.args(["60", &std::env::var("GODOT").unwrap_or("godot4".into()), "--headless", "-s", "read.gd"]);
+    let output = command.current_dir(folder.path("")).env("HOME", folder.path("")).output().unwrap();
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(printed.contains(r#"[0,1.5,2,"a{\"ü"]"#), "{printed}");
+}
+
+#[test]
 fn lines_that_end_in_a_lone_cr_are_read_and_kept() {
     let folder = Folder::new();
     folder.write("old.ini", "[ConsoleVariables]\ra.b=1\r");

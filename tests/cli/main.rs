@@ -4,9 +4,12 @@ mod bad_input;
 mod commands;
 mod engines;
 mod link;
+mod names;
 mod push;
 mod stand_in;
 mod studies;
+mod unreal_project;
+mod writing;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -40,6 +43,7 @@ impl Folder {
     }
 
     fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), text).unwrap();
     }
 

@@ -59,3 +59,28 @@ fn a_refusal_names_its_cure_and_junk_is_no_answer() {
         Folder::new().refuses(&format!("push heavy.ron --unreal {url}"), &[words]);
     }
 }
+
+#[test]
+fn a_refusal_gives_every_setting_at_once_and_lists_what_was_sent() {
+    let url = serve(|call| match call["functionName"].as_str().unwrap() {
+        "GetConsoleVariableFloatValue" => {
+            (400, json!({"errorMessage": "It is not allowed by remote control settings"}).to_string())
+        }
+        _ => (200, json!({"ReturnValue": "3"}).to_string()),
+    });
+    let output = imported("g.Count=3\ng.Share=0.5\ng.Later=1\n").run(&format!("push a.ron --unreal {url}"));
+    let rows: Vec<_> = output.out.split_whitespace().collect();
+    assert_eq!(
+        (output.status, &rows[..]),
+        (2, &["g.Count", "3", "confirmed", "g.Share", "0.5", "unanswered"][..])
+    );
+    let settings: Vec<_> = output.err.lines().skip_while(|line| !line.starts_with('[')).collect();
+    assert_eq!(
+        settings[..2],
+        ["[/Script/RemoteControlCommon.RemoteControlSettings]", "bAllowConsoleCommandRemoteExecution=True"]
+    );
+    assert_eq!(
+        settings.iter().filter(|line| line.starts_with("+CustomAllowedRemoteFunctionCalls=(")).count(),
+        3
+    );
+}

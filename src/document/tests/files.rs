@@ -157,7 +157,7 @@ fn quitting_asks_about_a_take_until_it_is_saved() {
 #[test]
 fn a_number_that_an_ini_wrote_whole_takes_a_fraction_and_keeps_it() {
     let (mut workspace, path, _folder) = open(PRESET);
-    let (ini, preset) = (path.with_file_name("Game.ini"), path.with_file_name("game.ron"));
+    let (ini, preset) = (path.with_file_name("Engine.ini"), path.with_file_name("game.ron"));
     fs::write(&ini, "[ConsoleVariables]\nr.Scale=1\nr.Other=2\n").unwrap();
     workspace.run(Command::Import(ini.clone(), None));
     workspace.run(Command::Answer(Answer::Path(preset.clone())));
@@ -172,6 +172,7 @@ fn a_number_that_an_ini_wrote_whole_takes_a_fraction_and_keeps_it() {
     assert_eq!(crate::Preset::load(preset).unwrap().values().number("r.Scale"), Some(0.5));
     workspace.run(Command::AskPath(PathPurpose::ExportInto));
     workspace.run(Command::Answer(Answer::Path(ini.clone())));
+    workspace.run(Command::Answer(Answer::Yes));
     assert_eq!(read(&ini), "[ConsoleVariables]\nr.Scale=0.5\nr.Other=2\n");
 }
 
@@ -181,10 +182,32 @@ fn a_scene_dropped_with_an_ini_opens_after_it_and_another_preset_forgets_the_ini
     let ini = path.with_file_name("Game.INI");
     fs::write(&ini, "[ConsoleVariables]\nr.Scale=1\n").unwrap();
     workspace.run(Command::OpenAll(vec![Place::file(&ini), Place::BuiltIn("arena".into())]));
-    assert_eq!(workspace.exchange.ini(), None);
+    assert_eq!(workspace.write_back_target(), None);
     workspace.run(Command::Answer(Answer::Path(path.with_file_name("game.ron"))));
     workspace.run(Command::Answer(Answer::Cancel));
-    assert_eq!((workspace.exchange.ini(), &*workspace.document.scene.title()), (Some(&*ini), "arena"));
+    assert_eq!((workspace.write_back_target(), &*workspace.document.scene.title()), (Some(&*ini), "arena"));
     workspace.run(Command::NewPreset);
-    assert_eq!(workspace.exchange.ini(), None);
+    assert_eq!(workspace.write_back_target(), None);
+}
+
+#[test]
+fn no_dialog_writes_over_a_file_that_something_else_was_read_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1");
+    let names = ["my-game.ron", "level.scene.ron", "heavy.ron", "my-game.cvars.ron", "level.gltf"];
+    let paths = names.map(|name| folder.path().join(name));
+    names.iter().for_each(|name| drop(std::fs::copy(fixtures.join(name), folder.path().join(name))));
+    let mut workspace = Workspace::for_test(None);
+    paths[..2].iter().for_each(|path| workspace.run(Command::Open(Place::file(path))));
+    for (subject, own) in
+        [(Subject::Preset, 0), (Subject::Scene, 1), (Subject::Take, 9), (Subject::Export, 9)]
+    {
+        for (index, path) in paths.iter().enumerate().filter(|(index, _)| *index != own) {
+            workspace.run(Command::AskPath(PathPurpose::Save(subject)));
+            workspace.run(Command::Answer(Answer::Path(path.clone())));
+            assert!(workspace.notice.as_ref().unwrap().text.contains("left alone"), "{subject:?} {path:?}");
+            workspace.run(Command::Answer(Answer::Yes));
+            assert_eq!(std::fs::read(path).unwrap(), std::fs::read(fixtures.join(names[index])).unwrap());
+        }
+    }
 }

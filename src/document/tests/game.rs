@@ -185,3 +185,53 @@ fn a_version_1_recovery_file_with_a_games_cvar_restores() {
     workspace.run(Command::Answer(Answer::Yes));
     assert_eq!(workspace.number("g.Speed"), 4.0);
 }
+
+impl Workspace {
+    /// Links a game that declares this one CVar.
+    fn link_game_of(&mut self, mut cvar: serde_json::Value) -> Raw {
+        cvar["type"] = json!("cvar");
+        self.run(Command::Game(GameCommand::Listen { address: "0".into(), token: String::new() }));
+        let mut game = Raw::to(self.game.host.as_ref().unwrap().address());
+        game.say(json!({"type": "hello", "version": 1, "game": "G"}));
+        game.say(cvar);
+        until(|| {
+            self.advance(FRAME_SEC, Intent::default());
+            self.game.host.as_ref().unwrap().cvars.ids().count() == 1
+        });
+        assert_eq!(game.hear()["type"], "welcome");
+        game
+    }
+}
+
+#[test]
+fn a_short_name_means_the_linked_games_cvar() {
+    let mut workspace = Workspace::for_test(None);
+    let mut game = workspace.link_game_of(json!({"name": "Player.Gravity", "default": 9.8}));
+    workspace.type_line("Gravity 30");
+    assert_eq!(game.hear(), json!({"type": "set", "name": "Player.Gravity", "value": 30.0}));
+    assert_eq!(workspace.document.preset.own.len(), 1);
+}
+
+#[test]
+fn a_game_with_a_built_in_name_keeps_its_own_unit_and_default() {
+    for (unit, in_scene) in [("m/s", 400.0), ("cm/s", 7.0), ("", 7.0)] {
+        let mut workspace = Workspace::for_test(None);
+        let mut game =
+            workspace.link_game_of(json!({"name": "Move.WalkSpeed", "default": 5.0, "unit": unit}));
+        workspace.type_line("WalkSpeed 7");
+        assert_eq!(game.hear()["value"], 7.0);
+        assert!(workspace.notice.as_ref().unwrap().text.contains(&format!("7 {unit}")));
+        assert_eq!(workspace.values.built_in("Move.WalkSpeed").unwrap().number(), Some(in_scene));
+        workspace.type_line("reset WalkSpeed");
+        assert_eq!(game.hear()["value"], 5.0);
+    }
+}
+
+#[test]
+fn an_edit_in_our_units_is_not_sent_to_a_game_that_has_others() {
+    let mut workspace = Workspace::for_test(None);
+    workspace.type_line("WalkSpeed 300");
+    let _game = workspace.link_game_of(json!({"name": "Move.WalkSpeed", "default": 5.0, "unit": "m/s"}));
+    assert_eq!(workspace.number("Move.WalkSpeed"), 5.0);
+    assert!(workspace.game.log.iter().any(|notice| notice.text.contains("300 cm/s is dropped")));
+}

@@ -1,23 +1,21 @@
 use super::*;
-use crate::Preset;
 use crate::cvar::{Value, Values};
 use crate::engines::export::{Format, Scope, render, select};
-use crate::engines::ini_update::update;
+use crate::engines::findings::{Findings, Found, Role};
 use crate::run::tests::values;
 use proptest::prelude::*;
 
 fn own_values(new: Vec<(String, Value, String)>) -> Values {
-    let folder = tempfile::tempdir().unwrap();
-    Imported { new, ..Imported::default() }.write(&folder.path().join("p.ron")).unwrap();
-    Preset::load(folder.path().join("p.ron")).unwrap().values()
+    let found = |(name, value, help): (String, _, _)| Found {
+        help,
+        ..Found::new(name, value, Role::Override, String::new())
+    };
+    let findings = Findings { found: new.into_iter().map(found).collect(), ..Findings::default() };
+    saved(&Imported::sort(findings, registry())).values()
 }
 
 fn exported(values: &Values, format: Format) -> String {
-    render(&select(values, Scope::Set, format).0, format, None).unwrap()
-}
-
-fn updated(text: &str, assignments: &str, section: Option<&str>) -> String {
-    update(text, &select(&values(assignments), Scope::Set, Format::UnrealIni).0, section).unwrap().0
+    render(&select(values, Scope::Set, format).0, format, None, &Default::default()).unwrap()
 }
 
 #[test]
@@ -34,22 +32,6 @@ fn unreal_gets_engine_names_and_a_warning_of_those_that_have_none() {
 }
 
 #[test]
-fn an_update_changes_the_winning_line_and_adds_to_the_right_section() {
-    let text = "[Startup]\r\ntc.grabv2.wallbounce = .5 ; soft\r\nTC.GrabV2.WallDamage=8.0f\r\n\r\n[ConsoleVariables]\r\nTC.GrabV2.WallBounce=1\r\n\r\n; next\r\n[Other]\r\nx=1";
-    let expected =
-        text.replace(".5 ;", "0.25 ;").replace("Bounce=1\r\n", "Bounce=1\r\nCarry.WobbleHz=2.0\r\n");
-    assert_eq!(updated(text, "WallBounce=0.25 Damage=8 WobbleHz=2", None), expected);
-    assert_eq!(
-        updated("[A]\nx=1", "WobbleHz=2", None),
-        "[A]\nx=1\n\n[ConsoleVariables]\nCarry.WobbleHz=2.0\n"
-    );
-    assert_eq!(
-        updated("[Low DeviceProfile]\n+CVars=a=1\\\n", "WobbleHz=2", Some("Low")),
-        "[Low DeviceProfile]\n+CVars=a=1\\\n\n+CVars=Carry.WobbleHz=2.0\n"
-    );
-}
-
-#[test]
 fn unity_gets_nested_objects_and_their_class() {
     let own = |name: &str, value| (name.to_owned(), value, String::new());
     let values = own_values(vec![
@@ -62,15 +44,31 @@ fn unity_gets_nested_objects_and_their_class() {
     let class = exported(&values, Format::UnityClass);
     assert!(
         [
-            "public bool @class;",
-            "public ShadowGroup2 Shadow;",
-            "public int _value;",
-            "public float _3d_size;"
+            "public bool @class = true;",
+            "public ShadowGroup2 Shadow = new ShadowGroup2();",
+            "public int _value = 1;",
+            "public float _3d_size = 2.0f;"
         ]
         .iter()
         .all(|line| class.contains(line)),
         "{class}"
     );
+}
+
+#[test]
+fn a_unity_field_starts_at_its_default_and_no_class_is_named_as_a_field() {
+    assert!(
+        exported(&values("WallBounce=0.8"), Format::UnityClass).contains("public float WallBounce = 0.35f;")
+    );
+    let names = ["a.x", "aGroup", "b.bGroup", "FeelbenchValues", "c.d.x", "c.dGroup2"];
+    let class = exported(
+        &own_values(names.map(|name| (name.into(), Value::Int(1), String::new())).into()),
+        Format::UnityClass,
+    );
+    let classes: Vec<_> =
+        class.lines().filter_map(|line| line.trim().strip_prefix("public class ")).collect();
+    assert_eq!(classes.len(), 5);
+    assert!(classes.iter().all(|name| !class.contains(&format!(" {name} = "))), "{class}");
 }
 
 fn any_value() -> impl Strategy<Value = Value> {
@@ -97,12 +95,5 @@ proptest! {
         let could_join = |line: &str| line.ends_with('\\') || line.contains(['{', '\r']);
         prop_assert!(!ini.lines().any(could_join));
         prop_assert!(commands.lines().all(|line| line.starts_with("g.") && line.split(' ').count() == 2 && !line.contains('|')));
-    }
-
-    #[test]
-    fn an_update_changes_only_its_own_value(value in 0.001..1.0f64, lead in "([;#] [a-z=]{0,5}\r?\n|\r?\n){0,3}", pad in "[ \t]{0,2}", tail in "( ; note)?") {
-        let file = |value: &str| format!("{lead}[systemsettings]\nr.A=1\n{pad}TC.GrabV2.WallBounce{pad}={pad}{value}{tail}\r\n{lead}r.B=.5");
-        let assignment = format!("WallBounce={value}");
-        prop_assert_eq!(updated(&file("2.f"), &assignment, None), file(&value.to_string()));
     }
 }

@@ -1,18 +1,30 @@
 mod exporting;
 mod importing;
+mod writing_back;
 
-use super::import::{Imported, Refusal, harvest_text};
+use super::Imported;
+use super::import::{Refusal, read_file};
+use crate::Preset;
 use crate::mechanics::registry;
 
 fn import(file: &str, text: &str, section: Option<&str>) -> Result<Imported, Refusal> {
-    Ok(Imported::sort(harvest_text(file.as_ref(), text, section)?, registry()))
+    Ok(Imported::sort(read_file(file.as_ref(), text, section)?, registry()))
 }
 
-/// What was taken, as `name=value` in RON.
+/// What was taken, as `name=value` in RON, with the built-in CVars first.
 #[track_caller]
 fn taken(file: &str, text: &str, section: Option<&str>) -> Vec<String> {
-    let imported = import(file, text, section).ok().unwrap();
-    let all =
-        imported.known.into_iter().chain(imported.new.into_iter().map(|(name, value, _)| (name, value)));
-    all.map(|(name, value)| format!("{name}={}", value.to_ron())).collect()
+    let mut cvars = import(file, text, section).unwrap().cvars;
+    cvars.sort_by_key(|own| own.entry.is_some());
+    cvars
+        .into_iter()
+        .map(|own| format!("{}={}", own.name, own.value.or(own.default).unwrap().to_ron()))
+        .collect()
+}
+
+/// The preset that an import's files hold.
+fn saved(imported: &Imported) -> Preset {
+    let folder = tempfile::tempdir().unwrap();
+    imported.write(&folder.path().join("p.ron"), &Default::default()).unwrap();
+    Preset::load(folder.path().join("p.ron")).unwrap()
 }

@@ -92,7 +92,8 @@ impl Console {
         let take = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         if !self.line.is_empty() && take(Key::Tab) {
             let (typed, presses) = self.completing.get_or_insert_with(|| (self.line.clone(), 0));
-            let mut offers = console::completions(typed, cx.workspace.values.registry());
+            let mut offers =
+                console::completions(typed, cx.workspace.values.registry(), &cx.workspace.cvars_in_use());
             if !offers.is_empty() {
                 self.line = offers.swap_remove(*presses % offers.len().min(MAX_OFFERED)).0;
             }
@@ -110,7 +111,7 @@ impl Console {
     fn show_offers(&self, ui: &Ui, cx: &Cx, field: Rect) {
         let (values, palette) = (&cx.workspace.values, theme::of(ui));
         let typed = self.completing.as_ref().map_or(&self.line, |(typed, _)| typed);
-        let offers = console::completions(typed, values.registry());
+        let offers = console::completions(typed, values.registry(), &cx.workspace.cvars_in_use());
         if offers.is_empty() {
             return;
         }

@@ -68,7 +68,9 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
             );
             ("Restore unsaved work?".into(), text, ["Restore", "Discard"])
         }
-        Question::Path(_) | Question::Section(..) | Question::Report(..) => Default::default(),
+        Question::Path(_) | Question::Section(..) | Question::Report(..) | Question::WriteBack(..) => {
+            Default::default()
+        }
     }
 }
 
@@ -153,7 +155,11 @@ impl Dialogs {
         }
         let modal = Modal::new(Id::unique("question")).frame(Frame::popup(ui.style()).inner_margin(16));
         let response = modal.show(ui.ctx(), |ui| {
-            ui.set_width(460.0);
+            ui.set_width(if matches!(question, Question::Report(..) | Question::WriteBack(..)) {
+                720.0
+            } else {
+                460.0
+            });
             ui.spacing_mut().item_spacing.y = theme::PAD;
             let Question::Path(purpose) = question else {
                 return Self::show_choice(ui, question, workspace);
@@ -182,8 +188,8 @@ impl Dialogs {
                 let picked = list(ui, names, Sense::click()).map(Answer::Section);
                 return picked.or(ui.button("Cancel").clicked().then_some(Answer::Cancel));
             }
+            Question::WriteBack(into, plan) => return super::write_back::show(ui, into, plan),
             Question::Report(summary, lines) => {
-                ui.set_width(720.0);
                 ui.label(RichText::new(summary).heading().strong());
                 list(ui, lines, Sense::hover());
                 let close = ui.button("Close");

@@ -16,3 +16,4 @@ pub(super) mod scene;
 pub(super) mod study;
 pub(super) mod top_bar;
 mod why;
+mod write_back;

@@ -26,8 +26,10 @@ fn title(purpose: PathPurpose) -> (String, &'static str) {
     match purpose {
         PathPurpose::Open => ("Open a preset, a scene or a level".into(), "Open"),
         PathPurpose::Import => ("Import an ini file, DumpCVars output or C++".into(), "Import"),
-        PathPurpose::ImportFolder => ("Import a folder of C++".into(), "Import"),
-        PathPurpose::ExportInto => ("Write the values into an Unreal ini file".into(), "Update file"),
+        PathPurpose::ImportFolder => ("Import an Unreal project's folder".into(), "Import"),
+        PathPurpose::ExportInto => {
+            ("Write the values into an Unreal project or ini file".into(), "Show changes")
+        }
         PathPurpose::Pin => ("Pin a preset as the baseline".into(), "Pin"),
         PathPurpose::Save(subject) => (format!("Save the {} as", subject.noun()), "Save file"),
     }
@@ -40,7 +42,7 @@ fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) 
             (None, String::new())
         }
         PathPurpose::ExportInto => {
-            let ini = workspace.exchange.ini();
+            let ini = workspace.write_back_target();
             (ini.map(PathBuf::from), ini.map(|path| Place::file(path).title()).unwrap_or_default())
         }
         PathPurpose::Save(subject) => match (workspace.place_of(subject), subject) {

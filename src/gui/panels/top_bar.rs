@@ -72,8 +72,8 @@ impl TopBar {
             Action::SavePreset.button(ui, cx, "Save");
         }
         let needed = if cx.workspace.player.game.is_some() { 500.0 } else { 320.0 };
-        if cx.workspace.exchange.ini().is_some() && ui.available_width() > needed {
-            Action::ExportInto.button(ui, cx, "Write into ini…");
+        if cx.workspace.write_back_target().is_some() && ui.available_width() > needed {
+            Action::ExportInto.button(ui, cx, "Write back…");
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add_space(PAD / 2.0);

@@ -1,5 +1,6 @@
 //! A decision in its own words, with links to the CVars that made it.
 
+use crate::cvar::CVarId;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme;
 use crate::gui::widgets::{self, Columns, sentence_case};
@@ -41,7 +42,10 @@ pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why, tick: usize) {
         ui.spacing_mut().item_spacing = [10.0, 0.0].into();
         ui.spacing_mut().interact_size.y = 16.0;
         ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
-        for id in why.rule.cvars.iter().filter_map(|name| values.registry().find(name)) {
+        let (registry, in_use) = (values.registry(), cx.workspace.cvars_in_use());
+        let is_meant = |id: &CVarId| game.is_some() || registry.is_built_in(*id);
+        for id in why.rule.cvars.iter().filter_map(|name| registry.find_among(name, &in_use)).filter(is_meant)
+        {
             let cvar = values.registry().get(id);
             // A game's past was not replayed with the values that the panel has now.
             let held = |game: &'_ Stream| {

@@ -5,7 +5,8 @@ const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1")
 #[test]
 fn an_ini_is_imported_tuned_and_written_back() {
     let folder = tempfile::tempdir().unwrap();
-    let (ini, text) = (folder.path().join("Game.ini"), "[Shadows@0]\nr.Far=1.5\n[Shadows@1]\nr.Far=2.5\n");
+    let (ini, text) =
+        (folder.path().join("DefaultScalability.ini"), "[Shadows@0]\nr.Far=1.5\n[Shadows@1]\nr.Far=2.5\n");
     std::fs::write(&ini, text).unwrap();
     let mut editor = Driver::open(&[ini.to_str().unwrap()]);
     editor.click("Shadows@1");
@@ -15,7 +16,13 @@ fn an_ini_is_imported_tuned_and_written_back() {
     editor.enter("Search CVars", "r.far");
     editor.enter("r.Far value", "4");
     editor.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::I);
-    editor.click("Update file");
+    assert!(editor.shows("4 - r.Far=2.5") && editor.shows("4 + r.Far=4.0"));
+    // A change that the user was not shown is shown before anything is written.
+    let text = format!("; theirs\n{text}");
+    std::fs::write(&ini, &text).unwrap();
+    editor.click("Write");
+    assert!(editor.shows("5 + r.Far=4.0") && std::fs::read_to_string(&ini).unwrap() == text);
+    editor.click("Write");
     assert_eq!(std::fs::read_to_string(ini).unwrap(), text.replace("2.5", "4.0"));
 }
 

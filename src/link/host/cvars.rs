@@ -1,8 +1,7 @@
 //! A game's CVars: what it holds, and what it is still owed.
 
-use crate::cvar::{CVarId, Declaration, Origin, Value, Values};
-use crate::engines::Standing;
-use crate::engines::import::as_declared;
+use crate::cvar::{CVarId, Declaration, Origin, Registry, Value, Values};
+use crate::engines::{Standing, as_declared};
 use crate::link::protocol::{Declared, FromEditor, json_of, value_of};
 use crate::text::excerpt;
 use std::collections::{BTreeMap, HashMap};
@@ -102,6 +101,11 @@ impl GameCVars {
 
     pub fn declarations(&self) -> Vec<Declaration> {
         self.current().map(|remote| remote.cvar.clone()).collect()
+    }
+
+    /// The ids that the game's CVars have in a registry.
+    pub fn ids_in(&self, registry: &Registry) -> Vec<CVarId> {
+        self.current().filter_map(|remote| registry.find_exact(&remote.cvar.name)).collect()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = CVarId> {

@@ -7,7 +7,7 @@ use glam::{DMat4, DQuat, DVec3, DVec4, Vec3};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Index, Node, Root};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(super) const MAX_TRIANGLES: usize = 4_000_000;
 const MAX_VERTICES: u64 = 3 * MAX_TRIANGLES as u64;
@@ -20,7 +20,7 @@ pub(super) fn too_many() -> String {
     format!("it has more triangles than the limit of {MAX_TRIANGLES}")
 }
 
-pub(super) fn triangles(path: &Path) -> Result<Vec<[Vec3; 3]>, FileError> {
+pub(super) fn triangles(path: &Path, buffer_files: &mut Vec<PathBuf>) -> Result<Vec<[Vec3; 3]>, FileError> {
     let (bytes, fail) =
         (read_bytes(path, MAX_FILE_BYTES)?, |cause: String| FileError::new(path.display(), cause));
     let stated =
@@ -54,7 +54,7 @@ pub(super) fn triangles(path: &Path) -> Result<Vec<[Vec3; 3]>, FileError> {
     let read = |(index, buffer): (usize, &gltf::json::Buffer)| {
         let bytes = match &buffer.uri {
             None => embedded.take().ok_or_else(|| "it has no data".to_owned()),
-            Some(uri) => buffer_at(uri, path, budget),
+            Some(uri) => buffer_at(uri, path, budget, buffer_files),
         };
         bytes
             .inspect(|bytes| budget = budget.saturating_sub(bytes.len() as u64))
@@ -64,14 +64,14 @@ pub(super) fn triangles(path: &Path) -> Result<Vec<[Vec3; 3]>, FileError> {
     gather(&Buffers { root: &root, data }).map_err(fail)
 }
 
-fn buffer_at(uri: &str, beside: &Path, most_bytes: u64) -> Result<Vec<u8>, String> {
+fn buffer_at(uri: &str, beside: &Path, most_bytes: u64, files: &mut Vec<PathBuf>) -> Result<Vec<u8>, String> {
     if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once("base64,")) {
         return base64::engine::general_purpose::STANDARD_NO_PAD
             .decode(data.trim_end_matches('='))
             .map_err(|error| error.to_string());
     }
     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    Ok(read_bytes(&beside.with_file_name("").join(name), most_bytes)?)
+    Ok(read_bytes(files.push_mut(beside.with_file_name("").join(name)), most_bytes)?)
 }
 
 fn parent_from_node(node: &Node) -> DMat4 {

@@ -18,8 +18,10 @@ use std::time::SystemTime;
 /// A file as it was when it was read.
 type Stamp = (PathBuf, u64, Option<SystemTime>);
 
+type Loaded = (Stamp, Weak<TriangleMesh>, Vec<PathBuf>);
+
 /// The levels that are in use, so that saving or reloading a scene does not read its level again.
-static LOADED: Mutex<Vec<(Stamp, Weak<TriangleMesh>)>> = Mutex::new(Vec::new());
+static LOADED: Mutex<Vec<Loaded>> = Mutex::new(Vec::new());
 /// In thousandths, and 0 while nothing loads.
 static PROGRESS: AtomicU32 = AtomicU32::new(0);
 
@@ -28,6 +30,8 @@ pub(crate) struct Level {
     /// Absolute.
     pub path: PathBuf,
     pub mesh: Arc<TriangleMesh>,
+    /// The files that hold its buffers.
+    buffer_files: Vec<PathBuf>,
 }
 
 impl PartialEq for Level {
@@ -63,21 +67,30 @@ impl Level {
             (path.canonicalize().map_err(unreadable)?, path.metadata().map_err(unreadable)?);
         let stamp = (whole_path.clone(), file.len(), file.modified().ok());
         let loaded = || LOADED.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let known = loaded().iter().filter(|(other, _)| *other == stamp).find_map(|(_, mesh)| mesh.upgrade());
-        if let Some(mesh) = known {
-            return Ok(Self { path: whole_path, mesh });
+        let known = loaded()
+            .iter()
+            .filter(|(other, ..)| *other == stamp)
+            .find_map(|(_, mesh, buffer_files)| Some((mesh.upgrade()?, buffer_files.clone())));
+        if let Some((mesh, buffer_files)) = known {
+            return Ok(Self { path: whole_path, mesh, buffer_files });
         }
         let report = |share: f32| PROGRESS.store((share * 1000.0) as u32, Relaxed);
         report(0.05);
-        let mesh = gltf_file::triangles(path).map(|triangles| {
+        let mut buffer_files = Vec::new();
+        let mesh = gltf_file::triangles(path, &mut buffer_files).map(|triangles| {
             report(0.25);
             Arc::new(TriangleMesh::new(triangles, |share| report(0.25 + 0.75 * share)))
         });
         report(0.0);
         let (mesh, mut loaded) = (mesh?, loaded());
-        loaded.retain(|(_, mesh)| mesh.strong_count() > 0);
-        loaded.push((stamp, Arc::downgrade(&mesh)));
-        Ok(Self { path: whole_path, mesh })
+        loaded.retain(|(_, mesh, _)| mesh.strong_count() > 0);
+        loaded.push((stamp, Arc::downgrade(&mesh), buffer_files.clone()));
+        Ok(Self { path: whole_path, mesh, buffer_files })
+    }
+
+    /// Every file that it was read from.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        std::iter::once(&self.path).chain(&self.buffer_files).cloned()
     }
 
     /// Somewhere to stand: low, wide ground near the middle, or else beside the level.

@@ -2,6 +2,7 @@
 
 use crate::document::{Command, Sent, Transfer};
 use crate::engines::Standing;
+use crate::engines::unreal::remote_control::CURE_LEAD;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
@@ -30,7 +31,14 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, url: &mut String) {
                 ui.spinner();
             }
         });
-        link.failure.iter().for_each(|cause| drop(ui.colored_label(palette.alarm, cause)));
+        if let Some(cause) = &link.failure {
+            ui.colored_label(palette.alarm, cause);
+            if let Some((_, settings)) = cause.split_once(CURE_LEAD)
+                && ui.button("Copy these lines").on_hover_text("Put the settings on the clipboard").clicked()
+            {
+                ui.copy_text(settings.to_owned());
+            }
+        }
         for warning in link.warnings.iter().take(3) {
             ui.colored_label(palette.caution, warning);
         }

@@ -30,11 +30,8 @@ pub(super) struct Form {
 }
 
 fn cvar_names(setup: &Setup, mechanic: &Mechanic) -> Vec<String> {
-    let of_group = |group: &&str| {
-        let names = setup.values.registry().iter().map(|(_, cvar)| cvar.name.clone());
-        names.filter(|name| name.split('.').next() == Some(group)).collect::<Vec<_>>()
-    };
-    mechanic.cvar_groups.iter().flat_map(of_group).collect()
+    let registry = setup.values.registry();
+    mechanic.cvars(registry).into_iter().map(|id| registry.get(id).name.clone()).collect()
 }
 
 /// A row with a name and a button that removes it. Returns the room between, unless that was pressed.

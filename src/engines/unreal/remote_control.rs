@@ -1,9 +1,9 @@
 //! A running Unreal's console variables, through its Remote Control API.
 
-use super::export::{Exported, console_value, is_plain_text};
-use super::import::as_declared;
-use super::{Standing, is_plain_name};
+use super::render::console_value;
 use crate::cvar::Value;
+use crate::engines::literal::{is_plain_name, is_plain_text};
+use crate::engines::{Exported, Standing, as_declared};
 use crate::text::excerpt;
 use serde_json::{Value as Json, json};
 use std::time::Duration;
@@ -11,8 +11,25 @@ use std::time::Duration;
 const LIBRARY: &str = "/Script/Engine.Default__KismetSystemLibrary";
 const TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_ANSWER_BYTES: u64 = 1 << 20;
-const SETTINGS: &str =
-    "[/Script/RemoteControlCommon.RemoteControlSettings] in Config/DefaultRemoteControl.ini";
+/// Every function that is called. Unreal 5.8 allows none of them by default.
+const FUNCTIONS: [&str; 3] =
+    ["ExecuteConsoleCommand", "GetConsoleVariableStringValue", "GetConsoleVariableFloatValue"];
+/// Comes between a refusal and the settings that cure it.
+pub(crate) const CURE_LEAD: &str =
+    "Add these lines to Config/DefaultRemoteControl.ini, and restart Unreal:\n\n";
+
+/// Why a value could not be set and confirmed.
+pub(crate) struct PushError {
+    pub cause: String,
+    /// Whether Unreal had taken the command by then, so that the game may have changed.
+    pub was_sent: bool,
+}
+
+impl From<String> for PushError {
+    fn from(cause: String) -> Self {
+        Self { cause, was_sent: false }
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Unreal {
@@ -20,16 +37,22 @@ pub(crate) struct Unreal {
     url: String,
 }
 
-/// Unreal's refusal, with the setting that cures it where one is known.
+/// Unreal's refusal. If its settings are the cause, all that a push needs follow, to save a restart for each.
 fn with_cure(function: &str, message: &str) -> String {
-    let cure = if message.contains("console commands remotely is not enabled") {
-        format!("; add bAllowConsoleCommandRemoteExecution=True under {SETTINGS}")
-    } else if message.contains("is not allowed by remote control settings") {
-        format!("; add {function} to CustomAllowedRemoteFunctionCalls under {SETTINGS}")
-    } else {
-        String::new()
+    let refusal = format!("Unreal refused {function}: {}", crate::text::one_line(message));
+    let causes = ["console commands remotely is not enabled", "is not allowed by remote control settings"];
+    if !causes.iter().any(|cause| message.contains(cause)) {
+        return refusal;
+    }
+    let allow = |function| {
+        format!(
+            "\n+CustomAllowedRemoteFunctionCalls=(ClassPath=\"/Script/Engine.KismetSystemLibrary\",FunctionName=(\"{function}\"),bAllowChildClasses=False)"
+        )
     };
-    format!("Unreal refused {function}: {}{cure}", excerpt(message))
+    format!(
+        "{refusal}\n{CURE_LEAD}[/Script/RemoteControlCommon.RemoteControlSettings]\nbAllowConsoleCommandRemoteExecution=True{}",
+        FUNCTIONS.map(allow).concat()
+    )
 }
 
 impl Unreal {
@@ -83,16 +106,16 @@ impl Unreal {
     }
 
     /// Unreal runs any command and reports no unknown name, so this reads before and after.
-    pub fn set(&self, own @ Exported { name, value, cvar }: &Exported) -> Result<Standing, String> {
+    pub fn set(&self, own @ Exported { name, value, cvar }: &Exported) -> Result<Standing, PushError> {
         let sent = console_value(value);
         if !is_plain_name(name) || !is_plain_text(&sent) {
-            return Err(format!("{} could be taken for another command", excerpt(name)));
+            return Err(format!("{} could be taken for another command", excerpt(name)).into());
         }
         if self.read_text(name)?.is_empty() {
             return Ok(Standing::Unknown);
         }
         self.call("ExecuteConsoleCommand", json!({"Command": format!("{name} {sent}")}))?;
-        Ok(match self.get(own)? {
+        Ok(match self.get(own).map_err(|cause| PushError { cause, was_sent: true })? {
             Some(held) if as_declared(cvar, &held).as_ref() == Ok(*value) => Standing::Confirmed,
             held => Standing::Different(held.map(|held| held.to_string()).unwrap_or_default()),
         })

@@ -1,0 +1,197 @@
+//! An import's findings as a preset of the overrides, and a schema of all else that was learnt.
+
+use super::findings::{Findings, Found, Role};
+use super::literal::{as_declared, infer};
+use crate::cvar::{Declaration, Registry, Value};
+use crate::preset::UnrealNotes;
+use crate::preset::schema::{self, EngineNames, Entry};
+use crate::text::{FORMAT_VERSION, FileError, Inputs, folder_of, quoted};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+/// One CVar that an import takes.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ImportedCVar {
+    /// Its name here.
+    pub name: String,
+    /// Its line in the schema. A built-in CVar has none.
+    pub entry: Option<Entry>,
+    /// The game's default, where a source gave it.
+    pub default: Option<Value>,
+    /// What the preset sets it to.
+    pub value: Option<Value>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Imported {
+    pub cvars: Vec<ImportedCVar>,
+    pub skipped: Vec<String>,
+    pub warnings: Vec<String>,
+    /// The files that it was read from.
+    pub files: Vec<PathBuf>,
+    engine_names: EngineNames,
+    notes: UnrealNotes,
+}
+
+/// What `0,35` may have meant. It may as well be a list, so it is not guessed at.
+fn with_decimal_point(value: &Value) -> Option<String> {
+    let Value::Text(text) = value else { return None };
+    let meant = text.replacen(',', ".", 1);
+    (meant != *text && matches!(infer(&meant), Value::Float(_))).then_some(meant)
+}
+
+/// The schema's entry for a CVar that was not known.
+fn new_entry(first: &Found) -> Entry {
+    let (name, default, help) = (first.name.clone(), Some(first.value.clone()), first.help.clone());
+    Entry { name, default, help, engine_name: None, range: None, choices: None, unit: String::new() }
+}
+
+impl Imported {
+    pub(super) fn sort(findings: Findings, names: &Registry) -> Self {
+        let Findings { found, skipped, warnings, files, home } = findings;
+        let notes = UnrealNotes { imported_from: home, ..UnrealNotes::default() };
+        let mut imported = Self { skipped, warnings, files, notes, ..Self::default() };
+        for (id, cvar) in names.iter().filter(|(id, cvar)| {
+            names.is_built_in(*id) && cvar.engine_name != names.stock().get(*id).engine_name
+        }) {
+            imported
+                .engine_names
+                .extend(cvar.engine_name.clone().map(|own| (names.get(id).name.clone(), own)));
+        }
+        // For each CVar, in the order in which they were met: its winning default and override.
+        let (mut winners, mut index_of) = (Vec::<[Option<&Found>; 2]>::new(), HashMap::new());
+        for own in &found {
+            let key = names.find_exact(&own.name).map_or(&own.name, |id| &names.get(id).name).to_lowercase();
+            let index = *index_of.entry(key).or_insert(winners.len());
+            winners.resize(winners.len().max(index + 1), [None; 2]);
+            if let Some(Found { location, name, .. }) =
+                winners[index][usize::from(own.role == Role::Override)].replace(own)
+            {
+                imported
+                    .warnings
+                    .push(format!("{location}: {name} is given twice; the value at {} wins", own.location));
+            }
+        }
+        winners.into_iter().for_each(|[default, value]| imported.take(default, value, names));
+        imported
+    }
+
+    fn take(&mut self, default: Option<&Found>, value: Option<&Found>, names: &Registry) {
+        let Some(first) = default.or(value) else { return };
+        let fits = |cvar: &Declaration| as_declared(cvar, &first.value).is_ok();
+        let known = names.find_exact(&first.name).map(|id| (names.get(id), names.is_built_in(id)));
+        let entry = match known {
+            // A game whose default ours cannot hold means another thing by the name.
+            Some((cvar, true)) if default.is_none() || fits(cvar) => None,
+            Some((cvar, false))
+                if fits(cvar)
+                    && (cvar.engine_name.is_some() || names.stock().find_exact(&cvar.name).is_some()) =>
+            {
+                Some(Entry::of(cvar))
+            }
+            _ => Some(new_entry(first)),
+        };
+        let cvar = match entry.clone().map(schema::declaration).or(known.map(|(cvar, _)| Ok(cvar.clone()))) {
+            Some(Ok(cvar)) => cvar,
+            Some(Err(cause)) => return self.skipped.push(format!("{}: {cause}", first.location)),
+            None => return,
+        };
+        let mut typed = |own: &Found| {
+            let hint =
+                |meant| format!("{}: `{}` is text; for a number, write {meant}", own.location, own.value);
+            self.warnings.extend(with_decimal_point(&own.value).map(hint));
+            as_declared(&cvar, &own.value)
+                .map_err(|cause| self.skipped.push(format!("{}: {cause}", own.location)))
+                .ok()
+        };
+        let (typed_default, typed_value) = (default.and_then(&mut typed), value.and_then(&mut typed));
+        if typed_default.is_none() && typed_value.is_none() {
+            return;
+        }
+        self.notes.cheats.extend(default.filter(|own| own.is_cheat).map(|_| cvar.name.clone()));
+        self.notes.places.extend(value.and_then(|own| Some((cvar.name.clone(), own.ini_place.clone()?))));
+        let entry = entry.map(|entry| Entry { default: typed_default.clone().or(entry.default), ..entry });
+        self.cvars.push(ImportedCVar { name: cvar.name, entry, default: typed_default, value: typed_value });
+    }
+
+    /// The names of the CVars that are built in, and of those that are the user's own.
+    pub fn known_and_new(&self) -> [Vec<&str>; 2] {
+        let names = |is_new| {
+            self.cvars.iter().filter(|own| own.entry.is_some() == is_new).map(|own| &*own.name).collect()
+        };
+        [names(false), names(true)]
+    }
+
+    /// The fields of the schema for a preset in `folder`. They are empty if it needs none.
+    fn schema_fields(&self, folder: &Path) -> String {
+        let field = |name: &str, [open, close]: [char; 2], lines: Vec<String>| match lines.is_empty() {
+            true => String::new(),
+            false => format!("    {name}: {open}\n        {},\n    {close},\n", lines.join(",\n        ")),
+        };
+        let entries = self.cvars.iter().filter_map(|own| own.entry.as_ref().map(Entry::to_ron));
+        let built_ins = self.cvars.iter().filter(|own| own.entry.is_none());
+        let defaults = built_ins
+            .filter_map(|own| Some(format!("{}: {}", quoted(&own.name), own.default.as_ref()?.to_ron())));
+        let names = self
+            .engine_names
+            .iter()
+            .map(|(name, engine_name)| format!("{}: {}", quoted(name), quoted(engine_name)));
+        field("cvars", ['[', ']'], entries.collect())
+            + &field("defaults", ['{', '}'], defaults.collect())
+            + &field("engine_names", ['{', '}'], names.collect())
+            + &self.notes.to_ron(folder)
+    }
+
+    /// The schema's file, if one is needed beside this preset.
+    pub fn schema_path(&self, preset: &Path) -> Option<PathBuf> {
+        let is_needed = self.notes != UnrealNotes::default()
+            || !self.engine_names.is_empty()
+            || self.cvars.iter().any(|own| own.entry.is_some() || own.default.is_some());
+        is_needed.then(|| schema::path_beside(preset))
+    }
+
+    /// Writes the preset and its schema, over none of the imported files and none of `others`.
+    pub fn write(&self, path: &Path, others: &Inputs) -> Result<(), FileError> {
+        let inputs = others.clone().and(self.files.iter().cloned());
+        inputs.check(path)?;
+        let name = |part: Option<&std::ffi::OsStr>| quoted(&part.unwrap_or_default().to_string_lossy());
+        let mut head =
+            format!("Preset(\n    version: {FORMAT_VERSION},\n    name: {},\n", name(path.file_stem()));
+        // The schema first, so that no preset is left naming a schema that is not there.
+        if let Some(schema) = self.schema_path(path) {
+            let fields = self.schema_fields(&folder_of(&schema).unwrap_or_default());
+            inputs
+                .save(&schema, format!("Schema(\n    version: {FORMAT_VERSION},\n{fields})\n").as_bytes())?;
+            head += &format!("    schema: {},\n", name(schema.file_name()));
+        }
+        let line = |own: &ImportedCVar| {
+            Some(format!("        {}: {},\n", quoted(&own.name), own.value.as_ref()?.to_ron()))
+        };
+        let values: String = self.cvars.iter().filter_map(line).collect();
+        inputs.save(path, format!("{head}    values: {{\n{values}    }},\n)\n").as_bytes())
+    }
+
+    pub fn summary(&self) -> String {
+        let set = self.cvars.iter().filter(|own| own.value.is_some()).count();
+        let (all, known, skipped) = (self.cvars.len(), self.known_and_new()[0].len(), self.skipped.len());
+        format!("Took {all} CVars: {set} set, {known} read by Feelbench's scenes. Skipped {skipped}.")
+    }
+
+    /// What was taken, a line for each CVar.
+    pub fn taken_lines(&self) -> impl Iterator<Item = String> {
+        self.cvars.iter().map(|own| {
+            let [value, default] = [&own.value, &own.default].map(|value| value.as_ref().map(Value::to_ron));
+            let told = match (value, default) {
+                (Some(value), Some(default)) => format!("{value}, over a default of {default}"),
+                (None, Some(default)) => format!("{default}, its default"),
+                (value, None) => value.unwrap_or_default(),
+            };
+            format!("{} {} = {told}", if own.entry.is_some() { "new" } else { "set" }, own.name)
+        })
+    }
+
+    /// What was skipped and why.
+    pub fn skipped_lines(&self) -> impl Iterator<Item = String> {
+        self.skipped.iter().map(|why| format!("skipped {why}"))
+    }
+}

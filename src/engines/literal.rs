@@ -1,0 +1,76 @@
+//! Names and values as engines' files spell them.
+
+use crate::cvar::{Declaration, Kind, Value};
+
+/// Whether a name can stand in an ini file or a console command and be nothing but a name.
+pub(super) fn is_plain_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
+}
+
+/// Reads a value that is written with no quotes, as Unreal's users mean it.
+pub(super) fn infer(text: &str) -> Value {
+    let digits = text.strip_suffix(['f', 'F']).unwrap_or(text);
+    let is_numeric = digits.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c));
+    match (&*text.to_lowercase(), text.parse::<i64>(), digits.parse::<f64>()) {
+        ("true" | "yes" | "on", ..) => Value::Bool(true),
+        ("false" | "no" | "off", ..) => Value::Bool(false),
+        (_, Ok(whole), _) if whole.unsigned_abs() < 9_000_000_000_000_000 => Value::Int(whole),
+        (_, Err(_), Ok(number)) if is_numeric && number.is_finite() => Value::Float(number),
+        _ => Value::Text(text.to_owned()),
+    }
+}
+
+/// Reads a quoted string with C's escapes from the start of `text`. Returns it and the bytes that it took.
+pub(super) fn unquote(text: &str) -> Option<(String, usize)> {
+    let (mut letters, mut read) = (text.strip_prefix('"')?.char_indices(), String::new());
+    while let Some((at, letter)) = letters.next() {
+        match (letter, letters.as_str()) {
+            ('"', _) => return Some((read, at + 2)),
+            ('\n', _) => return None,
+            ('\\', rest) => match rest
+                .strip_prefix('u')
+                .and_then(|code| char::from_u32(u32::from_str_radix(code.get(..4)?, 16).ok()?))
+            {
+                Some(coded) => read.extend(letters.nth(4).map(|_| coded)),
+                None => match letters.next()?.1 {
+                    'n' => read.push('\n'),
+                    'r' => read.push('\r'),
+                    't' => read.push('\t'),
+                    own @ ('"' | '\\' | '\'') => read.push(own),
+                    other => read.extend(['\\', other]),
+                },
+            },
+            _ => read.push(letter),
+        }
+    }
+    None
+}
+
+/// A quoted string that stays on its line. In an Unreal ini a brace could join the next line.
+pub(super) fn quote(text: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' | '\n' | '\r' | '\t' => c.escape_default().to_string(),
+        _ if c.is_control() || "{}\u{2028}\u{2029}".contains(c) => format!("\\u{:04X}", c as u32),
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
+
+/// Whether text can follow a name in a console command and be nothing but its value.
+pub(super) fn is_plain_text(text: &str) -> bool {
+    !text.is_empty()
+        && !text.contains("//")
+        && text.chars().all(|c| c.is_alphanumeric() || "_.:,/+-".contains(c))
+}
+
+/// Converts a value as another engine wrote it to a CVar's own type.
+pub(crate) fn as_declared(cvar: &Declaration, value: &Value) -> Result<Value, String> {
+    match (&cvar.kind, value) {
+        (Kind::Text | Kind::Choice(_), _) => cvar.validate(Value::Text(value.to_string())),
+        (_, Value::Text(text)) if !matches!(infer(text), Value::Text(_)) => as_declared(cvar, &infer(text)),
+        (Kind::Bool, Value::Int(_) | Value::Float(_)) => Ok(Value::Bool(value.number() != Some(0.0))),
+        (Kind::Float(_) | Kind::Int(_), Value::Bool(flag)) => cvar.validate(Value::Int((*flag).into())),
+        _ => cvar.validate(value.clone()),
+    }
+}

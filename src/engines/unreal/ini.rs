@@ -1,0 +1,294 @@
+//! An ini file's lines, both as their writer meant them and as Unreal reads them.
+
+use super::sections::{IniKind, SectionKind};
+use crate::cvar::Value;
+use crate::engines::literal::{infer, unquote};
+use crate::text::excerpt;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Operation {
+    Set,
+    Remove,
+    Clear,
+}
+
+/// What follows a value on its line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Comment {
+    None,
+    /// One that begins `//`, which Unreal strips.
+    Stripped,
+    /// One that begins `;` or `#`, which Unreal takes for more of the value.
+    Kept,
+}
+
+/// A line that gives a key a value.
+#[derive(Debug)]
+pub(super) struct Entry<'a> {
+    pub key: &'a str,
+    pub value: Value,
+    /// Of the value in the text, with no comment.
+    pub span: Range<usize>,
+    pub line: usize,
+    pub comment: Comment,
+    /// Whether its value is a bare `(X=1,Y=2)`.
+    pub is_struct: bool,
+    /// The section that it is written under.
+    pub section: &'a str,
+    /// The section that Unreal puts it in, which is an earlier one if the header is broken.
+    pub read_in: &'a str,
+    /// Whether it is written `CVars=key=value`.
+    is_listed: bool,
+    /// Whether the line above swallows it.
+    is_joined: bool,
+    operation: Operation,
+}
+
+/// A header and the lines under it.
+#[derive(Debug, Default)]
+pub(super) struct Section<'a> {
+    /// Empty for the lines above any section.
+    pub name: &'a str,
+    /// The header's line, if Unreal does not see a header there.
+    pub broken_at: Option<usize>,
+    /// Whether it holds `CVars=key=value` lines, which are then its only CVars.
+    pub is_profile: bool,
+    /// Where its last line that is not blank or a comment ends.
+    pub end: usize,
+    /// Its first entry's line.
+    pub first_line: Option<usize>,
+    /// Lines that say nothing that can be read, each with why.
+    pub unreadable: Vec<(usize, String)>,
+}
+
+pub(super) struct Ini<'a> {
+    pub kind: IniKind,
+    /// In the file's order; a name may come again.
+    pub sections: Vec<Section<'a>>,
+    entries: Vec<Entry<'a>>,
+    /// The lines that Unreal joins to the next.
+    pub joining: Vec<usize>,
+}
+
+/// Reads a value. Returns it, how many bytes of `text` it takes, and what follows it.
+fn read_value(text: &str) -> (Value, usize, Comment) {
+    let comment_in = |rest: &str| match rest.trim_start() {
+        "" => Some(Comment::None),
+        rest if rest.starts_with("//") => Some(Comment::Stripped),
+        rest => rest.starts_with([';', '#']).then_some(Comment::Kept),
+    };
+    if let Some((string, length)) = unquote(text)
+        && let Some(comment) = comment_in(&text[length..])
+    {
+        return (Value::Text(string), length, comment);
+    }
+    let comment_at = |at: usize| {
+        let (before, comment) = (&text[..at], comment_in(&text[at..])?);
+        let is_meant = match comment {
+            Comment::Stripped => !before.ends_with(':'),
+            _ => before.ends_with([' ', '\t']) || !matches!(infer(before), Value::Text(_)),
+        };
+        is_meant.then_some((before.trim_end(), comment))
+    };
+    let cut = text.match_indices([';', '#', '/']).take(64).find_map(|(at, _)| comment_at(at));
+    let (value, comment) = cut.unwrap_or((text, Comment::None));
+    (infer(value), value.len(), comment)
+}
+
+pub(super) fn joins_next_line(line: &str) -> bool {
+    line.trim_end().ends_with('\\') || line.matches('{').count() > line.matches('}').count()
+}
+
+/// Whether `wanted` names this section. A device profile answers without its last word too.
+pub(super) fn is_named(section: &str, wanted: &str) -> bool {
+    let (own, wanted) = (section.to_lowercase(), wanted.trim().trim_matches(['[', ']']).to_lowercase());
+    own == wanted || own.strip_suffix(" deviceprofile") == Some(&wanted)
+}
+
+impl<'a> Entry<'a> {
+    /// `start` is the line's offset in the text. The caller says where the line stands.
+    fn parse(line: &'a str, start: usize, number: usize) -> Result<Self, String> {
+        let operation = match line.as_bytes()[0] {
+            b'-' => Operation::Remove,
+            b'!' => Operation::Clear,
+            _ => Operation::Set,
+        };
+        let split = |text: &'a str| text.split_once('=').map(|(key, value)| (key.trim(), value.trim_start()));
+        let body = line.trim_start_matches(['+', '-', '!', '.']);
+        let bare = (operation == Operation::Clear).then_some((body, ""));
+        let (key, text) = split(body).or(bare).ok_or_else(|| format!("`{}` has no `=`", excerpt(line)))?;
+        let is_listed = key.eq_ignore_ascii_case("CVars");
+        let (key, text) = match is_listed {
+            true if operation == Operation::Clear => ("", text),
+            true => split(text).ok_or_else(|| format!("`{}` gives no value", excerpt(line)))?,
+            false => (key, text),
+        };
+        let ((value, length, comment), at) = (read_value(text), start + line.len() - text.len());
+        let (span, is_struct) = (at..at + length, text.starts_with('(') && text[..length].contains('='));
+        let (section, read_in, is_joined) = ("", "", false);
+        Ok(Self {
+            key,
+            value,
+            span,
+            line: number,
+            comment,
+            is_struct,
+            section,
+            read_in,
+            is_listed,
+            is_joined,
+            operation,
+        })
+    }
+
+    /// Says how Unreal misreads the value, if it does. `text` is the file's.
+    pub fn misreading(&self, text: &str) -> Option<&'static str> {
+        let written = &text[self.span.clone()];
+        if self.comment == Comment::Kept && self.value.number().is_none() {
+            Some("Unreal takes the comment after it as part of the value; begin the comment with `//`")
+        } else if !written.starts_with('"') && written.contains("//") {
+            Some("Unreal cuts the value at `//`; put it in quotes")
+        } else {
+            None
+        }
+    }
+}
+
+/// The entries that still stand after those that remove and clear, weakest first.
+fn remaining<'e, 'a>(entries: impl Iterator<Item = (&'a str, &'e Entry<'a>)>) -> Vec<&'e Entry<'a>> {
+    type ByKey<'e, 'a> = HashMap<String, Vec<&'e Entry<'a>>>;
+    let mut sections = HashMap::<(String, bool), ByKey>::new();
+    for (section, entry) in entries {
+        let list = sections.entry((section.to_lowercase(), entry.is_listed)).or_default();
+        let same = list.entry(entry.key.to_lowercase()).or_default();
+        match entry.operation {
+            Operation::Set => same.push(entry),
+            Operation::Remove => same.retain(|other| other.value != entry.value),
+            Operation::Clear if entry.is_listed => list.clear(),
+            Operation::Clear => same.clear(),
+        }
+    }
+    let mut ranked = Vec::new();
+    for ((section, _), list) in sections {
+        let kind = SectionKind::of(&section);
+        ranked.extend(list.into_values().flatten().map(|entry| (kind, entry)));
+    }
+    ranked.sort_by_key(|(kind, entry)| (*kind, entry.line));
+    ranked.into_iter().map(|(_, entry)| entry).collect()
+}
+
+impl<'a> Ini<'a> {
+    pub fn parse(text: &'a str, kind: IniKind) -> Self {
+        let mut ini = Self { kind, sections: Vec::new(), entries: Vec::new(), joining: Vec::new() };
+        let (mut section, mut read_in, mut offset) = (Section::default(), "", 0);
+        let line_end = if text.contains('\n') { '\n' } else { '\r' };
+        for (number, whole) in (1..).zip(text.split_inclusive(line_end)) {
+            let (line, start) = (whole.trim(), offset + whole.len() - whole.trim_start().len());
+            let is_joined = ini.joining.last() == Some(&(number - 1));
+            offset += whole.len();
+            ini.joining.extend(joins_next_line(line).then_some(number));
+            if line.is_empty() || line.starts_with([';', '#']) || line.starts_with("//") {
+                continue;
+            }
+            if let Some((name, rest)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+                let is_sound = !is_joined && (rest.is_empty() || rest.trim_start().starts_with("//"));
+                let next = Section {
+                    name: name.trim(),
+                    broken_at: (!is_sound).then_some(number),
+                    ..Section::default()
+                };
+                read_in = if is_sound { next.name } else { read_in };
+                ini.sections.push(std::mem::replace(&mut section, next));
+            } else {
+                match Entry::parse(line, start, number) {
+                    Ok(entry) => {
+                        section.is_profile |= entry.is_listed && !SectionKind::of(section.name).holds_cvars();
+                        section.first_line.get_or_insert(number);
+                        ini.entries.push(Entry { section: section.name, read_in, is_joined, ..entry });
+                    }
+                    Err(why) => section.unreadable.push((number, why)),
+                }
+            }
+            section.end = offset;
+        }
+        ini.sections.push(section);
+        // A profile's other lines are its own settings, such as DeviceType.
+        let profiles: HashSet<_> =
+            ini.sections.iter().filter(|own| own.lists_cvars()).map(|own| own.name).collect();
+        ini.entries.retain(|entry| entry.is_listed || !profiles.contains(entry.section));
+        ini
+    }
+
+    /// The sections to choose from, if the file has alternatives and no CVars outside them.
+    pub fn alternatives(&self) -> Vec<String> {
+        let (mut seen, must_choose) = (HashSet::new(), self.as_meant(None).is_empty());
+        let listed =
+            |own: &&Section| must_choose && own.is_alternative() && seen.insert(own.name.to_lowercase());
+        self.sections.iter().filter(listed).map(|section| section.name.to_owned()).collect()
+    }
+
+    /// The lines that their writer meant to count, weakest first: a section's, or else every CVar section's.
+    pub fn as_meant(&self, section: Option<&str>) -> Vec<&Entry<'a>> {
+        let entries = self.entries.iter().filter(|entry| is_chosen(entry.section, section));
+        remaining(entries.map(|entry| (entry.section, entry)))
+    }
+
+    /// As [`Self::as_meant`], but the lines that Unreal reads.
+    pub fn as_read(&self, section: Option<&str>) -> Vec<&Entry<'a>> {
+        let is_read =
+            |entry: &&Entry| is_chosen(entry.read_in, section) && self.check(entry, entry.read_in).is_ok();
+        remaining(self.entries.iter().filter(is_read).map(|entry| (entry.read_in, entry)))
+    }
+
+    /// The class sections that have a line for this key.
+    pub fn class_sections_with(&self, key: &str) -> Vec<&'a str> {
+        let entries = self.entries.iter().filter(|entry| entry.key.eq_ignore_ascii_case(key));
+        let mut names: Vec<_> = entries.map(|entry| entry.read_in).collect();
+        names.retain(|name| SectionKind::of(name) == SectionKind::Class);
+        names.dedup();
+        names
+    }
+
+    fn check(&self, entry: &Entry, section: &str) -> Result<(), String> {
+        self.kind.check(section)?;
+        if entry.is_joined {
+            Err("Unreal joins it to the line above".into())
+        } else if entry.is_listed && SectionKind::of(section).holds_cvars() {
+            Err("Unreal reads `CVars=` only in a device profile".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Says why a line that was meant to count is not among those that Unreal reads.
+    pub fn why_unread(&self, entry: &Entry) -> String {
+        self.check(entry, entry.section).err().unwrap_or_else(|| match entry.section == entry.read_in {
+            true => "a later line removes it".into(),
+            false => format!("Unreal does not see the header [{}] above it", excerpt(entry.section)),
+        })
+    }
+}
+
+fn is_chosen(section: &str, wanted: Option<&str>) -> bool {
+    wanted.map_or_else(|| SectionKind::of(section).holds_cvars(), |wanted| is_named(section, wanted))
+}
+
+impl Section<'_> {
+    /// Whether a CVar's line in it is written `+CVars=name=value`.
+    pub fn lists_cvars(&self) -> bool {
+        self.is_profile || SectionKind::of(self.name) == SectionKind::DeviceProfile
+    }
+
+    /// Whether it is a device profile or a scalability group, of which a game uses one.
+    pub fn is_alternative(&self) -> bool {
+        self.is_profile
+            || SectionKind::of(self.name) == SectionKind::ScalabilityGroup && self.first_line.is_some()
+    }
+
+    /// Whether an import of this section, or of the whole file, takes it.
+    pub fn is_chosen(&self, wanted: Option<&str>) -> bool {
+        is_chosen(self.name, wanted)
+    }
+}

@@ -1,0 +1,15 @@
+//! Unreal: its C++, ini files and dumps, and a running game's Remote Control.
+
+pub(super) mod cpp;
+pub(super) mod dump;
+mod ini;
+pub(super) mod ini_import;
+mod ini_update;
+pub(super) mod project;
+pub(crate) mod remote_control;
+mod render;
+mod sections;
+mod write_back;
+
+pub(super) use render::{render_commands, render_ini};
+pub(crate) use write_back::WriteBack;

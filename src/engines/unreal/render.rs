@@ -1,0 +1,64 @@
+//! Values as Unreal's ini files and console spell them.
+
+use super::sections::SectionKind;
+use crate::cvar::Value;
+use crate::engines::exported::{Exported, help_line};
+use crate::engines::literal::{infer, is_plain_name, is_plain_text, quote};
+use crate::preset::{IniPlace, UnrealNotes};
+use std::collections::BTreeMap;
+
+pub(super) fn ini_value(value: &Value) -> String {
+    match value {
+        Value::Bool(flag) => if *flag { "True" } else { "False" }.into(),
+        Value::Text(text) if is_plain_text(text) && infer(text) == *value => text.clone(),
+        Value::Text(text) => quote(text),
+        Value::Float(number) if number.fract() == 0.0 => format!("{number:.1}"),
+        Value::Float(_) | Value::Int(_) => value.to_string(),
+    }
+}
+
+pub(super) fn console_value(value: &Value) -> String {
+    if let Value::Bool(flag) = value { u8::from(*flag).to_string() } else { value.to_string() }
+}
+
+/// Returns the section's name without its brackets, or says why it cannot be one.
+pub(super) fn check_section(name: &str) -> Result<&str, String> {
+    let name = name.trim().trim_matches(['[', ']']);
+    let is_plain = !name.is_empty()
+        && !name.contains("//")
+        && !name.contains(|c: char| c.is_control() || "[]{}\\".contains(c));
+    is_plain
+        .then_some(name)
+        .ok_or_else(|| format!("`{}` cannot be a section's name", crate::text::excerpt(name)))
+}
+
+/// Where a value came from, if it is a class's setting and no CVar.
+pub(super) fn class_place<'a>(own: &Exported, notes: &'a UnrealNotes) -> Option<&'a IniPlace> {
+    let place = notes.places.get(&own.cvar.name)?;
+    (SectionKind::of(&place.section) == SectionKind::Class && is_plain_name(&place.key)).then_some(place)
+}
+
+/// A new ini file. With no `section`, a class's settings go under their class.
+pub(in crate::engines) fn render_ini(
+    values: &[Exported],
+    section: Option<&str>,
+    notes: &UnrealNotes,
+) -> Result<String, String> {
+    let main = section.unwrap_or("ConsoleVariables");
+    let mut sections = BTreeMap::<_, String>::new();
+    for own in values {
+        let place = class_place(own, notes);
+        let name = check_section(place.filter(|_| section.is_none()).map_or(main, |place| &place.section))?;
+        let prefix = if SectionKind::of(name) == SectionKind::DeviceProfile { "+CVars=" } else { "" };
+        let (help, key) = (help_line(";", own.cvar), place.map_or(own.name, |place| &place.key));
+        *sections.entry(name).or_default() += &format!("{help}{prefix}{key}={}\n", ini_value(own.value));
+    }
+    if sections.is_empty() {
+        sections.insert(check_section(main)?, String::new());
+    }
+    Ok(sections.iter().map(|(name, lines)| format!("[{name}]\n{lines}")).collect::<Vec<_>>().join("\n"))
+}
+
+pub(in crate::engines) fn render_commands(values: &[Exported]) -> String {
+    values.iter().map(|own| format!("{} {}\n", own.name, console_value(own.value))).collect()
+}

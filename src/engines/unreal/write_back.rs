@@ -1,0 +1,195 @@
+//! Sending each value back to the ini file that it came from.
+
+use super::ini::Ini;
+use super::ini_update::{holds, update, winners};
+use super::project::config_folder;
+use super::render::class_place;
+use super::sections::{IniKind, SectionKind, caveat};
+use crate::cvar::Values;
+use crate::engines::{DiffLine, Exported, FileEdit};
+use crate::preset::UnrealNotes;
+use crate::text::{FileError, Inputs, folder_of, has_ending, read_text};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// The changes that put a preset's values into ini files. Nothing is written until [`Self::write`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct WriteBack {
+    pub files: Vec<PlannedFile>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PlannedFile {
+    pub edit: FileEdit,
+    pub diff: Vec<DiffLine>,
+    /// How many values change, are added, and will not take effect.
+    pub summary: String,
+}
+
+/// Where values may go.
+struct Target<'a> {
+    /// The file for a value that has none of its own.
+    file: PathBuf,
+    /// The project's Config folder, if values go back to their own files in it.
+    config: Option<PathBuf>,
+    notes: &'a UnrealNotes,
+}
+
+impl<'a> Target<'a> {
+    fn of(into: &Path, section: Option<&str>, notes: &'a UnrealNotes) -> Result<Self, FileError> {
+        if into.is_dir() {
+            let config = config_folder(into)?;
+            let (default, plain) = (config.join("DefaultEngine.ini"), config.join("Engine.ini"));
+            let file = if plain.exists() && !default.exists() { plain } else { default };
+            return Ok(Self { file, config: section.is_none().then_some(config), notes });
+        }
+        if into.exists() && !has_ending(into, &["ini"]) {
+            return Err(FileError::new(into.display(), "it is not an .ini file, so it was left alone"));
+        }
+        let project = notes.imported_from.as_ref().and_then(|folder| folder.canonicalize().ok());
+        let is_in_project =
+            project.is_some() && project == folder_of(into) && IniKind::of(into) != IniKind::Unknown;
+        let config = into.parent().filter(|_| is_in_project && section.is_none()).map(Path::to_owned);
+        Ok(Self { file: into.to_owned(), config, notes })
+    }
+
+    fn file_for(&self, own: &Exported) -> PathBuf {
+        let Some(config) = &self.config else { return self.file.clone() };
+        let name = match self.notes.cheats.contains(&own.cvar.name) {
+            true => Some("ConsoleVariables.ini"),
+            false => self.notes.places.get(&own.cvar.name).map(|place| &*place.file),
+        };
+        // A schema is anyone's file, so it may name only an ini in this folder.
+        let name = name
+            .map(Path::new)
+            .filter(|name| name.file_name() == Some(name.as_os_str()) && has_ending(name, &["ini"]));
+        let is_fit = |file: &PathBuf| file.exists() || class_place(own, self.notes).is_some();
+        name.map(|name| config.join(name)).filter(is_fit).unwrap_or_else(|| self.file.clone())
+    }
+}
+
+impl WriteBack {
+    /// Works out the changes. `into` is an ini file or a project's folder, and `selected` is from `values`.
+    pub fn plan(
+        selected: &[Exported],
+        values: &Values,
+        notes: &UnrealNotes,
+        (into, section): (&Path, Option<&str>),
+        inputs: &Inputs,
+    ) -> Result<Self, String> {
+        let target = Target::of(into, section, notes)?;
+        let mut by_file = BTreeMap::<_, Vec<_>>::new();
+        selected.iter().for_each(|own| by_file.entry(target.file_for(own)).or_default().push(*own));
+        if by_file.is_empty() {
+            by_file.insert(target.file.clone(), Vec::new());
+        }
+        let mut plan = Self::default();
+        for (path, group) in by_file {
+            let mut edit = FileEdit::open(&path)?;
+            let update = update(&path, edit.old_text(), &group, section, notes)?;
+            let left_out = match update.left_out {
+                0 => String::new(),
+                count => format!(", {count} without effect"),
+            };
+            let summary = format!("{} changed, {} added{left_out}", update.changed, update.added);
+            edit.new_text = update.text;
+            if edit.is_change() {
+                inputs.check(&path)?;
+                plan.warnings.extend(caveat(&path));
+            }
+            let written: Vec<_> =
+                group.iter().filter(|own| update.keys.contains(&own.name.to_lowercase())).collect();
+            plan.warnings.extend(update.warnings);
+            plan.warn_of_rivals(&edit, &written);
+            plan.warn_of_unset(&edit, values, selected);
+            plan.files.push(PlannedFile { diff: edit.diff(), edit, summary });
+        }
+        Ok(plan)
+    }
+
+    /// Warns where a new value loses to another file or platform, or takes a choice from the player.
+    fn warn_of_rivals(&mut self, edit: &FileEdit, written: &[&Exported]) {
+        let (kind, mut rivals) = (IniKind::of(&edit.path), vec![edit.path.clone()]);
+        if kind == IniKind::Engine && !written.is_empty() {
+            let groups = written.iter().filter(|own| own.name.to_lowercase().starts_with("sg."));
+            self.warnings.extend(groups.map(|own| {
+                format!("{} here outranks the player's graphics settings, and locks their menu", own.name)
+            }));
+            rivals.extend(stronger_files(&edit.path));
+        }
+        for path in rivals {
+            let text = if path == edit.path {
+                edit.new_text.clone()
+            } else {
+                read_text(&path).unwrap_or_default().0
+            };
+            let (ini, file) = (Ini::parse(&text, IniKind::of(&path)), path.display());
+            let mut lines = ini.as_read(None);
+            lines.retain(|entry| {
+                path != edit.path || SectionKind::of(entry.section) == SectionKind::PlatformStartup
+            });
+            for entry in lines {
+                if written.iter().any(|own| own.name.eq_ignore_ascii_case(entry.key) && !holds(entry, own)) {
+                    let (line, key, value) = (entry.line, entry.key, &entry.value);
+                    self.warnings
+                        .push(format!("{file}:{line}: wherever this line is read, {key} is {value} instead"));
+                }
+            }
+        }
+    }
+
+    /// Warns where the file sets a CVar that the preset leaves at its default, as after a reset.
+    fn warn_of_unset(&mut self, edit: &FileEdit, values: &Values, selected: &[Exported]) {
+        let (ini, registry) = (Ini::parse(&edit.new_text, IniKind::of(&edit.path)), values.registry());
+        let exported: std::collections::HashSet<_> = selected.iter().map(|own| &own.cvar.name).collect();
+        let mut lines: Vec<_> = winners(ini.as_read(None)).into_values().collect();
+        lines.sort_by_key(|entry| entry.line);
+        for entry in lines {
+            let Some(cvar) = registry.find_exact(entry.key).map(|id| registry.get(id)) else { continue };
+            let (file, line, key, default) = (edit.path.display(), entry.line, entry.key, &cvar.default);
+            if !exported.contains(&cvar.name) && !holds(entry, &Exported { name: key, value: default, cvar })
+            {
+                self.warnings.push(format!(
+                    "{file}:{line}: the preset does not set {key}, so the game keeps {} and not the default, {default}",
+                    entry.value
+                ));
+            }
+        }
+    }
+
+    pub fn is_change(&self) -> bool {
+        self.files.iter().any(|file| file.edit.is_change())
+    }
+
+    /// Whether every file is still as it was when the changes were worked out.
+    pub fn is_current(&self) -> bool {
+        self.files.iter().all(|file| file.edit.is_current())
+    }
+
+    /// Writes the files. An error says which were written before it.
+    pub fn write(&self) -> Result<(), String> {
+        let mut written = String::new();
+        for PlannedFile { edit, .. } in self.files.iter().filter(|file| file.edit.is_change()) {
+            edit.write().map_err(|error| format!("{error}{written}"))?;
+            written += &format!("; {} was written", edit.path.display());
+        }
+        Ok(())
+    }
+}
+
+/// The files beside an Engine.ini that are read after it: ConsoleVariables.ini, and each platform's own.
+fn stronger_files(engine_ini: &Path) -> Vec<PathBuf> {
+    let config =
+        engine_ini.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let platforms = config
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path().join(format!("{}Engine.ini", entry.file_name().to_string_lossy())));
+    let mut files: Vec<_> =
+        platforms.chain([config.join("ConsoleVariables.ini")]).filter(|file| file.is_file()).collect();
+    files.sort();
+    files
+}
