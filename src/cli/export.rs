@@ -1,6 +1,6 @@
 use super::options::SentFlags;
 use super::{Outcome, Result, output};
-use crate::engines::export::{Format, render, select};
+use crate::engines::export::{Format, dead_lines, render, select};
 use crate::engines::unreal::WriteBack;
 use crate::engines::{DiffLine, FileEdit};
 use crate::text::Inputs;
@@ -34,6 +34,9 @@ pub(super) fn main(
     let ((preset, values), section) = (sent.preset_and_values()?, section.as_deref());
     let (selected, warnings) = select(&values, sent.scope(), to);
     output::warn(&warnings);
+    if into.is_none() || to != Format::UnrealIni {
+        output::warn(&dead_lines(&selected, to, section, &preset.unreal));
+    }
     let Some(path) = into else {
         out.write_all(render(&selected, to, section, &preset.unreal)?.as_bytes())?;
         return Ok(Outcome::Success);

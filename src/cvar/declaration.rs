@@ -70,6 +70,12 @@ impl Declaration {
         self.name.rsplit('.').next().unwrap_or_default()
     }
 
+    /// Whether `unit` is this CVar's, as a keyboard types it, or says nothing.
+    pub fn has_unit(&self, unit: &str) -> bool {
+        let typed = |unit: &str| unit.to_lowercase().replace('×', "x").replace('²', "2").replace('^', "");
+        unit.is_empty() || typed(unit) == typed(&self.unit)
+    }
+
     /// Whether a game's or a schema's CVar of this one's name is the same CVar: it has the same type, no
     /// other unit, and a default that this one can hold.
     pub fn is_shared_by(&self, theirs: &Self) -> bool {
@@ -77,9 +83,7 @@ impl Declaration {
             (Kind::Choice(own), Kind::Choice(theirs)) => theirs.iter().all(|choice| own.contains(choice)),
             (own, theirs) => std::mem::discriminant(own) == std::mem::discriminant(theirs),
         };
-        has_same_type
-            && (theirs.unit.is_empty() || theirs.unit.eq_ignore_ascii_case(&self.unit))
-            && self.validate(theirs.default.clone()).is_ok()
+        has_same_type && self.has_unit(&theirs.unit) && self.validate(theirs.default.clone()).is_ok()
     }
 
     /// The one gate that every value passes: returns it in this CVar's own type, or says why not.

@@ -233,13 +233,15 @@ impl Document {
             refused.extend(saved.registry().shadow_warnings());
         }
         // An edit in our units must not reach a game that means another thing by the name.
+        let mut dropped = Vec::new();
         for cvar in newly_shadowed.iter().map(|id| old.registry().get(**id)) {
-            if let Some(Some(value)) = changes.remove(&cvar.name) {
-                refused.push(format!(
-                    "your edit of the built-in {} to {value} {} is dropped",
-                    cvar.name, cvar.unit
-                ));
+            if let Some(Some(value)) = changes.get(&cvar.name) {
+                dropped.push(format!("{} = {value} {}", cvar.name, cvar.unit));
+                changes.remove(&cvar.name);
             }
+        }
+        if !dropped.is_empty() {
+            refused.insert(0, format!("your edit of the built-in {} is dropped", dropped.join(" and ")));
         }
         // Undo's steps hold values by id, and stay good while the file's names mean what they meant.
         if saved.own.keys().eq(old.own.keys()) && newly_shadowed.is_empty() {

@@ -3,7 +3,7 @@
 use super::{Command, PathPurpose, Place, Question, Subject, Workspace};
 use crate::cvar::{CVarId, Value};
 use crate::engines::Imported;
-use crate::engines::export::{Format, Scope, render, select};
+use crate::engines::export::{Format, Scope, dead_lines, render, select};
 use crate::engines::import::{self, Refusal};
 use crate::engines::unreal::WriteBack;
 use crate::preset::schema::{Entry, declaration};
@@ -86,7 +86,11 @@ impl Workspace {
         if selected.is_empty() {
             return Err("The preset sets no values yet, so there is nothing to export".into());
         }
-        Ok((render(&selected, format, None, &self.document.preset.saved.unreal)?, warnings))
+        let notes = &self.document.preset.saved.unreal;
+        Ok((
+            render(&selected, format, None, notes)?,
+            [dead_lines(&selected, format, None, notes), warnings].concat(),
+        ))
     }
 
     pub(super) fn export_as(&mut self, format: Format) -> Result<(), String> {

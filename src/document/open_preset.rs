@@ -49,7 +49,9 @@ impl OpenPreset {
 
     /// Whether the value needs a line in the file. Dragging away and back leaves none.
     pub(super) fn needs_entry(&self, id: CVarId, value: &Value) -> bool {
-        self.saved.inherited.get(id) != value || self.saved.own.contains_key(&id)
+        // A default that only a linked game gives is gone once the game is.
+        let is_lent = self.saved.registry().is_built_in(id) && self.saved.is_unfiled(id);
+        is_lent || self.saved.inherited.get(id) != value || self.saved.own.contains_key(&id)
     }
 
     /// The edits by name; nothing for a value that was reset.

@@ -87,3 +87,17 @@ pub(crate) fn render(
         Format::UnityClass => unity::Group::of(values)?.to_class(),
     })
 }
+
+/// Says which lines of what [`render`] gives would do nothing.
+pub(crate) fn dead_lines(
+    values: &[Exported],
+    format: Format,
+    section: Option<&str>,
+    notes: &UnrealNotes,
+) -> Vec<String> {
+    match format {
+        Format::UnrealIni => unreal::ini_warnings(values, section, notes),
+        Format::Console => unreal::command_warnings(values, notes),
+        Format::GodotCfg | Format::UnityJson | Format::UnityClass => Vec::new(),
+    }
+}

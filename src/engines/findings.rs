@@ -6,6 +6,10 @@ use crate::preset::IniPlace;
 /// What a source says that a value is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
+    /// A C++ declaration, whose value is the default and has the CVar's true type.
+    Declared,
+    /// A C++ declaration whose default could not be read. Its value gives only the type.
+    TypeOnly,
     /// What the game has while nothing sets the CVar.
     Default,
     /// What somebody has set it to.

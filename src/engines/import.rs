@@ -46,7 +46,10 @@ pub(super) fn read_file(path: &Path, text: &str, section: Option<&str>) -> Resul
         return Ok(dump::read(file, text));
     }
     if text.trim_start().starts_with('{') && !crate::scene::level::is_level(path) {
-        return Ok(unity::read(file, text)?);
+        let findings = unity::read(file, text)?;
+        let is_manifest =
+            ["name", "version"].iter().all(|key| findings.found.iter().any(|own| own.name == *key));
+        return if is_manifest { Err(not_read(path, "a package's manifest").into()) } else { Ok(findings) };
     }
     let (share, is_plain) =
         (share_of_settings(text), path.extension().is_none() || has_ending(path, &["txt", "bak"]));
@@ -69,13 +72,7 @@ pub(super) fn read_file(path: &Path, text: &str, section: Option<&str>) -> Resul
 }
 
 fn read_path(path: &Path, section: Option<&str>) -> Result<Findings, Refusal> {
-    let folder = match has_ending(path, &["uproject"]) && path.is_file() {
-        true => {
-            path.parent().map(|folder| if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
-        }
-        false => path.is_dir().then_some(path),
-    };
-    let mut findings = match folder {
+    let mut findings = match project::project_folder(path) {
         Some(_) if section.is_some() => {
             return Err(FileError::new(
                 path.display(),

@@ -7,6 +7,7 @@ use crate::preset::UnrealNotes;
 use crate::preset::schema::{self, EngineNames, Entry};
 use crate::text::{FORMAT_VERSION, FileError, Inputs, folder_of, quoted};
 use std::collections::HashMap;
+use std::mem::discriminant;
 use std::path::{Path, PathBuf};
 
 /// One CVar that an import takes.
@@ -41,8 +42,10 @@ fn with_decimal_point(value: &Value) -> Option<String> {
 }
 
 /// The schema's entry for a CVar that was not known.
-fn new_entry(first: &Found) -> Entry {
-    let (name, default, help) = (first.name.clone(), Some(first.value.clone()), first.help.clone());
+fn new_entry(first: &Found, type_only: Option<&Found>) -> Entry {
+    let is_float = type_only.is_some_and(|own| matches!(own.value, Value::Float(_)));
+    let default = Some(first.value.number().filter(|_| is_float).map_or(first.value.clone(), Value::Float));
+    let (name, help) = (first.name.clone(), type_only.unwrap_or(first).help.clone());
     Entry { name, default, help, engine_name: None, range: None, choices: None, unit: String::new() }
 }
 
@@ -77,19 +80,33 @@ impl Imported {
     }
 
     fn take(&mut self, default: Option<&Found>, value: Option<&Found>, names: &Registry) {
+        let is_cheat = default.is_some_and(|own| own.is_cheat);
+        let (type_only, default) = (
+            default.filter(|own| own.role == Role::TypeOnly),
+            default.filter(|own| own.role != Role::TypeOnly),
+        );
         let Some(first) = default.or(value) else { return };
         let fits = |cvar: &Declaration| as_declared(cvar, &first.value).is_ok();
+        // Our own names are common words, so under one of them C++ must agree on the type too.
+        let is_same = |cvar: &Declaration| {
+            let has_same_type =
+                discriminant(&cvar.default) == discriminant(&first.value) || cvar.default.number().is_none();
+            fits(cvar)
+                && (has_same_type
+                    || first.role != Role::Declared
+                    || !cvar.name.eq_ignore_ascii_case(&first.name))
+        };
         let known = names.find_exact(&first.name).map(|id| (names.get(id), names.is_built_in(id)));
         let entry = match known {
             // A game whose default ours cannot hold means another thing by the name.
-            Some((cvar, true)) if default.is_none() || fits(cvar) => None,
+            Some((cvar, true)) if default.is_none() || is_same(cvar) => None,
             Some((cvar, false))
                 if fits(cvar)
                     && (cvar.engine_name.is_some() || names.stock().find_exact(&cvar.name).is_some()) =>
             {
                 Some(Entry::of(cvar))
             }
-            _ => Some(new_entry(first)),
+            _ => Some(new_entry(first, type_only)),
         };
         let cvar = match entry.clone().map(schema::declaration).or(known.map(|(cvar, _)| Ok(cvar.clone()))) {
             Some(Ok(cvar)) => cvar,
@@ -108,7 +125,7 @@ impl Imported {
         if typed_default.is_none() && typed_value.is_none() {
             return;
         }
-        self.notes.cheats.extend(default.filter(|own| own.is_cheat).map(|_| cvar.name.clone()));
+        self.notes.cheats.extend(is_cheat.then(|| cvar.name.clone()));
         self.notes.places.extend(value.and_then(|own| Some((cvar.name.clone(), own.ini_place.clone()?))));
         let entry = entry.map(|entry| Entry { default: typed_default.clone().or(entry.default), ..entry });
         self.cvars.push(ImportedCVar { name: cvar.name, entry, default: typed_default, value: typed_value });

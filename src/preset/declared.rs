@@ -82,6 +82,11 @@ impl Preset {
         Vec::new()
     }
 
+    /// Whether a CVar is not as the files declare it.
+    pub(crate) fn is_unfiled(&self, id: CVarId) -> bool {
+        self.unfiled.contains_key(&id)
+    }
+
     pub(crate) fn unfiled(&self) -> impl Iterator<Item = &Declaration> {
         self.unfiled.keys().map(|id| self.registry().get(*id))
     }
@@ -135,7 +140,10 @@ impl Preset {
             Some(list) => insertion(text, list, list.children.last(), &lines),
             None => insertion(text, root, root.children.last(), &[format!("cvars: [{}],", lines.join(" "))]),
         });
-        schema.save(&apply(text, splices), &target, inputs)?;
+        // Leave to replace the preset is none to replace its schema.
+        let mut inputs = inputs.clone();
+        inputs.is_replacing_agreed = false;
+        schema.save(&apply(text, splices), &target, &inputs)?;
         unfiled.retain(|id, filed| filed.as_ref() != Some(values.registry().get(*id)));
         self.unfiled = unfiled;
         if own.is_some() {

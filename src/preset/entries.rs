@@ -17,6 +17,8 @@ pub(crate) struct Entries {
 /// What the names in one file mean.
 pub(super) struct Names<'a> {
     registry: &'a Registry,
+    /// What the file gives under each name.
+    values: BTreeMap<String, Option<Value>>,
     /// The CVars that the file gives by their full names.
     spelled_out: BTreeSet<CVarId>,
 }
@@ -24,9 +26,10 @@ pub(super) struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn of(source: &Source, registry: &'a Registry) -> Self {
         let nodes = source.field("values").into_iter().flat_map(|map| &map.children);
-        let spelled_out =
-            nodes.filter_map(|node| registry.find_exact(&name_of(source, node).ok()?)).collect();
-        Self { registry, spelled_out }
+        let entry = |node| Some((name_of(source, node).ok()?, Value::from_ron(source.text_of(node)).ok()));
+        let values: BTreeMap<_, _> = nodes.filter_map(entry).collect();
+        let spelled_out = values.keys().filter_map(|name| registry.find_exact(name)).collect();
+        Self { registry, values, spelled_out }
     }
 
     /// The built-in CVar that this short name has meant since the first release.
@@ -38,11 +41,14 @@ impl<'a> Names<'a> {
     /// A short name stays the built-in CVar's where the file cannot mean one of the user's own by it.
     pub fn find(&self, name: &str) -> Option<CVarId> {
         let found = self.registry.find(name);
-        found.filter(|id| !self.spelled_out.contains(id)).or(self.built_in(name)).or(found)
+        let value = self.values.get(name).cloned().flatten();
+        let can_hold =
+            |id: &CVarId| value.is_some_and(|value| self.registry.get(*id).validate(value).is_ok());
+        found.filter(|id| !self.spelled_out.contains(id) && can_hold(id)).or(self.built_in(name)).or(found)
     }
 
     /// A warning where a short name fits both a built-in CVar and one of the user's.
-    fn doubt(&self, name: &str, taken: CVarId) -> Option<String> {
+    pub fn doubt(&self, name: &str, taken: CVarId) -> Option<String> {
         let built_in = self.built_in(name)?;
         let own = self.registry.with_short_name(name).iter().find(|id| !self.registry.is_built_in(**id))?;
         let [taken, other] =

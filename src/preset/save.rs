@@ -74,6 +74,14 @@ impl Preset {
                     continue;
                 }
                 Some((cvar, Some(value))) => {
+                    // What such a name means depends on the other lines, and those may be changing.
+                    let is_doubtful = name_of(source, node)
+                        .ok()
+                        .zip(id)
+                        .is_some_and(|(name, id)| names.doubt(&name, id).is_some());
+                    splices.extend(
+                        node.key.clone().filter(|_| is_doubtful).map(|key| (key, quoted(&cvar.name))),
+                    );
                     let written = Value::from_ron(source.text_of(node));
                     if written.and_then(|old| cvar.validate(old)).as_ref() != Ok(&value) {
                         splices.push((node.span.clone(), value.to_ron()));

@@ -90,9 +90,7 @@ pub(super) fn entries(source: &Source) -> Result<impl Iterator<Item = (Entry, &N
 /// Whether the entry only gives the built-in CVar of its name an engine name. One that has a default
 /// too declares the user's own, unless the first release would have read it as such a renaming.
 fn only_renames(entry: &Entry, id: CVarId, registry: &Registry) -> bool {
-    let unit = &registry.get(id).unit;
-    let is_same_cvar = entry.unit.is_empty() || entry.unit.eq_ignore_ascii_case(unit);
-    entry.default.is_none() || registry.was_always_built_in(id) && is_same_cvar
+    entry.default.is_none() || registry.was_always_built_in(id) && registry.get(id).has_unit(&entry.unit)
 }
 
 /// Adds a schema's CVars to the registry, and returns its notes. Schemas are declared nearest first.

@@ -1,5 +1,6 @@
 //! What an import has learnt of an Unreal project, kept in the schema so that values can go back.
 
+use crate::cvar::Value;
 use crate::text::{Source, link_from, quoted};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -14,6 +15,9 @@ pub(crate) struct IniPlace {
     pub section: String,
     /// What stands before the `=`.
     pub key: String,
+    /// What the line said when it was imported.
+    #[serde(default)]
+    pub value: Option<Value>,
 }
 
 /// A schema's `unreal` field. CVars are listed under their full names.
@@ -50,9 +54,11 @@ impl UnrealNotes {
         }
         if !self.places.is_empty() {
             lines.push("places: {".into());
-            for (name, IniPlace { file, section, key }) in &self.places {
+            for (name, IniPlace { file, section, key, value }) in &self.places {
                 let [name, file, section, key] = [name, file, section, key].map(|text| quoted(text));
-                lines.push(format!("    {name}: (file: {file}, section: {section}, key: {key}),"));
+                let value =
+                    value.as_ref().map(|value| format!(", value: {}", value.to_ron())).unwrap_or_default();
+                lines.push(format!("    {name}: (file: {file}, section: {section}, key: {key}{value}),"));
             }
             lines.push("},".into());
         }

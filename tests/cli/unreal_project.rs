@@ -149,3 +149,40 @@ fn a_file_that_is_not_read_gets_one_sentence() {
     folder.write("pasted.ron", "Schema(\n    version: 1,\n    cvars: [(name:\u{a0}\"a\", default: 1)],\n)\n");
     folder.refuses("inspect pasted.ron", &["pasted.ron:3:19", "no-break space"]);
 }
+
+#[test]
+fn a_teammates_edit_and_a_reset_class_setting_are_warned_of() {
+    let folder = project();
+    folder.write(ENGINE_INI, TUNED.replace("1350", "1500"));
+    folder.write(GAME_INI, SETTINGS.replace("650", "700"));
+    folder.write("b.ron", r#"Preset(version: 1, schema: "a.cvars.ron", values: {"dash.Speed": 1350.0})"#);
+    let warnings = folder.run("export b.ron --to unreal-ini --into dash --dry-run").err;
+    assert!(warnings.contains("from 1500 back to") && warnings.contains("game keeps 700"), "{warnings}");
+}
+
+#[test]
+fn a_cheat_with_no_readable_default_is_still_one_and_is_not_switched_on_unasked() {
+    let folder = project();
+    folder.write(
+        "dash/Source/God.cpp",
+        r#"TAutoConsoleVariable<float> A(TEXT("g.God"), 2 * PI, TEXT(""), ECVF_Cheat);"#,
+    );
+    folder.write(ENGINE_INI, format!("{TUNED}g.God=1\n"));
+    folder.write("dash/Config/ConsoleVariables.ini", "[Startup]\n");
+    folder.ok("import dash --out b.ron");
+    for (flags, lines) in [("", ""), ("--set g.God=0.5", "g.God=0.5\n")] {
+        folder.ok(&format!("export b.ron --to unreal-ini --into dash {flags}"));
+        assert_eq!(folder.read("dash/Config/ConsoleVariables.ini"), format!("[Startup]\n{lines}"));
+    }
+    assert!(folder.run("export b.ron --to unreal-ini").err.contains("ECVF_Cheat"));
+}
+
+#[test]
+fn one_platforms_values_go_back_to_that_platform() {
+    let (folder, ios) = (project(), "dash/Config/IOS/IOSEngine.ini");
+    folder.write(ios, "[ConsoleVariables]\ndash.Time=0.9\n");
+    folder.ok(&format!("import {ios} --out b.ron"));
+    folder.ok("export b.ron --set dash.Time=0.8 --to unreal-ini --into dash");
+    assert_eq!([folder.read(ios), folder.read(ENGINE_INI)], ["[ConsoleVariables]\ndash.Time=0.8\n", TUNED]);
+    folder.refuses("export b.ron --to unreal-ini --into dsah", &["project's folder"]);
+}

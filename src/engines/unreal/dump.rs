@@ -11,11 +11,15 @@ const CSV_HEADER: &str = "NAME,VALUE,SETBY";
 const SETS_DEFAULTS: [&str; 4] = ["Constructor", "Scalability", "DeviceProfile", "GameSetting"];
 
 pub fn is_dump(text: &str) -> bool {
-    text.contains(LOG_MARK) || text.lines().any(is_csv_header)
+    text.contains(LOG_MARK) || text.lines().any(|line| csv_separator(line).is_some())
 }
 
-fn is_csv_header(line: &str) -> bool {
-    line.len() < 200 && line.replace('"', "").trim_end().to_uppercase().ends_with(CSV_HEADER)
+/// The separator, if this is the header of a table. A spreadsheet may have saved it with another.
+fn csv_separator(line: &str) -> Option<char> {
+    let bare = Some(line).filter(|line| line.len() < 200)?.replace(['"', ' '], "").to_uppercase();
+    [',', ';', '\t'].into_iter().find(|own| {
+        bare.trim_end_matches(*own).replace(*own, ",").ends_with(CSV_HEADER) && bare.contains(*own)
+    })
 }
 
 /// The name at the end of `text`, behind any log prefix.
@@ -30,10 +34,10 @@ fn log_row(line: &str) -> Option<(&str, String, &str)> {
     Some((name_in(name)?, value.trim().strip_prefix('"')?.strip_suffix('"')?.into(), set_by))
 }
 
-/// Split at the outer commas, since a value's own may be unquoted.
-fn csv_row(line: &str) -> Option<(&str, String, &str)> {
-    let (name, rest) = line.split_once(',')?;
-    let (value, set_by) = rest.rsplit_once(',')?;
+/// Split at the outer separators, since a value's own may be unquoted.
+fn csv_row(line: &str, separator: char) -> Option<(&str, String, &str)> {
+    let (name, rest) = line.trim_end_matches(separator).split_once(separator)?;
+    let (value, set_by) = rest.rsplit_once(separator).map(|(value, set_by)| (value.trim(), set_by))?;
     let quoted = value.strip_prefix('"').and_then(|value| value.strip_suffix('"'));
     let set_by =
         Some(set_by.trim().trim_matches('"')).filter(|word| word.chars().all(char::is_alphabetic))?;
@@ -41,16 +45,17 @@ fn csv_row(line: &str) -> Option<(&str, String, &str)> {
 }
 
 pub(in crate::engines) fn read(file: &str, text: &str) -> Findings {
-    let (mut findings, mut is_in_csv) = (Findings::default(), false);
+    let (mut findings, mut separator) = (Findings::default(), None);
     for (number, line) in (1..).zip(text.lines()) {
-        let row = match line.contains(LOG_MARK) {
-            true => log_row(line),
-            false if is_csv_header(line) => {
-                is_in_csv = true;
+        let row = match separator {
+            _ if line.contains(LOG_MARK) => log_row(line),
+            Some(own) if line.matches(own).count() >= 2 && csv_separator(line).is_none() => {
+                csv_row(line, own)
+            }
+            _ => {
+                separator = separator.or(csv_separator(line));
                 continue;
             }
-            false if is_in_csv && line.matches(',').count() >= 2 => csv_row(line),
-            false => continue,
         };
         let location = format!("{file}:{number}");
         let Some((name, value, set_by)) = row else {

@@ -4,7 +4,7 @@ use super::sections::{IniKind, SectionKind};
 use crate::cvar::Value;
 use crate::engines::literal::{infer, unquote};
 use crate::text::excerpt;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -103,8 +103,10 @@ pub(super) fn joins_next_line(line: &str) -> bool {
 
 /// Whether `wanted` names this section. A device profile answers without its last word too.
 pub(super) fn is_named(section: &str, wanted: &str) -> bool {
-    let (own, wanted) = (section.to_lowercase(), wanted.trim().trim_matches(['[', ']']).to_lowercase());
-    own == wanted || own.strip_suffix(" deviceprofile") == Some(&wanted)
+    let wanted = wanted.trim().trim_matches(['[', ']']);
+    section.split_at_checked(wanted.len()).is_some_and(|(start, rest)| {
+        start.eq_ignore_ascii_case(wanted) && (rest.is_empty() || rest.eq_ignore_ascii_case(" DeviceProfile"))
+    })
 }
 
 impl<'a> Entry<'a> {
@@ -157,23 +159,23 @@ impl<'a> Entry<'a> {
 }
 
 /// The entries that still stand after those that remove and clear, weakest first.
-fn remaining<'e, 'a>(entries: impl Iterator<Item = (&'a str, &'e Entry<'a>)>) -> Vec<&'e Entry<'a>> {
-    type ByKey<'e, 'a> = HashMap<String, Vec<&'e Entry<'a>>>;
-    let mut sections = HashMap::<(String, bool), ByKey>::new();
-    for (section, entry) in entries {
-        let list = sections.entry((section.to_lowercase(), entry.is_listed)).or_default();
-        let same = list.entry(entry.key.to_lowercase()).or_default();
+fn remaining<'e, 'a>(
+    entries: impl DoubleEndedIterator<Item = (&'a str, &'e Entry<'a>)>,
+) -> Vec<&'e Entry<'a>> {
+    // Read from the end, so that each line knows what later ones take away: a value, a key or the whole list.
+    let (mut taken_away, mut ranked) = (HashSet::new(), Vec::new());
+    for (section, entry) in entries.rev() {
+        let list = (section.to_lowercase(), entry.is_listed);
+        let (key, value) = (entry.key.to_lowercase(), Some(entry.value.to_ron()));
+        let by_reach =
+            [(list.clone(), key.clone(), value), (list.clone(), key, None), (list, String::new(), None)];
+        let [its_value, its_key, _] = &by_reach;
         match entry.operation {
-            Operation::Set => same.push(entry),
-            Operation::Remove => same.retain(|other| other.value != entry.value),
-            Operation::Clear if entry.is_listed => list.clear(),
-            Operation::Clear => same.clear(),
+            Operation::Remove => _ = taken_away.insert(its_value.clone()),
+            Operation::Clear => _ = taken_away.insert(its_key.clone()),
+            Operation::Set if by_reach.iter().any(|own| taken_away.contains(own)) => {}
+            Operation::Set => ranked.push((SectionKind::of(section), entry)),
         }
-    }
-    let mut ranked = Vec::new();
-    for ((section, _), list) in sections {
-        let kind = SectionKind::of(&section);
-        ranked.extend(list.into_values().flatten().map(|entry| (kind, entry)));
     }
     ranked.sort_by_key(|(kind, entry)| (*kind, entry.line));
     ranked.into_iter().map(|(_, entry)| entry).collect()

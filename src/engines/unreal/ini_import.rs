@@ -38,7 +38,12 @@ pub(super) fn found(path: &Path, entry: &Entry, section: &str) -> Found {
     let file = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let location = format!("{}:{}", path.display(), entry.line);
     Found {
-        ini_place: Some(IniPlace { file, section: section.into(), key: entry.key.into() }),
+        ini_place: Some(IniPlace {
+            file,
+            section: section.into(),
+            key: entry.key.into(),
+            value: Some(entry.value.clone()),
+        }),
         ..Found::new(entry.key, entry.value.clone(), Role::Override, location)
     }
 }
@@ -104,7 +109,8 @@ pub(super) fn report_other_sections(
             false => "is not a section of console variables",
         };
         let (file, name) = (path.display(), excerpt(section.name));
-        let report = |line| format!("{file}:{line}: [{name}] {why}; name it to import it");
+        let report =
+            |line| format!("{file}:{line}: [{name}] {why}; import this file with that section to take it");
         findings.skipped.extend(section.first_line.map(report));
     }
 }

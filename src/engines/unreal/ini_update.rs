@@ -149,7 +149,8 @@ impl<'a> Updater<'a> {
             .or(place.filter(|place| place.key.eq_ignore_ascii_case(&own.cvar.name)));
         let placed =
             |section| Ok(Placed { own, key: spelled.map_or(own.name, |place| &place.key), section, place });
-        if asked.is_some() {
+        let is_class_setting = class_place(own, self.notes).is_some();
+        if asked.is_some_and(|name| !is_class_setting || SectionKind::of(name) == SectionKind::Class) {
             return placed(asked);
         }
         if let Some(IniPlace { file, section, .. }) =
@@ -161,7 +162,7 @@ impl<'a> Updater<'a> {
             }
             if SectionKind::of(section) == SectionKind::Class {
                 return fail(format!(
-                    "{} is no CVar: Unreal reads it from [{section}] in {file}, so write into that",
+                    "{} is no CVar: Unreal reads it from [{section}] in {file}; write into the project's folder",
                     own.name
                 ));
             }
@@ -210,6 +211,16 @@ impl<'a> Updater<'a> {
                 splices.push((entry.span.clone(), Self::respelled(entry, placed.own.value)));
                 update.keys.insert(entry.key.to_lowercase());
                 update.changed += 1;
+                if placed
+                    .place
+                    .and_then(|place| place.value.as_ref())
+                    .is_some_and(|old| as_declared(placed.own.cvar, old).as_ref() == Ok(placed.own.value))
+                {
+                    let (file, Entry { line, key, value, .. }) = (self.path.display(), entry);
+                    update.warnings.push(format!(
+                        "{file}:{line}: {key} goes from {value} back to what was imported; if a teammate changed it, import again first"
+                    ));
+                }
             } else if let Some(how) = entry.misreading(self.text) {
                 update.warnings.push(format!("{}:{}: {}: {how}", self.path.display(), entry.line, entry.key));
             }

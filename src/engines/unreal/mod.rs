@@ -11,5 +11,5 @@ mod render;
 mod sections;
 mod write_back;
 
-pub(super) use render::{render_commands, render_ini};
+pub(super) use render::{command_warnings, ini_warnings, render_commands, render_ini};
 pub(crate) use write_back::WriteBack;

@@ -20,13 +20,16 @@ const CONFIG_MARKS: [&str; 4] =
 struct Tree {
     sources: Vec<PathBuf>,
     inis: Vec<PathBuf>,
+    /// The `.uproject` and `.Build.cs` files.
+    descriptors: Vec<PathBuf>,
     /// The lower-case names of the project's own modules.
     modules: HashSet<String>,
 }
 
 impl Tree {
     fn walk(top: &Path) -> Result<Self, FileError> {
-        let mut tree = Self { sources: Vec::new(), inis: Vec::new(), modules: HashSet::new() };
+        let mut tree =
+            Self { sources: Vec::new(), inis: Vec::new(), descriptors: Vec::new(), modules: HashSet::new() };
         let (mut left, mut seen) = (vec![top.to_owned()], 0);
         while let Some(folder) = left.pop() {
             let unreadable = |error| FileError::new(folder.display(), format!("cannot read it: {error}"));
@@ -52,6 +55,7 @@ impl Tree {
                 } else {
                     let module = name.strip_suffix(".Build.cs").or(name.strip_suffix(".uproject"));
                     tree.modules.extend(module.map(str::to_lowercase));
+                    tree.descriptors.extend(module.map(|_| path));
                 }
             }
         }
@@ -84,6 +88,16 @@ impl Tree {
             }
             _ => Ok(folders.first().copied()),
         }
+    }
+}
+
+/// The folder that `path` stands for, if it is a folder or a `.uproject` file.
+pub(in crate::engines) fn project_folder(path: &Path) -> Option<&Path> {
+    match has_ending(path, &["uproject"]) && path.is_file() {
+        true => {
+            path.parent().map(|folder| if folder.as_os_str().is_empty() { Path::new(".") } else { folder })
+        }
+        false => path.is_dir().then_some(path),
     }
 }
 
@@ -125,7 +139,7 @@ pub(in crate::engines) fn read(top: &Path) -> Result<Findings, FileError> {
         }
         findings.home = config.canonicalize().ok();
     }
-    findings.files = [tree.sources, tree.inis].concat();
+    findings.files = [tree.sources, tree.inis, tree.descriptors].concat();
     Ok(findings)
 }
 

@@ -1,6 +1,6 @@
 //! Values as Unreal's ini files and console spell them.
 
-use super::sections::SectionKind;
+use super::sections::{CHEAT_RULE, SectionKind};
 use crate::cvar::Value;
 use crate::engines::exported::{Exported, help_line};
 use crate::engines::literal::{infer, is_plain_name, is_plain_text, quote};
@@ -38,7 +38,7 @@ pub(super) fn class_place<'a>(own: &Exported, notes: &'a UnrealNotes) -> Option<
     (SectionKind::of(&place.section) == SectionKind::Class && is_plain_name(&place.key)).then_some(place)
 }
 
-/// A new ini file. With no `section`, a class's settings go under their class.
+/// A new ini file. A class's settings go under their class, unless `section` is another class's.
 pub(in crate::engines) fn render_ini(
     values: &[Exported],
     section: Option<&str>,
@@ -48,7 +48,11 @@ pub(in crate::engines) fn render_ini(
     let mut sections = BTreeMap::<_, String>::new();
     for own in values {
         let place = class_place(own, notes);
-        let name = check_section(place.filter(|_| section.is_none()).map_or(main, |place| &place.section))?;
+        let name = check_section(
+            place
+                .filter(|_| SectionKind::of(main) != SectionKind::Class)
+                .map_or(main, |place| &place.section),
+        )?;
         let prefix = if SectionKind::of(name) == SectionKind::DeviceProfile { "+CVars=" } else { "" };
         let (help, key) = (help_line(";", own.cvar), place.map_or(own.name, |place| &place.key));
         *sections.entry(name).or_default() += &format!("{help}{prefix}{key}={}\n", ini_value(own.value));
@@ -57,6 +61,25 @@ pub(in crate::engines) fn render_ini(
         sections.insert(check_section(main)?, String::new());
     }
     Ok(sections.iter().map(|(name, lines)| format!("[{name}]\n{lines}")).collect::<Vec<_>>().join("\n"))
+}
+
+/// What would do nothing in a new ini file.
+pub(in crate::engines) fn ini_warnings(
+    values: &[Exported],
+    section: Option<&str>,
+    notes: &UnrealNotes,
+) -> Vec<String> {
+    let is_startup = section.is_some_and(|name| SectionKind::of(name) >= SectionKind::Startup);
+    let cheats = values.iter().filter(|own| !is_startup && notes.cheats.contains(&own.cvar.name));
+    cheats.map(|own| format!("the line for {} does nothing: {CHEAT_RULE}", own.name)).collect()
+}
+
+/// What would do nothing at the console.
+pub(in crate::engines) fn command_warnings(values: &[Exported], notes: &UnrealNotes) -> Vec<String> {
+    let settings = values.iter().filter(|own| class_place(own, notes).is_some());
+    settings
+        .map(|own| format!("{} is a class's setting, which the console does not know", own.name))
+        .collect()
 }
 
 pub(in crate::engines) fn render_commands(values: &[Exported]) -> String {

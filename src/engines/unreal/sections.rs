@@ -117,7 +117,7 @@ pub(super) fn caveat(path: &Path) -> Option<String> {
     let in_engine = || crate::text::folder_of(path).is_some_and(|folder| folder.ends_with("Engine/Config"));
     let caveat = match IniKind::of(path) {
         IniKind::Unknown => {
-            "Unreal reads no file of this name; its lines take effect in Config/DefaultEngine.ini"
+            "Unreal reads no file of this name; its CVars take effect once they are in Config/DefaultEngine.ini"
         }
         IniKind::ConsoleVariables if in_engine() => "shipping builds skip this file",
         IniKind::ConsoleVariables => {

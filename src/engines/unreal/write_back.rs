@@ -2,14 +2,14 @@
 
 use super::ini::Ini;
 use super::ini_update::{holds, update, winners};
-use super::project::config_folder;
+use super::project::{config_folder, project_folder};
 use super::render::class_place;
 use super::sections::{IniKind, SectionKind, caveat};
 use crate::cvar::Values;
-use crate::engines::{DiffLine, Exported, FileEdit};
+use crate::engines::{DiffLine, Exported, FileEdit, as_declared};
 use crate::preset::UnrealNotes;
 use crate::text::{FileError, Inputs, folder_of, has_ending, read_text};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// The changes that put a preset's values into ini files. Nothing is written until [`Self::write`].
@@ -38,14 +38,36 @@ struct Target<'a> {
 
 impl<'a> Target<'a> {
     fn of(into: &Path, section: Option<&str>, notes: &'a UnrealNotes) -> Result<Self, FileError> {
-        if into.is_dir() {
-            let config = config_folder(into)?;
+        if let Some(folder) = project_folder(into) {
+            let config = config_folder(folder)?;
             let (default, plain) = (config.join("DefaultEngine.ini"), config.join("Engine.ini"));
             let file = if plain.exists() && !default.exists() { plain } else { default };
-            return Ok(Self { file, config: section.is_none().then_some(config), notes });
+            // One file of it, such as a platform's, may have been imported by itself.
+            let is_its_file = |file: &&PathBuf| {
+                file.is_file()
+                    && folder
+                        .canonicalize()
+                        .is_ok_and(|top| folder_of(file).is_some_and(|own| own.starts_with(top)))
+            };
+            return Ok(
+                match notes
+                    .imported_from
+                    .as_ref()
+                    .filter(is_its_file)
+                    .filter(|file| has_ending(file, &["ini"]))
+                {
+                    Some(own) if section.is_none() => {
+                        Self { file, config: own.parent().map(Path::to_owned), notes }
+                    }
+                    _ => Self { file, config: section.is_none().then_some(config), notes },
+                },
+            );
         }
-        if into.exists() && !has_ending(into, &["ini"]) {
-            return Err(FileError::new(into.display(), "it is not an .ini file, so it was left alone"));
+        if (into.exists() || into.extension().is_none()) && !has_ending(into, &["ini"]) {
+            return Err(FileError::new(
+                into.display(),
+                "it is not an .ini file or a project's folder, so it was left alone",
+            ));
         }
         let project = notes.imported_from.as_ref().and_then(|folder| folder.canonicalize().ok());
         let is_in_project =
@@ -54,18 +76,24 @@ impl<'a> Target<'a> {
         Ok(Self { file: into.to_owned(), config, notes })
     }
 
+    /// The file that a place names. A schema is anyone's file, so it may name only an ini in this folder.
+    fn file_of(&self, name: &str) -> Option<PathBuf> {
+        let name = Path::new(name);
+        let is_plain = name.file_name() == Some(name.as_os_str()) && has_ending(name, &["ini"]);
+        let named = || self.file.ends_with(name).then(|| self.file.clone());
+        self.config.as_ref().map(|config| config.join(name)).or_else(named).filter(|_| is_plain)
+    }
+
     fn file_for(&self, own: &Exported) -> PathBuf {
-        let Some(config) = &self.config else { return self.file.clone() };
-        let name = match self.notes.cheats.contains(&own.cvar.name) {
+        let place = self.notes.places.get(&own.cvar.name);
+        let imported = place.and_then(|place| as_declared(own.cvar, place.value.as_ref()?).ok());
+        // An unchanged cheat stays where it does nothing, since moving it would switch it on unasked.
+        let name = match self.notes.cheats.contains(&own.cvar.name) && imported.as_ref() != Some(own.value) {
             true => Some("ConsoleVariables.ini"),
-            false => self.notes.places.get(&own.cvar.name).map(|place| &*place.file),
+            false => place.map(|place| &*place.file),
         };
-        // A schema is anyone's file, so it may name only an ini in this folder.
-        let name = name
-            .map(Path::new)
-            .filter(|name| name.file_name() == Some(name.as_os_str()) && has_ending(name, &["ini"]));
         let is_fit = |file: &PathBuf| file.exists() || class_place(own, self.notes).is_some();
-        name.map(|name| config.join(name)).filter(is_fit).unwrap_or_else(|| self.file.clone())
+        name.and_then(|name| self.file_of(name)).filter(is_fit).unwrap_or_else(|| self.file.clone())
     }
 }
 
@@ -83,6 +111,11 @@ impl WriteBack {
         selected.iter().for_each(|own| by_file.entry(target.file_for(own)).or_default().push(*own));
         if by_file.is_empty() {
             by_file.insert(target.file.clone(), Vec::new());
+        }
+        // A file that gets no value may still set one that the preset has reset.
+        let others = notes.places.values().filter_map(|place| target.file_of(&place.file));
+        for file in others.collect::<BTreeSet<_>>().into_iter().filter(|file| file.exists()) {
+            by_file.entry(file).or_default();
         }
         let mut plan = Self::default();
         for (path, group) in by_file {
@@ -102,7 +135,7 @@ impl WriteBack {
                 group.iter().filter(|own| update.keys.contains(&own.name.to_lowercase())).collect();
             plan.warnings.extend(update.warnings);
             plan.warn_of_rivals(&edit, &written);
-            plan.warn_of_unset(&edit, values, selected);
+            plan.warn_of_unset(&edit, values, selected, notes);
             plan.files.push(PlannedFile { diff: edit.diff(), edit, summary });
         }
         Ok(plan)
@@ -140,13 +173,33 @@ impl WriteBack {
     }
 
     /// Warns where the file sets a CVar that the preset leaves at its default, as after a reset.
-    fn warn_of_unset(&mut self, edit: &FileEdit, values: &Values, selected: &[Exported]) {
+    fn warn_of_unset(
+        &mut self,
+        edit: &FileEdit,
+        values: &Values,
+        selected: &[Exported],
+        notes: &UnrealNotes,
+    ) {
         let (ini, registry) = (Ini::parse(&edit.new_text, IniKind::of(&edit.path)), values.registry());
-        let exported: std::collections::HashSet<_> = selected.iter().map(|own| &own.cvar.name).collect();
-        let mut lines: Vec<_> = winners(ini.as_read(None)).into_values().collect();
-        lines.sort_by_key(|entry| entry.line);
-        for entry in lines {
-            let Some(cvar) = registry.find_exact(entry.key).map(|id| registry.get(id)) else { continue };
+        let exported: BTreeSet<_> = selected.iter().map(|own| &own.cvar.name).collect();
+        let mut lines: Vec<_> =
+            winners(ini.as_read(None)).into_values().map(|entry| (entry.key, entry)).collect();
+        let mut by_section = BTreeMap::new();
+        for (name, place) in notes
+            .places
+            .iter()
+            .filter(|(name, place)| !exported.contains(name) && edit.path.ends_with(&place.file))
+        {
+            if !SectionKind::of(&place.section).holds_cvars() {
+                let section = by_section
+                    .entry(&place.section)
+                    .or_insert_with(|| winners(ini.as_read(Some(&place.section))));
+                lines.extend(section.get(&place.key.to_lowercase()).map(|entry| (&**name, *entry)));
+            }
+        }
+        lines.sort_by_key(|(_, entry)| entry.line);
+        for (name, entry) in lines {
+            let Some(cvar) = registry.find_exact(name).map(|id| registry.get(id)) else { continue };
             let (file, line, key, default) = (edit.path.display(), entry.line, entry.key, &cvar.default);
             if !exported.contains(&cvar.name) && !holds(entry, &Exported { name: key, value: default, cvar })
             {

@@ -120,14 +120,13 @@ fn declaration(
         Typing::OfDefault => Some(kind_of(arguments[1])),
         Typing::OfVariable => None,
     };
-    let Some(default) = variables.evaluate(kind, arguments[1]) else {
-        let cause = "is not a literal, or a variable that this file declares above with one";
-        return Some(Err(format!("{}: the default of {name} {cause}", location())));
-    };
+    let typed_zero = || (kind.and_then(|kind| literal(kind, &[])).unwrap_or(Value::Int(0)), Role::TypeOnly);
+    let (default, role) =
+        variables.evaluate(kind, arguments[1]).map_or_else(typed_zero, |own| (own, Role::Declared));
     Some(Ok(Found {
         help: arguments.get(2).and_then(|help| text_of(help)).unwrap_or_default().trim().to_owned(),
         is_cheat: arguments[2..].iter().any(|argument| argument.contains(&Word("ECVF_Cheat"))),
-        ..Found::new(name, default, Role::Default, location())
+        ..Found::new(name, default, role, location())
     }))
 }
 
@@ -141,7 +140,15 @@ pub(in crate::engines) fn read(file: &str, source: &str, findings: &mut Findings
     for (index, line) in lines.into_iter().enumerate() {
         variables.read(&tokens, index);
         match declaration(&tokens[index..], &variables, || format!("{file}:{line}")) {
-            Some(Ok(found)) => findings.found.push(found),
+            Some(Ok(found)) => {
+                if found.role == Role::TypeOnly {
+                    let cause = "is not a literal, or a variable that this file declares above with one";
+                    findings
+                        .skipped
+                        .push(format!("{}: the default of {} {cause}", found.location, found.name));
+                }
+                findings.found.push(found);
+            }
             Some(Err(why)) => findings.skipped.push(why),
             None => {}
         }
