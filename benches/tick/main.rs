@@ -2,6 +2,7 @@
 
 mod room;
 mod stock;
+mod triangles;
 
 use feelbench::internal::Ticker;
 use room::Room;
@@ -48,6 +49,8 @@ fn race<const N: usize>(route: Route, mut runners: [Tick; N]) -> [f64; N] {
 }
 
 fn main() {
+    triangles::walls();
+    std::env::var_os("LEVEL").iter().for_each(|path| triangles::level(path.as_ref()));
     let routes: [(_, Route); 2] = [("open floor", open_floor), ("against a wall", against_a_wall)];
     let room = Room::with_boxes(43);
     for (name, route) in routes {

@@ -32,6 +32,19 @@ impl Stock {
                 world.insert_collider(collider.translation(metres(block.at_cm)), None);
             }
         }
+        Self::at(world, START_CM)
+    }
+
+    pub fn in_level(triangles_cm: &[[[f32; 3]; 3]], start_cm: [f32; 3]) -> Self {
+        let mut world = PhysicsWorld::new();
+        world.gravity = Vector::NEG_Z * 9.8;
+        let corners = triangles_cm.as_flattened().iter().map(|corner| metres(*corner)).collect();
+        let indices = (0..triangles_cm.len() as u32).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect();
+        world.insert_collider(ColliderBuilder::trimesh(corners, indices).expect("it has triangles"), None);
+        Self::at(world, start_cm)
+    }
+
+    fn at(mut world: PhysicsWorld, start_cm: [f32; 3]) -> Self {
         world.step();
         let autostep = CharacterAutostep {
             max_height: CharacterLength::Absolute(0.45),
@@ -40,7 +53,7 @@ impl Stock {
         };
         let controller =
             KinematicCharacterController { up: Vector::Z, autostep: Some(autostep), ..Default::default() };
-        Self { world, controller, centre: metres(START_CM) + Vector::Z * 0.9 }
+        Self { world, controller, centre: metres(start_cm) + Vector::Z * 0.9 }
     }
 
     pub fn tick(&mut self, walk: [f64; 2], face_deg: f64) {

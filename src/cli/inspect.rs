@@ -17,15 +17,20 @@ pub(super) struct Arguments {
 
 fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
     if is_level(path) {
-        let mesh = Level::read(path)?.mesh;
+        let level = Level::read(path)?;
+        let (mesh, warnings) = (&level.mesh, &level.warnings);
+        output::warn(warnings);
         let bounds_cm =
             mesh.bounds_cm.map(|corner| ((corner.as_dvec3() * 1e3).round() / 1e3 + 0.0).to_array());
-        return Ok(json!({"kind": "level", "triangles": mesh.triangles.len(), "bounds_cm": bounds_cm}));
+        return Ok(
+            json!({"kind": "level", "triangles": mesh.triangles.len(), "bounds_cm": bounds_cm, "warnings": warnings.len()}),
+        );
     }
     let source = Source::read(path)?;
     Ok(match source.file_kind() {
         FileKind::Scene => {
             let scene = Scene::from_source(&source, registry())?;
+            output::warn(&scene.warnings());
             json!({
                 "kind": "scene", "name": scene.name, "actor": scene.actor.name(), "duration_sec": scene.duration_sec,
                 "bodies": scene.bodies.len(), "input_lines": scene.input.len(), "expectations": scene.expect.len(),

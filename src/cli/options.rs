@@ -122,6 +122,7 @@ pub(super) fn plan(name: &Path, scene: &Arc<Scene>, values: Values, hz: Option<u
 
 pub(super) fn read_scene(path: &Path, loadout: Option<&str>) -> Result<Arc<Scene>> {
     let mut scene = super::progress::loading(|| built_in::file_or_named(path))?;
+    super::output::warn(&scene.warnings());
     if let Some(wanted) = loadout {
         let loadouts = scene.actor.blueprint().loadouts();
         let found = loadouts.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));

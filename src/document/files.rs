@@ -55,7 +55,7 @@ impl Files {
         self.is_copy_stale = true;
         let preset = &document.preset.saved;
         let files = [&preset.source.path, &document.scene.source.path].into_iter().flatten();
-        self.watch.set_files(files.chain(&preset.linked).cloned());
+        self.watch.set_files(files.chain(&preset.linked).cloned().chain(document.scene.edited.level_files()));
     }
 
     pub(super) fn keep_unsaved(&mut self, document: &Document) {

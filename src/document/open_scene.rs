@@ -52,6 +52,23 @@ impl OpenScene {
         std::mem::replace(&mut self.edited, scene)
     }
 
+    /// Reads again the levels whose files have changed, and says whether any had. That is no edit.
+    pub(super) fn refresh_levels(&mut self) -> Result<bool, FileError> {
+        if self.edited.levels().all(|level| level.is_current()) {
+            return Ok(false);
+        }
+        let refreshed = |scene: &Scene| {
+            let mut scene = scene.clone();
+            scene.refresh_levels().map(|()| Arc::new(scene))
+        };
+        let edited =
+            refreshed(&self.edited).map_err(|fault| FileError::new(self.place.title(), fault.cause))?;
+        // The saved scene may have a level that the edited one has lost, and that is gone.
+        self.saved = refreshed(&self.saved).unwrap_or_else(|_| self.saved.clone());
+        self.replace(edited);
+        Ok(true)
+    }
+
     /// In the style of the file that is open.
     pub(super) fn save_as(&mut self, path: &Path, inputs: &Inputs) -> Result<(), FileError> {
         let mut scene = Scene::clone(&self.edited);

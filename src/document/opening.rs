@@ -126,6 +126,9 @@ impl Workspace {
                 registry().iter().any(|(id, _)| plan.values.get(id) != alone.values.get(id))
             })
         };
+        if let warnings @ [_, ..] = &scene.warnings()[..] {
+            return self.say(Tone::Caution, warnings.join("; "));
+        }
         match scene.hz.is_some() && alone.is_ok_and(differs) {
             true => self.say(
                 Tone::Caution,

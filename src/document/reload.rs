@@ -48,7 +48,17 @@ impl Workspace {
                 Err(error) => (self.files.broken, self.notice) = (Some(error), None),
             }
         }
+        self.reload_levels();
         self.note_edit();
+    }
+
+    /// Also after an undo, which may bring back a scene from before a level changed.
+    pub(super) fn reload_levels(&mut self) {
+        match self.document.content.scene.refresh_levels() {
+            Ok(false) => {}
+            Ok(true) => self.say_done("Reloaded the level".into(), &self.document.scene.edited.warnings()),
+            Err(error) => (self.files.broken, self.notice) = (Some(error), None),
+        }
     }
 
     pub(super) fn settle_conflict(&mut self, subject: Subject, keeps_edits: bool) -> Result<(), String> {

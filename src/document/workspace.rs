@@ -133,8 +133,14 @@ impl Workspace {
             Command::Console(line) => self.run_line(&line)?,
             Command::EditScene(scene) => document.edit_scene(*scene)?,
             Command::SetTickRate(hz) => self.set_tick_rate(hz)?,
-            Command::Undo => document.undo(),
-            Command::Redo => document.redo(),
+            Command::Undo => {
+                document.undo();
+                self.reload_levels();
+            }
+            Command::Redo => {
+                document.redo();
+                self.reload_levels();
+            }
             Command::PinCurrent => document.pin_current(),
             Command::PinPreset(place) => self.pin(&place)?,
             Command::Unpin => document.content.baseline = None,

@@ -11,6 +11,6 @@ mod workload;
 
 #[cfg(feature = "gui")]
 pub use still::Still;
-pub use ticker::Ticker;
+pub use ticker::{Ticker, glb_of, read_level};
 #[cfg(feature = "gui")]
 pub use workload::*;

@@ -3,8 +3,20 @@ use crate::mechanics::registry;
 use crate::record::Detail;
 use crate::run::{Plan, Scene, Simulation};
 use crate::scene::Intent;
+use crate::scene::level::{Level, glb_writer};
 use crate::text::Source;
 use std::sync::Arc;
+
+/// A GLB file of these triangles, which are in centimetres.
+pub fn glb_of(triangles: &[[[f64; 3]; 3]]) -> Vec<u8> {
+    glb_writer::glb(&triangles.iter().map(|own| own.map(Into::into)).collect::<Vec<_>>(), "")
+}
+
+/// A level's triangles and a place to stand in it, in centimetres.
+pub fn read_level(path: &std::path::Path) -> (Vec<[[f32; 3]; 3]>, [f64; 3]) {
+    let level = Level::read(path).expect("the level is sound");
+    (level.mesh.triangles.iter().map(|own| own.map(Into::into)).collect(), level.start_cm())
+}
 
 /// A scene that is stepped by hand.
 pub struct Ticker(Simulation);

@@ -119,8 +119,8 @@ pub fn level_file(triangles: u32) -> Vec<u8> {
 /// Loads a level, and returns a run of carry-wall's script in it.
 pub fn walk_level(path: &std::path::Path) -> impl Fn() + use<> {
     let mut scene = stretched("carry-wall", 5.0);
-    let level = Some(crate::scene::level::Level::read(path).expect("the benchmark wrote it"));
-    scene.bodies = vec![Body::new("level", Shape::Mesh { path: String::new(), level }, DVec3::ZERO)];
+    let level = crate::scene::level::Level::read(path).expect("the benchmark wrote it");
+    scene.bodies = vec![Body::new("level", Shape::of_level(level), DVec3::ZERO)];
     let plan = plan(scene);
     move || drop(Simulation::complete(plan.clone(), Detail::Metrics))
 }

@@ -63,7 +63,7 @@ macro_rules! mechanics {
 
 /// The CVars that came after the first release. Every new one is listed, since a user's schema may
 /// already have its name, and must keep it.
-const LATER_CVARS: &[&str] = &[];
+const LATER_CVARS: &[&str] = &["Move.MinTread"];
 
 // New groups go last: the first CVar to take a short name keeps it.
 mechanics! {

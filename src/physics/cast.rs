@@ -2,29 +2,25 @@
 //!
 //! A hit is measured against the planes that can part the two shapes: their faces, and those along
 //! their edges. Parry's distance and normal come from an iteration in `f32`, too rough for an exact
-//! step height or for sliding along a tiled wall. It is asked only whether and where a tilted part
-//! is met off the middle of a face.
+//! step height or for sliding along a tiled wall.
 
-use super::hull::Plane;
 use super::part::Part;
-use super::units::{length_to_m, to_cm};
-use super::{PartId, Probe};
+use super::{PartId, Probe, SEAM_CM};
 use glam::DVec3;
-use rapier3d::math::Vector;
-use rapier3d::parry::query::{self, ShapeCastOptions};
 
 /// The gap that a moving shape keeps from a wall.
 pub(crate) const SKIN_CM: f64 = 0.1;
 
-/// An overlap this shallow is rounding, and does not stop a move along the surface.
+/// An overlap this shallow is rounding, and stops no move. It is a depth and no allowance for each
+/// move, so it never adds up.
 const GRAZE_CM: f64 = 0.005;
 
 /// A cast looks this much further than it moves, so that a wall met at a shallow angle is seen
 /// while the skin is still whole.
 const LOOK_BEYOND_CM: f64 = 100.0;
 
-/// A hit is measured until the gap left is under this.
-const SETTLED_CM: f64 = 0.001;
+/// A move that closes on a plane by less than this share of its length runs along it.
+const PARALLEL: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hit {
@@ -35,8 +31,9 @@ pub(crate) struct Hit {
     pub touch_cm: f64,
     /// The travel until only the skin is left between them.
     pub free_cm: f64,
-    /// A point in the plane of the touch. It is on the part where that is tilted and met off a face.
-    pub witness: DVec3,
+    /// The travel until they overlap by more than a graze. Of two parts that are touched at once, the
+    /// one that is met more squarely has the lesser.
+    pub enter_cm: f64,
 }
 
 /// The direction that parts two shapes best, and the gap along it: negative for an overlap.
@@ -47,158 +44,198 @@ pub(crate) struct Separation {
     pub gap_cm: f64,
 }
 
+/// The stretch of a move over which no plane seen so far parts the shapes.
+struct Overlap {
+    direction: DVec3,
+    length_cm: f64,
+    enter_cm: f64,
+    leave_cm: f64,
+    /// The last plane to be crossed, and the gap along it at the start.
+    normal: DVec3,
+    gap_cm: f64,
+}
+
+impl Overlap {
+    /// Takes in a plane with the gap along it at the start. Nothing once the move is known to be free.
+    #[inline(always)]
+    fn narrow(&mut self, normal: DVec3, gap_cm: f64) -> Option<()> {
+        let (closing, depth_cm) = (-normal.dot(self.direction), gap_cm + GRAZE_CM);
+        if closing < PARALLEL {
+            if depth_cm > 0.0 {
+                return None;
+            }
+            if closing < -PARALLEL && depth_cm > self.leave_cm * closing {
+                self.leave_cm = depth_cm / closing;
+            }
+        } else if gap_cm - closing * self.length_cm >= SKIN_CM {
+            return None;
+        } else if depth_cm > (self.enter_cm + 1e-9) * closing {
+            (self.enter_cm, self.normal, self.gap_cm) = (depth_cm / closing, normal, gap_cm);
+        }
+        (self.enter_cm < self.leave_cm).then_some(())
+    }
+}
+
 impl Part {
     /// Visits the normal of each face of either shape, with the gap along it, until `visit` gives nothing.
     #[inline(always)]
-    fn each_gap(&self, probe: &Probe, mut visit: impl FnMut(DVec3, f64) -> Option<()>) -> Option<()> {
+    pub(super) fn each_face_gap(
+        &self,
+        probe: &Probe,
+        mut visit: impl FnMut(DVec3, f64) -> Option<()>,
+    ) -> Option<()> {
+        // A level's faces are mostly smaller than the probe, whose own sides then part the two soonest.
+        let is_face = self.surface().is_some();
+        if is_face {
+            self.each_side_gap(probe, &mut visit)?;
+        }
         for plane in self.hull.planes() {
             visit(plane.normal, probe.gap(plane))?;
         }
-        let sides = probe.forward.map(|forward| [(forward, probe.half.x), (forward.perp(), probe.half.y)]);
-        let sides = sides.iter().flatten().map(|(axis, reach_cm)| (axis.extend(0.0), *reach_cm));
-        if let Some(own) = &self.hull.upright {
-            for (axis, reach_cm) in sides {
-                let (apart_cm, reach_cm) = (axis.dot(probe.centre - own.centre), reach_cm + own.reach(axis));
-                visit(axis, apart_cm - reach_cm)?;
-                visit(-axis, -apart_cm - reach_cm)?;
-            }
-            return Some(());
+        if self.hull.upright.is_none() {
+            visit(DVec3::Z, probe.bottom() - self.hull.max.z)?;
+            visit(DVec3::NEG_Z, self.hull.min.z - probe.top())?;
         }
-        for (axis, reach_cm) in [(DVec3::Z, probe.half.z)].into_iter().chain(sides) {
+        if is_face { Some(()) } else { self.each_side_gap(probe, &mut visit) }
+    }
+
+    /// As [`Self::each_face_gap`], for the sides of a probe that is a box.
+    #[inline(always)]
+    fn each_side_gap(&self, probe: &Probe, visit: &mut impl FnMut(DVec3, f64) -> Option<()>) -> Option<()> {
+        let Some(forward) = probe.forward else { return Some(()) };
+        for (axis, reach_cm) in
+            [(forward.extend(0.0), probe.half.x), (forward.perp().extend(0.0), probe.half.y)]
+        {
             let ([low, high], at_cm) = (self.hull.span(axis), axis.dot(probe.centre));
-            visit(axis, at_cm - high - reach_cm)?;
             visit(-axis, low - at_cm - reach_cm)?;
+            visit(axis, at_cm - high - reach_cm)?;
         }
         Some(())
     }
 
-    /// Nothing if the gap is over `within_cm`.
-    pub(super) fn separation(&self, probe: &Probe, within_cm: f64) -> Option<Separation> {
-        let mut best = Separation { part: self.id, normal: DVec3::Z, gap_cm: f64::NEG_INFINITY };
-        self.each_gap(
-            probe,
-            #[inline(always)]
-            |normal, gap_cm| {
-                if gap_cm > best.gap_cm + 1e-9 {
-                    (best.normal, best.gap_cm) = (normal, gap_cm);
-                }
-                (gap_cm <= within_cm).then_some(())
-            },
-        )?;
-        let is_square = self.hull.upright.is_none() && self.faces(probe, best.normal);
+    /// As [`Self::each_face_gap`], for the planes along edges. A cylinder's depend on where it is.
+    #[inline(always)]
+    fn each_edge_gap(&self, probe: &Probe, mut visit: impl FnMut(DVec3, f64) -> Option<()>) -> Option<()> {
         let mut try_axis = |axis: DVec3| {
             let ([low, high], at_cm, reach_cm) =
                 (self.hull.span(axis), axis.dot(probe.centre), probe.reach(axis));
-            for (normal, gap_cm) in [(axis, at_cm - high - reach_cm), (-axis, low - at_cm - reach_cm)] {
-                if gap_cm > best.gap_cm + 1e-6 {
-                    (best.normal, best.gap_cm) = (normal, gap_cm);
-                }
-            }
+            visit(axis, at_cm - high - reach_cm)?;
+            visit(-axis, low - at_cm - reach_cm)
         };
         match (&self.hull.upright, probe.forward) {
             // The edges of two upright boxes give no axis that their faces have not.
-            (Some(_), Some(_)) => {}
-            (Some(own), None) => own.off_corner(probe.centre.truncate()).into_iter().for_each(try_axis),
-            (None, _) if is_square => {}
+            (Some(_), Some(_)) => Some(()),
+            (Some(own), None) => own.off_corner(probe.centre.truncate()).map_or(Some(()), try_axis),
             (None, _) => {
-                let axes = self.hull.edges().flat_map(|edge| probe.axes_against(edge));
-                axes.filter_map(DVec3::try_normalize).for_each(&mut try_axis);
+                for edge in self.hull.edges() {
+                    for axis in probe.axes_against(edge) {
+                        if axis.length_squared() > 1e-12 {
+                            try_axis(axis.normalize())?;
+                        }
+                    }
+                }
+                Some(())
             }
         }
-        (best.gap_cm <= within_cm).then_some(best)
     }
 
-    /// Whether the probe stands squarely before a face, as on a floor, so no edge can be nearer.
+    /// Whether the probe stands squarely before a face, as on a floor, so that no edge can be nearer.
     fn faces(&self, probe: &Probe, normal: DVec3) -> bool {
-        let flat = normal.truncate();
-        let nearest = match flat.try_normalize() {
-            None => probe.centre,
-            Some(_) if normal.z.abs() > 1e-9 => return false,
-            Some(_) => probe.support(-normal),
+        let Some(face) = self.hull.face_planes().iter().find(|face| face.normal == normal) else {
+            return false;
         };
-        let across = |plane: &&Plane| plane.normal.dot(normal).abs() < 1.0 - 1e-9;
-        let mut sides = self.hull.planes().iter().filter(across);
-        sides.all(|side| side.normal.dot(normal).abs() < 1e-9 && side.distance(nearest) < 0.0)
+        let nearest = probe.support(-normal);
+        let on_face = nearest - normal * face.distance(nearest);
+        self.hull.planes().iter().all(|side| {
+            side.distance(on_face) < -2.0 * GRAZE_CM || side.normal.dot(normal).abs() > 1.0 - 1e-9
+        })
+    }
+
+    /// Nothing if the gap is over `within_cm`.
+    pub(super) fn separation(&self, probe: &Probe, within_cm: f64) -> Option<Separation> {
+        let widen = |best: &mut Separation, normal, gap_cm: f64, margin_cm: f64| {
+            if gap_cm > best.gap_cm + margin_cm {
+                (best.normal, best.gap_cm) = (normal, gap_cm);
+            }
+            (gap_cm <= within_cm).then_some(())
+        };
+        let mut best = Separation { part: self.id, normal: DVec3::Z, gap_cm: f64::NEG_INFINITY };
+        self.each_face_gap(
+            probe,
+            #[inline(always)]
+            |normal, gap_cm| widen(&mut best, normal, gap_cm, 1e-9),
+        )?;
+        if self.hull.upright.is_some() || best.gap_cm < -GRAZE_CM || !self.faces(probe, best.normal) {
+            self.each_edge_gap(
+                probe,
+                #[inline(always)]
+                |normal, gap_cm| widen(&mut best, normal, gap_cm, 1e-6),
+            )?;
+        }
+        Some(best)
     }
 
     /// Nothing if the probe can travel `length_cm` along the unit `direction` and keep its skin.
     pub(super) fn cast(&self, probe: &Probe, direction: DVec3, length_cm: f64) -> Option<Hit> {
-        let mut best: Option<(f64, DVec3)> = None;
-        let mut widest_gap_cm = f64::NEG_INFINITY;
-        self.each_gap(
-            probe,
-            #[inline(always)]
-            |normal, gap_cm| {
-                let closing = -normal.dot(direction);
-                let never_met = closing < 1e-9 && gap_cm > -GRAZE_CM;
-                if never_met || gap_cm >= SKIN_CM && gap_cm - closing * length_cm >= SKIN_CM {
-                    return None;
-                }
-                if gap_cm > widest_gap_cm {
-                    widest_gap_cm = gap_cm;
-                }
-                if closing >= 1e-9 && best.is_none_or(|(travel, _)| gap_cm > (travel + 1e-9) * closing) {
-                    best = Some((gap_cm / closing, normal));
-                }
-                Some(())
-            },
-        )?;
-        let hit = |normal: DVec3, witness: DVec3| {
-            let (gap_cm, closing) = (probe.gap(&self.hull.support(normal)), -normal.dot(direction));
-            let free_cm = ((gap_cm - SKIN_CM) / closing).max(0.0);
-            let touch_cm = gap_cm / closing;
-            (closing >= 1e-9 && free_cm < length_cm).then_some(Hit {
-                part: self.id,
-                normal,
-                touch_cm,
-                free_cm,
-                witness,
-            })
-        };
-        if widest_gap_cm < GRAZE_CM
-            && let Some(overlap) = self.separation(probe, GRAZE_CM)
-        {
-            return hit(overlap.normal, probe.support(-overlap.normal));
-        }
-
-        let (mut travel_cm, mut normal) =
-            best.filter(|(travel_cm, _)| *travel_cm <= length_cm + LOOK_BEYOND_CM)?;
-        let arrived = probe.moved(direction * travel_cm);
-        let is_own_face = || self.hull.face_planes().iter().any(|face| face.normal == normal);
-        let witness = match self.hull.upright {
-            Some(_) => arrived.support(-normal),
-            None if travel_cm >= 0.0 && is_own_face() && self.faces(&arrived, normal) => {
-                return hit(normal, arrived.support(-normal));
-            }
-            None => self.witness(probe, direction, length_cm + LOOK_BEYOND_CM)?,
-        };
-        // Each plane that still parts the shapes is a safe bound on the travel, and they close in fast.
-        for _ in 0..16 {
-            let apart = self.separation(&probe.moved(direction * travel_cm.max(0.0)), f64::INFINITY)?;
-            let closing = -apart.normal.dot(direction);
-            if apart.gap_cm < SETTLED_CM {
-                break;
-            } else if closing < 1e-9 {
-                return None;
-            }
-            (travel_cm, normal) = (travel_cm.max(0.0) + apart.gap_cm / closing, apart.normal);
-        }
-        hit(normal, witness).filter(|_| travel_cm <= length_cm + LOOK_BEYOND_CM)
+        self.cast_before(probe, direction, length_cm, f64::INFINITY)
     }
 
-    /// Where parry's cast meets the part, if it does.
-    fn witness(&self, probe: &Probe, direction: DVec3, length_cm: f64) -> Option<DVec3> {
-        let options = ShapeCastOptions {
-            max_time_of_impact: length_to_m(length_cm),
-            target_distance: 0.0,
-            stop_at_penetration: true,
-            compute_impact_geometry_on_penetration: true,
+    /// As [`Self::cast`], but it may give up on a hit that would enter later than `before_cm`.
+    pub(super) fn cast_before(
+        &self,
+        probe: &Probe,
+        direction: DVec3,
+        length_cm: f64,
+        before_cm: f64,
+    ) -> Option<Hit> {
+        let (enter_cm, leave_cm) =
+            (f64::NEG_INFINITY, (length_cm + LOOK_BEYOND_CM).min(before_cm.max(0.0) + 1e-6));
+        let mut overlap =
+            Overlap { direction, length_cm, enter_cm, leave_cm, normal: DVec3::ZERO, gap_cm: 0.0 };
+        self.each_face_gap(
+            probe,
+            #[inline(always)]
+            |normal, gap_cm| overlap.narrow(normal, gap_cm),
+        )?;
+        // A box's planes are all seen in one round. A cylinder's close in on the touch in a few.
+        for _ in 0..if probe.forward.is_some() { 1 } else { 12 } {
+            let travel_cm = overlap.enter_cm.max(0.0);
+            let there = probe.moved(direction * travel_cm);
+            if self.hull.upright.is_none() && overlap.enter_cm > 0.0 && self.faces(&there, overlap.normal) {
+                break;
+            }
+            self.each_edge_gap(
+                &there,
+                #[inline(always)]
+                |normal, gap_cm| match gap_cm > -GRAZE_CM + 1e-7 {
+                    true => overlap.narrow(normal, gap_cm - normal.dot(direction) * travel_cm),
+                    false => Some(()),
+                },
+            )?;
+            if overlap.enter_cm < travel_cm + 1e-6 {
+                break;
+            }
+        }
+        let (normal, gap_cm) = match overlap.enter_cm < 0.0 {
+            true => self.separation(probe, f64::INFINITY).map(|inside| (inside.normal, inside.gap_cm))?,
+            false => (overlap.normal, overlap.gap_cm),
         };
-        self.with_shape(probe.centre, |own_pose, own| {
-            let found = probe.with_shape(|pose, shape| {
-                query::cast_shapes(own_pose, Vector::ZERO, own, pose, direction.as_vec3(), shape, options)
-            });
-            Some(probe.centre + to_cm(*own_pose * found.ok()??.witness1))
-        })
+        let closing = -normal.dot(direction);
+        let [touch_cm, free_cm, enter_cm] = [0.0, -SKIN_CM, GRAZE_CM].map(|cm| (gap_cm + cm) / closing);
+        let hit = Hit { part: self.id, normal, touch_cm, free_cm: free_cm.max(0.0), enter_cm };
+        (closing >= PARALLEL && free_cm < length_cm).then_some(hit)
+    }
+
+    /// The side of this part that the probe would slide past, if `hit` is only on the lip of a seam.
+    pub(super) fn lip(&self, probe: &Probe, hit: &Hit) -> Option<Separation> {
+        let mut best = None::<Separation>;
+        for plane in self.hull.planes().iter().filter(|plane| plane.normal.z.abs() < 0.5) {
+            let gap_cm = probe.gap(plane);
+            let is_aside = plane.normal.dot(hit.normal).abs() < 0.95 && gap_cm > -SEAM_CM - GRAZE_CM;
+            if is_aside && best.is_none_or(|best| gap_cm > best.gap_cm) {
+                best = Some(Separation { part: self.id, normal: plane.normal, gap_cm });
+            }
+        }
+        best
     }
 }

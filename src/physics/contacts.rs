@@ -32,6 +32,9 @@ impl<K: Copy + Ord> ContactTracker<K> {
         self.now.sort_unstable();
         self.now.dedup();
         self.phases.clear();
+        if self.now == self.before {
+            return self.phases.extend(self.now.drain(..).map(|(a, b)| (a, b, Phase::Stay)));
+        }
         let gone = self.before.iter().filter(|pair| self.now.binary_search(pair).is_err());
         self.phases.extend(gone.map(|&(a, b)| (a, b, Phase::Exit)));
         self.phases.extend(self.now.iter().map(|&(a, b)| match self.before.binary_search(&(a, b)) {

@@ -18,6 +18,9 @@ pub(crate) struct Piece {
 const BOX_FACES: &[&[usize]] =
     &[&[4, 5, 7, 6], &[0, 2, 3, 1], &[1, 3, 7, 5], &[0, 4, 6, 2], &[2, 6, 7, 3], &[0, 1, 5, 4]];
 const WEDGE_FACES: &[&[usize]] = &[&[0, 5, 7, 2], &[0, 2, 3, 1], &[1, 3, 7, 5], &[2, 7, 3], &[0, 1, 5]];
+const BOX_EDGES: &[[usize; 2]] =
+    &[[0, 1], [2, 3], [4, 5], [6, 7], [0, 2], [1, 3], [4, 6], [5, 7], [0, 4], [1, 5], [2, 6], [3, 7]];
+const WEDGE_EDGES: &[[usize; 2]] = &[[0, 1], [2, 3], [0, 2], [1, 3], [5, 7], [1, 5], [3, 7], [0, 5], [2, 7]];
 
 type Polygon = smallvec::SmallVec<[DVec3; 10]>;
 
@@ -65,6 +68,7 @@ pub(super) struct Hull {
     planes: [Plane; 6],
     plane_count: usize,
     faces: &'static [&'static [usize]],
+    edges: &'static [[usize; 2]],
 }
 
 impl Hull {
@@ -72,7 +76,7 @@ impl Hull {
         let centre = position + rotation * piece.centre;
         let local = piece.corners();
         let corners = local.map(|corner| centre + rotation * corner);
-        let faces = if piece.is_wedge { WEDGE_FACES } else { BOX_FACES };
+        let (faces, edges) = if piece.is_wedge { (WEDGE_FACES, WEDGE_EDGES) } else { (BOX_FACES, BOX_EDGES) };
         let mut planes = [Plane::default(); 6];
         for (plane, face) in planes.iter_mut().zip(faces) {
             let edge = |n: usize| local[face[n]] - local[face[0]];
@@ -83,31 +87,41 @@ impl Hull {
         let max = corners.into_iter().fold(DVec3::NEG_INFINITY, DVec3::max);
         let is_upright = !piece.is_wedge && rotation.x == 0.0 && rotation.y == 0.0;
         let upright = is_upright.then(|| Probe::facing(centre, piece.size, planes[2].normal.truncate()));
-        Self { centre, rotation, min, max, corners, upright, planes, plane_count: faces.len(), faces }
+        Self { centre, rotation, min, max, corners, upright, planes, plane_count: faces.len(), faces, edges }
     }
 
-    /// Its front, its back, then a plane through each edge. Nothing if it has no area.
-    pub fn of_triangle(own: [DVec3; 3]) -> Option<Self> {
-        let [a, b, c] = own;
-        let normal = Some((b - a).cross(c - a)).filter(|normal| normal.length() > 1e-6)?.normalize();
-        let side = |from: DVec3, to: DVec3| ((to - from).cross(normal).normalize(), from);
-        let planes = [(normal, a), (-normal, a), side(a, b), side(b, c), side(c, a), (normal, a)];
+    /// A flat convex face of three or four corners. Its planes are its front, its back, and one through
+    /// each edge. Nothing if it has no area.
+    pub fn of_face(own: &[DVec3]) -> Option<Self> {
+        let corners: [_; 8] = std::array::from_fn(|n| own[n.min(own.len() - 1)]);
+        let across = (corners[2] - corners[0]).cross(corners[3] - corners[1]);
+        let normal = Some(across).filter(|normal| normal.length_squared() > 1e-12)?.normalize();
+        let offset = normal.dot(corners[0]);
+        let mut planes = [Plane { normal: -normal, offset: -offset }; 6];
+        planes[0] = Plane { normal, offset };
+        for (n, plane) in planes[2..2 + own.len()].iter_mut().enumerate() {
+            let side = (own[(n + 1) % own.len()] - own[n]).cross(normal).try_normalize()?;
+            // A hair wider, so that no ray slips between two faces.
+            *plane = Plane { normal: side, offset: side.dot(own[n]) + 1e-3 };
+        }
+        let [min, max] = [DVec3::min, DVec3::max].map(|pick| own.iter().copied().fold(own[0], pick));
         Some(Self {
-            centre: (a + b + c) / 3.0,
+            centre: min.midpoint(max),
             rotation: DQuat::IDENTITY,
-            min: a.min(b).min(c),
-            max: a.max(b).max(c),
-            corners: std::array::from_fn(|n| own[n.min(2)]),
-            planes: planes.map(|(normal, point)| Plane { normal, offset: normal.dot(point) }),
+            min,
+            max,
+            corners,
+            planes,
             upright: None,
-            plane_count: 5,
-            faces: &[&[0, 1, 2], &[0, 2, 1]],
+            plane_count: 2 + own.len(),
+            faces: if own.len() == 3 { &[&[0, 1, 2]] } else { &[&[0, 1, 2, 3]] },
+            edges: if own.len() == 3 { &[[0, 1], [1, 2], [2, 0]] } else { &[[0, 1], [1, 2], [2, 3], [3, 0]] },
         })
     }
 
     /// The planes that have a face in them.
     pub fn face_planes(&self) -> &[Plane] {
-        &self.planes[..self.faces.len()]
+        &self.planes[..self.faces.len().max(2)]
     }
 
     pub fn planes(&self) -> &[Plane] {
@@ -115,18 +129,11 @@ impl Hull {
     }
 
     pub fn edges(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
-        let of_face =
-            |face: &'static &[usize]| (0..face.len()).map(|n| (face[n], face[(n + 1) % face.len()]));
-        // Each edge is on two faces, once in each direction.
-        self.faces
-            .iter()
-            .flat_map(of_face)
-            .filter(|(a, b)| a < b)
-            .map(|(a, b)| (self.corners[a], self.corners[b]))
+        self.edges.iter().map(|[a, b]| (self.corners[*a], self.corners[*b]))
     }
 
     /// How far its nearest and its furthest point lie along a unit axis.
-    #[inline]
+    #[inline(always)]
     pub fn span(&self, axis: DVec3) -> [f64; 2] {
         let widen = |[low, high]: [f64; 2], corner: &DVec3| {
             // A comparison costs less than `min` and `max`, which look for NaN.
@@ -136,7 +143,10 @@ impl Hull {
         let nothing = [f64::INFINITY, f64::NEG_INFINITY];
         match &self.upright {
             Some(own) => [-1.0, 1.0].map(|side| axis.dot(own.centre) + side * own.reach(axis)),
-            None if self.faces.len() == 2 => self.corners[..3].iter().fold(nothing, widen),
+            None if self.faces.len() == 1 => {
+                let [a, b, c, d, ..] = &self.corners;
+                widen(widen(widen([axis.dot(*a); 2], b), c), d)
+            }
             None => self.corners.iter().fold(nothing, widen),
         }
     }

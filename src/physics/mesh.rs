@@ -1,11 +1,12 @@
 //! A level's triangles, made ready for queries once and shared by every run.
 
+use super::merge::{Face, NO_NEIGHBOUR, merge};
 use super::units::to_m;
 use glam::{DQuat, DVec3, Vec3};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 use rapier3d::parry::query::{Ray, RayCast};
-use rapier3d::parry::shape::TriMeshFlags;
+use rapier3d::parry::shape::{TriMeshFlags, Triangle};
 use rapier3d::prelude::SharedShape;
 use rayon::prelude::*;
 use std::sync::OnceLock;
@@ -31,6 +32,9 @@ pub(crate) struct TriangleMesh {
     pub triangles: Vec<[Vec3; 3]>,
     pub facets: Vec<Facet>,
     pub bounds_cm: [Vec3; 2],
+    /// What is collided with: the triangles, merged where they lie in one plane.
+    pub(super) faces: Vec<Face>,
+    /// Of the faces.
     tree: Bvh,
     /// Only props need it, and it is slow to make.
     collider: OnceLock<Option<SharedShape>>,
@@ -48,7 +52,8 @@ fn root(parents: &mut [u32], mut index: u32) -> u32 {
     index
 }
 
-fn facets(triangles: &[[Vec3; 3]]) -> Vec<Facet> {
+/// Returns each triangle's facet, and the triangle beyond each of its edges that may lie in its plane.
+fn facets(triangles: &[[Vec3; 3]]) -> (Vec<Facet>, Vec<[u32; 3]>) {
     // Corners within a hundredth of a centimetre are one, as exporters repeat them for each face.
     let key = |corner: Vec3| (corner * 100.0).round().as_ivec3().to_array();
     let edge = |index: u32| {
@@ -60,9 +65,14 @@ fn facets(triangles: &[[Vec3; 3]]) -> Vec<Facet> {
     edges.par_sort_unstable();
     let (mut parents, mut inner_edges): (Vec<_>, _) =
         ((0..triangles.len() as u32).collect(), vec![0; triangles.len()]);
+    let mut neighbours = vec![[NO_NEIGHBOUR; 3]; triangles.len()];
     for shared in edges.chunk_by(|a, b| a.0 == b.0).map(|shared| &shared[..shared.len().min(8)]) {
         for (a, b) in (0..shared.len()).flat_map(|a| (0..a).map(move |b| (shared[a].1, shared[b].1))) {
             let [own, other] = [a, b].map(|edge| normal(&triangles[edge as usize / 3]));
+            if own.dot(other) > 0.9999 {
+                (neighbours[a as usize / 3][a as usize % 3], neighbours[b as usize / 3][b as usize % 3]) =
+                    (b / 3, a / 3);
+            }
             if own.dot(other) > SMOOTH_DOT && (own.z.abs() < STEEP_Z) == (other.z.abs() < STEEP_Z) {
                 let joined = root(&mut parents, a / 3);
                 parents[joined as usize] = root(&mut parents, b / 3);
@@ -78,23 +88,26 @@ fn facets(triangles: &[[Vec3; 3]]) -> Vec<Facet> {
     }
     let facet =
         |(surface, inner_edges): (u32, u8)| Facet { surface, top_cm: tops_cm[surface as usize], inner_edges };
-    surfaces.into_iter().zip(inner_edges).map(facet).collect()
+    (surfaces.into_iter().zip(inner_edges).map(facet).collect(), neighbours)
 }
 
 impl TriangleMesh {
     /// `progress` is told the share that is done.
     pub fn new(triangles: Vec<[Vec3; 3]>, progress: impl Fn(f32)) -> Self {
-        let boxes: Vec<_> =
-            triangles.iter().map(|[a, b, c]| Aabb::new(a.min(*b).min(*c), a.max(*b).max(*c))).collect();
-        let bounds_cm =
-            boxes.iter().map(|own| [own.mins, own.maxs]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        let facets = facets(&triangles);
-        progress(0.5);
-        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
-        Self { triangles, facets, bounds_cm: bounds_cm.unwrap_or_default(), tree, collider: OnceLock::new() }
+        let corners = || triangles.iter().flatten().copied();
+        let bounds_cm = [Vec3::min, Vec3::max].map(|pick| corners().reduce(pick).unwrap_or_default());
+        let (facets, neighbours) = facets(&triangles);
+        progress(0.4);
+        let faces = merge(&triangles, &neighbours);
+        progress(0.7);
+        let bounds = |Face { corners: [a, b, c, d], .. }: &Face| {
+            Aabb::new(a.min(*b).min(c.min(*d)), a.max(*b).max(c.max(*d)))
+        };
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &faces.iter().map(bounds).collect::<Vec<_>>());
+        Self { triangles, facets, bounds_cm, faces, tree, collider: OnceLock::new() }
     }
 
-    /// The triangles whose bounds meet a box of the world, for a mesh at this pose.
+    /// The faces whose bounds meet a box of the world, for a mesh at this pose.
     pub(super) fn within(
         &self,
         (position, rotation): (DVec3, DQuat),
@@ -107,17 +120,15 @@ impl TriangleMesh {
         self.tree.leaves(move |node| node.mins().cmple(max).all() && node.maxs().cmpge(min).all())
     }
 
-    /// How far along a ray the first triangle that faces it is.
+    /// How far along a ray the first face is, from either side.
     pub fn first_hit(&self, from: Vec3, along: Vec3) -> Option<f32> {
         let ray = Ray::new(from, along);
         let crossed = self.tree.leaves(|node| node.aabb().intersects_local_ray(&ray, f32::MAX));
-        let facing = crossed
-            .map(|index| &self.triangles[index as usize])
-            .filter(|corners| normal(corners).dot(along) < 0.0);
-        let hit = |[a, b, c]: &[Vec3; 3]| {
-            rapier3d::parry::shape::Triangle::new(*a, *b, *c).cast_local_ray(&ray, f32::MAX, true)
-        };
-        facing.filter_map(hit).reduce(f32::min)
+        let halves = crossed.flat_map(|index| {
+            let [a, b, c, d] = self.faces[index as usize].corners;
+            [Triangle::new(a, b, c), Triangle::new(a, c, d)]
+        });
+        halves.filter_map(|half| half.cast_local_ray(&ray, f32::MAX, true)).reduce(f32::min)
     }
 
     pub(super) fn collider(&self) -> Option<SharedShape> {
@@ -128,7 +139,7 @@ impl TriangleMesh {
             SharedShape::trimesh_with_flags(
                 corners,
                 indices,
-                TriMeshFlags::FIX_INTERNAL_EDGES | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES,
+                TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags::DELETE_DEGENERATE_TRIANGLES,
             )
             .ok()
         };

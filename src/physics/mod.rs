@@ -5,7 +5,9 @@
 
 mod cast;
 mod contacts;
+mod gait;
 mod hull;
+mod merge;
 mod mesh;
 mod nearby;
 mod part;
@@ -13,7 +15,6 @@ mod probe;
 mod props;
 mod queries;
 mod rays;
-mod stride;
 #[cfg(test)]
 mod tests;
 mod units;
@@ -22,13 +23,14 @@ mod world;
 
 pub(crate) use cast::{Hit, SKIN_CM};
 pub(crate) use contacts::Phase;
+pub(crate) use gait::Gait;
 pub(crate) use hull::Piece;
 pub(crate) use mesh::{Facet, TriangleMesh};
 pub(crate) use part::PartId;
 pub(crate) use probe::Probe;
+pub(crate) use queries::{Hits, Support};
 pub(crate) use rays::RayHit;
-pub(crate) use stride::Gait;
-pub(crate) use walker::{BODY_HEIGHT_CM, BODY_RADIUS_CM, Block, Load, Stop, Walker};
+pub(crate) use walker::{BODY_HEIGHT_CM, BODY_RADIUS_CM, Block, Load, Obstacle, Stop, Walker};
 pub(crate) use world::{BodyId, Layers, Matter, World};
 
 /// What a query finds: seldom more than fits without an allocation.
@@ -36,6 +38,9 @@ pub(crate) type Few<T> = smallvec::SmallVec<[T; 3]>;
 
 /// Two heights this close count as equal.
 pub(crate) const HEIGHT_TOLERANCE_CM: f64 = 0.01;
+
+/// Faces this close are one plane, and solids this close are one.
+const SEAM_CM: f64 = 0.5;
 
 pub(crate) const GRAVITY_CM_S2: f64 = 980.0;
 
@@ -46,5 +51,6 @@ pub(crate) fn heading(yaw_deg: f64) -> glam::DVec2 {
 
 /// The short way from one yaw to another, within ±180.
 pub(crate) fn turn_deg(from_deg: f64, to_deg: f64) -> f64 {
-    180.0 - (180.0 - (to_deg - from_deg)).rem_euclid(360.0)
+    let turn_deg = to_deg - from_deg;
+    turn_deg - 360.0 * ((turn_deg - 180.0) / 360.0).ceil()
 }

@@ -147,7 +147,18 @@ impl Probe {
         let (offset, flat) = ((self.centre - from).truncate(), edge.truncate());
         let share = (offset.dot(flat) / flat.length_squared().max(1e-12)).clamp(a.min(b), a.max(b));
         let radial = offset - flat * share;
-        [DVec3::Z.cross(edge), radial.extend(0.0), radial.perp().extend(0.0).cross(edge)]
+        // Within the rim, the edge is met where it passes under it.
+        let inside_cm2 = self.half.x * self.half.x - radial.length_squared();
+        let to_rim = || {
+            let (along, rise) = (
+                flat.normalize_or_zero(),
+                edge.z.signum() * (self.centre.z - from.z - edge.z * share).signum(),
+            );
+            let beside = offset - along * offset.dot(along);
+            beside - along * rise * (self.half.x * self.half.x - beside.length_squared()).max(0.0).sqrt()
+        };
+        let rim = if inside_cm2 > 1.0 { to_rim() } else { radial };
+        [DVec3::Z.cross(edge), radial.extend(0.0), rim.perp().extend(0.0).cross(edge)]
     }
 
     /// The half size of its axis-aligned bounds.

@@ -4,7 +4,7 @@
 //! on an open floor, but it squeezes a pinned prop through the wall.
 
 use super::units::{to_cm, to_m};
-use super::{Layers, PartId, Probe, World};
+use super::{Few, Layers, PartId, Probe, World};
 use glam::{DVec2, DVec3};
 
 /// The fastest that a prop is eased out of a shape that it already overlaps.
@@ -13,8 +13,12 @@ const EASE_OUT_CM_S: f64 = 150.0;
 impl World {
     /// Gives every prop in this tick's way the speed to stay ahead of the probe.
     pub fn push_props(&mut self, probe: &Probe, velocity_cm_s: DVec2, dt_sec: f64) {
-        let delta = (velocity_cm_s * dt_sec).extend(0.0);
-        for hit in self.sweep(probe, delta, Layers::Loose) {
+        let (delta, mut is_any_near) = ((velocity_cm_s * dt_sec).extend(0.0), false);
+        self.each_along(probe, delta, Layers::Loose, |_| is_any_near = true);
+        if !is_any_near {
+            return;
+        }
+        for hit in self.sweep(probe, delta, Layers::Loose).collect::<Few<_>>() {
             let away = -hit.normal.truncate().normalize_or_zero();
             self.shove(hit.part, probe, away, velocity_cm_s.dot(away));
         }

@@ -1,11 +1,8 @@
 //! Rays against fixed bodies.
 
-use super::{Few, Layers, PartId, World};
+use super::{Few, Layers, PartId, SEAM_CM, World};
 use crate::record::{Label, QueryHit};
 use glam::DVec3;
-
-/// Solids this close along a ray are one.
-const SEAM_CM: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RayHit {
@@ -72,7 +69,7 @@ impl World {
     ) -> Few<(f64, f64)> {
         let ([from, to], mut spans, mut faces) =
             (within.map(|cm| origin + direction * cm), Few::new(), Vec::new());
-        self.each_near(from.min(to), from.max(to), layers, &mut |part| {
+        self.each_near(from.min(to) - SEAM_CM, from.max(to) + SEAM_CM, layers, &mut |part| {
             if !sees(self.label_of(part.id)) {
                 return;
             }

@@ -35,7 +35,7 @@ fn the_lowest_touch_is_the_bottom_of_the_shared_face() {
     let (world, _) = world_with(cube(100.0), DVec3::new(100.0, 0.0, 100.0), DQuat::IDENTITY);
     for (centre_cm, lowest_cm) in [(100.0, 80.0), (55.0, 50.0)] {
         let probe = Probe::cuboid(DVec3::Z * centre_cm, DVec3::splat(40.0), 0.0);
-        let hit = world.sweep(&probe, DVec3::X * 100.0, Layers::All)[0];
+        let hit = world.sweep(&probe, DVec3::X * 100.0, Layers::All).first().unwrap();
         assert_eq!((hit.touch_cm, hit.normal), (30.0, DVec3::NEG_X));
         assert_eq!(world.lowest_touch(hit.part, &probe.moved(DVec3::X * 30.0)).unwrap().z, lowest_cm);
     }
@@ -60,7 +60,7 @@ proptest! {
         let probe = if is_box { Probe::cuboid(start, DVec3::new(50.0, 40.0, 30.0), probe_yaw) } else { Probe::cylinder(start, 34.0, 60.0) };
         prop_assume!(world.separations(&probe, 0.1, Layers::All).is_empty());
 
-        let hit = world.sweep(&probe, delta, Layers::All).first().copied();
+        let hit = world.sweep(&probe, delta, Layers::All).first();
         let travel = delta.normalize() * hit.map_or(200.0, |hit| hit.free_cm);
         for step in 0..=20 {
             let overlaps = world.separations(&probe.moved(travel * f64::from(step) / 20.0), -0.3, Layers::All);
@@ -69,6 +69,26 @@ proptest! {
         if let Some(hit) = hit {
             let gap_cm = world.separation(hit.part, &probe.moved(delta.normalize() * hit.touch_cm)).unwrap().gap_cm;
             prop_assert!(gap_cm < 0.3, "stopped {gap_cm} cm short: {hit:?}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(200))]
+    #[test]
+    fn merged_faces_cover_what_their_triangles_cover(
+        tiles in prop::collection::vec(prop::bool::weighted(0.85), 64),
+        [yaw, pitch] in prop::array::uniform2(0.0..6.3f64),
+    ) {
+        let turn = DQuat::from_rotation_z(yaw) * DQuat::from_rotation_y(pitch);
+        let at = |n: usize, [u, v]: [f64; 2]| (turn * DVec3::new(((n % 8) as f64 + u) * 37.0 + 900.0, ((n / 8) as f64 + v) * 23.0, 0.0)).as_vec3();
+        let halves = [[[0.0, 0.0], [1.0, 0.0], [1.0, 1.0]], [[0.0, 0.0], [1.0, 1.0], [0.0, 1.0]]];
+        let laid = || (0..64).filter(|n| tiles[*n]);
+        let mesh = TriangleMesh::new(laid().flat_map(|n| halves.map(|half| half.map(|corner| at(n, corner)))).collect(), |_| ());
+        prop_assert!(mesh.faces.len() <= laid().count(), "{} faces", mesh.faces.len());
+        let up = (turn * DVec3::Z).as_vec3();
+        for (n, spot) in (0..64).flat_map(|n| [(n, [0.02, 0.03]), (n, [0.97, 0.6])]) {
+            prop_assert_eq!(mesh.first_hit(at(n, spot) + up, -up).is_some(), tiles[n]);
         }
     }
 }
@@ -84,7 +104,7 @@ fn any_probe() -> impl Strategy<Value = Probe> {
 proptest! {
     #![proptest_config(crate::testing::seeded(3000))]
     #[test]
-    fn an_upright_box_answers_as_it_would_by_way_of_parry(
+    fn an_upright_box_answers_as_a_tilted_one_would(
         size in prop::array::uniform3(1.0..300.0f64),
         yaw in 0.0..360.0f64,
         probe in any_probe(),
@@ -122,7 +142,7 @@ proptest! {
                     world.remove(bodies[index / 2]);
                 }
                 for layers in [Layers::Fixed, Layers::Loose, Layers::All] {
-                    found.extend(world.sweep(probe, (*delta).into(), layers).iter().map(|hit| (index, hit.part, hit.touch_cm)));
+                    found.extend(world.sweep(probe, (*delta).into(), layers).map(|hit| (index, hit.part, hit.touch_cm)));
                 }
             }
             found

@@ -3,7 +3,7 @@ use super::hull::{Hull, Piece};
 use super::nearby::Nearby;
 use super::part::{Kind, Part, PartId, Slot};
 use super::units::{pose_m, to_cm, to_m};
-use super::{GRAVITY_CM_S2, Probe, TriangleMesh};
+use super::{Few, GRAVITY_CM_S2, Probe, TriangleMesh};
 use crate::record::Label;
 use glam::{DQuat, DVec3};
 use rapier3d::prelude::*;
@@ -36,6 +36,7 @@ pub(crate) enum Layers {
     All,
 }
 
+#[derive(Clone)]
 pub(super) struct Body {
     label: Label,
     pub rigid: Option<RigidBodyHandle>,
@@ -58,6 +59,40 @@ pub(crate) struct World {
     moved: Vec<(Label, DVec3, DQuat)>,
     /// Rapier's queries see a change only after a step.
     pub(super) needs_step: bool,
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        // Rapier's two pipelines hold only scratch space, and are made anew.
+        let (from, new) = (&self.rapier, PhysicsWorld::new());
+        let rapier = PhysicsWorld {
+            gravity: from.gravity,
+            integration_parameters: from.integration_parameters,
+            islands: from.islands.clone(),
+            broad_phase: from.broad_phase.clone(),
+            narrow_phase: from.narrow_phase.clone(),
+            bodies: from.bodies.clone(),
+            colliders: from.colliders.clone(),
+            impulse_joints: from.impulse_joints.clone(),
+            multibody_joints: from.multibody_joints.clone(),
+            soft_bodies: from.soft_bodies.clone(),
+            ccd_solver: from.ccd_solver.clone(),
+            ..new
+        };
+        Self {
+            rapier,
+            bodies: self.bodies.clone(),
+            parts: self.parts.clone(),
+            levels: self.levels.clone(),
+            nearby: Nearby::default(),
+            names: self.names.clone(),
+            loose: self.loose.clone(),
+            contacts: self.contacts.clone(),
+            resting: self.resting.clone(),
+            moved: self.moved.clone(),
+            needs_step: self.needs_step,
+        }
+    }
 }
 
 impl World {
@@ -128,7 +163,7 @@ impl World {
                 let builder = builder.user_data(slotmap::Key::data(&id).as_ffi().into());
                 let collider = self.rapier.insert_collider(builder, rigid);
                 Part {
-                    id: PartId { slot: id, triangle: 0 },
+                    id: PartId { slot: id, face: 0 },
                     body,
                     is_loose,
                     hull,
@@ -157,7 +192,7 @@ impl World {
         );
         let kind = Kind::Level { mesh: mesh.clone(), pose };
         let slot = self.parts.insert_with_key(|slot| Part {
-            id: PartId { slot, triangle: 0 },
+            id: PartId { slot, face: 0 },
             body,
             is_loose: false,
             hull,
@@ -176,7 +211,7 @@ impl World {
     pub(super) fn with_part<T>(&self, id: PartId, look: impl FnOnce(&Part) -> T) -> T {
         let stored = &self.parts[id.slot];
         match stored.kind {
-            Kind::Level { .. } => look(stored.triangle(id.triangle).as_ref().unwrap_or(stored)),
+            Kind::Level { .. } => look(stored.face(id.face).as_ref().unwrap_or(stored)),
             _ => look(stored),
         }
     }
@@ -184,6 +219,11 @@ impl World {
     /// A number that tells colliders apart. Each smooth surface of a level counts as one.
     pub fn collider_of(&self, part: PartId) -> u64 {
         u64::from(self.label_of(part).0) << 32 | u64::from(self.with_part(part, Part::surface).unwrap_or(0))
+    }
+
+    /// Whether two numbers from [`Self::collider_of`] are of one body.
+    pub fn is_one_body(a: u64, b: u64) -> bool {
+        a >> 32 == b >> 32
     }
 
     /// Whatever it touched gets one Exit when the tick ends.
@@ -273,9 +313,13 @@ impl World {
 
     /// Reports to the tracker all that an agent of this shape touches.
     pub fn touch_around(&mut self, agent: BodyId, shape: &Probe) {
-        for near in self.separations(shape, TOUCH_CM, Layers::All) {
-            self.touch(agent, self.parts[near.part.slot].body);
-        }
+        let (mut touched, reach) = (Few::new(), shape.extent() + TOUCH_CM);
+        self.each_near(shape.centre - reach, shape.centre + reach, Layers::All, &mut |part| {
+            if !touched.contains(&part.body) && part.separation(shape, TOUCH_CM).is_some() {
+                touched.push(part.body);
+            }
+        });
+        touched.iter().for_each(|body| self.touch(agent, *body));
     }
 
     /// Closes the tick's contacts.

@@ -101,11 +101,11 @@ impl From<bool> for Status {
     }
 }
 
-/// Declares rules: `NAME = kind / reason, tone, text, [CVars];`. After `in LIST:` they are also listed.
+/// Declares rules: `NAME = kind / reason, tone, text, [CVars];`. After `in LIST;` they are also listed.
 macro_rules! rules {
-    (in $list:ident $(with $other:path)?: $($name:ident = $kind:literal / $reason:literal, $tone:ident, $text:literal, $cvars:tt;)*) => {
+    (in $list:ident $(with $($other:expr),+)?; $($name:ident = $kind:literal / $reason:literal, $tone:ident, $text:literal, $cvars:tt;)*) => {
         $crate::record::rules! { $($name = $kind / $reason, $tone, $text, $cvars;)* }
-        pub(super) const $list: &[&$crate::record::Rule] = &[$(&$name,)* $(&$other)?];
+        pub(super) const $list: &[&$crate::record::Rule] = &[$(&$name,)* $($($other),+)?];
     };
     ($($name:ident = $kind:literal / $reason:literal, $tone:ident, $text:literal, [$($cvar:literal),*];)*) => {
         $(pub(super) static $name: $crate::record::Rule = $crate::record::Rule {

@@ -7,6 +7,6 @@ mod simulation;
 pub(crate) mod tests;
 
 pub(crate) use plan::Plan;
-pub(crate) use simulation::{Measured, Simulation};
+pub(crate) use simulation::{BuiltWorld, Measured, Simulation};
 
 pub(crate) type Scene = crate::scene::Scene<crate::mechanics::ActorSpec>;

@@ -1,9 +1,9 @@
 use super::Plan;
 use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::mechanics::actor::{Actor, CONTACT_ENTER, CONTACT_EXIT, Stage, Survey, Tick};
-use crate::physics::{Phase, World};
+use crate::physics::{BodyId, Phase, World};
 use crate::record::{Detail, EDIT, Metric, Recorder, Recording};
-use crate::scene::{Expectation, Intent, Script};
+use crate::scene::{Body, BodyKind, Expectation, Intent, Script};
 
 /// A metric and its value, if it has one in this run.
 pub(crate) type Measured = (&'static Metric, Option<f64>);
@@ -19,22 +19,40 @@ pub(crate) struct Simulation {
     next_edit: usize,
 }
 
-impl Simulation {
-    pub fn new(plan: Plan, detail: Detail) -> Self {
-        let mut world = World::new(1.0 / f64::from(plan.hz));
-        let bodies = &plan.scene.bodies;
-        let has_props = bodies.iter().any(|body| matches!(body.kind, crate::scene::BodyKind::Prop { .. }));
-        let add = |(index, body): (usize, &crate::scene::Body)| {
+/// A scene's bodies in a world, before the actor is put in. Copying one is cheaper than building it.
+#[derive(Clone)]
+pub(crate) struct BuiltWorld {
+    world: World,
+    /// In the order of the scene's bodies.
+    ids: Vec<BodyId>,
+}
+
+impl BuiltWorld {
+    pub fn build(plan: &Plan) -> Self {
+        let (mut world, bodies) = (World::new(1.0 / f64::from(plan.hz)), &plan.scene.bodies);
+        let has_props = bodies.iter().any(|body| matches!(body.kind, BodyKind::Prop { .. }));
+        let add = |(index, body): (usize, &Body)| {
             if let Some(level) = body.shape.level() {
                 return world.add_level(&body.title(index), &level.mesh, body.pose(), has_props);
             }
             let pieces: Vec<_> = body.shape.pieces().collect();
             world.add(&body.title(index), body.matter(), body.pose(), &pieces)
         };
-        let ids: Vec<_> = bodies.iter().enumerate().map(add).collect();
+        let ids = bodies.iter().enumerate().map(add).collect();
         // Rapier's queries see nothing until it has stepped.
         world.step();
-        let stage = Stage { world: &mut world, bodies, ids: &ids, values: &plan.values };
+        Self { world, ids }
+    }
+}
+
+impl Simulation {
+    pub fn new(plan: Plan, detail: Detail) -> Self {
+        Self::on(BuiltWorld::build(&plan), plan, detail)
+    }
+
+    /// Starts in a world that was built for this plan's bodies and tick rate.
+    pub fn on(BuiltWorld { mut world, ids }: BuiltWorld, plan: Plan, detail: Detail) -> Self {
+        let stage = Stage { world: &mut world, bodies: &plan.scene.bodies, ids: &ids, values: &plan.values };
         Self {
             actor: plan.scene.actor.blueprint().spawn(stage),
             recorder: Recorder::new(&plan.mechanic().catalog, plan.hz, detail),

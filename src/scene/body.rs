@@ -47,6 +47,9 @@ pub(crate) enum Shape {
     /// A glTF or GLB file. Its body's `at` is where the file's origin goes.
     Mesh {
         path: String,
+        /// How many times as large it is as the file says.
+        #[serde(default = "unscaled", skip_serializing_if = "is_unscaled")]
+        scale: f64,
         #[serde(skip)]
         level: Option<Level>,
     },
@@ -65,7 +68,20 @@ pub(crate) enum BodyKind {
     Pawn,
 }
 
+fn unscaled() -> f64 {
+    1.0
+}
+
+fn is_unscaled(scale: &f64) -> bool {
+    *scale == 1.0
+}
+
 impl Shape {
+    /// The shape of a level that has been read.
+    pub fn of_level(level: Level) -> Self {
+        Self::Mesh { path: level.path.to_string_lossy().into(), scale: level.scale, level: Some(level) }
+    }
+
     pub fn size(&self) -> DVec3 {
         match *self {
             Self::Box { size } | Self::Ramp { size } => size.into(),
@@ -137,7 +153,7 @@ impl Body {
 
     /// After a change from `old`: a step that is made higher grows from the floor, not from its middle.
     pub fn keep_base(&mut self, old: &Shape) {
-        if self.pitch == 0.0 {
+        if self.pitch == 0.0 && self.shape.level().is_none() {
             self.at[2] += (self.shape.size().z - old.size().z) / 2.0;
         }
     }
@@ -155,7 +171,11 @@ impl Body {
             Shape::Box { size } | Shape::Ramp { size } => {
                 fields.push(Field::size("shape.size", "Size", size).help("Its full depth, width and height"));
             }
-            Shape::Mesh { .. } => {}
+            Shape::Mesh { scale, .. } => fields.push(
+                Field::number("shape.scale", "Scale", "×", scale)
+                    .within(1e-4..=1e4)
+                    .help("0.01 suits a file that is in centimetres"),
+            ),
             Shape::Stairs { riser, tread, count, width } => fields.extend([
                 Field::length("shape.riser", "Riser", riser)
                     .within(0.1..=5000.0)

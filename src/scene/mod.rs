@@ -7,6 +7,7 @@ mod expectation;
 mod field;
 mod input;
 pub(crate) mod level;
+mod limits;
 mod read;
 mod write;
 
@@ -25,9 +26,6 @@ pub(crate) const HZ_LIMITS: RangeInclusive<u32> = 10..=1000;
 pub(crate) const MAX_DURATION_SEC: f64 = 3600.0;
 pub(crate) const MAX_TICKS: usize = 1_000_000;
 const MAX_BODIES: usize = 20_000;
-const MAX_PIECES: usize = 50_000;
-const MAX_LEVELS: usize = 64;
-const MAX_PROP_PIECES: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -58,7 +56,7 @@ impl<A: PartialEq> Scene<A> {
     pub fn relink(&mut self, path: Option<&std::path::Path>) {
         let folder = path.and_then(crate::text::folder_of);
         for body in &mut self.bodies {
-            if let Shape::Mesh { path, level: Some(level) } = &mut body.shape {
+            if let Shape::Mesh { path, level: Some(level), .. } = &mut body.shape {
                 *path = folder.as_ref().map_or_else(
                     || level.path.to_string_lossy().into(),
                     |folder| crate::text::link_from(folder, &level.path),

@@ -1,10 +1,12 @@
 //! Reading a scene, and checking one wherever it came from.
 
+use super::level::Level;
 use super::*;
 use crate::cvar::Registry;
 use crate::record::Rule;
 use crate::text::{FileError, Source, Step, unknown};
 use serde::de::DeserializeOwned;
+use std::path::PathBuf;
 
 /// What a scene needs to know of its actor.
 pub(crate) trait Vocabulary: Clone + DeserializeOwned + serde::Serialize {
@@ -29,17 +31,17 @@ impl Fault {
         Self { path: path.into(), cause: cause.into() }
     }
 
-    fn under(self, parent: impl std::fmt::Display) -> Self {
+    pub(super) fn under(self, parent: impl std::fmt::Display) -> Self {
         Self { path: format!("{parent}.{}", self.path), ..self }
     }
 }
 
-fn check_fields(fields: Vec<Field>) -> Result<(), Fault> {
+pub(super) fn check_fields(fields: Vec<Field>) -> Result<(), Fault> {
     let fault = fields.iter().find_map(|field| Some(Fault::new(&field.path, field.fault()?)));
     fault.map_or(Ok(()), Err)
 }
 
-fn require(holds: bool, path: &str, cause: impl FnOnce() -> String) -> Result<(), Fault> {
+pub(super) fn require(holds: bool, path: &str, cause: impl FnOnce() -> String) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(Fault::new(path, cause())) }
 }
 
@@ -67,39 +69,67 @@ impl<A: Vocabulary> Scene<A> {
             return Err(unknown);
         }
         let mut scene: Self = source.deserialize()?;
-        scene.check(registry).and_then(|()| scene.load_levels(source)).map_err(|fault| {
-            let step = |key| str::parse(key).map_or(Step::Field(key), Step::Index);
-            source.error_in(&fault.path.split('.').map(step).collect::<Vec<_>>(), fault.cause)
-        })?;
+        scene
+            .check(registry)
+            .and_then(|()| {
+                scene.load_levels(|named, _| Some(source.locate(named).unwrap_or_else(|| named.into())))
+            })
+            .map_err(|fault| {
+                let step = |key| str::parse(key).map_or(Step::Field(key), Step::Index);
+                source.error_in(&fault.path.split('.').map(step).collect::<Vec<_>>(), fault.cause)
+            })?;
         Ok(scene)
     }
 
-    fn load_levels(&mut self, source: &Source) -> Result<(), Fault> {
+    /// Reads each level for which `file_of` gives a file. It is told the path in the scene, and the level in hand.
+    fn load_levels(
+        &mut self,
+        file_of: impl Fn(&str, Option<&Level>) -> Option<PathBuf>,
+    ) -> Result<(), Fault> {
+        let mut room = level::MAX_TRIANGLES;
         for (index, body) in self.bodies.iter_mut().enumerate() {
-            if let Shape::Mesh { path, level } = &mut body.shape {
-                let read = level::Level::read(&source.locate(path).unwrap_or_else(|| path.as_str().into()));
+            let Shape::Mesh { path, scale, level } = &mut body.shape else { continue };
+            if let Some(file) = file_of(path, level.as_ref()) {
+                let read = Level::read_scaled(&file, *scale, room);
                 *level = Some(read.map_err(|error| Fault::new(format!("bodies.{index}.shape"), error))?);
             }
+            room = room.saturating_sub(level.as_ref().map_or(0, |level| level.mesh.triangles.len()));
         }
         Ok(())
     }
 
-    /// The files that its levels were read from.
-    pub fn level_files(&self) -> impl Iterator<Item = std::path::PathBuf> {
-        let files = self.bodies.iter().filter_map(|body| match &body.shape {
-            Shape::Mesh { level, .. } => level.as_ref().map(level::Level::files),
-            _ => None,
-        });
-        files.flatten()
+    /// Reads again the levels whose files or scales have changed.
+    pub fn refresh_levels(&mut self) -> Result<(), Fault> {
+        self.load_levels(|_, level| level.map(|level| level.path.clone()).filter(|path| path.is_absolute()))
     }
 
-    /// Changes nothing; fields are only lent mutably.
+    pub fn levels(&self) -> impl Iterator<Item = &Level> {
+        self.bodies.iter().filter_map(|body| body.shape.level())
+    }
+
+    /// The files that its levels were read from.
+    pub fn level_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.levels().flat_map(Level::files)
+    }
+
+    /// What its levels leave out.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings: Vec<_> = self.levels().flat_map(|level| level.warnings.clone()).collect();
+        warnings.dedup();
+        warnings
+    }
+
+    /// Says what is wrong with it, if anything is. A level whose scale has been edited is read again.
     pub fn check(&mut self, registry: &Registry) -> Result<(), Fault> {
         check_fields(vec![duration_field(&mut self.duration_sec)])?;
         self.ticks_at(self.hz.unwrap_or(DEFAULT_HZ)).map_err(|cause| Fault::new("hz", cause))?;
         check_fields(self.actor.fields()).map_err(|fault| fault.under("actor"))?;
         self.actor.fault().map_or(Ok(()), |fault| Err(fault.under("actor")))?;
-        self.check_bodies()?;
+        super::limits::check_bodies(&mut self.bodies)?;
+        let is_stale = |body: &Body| matches!(&body.shape, Shape::Mesh { scale, level: Some(level), .. } if level.scale != *scale);
+        if self.bodies.iter().any(is_stale) {
+            self.refresh_levels()?;
+        }
         for (index, line) in self.input.iter_mut().enumerate() {
             check_fields(line.fields()).map_err(|fault| fault.under(format!("input.{index}")))?;
         }
@@ -137,36 +167,6 @@ impl<A: Vocabulary> Scene<A> {
                 self.duration_sec
             )),
         }
-    }
-
-    fn check_bodies(&mut self) -> Result<(), Fault> {
-        let (mut pieces, mut prop_pieces, mut levels) = (0, 0, 0);
-        for (index, body) in self.bodies.iter_mut().enumerate() {
-            let place = |fault: Fault| fault.under(format!("bodies.{index}"));
-            check_fields(body.fields()).map_err(place)?;
-            if matches!(body.shape, Shape::Mesh { .. }) {
-                levels += 1;
-                let is_fixed = body.pitch == 0.0 && !matches!(body.kind, BodyKind::Prop { .. });
-                require(is_fixed, "", || {
-                    "a mesh can have a `yaw` but no `pitch`, and cannot be a prop".into()
-                })
-                .map_err(place)?;
-            }
-            pieces += body.shape.piece_count();
-            if matches!(body.kind, BodyKind::Prop { .. }) {
-                prop_pieces += body.shape.piece_count();
-            }
-            for (count, limit, what) in [
-                (index + 1, MAX_BODIES, "bodies"),
-                (pieces, MAX_PIECES, "boxes and steps"),
-                (prop_pieces, MAX_PROP_PIECES, "props"),
-                (levels, MAX_LEVELS, "meshes"),
-            ] {
-                require(count <= limit, "", || format!("there are more {what} than the limit of {limit}"))
-                    .map_err(place)?;
-            }
-        }
-        Ok(())
     }
 
     fn check_expectation(&self, expectation: &Expectation) -> Result<(), Fault> {

@@ -3,9 +3,9 @@
 use super::{Domain, Knob, Vary, checks};
 use crate::cvar::{Value, Values};
 use crate::record::{Detail, Metric};
-use crate::run::{Plan, Scene, Simulation};
-use std::sync::Arc;
+use crate::run::{BuiltWorld, Plan, Scene, Simulation};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 const MAX_RUNS: usize = 1_000_000;
 const MAX_KNOBS: usize = 100;
@@ -68,10 +68,12 @@ pub(crate) struct Outcome {
     pub failures: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Experiment {
     pub setup: Setup,
     pub varies: Vec<Vary>,
+    /// What every run starts in, unless a knob changes a body or the tick rate.
+    world: Option<Arc<OnceLock<BuiltWorld>>>,
 }
 
 impl Experiment {
@@ -94,7 +96,8 @@ impl Experiment {
                 plan.map_err(|cause| format!("with {} at {value}: {cause}", knob.name()))?;
             }
         }
-        Ok(Self { setup, varies })
+        let world = varies.iter().all(|vary| !vary.knob.changes_world()).then(Arc::default);
+        Ok(Self { setup, varies, world })
     }
 
     pub fn metrics(&self) -> impl Iterator<Item = &'static Metric> + Clone + use<> {
@@ -139,7 +142,13 @@ impl Experiment {
     ) -> Option<(Outcome, Option<Simulation>)> {
         let settings = self.varies.iter().map(|vary| &vary.knob).zip(point);
         let plan = (!monitor.is_cancelled()).then(|| self.setup.with_each(settings)?.plan())?;
-        let result = match plan.map(|plan| Simulation::new(plan, detail)) {
+        let start = |plan: Plan| match &self.world {
+            Some(world) => {
+                Simulation::on(world.get_or_init(|| BuiltWorld::build(&plan)).clone(), plan, detail)
+            }
+            None => Simulation::new(plan, detail),
+        };
+        let result = match plan.map(start) {
             Ok(mut run) => {
                 while !run.is_finished() {
                     (!monitor.is_cancelled()).then(|| run.step())?;

@@ -122,6 +122,11 @@ impl Knob {
         }
     }
 
+    /// Whether the world must be built anew for each of its values.
+    pub(super) fn changes_world(&self) -> bool {
+        matches!(self.target, Target::TickRate | Target::Field { body: Some(_), .. })
+    }
+
     pub fn cvar(&self, registry: &Registry) -> Option<CVarId> {
         registry.find_exact(self.name()).filter(|_| self.target == Target::CVar)
     }

@@ -211,3 +211,27 @@ fn no_dialog_writes_over_a_file_that_something_else_was_read_from() {
         }
     }
 }
+
+#[test]
+fn a_level_that_changes_on_disk_is_walked_at_once_and_is_no_edit() {
+    use crate::scene::level::glb_writer::{box_triangles, glb};
+    let (mut workspace, path, _folder) = open(PRESET);
+    let level = path.with_file_name("level.glb");
+    let export = |top_cm: f64, cuts| {
+        let floor = box_triangles(
+            glam::DVec3::Z * (top_cm - 10.0),
+            glam::dvec3(900.0, 900.0, 20.0),
+            glam::DQuat::IDENTITY,
+            cuts,
+        );
+        fs::write(&level, glb(&floor, "")).unwrap();
+    };
+    export(0.0, 1);
+    workspace.run(Command::Open(Place::file(&level)));
+    export(-100.0, 2);
+    crate::link::tests::until(|| {
+        workspace.advance(FRAME_SEC, Intent::default());
+        workspace.player.run().metric("end_z_cm").is_some_and(|cm| (cm + 100.0).abs() < 0.01)
+    });
+    assert!(!workspace.document.scene.is_modified());
+}

@@ -11,6 +11,7 @@ pub(super) const SAMPLES: u32 = 4;
 pub(super) struct Pipelines {
     pub shadow: RenderPipeline,
     pub opaque: RenderPipeline,
+    pub level: RenderPipeline,
     pub clear: RenderPipeline,
     layouts: [BindGroupLayout; 2],
 }
@@ -19,6 +20,8 @@ pub(super) struct Pipelines {
 enum Pass {
     Shadow,
     Opaque,
+    /// Opaque, and drawn from both sides.
+    Level,
     Clear,
 }
 
@@ -49,9 +52,9 @@ impl Pipelines {
             layout(&[shadow_map, BindingType::Sampler(SamplerBindingType::Comparison)]),
         ];
         let module = device.create_shader_module(include_wgsl!("shader.wgsl"));
-        let [shadow, opaque, clear] =
-            [Pass::Shadow, Pass::Opaque, Pass::Clear].map(|pass| pipeline(device, &module, &layouts, pass));
-        Self { shadow, opaque, clear, layouts }
+        let [shadow, opaque, level, clear] = [Pass::Shadow, Pass::Opaque, Pass::Level, Pass::Clear]
+            .map(|pass| pipeline(device, &module, &layouts, pass));
+        Self { shadow, opaque, level, clear, layouts }
     }
 
     pub fn bind(&self, device: &Device, uniforms: &Buffer, shadow_map: &TextureView) -> [BindGroup; 2] {

@@ -269,6 +269,7 @@ impl Renderer {
         });
         pass.set_bind_group(1, &self.bindings[1], &[]);
         draw(&mut pass, &self.pipelines.opaque, |solid| !solid.is_clear());
+        pass.set_pipeline(&self.pipelines.level);
         for (instance, (_, buffers)) in (solids.len() as u32..).zip(&self.levels) {
             for vertices in buffers {
                 pass.set_vertex_buffer(0, vertices.slice(..));

@@ -84,8 +84,9 @@ fn hides_subject(world: vec3<f32>) -> bool {
 }
 
 @fragment
-fn fragment(surface: Surface) -> @location(0) vec4<f32> {
-    let normal = normalize(surface.normal);
+fn fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> @location(0) vec4<f32> {
+    // A level's faces are lit on whichever side is seen.
+    let normal = normalize(surface.normal) * select(1.0, -1.0, !is_front && surface.ground_and_edges.x > 1.5);
     let to_eye = normalize(frame.eye.xyz - surface.world);
     let sun = dot(normal, normalize(vec3(-0.5, -0.25, 0.83)));
     var colour = surface.colour.rgb * (0.66 + 0.27 * sun + 0.16 * abs(dot(normal, to_eye)));

@@ -1,21 +1,15 @@
 use super::MoveTuning;
+use super::reasons::why_stopped;
+use crate::cvar::Values;
 use crate::mechanics::actor::Stage;
-use crate::physics::{BODY_HEIGHT_CM, BODY_RADIUS_CM, BodyId, Gait, Walker, World, heading, turn_deg};
-use crate::record::{Figure, Form, Metric, Recorder, Role, Rule, Tone};
+use crate::physics::{BODY_HEIGHT_CM, BODY_RADIUS_CM, BodyId, Few, Gait, Walker, World, heading, turn_deg};
+use crate::record::{Figure, Form, Metric, Recorder, Role, Tone};
 use crate::scene::{Field, Intent};
 use glam::{DVec2, DVec3};
 
 pub(crate) const END_X: Metric = Metric::new("end_x_cm", "cm", "X of the feet at the end.");
 pub(crate) const END_Y: Metric = Metric::new("end_y_cm", "cm", "Y of the feet at the end.");
 pub(crate) const END_Z: Metric = Metric::new("end_z_cm", "cm", "Z of the feet at the end.");
-
-pub(crate) static STEP_TOO_HIGH: Rule = Rule {
-    kind: "body_stopped",
-    reason: "step_too_high",
-    tone: Tone::Caution,
-    text: "the body stops at {body}: its top is {0} cm above the feet, over the step height, {1} cm",
-    cvars: &["Move.MaxStepHeight"],
-};
 
 /// The fields that every actor on foot has.
 pub(crate) fn start_fields<'a>(at: &'a mut [f64; 3], yaw: &'a mut f64) -> Vec<Field<'a>> {
@@ -30,12 +24,13 @@ pub(crate) struct Legs {
     pub walker: Walker,
     pub yaw_deg: f64,
     pub tuning: MoveTuning,
+    pub gait: Gait,
     pub id: BodyId,
 }
 
 impl MoveTuning {
-    pub fn gait(&self) -> Gait {
-        Gait::new(self.max_step_height_cm, self.walkable_angle_deg)
+    fn gait(&self) -> Gait {
+        Gait::new(self.max_step_height_cm, self.min_tread_cm, self.walkable_angle_deg)
     }
 }
 
@@ -43,7 +38,12 @@ impl Legs {
     pub fn spawn(stage: &mut Stage, name: &str, feet: [f64; 3], yaw_deg: f64) -> Self {
         let tuning: MoveTuning = stage.values.tuning();
         let walker = Walker::spawn(stage.world, &tuning.gait(), feet.into());
-        Self { walker, yaw_deg, tuning, id: stage.world.add_agent(name) }
+        Self { walker, yaw_deg, tuning, gait: tuning.gait(), id: stage.world.add_agent(name) }
+    }
+
+    pub fn tune(&mut self, values: &Values) {
+        self.tuning = values.tuning();
+        self.gait = self.tuning.gait();
     }
 
     pub fn accelerate(&mut self, intent: &Intent, dt_sec: f64) {
@@ -68,7 +68,7 @@ impl Legs {
         self.yaw_deg += self.wanted_turn_deg(intent, dt_sec);
         self.walker.push_props(world, dt_sec);
         world.step();
-        self.walker.advance(world, &self.tuning.gait(), dt_sec, &mut ());
+        self.walker.advance(world, &self.gait, dt_sec, &mut ());
     }
 
     /// Records the body, and tells the tracker what it touches.
@@ -76,11 +76,12 @@ impl Legs {
         world.look_around(self.walker.body().centre);
         world.touch_around(self.id, &self.walker.body());
         let (feet, yaw_deg) = (self.walker.feet, self.yaw_deg);
-        if let Some(part) = self.walker.stopped_by.filter(|part| !world.is_loose(*part)) {
-            // What is taller than the body is plainly a wall, and needs no explaining.
-            let (height_cm, limit_cm) = (world.top_of(part) - feet.z, self.tuning.max_step_height_cm);
-            if (limit_cm..BODY_HEIGHT_CM).contains(&height_cm) {
-                recorder.event(STEP_TOO_HIGH.with([height_cm, limit_cm]).on(world.label_of(part)));
+        let mut told = Few::new();
+        for (part, obstacle) in self.walker.obstacles(world, &self.gait) {
+            let why = why_stopped(obstacle, &self.gait).on(world.label_of(part));
+            if !told.contains(&(why.rule.reason, why.body)) {
+                told.push((why.rule.reason, why.body));
+                recorder.event(why);
             }
         }
         recorder.figure(Figure::upright(

@@ -3,7 +3,11 @@
 #[cfg(feature = "sim")]
 mod legs;
 #[cfg(feature = "sim")]
-pub(crate) use legs::{END_X, END_Y, END_Z, Legs, STEP_TOO_HIGH, start_fields};
+mod reasons;
+#[cfg(feature = "sim")]
+pub(crate) use legs::{END_X, END_Y, END_Z, Legs, start_fields};
+#[cfg(feature = "sim")]
+pub(crate) use reasons::EVENTS;
 
 use crate::cvar::{Kind, cvars};
 
@@ -20,6 +24,8 @@ cvars! {
             "How fast the body turns. Too low steers like a boat; too high whips the item round.";
         max_step_height_cm: f64 = 45.0, "Move.MaxStepHeight", "cm", Kind::float(0.0..=90.0, 0.0..=170.0),
             "The highest step that is walked up. Too low trips on thresholds; too high walks onto tables.";
+        min_tread_cm: f64 = 10.0, "Move.MinTread", "cm", Kind::float(0.0..=40.0, 0.0..=200.0),
+            "How deep a ledge must be to count as a step. Too low climbs walls by their mouldings; too high refuses steep stairs.";
         walkable_angle_deg: f64 = 44.765, "Move.WalkableAngle", "deg", Kind::float(10.0..=70.0, 0.0..=85.0),
             "The steepest slope that is ground. Too low makes walls of ramps; too high walks up cliffs.";
     }

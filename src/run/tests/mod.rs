@@ -10,7 +10,10 @@ mod parkour;
 mod reference;
 mod rooms;
 mod scene_files;
+mod terrain;
 mod walking;
+
+pub(crate) use rooms::meshed;
 
 use super::{Plan, Scene, Simulation, built_in};
 use crate::cvar::{Origin, Values};

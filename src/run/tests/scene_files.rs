@@ -98,3 +98,23 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn props_in_one_place_are_refused_and_as_many_side_by_side_are_not() {
+    let scene = |apart_cm: u32| {
+        let prop = |n: u32| {
+            format!(
+                "(shape: Box(size: (60, 60, 60)), at: ({}, 0, 30), kind: Prop(mass_kg: 10)),",
+                n * apart_cm
+            )
+        };
+        let text = format!(
+            "Scene(version: 1, duration_sec: 1, actor: Carrier(at: (0, 99, 0)), bodies: [{}])",
+            (0..500).map(prop).collect::<String>()
+        );
+        Scene::from_source(&Source::new("a.ron", &text).unwrap(), registry())
+    };
+    assert!(
+        scene(0).unwrap_err().to_string().contains("500 props start inside one another") && scene(59).is_ok()
+    );
+}

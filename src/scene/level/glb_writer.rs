@@ -1,9 +1,10 @@
 //! Levels for tests and benchmarks, made from boxes.
 
-use glam::{DQuat, DVec3};
+use glam::DVec3;
 
 /// A box's faces, each cut into `cuts` by `cuts` squares.
-pub(crate) fn box_triangles(centre: DVec3, size: DVec3, rotation: DQuat, cuts: u32) -> Vec<[DVec3; 3]> {
+#[cfg(any(test, feature = "gui"))]
+pub(crate) fn box_triangles(centre: DVec3, size: DVec3, rotation: glam::DQuat, cuts: u32) -> Vec<[DVec3; 3]> {
     let mut triangles = Vec::new();
     for (axis, side) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
         let [normal, across, up] = [0, 1, 2].map(|n| DVec3::AXES[(axis + n) % 3]);

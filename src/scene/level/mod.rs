@@ -1,9 +1,11 @@
 //! Levels: glTF and GLB files as triangle meshes.
 
 mod accessor;
-#[cfg(any(test, feature = "gui"))]
+mod document;
+mod geometry;
 pub(crate) mod glb_writer;
 mod gltf_file;
+mod nodes;
 #[cfg(test)]
 mod tests;
 
@@ -15,28 +17,55 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::SystemTime;
 
-/// A file as it was when it was read.
-type Stamp = (PathBuf, u64, Option<SystemTime>);
-
-type Loaded = (Stamp, Weak<TriangleMesh>, Vec<PathBuf>);
+/// The most triangles in all of a scene's levels together.
+pub(super) const MAX_TRIANGLES: usize = 4_000_000;
+const MAX_VERTICES: usize = 3 * MAX_TRIANGLES;
 
 /// The levels that are in use, so that saving or reloading a scene does not read its level again.
-static LOADED: Mutex<Vec<Loaded>> = Mutex::new(Vec::new());
+static LOADED: Mutex<Vec<Weak<Loaded>>> = Mutex::new(Vec::new());
 /// In thousandths, and 0 while nothing loads.
 static PROGRESS: AtomicU32 = AtomicU32::new(0);
 
+/// A level's file, read at one scale. Clones share it.
 #[derive(Clone)]
-pub(crate) struct Level {
+pub(crate) struct Level(Arc<Loaded>);
+
+pub(crate) struct Loaded {
     /// Absolute.
     pub path: PathBuf,
+    pub scale: f64,
     pub mesh: Arc<TriangleMesh>,
-    /// The files that hold its buffers.
-    buffer_files: Vec<PathBuf>,
+    /// What was left out, and why.
+    pub warnings: Vec<String>,
+    /// Every file that it was read from, as it was then.
+    stamps: Vec<Stamp>,
+}
+
+/// A file with its length and the time of its last change.
+type Stamp = (PathBuf, Option<(u64, SystemTime)>);
+
+fn stamp(path: PathBuf) -> Stamp {
+    let state = path.metadata().ok().and_then(|file| Some((file.len(), file.modified().ok()?)));
+    (path, state)
+}
+
+fn too_many() -> String {
+    format!(
+        "there are more triangles than the limit of {MAX_TRIANGLES}, which holds for all of a scene's levels together"
+    )
+}
+
+impl std::ops::Deref for Level {
+    type Target = Loaded;
+
+    fn deref(&self) -> &Loaded {
+        &self.0
+    }
 }
 
 impl PartialEq for Level {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.mesh, &other.mesh)
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
@@ -62,35 +91,63 @@ pub(crate) fn is_level(path: &Path) -> bool {
 
 impl Level {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let unreadable = |error| FileError::new(path.display(), format!("cannot read it: {error}"));
-        let (whole_path, file) =
-            (path.canonicalize().map_err(unreadable)?, path.metadata().map_err(unreadable)?);
-        let stamp = (whole_path.clone(), file.len(), file.modified().ok());
+        Self::read_scaled(path, 1.0, MAX_TRIANGLES)
+    }
+
+    /// Reads a level `scale` times as large as its file says, unless it has over `most_triangles`.
+    pub(super) fn read_scaled(path: &Path, scale: f64, most_triangles: usize) -> Result<Self, FileError> {
+        let whole_path = path
+            .canonicalize()
+            .map_err(|error| FileError::new(path.display(), format!("cannot read it: {error}")))?;
         let loaded = || LOADED.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        let known = loaded()
-            .iter()
-            .filter(|(other, ..)| *other == stamp)
-            .find_map(|(_, mesh, buffer_files)| Some((mesh.upgrade()?, buffer_files.clone())));
-        if let Some((mesh, buffer_files)) = known {
-            return Ok(Self { path: whole_path, mesh, buffer_files });
+        let is_it = |own: &Self| own.path == whole_path && own.scale == scale && own.is_current();
+        if let Some(known) = loaded().iter().filter_map(Weak::upgrade).map(Self).find(is_it) {
+            let fits = known.mesh.triangles.len() <= most_triangles;
+            return fits.then_some(known).ok_or_else(|| FileError::new(path.display(), too_many()));
         }
-        let report = |share: f32| PROGRESS.store((share * 1000.0) as u32, Relaxed);
+        // Stamped first, so that a save during the reading is not missed.
+        let (own_stamp, report) =
+            (stamp(whole_path.clone()), |share: f32| PROGRESS.store((share * 1000.0) as u32, Relaxed));
         report(0.05);
-        let mut buffer_files = Vec::new();
-        let mesh = gltf_file::triangles(path, &mut buffer_files).map(|triangles| {
-            report(0.25);
-            Arc::new(TriangleMesh::new(triangles, |share| report(0.25 + 0.75 * share)))
-        });
+        let level = gltf_file::read(path, scale, most_triangles).map(
+            |gltf_file::Contents { triangles, warnings, buffer_files }| {
+                report(0.25);
+                let stamps = [own_stamp].into_iter().chain(buffer_files.into_iter().map(stamp)).collect();
+                let mesh = Arc::new(TriangleMesh::new(triangles, |share| report(0.25 + 0.75 * share)));
+                Arc::new(Loaded { path: whole_path, scale, mesh, warnings, stamps })
+            },
+        );
         report(0.0);
-        let (mesh, mut loaded) = (mesh?, loaded());
-        loaded.retain(|(_, mesh, _)| mesh.strong_count() > 0);
-        loaded.push((stamp, Arc::downgrade(&mesh), buffer_files.clone()));
-        Ok(Self { path: whole_path, mesh, buffer_files })
+        let (level, mut loaded) = (level?, loaded());
+        loaded.retain(|own| own.strong_count() > 0);
+        loaded.push(Arc::downgrade(&level));
+        Ok(Self(level))
+    }
+
+    /// A level that has no file.
+    #[cfg(test)]
+    pub fn of_triangles(triangles: &[[glam::DVec3; 3]]) -> Self {
+        let mesh = TriangleMesh::new(
+            triangles.iter().map(|own| own.map(|corner| corner.as_vec3())).collect(),
+            |_| (),
+        );
+        Self(Arc::new(Loaded {
+            path: PathBuf::new(),
+            scale: 1.0,
+            mesh: mesh.into(),
+            warnings: Vec::new(),
+            stamps: Vec::new(),
+        }))
     }
 
     /// Every file that it was read from.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        std::iter::once(&self.path).chain(&self.buffer_files).cloned()
+        self.stamps.iter().map(|(path, _)| path.clone())
+    }
+
+    /// Whether its files are still as they were read.
+    pub fn is_current(&self) -> bool {
+        self.stamps.iter().all(|own| stamp(own.0.clone()) == *own)
     }
 
     /// Somewhere to stand: low, wide ground near the middle, or else beside the level.
@@ -101,9 +158,11 @@ impl Level {
             let has_room = || {
                 self.mesh.first_hit(centre + Vec3::Z * 180.0, Vec3::NEG_Z).is_some_and(|down| down > 170.0)
             };
-            let cost =
-                centre.truncate().distance(min.midpoint(max).truncate()) + 3.0 * centre.z - 2.0 * up.z.sqrt();
-            (up.z > 0.9 * up.length() && has_room()).then_some((cost, centre))
+            let cost = centre.truncate().distance(min.midpoint(max).truncate()) + 3.0 * centre.z
+                - 2.0 * up.z.abs().sqrt();
+            // A face that looks down is mostly the underside of something, but may be the only floor.
+            let cost = if up.z < 0.0 { cost + 1e7 } else { cost };
+            (up.z.abs() > 0.9 * up.length() && has_room()).then_some((cost, centre))
         };
         let candidates = self
             .mesh

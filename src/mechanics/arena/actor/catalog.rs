@@ -25,7 +25,7 @@ table! { Bands in BANDS: Band {
     Snow => Band { name: "snowball", label: "Snowball", states: SNOW_STATES },
 }}
 
-rules! { in EVENTS:
+rules! { in EVENTS;
     WRAPPED = "snowball" / "wrapped", Info, "the first hit wraps {body} in {other}: {0:0} stages of {1:0} points", ["Arena.Stages", "Arena.StageHitPoints"];
     HIT = "snowball" / "hit", Quiet, "{body} loses {0:0} points, and {1:0} are left", ["Arena.StageHitPoints", "Arena.PowerPickup"];
     GREW = "snowball" / "grew", Info, "{body} has used up a stage and grows to stage {0:0} of {1:0}", ["Arena.Stages", "Arena.StageHitPoints"];

@@ -200,7 +200,8 @@ impl Builder {
 
 impl Actor for Builder {
     fn tune(&mut self, values: &Values) {
-        (self.tuning, self.legs.tuning) = (values.tuning(), values.tuning());
+        self.tuning = values.tuning();
+        self.legs.tune(values);
     }
 
     fn tick(&mut self, mut tick: Tick) {

@@ -121,7 +121,11 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
             &PREVIEWED[3],
             &LIT,
             &PUT_OUT,
-            &walk::STEP_TOO_HIGH,
+            walk::EVENTS[0],
+            walk::EVENTS[1],
+            walk::EVENTS[2],
+            walk::EVENTS[3],
+            walk::EVENTS[4],
         ],
     },
     metrics: &[

@@ -13,11 +13,14 @@ use crate::mechanics::actor::{Actor, Stage, Tick};
 use crate::mechanics::carry::GuardMode;
 use crate::mechanics::walk::Legs;
 use crate::physics::{BODY_RADIUS_CM, Probe, turn_deg};
-use crate::record::{Recorder, Role, Tone};
-use glam::DVec3;
+use crate::record::{Recorder, Role, Tone, Why};
+use glam::{DVec2, DVec3};
 
 /// The least speed at which a falling carrier slides the item off a ledge.
 const SLIDE_OFF_CM_S: f64 = 400.0;
+
+/// An item that has not slid off in this time is wedged.
+const MAX_CAUGHT_SEC: f64 = 0.6;
 
 pub(super) struct Carrier {
     legs: Legs,
@@ -30,7 +33,7 @@ pub(super) struct Carrier {
 impl Carrier {
     pub fn spawn(spec: &CarrierSpec, mut stage: Stage) -> Self {
         let mut legs = Legs::spawn(&mut stage, "carrier", spec.at, spec.yaw);
-        let rules = Rules { carry: stage.values.tuning(), gait: legs.tuning.gait() };
+        let rules = Rules { carry: stage.values.tuning(), gait: legs.gait };
         let item = spec.item.map(|item| {
             let mut grip = Grip::new(item, spec.yaw, 0.0);
             pose::free_at_start(stage.world, &rules, &mut grip, &mut legs.walker);
@@ -97,6 +100,25 @@ impl Carrier {
         self.legs.yaw_deg = item.grip.body_yaw_deg;
     }
 
+    /// Why the carrier goes on empty-handed after this tick, which began with the feet at `start`.
+    fn why_lost(&self, item: &mut Item, tick: &mut Tick, start: DVec3) -> Option<Why> {
+        let (feet, push, limit_cm) =
+            (self.legs.walker.feet, DVec2::from(tick.intent.walk), self.rules.carry.max_rise_cm);
+        let is_stopped = item.now.blocked_by.is_some() && push != DVec2::ZERO && feet.distance(start) < 1e-4;
+        if item.health.points <= 0.0 {
+            return Some(reasons::DESTROYED.with([]));
+        }
+        if item.cage.is_shut(feet.truncate(), is_stopped.then_some(push)) {
+            return Some(reasons::HOOKED.with([]).on(tick.world.label_of(item.now.blocked_by?)));
+        }
+        let ledge = tick.world.label_of(item.now.caught_on?);
+        if item.caught_sec < MAX_CAUGHT_SEC {
+            tick.recorder.event(reasons::SLIDES_OFF.with([limit_cm]).on(ledge));
+            return None;
+        }
+        Some(reasons::LET_GO.with([limit_cm]).on(ledge))
+    }
+
     /// The step ceiling, as a sheet under the body and the item.
     fn ceiling(&self, grip: &Grip) -> Probe {
         let ([depth_cm, width_cm, _], feet) = (grip.spec.size, self.legs.walker.feet);
@@ -142,8 +164,8 @@ impl Carrier {
 
 impl Actor for Carrier {
     fn tune(&mut self, values: &Values) {
-        self.legs.tuning = values.tuning();
-        self.rules = Rules { carry: values.tuning(), gait: self.legs.tuning.gait() };
+        self.legs.tune(values);
+        self.rules = Rules { carry: values.tuning(), gait: self.legs.gait };
     }
 
     fn tick(&mut self, mut tick: Tick) {
@@ -157,10 +179,12 @@ impl Actor for Carrier {
         if let Some(item) = &item {
             self.report_item(item, &mut tick);
         }
-        if let Some(broken) = item.take_if(|item| item.health.points <= 0.0) {
-            tick.recorder.event(reasons::DESTROYED.with([]));
-            tick.world.remove(broken.id);
-            self.yaw_error_deg = None;
+        if let Some(held) = &mut item
+            && let Some(why) = self.why_lost(held, &mut tick, start)
+        {
+            tick.recorder.event(why);
+            tick.world.remove(held.id);
+            (item, self.yaw_error_deg) = (None, None);
         }
         self.item = item;
 
@@ -171,7 +195,8 @@ impl Actor for Carrier {
         recorder.signal(Sig::Y, walker.feet.y);
         recorder.signal(Sig::Z, walker.feet.z);
         recorder.signal(Sig::Yaw, turn_deg(0.0, self.legs.yaw_deg));
-        recorder.band(Bands::Footing, if walker.is_grounded { Footing::Grounded } else { Footing::Falling });
+        recorder
+            .band(Bands::Footing, if walker.is_grounded() { Footing::Grounded } else { Footing::Falling });
     }
 
     fn metrics(&self, recorder: &Recorder) -> Vec<Option<f64>> {

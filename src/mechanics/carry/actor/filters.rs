@@ -54,14 +54,16 @@ impl Filters<'_> {
     /// Why the hit is dropped, if it is.
     pub fn dropped(&self, placed: &Placed) -> Option<Why> {
         let (gait, height_cm) = (&self.rules.gait, placed.point.z);
-        let (solid, ceiling_cm) = (self.grip.solid(self.feet), self.rules.ceiling_cm(self.feet));
+        // On a slope, the feet and the item are higher or lower by the time of the touch.
+        let climb = DVec3::Z * self.delta.normalize_or_zero().z * placed.hit.touch_cm.max(0.0);
+        let (solid, ceiling_cm) = (self.grip.solid(self.feet), self.rules.ceiling_cm(self.feet + climb));
         // The backstop leaves `below_step` alone, so ground that the lift must clear is named first.
         let why = if gait.is_walkable(placed.hit.normal) {
             let slope_deg = placed.hit.normal.z.min(1.0).acos().to_degrees();
             reasons::WALKABLE.with([slope_deg, gait.walkable_deg])
         } else if at_or_below(height_cm, ceiling_cm) {
             reasons::BELOW_STEP.with([height_cm, ceiling_cm, self.rules.carry.slab_lift_cm])
-        } else if self.passes_under(&solid, placed) {
+        } else if self.passes_under(&solid, placed, climb.z) {
             reasons::OVERHANG.with([height_cm, solid.top()])
         } else if let Some(riser_cm) = self.riser_cm(placed).filter(|cm| at_or_below(*cm, gait.max_step_cm)) {
             reasons::CLIMBABLE.with([riser_cm, gait.max_step_cm])
@@ -81,8 +83,8 @@ impl Filters<'_> {
         }
     }
 
-    fn passes_under(&self, solid: &Probe, placed: &Placed) -> bool {
-        if !at_or_below(solid.top(), placed.point.z) {
+    fn passes_under(&self, solid: &Probe, placed: &Placed, climb_cm: f64) -> bool {
+        if !at_or_below(solid.top() + climb_cm, placed.point.z) {
             return false;
         }
         // The upper tile of a wall is no shelf: the real box meets the tile below it.
@@ -93,8 +95,8 @@ impl Filters<'_> {
     fn meets_same_face(&self, probe: &Probe, hit: &Hit) -> bool {
         let reach =
             self.delta.normalize_or_zero() * hit.touch_cm.max(0.0) - hit.normal.with_z(0.0) * TOGETHER_CM;
-        let others = self.world.sweep(probe, reach, self.rules.walls());
-        others.iter().any(|other| other.part == hit.part || other.normal.dot(hit.normal) > 0.99)
+        let mut others = self.world.sweep(probe, reach, self.rules.walls());
+        others.any(|other| other.part == hit.part || other.normal.dot(hit.normal) > 0.99)
     }
 
     /// The height of the face that was hit, from the tread at its own base to its top.

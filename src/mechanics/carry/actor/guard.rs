@@ -8,12 +8,14 @@ use super::lift::vertical_room_cm;
 use super::reasons;
 use crate::mechanics::carry::GuardMode;
 use crate::mechanics::carry::heights::at_or_below;
-use crate::physics::{Block, Few, HEIGHT_TOLERANCE_CM, Hit, Load, PartId, SKIN_CM, Stop, Walker, World};
+use crate::physics::{
+    Block, Few, HEIGHT_TOLERANCE_CM, Hit, Hits, Load, PartId, Probe, SKIN_CM, Stop, Walker, World,
+};
 use crate::record::{Recorder, Verdict, Why};
 use glam::{DVec2, DVec3};
 
-/// An item that has not slid off in this time is wedged, and is held up instead.
-const MAX_CAUGHT_SEC: f64 = 0.6;
+/// A face whose normal falls more than this is overhead.
+const CEILING_Z: f64 = -0.7;
 
 /// What the last sweep ended on.
 enum Obstruction {
@@ -26,11 +28,13 @@ pub(super) struct Guard<'a> {
     rules: &'a Rules,
     recorder: &'a mut Recorder,
     pending: Option<Obstruction>,
+    /// How the lift changes for each centimetre along the last sweep.
+    lift_rate: f64,
 }
 
 impl<'a> Guard<'a> {
     pub fn new(item: &'a mut Item, rules: &'a Rules, recorder: &'a mut Recorder) -> Self {
-        Self { item, rules, recorder, pending: None }
+        Self { item, rules, recorder, pending: None, lift_rate: 0.0 }
     }
 
     fn filters<'w>(&self, world: &'w World, feet: DVec3, delta: DVec3) -> Filters<'w>
@@ -55,14 +59,16 @@ impl<'a> Guard<'a> {
             (filters.grip.solid(filters.feet).top(), self.rules.ceiling_cm(filters.feet));
         let is_swept = tuning.sweep_low_items || !at_or_below(top_cm, ceiling_cm);
         let hits = world.sweep(&sweep.probe, sweep.delta, self.rules.walls());
-        if !is_swept || hits.is_empty() {
+        if !is_swept || hits.first().is_none() {
             let why = match is_swept {
                 true => reasons::CLEAR.with([sweep.probe.bottom(), sweep.probe.top()]),
                 false => reasons::NOT_SWEPT.with([top_cm, ceiling_cm]),
             };
             self.recorder.query(|| sweep.query(None, Verdict::Missed, why));
         }
-        for placed in hits.into_iter().map(|hit| Placed::new(world, sweep, hit)) {
+        // A ceiling is a lack of headroom, which is the backstop's to tell, and no impact.
+        let is_wall = |hit: &Hit| hit.normal.z > CEILING_Z;
+        for placed in hits.filter(is_wall).map(|hit| Placed::new(world, sweep, hit)) {
             let dropped = filters.dropped(&placed);
             if dropped.is_none_or(|why| std::ptr::eq(why.rule, &reasons::BELOW_STEP)) {
                 let_by.push(placed.part());
@@ -96,7 +102,7 @@ impl<'a> Guard<'a> {
             for overlap in world.separations(&still.probe, -HEIGHT_TOLERANCE_CM, self.rules.walls()) {
                 let (part, normal) = (overlap.part, overlap.normal);
                 let hit =
-                    Hit { part, normal, touch_cm: overlap.gap_cm, free_cm: 0.0, witness: still.probe.centre };
+                    Hit { part, normal, touch_cm: overlap.gap_cm, free_cm: 0.0, enter_cm: overlap.gap_cm };
                 let placed = Placed::new(world, &still, hit);
                 if normal.z.abs() < 0.7
                     && !sunk.iter().any(|old| old.part() == part)
@@ -122,24 +128,60 @@ impl<'a> Guard<'a> {
     }
 }
 
+impl Guard<'_> {
+    /// The real box's move and its hits, for this move of the feet. Where going up or down with them
+    /// would stop it sooner, it stays as level as the lift allows.
+    fn choose_path<'w>(&mut self, world: &'w World, solid: &Probe, delta: DVec3) -> (DVec3, Hits<'w>) {
+        let (walls, lift_cm) = (self.rules.walls(), self.item.grip.lift_cm);
+        let hits = world.sweep(solid, delta, walls);
+        let lift_by_cm = (-delta.z).clamp(-lift_cm, (self.rules.carry.max_rise_cm - lift_cm).max(0.0));
+        self.lift_rate = 0.0;
+        let Some(first) = hits.first().filter(|hit| hit.normal.z * lift_by_cm > 1e-9) else {
+            return (delta, hits);
+        };
+        let level = delta + DVec3::Z * lift_by_cm;
+        let level_hits = world.sweep(solid, level, walls);
+        if level_hits
+            .first()
+            .is_some_and(|hit| hit.free_cm / level.length() <= first.free_cm / delta.length())
+        {
+            return (delta, hits);
+        }
+        self.lift_rate = lift_by_cm / delta.length();
+        (level, level_hits)
+    }
+
+    fn why_backstop(&self, world: &World, hit: &Hit, stop: Stop) -> Why {
+        let (lift_cm, lift, body) = (self.item.grip.lift_cm, &self.item.lift, world.label_of(hit.part));
+        match (stop, lift.overhead) {
+            (Stop::Wait, _) => reasons::LIFT_LATE.with([lift_cm, lift.target_cm]).on(body),
+            _ if hit.normal.z < CEILING_Z => reasons::CEILING.with([]).on(body),
+            (_, Some(ceiling)) => reasons::LIFT_STOPPED.with([lift_cm]).on(world.label_of(ceiling)).and(body),
+            (_, None) => reasons::NO_CLEARANCE.with([lift_cm, self.rules.carry.max_rise_cm]).on(body),
+        }
+    }
+}
+
 impl Load for Guard<'_> {
-    fn sweep(&mut self, world: &World, feet: DVec3, delta: DVec2) -> Option<Block> {
-        let (solid, delta) = (self.item.grip.solid(feet), delta.extend(0.0));
+    fn sweep(&mut self, world: &World, feet: DVec3, feet_delta: DVec3) -> Option<Block> {
+        let solid = self.item.grip.solid(feet);
+        let (delta, hits) = self.choose_path(world, &solid, feet_delta);
         let filters = self.filters(world, feet, delta);
         let guard = Sweep { layer: Layer::Guard, probe: self.rules.span(&solid, feet), delta };
         let mut let_by = Few::new();
         let wall = self.sweep_span(&filters, &guard, &mut let_by);
 
-        let hits = world.sweep(&solid, delta, self.rules.walls());
-        let comes_first = |hit: &Hit| wall.is_none_or(|wall| hit.free_cm < wall.hit.free_cm - 1e-6);
+        let comes_first = |hit: &Hit| wall.is_none_or(|wall| hit.enter_cm < wall.hit.enter_cm - 1e-6);
         // A wall that stops the item also stops the real box, where that meets it sooner.
         let stops =
             |hit: &Hit| !let_by.contains(&hit.part) || wall.is_some_and(|wall| wall.part() == hit.part);
-        let backstop = hits.into_iter().filter(comes_first).find(stops);
+        let backstop = hits.take_while(comes_first).find(stops);
         let (hit, obstruction) = match (backstop, wall) {
             // A leaning wall meets the two boxes a hair apart, and that is still the guard's hit.
-            (Some(hit), Some(wall)) if wall.hit.free_cm - hit.free_cm < SKIN_CM => {
-                (Hit { free_cm: hit.free_cm, ..wall.hit }, Obstruction::Wall(guard, wall))
+            (Some(hit), Some(wall))
+                if wall.hit.free_cm - hit.free_cm < SKIN_CM && wall.hit.normal.dot(hit.normal) > 0.99 =>
+            {
+                (hit, Obstruction::Wall(guard, wall))
             }
             (Some(hit), _) => {
                 let stop = if filters.lift_clears(&hit) { Stop::Wait } else { Stop::Rebound(0.0) };
@@ -147,12 +189,34 @@ impl Load for Guard<'_> {
             }
             (None, wall) => (wall?.hit, Obstruction::Wall(guard, wall?)),
         };
-        let yields_to_rise = matches!(obstruction, Obstruction::Backstop(..));
+        let (Obstruction::Wall(sweep, _) | Obstruction::Backstop(sweep, ..)) = &obstruction;
+        let lip = world.way_round_lip(&sweep.probe, &hit, delta.normalize(), self.rules.walls());
         self.pending = Some(obstruction);
-        Some(Block { free_cm: hit.free_cm, normal: hit.normal, yields_to_rise })
+        let free_cm = hit.free_cm * feet_delta.length() / delta.length();
+        Some(Block {
+            free_cm,
+            normal: lip.map_or(hit.normal, |(normal, _)| normal),
+            lip_cm: lip.map(|(_, cm)| cm),
+        })
+    }
+
+    fn follow(&mut self, travel_cm: f64) {
+        self.item.grip.lift_cm = (self.item.grip.lift_cm + self.lift_rate * travel_cm).max(0.0);
+    }
+
+    fn lift_cm(&self) -> f64 {
+        self.item.grip.lift_cm
+    }
+
+    fn put_back(&mut self, lift_cm: f64) {
+        self.item.grip.lift_cm = lift_cm;
     }
 
     fn on_block(&mut self, world: &World, velocity_cm_s: DVec2) -> Stop {
+        self.item.now.blocked_by = self.pending.as_ref().and_then(|obstruction| match obstruction {
+            Obstruction::Wall(_, placed) => Some(placed.part()),
+            Obstruction::Backstop(_, hit, stop) => (*stop != Stop::Wait).then_some(hit.part),
+        });
         match self.pending.take() {
             Some(Obstruction::Wall(sweep, placed)) => Stop::Rebound(self.item.strike(
                 world,
@@ -162,12 +226,7 @@ impl Load for Guard<'_> {
                 self.recorder,
             )),
             Some(Obstruction::Backstop(sweep, hit, stop)) => {
-                let lift_cm = self.item.grip.lift_cm;
-                let why = match stop {
-                    Stop::Wait => reasons::LIFT_LATE.with([lift_cm, self.item.lift.target_cm]),
-                    Stop::Rebound(_) => reasons::NO_CLEARANCE.with([lift_cm, self.rules.carry.max_rise_cm]),
-                };
-                let why = why.on(world.label_of(hit.part));
+                let why = self.why_backstop(world, &hit, stop);
                 self.recorder.event(why);
                 self.recorder.query(|| {
                     sweep.query(Placed::new(world, &sweep, hit).recorded(world), Verdict::Accepted, why)
@@ -185,7 +244,7 @@ impl Load for Guard<'_> {
         let wanted_cm = rise_cm - if lift.has_more_to_climb() { 0.0 } else { spare_cm.clamp(0.0, rise_cm) };
         let (room_cm, overhead) = vertical_room_cm(world, &grip.solid(feet), wanted_cm);
         let lift_cm = grip.lift_cm - (rise_cm - room_cm);
-        if let Some(part) = overhead.filter(|_| lift_cm < -HEIGHT_TOLERANCE_CM) {
+        if let Some(part) = overhead.filter(|_| lift_cm < -1e-6) {
             self.log_once(part, reasons::NO_HEADROOM.with([rise_cm]).on(world.label_of(part)));
             return false;
         }
@@ -196,15 +255,13 @@ impl Load for Guard<'_> {
 
     fn sink(&mut self, world: &World, feet: DVec3, drop_cm: f64) -> f64 {
         let grip = &mut self.item.grip;
-        let (room_cm, _) = vertical_room_cm(world, &grip.solid(feet), -drop_cm);
-        let spare_cm = (self.rules.carry.max_rise_cm - grip.lift_cm).max(0.0);
-        let held_cm = drop_cm - room_cm;
-        self.item.now.is_caught = held_cm > spare_cm + HEIGHT_TOLERANCE_CM;
-        if self.item.now.is_caught && self.item.caught_sec < MAX_CAUGHT_SEC {
-            grip.lift_cm += spare_cm;
-            return room_cm + spare_cm;
+        let (room_cm, under) = vertical_room_cm(world, &grip.solid(feet), -drop_cm);
+        let (held_cm, spare_cm) = (drop_cm - room_cm, (self.rules.carry.max_rise_cm - grip.lift_cm).max(0.0));
+        grip.lift_cm += held_cm.min(spare_cm);
+        if held_cm <= spare_cm {
+            return drop_cm;
         }
-        grip.lift_cm += held_cm;
-        drop_cm
+        self.item.now.caught_on = under;
+        room_cm + spare_cm
     }
 }

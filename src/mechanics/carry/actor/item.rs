@@ -1,5 +1,6 @@
 //! The carried item, and what an accepted hit does to it.
 
+use super::cage::Cage;
 use super::catalog::ContactState;
 use super::filters::Placed;
 use super::grip::{Grip, Rules, Sweep};
@@ -7,9 +8,12 @@ use super::lift::Lift;
 use super::reasons;
 use crate::mechanics::carry::health::{Harm, Health};
 use crate::mechanics::carry::{Touch, WallContacts, WallHit, Wobble};
-use crate::physics::{BodyId, PartId, World};
+use crate::physics::{BodyId, Layers, PartId, World};
 use crate::record::{Recorder, Verdict};
 use glam::DVec2;
+
+/// An item this near a surface is still at it, as after a bounce.
+const NEAR_CM: f64 = 15.0;
 
 pub(super) struct Item {
     pub id: BodyId,
@@ -18,6 +22,8 @@ pub(super) struct Item {
     pub wobble: Wobble,
     pub health: Health,
     contacts: WallContacts,
+    last_collider: Option<u64>,
+    pub cage: Cage,
     /// The hits that a Corrective guard let by on the last tick.
     pub sunk: Vec<Placed>,
     /// How long the item has held up a fall.
@@ -31,7 +37,10 @@ pub(super) struct ThisTick {
     pub touch: Option<ContactState>,
     pub into_wall_cm_s: f64,
     pub impact_normal: Option<DVec2>,
-    pub is_caught: bool,
+    /// What the item holds up a fall by.
+    pub caught_on: Option<PartId>,
+    /// What has stopped a move.
+    pub blocked_by: Option<PartId>,
     /// A move that slides is swept more than once, but each part is logged once.
     pub logged: Vec<PartId>,
 }
@@ -45,6 +54,8 @@ impl Item {
             wobble: Wobble::default(),
             health: Health::new(grip.spec.health),
             contacts: WallContacts::default(),
+            last_collider: None,
+            cage: Cage::default(),
             sunk: Vec::new(),
             caught_sec: 0.0,
             now: ThisTick::default(),
@@ -52,7 +63,7 @@ impl Item {
     }
 
     pub fn begin_tick(&mut self, rules: &Rules, dt_sec: f64) {
-        self.caught_sec = if self.now.is_caught { self.caught_sec + dt_sec } else { 0.0 };
+        self.caught_sec = if self.now.caught_on.is_some() { self.caught_sec + dt_sec } else { 0.0 };
         self.now = ThisTick::default();
         self.contacts.advance(dt_sec);
         self.wobble.advance(dt_sec, &rules.carry);
@@ -63,6 +74,22 @@ impl Item {
         let apart =
             if self.contacts.any_open(&rules.carry) { ContactState::Waiting } else { ContactState::Free };
         self.now.touch.unwrap_or(apart)
+    }
+
+    /// A number for what was hit. A level's surfaces are told apart, but an edge is in two of them, so a
+    /// hit stays with the last one's surface while the item is still at that.
+    fn collider_of(&mut self, world: &World, sweep: &Sweep, placed: &Placed) -> u64 {
+        let own = world.collider_of(placed.part());
+        let is_at = |last: &u64| {
+            let there = sweep.probe.moved(sweep.delta.normalize_or_zero() * placed.hit.free_cm);
+            let near = world.separations(&there.grown(NEAR_CM, 0.0), 0.0, Layers::Fixed);
+            near.iter().any(|near| world.collider_of(near.part) == *last)
+        };
+        *self.last_collider.insert(
+            self.last_collider
+                .filter(|last| *last == own || World::is_one_body(*last, own) && is_at(last))
+                .unwrap_or(own),
+        )
     }
 
     /// Applies an accepted hit, and returns the share of the speed into the wall that comes back.
@@ -78,10 +105,9 @@ impl Item {
         let normal = placed.hit.normal.truncate().normalize_or_zero();
         let into_cm_s = (-velocity_cm_s.dot(normal)).max(0.0);
         let on_face = world.onto_face(placed.part(), placed.point, placed.hit.normal);
-        let touch = self.contacts.hit(
-            WallHit::new(world.collider_of(placed.part()), placed.hit.normal.into(), on_face.into()),
-            tuning,
-        );
+        let collider = self.collider_of(world, sweep, placed);
+        let touch =
+            self.contacts.hit(WallHit::new(collider, placed.hit.normal.into(), on_face.into()), tuning);
         let why = match touch {
             Touch::Continued { apart_sec } => {
                 reasons::SAME_CONTACT.with([apart_sec, tuning.contact_reset_sec])

@@ -3,7 +3,7 @@
 use super::catalog::{Layer, LiftState};
 use super::grip::{Grip, Rules, Sweep};
 use super::reasons;
-use crate::physics::{Few, HEIGHT_TOLERANCE_CM, Layers, PartId, Probe, SKIN_CM, World};
+use crate::physics::{Few, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, Probe, SKIN_CM, Support, World};
 use crate::record::{QueryHit, Recorder, Verdict};
 use glam::{DVec2, DVec3};
 
@@ -17,6 +17,8 @@ struct Obstacle {
     /// The unlifted item, where it meets the obstacle.
     at: Probe,
     rise_cm: f64,
+    /// How much higher the item must go for each centimetre that it reaches further over it.
+    slope: f64,
 }
 
 /// Where the item wants to be.
@@ -41,6 +43,8 @@ struct Survey {
 pub(super) struct Lift {
     /// Lowered to where the item is, if something overhead stops it.
     pub target_cm: f64,
+    /// What has stopped it from rising.
+    pub overhead: Option<PartId>,
     survey: Survey,
 }
 
@@ -51,11 +55,37 @@ pub(super) fn lead_sec(rules: &Rules, dt_sec: f64) -> f64 {
 
 /// How far a box can go up or down, of `wanted_cm`. What it is already deep in does not stop it.
 pub(super) fn vertical_room_cm(world: &World, solid: &Probe, wanted_cm: f64) -> (f64, Option<PartId>) {
-    let hits = world.sweep(solid, DVec3::Z * wanted_cm, Layers::Fixed);
-    let stops =
-        hits.iter().filter(|hit| hit.touch_cm * hit.normal.z.abs() > -0.5 && hit.touch_cm < wanted_cm.abs());
-    let nearest = stops.min_by(|a, b| a.touch_cm.total_cmp(&b.touch_cm));
+    let mut hits = world.sweep(solid, DVec3::Z * wanted_cm, Layers::Fixed);
+    let nearest = hits.find(|hit| hit.touch_cm * hit.normal.z.abs() > -0.5 && hit.touch_cm < wanted_cm.abs());
     nearest.map_or((wanted_cm.abs(), None), |hit| (hit.touch_cm.max(0.0), Some(hit.part)))
+}
+
+/// How high the item must go to get over a steep face, on which nothing rests.
+fn summit_cm(world: &World, rules: &Rules, unlifted: Probe, face: Support) -> f64 {
+    let (limit_cm, flat) =
+        (unlifted.bottom() + rules.carry.max_rise_cm + HEIGHT_TOLERANCE_CM, face.normal.truncate());
+    let (into, too_high_cm) = (-flat.normalize(), world.top_of(face.part).max(limit_cm + 1.0));
+    // Most go on past the lift's limit, which their own piece shows.
+    let run_cm = (limit_cm - face.height_cm) * face.normal.z / flat.length();
+    let beyond = || world.rest_on(face.part, &unlifted.moved(into.extend(0.0) * run_cm));
+    if run_cm <= 0.0 || beyond().is_some_and(|beyond| beyond.normal.dot(face.normal) > 0.999) {
+        return too_high_cm;
+    }
+    let (mut lid, mut rest) = (unlifted.spanning(limit_cm, limit_cm + 1.0), face);
+    for _ in 0..24 {
+        let stride_cm = rest.stride_toward(limit_cm);
+        if rules.gait.facing(world, &lid, into, stride_cm).is_some() {
+            break;
+        }
+        lid = lid.moved(into.extend(0.0) * stride_cm);
+        match world.highest_support(&lid, limit_cm - rest.height_cm, Layers::Fixed, |next| {
+            next.height_cm <= limit_cm
+        }) {
+            Some(next) if !rules.gait.is_walkable(next.normal) => rest = next,
+            crest => return crest.unwrap_or(rest).height_cm,
+        }
+    }
+    too_high_cm
 }
 
 /// The lowest free place for the item at or above `from_cm`, if it is obstructed there.
@@ -67,16 +97,27 @@ fn obstacle_at(world: &World, rules: &Rules, unlifted: Probe, from_cm: f64) -> O
         if round >= 12 && !rules.carry.can_lift(rise_cm) {
             break;
         }
-        let overlaps =
-            world.separations(&unlifted.moved(DVec3::Z * rise_cm), -HEIGHT_TOLERANCE_CM, Layers::Fixed);
-        let tops = overlaps.iter().map(|overlap| {
-            // Nothing rests on a steep face, so its top is what has to be cleared.
-            let rest =
-                world.rest_on(overlap.part, &unlifted).filter(|rest| rules.gait.is_walkable(rest.normal));
-            (overlap.part, rest.map_or(world.top_of(overlap.part), |rest| rest.height_cm) - unlifted.bottom())
-        });
-        match tops.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, top_cm)| *top_cm > rise_cm) {
-            Some((part, rise_cm)) => found = Some(Obstacle { part, at: unlifted, rise_cm }),
+        // Only the highest rest is a true one: the faces under it are met by edges that lie within the solid.
+        let top =
+            world.highest_rest_within(&unlifted, &unlifted.moved(DVec3::Z * rise_cm)).map(|rest| match rules
+                .gait
+                .is_walkable(rest.normal)
+            {
+                true => (
+                    rest.part,
+                    rest.height_cm - unlifted.bottom(),
+                    rest.normal.truncate().length() / rest.normal.z,
+                ),
+                false => (rest.part, summit_cm(world, rules, unlifted, rest) - unlifted.bottom(), 0.0),
+            });
+        match top.filter(|(_, top_cm, _)| *top_cm > rise_cm) {
+            Some((part, rise_cm, slope)) => {
+                // Past the limit only the whole height matters, and a level's wall knows its own.
+                let is_wall = slope == 0.0 && !rules.carry.can_lift(rise_cm);
+                let rise_cm =
+                    if is_wall { rise_cm.max(world.top_of(part) - unlifted.bottom()) } else { rise_cm };
+                found = Some(Obstacle { part, at: unlifted, rise_cm, slope });
+            }
             None => break,
         }
     }
@@ -100,41 +141,56 @@ impl Survey {
         can_lift
     }
 
+    /// The feet rise with a slope, so only its next stretch, where the item is `ahead`, needs clearing.
+    fn note_slope(&mut self, world: &World, rules: &Rules, ahead: Probe) {
+        let most_cm = rules.carry.max_rise_cm;
+        let is_walkable = |rest: &Support| rules.gait.is_walkable(rest.normal);
+        let rest =
+            world.highest_support(&ahead.moved(DVec3::Z * most_cm), most_cm, Layers::Fixed, is_walkable);
+        if let Some(rest) = rest {
+            let rise_cm = (rest.height_cm - ahead.bottom()).min(most_cm);
+            self.note(rules, Obstacle { part: rest.part, at: ahead, rise_cm, slope: 0.0 }, true);
+        }
+        self.is_on_slope = true;
+    }
+
     /// Follows the item's path, over what it can be lifted over and along what it cannot.
     fn march(&mut self, world: &World, rules: &Rules, unlifted: Probe, velocity_cm_s: DVec2, dt_sec: f64) {
         let next_cm = velocity_cm_s.length() * dt_sec * 2.0 + 2.0;
         let direction = velocity_cm_s.normalize_or_zero().extend(0.0);
         let mut path = direction * next_cm.max(velocity_cm_s.length() * lead_sec(rules, dt_sec));
-        let (mut at, mut passed) = (unlifted, Few::new());
+        let (mut at, mut passed, mut has_met_slope, mut has_met_wall) = (unlifted, Few::new(), false, false);
         for _ in 0..10 {
-            let hits = world.sweep(&at.moved(DVec3::Z * self.need_cm()), path, Layers::Fixed);
-            let Some(hit) = hits.into_iter().find(|hit| !passed.contains(&hit.part)) else {
-                return;
-            };
+            let mut hits = world.sweep_visible(&at.moved(DVec3::Z * self.need_cm()), path);
+            let mut next = hits.next();
+            while let Some(slope) =
+                next.filter(|hit| rules.gait.is_walkable(hit.normal) || passed.contains(&hit.part))
+            {
+                if rules.gait.is_walkable(slope.normal) && !std::mem::replace(&mut has_met_slope, true) {
+                    self.note_slope(world, rules, unlifted.moved(path.normalize_or_zero() * next_cm));
+                }
+                next = hits.next();
+            }
+            let Some(hit) = next else { return };
             passed.push(hit.part);
             let travel = path.normalize_or_zero() * hit.free_cm;
             let into = -hit.normal.with_z(0.0).normalize_or_zero();
-            let bitten = at.moved(travel + into * SKIN_CM * 1.5);
-            let top = world.rest_on(hit.part, &bitten).map_or(hit.normal, |rest| rest.normal);
-            let is_slope = top.z < 0.9999 && rules.gait.is_walkable(top);
-            if is_slope {
-                // The feet rise with a slope, so only its next stretch needs clearing.
-                let ahead = unlifted.moved(path.normalize_or_zero() * next_cm);
-                if let Some(rest) = world.rest_on(hit.part, &ahead) {
-                    let rise_cm = rest.height_cm - unlifted.bottom();
-                    let is_face = rules.gait.is_walkable(hit.normal);
-                    let rise_cm = if is_face { rise_cm.min(rules.carry.max_rise_cm) } else { rise_cm };
-                    self.is_on_slope |=
-                        self.note(rules, Obstacle { part: hit.part, at: ahead, rise_cm }, true);
-                }
-                if rules.gait.is_walkable(hit.normal) {
-                    continue;
-                }
+            // Only the first wall's height is told. A later one need only be known for a wall.
+            let is_wall = |hit: &Hit| !rules.carry.can_lift(world.heights_of(hit.part)[0] - at.bottom());
+            let obstacle = match self.first_too_high.filter(|_| is_wall(&hit)) {
+                Some(wall) => Some(Obstacle { slope: 0.0, ..wall }),
+                None => obstacle_at(world, rules, at.moved(travel + into * SKIN_CM * 1.5), self.need_cm()),
+            };
+            if obstacle.is_some_and(|own| own.slope > 0.0) && !std::mem::replace(&mut has_met_slope, true) {
+                self.note_slope(world, rules, unlifted.moved(path.normalize_or_zero() * next_cm));
             }
             (at, path) = (at.moved(travel), path - travel);
             let is_next = at.centre.distance(unlifted.centre) <= next_cm;
-            let obstacle = obstacle_at(world, rules, bitten, self.need_cm());
             if obstacle.is_some_and(|obstacle| !self.note(rules, obstacle, is_next)) {
+                // It slides along one wall, and a second makes a corner.
+                if std::mem::replace(&mut has_met_wall, true) {
+                    return;
+                }
                 path -= into * path.dot(into).max(0.0);
             }
         }
@@ -153,8 +209,14 @@ impl Lift {
     ) {
         let unlifted = |grip: &Grip| grip.lifted(0.0).solid(outlook.feet);
         let mut survey = Survey::default();
-        for grip in [*grip].iter().chain(outlook.turned.iter().flatten()) {
-            let obstacle = obstacle_at(world, rules, unlifted(grip), 0.0);
+        // A turn keeps a skin from what it passes, so the lift must clear that too.
+        let turned = outlook.turned.iter().flatten().map(|grip| unlifted(grip).grown(SKIN_CM / 2.0, 0.0));
+        let bulge_cm = outlook.turned.map_or(0.0, |[next, _]| grip.bulge_cm(&next) + SKIN_CM);
+        for solid in [unlifted(grip)].into_iter().chain(turned) {
+            let obstacle = obstacle_at(world, rules, solid, 0.0).map(|own| {
+                let spare_cm = (rules.carry.max_rise_cm - own.rise_cm).max(0.0);
+                Obstacle { rise_cm: own.rise_cm + (own.slope * bulge_cm).min(spare_cm), ..own }
+            });
             if obstacle.is_some_and(|obstacle| !survey.note(rules, obstacle, true)) {
                 break;
             }
@@ -175,7 +237,8 @@ impl Lift {
         let starts = grip.lift_cm <= 0.0 && wanted_cm > 0.0 && room_cm > 0.0;
         grip.lift_cm = (grip.lift_cm + room_cm.copysign(wanted_cm)).max(0.0);
         let is_stuck = stopper.is_some() || most_cm == 0.0;
-        *self = Self { target_cm: if is_stuck { target_cm.min(grip.lift_cm) } else { target_cm }, survey };
+        let target_cm = if is_stuck { target_cm.min(grip.lift_cm) } else { target_cm };
+        *self = Self { target_cm, overhead: stopper.filter(|_| wanted_cm > 0.0), survey };
         self.record(world, rules, starts, recorder);
     }
 

@@ -1,5 +1,6 @@
 //! The carrier in a scene: the carry rules joined to casts.
 
+mod cage;
 mod carrier;
 mod catalog;
 mod filters;

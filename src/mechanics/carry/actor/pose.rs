@@ -13,7 +13,7 @@ pub(super) fn room_to_turn(
     (body_deg, spin_deg): (f64, f64),
 ) -> (f64, Option<PartId>) {
     let [depth_cm, width_cm, _] = grip.spec.size;
-    let corner_cm = depth_cm.hypot(width_cm) / 2.0;
+    let corner_cm = DVec2::new(depth_cm, width_cm).length() / 2.0;
     let arc_cm = (body_deg.abs() * (grip.spec.reach + corner_cm) + spin_deg.abs() * corner_cm).to_radians();
     if arc_cm == 0.0
         || world.is_clear(&grip.solid(feet).grown(arc_cm + SKIN_CM, -HEIGHT_TOLERANCE_CM), layers)
@@ -123,7 +123,7 @@ pub(super) fn way_off(world: &World, grip: Grip, walker: &Walker) -> Option<DVec
         ways.into_iter().find(|way| {
             let delta = (*way * longest_cm * f64::from(step) / 16.0).extend(0.0);
             world.separations(&sunk.moved(delta), -HEIGHT_TOLERANCE_CM, Layers::Fixed).is_empty()
-                && world.sweep(&walker.body(), delta, Layers::Fixed).is_empty()
+                && world.sweep(&walker.body(), delta, Layers::Fixed).first().is_none()
         })
     })
 }

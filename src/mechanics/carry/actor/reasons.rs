@@ -1,5 +1,6 @@
 //! Every decision that carrying makes, in its own words.
 
+use crate::mechanics::walk;
 use crate::record::{Rule, rules};
 
 rules! {
@@ -69,7 +70,22 @@ rules! {
         ["Carry.MaxRise"];
     NO_HEADROOM = "blocked" / "no_clearance", Caution,
         "the step is refused: rising {0} cm would put the item into {body}",
+        [];
+    CEILING = "blocked" / "no_clearance", Caution,
+        "the item has no headroom: going on would put it into {body}, overhead",
+        [];
+    LIFT_STOPPED = "blocked" / "no_clearance", Caution,
+        "{body} overhead stops the lift at {0} cm, so the item cannot clear {other}",
+        [];
+    SLIDES_OFF = "caught" / "slides_off", Caution,
+        "the item is caught on {body} with the lift at its limit, {0} cm; the falling carrier slides it off",
         ["Carry.MaxRise"];
+    LET_GO = "caught" / "let_go", Alarm,
+        "the item is wedged on {body} with the lift at its limit, {0} cm; the carrier lets go, and falls on empty-handed",
+        ["Carry.MaxRise"];
+    HOOKED = "caught" / "let_go", Alarm,
+        "the item is hooked on {body}, and every way has been tried; the carrier lets go, and walks on empty-handed",
+        [];
     LIFT_LATE = "blocked" / "lift_late", Info,
         "waits at {body} for the lift, now at {0} of {1} cm",
         ["Carry.LiftSpeed"];
@@ -97,5 +113,14 @@ pub(super) const EVENTS: &[&Rule] = &[
     &NO_HEADROOM,
     &LIFT_LATE,
     &TURN_STOPPED,
-    &crate::mechanics::walk::STEP_TOO_HIGH,
+    &CEILING,
+    &LIFT_STOPPED,
+    &SLIDES_OFF,
+    &LET_GO,
+    &HOOKED,
+    walk::EVENTS[0],
+    walk::EVENTS[1],
+    walk::EVENTS[2],
+    walk::EVENTS[3],
+    walk::EVENTS[4],
 ];

@@ -46,7 +46,7 @@ table! { Layer in OVERLAYS: Overlay {
     Rail => Overlay::new("Rail contact", "Where the car touches a rail, and the rail's normal"),
 }}
 
-rules! { in EVENTS:
+rules! { in EVENTS;
     RAIL_IMPACT = "rail_impact" / "hit", Alarm,
         "hits {body} at {0:0} cm/s and {1:0} deg; {2:0} cm/s is left", ["Drive.RailBounce", "Drive.RailSpeedLoss", "Drive.RailFriction"];
     WATCH_STARTED = "watch_started" / "pushing_a_rail", Info,

@@ -41,7 +41,7 @@ table! { Layer in OVERLAYS: Overlay {
     Ground => Overlay::survey( "The verdict for a runner standing on each tile with the current facing. Point at a tile to read it"),
 }}
 
-rules! { in EVENTS with walk::STEP_TOO_HIGH:
+rules! { in EVENTS with walk::EVENTS[0], walk::EVENTS[1], walk::EVENTS[2], walk::EVENTS[3], walk::EVENTS[4];
     VAULT = "parkour_accepted" / "vault", Good, "vaults {body}: {0} cm thick is within {1} cm", ["Parkour.VaultThickness", "Parkour.ClimbSec"];
     MANTLE = "parkour_accepted" / "mantle", Good, "mantles {body}: {0} cm thick is over {1} cm", ["Parkour.VaultThickness", "Parkour.ClimbSec"];
     BUSY = "parkour_refused" / "busy", Caution, "already climbing", ["Parkour.ClimbSec"];

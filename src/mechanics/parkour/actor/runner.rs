@@ -61,7 +61,7 @@ impl Runner {
     }
 
     fn sensor<'a>(&'a self, world: &'a World) -> Sensor<'a> {
-        Sensor { world, climbable: &self.climbable, tuning: &self.tuning, gait: self.legs.tuning.gait() }
+        Sensor { world, climbable: &self.climbable, tuning: &self.tuning, gait: self.legs.gait }
     }
 
     fn doing(&self) -> Doing {
@@ -70,7 +70,7 @@ impl Runner {
             Some(_) => Doing::Mantling,
             None if self.hurt_left_sec > TIME_SLACK_SEC => Doing::Hurt,
             None if self.attack_left_sec > TIME_SLACK_SEC => Doing::Attacking,
-            None if !self.legs.walker.is_grounded => Doing::InTheAir,
+            None if !self.legs.walker.is_grounded() => Doing::InTheAir,
             None => Doing::Idle,
         }
     }
@@ -81,7 +81,7 @@ impl Runner {
         let Some(climbing) = &mut self.climbing else {
             self.legs.walk(tick.world, &tick.intent, tick.dt_sec);
             let walker = &self.legs.walker;
-            if walker.is_grounded
+            if walker.is_grounded()
                 && std::mem::replace(&mut self.ground_cm, walker.feet.z) - walker.feet.z > BODY_HEIGHT_CM
             {
                 self.hurt_left_sec = self.tuning.hurt_sec;
@@ -91,10 +91,10 @@ impl Runner {
         tick.world.step();
         climbing.share = (climbing.share + tick.dt_sec / self.tuning.climb_sec).min(1.0);
         let (share, walker) = (climbing.share, &mut self.legs.walker);
-        (walker.feet, walker.stopped_by) = (along(&climbing.path, share * share * (3.0 - 2.0 * share)), None);
+        walker.place(along(&climbing.path, share * share * (3.0 - 2.0 * share)));
         self.penetration_cm = self.penetration_cm.max(tick.world.penetration_cm(&walker.body()));
         if share >= 1.0 - TIME_SLACK_SEC {
-            *walker = Walker::spawn(tick.world, &self.legs.tuning.gait(), walker.feet);
+            *walker = Walker::spawn(tick.world, &self.legs.gait, walker.feet);
             (self.climbing, self.ground_cm) = (None, walker.feet.z);
         }
     }
@@ -134,7 +134,8 @@ impl Runner {
 
 impl Actor for Runner {
     fn tune(&mut self, values: &Values) {
-        (self.tuning, self.legs.tuning) = (values.tuning(), values.tuning());
+        self.tuning = values.tuning();
+        self.legs.tune(values);
     }
 
     fn tick(&mut self, mut tick: Tick) {

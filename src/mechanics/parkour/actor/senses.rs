@@ -173,10 +173,8 @@ impl Sensor<'_> {
         reading.path = vec![feet, foot, foot.with_z(high_cm), end.with_z(high_cm), end];
         let meets = |leg: &[DVec3]| {
             let body = Probe::cylinder(leg[0] + DVec3::Z * 0.3, BODY_RADIUS_CM, BODY_HEIGHT_CM - 0.3);
-            let hits = world.sweep(&body, leg[1] - leg[0], Layers::All);
-            hits.into_iter()
-                .find(|hit| hit.touch_cm < leg[0].distance(leg[1]) - 0.01)
-                .map(|hit| world.label_of(hit.part))
+            let mut hits = world.sweep(&body, leg[1] - leg[0], Layers::All);
+            hits.find(|hit| hit.touch_cm < leg[0].distance(leg[1]) - 0.01).map(|hit| world.label_of(hit.part))
         };
         reading.obstruction = reading.obstruction.or_else(|| reading.path.windows(2).find_map(meets));
     }

@@ -1,0 +1,124 @@
+//! Going down: keeping to the ground, sliding down what is too steep, and falling.
+
+use super::planes::{Planes, Role};
+use super::{Load, Stance, Walker, body_at};
+use crate::physics::{GRAVITY_CM_S2, Gait, HEIGHT_TOLERANCE_CM, Layers, SEAM_CM, World};
+use glam::{DVec2, DVec3};
+
+const TERMINAL_FALL_CM_S: f64 = 4000.0;
+/// How far a leaning wall may push the body aside as it steps down.
+const BRUSH_CM: f64 = 2.5;
+const MAX_MOVES: usize = 8;
+
+impl Walker {
+    /// Falls for this long, or until it stands.
+    pub(super) fn fall(&mut self, world: &World, gait: &Gait, dt_sec: f64, load: &mut impl Load) {
+        let fall_cm_s = (self.fall_cm_s + GRAVITY_CM_S2 * dt_sec).min(TERMINAL_FALL_CM_S);
+        let (fall_cm, start_cm) = (self.fall_cm_s.midpoint(fall_cm_s) * dt_sec, self.feet.z);
+        self.descend(world, gait, fall_cm, load);
+        let is_held_up = start_cm - self.feet.z < 1e-9;
+        self.fall_cm_s = if self.is_grounded() || is_held_up { 0.0 } else { fall_cm_s };
+    }
+
+    /// After `moved`, puts the feet down on what is within a step below them, or leaves them in the air.
+    /// Says whether there was anything to stand on.
+    pub(super) fn keep_to_ground(
+        &mut self,
+        world: &World,
+        gait: &Gait,
+        moved: DVec3,
+        load: &mut impl Load,
+    ) -> bool {
+        let slope_cm = gait.slope_cm(moved.truncate().length()) + moved.z.max(0.0);
+        let reach_cm = HEIGHT_TOLERANCE_CM
+            + match std::mem::replace(&mut self.stance, Stance::Airborne) {
+                Stance::Kerb => gait.max_step_cm + (self.feet.z - self.footing_cm).min(0.0),
+                _ => gait.max_step_cm.max(slope_cm),
+            };
+        let Some(hit) = self.sweep(world, DVec3::NEG_Z * reach_cm.max(0.0)) else { return false };
+        let landing = self.feet - DVec3::Z * hit.free_cm;
+        let stance = if gait.is_walkable(hit.normal) {
+            if hit.free_cm > SEAM_CM && !can_step_back(world, gait, landing, hit.free_cm, -moved.truncate()) {
+                return false;
+            }
+            Stance::Ground(hit.normal)
+        } else if !world.is_loose(hit.part)
+            && gait.find_step(world, landing, self.footing_cm.min(landing.z), &hit).is_ok()
+        {
+            Stance::Kerb
+        } else {
+            // Slipping down a steep face is walking only as far as following a crease or brushing a wall takes it.
+            let mut trial = self.clone();
+            trial.descend(world, gait, reach_cm, &mut ());
+            let slip = trial.feet - self.feet;
+            let is_walking = trial.is_grounded()
+                && (-slip.z <= slope_cm + SEAM_CM || slip.truncate().length() <= BRUSH_CM);
+            if is_walking {
+                self.descend(world, gait, reach_cm, load);
+            }
+            return is_walking;
+        };
+        if self.drop_by(world, hit.free_cm, load) {
+            self.stand(stance);
+        }
+        true
+    }
+
+    /// Goes straight down, and says whether the load let it go all the way.
+    fn drop_by(&mut self, world: &World, drop_cm: f64, load: &mut impl Load) -> bool {
+        let allowed_cm = if drop_cm > 1e-9 { load.sink(world, self.feet, drop_cm) } else { drop_cm };
+        self.feet.z -= allowed_cm;
+        allowed_cm >= drop_cm
+    }
+
+    fn stand(&mut self, stance: Stance) {
+        if stance != Stance::Kerb {
+            self.footing_cm = self.feet.z;
+        }
+        (self.stance, self.fall_cm_s) = (stance, 0.0);
+    }
+
+    /// Goes down by `drop_cm` or until it stands, by the steepest way that the faces it meets leave.
+    fn descend(&mut self, world: &World, gait: &Gait, drop_cm: f64, load: &mut impl Load) {
+        let (mut planes, lowest_cm) = (Planes::default(), self.feet.z - drop_cm);
+        self.stance = Stance::Airborne;
+        for _ in 0..MAX_MOVES {
+            let Some(way) = planes.way_down(gait) else {
+                return self.stand(Stance::Wedged(planes.normals().collect()));
+            };
+            let (start, motion) = (self.feet, way * (self.feet.z - lowest_cm));
+            if motion.z > -1e-9 {
+                return;
+            }
+            let (hit, block) = if way.truncate() == DVec2::ZERO {
+                let hit = self.sweep(world, motion);
+                if !self.drop_by(world, hit.map_or(-motion.z, |hit| hit.free_cm), load) {
+                    return;
+                }
+                (hit, None)
+            } else {
+                let (_, hit, block) = self.move_along(world, motion, load);
+                (hit, block)
+            };
+            planes.follow(self.feet - start);
+            match (hit, block) {
+                (Some(hit), _) if gait.is_walkable(hit.normal) => {
+                    return self.stand(Stance::Ground(hit.normal));
+                }
+                (Some(hit), _) => planes.add(hit.normal, Role::Steep),
+                (_, Some(block)) => planes.add(block.normal, Role::Wall),
+                (None, None) => return,
+            }
+        }
+    }
+}
+
+/// Whether the ledge that the body has just left could be stepped back onto. If not, leaving it is a fall.
+fn can_step_back(world: &World, gait: &Gait, landing: DVec3, drop_cm: f64, back: DVec2) -> bool {
+    let legs = body_at(landing).spanning(landing.z, landing.z + drop_cm);
+    let riser = world.sweep(&legs, back.extend(0.0), Layers::Fixed).first();
+    riser.filter(|hit| !gait.is_walkable(hit.normal) && hit.touch_cm <= back.length()).is_none_or(|hit| {
+        let foot = landing + back.normalize_or_zero().extend(0.0) * hit.free_cm;
+        gait.find_step(world, foot, landing.z, &hit).is_ok()
+    })
+}

@@ -1,0 +1,113 @@
+//! The faces that the walker is touching, and the moves that they leave it.
+
+use crate::physics::Gait;
+use glam::{DVec2, DVec3};
+
+/// A face that the walker has moved this far from no longer touches it.
+const LEFT_CM: f64 = 0.05;
+
+/// What a face can do for the walker.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    /// It bears the body, which walks over it.
+    Ground,
+    /// It is too steep alone, but may bear the body together with another.
+    Steep,
+    /// It only stops the body or its load.
+    Wall,
+    /// It stops the move but takes none of the speed: a late lift's obstacle, or a prop that gives way.
+    Passing,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Plane {
+    normal: DVec3,
+    role: Role,
+    gap_cm: f64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Planes(smallvec::SmallVec<[Plane; 6]>);
+
+/// Whether gravity presses a body into both faces, so that it lies in their crease.
+fn hold_between(a: DVec3, b: DVec3) -> bool {
+    let dot = a.dot(b);
+    a.z - dot * b.z > 1e-9 && b.z - dot * a.z > 1e-9
+}
+
+impl Planes {
+    pub fn add(&mut self, normal: DVec3, role: Role) {
+        self.0.retain(|plane| plane.normal.distance_squared(normal) > 1e-16);
+        self.0.push(Plane { normal, role, gap_cm: 0.0 });
+    }
+
+    /// Forgets the faces that this move has left.
+    pub fn follow(&mut self, motion: DVec3) {
+        self.0.retain(|plane| {
+            plane.gap_cm += plane.normal.dot(motion);
+            plane.gap_cm < LEFT_CM
+        });
+    }
+
+    pub fn forget_ground(&mut self) {
+        self.0.retain(|plane| plane.role != Role::Ground);
+    }
+
+    pub fn without_passing(&self) -> Self {
+        Self(self.0.iter().copied().filter(|plane| plane.role != Role::Passing).collect())
+    }
+
+    pub fn normals(&self) -> impl Iterator<Item = DVec3> {
+        self.0.iter().map(|plane| plane.normal)
+    }
+
+    fn allows(&self, motion: DVec3) -> bool {
+        let slack_cm = -1e-10 * motion.length();
+        self.normals().all(|normal| normal.dot(motion) >= slack_cm)
+    }
+
+    /// The move that comes nearest to a level `wish`: over the ground, along a crease, or none.
+    pub fn walk(&self, gait: &Gait, wish: DVec2) -> DVec3 {
+        let (mut best, mut is_borne) = (DVec3::ZERO, false);
+        let mut offer = |motion: DVec3| {
+            if motion.truncate().dot(wish) > best.truncate().dot(wish) * (1.0 + 1e-12) && self.allows(motion)
+            {
+                best = motion;
+            }
+        };
+        let along = |line: DVec3| match line.truncate().length_squared() {
+            length2 @ 1e-18.. => line * (line.truncate().dot(wish) / length2),
+            _ => DVec3::ZERO,
+        };
+        for Plane { normal, role, .. } in
+            self.0.iter().filter(|plane| matches!(plane.role, Role::Ground | Role::Steep))
+        {
+            if *role == Role::Ground {
+                is_borne = true;
+                offer(wish.extend(-normal.truncate().dot(wish) / normal.z));
+            }
+            for other in self.normals() {
+                let crease = normal.cross(other);
+                if *role == Role::Ground || hold_between(*normal, other) && gait.is_gentle(crease) {
+                    is_borne = true;
+                    offer(along(crease));
+                }
+            }
+        }
+        if !is_borne {
+            offer(wish.extend(0.0));
+            self.normals().for_each(|normal| offer(along(DVec3::Z.cross(normal))));
+        }
+        best
+    }
+
+    /// The steepest way down, for a drop of 1 cm. Nothing if the faces leave none that is too steep to stand on.
+    pub fn way_down(&self, gait: &Gait) -> Option<DVec3> {
+        let faces = self.normals().map(|normal| DVec3::NEG_Z.reject_from_normalized(normal));
+        let creases = self.normals().flat_map(|a| self.normals().map(move |b| a.cross(b)));
+        let ways = [DVec3::NEG_Z].into_iter().chain(faces).chain(creases).filter_map(DVec3::try_normalize);
+        let steepest =
+            ways.filter(|way| way.z < 0.0 && self.allows(*way)).min_by(|a, b| a.z.total_cmp(&b.z))?;
+        (!gait.is_gentle(steepest)).then(|| steepest / -steepest.z)
+    }
+}

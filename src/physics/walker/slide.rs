@@ -1,0 +1,254 @@
+//! One stride: over the ground, along what is met, and up steps.
+
+use super::obstacle::{Cause, Stopper};
+use super::planes::{Planes, Role};
+use super::{Block, Load, MAX_SPEED_CM_S, Stance, Stop, WALL_Z, Walker};
+use crate::physics::gait::NoStep;
+use crate::physics::{Gait, Hit, Layers, World};
+use glam::{DVec2, DVec3};
+
+const MAX_MOVES: usize = 12;
+/// A move shorter than this is none.
+const STILL_CM: f64 = 1e-6;
+
+/// A stride in progress.
+struct Stride<'a, L> {
+    walker: &'a mut Walker,
+    world: &'a World,
+    gait: &'a Gait,
+    load: &'a mut L,
+    planes: Planes,
+    /// What is left of the level move that was asked for.
+    wish: DVec2,
+    /// The velocity before anything was met. Each face is weighed against this and not against what the
+    /// last one left, or a body in a wide corner would be thrown from wall to wall.
+    velocity_cm_s: DVec2,
+    bounce_cm_s: DVec2,
+    /// Whether the feet are known to be on what they stand on.
+    is_settled: bool,
+    /// Set from when the feet are raised for a step until they are put down.
+    climb: Option<Climb>,
+    is_climb_refused: bool,
+}
+
+/// Where a climb began, so that it can be taken back.
+struct Climb {
+    feet: DVec3,
+    stance: Stance,
+    lift_cm: f64,
+    face: Hit,
+}
+
+impl Walker {
+    /// Moves by a level `wish` as far as it can, and keeps to the ground if it is on any.
+    pub fn slide(&mut self, world: &World, gait: &Gait, wish: DVec2, load: &mut impl Load) {
+        let (planes, velocity_cm_s, bounce_cm_s) = (Planes::default(), self.velocity_cm_s, DVec2::ZERO);
+        let mut stride = Stride {
+            walker: self,
+            world,
+            gait,
+            load,
+            planes,
+            wish,
+            velocity_cm_s,
+            bounce_cm_s,
+            is_settled: false,
+            climb: None,
+            is_climb_refused: false,
+        };
+        stride.take_ground();
+        for _ in 0..MAX_MOVES {
+            if !stride.go_on() {
+                break;
+            }
+        }
+        if !stride.is_settled {
+            stride.settle(DVec3::ZERO);
+        }
+    }
+
+    /// Sweeps the body and its load, and moves up to the first thing that either meets.
+    pub(super) fn move_along(
+        &mut self,
+        world: &World,
+        motion: DVec3,
+        load: &mut impl Load,
+    ) -> (DVec3, Option<Hit>, Option<Block>) {
+        let (direction, hit) = (motion.normalize(), self.sweep(world, motion));
+        let free_cm = hit.map_or(motion.length(), |hit| hit.free_cm);
+        // A little further than the body gets, so that the load wins a tie with it.
+        let block =
+            load.sweep(world, self.feet, direction * (free_cm + if hit.is_some() { 1e-6 } else { 0.0 }));
+        let travel_cm = block.map_or(free_cm, |block| block.free_cm.min(free_cm));
+        let moved = if hit.is_none() && block.is_none() { motion } else { direction * travel_cm };
+        self.feet += moved;
+        load.follow(travel_cm);
+        (moved, hit.filter(|_| block.is_none()), block)
+    }
+}
+
+impl<L: Load> Stride<'_, L> {
+    fn take_ground(&mut self) {
+        self.planes.forget_ground();
+        if let Stance::Ground(normal) = self.walker.stance {
+            self.planes.add(normal, Role::Ground);
+        }
+    }
+
+    /// Follows the ground down after a move, and says whether that moved the feet.
+    fn settle(&mut self, moved: DVec3) -> bool {
+        let (before, climb) = (self.walker.feet, self.climb.take());
+        self.is_settled = true;
+        if !self.walker.is_grounded() {
+            return false;
+        }
+        let is_footed = self.walker.keep_to_ground(self.world, self.gait, moved, self.load);
+        let now = self.walker.feet;
+        let has_slipped = |climb: &Climb| now.truncate() != before.truncate() && now.z < climb.feet.z;
+        if let Some(Climb { feet, stance, lift_cm, face }) =
+            climb.filter(|climb| !is_footed || has_slipped(climb))
+        {
+            // A climb that ends with no footing would slide back and begin again for ever.
+            (self.walker.feet, self.walker.stance) = (feet, stance);
+            self.load.put_back(lift_cm);
+            self.take_ground();
+            self.refuse(face, Cause::Face(NoStep::NoTop));
+            self.is_climb_refused = true;
+            return true;
+        }
+        self.planes.follow(self.walker.feet - before);
+        self.take_ground();
+        self.walker.feet.distance_squared(before) > 1e-8
+    }
+
+    /// Makes one straight move, and says whether there may be another.
+    fn go_on(&mut self) -> bool {
+        let motion = self.planes.walk(self.gait, self.wish);
+        if motion.length_squared() < STILL_CM * STILL_CM {
+            return false;
+        }
+        let (moved, hit, block) = self.walker.move_along(self.world, motion, self.load);
+        self.planes.follow(moved);
+        self.wish *= 1.0 - moved.length() / motion.length();
+        if let Some(ground) =
+            hit.filter(|hit| self.gait.is_walkable(hit.normal) && hit.touch_cm < motion.length())
+        {
+            // The old ground is met again at once if it is still there.
+            if moved.length() > STILL_CM {
+                self.planes.forget_ground();
+            }
+            self.planes.add(ground.normal, Role::Ground);
+            (self.walker.stance, self.walker.footing_cm) =
+                (Stance::Ground(ground.normal), self.walker.feet.z);
+            (self.walker.fall_cm_s, self.climb) = (0.0, None);
+            self.keep_velocity_to_planes();
+            return true;
+        }
+        // Whatever was met may be out of the way once the feet are down again.
+        let has_dropped = moved.length() > STILL_CM && self.settle(moved);
+        match (hit, block) {
+            (None, None) => return false,
+            _ if has_dropped => {}
+            (Some(hit), _) => self.meet(hit),
+            (_, Some(block)) => self.meet_with_load(block),
+        }
+        true
+    }
+
+    fn meet(&mut self, hit: Hit) {
+        if self.world.is_loose(hit.part) {
+            // A prop that is moving away takes only the speed that it cannot keep up with.
+            let normal = hit.normal.truncate();
+            let give_cm_s = self.world.velocity_of(hit.part).truncate().dot(normal).min(0.0);
+            let is_pinned = give_cm_s > -1.0;
+            self.velocity_cm_s += normal * (give_cm_s - self.velocity_cm_s.dot(normal)).max(0.0);
+            self.walker.stoppers.extend(is_pinned.then_some(Stopper {
+                hit,
+                cause: Cause::Prop,
+                feet: self.walker.feet,
+            }));
+            return self.stop_at(hit.normal, if is_pinned { Role::Wall } else { Role::Passing });
+        }
+        if let Err(cause) = self.step_up(&hit) {
+            self.refuse(hit, cause);
+        }
+    }
+
+    /// Takes a face that is not climbed for a wall.
+    fn refuse(&mut self, hit: Hit, cause: Cause) {
+        self.walker.stoppers.push(Stopper { hit, cause, feet: self.walker.feet });
+        if let Stance::Wedged(normals) = &self.walker.stance {
+            normals.iter().for_each(|normal| self.planes.add(*normal, role_of(*normal)));
+        }
+        self.stop_at(hit.normal, if self.walker.is_grounded() { role_of(hit.normal) } else { Role::Wall });
+    }
+
+    /// Raises the feet far enough for the next move to go onto the step that `hit` is the face of.
+    fn step_up(&mut self, hit: &Hit) -> Result<(), Cause> {
+        let Self { walker, world, gait, .. } = self;
+        let step = (walker.is_grounded() && !self.is_climb_refused)
+            .then(|| gait.find_step(world, walker.feet, walker.footing_cm, hit));
+        let step = step.unwrap_or(Err(NoStep::NoTop)).map_err(Cause::Face)?;
+        let advance_cm = -self.wish.dot(hit.normal.truncate().normalize_or_zero());
+        let [least_cm, wanted_cm] = [0.0, advance_cm.max(0.0)].map(|cm| step.height_cm(cm) - walker.feet.z);
+        let overhead = world.sweep(&walker.body(), DVec3::Z * wanted_cm, Layers::Fixed);
+        let rise_cm = overhead.first().map_or(wanted_cm, |ceiling| ceiling.touch_cm.min(wanted_cm));
+        if let Some(ceiling) = overhead.first().filter(|_| rise_cm < least_cm - 1e-3) {
+            return Err(Cause::Ceiling(ceiling.part, least_cm - rise_cm));
+        }
+        let start = Climb {
+            feet: walker.feet,
+            stance: walker.stance.clone(),
+            lift_cm: self.load.lift_cm(),
+            face: *hit,
+        };
+        if rise_cm <= 0.0 || !self.load.rise(world, walker.feet, rise_cm) {
+            return Err(Cause::Load);
+        }
+        self.climb.get_or_insert(start);
+        (walker.feet.z, walker.stance, self.is_settled) = (walker.feet.z + rise_cm, Stance::Kerb, false);
+        self.planes.follow(DVec3::Z * rise_cm);
+        self.planes.forget_ground();
+        Ok(())
+    }
+
+    fn meet_with_load(&mut self, block: Block) {
+        if let Some(shift_cm) = block.lip_cm {
+            let motion = self.planes.walk(self.gait, block.normal.truncate() * shift_cm);
+            if motion.length() > STILL_CM {
+                self.planes.follow(self.walker.move_along(self.world, motion, self.load).0);
+                self.is_settled = false;
+            }
+            return self.stop_at(block.normal, Role::Wall);
+        }
+        // On a slope the way out from a leaning face is along the ground, which is not the level way.
+        let ground = if let Stance::Ground(normal) = self.walker.stance { normal } else { DVec3::Z };
+        let normal = (block.normal - ground * block.normal.z / ground.z).truncate().normalize_or_zero();
+        let velocity_cm_s = self.walker.velocity_cm_s;
+        match self.load.on_block(self.world, velocity_cm_s) {
+            Stop::Wait => self.stop_at(block.normal, Role::Passing),
+            Stop::Rebound(share) => {
+                let bounce_cm_s = normal * (-velocity_cm_s.dot(normal)).max(0.0) * share;
+                self.bounce_cm_s += bounce_cm_s;
+                self.walker.bounce_cm_s += bounce_cm_s;
+                self.stop_at(block.normal, Role::Wall);
+            }
+        }
+    }
+
+    /// Adds a face that the rest of the stride must keep to, and takes the speed into it.
+    fn stop_at(&mut self, normal: DVec3, role: Role) {
+        self.planes.add(normal, role);
+        self.keep_velocity_to_planes();
+    }
+
+    fn keep_velocity_to_planes(&mut self) {
+        let kept_cm_s = self.planes.without_passing().walk(self.gait, self.velocity_cm_s).truncate();
+        // A bounce over 1 between two walls would grow without end.
+        self.walker.velocity_cm_s = (kept_cm_s + self.bounce_cm_s).clamp_length_max(MAX_SPEED_CM_S);
+    }
+}
+
+fn role_of(normal: DVec3) -> Role {
+    if normal.z > WALL_Z { Role::Steep } else { Role::Wall }
+}
