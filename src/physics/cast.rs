@@ -114,8 +114,23 @@ impl Part {
     }
 
     /// As [`Self::each_face_gap`], for the planes along edges. A cylinder's depend on where it is.
+    /// Those that the probe is more than `depth_cm` behind are passed over.
     #[inline(always)]
-    fn each_edge_gap(&self, probe: &Probe, mut visit: impl FnMut(DVec3, f64) -> Option<()>) -> Option<()> {
+    fn each_edge_gap(
+        &self,
+        probe: &Probe,
+        depth_cm: f64,
+        mut visit: impl FnMut(DVec3, f64) -> Option<()>,
+    ) -> Option<()> {
+        // Most axes are passed over, which needs no square root to tell.
+        let is_wanted = |axis: DVec3| {
+            let ([low, high], at) = (self.hull.span(axis), axis.dot(probe.centre));
+            let (depth, length2) = (
+                probe.reach(axis) - if at - high > low - at { at - high } else { low - at },
+                axis.length_squared(),
+            );
+            length2 > 1e-12 && (depth <= 0.0 || depth * depth <= depth_cm * depth_cm * length2)
+        };
         let mut try_axis = |axis: DVec3| {
             let ([low, high], at_cm, reach_cm) =
                 (self.hull.span(axis), axis.dot(probe.centre), probe.reach(axis));
@@ -129,7 +144,7 @@ impl Part {
             (None, _) => {
                 for edge in self.hull.edges() {
                     for axis in probe.axes_against(edge) {
-                        if axis.length_squared() > 1e-12 {
+                        if is_wanted(axis) {
                             try_axis(axis.normalize())?;
                         }
                     }
@@ -168,6 +183,7 @@ impl Part {
         if self.hull.upright.is_some() || best.gap_cm < -GRAZE_CM || !self.faces(probe, best.normal) {
             self.each_edge_gap(
                 probe,
+                (-best.gap_cm).max(0.0),
                 #[inline(always)]
                 |normal, gap_cm| widen(&mut best, normal, gap_cm, 1e-6),
             )?;
@@ -206,6 +222,7 @@ impl Part {
             }
             self.each_edge_gap(
                 &there,
+                GRAZE_CM,
                 #[inline(always)]
                 |normal, gap_cm| match gap_cm > -GRAZE_CM + 1e-7 {
                     true => overlap.narrow(normal, gap_cm - normal.dot(direction) * travel_cm),

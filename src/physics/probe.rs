@@ -136,11 +136,20 @@ impl Probe {
     }
 
     /// The axes, of any length and sign, along which this shape could lie against an edge.
+    #[inline(always)]
     pub(super) fn axes_against(&self, (from, to): (DVec3, DVec3)) -> [DVec3; 3] {
         let edge = to - from;
-        if let Some(x) = self.forward {
-            return [DVec3::Z, x.extend(0.0), x.perp().extend(0.0)].map(|own| own.cross(edge));
+        match self.forward {
+            Some(x) => [
+                edge.truncate().perp().extend(0.0),
+                x.extend(0.0).cross(edge),
+                x.perp().extend(0.0).cross(edge),
+            ],
+            None => self.cylinder_axes_against(from, edge),
         }
+    }
+
+    fn cylinder_axes_against(&self, from: DVec3, edge: DVec3) -> [DVec3; 3] {
         // A cylinder meets the nearest point of the stretch that is level with it, by its side or its rim.
         let level = |z: f64| ((z - from.z) / edge.z).clamp(0.0, 1.0);
         let (a, b) = if edge.z.abs() > 1e-9 { (level(self.bottom()), level(self.top())) } else { (0.0, 1.0) };
