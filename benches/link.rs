@@ -1,6 +1,6 @@
 //! The live link over loopback, with the game on a thread of its own.
 
-use feelbench::internal::Desk;
+use feelbench::internal::BenchEditor;
 use feelbench::link::{CVar, Link};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{scope, sleep};
@@ -14,12 +14,12 @@ struct Game {
 }
 
 impl Game {
-    fn linked_to(desk: &mut Desk, hz: u32, signals: usize) -> Self {
+    fn linked_to(bench: &mut BenchEditor, hz: u32, signals: usize) -> Self {
         let mut link = Link::new("Benchmark", hz);
         link.declare(CVar::new("g.Speed", 1.0));
-        link.connect(&desk.listen());
-        while !desk.is_confirmed("g.Speed") {
-            (_, _) = (link.receive(), desk.hear());
+        link.connect(&bench.listen());
+        while !bench.is_confirmed("g.Speed") {
+            (_, _) = (link.receive(), bench.hear());
         }
         Self { link, names: (0..signals).map(|n| format!("signal_{n}_cm")).collect(), frames: 0 }
     }
@@ -52,18 +52,18 @@ fn summary(mut times: Vec<Duration>) -> String {
 }
 
 fn confirmation_and_cost() {
-    let (mut desk, is_over) = (Desk::new("carry-wall", 5.0), AtomicBool::new(false));
-    let mut game = Game::linked_to(&mut desk, 60, 10);
+    let (mut bench, is_over) = (BenchEditor::new("carry-wall", 5.0), AtomicBool::new(false));
+    let mut game = Game::linked_to(&mut bench, 60, 10);
     scope(|scope| {
         let playing = scope.spawn(|| game.play(60, &is_over));
         let edit = |n: u32| {
             // So that edits fall all over the game's frame.
             sleep(Duration::from_micros(u64::from(n * 7919 % 16_667)));
             let start = Instant::now();
-            desk.type_line(format!("g.Speed {n}"));
-            while !desk.is_confirmed("g.Speed") {
+            bench.type_line(format!("g.Speed {n}"));
+            while !bench.is_confirmed("g.Speed") {
                 sleep(Duration::from_micros(20));
-                desk.hear();
+                bench.hear();
             }
             start.elapsed()
         };
@@ -78,7 +78,7 @@ fn confirmation_and_cost() {
     scope(|scope| {
         let playing = scope.spawn(|| game.play(60, &is_over));
         for _ in 0..600 {
-            desk.frame();
+            bench.frame();
             sleep(Duration::from_secs(1) / 60);
         }
         is_over.store(true, Relaxed);
@@ -88,28 +88,28 @@ fn confirmation_and_cost() {
 
 /// The editor draws once for every four of the game's frames, as at 60 Hz, and neither sleeps.
 fn ten_minutes() {
-    let mut desk = Desk::new("carry-wall", 5.0);
-    let mut game = Game::linked_to(&mut desk, 240, 100);
-    let draw = |desk: &mut Desk| {
+    let mut bench = BenchEditor::new("carry-wall", 5.0);
+    let mut game = Game::linked_to(&mut bench, 240, 100);
+    let draw = |bench: &mut BenchEditor| {
         let start = Instant::now();
-        desk.frame();
+        bench.frame();
         start.elapsed()
     };
     for minute in 1..=10 {
         let mut times = Vec::new();
         for _ in 0..60 * 60 {
             (0..4).for_each(|_| _ = game.frame());
-            times.push(draw(&mut desk));
+            times.push(draw(&mut bench));
         }
         if [1, 5, 10].contains(&minute) {
             println!("the editor's frame in minute {minute} of 100 signals at 240 Hz: {}", summary(times));
         }
     }
     sleep(Duration::from_secs(1));
-    let (ticks, bytes) = (0..100).map(|_| desk.hear()).last().unwrap_or_default();
+    let (ticks, bytes) = (0..100).map(|_| bench.hear()).last().unwrap_or_default();
     println!("{ticks} of {} frames were recorded, in {} MiB", game.frames, bytes >> 20);
-    desk.show_all();
-    println!("a frame with all of it in view: {}", summary((0..300).map(|_| draw(&mut desk)).collect()));
+    bench.show_all();
+    println!("a frame with all of it in view: {}", summary((0..300).map(|_| draw(&mut bench)).collect()));
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     status
         .lines()

@@ -34,6 +34,9 @@
 // Each module uses only those above it.
 mod text;
 
+#[cfg(feature = "sim")]
+mod job;
+
 mod cvar;
 
 #[cfg(feature = "sim")]
@@ -46,6 +49,9 @@ mod physics;
 
 #[cfg(feature = "sim")]
 mod scene;
+
+#[cfg(feature = "sim")]
+mod actor;
 
 pub mod mechanics;
 
@@ -62,10 +68,13 @@ mod engines;
 pub mod link;
 
 #[cfg(feature = "cli")]
+mod remote;
+
+#[cfg(feature = "cli")]
 pub mod cli;
 
 #[cfg(feature = "gui")]
-mod document;
+mod editor;
 
 #[cfg(feature = "gui")]
 pub mod gui;
@@ -88,11 +97,11 @@ pub use text::FileError;
 impl Preset {
     /// Reads a preset file, with the presets that it extends and its schema.
     pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self, FileError> {
-        Self::from_source(text::Source::read(path.as_ref())?, mechanics::registry())
+        mechanics::Library::new().preset(text::Source::read(path.as_ref())?)
     }
 
     /// Reads a preset from text, such as one embedded with `include_str!`.
     pub fn parse(text: &str) -> Result<Self, FileError> {
-        Self::from_source(text::Source::new("preset", text)?, mechanics::registry())
+        mechanics::Library::new().preset(text::Source::new("preset", text)?)
     }
 }

@@ -14,3 +14,10 @@ pub(crate) fn seeded(cases: u32) -> Config {
         ..Config::default()
     }
 }
+
+/// The built-in CVars, made once for all tests.
+pub(crate) fn registry() -> &'static std::sync::Arc<crate::cvar::Registry> {
+    static LIBRARY: std::sync::LazyLock<crate::mechanics::Library> =
+        std::sync::LazyLock::new(crate::mechanics::Library::new);
+    LIBRARY.registry()
+}

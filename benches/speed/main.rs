@@ -1,7 +1,7 @@
 //! `cargo bench`. docs/performance.md holds the figures.
 
 use divan::Bencher;
-use feelbench::internal::{self, Desk};
+use feelbench::internal::{self, BenchEditor};
 
 /// Adds the peak of memory to each result.
 #[global_allocator]
@@ -16,21 +16,21 @@ fn main() {
 /// From an edit to ten recorded seconds.
 #[divan::bench(args = SCENES)]
 fn replay(bencher: Bencher, scene: &str) {
-    let mut desk = Desk::new(scene, 10.0);
-    bencher.bench_local(|| desk.edit());
+    let mut bench = BenchEditor::new(scene, 10.0);
+    bencher.bench_local(|| bench.edit());
 }
 
 /// The CPU side of a frame, with this many seconds recorded.
 #[divan::bench(args = [10.0, 60.0, 600.0, 3600.0], sample_count = 1000)]
 fn frame(bencher: Bencher, recorded_sec: f64) {
-    let mut desk = Desk::new("carry-room", recorded_sec);
-    bencher.bench_local(|| desk.frame());
+    let mut bench = BenchEditor::new("carry-room", recorded_sec);
+    bencher.bench_local(|| bench.frame());
 }
 
 /// From nothing to the editor's first frame, with no window.
 #[divan::bench(sample_count = 20)]
 fn first_frame() -> usize {
-    Desk::launch().frame()
+    BenchEditor::launch().frame()
 }
 
 /// The time and memory of a recording this many seconds long.
@@ -42,8 +42,8 @@ fn record(duration_sec: f64) -> impl Sized {
 /// The CPU side of a frame in each mechanic.
 #[divan::bench(args = SCENES, sample_count = 300)]
 fn frame_of(bencher: Bencher, scene: &str) {
-    let mut desk = Desk::new(scene, 10.0);
-    bencher.bench_local(|| desk.frame());
+    let mut bench = BenchEditor::new(scene, 10.0);
+    bencher.bench_local(|| bench.frame());
 }
 
 /// Sixty ticks of building, each of which ends in a light check that finds none near enough.
@@ -57,10 +57,10 @@ fn light_check(bencher: Bencher, lights: u32) {
 fn frame_with_cvars(bencher: Bencher, count: u32) {
     let cvars: String =
         (0..count).map(|n| format!("(name: \"g{}.Value{n}\", default: 1.0),\n", n / 50)).collect();
-    let (schema, mut desk) =
-        (file(format!("Schema(version: 1, cvars: [{cvars}])").into()), Desk::new("carry-room", 10.0));
-    desk.open(schema.path());
-    bencher.bench_local(|| desk.frame());
+    let (schema, mut bench) =
+        (file(format!("Schema(version: 1, cvars: [{cvars}])").into()), BenchEditor::new("carry-room", 10.0));
+    bench.open(schema.path());
+    bencher.bench_local(|| bench.frame());
 }
 
 fn file(bytes: Vec<u8>) -> tempfile::NamedTempFile {
@@ -79,4 +79,17 @@ fn level_load(bencher: Bencher, triangles: u32) {
 #[divan::bench(args = [10_000, 1_000_000], sample_count = 30)]
 fn level_walk(bencher: Bencher, triangles: u32) {
     bencher.bench_local(internal::walk_level(file(internal::level_file(triangles)).path()));
+}
+
+/// Saving and opening ten minutes of carry-room. The file's size is printed.
+#[divan::bench(args = ["save", "open"], sample_count = 5, sample_size = 1)]
+fn recording_file(bencher: Bencher, step: &str) {
+    let (recording, file) = (internal::Recording::of("carry-room", 600.0), file(Vec::new()));
+    recording.save(file.path());
+    if step == "save" {
+        bencher.bench_local(|| recording.save(file.path()));
+    } else {
+        println!("the file takes {:.2} MB", file.path().metadata().unwrap().len() as f64 / 1e6);
+        bencher.bench_local(|| internal::Recording::open(file.path()));
+    }
 }

@@ -65,7 +65,7 @@ fn main() {
             theirs / ours,
             theirs / recorded
         );
-        let metric = |name| swept.metric(name).unwrap_or(f64::NAN);
+        let mut metric = |name| swept.metric(name).unwrap_or(f64::NAN);
         println!(
             "  they end at x = {:.0} and {:.0} cm; ours had {} impacts",
             stock.centre.x * 100.0,

@@ -55,7 +55,7 @@ pub fn walls() {
             });
         let [boxed, flat, rough] =
             race(route, [&mut |x, y| a.tick(x, y), &mut |x, y| b.tick(x, y), &mut |x, y| c.tick(x, y)]);
-        let ends_cm = [&a, &b, &c].map(|own| own.metric("end_x_cm").unwrap_or(f64::NAN));
+        let ends_cm = [&mut a, &mut b, &mut c].map(|own| own.metric("end_x_cm").unwrap_or(f64::NAN));
         println!(
             "a wardrobe {name} a wall: a box {boxed:.2} µs; flat triangles {flat:.2} µs, {:.1} times; rough ones {rough:.2} µs, {:.1} times",
             flat / boxed,

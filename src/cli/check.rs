@@ -1,15 +1,15 @@
 use super::options::{self, ValueFlags};
 use super::{Outcome, Result, output};
-use crate::record::Detail;
-use crate::run::{Simulation, built_in};
-use crate::study::{Checked, checks};
+use crate::record::file::is_recording;
+use crate::record::{Checked, Detail, Run};
+use crate::run::{Plan, built_in};
 use rayon::prelude::*;
 use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Built-in scenes or scene files [default: every built-in scene]
+    /// Built-in scenes, scene files or recordings [default: every built-in scene]
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
     #[command(flatten)]
@@ -25,6 +25,19 @@ pub(super) struct Arguments {
     json: bool,
 }
 
+/// A run that is stored, or one that is yet to be made.
+enum Subject<'a> {
+    Recorded(Report),
+    Planned(&'a PathBuf, Plan),
+}
+
+/// A run's name, its tick rate and its checks.
+type Report = (String, u32, Vec<Checked>);
+
+fn report(run: Run) -> Report {
+    (run.conditions.title, run.hz, run.results.checks)
+}
+
 pub(super) fn main(mut arguments: Arguments, out: &mut impl std::io::Write) -> Result {
     if arguments.scenes.is_empty() {
         arguments.scenes.extend(built_in::names().map(PathBuf::from));
@@ -32,23 +45,35 @@ pub(super) fn main(mut arguments: Arguments, out: &mut impl std::io::Write) -> R
     let preset = arguments.values.preset()?;
     let mut rates: Vec<_> = arguments.hz.iter().copied().map(Some).collect();
     rates.extend(rates.is_empty().then_some(None));
-    let mut plans = Vec::new();
-    for path in &arguments.scenes {
-        let scene = options::read_scene(path, arguments.loadout.as_deref())?;
-        if scene.expect.is_empty() {
+    let has_flags = arguments.values.is_given() || !arguments.hz.is_empty() || arguments.loadout.is_some();
+    let warn_if = |is_unchecked: bool, path: &PathBuf| {
+        if is_unchecked {
             output::warn(&[format!("{} has no expectations", path.display())]);
         }
+    };
+    let mut subjects = Vec::new();
+    for path in &arguments.scenes {
+        if is_recording(path) {
+            let run = options::read_recording(path, has_flags)?;
+            warn_if(run.results.checks.is_empty(), path);
+            subjects.push(Subject::Recorded(report(run)));
+            continue;
+        }
+        let scene = options::read_scene(path, arguments.loadout.as_deref(), &preset)?;
+        warn_if(scene.expect.is_empty(), path);
         let values = arguments.values.values(&preset, Some(&scene))?;
         for hz in &rates {
-            plans.push((path.to_string_lossy(), options::plan(path, &scene, values.clone(), *hz)?));
+            subjects.push(Subject::Planned(path, options::plan(path, &scene, values.clone(), *hz)?));
         }
     }
-    let results: Vec<(&str, u32, Checked)> = plans
-        .par_iter()
-        .flat_map_iter(|(name, plan)| {
-            let run = Simulation::complete(plan.clone(), Detail::Metrics);
-            checks(&run).into_iter().map(|checked| (&**name, plan.hz, checked))
-        })
+    let check = |subject| match subject {
+        Subject::Recorded(report) => Ok(report),
+        Subject::Planned(path, plan) => options::play(path, &plan, Detail::Metrics).map(report),
+    };
+    let reports: Vec<_> = subjects.into_par_iter().map(check).collect::<Result<_>>()?;
+    let results: Vec<(&str, u32, Checked)> = reports
+        .iter()
+        .flat_map(|(name, hz, checks)| checks.iter().map(|check| (&**name, *hz, check.clone())))
         .collect();
     let failures = results.iter().filter(|(.., checked)| !checked.passed()).count();
     let printed = match arguments.json {

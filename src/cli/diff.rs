@@ -1,17 +1,18 @@
-use super::options::{SceneFlags, plan, read_preset, with_assignments};
+use super::metrics::MetricFlags;
+use super::options::{SceneFlags, plan, play, read_preset, read_recording, with_assignments};
 use super::{Outcome, Result, output};
 use crate::cvar::Value;
-use crate::record::Detail;
-use crate::run::Simulation;
-use crate::study::{Change, Comparison, changed_values};
+use crate::record::file::is_recording;
+use crate::record::{Detail, Run};
+use crate::study::{Change, Comparison, Setup, changed_values};
 use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A preset file or a shipped preset
+    /// A preset file, a shipped preset or a recording
     a: PathBuf,
-    /// The preset to compare it with
+    /// The preset or the recording to compare it with
     b: PathBuf,
     /// Also run both in this scene
     #[arg(long)]
@@ -21,25 +22,66 @@ pub(super) struct Arguments {
     /// Set a CVar over both presets; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
+    #[command(flatten)]
+    metrics: MetricFlags,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let scene = arguments.scene.as_ref().map(|path| arguments.flags.scene(path)).transpose()?;
-    let read =
-        |path: &PathBuf| with_assignments(read_preset(path)?.values(), &arguments.set, scene.as_deref());
-    let (a, b) = (read(&arguments.a)?, read(&arguments.b)?);
-    let values = changed_values(&a, &b);
-    let mut runs = None;
-    if let Some((path, scene)) = arguments.scene.as_ref().zip(scene) {
-        let (a, b) = (plan(path, &scene, a, arguments.flags.hz)?, plan(path, &scene, b, arguments.flags.hz)?);
-        let (a, b) = (Simulation::complete(a, Detail::Signals), Simulation::complete(b, Detail::Signals));
-        let comparison = Comparison::of(&a, &b);
-        let first_sec = comparison.first_different_tick.map(|tick| a.recording().time_sec(tick));
-        runs = Some((comparison, first_sec));
+/// The values that differ, and the two runs if there are any.
+type Sides = (Vec<Change<Value>>, Option<[Run; 2]>);
+
+fn of_recordings(arguments: &Arguments) -> Result<Sides> {
+    if arguments.scene.is_some() || !(is_recording(&arguments.a) && is_recording(&arguments.b)) {
+        let cause =
+            "a recording is compared with another, and with no --scene; `run --record` makes one of a preset";
+        return Err(cause.to_owned().into());
     }
+    let read = |path| -> Result<Run> {
+        let mut run = read_recording(path, arguments.flags.is_given() || !arguments.set.is_empty())?;
+        arguments.metrics.measure(&mut run).map(|()| run)
+    };
+    let (a, b) = (read(&arguments.a)?, read(&arguments.b)?);
+    if a.hz != b.hz {
+        output::warn(&[format!(
+            "the recordings are at {} and {} Hz, so their ticks do not match",
+            a.hz, b.hz
+        )]);
+    }
+    Ok((Comparison::of(&a, &b).values, Some([a, b])))
+}
+
+fn of_presets(arguments: &Arguments) -> Result<Sides> {
+    let presets = [read_preset(&arguments.a)?, read_preset(&arguments.b)?];
+    let scene = arguments.scene.as_ref().map(|path| arguments.flags.scene(path, &presets[0])).transpose()?;
+    let [a, b] = presets.map(|preset| with_assignments(preset.values(), &arguments.set, scene.as_deref()));
+    let (a, b) = (a?, b?);
+    let values = changed_values(&a, &b);
+    let Some((path, scene)) = arguments.scene.as_ref().zip(scene) else {
+        return match arguments.metrics.is_given() {
+            true => Err("--metric needs a --scene to measure".to_owned().into()),
+            false => Ok((values, None)),
+        };
+    };
+    let run = |values| {
+        let Setup { scene, values, hz } =
+            arguments.metrics.add_to(Setup { scene: scene.clone(), values, hz: arguments.flags.hz })?;
+        play(path, &plan(path, &scene, values, hz)?, Detail::Signals)
+    };
+    Ok((values, Some([run(a)?, run(b)?])))
+}
+
+pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
+    let (values, runs) = match is_recording(&arguments.a) || is_recording(&arguments.b) {
+        true => of_recordings(&arguments)?,
+        false => of_presets(&arguments)?,
+    };
+    let runs = runs.map(|[a, b]| {
+        let comparison = Comparison::of(&a, &b);
+        let first_sec = comparison.first_different_tick.map(|tick| a.time_sec(tick));
+        (comparison, first_sec)
+    });
 
     if arguments.json {
         let mut report = json!({"values": values});

@@ -1,6 +1,6 @@
 use super::{Outcome, Result, output};
 use crate::engines::import;
-use crate::mechanics::registry;
+use crate::mechanics::Library;
 use crate::preset::{Preset, schema};
 use crate::text::Inputs;
 use std::path::PathBuf;
@@ -30,7 +30,8 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     let Arguments { file, section, out: path, force, .. } = &arguments;
     let named = arguments.preset.as_deref().map(super::options::read_preset).transpose()?;
     let named = named.or_else(|| Preset::load(path).ok().filter(|_| *force));
-    let names = named.as_ref().map_or(registry(), Preset::registry);
+    let library = Library::new();
+    let names = named.as_ref().map_or(library.registry(), Preset::registry);
     let imported = import::read(file, section.as_deref(), names).map_err(|refusal| refusal.message(file))?;
 
     let mut inputs: Inputs = named.iter().flat_map(Preset::files).collect();

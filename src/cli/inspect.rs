@@ -1,7 +1,9 @@
 use super::{Outcome, Result, output};
 use crate::cvar::Registry;
-use crate::mechanics::registry;
-use crate::preset::{self, Preset};
+use crate::mechanics::Library;
+use crate::preset;
+use crate::record::Run;
+use crate::record::file::is_recording;
 use crate::run::Scene;
 use crate::scene::level::{Level, is_level};
 use crate::text::{FileKind, Source};
@@ -16,6 +18,15 @@ pub(super) struct Arguments {
 }
 
 fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
+    if is_recording(path) {
+        let run = Run::read(path)?;
+        return Ok(json!({
+            "kind": "recording", "scene": run.conditions.title, "hz": run.hz, "ticks": run.ticks,
+            "duration_sec": run.duration_sec(), "hash": run.hash(), "bodies": run.conditions.bodies.len(),
+            "signals": run.signals.len(), "events": run.events.len(), "metrics": run.metrics().count(),
+            "expectations": run.results.checks.len(),
+        }));
+    }
     if is_level(path) {
         let level = Level::read(path)?;
         let (mesh, warnings) = (&level.mesh, &level.warnings);
@@ -23,13 +34,13 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
         let bounds_cm =
             mesh.bounds_cm.map(|corner| ((corner.as_dvec3() * 1e3).round() / 1e3 + 0.0).to_array());
         return Ok(
-            json!({"kind": "level", "triangles": mesh.triangles.len(), "bounds_cm": bounds_cm, "warnings": warnings.len()}),
+            json!({"kind": "level", "triangles": mesh.triangles().len(), "bounds_cm": bounds_cm, "warnings": warnings.len()}),
         );
     }
-    let source = Source::read(path)?;
+    let (source, library) = (Source::read(path)?, Library::new());
     Ok(match source.file_kind() {
         FileKind::Scene => {
-            let scene = Scene::from_source(&source, registry())?;
+            let scene = Scene::from_source(&source, library.registry())?;
             output::warn(&scene.warnings());
             json!({
                 "kind": "scene", "name": scene.name, "actor": scene.actor.name(), "duration_sec": scene.duration_sec,
@@ -37,13 +48,13 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
             })
         }
         FileKind::Schema => {
-            let mut extended = Registry::clone(registry());
+            let mut extended = Registry::clone(library.registry());
             preset::declare_schema(&source, &mut extended)?;
             output::warn(&extended.shadow_warnings().collect::<Vec<_>>());
             json!({"kind": "schema", "cvars": extended.iter().filter(|(id, _)| !extended.is_built_in(*id)).count()})
         }
         FileKind::Preset => {
-            let preset = Preset::from_source(source, registry())?;
+            let preset = library.preset(source)?;
             output::warn(preset.warnings());
             json!({"kind": "preset", "name": preset.name(), "values": preset.own.len(), "warnings": preset.warnings().len()})
         }

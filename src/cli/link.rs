@@ -2,13 +2,13 @@ use super::options::assignment;
 use super::sent::Report;
 use super::{Outcome, Result, output};
 use crate::cvar::{Origin, Values};
-use crate::engines::Standing;
 use crate::engines::export::Scope;
 use crate::link::DEFAULT_ADDRESS;
-use crate::link::host::{Host, Presence, Purpose, Stream};
-use crate::mechanics::registry;
-use crate::preset::{Preset, shipped};
-use crate::record::{Columns, Tone};
+use crate::mechanics::Library;
+use crate::preset::Preset;
+use crate::record::{Columns, Detail, Tone};
+use crate::remote::SyncStatus;
+use crate::remote::{GameServer, LinkState, Purpose, Stream};
 use crate::text::{Inputs, excerpt};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -29,6 +29,11 @@ pub(super) struct Arguments {
     /// Write every signal, state and event to a file, one row a tick
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Write the whole run to a recording, which opens with no game at hand
+    #[arg(long, value_name = "FILE.fbrun")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    metrics: super::metrics::MetricFlags,
     /// A port, or an address and a port. Port 0 takes any that is free
     #[arg(long, value_name = "ADDRESS", default_value = DEFAULT_ADDRESS)]
     listen: String,
@@ -62,11 +67,11 @@ struct Wanted<'a> {
 }
 
 impl Wanted<'_> {
-    fn take_declarations(&mut self, host: &Host) {
-        self.preset.declare(&host.cvars.declarations());
+    fn take_declarations(&mut self, server: &GameServer) {
+        self.preset.declare(&server.cvars.declarations());
         self.values = self.preset.values();
         let registry = self.values.registry().clone();
-        let in_use = host.cvars.ids_in(&registry);
+        let in_use = server.cvars.ids_in(&registry);
         for (id, value) in
             self.assignments.iter().filter_map(|text| assignment(&registry, text, &in_use).ok())
         {
@@ -74,22 +79,22 @@ impl Wanted<'_> {
         }
     }
 
-    fn is_answered(&self, host: &Host) -> bool {
-        host.cvars.ids().all(|id| host.cvars.standing(id, &self.values) != Some(Standing::Waiting))
+    fn is_answered(&self, server: &GameServer) -> bool {
+        server.cvars.ids().all(|id| server.cvars.status(id, &self.values) != Some(SyncStatus::Waiting))
     }
 
-    fn report(&mut self, host: &Host) -> Report {
+    fn report(&mut self, server: &GameServer) -> Report {
         let (registry, mut report) = (self.values.registry(), Report::default());
         for (id, cvar) in Scope::Set.cvars(&self.values) {
-            let standing = host.cvars.standing(id, &self.values).unwrap_or(Standing::Unknown);
-            report.add(&cvar.name, self.values.get(id), standing);
+            let status = server.cvars.status(id, &self.values).unwrap_or(SyncStatus::Unknown);
+            report.add(&cvar.name, self.values.get(id), status);
         }
-        output::warn(&self.preset.declare(&host.cvars.declarations()));
+        output::warn(&self.preset.declare(&server.cvars.declarations()));
         output::warn(self.preset.warnings());
         for (name, value) in self.preset.unknown_entries() {
-            report.add(&name, &value, Standing::Unknown);
+            report.add(&name, &value, SyncStatus::Unknown);
         }
-        let in_use = host.cvars.ids_in(registry);
+        let in_use = server.cvars.ids_in(registry);
         for text in self.assignments {
             if let (Err(cause), Some((name, value))) =
                 (assignment(registry, text, &in_use), text.split_once('='))
@@ -103,82 +108,90 @@ impl Wanted<'_> {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let read = |path: &PathBuf| shipped::file_or_named(path, registry());
-    let preset = arguments.preset.as_ref().map_or_else(|| Ok(Preset::blank(registry())), read)?;
+    let library = Library::new();
+    let read = |path: &PathBuf| library.file_or_shipped_preset(path);
+    let preset = arguments.preset.as_ref().map_or_else(|| Ok(library.blank_preset()), read)?;
     if let Some(text) = arguments.set.iter().find(|text| !text.contains('=')) {
         return Err(format!("--set {}: expected NAME=VALUE", excerpt(text)).into());
     }
     // Found out now, and not after an hour of recording.
     let inputs: Inputs = preset.files().collect();
-    arguments.csv.iter().try_for_each(|path| inputs.check(path))?;
+    super::run::check_outputs(&inputs, &arguments.csv, &arguments.record)?;
     let mut wanted = Wanted { values: preset.values(), preset, assignments: &arguments.set };
 
     let thread = std::thread::current();
     let token = &arguments.token.clone().or(std::env::var("FEELBENCH_TOKEN").ok()).unwrap_or_default();
-    let mut host = Host::listen(&arguments.listen, token, Purpose::File, Arc::new(move || thread.unpark()))?;
-    wanted.take_declarations(&host);
-    let (Some(stream), outcome) = record(&arguments, &mut host, &mut wanted) else {
+    let purpose = Purpose::File(if arguments.record.is_some() { Detail::Full } else { Detail::Signals });
+    let mut server =
+        GameServer::listen(&arguments.listen, token, purpose, Arc::new(move || thread.unpark()))?;
+    wanted.take_declarations(&server);
+    let (Some(stream), outcome) = record(&arguments, &mut server, &mut wanted) else {
         output::say("error: no game connected");
         return Ok(Outcome::Failed);
     };
 
-    let (recording, report) = (stream.recording(), wanted.report(&host));
+    let (mut run, report) = (stream.into_run(), wanted.report(&server));
+    arguments.metrics.measure_or_warn(&mut run);
+    arguments.record.iter().try_for_each(|path| run.save(path, &inputs))?;
     if let Some(path) = &arguments.csv {
-        inputs.save(path, &recording.to_csv(Columns::WithEvents)?)?;
+        inputs.save(path, &run.to_csv(Columns::WithEvents)?)?;
     }
+    let (game, hz, ticks) = (&run.conditions.title, run.hz, run.ticks);
     if arguments.json {
-        let (game, hz, ticks, values) = (&stream.game, recording.hz, recording.ticks, &report);
-        let events = super::run::events_json(recording);
+        let (events, metrics) = (super::run::events_json(&run), super::run::metrics_json(&run));
         output::json(
             out,
-            &serde_json::json!({"game": game, "hz": hz, "ticks": ticks, "values": values, "events": events}),
+            &serde_json::json!({
+                "game": game, "hz": hz, "ticks": ticks, "hash": run.hash(), "values": report,
+                "metrics": metrics, "events": events,
+            }),
         )?;
     } else {
-        let (ticks, hz, events) = (recording.ticks, recording.hz, recording.events.len());
-        writeln!(out, "{}: {ticks} ticks at {hz} Hz, {events} events", stream.game)?;
+        writeln!(out, "{game}: {ticks} ticks at {hz} Hz, {} events", run.events.len())?;
+        super::run::print_metrics(&run, out)?;
         report.print(out)?;
     }
     Ok(if report.is_all_confirmed() { outcome } else { Outcome::Failed })
 }
 
 /// It has failed if it ends short of `--duration`.
-fn record(arguments: &Arguments, host: &mut Host, wanted: &mut Wanted) -> (Option<Stream>, Outcome) {
+fn record(arguments: &Arguments, server: &mut GameServer, wanted: &mut Wanted) -> (Option<Stream>, Outcome) {
     let is_interrupted = Arc::new(AtomicBool::new(false));
     let flag = is_interrupted.clone();
     let _ = ctrlc::set_handler(move || flag.store(true, Relaxed));
-    output::say(format!("listening on {}; Ctrl-C ends it", host.address()));
+    output::say(format!("listening on {}; Ctrl-C ends it", server.address()));
 
     let (mut stream, mut heard_at, mut complete_at) = (None, Instant::now(), None);
     loop {
         std::thread::park_timeout(Duration::from_millis(100));
-        let news = host.poll(&mut stream);
+        let news = server.poll(&mut stream);
         for (tone, text) in news.notices {
             output::say(format!("{}{text}", if tone < Tone::Caution { "" } else { "warning: " }));
         }
         if news.has_declared {
-            wanted.take_declarations(host);
-            host.reconcile(&wanted.values);
+            wanted.take_declarations(server);
+            server.reconcile(&wanted.values);
         }
         if let Some((stream, duration)) = stream.as_mut().zip(arguments.duration) {
-            stream.most_ticks = stream
-                .most_ticks
-                .min((duration.as_secs_f64() * f64::from(stream.recording().hz)).ceil() as usize);
+            stream.most_ticks =
+                stream.most_ticks.min((duration.as_secs_f64() * f64::from(stream.run().hz)).ceil() as usize);
         }
         if stream.as_ref().is_some_and(Stream::is_full) {
             complete_at.get_or_insert_with(Instant::now);
         }
-        if host.presence == Presence::Linked {
+        if server.state == LinkState::Linked {
             heard_at = Instant::now();
         }
-        let is_over = complete_at.is_some_and(|at| wanted.is_answered(host) || at.elapsed() > ANSWER_WITHIN)
-            || matches!(host.presence, Presence::Gone(_)) && !arguments.stay
+        let is_over = complete_at
+            .is_some_and(|at| wanted.is_answered(server) || at.elapsed() > ANSWER_WITHIN)
+            || matches!(server.state, LinkState::Gone(_)) && !arguments.stay
             || arguments.wait.is_some_and(|wait| heard_at.elapsed() > wait)
             || is_interrupted.load(Relaxed);
         if is_over {
             break;
         }
     }
-    let recorded_sec = stream.as_ref().map_or(0.0, |own| own.recording().time_sec(own.recording().ticks));
+    let recorded_sec = stream.as_ref().map_or(0.0, |own| own.run().time_sec(own.run().ticks));
     let is_short = arguments.duration.is_some_and(|duration| recorded_sec < duration.as_secs_f64() - 1e-6);
     if complete_at.is_some() && (is_short || arguments.duration.is_none()) {
         output::warn(&[format!("the recording is full at {recorded_sec:.0} s")]);

@@ -7,6 +7,7 @@ mod export;
 mod import;
 mod inspect;
 mod link;
+mod metrics;
 mod options;
 mod output;
 mod progress;
@@ -31,6 +32,7 @@ const EXAMPLES: &str = "\
 Examples:
   feelbench                                   open the editor
   feelbench run carry-wall --set WallBounce=0.8 --json
+  feelbench run carry-wall --metric \"sway_deg=max(abs(wobble_deg))\" --record wall.fbrun
   feelbench check --preset my-game.ron --hz 30,60,120
   feelbench diff default heavy --scene carry-wall
   feelbench sweep carry-wall --vary WallBounce=0:1:21 --vary ContactResetSec=0:0.5:21 --out map.csv
@@ -47,7 +49,7 @@ Exit status: 0 success, 1 a failed check, a missed target or a value that did no
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Scenes, presets and levels to open in the editor: files, or built-in names
+    /// Scenes, presets, levels and recordings to open in the editor: files, or built-in names
     files: Vec<PathBuf>,
 }
 
@@ -57,13 +59,13 @@ enum Command {
     Scenes(scenes::Arguments),
     /// List the CVars and their values
     Cvars(cvars::Arguments),
-    /// Run a scene and print its metrics and events
+    /// Run a scene, or read a recording, and print its metrics and events
     Run(run::Arguments),
     /// Run each scene's expectations
     Check(check::Arguments),
     /// Change values in a preset file, leaving the rest of it as it is
     Set(set::Arguments),
-    /// Compare two presets, and what they do in a scene
+    /// Compare two presets and what they do in a scene, or two recordings
     Diff(diff::Arguments),
     /// Run a scene over a grid of values, and write each run's metrics to a CSV file
     Sweep(sweep::Arguments),
@@ -81,7 +83,7 @@ enum Command {
     Link(link::Arguments),
     /// Send a preset to a running Unreal through Remote Control, and read it back
     Push(push::Arguments),
-    /// Validate and describe a scene, preset, schema or level
+    /// Validate and describe a scene, preset, schema, level or recording
     Inspect(inspect::Arguments),
     /// Print a script that completes commands in a shell
     Completions { shell: clap_complete::Shell },

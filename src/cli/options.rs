@@ -1,11 +1,14 @@
 //! Flags that several commands share.
 
 use super::Result;
+use super::metrics::MetricFlags;
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
 use crate::engines::export::Scope;
-use crate::mechanics::registry;
-use crate::preset::{Preset, shipped};
-use crate::run::{Plan, Scene, built_in};
+use crate::job::Progress;
+use crate::mechanics::Library;
+use crate::preset::Preset;
+use crate::record::{Detail, Run};
+use crate::run::{Plan, Runner, Scene, Simulator, built_in};
 use crate::study::{Experiment, Setup, Vary};
 use crate::text::{Inputs, excerpt, unknown};
 use std::path::{Path, PathBuf};
@@ -23,7 +26,12 @@ pub(super) struct ValueFlags {
 
 impl ValueFlags {
     pub fn preset(&self) -> Result<Preset> {
-        self.preset.as_deref().map_or_else(|| Ok(Preset::blank(registry())), read_preset)
+        self.preset.as_deref().map_or_else(|| Ok(Library::new().blank_preset()), read_preset)
+    }
+
+    /// Whether any of them was given.
+    pub fn is_given(&self) -> bool {
+        self.preset.is_some() || !self.set.is_empty()
     }
 
     /// The preset's values with `--set` over them. A short name means first what `scene` reads.
@@ -43,8 +51,13 @@ pub(super) struct SceneFlags {
 }
 
 impl SceneFlags {
-    pub fn scene(&self, path: &Path) -> Result<Arc<Scene>> {
-        read_scene(path, self.loadout.as_deref())
+    pub fn scene(&self, path: &Path, preset: &Preset) -> Result<Arc<Scene>> {
+        read_scene(path, self.loadout.as_deref(), preset)
+    }
+
+    /// Whether any of them was given.
+    pub fn is_given(&self) -> bool {
+        self.hz.is_some() || self.loadout.is_some()
     }
 }
 
@@ -105,14 +118,18 @@ impl StudyFlags {
         inputs(preset, &self.scene, &experiment.setup.scene)
     }
 
-    pub fn experiment(&self, preset: &Preset) -> Result<Experiment> {
-        let scene = self.flags.scene(&self.scene)?;
-        let setup = Setup { values: self.values.values(preset, Some(&scene))?, scene, hz: self.flags.hz };
+    /// The scene and its values, with these metrics of the user's beside the scene's own.
+    pub fn setup(&self, preset: &Preset, metrics: &MetricFlags) -> Result<Setup> {
+        let scene = self.flags.scene(&self.scene, preset)?;
+        metrics.add_to(Setup { values: self.values.values(preset, Some(&scene))?, scene, hz: self.flags.hz })
+    }
+
+    pub fn experiment(&self, setup: Setup) -> Result<Experiment> {
         let parse = |text: &String| {
             Vary::parse(text, &setup).map_err(|cause| format!("--vary {}: {cause}", excerpt(text)))
         };
         let varies = self.vary.iter().map(parse).collect::<std::result::Result<_, _>>()?;
-        Ok(Experiment::new(setup, varies)?)
+        Ok(Experiment::new(Arc::new(Simulator::default()), setup, varies)?)
     }
 }
 
@@ -120,11 +137,29 @@ pub(super) fn plan(name: &Path, scene: &Arc<Scene>, values: Values, hz: Option<u
     Ok(Plan::new(scene.clone(), values, hz).map_err(|cause| format!("{}: {cause}", name.display()))?)
 }
 
-pub(super) fn read_scene(path: &Path, loadout: Option<&str>) -> Result<Arc<Scene>> {
-    let mut scene = super::progress::loading(|| built_in::file_or_named(path))?;
+/// Plays a plan to its end. The run takes the name that the scene was given by.
+pub(super) fn play(name: &Path, plan: &Plan, detail: Detail) -> Result<Run> {
+    let played = Simulator::default().run(plan, detail, &Progress::default());
+    let mut run = played.map_err(|error| format!("{}: {error}", name.display()))?;
+    run.conditions.title = name.to_string_lossy().into();
+    Ok(run)
+}
+
+/// Reads a recording. `has_flags` says whether the command was told to run it with other values.
+pub(super) fn read_recording(path: &Path, has_flags: bool) -> Result<Run> {
+    if has_flags {
+        let cause =
+            "a recording cannot be run again, so --preset, --set, --hz and --loadout do not apply to it";
+        return Err(format!("{}: {cause}", path.display()).into());
+    }
+    Ok(Run::read(path)?)
+}
+
+pub(super) fn read_scene(path: &Path, loadout: Option<&str>, preset: &Preset) -> Result<Arc<Scene>> {
+    let mut scene = super::progress::loading(|| built_in::file_or_named(path, preset.registry()))?;
     super::output::warn(&scene.warnings());
     if let Some(wanted) = loadout {
-        let loadouts = scene.actor.blueprint().loadouts();
+        let loadouts = scene.actor.loadouts();
         let found = loadouts.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
         let names = loadouts.iter().map(|(name, _)| *name);
         scene.actor = found.ok_or_else(|| unknown("loadout", wanted, names))?.1.clone();
@@ -133,7 +168,7 @@ pub(super) fn read_scene(path: &Path, loadout: Option<&str>) -> Result<Arc<Scene
 }
 
 pub(super) fn read_preset(path: &Path) -> Result<Preset> {
-    let preset = shipped::file_or_named(path, registry())?;
+    let preset = Library::new().file_or_shipped_preset(path)?;
     super::output::warn(preset.warnings());
     Ok(preset)
 }

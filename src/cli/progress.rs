@@ -1,26 +1,26 @@
 //! Long work: its threads, its progress bar and Ctrl-C.
 
 use super::Result;
-use crate::study::Monitor;
+use crate::job::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-/// Ctrl-C cancels the monitor. The bar shows only on a terminal.
+/// Does the work under a progress bar, which shows only on a terminal. Ctrl-C cancels it.
 pub(super) fn watch<T: Send>(
     runs: usize,
     threads: Option<u16>,
-    work: impl FnOnce(&Monitor) -> T + Send,
+    work: impl FnOnce(&Progress) -> T + Send,
 ) -> Result<T> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).build();
     let pool = pool.map_err(|error| format!("cannot start the threads: {error}"))?;
-    let monitor = Arc::new(Monitor::default());
-    let interrupted = monitor.clone();
+    let progress = Arc::new(Progress::default());
+    let interrupted = progress.clone();
     // With no handler Ctrl-C ends the process at once, and only the last batch is lost.
     let _ = ctrlc::set_handler(move || interrupted.cancel());
-    let position = || Some(monitor.runs_done() as u64);
+    let position = || Some(progress.done() as u64);
     Ok(with_bar(runs as u64, "{wide_bar} {pos}/{len} runs, {eta} left", position, || {
-        pool.install(|| work(&monitor))
+        pool.install(|| work(&progress))
     }))
 }
 

@@ -1,9 +1,9 @@
 use super::options::SentFlags;
 use super::sent::Report;
 use super::{Outcome, Result, output};
-use crate::engines::Standing;
 use crate::engines::export::{Format, select};
-use crate::engines::unreal::remote_control::Unreal;
+use crate::remote::unreal::{Unreal, as_sent};
+use crate::remote::{CVarSync, Precision};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -25,16 +25,24 @@ pub(super) fn main(Arguments { sent, unreal, json }: Arguments, out: &mut impl s
     }
     let (selected, warnings) = select(&values, sent.scope(), Format::Console);
     output::warn(&warnings);
+    let (mut sync, mut due) = (CVarSync::new(Precision::Exact), Vec::new());
+    sync.track_only(selected.iter().map(as_sent));
+    sync.reconcile(&values, |cvar, value| due.push((cvar.name.clone(), value)));
     // What was sent before a failure has changed the game, so it is still reported.
     let mut report = Report::default();
-    let ended = selected.iter().try_for_each(|own| {
-        let standing = game.set(own).map_err(|error| {
-            if error.was_sent {
-                report.add(own.name, own.value, Standing::Waiting);
-            }
-            error.cause
-        });
-        standing.map(|standing| report.add(own.name, own.value, standing))
+    let ended = due.iter().try_for_each(|(name, value)| {
+        let answer = game.set(name, value);
+        if let Ok(held) = &answer {
+            sync.count_answer(name);
+            sync.hear(name, held.clone());
+        }
+        let is_sent = answer.as_ref().err().is_none_or(|error| error.was_sent);
+        if let Some(status) =
+            values.registry().find_exact(name).filter(|_| is_sent).and_then(|id| sync.status(id, &values))
+        {
+            report.add(name, value, status);
+        }
+        answer.map(drop).map_err(|error| error.cause)
     });
     if !report.is_empty() || ended.is_ok() {
         if json { output::json(out, &report)? } else { report.print(out)? }

@@ -1,8 +1,11 @@
+use super::metrics::MetricFlags;
 use super::options::{ValueFlags, read_scene};
 use super::{Outcome, Result, output, progress};
+use crate::run::Simulator;
 use crate::study::Setup;
 use crate::study::rates::{self, RATES_HZ};
 use serde_json::json;
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -10,16 +13,19 @@ pub(super) struct Arguments {
     scene: std::path::PathBuf,
     #[command(flatten)]
     values: ValueFlags,
+    #[command(flatten)]
+    metrics: MetricFlags,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let scene = read_scene(&arguments.scene, None)?;
-    let values = arguments.values.values(&arguments.values.preset()?, Some(&scene))?;
-    let experiment = rates::experiment(Setup { scene, values, hz: None })?;
-    let Some(rows) = progress::watch(RATES_HZ.len(), None, |monitor| rates::report(&experiment, monitor))?
+    let preset = arguments.values.preset()?;
+    let scene = read_scene(&arguments.scene, None, &preset)?;
+    let setup = Setup { values: arguments.values.values(&preset, Some(&scene))?, scene, hz: None };
+    let experiment = rates::experiment(Arc::new(Simulator::default()), arguments.metrics.add_to(setup)?)?;
+    let Some(rows) = progress::watch(RATES_HZ.len(), None, |progress| rates::report(&experiment, progress))?
     else {
         return Ok(Outcome::Interrupted);
     };
@@ -30,8 +36,8 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     }
     let line = |name: &str, [a, b, c, d]: [String; 4], note: &str| [name.into(), a, b, c, d, note.into()];
     let lines = rows.iter().map(|row| {
-        let values = std::array::from_fn(|index| output::measured(row.values[index], row.metric.unit));
-        line(row.metric.name, values, if row.depends_on_rate { "depends on the rate" } else { "" })
+        let values = std::array::from_fn(|index| output::measured(row.values[index], &row.metric.unit));
+        line(&row.metric.name, values, if row.depends_on_rate { "depends on the rate" } else { "" })
     });
     output::table(out, [line("", RATES_HZ.map(|hz| format!("{hz} Hz")), "")].into_iter().chain(lines))?;
     Ok(Outcome::Success)

@@ -1,14 +1,17 @@
+use super::metrics::MetricFlags;
 use super::options::{self, SceneFlags, ValueFlags};
 use super::{Outcome, Result, output};
-use crate::record::{Columns, Detail, Event, Recording, Tone};
-use crate::run::Simulation;
+use crate::record::file::is_recording;
+use crate::record::{Columns, Detail, Event, Run, Tone};
+use crate::study::Setup;
+use crate::text::Inputs;
 use serde_json::json;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A built-in scene or a scene file
+    /// A built-in scene, a scene file or a recording
     scene: PathBuf,
     #[command(flatten)]
     values: ValueFlags,
@@ -17,68 +20,109 @@ pub(super) struct Arguments {
     /// Write every signal and state to a file, one row a tick
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Write the whole run to a recording, which opens with no scene, preset or level at hand
+    #[arg(long, value_name = "FILE.fbrun")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    metrics: MetricFlags,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
-    let (preset, scene) = (arguments.values.preset()?, arguments.flags.scene(&arguments.scene)?);
-    let values = arguments.values.values(&preset, Some(&scene))?;
-    let plan = options::plan(&arguments.scene, &scene, values, arguments.flags.hz)?;
-    let inputs = options::inputs(&preset, &arguments.scene, &scene);
-    arguments.csv.iter().try_for_each(|path| inputs.check(path))?;
-    let run = Simulation::complete(plan, Detail::Signals);
-    if let Some(path) = &arguments.csv {
-        inputs.save(path, &run.recording().to_csv(Columns::SignalsAndStates)?)?;
+    let Arguments { scene: path, values, flags, csv, record, metrics, .. } = &arguments;
+    let (run, inputs) = if is_recording(path) {
+        let mut run = options::read_recording(path, values.is_given() || flags.is_given())?;
+        metrics.measure(&mut run)?;
+        let inputs = Inputs::from_iter([path.clone()]);
+        check_outputs(&inputs, csv, record)?;
+        (run, inputs)
+    } else {
+        let preset = values.preset()?;
+        let scene = flags.scene(path, &preset)?;
+        let setup =
+            metrics.add_to(Setup { values: values.values(&preset, Some(&scene))?, scene, hz: flags.hz })?;
+        let inputs = options::inputs(&preset, path, &setup.scene);
+        let plan = options::plan(path, &setup.scene, setup.values, setup.hz)?;
+        check_outputs(&inputs, csv, record)?;
+        (options::play(path, &plan, if record.is_some() { Detail::Full } else { Detail::Signals })?, inputs)
+    };
+    record.iter().try_for_each(|path| run.save(path, &inputs))?;
+    if let Some(path) = csv {
+        inputs.save(path, &run.to_csv(Columns::SignalsAndStates)?)?;
     }
-    let name = arguments.scene.to_string_lossy();
     match arguments.json {
-        true => output::json(out, &to_json(&name, &run))?,
-        false => print(&name, &run, out)?,
+        true => output::json(out, &to_json(&run))?,
+        false => print(&run, out)?,
     }
     Ok(Outcome::Success)
 }
 
-pub(super) fn events_json(recording: &Recording) -> serde_json::Value {
-    let event = |event: &Event| {
-        json!({
-            "time_sec": recording.time_sec(event.tick), "kind": event.why.rule.kind,
-            "reason": event.why.rule.reason, "detail": event.why.sentence(&recording.names),
-        })
+/// Says before the work whether `--csv` and `--record` could be written.
+pub(super) fn check_outputs(inputs: &Inputs, csv: &Option<PathBuf>, record: &Option<PathBuf>) -> Result<()> {
+    csv.iter().chain(record).try_for_each(|path| inputs.check(path))?;
+    let place = |path: &PathBuf| {
+        Some(crate::text::folder_of(path)?.join(path.canonicalize().unwrap_or(path.clone()).file_name()?))
     };
-    recording.events.iter().map(event).collect()
+    let cause = match record {
+        Some(path) if csv.as_ref().is_some_and(|csv| place(csv) == place(path)) => {
+            "--csv and --record name the same file"
+        }
+        Some(path) if path.exists() && !is_recording(path) => {
+            "it exists and is not a recording; choose another name"
+        }
+        _ => return Ok(()),
+    };
+    Err(format!("{}: {cause}", record.clone().unwrap_or_default().display()).into())
 }
 
-fn to_json(name: &str, run: &Simulation) -> serde_json::Value {
-    let recording = run.recording();
-    let metrics =
-        run.metrics().into_iter().map(|(metric, value)| (metric.name.to_owned(), output::json_number(value)));
+pub(super) fn events_json(run: &Run) -> serde_json::Value {
+    let event = |event: &Event| {
+        let rule = run.rule(&event.why);
+        json!({
+            "time_sec": run.time_sec(event.tick), "kind": rule.kind,
+            "reason": rule.reason, "detail": run.sentence(&event.why),
+        })
+    };
+    run.events.iter().map(event).collect()
+}
+
+pub(super) fn metrics_json(run: &Run) -> serde_json::Value {
+    run.metrics()
+        .map(|measured| (measured.metric.name.to_string(), output::json_number(measured.value)))
+        .collect()
+}
+
+pub(super) fn print_metrics(run: &Run, out: &mut impl Write) -> io::Result<()> {
+    output::table(
+        out,
+        run.metrics().map(|own| [own.metric.name.to_string(), output::measured(own.value, &own.metric.unit)]),
+    )
+}
+
+fn to_json(run: &Run) -> serde_json::Value {
     json!({
-        "scene": name, "hz": recording.hz, "ticks": recording.ticks, "hash": run.hash(),
-        "metrics": metrics.collect::<serde_json::Map<_, _>>(), "events": events_json(recording),
+        "scene": run.conditions.title, "hz": run.hz, "ticks": run.ticks, "hash": run.hash(),
+        "metrics": metrics_json(run), "events": events_json(run),
     })
 }
 
-fn print(name: &str, run: &Simulation, out: &mut impl Write) -> io::Result<()> {
-    let recording = run.recording();
-    writeln!(out, "{name}: {} ticks at {} Hz, hash {}\n", recording.ticks, recording.hz, run.hash())?;
-    let metrics = run.metrics().into_iter();
-    output::table(
-        out,
-        metrics.map(|(metric, value)| [metric.name.into(), output::measured(value, metric.unit)]),
-    )?;
+fn print(run: &Run, out: &mut impl Write) -> io::Result<()> {
+    let name = crate::text::one_line(&run.conditions.title);
+    writeln!(out, "{name}: {} ticks at {} Hz, hash {}\n", run.ticks, run.hz, run.hash())?;
+    print_metrics(run, out)?;
     writeln!(out)?;
-    let notable = recording.folds.iter().filter(|fold| fold.first.why.rule.tone != Tone::Quiet);
+    let notable = run.folds.iter().filter(|fold| run.rule(&fold.first.why).tone != Tone::Quiet);
     output::table(
         out,
         notable.map(|fold| {
-            let why = &fold.first.why;
+            let rule = run.rule(&fold.first.why);
             let repeats = if fold.count > 1 { format!(" x{}", fold.count) } else { String::new() };
             [
-                format!("{:7.3} s", recording.time_sec(fold.first.tick)),
-                format!("{} ({}){repeats}", why.rule.kind, why.rule.reason),
-                why.sentence(&recording.names),
+                format!("{:7.3} s", run.time_sec(fold.first.tick)),
+                format!("{} ({}){repeats}", rule.kind, rule.reason),
+                run.sentence(&fold.first.why),
             ]
         }),
     )

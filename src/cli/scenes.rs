@@ -10,7 +10,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let read = |name| Ok((name, built_in::named(name)?));
+    let library = crate::mechanics::Library::new();
+    let read = |name| Ok((name, built_in::named(name, library.registry())?));
     let scenes = built_in::names().map(read).collect::<Result<Vec<_>>>()?;
     if arguments.json {
         let rows = scenes.iter().map(|(name, scene)| {

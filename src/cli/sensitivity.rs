@@ -7,8 +7,8 @@ use serde_json::json;
 pub(super) struct Arguments {
     #[command(flatten)]
     study: StudyFlags,
-    /// The metric to explain
-    #[arg(long, value_name = "NAME")]
+    /// The metric to explain: a name, or an expression such as "max(z_cm)"
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     metric: String,
     /// Runs are this many times two more than the things varied; a power of two is best
     #[arg(long, value_name = "N", default_value_t = 512)]
@@ -22,11 +22,13 @@ pub(super) fn main(
     Arguments { study, metric, samples, seed }: Arguments,
     out: &mut impl std::io::Write,
 ) -> Result {
-    let experiment = study.experiment(&study.values.preset()?)?;
+    let mut setup = study.setup(&study.values.preset()?, &Default::default())?;
+    let metric = setup.add_metric(&metric).map_err(|cause| format!("--metric: {cause}"))?;
+    let experiment = study.experiment(setup)?;
     let (index, runs) =
         (experiment.metric_index(&metric)?, sensitivity::run_count(experiment.varies.len(), samples)?);
-    let ranked = progress::watch(runs, study.threads, |monitor| {
-        sensitivity::rank(&experiment, index, samples, seed, monitor)
+    let ranked = progress::watch(runs, study.threads, |progress| {
+        sensitivity::rank(&experiment, index, samples, seed, progress)
     })?;
     let Some(ranking) = ranked else {
         return Ok(Outcome::Interrupted);

@@ -2,7 +2,7 @@
 
 use super::output;
 use crate::cvar::Value;
-use crate::engines::Standing;
+use crate::remote::SyncStatus;
 use crate::text::excerpt;
 
 #[derive(serde::Serialize)]
@@ -18,12 +18,12 @@ struct Row {
 pub(super) struct Report(Vec<Row>);
 
 impl Report {
-    pub fn add(&mut self, name: &str, value: &Value, standing: Standing) {
-        let (status, in_game) = match standing {
-            Standing::Confirmed => ("confirmed", None),
-            Standing::Waiting => ("unanswered", None),
-            Standing::Different(held) => ("different", Some(held)),
-            Standing::Unknown => ("unknown", None),
+    pub fn add(&mut self, name: &str, value: &Value, status: SyncStatus) {
+        let (status, in_game) = match status {
+            SyncStatus::Confirmed => ("confirmed", None),
+            SyncStatus::Waiting => ("unanswered", None),
+            SyncStatus::Different(held) => ("different", Some(held)),
+            SyncStatus::Unknown => ("unknown", None),
         };
         self.0.push(Row { name: name.into(), value: value.clone(), status, in_game });
     }

@@ -10,9 +10,11 @@ use std::path::PathBuf;
 pub(super) struct Arguments {
     #[command(flatten)]
     study: StudyFlags,
-    /// A metric and the value that it should have; may be repeated
+    /// A metric or an expression, and the value that it should have; may be repeated
     #[arg(long, value_name = "METRIC=VALUE", required = true, num_args = 1..)]
     target: Vec<String>,
+    #[command(flatten)]
+    metrics: super::metrics::MetricFlags,
     /// The preset to write, if every target is met
     #[arg(long, value_name = "PRESET")]
     out: Option<PathBuf>,
@@ -30,11 +32,19 @@ pub(super) struct Arguments {
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
     let Arguments { study, tolerance, seed, .. } = &arguments;
     let mut preset = study.values.preset()?;
-    let experiment = study.experiment(&preset)?;
+    let mut setup = study.setup(&preset, &arguments.metrics)?;
+    let mut name_metric = |text: &String| {
+        let Some((metric, value)) = text.rsplit_once('=') else { return Ok(text.clone()) };
+        let name =
+            setup.add_metric(metric).map_err(|cause| format!("--target {}: {cause}", excerpt(text)))?;
+        Ok(format!("{name}={value}"))
+    };
+    let named = arguments.target.iter().map(&mut name_metric).collect::<Result<Vec<_>>>()?;
+    let experiment = study.experiment(setup)?;
     let parse = |text: &String| {
         Target::parse(text, &experiment).map_err(|cause| format!("--target {}: {cause}", excerpt(text)))
     };
-    let targets = arguments.target.iter().map(parse).collect::<std::result::Result<Vec<_>, _>>()?;
+    let targets = named.iter().map(parse).collect::<std::result::Result<Vec<_>, _>>()?;
     if !(0.0..=1.0).contains(tolerance) {
         return Err("--tolerance must be from 0 to 1".to_owned().into());
     }
@@ -53,8 +63,8 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         super::options::check_free(path, arguments.force)?;
     }
     let runs = solve::run_count(experiment.varies.len());
-    let Some(solution) = progress::watch(runs, study.threads, |monitor| {
-        solve::solve(&experiment, &targets, *tolerance, *seed, monitor)
+    let Some(solution) = progress::watch(runs, study.threads, |progress| {
+        solve::solve(&experiment, &targets, *tolerance, *seed, progress)
     })?
     else {
         return Ok(Outcome::Interrupted);

@@ -11,11 +11,16 @@ pub(super) struct Arguments {
     /// The file to write, with a row for each run
     #[arg(long, value_name = "FILE.csv")]
     out: PathBuf,
+    #[command(flatten)]
+    metrics: super::metrics::MetricFlags,
 }
 
-pub(super) fn main(Arguments { study, out: path }: Arguments, out: &mut impl std::io::Write) -> Result {
+pub(super) fn main(
+    Arguments { study, out: path, metrics }: Arguments,
+    out: &mut impl std::io::Write,
+) -> Result {
     let preset = study.values.preset()?;
-    let experiment = study.experiment(&preset)?;
+    let experiment = study.experiment(study.setup(&preset, &metrics)?)?;
     let grid = Grid::of(&experiment)?;
     let inputs = study.inputs(&preset, &experiment);
     inputs.check(&path)?;
@@ -27,8 +32,8 @@ pub(super) fn main(Arguments { study, out: path }: Arguments, out: &mut impl std
     let unwritable = |error| FileError::new(path.display(), format!("cannot write it: {error}"));
     let mut table = Table::new(inputs.create(&path)?, &experiment).map_err(unwritable)?;
     let (mut rows, mut failing) = (0, 0);
-    let written = progress::watch(grid.runs, study.threads, |monitor| {
-        grid.stream(&experiment, monitor, |batch| {
+    let written = progress::watch(grid.runs, study.threads, |progress| {
+        grid.stream(&experiment, progress, |batch| {
             for (run, outcome) in batch {
                 table.add(&grid.point(&experiment, run), &outcome)?;
                 (rows, failing) = (rows + 1, failing + usize::from(!outcome.failures.is_empty()));

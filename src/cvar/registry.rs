@@ -41,7 +41,7 @@ impl Registry {
         Self { stock: Some(stock.clone().into()), ..stock }
     }
 
-    /// The built-in CVars alone, as Feelbench declares them. A scene's names are looked up there.
+    /// The built-in CVars alone, as Feelbench declares them.
     pub fn stock(&self) -> &Self {
         self.stock.as_deref().unwrap_or(self)
     }
@@ -144,6 +144,11 @@ impl Registry {
     /// Finds a CVar by its name or engine name. Another engine's `Damage` is not our `Carry.Damage`.
     pub fn find_exact(&self, name: &str) -> Option<CVarId> {
         self.by_name.get(&name.to_lowercase()).copied()
+    }
+
+    /// The CVar that a scene means by a name: a built-in one, or else one of the user's by its full name.
+    pub fn find_for_scene(&self, name: &str) -> Option<CVarId> {
+        self.stock().find(name).or_else(|| self.find_own(name))
     }
 
     /// As [`Self::find_exact`], among the user's own CVars.

@@ -13,6 +13,18 @@ pub(crate) enum Origin {
     Edited,
 }
 
+impl Origin {
+    /// Where two layers set one CVar, the higher rank wins.
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Default => 0,
+            Self::Scene => 1,
+            Self::Preset(_) => 2,
+            Self::CommandLine | Self::Edited => 3,
+        }
+    }
+}
+
 impl std::fmt::Display for Origin {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {
@@ -58,6 +70,16 @@ impl Values {
         self.named(name)?.number()
     }
 
+    /// A true-or-false CVar by any of its names, a schema's CVars included.
+    pub fn boolean(&self, name: &str) -> Option<bool> {
+        if let Value::Bool(flag) = self.named(name)? { Some(*flag) } else { None }
+    }
+
+    /// A text CVar, or the name of a choice, by any of its names, a schema's CVars included.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        if let Value::Text(text) = self.named(name)? { Some(text) } else { None }
+    }
+
     pub(crate) fn named(&self, name: &str) -> Option<&Value> {
         self.registry.find(name).map(|id| self.get(id))
     }
@@ -76,7 +98,22 @@ impl Values {
         &self.entries[id.0].0
     }
 
-    /// `value` has passed its declaration's `validate`.
+    /// Lays valid values over these. A scene's give way to a preset's, and those to the user's edits;
+    /// of two layers of one kind, the later wins.
+    pub(crate) fn layer(&mut self, origin: &Origin, values: impl IntoIterator<Item = (CVarId, Value)>) {
+        for (id, value) in values {
+            if origin.rank() >= self.origin(id).rank() {
+                self.set(id, value, origin.clone());
+            }
+        }
+    }
+
+    /// Takes every layer's value off a CVar.
+    pub(crate) fn unset(&mut self, id: CVarId) {
+        self.set(id, self.registry.get(id).default.clone(), Origin::Default);
+    }
+
+    /// Sets one CVar, whatever set it before. `value` has passed its declaration's `validate`.
     pub(crate) fn set(&mut self, id: CVarId, value: Value, origin: Origin) {
         self.entries[id.0] = (value, origin);
     }

@@ -3,7 +3,7 @@
 use crate::cvar::{Declaration, Kind, Value};
 
 /// Whether a name can stand in an ini file or a console command and be nothing but a name.
-pub(super) fn is_plain_name(name: &str) -> bool {
+pub(crate) fn is_plain_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c))
 }
@@ -58,7 +58,7 @@ pub(super) fn quote(text: &str) -> String {
 }
 
 /// Whether text can follow a name in a console command and be nothing but its value.
-pub(super) fn is_plain_text(text: &str) -> bool {
+pub(crate) fn is_plain_text(text: &str) -> bool {
     !text.is_empty()
         && !text.contains("//")
         && text.chars().all(|c| c.is_alphanumeric() || "_.:,/+-".contains(c))

@@ -19,15 +19,4 @@ pub(crate) mod unreal;
 pub(crate) use exported::Exported;
 pub(crate) use file_edit::{DiffLine, FileEdit};
 pub(crate) use imported::Imported;
-pub(crate) use literal::as_declared;
-
-/// What a running game has made of a value.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Standing {
-    Confirmed,
-    /// The game has yet to be sent it, or to answer.
-    Waiting,
-    /// With what the game holds instead.
-    Different(String),
-    Unknown,
-}
+pub(crate) use literal::{as_declared, is_plain_name, is_plain_text};

@@ -3,8 +3,8 @@
 use super::icons::Icon;
 use super::request::{Cx, InputTab, ReasonTab, ResultTab, Selection};
 use super::{pilot, widgets};
-use crate::document::Input;
-use crate::mechanics::actor::Control;
+use crate::actor::Control;
+use crate::editor::{RunSource, Variant};
 use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Ui};
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -42,7 +42,7 @@ macro_rules! actions {
 actions! {
     "File" {
         NewPreset "New preset" [COMMAND N] "Start again from the defaults";
-        Open "Open…" [COMMAND O] "Open a preset, a scene, a schema or a glTF level. Files can also be dropped on the window";
+        Open "Open…" [COMMAND O] "Open a preset, a scene, a schema, a glTF level or a recording. Files can also be dropped on the window";
     } {
         SavePreset "Save preset" [COMMAND S] "Write the values to the preset's file";
         SavePresetAs "Save preset as…" [COMMAND_SHIFT S] "Write the values to another file";
@@ -51,6 +51,9 @@ actions! {
         SaveScene "Save scene" [COMMAND E] "Write the scene to its file";
         SaveSceneAs "Save scene as…" [COMMAND_SHIFT E] "Write the scene to another file";
         SaveTake "Save take as…" "Write the run, with its input, values and tick rate, as one scene file";
+    } {
+        SaveRecording "Save recording as…" [COMMAND R] "Write the whole run on show to one file, which opens with no scene, preset or game at hand";
+        OpenGameRecording "Open the last game's recording" "A linked game's run is saved as it grows, and outlives the editor";
     } {
         Import "Import a file…" [COMMAND I] "Make a preset from an ini file, DumpCVars output or a C++ file";
         ImportFolder "Import an Unreal project…" "Make a preset from the CVars in a project's C++, and their values in its Config";
@@ -75,6 +78,7 @@ actions! {
         Delete "Delete body" [NONE Delete] "Remove the selected body";
     } {
         FindCVar "Find a CVar" [COMMAND F] "Search names and help";
+        AddMetric "Add a metric" [COMMAND M] "Measure something of your own, such as max(z_cm) - first(z_cm)";
         Console "Console" [NONE Backtick] "Type a name and a value";
         Palette "Command palette" [COMMAND K] "Find any command, scene, preset or CVar";
     }
@@ -86,7 +90,7 @@ actions! {
         EventBack "Previous event" [SHIFT ArrowLeft] "Jump to the event before the playhead";
         EventForward "Next event" [SHIFT ArrowRight] "Jump to the event after the playhead";
     } {
-        Loop "Loop" [NONE L] "Repeat the moment around the playhead, or the measured stretch. Shift-drag the timeline to choose one";
+        Loop "Loop" [NONE L] "Repeat the moment around the playhead, or the measured stretch. Shift-drag a plot to choose one";
         Measure "Measure" [NONE M] "Leave a second cursor here, to measure time and value up to the playhead";
     } {
         UseScript "Script" [NONE Num1] "Show the scene's own script";
@@ -95,12 +99,13 @@ actions! {
     } {
         Listen "Listen for a game" [COMMAND L] "Let a running game connect, or stop listening";
         UseGame "Game, live" [NONE Num4] "Show the linked game, at its newest frame";
+        UseRecording "Recording" [NONE Num5] "Show the recording that was last opened";
     }
     "Compare" {
-        Pin "Pin as baseline" [NONE B] "Keep the current values as A, to compare further edits with";
-        PinFile "Pin a preset file…" "Compare with a preset on disk";
-        Swap "Swap A and B" [NONE X] "Exchange the current values and the baseline";
-        Unpin "Unpin" [SHIFT B] "Stop comparing";
+        KeepVariant "Keep as a variant" [NONE B] "Keep what is on show as a ghost, to compare further edits with";
+        AddVariantFile "Compare with a file…" "Add a preset or a recording as a variant";
+        Swap "Swap with the last variant" [NONE X] "Exchange the current values with those of the variant that was last kept";
+        RemoveVariant "Remove the last variant" [SHIFT B] "Undo brings it back";
     }
     "View" {
         Follow "Follow the actor" [NONE F] "Keep the camera on the actor";
@@ -120,7 +125,7 @@ actions! {
         ShowStudy "Study" [COMMAND Num3] "Sweep values, rank what matters, solve for a target, or compare tick rates";
         ShowGame "Game" [COMMAND Num4] "Tune a running game: over the link, or through Unreal's Remote Control";
         ShowMetrics "Metrics" [COMMAND Num5] "What the run measured, and the scene's checks";
-        ShowCompare "Compare" [COMMAND Num6] "The current values against a baseline";
+        ShowCompare "Compare" [COMMAND Num6] "The current values against up to six variants";
         ShowEvents "Events" [COMMAND Num7] "What happened, and why";
         ShowQueries "Queries" [COMMAND Num8] "Every cast of the tick at the playhead";
     } {
@@ -142,36 +147,41 @@ impl Action {
         MENUS.iter().flat_map(|(_, sections)| sections.iter().copied().flatten().copied())
     }
 
-    /// Whether it is off while a game is shown.
+    /// Whether it is off while the run on show cannot be replayed.
     fn needs_scene(self) -> bool {
         matches!(self, Self::SaveTake | Self::AddBox | Self::AddRamp | Self::AddStairs)
     }
 
     pub fn is_enabled(self, cx: &Cx) -> bool {
-        let (document, player) = (&cx.workspace.document, &cx.workspace.player);
+        let (document, playback) = (&cx.workspace.document, &cx.workspace.playback);
         match self {
-            _ if self.needs_scene() && player.input() == Input::Game => false,
-            Self::UseGame => player.game.is_some(),
+            _ if self.needs_scene() && !playback.abilities().replays => false,
+            Self::UseGame => playback.game.is_some(),
             Self::Undo => document.can_undo(),
             Self::Redo => document.can_redo(),
             Self::Revert => document.preset.is_modified(),
             Self::Duplicate | Self::Delete => matches!(cx.focus.selection, Some(Selection::Body(_))),
-            Self::UseTake => document.take.is_some() || player.input() == Input::Hand,
-            Self::Swap | Self::Unpin => document.baseline.is_some(),
+            Self::UseTake => document.take.is_some() || playback.source() == RunSource::Hand,
+            Self::UseRecording => playback.recording_path().is_some(),
+            Self::OpenGameRecording => cx.workspace.files.last_game_recording().is_some(),
+            Self::SaveRecording => playback.run().ticks > 0,
+            Self::Swap => document.variants.iter().any(Variant::has_values),
+            Self::RemoveVariant => !document.variants.is_empty(),
             _ => true,
         }
     }
 
     pub fn is_on(self, cx: &Cx) -> bool {
-        let (player, focus) = (&cx.workspace.player, cx.focus);
+        let (playback, focus) = (&cx.workspace.playback, cx.focus);
         match self {
-            Self::Loop => player.transport.loop_sec.is_some(),
+            Self::Loop => playback.transport.loop_sec.is_some(),
             Self::Measure => focus.measure_sec.is_some(),
-            Self::UseScript => player.input() == Input::Script,
-            Self::UseTake => player.input() == Input::Take,
-            Self::UseHand => player.input() == Input::Hand,
-            Self::UseGame => player.input() == Input::Game,
-            Self::Listen => cx.workspace.game.host.is_some(),
+            Self::UseScript => playback.source() == RunSource::Script,
+            Self::UseTake => playback.source() == RunSource::Take,
+            Self::UseHand => playback.source() == RunSource::Hand,
+            Self::UseGame => playback.source() == RunSource::Game,
+            Self::UseRecording => playback.source() == RunSource::Recording,
+            Self::Listen => cx.workspace.connections.game.server.is_some(),
             Self::Follow => !focus.is_camera_free,
             Self::ShowCVars => focus.input_tab == InputTab::CVars,
             Self::ShowScene => focus.input_tab == InputTab::Scene,
@@ -191,13 +201,13 @@ impl Action {
 
     /// Asks for the action if the widget was clicked, and gives it the action's tooltip.
     pub fn offer(self, response: egui::Response, cx: &mut Cx) {
-        let is_off = self.needs_scene() && cx.workspace.player.input() == Input::Game;
+        let is_off = self.needs_scene() && !cx.workspace.playback.abilities().replays;
         let tooltip = |ui: &mut Ui| {
             ui.set_max_width(ui.spacing().tooltip_width);
             ui.horizontal(|ui| (ui.strong(self.label()), ui.weak(self.keys(ui.ctx()))));
             ui.label(self.help());
             if is_off {
-                ui.weak("Off while the game is shown: it needs one of Feelbench's own scenes");
+                ui.weak("Off for now: the run on show cannot be replayed");
             }
         };
         if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {

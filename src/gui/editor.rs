@@ -6,7 +6,8 @@ use super::pilot::Pilot;
 use super::remembered::{self, Remembered};
 use super::request::{Cx, Focus, InputTab, Request, Selection};
 use super::theme;
-use crate::document::{Answer, Command, Input, Place, Playback, Workspace};
+use crate::editor::{Answer, Command, Place, TransportCommand, Workspace};
+use crate::mechanics::Library;
 use crate::record::Tone;
 use eframe::egui::{self, Key, ViewportCommand};
 use std::path::PathBuf;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// Where the editor runs.
-pub(crate) enum Host {
+pub(crate) enum Platform {
     /// In a window, with the system's file dialogs. It keeps its own files in `folder`.
     Desktop { folder: Option<PathBuf> },
     /// In a test or a picture. Every frame waits for its replay.
@@ -28,18 +29,18 @@ pub(crate) struct Editor {
     pub(super) pilot: Pilot,
     /// Where Tab goes when nothing has the keyboard: to the panel that was last asked for.
     pub(super) first_stop: Action,
-    host: Host,
+    platform: Platform,
     /// The scene that the panels are set up for.
     scene: Place,
-    /// Whether they are set up for a game instead.
-    shows_game: bool,
+    /// The title of the run that they are set up for instead, where that is no scene's.
+    other_run: Option<String>,
     /// When the last frame began, if time was passing then.
     last_frame_sec: Option<f64>,
     title: String,
 }
 
 impl Editor {
-    pub(crate) fn new(creation: &eframe::CreationContext, host: Host, files: &[PathBuf]) -> Self {
+    pub(crate) fn new(creation: &eframe::CreationContext, platform: Platform, files: &[PathBuf]) -> Self {
         let ctx = creation.egui_ctx.clone();
         theme::install(&ctx);
         let stored =
@@ -48,24 +49,36 @@ impl Editor {
             ctx.set_theme(egui::Theme::Dark);
         }
         let stored = stored.unwrap_or_default();
-        let folder = match &host {
-            Host::Desktop { folder } => folder.as_deref(),
-            Host::Offscreen => None,
+        let folder = match &platform {
+            Platform::Desktop { folder } => folder.as_deref(),
+            Platform::Offscreen => None,
         };
-        let mut workspace = Workspace::new(Arc::new(move || ctx.request_repaint()), folder);
-        let last_open = [&stored.scene, &stored.preset].into_iter().flatten().cloned();
+        let mut workspace = Workspace::new(Library::new(), Arc::new(move || ctx.request_repaint()), folder);
+        // What went wrong with the kept work outranks what there is to say of the files.
+        let warning = workspace.notice.clone().filter(|notice| notice.tone >= Tone::Caution);
+        let recording = stored.recording.iter().filter(|path| path.is_file()).map(|path| Place::file(path));
+        let last_open = [&stored.scene, &stored.preset]
+            .into_iter()
+            .flatten()
+            .filter(|place| place.can_be_reopened())
+            .cloned();
         let named = files.iter().map(|file| Place::typed(file));
-        workspace.say(Tone::Info, workspace.document.scene.edited.description.clone());
         workspace.apply(Command::OpenAll(if files.is_empty() {
-            last_open.collect()
+            last_open.chain(recording).collect()
         } else {
             named.collect()
         }));
+        workspace.notice = warning.or(workspace.notice.take());
         workspace.files.add_older(&stored.recent);
         workspace.catch_up(Duration::from_millis(200));
 
         let scene = workspace.document.scene.place();
-        let mut panels = Panels::new(creation, &stored, matches!(host, Host::Desktop { .. }));
+        let mut panels = Panels::new(
+            creation,
+            &stored,
+            workspace.files.library(),
+            matches!(platform, Platform::Desktop { .. }),
+        );
         let mut focus = stored.focus;
         match stored.camera.filter(|camera| camera.is_sound() && stored.scene.as_ref() == Some(&scene)) {
             Some(camera) => panels.viewport.camera = camera,
@@ -80,9 +93,9 @@ impl Editor {
             panels,
             pilot: Pilot::default(),
             first_stop: Action::ShowCVars,
-            host,
+            platform,
             scene,
-            shows_game: false,
+            other_run: None,
             last_frame_sec: None,
             title: String::new(),
         }
@@ -90,9 +103,13 @@ impl Editor {
 
     /// Pauses at this time.
     pub(crate) fn seek(&mut self, time_sec: f64) {
-        self.workspace.catch_up(Duration::from_secs(600));
-        self.workspace.siblings.collect(Duration::from_secs(600));
-        self.workspace.apply(Command::Playback(Playback::Seek(time_sec)));
+        self.workspace.catch_up(crate::job::UNTIL_DONE);
+        self.workspace
+            .analysis
+            .other_scenes
+            .collect(crate::job::UNTIL_DONE)
+            .unwrap_or_else(|cause| self.workspace.say(Tone::Alarm, cause));
+        self.workspace.apply(Command::Transport(TransportCommand::Seek(time_sec)));
     }
 
     pub(crate) fn fit_timeline(&mut self) {
@@ -105,8 +122,8 @@ impl Editor {
     }
 
     fn read_input(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
-        let is_modal = self.workspace.files.question.is_some() || self.panels.is_modal();
-        let controls = self.workspace.player.controls();
+        let is_modal = self.workspace.files.question().is_some() || self.panels.is_modal();
+        let controls = self.workspace.playback.controls();
         if !is_modal {
             requests.extend(Action::take_pressed(ctx, controls).into_iter().map(Request::from));
         }
@@ -119,13 +136,13 @@ impl Editor {
             });
         }
         let (is_typing, has_popup) = (ctx.text_edit_focused(), ctx.any_popup_open());
-        let is_by_hand = self.workspace.player.input() == Input::Hand;
+        let is_by_hand = self.workspace.playback.abilities().takes_keys;
         ctx.input(|input| {
             if self.pilot.listen(input, controls, is_modal || is_typing) {
                 requests.push(Action::UseHand.into());
             }
-            if is_by_hand && self.workspace.player.transport.is_playing && (is_modal || !input.focused) {
-                requests.push(Playback::Pause.into());
+            if is_by_hand && self.workspace.playback.transport.is_playing && (is_modal || !input.focused) {
+                requests.push(TransportCommand::Pause.into());
             }
             if input.key_pressed(Key::Escape) && !(is_modal || has_popup || self.panels.was_typing) {
                 requests.extend([Request::Select(None), Request::Isolate(None)]);
@@ -133,8 +150,8 @@ impl Editor {
                 if is_by_hand {
                     requests.extend([
                         Action::UseTake.into(),
-                        Playback::Restart.into(),
-                        Playback::Play.into(),
+                        TransportCommand::Restart.into(),
+                        TransportCommand::Play.into(),
                     ]);
                 }
             }
@@ -152,33 +169,33 @@ impl Editor {
     }
 
     fn pass_time(&mut self, ctx: &egui::Context) -> f64 {
-        let (now_sec, player) = (ctx.input(|input| input.time), &self.workspace.player);
+        let (now_sec, playback) = (ctx.input(|input| input.time), &self.workspace.playback);
         // The first frame after a pause has no last frame to be measured from.
         let frame_sec = self.last_frame_sec.map_or(0.0, |last_sec| now_sec - last_sec);
-        self.last_frame_sec = player.transport.is_playing.then_some(now_sec);
-        let (run, yaw_deg) = (player.run(), self.panels.viewport.camera.yaw_deg);
-        let actor = player.recording().actor(player.tick());
-        let intent = self.pilot.intent(player.controls(), yaw_deg.into(), run.intent(), actor);
-        if self.workspace.advance(frame_sec, intent) || self.workspace.player.input() != Input::Hand {
+        self.last_frame_sec = playback.transport.is_playing.then_some(now_sec);
+        let yaw_deg = self.panels.viewport.camera.yaw_deg;
+        let actor = playback.run().actor(playback.tick());
+        let intent = self.pilot.intent(playback.controls(), yaw_deg.into(), playback.intent(), actor);
+        if self.workspace.advance(frame_sec, intent) || !self.workspace.playback.abilities().takes_keys {
             self.pilot.forget_taps();
         }
-        if matches!(self.host, Host::Offscreen) {
-            self.workspace.catch_up(Duration::from_secs(600));
+        if matches!(self.platform, Platform::Offscreen) {
+            self.workspace.catch_up(crate::job::UNTIL_DONE);
         }
         frame_sec
     }
 
     /// Keeps what the panels point at true to what is open.
     fn follow_document(&mut self) {
-        let scene = &self.workspace.document.scene;
-        let shows_game = self.workspace.player.input() == Input::Game;
+        let (scene, playback) = (&self.workspace.document.scene, &self.workspace.playback);
+        let other_run = (!playback.abilities().replays).then(|| playback.run().conditions.title.clone());
         let is_other_scene = std::mem::replace(&mut self.scene, scene.place()) != self.scene
-            && !self.workspace.player.run().plan().scene.has_same_stage(&scene.edited);
-        if std::mem::replace(&mut self.shows_game, shows_game) != shows_game || is_other_scene {
+            && playback.plan().is_some_and(|plan| !plan.scene.has_same_stage(&scene.edited));
+        if std::mem::replace(&mut self.other_run, other_run) != self.other_run || is_other_scene {
             self.panels.viewport.start_view(&self.workspace);
             self.panels.timeline.fit();
             (self.focus.selection, self.focus.measure_sec, self.focus.is_camera_free) = (None, None, false);
-            if shows_game {
+            if self.other_run.is_some() {
                 self.focus.input_tab = InputTab::CVars;
             }
         }
@@ -189,8 +206,7 @@ impl Editor {
 
     fn tell_window(&mut self, ctx: &egui::Context) {
         let document = &self.workspace.document;
-        let game = self.workspace.player.game.as_ref().filter(|_| self.shows_game);
-        let subject = game.map_or_else(|| document.scene.title(), |stream| stream.game.clone());
+        let subject = self.other_run.clone().unwrap_or_else(|| document.scene.title());
         let title = format!("{} · {subject} · Feelbench", document.preset.title());
         if title != self.title {
             self.title.clone_from(&title);
@@ -236,12 +252,20 @@ impl eframe::App for Editor {
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         let (document, panels) = (&self.workspace.document, &self.panels);
+        let (playback, files) = (&self.workspace.playback, &self.workspace.files);
+        let abilities = playback.abilities();
+        let recording = if abilities.grows { files.last_game_recording() } else { playback.recording_path() };
+        // A preset that was never saved comes back as its schema, if it is over one.
+        let schema = document.preset.saved.linked.first().map(|path| Place::file(path));
         let remembered = Remembered {
             scene: Some(document.scene.place()),
-            preset: Some(document.preset.place()),
+            preset: Some(document.preset.place()).filter(Place::can_be_reopened).or(schema),
+            recording: recording
+                .filter(|_| !abilities.replays && playback.run().ticks > 0)
+                .map(PathBuf::from),
             recent: self.workspace.files.recent.clone(),
             focus: self.focus.clone(),
-            camera: (!self.shows_game).then_some(panels.viewport.camera),
+            camera: abilities.replays.then_some(panels.viewport.camera),
             layers: panels.viewport.layers.clone(),
             lanes: panels.timeline.lanes.clone(),
             addresses: panels.game.addresses.clone(),

@@ -19,6 +19,7 @@ pub(super) enum Icon {
     Follow,
     Reset,
     Close,
+    Swap,
     Tick,
     Waiting,
     Unequal,
@@ -41,6 +42,10 @@ impl Icon {
         let diamond = |x: f32, r: f32| fill(&[(x, -r), (x + r, 0.0), (x, r), (x - r, 0.0)]);
         match self {
             Self::Play => fill(&[(-4.0, -5.5), (5.5, 0.0), (-4.0, 5.5)]),
+            Self::Swap => {
+                line(&[(-5.0, -2.0), (5.0, -2.0), (2.0, -5.0)]);
+                line(&[(5.0, 2.0), (-5.0, 2.0), (-2.0, 5.0)]);
+            }
             Self::Pause => {
                 [-4.5, 1.5]
                     .into_iter()

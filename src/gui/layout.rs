@@ -6,17 +6,17 @@ use super::panels::cvars::CVarPanel;
 use super::panels::dialogs::Dialogs;
 use super::panels::events::EventLog;
 use super::panels::game::{self, GamePanel};
+use super::panels::metrics::MetricsPanel;
 use super::panels::palette::CommandPalette;
 use super::panels::scene::ScenePanel;
 use super::panels::study::StudyPanel;
 use super::panels::top_bar::TopBar;
-use super::panels::{compare, help, metrics, queries};
+use super::panels::{compare, help, queries, recorded_values};
 use super::remembered::Remembered;
 use super::request::{Cx, InputTab, ReasonTab, ResultTab};
 use super::theme;
 use super::timeline::Timeline;
 use super::viewport::Viewport;
-use crate::document::Input;
 use eframe::egui::{CentralPanel, Frame, Panel, Ui};
 
 /// Each panel's own state.
@@ -26,6 +26,7 @@ pub(super) struct Panels {
     pub scene: ScenePanel,
     pub study: StudyPanel,
     pub game: GamePanel,
+    pub metrics: MetricsPanel,
     pub events: EventLog,
     pub viewport: Viewport,
     pub timeline: Timeline,
@@ -45,13 +46,19 @@ fn tight(ui: &mut Ui) -> &mut Ui {
 }
 
 impl Panels {
-    pub fn new(creation: &eframe::CreationContext, stored: &Remembered, has_file_dialogs: bool) -> Self {
+    pub fn new(
+        creation: &eframe::CreationContext,
+        stored: &Remembered,
+        library: &crate::mechanics::Library,
+        has_file_dialogs: bool,
+    ) -> Self {
         Self {
-            top_bar: TopBar::new(),
+            top_bar: TopBar::new(library),
             cvars: CVarPanel::default(),
             scene: ScenePanel::default(),
             study: StudyPanel::default(),
             game: GamePanel::new(stored.addresses.clone()),
+            metrics: MetricsPanel::default(),
             events: EventLog::default(),
             viewport: Viewport::new(creation.wgpu_render_state.as_ref(), stored.layers.clone()),
             timeline: Timeline::new(stored.lanes.clone()),
@@ -87,9 +94,15 @@ impl Panels {
             ("inputs", 340.0 + 1.3 * extra_width)
         };
         side(Panel::left(id), width).show(ui, |ui| self.show_inputs(tight(ui), cx));
-        side(Panel::right("results"), 284.0 + extra_width).show(ui, |ui| {
-            lower("reasons", 0.45).show(tight(ui), |ui| self.show_reasons(tight(ui), cx));
-            CentralPanel::no_frame().show(ui, |ui| Self::show_results(tight(ui), cx));
+        // So does a table of many variants, and it wants more height too.
+        let is_wide = cx.focus.result_tab == ResultTab::Compare && cx.workspace.document.variants.len() > 1;
+        let (id, width, reasons) = match is_wide {
+            true => ("variants", 340.0 + 1.5 * extra_width, lower("reasons under variants", 0.26)),
+            false => ("results", 284.0 + extra_width, lower("reasons", 0.45)),
+        };
+        side(Panel::right(id), width).show(ui, |ui| {
+            reasons.show(tight(ui), |ui| self.show_reasons(tight(ui), cx));
+            CentralPanel::no_frame().show(ui, |ui| self.show_results(tight(ui), cx));
         });
         lower("timeline", 0.39).show(ui, |ui| self.timeline.show(tight(ui), cx));
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, cx, frame_sec));
@@ -103,16 +116,17 @@ impl Panels {
 
     fn show_inputs(&mut self, ui: &mut Ui, cx: &mut Cx) {
         Action::tabs(ui, cx, &[Action::ShowCVars, Action::ShowScene, Action::ShowStudy, Action::ShowGame]);
-        let is_game = cx.workspace.player.input() == Input::Game;
+        let abilities = cx.workspace.playback.abilities();
         match cx.focus.input_tab {
-            InputTab::Scene if is_game => {
-                game::say_off(ui, cx, "The game has its own world, so there is no scene to edit.")
+            InputTab::Scene if !abilities.replays => {
+                game::say_off(ui, cx, "The run on show cannot be replayed, so there is no scene to edit.")
             }
-            InputTab::Study if is_game => game::say_off(
+            InputTab::Study if !abilities.replays => game::say_off(
                 ui,
                 cx,
-                "Studies are off: they run the same input hundreds of times, and only Feelbench's own scenes can be replayed.",
+                "Studies are off: they run the same input hundreds of times, and the run on show cannot be replayed.",
             ),
+            InputTab::CVars if !abilities.takes_values => recorded_values::show(ui, cx),
             InputTab::CVars => self.cvars.show(ui, cx),
             InputTab::Scene => self.scene.show(ui, cx),
             InputTab::Study => self.study.show(ui, cx),
@@ -120,11 +134,10 @@ impl Panels {
         }
     }
 
-    fn show_results(ui: &mut Ui, cx: &mut Cx) {
+    fn show_results(&mut self, ui: &mut Ui, cx: &mut Cx) {
         Action::tabs(ui, cx, &[Action::ShowMetrics, Action::ShowCompare]);
         match cx.focus.result_tab {
-            ResultTab::Metrics if cx.workspace.player.input() == Input::Game => game::show_signals(ui, cx),
-            ResultTab::Metrics => metrics::show(ui, cx),
+            ResultTab::Metrics => self.metrics.show(ui, cx),
             ResultTab::Compare => compare::show(ui, cx),
         }
     }

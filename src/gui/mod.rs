@@ -18,7 +18,7 @@ mod timeline;
 mod viewport;
 mod widgets;
 
-pub(crate) use editor::{Editor, Host};
+pub(crate) use editor::{Editor, Platform};
 
 use eframe::egui;
 use std::path::PathBuf;
@@ -39,8 +39,9 @@ pub fn main(files: Vec<PathBuf>) -> ExitCode {
         event_loop_builder: event_loop_hook(),
         ..Default::default()
     };
-    let host = Host::Desktop { folder: eframe::storage_dir(APP_ID) };
-    let create: eframe::AppCreator = Box::new(|creation| Ok(Box::new(Editor::new(creation, host, &files))));
+    let platform = Platform::Desktop { folder: eframe::storage_dir(APP_ID) };
+    let create: eframe::AppCreator =
+        Box::new(|creation| Ok(Box::new(Editor::new(creation, platform, &files))));
     let opened = match has_display() {
         true => eframe::run_native("Feelbench", options, create).map_err(|error| error.to_string()),
         false => Err("there is no display".into()),

@@ -4,7 +4,10 @@ use super::action::Action;
 use super::editor::Editor;
 use super::panels::scene::{self, NewBody};
 use super::request::{Cx, InputTab, ReasonTab, Request, ResultTab, Selection};
-use crate::document::{Command, GameCommand, Input, PathPurpose, Playback, Subject};
+use crate::editor::{
+    Command, Files, GameCommand, Notice, PathPurpose, Place, RunSource, Subject, TransportCommand,
+    VariantCommand,
+};
 use crate::engines::export::Format;
 use crate::record::Tone;
 use crate::run::Scene;
@@ -37,8 +40,8 @@ impl Editor {
             }
             Request::Sweep(name) => {
                 (self.focus.input_tab, self.first_stop) = (InputTab::Study, Action::ShowStudy);
-                if let Some(inquiry) = self.panels.study.sweep_over(&name, &self.workspace) {
-                    self.workspace.apply(Command::StartStudy(inquiry));
+                if let Some(request) = self.panels.study.sweep_over(&name, &self.workspace) {
+                    self.workspace.apply(Command::StartStudy(request));
                 }
             }
             Request::Refuse(cause) => self.workspace.say(Tone::Alarm, cause),
@@ -48,23 +51,27 @@ impl Editor {
                     self.focus.input_tab = InputTab::Scene;
                 }
             }
+            Request::SelectSignals(names) => {
+                (self.focus.selected_signals, self.focus.result_tab) = (names, ResultTab::Metrics)
+            }
             Request::Aim(point_cm, is_clicked) => self.pilot.aim(point_cm, is_clicked),
             Request::Isolate(index) => self.isolate(index),
         }
     }
 
     fn isolate(&mut self, index: Option<usize>) {
-        let (player, viewport) = (&self.workspace.player, &mut self.panels.viewport);
-        self.focus.isolated = index.map(|index| (player.tick(), index));
-        if let Some(query) = index.and_then(|index| player.recording().queries(player.tick()).get(index)) {
+        let (playback, viewport) = (&self.workspace.playback, &mut self.panels.viewport);
+        self.focus.isolated = index.map(|index| (playback.tick(), index));
+        if let Some(query) = index.and_then(|index| playback.run().queries(playback.tick()).get(index)) {
             viewport.frame_query(query);
-            self.workspace.apply(Command::Playback(Playback::Pause));
+            self.workspace.apply(Command::Transport(TransportCommand::Pause));
         }
     }
 
     fn act(&mut self, action: Action, ctx: &Context) {
-        let (transport, focus, panels) = (self.workspace.player.transport, &mut self.focus, &mut self.panels);
-        let play = Command::Playback;
+        let (transport, focus, panels) =
+            (self.workspace.playback.transport, &mut self.focus, &mut self.panels);
+        let play = Command::Transport;
         let command = match action {
             Action::NewPreset => Command::NewPreset,
             Action::Open => Command::AskPath(PathPurpose::Open),
@@ -74,6 +81,11 @@ impl Editor {
             Action::SaveScene => Command::Save(Subject::Scene),
             Action::SaveSceneAs => Command::AskPath(PathPurpose::Save(Subject::Scene)),
             Action::SaveTake => Command::Save(Subject::Take),
+            Action::SaveRecording => Command::Save(Subject::Recording),
+            Action::OpenGameRecording => {
+                let Some(path) = self.workspace.files.last_game_recording() else { return };
+                Command::Open(Place::file(path))
+            }
             Action::Import => Command::AskPath(PathPurpose::Import),
             Action::ImportFolder => Command::AskPath(PathPurpose::ImportFolder),
             Action::ExportInto => Command::WriteBack,
@@ -101,26 +113,32 @@ impl Editor {
                 focus.input_tab = InputTab::CVars;
                 return panels.cvars.focus_search(ctx);
             }
+            Action::AddMetric => {
+                focus.result_tab = ResultTab::Metrics;
+                return panels.metrics.field.focus(ctx);
+            }
             Action::Console => return panels.console.focus(ctx),
             Action::Palette => return panels.palette.open(),
-            Action::PlayPause => play(if transport.is_playing { Playback::Pause } else { Playback::Play }),
-            Action::Restart => play(Playback::Restart),
-            Action::StepBack => play(Playback::Step(-1)),
-            Action::StepForward => play(Playback::Step(1)),
+            Action::PlayPause => {
+                play(if transport.is_playing { TransportCommand::Pause } else { TransportCommand::Play })
+            }
+            Action::Restart => play(TransportCommand::Restart),
+            Action::StepBack => play(TransportCommand::Step(-1)),
+            Action::StepForward => play(TransportCommand::Step(1)),
             Action::EventBack | Action::EventForward => {
-                let player = &self.workspace.player;
-                let [before, after] = panels.events.ticks_around(player);
+                let playback = &self.workspace.playback;
+                let [before, after] = panels.events.ticks_around(playback);
                 let Some(tick) = (if action == Action::EventBack { before } else { after }) else {
                     return;
                 };
-                play(Playback::Seek(player.recording().time_sec(tick)))
+                play(TransportCommand::Seek(playback.run().time_sec(tick)))
             }
             Action::Loop => {
                 let (now_sec, [before_sec, after_sec]) = (transport.time_sec, LOOP_SEC);
                 let measured =
                     focus.measure_sec.filter(|other| *other != now_sec).map(|other| [other, now_sec]);
                 let range = measured.unwrap_or([now_sec - before_sec, now_sec + after_sec]);
-                play(Playback::SetLoop(transport.loop_sec.is_none().then_some(range)))
+                play(TransportCommand::SetLoop(transport.loop_sec.is_none().then_some(range)))
             }
             Action::Measure => {
                 focus.measure_sec = focus.measure_sec.is_none().then_some(transport.time_sec);
@@ -129,30 +147,41 @@ impl Editor {
                 };
                 return self.workspace.say(Tone::Info, focus.measure_sec.map(text).unwrap_or_default());
             }
-            Action::UseScript => Command::UseInput(Input::Script),
-            Action::UseTake => Command::UseInput(Input::Take),
+            Action::UseScript => Command::Show(RunSource::Script),
+            Action::UseTake => Command::Show(RunSource::Take),
             Action::UseHand => {
-                if self.workspace.player.input() != Input::Hand {
+                if !self.workspace.playback.abilities().takes_keys {
                     focus.is_camera_free = false;
                 }
-                Command::UseInput(Input::Hand)
+                Command::Show(RunSource::Hand)
             }
-            Action::UseGame => Command::UseInput(Input::Game),
-            Action::Listen if self.workspace.game.host.is_some() => Command::Game(GameCommand::StopListening),
+            Action::UseGame => Command::Show(RunSource::Game),
+            Action::UseRecording => Command::Show(RunSource::Recording),
+            Action::Listen if self.workspace.connections.game.server.is_some() => {
+                Command::Game(GameCommand::StopListening)
+            }
             Action::Listen => {
                 focus.input_tab = InputTab::Game;
                 panels.game.listen()
             }
-            Action::Pin => {
+            Action::KeepVariant => {
                 focus.result_tab = ResultTab::Compare;
-                Command::PinCurrent
+                Command::Variant(VariantCommand::KeepShown)
             }
-            Action::PinFile => {
+            Action::AddVariantFile => {
                 focus.result_tab = ResultTab::Compare;
-                Command::AskPath(PathPurpose::Pin)
+                Command::AskPath(PathPurpose::Variant)
             }
-            Action::Swap => Command::SwapWithBaseline,
-            Action::Unpin => Command::Unpin,
+            Action::Swap | Action::RemoveVariant => {
+                let mut variants = self.workspace.document.variants.iter();
+                let Some(last) = variants.rfind(|variant| action != Action::Swap || variant.has_values())
+                else {
+                    return;
+                };
+                let change =
+                    if action == Action::Swap { VariantCommand::Swap } else { VariantCommand::Remove };
+                Command::Variant(change(last.slot))
+            }
             Action::Follow => return focus.is_camera_free ^= true,
             Action::FrameAll => {
                 focus.is_camera_free = true;
@@ -164,7 +193,7 @@ impl Editor {
             Action::OrbitDown => return panels.viewport.orbit(vec2(0.0, -ORBIT_POINTS / 2.0)),
             Action::ZoomIn => return panels.viewport.camera.zoom(ZOOM),
             Action::ZoomOut => return panels.viewport.camera.zoom(1.0 / ZOOM),
-            Action::ZoomTime => return panels.timeline.zoom_in(&self.workspace.player),
+            Action::ZoomTime => return panels.timeline.zoom_in(&self.workspace.playback),
             Action::FitTime => return panels.timeline.fit(),
             Action::ShowCVars => return focus.input_tab = InputTab::CVars,
             Action::ShowScene => return focus.input_tab = InputTab::Scene,
@@ -183,9 +212,10 @@ impl Editor {
     }
 
     fn copy_commands(&mut self, ctx: &Context) {
-        match self.workspace.exported(Format::Console) {
+        match Files::exported(&self.workspace.document, Format::Console) {
             Ok((text, warnings)) => {
-                self.workspace.say_done(format!("Copied {} commands", text.lines().count()), &warnings);
+                self.workspace.notice =
+                    Some(Notice::done(format!("Copied {} commands", text.lines().count()), &warnings));
                 ctx.copy_text(text);
             }
             Err(cause) => self.workspace.say(Tone::Alarm, cause),
@@ -193,8 +223,8 @@ impl Editor {
     }
 
     fn add_body(&mut self, new: NewBody) {
-        let player = &self.workspace.player;
-        let actor = player.recording().actor(player.tick()).copied();
+        let playback = &self.workspace.playback;
+        let actor = playback.run().actor(playback.tick()).copied();
         self.edit_bodies(|scene| Some(scene::add(scene, new, actor)));
     }
 

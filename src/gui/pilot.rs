@@ -1,6 +1,6 @@
 //! From held keys to an actor's intent.
 
-use crate::mechanics::actor::Control;
+use crate::actor::Control;
 use crate::record::Figure;
 use crate::scene::{Intent, Press};
 use eframe::egui::{self, Event, Key};

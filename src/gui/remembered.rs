@@ -3,7 +3,7 @@
 use super::request::Focus;
 use super::timeline::Lanes;
 use super::viewport::{Camera, Layers};
-use crate::document::Place;
+use crate::editor::Place;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -15,6 +15,8 @@ pub(super) const KEY: &str = "editor";
 pub(super) struct Remembered {
     pub scene: Option<Place>,
     pub preset: Option<Place>,
+    /// The recording that was on show, or that of the game that was.
+    pub recording: Option<PathBuf>,
     pub recent: Vec<PathBuf>,
     pub focus: Focus,
     pub camera: Option<Camera>,

@@ -2,7 +2,7 @@
 
 use super::action::Action;
 use crate::cvar::CVarId;
-use crate::document::{Command, Playback, Workspace};
+use crate::editor::{Command, TransportCommand, Workspace};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +18,8 @@ pub(super) enum Request {
     Select(Option<Selection>),
     /// Shows one of the current tick's queries alone.
     Isolate(Option<usize>),
+    /// A stretch of the timeline is being chosen on the plot of these signals.
+    SelectSignals(Vec<String>),
     /// The mouse is over this point of the ground, and perhaps was clicked.
     Aim([f64; 2], bool),
 }
@@ -28,9 +30,9 @@ impl From<Command> for Request {
     }
 }
 
-impl From<Playback> for Request {
-    fn from(playback: Playback) -> Self {
-        Self::Command(Command::Playback(playback))
+impl From<TransportCommand> for Request {
+    fn from(playback: TransportCommand) -> Self {
+        Self::Command(Command::Transport(playback))
     }
 }
 
@@ -89,6 +91,9 @@ pub(super) struct Focus {
     /// The timeline's second cursor.
     #[serde(skip)]
     pub measure_sec: Option<f64>,
+    /// The signals of the plot on which a stretch was last chosen, by their names.
+    #[serde(skip)]
+    pub selected_signals: Vec<String>,
 }
 
 /// A panel's view of one frame.
@@ -103,10 +108,20 @@ impl Cx<'_> {
         self.requests.push(request.into());
     }
 
+    /// The stretch of time that is selected: from the second cursor to the playhead, or else the loop.
+    pub fn selected_sec(&self) -> Option<[f64; 2]> {
+        let transport = self.workspace.playback.transport;
+        let measured = self
+            .focus
+            .measure_sec
+            .map(|other| [other.min(transport.time_sec), other.max(transport.time_sec)]);
+        measured.filter(|[start, end]| start < end).or(transport.loop_sec)
+    }
+
     /// The isolated query, while the playhead is on its tick.
     pub fn isolated(&self) -> Option<usize> {
-        let player = &self.workspace.player;
+        let playback = &self.workspace.playback;
         let (tick, index) = self.focus.isolated?;
-        (tick == player.tick() && index < player.recording().queries(tick).len()).then_some(index)
+        (tick == playback.tick() && index < playback.run().queries(tick).len()).then_some(index)
     }
 }

@@ -30,8 +30,8 @@ pub(super) struct Palette {
     pub good: Color32,
     pub caution: Color32,
     pub alarm: Color32,
-    /// The baseline's ghost and curves.
-    pub ghost: Color32,
+    /// Each variant's ghost and curves, by its slot.
+    pub variants: [Color32; crate::editor::MAX_VARIANTS],
     /// The curves of one plot, in order.
     pub curves: [Color32; 3],
     pub axes: [Color32; 3],
@@ -63,7 +63,7 @@ static DARK: Palette = Palette {
     good: hex(0x52cc91),
     caution: hex(0xf2b93b),
     alarm: hex(0xff6b70),
-    ghost: hex(0xc79bff),
+    variants: [hex(0xc79bff), hex(0xf0dc5a), hex(0x4fe0d6), hex(0xff8fc0), hex(0xb4e06a), hex(0xd9c3a5)],
     curves: [hex(0x5b9dff), hex(0xf2a35e), hex(0x52cc91)],
     axes: [hex(0xff6b70), hex(0x52cc91), hex(0x5b9dff)],
     sky: hex(0x191c23),
@@ -90,7 +90,7 @@ static LIGHT: Palette = Palette {
     good: hex(0x12804a),
     caution: hex(0xa66a00),
     alarm: hex(0xcf2630),
-    ghost: hex(0x8540d6),
+    variants: [hex(0x8540d6), hex(0x947800), hex(0x00858a), hex(0xc92f80), hex(0x55800f), hex(0x7d5f3d)],
     curves: [hex(0x1c64d9), hex(0xc2610c), hex(0x12804a)],
     axes: [hex(0xcf2630), hex(0x12804a), hex(0x1c64d9)],
     sky: hex(0xe9ecf1),

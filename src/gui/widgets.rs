@@ -92,6 +92,21 @@ pub(super) fn mark(ui: &Ui, rect: Rect, tone: Tone) {
     Icon::Mark(tone).paint(ui.painter(), rect.left_center() + vec2(5.0, 0.0), theme::of(ui).tone(tone));
 }
 
+/// A variant's letter on a patch of its colour.
+pub(super) fn variant_tag(
+    painter: &Painter,
+    palette: &theme::Palette,
+    centre: Pos2,
+    variant: &crate::editor::Variant,
+) {
+    painter.rect_filled(
+        Rect::from_center_size(centre, Vec2::splat(14.0)),
+        3.0,
+        palette.variants[variant.slot],
+    );
+    painter.text(centre, Align2::CENTER_CENTER, variant.letter(), theme::bold(10.5), palette.on_accent);
+}
+
 /// A place for widgets, left to right, that takes no room of its own.
 pub(super) fn cell(ui: &mut Ui, rect: Rect, id: Id) -> Ui {
     ui.new_child(UiBuilder::new().scope_id(id).max_rect(rect).layout(Layout::left_to_right(Align::Center)))

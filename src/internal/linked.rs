@@ -1,22 +1,22 @@
 //! The editor with a game linked to it, for the benchmarks.
 
-use super::Desk;
-use crate::document::{Command, GameCommand, Playback};
-use crate::engines::Standing;
+use super::BenchEditor;
+use crate::editor::{Command, GameCommand, TransportCommand};
+use crate::remote::SyncStatus;
 
-impl Desk {
+impl BenchEditor {
     /// Listens on a free loopback port, and returns its address.
     pub fn listen(&mut self) -> String {
         let workspace = &mut self.editor.workspace;
         workspace.apply(Command::Game(GameCommand::Listen { address: "0".into(), token: String::new() }));
-        workspace.game.host.as_ref().expect("a port is free").address().to_string()
+        workspace.connections.game.server.as_ref().expect("a port is free").address().to_string()
     }
 
     /// Takes in what the game has sent, and returns the ticks and the bytes of its recording.
     pub fn hear(&mut self) -> (usize, usize) {
         self.editor.workspace.hear_game();
-        let recording = self.editor.workspace.player.game.as_ref().map(|stream| stream.recording());
-        recording.map_or((0, 0), |own| (own.ticks, own.bytes()))
+        let run = self.editor.workspace.playback.game.as_ref().map(|stream| stream.run());
+        run.map_or((0, 0), |own| (own.ticks, own.bytes()))
     }
 
     pub fn type_line(&mut self, line: String) {
@@ -25,13 +25,17 @@ impl Desk {
 
     pub fn is_confirmed(&self, name: &str) -> bool {
         let workspace = &self.editor.workspace;
-        workspace.values.registry().find(name).and_then(|id| workspace.standing(id))
-            == Some(Standing::Confirmed)
+        workspace
+            .values
+            .registry()
+            .find(name)
+            .and_then(|id| workspace.connections.status(id, &workspace.preset_values))
+            == Some(SyncStatus::Confirmed)
     }
 
     /// Pauses, with all that was recorded in view.
     pub fn show_all(&mut self) {
-        self.editor.workspace.apply(Command::Playback(Playback::Pause));
+        self.editor.workspace.apply(Command::Transport(TransportCommand::Pause));
         self.editor.fit_timeline();
     }
 }

@@ -1,4 +1,4 @@
-use crate::gui::{Editor, Host};
+use crate::gui::{Editor, Platform};
 use std::path::PathBuf;
 
 /// The editor with no window, paused at a time.
@@ -6,7 +6,7 @@ pub struct Still(Editor);
 
 impl Still {
     pub fn new(creation: &eframe::CreationContext, files: &[PathBuf], time_sec: f64) -> Self {
-        let mut editor = Editor::new(creation, Host::Offscreen, files);
+        let mut editor = Editor::new(creation, Platform::Offscreen, files);
         editor.seek(time_sec);
         Self(editor)
     }

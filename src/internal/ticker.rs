@@ -1,5 +1,5 @@
 use crate::cvar::Values;
-use crate::mechanics::registry;
+use crate::mechanics::Library;
 use crate::record::Detail;
 use crate::run::{Plan, Scene, Simulation};
 use crate::scene::Intent;
@@ -15,7 +15,7 @@ pub fn glb_of(triangles: &[[[f64; 3]; 3]]) -> Vec<u8> {
 /// A level's triangles and a place to stand in it, in centimetres.
 pub fn read_level(path: &std::path::Path) -> (Vec<[[f32; 3]; 3]>, [f64; 3]) {
     let level = Level::read(path).expect("the level is sound");
-    (level.mesh.triangles.iter().map(|own| own.map(Into::into)).collect(), level.start_cm())
+    (level.mesh.triangles().iter().map(|own| own.map(Into::into)).collect(), level.start_cm())
 }
 
 /// A scene that is stepped by hand.
@@ -33,9 +33,10 @@ impl Ticker {
     }
 
     fn new(scene_text: &str, detail: Detail) -> Self {
+        let library = Library::new();
         let read = || {
-            let scene = Scene::from_source(&Source::new("benchmark", scene_text)?, registry())?;
-            Plan::new(Arc::new(scene), Values::defaults(registry().clone()), None)
+            let scene = Scene::from_source(&Source::new("benchmark", scene_text)?, library.registry())?;
+            Plan::new(Arc::new(scene), Values::defaults(library.registry().clone()), None)
         };
         Self(Simulation::new(read().expect("the benchmark wrote it"), detail))
     }
@@ -44,7 +45,8 @@ impl Ticker {
         self.0.step_with(Intent { walk, face_deg: Some(face_deg), ..Intent::default() });
     }
 
-    pub fn metric(&self, name: &str) -> Option<f64> {
-        self.0.metric(name)
+    pub fn metric(&mut self, name: &str) -> Option<f64> {
+        self.0.measure();
+        self.0.run().metric(name)
     }
 }

@@ -1,22 +1,23 @@
 //! The work that the benchmarks time.
 
 use crate::cvar::{Value, Values};
-use crate::document::{Command, Place, Playback};
-use crate::gui::{Editor, Host};
-use crate::mechanics::registry;
-use crate::record::Detail;
-use crate::run::{Plan, Scene, Simulation, built_in};
+use crate::editor::{Command, Place, TransportCommand};
+use crate::gui::{Editor, Platform};
+use crate::job::Progress;
+use crate::mechanics::Library;
+use crate::record::{Detail, Run};
+use crate::run::{Plan, Runner, Scene, Simulation, Simulator, built_in};
 use crate::scene::level::glb_writer::{box_triangles, glb};
 use crate::scene::{Body, InputLine, Shape};
 use eframe::App;
 use eframe::egui::{self, Rect};
 use glam::DVec3;
 use std::sync::Arc;
-use std::time::Duration;
 
 /// A built-in scene with its script repeated to fill this time, and an item that never breaks.
 fn stretched(name: &str, duration_sec: f64) -> Scene {
-    let mut scene = built_in::named(name).expect("benchmarks name built-in scenes");
+    let mut scene =
+        built_in::named(name, Library::new().registry()).expect("benchmarks name built-in scenes");
     let (script, lap_sec) = (std::mem::take(&mut scene.input), scene.duration_sec);
     for lap in 0..(duration_sec / lap_sec).ceil() as u32 {
         let later =
@@ -29,35 +30,71 @@ fn stretched(name: &str, duration_sec: f64) -> Scene {
 }
 
 fn plan(scene: Scene) -> Plan {
-    Plan::new(Arc::new(scene), Values::defaults(registry().clone()), None).expect("it is within the limits")
+    Plan::new(Arc::new(scene), Values::defaults(Library::new().registry().clone()), None)
+        .expect("it is within the limits")
+}
+
+/// Plays a plan to its end, as the editor does.
+fn complete(plan: Plan, detail: Detail) -> Run {
+    let mut simulation = Simulation::new(plan, detail);
+    simulation.play_while(|| true);
+    simulation.into_run()
 }
 
 /// Records all that the editor keeps of a run.
 pub fn record(name: &str, duration_sec: f64) -> impl Sized + use<> {
-    Simulation::complete(plan(stretched(name, duration_sec)), Detail::Full)
+    complete(plan(stretched(name, duration_sec)), Detail::Full)
+}
+
+/// A run that can be saved to a file and opened again.
+pub struct Recording(Run);
+
+impl Recording {
+    /// A built-in scene's script repeated for this long, with each lap's walking turned a little so
+    /// that no lap is a copy of another.
+    pub fn of(name: &str, duration_sec: f64) -> Self {
+        let (mut scene, mut random) = (stretched(name, duration_sec), fastrand::Rng::with_seed(1));
+        for line in &mut scene.input {
+            line.walk = glam::DVec2::from_angle(0.2 * random.f64() - 0.1).rotate(line.walk.into()).into();
+        }
+        Self(
+            Simulator::default()
+                .run(&plan(scene), Detail::Full, &Progress::default())
+                .expect("it is within the limits"),
+        )
+    }
+
+    pub fn save(&self, path: &std::path::Path) {
+        self.0.save(path, &Default::default()).expect("the folder can be written to");
+    }
+
+    pub fn open(path: &std::path::Path) -> Self {
+        Self(Run::read(path).expect("the benchmark wrote it"))
+    }
 }
 
 /// The editor at 1920 x 1080, playing, with no graphics device.
-pub struct Desk {
+pub struct BenchEditor {
     pub(super) editor: Editor,
     ctx: egui::Context,
     frames: u32,
 }
 
-impl Desk {
+impl BenchEditor {
     pub fn launch() -> Self {
         let ctx = egui::Context::default();
-        let editor = Editor::new(&eframe::CreationContext::_new_kittest(ctx.clone()), Host::Offscreen, &[]);
+        let editor =
+            Editor::new(&eframe::CreationContext::_new_kittest(ctx.clone()), Platform::Offscreen, &[]);
         Self { editor, ctx, frames: 0 }
     }
 
     pub fn new(name: &str, duration_sec: f64) -> Self {
-        let mut desk = Self::launch();
-        desk.editor.workspace.apply(Command::Open(Place::BuiltIn(name.into())));
-        desk.editor.workspace.apply(Command::EditScene(Box::new(stretched(name, duration_sec))));
-        desk.editor.seek(duration_sec / 2.0);
-        desk.editor.workspace.apply(Command::Playback(Playback::Play));
-        desk
+        let mut bench = Self::launch();
+        bench.editor.workspace.apply(Command::Open(Place::BuiltIn(name.into())));
+        bench.editor.workspace.apply(Command::EditScene(Box::new(stretched(name, duration_sec))));
+        bench.editor.seek(duration_sec / 2.0);
+        bench.editor.workspace.apply(Command::Transport(TransportCommand::Play));
+        bench
     }
 
     pub fn open(&mut self, path: &std::path::Path) {
@@ -69,7 +106,7 @@ impl Desk {
         self.frames += 1;
         let workspace = &mut self.editor.workspace;
         workspace.apply(Command::Console(format!("WallBounce {}", f64::from(self.frames % 50) / 100.0)));
-        workspace.catch_up(Duration::from_secs(600));
+        workspace.catch_up(crate::job::UNTIL_DONE);
     }
 
     /// Lays out and tessellates one frame.
@@ -122,5 +159,5 @@ pub fn walk_level(path: &std::path::Path) -> impl Fn() + use<> {
     let level = crate::scene::level::Level::read(path).expect("the benchmark wrote it");
     scene.bodies = vec![Body::new("level", Shape::of_level(level), DVec3::ZERO)];
     let plan = plan(scene);
-    move || drop(Simulation::complete(plan.clone(), Detail::Metrics))
+    move || drop(complete(plan.clone(), Detail::Metrics))
 }

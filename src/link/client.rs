@@ -151,8 +151,8 @@ impl Link {
     /// The CVars of one of Feelbench's own mechanics, which are declared on the first call. Take it
     /// again when [`receive`](Self::receive) returns true, not in every frame.
     pub fn tuning<T: Tuning>(&mut self) -> T {
-        let mut values = Values::defaults(crate::mechanics::registry().clone());
-        let registry = crate::mechanics::registry();
+        let registry = crate::mechanics::Library::new().registry().clone();
+        let mut values = Values::defaults(registry.clone());
         for id in T::names().iter().filter_map(|name| registry.find(name)) {
             let cvar = registry.get(id);
             let index = self.slot_of(Declared::of(cvar), Ok(cvar.clone()));

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 /// Why no line came. It reads on from "the game" or "the editor".
 #[derive(Debug, thiserror::Error)]
-pub(super) enum NoLine {
+pub(crate) enum NoLine {
     /// What has come of the line is kept for the next call.
     #[error("has gone silent")]
     Silent,
@@ -21,7 +21,7 @@ pub(super) enum NoLine {
     Broken(#[from] io::Error),
 }
 
-pub(super) struct Lines {
+pub(crate) struct Lines {
     reader: BufReader<TcpStream>,
     partial: Vec<u8>,
     /// Of the last line, from 1.

@@ -19,10 +19,8 @@
 
 mod client;
 mod cvar;
-#[cfg(feature = "cli")]
-pub(crate) mod host;
-mod lines;
-mod protocol;
+pub(crate) mod lines;
+pub(crate) mod protocol;
 mod report;
 #[cfg(all(test, feature = "cli"))]
 pub(crate) mod tests;

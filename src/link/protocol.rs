@@ -8,15 +8,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 use std::time::Duration;
 
-pub(super) const VERSION: u32 = 1;
-pub(super) const MAX_LINE_BYTES: usize = 256 << 10;
-pub(super) const MAX_NAME_BYTES: usize = 128;
+pub(crate) const VERSION: u32 = 1;
+pub(crate) const MAX_LINE_BYTES: usize = 256 << 10;
+pub(crate) const MAX_NAME_BYTES: usize = 128;
 /// A side that has had nothing to say for this long sends a ping.
-pub(super) const PING_EVERY: Duration = Duration::from_secs(1);
+pub(crate) const PING_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub(super) enum FromGame {
+pub(crate) enum FromGame {
     Hello(Hello),
     Cvar(Declared),
     Value {
@@ -34,7 +34,7 @@ pub(super) enum FromGame {
 
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub(super) enum FromEditor {
+pub(crate) enum FromEditor {
     Welcome {
         version: u32,
     },
@@ -80,7 +80,7 @@ fn cause_of(error: &serde_json::Error) -> String {
 
 /// An item of a list, whose fault is not that of the whole line.
 #[derive(Debug)]
-pub(super) struct Part<T>(pub Result<T, String>);
+pub(crate) struct Part<T>(pub Result<T, String>);
 
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Part<T> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -95,19 +95,19 @@ impl<T: Serialize> Serialize for Part<T> {
     }
 }
 
-pub(super) fn line_of(message: &impl Serialize) -> Vec<u8> {
+pub(crate) fn line_of(message: &impl Serialize) -> Vec<u8> {
     let mut line = serde_json::to_vec(message).unwrap_or_default();
     line.push(b'\n');
     line
 }
 
-pub(super) fn json_of(value: &Value) -> Json {
+pub(crate) fn json_of(value: &Value) -> Json {
     serde_json::to_value(value).unwrap_or_default()
 }
 
 /// Whole numbers are read as floats, since some engines write 60 as `60.0`.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub(super) struct Hello {
+pub(crate) struct Hello {
     pub version: f64,
     #[serde(default)]
     pub game: String,
@@ -117,7 +117,7 @@ pub(super) struct Hello {
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
-pub(super) struct Declared {
+pub(crate) struct Declared {
     pub name: String,
     pub default: Json,
     /// What the game holds now, if that is not the default.
@@ -170,7 +170,7 @@ impl Declared {
 }
 
 /// The value that a line gives the CVar of this name.
-pub(super) fn value_of(json: &Json, name: &str) -> Result<Value, String> {
+pub(crate) fn value_of(json: &Json, name: &str) -> Result<Value, String> {
     const MAX_TEXT_BYTES: usize = 4096;
     match Value::from_json(json) {
         Some(Value::Text(text)) if text.len() > MAX_TEXT_BYTES => {
@@ -183,7 +183,7 @@ pub(super) fn value_of(json: &Json, name: &str) -> Result<Value, String> {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     pub time_sec: Option<f64>,
     pub signals: Map<String, Json>,
     pub states: Map<String, Json>,
@@ -193,7 +193,7 @@ pub(super) struct Frame {
 
 /// `T` is borrowed where it is written, and owned where it is read.
 #[derive(Debug, Default, Deserialize, Serialize)]
-pub(super) struct Event<T = String, List = Vec<String>> {
+pub(crate) struct Event<T = String, List = Vec<String>> {
     pub kind: T,
     #[serde(default)]
     pub reason: T,
@@ -207,7 +207,7 @@ pub(super) struct Event<T = String, List = Vec<String>> {
 
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(tag = "shape", rename_all = "snake_case")]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Actor(Cuboid),
     Box(Cuboid),
     Ray {
@@ -228,10 +228,10 @@ pub(super) enum Shape {
 /// An upright box, in centimetres with Z up.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Cuboid {
-    pub(super) at_cm: [f32; 3],
-    pub(super) size_cm: [f32; 3],
+    pub(crate) at_cm: [f32; 3],
+    pub(crate) size_cm: [f32; 3],
     #[serde(default)]
-    pub(super) yaw_deg: f32,
+    pub(crate) yaw_deg: f32,
 }
 
 impl Cuboid {
@@ -250,10 +250,10 @@ impl Cuboid {
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Hit {
     #[serde(default)]
-    pub(super) body: String,
-    pub(super) at_cm: [f32; 3],
+    pub(crate) body: String,
+    pub(crate) at_cm: [f32; 3],
     #[serde(default)]
-    pub(super) normal: [f32; 3],
+    pub(crate) normal: [f32; 3],
 }
 
 impl Hit {

@@ -11,20 +11,21 @@ pub mod parkour;
 pub(crate) mod walk;
 
 #[cfg(feature = "sim")]
-pub(crate) mod actor;
+mod spec;
 
-use crate::cvar::Registry;
-use std::sync::{Arc, LazyLock};
+mod library;
+
+pub(crate) use library::Library;
+
+#[cfg(feature = "sim")]
+use crate::actor::Blueprint;
 
 /// The one list of mechanics: each actor's name in a scene file, and every group of CVars.
 macro_rules! mechanics {
     (actors: [$($actor:ident => $blueprint:ty),* $(,)?], cvars: [$($tuning:ty),* $(,)?]) => {
         /// The built-in CVars.
-        pub(crate) fn registry() -> &'static Arc<Registry> {
-            static REGISTRY: LazyLock<Arc<Registry>> = LazyLock::new(|| {
-                Arc::new(Registry::of_built_ins([$(<$tuning>::declarations()),*].concat(), LATER_CVARS))
-            });
-            &REGISTRY
+        fn declarations() -> Vec<crate::cvar::Declaration> {
+            [$(<$tuning>::declarations()),*].into_iter().flatten().collect()
         }
 
         /// An actor as a scene describes it.
@@ -47,17 +48,26 @@ macro_rules! mechanics {
                 match self { $(Self::$actor(_) => stringify!($actor),)* }
             }
 
-            pub fn blueprint(&self) -> &dyn actor::Blueprint {
+            /// Ready-made versions of this actor, by their names.
+            pub fn loadouts(&self) -> Vec<(&'static str, Self)> {
+                match self {
+                    $(Self::$actor(spec) => {
+                        spec.loadouts().into_iter().map(|(name, spec)| (name, Self::$actor(spec))).collect()
+                    })*
+                }
+            }
+
+            pub fn blueprint(&self) -> &dyn Blueprint {
                 match self { $(Self::$actor(spec) => spec,)* }
             }
 
-            pub fn blueprint_mut(&mut self) -> &mut dyn actor::Blueprint {
+            pub fn blueprint_mut(&mut self) -> &mut dyn Blueprint {
                 match self { $(Self::$actor(spec) => spec,)* }
             }
         }
 
         #[cfg(feature = "sim")]
-        actor::serde_as_struct_variants!($($actor),*);
+        spec::serde_as_struct_variants!($($actor),*);
     };
 }
 

@@ -2,6 +2,7 @@
 
 use super::merge::{Face, NO_NEIGHBOUR, merge};
 use super::units::to_m;
+use crate::record::Mesh;
 use glam::{DQuat, DVec3, Vec3};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
@@ -9,7 +10,7 @@ use rapier3d::parry::query::{Ray, RayCast};
 use rapier3d::parry::shape::{TriMeshFlags, Triangle};
 use rapier3d::prelude::SharedShape;
 use rayon::prelude::*;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// Neighbours whose normals agree this well are one surface.
 const SMOOTH_DOT: f32 = 0.86;
@@ -23,13 +24,12 @@ pub(crate) struct Facet {
     pub surface: u32,
     /// The height of that surface's highest point.
     pub top_cm: f32,
-    /// Bit n is set if the edge from corner n is inside the surface.
-    pub inner_edges: u8,
 }
 
-/// In centimetres, counter-clockwise from outside.
+/// A level's triangles, with what queries need of them.
 pub(crate) struct TriangleMesh {
-    pub triangles: Vec<[Vec3; 3]>,
+    /// The triangles as they were read, which every run in the level shares.
+    pub drawn: Arc<Mesh>,
     pub facets: Vec<Facet>,
     pub bounds_cm: [Vec3; 2],
     /// What is collided with: the triangles, merged where they lie in one plane.
@@ -52,8 +52,8 @@ fn root(parents: &mut [u32], mut index: u32) -> u32 {
     index
 }
 
-/// Returns each triangle's facet, and the triangle beyond each of its edges that may lie in its plane.
-fn facets(triangles: &[[Vec3; 3]]) -> (Vec<Facet>, Vec<[u32; 3]>) {
+/// Returns each triangle's facet, its inner edges, and the triangle beyond each of its edges that may lie in its plane.
+fn facets(triangles: &[[Vec3; 3]]) -> (Vec<Facet>, Vec<u8>, Vec<[u32; 3]>) {
     // Corners within a hundredth of a centimetre are one, as exporters repeat them for each face.
     let key = |corner: Vec3| (corner * 100.0).round().as_ivec3().to_array();
     let edge = |index: u32| {
@@ -86,9 +86,8 @@ fn facets(triangles: &[[Vec3; 3]]) -> (Vec<Facet>, Vec<[u32; 3]>) {
         tops_cm[*surface as usize] =
             corners.iter().fold(tops_cm[*surface as usize], |top, corner| top.max(corner.z));
     }
-    let facet =
-        |(surface, inner_edges): (u32, u8)| Facet { surface, top_cm: tops_cm[surface as usize], inner_edges };
-    (surfaces.into_iter().zip(inner_edges).map(facet).collect(), neighbours)
+    let facet = |surface: u32| Facet { surface, top_cm: tops_cm[surface as usize] };
+    (surfaces.into_iter().map(facet).collect(), inner_edges, neighbours)
 }
 
 impl TriangleMesh {
@@ -96,7 +95,7 @@ impl TriangleMesh {
     pub fn new(triangles: Vec<[Vec3; 3]>, progress: impl Fn(f32)) -> Self {
         let corners = || triangles.iter().flatten().copied();
         let bounds_cm = [Vec3::min, Vec3::max].map(|pick| corners().reduce(pick).unwrap_or_default());
-        let (facets, neighbours) = facets(&triangles);
+        let (facets, inner_edges, neighbours) = facets(&triangles);
         progress(0.4);
         let faces = merge(&triangles, &neighbours);
         progress(0.7);
@@ -104,7 +103,12 @@ impl TriangleMesh {
             Aabb::new(a.min(*b).min(c.min(*d)), a.max(*b).max(c.max(*d)))
         };
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &faces.iter().map(bounds).collect::<Vec<_>>());
-        Self { triangles, facets, bounds_cm, faces, tree, collider: OnceLock::new() }
+        let drawn = Arc::new(Mesh { triangles, inner_edges });
+        Self { drawn, facets, bounds_cm, faces, tree, collider: OnceLock::new() }
+    }
+
+    pub fn triangles(&self) -> &[[Vec3; 3]] {
+        &self.drawn.triangles
     }
 
     /// The faces whose bounds meet a box of the world, for a mesh at this pose.
@@ -133,8 +137,8 @@ impl TriangleMesh {
 
     pub(super) fn collider(&self) -> Option<SharedShape> {
         let make = || {
-            let corners = self.triangles.iter().flatten().map(|corner| to_m(corner.as_dvec3())).collect();
-            let indices = (0..self.triangles.len() as u32).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect();
+            let corners = self.triangles().iter().flatten().map(|corner| to_m(corner.as_dvec3())).collect();
+            let indices = (0..self.triangles().len() as u32).map(|n| [3 * n, 3 * n + 1, 3 * n + 2]).collect();
             // Without these a prop snags on the edges inside a flat floor.
             SharedShape::trimesh_with_flags(
                 corners,

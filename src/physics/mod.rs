@@ -25,7 +25,7 @@ pub(crate) use cast::{Hit, SKIN_CM};
 pub(crate) use contacts::Phase;
 pub(crate) use gait::Gait;
 pub(crate) use hull::Piece;
-pub(crate) use mesh::{Facet, TriangleMesh};
+pub(crate) use mesh::TriangleMesh;
 pub(crate) use part::PartId;
 pub(crate) use probe::Probe;
 pub(crate) use queries::{Hits, Support};

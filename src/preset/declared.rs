@@ -73,7 +73,9 @@ impl Preset {
             return Vec::new();
         }
         match self.layer_over(registry) {
-            Ok(()) => changed.into_iter().for_each(|(id, filed)| _ = self.unfiled.entry(id).or_insert(filed)),
+            Ok(()) => {
+                changed.into_iter().for_each(|(id, filed)| _ = self.unsaved_cvars.entry(id).or_insert(filed))
+            }
             Err(error) if cvars.len() == 1 => return vec![error],
             Err(_) => {
                 return cvars.chunks(cvars.len().div_ceil(2)).flat_map(|half| self.declare(half)).collect();
@@ -83,18 +85,18 @@ impl Preset {
     }
 
     /// Whether a CVar is not as the files declare it.
-    pub(crate) fn is_unfiled(&self, id: CVarId) -> bool {
-        self.unfiled.contains_key(&id)
+    pub(crate) fn is_unsaved_cvar(&self, id: CVarId) -> bool {
+        self.unsaved_cvars.contains_key(&id)
     }
 
-    pub(crate) fn unfiled(&self) -> impl Iterator<Item = &Declaration> {
-        self.unfiled.keys().map(|id| self.registry().get(*id))
+    pub(crate) fn unsaved_cvars(&self) -> impl Iterator<Item = &Declaration> {
+        self.unsaved_cvars.keys().map(|id| self.registry().get(*id))
     }
 
     /// If the files could not hold the preset's values, makes its schema, or one beside `path`, do so.
     /// Other presets may share that schema, so an entry that is there is only ever widened. Returns the
     /// changes that make the preset name a new schema.
-    pub(super) fn file_declarations(
+    pub(super) fn save_declarations(
         &mut self,
         path: &Path,
         inputs: &Inputs,
@@ -103,10 +105,10 @@ impl Preset {
         let lacks = |id: &CVarId, filed: Option<&Declaration>| {
             values.is_set(*id) && filed.is_none_or(|filed| filed.validate(values.get(*id).clone()).is_err())
         };
-        if !self.unfiled.iter().any(|(id, filed)| lacks(id, filed.as_ref())) {
+        if !self.unsaved_cvars.iter().any(|(id, filed)| lacks(id, filed.as_ref())) {
             return Ok(Vec::new());
         }
-        let has_new = self.unfiled.iter().any(|(id, filed)| filed.is_none() && lacks(id, None));
+        let has_new = self.unsaved_cvars.iter().any(|(id, filed)| filed.is_none() && lacks(id, None));
         let own = self.named_file("schema");
         let target = own.clone().unwrap_or_else(|| schema::path_beside(path));
         let schema = match target.exists() {
@@ -119,8 +121,9 @@ impl Preset {
         let mut places: HashMap<_, _> = schema::entries(&schema)?
             .map(|(entry, node)| (entry.name.to_lowercase(), (entry, node)))
             .collect();
-        let (mut splices, mut lines, mut unfiled) = (Vec::new(), Vec::new(), self.unfiled.clone());
-        for (id, filed) in &mut unfiled {
+        let (mut splices, mut lines, mut unsaved_cvars) =
+            (Vec::new(), Vec::new(), self.unsaved_cvars.clone());
+        for (id, filed) in &mut unsaved_cvars {
             let cvar = values.registry().get(*id);
             let (entry, node) = places.remove(&cvar.name.to_lowercase()).unzip();
             *filed = entry.and_then(|entry| declaration(entry).ok()).or(filed.take());
@@ -144,8 +147,8 @@ impl Preset {
         let mut inputs = inputs.clone();
         inputs.is_replacing_agreed = false;
         schema.save(&apply(text, splices), &target, &inputs)?;
-        unfiled.retain(|id, filed| filed.as_ref() != Some(values.registry().get(*id)));
-        self.unfiled = unfiled;
+        unsaved_cvars.retain(|id, filed| filed.as_ref() != Some(values.registry().get(*id)));
+        self.unsaved_cvars = unsaved_cvars;
         if own.is_some() {
             return Ok(Vec::new());
         }

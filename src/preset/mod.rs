@@ -36,7 +36,7 @@ pub struct Preset {
     /// The presets that it extends, farthest first.
     parents: Vec<Arc<Source>>,
     /// The CVars that are not as the files declare them, each with what the files say, if anything.
-    unfiled: BTreeMap<CVarId, Option<Declaration>>,
+    unsaved_cvars: BTreeMap<CVarId, Option<Declaration>>,
     /// Where its values came from in an Unreal project.
     pub(crate) unreal: Arc<UnrealNotes>,
     pub(crate) warnings: Vec<FileError>,
@@ -51,10 +51,7 @@ impl Preset {
     /// The value of every CVar under this preset.
     pub fn values(&self) -> Values {
         let mut values = Values::clone(&self.inherited);
-        let file: Arc<str> = self.source.label.as_str().into();
-        for (id, value) in &self.own {
-            values.set(*id, value.clone(), Origin::Preset(file.clone()));
-        }
+        values.layer(&Origin::Preset(self.source.label.as_str().into()), self.own.clone());
         values
     }
 

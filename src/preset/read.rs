@@ -69,7 +69,7 @@ impl Preset {
             own: Default::default(),
             linked,
             parents: chain.into_iter().rev().map(|(source, _)| Arc::new(source)).collect(),
-            unfiled: Default::default(),
+            unsaved_cvars: Default::default(),
             unreal: Arc::new(unreal),
             warnings: Vec::new(),
         };
@@ -83,7 +83,7 @@ impl Preset {
             let (entries, file) =
                 (read_entries(parent, &registry)?, Origin::Preset(parent.label.as_str().into()));
             warnings.extend(entries.warnings);
-            entries.known.into_iter().for_each(|(id, value)| inherited.set(id, value, file.clone()));
+            inherited.layer(&file, entries.known);
         }
         let entries = read_entries(&self.source, &registry)?;
         warnings.extend(entries.warnings);

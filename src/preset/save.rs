@@ -27,7 +27,7 @@ impl Preset {
         let inputs = self.guarded(others);
         inputs.check(path)?;
         // The schema first, so that no preset is left naming one that is not there.
-        let mut splices = self.file_declarations(path, &inputs)?;
+        let mut splices = self.save_declarations(path, &inputs)?;
         splices.extend(self.value_splices());
         let mut name = self.name.clone();
         if self.source.path.as_deref() != Some(path) && !self.source.is_at(path) {

@@ -30,10 +30,15 @@ pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
     FEELS.iter().chain(FAULTS).map(|(name, _)| *name)
 }
 
-pub(crate) fn named(name: &str, registry: &Arc<Registry>) -> Option<Preset> {
+/// The text of a shipped preset.
+pub(crate) fn source(name: &str) -> Option<Source> {
     let name = name.trim_start_matches("faults/");
     let (name, text) = FEELS.iter().chain(FAULTS).find(|(own, _)| *own == name)?;
-    Preset::from_source(Source::new(name, text).ok()?, registry).ok()
+    Source::new(name, text).ok()
+}
+
+pub(crate) fn named(name: &str, registry: &Arc<Registry>) -> Option<Preset> {
+    Preset::from_source(source(name)?, registry).ok()
 }
 
 /// A file if there is one at that path, or else a shipped preset of that name.

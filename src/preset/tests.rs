@@ -1,5 +1,5 @@
 use super::*;
-use crate::mechanics::registry;
+use crate::testing::registry;
 use proptest::prelude::*;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -124,4 +124,15 @@ proptest! {
     fn no_text_makes_the_reader_panic(text in "(Preset|version: 1|values|r#|[-0-9e가\"#!/*:,.()\\[\\]{}\\\\ \n]){0,30}") {
         prop_assert!(Preset::parse(&text).is_err() || text.contains("version: 1"));
     }
+}
+
+#[test]
+fn booleans_and_text_are_read_by_any_name_and_only_as_their_own_type() {
+    let text = r#"Preset(version: 1, values: {"Carry.BlockOnProps": true, "Guard": "corrective"})"#;
+    let values = Preset::parse(text).unwrap().values();
+    assert_eq!(
+        ["blockonprops", "WallBounce", "Nothing"].map(|name| values.boolean(name)),
+        [Some(true), None, None]
+    );
+    assert_eq!(["Carry.Guard", "BlockOnProps"].map(|name| values.text(name)), [Some("Corrective"), None]);
 }

@@ -1,74 +1,114 @@
-//! What a mechanic records, declared as data.
+//! What a run can hold, and how that is shown at first.
 
 use super::Rule;
+use super::file::at_most;
+use serde::{Deserialize, Serialize};
 
-/// Everything that a mechanic can write, and how it is shown by default.
-#[derive(Debug)]
+/// The signals, bands, overlays and events that a mechanic or a game reports.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Catalog {
-    pub signals: &'static [Signal],
-    pub bands: &'static [Band],
+    #[serde(deserialize_with = "at_most::<_, _, 1024>")]
+    pub signals: Vec<Signal>,
+    #[serde(deserialize_with = "at_most::<_, _, 256>")]
+    pub bands: Vec<Band>,
     /// How many of the bands are shown above the plots.
     pub leading_bands: usize,
     /// Whether a band for each pair of touching bodies is shown at first.
     pub shows_pairs: bool,
-    pub plots: &'static [Plot],
-    pub overlays: &'static [Overlay],
+    #[serde(deserialize_with = "at_most::<_, _, 256>")]
+    pub plots: Vec<Plot>,
+    #[serde(deserialize_with = "at_most::<_, _, 64>")]
+    pub overlays: Vec<Overlay>,
     /// The rules that raise events.
-    pub events: &'static [&'static Rule],
+    #[serde(deserialize_with = "at_most::<_, _, 1024>")]
+    pub events: Vec<Rule>,
+}
+
+impl Catalog {
+    /// The index of the signal of this name.
+    pub fn signal(&self, name: &str) -> Option<usize> {
+        self.signals.iter().position(|signal| signal.name == name)
+    }
+
+    /// The index of the band of this name.
+    pub fn band(&self, name: &str) -> Option<usize> {
+        self.bands.iter().position(|band| band.name == name)
+    }
+
+    /// Each kind of event, once.
+    pub fn event_kinds(&self) -> Vec<&str> {
+        distinct(self.events.iter().map(|rule| &*rule.kind))
+    }
+
+    /// Each reason that an event of this kind can have, once.
+    pub fn reasons_of(&self, kind: &str) -> Vec<&str> {
+        distinct(self.events.iter().filter(|rule| rule.kind == kind).map(|rule| &*rule.reason))
+    }
+}
+
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = std::collections::HashSet::new();
+    names.filter(|name| seen.insert(*name)).collect()
 }
 
 /// A number recorded on every tick.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Signal {
-    /// Its column in a CSV file.
-    pub name: &'static str,
-    pub label: &'static str,
-    pub unit: &'static str,
+    /// Its name in a CSV file and in an expression.
+    pub name: String,
+    pub label: String,
+    pub unit: String,
     /// Whether the viewport shows its value.
     pub on_hud: bool,
 }
 
 impl Signal {
-    pub const fn new(name: &'static str, label: &'static str, unit: &'static str) -> Self {
-        Self { name, label, unit, on_hud: false }
+    pub fn new(name: &str, label: &str, unit: &str) -> Self {
+        Self { name: name.into(), label: label.into(), unit: unit.into(), on_hud: false }
     }
 
-    pub const fn on_hud(mut self) -> Self {
-        self.on_hud = true;
-        self
+    pub fn on_hud(self) -> Self {
+        Self { on_hud: true, ..self }
     }
 }
 
 /// A state recorded on every tick.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Band {
-    pub name: &'static str,
-    pub label: &'static str,
-    /// Where several ticks share a pixel, the state listed last is drawn.
-    pub states: &'static [State],
+    pub name: String,
+    pub label: String,
+    /// The states that it can be in. Where several ticks share a pixel, the one listed last is drawn.
+    #[serde(deserialize_with = "at_most::<_, _, 256>")]
+    pub states: Vec<State>,
 }
 
-#[derive(Clone, Copy, Debug)]
+impl Band {
+    pub fn new(name: &str, label: &str, states: Vec<State>) -> Self {
+        Self { name: name.into(), label: label.into(), states }
+    }
+}
+
+/// One of a band's values.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct State {
-    pub name: &'static str,
+    pub name: String,
     pub tone: Tone,
     /// What the game would tell its player in this state.
-    pub banner: Option<&'static str>,
+    pub banner: Option<String>,
 }
 
 impl State {
-    pub const fn new(name: &'static str, tone: Tone) -> Self {
-        Self { name, tone, banner: None }
+    pub fn new(name: &str, tone: Tone) -> Self {
+        Self { name: name.into(), tone, banner: None }
     }
 
-    pub const fn with_banner(mut self, banner: &'static str) -> Self {
-        self.banner = Some(banner);
-        self
+    pub fn with_banner(self, banner: &str) -> Self {
+        Self { banner: Some(banner.into()), ..self }
     }
 }
 
 /// How much attention something deserves; the theme picks the colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub(crate) enum Tone {
     Quiet,
     Info,
@@ -78,69 +118,62 @@ pub(crate) enum Tone {
 }
 
 /// Signals that share a vertical axis.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Plot {
-    pub title: &'static str,
-    pub signals: &'static [usize],
-    pub guides: &'static [Guide],
+    pub title: String,
+    /// Indices into the catalog's signals.
+    #[serde(deserialize_with = "at_most::<_, _, 16>")]
+    pub signals: Vec<usize>,
+    #[serde(deserialize_with = "at_most::<_, _, 16>")]
+    pub guides: Vec<Guide>,
 }
 
 impl Plot {
-    pub const fn new(title: &'static str, signals: &'static [usize], guides: &'static [Guide]) -> Self {
-        Self { title, signals, guides }
+    pub fn new(title: &str, signals: &[impl Into<usize> + Copy], guides: &[Guide]) -> Self {
+        let signals = signals.iter().map(|signal| (*signal).into()).collect();
+        Self { title: title.into(), signals, guides: guides.into() }
     }
 }
 
 /// A level drawn across a plot.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) enum Guide {
-    Fixed(&'static str, f64),
-    CVar(&'static str),
+    /// A label and its value.
+    Fixed(String, f64),
+    CVar(String),
     /// A CVar that the plot is about: what is over twice its value is drawn at the top.
-    Limit(&'static str),
+    Limit(String),
 }
 
 /// A layer of the viewport that queries and guide figures belong to.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Overlay {
-    pub label: &'static str,
-    pub help: &'static str,
+    pub label: String,
+    pub help: String,
     /// Whether it shows the actor's survey of the ground.
     pub is_survey: bool,
 }
 
 impl Overlay {
-    pub const fn new(label: &'static str, help: &'static str) -> Self {
-        Self { label, help, is_survey: false }
+    pub fn new(label: &str, help: &str) -> Self {
+        Self { label: label.into(), help: help.into(), is_survey: false }
     }
 
-    pub const fn survey(help: &'static str) -> Self {
-        Self { label: "Verdicts", help, is_survey: true }
-    }
-}
-
-/// A number that sums up a run.
-#[derive(Debug)]
-pub(crate) struct Metric {
-    pub name: &'static str,
-    pub unit: &'static str,
-    pub help: &'static str,
-}
-
-impl Metric {
-    pub const fn new(name: &'static str, unit: &'static str, help: &'static str) -> Self {
-        Self { name, unit, help }
+    pub fn survey(help: &str) -> Self {
+        Self { is_survey: true, ..Self::new("Verdicts", help) }
     }
 }
 
-/// Declares a table and an enum whose variants index it.
+/// Declares a function that makes a table, and an enum whose variants index it.
 macro_rules! table {
     ($index:ident in $table:ident: $type:ty { $($variant:ident => $value:expr,)* }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         #[allow(dead_code, reason = "an entry may be shown without being named")]
         pub(super) enum $index { $($variant,)* }
 
-        pub(super) const $table: &[$type] = &[$($value,)*];
+        fn $table() -> Vec<$type> {
+            vec![$($value,)*]
+        }
 
         impl From<$index> for usize {
             fn from(index: $index) -> usize {

@@ -1,6 +1,6 @@
-//! A recording as a table, one row a tick.
+//! A run as a table, one row a tick.
 
-use super::Recording;
+use super::Run;
 use crate::text::inert;
 use std::io;
 
@@ -12,16 +12,16 @@ pub(crate) enum Columns {
     WithEvents,
 }
 
-impl Recording {
-    /// A signal with no value on a tick is an empty cell.
+impl Run {
+    /// The run as CSV. A signal with no value on a tick is an empty cell.
     pub fn to_csv(&self, columns: Columns) -> io::Result<Vec<u8>> {
-        let (catalog, mut writer) = (self.catalog, csv::Writer::from_writer(Vec::new()));
+        let (catalog, mut writer) = (&self.catalog, csv::Writer::from_writer(Vec::new()));
         let has_events = columns == Columns::WithEvents;
         let names = catalog
             .signals
             .iter()
-            .map(|signal| signal.name)
-            .chain(catalog.bands.iter().map(|band| band.name));
+            .map(|signal| &*signal.name)
+            .chain(catalog.bands.iter().map(|band| &*band.name));
         let names = ["tick", "time_sec"].into_iter().chain(names).chain(has_events.then_some("events"));
         writer.write_record(names.map(inert))?;
         let mut events = self.events.iter().peekable();
@@ -32,10 +32,10 @@ impl Recording {
                 .iter()
                 .map(|track| track.get(tick).map_or(String::new(), |value| (value + 0.0).to_string()));
             let states = (0..catalog.bands.len())
-                .map(|band| inert(self.state(band, tick).map_or("", |state| state.name)));
+                .map(|band| inert(self.state(band, tick).map_or("", |state| &state.name)));
             let happened = has_events.then(|| {
                 let rules = std::iter::from_fn(|| events.next_if(|event| event.tick <= tick))
-                    .map(|event| event.why.rule);
+                    .map(|event| self.rule(&event.why));
                 inert(
                     &rules.map(|rule| format!("{}/{}", rule.kind, rule.reason)).collect::<Vec<_>>().join(" "),
                 )

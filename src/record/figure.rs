@@ -1,8 +1,11 @@
+//! The shapes that a run shows.
+
 use super::Tone;
 use glam::{DQuat, DVec3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 /// The shapes that can be drawn. Each fills a box of the figure's size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub(crate) enum Form {
     Box,
     /// Rises toward +X.
@@ -13,7 +16,7 @@ pub(crate) enum Form {
 }
 
 /// What a figure is to the viewer.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) enum Role {
     /// The player's body. The first on a tick is what the camera follows.
     Actor,
@@ -32,7 +35,7 @@ pub(crate) enum Role {
 }
 
 /// A shape in the world, in centimetres.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Figure {
     pub form: Form,
     pub role: Role,

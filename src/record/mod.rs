@@ -1,21 +1,32 @@
-//! What a run leaves behind: signals, bands, events, queries and poses.
+//! What a run leaves behind, how it is measured, and the file that it is saved in.
 //!
-//! Mechanics write here and the editor reads here, so neither knows the other.
+//! Mechanics and linked games write here, and checks, studies and panels read here, so neither side
+//! knows the other.
 
 mod catalog;
+mod conditions;
 mod csv;
+mod expectation;
+pub(crate) mod expression;
 mod figure;
+pub(crate) mod file;
+mod metric;
 mod query;
 mod recorder;
-mod recording;
+mod results;
+mod run;
 mod track;
 mod why;
 
 pub(crate) use catalog::*;
+pub(crate) use conditions::{BodyRole, Conditions, Follows, History, Mesh, RunBody, RunCVar, View};
 pub(crate) use csv::Columns;
+pub(crate) use expectation::{Checked, Expectation};
 pub(crate) use figure::{Figure, Form, Role};
+pub(crate) use metric::{Measured, Metric, OwnMetric, metrics, split_unit};
 pub(crate) use query::{Query, QueryHit, Verdict};
 pub(crate) use recorder::{Detail, Recorder};
-pub(crate) use recording::{Event, Fold, MAX_RECORDING_BYTES, Recording};
+pub(crate) use results::Results;
+pub(crate) use run::{Event, Fold, HZ_LIMITS, MAX_RUN_BYTES, MAX_TICKS, Run};
 pub(crate) use track::Track;
-pub(crate) use why::{EDIT, Label, Rule, Status, Why, rules};
+pub(crate) use why::{EDIT, Label, Rule, RuleId, Status, Why, rules};

@@ -1,8 +1,11 @@
-use super::{Form, Label, Why};
+//! The casts that a run made.
+
+use super::{Form, Label, Rule, Why};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// What became of a query.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) enum Verdict {
     Missed,
     /// It hit, and a rule dropped the hit.
@@ -12,8 +15,8 @@ pub(crate) enum Verdict {
 
 /// One cast of a shape or a ray, in centimetres. A cast that meets several things is recorded once
 /// for each.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Query {
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Query<R = &'static Rule> {
     /// An index into the catalog's overlays.
     pub overlay: u8,
     /// An upright shape with its size and yaw in degrees, or nothing for a ray.
@@ -22,7 +25,7 @@ pub(crate) struct Query {
     pub to: Vec3,
     pub hit: Option<QueryHit>,
     pub verdict: Verdict,
-    pub why: Why,
+    pub why: Why<R>,
 }
 
 impl Query {
@@ -32,7 +35,8 @@ impl Query {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Where a cast met a body.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct QueryHit {
     pub body: Label,
     pub point: Vec3,

@@ -1,74 +1,104 @@
-use super::{Catalog, Event, Figure, Fold, Label, Query, Recording, Role, Rule, Status, Track, Why};
-use glam::{Quat, Vec3};
-use std::ops::Range;
+//! Writing a run, tick by tick.
 
-/// Repeats of an event this close together share a line of the log.
-const FOLD_WITHIN_SEC: f64 = 0.3;
+use super::{Catalog, Conditions, Event, Figure, Label, Query, Role, Rule, RuleId, Run, Status, Track, Why};
+use glam::{Quat, Vec3};
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::Arc;
 
 /// How much of a run is kept. The hash and the metrics are the same at every level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Detail {
-    /// Counts of events only: memory does not grow with the run.
+    /// Counts of events, and only the signals, bands and events that an expression names.
     Metrics,
-    /// Signals, bands and events.
+    /// Every signal, band and event, and the values.
     Signals,
-    /// Poses and queries too.
+    /// Input, bodies, poses and queries too.
     Full,
 }
 
-/// The one sink that every mechanic reports to.
+/// The one sink that every mechanic and game reports to.
 #[derive(Debug)]
 pub(crate) struct Recorder {
-    recording: Recording,
+    run: Run,
     detail: Detail,
-    hash: u64,
     /// This tick's signals, then its bands.
     row: Vec<f32>,
-    counts: Vec<(&'static Rule, usize)>,
+    /// At the least detail, the places in `row` that are kept all the same.
+    kept_tracks: Vec<usize>,
+    /// At the least detail, the kinds of event that are kept all the same.
+    kept_kinds: Vec<String>,
 }
 
 impl Recorder {
-    pub fn new(catalog: &'static Catalog, hz: u32, detail: Detail) -> Self {
-        Self {
-            recording: Recording::new(catalog, hz),
-            detail,
-            hash: 0xcbf2_9ce4_8422_2325,
-            row: vec![f32::NAN; catalog.signals.len() + catalog.bands.len()],
-            counts: Vec::new(),
-        }
+    pub fn new(catalog: Arc<Catalog>, conditions: Conditions, hz: u32, detail: Detail) -> Self {
+        let run = Run { hz, conditions, hash: 0xcbf2_9ce4_8422_2325, ..Run::default() };
+        let mut recorder =
+            Self { run, detail, row: Vec::new(), kept_tracks: Vec::new(), kept_kinds: Vec::new() };
+        recorder.widen(catalog);
+        recorder
+    }
+
+    /// Keeps, whatever the detail, all that these expressions could read.
+    pub fn keep_for<'a>(&mut self, expressions: impl Iterator<Item = &'a str>) {
+        let named: HashSet<_> = expressions.flat_map(super::expression::names_in).collect();
+        let catalog = &self.run.catalog;
+        let signals = catalog.signals.iter().map(|signal| &*signal.name);
+        let tracks = signals.chain(catalog.bands.iter().map(|band| &*band.name)).enumerate();
+        self.kept_tracks = tracks.filter(|(_, name)| named.contains(name)).map(|(place, _)| place).collect();
+        let kinds = catalog.events.iter().map(|rule| &*rule.kind);
+        self.kept_kinds = kinds.filter(|kind| named.contains(kind)).map(String::from).collect();
     }
 
     /// Between two ticks, takes on a catalog that adds to the old one.
-    pub fn widen(&mut self, catalog: &'static Catalog) {
-        let (recording, mut blank) = (&mut self.recording, Track::default());
-        if catalog.signals.len() + catalog.bands.len() > self.row.len() {
-            (0..recording.hashes.len()).for_each(|_| blank.push(f32::NAN));
-        }
-        recording.signals.resize(catalog.signals.len(), blank.clone());
-        recording.bands.resize(catalog.bands.len(), blank);
-        recording.catalog = catalog;
-        self.row.resize(catalog.signals.len() + catalog.bands.len(), f32::NAN);
+    pub fn widen(&mut self, catalog: Arc<Catalog>) {
+        let (run, track_count) = (&mut self.run, catalog.signals.len() + catalog.bands.len());
+        let past_ticks = if track_count > self.row.len() { run.hashes.len() } else { 0 };
+        let blank: Track = std::iter::repeat_n(f32::NAN, past_ticks).collect();
+        run.signals.resize(catalog.signals.len(), blank.clone());
+        run.bands.resize(catalog.bands.len(), blank);
+        run.catalog = catalog;
+        self.row.resize(track_count, f32::NAN);
     }
 
-    pub fn recording(&self) -> &Recording {
-        &self.recording
+    /// The run so far.
+    pub fn run(&self) -> &Run {
+        &self.run
     }
 
-    /// Covers what happened (signals, states, poses, events) and not the values that led to it, so
-    /// a CVar with no effect leaves it alone.
-    pub fn hash(&self) -> u64 {
-        self.hash
+    /// The run so far, to fill in its conditions and results.
+    pub fn run_mut(&mut self) -> &mut Run {
+        &mut self.run
+    }
+
+    pub fn into_run(self) -> Run {
+        self.run
+    }
+
+    pub fn detail(&self) -> Detail {
+        self.detail
     }
 
     /// The time of the tick being recorded.
     pub fn now_sec(&self) -> f64 {
-        self.recording.time_sec(self.recording.ticks)
+        self.run.duration_sec()
     }
 
-    /// How many events there have been of this kind, and of this reason if one is given.
-    pub fn count(&self, kind: &str, reason: Option<&str>) -> usize {
-        let matches = |rule: &Rule| rule.kind == kind && reason.is_none_or(|r| r == rule.reason);
-        self.counts.iter().filter(|(rule, _)| matches(rule)).map(|(_, n)| n).sum()
+    /// The id that a rule has in this run. The first use adds it to the run's own list.
+    pub fn rule_id(&mut self, rule: &Rule) -> RuleId {
+        let rules = &mut self.run.rules;
+        let place = rules
+            .iter()
+            .position(|(known, _)| known.text.len() == rule.text.len() && known == rule)
+            .unwrap_or_else(|| {
+                rules.push((rule.clone(), 0));
+                rules.len() - 1
+            });
+        RuleId(place as u16)
+    }
+
+    fn stored(&mut self, why: Why<&Rule>) -> Why<RuleId> {
+        why.under(self.rule_id(why.rule))
     }
 
     pub fn signal(&mut self, signal: impl Into<usize>, value: f64) {
@@ -76,44 +106,39 @@ impl Recorder {
     }
 
     pub fn band(&mut self, band: impl Into<usize>, state: impl Into<usize>) {
-        self.row[self.recording.signals.len() + band.into()] = state.into() as f32;
+        self.row[self.run.signals.len() + band.into()] = state.into() as f32;
     }
 
-    pub fn event(&mut self, why: Why) {
+    pub fn event(&mut self, why: Why<&Rule>) {
         let name = why.rule.kind.bytes().chain(why.rule.reason.bytes());
         name.for_each(|byte| self.mix(byte.into()));
-        match self.counts.iter_mut().find(|(rule, _)| std::ptr::eq(*rule, why.rule)) {
-            Some((_, count)) => *count += 1,
-            None => self.counts.push((why.rule, 1)),
-        }
+        let id = self.rule_id(why.rule);
+        self.run.rules[usize::from(id.0)].1 += 1;
         self.note(why);
     }
 
-    /// An entry for the log that is no part of what happened, such as an edit's marker.
-    pub fn note(&mut self, why: Why) {
-        if self.detail < Detail::Signals {
-            return;
-        }
-        let recording = &mut self.recording;
-        let event = Event { tick: recording.ticks, why };
-        recording.events.push(event);
-        let window = (FOLD_WITHIN_SEC * f64::from(recording.hz)) as usize;
-        let repeats = |fold: &&mut Fold| {
-            let first = &fold.first.why;
-            std::ptr::eq(first.rule, why.rule)
-                && (first.body, first.other) == (why.body, why.other)
-                && event.tick - fold.last_tick <= window
-        };
-        match recording.folds.iter_mut().rev().take(16).find(repeats) {
-            Some(fold) => (fold.last_tick, fold.count) = (event.tick, fold.count + 1),
-            None => recording.folds.push(Fold { first: event, last_tick: event.tick, count: 1 }),
+    /// Adds an entry to the log that is no part of what happened, such as an edit's marker.
+    pub fn note(&mut self, why: Why<&Rule>) {
+        if self.detail >= Detail::Signals || self.kept_kinds.iter().any(|kind| *kind == why.rule.kind) {
+            let event = Event { tick: self.run.ticks, why: self.stored(why) };
+            self.run.events.push(event);
+            self.run.fold(event);
         }
     }
 
-    /// `make` runs only if queries are kept.
+    /// Adds a cast. `make` runs only if queries are kept.
     pub fn query(&mut self, make: impl FnOnce() -> Query) {
         if self.detail == Detail::Full {
-            self.recording.queries.items.push(make());
+            let Query { overlay, shape, from, to, hit, verdict, why } = make();
+            let why = self.stored(why);
+            self.stored_query(Query { overlay, shape, from, to, hit, verdict, why });
+        }
+    }
+
+    /// Adds a cast whose rule has its id already.
+    pub fn stored_query(&mut self, query: Query<RuleId>) {
+        if self.detail == Detail::Full {
+            self.run.queries.items.push(query);
         }
     }
 
@@ -122,42 +147,43 @@ impl Recorder {
             self.mix_pose(figure.centre, figure.rotation());
         }
         if self.detail == Detail::Full {
-            self.recording.figures.items.push(figure);
+            self.run.figures.items.push(figure);
         }
     }
 
-    /// A figure of an overlay. `make` runs only if figures are kept.
+    /// Adds a figure of an overlay. `make` runs only if figures are kept.
     pub fn guide(&mut self, make: impl FnOnce() -> Figure) {
         if self.detail == Detail::Full {
             self.figure(make());
         }
     }
 
-    /// A line of this tick's checklist.
+    /// Adds a line to this tick's checklist.
     pub fn check(&mut self, why: Why, status: impl Into<Status>) {
         if self.detail == Detail::Full {
-            self.recording.checklist.items.push((why, status.into()));
+            let why = self.stored(why);
+            self.run.checklist.items.push((why, status.into()));
         }
     }
 
-    /// Figures that stay from this tick on, and cost nothing on later ones. Returns their handle.
-    pub fn stand(&mut self, figures: impl IntoIterator<Item = Figure>) -> Range<usize> {
-        let (standing, ticks) = (&mut self.recording.standing, self.recording.ticks..usize::MAX);
-        let start = standing.len();
+    /// Adds figures that stay from this tick on, and cost nothing on later ones. Returns their handle.
+    pub fn add_fixed(&mut self, figures: impl IntoIterator<Item = Figure>) -> Range<usize> {
+        let (fixed, ticks) = (&mut self.run.fixed_figures, self.run.ticks..usize::MAX);
+        let start = fixed.len();
         if self.detail == Detail::Full {
-            standing.extend(figures.into_iter().map(|figure| (ticks.clone(), figure)));
+            fixed.extend(figures.into_iter().map(|figure| (ticks.clone(), figure)));
         }
-        start..standing.len()
+        start..fixed.len()
     }
 
-    pub fn take_down(&mut self, handle: Range<usize>) {
-        self.recording.standing[handle].iter_mut().for_each(|(ticks, _)| ticks.end = self.recording.ticks);
+    pub fn remove_fixed(&mut self, handle: Range<usize>) {
+        self.run.fixed_figures[handle].iter_mut().for_each(|(ticks, _)| ticks.end = self.run.ticks);
     }
 
-    /// Two bodies have begun or ceased to touch.
+    /// Notes that two bodies have begun or ceased to touch.
     pub fn pair(&mut self, pair: [Label; 2], touches: bool) {
         if self.detail == Detail::Full {
-            let (spans, tick) = (self.recording.pairs.entry(pair).or_default(), self.recording.ticks);
+            let (spans, tick) = (self.run.pairs.entry(pair).or_default(), self.run.ticks);
             match spans.last_mut() {
                 Some(open) if !touches => open.end = tick,
                 _ => spans.push(tick..usize::MAX),
@@ -165,34 +191,42 @@ impl Recorder {
         }
     }
 
-    /// A scene body has moved.
+    /// Notes that a scene body has moved.
     pub fn pose(&mut self, body: Label, position: Vec3, rotation: Quat) {
         self.mix_pose(position, rotation);
         if self.detail == Detail::Full {
-            let pose = (self.recording.ticks, position, rotation);
-            self.recording.poses.entry(body).or_default().push(pose);
-            self.recording.pose_count += 1;
+            let pose = (self.run.ticks, position, rotation);
+            self.run.poses.entry(body).or_default().push(pose);
+            self.run.pose_count += 1;
         }
     }
 
-    /// `names` only ever grows.
+    /// Closes the tick. `names` only ever grows.
     pub fn end_tick(&mut self, names: &[String]) {
         for index in 0..self.row.len() {
             self.mix(self.row[index].to_bits());
         }
-        let recording = &mut self.recording;
+        let run = &mut self.run;
         if self.detail >= Detail::Signals {
-            let tracks = recording.signals.iter_mut().chain(&mut recording.bands);
+            let tracks = run.signals.iter_mut().chain(&mut run.bands);
             tracks.zip(&self.row).for_each(|(track, value)| track.push(*value));
-            recording.hashes.push(self.hash);
-            recording.names.extend_from_slice(&names[recording.names.len()..]);
+            run.hashes.push(run.hash);
+            run.names.extend_from_slice(&names[run.names.len()..]);
+        } else {
+            for place in &self.kept_tracks {
+                let track = match place.checked_sub(run.signals.len()) {
+                    Some(band) => &mut run.bands[band],
+                    None => &mut run.signals[*place],
+                };
+                track.push(self.row[*place]);
+            }
         }
         if self.detail == Detail::Full {
-            recording.figures.end_tick();
-            recording.queries.end_tick();
-            recording.checklist.end_tick();
+            run.figures.end_tick();
+            run.queries.end_tick();
+            run.checklist.end_tick();
         }
-        recording.ticks += 1;
+        run.ticks += 1;
         self.row.fill(f32::NAN);
     }
 
@@ -203,6 +237,6 @@ impl Recorder {
 
     /// FNV-1a over words: the standard library's hasher may change between Rust releases.
     fn mix(&mut self, word: u32) {
-        self.hash = (self.hash ^ u64::from(word)).wrapping_mul(0x0100_0000_01b3);
+        self.run.hash = (self.run.hash ^ u64::from(word)).wrapping_mul(0x0100_0000_01b3);
     }
 }

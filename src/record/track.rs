@@ -1,3 +1,6 @@
+//! One signal or band over a whole run.
+
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 const FAN_OUT: usize = 8;
@@ -18,7 +21,40 @@ fn merge(a: (f32, f32), b: (f32, f32)) -> (f32, f32) {
 
 const NOTHING: (f32, f32) = (f32::INFINITY, f32::NEG_INFINITY);
 
+/// Two ticks with no value are equal.
+impl PartialEq for Track {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && (0..self.len()).all(|tick| self.get(tick) == other.get(tick))
+    }
+}
+
+/// Only the values are stored, since the summaries follow from them.
+impl Serialize for Track {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.values.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Track {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        super::file::at_most::<_, f32, { super::MAX_TICKS }>(deserializer).map(Self::from_iter)
+    }
+}
+
+impl FromIterator<f32> for Track {
+    fn from_iter<I: IntoIterator<Item = f32>>(values: I) -> Self {
+        let mut track = Self::default();
+        values.into_iter().for_each(|value| track.push(value));
+        track
+    }
+}
+
 impl Track {
+    /// How many ticks it covers.
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
     pub fn push(&mut self, value: f32) {
         self.values.push(value);
         let (mut level, mut count) = (0, self.values.len());

@@ -1,65 +1,100 @@
 //! Decisions that explain themselves. A tick stores numbers; the sentence is made when it is read.
 
 use super::Tone;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 
-/// A body's place in the recording's list of names. Scene bodies come first, in scene order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A body's place in the run's list of names. Scene bodies come first, in scene order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub(crate) struct Label(pub u32);
 
+/// A rule's place in the run's list of rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub(crate) struct RuleId(pub(super) u16);
+
 /// One way in which a decision can go.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Rule {
     /// The kind of event, or of query, that it decides.
-    pub kind: &'static str,
-    pub reason: &'static str,
-    pub tone: Tone,
-    /// `{0}` to `{3}` are the numbers, to one decimal unless given as in `{0:2}`;
+    pub kind: Cow<'static, str>,
+    pub reason: Cow<'static, str>,
+    /// The sentence. `{0}` to `{3}` are the numbers, to one decimal unless given as in `{0:2}`;
     /// `{body}` and `{other}` are the bodies.
-    pub text: &'static str,
-    /// The CVars that decide it.
-    pub cvars: &'static [&'static str],
+    pub text: Cow<'static, str>,
+    pub tone: Tone,
+    /// The names of the CVars that decide it, between spaces.
+    pub cvars: Cow<'static, str>,
 }
 
 impl Rule {
-    pub fn with<const N: usize>(&'static self, numbers: [f64; N]) -> Why {
-        const { assert!(N <= 4) };
-        Why {
-            rule: self,
-            numbers: std::array::from_fn(|i| numbers.get(i).map_or(0.0, |n| *n as f32)),
-            body: None,
-            other: None,
+    pub const fn new(
+        kind: &'static str,
+        reason: &'static str,
+        tone: Tone,
+        text: &'static str,
+        cvars: &'static str,
+    ) -> Self {
+        use Cow::Borrowed;
+        Self {
+            text: Borrowed(text),
+            kind: Borrowed(kind),
+            reason: Borrowed(reason),
+            tone,
+            cvars: Borrowed(cvars),
         }
+    }
+
+    /// This rule, applied to some numbers.
+    pub fn with<const N: usize>(&self, numbers: [f64; N]) -> Why<&Self> {
+        const { assert!(N <= 4) };
+        Why { numbers: std::array::from_fn(|i| numbers.get(i).map_or(0.0, |n| *n as f32)), ..Why::of(self) }
+    }
+
+    /// Whether it is of this kind, and of this reason if one is given.
+    pub fn is(&self, kind: &str, reason: Option<&str>) -> bool {
+        self.kind == kind && reason.is_none_or(|reason| reason == self.reason)
     }
 }
 
 /// The marker of a CVar's change.
-pub(crate) static EDIT: Rule =
-    Rule { kind: "edit", reason: "cvar", tone: Tone::Info, text: "{body}", cvars: &[] };
+pub(crate) static EDIT: Rule = Rule::new("edit", "cvar", Tone::Info, "{body}", "");
 
-/// A rule with the numbers that it was applied to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Why {
-    pub rule: &'static Rule,
+/// A rule with the numbers that it was applied to. A mechanic points at its own rule, and a run
+/// stores a [`RuleId`].
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Why<R = &'static Rule> {
+    pub rule: R,
     numbers: [f32; 4],
     pub body: Option<Label>,
     pub other: Option<Label>,
 }
 
-impl Why {
-    pub fn on(mut self, body: Label) -> Self {
-        self.body = Some(body);
-        self
+impl<R> Why<R> {
+    /// A rule with no numbers and no bodies.
+    pub fn of(rule: R) -> Self {
+        Self { rule, numbers: [0.0; 4], body: None, other: None }
+    }
+
+    pub fn on(self, body: Label) -> Self {
+        self.on_any(Some(body))
     }
 
     pub fn on_any(self, body: Option<Label>) -> Self {
         Self { body, ..self }
     }
 
-    pub fn and(mut self, other: Label) -> Self {
-        self.other = Some(other);
-        self
+    pub fn and(self, other: Label) -> Self {
+        Self { other: Some(other), ..self }
     }
 
+    /// The same decision, with its rule given in another way.
+    pub(super) fn under<S>(&self, rule: S) -> Why<S> {
+        Why { rule, numbers: self.numbers, body: self.body, other: self.other }
+    }
+}
+
+impl Why<&Rule> {
+    /// The rule's text with the numbers and the bodies' names filled in.
     pub fn sentence(&self, names: &[String]) -> String {
         let name = |label: Option<Label>| {
             let name = label.and_then(|label| names.get(label.0 as usize));
@@ -69,24 +104,28 @@ impl Why {
         let mut sentence = String::new();
         while let Some(plain) = pieces.next() {
             sentence += plain;
-            match pieces.next().map(str::as_bytes) {
-                Some(b"body") => sentence += name(self.body),
-                Some(b"other") => sentence += name(self.other),
-                Some([index @ b'0'..=b'3', format @ ..]) => {
-                    let decimals = format.last().map_or(1, |digit| usize::from(digit - b'0'));
-                    let number = self.numbers[usize::from(index - b'0')];
-                    let shown = if number.abs() < 5e-4 { 0.0 } else { number };
-                    sentence += &format!("{shown:.decimals$}");
+            let (index, decimals) = match pieces.next().map(str::as_bytes) {
+                Some([index @ b'0'..=b'3']) => (index, 1),
+                Some([index @ b'0'..=b'3', b':', digit @ b'0'..=b'9']) => (index, usize::from(digit - b'0')),
+                other => {
+                    sentence += match other {
+                        Some(b"body") => name(self.body),
+                        Some(b"other") => name(self.other),
+                        _ => "",
+                    };
+                    continue;
                 }
-                _ => {}
-            }
+            };
+            let number = self.numbers[usize::from(index - b'0')];
+            let shown = if number.abs() < 5e-4 { 0.0 } else { number };
+            sentence += &format!("{shown:.decimals$}");
         }
         sentence
     }
 }
 
 /// How a line of a mechanic's live checklist stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) enum Status {
     Passed,
     Failed,
@@ -105,16 +144,11 @@ impl From<bool> for Status {
 macro_rules! rules {
     (in $list:ident $(with $($other:expr),+)?; $($name:ident = $kind:literal / $reason:literal, $tone:ident, $text:literal, $cvars:tt;)*) => {
         $crate::record::rules! { $($name = $kind / $reason, $tone, $text, $cvars;)* }
-        pub(super) const $list: &[&$crate::record::Rule] = &[$(&$name,)* $($($other),+)?];
+        pub(super) static $list: &[&$crate::record::Rule] = &[$(&$name,)* $($($other),+)?];
     };
     ($($name:ident = $kind:literal / $reason:literal, $tone:ident, $text:literal, [$($cvar:literal),*];)*) => {
-        $(pub(super) static $name: $crate::record::Rule = $crate::record::Rule {
-            kind: $kind,
-            reason: $reason,
-            tone: $crate::record::Tone::$tone,
-            text: $text,
-            cvars: &[$($cvar),*],
-        };)*
+        $(pub(super) static $name: $crate::record::Rule =
+            $crate::record::Rule::new($kind, $reason, $crate::record::Tone::$tone, $text, concat!($($cvar, " "),*));)*
     };
 }
 pub(crate) use rules;

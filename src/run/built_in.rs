@@ -1,7 +1,7 @@
 //! The scenes embedded in the binary.
 
 use super::Scene;
-use crate::mechanics::registry;
+use crate::cvar::Registry;
 use crate::text::{FileError, Source, unknown};
 use std::path::Path;
 
@@ -40,15 +40,15 @@ pub(crate) fn source(name: &str) -> Result<Source, FileError> {
     Source::new(name, text)
 }
 
-pub(crate) fn named(name: &str) -> Result<Scene, FileError> {
-    Scene::from_source(&source(name)?, registry())
+pub(crate) fn named(name: &str, registry: &Registry) -> Result<Scene, FileError> {
+    Scene::from_source(&source(name)?, registry)
 }
 
 /// A file if there is one at that path, or else a built-in scene of that name.
-pub(crate) fn file_or_named(path: &Path) -> Result<Scene, FileError> {
+pub(crate) fn file_or_named(path: &Path, registry: &Registry) -> Result<Scene, FileError> {
     let name = path.to_string_lossy();
     match path.is_file() || name.contains(['.', '/', '\\']) {
-        true => Scene::from_source(&Source::read(path)?, registry()),
-        false => named(&name),
+        true => Scene::from_source(&Source::read(path)?, registry),
+        false => named(&name, registry),
     }
 }

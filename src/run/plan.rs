@@ -1,7 +1,10 @@
+//! All that a run depends on.
+
 use super::Scene;
+use crate::actor::Mechanic;
 use crate::cvar::{CVarId, Origin, Value, Values};
-use crate::mechanics::actor::Mechanic;
-use crate::scene::{DEFAULT_HZ, first_tick_from};
+use crate::record::{Conditions, Detail, RunCVar};
+use crate::scene::{Body, DEFAULT_HZ, first_tick_from};
 use std::sync::Arc;
 
 /// A CVar's change, resolved to the tick that it applies from.
@@ -12,41 +15,49 @@ pub(crate) struct TimedValue {
     pub value: Value,
 }
 
-/// All that a run depends on.
+/// A scene with its values and tick rate. The same plan always gives the same run.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Plan {
     pub scene: Arc<Scene>,
     pub hz: u32,
     pub ticks: usize,
-    /// At the start.
+    /// The values at the start.
     pub values: Values,
     pub edits: Vec<TimedValue>,
 }
 
 impl Plan {
-    /// What `values` sets overrides the scene's own values and timed edits, and `hz` its tick rate.
+    /// Plans a scene. What `values` sets overrides the scene's own values and timed edits, and `hz` its tick rate.
     pub fn new(scene: Arc<Scene>, mut values: Values, hz: Option<u32>) -> Result<Self, String> {
         let hz = hz.or(scene.hz).unwrap_or(DEFAULT_HZ);
         let ticks = scene.ticks_at(hz)?;
         let registry = values.registry().clone();
-        let unless_overridden = |name: &str, value: &Value| {
-            let id = registry.stock().find(name).filter(|id| *values.origin(*id) == Origin::Default)?;
-            Some((id, registry.get(id).validate(value.clone()).ok()?))
-        };
-        let edits = scene.edits.iter().filter_map(|edit| {
-            let (id, value) = unless_overridden(&edit.name, &edit.value)?;
-            Some(TimedValue { tick: first_tick_from(edit.at_sec, hz), id, value })
-        });
-        let edits = edits.collect();
-        let own: Vec<_> =
-            scene.values.iter().filter_map(|(name, value)| unless_overridden(name, value)).collect();
-        for (id, value) in own {
-            values.set(id, value, Origin::Scene);
-        }
+        let timed = scene.timed_values(&registry).filter(|(_, (id, _))| !values.is_set(*id));
+        let edits = timed
+            .map(|(at_sec, (id, value))| TimedValue { tick: first_tick_from(at_sec, hz), id, value })
+            .collect();
+        values.layer(&Origin::Scene, scene.start_values(&registry));
         Ok(Self { scene, hz, ticks, values, edits })
     }
 
     pub fn mechanic(&self) -> &'static Mechanic {
         self.scene.actor.blueprint().mechanic()
+    }
+
+    /// What a run of it keeps of it at this detail, before its first tick.
+    pub fn conditions(&self, detail: Detail) -> Conditions {
+        let mut conditions = Conditions {
+            title: self.scene.name.clone(),
+            view: Some(self.mechanic().view),
+            own_metrics: self.scene.metrics.clone(),
+            ..Conditions::default()
+        };
+        if detail >= Detail::Signals {
+            conditions.cvars = RunCVar::list(&self.values, &self.mechanic().cvars(self.values.registry()));
+        }
+        if detail == Detail::Full {
+            conditions.bodies = self.scene.bodies.iter().map(Body::for_run).collect();
+        }
+        conditions
     }
 }

@@ -1,27 +1,28 @@
+//! Playing a built-in mechanic, tick by tick.
+
 use super::Plan;
+use crate::actor::{Actor, CONTACT_ENTER, CONTACT_ENTERS, CONTACT_EXIT, CONTACT_EXITS, Stage, Survey, Tick};
 use crate::cvar::{CVarId, Origin, Value, Values};
-use crate::mechanics::actor::{Actor, CONTACT_ENTER, CONTACT_EXIT, Stage, Survey, Tick};
 use crate::physics::{BodyId, Phase, World};
-use crate::record::{Detail, EDIT, Metric, Recorder, Recording};
-use crate::scene::{Body, BodyKind, Expectation, Intent, Script};
+use crate::record::{Detail, EDIT, MAX_RUN_BYTES, Measured, Metric, Recorder, Run, RunCVar};
+use crate::scene::{Body, BodyKind, InputCursor, Intent};
 
-/// A metric and its value, if it has one in this run.
-pub(crate) type Measured = (&'static Metric, Option<f64>);
-
-/// A run in progress. The editor, the command line, sweeps and tests all step this.
+/// A run in progress, with the world that it is in.
 pub(crate) struct Simulation {
     plan: Plan,
     values: Values,
     world: World,
     actor: Box<dyn Actor>,
     recorder: Recorder,
-    script: Script,
+    input: InputCursor,
+    /// The intent of the last tick.
+    intent: Intent,
     next_edit: usize,
 }
 
 /// A scene's bodies in a world, before the actor is put in. Copying one is cheaper than building it.
 #[derive(Clone)]
-pub(crate) struct BuiltWorld {
+pub(super) struct BuiltWorld {
     world: World,
     /// In the order of the scene's bodies.
     ids: Vec<BodyId>,
@@ -51,46 +52,57 @@ impl Simulation {
     }
 
     /// Starts in a world that was built for this plan's bodies and tick rate.
-    pub fn on(BuiltWorld { mut world, ids }: BuiltWorld, plan: Plan, detail: Detail) -> Self {
+    pub(super) fn on(BuiltWorld { mut world, ids }: BuiltWorld, plan: Plan, detail: Detail) -> Self {
         let stage = Stage { world: &mut world, bodies: &plan.scene.bodies, ids: &ids, values: &plan.values };
+        let mut recorder =
+            Recorder::new(plan.mechanic().catalog.clone(), plan.conditions(detail), plan.hz, detail);
+        recorder.keep_for(plan.scene.expressions());
         Self {
             actor: plan.scene.actor.blueprint().spawn(stage),
-            recorder: Recorder::new(&plan.mechanic().catalog, plan.hz, detail),
+            recorder,
             values: plan.values.clone(),
-            script: Script::default(),
+            input: InputCursor::default(),
+            intent: Intent::default(),
             next_edit: 0,
             world,
             plan,
         }
     }
 
-    /// Runs the whole plan.
-    pub fn complete(plan: Plan, detail: Detail) -> Self {
-        let mut simulation = Self::new(plan, detail);
-        while !simulation.is_finished() {
-            simulation.step();
+    /// Plays the rest of the plan for as long as `goes_on` says and the run has room, and measures it.
+    pub fn play_while(&mut self, mut goes_on: impl FnMut() -> bool) {
+        while !self.is_finished() && !self.is_full() && goes_on() {
+            self.step();
         }
-        simulation
+        self.measure();
+    }
+
+    /// Whether a run that keeps everything has reached the most memory that it may take.
+    pub fn is_full(&self) -> bool {
+        self.recorder.detail() == Detail::Full && self.run().bytes() >= MAX_RUN_BYTES
     }
 
     pub fn is_finished(&self) -> bool {
-        self.recording().ticks >= self.plan.ticks
+        self.run().ticks >= self.plan.ticks
     }
 
-    /// One tick of the scene's own input.
+    /// Plays one tick of the scene's own input.
     pub fn step(&mut self) {
-        let tick = self.recording().ticks;
+        let tick = self.run().ticks;
         while let Some(edit) = self.plan.edits.get(self.next_edit).filter(|edit| edit.tick <= tick) {
             self.next_edit += 1;
             self.set(edit.id, edit.value.clone());
         }
-        let intent = self.script.advance(&self.plan.scene.input, tick, self.plan.hz);
+        let intent = self.input.advance(&self.plan.scene.input, tick, self.plan.hz);
         self.step_with(intent);
     }
 
-    /// One tick of input from elsewhere.
+    /// Plays one tick of input from elsewhere.
     pub fn step_with(&mut self, intent: Intent) {
-        self.script.intent = intent;
+        let before = std::mem::replace(&mut self.intent, intent);
+        if self.recorder.detail() == Detail::Full && intent != before {
+            self.note_input(before);
+        }
         let (world, recorder) = (&mut self.world, &mut self.recorder);
         self.actor.tick(Tick { world, recorder, intent, dt_sec: 1.0 / f64::from(self.plan.hz) });
         for (body, position, rotation) in world.drain_moved() {
@@ -109,58 +121,75 @@ impl Simulation {
         recorder.end_tick(world.names());
     }
 
+    fn note_input(&mut self, before: Intent) {
+        let run = self.recorder.run_mut();
+        for ((name, value), _) in
+            self.intent.controls().into_iter().zip(before.controls()).filter(|(now, old)| now != old)
+        {
+            run.conditions.input.entry(name.into()).or_default().set(run.ticks, value);
+        }
+    }
+
     /// Changes a CVar from the next tick on, and leaves a marker.
     pub fn set(&mut self, id: CVarId, value: Value) {
-        let text = format!("{} set to {value}", self.values.registry().get(id).name);
-        self.recorder.note(EDIT.with([]).on(self.world.add_name(&text)));
+        let cvar = self.values.registry().get(id);
+        self.recorder.note(EDIT.with([]).on(self.world.add_name(&format!("{} set to {value}", cvar.name))));
+        if self.recorder.detail() >= Detail::Signals {
+            let run = self.recorder.run_mut();
+            match run.conditions.cvars.iter_mut().find(|known| known.name == cvar.name) {
+                Some(known) => known.history.set(run.ticks, value.clone()),
+                None => run.conditions.cvars.push(RunCVar::new(cvar, false, run.ticks, value.clone())),
+            }
+        }
         self.values.set(id, value, Origin::Scene);
         self.actor.tune(&self.values);
+    }
+
+    /// Brings the run's metrics and checks up to its last tick.
+    pub fn measure(&mut self) {
+        let run = self.recorder.run_mut();
+        let mut readings = self.actor.metrics(run);
+        for (metric, rule) in [(&CONTACT_ENTERS, &CONTACT_ENTER), (&CONTACT_EXITS, &CONTACT_EXIT)] {
+            readings.push((metric, Some(run.count(&rule.kind, Some(&rule.reason)) as f64)));
+        }
+        let measured = |metric: &Metric| {
+            let reading = readings.iter().find(|(read, _)| read.name == metric.name);
+            debug_assert!(reading.is_some(), "the actor does not report {}", metric.name);
+            Measured::new(metric.clone(), reading.and_then(|(_, value)| *value))
+        };
+        run.results.built_in = self.plan.mechanic().all_metrics().map(measured).collect();
+        run.update_results(&self.plan.scene.expect);
     }
 
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
 
-    /// As of the last tick.
+    /// The values as of the last tick.
     pub fn values(&self) -> &Values {
         &self.values
     }
 
     /// The intent of the last tick.
     pub fn intent(&self) -> Intent {
-        self.script.intent
+        self.intent
     }
 
-    pub fn recording(&self) -> &Recording {
-        self.recorder.recording()
+    /// The run so far. Its results are as of the last [`Self::measure`].
+    pub fn run(&self) -> &Run {
+        self.recorder.run()
     }
 
+    pub fn set_title(&mut self, title: String) {
+        self.recorder.run_mut().conditions.title = title;
+    }
+
+    pub fn into_run(self) -> Run {
+        self.recorder.into_run()
+    }
+
+    /// The actor's verdicts on the ground around it on a tick, if it has any.
     pub fn survey(&self, tick: usize) -> Option<Survey> {
-        self.actor.survey(&self.world, tick, self.recording().actor(tick)?)
-    }
-
-    pub fn hash(&self) -> String {
-        format!("{:016x}", self.recorder.hash())
-    }
-
-    pub fn metrics(&self) -> Vec<Measured> {
-        let contacts = [&CONTACT_ENTER, &CONTACT_EXIT]
-            .map(|rule| Some(self.recorder.count(rule.kind, Some(rule.reason)) as f64));
-        // Nine places are far finer than the simulation, and hide the last bits of its sums.
-        let tidy = |value: f64| (value * 1e9).round() / 1e9 + 0.0;
-        let values = self.actor.metrics(&self.recorder).into_iter().chain(contacts);
-        self.plan.mechanic().all_metrics().zip(values.map(|value| value.map(tidy))).collect()
-    }
-
-    pub fn metric(&self, name: &str) -> Option<f64> {
-        self.metrics().into_iter().find(|(metric, _)| metric.name == name)?.1
-    }
-
-    /// The number that an expectation bounds.
-    pub fn measure(&self, expectation: &Expectation) -> Option<f64> {
-        match (&expectation.metric, &expectation.event) {
-            (Some(name), _) => self.metric(name),
-            (_, kind) => Some(self.recorder.count(kind.as_ref()?, expectation.reason.as_deref()) as f64),
-        }
+        self.actor.survey(&self.world, tick, self.run().actor(tick)?)
     }
 }

@@ -1,6 +1,7 @@
 use super::level::Level;
 use super::{Field, is_default};
 use crate::physics::{Matter, Piece};
+use crate::record::{BodyRole, Figure, Form, Role, RunBody, Tone};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -155,6 +156,31 @@ impl Body {
     pub fn keep_base(&mut self, old: &Shape) {
         if self.pitch == 0.0 && self.shape.level().is_none() {
             self.at[2] += (self.shape.size().z - old.size().z) / 2.0;
+        }
+    }
+
+    /// The body as a run keeps it, to be drawn.
+    pub fn for_run(&self) -> RunBody {
+        let (level, (position, rotation)) = (self.shape.level(), self.pose());
+        let bounds = level.map(|level| level.mesh.bounds_cm.map(|corner| corner.as_dvec3()));
+        let bounds =
+            bounds.map(|[min, max]| Piece { centre: min.midpoint(max), size: max - min, is_wedge: false });
+        let figure = |piece: Piece| {
+            let form = if piece.is_wedge { Form::Wedge } else { Form::Box };
+            Figure::new(form, Role::Toned(Tone::Quiet), piece.centre, piece.size, DQuat::IDENTITY)
+        };
+        RunBody {
+            role: match self.kind {
+                BodyKind::Static if self.climbable => BodyRole::Climbable,
+                BodyKind::Static => BodyRole::Fixed,
+                BodyKind::Prop { .. } => BodyRole::Prop,
+                BodyKind::Volume => BodyRole::Volume,
+                BodyKind::Pawn => BodyRole::Pawn,
+            },
+            position: position.as_vec3(),
+            rotation: rotation.as_quat(),
+            pieces: self.shape.pieces().chain(bounds).map(figure).collect(),
+            mesh: level.map(|level| level.mesh.drawn.clone()),
         }
     }
 

@@ -1,6 +1,7 @@
 //! What the player wants on each tick, as a script and as a recording of play.
 
 use super::{Field, is_default};
+use crate::cvar::Value;
 
 /// What the player wants on one tick. Each actor reads the parts that it has a use for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -100,6 +101,31 @@ pub(crate) fn first_tick_from(time_sec: f64, hz: u32) -> usize {
 }
 
 impl Intent {
+    /// Each control by its name, with its value. One that is not given is false.
+    pub fn controls(self) -> [(&'static str, Value); 17] {
+        let given = |number: Option<f64>| number.map_or(Value::Bool(false), Value::Float);
+        let pressed = |press| Value::Bool(self.presses.has(press));
+        [
+            ("walk_x", Value::Float(self.walk[0])),
+            ("walk_y", Value::Float(self.walk[1])),
+            ("face_deg", given(self.face_deg)),
+            ("spin_deg", given(self.spin_deg)),
+            ("aim_x_cm", given(self.aim.map(|[x, _]| x))),
+            ("aim_y_cm", given(self.aim.map(|[_, y]| y))),
+            ("action", Value::Bool(self.action)),
+            ("jump", pressed(Press::Jump)),
+            ("attack", pressed(Press::Attack)),
+            ("next_recipe", pressed(Press::NextRecipe)),
+            ("switch_light", pressed(Press::SwitchLight)),
+            ("switch_authority", pressed(Press::SwitchAuthority)),
+            ("retry", pressed(Press::Retry)),
+            ("throttle", Value::Float(self.throttle)),
+            ("brake", Value::Float(self.brake)),
+            ("steer", Value::Float(self.steer)),
+            ("lane_cm", given(self.lane_cm)),
+        ]
+    }
+
     /// What stays of this intent on the next tick, when no line takes over.
     pub fn held(self) -> Self {
         Self { action: false, presses: Presses::default(), ..self }
@@ -173,13 +199,13 @@ impl InputLine {
 
 /// A place in a list of input lines.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Script {
+pub(crate) struct InputCursor {
     next_line: usize,
-    /// Of the tick last asked for.
-    pub intent: Intent,
+    /// The intent of the tick last asked for.
+    intent: Intent,
 }
 
-impl Script {
+impl InputCursor {
     /// Ticks must be asked for in order. Lines may be added to the end in between.
     pub fn advance(&mut self, lines: &[InputLine], tick: usize, hz: u32) -> Intent {
         self.intent = self.intent.held();

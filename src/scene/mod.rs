@@ -3,28 +3,25 @@
 //! The actor's type belongs to the mechanics, so a scene is generic over it.
 
 mod body;
-mod expectation;
 mod field;
 mod input;
 pub(crate) mod level;
 mod limits;
+mod own_metrics;
 mod read;
 mod write;
 
 pub(crate) use body::{Body, BodyKind, Shape};
-pub(crate) use expectation::Expectation;
 pub(crate) use field::{Field, Slot};
-pub(crate) use input::{InputLine, Intent, Press, Script, first_tick_from};
-pub(crate) use read::{Fault, Vocabulary};
+pub(crate) use input::{InputCursor, InputLine, Intent, Press, first_tick_from};
+pub(crate) use read::{Fault, SceneActor};
 
-use crate::cvar::Value;
+use crate::cvar::{CVarId, Registry, Value};
+use crate::record::{Expectation, HZ_LIMITS, MAX_TICKS, OwnMetric};
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
 pub(crate) const DEFAULT_HZ: u32 = 60;
-pub(crate) const HZ_LIMITS: RangeInclusive<u32> = 10..=1000;
 pub(crate) const MAX_DURATION_SEC: f64 = 3600.0;
-pub(crate) const MAX_TICKS: usize = 1_000_000;
 const MAX_BODIES: usize = 20_000;
 
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
@@ -47,6 +44,9 @@ pub(crate) struct Scene<A> {
     pub values: BTreeMap<String, Value>,
     #[serde(default)]
     pub edits: Vec<TimedEdit>,
+    /// The user's own metrics, in the order in which they are written.
+    #[serde(default, deserialize_with = "own_metrics::deserialize")]
+    pub metrics: Vec<OwnMetric>,
     #[serde(default)]
     pub expect: Vec<Expectation>,
 }
@@ -67,8 +67,32 @@ impl<A: PartialEq> Scene<A> {
 
     /// Whether the two differ only in what is played in them.
     pub fn has_same_stage(&self, other: &Self) -> bool {
-        (&self.actor, &self.bodies, &self.expect) == (&other.actor, &other.bodies, &other.expect)
+        (&self.actor, &self.bodies) == (&other.actor, &other.bodies)
+            && (&self.metrics, &self.expect) == (&other.metrics, &other.expect)
     }
+}
+
+impl<A> Scene<A> {
+    /// The values that it starts with, for the CVars that `registry` has.
+    pub fn start_values(&self, registry: &Registry) -> impl Iterator<Item = (CVarId, Value)> {
+        self.values.iter().filter_map(|(name, value)| resolved(registry, name, value))
+    }
+
+    /// Its timed edits with their times, for the CVars that `registry` has.
+    pub fn timed_values(&self, registry: &Registry) -> impl Iterator<Item = (f64, (CVarId, Value))> {
+        self.edits.iter().filter_map(|edit| Some((edit.at_sec, resolved(registry, &edit.name, &edit.value)?)))
+    }
+
+    /// The text of every expression that is worked out over its runs.
+    pub fn expressions(&self) -> impl Iterator<Item = &str> {
+        let checked = self.expect.iter().filter_map(|expectation| expectation.metric.as_deref());
+        self.metrics.iter().map(|own| &*own.expression).chain(checked)
+    }
+}
+
+fn resolved(registry: &Registry, name: &str, value: &Value) -> Option<(CVarId, Value)> {
+    let id = registry.find_for_scene(name)?;
+    Some((id, registry.get(id).validate(value.clone()).ok()?))
 }
 
 pub(crate) fn duration_field(duration_sec: &mut f64) -> Field<'_> {

@@ -2,21 +2,23 @@
 
 use super::level::Level;
 use super::*;
-use crate::cvar::Registry;
-use crate::record::Rule;
+use crate::record::expression::Scope;
+use crate::record::{Catalog, Metric};
 use crate::text::{FileError, Source, Step, unknown};
 use serde::de::DeserializeOwned;
 use std::path::PathBuf;
 
 /// What a scene needs to know of its actor.
-pub(crate) trait Vocabulary: Clone + DeserializeOwned + serde::Serialize {
+pub(crate) trait SceneActor: Clone + DeserializeOwned + serde::Serialize {
     /// The name before its fields in a file.
     fn name(&self) -> &'static str;
     fn fields(&mut self) -> Vec<Field<'_>>;
     /// What is wrong beyond the limits of single fields.
     fn fault(&self) -> Option<Fault>;
-    fn metric_names(&self) -> Vec<&'static str>;
-    fn event_rules(&self) -> Vec<&'static Rule>;
+    /// What its runs record.
+    fn catalog(&self) -> &Catalog;
+    /// The metrics that it reports.
+    fn metrics(&self) -> Vec<&Metric>;
 }
 
 /// Something wrong with a scene, at a path such as `bodies.3.shape.size`.
@@ -24,15 +26,27 @@ pub(crate) trait Vocabulary: Clone + DeserializeOwned + serde::Serialize {
 pub(crate) struct Fault {
     pub path: String,
     pub cause: String,
+    /// The byte at fault, where the path leads to an expression.
+    pub byte_in_text: Option<usize>,
 }
 
 impl Fault {
     pub fn new(path: impl Into<String>, cause: impl Into<String>) -> Self {
-        Self { path: path.into(), cause: cause.into() }
+        Self { path: path.into(), cause: cause.into(), byte_in_text: None }
     }
 
     pub(super) fn under(self, parent: impl std::fmt::Display) -> Self {
         Self { path: format!("{parent}.{}", self.path), ..self }
+    }
+
+    /// The error with its line and column in the scene's file.
+    fn locate(self, source: &Source) -> FileError {
+        let step = |key| str::parse(key).map_or(Step::Field(key), Step::Index);
+        let path: Vec<_> = self.path.split('.').map(step).collect();
+        match self.byte_in_text {
+            Some(byte) => source.error_in_text(&path, byte, self.cause),
+            None => source.error_in(&path, self.cause),
+        }
     }
 }
 
@@ -57,15 +71,20 @@ fn check_order(list: &str, times: impl Iterator<Item = f64>) -> Result<(), Fault
     Ok(())
 }
 
-impl<A: Vocabulary> Scene<A> {
+impl<A: SceneActor> Scene<A> {
+    /// Reads a scene and its levels. It may set any CVar of `registry`, which is the preset's.
     pub fn from_source(source: &Source, registry: &Registry) -> Result<Self, FileError> {
         source.expect("Scene")?;
         if let Some(extra) = source.field("bodies").and_then(|list| list.children.get(MAX_BODIES)) {
             let cause = format!("there are more bodies than the limit of {MAX_BODIES}");
             return Err(source.error_at(extra.start(), cause));
         }
-        // Unlike a preset, a scene has no schema, so an unknown name can only be a mistake.
-        if let Some(unknown) = crate::preset::read_entries(source, registry)?.warnings.into_iter().next() {
+        // A scene has no schema of its own, so a name that the preset does not know either is a mistake.
+        let first_unknown =
+            |registry| Ok(crate::preset::read_entries(source, registry)?.warnings.into_iter().next());
+        if first_unknown(registry.stock())?.is_some()
+            && let Some(unknown) = first_unknown(registry)?
+        {
             return Err(unknown);
         }
         let mut scene: Self = source.deserialize()?;
@@ -74,10 +93,7 @@ impl<A: Vocabulary> Scene<A> {
             .and_then(|()| {
                 scene.load_levels(|named, _| Some(source.locate(named).unwrap_or_else(|| named.into())))
             })
-            .map_err(|fault| {
-                let step = |key| str::parse(key).map_or(Step::Field(key), Step::Index);
-                source.error_in(&fault.path.split('.').map(step).collect::<Vec<_>>(), fault.cause)
-            })?;
+            .map_err(|fault| fault.locate(source))?;
         Ok(scene)
     }
 
@@ -93,7 +109,7 @@ impl<A: Vocabulary> Scene<A> {
                 let read = Level::read_scaled(&file, *scale, room);
                 *level = Some(read.map_err(|error| Fault::new(format!("bodies.{index}.shape"), error))?);
             }
-            room = room.saturating_sub(level.as_ref().map_or(0, |level| level.mesh.triangles.len()));
+            room = room.saturating_sub(level.as_ref().map_or(0, |level| level.mesh.triangles().len()));
         }
         Ok(())
     }
@@ -136,19 +152,32 @@ impl<A: Vocabulary> Scene<A> {
         check_order("input", self.input.iter().map(|line| line.at_sec))?;
         check_order("edits", self.edits.iter().map(|edit| edit.at_sec))?;
         for (index, edit) in self.edits.iter().enumerate() {
-            let id = registry.stock().resolve(&edit.name);
+            let id =
+                registry.find_for_scene(&edit.name).map_or_else(|| registry.stock().resolve(&edit.name), Ok);
             let checked = id.and_then(|id| registry.get(id).validate(edit.value.clone()));
             checked.map_err(|cause| Fault::new(format!("edits.{index}"), cause))?;
         }
+        self.scope().check_own_metrics(|_| true).map_err(|error| Fault {
+            byte_in_text: error.place.map(|place| place.start),
+            ..Fault::new(format!("metrics.{}", error.index), error.cause)
+        })?;
         for (index, expectation) in self.expect.iter().enumerate() {
             self.check_expectation(expectation).map_err(|fault| fault.under(format!("expect.{index}")))?;
         }
         Ok(())
     }
 
-    /// Drops the expectations that mean nothing for the new actor.
+    /// The names that an expression over its runs may use.
+    pub fn scope(&self) -> Scope<'_> {
+        Scope::new(self.actor.catalog(), self.actor.metrics(), &self.metrics)
+    }
+
+    /// Puts in another actor, and drops the metrics and expectations that mean nothing for it.
     pub fn replace_actor(&mut self, actor: A) {
         self.actor = actor;
+        while let Err(error) = self.scope().check_own_metrics(|_| true) {
+            self.metrics.remove(error.index);
+        }
         let old = std::mem::take(&mut self.expect);
         self.expect =
             old.into_iter().filter(|expectation| self.check_expectation(expectation).is_ok()).collect();
@@ -172,15 +201,15 @@ impl<A: Vocabulary> Scene<A> {
     fn check_expectation(&self, expectation: &Expectation) -> Result<(), Fault> {
         match (&expectation.metric, &expectation.event, &expectation.reason) {
             (Some(metric), None, None) => {
-                let names = self.actor.metric_names();
-                require(names.contains(&&**metric), "metric", || unknown("metric", metric, names))?;
+                self.scope().check(metric).map_err(|error| Fault {
+                    byte_in_text: Some(error.place.start),
+                    ..Fault::new("metric", error.cause)
+                })?;
             }
             (None, Some(kind), reason) => {
-                let rules = self.actor.event_rules();
-                let of_kind = rules.iter().filter(|rule| rule.kind == kind);
-                let reasons: Vec<_> = of_kind.map(|rule| rule.reason).collect();
-                let kinds = rules.iter().map(|rule| rule.kind);
-                require(!reasons.is_empty(), "event", || unknown("event", kind, kinds))?;
+                let catalog = self.actor.catalog();
+                let reasons = catalog.reasons_of(kind);
+                require(!reasons.is_empty(), "event", || unknown("event", kind, catalog.event_kinds()))?;
                 if let Some(reason) = reason {
                     require(reasons.contains(&&**reason), "reason", || unknown("reason", reason, reasons))?;
                 }

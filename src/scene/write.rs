@@ -1,6 +1,6 @@
 //! A scene as text: one line for each body, input line and expectation, so that diffs are small.
 
-use super::{Scene, Vocabulary};
+use super::{Scene, SceneActor};
 use crate::cvar::Registry;
 use crate::text::splice::{Splice, apply, insertion, removal};
 use crate::text::{FORMAT_VERSION, Node, Source, quoted};
@@ -41,10 +41,12 @@ impl Written {
     }
 }
 
-impl<A: Vocabulary + PartialEq> Scene<A> {
-    fn written(&self) -> [(&'static str, Written); 11] {
+impl<A: SceneActor + PartialEq> Scene<A> {
+    fn written(&self) -> [(&'static str, Written); 12] {
         let one = |text: String| Written::One(Some(text));
         let values = self.values.iter().map(|(name, value)| format!("{}: {}", quoted(name), value.to_ron()));
+        let metrics =
+            self.metrics.iter().map(|own| format!("{}: {}", quoted(&own.name), quoted(&own.expression)));
         [
             ("version", one(FORMAT_VERSION.to_string())),
             ("name", one(quoted(&self.name))),
@@ -56,6 +58,7 @@ impl<A: Vocabulary + PartialEq> Scene<A> {
             ("values", Written::Lines(['{', '}'], values.collect())),
             ("edits", Written::list(&self.edits)),
             ("input", Written::list(&self.input)),
+            ("metrics", Written::Lines(['{', '}'], metrics.collect())),
             ("expect", Written::list(&self.expect)),
         ]
     }
@@ -91,7 +94,8 @@ impl<A: Vocabulary + PartialEq> Scene<A> {
                 (Some(node), _, Written::One(Some(value))) => {
                     splices.push((node.span.clone(), value.clone()))
                 }
-                (Some(node), Written::Lines(['[', _], old), Written::Lines(_, new)) => {
+                // `values` is kept in another order than the file's.
+                (Some(node), Written::Lines(_, old), Written::Lines(_, new)) if name != "values" => {
                     splices.extend(list_splices(text, node, old, new));
                 }
                 (Some(node), ..) => {
@@ -115,7 +119,7 @@ fn list_splices(text: &str, list: &Node, old: &[String], new: &[String]) -> Vec<
     for (node, old) in list.children.iter().zip(old) {
         match new.next_if(|next| *next == old || !wanted.contains(old) && !had.contains(next)) {
             Some(next) => {
-                splices.extend((next != old).then(|| (node.span.clone(), next.clone())));
+                splices.extend((next != old).then(|| (node.start()..node.span.end, next.clone())));
                 last_kept = Some(node);
             }
             None => splices.extend(removal(text, node)),

@@ -1,5 +1,8 @@
+//! How values and runs differ.
+
 use crate::cvar::{Value, Values};
-use crate::run::Simulation;
+use crate::record::{Measured, Run, RunCVar};
+use std::collections::{HashMap, HashSet};
 
 /// Something that differs between A and B. It is absent where that side has no such value.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -10,7 +13,7 @@ pub(crate) struct Change<T> {
     pub b: Option<T>,
 }
 
-/// The two sides may have different schemas.
+/// The CVars that two presets disagree on. The two may have different schemas.
 pub(crate) fn changed_values(a: &Values, b: &Values) -> Vec<Change<Value>> {
     let is_shared = a.has_same_registry(b);
     let only_in_b = b.registry().iter().filter(|(_, cvar)| !is_shared && a.exactly(&cvar.name).is_none());
@@ -38,22 +41,82 @@ fn differ(a: Option<f64>, b: Option<f64>) -> bool {
     a.zip(b).map_or(a != b, |(a, b)| (a - b).abs() >= 5e-4)
 }
 
-/// How two runs of one scene at one rate differ.
+/// A CVar or a metric that is not the same in all of several columns.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Row<T> {
+    pub name: String,
+    pub unit: String,
+    /// One for each column; absent where that has no such value.
+    pub cells: Vec<Option<T>>,
+}
+
+impl<T> From<Change<T>> for Row<T> {
+    fn from(Change { name, unit, a, b }: Change<T>) -> Self {
+        Self { name, unit, cells: vec![a, b] }
+    }
+}
+
+impl<T> Row<T> {
+    /// The row of two columns, as A and B.
+    fn into_change(mut self) -> Change<T> {
+        let (b, a) = (self.cells.pop().flatten(), self.cells.pop().flatten());
+        Change { name: self.name, unit: self.unit, a, b }
+    }
+}
+
+/// The CVars that differ among columns, each of which is a run's CVars and the tick to read them on.
+/// A CVar that a column does not list is at its default there.
+pub(crate) fn value_rows(columns: &[(&[RunCVar], usize)]) -> Vec<Row<Value>> {
+    let by_name: Vec<HashMap<_, _>> = columns
+        .iter()
+        .map(|(cvars, tick)| cvars.iter().map(|cvar| (&*cvar.name, cvar.at(*tick))).collect())
+        .collect();
+    let (mut seen, mut rows) = (HashSet::new(), Vec::new());
+    for cvar in columns.iter().flat_map(|(cvars, _)| *cvars).filter(|cvar| seen.insert(&cvar.name)) {
+        let values: Vec<_> =
+            by_name.iter().map(|values| *values.get(&*cvar.name).unwrap_or(&&cvar.default)).collect();
+        if values.iter().any(|value| *value != values[0]) {
+            let cells = values.into_iter().cloned().map(Some).collect();
+            rows.push(Row { name: cvar.name.clone(), unit: cvar.unit.clone(), cells });
+        }
+    }
+    rows
+}
+
+/// The metrics that differ among columns. A column that has not been measured differs from none.
+pub(crate) fn metric_rows(columns: &[Option<Vec<&Measured>>]) -> Vec<Row<f64>> {
+    let (measured, mut seen, mut rows) = (columns.iter().flatten(), HashSet::new(), Vec::new());
+    for Measured { metric, .. } in measured.clone().flatten().filter(|own| seen.insert(&own.metric.name)) {
+        let value_in =
+            |column: &Vec<&Measured>| column.iter().find(|own| own.metric.name == metric.name)?.value;
+        let values: Vec<_> = measured.clone().map(value_in).collect();
+        if values.iter().any(|value| differ(*value, values[0])) {
+            let cells = columns.iter().map(|column| column.as_ref().and_then(value_in)).collect();
+            rows.push(Row { name: metric.name.to_string(), unit: metric.unit.to_string(), cells });
+        }
+    }
+    rows
+}
+
+/// How two runs differ.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Comparison {
+    /// The CVars, as each run ended with them.
+    pub values: Vec<Change<Value>>,
     pub metrics: Vec<Change<f64>>,
     pub first_different_tick: Option<usize>,
 }
 
 impl Comparison {
-    pub fn of(a: &Simulation, b: &Simulation) -> Self {
-        let pairs = a.metrics().into_iter().zip(b.metrics());
-        let change = |((metric, a), (_, b)): (crate::run::Measured, _)| {
-            differ(a, b).then(|| Change { name: metric.name.into(), unit: metric.unit.into(), a, b })
-        };
+    pub fn of(a: &Run, b: &Run) -> Self {
+        let values = value_rows(&[a, b].map(|run| (&run.conditions.cvars[..], run.ticks)));
         Self {
-            metrics: pairs.filter_map(change).collect(),
-            first_different_tick: a.recording().first_difference(b.recording()),
+            values: values.into_iter().map(Row::into_change).collect(),
+            metrics: metric_rows(&[a, b].map(|run| Some(run.metrics().collect())))
+                .into_iter()
+                .map(Row::into_change)
+                .collect(),
+            first_different_tick: a.first_difference(b),
         }
     }
 }

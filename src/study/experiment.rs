@@ -1,11 +1,12 @@
 //! The engine that every study shares: from values of its knobs to a run's metrics.
 
-use super::{Domain, Knob, Vary, checks};
+use super::{Domain, Knob, Vary};
 use crate::cvar::{Value, Values};
-use crate::record::{Detail, Metric};
-use crate::run::{BuiltWorld, Plan, Scene, Simulation};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use crate::job::Progress;
+use crate::record::expression::Scope;
+use crate::record::{Detail, Metric, OwnMetric, Run};
+use crate::run::{Plan, RunError, Runner, Scene};
+use std::sync::Arc;
 
 const MAX_RUNS: usize = 1_000_000;
 const MAX_KNOBS: usize = 100;
@@ -23,6 +24,22 @@ impl Setup {
         Plan::new(self.scene.clone(), self.values.clone(), self.hz)
     }
 
+    /// Makes sure that the scene has the metric that a line names or spells out, and returns its name.
+    pub fn add_metric(&mut self, line: &str) -> Result<String, String> {
+        let own = OwnMetric::from_line(line);
+        let scope = self.scene.scope();
+        if let Some(known) = scope.metric_names().find(|name| name.eq_ignore_ascii_case(line.trim())) {
+            return Ok(known.into());
+        }
+        let metrics = [&self.scene.metrics[..], std::slice::from_ref(&own)].concat();
+        Scope { own: &metrics, ..scope }
+            .check_own_metrics(|_| true)
+            .map_err(|error| error.pointing_into(&metrics))?;
+        Arc::make_mut(&mut self.scene).metrics = metrics;
+        Ok(own.name)
+    }
+
+    /// This setup with some knobs set.
     pub fn with(&self, settings: &[(Knob, Value)]) -> Result<Self, String> {
         self.with_each(settings.iter().map(|(knob, value)| (knob, value)))
     }
@@ -39,46 +56,28 @@ impl Setup {
     }
 }
 
-/// How far a study has got, and the way to stop it.
-#[derive(Debug, Default)]
-pub(crate) struct Monitor {
-    done: AtomicUsize,
-    is_cancelled: AtomicBool,
-}
-
-impl Monitor {
-    pub fn runs_done(&self) -> usize {
-        self.done.load(Relaxed)
-    }
-
-    pub fn cancel(&self) {
-        self.is_cancelled.store(true, Relaxed);
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.is_cancelled.load(Relaxed)
-    }
-}
-
+/// What one run of a study came to.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Outcome {
-    /// In the mechanic's order.
+    /// One for each of the experiment's metrics.
     pub metrics: Vec<Option<f64>>,
-    /// The subjects of the expectations that fail, or why these values make no valid scene.
+    /// The subjects of the expectations that fail, or why these values gave no run.
     pub failures: Vec<String>,
 }
 
+/// A setup, the things to vary in it, and the runner that plays it.
 #[derive(Clone)]
 pub(crate) struct Experiment {
     pub setup: Setup,
     pub varies: Vec<Vary>,
-    /// What every run starts in, unless a knob changes a body or the tick rate.
-    world: Option<Arc<OnceLock<BuiltWorld>>>,
+    /// The built-in metrics, then the user's own.
+    pub metrics: Vec<Metric>,
+    runner: Arc<dyn Runner>,
 }
 
 impl Experiment {
     /// Refuses a knob that is named twice, or whose ends or listed values make no valid run.
-    pub fn new(setup: Setup, varies: Vec<Vary>) -> Result<Self, String> {
+    pub fn new(runner: Arc<dyn Runner>, setup: Setup, varies: Vec<Vary>) -> Result<Self, String> {
         setup.plan()?;
         if !(1..=MAX_KNOBS).contains(&varies.len()) {
             return Err(format!("a study varies from 1 to {MAX_KNOBS} things"));
@@ -96,16 +95,12 @@ impl Experiment {
                 plan.map_err(|cause| format!("with {} at {value}: {cause}", knob.name()))?;
             }
         }
-        let world = varies.iter().all(|vary| !vary.knob.changes_world()).then(Arc::default);
-        Ok(Self { setup, varies, world })
+        Ok(Self { metrics: setup.scene.scope().metrics(), setup, varies, runner })
     }
 
-    pub fn metrics(&self) -> impl Iterator<Item = &'static Metric> + Clone + use<> {
-        self.setup.scene.actor.blueprint().mechanic().all_metrics()
-    }
-
+    /// The index of a metric, by its name in any letter case.
     pub fn metric_index(&self, name: &str) -> Result<usize, String> {
-        let names = self.metrics().map(|metric| metric.name);
+        let names = self.metrics.iter().map(|metric| &*metric.name);
         names
             .clone()
             .position(|own| own.eq_ignore_ascii_case(name.trim()))
@@ -128,46 +123,34 @@ impl Experiment {
         self.varies.iter().zip(shares).map(|(vary, share)| vary.at(share)).collect()
     }
 
-    /// Nothing once the study is cancelled.
-    pub fn run(&self, point: &[Value], monitor: &Monitor) -> Option<Outcome> {
-        Some(self.record(point, Detail::Metrics, monitor)?.0)
+    /// Runs one point. Gives nothing once the study is cancelled.
+    pub fn run(&self, point: &[Value], progress: &Progress) -> Option<Outcome> {
+        Some(self.record(point, Detail::Metrics, progress)?.0)
     }
 
-    /// The run is absent where values that are each valid make no valid scene together.
+    /// As [`Self::run`], with the run itself. That is absent where the values give none.
     pub fn record(
         &self,
         point: &[Value],
         detail: Detail,
-        monitor: &Monitor,
-    ) -> Option<(Outcome, Option<Simulation>)> {
+        progress: &Progress,
+    ) -> Option<(Outcome, Option<Run>)> {
         let settings = self.varies.iter().map(|vary| &vary.knob).zip(point);
-        let plan = (!monitor.is_cancelled()).then(|| self.setup.with_each(settings)?.plan())?;
-        let start = |plan: Plan| match &self.world {
-            Some(world) => {
-                Simulation::on(world.get_or_init(|| BuiltWorld::build(&plan)).clone(), plan, detail)
-            }
-            None => Simulation::new(plan, detail),
-        };
-        let result = match plan.map(start) {
-            Ok(mut run) => {
-                while !run.is_finished() {
-                    (!monitor.is_cancelled()).then(|| run.step())?;
+        let plan = (!progress.is_cancelled()).then(|| self.setup.with_each(settings)?.plan())?;
+        let result =
+            match plan.map_err(RunError::Failed).and_then(|plan| self.runner.run(&plan, detail, progress)) {
+                Ok(run) => {
+                    let failed = run.results.checks.iter().filter(|check| !check.passed());
+                    let failures = failed.map(|check| check.expectation.subject()).collect();
+                    let metrics = self.metrics.iter().map(|metric| run.metric(&metric.name)).collect();
+                    (Outcome { metrics, failures }, Some(run))
                 }
-                let failed = checks(&run).into_iter().filter(|checked| !checked.passed());
-                let metrics = run.metrics().into_iter().map(|(_, value)| value).collect();
-                (
-                    Outcome {
-                        metrics,
-                        failures: failed.map(|checked| checked.expectation.subject()).collect(),
-                    },
-                    Some(run),
-                )
-            }
-            Err(cause) => {
-                (Outcome { metrics: self.metrics().map(|_| None).collect(), failures: vec![cause] }, None)
-            }
-        };
-        monitor.done.fetch_add(1, Relaxed);
+                Err(RunError::Failed(cause)) => {
+                    (Outcome { metrics: vec![None; self.metrics.len()], failures: vec![cause] }, None)
+                }
+                Err(RunError::Cancelled) => return None,
+            };
+        progress.add_step();
         Some(result)
     }
 }

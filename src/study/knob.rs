@@ -2,8 +2,9 @@
 
 use super::Setup;
 use crate::cvar::{CVarId, Declaration, Kind, Origin, Registry, Value};
+use crate::record::HZ_LIMITS;
 use crate::run::Scene;
-use crate::scene::{Field, HZ_LIMITS, Slot, Vocabulary};
+use crate::scene::{Field, SceneActor, Slot};
 use crate::text::unknown;
 use std::sync::Arc;
 
@@ -120,11 +121,6 @@ impl Knob {
             Target::CVar => self.declaration.short_name(),
             _ => self.name().trim_start_matches("bodies.").trim_start_matches("actor."),
         }
-    }
-
-    /// Whether the world must be built anew for each of its values.
-    pub(super) fn changes_world(&self) -> bool {
-        matches!(self.target, Target::TickRate | Target::Field { body: Some(_), .. })
     }
 
     pub fn cvar(&self, registry: &Registry) -> Option<CVarId> {

@@ -1,6 +1,5 @@
-//! Questions asked of runs: checks, comparisons, sweeps, sensitivity and solving.
+//! Questions asked of runs: comparisons, sweeps, sensitivity and solving.
 
-mod check;
 mod comparison;
 pub(crate) mod edge;
 mod experiment;
@@ -13,8 +12,7 @@ pub(crate) mod sweep;
 mod tests;
 mod vary;
 
-pub(crate) use check::{Checked, checks};
-pub(crate) use comparison::{Change, Comparison, changed_values};
-pub(crate) use experiment::{Experiment, Monitor, Outcome, Setup};
+pub(crate) use comparison::{Change, Comparison, Row, changed_values, metric_rows, value_rows};
+pub(crate) use experiment::{Experiment, Outcome, Setup};
 pub(crate) use knob::Knob;
 pub(crate) use vary::{Domain, Vary};

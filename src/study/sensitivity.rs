@@ -3,7 +3,8 @@
 //! Two scrambled Sobol samples, A and B, are run, and for each knob A again with that knob's values
 //! from B. First order is Saltelli's 2010 estimator, and total is Jansen's.
 
-use super::{Experiment, Monitor};
+use super::Experiment;
+use crate::job::Progress;
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
 
@@ -48,10 +49,10 @@ pub(crate) fn rank(
     metric: usize,
     samples: usize,
     seed: u32,
-    monitor: &Monitor,
+    progress: &Progress,
 ) -> Option<Ranking> {
     let measure =
-        |shares: Vec<f64>| Some(experiment.run(&experiment.point_at(shares), monitor)?.metrics[metric]);
+        |shares: Vec<f64>| Some(experiment.run(&experiment.point_at(shares), progress)?.metrics[metric]);
     rank_function(experiment.varies.len(), samples, seed, measure)
 }
 

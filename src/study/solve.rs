@@ -3,8 +3,9 @@
 //! Metrics can be stepwise or absent, so there are no gradients: the whole range is sampled evenly,
 //! then ever smaller boxes around the best few points.
 
-use super::{Change, Experiment, Monitor, Outcome};
+use super::{Change, Experiment, Outcome};
 use crate::cvar::Value;
+use crate::job::Progress;
 use rayon::prelude::*;
 
 pub(crate) const DEFAULT_TOLERANCE: f64 = 0.01;
@@ -21,7 +22,7 @@ pub(crate) struct Target {
 impl Target {
     /// `METRIC=VALUE`.
     pub fn parse(text: &str, experiment: &Experiment) -> Result<Self, String> {
-        let (name, value) = text.split_once('=').ok_or("expected METRIC=VALUE")?;
+        let (name, value) = text.rsplit_once('=').ok_or("expected METRIC=VALUE")?;
         let metric = experiment.metric_index(name)?;
         let value = value.trim().parse().ok().filter(|value: &f64| value.is_finite());
         Ok(Self { metric, value: value.ok_or("the target must be a finite number")? })
@@ -57,14 +58,14 @@ impl Solution {
             }
         });
         let is_target = |index: usize| self.targets.iter().any(|target| target.metric == index);
-        let mut metrics: Vec<_> = experiment.metrics().enumerate().collect();
+        let mut metrics: Vec<_> = experiment.metrics.iter().enumerate().collect();
         metrics.retain(|(index, _)| {
             is_target(*index) || self.before.metrics[*index] != self.after.metrics[*index]
         });
         metrics.sort_by_key(|(index, _)| !is_target(*index));
         let metrics = metrics.into_iter().map(|(index, metric)| Change {
-            name: metric.name.into(),
-            unit: metric.unit.into(),
+            name: metric.name.to_string(),
+            unit: metric.unit.to_string(),
             a: self.before.metrics[index],
             b: self.after.metrics[index],
         });
@@ -106,13 +107,13 @@ pub(crate) fn solve(
     targets: &[Target],
     tolerance: f64,
     seed: u32,
-    monitor: &Monitor,
+    progress: &Progress,
 ) -> Option<Solution> {
     let (varies, start) = (
         &experiment.varies,
         experiment.varies.iter().map(|vary| vary.knob.declaration.default.clone()).collect::<Vec<_>>(),
     );
-    let before = experiment.run(&start, monitor)?;
+    let before = experiment.run(&start, progress)?;
     let meets = |outcome: &Outcome, within: f64| {
         outcome.failures.is_empty() && targets.iter().all(|target| target.error(outcome) <= within)
     };
@@ -145,7 +146,7 @@ pub(crate) fn solve(
                 })
             };
             let shares: Vec<_> = (0..varies.len()).map(share).collect();
-            let outcome = experiment.run(&experiment.point_at(shares.iter().copied()), monitor)?;
+            let outcome = experiment.run(&experiment.point_at(shares.iter().copied()), progress)?;
             let error = targets.iter().map(|target| target.error(&outcome).powi(2)).sum();
             let moved = shares.iter().zip(&start_shares).map(|(a, b)| (a - b).powi(2)).sum();
             Some(Candidate { shares, outcome, error, moved })

@@ -1,7 +1,8 @@
 //! Every combination of some knobs' steps.
 
-use super::{Experiment, Monitor, Outcome};
+use super::{Experiment, Outcome};
 use crate::cvar::Value;
+use crate::job::Progress;
 use crate::text::inert;
 use rayon::prelude::*;
 use std::io::Write;
@@ -50,14 +51,14 @@ impl Grid {
     pub fn stream<E>(
         &self,
         experiment: &Experiment,
-        monitor: &Monitor,
+        progress: &Progress,
         mut take: impl FnMut(Vec<(usize, Outcome)>) -> Result<(), E>,
     ) -> Result<(), E> {
         let batch = 64 * rayon::current_num_threads();
-        for start in (0..self.runs).step_by(batch).take_while(|_| !monitor.is_cancelled()) {
+        for start in (0..self.runs).step_by(batch).take_while(|_| !progress.is_cancelled()) {
             let mut outcomes: Vec<_> = (start..self.runs.min(start + batch))
                 .par_bridge()
-                .filter_map(|run| Some((run, experiment.run(&self.point(experiment, run), monitor)?)))
+                .filter_map(|run| Some((run, experiment.run(&self.point(experiment, run), progress)?)))
                 .collect();
             outcomes.sort_by_key(|(run, _)| *run);
             take(outcomes)?;
@@ -74,7 +75,7 @@ impl<W: Write> Table<W> {
         let mut writer = csv::Writer::from_writer(out);
         let knobs = experiment.varies.iter().map(|vary| inert(vary.knob.name()));
         writer.write_record(knobs.chain(
-            experiment.metrics().map(|metric| metric.name).chain(["checks_passed"]).map(String::from),
+            experiment.metrics.iter().map(|metric| &*metric.name).chain(["checks_passed"]).map(inert),
         ))?;
         writer.flush().map(|()| Self(writer))
     }

@@ -1,15 +1,21 @@
 use super::sweep::Grid;
 use super::*;
 use crate::cvar::Value;
-use crate::run::built_in;
+use crate::job::Progress;
+use crate::record::{Catalog, Detail, Recorder, Run, Signal};
 use crate::run::tests::{assert_near, values};
+use crate::run::{Plan, RunError, Runner, Simulator, built_in};
 use std::f64::consts::PI;
 use std::sync::Arc;
 
 fn experiment(scene: &str, varies: &[&str]) -> Experiment {
-    let setup = Setup { scene: Arc::new(built_in::named(scene).unwrap()), values: values(""), hz: None };
+    let setup = Setup {
+        scene: Arc::new(built_in::named(scene, crate::testing::registry()).unwrap()),
+        values: values(""),
+        hz: None,
+    };
     let varies = varies.iter().map(|text| Vary::parse(text, &setup).unwrap()).collect();
-    Experiment::new(setup, varies).unwrap()
+    Experiment::new(Arc::new(Simulator::default()), setup, varies).unwrap()
 }
 
 fn sweep(experiment: &Experiment, metric: &str) -> Vec<(Vec<Value>, Option<f64>)> {
@@ -21,7 +27,7 @@ fn sweep(experiment: &Experiment, metric: &str) -> Vec<(Vec<Value>, Option<f64>)
         );
         Ok::<_, ()>(())
     };
-    grid.stream(experiment, &Monitor::default(), keep).unwrap();
+    grid.stream(experiment, &Progress::default(), keep).unwrap();
     rows
 }
 
@@ -83,7 +89,7 @@ fn a_cvar_with_no_effect_and_runs_with_no_value_are_told() {
     // Under 0.86 a second, 12 degrees has not fallen to 0.5 in the 3.7 s that are left.
     let study = experiment("carry-wall", &["Damage=0:10", "WobbleDecay=0:3.44"]);
     let metric = study.metric_index("wobble_settle_sec").unwrap();
-    let ranking = sensitivity::rank(&study, metric, 16, 0, &Monitor::default()).unwrap();
+    let ranking = sensitivity::rank(&study, metric, 16, 0, &Progress::default()).unwrap();
     assert_eq!(
         ranking.influences.iter().map(|found| (found.knob, found.has_effect)).collect::<Vec<_>>(),
         [(1, true), (0, false)]
@@ -94,7 +100,7 @@ fn a_cvar_with_no_effect_and_runs_with_no_value_are_told() {
 fn solved(varies: &[&str], targets: &[&str]) -> solve::Solution {
     let study = experiment("carry-wall", varies);
     let targets: Vec<_> = targets.iter().map(|text| solve::Target::parse(text, &study).unwrap()).collect();
-    solve::solve(&study, &targets, solve::DEFAULT_TOLERANCE, 0, &Monitor::default()).unwrap()
+    solve::solve(&study, &targets, solve::DEFAULT_TOLERANCE, 0, &Progress::default()).unwrap()
 }
 
 #[test]
@@ -118,13 +124,57 @@ fn a_target_out_of_reach_or_against_the_expectations_gives_the_closest() {
 fn the_rate_report_flags_only_what_depends_on_the_rate() {
     let flagged = |assignments| {
         let setup = Setup { values: values(assignments), ..experiment("carry-wall", &["hz"]).setup };
-        let rows = rates::report(&rates::experiment(setup).unwrap(), &Monitor::default()).unwrap();
-        rows.into_iter().filter(|row| row.depends_on_rate).map(|row| row.metric.name).collect::<Vec<_>>()
+        let rows = rates::report(
+            &rates::experiment(Arc::new(Simulator::default()), setup).unwrap(),
+            &Progress::default(),
+        )
+        .unwrap();
+        rows.into_iter()
+            .filter(|row| row.depends_on_rate)
+            .map(|row| row.metric.name.to_string())
+            .collect::<Vec<_>>()
     };
-    assert!(flagged("ContactResetSec=0").contains(&"impacts"));
-    assert!(flagged("Guard=Corrective").contains(&"max_penetration_cm"));
+    assert!(flagged("ContactResetSec=0").contains(&"impacts".into()));
+    assert!(flagged("Guard=Corrective").contains(&"max_penetration_cm".into()));
     assert!(
-        !flagged("").iter().any(|name| ["impacts", "wobble_settle_sec", "max_penetration_cm"].contains(name))
+        !flagged("")
+            .iter()
+            .any(|name| ["impacts", "wobble_settle_sec", "max_penetration_cm"].contains(&&**name))
     );
     assert!(rates::differs("s", &[None, Some(1.0)]) && !rates::differs("s", &[None, None]));
+}
+
+/// A runner that is no simulation: it throws a ball straight up at WalkSpeed, and fails over 800.
+struct Thrower;
+
+impl Runner for Thrower {
+    fn run(&self, plan: &Plan, detail: Detail, _: &Progress) -> Result<Run, RunError> {
+        let speed_cm_s = plan.values.number("WalkSpeed").filter(|speed| *speed <= 800.0);
+        let speed_cm_s = speed_cm_s.ok_or(RunError::Failed("it crashed".into()))?;
+        let catalog = Catalog { signals: vec![Signal::new("z_cm", "Height", "cm")], ..Catalog::default() };
+        let mut recorder = Recorder::new(Arc::new(catalog), plan.conditions(detail), 100, Detail::Signals);
+        for _ in 0..100 {
+            recorder.signal(0usize, speed_cm_s * recorder.now_sec() - 500.0 * recorder.now_sec().powi(2));
+            recorder.end_tick(&[]);
+        }
+        let mut run = recorder.into_run();
+        run.update_results([]);
+        Ok(run)
+    }
+}
+
+#[test]
+fn any_runner_can_be_swept_and_solved_for_a_metric_of_the_users() {
+    let over = |vary| {
+        let Experiment { mut setup, varies, .. } = experiment("carry-wall", &[vary]);
+        setup.add_metric("apex_cm = max(z_cm)").unwrap();
+        Experiment::new(Arc::new(Thrower), setup, varies).unwrap()
+    };
+    // The apex is v² / 2g, and a run that fails costs only its own cell.
+    let apexes = sweep(&over("WalkSpeed=200,900,400"), "apex_cm").into_iter().map(|(_, apex)| apex);
+    assert_eq!(apexes.collect::<Vec<_>>(), [Some(20.0), None, Some(80.0)]);
+    let study = over("WalkSpeed=100:800");
+    let target = solve::Target::parse("apex_cm=125", &study).unwrap();
+    let solution = solve::solve(&study, &[target], 0.001, 0, &Progress::default()).unwrap();
+    assert_near!(solution.point[0].number().unwrap(), 500.0, 1.0);
 }

@@ -32,6 +32,10 @@ impl Source {
         // Our files may have any ending, so it counts only where the content is not ours.
         if path.is_file() && !read.as_ref().is_ok_and(|source| source.field("version").is_some()) {
             super::refuse_foreign(path)?;
+            if super::has_ending(path, &["fbrun"]) {
+                let cause = "this is a recording, which cannot be run again; `run`, `check`, `diff` and `inspect` read it";
+                return Err(FileError::new(path.display(), cause));
+            }
             if super::has_ending(path, &["ini", "cfg", "cpp", "h", "log", "csv", "json", "uproject"]) {
                 let cause = "this is no preset, scene or schema; `feelbench import` makes a preset from an engine's files";
                 return Err(FileError::new(path.display(), cause));
@@ -151,6 +155,25 @@ impl Source {
     pub fn error_at(&self, offset: usize, cause: impl Display) -> FileError {
         let (line, column) = line_and_column(&self.text, offset);
         FileError::new(&self.label, cause).at(line, column)
+    }
+
+    /// Blames a byte of the quoted text at `path`, counted as it reads once its escapes are undone.
+    pub fn error_in_text(&self, path: &[Step], byte: usize, cause: impl Display) -> FileError {
+        let node = path.iter().try_fold(&self.root, |node, step| node.child(&self.text, *step));
+        let Some((node, (lead, inside))) =
+            node.and_then(|node| Some((node, self.text_of(node).split_once('"')?)))
+        else {
+            return self.error_in(path, cause);
+        };
+        // A backslash and the character after it read as one, unless the text is raw.
+        let (has_escapes, mut is_escaped, mut read_bytes) = (!lead.contains('r'), false, 0);
+        let place = inside.char_indices().find(|(_, letter)| {
+            let is_reached = read_bytes >= byte;
+            is_escaped = has_escapes && !is_escaped && *letter == '\\';
+            read_bytes += if is_escaped { 0 } else { letter.len_utf8() };
+            is_reached
+        });
+        self.error_at(node.span.start + lead.len() + 1 + place.map_or(0, |(offset, _)| offset), cause)
     }
 
     /// Blames the node at `path`, or the deepest one on the way there that the file spells out.

@@ -1,4 +1,4 @@
-use super::{Folder, Output};
+use super::{Folder, Output, column};
 use feelbench::link::{CVar, Link};
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, ChildStderr, Stdio};
@@ -53,11 +53,6 @@ impl Listening {
         self.err.read_to_string(&mut err).unwrap();
         Output { status, out, err }
     }
-}
-
-fn column(csv: &str, name: &str) -> Vec<f64> {
-    let index = csv.lines().next().unwrap().split(',').position(|own| own == name).unwrap();
-    csv.lines().skip(1).filter_map(|line| line.split(',').nth(index)?.parse().ok()).collect()
 }
 
 #[test]

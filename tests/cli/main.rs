@@ -4,8 +4,10 @@ mod bad_input;
 mod commands;
 mod engines;
 mod link;
+mod metrics;
 mod names;
 mod push;
+mod recordings;
 mod stand_in;
 mod studies;
 mod unreal_project;
@@ -21,6 +23,12 @@ struct Output {
     status: i32,
     out: String,
     err: String,
+}
+
+/// The numbers under a heading of a CSV file.
+fn column(csv: &str, name: &str) -> Vec<f64> {
+    let index = csv.lines().next().unwrap().split(',').position(|own| own == name).unwrap();
+    csv.lines().skip(1).filter_map(|line| line.split(',').nth(index)?.parse().ok()).collect()
 }
 
 impl Folder {

@@ -5,7 +5,7 @@ mod writing_back;
 use super::Imported;
 use super::import::{Refusal, read_file};
 use crate::Preset;
-use crate::mechanics::registry;
+use crate::testing::registry;
 
 fn import(file: &str, text: &str, section: Option<&str>) -> Result<Imported, Refusal> {
     Ok(Imported::sort(read_file(file.as_ref(), text, section)?, registry()))

@@ -17,7 +17,7 @@ pub(super) fn ini_value(value: &Value) -> String {
     }
 }
 
-pub(super) fn console_value(value: &Value) -> String {
+pub(crate) fn console_value(value: &Value) -> String {
     if let Value::Bool(flag) = value { u8::from(*flag).to_string() } else { value.to_string() }
 }
 

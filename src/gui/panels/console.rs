@@ -1,6 +1,6 @@
 //! The console line, and the status beside it.
 
-use crate::document::{Command, console};
+use crate::editor::{Command, console};
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD, ROW};
 use crate::gui::widgets::{self, Columns};
@@ -36,7 +36,7 @@ impl Console {
         columns.left(2.0 * PAD);
         let loading = crate::scene::level::progress().map(|share| ("Loading", share));
         if let Some((label, progress)) =
-            loading.or(cx.workspace.player.progress().map(|share| ("Replaying", share)))
+            loading.or(cx.workspace.playback.progress().map(|share| ("Replaying", share)))
         {
             let ui = &mut widgets::cell(ui, columns.right(150.0), Id::unique("progress"));
             ui.weak(label);

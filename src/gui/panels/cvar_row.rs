@@ -1,7 +1,7 @@
 //! One CVar: where its value came from, its name, its editor, its unit and a reset.
 
 use crate::cvar::{Bounds, CVarId, Declaration, Kind, Origin, Value};
-use crate::document::Command;
+use crate::editor::Command;
 use crate::gui::icons::Icon;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> S
     };
     if ui.rect_contains_pointer(row.rect)
         && values.registry().is_built_in(id)
-        && cx.workspace.player.shown_run().is_some()
+        && cx.workspace.playback.abilities().replays
     {
         let ui = &mut widgets::cell(ui, mark.translate(vec2(-7.0, 0.0)), Id::unique(("sweep", id)));
         let button = widgets::icon_button(ui, Icon::Sweep, &format!("Sweep {}", cvar.name), false);
@@ -66,7 +66,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> S
             cx.ask(Command::Reset(id));
         }
     }
-    if cx.workspace.has_standings() {
+    if cx.workspace.connections.has_sync_status() {
         show_standing(ui, cx, id, columns.right(18.0).translate(vec2(-3.0, 0.0)));
     }
     let mut controls = Vec::new();
@@ -81,7 +81,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> S
 
 /// What a running game has made of the value.
 fn show_standing(ui: &Ui, cx: &Cx, id: CVarId, place: Rect) {
-    let Some((icon, tone, words)) = cx.workspace.standing(id).as_ref().map(super::game::describe) else {
+    let Some((icon, tone, words)) =
+        cx.workspace.connections.status(id, &cx.workspace.preset_values).as_ref().map(super::game::describe)
+    else {
         return;
     };
     icon.paint(ui.painter(), place.center(), theme::of(ui).tone(tone));

@@ -43,18 +43,12 @@ pub(in crate::gui) struct CVarPanel {
     must_focus: Option<CVarId>,
     /// A preset has just brought CVars of its own, which would be out of sight under the scene's.
     must_show_own: bool,
+    /// Whether an edit goes to a game, and replays nothing.
+    is_for_game: bool,
     scroller: Scroller,
     groups: Vec<Group>,
-    /// What `groups` was made for.
-    source: Option<(Arc<Registry>, Reader)>,
-}
-
-/// What is on show, and the CVars that it reads.
-#[derive(PartialEq)]
-enum Reader {
-    /// By their groups, most telling first.
-    Scene(&'static [&'static str]),
-    Game(Vec<CVarId>),
+    /// What `groups` was made for: the CVars that there are, and those that the run on show reads.
+    source: Option<(Arc<Registry>, Vec<CVarId>)>,
 }
 
 fn group_of(cvar: &Declaration) -> &str {
@@ -73,25 +67,13 @@ impl CVarPanel {
     }
 
     /// The groups that are read come first, then the user's own, then those of other scenes.
-    fn regroup(&mut self, registry: &Arc<Registry>, reader: Reader) {
-        if self
-            .source
-            .as_ref()
-            .is_some_and(|(old, old_reader)| Arc::ptr_eq(old, registry) && *old_reader == reader)
+    fn regroup(&mut self, registry: &Arc<Registry>, read: Vec<CVarId>) {
+        if self.source.as_ref().is_some_and(|(old, old_read)| Arc::ptr_eq(old, registry) && *old_read == read)
         {
             return;
         }
-        let mut ranks = HashMap::new();
-        match &reader {
-            Reader::Scene(groups) => ranks.extend(groups.iter().copied().zip(0..)),
-            Reader::Game(ids) => ranks.extend(
-                ids.iter()
-                    .map(|id| group_of(registry.get(*id)))
-                    .enumerate()
-                    .rev()
-                    .map(|(rank, name)| (name, rank)),
-            ),
-        }
+        let ranks: HashMap<_, _> =
+            read.iter().map(|id| group_of(registry.get(*id))).zip(0..read.len()).rev().collect();
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (id, cvar) in registry.iter() {
             let rank = ranks.get(group_of(cvar)).copied().ok_or(registry.is_built_in(id));
@@ -107,14 +89,9 @@ impl CVarPanel {
         if self.source.is_some() && !self.must_scroll {
             (self.described, self.revealed) = (None, None);
         }
-        if self.source.replace((registry.clone(), reader)).is_some_and(|(old, _)| old.end() != registry.end())
-        {
-            self.must_show_own = !self.is_for_game();
+        if self.source.replace((registry.clone(), read)).is_some_and(|(old, _)| old.end() != registry.end()) {
+            self.must_show_own = !self.is_for_game;
         }
-    }
-
-    fn is_for_game(&self) -> bool {
-        matches!(self.source, Some((_, Reader::Game(_))))
     }
 
     fn rows(&self, values: &Values) -> Vec<Row> {
@@ -139,12 +116,9 @@ impl CVarPanel {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let (values, host) = (&cx.workspace.values, cx.workspace.game.host.as_ref());
-        let reader = match cx.workspace.player.shown_run() {
-            Some(run) => Reader::Scene(run.plan().mechanic().cvar_groups),
-            None => Reader::Game(host.into_iter().flat_map(|host| host.cvars.ids()).collect()),
-        };
-        self.regroup(values.registry(), reader);
+        let values = &cx.workspace.values;
+        self.is_for_game = !cx.workspace.playback.abilities().replays;
+        self.regroup(values.registry(), cx.workspace.cvars_in_use());
         self.show_filters(ui);
         let card = Panel::bottom("CVar help").frame(Frame::new()).resizable(false).exact_size(124.0);
         card.show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.show_card(ui, values)));
@@ -217,7 +191,7 @@ impl CVarPanel {
         columns.left(4.0);
         let width = widgets::text(ui, columns.0, Align::Min, name, theme::bold(12.0), palette.strong);
         columns.left(width + 8.0);
-        let note = match (self.groups[group].is_read, self.is_for_game()) {
+        let note = match (self.groups[group].is_read, self.is_for_game) {
             (true, _) => count.to_string(),
             (false, true) => format!("{count}, not in the game"),
             (false, false) => format!("{count}, not read by this scene"),
@@ -230,7 +204,7 @@ impl CVarPanel {
 
     fn show_card(&self, ui: &mut Ui, values: &Values) {
         let Some(id) = self.described else {
-            let effect = match self.is_for_game() {
+            let effect = match self.is_for_game {
                 true => "the game gets it at once, and its row is marked when it has taken",
                 false => "the whole run replays with it, and the playhead stays where it is",
             };
@@ -254,8 +228,7 @@ impl CVarPanel {
             }
             facts.extend(cvar.engine_name.iter().map(|name| format!("In the engine: {name}")));
             facts.extend(
-                (!values.registry().is_built_in(id) && !self.is_for_game())
-                    .then(|| "No scene reads it".into()),
+                (!values.registry().is_built_in(id) && !self.is_for_game).then(|| "No scene reads it".into()),
             );
             let facts: Vec<_> = facts.iter().map(|fact| fact.trim_end()).collect();
             ui.label(RichText::new(facts.join("  ·  ")).small().weak());

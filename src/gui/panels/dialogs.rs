@@ -1,7 +1,7 @@
 //! The workspace's questions, put to the user.
 
 use super::path_dialog::PathDialog;
-use crate::document::{Answer, Command, Question, Subject, Workspace};
+use crate::editor::{Answer, Command, Question, Subject, Workspace};
 use crate::gui::request::Cx;
 use crate::gui::{theme, widgets};
 use crate::record::Tone;
@@ -23,8 +23,14 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
             "What you played by hand is not saved.".into(),
             ["Save take", "Discard"],
         ),
+        Question::NotKept(cause) => (
+            "Quit and lose work?".into(),
+            format!("Takes, variants and a game's run cannot be kept for the next launch: {cause}"),
+            ["Quit anyway", "Stay"],
+        ),
         Question::Overwrite(subject, path)
-            if workspace.files.broken.is_some() && workspace.place_of(*subject).path() == Some(path) =>
+            if workspace.files.broken.is_some()
+                && workspace.files.place_of(*subject, &workspace.document).path() == Some(path) =>
         {
             (
                 "Replace the file?".into(),
@@ -37,12 +43,15 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
         }
         Question::Unsaved(subject) => (
             format!("Save the {}?", subject.noun()),
-            format!("Your changes to {} are not saved.", workspace.place_of(*subject).title()),
+            format!(
+                "Your changes to {} are not saved.",
+                workspace.files.place_of(*subject, &workspace.document).title()
+            ),
             ["Save changes", "Discard"],
         ),
         Question::Overwrite(subject, path) => (
             "Replace the file?".into(),
-            match workspace.replaced_schema(*subject, path) {
+            match workspace.files.replaced_schema(*subject, path) {
                 Some(schema) => format!(
                     "{} already exists. Its schema, {}, is replaced too.",
                     path.display(),
@@ -53,7 +62,7 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
             ["Replace", "Choose another"],
         ),
         Question::Conflict(subject) => (
-            format!("{} changed on disk", workspace.place_of(*subject).title()),
+            format!("{} changed on disk", workspace.files.place_of(*subject, &workspace.document).title()),
             "You have unsaved edits to it too. Keeping them leaves the file as it is until you save.".into(),
             ["Load the file, drop my edits", "Keep my edits"],
         ),
@@ -140,7 +149,7 @@ impl Dialogs {
 
     pub fn show(&mut self, ui: &Ui, cx: &mut Cx) {
         let workspace = cx.workspace;
-        let question = workspace.files.question.as_ref();
+        let question = workspace.files.question();
         self.path.take_if(|dialog| question != Some(&Question::Path(dialog.purpose)));
         let confirmed = self.confirmed.take();
         let Some(question) = question else {
@@ -149,7 +158,7 @@ impl Dialogs {
         // The system's dialog has asked about the file itself, but knows of no schema.
         if let Question::Overwrite(subject, path) = question
             && Some(path) == confirmed.as_ref()
-            && workspace.replaced_schema(*subject, path).is_none()
+            && workspace.files.replaced_schema(*subject, path).is_none()
         {
             return cx.ask(Command::Answer(Answer::Yes));
         }
@@ -203,7 +212,7 @@ impl Dialogs {
         ui.label(text);
         let mut choices = vec![(yes, Answer::Yes), (no, Answer::No)];
         // The main button is the one that loses nothing.
-        if matches!(question, Question::Conflict(_) | Question::Overwrite(..)) {
+        if matches!(question, Question::Conflict(_) | Question::Overwrite(..) | Question::NotKept(_)) {
             choices.reverse();
         }
         buttons(ui, choices)

@@ -1,24 +1,24 @@
 //! The log of events, with repeats folded.
 
 use super::why;
-use crate::document::{Playback, Player};
+use crate::editor::{Playback, TransportCommand};
 use crate::gui::request::Cx;
 use crate::gui::scroller::Scroller;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Fold, Recording, Rule, Tone};
+use crate::record::{Fold, Rule, Run, Tone};
 use eframe::egui::{Align, Frame, Id, Panel, ScrollArea, Sense, Ui, vec2};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 enum Filter {
     #[default]
     Notable,
     All,
-    Kind(&'static str),
+    Kind(String),
 }
 
 impl Filter {
-    fn label(self) -> String {
+    fn label(&self) -> String {
         match self {
             Self::Notable => "Notable".into(),
             Self::All => "All kinds".into(),
@@ -26,11 +26,11 @@ impl Filter {
         }
     }
 
-    fn passes(self, rule: &Rule) -> bool {
+    fn passes(&self, rule: &Rule) -> bool {
         match self {
             Self::Notable => rule.tone != Tone::Quiet,
             Self::All => true,
-            Self::Kind(kind) => rule.kind == kind,
+            Self::Kind(kind) => rule.kind == *kind,
         }
     }
 }
@@ -40,7 +40,7 @@ pub(in crate::gui) struct EventLog {
     filter: Filter,
     /// The folds that pass the filter, kept so that a frame costs the same however many there are.
     shown: Vec<usize>,
-    kinds: Vec<&'static str>,
+    kinds: Vec<String>,
     /// The run and the filter that those are of, and how many folds they cover.
     made_for: (usize, Filter),
     covered: usize,
@@ -51,63 +51,64 @@ pub(in crate::gui) struct EventLog {
 }
 
 impl EventLog {
-    fn refresh(&mut self, player: &Player) {
-        let folds = &player.recording().folds;
-        if self.made_for != (player.revision, self.filter) || self.covered > folds.len() {
-            let (filter, scroller) = (self.filter, std::mem::take(&mut self.scroller));
-            *self = Self { filter, scroller, made_for: (player.revision, filter), ..Self::default() };
+    fn refresh(&mut self, playback: &Playback) {
+        let folds = &playback.run().folds;
+        if (self.made_for.0, &self.made_for.1) != (playback.revision, &self.filter)
+            || self.covered > folds.len()
+        {
+            let (filter, scroller) = (self.filter.clone(), std::mem::take(&mut self.scroller));
+            *self =
+                Self { made_for: (playback.revision, filter.clone()), filter, scroller, ..Self::default() };
         }
         for (index, fold) in folds.iter().enumerate().skip(self.covered) {
-            let rule = fold.first.why.rule;
+            let rule = playback.run().rule(&fold.first.why);
             self.shown.extend(self.filter.passes(rule).then_some(index));
-            if !self.kinds.contains(&rule.kind) {
-                self.kinds.push(rule.kind);
+            if self.kinds.iter().all(|kind| *kind != rule.kind) {
+                self.kinds.push(rule.kind.to_string());
             }
         }
         self.covered = folds.len();
     }
 
-    fn fold<'a>(&self, recording: &'a Recording, row: usize) -> Option<&'a Fold> {
-        recording.folds.get(*self.shown.get(row)?)
+    fn fold<'a>(&self, run: &'a Run, row: usize) -> Option<&'a Fold> {
+        run.folds.get(*self.shown.get(row)?)
     }
 
-    fn rows_before(&self, recording: &Recording, tick: usize) -> usize {
-        self.shown.partition_point(|index| recording.folds[*index].first.tick < tick)
+    fn rows_before(&self, run: &Run, tick: usize) -> usize {
+        self.shown.partition_point(|index| run.folds[*index].first.tick < tick)
     }
 
     /// The ticks of the listed events before and after the playhead.
-    pub fn ticks_around(&mut self, player: &Player) -> [Option<usize>; 2] {
-        self.refresh(player);
-        let (recording, tick) = (player.recording(), player.tick());
-        let rows =
-            [self.rows_before(recording, tick).checked_sub(1), Some(self.rows_before(recording, tick + 1))];
-        rows.map(|row| Some(self.fold(recording, row?)?.first.tick))
+    pub fn ticks_around(&mut self, playback: &Playback) -> [Option<usize>; 2] {
+        self.refresh(playback);
+        let (run, tick) = (playback.run(), playback.tick());
+        let rows = [self.rows_before(run, tick).checked_sub(1), Some(self.rows_before(run, tick + 1))];
+        rows.map(|row| Some(self.fold(run, row?)?.first.tick))
     }
 
     /// The first row of the last tick with any, up to the playhead: a cause comes before its effects.
-    fn current_row(&self, player: &Player) -> Option<usize> {
-        let recording = player.recording();
-        let tick =
-            self.fold(recording, self.rows_before(recording, player.tick() + 1).checked_sub(1)?)?.first.tick;
-        let is_on_tick = |row: &usize| self.fold(recording, *row).is_some_and(|fold| fold.first.tick == tick);
-        self.picked.filter(is_on_tick).or(Some(self.rows_before(recording, tick)))
+    fn current_row(&self, playback: &Playback) -> Option<usize> {
+        let run = playback.run();
+        let tick = self.fold(run, self.rows_before(run, playback.tick() + 1).checked_sub(1)?)?.first.tick;
+        let is_on_tick = |row: &usize| self.fold(run, *row).is_some_and(|fold| fold.first.tick == tick);
+        self.picked.filter(is_on_tick).or(Some(self.rows_before(run, tick)))
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let player = &cx.workspace.player;
-        self.refresh(player);
+        let playback = &cx.workspace.playback;
+        self.refresh(playback);
         self.show_filter(ui);
-        self.refresh(player);
+        self.refresh(playback);
         if self.shown.is_empty() {
             return widgets::hint(
                 ui,
                 "No such events in this run. Change the filter, or walk into something.",
             );
         }
-        let (recording, current) = (player.recording(), self.current_row(player));
+        let (run, current) = (playback.run(), self.current_row(playback));
         let card = Panel::bottom("why").frame(Frame::new()).resizable(false);
         card.exact_size((ui.available_height() * 0.45).min(108.0)).show(ui, |ui| {
-            ScrollArea::vertical().show(ui, |ui| match current.and_then(|row| self.fold(recording, row)) {
+            ScrollArea::vertical().show(ui, |ui| match current.and_then(|row| self.fold(run, row)) {
                 Some(fold) => {
                     widgets::padded(ui, |ui| why::explain(ui, cx, &fold.first.why, fold.first.tick))
                 }
@@ -116,7 +117,7 @@ impl EventLog {
         });
         // Rows hold still under the pointer, so that one can be clicked while the run plays.
         let is_held =
-            player.transport.is_playing && ui.rect_contains_pointer(ui.available_rect_before_wrap());
+            playback.transport.is_playing && ui.rect_contains_pointer(ui.available_rect_before_wrap());
         if !is_held
             && std::mem::replace(&mut self.scrolled_to, current) != current
             && let Some(row) = current.filter(|_| self.picked != current)
@@ -139,28 +140,28 @@ impl EventLog {
         rect.set_height(theme::BAR - 3.0);
         let ui = &mut widgets::cell(ui, Columns(rect).right(120.0), Id::unique("event filter"));
         let filters =
-            [Filter::Notable, Filter::All].into_iter().chain(self.kinds.iter().copied().map(Filter::Kind));
+            [Filter::Notable, Filter::All].into_iter().chain(self.kinds.iter().cloned().map(Filter::Kind));
         let names = ("Event filter", "Which kinds of event are listed");
         let picked = ui.with_layout(eframe::egui::Layout::right_to_left(Align::Center), |ui| {
             widgets::choose(ui, names, &self.filter.label(), filters.map(|filter| (filter.label(), filter)))
         });
-        self.filter = picked.inner.unwrap_or(self.filter);
+        picked.inner.into_iter().for_each(|filter| self.filter = filter);
     }
 
     fn show_row(&mut self, ui: &mut Ui, cx: &mut Cx, row: usize, is_current: bool) {
-        let recording = cx.workspace.player.recording();
-        let Some(fold) = self.fold(recording, row) else {
+        let run = cx.workspace.playback.run();
+        let Some(fold) = self.fold(run, row) else {
             return;
         };
-        let (why, time_sec) = (&fold.first.why, recording.time_sec(fold.first.tick));
+        let (why, time_sec) = (&fold.first.why, run.time_sec(fold.first.tick));
         let repeats = if fold.count > 1 { format!("×{}   ", fold.count) } else { String::new() };
         let note = format!("{repeats}{time_sec:.2} s");
-        let title = why::title(why, &recording.names);
+        let title = why::title(run, why);
         let response = widgets::row(ui, ROW, Sense::click(), is_current, || format!("{title}, {note}"));
-        why::headline(ui, Columns::of(&response).0, why, &title, &note);
-        if response.on_hover_ui(|ui| _ = ui.label(why.sentence(&recording.names))).clicked() {
+        why::headline(ui, Columns::of(&response).0, run.rule(why), &title, &note);
+        if response.on_hover_ui(|ui| _ = ui.label(run.sentence(why))).clicked() {
             self.picked = Some(row);
-            cx.ask(Playback::Seek(time_sec));
+            cx.ask(TransportCommand::Seek(time_sec));
         }
     }
 }

@@ -17,7 +17,7 @@ const MOUSE: &[(&str, &str)] = &[
     ("Click a body", "Select it; drag an arrow to move it"),
     ("Double-click the ground", "Put the actor there"),
     ("Drag the timeline", "Move the playhead"),
-    ("Shift+drag the timeline", "Choose a loop"),
+    ("Shift+drag a plot", "Loop a stretch, and measure it"),
     ("Tab, Shift+Tab", "Go through the panel last opened"),
     ("Enter", "Press it, or apply a sweep's run"),
     ("Arrows", "Move its slider, or its sweep's run"),
@@ -42,7 +42,7 @@ pub(in crate::gui) fn show(ui: &Ui, cx: &Cx) -> bool {
                 ui.vertical(|ui| {
                     ui.set_width(390.0);
                     widgets::heading(ui, "In this scene");
-                    for control in cx.workspace.player.controls() {
+                    for control in cx.workspace.playback.controls() {
                         let (keys, effect) = pilot::describe(*control);
                         line(ui, &keys, &widgets::sentence_case(effect), 160.0);
                     }

@@ -12,6 +12,7 @@ pub(super) mod metrics;
 pub(super) mod palette;
 mod path_dialog;
 pub(super) mod queries;
+pub(super) mod recorded_values;
 pub(super) mod scene;
 pub(super) mod study;
 pub(super) mod top_bar;

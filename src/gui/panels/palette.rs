@@ -1,6 +1,6 @@
 //! One search over commands, scenes, presets and CVars.
 
-use crate::document::{Command, Place};
+use crate::editor::{Command, Place};
 use crate::gui::action::Action;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
@@ -43,7 +43,7 @@ fn find(ctx: &Context, cx: &Cx, search: &str) -> Vec<Found> {
     let built_in =
         built_in::names().map(|name| (name, "scene")).chain(shipped::names().map(|name| (name, "preset")));
     for (name, kind) in built_in {
-        offer(name, kind, super::top_bar::open_built_in(name).into());
+        offer(name, kind, super::top_bar::open_built_in(name, cx.workspace.files.library()).into());
     }
     for place in cx.workspace.files.recent.iter().map(|path| Place::file(path)) {
         offer(&place.title(), "recent file", Command::Open(place).into());

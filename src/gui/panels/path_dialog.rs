@@ -1,11 +1,13 @@
 //! Asking for a path: in the system's dialog where there is one, and always in a text field.
 
 use super::dialogs::buttons;
-use crate::document::{Answer, PathPurpose, Place, Subject, Workspace};
+use crate::editor::{Answer, PathPurpose, Place, Subject, Workspace};
 use crate::gui::{theme, widgets};
+use crate::job::{Job, Waker};
+use crate::record::file::EXTENSION;
 use eframe::egui::{Context, Id, Key, RichText, TextEdit, Ui};
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const ID: &str = "path";
@@ -19,18 +21,18 @@ pub(super) struct PathDialog {
     folder: String,
     is_typed_in: bool,
     /// The system dialog's answer, and how long that took.
-    picked: Option<Receiver<(Option<PathBuf>, Duration)>>,
+    picked: Option<Job<(Option<PathBuf>, Duration)>>,
 }
 
 fn title(purpose: PathPurpose) -> (String, &'static str) {
     match purpose {
-        PathPurpose::Open => ("Open a preset, a scene or a level".into(), "Open"),
+        PathPurpose::Open => ("Open a preset, a scene, a level or a recording".into(), "Open"),
         PathPurpose::Import => ("Import an ini file, DumpCVars output or C++".into(), "Import"),
         PathPurpose::ImportFolder => ("Import an Unreal project's folder".into(), "Import"),
         PathPurpose::ExportInto => {
             ("Write the values into an Unreal project or ini file".into(), "Show changes")
         }
-        PathPurpose::Pin => ("Pin a preset as the baseline".into(), "Pin"),
+        PathPurpose::Variant => ("Compare with a preset or a recording".into(), "Compare"),
         PathPurpose::Save(subject) => (format!("Save the {} as", subject.noun()), "Save file"),
     }
 }
@@ -38,16 +40,26 @@ fn title(purpose: PathPurpose) -> (String, &'static str) {
 /// A folder, and a file name where one is to be made.
 fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) {
     let (own, name) = match purpose {
-        PathPurpose::Open | PathPurpose::Pin | PathPurpose::Import | PathPurpose::ImportFolder => {
+        PathPurpose::Open | PathPurpose::Variant | PathPurpose::Import | PathPurpose::ImportFolder => {
             (None, String::new())
         }
         PathPurpose::ExportInto => {
-            let ini = workspace.write_back_target();
+            let ini = workspace.files.write_back_target(&workspace.document);
             (ini.map(PathBuf::from), ini.map(|path| Place::file(path).title()).unwrap_or_default())
         }
-        PathPurpose::Save(subject) => match (workspace.place_of(subject), subject) {
+        PathPurpose::Save(subject) => match (workspace.files.place_of(subject, &workspace.document), subject)
+        {
             (place, Subject::Take) => {
                 (None, format!("{}-take.scene.ron", place.title().split('.').next().unwrap_or_default()))
+            }
+            (_, Subject::Recording) => {
+                let title = &workspace.playback.run().conditions.title;
+                let stem = title
+                    .rsplit(['/', '\\'])
+                    .next()
+                    .and_then(|name| name.split('.').next())
+                    .unwrap_or_default();
+                (None, format!("{}.{EXTENSION}", if stem.is_empty() { "run" } else { stem }))
             }
             (Place::Level(path), _) => {
                 (Some(path.clone()), Place::file(&path.with_extension("scene.ron")).title())
@@ -91,8 +103,10 @@ impl PathDialog {
     }
 
     pub fn system_answer(&mut self) -> Option<Answer> {
-        let (path, took) = self.picked.as_ref()?.try_recv().ok()?;
+        let picked = self.picked.as_mut()?.result(Duration::ZERO)?;
         self.picked = None;
+        // If the system's dialog fails, the field is still there to type in.
+        let (path, took) = picked.ok()?;
         path.map(Answer::Path).or((took > HUMAN_DELAY && !self.is_typed_in).then_some(Answer::Cancel))
     }
 
@@ -131,19 +145,18 @@ fn expand(text: &str, offered: &str) -> PathBuf {
     text.strip_prefix(offered).map(plain).filter(|path| path.has_root()).unwrap_or_else(|| plain(text))
 }
 
-/// On a thread of its own, so that the editor keeps drawing.
+/// Awaits the dialog on a thread of its own, so that the editor keeps drawing.
 fn wait_for(
     dialog: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
     ctx: &Context,
-) -> Receiver<(Option<PathBuf>, Duration)> {
-    let ((sender, receiver), ctx, start) = (channel(), ctx.clone(), Instant::now());
-    std::thread::spawn(move || {
-        let path = pollster::block_on(dialog).map(|file| file.path().to_owned());
-        // The question may have been answered by typing meanwhile.
-        let _ = sender.send((path, start.elapsed()));
-        ctx.request_repaint();
+) -> Job<(Option<PathBuf>, Duration)> {
+    let (ctx, start) = (ctx.clone(), Instant::now());
+    let mut job = Job::new("the file dialog", &(Arc::new(move || ctx.request_repaint()) as Waker));
+    job.start(move |task| {
+        task.send((pollster::block_on(dialog).map(|file| file.path().to_owned()), start.elapsed()));
+        Ok(())
     });
-    receiver
+    job
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::why;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Query, Verdict};
+use crate::record::{Query, RuleId, Verdict};
 use crate::text::rounded;
 use eframe::egui::{Align, ScrollArea, Sense, Ui};
 use glam::Vec3;
@@ -18,29 +18,29 @@ pub(in crate::gui) fn verdict_name(verdict: Verdict) -> &'static str {
 }
 
 pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
-    let player = &cx.workspace.player;
-    let queries = player.recording().queries(player.tick());
+    let playback = &cx.workspace.playback;
+    let queries = playback.run().queries(playback.tick());
     if queries.is_empty() {
         return widgets::hint(ui, "Nothing was cast on this tick. Step to one where the actor moves.");
     }
     ScrollArea::vertical().id_salt("queries").auto_shrink(false).show(ui, |ui| {
         for (index, query) in queries.iter().enumerate() {
             let (is_isolated, verdict) = (cx.isolated() == Some(index), verdict_name(query.verdict));
-            let title = why::title(&query.why, &player.recording().names);
+            let title = why::title(playback.run(), &query.why);
             let row = widgets::row(ui, ROW, Sense::click(), is_isolated, || format!("{title}, {verdict}"));
-            why::headline(ui, Columns::of(&row).0, &query.why, &title, verdict);
+            why::headline(ui, Columns::of(&row).0, playback.run().rule(&query.why), &title, verdict);
             if row.on_hover_text("Show this query alone, with its numbers").clicked() {
                 cx.ask(Request::Isolate((!is_isolated).then_some(index)));
             }
-            widgets::padded(ui, |ui| why::explain(ui, cx, &query.why, player.tick()));
+            widgets::padded(ui, |ui| why::explain(ui, cx, &query.why, playback.tick()));
             if is_isolated {
-                show_numbers(ui, query, &player.recording().names);
+                show_numbers(ui, query, &playback.run().names);
             }
         }
     });
 }
 
-fn show_numbers(ui: &mut Ui, query: &Query, names: &[String]) {
+fn show_numbers(ui: &mut Ui, query: &Query<RuleId>, names: &[String]) {
     let parts = |vector: Vec3, decimals, between| {
         vector.to_array().map(|n| rounded(n.into(), decimals)).join(between)
     };

@@ -1,11 +1,11 @@
 //! The menus, and what is open.
 
-use crate::document::{Command, Input, Place};
+use crate::editor::{Command, Place};
 use crate::gui::action::{Action, MENUS};
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets::{self, Columns};
-use crate::mechanics::registry;
+use crate::mechanics::Library;
 use crate::preset::shipped;
 use crate::run::{Scene, built_in};
 use eframe::egui::{Align, Button, Id, Layout, MenuBar, RichText, Sense, Ui, vec2};
@@ -25,12 +25,17 @@ pub(in crate::gui) struct TopBar {
 }
 
 impl TopBar {
-    pub fn new() -> Self {
-        let scene =
-            |name| Some(Entry { name, description: built_in::named(name).ok()?.description, scene: None });
+    pub fn new(library: &Library) -> Self {
+        let scene = |name| {
+            Some(Entry {
+                name,
+                description: built_in::named(name, library.registry()).ok()?.description,
+                scene: None,
+            })
+        };
         let presets = |list: &[(&'static str, &str)], are_faults: bool| {
             let entry = |name| {
-                let preset = shipped::named(name, registry())?;
+                let preset = library.shipped_preset(name)?;
                 Some(Entry {
                     name,
                     description: preset.description,
@@ -71,19 +76,24 @@ impl TopBar {
         if document.preset.is_modified() {
             Action::SavePreset.button(ui, cx, "Save");
         }
-        let needed = if cx.workspace.player.game.is_some() { 500.0 } else { 320.0 };
-        if cx.workspace.write_back_target().is_some() && ui.available_width() > needed {
+        let needed = if cx.workspace.playback.game.is_some() { 500.0 } else { 320.0 };
+        if cx.workspace.files.write_back_target(&cx.workspace.document).is_some()
+            && ui.available_width() > needed
+        {
             Action::ExportInto.button(ui, cx, "Write back…");
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.add_space(PAD / 2.0);
             ui.spacing_mut().item_spacing.x = 2.0;
             game_button(ui, cx);
-            let is_by_hand = cx.workspace.player.input() == Input::Hand;
-            Action::UseHand.button(ui, cx, if is_by_hand { "Recording" } else { "Play by hand" });
+            if cx.workspace.playback.recording_path().is_some() {
+                Action::UseRecording.button(ui, cx, "Recording");
+            }
+            let is_by_hand = cx.workspace.playback.abilities().takes_keys;
+            Action::UseHand.button(ui, cx, if is_by_hand { "Playing" } else { "Play by hand" });
             Action::UseTake.button(ui, cx, "Take");
             Action::UseScript.button(ui, cx, "Script");
-            if cx.workspace.player.input() == Input::Take {
+            if Action::UseTake.is_on(cx) {
                 ui.add_space(PAD);
                 Action::SaveTake.button(ui, cx, "Save take");
             }
@@ -92,27 +102,27 @@ impl TopBar {
 }
 
 fn game_button(ui: &mut Ui, cx: &mut Cx) {
-    let (player, host) = (&cx.workspace.player, cx.workspace.game.host.as_ref());
-    if let Some((tone, word)) = host.map(super::game::presence) {
+    let (playback, server) = (&cx.workspace.playback, cx.workspace.connections.game.server.as_ref());
+    if let Some((tone, word)) = server.map(super::game::presence) {
         let label = Button::new(RichText::new(word).color(theme::of(ui).tone(tone))).frame(false);
         Action::ShowGame.offer(ui.add(label), cx);
         ui.add_space(PAD);
     }
-    if player.game.is_some() {
-        let is_behind = player.input() == Input::Game && !player.is_live();
-        let label = match (cx.workspace.game.is_linked(), is_behind) {
+    if playback.game.is_some() {
+        let is_behind = Action::UseGame.is_on(cx) && !playback.abilities().is_at_present;
+        let label = match (cx.workspace.connections.game.is_linked(), is_behind) {
             (true, true) => "Back to live",
             (true, false) => "Game, live",
-            (false, _) => "Game's recording",
+            (false, _) => "Game's run",
         };
         Action::UseGame.button(ui, cx, label);
     }
 }
 
 /// A fault comes with the scene that shows it.
-pub(super) fn open_built_in(name: &str) -> Command {
+pub(super) fn open_built_in(name: &str, library: &Library) -> Command {
     let fault = shipped::FAULTS.iter().find(|(fault, _)| *fault == name);
-    let scene = fault.and_then(|_| shipped::named(name, registry())?.scene);
+    let scene = fault.and_then(|_| library.shipped_preset(name)?.scene);
     Command::OpenAll(scene.into_iter().chain([name.to_owned()]).map(Place::BuiltIn).collect())
 }
 
@@ -149,7 +159,8 @@ fn recent(ui: &mut Ui, cx: &mut Cx) {
 /// The recent scenes or presets, told apart by their names so that no file need be read.
 fn own_files(ui: &mut Ui, cx: &mut Cx, wants_scenes: bool) {
     let places = cx.workspace.files.recent.iter().map(|path| Place::file(path));
-    for place in places.filter(|place| place.title().contains(".scene.") == wants_scenes).take(4) {
+    let is_scene = |place: &Place| [".scene.", ".fbrun"].iter().any(|part| place.title().contains(part));
+    for place in places.filter(|place| is_scene(place) == wants_scenes).take(4) {
         let folder = place.path().and_then(|path| path.parent()).map(|folder| folder.display().to_string());
         if ui
             .add(
@@ -177,15 +188,15 @@ fn entries(ui: &mut Ui, cx: &mut Cx, entries: &[Entry], open: &Place) {
             widgets::text(ui, upper, Align::Max, &format!("opens {scene}"), theme::SMALL, palette.weak);
         }
         if row.clicked() {
-            cx.ask(open_built_in(entry.name));
+            cx.ask(open_built_in(entry.name, cx.workspace.files.library()));
         }
     }
 }
 
 fn loadouts(ui: &mut Ui, cx: &mut Cx) {
     let scene = &cx.workspace.document.scene.edited;
-    let loadouts = scene.actor.blueprint().loadouts();
-    if loadouts.is_empty() || cx.workspace.player.input() == Input::Game {
+    let loadouts = scene.actor.loadouts();
+    if loadouts.is_empty() || !cx.workspace.playback.abilities().replays {
         return;
     }
     let shown = loadouts.iter().find(|(_, actor)| *actor == scene.actor).map_or("Custom", |(name, _)| name);

@@ -1,7 +1,7 @@
 //! The lines that writing back would change, shown before any is written.
 
 use super::dialogs::buttons;
-use crate::document::Answer;
+use crate::editor::Answer;
 use crate::engines::DiffLine;
 use crate::engines::unreal::WriteBack;
 use crate::gui::theme;

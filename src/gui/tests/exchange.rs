@@ -35,7 +35,7 @@ fn a_level_is_walked_and_saved_as_a_scene_beside_it() {
     editor.hold(Key::W, 20);
     assert!(
         editor.metric("end_z_cm").abs() < 0.01
-            && editor.workspace().player.run().series("speed_cm_s")[15] > 300.0
+            && editor.workspace().playback.run().series("speed_cm_s")[15] > 300.0
     );
     editor.press(Modifiers::COMMAND, Key::E);
     editor.click("Save file");

@@ -1,5 +1,5 @@
 use super::*;
-use crate::document::Input;
+use crate::editor::RunSource;
 use crate::gui::action::Action;
 
 impl Driver {
@@ -10,8 +10,8 @@ impl Driver {
         self.settle();
     }
 
-    fn input(&self) -> Input {
-        self.workspace().player.input()
+    fn input(&self) -> RunSource {
+        self.workspace().playback.source()
     }
 }
 
@@ -19,10 +19,10 @@ impl Driver {
 fn a_walking_key_takes_over_and_escape_keeps_the_take() {
     let mut editor = Driver::open(&["carry-wall"]);
     editor.hold(Key::S, 40);
-    assert_eq!(editor.input(), Input::Hand);
+    assert_eq!(editor.input(), RunSource::Hand);
     assert!(editor.metric("end_y_cm") < -100.0, "toward the camera");
     editor.key(Key::Escape);
-    assert_eq!(editor.input(), Input::Take);
+    assert_eq!(editor.input(), RunSource::Take);
     assert!(editor.metric("end_y_cm") < -100.0);
 }
 
@@ -56,7 +56,7 @@ fn losing_focus_pauses_and_releases_the_keys() {
     editor.0.input_mut().focused = true;
     editor.key(Key::Space);
     editor.0.run_steps(20);
-    assert_eq!(editor.workspace().player.run().series("speed_cm_s").last(), Some(&0.0));
+    assert_eq!(editor.workspace().playback.run().series("speed_cm_s").last(), Some(&0.0));
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn the_key_in_the_place_of_w_walks_though_its_letter_is_a_shortcut() {
     let (key, physical_key, modifiers) = (Key::Z, Some(Key::W), Modifiers::NONE);
     editor.event(eframe::egui::Event::Key { key, physical_key, pressed: true, repeat: false, modifiers });
     editor.settle();
-    assert_eq!(editor.workspace().player.input(), Input::Hand);
+    assert_eq!(editor.workspace().playback.source(), RunSource::Hand);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use super::*;
-use crate::document::Input;
+use crate::editor::RunSource;
 use crate::link::Link;
 use crate::link::tests::Raw;
 use serde_json::json;
@@ -10,11 +10,11 @@ mod hopper;
 
 fn listening(files: &[&str]) -> (Driver, std::net::SocketAddr) {
     let mut editor = Driver::open(files);
-    assert!(editor.workspace().game.host.is_none());
+    assert!(editor.workspace().connections.game.server.is_none());
     editor.click("Game");
     editor.enter("Address to listen on", "127.0.0.1:0");
     editor.click("Listen");
-    let address = editor.workspace().game.host.as_ref().unwrap().address();
+    let address = editor.workspace().connections.game.server.as_ref().unwrap().address();
     (editor, address)
 }
 
@@ -43,16 +43,16 @@ fn a_value_typed_here_sets_the_height_of_the_example_games_jump() {
         game.tick(&mut link);
         link.end_frame();
     }
-    editor.until(|editor| editor.workspace().player.recording().ticks == 120);
+    editor.until(|editor| editor.workspace().playback.run().ticks == 120);
 
     // v² / 2g = 1000² / 4000.
-    let (_, peak_cm) = editor.workspace().player.recording().signals[0].extremes(0..120).unwrap();
+    let (_, peak_cm) = editor.workspace().playback.run().signals[0].extremes(0..120).unwrap();
     assert!((peak_cm - 250.0).abs() < 0.5, "{peak_cm}");
     assert_eq!(editor.tick(), 119, "the playhead is live");
     editor.key(Key::ArrowLeft);
     game.tick(&mut link);
     link.end_frame();
-    editor.until(|editor| editor.workspace().player.recording().ticks == 121);
+    editor.until(|editor| editor.workspace().playback.run().ticks == 121);
     assert_eq!(editor.tick(), 118, "the past holds still while the game goes on");
     assert!(editor.shows("Jump: crate ahead"));
     editor.click("Back to live");
@@ -63,11 +63,11 @@ fn a_value_typed_here_sets_the_height_of_the_example_games_jump() {
 fn what_needs_a_scene_says_so_and_the_scene_is_a_key_away() {
     let (mut editor, address) = listening(&[]);
     let mut game = raw_game(&mut editor, address, 1.0);
-    assert!(editor.shows("Replay, metrics and checks are off"));
+    assert!(editor.shows("Each signal that the game reports"));
     editor.click("Study");
     assert!(editor.shows("Studies are off"));
     editor.key(Key::W);
-    assert_eq!(editor.workspace().player.input(), Input::Game);
+    assert_eq!(editor.workspace().playback.source(), RunSource::Game);
     editor.key(Key::Num1);
     assert!(editor.shows("impacts: "));
     editor.click("CVars");

@@ -7,7 +7,8 @@ fn losing_focus_adds_no_stuck_time() {
     editor.0.state_mut().seek(5.0);
     editor.key_down(Key::W);
     editor.0.run_steps(10);
-    let stuck_sec = |editor: &Driver| *editor.workspace().player.run().series("watched_sec").last().unwrap();
+    let stuck_sec =
+        |editor: &Driver| *editor.workspace().playback.run().series("watched_sec").last().unwrap();
     let before_sec = stuck_sec(&editor);
     editor.0.input_mut().focused = false;
     editor.0.step();
@@ -34,8 +35,8 @@ fn a_piece_is_placed_where_the_mouse_clicks() {
 fn the_keyboard_aims_ahead_of_the_builder() {
     let mut editor = Driver::open(&["build-camp"]);
     editor.hold(Key::V, 3);
-    let player = &editor.workspace().player;
-    let (aim, actor) = (player.run().intent().aim.unwrap(), player.recording().actor(0).unwrap());
+    let playback = &editor.workspace().playback;
+    let (aim, actor) = (playback.intent().aim.unwrap(), playback.run().actor(0).unwrap());
     assert!((actor.centre.truncate().as_dvec2().distance(aim.into()) - 200.0).abs() < 1.0);
 }
 
@@ -48,6 +49,6 @@ fn any_actor_can_be_put_in_a_scene_and_played() {
         editor.click(actor.name());
         editor.hold(Key::D, 10);
         editor.key(Key::Num1);
-        assert_eq!(editor.workspace().player.run().plan().scene.actor, *actor);
+        assert_eq!(editor.workspace().playback.plan().unwrap().scene.actor, *actor);
     }
 }

@@ -1,9 +1,11 @@
 //! The real editor, driven through its accessible names and its keyboard.
 
+mod compare;
 mod exchange;
 mod keyboard;
 mod link;
 mod mechanics;
+mod metrics;
 mod picture;
 mod scene;
 mod study;
@@ -11,7 +13,7 @@ mod timeline;
 mod tuning;
 mod unreal;
 
-use super::{Editor, Host};
+use super::{Editor, Platform};
 use eframe::egui::{Key, Modifiers, Pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, HarnessBuilder};
@@ -27,6 +29,10 @@ impl std::ops::Deref for Driver {
     }
 }
 
+fn fixture(name: &str) -> String {
+    format!("{}/tests/fixtures/v1/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
 fn builder() -> HarnessBuilder<Editor> {
     Harness::builder().with_size(vec2(1600.0, 900.0)).with_step_dt(1.0 / 60.0)
 }
@@ -40,7 +46,7 @@ impl Driver {
     fn open_with(builder: HarnessBuilder<Editor>, files: &[&str]) -> Self {
         let files: Vec<_> = files.iter().map(PathBuf::from).collect();
         let mut driver = Self(builder.build_eframe(|creation| {
-            let mut editor = Editor::new(creation, Host::Offscreen, &files);
+            let mut editor = Editor::new(creation, Platform::Offscreen, &files);
             editor.seek(0.0);
             editor
         }));
@@ -114,7 +120,7 @@ impl Driver {
         self.until(|editor| editor.shows(text));
     }
 
-    fn workspace(&self) -> &crate::document::Workspace {
+    fn workspace(&self) -> &crate::editor::Workspace {
         &self.state().workspace
     }
 
@@ -123,10 +129,10 @@ impl Driver {
     }
 
     fn metric(&self, name: &str) -> f64 {
-        self.workspace().player.run().number(name)
+        self.workspace().playback.run().number(name)
     }
 
     fn tick(&self) -> usize {
-        self.workspace().player.tick()
+        self.workspace().playback.tick()
     }
 }

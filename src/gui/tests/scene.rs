@@ -49,6 +49,6 @@ fn every_scene_shows_in_every_panel_at_the_smallest_size() {
         for key in [Key::Num2, Key::Num6, Key::Num8] {
             editor.press(Modifiers::COMMAND, key);
         }
-        assert!(editor.tick() > 0 && editor.shows("Pin current") && editor.shows("+ Stairs"), "{name}");
+        assert!(editor.tick() > 0 && editor.shows("Keep current") && editor.shows("+ Stairs"), "{name}");
     }
 }

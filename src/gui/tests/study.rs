@@ -105,5 +105,5 @@ fn the_highest_step_for_the_wardrobe_is_found_in_a_few_clicks() {
     editor.click("Narrow it down");
     assert!(editor.shows("Checks pass at 45 and fail at 45.1 cm"));
     ["Choose a scene", "carry-wall"].into_iter().for_each(|label| editor.click(label));
-    assert!(editor.workspace().files.question.is_none(), "a loadout is nothing to save");
+    assert!(editor.workspace().files.question().cloned().is_none(), "a loadout is nothing to save");
 }

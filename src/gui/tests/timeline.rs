@@ -52,5 +52,5 @@ fn the_tick_rate_replays_the_same_moment() {
     editor.click("Wobble lane");
     editor.click("Tick rate");
     editor.click("120 Hz");
-    assert_eq!((editor.workspace().player.recording().ticks, editor.tick()), (600, 300));
+    assert_eq!((editor.workspace().playback.run().ticks, editor.tick()), (600, 300));
 }

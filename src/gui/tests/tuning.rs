@@ -100,28 +100,28 @@ fn a_fault_opens_its_scene_and_explains_itself() {
 }
 
 #[test]
-fn a_pinned_baseline_is_compared_and_swapped() {
+fn a_kept_variant_is_compared_and_swapped() {
     let mut editor = Driver::open(&["carry-wall"]);
     editor.key(Key::B);
     editor.enter("Carry.BounceSpin value", "20");
-    assert!(editor.shows("wobble_peak_deg: 12 in A, 20 in B"));
+    assert!(editor.shows("wobble_peak_deg: 12 in A, 20 in Now"));
     let impact_tick = (editor.metric("first_impact_sec") * 60.0).round();
     assert!(editor.shows(&format!("First differs on tick {impact_tick}")));
     editor.key(Key::X);
-    assert!(editor.shows("Carry.BounceSpin: 20 in A, 12 in B"));
+    assert!(editor.shows("Carry.BounceSpin: 20 in A, 12 in Now"));
 }
 
 #[test]
 fn the_palette_finds_scenes_presets_commands_and_cvars() {
     let mut editor = Driver::open(&[]);
-    for words in ["carry ledge", "heavy", "pin as", "move.braking"] {
+    for words in ["carry ledge", "heavy", "keep as", "move.braking"] {
         editor.press(Modifiers::COMMAND, Key::K);
         editor.type_text(words);
         editor.key(Key::Enter);
     }
     let document = &editor.workspace().document;
     assert_eq!([document.scene.title(), document.preset.title()], ["carry-ledge", "heavy"]);
-    assert!(document.baseline.is_some() && editor.shows("Move.Braking row"));
+    assert!(document.variants.len() == 1 && editor.shows("Move.Braking row"));
 }
 
 #[test]

@@ -59,7 +59,9 @@ fn a_game_that_fails_and_comes_back_is_sent_the_edits_made_meanwhile() {
         )
     }));
     editor.click("Push each edit");
-    assert!(editor.workspace().unreal.failure.as_ref().is_some_and(|cause| cause.contains("500")));
+    assert!(
+        editor.workspace().connections.unreal.failure.as_ref().is_some_and(|cause| cause.contains("500"))
+    );
     editor.click("CVars");
     editor.enter("Carry.WallBounce value", "0.75");
     is_up.store(true, Relaxed);

@@ -1,6 +1,6 @@
 //! From seconds to points across the screen.
 
-use crate::record::{Recording, Track};
+use crate::record::{Run, Track};
 use eframe::egui::Rangef;
 use std::ops::Range;
 
@@ -15,6 +15,11 @@ impl Axis {
         self.sec[1] - self.sec[0]
     }
 
+    /// The same points across the screen, for a run whose times are shown this much later.
+    pub fn for_shift(&self, shift_sec: f64) -> Self {
+        Self { x: self.x, sec: self.sec.map(|time_sec| time_sec - shift_sec) }
+    }
+
     pub fn x_of(&self, time_sec: f64) -> f32 {
         self.x.min + ((time_sec - self.sec[0]) / self.span_sec()) as f32 * self.x.span()
     }
@@ -25,27 +30,27 @@ impl Axis {
 
     /// The visible ticks, in runs of about this many points across. The runs start on multiples of
     /// their length, so that a curve does not shimmer as it scrolls.
-    pub fn buckets(&self, recording: &Recording, points: f32) -> impl Iterator<Item = Range<usize>> + use<> {
-        let hz = f64::from(recording.hz);
+    pub fn buckets(&self, run: &Run, points: f32) -> impl Iterator<Item = Range<usize>> + use<> {
+        let hz = f64::from(run.hz);
         let length =
             (self.span_sec() * hz * f64::from(points / self.x.span().max(1.0))).ceil().max(1.0) as usize;
         let length = Track::cheap_length(length);
         let first = (self.sec[0] * hz) as usize / length * length;
-        let end = ((self.sec[1] * hz) as usize + 2).min(recording.ticks);
+        let end = ((self.sec[1] * hz) as usize + 2).min(run.ticks);
         (first..end).step_by(length).map(move |start| start..(start + length).min(end))
     }
 
     /// Whether several ticks share each point across the screen.
-    pub fn is_dense(&self, recording: &Recording) -> bool {
-        self.span_sec() * f64::from(recording.hz) > 3.5 * f64::from(self.x.span())
+    pub fn is_dense(&self, run: &Run) -> bool {
+        self.span_sec() * f64::from(run.hz) > 3.5 * f64::from(self.x.span())
     }
 
     /// Unbroken stretches of a signal. Each bucket gives its lowest and highest value, so there are
     /// never many more points than pixels and a one-tick spike always shows.
-    pub fn curves(&self, recording: &Recording, track: &Track) -> Vec<Vec<[f64; 2]>> {
+    pub fn curves(&self, run: &Run, track: &Track) -> Vec<Vec<[f64; 2]>> {
         let mut curves = vec![Vec::<[f64; 2]>::new()];
-        for ticks in self.buckets(recording, 2.0) {
-            let [time_sec, last_sec] = [ticks.start, ticks.end - 1].map(|tick| recording.time_sec(tick));
+        for ticks in self.buckets(run, 2.0) {
+            let [time_sec, last_sec] = [ticks.start, ticks.end - 1].map(|tick| run.time_sec(tick));
             let (Some(curve), extremes) = (curves.last_mut(), track.extremes(ticks)) else { break };
             match extremes.map(|(low, high)| (f64::from(low), f64::from(high))) {
                 Some((low, high)) if low == high => extend(curve, [time_sec, low]),
@@ -77,15 +82,14 @@ mod tests {
 
     #[test]
     fn a_million_ticks_draw_as_few_points_and_keep_one_spike() {
-        let mut recording = crate::run::tests::play_built_in("carry-wall", "", 60).recording().clone();
+        let mut run = crate::run::tests::play_built_in("carry-wall", "", 60).run().clone();
         let mut track = Track::default();
-        recording.ticks = 1_000_000;
-        (0..recording.ticks)
-            .for_each(|tick| track.push(if tick == 654_321 { 9.0 } else { (tick % 2) as f32 }));
-        let spike_sec = recording.time_sec(654_321);
+        run.ticks = 1_000_000;
+        (0..run.ticks).for_each(|tick| track.push(if tick == 654_321 { 9.0 } else { (tick % 2) as f32 }));
+        let spike_sec = run.time_sec(654_321);
         for sec in [[0.0, 16_667.0], [spike_sec - 700.0, spike_sec + 3.0], [spike_sec - 0.1, spike_sec + 0.1]]
         {
-            let points = Axis { x: Rangef::new(0.0, 800.0), sec }.curves(&recording, &track).concat();
+            let points = Axis { x: Rangef::new(0.0, 800.0), sec }.curves(&run, &track).concat();
             assert!(points.len() <= 810, "{} points", points.len());
             assert_eq!(points.iter().filter(|point| point[1] == 9.0).count(), 1, "over {sec:?}");
         }

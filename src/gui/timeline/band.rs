@@ -4,21 +4,23 @@ use super::axis::Axis;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
-use crate::record::{Recording, State, Tone};
+use crate::record::{Run, State, Tone};
 use eframe::egui::{Align, Rangef, Rect, Ui};
 
+/// The height of a variant's strip under a band.
+pub(super) const GHOST_HEIGHT: f32 = 3.0;
+
 /// Stretches of one state. Where ticks share a point, the state listed last wins.
-fn stretches(recording: &Recording, band: usize, axis: Axis) -> Vec<(Rangef, &'static State)> {
+fn stretches(run: &Run, band: usize, axis: Axis) -> Vec<(Rangef, &State)> {
     let mut stretches = Vec::<(Rangef, &State)>::new();
-    for ticks in axis.buckets(recording, 2.0) {
-        let [start, end] =
-            [ticks.start, ticks.end].map(|tick| axis.x.clamp(axis.x_of(recording.time_sec(tick))));
-        let highest = recording.bands[band].extremes(ticks).map(|(_, highest)| highest as usize);
-        let Some(state) = highest.and_then(|index| recording.catalog.bands[band].states.get(index)) else {
+    for ticks in axis.buckets(run, 2.0) {
+        let [start, end] = [ticks.start, ticks.end].map(|tick| axis.x.clamp(axis.x_of(run.time_sec(tick))));
+        let highest = run.bands[band].extremes(ticks).map(|(_, highest)| highest as usize);
+        let Some(state) = highest.and_then(|index| run.catalog.bands[band].states.get(index)) else {
             continue;
         };
         match stretches.last_mut() {
-            Some((x, last)) if std::ptr::eq(*last, state) && x.max == start => x.max = end,
+            Some((x, last)) if *last == state && x.max == start => x.max = end,
             _ => stretches.push((Rangef::new(start, end), state)),
         }
     }
@@ -26,37 +28,32 @@ fn stretches(recording: &Recording, band: usize, axis: Axis) -> Vec<(Rangef, &'s
 }
 
 pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis) {
-    let (player, palette) = (&cx.workspace.player, theme::of(ui));
-    let recording = player.recording();
+    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let run = playback.run();
     let mut gutter =
         widgets::Columns(Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - PAD, rect.y_range()));
-    if let Some(state) = recording.state(band, player.tick()) {
+    if let Some(state) = run.state(band, playback.tick()) {
         let width =
-            widgets::text(ui, gutter.0, Align::Max, state.name, theme::SMALL, palette.tone(state.tone));
+            widgets::text(ui, gutter.0, Align::Max, &state.name, theme::SMALL, palette.tone(state.tone));
         gutter.right(width + 4.0);
     }
-    widgets::text(
-        ui,
-        gutter.0,
-        Align::Min,
-        recording.catalog.bands[band].label,
-        theme::bold(11.5),
-        palette.text,
-    );
+    widgets::text(ui, gutter.0, Align::Min, &run.catalog.bands[band].label, theme::bold(11.5), palette.text);
 
     let mut lane = rect.y_range().shrink(2.0);
-    if let Some(baseline) =
-        player.baseline().map(|run| run.recording()).filter(|other| band < other.bands.len())
-    {
-        lane.max -= 3.0;
-        for (x, state) in
-            stretches(baseline, band, axis).into_iter().filter(|(_, state)| state.tone != Tone::Quiet)
-        {
+    for ghost in playback.ghosts().collect::<Vec<_>>().into_iter().rev() {
+        let Some(own) = ghost.run.catalog.band(&run.catalog.bands[band].name) else { continue };
+        lane.max -= GHOST_HEIGHT;
+        let stretches = stretches(ghost.run, own, axis.for_shift(ghost.shift_sec));
+        for (x, state) in stretches.into_iter().filter(|(_, state)| state.tone != Tone::Quiet) {
             let strength = if state.tone == Tone::Alarm { 1.0 } else { 0.45 };
-            ui.painter().hline(x, lane.max + 2.5, (2.0, palette.ghost.gamma_multiply(strength)));
+            ui.painter().hline(
+                x,
+                lane.max + 2.5,
+                (2.0, palette.variants[ghost.variant.slot].gamma_multiply(strength)),
+            );
         }
     }
-    for (x, state) in stretches(recording, band, axis) {
+    for (x, state) in stretches(run, band, axis) {
         // Height tells the states apart as well as colour does.
         let (inset, strength) = match state.tone {
             Tone::Quiet => (lane.span() / 2.0 - 0.5, 0.5),
@@ -68,7 +65,7 @@ pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis) {
         ui.painter().rect_filled(block, 0.0, palette.panel.lerp_to_gamma(palette.tone(state.tone), strength));
         if state.tone != Tone::Quiet && x.span() > 6.0 * state.name.len() as f32 + 8.0 {
             let colour = if state.tone == Tone::Alarm { palette.on_accent } else { palette.strong };
-            widgets::text(ui, block, Align::Center, state.name, theme::SMALL, colour);
+            widgets::text(ui, block, Align::Center, &state.name, theme::SMALL, colour);
         }
     }
 }

@@ -8,9 +8,9 @@ mod ruler;
 mod transport;
 
 use super::remembered::Toggles;
-use super::request::Cx;
+use super::request::{Cx, Request};
 use super::theme::{self, PAD};
-use crate::document::{Input, Playback, Player};
+use crate::editor::{Playback, TransportCommand};
 use crate::record::{Catalog, Guide};
 use axis::Axis;
 use eframe::egui::{Id, PointerButton, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
@@ -47,7 +47,7 @@ struct Lane<'a> {
 fn lanes(catalog: &Catalog) -> Vec<Lane<'_>> {
     let mut bands = catalog.bands.iter().enumerate().map(|(index, band)| Lane {
         key: format!("band {}", band.name),
-        title: band.label,
+        title: &band.label,
         shown_at_first: true,
         content: Content::Band(index),
     });
@@ -58,9 +58,9 @@ fn lanes(catalog: &Catalog) -> Vec<Lane<'_>> {
         content: Content::Plot { signals: signals.to_vec(), guides },
     };
     let mut lanes: Vec<_> = bands.by_ref().take(catalog.leading_bands).collect();
-    lanes.extend(catalog.plots.iter().map(|own| plot(own.title, true, own.signals, own.guides)));
+    lanes.extend(catalog.plots.iter().map(|own| plot(&*own.title, true, &own.signals, &own.guides[..])));
     lanes.extend(bands);
-    let key = format!("pairs beside {}", catalog.bands.first().map_or("", |band| band.name));
+    let key = format!("pairs beside {}", catalog.bands.first().map_or("", |band| &band.name));
     lanes.push(Lane {
         key,
         title: "Contacts by pair",
@@ -69,7 +69,7 @@ fn lanes(catalog: &Catalog) -> Vec<Lane<'_>> {
     });
     let is_loose = |index: &usize| !catalog.plots.iter().any(|plot| plot.signals.contains(index));
     let loose = (0..catalog.signals.len()).filter(is_loose);
-    lanes.extend(loose.map(|index| plot(catalog.signals[index].label, false, &[index], &[])));
+    lanes.extend(loose.map(|index| plot(&catalog.signals[index].label, false, &[index], &[])));
     lanes
 }
 
@@ -91,20 +91,22 @@ impl Timeline {
         self.zoomed_sec = None;
     }
 
-    pub fn zoom_in(&mut self, player: &Player) {
-        let ([start, end], now_sec) = (self.visible_sec(player), player.transport.time_sec);
+    pub fn zoom_in(&mut self, playback: &Playback) {
+        let ([start, end], now_sec) = (self.visible_sec(playback), playback.transport.time_sec);
         let half_sec = ((end - start) / 4.0).max(MIN_SPAN_SEC / 2.0);
         self.zoomed_sec = Some([now_sec - half_sec, now_sec + half_sec]);
     }
 
-    fn visible_sec(&mut self, player: &Player) -> [f64; 2] {
-        let (now_sec, duration_sec) = (player.transport.time_sec, player.duration_sec().max(MIN_SPAN_SEC));
+    fn visible_sec(&mut self, playback: &Playback) -> [f64; 2] {
+        let (now_sec, duration_sec) =
+            (playback.transport.time_sec, playback.run().duration_sec().max(MIN_SPAN_SEC));
         let has_moved = std::mem::replace(&mut self.last_playhead_sec, now_sec) != now_sec;
-        if player.input() == Input::Hand || player.is_live() {
+        let abilities = playback.abilities();
+        if abilities.is_at_present {
             let span_sec = self.zoomed_sec.map_or(LIVE_SEC, |[start, end]| end - start);
             let start = (now_sec - span_sec * 0.9).max(0.0);
             // A game records on while its past is looked at, and the view must then stay where it was.
-            if self.zoomed_sec.is_some() || player.is_live() {
+            if self.zoomed_sec.is_some() || !abilities.takes_keys {
                 self.zoomed_sec = Some([start, start + span_sec]);
             }
             return [start, start + span_sec];
@@ -112,22 +114,21 @@ impl Timeline {
         let Some([start, end]) = self.zoomed_sec else {
             return [0.0, duration_sec];
         };
-        let duration_sec =
-            if player.input() == Input::Game { duration_sec.max(LIVE_SEC) } else { duration_sec };
+        let duration_sec = if abilities.grows { duration_sec.max(LIVE_SEC) } else { duration_sec };
         let span_sec = (end - start).min(duration_sec);
-        let is_lost = has_moved && player.transport.loop_sec.is_none() && !(start..=end).contains(&now_sec);
+        let is_lost = has_moved && playback.transport.loop_sec.is_none() && !(start..=end).contains(&now_sec);
         let start =
             if is_lost { now_sec - span_sec * 0.1 } else { start }.clamp(0.0, duration_sec - span_sec);
         *self.zoomed_sec.insert([start, start + span_sec])
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let player = &cx.workspace.player;
-        let lanes = lanes(player.recording().catalog);
+        let playback = &cx.workspace.playback;
+        let lanes = lanes(&playback.run().catalog);
         transport::show(ui, cx, &lanes, &mut self.lanes);
         let area = ui.available_rect_before_wrap();
         let x = (area.left() + GUTTER..=(area.right() - PAD - 2.0).max(area.left() + GUTTER + 1.0)).into();
-        let axis = Axis { x, sec: self.visible_sec(player) };
+        let axis = Axis { x, sec: self.visible_sec(playback) };
 
         let (ruler, _) = ui.allocate_exact_size(vec2(area.width(), RULER_HEIGHT), Sense::hover());
         let response = Self::sense(ui, ruler, axis, "ruler", "Time ruler");
@@ -137,10 +138,12 @@ impl Timeline {
         let shown: Vec<_> =
             lanes.iter().filter(|lane| self.lanes.is_on(&lane.key, lane.shown_at_first)).collect();
         let has_pairs = shown.iter().any(|lane| matches!(lane.content, Content::Pairs));
-        let pairs = if has_pairs { pairs::in_view(player.recording(), axis) } else { Vec::new() };
+        let pairs = if has_pairs { pairs::in_view(playback.run(), axis) } else { Vec::new() };
         let band_count = shown.iter().filter(|lane| !matches!(lane.content, Content::Plot { .. })).count();
+        let band_height =
+            BAND_HEIGHT + band::GHOST_HEIGHT * playback.ghosts().count().saturating_sub(1) as f32;
         let room =
-            ui.available_height() - band_count as f32 * BAND_HEIGHT - pairs.len() as f32 * pairs::HEIGHT;
+            ui.available_height() - band_count as f32 * band_height - pairs.len() as f32 * pairs::HEIGHT;
         let plot_height = (room / (shown.len() - band_count).max(1) as f32).clamp(54.0, 260.0).floor();
         ScrollArea::vertical().id_salt("lanes").auto_shrink(false).show(ui, |ui| {
             if shown.is_empty() {
@@ -148,7 +151,7 @@ impl Timeline {
             }
             for lane in shown {
                 let height = match lane.content {
-                    Content::Band(_) => BAND_HEIGHT,
+                    Content::Band(_) => band_height,
                     Content::Pairs => BAND_HEIGHT + pairs.len() as f32 * pairs::HEIGHT,
                     Content::Plot { .. } => plot_height,
                 };
@@ -178,6 +181,15 @@ impl Timeline {
         }
         let response = Self::sense(ui, rect, axis, &lane.key, &format!("{} lane", lane.title));
         self.interact(ui, cx, &response, axis, false);
+        if let Content::Plot { signals, .. } = &lane.content
+            && response.dragged()
+            && self.loop_from_sec.is_some()
+        {
+            let catalog = &cx.workspace.playback.run().catalog;
+            cx.ask(Request::SelectSignals(
+                signals.iter().map(|signal| catalog.signals[*signal].name.clone()).collect(),
+            ));
+        }
     }
 
     fn sense(ui: &Ui, rect: Rect, axis: Axis, key: &str, name: &str) -> Response {
@@ -199,8 +211,8 @@ impl Timeline {
                 self.loop_from_sec = is_shift.then_some(time_sec);
             }
             cx.ask(match self.loop_from_sec {
-                Some(from_sec) => Playback::SetLoop(Some([from_sec, time_sec])),
-                None => Playback::Seek(time_sec),
+                Some(from_sec) => TransportCommand::SetLoop(Some([from_sec, time_sec])),
+                None => TransportCommand::Seek(time_sec),
             });
         }
         let is_panning = response.dragged() && !response.dragged_by(PointerButton::Primary);
@@ -214,7 +226,7 @@ impl Timeline {
             let span_sec = (axis.span_sec() / f64::from(zoom)).max(MIN_SPAN_SEC);
             let share = f64::from((axis.x.clamp(pointer.x) + pan - axis.x.min) / axis.x.span());
             let start = time_sec - share * span_sec;
-            let is_part = span_sec < cx.workspace.player.duration_sec();
+            let is_part = span_sec < cx.workspace.playback.run().duration_sec();
             self.zoomed_sec = is_part.then_some([start, start + span_sec]);
             ui.ctx().request_repaint();
         }

@@ -5,7 +5,7 @@ use super::axis::Axis;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
-use crate::record::{Label, Recording};
+use crate::record::{Label, Run};
 use eframe::egui::{Align, Rect, Ui, vec2};
 use std::ops::Range;
 
@@ -15,9 +15,9 @@ const MAX_PAIRS: usize = 200;
 /// Two bodies, and those of their contacts that are in view.
 pub(super) type Pair<'a> = ([Label; 2], &'a [Range<usize>]);
 
-pub(super) fn in_view(recording: &Recording, axis: Axis) -> Vec<Pair<'_>> {
-    let [first, last] = axis.sec.map(|time_sec| recording.tick_at(time_sec));
-    let visible = recording.pairs.iter().map(|(pair, spans)| {
+pub(super) fn in_view(run: &Run, axis: Axis) -> Vec<Pair<'_>> {
+    let [first, last] = axis.sec.map(|time_sec| run.tick_at(time_sec));
+    let visible = run.pairs.iter().map(|(pair, spans)| {
         (
             *pair,
             &spans[spans.partition_point(|span| span.end < first)
@@ -30,7 +30,7 @@ pub(super) fn in_view(recording: &Recording, axis: Axis) -> Vec<Pair<'_>> {
 }
 
 pub(super) fn show(ui: &Ui, cx: &Cx, pairs: &[Pair], rect: Rect, axis: Axis) {
-    let (recording, palette) = (cx.workspace.player.recording(), theme::of(ui));
+    let (run, palette) = (cx.workspace.playback.run(), theme::of(ui));
     let gutter = |line: Rect| Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - 2.0, line.y_range());
     let head = rect.with_max_y(rect.top() + BAND_HEIGHT);
     widgets::text(ui, gutter(head), Align::Min, "Contacts by pair", theme::bold(11.5), palette.text);
@@ -45,8 +45,8 @@ pub(super) fn show(ui: &Ui, cx: &Cx, pairs: &[Pair], rect: Rect, axis: Axis) {
         if !ui.is_rect_visible(line) {
             continue;
         }
-        let is_touching = spans.iter().any(|span| span.contains(&cx.workspace.player.tick()));
-        let names = pair.map(|label| recording.names.get(label.0 as usize).map_or("", String::as_str));
+        let is_touching = spans.iter().any(|span| span.contains(&cx.workspace.playback.tick()));
+        let names = pair.map(|label| run.names.get(label.0 as usize).map_or("", String::as_str));
         let colour = if is_touching { palette.strong } else { palette.weak };
         widgets::text(
             ui,
@@ -58,10 +58,10 @@ pub(super) fn show(ui: &Ui, cx: &Cx, pairs: &[Pair], rect: Rect, axis: Axis) {
         );
         for span in spans.iter().step_by(spans.len().div_ceil(400)) {
             let [enter, exit] =
-                [span.start, span.end.min(recording.ticks)].map(|tick| axis.x_of(recording.time_sec(tick)));
+                [span.start, span.end.min(run.ticks)].map(|tick| axis.x_of(run.time_sec(tick)));
             painter.hline(enter..=exit, line.center().y, (4.0, palette.info.gamma_multiply(0.5)));
             painter.vline(enter, line.y_range().shrink(1.0), (2.0, palette.good));
-            if span.end <= recording.ticks {
+            if span.end <= run.ticks {
                 painter.vline(exit, line.y_range().shrink(4.0), (2.0, palette.alarm));
             }
         }

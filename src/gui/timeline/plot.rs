@@ -1,22 +1,91 @@
-//! Signals over time, against their guides and the baseline.
+//! Signals over time, against their guides and the variants.
 
 use super::axis::Axis;
+use crate::editor::Variant;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Guide, Recording};
+use crate::record::Guide;
 use eframe::egui::{Align, Align2, Color32, Id, Mesh, Pos2, Rect, Sense, Ui, pos2, vec2};
 use egui_plot::{HLine, Line, LineStyle, Plot, PlotBounds, Points};
 
 use glam::DVec2;
 
 const LINE_HEIGHT: f32 = 16.0;
+/// The length of each variant's dashes, in points.
+const DASHES: [f32; crate::editor::MAX_VARIANTS] = [4.0, 8.0, 2.0, 12.0, 6.0, 3.0];
 
-fn level(cx: &Cx, guide: &Guide) -> Option<(&'static str, f64)> {
-    match *guide {
-        Guide::Fixed(label, value) => Some((label, value)),
+/// An unbroken stretch of a signal.
+struct Curve<'a> {
+    /// The variant that it is of, unless it is of the run on show.
+    variant: Option<&'a Variant>,
+    colour: Color32,
+    /// Times and values.
+    points: Vec<[f64; 2]>,
+}
+
+/// A guide's label and its value at the playhead.
+fn level<'a>(cx: &Cx<'a>, guide: &'a Guide) -> Option<(&'a str, f64)> {
+    let playback = &cx.workspace.playback;
+    match guide {
+        Guide::Fixed(label, value) => Some((label, *value)),
         Guide::CVar(name) | Guide::Limit(name) => {
-            Some((name.rsplit('.').next()?, cx.workspace.values.number(name)?))
+            let cvar = playback.run().conditions.cvar(name)?;
+            Some((cvar.short_name(), cvar.at(playback.tick()).number().filter(|value| value.abs() < 1e18)?))
+        }
+    }
+}
+
+/// The variants' curves and then those of the run on show, in the order in which they are drawn.
+fn curves<'a>(cx: &Cx<'a>, signals: &[usize], axis: Axis, palette: &theme::Palette) -> Vec<Curve<'a>> {
+    let (playback, mut own, mut curves) = (&cx.workspace.playback, Vec::new(), Vec::new());
+    let run = playback.run();
+    // The first signal is drawn last, on top.
+    for (place, signal) in signals.iter().enumerate().rev() {
+        let colour = palette.curves[place % palette.curves.len()];
+        own.extend(axis.curves(run, &run.signals[*signal]).into_iter().map(|points| Curve {
+            variant: None,
+            colour,
+            points,
+        }));
+    }
+    // Several variants show only a plot's first signal, or none could be followed.
+    let signal_count = if playback.ghosts().count() > 1 { 1 } else { signals.len() };
+    for ghost in playback.ghosts() {
+        for (place, signal) in signals.iter().enumerate().take(signal_count).rev() {
+            let Some(signal) = ghost.run.catalog.signal(&run.catalog.signals[*signal].name) else { continue };
+            let colour =
+                palette.variants[ghost.variant.slot].gamma_multiply(if place == 0 { 1.0 } else { 0.5 });
+            for mut points in axis.for_shift(ghost.shift_sec).curves(ghost.run, &ghost.run.signals[signal]) {
+                points.iter_mut().for_each(|point| point[0] += ghost.shift_sec);
+                // One that lies exactly under the run's own would only roughen it.
+                if own.iter().all(|own| own.points != points) {
+                    curves.push(Curve { variant: Some(ghost.variant), colour, points });
+                }
+            }
+        }
+    }
+    curves.extend(own);
+    curves
+}
+
+/// Puts each variant's letter on its curve, at places of their own across the plot.
+fn show_tags(ui: &Ui, curves: &[Curve], frame: Rect, place_of: impl Fn(&[f64; 2]) -> Pos2) {
+    for slot in 0..crate::editor::MAX_VARIANTS {
+        let x = frame.right() - 130.0 - 22.0 * (crate::editor::MAX_VARIANTS - slot) as f32;
+        let crossing = |curve: &Curve| {
+            let leg = curve
+                .points
+                .windows(2)
+                .map(|leg| [place_of(&leg[0]), place_of(&leg[1])])
+                .find(|[from, to]| (from.x..to.x).contains(&x));
+            leg.map(|[from, to]| from.lerp(to, (x - from.x) / (to.x - from.x)))
+        };
+        let of_slot =
+            curves.iter().rev().filter(|curve| curve.variant.is_some_and(|variant| variant.slot == slot));
+        if let Some((variant, at)) = of_slot.into_iter().find_map(|curve| curve.variant.zip(crossing(curve)))
+        {
+            widgets::variant_tag(ui.painter(), theme::of(ui), frame.shrink(7.0).clamp(at), variant);
         }
     }
 }
@@ -68,7 +137,7 @@ pub(super) fn show(
     rect: Rect,
     axis: Axis,
 ) {
-    let (player, palette) = (&cx.workspace.player, theme::of(ui));
+    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
     show_values(
         ui,
         cx,
@@ -77,35 +146,13 @@ pub(super) fn show(
         Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - PAD, rect.y_range()),
     );
 
-    let colour_of = |place: usize, is_baseline| {
-        let own = palette.curves[place % palette.curves.len()];
-        if is_baseline { palette.ghost.lerp_to_gamma(own, 0.25) } else { own }
-    };
-    let is_dense = axis.is_dense(player.recording());
-    let mut curves = Vec::new();
-    let mut add = |recording: &Recording, is_baseline: bool| {
-        // The first signal is drawn last, on top.
-        for (place, signal) in signals.iter().enumerate().rev() {
-            let stretches = axis.curves(recording, &recording.signals[*signal]);
-            curves.extend(stretches.into_iter().map(|points| (place, is_baseline, points)));
-        }
-    };
-    player.baseline().into_iter().for_each(|run| add(run.recording(), true));
-    add(player.recording(), false);
-    // A baseline that lies exactly under its curve would only roughen it.
-    let is_compared = player.baseline().is_some();
-    let current: Vec<_> = curves
-        .iter()
-        .filter(|(_, is_baseline, _)| is_compared && !is_baseline)
-        .map(|(.., points)| points.clone())
-        .collect();
-    curves.retain(|(_, is_baseline, points)| !(*is_baseline && current.contains(points)));
+    let (is_dense, mut curves) = (axis.is_dense(playback.run()), curves(cx, signals, axis, palette));
     let levels: Vec<_> = guides.iter().filter_map(|guide| level(cx, guide)).collect();
     let limit =
         guides.iter().filter(|guide| matches!(guide, Guide::Limit(_))).find_map(|guide| level(cx, guide));
     let cap = limit.map_or(f64::MAX, |(_, limit)| (2.0 * limit).max(1.0));
-    curves.iter_mut().flat_map(|(.., points)| points).for_each(|point| point[1] = point[1].min(cap));
-    let drawn = curves.iter().flat_map(|(.., points)| points).map(|point| point[1]);
+    curves.iter_mut().flat_map(|curve| &mut curve.points).for_each(|point| point[1] = point[1].min(cap));
+    let drawn = curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]);
     let [low, high] = extent(drawn.chain(levels.iter().map(|(_, value)| *value)));
 
     let frame = Rect::from_x_y_ranges(axis.x, rect.top()..=rect.bottom() - 1.0);
@@ -133,9 +180,10 @@ pub(super) fn show(
                 HLine::new("", *value).color(palette.weak.gamma_multiply(0.5)).width(1.0).allow_hover(false),
             );
         }
-        for (place, is_baseline, points) in curves.drain(..if is_dense { 0 } else { curves.len() }) {
-            let colour = colour_of(place, is_baseline);
-            let style = if is_baseline { LineStyle::Dashed { length: 4.0 } } else { LineStyle::Solid };
+        for Curve { variant, colour, points } in curves.iter().filter(|_| !is_dense) {
+            let (colour, points) = (*colour, points.clone());
+            let style = variant
+                .map_or(LineStyle::Solid, |variant| LineStyle::Dashed { length: DASHES[variant.slot] });
             match points.len() {
                 1 => plot.points(Points::new("", points).color(colour).radius(1.5).allow_hover(false)),
                 _ => {
@@ -143,7 +191,9 @@ pub(super) fn show(
                         f64::from(frame.width()) / axis.span_sec(),
                         f64::from(frame.height()) / (high - low),
                     ];
-                    for piece in if is_baseline { vec![points] } else { split_at_corners(&points, scale) } {
+                    for piece in
+                        if variant.is_some() { vec![points] } else { split_at_corners(&points, scale) }
+                    {
                         plot.line(
                             Line::new("", piece).color(colour).style(style).width(1.4).allow_hover(false),
                         );
@@ -154,11 +204,15 @@ pub(super) fn show(
     });
 
     let y_of = |value| shown.transform.position_from_point_y(value);
-    for (place, is_baseline, points) in curves {
-        let on_screen =
-            points.iter().map(|[time_sec, value]| pos2(axis.x.clamp(axis.x_of(*time_sec)), y_of(*value)));
-        ui.painter().add(columns(&on_screen.collect::<Vec<_>>(), colour_of(place, is_baseline), is_baseline));
+    let place_of = |[time_sec, value]: &[f64; 2]| pos2(axis.x.clamp(axis.x_of(*time_sec)), y_of(*value));
+    for Curve { variant, colour, points } in curves.iter().filter(|_| is_dense) {
+        ui.painter().add(columns(
+            &points.iter().map(place_of).collect::<Vec<_>>(),
+            *colour,
+            variant.is_some(),
+        ));
     }
+    show_tags(ui, &curves, frame, place_of);
     let label = |x, y: f32, align, text: String| {
         let galley = ui.painter().layout_no_wrap(text, theme::SMALL, palette.weak);
         let place = Align2([align, Align::Center])
@@ -187,18 +241,18 @@ pub(super) fn show(
 
 /// The legend, with each signal's value at the playhead, or its change from the second cursor.
 fn show_values(ui: &Ui, cx: &Cx, title: &str, signals: &[usize], gutter: Rect) {
-    let (player, palette) = (&cx.workspace.player, theme::of(ui));
-    let recording = player.recording();
+    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let run = playback.run();
     let mut line = Rect::from_min_size(gutter.min + vec2(0.0, 2.0), vec2(gutter.width(), LINE_HEIGHT));
-    let unit = signals.first().map_or("", |signal| recording.catalog.signals[*signal].unit);
+    let unit = signals.first().map_or("", |signal| &run.catalog.signals[*signal].unit);
     widgets::text(ui, line, Align::Min, title, theme::bold(11.5), palette.text);
     widgets::text(ui, line, Align::Max, unit, theme::SMALL, palette.weak);
     for (signal, colour) in signals.iter().zip(palette.curves.iter().cycle()) {
         line = line.translate(vec2(0.0, LINE_HEIGHT));
-        let value_at = |tick| recording.signals[*signal].get(tick).map(f64::from);
-        let (text, text_colour) = match (value_at(player.tick()), cx.focus.measure_sec) {
+        let value_at = |tick| run.signals[*signal].get(tick).map(f64::from);
+        let (text, text_colour) = match (value_at(playback.tick()), cx.focus.measure_sec) {
             (Some(now), Some(other_sec)) => {
-                let change = value_at(recording.tick_at(other_sec)).map(|other| widgets::number(now - other));
+                let change = value_at(run.tick_at(other_sec)).map(|other| widgets::number(now - other));
                 (format!("Δ {}", change.as_deref().unwrap_or("none")), palette.caution)
             }
             (Some(now), None) => (widgets::number(now), palette.strong),
@@ -213,7 +267,7 @@ fn show_values(ui: &Ui, cx: &Cx, title: &str, signals: &[usize], gutter: Rect) {
             ui,
             columns.0,
             Align::Min,
-            recording.catalog.signals[*signal].label,
+            &run.catalog.signals[*signal].label,
             theme::SMALL,
             palette.weak,
         );

@@ -5,7 +5,7 @@ use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
-use crate::record::{Fold, Recording, Tone};
+use crate::record::{Fold, Run, Tone};
 use crate::text::rounded;
 use eframe::egui::{Align, Align2, Rect, Response, Ui, pos2, vec2};
 
@@ -14,13 +14,13 @@ const MARKER_WIDTH: f32 = 6.0;
 const MAX_PER_MARKER: usize = 64;
 
 /// The gravest event that starts within these ticks.
-fn gravest(recording: &Recording, ticks: std::ops::Range<usize>) -> Option<&Fold> {
-    let first = recording.folds.partition_point(|fold| fold.first.tick < ticks.start);
+fn gravest(run: &Run, ticks: std::ops::Range<usize>) -> Option<&Fold> {
+    let first = run.folds.partition_point(|fold| fold.first.tick < ticks.start);
     let within =
-        recording.folds[first..].iter().take(MAX_PER_MARKER).take_while(|fold| fold.first.tick < ticks.end);
+        run.folds[first..].iter().take(MAX_PER_MARKER).take_while(|fold| fold.first.tick < ticks.end);
     within
-        .filter(|fold| fold.first.why.rule.tone != Tone::Quiet)
-        .min_by_key(|fold| std::cmp::Reverse(fold.first.why.rule.tone))
+        .filter(|fold| run.rule(&fold.first.why).tone != Tone::Quiet)
+        .min_by_key(|fold| std::cmp::Reverse(run.rule(&fold.first.why).tone))
 }
 
 /// 1, 2 or 5 times a power of ten, at least `least`.
@@ -30,15 +30,13 @@ fn round_step(least: f64) -> f64 {
 }
 
 pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response) {
-    let (player, palette) = (&cx.workspace.player, theme::of(ui));
-    let (recording, tick) = (player.recording(), player.tick());
+    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let (run, tick) = (playback.run(), playback.tick());
     let gutter = Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - PAD, rect.y_range());
-    let now = format!("{:.3} s", recording.time_sec(tick));
+    let now = format!("{:.3} s", run.time_sec(tick));
     widgets::text(ui, gutter, Align::Min, &now, theme::bold(13.0), palette.strong);
-    let (note, colour) = match cx.focus.measure_sec.map(|other| recording.tick_at(other)) {
-        Some(other) => {
-            (format!("Δ {:+.3} s", recording.time_sec(tick) - recording.time_sec(other)), palette.caution)
-        }
+    let (note, colour) = match cx.focus.measure_sec.map(|other| run.tick_at(other)) {
+        Some(other) => (format!("Δ {:+.3} s", run.time_sec(tick) - run.time_sec(other)), palette.caution),
         None => (format!("tick {tick}"), palette.weak),
     };
     widgets::text(ui, gutter, Align::Max, &note, theme::BODY, colour);
@@ -61,24 +59,24 @@ pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response
         }
     }
     let mut pointed = None;
-    for fold in axis.buckets(recording, MARKER_WIDTH).filter_map(|ticks| gravest(recording, ticks)) {
+    for fold in axis.buckets(run, MARKER_WIDTH).filter_map(|ticks| gravest(run, ticks)) {
         let (tone, at) = (
-            fold.first.why.rule.tone,
-            pos2(axis.x_of(recording.time_sec(fold.first.tick)), rect.bottom() - 8.0),
+            run.rule(&fold.first.why).tone,
+            pos2(axis.x_of(run.time_sec(fold.first.tick)), rect.bottom() - 8.0),
         );
         Icon::Mark(tone).paint(&painter, at, palette.tone(tone));
         pointed = pointed.or(response.hover_pos().filter(|pointer| pointer.distance(at) < 7.0).map(|_| fold));
     }
     if let Some(fold) = pointed {
-        response.clone().on_hover_text_at_pointer(fold.first.why.sentence(&recording.names));
+        response.clone().on_hover_text_at_pointer(run.sentence(&fold.first.why));
     }
 }
 
 pub(super) fn show_cursors(ui: &Ui, cx: &Cx, area: Rect, axis: Axis) {
-    let (player, palette) = (&cx.workspace.player, theme::of(ui));
+    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
     let painter = ui.painter().with_clip_rect(Rect::from_x_y_ranges(axis.x.expand(5.0), area.y_range()));
     if let Some([start, end]) =
-        player.transport.loop_sec.map(|range| range.map(|time_sec| axis.x_of(time_sec)))
+        playback.transport.loop_sec.map(|range| range.map(|time_sec| axis.x_of(time_sec)))
     {
         painter.rect_filled(
             Rect::from_x_y_ranges(start..=end, area.y_range()),
@@ -87,13 +85,17 @@ pub(super) fn show_cursors(ui: &Ui, cx: &Cx, area: Rect, axis: Axis) {
         );
         painter.hline(start..=end, area.top() + 1.5, (3.0, palette.accent));
     }
-    let recording = player.recording();
-    let x_of_tick = |time_sec| axis.x_of(recording.time_sec(recording.tick_at(time_sec)));
+    let run = playback.run();
+    let x_of_tick = |time_sec| axis.x_of(run.time_sec(run.tick_at(time_sec)));
     if let Some(x) = cx.focus.measure_sec.map(x_of_tick).filter(|x| axis.x.contains(*x)) {
         let ends = [pos2(x, area.top()), pos2(x, area.bottom())];
         painter.extend(eframe::egui::Shape::dashed_line(&ends, (1.0, palette.caution), 5.0, 3.0));
     }
-    let x = x_of_tick(player.transport.time_sec);
+    if let Some((_, time_sec)) = playback.anchor().filter(|_| playback.ghosts().next().is_some()) {
+        let ends = [area.top(), area.bottom()].map(|y| pos2(axis.x_of(time_sec), y));
+        painter.extend(eframe::egui::Shape::dotted_line(&ends, palette.text, 5.0, 0.8));
+    }
+    let x = x_of_tick(playback.transport.time_sec);
     painter.vline(x, area.y_range(), (1.0, palette.strong));
     painter.rect_filled(
         Rect::from_center_size(pos2(x, area.top() + 4.0), vec2(7.0, 8.0)),

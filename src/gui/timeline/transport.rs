@@ -1,7 +1,7 @@
 //! The bar of playback controls.
 
 use super::{Lane, Lanes};
-use crate::document::{Command, Playback};
+use crate::editor::{Command, TransportCommand};
 use crate::gui::action::Action;
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
@@ -15,13 +15,13 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], shown: &mut Lanes) 
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), theme::BAR), Sense::hover());
     ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, theme::of(ui).line));
     let ui = &mut widgets::cell(ui, rect.shrink2(vec2(theme::PAD, 0.0)), Id::unique("transport"));
-    let player = &cx.workspace.player;
+    let playback = &cx.workspace.playback;
     ui.spacing_mut().item_spacing.x = 2.0;
     for (action, icon) in [
         (Action::Restart, Icon::Restart),
         (Action::EventBack, Icon::EventBack),
         (Action::StepBack, Icon::StepBack),
-        (Action::PlayPause, if player.transport.is_playing { Icon::Pause } else { Icon::Play }),
+        (Action::PlayPause, if playback.transport.is_playing { Icon::Pause } else { Icon::Play }),
         (Action::StepForward, Icon::StepForward),
         (Action::EventForward, Icon::EventForward),
     ] {
@@ -47,12 +47,13 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], shown: &mut Lanes) 
 
         let rate = |hz| format!("{hz} Hz");
         let names = ("Tick rate", "Ticks a second. A feel should hold at every rate that the game runs at");
-        if player.shown_run().is_some() {
+        if playback.abilities().replays {
             let picked =
-                widgets::choose(ui, names, &rate(player.recording().hz), RATES_HZ.map(|hz| (rate(hz), hz)));
+                widgets::choose(ui, names, &rate(playback.run().hz), RATES_HZ.map(|hz| (rate(hz), hz)));
             cx.requests.extend(picked.map(|hz| Command::SetTickRate(hz).into()));
         } else {
-            ui.weak(rate(player.recording().hz)).on_hover_text("The game chooses its own rate");
+            ui.weak(rate(playback.run().hz))
+                .on_hover_text("The run on show cannot be replayed at another rate");
         }
 
         let times = |speed| format!("{speed}×");
@@ -60,9 +61,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], shown: &mut Lanes) 
         let picked = widgets::choose(
             ui,
             names,
-            &times(player.transport.speed),
+            &times(playback.transport.speed),
             SPEEDS.map(|speed| (times(speed), speed)),
         );
-        cx.requests.extend(picked.map(|speed| Playback::SetSpeed(speed).into()));
+        cx.requests.extend(picked.map(|speed| TransportCommand::SetSpeed(speed).into()));
     });
 }

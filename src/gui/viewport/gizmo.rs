@@ -1,7 +1,7 @@
 //! Arrows that move the selection.
 
 use super::overlays::Pen;
-use crate::document::Command;
+use crate::editor::Command;
 use crate::gui::request::{Cx, Selection};
 use crate::gui::theme;
 use crate::run::Scene;

@@ -1,8 +1,9 @@
 //! Text and controls over the picture.
 
 use super::Layers;
-use super::overlays::{Style, TRAIL};
-use crate::document::{Command, Input};
+use super::overlays::{Style, trail_overlay};
+use crate::editor::Abilities;
+use crate::editor::Command;
 use crate::gui::action::Action;
 use crate::gui::icons::Icon;
 use crate::gui::panels::queries::verdict_name;
@@ -42,23 +43,21 @@ fn show_controls(ui: &mut Ui, cx: &mut Cx, inner: Rect, layers: &mut Layers) {
 
     let (mut cell, palette) = (widgets::cell(ui, columns.0, Id::unique("overlays")), theme::of(ui));
     cell.spacing_mut().item_spacing.x = 3.0;
-    for overlay in cx.workspace.player.recording().catalog.overlays.iter().chain([&TRAIL]) {
-        let is_on = layers.is_on(overlay.label, true);
-        let text = RichText::new(overlay.label).small();
+    for overlay in cx.workspace.playback.run().catalog.overlays.iter().chain([&trail_overlay()]) {
+        let is_on = layers.is_on(&overlay.label, true);
+        let text = RichText::new(&overlay.label).small();
         let text = if is_on { text.color(palette.strong) } else { text.weak().strikethrough() };
         let button = cell.add(Button::new(text).fill(palette.panel.gamma_multiply(0.85)));
-        button.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, overlay.label));
+        button.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, &overlay.label));
         if button.on_hover_text(format!("{}. Click to show or hide", overlay.help)).clicked() {
-            layers.set(overlay.label, !is_on);
+            layers.set(&overlay.label, !is_on);
         }
     }
 }
 
 fn show_readout(ui: &Ui, cx: &Cx, inner: Rect) {
-    let (recording, tick, palette) =
-        (cx.workspace.player.recording(), cx.workspace.player.tick(), theme::of(ui));
-    let signals =
-        recording.catalog.signals.iter().zip(&recording.signals).filter(|(signal, _)| signal.on_hud);
+    let (run, tick, palette) = (cx.workspace.playback.run(), cx.workspace.playback.tick(), theme::of(ui));
+    let signals = run.catalog.signals.iter().zip(&run.signals).filter(|(signal, _)| signal.on_hud);
     let lines: Vec<_> = signals.filter_map(|(signal, track)| Some((signal, track.get(tick)?))).collect();
     if lines.is_empty() {
         return;
@@ -67,18 +66,18 @@ fn show_readout(ui: &Ui, cx: &Cx, inner: Rect) {
     for (index, (signal, value)) in lines.into_iter().enumerate() {
         let mut columns =
             Columns(Rect::from_min_size(room.min + vec2(0.0, LINE * index as f32), vec2(room.width(), LINE)));
-        widgets::text(ui, columns.right(26.0), Align::Min, signal.unit, theme::SMALL, palette.weak);
+        widgets::text(ui, columns.right(26.0), Align::Min, &signal.unit, theme::SMALL, palette.weak);
         columns.right(4.0);
         let shown = crate::text::rounded(value.into(), if signal.unit == "s" { 2 } else { 0 });
         widgets::text(ui, columns.0, Align::Max, &shown, theme::bold(12.5), palette.strong);
-        widgets::text(ui, columns.0, Align::Min, signal.label, theme::SMALL, palette.text);
+        widgets::text(ui, columns.0, Align::Min, &signal.label, theme::SMALL, palette.text);
     }
 }
 
 fn show_checklist(ui: &Ui, cx: &Cx, inner: Rect) {
     const HEIGHT: f32 = 16.0;
-    let (recording, palette) = (cx.workspace.player.recording(), theme::of(ui));
-    let lines = recording.checklist(cx.workspace.player.tick());
+    let (run, palette) = (cx.workspace.playback.run(), theme::of(ui));
+    let lines = run.checklist(cx.workspace.playback.tick());
     if lines.is_empty() {
         return;
     }
@@ -99,11 +98,8 @@ fn show_checklist(ui: &Ui, cx: &Cx, inner: Rect) {
         ));
         icon.paint(ui.painter(), columns.left(10.0).center(), colour);
         columns.left(6.0);
-        let text = if *status == Status::NotReached {
-            why.rule.reason.into()
-        } else {
-            why.sentence(&recording.names)
-        };
+        let text =
+            if *status == Status::NotReached { run.rule(why).reason.to_string() } else { run.sentence(why) };
         widgets::text(ui, columns.0, Align::Min, &text, theme::SMALL, text_colour);
     }
 }
@@ -111,7 +107,7 @@ fn show_checklist(ui: &Ui, cx: &Cx, inner: Rect) {
 fn show_legend(ui: &Ui, cx: &Cx, inner: Rect) {
     let palette = theme::of(ui);
     let mut foot = Columns(inner.with_min_y(inner.bottom() - LINE - 4.0));
-    if cx.workspace.player.recording().catalog.overlays.is_empty() {
+    if cx.workspace.playback.run().catalog.overlays.is_empty() {
         return show_keys(ui, cx, foot.0);
     }
     let mut columns = Columns(plate(ui, foot.left(246.0)));
@@ -132,22 +128,24 @@ fn show_legend(ui: &Ui, cx: &Cx, inner: Rect) {
 
 /// In the lower right corner, on as many lines as it takes.
 fn show_keys(ui: &Ui, cx: &Cx, foot: Rect) {
-    let (player, palette) = (&cx.workspace.player, theme::of(ui));
-    let controls = player.controls().iter().map(|control| pilot::describe(*control));
+    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let controls = playback.controls().iter().map(|control| pilot::describe(*control));
     let brief =
         |(keys, effect): (String, &str)| format!("{keys} {}", effect.split(';').next().unwrap_or_default());
     let keys =
         controls.map(|control| brief(control).replace(' ', "\u{a0}")).collect::<Vec<_>>().join("  ·  ");
-    let text = match player.input() {
-        Input::Hand if !player.transport.is_playing => "Paused: any key of the controls goes on".to_owned(),
-        Input::Hand => format!("{keys}  ·  Esc\u{a0}replays"),
-        Input::Game if player.recording().all_figures(player.tick()).next().is_none() => {
-            "Boxes, rays and sweeps that the game reports are drawn here".to_owned()
+    let has_figures = playback.run().all_figures(playback.tick()).next().is_some();
+    let text = match playback.abilities() {
+        Abilities { takes_keys: true, .. } if !playback.transport.is_playing => {
+            "Paused: any key of the controls goes on".into()
         }
-        Input::Game if !cx.workspace.game.is_linked() => "What the game last reported".to_owned(),
-        Input::Game if player.is_live() => "Live  ·  Space pauses the view, not the game".to_owned(),
-        Input::Game => "The game's past  ·  4 goes back to live".to_owned(),
-        Input::Script | Input::Take => format!("Take over: {keys}"),
+        Abilities { takes_keys: true, .. } => format!("{keys}  ·  Esc\u{a0}replays"),
+        Abilities { replays: true, .. } => format!("Take over: {keys}"),
+        Abilities { grows: false, .. } => "What was recorded  ·  1 shows the scene".into(),
+        _ if !has_figures => "Boxes, rays and sweeps that the game reports are drawn here".into(),
+        _ if !cx.workspace.connections.game.is_linked() => "What the game last reported".into(),
+        Abilities { is_at_present: true, .. } => "Live  ·  Space pauses the view, not the game".into(),
+        _ => "The game's past  ·  4 goes back to live".into(),
     };
     let galley = ui.painter().layout(text, theme::SMALL, palette.text, (foot.width() - 2.0 * PAD).max(80.0));
     let place = Align2::RIGHT_BOTTOM.anchor_size(foot.max, galley.size() + vec2(2.0 * PAD, 8.0));
@@ -157,21 +155,21 @@ fn show_keys(ui: &Ui, cx: &Cx, foot: Rect) {
 /// What the game would tell its player, and what is wrong with a file.
 fn show_banners(ui: &Ui, cx: &Cx, inner: Rect) {
     let (workspace, palette) = (cx.workspace, theme::of(ui));
-    let (recording, tick) = (workspace.player.recording(), workspace.player.tick());
+    let (run, tick) = (workspace.playback.run(), workspace.playback.tick());
     let broken = workspace
         .files
         .broken
         .iter()
         .map(|error| format!("{error}\nThe last good version is still running."));
-    let is_free = workspace.files.question.is_none();
+    let is_free = workspace.files.question().is_none();
     let failed = workspace
         .notice
         .iter()
         .filter(|notice| notice.tone == Tone::Alarm && is_free)
         .map(|notice| notice.text.clone());
     let errors = broken.chain(failed).map(|text| (text, Tone::Alarm, theme::BODY));
-    let states = (0..recording.bands.len()).filter_map(|band| recording.state(band, tick));
-    let messages = states.filter_map(|state| Some((state.banner?.to_owned(), state.tone, theme::bold(17.0))));
+    let states = (0..run.bands.len()).filter_map(|band| run.state(band, tick));
+    let messages = states.filter_map(|state| Some((state.banner.clone()?, state.tone, theme::bold(17.0))));
     let mut top = inner.top() + 100.0;
     for (text, tone, font) in errors.chain(messages) {
         let galley =

@@ -1,6 +1,5 @@
 //! The triangles of each form, within a unit cube.
 
-use crate::physics::Facet;
 use crate::record::Form;
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
@@ -67,14 +66,13 @@ pub(super) fn of(form: Form) -> Vec<Vertex> {
 }
 
 /// A stretch of a level's triangles. The edges of its smooth surfaces are drawn.
-pub(super) fn of_level(triangles: &[[Vec3; 3]], facets: &[Facet]) -> Vec<Vertex> {
-    let corners = |(corners, facet): (&[Vec3; 3], &Facet)| {
+pub(super) fn of_level(triangles: &[[Vec3; 3]], inner_edges: &[u8]) -> Vec<Vertex> {
+    let corners = |(corners, inner): (&[Vec3; 3], &u8)| {
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(Vec3::Z).into();
         [0, 1, 2].map(|corner| {
-            let edge = [0, 1, 2]
-                .map(|edge| f32::from(facet.inner_edges >> edge & 1 == 1 || corner == (edge + 2) % 3));
+            let edge = [0, 1, 2].map(|edge| f32::from(inner >> edge & 1 == 1 || corner == (edge + 2) % 3));
             Vertex { position: corners[corner].into(), normal, edge }
         })
     };
-    triangles.iter().zip(facets).flat_map(corners).collect()
+    triangles.iter().zip(inner_edges).flat_map(corners).collect()
 }

@@ -16,9 +16,8 @@ use super::action::Action;
 use super::remembered::Toggles;
 use super::request::Cx;
 use super::theme;
-use crate::document::Workspace;
-use crate::mechanics::actor::{Follows, View};
-use crate::record::{Query, Role};
+use crate::editor::Workspace;
+use crate::record::{Follows, Query, Role, RuleId, View};
 use eframe::egui::{self, Color32, PointerButton, Rect, Response, Sense, Ui, WidgetInfo, pos2};
 use eframe::egui_wgpu::RenderState;
 use glam::Vec3;
@@ -29,7 +28,9 @@ use solids::Finish;
 /// How quickly a following camera closes on the actor.
 const FOLLOW_PER_SEC: f64 = 9.0;
 
-const GAME_VIEW: View = View { yaw_deg: 70.0, pitch_deg: 18.0, distance_cm: 1100.0, follows: Follows::Actor };
+/// The view of a run that asks for none.
+const PLAIN_VIEW: View =
+    View { yaw_deg: 70.0, pitch_deg: 18.0, distance_cm: 1100.0, follows: Follows::Actor };
 
 /// Which overlays are shown, by their labels.
 pub(super) type Layers = Toggles;
@@ -60,12 +61,19 @@ impl Viewport {
         }
     }
 
-    /// The view that the scene's mechanic asks for.
+    /// Goes to the view that the run on show asks for.
     pub fn start_view(&mut self, workspace: &Workspace) {
-        let actor = &workspace.document.scene.edited.actor;
-        let (view, start_cm) = (actor.blueprint().mechanic().view, actor.start_cm().unwrap_or_default());
-        let view = if workspace.player.shown_run().is_some() { view } else { GAME_VIEW };
-        let target_cm = start_cm.map(|cm| cm as f32);
+        let (actor, run) = (&workspace.document.scene.edited.actor, workspace.playback.run());
+        // A scene that has just been opened has no run yet.
+        let (view, target_cm) = match workspace.playback.abilities().replays {
+            true => {
+                (actor.blueprint().mechanic().view, actor.start_cm().unwrap_or_default().map(|cm| cm as f32))
+            }
+            false => (
+                run.conditions.view.unwrap_or(PLAIN_VIEW),
+                run.actor(0).map_or([0.0; 3], |actor| actor.centre.into()),
+            ),
+        };
         self.camera = Camera {
             target_cm,
             yaw_deg: view.yaw_deg,
@@ -90,11 +98,11 @@ impl Viewport {
     }
 
     pub fn frame_all(&mut self, workspace: &Workspace) {
-        let solids = solids::gather(&workspace.player, theme::ANY);
+        let solids = solids::gather(&workspace.playback, theme::ANY);
         self.frame(solids.iter().flat_map(|solid| solids::corners(&solid.figure)));
     }
 
-    pub fn frame_query(&mut self, query: &Query) {
+    pub fn frame_query(&mut self, query: &Query<RuleId>) {
         self.distance_before_cm.get_or_insert(self.camera.distance_cm);
         let margin = Vec3::splat(query.shape.map_or(0.0, |(_, size, _)| size.length() / 2.0) + 35.0);
         let ends =
@@ -111,8 +119,8 @@ impl Viewport {
         ui.shrink_clip_rect(rect);
         self.aspect = rect.aspect_ratio();
         self.move_camera(ui, cx, &response, frame_sec);
-        let (player, palette, lens) = (&cx.workspace.player, theme::of(ui), self.camera.lens(rect));
-        let mut solids = solids::gather(player, palette);
+        let (playback, palette, lens) = (&cx.workspace.playback, theme::of(ui), self.camera.lens(rect));
+        let mut solids = solids::gather(playback, palette);
         solids::clear_view(&mut solids, self.camera.eye());
         let tiles = overlays::tiles(cx, &self.layers, palette);
         if let Some(pointer) = response.hover_pos().or(response.interact_pointer_pos()) {
@@ -124,7 +132,7 @@ impl Viewport {
         let selected: Vec<_> = solids.iter().filter(is_selected).map(|solid| solid.figure).collect();
         let guides = overlays::guides(cx, &self.layers, palette);
         solids.extend(
-            solids::ghosts(player, palette)
+            solids::ghosts(playback, palette)
                 .into_iter()
                 .chain(guides.iter().copied())
                 .chain(tiles.iter().map(|(tile, _)| *tile)),
@@ -132,7 +140,13 @@ impl Viewport {
 
         ui.painter().rect_filled(rect, 0.0, palette.sky);
         if let Some(renderer) = &mut self.renderer {
-            let picture = renderer.draw(&lens, ui.pixels_per_point(), solids, player.bodies(), palette);
+            let picture = renderer.draw(
+                &lens,
+                ui.pixels_per_point(),
+                solids,
+                &playback.run().conditions.bodies,
+                palette,
+            );
             ui.painter().image(
                 picture,
                 rect,
@@ -167,21 +181,21 @@ impl Viewport {
         if cx.focus.is_camera_free || self.drag.is_some() {
             return;
         }
-        let player = &cx.workspace.player;
-        let follows = player.shown_run().map_or(GAME_VIEW, |run| run.plan().mechanic().view).follows;
+        let playback = &cx.workspace.playback;
+        let follows = playback.run().conditions.view.unwrap_or(PLAIN_VIEW).follows;
         if follows == Follows::Nothing {
             if response.hovered() && ui.input(|input| input.is_scrolling()) {
                 cx.ask(Action::Follow);
             }
-            let solids = solids::gather(player, theme::ANY);
+            let solids = solids::gather(playback, theme::ANY);
             let fixed = solids.iter().filter(|solid| solid.finish == Finish::Ground);
             return self.frame(fixed.flat_map(|solid| solids::corners(&solid.figure)));
         }
-        if player.shown_run().is_none() && player.recording().actor(player.tick()).is_none() {
-            let figures = player.recording().all_figures(player.tick());
+        if playback.run().conditions.view.is_none() && playback.run().actor(playback.tick()).is_none() {
+            let figures = playback.run().all_figures(playback.tick());
             return self.frame(figures.flat_map(solids::corners));
         }
-        let figures = player.recording().figures(player.tick()).iter();
+        let figures = playback.run().figures(playback.tick()).iter();
         let centres: Vec<_> = figures
             .filter(|figure| matches!(figure.role, Role::Actor | Role::Held))
             .map(|figure| figure.centre)
@@ -190,14 +204,14 @@ impl Viewport {
             let mut centre = centres.iter().sum::<Vec3>() / centres.len() as f32;
             // When the run starts again, easing all the way back would leave the actor out of view.
             let is_near = centre.distance(self.camera.target_cm.into()) < self.camera.distance_cm * 0.75;
-            let share = if player.transport.is_playing && is_near {
+            let share = if playback.transport.is_playing && is_near {
                 1.0 - (-FOLLOW_PER_SEC * frame_sec).exp()
             } else {
                 1.0
             };
-            if let (Follows::Chase(sway), Some(actor)) = (follows, player.recording().actor(player.tick())) {
+            if let (Follows::Chase(sway), Some(actor)) = (follows, playback.run().actor(playback.tick())) {
                 let ahead = actor.rotation() * Vec3::X;
-                let sway_deg = player.recording().signals[sway].get(player.tick()).unwrap_or(0.0);
+                let sway_deg = playback.run().signals[sway].get(playback.tick()).unwrap_or(0.0);
                 let wanted_deg = ahead.truncate().to_angle().to_degrees() + sway_deg + self.chase_offset_deg;
                 self.camera.yaw_deg +=
                     (crate::physics::turn_deg(self.camera.yaw_deg.into(), wanted_deg.into()) * share) as f32;

@@ -6,12 +6,14 @@ use super::solids::{self, Finish, Solid};
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::Palette;
-use crate::record::{Figure, Form, Overlay, Query, Recording, Role, Tone, Verdict, Why};
-use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke};
+use crate::record::{Figure, Form, Overlay, Query, Role, RuleId, Run, Tone, Verdict, Why};
+use eframe::egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
 use glam::{DQuat, DVec3, Vec2, Vec3};
 
-pub(super) const TRAIL: Overlay =
-    Overlay::new("Trail", "The actor's whole path: bright behind it, and faint ahead");
+/// The overlay that every run has.
+pub(super) fn trail_overlay() -> Overlay {
+    Overlay::new("Trail", "The actor's whole path: bright behind it, and faint ahead")
+}
 
 /// How many points a trail has, near the playhead and again over the whole run.
 const TRAIL_POINTS: usize = 300;
@@ -81,9 +83,9 @@ impl Pen<'_> {
         }
     }
 
-    fn query(&self, query: &Query) {
+    fn query(&self, run: &Run, query: &Query<RuleId>) {
         let style = Style::of(query.verdict, self.palette);
-        let is_routine = query.verdict == Verdict::Filtered && query.why.rule.tone == Tone::Quiet;
+        let is_routine = query.verdict == Verdict::Filtered && run.rule(&query.why).tone == Tone::Quiet;
         let style = if is_routine { style.faint() } else { style };
         let end = match (query.shape, query.hit) {
             (None, Some(hit)) => hit.point,
@@ -107,16 +109,16 @@ impl Pen<'_> {
         }
     }
 
-    /// Fine near the playhead and coarse far from it, so that its cost does not grow with the run.
-    fn trail(&self, recording: &Recording, now: usize, colour: Color32) {
-        let fine = (recording.hz as usize / 20).max(1);
-        let coarse = (recording.ticks / TRAIL_POINTS).max(1).next_multiple_of(fine);
-        let feet = |tick| recording.actor(tick).map(|actor| actor.centre - Vec3::Z * actor.size.z / 2.0);
+    /// Draws the actor's path: fine near the playhead and coarse far from it, so that its cost does not grow with the run.
+    fn trail(&self, run: &Run, now: usize, shift_cm: Vec3, colour: Color32) {
+        let fine = (run.hz as usize / 20).max(1);
+        let coarse = (run.ticks / TRAIL_POINTS).max(1).next_multiple_of(fine);
+        let feet = |tick| run.actor(tick).map(|actor| actor.centre + shift_cm - Vec3::Z * actor.size.z / 2.0);
         let mut tick = 0;
-        while tick + 1 < recording.ticks {
+        while tick + 1 < run.ticks {
             let step = if tick.abs_diff(now) < TRAIL_POINTS * fine / 2 + coarse { fine } else { coarse };
             let next = (tick / step + 1) * step;
-            let next = next.min(if tick < now { now } else { recording.ticks - 1 });
+            let next = next.min(if tick < now { now } else { run.ticks - 1 });
             if let Some((from, to)) = feet(tick).zip(feet(next)).filter(|(from, to)| from != to) {
                 let style = Style::plain(1.5, colour.gamma_multiply(if tick < now { 0.85 } else { 0.35 }));
                 self.line(from, to, style);
@@ -127,16 +129,14 @@ impl Pen<'_> {
 }
 
 fn is_shown(layers: &Layers, overlay: Option<&Overlay>) -> bool {
-    overlay.is_some_and(|overlay| layers.is_on(overlay.label, true))
+    overlay.is_some_and(|overlay| layers.is_on(&overlay.label, true))
 }
 
 /// The guide figures of the overlays that are on.
 pub(super) fn guides(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<Solid> {
-    let (recording, tick) = (cx.workspace.player.recording(), cx.workspace.player.tick());
+    let (run, tick) = (cx.workspace.playback.run(), cx.workspace.playback.tick());
     let guide = |figure: &Figure| match figure.role {
-        Role::Guide(overlay, tone)
-            if is_shown(layers, recording.catalog.overlays.get(usize::from(overlay))) =>
-        {
+        Role::Guide(overlay, tone) if is_shown(layers, run.catalog.overlays.get(usize::from(overlay))) => {
             Some(Solid {
                 finish: Finish::Stain,
                 ..Solid::glass(*figure, palette.tone(tone), 0.07 * figure.alpha)
@@ -144,15 +144,15 @@ pub(super) fn guides(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<Solid> 
         }
         _ => None,
     };
-    recording.all_figures(tick).filter_map(guide).collect()
+    run.all_figures(tick).filter_map(guide).collect()
 }
 
 /// The verdicts on the ground, each with its tile. A refusal's tile is smaller than an acceptance's.
 pub(super) fn tiles(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<(Solid, Why)> {
-    let player = &cx.workspace.player;
-    let overlays = player.recording().catalog.overlays;
+    let playback = &cx.workspace.playback;
+    let overlays = &playback.run().catalog.overlays;
     let is_on = overlays.iter().any(|overlay| overlay.is_survey && is_shown(layers, Some(overlay)));
-    let Some(survey) = player.shown_run().filter(|_| is_on).and_then(|run| run.survey(player.tick())) else {
+    let Some(survey) = is_on.then(|| playback.survey()).flatten() else {
         return Vec::new();
     };
     let tile = |(point, normal, why): (DVec3, DVec3, Why)| {
@@ -173,20 +173,49 @@ pub(super) fn tiles(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<(Solid, 
     survey.tiles.iter().copied().map(tile).collect()
 }
 
+/// Puts each variant's letter over what its ghost holds, or else over its actor, side by side where they meet.
+fn show_ghost_tags(pen: &Pen, playback: &crate::editor::Playback) {
+    let mut taken = Vec::<Pos2>::new();
+    for ghost in playback.ghosts() {
+        let figures = ghost.run.figures(ghost.tick_at(playback.run().time_sec(playback.tick())));
+        let figure = [Role::Held, Role::Actor]
+            .into_iter()
+            .find_map(|role| figures.iter().find(|figure| figure.role == role));
+        let top = figure.map(|figure| figure.centre + ghost.shift_cm + Vec3::Z * figure.size.z / 2.0);
+        let Some(mut at) = top.and_then(|top| pen.lens.point(top)).map(|at| at - vec2(0.0, 10.0)) else {
+            continue;
+        };
+        // Each step clears one of them for good, unless the numbers are too large to move at all.
+        for _ in 0..2 * taken.len() {
+            at.x += if taken.iter().any(|other| (*other - at).abs().max_elem() < 15.0) { 16.0 } else { 0.0 };
+        }
+        taken.push(at);
+        crate::gui::widgets::variant_tag(pen.painter, pen.palette, at, ghost.variant);
+    }
+}
+
 pub(super) fn show(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid]) {
-    let player = &cx.workspace.player;
-    let (recording, tick) = (player.recording(), player.tick());
+    let playback = &cx.workspace.playback;
+    let (run, tick) = (playback.run(), playback.tick());
     for guide in guides {
         pen.outline(&guide.figure, Style::plain(1.0, guide.colour.gamma_multiply(0.7)));
     }
     if let Some(index) = cx.isolated() {
-        return pen.query(&recording.queries(tick)[index]);
+        return pen.query(run, &run.queries(tick)[index]);
     }
-    if is_shown(layers, Some(&TRAIL)) {
-        player.baseline().into_iter().for_each(|run| pen.trail(run.recording(), tick, pen.palette.ghost));
-        pen.trail(recording, tick, pen.palette.accent);
+    if is_shown(layers, Some(&trail_overlay())) {
+        for ghost in playback.ghosts() {
+            pen.trail(
+                ghost.run,
+                ghost.tick_at(run.time_sec(tick)),
+                ghost.shift_cm,
+                pen.palette.variants[ghost.variant.slot],
+            );
+        }
+        pen.trail(run, tick, Vec3::ZERO, pen.palette.accent);
     }
+    show_ghost_tags(pen, playback);
     let is_wanted =
-        |query: &&Query| is_shown(layers, recording.catalog.overlays.get(usize::from(query.overlay)));
-    recording.queries(tick).iter().filter(is_wanted).for_each(|query| pen.query(query));
+        |query: &&Query<RuleId>| is_shown(layers, run.catalog.overlays.get(usize::from(query.overlay)));
+    run.queries(tick).iter().filter(is_wanted).for_each(|query| pen.query(run, query));
 }

@@ -1,9 +1,9 @@
 //! What the mouse means over the viewport: selecting, aiming, or asking about a tile.
 
 use super::solids::{Finish, Solid};
-use crate::document::{Command, Input, Playback};
+use crate::actor::Control;
+use crate::editor::{Command, TransportCommand};
 use crate::gui::request::{Cx, Request, Selection};
-use crate::mechanics::actor::Control;
 use crate::record::Why;
 use crate::scene::Body;
 use eframe::egui::Response;
@@ -44,15 +44,13 @@ pub(super) fn answer(
     solids: &[Solid],
     tiles: &[(Solid, Why)],
 ) {
-    let player = &cx.workspace.player;
-    if player.input() == Input::Game {
-        return;
-    }
+    let playback = &cx.workspace.playback;
+    let Some(plan) = playback.plan() else { return };
     let is_ground = |solid: &&Solid| solid.finish == Finish::Ground && solid.owner.is_some();
-    let on_levels = on_levels(player.bodies(), solids, ray);
+    let on_levels = on_levels(&plan.scene.bodies, solids, ray);
     let solids = solids.iter().filter(|solid| solid.finish != Finish::Bounds).chain(&on_levels);
     let ground = nearest(solids.clone().filter(is_ground), ray).map(|(_, point)| point);
-    if player.input() == Input::Hand && player.controls().contains(&Control::Aim) {
+    if playback.abilities().takes_keys && playback.controls().contains(&Control::Aim) {
         // Past the scene's edge, it aims at the level of the world's origin.
         let level = (ray[1].z < -0.01).then(|| ray[0] - ray[1] * ray[0].z / ray[1].z);
         let aim = ground.or(level).map(|point| point.truncate().round().as_dvec2().into());
@@ -66,7 +64,7 @@ pub(super) fn answer(
         cx.requests.extend([
             Command::EditScene(Box::new(scene)).into(),
             Request::Select(Some(Selection::Actor)),
-            Playback::Restart.into(),
+            TransportCommand::Restart.into(),
         ]);
     } else if response.clicked() {
         let picked = nearest(solids.filter(|solid| solid.owner.is_some()), ray);
@@ -77,8 +75,7 @@ pub(super) fn answer(
     let tile =
         tiles.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).filter(|tile| distance(tile) < 50.0);
     if let Some((_, why)) = tile.filter(|_| !response.dragged()) {
-        let text =
-            format!("{}: {}", why.rule.reason.replace('_', " "), why.sentence(&player.recording().names));
+        let text = format!("{}: {}", why.rule.reason.replace('_', " "), why.sentence(&playback.run().names));
         response.clone().on_hover_text_at_pointer(text);
     }
 }

@@ -5,8 +5,7 @@ use super::meshes::{self, FORMS};
 use super::pipelines::{COLOUR, DEPTH, Pipelines, SAMPLES};
 use super::solids::{Finish, Solid};
 use crate::gui::theme::Palette;
-use crate::scene::Body;
-use crate::scene::level::Level;
+use crate::record::{Mesh, RunBody};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
@@ -14,6 +13,7 @@ use eframe::wgpu::{self, util::DeviceExt};
 use glam::Vec3;
 use glam::camera::rh::{proj::directx, view};
 use std::ops::Range;
+use std::sync::Arc;
 
 const SHADOW_PIXELS: u32 = 1024;
 
@@ -57,7 +57,7 @@ pub(super) struct Renderer {
     /// What the picture shows. It is drawn again only when that changes.
     drawn: Option<(Uniforms, Vec<Instance>)>,
     /// The levels in view, in order, each in buffers small enough for any device.
-    levels: Vec<(Level, Vec<wgpu::Buffer>)>,
+    levels: Vec<(Arc<Mesh>, Vec<wgpu::Buffer>)>,
 }
 
 fn texture(
@@ -162,32 +162,35 @@ impl Renderer {
         }
     }
 
-    /// Returns an instance for each.
-    fn keep_levels(&mut self, bodies: &[Body], palette: &Palette) -> Vec<Instance> {
+    /// Uploads the levels among these bodies unless they are there already, and returns an instance for each.
+    fn keep_levels(&mut self, bodies: &[RunBody], palette: &Palette) -> Vec<Instance> {
         const TRIANGLES_A_BUFFER: usize = 500_000;
-        let placed = || bodies.iter().filter_map(|body| Some((body.shape.level()?, body.pose())));
-        if !placed().map(|(level, _)| level).eq(self.levels.iter().map(|(level, _)| level)) {
-            let upload = |(level, _): (&Level, _)| {
-                let chunks = level
-                    .mesh
+        let placed = || bodies.iter().filter_map(|body| Some((body.mesh.as_ref()?, body)));
+        // A mesh never changes, so one that is shared need not be compared triangle by triangle.
+        if !placed()
+            .map(|(mesh, _)| Arc::as_ptr(mesh))
+            .eq(self.levels.iter().map(|(mesh, _)| Arc::as_ptr(mesh)))
+        {
+            let upload = |(mesh, _): (&Arc<Mesh>, _)| {
+                let chunks = mesh
                     .triangles
                     .chunks(TRIANGLES_A_BUFFER)
-                    .zip(level.mesh.facets.chunks(TRIANGLES_A_BUFFER));
-                let fill = |(triangles, facets)| {
+                    .zip(mesh.inner_edges.chunks(TRIANGLES_A_BUFFER));
+                let fill = |(triangles, inner_edges)| {
                     buffer(
                         &self.state.device,
-                        cast_slice(&meshes::of_level(triangles, facets)),
+                        cast_slice(&meshes::of_level(triangles, inner_edges)),
                         wgpu::BufferUsages::VERTEX,
                     )
                 };
-                (level.clone(), chunks.map(fill).collect())
+                (mesh.clone(), chunks.map(fill).collect())
             };
             (self.levels, self.drawn) = (placed().map(upload).collect(), None);
         }
-        let instance = |(_, (position, rotation)): (_, (glam::DVec3, glam::DQuat))| Instance {
-            centre_and_is_ground: position.as_vec3().extend(2.0).into(),
+        let instance = |(_, body): (_, &RunBody)| Instance {
+            centre_and_is_ground: body.position.extend(2.0).into(),
             size_and_edges: [1.0, 1.0, 1.0, 0.5],
-            rotation: rotation.as_quat().into(),
+            rotation: body.rotation.into(),
             colour: palette.fixed.to_normalized_gamma_f32(),
         };
         placed().map(instance).collect()
@@ -198,7 +201,7 @@ impl Renderer {
         lens: &Lens,
         pixels_per_point: f32,
         mut solids: Vec<Solid>,
-        bodies: &[Body],
+        bodies: &[RunBody],
         palette: &Palette,
     ) -> TextureId {
         let most = self.state.device.limits().max_texture_dimension_2d;

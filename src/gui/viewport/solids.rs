@@ -1,12 +1,11 @@
 //! What stands in the world on the tick at the playhead.
 
-use crate::document::Player;
+use crate::editor::Playback;
 use crate::gui::request::Selection;
 use crate::gui::theme::Palette;
-use crate::record::{Figure, Form, Label, Recording, Role, Tone};
-use crate::scene::{Body, BodyKind};
+use crate::record::{BodyRole, Figure, Form, Label, Role, Run, Tone};
 use eframe::egui::Color32;
-use glam::{DQuat, Vec3};
+use glam::Vec3;
 
 /// Of a unit cube. Two corners share an edge where their indices differ in one bit.
 pub(super) const CORNERS: [Vec3; 8] = {
@@ -80,21 +79,10 @@ impl Solid {
 }
 
 /// A body's pieces, where the run has it.
-fn pieces(body: &Body, index: usize, recording: &Recording, tick: usize) -> impl Iterator<Item = Figure> {
-    let (position, rotation) = body.pose();
-    let moved = recording.pose(Label(index as u32), tick);
-    let (position, rotation) = moved.unwrap_or((position.as_vec3(), rotation.as_quat()));
-    let bounds = body.shape.level().map(|level| level.mesh.bounds_cm.map(|corner| corner.as_dvec3()));
-    let bounds = bounds.map(|[min, max]| crate::physics::Piece {
-        centre: min.midpoint(max),
-        size: max - min,
-        is_wedge: false,
-    });
-    body.shape.pieces().chain(bounds).map(move |piece| {
-        let form = if piece.is_wedge { Form::Wedge } else { Form::Box };
-        Figure::new(form, Role::Toned(Tone::Quiet), piece.centre, piece.size, DQuat::IDENTITY)
-            .placed(position, rotation)
-    })
+fn pieces(run: &Run, index: usize, tick: usize) -> impl Iterator<Item = Figure> {
+    let body = &run.conditions.bodies[index];
+    let (position, rotation) = run.pose(Label(index as u32), tick).unwrap_or((body.position, body.rotation));
+    body.pieces.iter().map(move |piece| piece.placed(position, rotation))
 }
 
 fn is_floor(size_cm: Vec3) -> bool {
@@ -102,28 +90,26 @@ fn is_floor(size_cm: Vec3) -> bool {
 }
 
 /// The scene's bodies and what the mechanic moves.
-pub(super) fn gather(player: &Player, palette: &Palette) -> Vec<Solid> {
-    let (recording, tick, mut solids) = (player.recording(), player.tick(), Vec::new());
-    for (index, body) in player.bodies().iter().enumerate() {
-        let (colour, finish, alpha) = match body.kind {
-            _ if body.shape.level().is_some() => (palette.fixed, Finish::Bounds, 0.0),
-            BodyKind::Static if is_floor(body.shape.size().as_vec3()) => {
+pub(super) fn gather(playback: &Playback, palette: &Palette) -> Vec<Solid> {
+    let (run, tick, mut solids) = (playback.run(), playback.tick(), Vec::new());
+    for (index, body) in run.conditions.bodies.iter().enumerate() {
+        let (colour, finish, alpha) = match body.role {
+            _ if body.mesh.is_some() => (palette.fixed, Finish::Bounds, 0.0),
+            BodyRole::Fixed | BodyRole::Climbable if body.pieces.iter().all(|piece| is_floor(piece.size)) => {
                 (palette.ground, Finish::Ground, 1.0)
             }
-            BodyKind::Static if body.climbable => {
-                (palette.fixed.lerp_to_gamma(palette.accent, 0.25), Finish::Ground, 1.0)
-            }
-            BodyKind::Static => (palette.fixed, Finish::Ground, 1.0),
-            BodyKind::Prop { .. } => (palette.prop, Finish::Moving, 1.0),
-            BodyKind::Pawn => (palette.actor, Finish::Moving, 1.0),
-            BodyKind::Volume => (palette.info, Finish::Glass, 0.08),
+            BodyRole::Climbable => (palette.fixed.lerp_to_gamma(palette.accent, 0.25), Finish::Ground, 1.0),
+            BodyRole::Fixed => (palette.fixed, Finish::Ground, 1.0),
+            BodyRole::Prop => (palette.prop, Finish::Moving, 1.0),
+            BodyRole::Pawn => (palette.actor, Finish::Moving, 1.0),
+            BodyRole::Volume => (palette.info, Finish::Glass, 0.08),
         };
-        solids.extend(pieces(body, index, recording, tick).map(|mut figure| {
+        solids.extend(pieces(run, index, tick).map(|mut figure| {
             figure.alpha = alpha;
             Solid { figure, colour, finish, owner: Some(Selection::Body(index)) }
         }));
     }
-    solids.extend(recording.all_figures(tick).filter_map(|figure| {
+    solids.extend(run.all_figures(tick).filter_map(|figure| {
         let actor = Some(Selection::Actor);
         let (colour, finish, owner) = match figure.role {
             Role::Actor => (palette.actor, Finish::Moving, actor),
@@ -153,23 +139,25 @@ pub(super) fn clear_view(solids: &mut [Solid], eye: Vec3) {
     }
 }
 
-/// The baseline's actor and props, where they are not where the current ones are.
-pub(super) fn ghosts(player: &Player, palette: &Palette) -> Vec<Solid> {
-    let Some(baseline) = player.baseline() else {
-        return Vec::new();
-    };
-    let (theirs, ours, tick) = (baseline.recording(), player.recording(), player.tick());
-    let moved = |label| theirs.pose(label, tick) != ours.pose(label, tick);
-    let bodies = baseline.plan().scene.bodies.iter().enumerate();
-    let props = bodies
-        .filter(|(index, body)| matches!(body.kind, BodyKind::Prop { .. }) && moved(Label(*index as u32)));
-    let figures = theirs.figures(tick).iter().copied();
-    let figures = figures
-        .filter(|figure| !matches!(figure.role, Role::Guide(..)) && !ours.figures(tick).contains(figure));
-    let ghost = |mut figure: Figure| {
-        // Clear of faces that it shares with the real thing.
-        figure.size += 0.6;
-        Solid::glass(figure, palette.ghost, 0.2)
-    };
-    figures.chain(props.flat_map(|(index, body)| pieces(body, index, theirs, tick))).map(ghost).collect()
+/// Each variant's actor and props, where they are not where those of the run on show are.
+pub(super) fn ghosts(playback: &Playback, palette: &Palette) -> Vec<Solid> {
+    let (ours, our_tick, mut solids) = (playback.run(), playback.tick(), Vec::new());
+    for ghost in playback.ghosts() {
+        let (theirs, tick) = (ghost.run, ghost.tick_at(ours.time_sec(our_tick)));
+        let has_moved = |label| theirs.pose(label, tick) != ours.pose(label, our_tick);
+        let bodies = theirs.conditions.bodies.iter().enumerate();
+        let props =
+            bodies.filter(|(index, body)| body.role == BodyRole::Prop && has_moved(Label(*index as u32)));
+        let figures =
+            theirs.figures(tick).iter().copied().filter(|figure| !matches!(figure.role, Role::Guide(..)));
+        for mut figure in figures.chain(props.flat_map(|(index, _)| pieces(theirs, index, tick))) {
+            figure.centre += ghost.shift_cm;
+            if !ours.figures(our_tick).contains(&figure) {
+                // Clear of faces that it shares with the real thing, and with the other ghosts.
+                figure.size += 0.6 + 0.3 * ghost.variant.slot as f32;
+                solids.push(Solid::glass(figure, palette.variants[ghost.variant.slot], 0.2));
+            }
+        }
+    }
+    solids
 }

@@ -25,7 +25,7 @@ fn until_told(link: &mut Link, words: &str) {
 
 fn linked_to(bench: &Bench) -> Link {
     let mut link = Link::new("Test", 60);
-    link.connect(&bench.host.address().to_string());
+    link.connect(&bench.server.address().to_string());
     link
 }
 
@@ -38,7 +38,7 @@ fn each_type_is_set_and_confirmed_by_the_frame_that_takes_it() {
     let is_on = link.declare(CVar::new("g.On", false));
     let mode = link.declare(CVar::new("g.Mode", String::from("a")).choices(&["a", "무거움"]));
     assert_eq!(link.tuning::<CarryTuning>(), CarryTuning::default());
-    play(&mut bench, &mut link, |bench, _| bench.standing("WallBounce").is_some());
+    play(&mut bench, &mut link, |bench, _| bench.status("WallBounce").is_some());
     assert_eq!(bench.values.number("g.Share"), Some(0.35));
 
     bench.set("g.Share", Value::Float(0.1));
@@ -53,15 +53,15 @@ fn each_type_is_set_and_confirmed_by_the_frame_that_takes_it() {
     );
     // The game runs no further frame.
     let names = ["g.Share", "g.Lives", "g.On", "g.Mode", "WallBounce"];
-    bench.until(|bench| names.iter().all(|name| bench.standing(name) == Some(Standing::Confirmed)));
+    bench.until(|bench| names.iter().all(|name| bench.status(name) == Some(SyncStatus::Confirmed)));
 
     bench.set("g.Lives", Value::Int(3_000_000_000));
     play(&mut bench, &mut link, |bench, _| {
-        bench.standing("g.Lives") == Some(Standing::Different("-7".into()))
+        bench.status("g.Lives") == Some(SyncStatus::Different("-7".into()))
     });
     link.set(lives, 1);
     play(&mut bench, &mut link, |bench, _| {
-        bench.standing("g.Lives") == Some(Standing::Different("1".into()))
+        bench.status("g.Lives") == Some(SyncStatus::Different("1".into()))
     });
 }
 
@@ -83,25 +83,22 @@ fn reports_arrive_whole_and_the_last_frame_is_not_lost() {
     link.end_frame();
     drop(link);
 
-    let recording = bench.until_ticks(1);
-    assert_eq!((recording.catalog.signals[0].name, recording.signals[0].get(0)), ("a \"b\"", Some(1.5)));
-    assert_eq!(recording.state(0, 0).unwrap().name, "air");
-    let why = recording.events[0].why;
-    assert_eq!((&*why.sentence(&recording.names), why.rule.cvars), ("at 900 cm/s", &["g.Speed"][..]));
-    assert_eq!(
-        (recording.actor(0).unwrap().centre.to_array(), recording.all_figures(0).count()),
-        ([1.0, 2.0, 3.0], 2)
-    );
-    let [ray, sweep] = recording.queries(0) else { panic!("two casts were reported") };
+    let run = bench.until_ticks(1);
+    assert_eq!((&*run.catalog.signals[0].name, run.signals[0].get(0)), ("a \"b\"", Some(1.5)));
+    assert_eq!(run.state(0, 0).unwrap().name, "air");
+    let why = run.why(&run.events[0].why);
+    assert_eq!((&*why.sentence(&run.names), &*why.rule.cvars), ("at 900 cm/s", "g.Speed"));
+    assert_eq!((run.actor(0).unwrap().centre.to_array(), run.all_figures(0).count()), ([1.0, 2.0, 3.0], 2));
+    let [ray, sweep] = run.queries(0) else { panic!("two casts were reported") };
     assert_eq!((ray.hit.unwrap().distance_cm, sweep.shape.unwrap().2), (5.0, 90.0));
 }
 
 #[test]
 fn it_keeps_its_values_when_the_editor_dies_and_tells_them_to_the_next() {
     let mut bench = Bench::new();
-    let (address, mut link) = (bench.host.address().to_string(), linked_to(&bench));
+    let (address, mut link) = (bench.server.address().to_string(), linked_to(&bench));
     let speed = link.declare(CVar::new("g.Speed", 1.0));
-    play(&mut bench, &mut link, |bench, _| bench.standing("g.Speed").is_some());
+    play(&mut bench, &mut link, |bench, _| bench.status("g.Speed").is_some());
     bench.set("g.Speed", Value::Float(2.0));
     play(&mut bench, &mut link, |_, link| link.get(speed) == 2.0);
     drop(bench);
@@ -109,7 +106,7 @@ fn it_keeps_its_values_when_the_editor_dies_and_tells_them_to_the_next() {
 
     let mut bench = Bench::at(&address, "");
     play(&mut bench, &mut link, |bench, _| {
-        bench.standing("g.Speed") == Some(Standing::Different("2".into()))
+        bench.status("g.Speed") == Some(SyncStatus::Different("2".into()))
     });
     assert_eq!(link.get(speed), 2.0);
 }

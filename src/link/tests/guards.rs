@@ -1,7 +1,7 @@
 //! What our end refuses, and the faults that it lives through.
 
 use super::*;
-use crate::link::host::{MAX_CVARS, MAX_LINES_PER_SEC};
+use crate::remote::{MAX_CVARS, MAX_LINES_PER_SEC};
 
 fn hello() -> Json {
     json!({"type": "hello", "version": 1})
@@ -10,10 +10,10 @@ fn hello() -> Json {
 #[test]
 fn an_address_beyond_loopback_is_refused_without_a_token_before_anything_listens() {
     for (address, token) in [("0.0.0.0:0", ""), ("[::]:0", ""), ("0.0.0.0:0", "short")] {
-        let refusal = Host::listen(address, token, Purpose::Editor, Arc::new(|| ())).err().unwrap();
+        let refusal = GameServer::listen(address, token, Purpose::Editor, Arc::new(|| ())).err().unwrap();
         assert!(refusal.contains("needs a token"), "{refusal}");
     }
-    assert!(Bench::at("localhost:0", "").host.address().ip().is_loopback());
+    assert!(Bench::at("localhost:0", "").server.address().ip().is_loopback());
 }
 
 #[test]
@@ -27,14 +27,14 @@ fn only_the_right_token_version_and_rate_are_welcomed() {
     ] {
         let mut greeting = json!({"type": "hello", "version": 1.0, "token": "open sesame"});
         greeting[key] = value;
-        let mut game = Raw::to(bench.host.address());
+        let mut game = Raw::to(bench.server.address());
         game.say(greeting);
         assert!(game.hear()["message"].as_str().unwrap().contains(cause));
         assert_eq!(game.hear(), Json::Null);
         bench.until_told(cause);
     }
-    assert_eq!(bench.host.presence, Presence::Awaited);
-    let mut game = Raw::to(bench.host.address());
+    assert_eq!(bench.server.state, LinkState::Awaited);
+    let mut game = Raw::to(bench.server.address());
     game.write(
         "\u{feff}{\"type\": \"hello\", \"version\": 1.0, \"token\": \"open sesame\", \"later\": 1}\r\n",
     );
@@ -44,7 +44,7 @@ fn only_the_right_token_version_and_rate_are_welcomed() {
 #[test]
 fn a_web_page_is_told_nothing_and_its_body_is_not_read() {
     let mut bench = Bench::new();
-    let mut page = Raw::to(bench.host.address());
+    let mut page = Raw::to(bench.server.address());
     page.write(format!("POST / HTTP/1.1\r\nContent-Type: text/plain\r\n\r\n{}\n", hello()));
     assert_eq!(page.hear(), Json::Null);
     bench.until_told("not the greeting");
@@ -54,7 +54,7 @@ fn a_web_page_is_told_nothing_and_its_body_is_not_read() {
 #[test]
 fn a_connection_that_never_finishes_its_greeting_is_dropped_and_holds_up_no_game() {
     let mut bench = Bench::new();
-    let mut idler = Raw::to(bench.host.address());
+    let mut idler = Raw::to(bench.server.address());
     idler.write("{\"type\": \"hel");
     let _game = bench.game(60);
     assert_eq!(idler.hear(), Json::Null);
@@ -97,7 +97,7 @@ fn cvars_and_signals_past_their_limits_are_left_out() {
     game.say(json!({"type": "frame", "signals": signals}));
     bench.until_told("g.v4096 is past the limit of 4096 CVars");
     bench.until_told("`s256` is past the limit of 256 signals");
-    assert_eq!((bench.host.cvars.ids().count(), bench.until_ticks(1).signals.len()), (MAX_CVARS, 256));
+    assert_eq!((bench.server.cvars.ids().count(), bench.until_ticks(1).signals.len()), (MAX_CVARS, 256));
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn a_flood_is_read_at_the_stated_rate_and_none_of_it_is_lost() {
 fn a_second_game_is_turned_away_until_the_first_goes_silent() {
     let mut bench = Bench::new();
     let mut first = bench.game(60);
-    let mut second = Raw::to(bench.host.address());
+    let mut second = Raw::to(bench.server.address());
     second.say(hello());
     bench.until(|bench| {
         first.say(json!({"type": "ping"}));
@@ -131,12 +131,12 @@ fn a_value_waits_for_a_stalled_game_and_one_that_it_clamps_is_different() {
     let mut bench = Bench::new();
     let mut game = bench.game(60);
     game.say(json!({"type": "cvar", "name": "g.Lives", "default": 3, "integer": true}));
-    bench.until(|bench| bench.standing("g.Lives") == Some(Standing::Confirmed));
+    bench.until(|bench| bench.status("g.Lives") == Some(SyncStatus::Confirmed));
     bench.set("g.Lives", Value::Int(200));
     bench.until_told("gone silent");
-    assert_eq!(bench.standing("g.Lives"), Some(Standing::Waiting));
+    assert_eq!(bench.status("g.Lives"), Some(SyncStatus::Waiting));
     assert_eq!(game.hear(), json!({"type": "set", "name": "g.Lives", "value": 200}));
     game.say(json!({"type": "value", "name": "g.Lives", "value": 99.0}));
     bench.until_told("answers again");
-    assert_eq!(bench.standing("g.Lives"), Some(Standing::Different("99".into())));
+    assert_eq!(bench.status("g.Lives"), Some(SyncStatus::Different("99".into())));
 }

@@ -4,11 +4,11 @@ mod client;
 mod guards;
 mod stream;
 
-use super::host::{Host, Presence, Purpose, Stream};
 use crate::cvar::{Origin, Value, Values};
-use crate::engines::Standing;
 use crate::preset::Preset;
-use crate::record::Recording;
+use crate::record::Run;
+use crate::remote::SyncStatus;
+use crate::remote::{GameServer, LinkState, Purpose, Stream};
 use serde_json::{Value as Json, json};
 use std::io::{BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -57,7 +57,7 @@ impl Raw {
 
 /// Our end, as the command line runs it.
 struct Bench {
-    host: Host,
+    server: GameServer,
     stream: Option<Stream>,
     values: Values,
     preset: Preset,
@@ -70,20 +70,20 @@ impl Bench {
     }
 
     fn at(address: &str, token: &str) -> Self {
-        let preset = Preset::blank(crate::mechanics::registry());
-        let host = Host::listen(address, token, Purpose::Editor, Arc::new(|| ())).unwrap();
-        Self { host, stream: None, values: preset.values(), preset, notices: Vec::new() }
+        let preset = Preset::blank(crate::testing::registry());
+        let server = GameServer::listen(address, token, Purpose::Editor, Arc::new(|| ())).unwrap();
+        Self { server, stream: None, values: preset.values(), preset, notices: Vec::new() }
     }
 
     fn poll(&mut self) {
-        let news = self.host.poll(&mut self.stream);
+        let news = self.server.poll(&mut self.stream);
         self.notices.extend(news.notices.into_iter().map(|(_, text)| text));
         if news.has_declared {
-            self.preset.declare(&self.host.cvars.declarations());
+            self.preset.declare(&self.server.cvars.declarations());
             if !self.values.has_same_registry(&self.preset.inherited) {
                 self.values = self.preset.values();
             }
-            self.host.reconcile(&self.values);
+            self.server.reconcile(&self.values);
         }
     }
 
@@ -101,15 +101,15 @@ impl Bench {
     }
 
     #[track_caller]
-    fn until_ticks(&mut self, ticks: usize) -> &Recording {
-        self.until(|bench| bench.stream.as_ref().is_some_and(|stream| stream.recording().ticks >= ticks));
-        self.stream.as_ref().unwrap().recording()
+    fn until_ticks(&mut self, ticks: usize) -> &Run {
+        self.until(|bench| bench.stream.as_ref().is_some_and(|stream| stream.run().ticks >= ticks));
+        self.stream.as_ref().unwrap().run()
     }
 
     fn game(&mut self, hz: u32) -> Raw {
-        let mut game = Raw::to(self.host.address());
+        let mut game = Raw::to(self.server.address());
         game.say(json!({"type": "hello", "version": 1, "game": "Raw", "hz": hz}));
-        self.until(|bench| bench.host.presence == Presence::Linked);
+        self.until(|bench| bench.server.state == LinkState::Linked);
         assert_eq!(game.hear(), json!({"type": "welcome", "version": 1}));
         game
     }
@@ -117,10 +117,10 @@ impl Bench {
     fn set(&mut self, name: &str, value: Value) {
         let id = self.values.registry().find(name).unwrap();
         self.values.set(id, value, Origin::Edited);
-        self.host.reconcile(&self.values);
+        self.server.reconcile(&self.values);
     }
 
-    fn standing(&self, name: &str) -> Option<Standing> {
-        self.host.cvars.standing(self.values.registry().find(name)?, &self.values)
+    fn status(&self, name: &str) -> Option<SyncStatus> {
+        self.server.cvars.status(self.values.registry().find(name)?, &self.values)
     }
 }

@@ -13,8 +13,8 @@ fn ticks_of(times_sec: &[f64]) -> Vec<Option<f32>> {
     }
     drop(game);
     bench.until_told("closed the connection");
-    let recording = bench.until_ticks(0);
-    (0..recording.ticks).map(|tick| recording.signals[0].get(tick)).collect()
+    let run = bench.until_ticks(0);
+    (0..run.ticks).map(|tick| run.signals[0].get(tick)).collect()
 }
 
 #[test]
@@ -36,30 +36,30 @@ fn names_may_come_late_and_stay_text_in_a_csv() {
     game.say(json!({"type": "frame", "signals": {"speed_cm_s": 1}, "states": {"legs": "air"}}));
     let event = json!({"kind": "@land", "reason": "hard", "text": "{0:x} {body}"});
     game.say(json!({"type": "frame", "signals": {"=1+1": -2.5, "speed_cm_s": null}, "states": {"legs": "+x,y"}, "events": [event]}));
-    let recording = bench.until_ticks(2);
-    let csv = String::from_utf8(recording.to_csv(Columns::WithEvents).unwrap()).unwrap();
+    let run = bench.until_ticks(2);
+    let csv = String::from_utf8(run.to_csv(Columns::WithEvents).unwrap()).unwrap();
     assert_eq!(
         csv,
         "tick,time_sec,speed_cm_s,'=1+1,legs,events\n0,0,1,,air,\n1,0.1,,-2.5,\"'+x,y\",'@land/hard\n"
     );
-    assert_eq!(recording.events[0].why.sentence(&recording.names), "{0:x} {body}");
-    assert_eq!((recording.catalog.signals[0].label, recording.catalog.signals[0].unit), ("speed", "cm/s"));
+    assert_eq!(run.sentence(&run.events[0].why), "{0:x} {body}");
+    assert_eq!((&*run.catalog.signals[0].label, &*run.catalog.signals[0].unit), ("speed", "cm/s"));
 }
 
 #[test]
 fn every_line_on_the_protocols_page_is_taken() {
     let mut bench = Bench::new();
-    let mut game = Raw::to(bench.host.address());
+    let mut game = Raw::to(bench.server.address());
     let page = include_str!("../../../docs/protocol.md");
     // A long line is wrapped there, with its other parts indented.
     let page = page.replace("\r\n", "\n").replace("\n   ", " ");
     page.lines().filter_map(|line| line.strip_prefix("> ")).for_each(|line| game.write(format!("{line}\n")));
-    let recording = bench.until_ticks(1);
+    let run = bench.until_ticks(1);
     let verdicts: Vec<_> =
-        recording.queries(0).iter().map(|query| (query.shape.is_some(), query.verdict)).collect();
+        run.queries(0).iter().map(|query| (query.shape.is_some(), query.verdict)).collect();
     assert_eq!(verdicts, [(false, Verdict::Accepted), (true, Verdict::Missed)]);
-    let kinds: Vec<_> = recording.events.iter().map(|event| event.why.rule.kind).collect();
-    assert_eq!((recording.all_figures(0).count(), kinds), (2, vec!["edit", "jump"]));
+    let kinds: Vec<_> = run.events.iter().map(|event| &*run.rule(&event.why).kind).collect();
+    assert_eq!((run.all_figures(0).count(), kinds), (2, vec!["edit", "jump"]));
     assert_eq!(bench.notices, ["Hopper is linked"]);
 }
 
@@ -75,8 +75,8 @@ fn a_full_stream_takes_nothing_until_it_is_cleared_and_then_has_its_scenery() {
     assert_eq!(bench.until_ticks(0).ticks, 2);
     bench.stream.as_mut().unwrap().clear();
     game.say(json!({"type": "frame", "signals": {"b": 7}}));
-    let recording = bench.until_ticks(1);
-    assert_eq!((recording.signals[1].get(0), recording.all_figures(0).count()), (Some(7.0), 1));
+    let run = bench.until_ticks(1);
+    assert_eq!((run.signals[1].get(0), run.all_figures(0).count()), (Some(7.0), 1));
 }
 
 fn any_message() -> impl Strategy<Value = Json> {
@@ -104,17 +104,18 @@ fn any_message() -> impl Strategy<Value = Json> {
 proptest! {
     #![proptest_config(crate::testing::seeded(24))]
     #[test]
-    fn whatever_a_game_says_the_recording_stays_finite(messages in prop::collection::vec(any_message(), 0..40)) {
+    fn whatever_a_game_says_its_run_stays_finite_and_can_be_recorded(messages in prop::collection::vec(any_message(), 0..40)) {
         let mut bench = Bench::new();
         let mut game = bench.game(10);
         messages.into_iter().for_each(|message| game.say(message));
         game.0.get_ref().shutdown(std::net::Shutdown::Write).unwrap();
         bench.until_told("closed the connection");
-        let recording = bench.until_ticks(0);
-        for tick in 0..recording.ticks {
-            prop_assert!(recording.signals.iter().filter_map(|track| track.get(tick)).all(f32::is_finite));
-            prop_assert!(recording.figures(tick).iter().all(|own| own.centre.is_finite() && own.rotation().is_finite()));
-            prop_assert!(recording.queries(tick).iter().flat_map(|query| query.hit).all(|hit| hit.distance_cm.is_finite()));
+        let run = bench.until_ticks(0);
+        prop_assert_eq!(&Run::from_bytes(&run.to_bytes().unwrap()).unwrap(), run);
+        for tick in 0..run.ticks {
+            prop_assert!(run.signals.iter().filter_map(|track| track.get(tick)).all(f32::is_finite));
+            prop_assert!(run.figures(tick).iter().all(|own| own.centre.is_finite() && own.rotation().is_finite()));
+            prop_assert!(run.queries(tick).iter().flat_map(|query| query.hit).all(|hit| hit.distance_cm.is_finite()));
         }
     }
 }
@@ -131,22 +132,24 @@ fn null_is_a_key_left_out_and_a_bad_part_costs_only_itself() {
     );
     game.say(json!({"type": "value", "name": "G.a", "value": 2}));
     game.say(json!({"type": "frame"}));
-    let recording = bench.until_ticks(2);
-    let said: Vec<_> =
-        recording.events.iter().map(|event| (event.tick, event.why.sentence(&recording.names))).collect();
+    let run = bench.until_ticks(2);
+    let said: Vec<_> = run.events.iter().map(|event| (event.tick, run.sentence(&event.why))).collect();
     assert_eq!(said, [(0, String::new()), (1, "G.a set by the game to 2".into())]);
-    assert_eq!(recording.signals[0].get(0), Some(1.0));
-    let held = [0, 1].map(|tick| bench.stream.as_ref().unwrap().held_at("g.A", tick).and_then(Value::number));
+    assert_eq!(run.signals[0].get(0), Some(1.0));
+    let held = [0, 1].map(|tick| run.conditions.cvar("g.A").unwrap().at(tick).number());
     assert_eq!(held, [Some(1.0), Some(2.0)]);
 }
 
 #[test]
 fn another_game_cannot_replace_a_recording_that_is_meant_for_a_file() {
-    let mut bench =
-        Bench { host: Host::listen("0", "", Purpose::File, Arc::new(|| ())).unwrap(), ..Bench::new() };
+    let mut bench = Bench {
+        server: GameServer::listen("0", "", Purpose::File(crate::record::Detail::Signals), Arc::new(|| ()))
+            .unwrap(),
+        ..Bench::new()
+    };
     bench.game(60).say(json!({"type": "frame"}));
     bench.until_told("closed the connection");
-    let mut other = Raw::to(bench.host.address());
+    let mut other = Raw::to(bench.server.address());
     other.say(json!({"type": "hello", "version": 1, "game": "Raw", "hz": 30}));
     bench.until_told("would replace the recording");
     assert_eq!((bench.until_ticks(0).ticks, other.hear()["type"].as_str()), (1, Some("error")));

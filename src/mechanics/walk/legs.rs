@@ -1,15 +1,15 @@
 use super::MoveTuning;
 use super::reasons::why_stopped;
+use crate::actor::{MetricValue, Stage};
 use crate::cvar::Values;
-use crate::mechanics::actor::Stage;
 use crate::physics::{BODY_HEIGHT_CM, BODY_RADIUS_CM, BodyId, Few, Gait, Walker, World, heading, turn_deg};
 use crate::record::{Figure, Form, Metric, Recorder, Role, Tone};
 use crate::scene::{Field, Intent};
 use glam::{DVec2, DVec3};
 
-pub(crate) const END_X: Metric = Metric::new("end_x_cm", "cm", "X of the feet at the end.");
-pub(crate) const END_Y: Metric = Metric::new("end_y_cm", "cm", "Y of the feet at the end.");
-pub(crate) const END_Z: Metric = Metric::new("end_z_cm", "cm", "Z of the feet at the end.");
+pub(crate) static END_X: Metric = Metric::new("end_x_cm", "cm", "X of the feet at the end.");
+pub(crate) static END_Y: Metric = Metric::new("end_y_cm", "cm", "Y of the feet at the end.");
+pub(crate) static END_Z: Metric = Metric::new("end_z_cm", "cm", "Z of the feet at the end.");
 
 /// The fields that every actor on foot has.
 pub(crate) fn start_fields<'a>(at: &'a mut [f64; 3], yaw: &'a mut f64) -> Vec<Field<'a>> {
@@ -79,8 +79,8 @@ impl Legs {
         let mut told = Few::new();
         for (part, obstacle) in self.walker.obstacles(world, &self.gait) {
             let why = why_stopped(obstacle, &self.gait).on(world.label_of(part));
-            if !told.contains(&(why.rule.reason, why.body)) {
-                told.push((why.rule.reason, why.body));
+            if !told.contains(&(&why.rule.reason, why.body)) {
+                told.push((&why.rule.reason, why.body));
                 recorder.event(why);
             }
         }
@@ -98,7 +98,8 @@ impl Legs {
     }
 
     /// For [`END_X`], [`END_Y`] and [`END_Z`].
-    pub fn end_metrics(&self) -> [Option<f64>; 3] {
-        self.walker.feet.to_array().map(Some)
+    pub fn end_metrics(&self) -> [MetricValue; 3] {
+        let feet = self.walker.feet;
+        [(&END_X, Some(feet.x)), (&END_Y, Some(feet.y)), (&END_Z, Some(feet.z))]
     }
 }

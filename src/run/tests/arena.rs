@@ -47,11 +47,8 @@ fn an_enemy_walks_to_the_player_and_jumps_only_if_it_is_below() {
             jump,
             60,
         );
-        let names = &run.recording().names;
-        run.recording()
-            .pairs
-            .keys()
-            .any(|pair| pair.map(|label| &*names[label.0 as usize]) == ["player", "enemy 1"])
+        let names = &run.names;
+        run.pairs.keys().any(|pair| pair.map(|label| &*names[label.0 as usize]) == ["player", "enemy 1"])
     };
     assert_eq!(
         [meets(0.0, "JumpHeight=0"), meets(150.0, ""), meets(150.0, "JumpHeight=0")],

@@ -4,7 +4,7 @@ use crate::mechanics::build::{BuildTuning, Refusal, Site, Stock, place};
 const BUILDER: &str = r#"recipe: "chest", recipes: {"chest": (size: (100, 100, 100))}"#;
 const LAMP: &str = "(shape: Box(size: (20, 20, 20)), at: (-200, 0, 10), light: 1.0),";
 
-fn verdict(bodies: &str, [x, y]: [f64; 2]) -> &'static str {
+fn verdict(bodies: &str, [x, y]: [f64; 2]) -> String {
     let run = play(
         &actor_on_floor(
             "Builder",
@@ -16,7 +16,7 @@ fn verdict(bodies: &str, [x, y]: [f64; 2]) -> &'static str {
         "",
         60,
     );
-    [run.reasons("placed"), run.reasons("placement_refused")].concat()[0]
+    [run.reasons("placed"), run.reasons("placement_refused")].concat()[0].into()
 }
 
 #[test]

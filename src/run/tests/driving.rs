@@ -3,7 +3,7 @@ use crate::scene::{InputLine, Press};
 use proptest::prelude::*;
 
 fn tick_of(run: &Simulation, kind: &str) -> usize {
-    run.recording().events.iter().find(|event| event.why.rule.kind == kind).unwrap().tick
+    run.events.iter().find(|event| run.rule(&event.why).kind == kind).unwrap().tick
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn a_finish_on_the_tick_of_a_recovery_wins() {
 
 #[test]
 fn retry_clears_everything() {
-    let mut scene = built_in::named("drive-stuck").unwrap();
+    let mut scene = built_in::named("drive-stuck", crate::testing::registry()).unwrap();
     scene.input.push(InputLine { at_sec: 8.0, press: vec![Press::Retry].into(), ..InputLine::default() });
     let run = play(&scene, "", 60);
     assert_eq!(run.states("watch")[479..481], ["blinking", "driving"]);

@@ -1,12 +1,13 @@
 use super::*;
 use crate::preset::shipped;
-use crate::study::checks;
 
 /// The subjects of the scene's expectations that fail under a shipped preset.
 fn failures(scene: &str, preset: &str, hz: u32) -> Vec<String> {
     let values = shipped::named(preset, registry()).unwrap().values();
-    let plan = Plan::new(Arc::new(built_in::named(scene).unwrap()), values, Some(hz)).unwrap();
-    let checks = checks(&Simulation::complete(plan, Detail::Metrics));
+    let plan =
+        Plan::new(Arc::new(built_in::named(scene, crate::testing::registry()).unwrap()), values, Some(hz))
+            .unwrap();
+    let checks = Simulation::complete(plan, Detail::Metrics).into_run().results.checks;
     assert!(!checks.is_empty(), "{scene} has no expectations");
     checks.iter().filter(|checked| !checked.passed()).map(|checked| checked.expectation.subject()).collect()
 }
@@ -49,11 +50,11 @@ fn each_fault_preset_fails_its_own_scene_for_its_own_reason() {
 fn every_rule_and_guide_names_real_cvars() {
     for actor in crate::mechanics::ActorSpec::all() {
         let catalog = &actor.blueprint().mechanic().catalog;
-        let guides = catalog.plots.iter().flat_map(|plot| plot.guides).filter_map(|guide| match guide {
-            crate::record::Guide::CVar(name) | crate::record::Guide::Limit(name) => Some(name),
+        let guides = catalog.plots.iter().flat_map(|plot| &plot.guides).filter_map(|guide| match guide {
+            crate::record::Guide::CVar(name) | crate::record::Guide::Limit(name) => Some(&**name),
             crate::record::Guide::Fixed(..) => None,
         });
-        for name in catalog.events.iter().flat_map(|rule| rule.cvars).chain(guides) {
+        for name in catalog.events.iter().flat_map(|rule| rule.cvars.split_whitespace()).chain(guides) {
             assert_eq!(&registry().get(registry().resolve(name).unwrap()).name, name);
         }
     }

@@ -33,7 +33,8 @@ fn a_bounce_longer_than_the_reset_time_is_a_new_impact() {
 
 #[test]
 fn the_contact_band_goes_from_free_through_impact_and_waiting_to_contact() {
-    let mut states = play_built_in("carry-wall", "", 60).states("contact");
+    let run = play_built_in("carry-wall", "", 60);
+    let mut states = run.states("contact");
     states.dedup();
     assert_eq!(states, ["free", "impact", "waiting to reset", "contact"]);
 }
@@ -139,7 +140,7 @@ fn less_wobble_is_drawn_where_there_is_no_room() {
 fn props_move_out_of_the_way() {
     let run = play_built_in("carry-props", "", 60);
     for index in [1, 2] {
-        let (end, _) = run.recording().pose(crate::record::Label(index), usize::MAX).unwrap();
+        let (end, _) = run.pose(crate::record::Label(index), usize::MAX).unwrap();
         assert!(end.as_dvec3().distance(run.plan().scene.bodies[index as usize].at.into()) > 20.0);
     }
 }
@@ -163,8 +164,9 @@ fn the_rebound_is_as_far_as_the_bounce_speed_carries_against_the_acceleration() 
 
 #[test]
 fn a_step_that_stops_the_body_says_so() {
-    let reasons = |height| {
-        play(&on_floor(HIGH, &across(200.0, 300.0, height), FORWARD, 1.0), "", 60).reasons("body_stopped")
-    };
-    assert!(reasons(44.0).is_empty() && reasons(46.0).contains(&"step_too_high"));
+    let [low, high] =
+        [44.0, 46.0].map(|height| play(&on_floor(HIGH, &across(200.0, 300.0, height), FORWARD, 1.0), "", 60));
+    assert!(
+        low.reasons("body_stopped").is_empty() && high.reasons("body_stopped").contains(&"step_too_high")
+    );
 }

@@ -47,8 +47,8 @@ fn the_carrier_waits_for_a_late_lift() {
 
 #[test]
 fn stairs_give_no_impact_with_a_low_a_straddling_or_a_high_item() {
-    let mut scene = built_in::named("carry-stairs").unwrap();
-    for (name, actor) in scene.actor.blueprint().loadouts() {
+    let mut scene = built_in::named("carry-stairs", crate::testing::registry()).unwrap();
+    for (name, actor) in scene.actor.loadouts() {
         scene.actor = actor;
         for (speed, hz) in [250, 400, 600].into_iter().flat_map(|speed| RATES.map(|hz| (speed, hz))) {
             let run = play(&scene, &format!("WalkSpeed={speed}"), hz);

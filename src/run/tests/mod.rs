@@ -17,8 +17,8 @@ pub(crate) use rooms::meshed;
 
 use super::{Plan, Scene, Simulation, built_in};
 use crate::cvar::{Origin, Values};
-use crate::mechanics::registry;
-use crate::record::Detail;
+use crate::record::{Detail, Run};
+use crate::testing::registry;
 use crate::text::Source;
 use std::sync::Arc;
 
@@ -79,10 +79,26 @@ pub(crate) fn play(scene: &Scene, assignments: &str, hz: u32) -> Simulation {
 }
 
 pub(crate) fn play_built_in(name: &str, assignments: &str, hz: u32) -> Simulation {
-    play(&built_in::named(name).unwrap(), assignments, hz)
+    play(&built_in::named(name, crate::testing::registry()).unwrap(), assignments, hz)
 }
 
 impl Simulation {
+    pub(crate) fn complete(plan: Plan, detail: Detail) -> Self {
+        let mut simulation = Self::new(plan, detail);
+        simulation.play_while(|| true);
+        simulation
+    }
+}
+
+impl std::ops::Deref for Simulation {
+    type Target = Run;
+
+    fn deref(&self) -> &Run {
+        self.run()
+    }
+}
+
+impl Run {
     #[track_caller]
     pub(crate) fn number(&self, metric: &str) -> f64 {
         self.metric(metric).unwrap_or_else(|| panic!("{metric} has no value"))
@@ -90,22 +106,18 @@ impl Simulation {
 
     /// Every tick of a signal; NaN where it has no value.
     pub(crate) fn series(&self, name: &str) -> Vec<f64> {
-        let recording = self.recording();
-        let index = recording.catalog.signals.iter().position(|signal| signal.name == name).unwrap();
-        (0..recording.ticks)
-            .map(|tick| recording.signals[index].get(tick).map_or(f64::NAN, f64::from))
-            .collect()
+        let track = &self.signals[self.catalog.signal(name).unwrap()];
+        (0..self.ticks).map(|tick| track.get(tick).map_or(f64::NAN, f64::from)).collect()
     }
 
-    pub(crate) fn states(&self, name: &str) -> Vec<&'static str> {
-        let recording = self.recording();
-        let band = recording.catalog.bands.iter().position(|band| band.name == name).unwrap();
-        (0..recording.ticks).filter_map(|tick| Some(recording.state(band, tick)?.name)).collect()
+    pub(crate) fn states(&self, name: &str) -> Vec<&str> {
+        let band = self.catalog.band(name).unwrap();
+        (0..self.ticks).filter_map(|tick| Some(&*self.state(band, tick)?.name)).collect()
     }
 
-    pub(crate) fn reasons(&self, kind: &str) -> Vec<&'static str> {
-        let rules = self.recording().events.iter().map(|event| event.why.rule);
-        rules.filter(|rule| rule.kind == kind).map(|rule| rule.reason).collect()
+    pub(crate) fn reasons(&self, kind: &str) -> Vec<&str> {
+        let rules = self.events.iter().map(|event| self.rule(&event.why));
+        rules.filter(|rule| rule.kind == kind).map(|rule| &*rule.reason).collect()
     }
 }
 

@@ -16,7 +16,7 @@ fn attempt(bodies: &str) -> Simulation {
     play(&actor_on_floor("Runner", "", bodies, PRESS, 1.5), "", 60)
 }
 
-fn verdict(run: &Simulation) -> &'static str {
+fn verdict(run: &Simulation) -> &str {
     [run.reasons("parkour_accepted"), run.reasons("parkour_refused")].concat()[0]
 }
 

@@ -1,9 +1,10 @@
 //! docs/reference.md is made from the declarations. `UPDATE_DOCS=1 cargo test reference` rewrites it.
 
 use crate::cvar::{Declaration, Kind};
-use crate::mechanics::{ActorSpec, registry};
+use crate::mechanics::ActorSpec;
 use crate::run::built_in;
-use crate::scene::Vocabulary;
+use crate::scene::SceneActor;
+use crate::testing::registry;
 use std::collections::BTreeMap;
 
 fn table<const N: usize>(title: &str, heads: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
@@ -26,17 +27,18 @@ fn cvar_row(cvar: &Declaration) -> [String; 4] {
 
 fn actor_tables(mut actor: ActorSpec) -> String {
     let (name, mechanic) = (actor.name(), actor.blueprint().mechanic());
-    let metrics = mechanic.all_metrics().map(|metric| [format!("`{}`", metric.name), metric.help.into()]);
+    let metrics =
+        mechanic.all_metrics().map(|metric| [format!("`{}`", metric.name), metric.help.to_string()]);
     let mut kinds = BTreeMap::<_, Vec<_>>::new();
-    for rule in actor.event_rules() {
-        let (reasons, reason) = (kinds.entry(rule.kind).or_default(), format!("`{}`", rule.reason));
+    for rule in &mechanic.catalog.events {
+        let (reasons, reason) = (kinds.entry(&rule.kind).or_default(), format!("`{}`", rule.reason));
         reasons.extend((!reasons.contains(&reason)).then_some(reason));
     }
     let events = kinds.into_iter().map(|(kind, reasons)| [format!("`{kind}`"), reasons.join(", ")]);
-    let columns = mechanic.catalog.signals.iter().map(|signal| signal.name);
-    let columns = columns.chain(mechanic.catalog.bands.iter().map(|band| band.name));
+    let columns = mechanic.catalog.signals.iter().map(|signal| &signal.name);
+    let columns = columns.chain(mechanic.catalog.bands.iter().map(|band| &band.name));
     let columns: Vec<_> = columns.map(|name| format!("`{name}`")).collect();
-    actor = actor.blueprint().loadouts().into_iter().next().map_or(actor, |(_, equipped)| equipped);
+    actor = actor.loadouts().into_iter().next().map_or(actor, |(_, equipped)| equipped);
     let fields = actor
         .fields()
         .into_iter()
@@ -49,8 +51,9 @@ fn actor_tables(mut actor: ActorSpec) -> String {
 
 #[test]
 fn the_reference_is_current() {
-    let scenes =
-        built_in::names().map(|name| [format!("`{name}`"), built_in::named(name).unwrap().description]);
+    let scenes = built_in::names().map(|name| {
+        [format!("`{name}`"), built_in::named(name, crate::testing::registry()).unwrap().description]
+    });
     let cvars = registry().iter().map(|(_, cvar)| cvar_row(cvar));
     let text = "# Reference\n\nGenerated from the declarations by `UPDATE_DOCS=1 cargo test reference`.\n"
         .to_owned()

@@ -63,7 +63,7 @@ fn too_many_bodies_and_deep_nesting_are_refused() {
 
 #[test]
 fn every_built_in_scene_reads_back_from_its_saved_form() {
-    for scene in built_in::names().map(|name| built_in::named(name).unwrap()) {
+    for scene in built_in::names().map(|name| built_in::named(name, crate::testing::registry()).unwrap()) {
         assert_eq!(read(&scene.to_ron()), Ok(scene));
     }
 }

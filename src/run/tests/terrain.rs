@@ -24,9 +24,9 @@ impl Trial {
     /// The last event of this kind has this reason, and names this body unless all are one mesh.
     #[track_caller]
     fn assert_told(&self, kind: &str, reason: &str, body: &str) {
-        let recording = self.run.recording();
-        let why = recording.events.iter().map(|event| event.why).rfind(|why| why.rule.kind == kind);
-        let told = why.map(|why| (why.rule.reason, &*recording.names[why.body.unwrap().0 as usize]));
+        let run = &self.run;
+        let why = run.events.iter().map(|event| run.why(&event.why)).rfind(|why| why.rule.kind == kind);
+        let told = why.map(|why| (&*why.rule.reason, &*run.names[why.body.unwrap().0 as usize]));
         assert_eq!(told, Some((reason, if self.is_mesh { "level" } else { body })), "{}", self.context);
     }
 }

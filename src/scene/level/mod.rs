@@ -102,7 +102,7 @@ impl Level {
         let loaded = || LOADED.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         let is_it = |own: &Self| own.path == whole_path && own.scale == scale && own.is_current();
         if let Some(known) = loaded().iter().filter_map(Weak::upgrade).map(Self).find(is_it) {
-            let fits = known.mesh.triangles.len() <= most_triangles;
+            let fits = known.mesh.triangles().len() <= most_triangles;
             return fits.then_some(known).ok_or_else(|| FileError::new(path.display(), too_many()));
         }
         // Stamped first, so that a save during the reading is not missed.
@@ -166,9 +166,9 @@ impl Level {
         };
         let candidates = self
             .mesh
-            .triangles
+            .triangles()
             .iter()
-            .step_by(self.mesh.triangles.len().div_ceil(20_000).max(1))
+            .step_by(self.mesh.triangles().len().div_ceil(20_000).max(1))
             .filter_map(score);
         candidates
             .min_by(|a, b| a.0.total_cmp(&b.0))

@@ -20,10 +20,9 @@ fn crate_glb(node: &str) -> Vec<u8> {
 #[test]
 fn a_meshed_room_gives_the_same_impacts_as_its_boxes() {
     for name in built_in::names().filter(|name| name.starts_with("carry")) {
-        let mut scene = built_in::named(name).unwrap();
+        let mut scene = built_in::named(name, crate::testing::registry()).unwrap();
         for ((loadout, actor), (cuts, hz)) in scene
             .actor
-            .blueprint()
             .loadouts()
             .into_iter()
             .take(3)
@@ -93,7 +92,7 @@ fn nodes_move_and_mirror_a_mesh_without_turning_it_inside_out() {
 fn a_sparse_interleaved_strip_reads() {
     let mesh = read(FIXTURE).unwrap().mesh.clone();
     assert_eq!(
-        (mesh.triangles.len(), mesh.bounds_cm.map(|corner| corner.to_array())),
+        (mesh.triangles().len(), mesh.bounds_cm.map(|corner| corner.to_array())),
         (2, [[-1000.0, -1000.0, 0.0], [2000.0, 1000.0, 0.0]])
     );
     assert!(
@@ -162,7 +161,7 @@ fn document(numbers: &[(&str, &[f32])], fields: &str) -> String {
 /// Its triangles, the height of its top, and its warnings.
 fn facts(text: String) -> (usize, f32, String) {
     let level = read(text).unwrap();
-    (level.mesh.triangles.len(), level.mesh.bounds_cm[1].z.round(), level.warnings.concat())
+    (level.mesh.triangles().len(), level.mesh.bounds_cm[1].z.round(), level.warnings.concat())
 }
 
 #[test]
@@ -245,7 +244,7 @@ fn scene_with(level: &[u8], bodies: &str) -> Result<crate::run::Scene, FileError
     let text =
         format!("Scene(version: 1, duration_sec: 2, actor: Carrier(at: (0, 0, 5)), bodies: [{bodies}])");
     std::fs::write(folder.path().join("a.ron"), text).unwrap();
-    built_in::file_or_named(&folder.path().join("a.ron"))
+    built_in::file_or_named(&folder.path().join("a.ron"), crate::testing::registry())
 }
 
 #[test]
@@ -272,7 +271,7 @@ fn a_floor_that_faces_down_holds_the_actor_and_a_prop() {
     let bodies = r#"(shape: Box(size: (60, 60, 60)), at: (300, 0, 40), kind: Prop(mass_kg: 40)), (shape: Mesh(path: "a.glb"), at: (0, 0, 0))"#;
     let run = play(&scene_with(&glb(&underside, ""), bodies).unwrap(), "", 60);
     assert_near!(run.number("end_z_cm"), 0.0, 0.01);
-    assert_near!(run.recording().pose(crate::record::Label(0), usize::MAX).unwrap().0.z.into(), 30.0, 0.5);
+    assert_near!(run.run().pose(crate::record::Label(0), usize::MAX).unwrap().0.z.into(), 30.0, 0.5);
 }
 
 proptest! {

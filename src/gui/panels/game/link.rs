@@ -1,49 +1,53 @@
 //! Listening for a game, and how the link stands.
 
-use crate::document::{Command, GameCommand};
+use crate::editor::{Command, GameCommand};
 use crate::gui::action::Action;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme;
 use crate::gui::widgets;
-use crate::link::host::{Host, Presence, Stream};
 use crate::record::{Columns, Tone};
+use crate::remote::{GameServer, LinkState, Stream};
 use crate::text::one_line;
 use eframe::egui::{Button, RichText, TextEdit, Ui};
 
 /// How the link stands, in a word or two.
-pub(in crate::gui) fn presence(host: &Host) -> (Tone, &'static str) {
-    match host.presence {
-        Presence::Awaited => (Tone::Info, "Listening"),
-        Presence::Linked => (Tone::Good, "Linked"),
-        Presence::Silent => (Tone::Caution, "Silent"),
-        Presence::Gone(_) => (Tone::Caution, "Gone"),
+pub(in crate::gui) fn presence(server: &GameServer) -> (Tone, &'static str) {
+    match server.state {
+        LinkState::Awaited => (Tone::Info, "Listening"),
+        LinkState::Linked => (Tone::Good, "Linked"),
+        LinkState::Silent => (Tone::Caution, "Silent"),
+        LinkState::Gone(_) => (Tone::Caution, "Gone"),
     }
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut String) {
-    let (link, palette) = (&cx.workspace.game, theme::of(ui));
+    let (link, palette) = (&cx.workspace.connections.game, theme::of(ui));
     widgets::heading(ui, "Any engine, over the link");
     widgets::padded(ui, |ui| {
         ui.horizontal(|ui| {
-            Action::Listen.button(ui, cx, if link.host.is_some() { "Stop" } else { "Listen" });
+            Action::Listen.button(ui, cx, if link.server.is_some() { "Stop" } else { "Listen" });
             let field = TextEdit::singleline(address).margin(4).desired_width(130.0);
-            ui.add_enabled(link.host.is_none(), field).accessible_name("Address to listen on").on_hover_text(
-                "127.0.0.1 takes games on this machine only. 0.0.0.0 takes any, and needs a token",
-            );
+            ui.add_enabled(link.server.is_none(), field)
+                .accessible_name("Address to listen on")
+                .on_hover_text(
+                    "127.0.0.1 takes games on this machine only. 0.0.0.0 takes any, and needs a token",
+                );
             let field = TextEdit::singleline(token).margin(4).hint_text("Token").password(true);
-            ui.add_enabled(link.host.is_none(), field.desired_width(f32::INFINITY))
+            ui.add_enabled(link.server.is_none(), field.desired_width(f32::INFINITY))
                 .accessible_name("Token")
                 .on_hover_text("What the game must greet with. On this machine alone it may be empty");
         });
-        match &link.host {
-            Some(host) => show_status(ui, cx, host),
+        match &link.server {
+            Some(server) => show_status(ui, cx, server),
             None => _ = ui.weak(
                 "Press Listen and start your game: its CVars join the panel, and its signals the timeline. \
                  There is a Rust client, a Godot script and a one-page protocol; docs/link.md shows each.",
             ),
         }
-        if let Some(stream) = &cx.workspace.player.game {
+        if let Some(stream) = &cx.workspace.playback.game {
             show_recording(ui, cx, stream);
+        } else if cx.workspace.files.last_game_recording().is_some() {
+            Action::OpenGameRecording.button(ui, cx, "Open the last game's recording");
         }
         for notice in link.log.iter().rev().take(6) {
             let colour = if notice.tone < Tone::Caution { palette.weak } else { palette.caution };
@@ -52,20 +56,20 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut S
     });
 }
 
-fn show_status(ui: &mut Ui, cx: &mut Cx, host: &Host) {
-    let (address, game) =
-        (host.address(), cx.workspace.player.game.as_ref().map_or("", |stream| &stream.game));
-    let text = match &host.presence {
-        Presence::Awaited => format!("Listening on {address}. Start the game."),
-        Presence::Linked => format!("{game} is linked, with {} CVars.", host.cvars.ids().count()),
-        Presence::Silent => {
+fn show_status(ui: &mut Ui, cx: &mut Cx, server: &GameServer) {
+    let (address, game) = (server.address(), cx.workspace.playback.game.as_ref().map_or("", Stream::game));
+    let text = match &server.state {
+        LinkState::Awaited => format!("Listening on {address}. Start the game."),
+        LinkState::Linked => format!("{game} is linked, with {} CVars.", server.cvars.ids().count()),
+        LinkState::Silent => {
             format!("{game} is silent, as at a breakpoint. It gets your edits when it goes on.")
         }
-        Presence::Gone(how) => format!("{how}. It gets your edits when it comes back to {address}."),
+        LinkState::Gone(how) => format!("{how}. It gets your edits when it comes back to {address}."),
     };
-    ui.colored_label(theme::of(ui).tone(presence(host).0), text);
-    let (different, values) = (cx.workspace.game_differences(), &cx.workspace.preset_values);
-    if !different.is_empty() && host.presence == Presence::Linked {
+    ui.colored_label(theme::of(ui).tone(presence(server).0), text);
+    let (different, values) =
+        (cx.workspace.connections.game.differences(&cx.workspace.preset_values), &cx.workspace.preset_values);
+    if !different.is_empty() && server.state == LinkState::Linked {
         for (id, held) in different.iter().take(6) {
             let name = values.registry().get(*id).short_name();
             ui.label(one_line(&format!("{name} is {} here, and {held} in the game", values.get(*id))));
@@ -88,21 +92,24 @@ fn show_status(ui: &mut Ui, cx: &mut Cx, host: &Host) {
 }
 
 fn show_recording(ui: &mut Ui, cx: &mut Cx, stream: &Stream) {
-    let recording = stream.recording();
+    let run = stream.run();
     ui.horizontal_wrapped(|ui| {
-        let has_ticks = recording.ticks > 0;
+        let has_ticks = run.ticks > 0;
+        let save = ui.add_enabled(has_ticks, Button::new("Save recording…"));
+        if save.on_hover_text("Write the whole run to one file, which opens with no game at hand").clicked() {
+            cx.requests.extend([Action::UseGame, Action::SaveRecording].map(Request::from));
+        }
         let save = ui.add_enabled(has_ticks, Button::new("Save CSV…"));
         if save.on_hover_text("Write every signal, state and event, one row a tick").clicked() {
-            cx.ask(match recording.to_csv(Columns::WithEvents) {
+            cx.ask(match run.to_csv(Columns::WithEvents) {
                 Ok(bytes) => Command::Export("game.csv".into(), bytes).into(),
                 Err(error) => Request::Refuse(error.to_string()),
             });
         }
-        if ui.add_enabled(has_ticks, Button::new("Clear")).on_hover_text("Forget what was recorded").clicked()
-        {
-            cx.ask(Command::Game(GameCommand::ClearRecording));
+        if ui.add_enabled(has_ticks, Button::new("Clear")).on_hover_text("Start a new recording").clicked() {
+            cx.ask(Command::ClearGameRun);
         }
         let full = if stream.is_full() { ", and full" } else { "" };
-        ui.weak(format!("{:.0} s recorded{full}", recording.time_sec(recording.ticks)));
+        ui.weak(format!("{:.0} s recorded{full}", run.time_sec(run.ticks)));
     });
 }

@@ -1,19 +1,17 @@
 //! A game that runs beside the editor.
 
 mod link;
-mod signals;
 mod unreal;
 
 pub(in crate::gui) use link::presence;
-pub(in crate::gui) use signals::show as show_signals;
 
-use crate::document::{Command, GameCommand};
-use crate::engines::Standing;
+use crate::editor::{Command, GameCommand};
 use crate::gui::action::Action;
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::widgets;
 use crate::record::Tone;
+use crate::remote::SyncStatus;
 use eframe::egui::{ScrollArea, Ui};
 
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
@@ -53,23 +51,25 @@ impl GamePanel {
     }
 }
 
-/// Its mark, its colour and its words.
-pub(in crate::gui) fn describe(standing: &Standing) -> (Icon, Tone, String) {
-    match standing {
-        Standing::Confirmed => (Icon::Tick, Tone::Good, "confirmed".into()),
-        Standing::Waiting => (Icon::Waiting, Tone::Info, "not in the game yet".into()),
-        Standing::Different(held) => {
+/// A status's mark, its colour and its words.
+pub(in crate::gui) fn describe(status: &SyncStatus) -> (Icon, Tone, String) {
+    match status {
+        SyncStatus::Confirmed => (Icon::Tick, Tone::Good, "confirmed".into()),
+        SyncStatus::Waiting => (Icon::Waiting, Tone::Info, "not in the game yet".into()),
+        SyncStatus::Different(held) => {
             (Icon::Unequal, Tone::Alarm, format!("the game has {}", crate::text::excerpt(held)))
         }
-        Standing::Unknown => (Icon::Close, Tone::Caution, "unknown to the game".into()),
+        SyncStatus::Unknown => (Icon::Close, Tone::Caution, "unknown to the game".into()),
     }
 }
 
-/// What a panel that needs our own simulation shows while the game is shown.
+/// Shows why a panel that needs a replay is off, and the way back to the scene.
 pub(in crate::gui) fn say_off(ui: &mut Ui, cx: &mut Cx, why: &str) {
     widgets::padded(ui, |ui| {
         ui.weak(why);
         Action::UseScript.button(ui, cx, "Show the scene");
-        ui.weak("The game stays linked, and goes on getting your edits.");
+        if cx.workspace.connections.game.is_linked() {
+            ui.weak("The game stays linked, and goes on getting your edits.");
+        }
     });
 }

@@ -1,15 +1,15 @@
 //! Sending values to a running Unreal, and what it made of them.
 
-use crate::document::{Command, Sent, Transfer};
-use crate::engines::Standing;
-use crate::engines::unreal::remote_control::CURE_LEAD;
+use crate::editor::{Command, Transfer};
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
+use crate::remote::SyncStatus;
+use crate::remote::unreal::CURE_LEAD;
 use eframe::egui::{Align, Button, Sense, TextEdit, Ui};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, url: &mut String) {
-    let (link, palette) = (&cx.workspace.unreal, theme::of(ui));
+    let (link, palette) = (&cx.workspace.connections.unreal, theme::of(ui));
     widgets::heading(ui, "Unreal, through Remote Control");
     widgets::padded(ui, |ui| {
         let field = TextEdit::singleline(url).margin(4).desired_width(f32::INFINITY);
@@ -43,23 +43,26 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, url: &mut String) {
             ui.colored_label(palette.caution, warning);
         }
     });
-    if link.sent.is_empty() {
+    let values = &cx.workspace.preset_values;
+    let mut rows: Vec<_> =
+        link.cvars.ids().filter_map(|id| Some((link.cvars.tracked(id, values)?, values.get(id)))).collect();
+    rows.sort_by_key(|((name, _), _)| *name);
+    if rows.is_empty() {
         let text = "Enable Unreal's Remote Control API plugin, start the game, change a value here and press Push. \
                 Each value is then listed as confirmed, different or unknown to the game.";
         return widgets::hint(ui, text);
     }
-    for (name, sent) in &link.sent {
-        show_row(ui, cx, name, sent);
+    for ((name, status), value) in rows {
+        show_row(ui, name, &status, value);
     }
 }
 
-fn show_row(ui: &mut Ui, cx: &Cx, name: &str, sent: &Sent) {
+fn show_row(ui: &mut Ui, name: &str, status: &SyncStatus, value: &crate::cvar::Value) {
     if !ui.is_rect_visible(ui.cursor().with_max_y(ui.cursor().top() + ROW)) {
         return ui.add_space(ROW);
     }
-    let standing = sent.standing(&cx.workspace.preset_values);
-    let (icon, tone, status) = super::describe(&standing);
-    let status = if standing == Standing::Confirmed { format!("{}, {status}", sent.value) } else { status };
+    let (icon, tone, words) = super::describe(status);
+    let status = if *status == SyncStatus::Confirmed { format!("{value}, {words}") } else { words };
     let row = widgets::row(ui, ROW, Sense::hover(), false, || format!("{name}: {status}"));
     let (mut columns, palette) = (Columns::of(&row), theme::of(ui));
     icon.paint(ui.painter(), columns.left(10.0).center(), palette.tone(tone));

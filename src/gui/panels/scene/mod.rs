@@ -6,7 +6,7 @@ mod fields;
 
 pub(in crate::gui) use bodies::{NewBody, add, duplicate};
 
-use crate::document::Command;
+use crate::editor::Command;
 use crate::gui::action::Action;
 use crate::gui::request::{Cx, Request, Selection};
 use crate::gui::theme::{self, ROW};

@@ -47,7 +47,7 @@ pub(super) fn show(ui: &Ui, rect: Rect, shown: Shown, signal: usize, pointer: Op
     let (frame, y_of) = frame(
         ui,
         upper,
-        chart::title(shown.metric.name, shown.metric.unit),
+        chart::title(&shown.metric.name, &shown.metric.unit),
         shown.extent.unwrap_or([0.0; 2]),
     );
     let steps = Steps { vary: &swept.study.experiment.varies[0], ends: [frame.left(), frame.right()] };
@@ -111,7 +111,7 @@ fn show_fan(ui: &Ui, rect: Rect, shown: Shown, signal: usize, marked: Option<usi
     let (frame, y_of) = frame(
         ui,
         rect,
-        chart::title(declared.label, declared.unit) + " in each run",
+        chart::title(&declared.label, &declared.unit) + " in each run",
         extent.unwrap_or([0.0; 2]),
     );
     if extent.is_none() {

@@ -1,13 +1,13 @@
 //! What a study is to vary, and what it is to look for.
 
 use super::Mode;
+use crate::actor::Mechanic;
 use crate::cvar::Kind;
-use crate::document::Inquiry;
+use crate::editor::StudyRequest;
 use crate::gui::icons::Icon;
 use crate::gui::request::{Cx, Request, Selection};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::mechanics::actor::Mechanic;
 use crate::study::{Domain, Knob, Setup, Vary};
 use eframe::egui::{Align, Id, Sense, Ui, vec2};
 
@@ -16,14 +16,14 @@ const SAMPLES: [usize; 4] = [64, 256, 1024, 4096];
 
 #[derive(Default)]
 pub(super) struct Form {
-    /// What it was filled in for.
-    mechanic: Option<&'static Mechanic>,
+    /// The kind of actor that it was filled in for.
+    actor: &'static str,
     pub swept: Vec<Vary>,
     ranked: Vec<Vary>,
     solved: Vec<Vary>,
     /// Each metric with its value as it was typed.
-    targets: Vec<(&'static str, String)>,
-    pub metric: &'static str,
+    targets: Vec<(String, String)>,
+    pub metric: String,
     samples: usize,
     /// The forms of the mechanics that were open before.
     earlier: Vec<Form>,
@@ -118,22 +118,27 @@ fn show_vary(ui: &mut Ui, cx: &mut Cx, vary: &mut Vary, has_steps: bool) -> bool
 }
 
 impl Form {
-    /// Each mechanic has a form of its own.
+    /// Switches to the form of the scene's mechanic, since each has its own.
     pub fn suit(&mut self, setup: &Setup) {
-        let mechanic = setup.scene.actor.blueprint().mechanic();
-        if self.mechanic.is_some_and(|old| std::ptr::eq(old, mechanic)) {
+        let (actor, mechanic) = (setup.scene.actor.name(), setup.scene.actor.blueprint().mechanic());
+        if self.actor == actor {
+            // A metric of the user's may have been removed, or have been another scene's.
+            let is_known = |metric: &str| setup.scene.scope().metric_names().any(|name| name == metric);
+            self.targets.retain(|(metric, _)| is_known(metric));
+            if !is_known(&self.metric) {
+                self.metric = mechanic.first_study.1.into();
+            }
             return;
         }
         let whole = |name: &str| Vary::parse(name, setup).ok();
         let is_number = |vary: &Vary| matches!(vary.knob.declaration.kind, Kind::Float(_) | Kind::Int(_));
         let (cvars, metric) = mechanic.first_study;
         let mut earlier = std::mem::take(&mut self.earlier);
-        let kept =
-            earlier.iter().position(|form| form.mechanic.is_some_and(|own| std::ptr::eq(own, mechanic)));
+        let kept = earlier.iter().position(|form| form.actor == actor);
         let kept = kept.map(|index| earlier.swap_remove(index));
         earlier.push(std::mem::take(self));
         *self = kept.unwrap_or_else(|| Self {
-            mechanic: Some(mechanic),
+            actor,
             swept: cvars.iter().filter_map(|name| whole(name)).collect(),
             ranked: cvar_names(setup, mechanic)
                 .iter()
@@ -142,7 +147,7 @@ impl Form {
                 .collect(),
             solved: Vec::new(),
             targets: Vec::new(),
-            metric,
+            metric: metric.into(),
             samples: SAMPLES[0],
             earlier: Vec::new(),
         });
@@ -158,19 +163,19 @@ impl Form {
         }
     }
 
-    pub fn inquiry(&self, mode: Mode) -> Inquiry {
+    pub fn request(&self, mode: Mode) -> StudyRequest {
         match mode {
-            Mode::Sweep => Inquiry::Sweep(self.swept.clone()),
-            Mode::Sensitivity => Inquiry::Sensitivity {
+            Mode::Sweep => StudyRequest::Sweep(self.swept.clone()),
+            Mode::Sensitivity => StudyRequest::Sensitivity {
                 varies: self.ranked.clone(),
-                metric: self.metric.into(),
+                metric: self.metric.clone(),
                 samples: self.samples,
             },
-            Mode::Solve => Inquiry::Solve {
+            Mode::Solve => StudyRequest::Solve {
                 varies: self.solved.clone(),
                 targets: self.targets.iter().map(|(name, value)| format!("{name}={value}")).collect(),
             },
-            Mode::Rates => Inquiry::Rates,
+            Mode::Rates => StudyRequest::Rates,
         }
     }
 
@@ -221,7 +226,8 @@ impl Form {
 
     pub fn show_choices(&mut self, ui: &mut Ui, cx: &Cx, setup: &Setup, mode: Mode) {
         let mechanic = setup.scene.actor.blueprint().mechanic();
-        let metrics = || mechanic.all_metrics().map(|metric| (metric.name, metric.name));
+        let scope = setup.scene.scope();
+        let metrics = || scope.metric_names().map(|name| (name, name));
         if let Some(varies) = self.varies(mode) {
             // Made only while the menu is open.
             let names = std::iter::once(()).flat_map(|()| {
@@ -247,13 +253,19 @@ impl Form {
                 widgets::choose(ui, ("Add a target", "A metric to aim for"), "Target", metrics())
         {
             self.targets.retain(|(other, _)| *other != metric);
-            self.targets
-                .push((metric, widgets::number(cx.workspace.player.run().metric(metric).unwrap_or(0.0))));
+            self.targets.push((
+                metric.into(),
+                widgets::number(cx.workspace.playback.run().metric(metric).unwrap_or(0.0)),
+            ));
         }
         if matches!(mode, Mode::Sweep | Mode::Sensitivity) {
-            self.metric =
-                widgets::choose(ui, ("Metric", "What is measured in each run"), self.metric, metrics())
-                    .unwrap_or(self.metric);
+            let picked = widgets::choose(
+                ui,
+                ("Metric", "What is measured in each run. Add your own under Metrics"),
+                &self.metric,
+                metrics(),
+            );
+            picked.into_iter().for_each(|name| self.metric = name.into());
         }
         if mode == Mode::Sensitivity {
             let label = |samples| format!("{samples} samples");

@@ -91,7 +91,7 @@ pub(super) fn show(
     painter.text(
         pos2(frame.left(), rect.top()),
         Align2::LEFT_TOP,
-        chart::title(shown.metric.name, shown.metric.unit) + note,
+        chart::title(&shown.metric.name, &shown.metric.unit) + note,
         theme::bold(12.5),
         palette.strong,
     );

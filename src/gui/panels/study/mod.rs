@@ -7,7 +7,7 @@ mod heat_map;
 mod reports;
 mod sweep;
 
-use crate::document::{Command, Findings, Inquiry, Study, Workspace};
+use crate::editor::{Command, Study, StudyRequest, StudyResult, Workspace};
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets;
@@ -48,12 +48,12 @@ const MODES: [(Mode, &str, &str); 4] = [
 ];
 
 impl Mode {
-    fn of(inquiry: &Inquiry) -> Self {
-        match inquiry {
-            Inquiry::Sweep(_) => Self::Sweep,
-            Inquiry::Sensitivity { .. } => Self::Sensitivity,
-            Inquiry::Solve { .. } => Self::Solve,
-            Inquiry::Rates => Self::Rates,
+    fn of(request: &StudyRequest) -> Self {
+        match request {
+            StudyRequest::Sweep(_) => Self::Sweep,
+            StudyRequest::Sensitivity { .. } => Self::Sensitivity,
+            StudyRequest::Solve { .. } => Self::Solve,
+            StudyRequest::Rates => Self::Rates,
         }
     }
 }
@@ -67,16 +67,16 @@ pub(in crate::gui) struct StudyPanel {
 
 impl StudyPanel {
     /// Starts the form again on this one thing.
-    pub fn sweep_over(&mut self, name: &str, workspace: &Workspace) -> Option<Inquiry> {
-        let setup = workspace.player.setup(&workspace.document).ok()?;
+    pub fn sweep_over(&mut self, name: &str, workspace: &Workspace) -> Option<StudyRequest> {
+        let setup = workspace.playback.setup(&workspace.document).ok()?;
         self.form.suit(&setup);
         (self.mode, self.form.swept) = (Mode::Sweep, vec![Vary::parse(name, &setup).ok()?]);
         self.view.picks_metric = true;
-        Some(self.form.inquiry(Mode::Sweep))
+        Some(self.form.request(Mode::Sweep))
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Ok(setup) = cx.workspace.player.setup(&cx.workspace.document) else {
+        let Ok(setup) = cx.workspace.playback.setup(&cx.workspace.document) else {
             return widgets::hint(ui, "This scene cannot be run as it is.");
         };
         self.form.suit(&setup);
@@ -89,7 +89,8 @@ impl StudyPanel {
                 }
             })
         });
-        let study = cx.workspace.study.as_ref().filter(|study| Mode::of(&study.inquiry) == self.mode);
+        let study =
+            cx.workspace.analysis.study.as_ref().filter(|study| Mode::of(&study.request) == self.mode);
         let height = ui.available_height() * if study.is_some() { 0.22 } else { 0.6 };
         ScrollArea::vertical().id_salt("study form").max_height(height.max(4.0 * ROW)).show(ui, |ui| {
             self.form.show_rows(ui, cx, self.mode);
@@ -100,27 +101,30 @@ impl StudyPanel {
             let help = MODES.iter().find(|(mode, ..)| *mode == self.mode).map_or("", |(.., help)| help);
             return widgets::hint(ui, &format!("{help} Press Run."));
         };
-        if study.is_stale || study.inquiry != self.form.inquiry(self.mode) {
+        if study.is_stale || study.request != self.form.request(self.mode) {
             let text = match study.is_stale {
                 true => "Out of date: the scene or another value has changed since. Run it again.",
                 false => "Out of date: the study above has changed since. Run it again.",
             };
             widgets::padded(ui, |ui| ui.colored_label(theme::of(ui).caution, text));
         }
-        match &study.findings {
-            Findings::Pending if study.progress().is_some() => {}
-            Findings::Pending => widgets::hint(ui, "Cancelled."),
-            Findings::Sweep(grid, runs) => {
+        match &study.result {
+            StudyResult::Pending if study.progress().is_some() => {}
+            StudyResult::Pending => widgets::hint(ui, "Cancelled."),
+            StudyResult::Failed(cause) => {
+                _ = widgets::padded(ui, |ui| ui.colored_label(theme::of(ui).alarm, cause))
+            }
+            StudyResult::Sweep(grid, runs) => {
                 let swept = sweep::Swept { study, grid, runs };
                 if let Some(finer) = sweep::show_edges(ui, swept) {
                     self.form.swept = vec![finer];
-                    cx.ask(Command::StartStudy(self.form.inquiry(Mode::Sweep)));
+                    cx.ask(Command::StartStudy(self.form.request(Mode::Sweep)));
                 }
                 self.view.show(ui, cx, &mut self.form.metric, swept)
             }
-            Findings::Sensitivity(metric, ranking) => reports::ranking(ui, cx, study, *metric, ranking),
-            Findings::Solve(solution) => reports::solution(ui, cx, study, solution),
-            Findings::Rates(rows) => reports::rates(ui, rows),
+            StudyResult::Sensitivity(metric, ranking) => reports::ranking(ui, cx, study, *metric, ranking),
+            StudyResult::Solve(solution) => reports::solution(ui, cx, study, solution),
+            StudyResult::Rates(rows) => reports::rates(ui, rows),
         }
     }
 
@@ -142,7 +146,7 @@ impl StudyPanel {
             ui.add(bar).accessible_name("Study progress");
             return ui.ctx().request_repaint_after_secs(0.1);
         }
-        let is_ready = !matches!(self.form.inquiry(self.mode), Inquiry::Solve { varies, targets } if varies.is_empty() || targets.is_empty());
+        let is_ready = !matches!(self.form.request(self.mode), StudyRequest::Solve { varies, targets } if varies.is_empty() || targets.is_empty());
         let run = ui.add_enabled(
             is_ready,
             Button::new(RichText::new("Run").color(palette.on_accent)).fill(palette.accent),
@@ -153,7 +157,7 @@ impl StudyPanel {
             .on_disabled_hover_text("Add a target and something to vary first")
             .clicked()
         {
-            cx.ask(Command::StartStudy(self.form.inquiry(self.mode)));
+            cx.ask(Command::StartStudy(self.form.request(self.mode)));
         }
         self.form.show_choices(ui, cx, setup, self.mode);
     }

@@ -1,7 +1,7 @@
 //! The findings of sensitivity, solving and the tick-rate report.
 
-use crate::document::{Command, Study};
-use crate::gui::panels::compare;
+use crate::editor::{Command, Study};
+use crate::gui::panels::compare::Table;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
@@ -13,7 +13,7 @@ use eframe::egui::{Align, Rect, ScrollArea, Sense, Ui};
 
 pub(super) fn ranking(ui: &mut Ui, cx: &mut Cx, study: &Study, metric: usize, ranking: &Ranking) {
     let (palette, experiment) = (theme::of(ui), &study.experiment);
-    let metric = experiment.metrics().nth(metric).map_or("", |metric| metric.name);
+    let metric = &experiment.metrics[metric].name;
     let (felt, unfelt): (Vec<_>, Vec<_>) =
         ranking.influences.iter().partition(|influence| influence.has_effect);
     ScrollArea::vertical().id_salt("ranking").auto_shrink(false).show(ui, |ui| {
@@ -75,13 +75,14 @@ pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, study: &Study, solution: &Solut
     });
     let (values, metrics) = solution.changes(&study.experiment);
     ScrollArea::vertical().id_salt("solution").auto_shrink(false).show(ui, |ui| {
-        compare::heading(ui, "Values", ["Before", "After"]);
+        let table = Table::new(ui, vec![("Before".into(), palette.weak), ("After".into(), palette.accent)]);
+        table.heading(ui, "Values");
         values
-            .iter()
-            .for_each(|change| _ = compare::change_row(ui, change, Sense::hover(), ToString::to_string));
-        compare::heading(ui, "Metrics", ["Before", "After"]);
-        metrics.iter().for_each(|change| {
-            _ = compare::change_row(ui, change, Sense::hover(), |value| widgets::number(*value))
+            .into_iter()
+            .for_each(|change| _ = table.row(ui, &change.into(), Sense::hover(), ToString::to_string));
+        table.heading(ui, "Metrics");
+        metrics.into_iter().for_each(|change| {
+            _ = table.row(ui, &change.into(), Sense::hover(), |value| widgets::number(*value))
         });
     });
 }
@@ -109,7 +110,7 @@ pub(super) fn rates(ui: &mut Ui, rows: &[RateRow]) {
                 values.iter().map(|value| value.map_or("none".into(), widgets::number)).collect(),
                 colour,
             );
-            widgets::text(ui, columns.0, Align::Min, metric.name, theme::BODY, colour);
+            widgets::text(ui, columns.0, Align::Min, &metric.name, theme::BODY, colour);
             row.on_hover_text(format!("{} It {verdict}.", metric.help));
         }
         widgets::hint(ui, "A triangle marks a metric that depends on the rate.");

@@ -1,7 +1,7 @@
 //! A sweep's picture, and what pointing and clicking in it do.
 
 use super::{curve, heat_map};
-use crate::document::{Command, Study, SweptRun};
+use crate::editor::{Command, Study, SweptRun};
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
@@ -22,7 +22,7 @@ pub(super) struct Swept<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Shown<'a> {
     pub swept: Swept<'a>,
-    pub metric: &'static Metric,
+    pub metric: &'a Metric,
     pub index: usize,
     /// Over all the runs that have a value.
     pub extent: Option<[f64; 2]>,
@@ -51,7 +51,7 @@ impl Swept<'_> {
         first.signals.iter().zip(&last.signals).position(|(a, b)| a.iter().zip(b).any(differs))
     }
 
-    fn trial(&self, run: usize) -> crate::document::Trial {
+    fn trial(&self, run: usize) -> crate::editor::Trial {
         self.study.experiment.settings(&self.grid.point(&self.study.experiment, run))
     }
 }
@@ -81,7 +81,7 @@ pub(super) fn show_edges(ui: &mut Ui, swept: Swept) -> Option<Vary> {
 }
 
 impl View {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, metric_name: &mut &'static str, swept: Swept) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, metric_name: &mut String, swept: Swept) {
         let (experiment, varies) = (&swept.study.experiment, &swept.study.experiment.varies);
         let is_changed = |index: usize| swept.extent(index).is_some_and(|[low, high]| high - low > 1e-6);
         let mut index = experiment.metric_index(metric_name).unwrap_or(0);
@@ -89,13 +89,13 @@ impl View {
             // One that a failing check is about says the most.
             let failing = swept.runs.iter().flatten().flat_map(|run| &run.outcome.failures);
             let telling = failing.filter_map(|subject| experiment.metric_index(subject).ok());
-            let mut candidates = [index].into_iter().chain(telling).chain(0..experiment.metrics().count());
+            let mut candidates = [index].into_iter().chain(telling).chain(0..experiment.metrics.len());
             index = candidates.find(|index| is_changed(*index)).unwrap_or(index);
-            *metric_name = experiment.metrics().nth(index).map_or(metric_name, |metric| metric.name);
+            *metric_name = experiment.metrics[index].name.to_string();
             self.signal = swept.first_changed_signal().unwrap_or(self.signal);
         }
-        let Some(metric) = experiment.metrics().nth(index) else { return };
-        let steps = |trial: &crate::document::Trial| -> Option<Vec<_>> {
+        let Some(metric) = experiment.metrics.get(index) else { return };
+        let steps = |trial: &crate::editor::Trial| -> Option<Vec<_>> {
             varies
                 .iter()
                 .zip(trial)
@@ -187,13 +187,13 @@ impl View {
         }
         let wants_picture = ui.button("Export PNG").on_hover_text("The picture as it is shown").clicked();
         if varies.len() == 1 {
-            let signals = experiment.setup.scene.actor.blueprint().mechanic().catalog.signals;
+            let signals = &experiment.setup.scene.actor.blueprint().mechanic().catalog.signals;
             self.signal = self.signal.min(signals.len() - 1);
-            let choices = signals.iter().enumerate().map(|(index, signal)| (signal.label, index));
+            let choices = signals.iter().enumerate().map(|(index, signal)| (&signal.label, index));
             let picked = widgets::choose(
                 ui,
                 ("Fanned signal", "The signal that is drawn for every run"),
-                signals[self.signal].label,
+                &signals[self.signal].label,
                 choices,
             );
             self.signal = picked.unwrap_or(self.signal);
@@ -220,7 +220,7 @@ fn describe(ui: &mut Ui, shown: Shown, run: usize) {
         ui.strong(format!(
             "{}: {}",
             shown.metric.name,
-            widgets::measured(outcome.metrics[shown.index], shown.metric.unit)
+            widgets::measured(outcome.metrics[shown.index], &shown.metric.unit)
         ));
         outcome
             .failures

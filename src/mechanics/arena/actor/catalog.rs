@@ -1,10 +1,11 @@
 //! What the arena records, how it is shown, and its decisions in their own words.
 
-use crate::mechanics::actor::{Control, Follows, Mechanic, View};
-use crate::record::{Band, Catalog, Metric, Plot, Signal, State, Tone, rules, table};
+use crate::actor::{Control, Mechanic, events};
+use crate::record::{Band, Catalog, Follows, Plot, Signal, State, Tone, View, metrics, rules, table};
 use crate::scene::Press;
+use std::sync::{Arc, LazyLock};
 
-table! { Sig in SIGNALS: Signal {
+table! { Sig in signals: Signal {
     Kills => Signal::new("kills", "Kills", "").on_hud(),
     Stage => Signal::new("stage", "Stage", ""),
     Points => Signal::new("points_left", "Points left", ""),
@@ -15,14 +16,14 @@ table! { Sig in SIGNALS: Signal {
     Z => Signal::new("z_cm", "Feet Z", "cm"),
 }}
 
-table! { Snow in SNOW_STATES: State {
+table! { Snow in snow_states: State {
     None => State::new("none", Tone::Quiet),
     Growing => State::new("growing", Tone::Info),
     Rolling => State::new("rolling", Tone::Good),
 }}
 
-table! { Bands in BANDS: Band {
-    Snow => Band { name: "snowball", label: "Snowball", states: SNOW_STATES },
+table! { Bands in bands: Band {
+    Snow => Band::new("snowball", "Snowball", snow_states()),
 }}
 
 rules! { in EVENTS;
@@ -38,24 +39,26 @@ rules! { in EVENTS;
     RANGE = "pickup" / "range", Good, "R: {0:2} times the range for {1} s", ["Arena.RangePickup", "Arena.PickupLastsSec"];
 }
 
-pub(super) static MECHANIC: Mechanic = Mechanic {
-    catalog: Catalog {
-        signals: SIGNALS,
-        bands: BANDS,
+metrics! { in METRICS;
+    SNOWBALLS_LAUNCHED = "snowballs_launched", "", "Balls that were set rolling.";
+    KILLS = "kills", "", "Enemies that a ball rolled over or burst with.";
+    PICKUPS = "pickups", "", "Pickups taken.";
+}
+
+pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
+    catalog: Arc::new(Catalog {
+        signals: signals(),
+        bands: bands(),
         leading_bands: 1,
         shows_pairs: true,
-        plots: &[Plot::new("Nearest to launch", &[Sig::Stage as usize, Sig::Points as usize], &[])],
-        overlays: &[],
-        events: EVENTS,
-    },
-    metrics: &[
-        Metric::new("snowballs_launched", "", "Balls that were set rolling."),
-        Metric::new("kills", "", "Enemies that a ball rolled over or burst with."),
-        Metric::new("pickups", "", "Pickups taken."),
-    ],
+        plots: vec![Plot::new("Nearest to launch", &[Sig::Stage, Sig::Points], &[])],
+        overlays: Vec::new(),
+        events: events(EVENTS),
+    }),
+    metrics: METRICS,
     cvar_groups: &["Arena"],
     controls: &[Control::Run, Control::Press(Press::Jump, "jump"), Control::Action("throw")],
     view: View { yaw_deg: 90.0, pitch_deg: 4.0, distance_cm: 1900.0, follows: Follows::Nothing },
     first_study: (&["Arena.EnemySpeed", "Arena.ShotRange"], "kills"),
     contest: None,
-};
+});

@@ -4,12 +4,12 @@ use super::cast::{Cast, FIGURE_CM, Part};
 use super::catalog::{self as said, Bands, Sig, Snow};
 use super::pickups::{Pickup, Spawner};
 use super::{ThrowerSpec, looks};
+use crate::actor::{Actor, MetricValue, Stage, Tick};
 use crate::cvar::Values;
 use crate::mechanics::TIME_SLACK_SEC;
-use crate::mechanics::actor::{Actor, Stage, Tick};
 use crate::mechanics::arena::{ArenaTuning, Rect};
 use crate::physics::{BodyId, Phase};
-use crate::record::{Label, Recorder, Why};
+use crate::record::{Label, Recorder, Run, Why};
 use crate::scene::{BodyKind, Press};
 use glam::{DMat3, DVec3};
 
@@ -248,7 +248,7 @@ impl Game {
         let [x, z] = self.cast.members[self.player].mover.rect.feet();
         recorder.signal(Sig::X, x);
         recorder.signal(Sig::Z, z);
-        recorder.signal(Sig::Kills, recorder.count(said::BURST.kind, None) as f64);
+        recorder.signal(Sig::Kills, recorder.run().count(&said::BURST.kind, None) as f64);
         recorder.band(Bands::Snow, state);
     }
 }
@@ -273,9 +273,13 @@ impl Actor for Game {
         self.report(tick.recorder);
     }
 
-    fn metrics(&self, recorder: &Recorder) -> Vec<Option<f64>> {
-        [&said::LAUNCHED, &said::BURST, &said::SPEED]
-            .map(|rule| Some(recorder.count(rule.kind, None) as f64))
-            .into()
+    fn metrics(&self, run: &Run) -> Vec<MetricValue> {
+        [
+            (&said::SNOWBALLS_LAUNCHED, &said::LAUNCHED),
+            (&said::KILLS, &said::BURST),
+            (&said::PICKUPS, &said::SPEED),
+        ]
+        .map(|(metric, rule)| (metric, Some(run.count(&rule.kind, None) as f64)))
+        .into()
     }
 }

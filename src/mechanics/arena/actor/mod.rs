@@ -8,7 +8,7 @@ mod pickups;
 #[cfg(test)]
 mod tests;
 
-use crate::mechanics::actor::{Actor, Blueprint, Mechanic, Stage};
+use crate::actor::{Actor, Blueprint, Mechanic, Stage};
 use crate::scene::{Fault, Field};
 use serde::{Deserialize, Serialize};
 

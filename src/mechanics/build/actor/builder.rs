@@ -3,13 +3,13 @@
 use super::camp::{Camp, Plot, Question};
 use super::catalog::{self as said, Bands, Layer, Preview, Sig};
 use super::{BuilderSpec, Recipe};
+use crate::actor::{Actor, MetricValue, Stage, Survey, Tick};
 use crate::cvar::Values;
-use crate::mechanics::actor::{Actor, Stage, Survey, Tick};
 use crate::mechanics::build::rules::first_short;
 use crate::mechanics::build::{BuildTuning, Refusal, Stock, place};
 use crate::mechanics::walk::Legs;
 use crate::physics::{Matter, Piece, Probe, World};
-use crate::record::{Figure, Label, Query, Recorder, Role, Status, Tone, Verdict};
+use crate::record::{Figure, Label, Query, Recorder, Role, Run, Status, Tone, Verdict};
 use crate::scene::Press;
 use glam::{DQuat, DVec2, DVec3};
 use std::collections::BTreeMap;
@@ -115,10 +115,8 @@ impl Builder {
                 pose,
                 &[Piece { centre: DVec3::ZERO, size: piece.half * 2.0, is_wedge: false }],
             );
-            self.camp
-                .pieces
-                .extend(tick.world.label(id).map(|label| (label, tick.recorder.recording().ticks)));
-            tick.recorder.stand([piece.figure(Role::Built)]);
+            self.camp.pieces.extend(tick.world.label(id).map(|label| (label, tick.recorder.run().ticks)));
+            tick.recorder.add_fixed([piece.figure(Role::Built)]);
         }
     }
 
@@ -211,7 +209,7 @@ impl Actor for Builder {
         self.camp.set_radius(self.tuning.light_radius_cm, tick.recorder);
         self.has_authority ^= intent.presses.has(Press::SwitchAuthority);
         self.recipe_presses
-            .extend(intent.presses.has(Press::NextRecipe).then_some(tick.recorder.recording().ticks));
+            .extend(intent.presses.has(Press::NextRecipe).then_some(tick.recorder.run().ticks));
         if intent.presses.has(Press::SwitchLight) {
             self.camp.switch_nearest(
                 intent.aim.map_or(self.legs.walker.feet.truncate(), DVec2::from),
@@ -224,11 +222,18 @@ impl Actor for Builder {
         }
     }
 
-    fn metrics(&self, recorder: &Recorder) -> Vec<Option<f64>> {
+    fn metrics(&self, run: &Run) -> Vec<MetricValue> {
         let (placed, refused) =
-            (self.camp.pieces.len() as f64, recorder.count(said::NO_RECIPE.kind, None) as f64);
-        let own = [placed + refused, placed].into_iter().chain(self.counts.map(f64::from));
-        own.map(Some).chain(self.legs.end_metrics()).collect()
+            (self.camp.pieces.len() as f64, run.count(&said::NO_RECIPE.kind, None) as f64);
+        let [slope_checks, blocked_checks, dark_checks] = self.counts.map(f64::from);
+        let own = [
+            (&said::ATTEMPTS, Some(placed + refused)),
+            (&said::PLACED_COUNT, Some(placed)),
+            (&said::SLOPE_CHECKS, Some(slope_checks)),
+            (&said::BLOCKED_CHECKS, Some(blocked_checks)),
+            (&said::DARK_CHECKS, Some(dark_checks)),
+        ];
+        own.into_iter().chain(self.legs.end_metrics()).collect()
     }
 
     fn survey(&self, world: &World, tick: usize, actor: &Figure) -> Option<Survey> {

@@ -87,7 +87,7 @@ impl Camp {
     }
 
     fn draw(light: &mut Light, radius_cm: f64, recorder: &mut Recorder) {
-        recorder.take_down(light.figures.clone());
+        recorder.remove_fixed(light.figures.clone());
         let glow = Figure::upright(
             Form::Sphere,
             Role::Toned(Tone::Caution),
@@ -99,13 +99,13 @@ impl Camp {
             (Role::Guide(Layer::Radii as u8, Tone::Caution), DVec2::splat(2.0 * radius_cm).extend(0.0));
         let mut ring = Figure::upright(Form::Cylinder, role, light.at, size, 0.0);
         ring.alpha = 0.0;
-        light.figures = recorder.stand([glow, ring].into_iter().filter(|_| light.is_lit(usize::MAX)));
+        light.figures = recorder.add_fixed([glow, ring].into_iter().filter(|_| light.is_lit(usize::MAX)));
     }
 
     pub fn switch_nearest(&mut self, to: DVec2, recorder: &mut Recorder) {
         let distance = |light: &Light| light.at.truncate().distance(to);
         if let Some(light) = self.lights.iter_mut().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
-            light.switched.push(recorder.recording().ticks);
+            light.switched.push(recorder.run().ticks);
             let is_lit = light.is_lit(usize::MAX);
             self.lit.switch(light.body.0.into(), light.at.into(), is_lit);
             Self::draw(light, self.radius_cm.unwrap_or(0.0), recorder);

@@ -1,11 +1,14 @@
 //! What building records, how it is shown, and its decisions in their own words.
 
-use crate::mechanics::actor::{Control, Follows, Mechanic, View};
+use crate::actor::{Control, Mechanic, events};
 use crate::mechanics::walk;
-use crate::record::{Band, Catalog, Guide, Metric, Overlay, Plot, Rule, Signal, State, Tone, rules, table};
+use crate::record::{
+    Band, Catalog, Follows, Guide, Overlay, Plot, Rule, Signal, State, Tone, View, metrics, rules, table,
+};
 use crate::scene::Press;
+use std::sync::{Arc, LazyLock};
 
-table! { Sig in SIGNALS: Signal {
+table! { Sig in signals: Signal {
     UpDot => Signal::new("up_dot", "Normal's Z", ""),
     Placed => Signal::new("placed", "Placed", ""),
     SlopeChecks => Signal::new("slope_checks", "Slope", ""),
@@ -13,7 +16,7 @@ table! { Sig in SIGNALS: Signal {
     DarkChecks => Signal::new("dark_checks", "Dark", ""),
 }}
 
-table! { Preview in PREVIEW_STATES: State {
+table! { Preview in preview_states: State {
     None => State::new("no preview", Tone::Quiet),
     Valid => State::new("valid", Tone::Good),
     Dark => State::new("dark", Tone::Info),
@@ -22,11 +25,11 @@ table! { Preview in PREVIEW_STATES: State {
     Blocked => State::new("blocked", Tone::Alarm),
 }}
 
-table! { Bands in BANDS: Band {
-    Preview => Band { name: "preview", label: "Preview", states: PREVIEW_STATES },
+table! { Bands in bands: Band {
+    Preview => Band::new("preview", "Preview", preview_states()),
 }}
 
-table! { Layer in OVERLAYS: Overlay {
+table! { Layer in overlays: Overlay {
     Test => Overlay::new("Test box", "The ray that finds the surface, and the scaled box that is tested"),
     Radii => Overlay::new("Light radii", "How far each lit light lets pieces be placed"),
     Ground => Overlay::survey( "The verdict for the piece on each tile. Point at a tile to read it"),
@@ -36,34 +39,22 @@ table! { Layer in OVERLAYS: Overlay {
 macro_rules! site_rules {
     ($list:ident, $kind:literal) => {
         pub(super) static $list: [Rule; 4] = [
-            Rule {
-                kind: $kind,
-                reason: "no_ground",
-                tone: Tone::Caution,
-                text: "there is no static surface here",
-                cvars: &[],
-            },
-            Rule {
-                kind: $kind,
-                reason: "slope",
-                tone: Tone::Caution,
-                text: "{body} is too steep: its normal's Z, {0:3}, is under {1:3}",
-                cvars: &["Build.MinUpDot"],
-            },
-            Rule {
-                kind: $kind,
-                reason: "blocked",
-                tone: Tone::Alarm,
-                text: "the box, scaled by {0:2}, overlaps {body}",
-                cvars: &["Build.ExtentScale"],
-            },
-            Rule {
-                kind: $kind,
-                reason: "dark",
-                tone: Tone::Info,
-                text: "no lit light is within {0:0} cm",
-                cvars: &["Build.LightRadius"],
-            },
+            Rule::new($kind, "no_ground", Tone::Caution, "there is no static surface here", ""),
+            Rule::new(
+                $kind,
+                "slope",
+                Tone::Caution,
+                "{body} is too steep: its normal's Z, {0:3}, is under {1:3}",
+                "Build.MinUpDot",
+            ),
+            Rule::new(
+                $kind,
+                "blocked",
+                Tone::Alarm,
+                "the box, scaled by {0:2}, overlaps {body}",
+                "Build.ExtentScale",
+            ),
+            Rule::new($kind, "dark", Tone::Info, "no lit light is within {0:0} cm", "Build.LightRadius"),
         ];
     };
 }
@@ -90,22 +81,26 @@ rules! {
     HAS_INGREDIENT = "condition" / "ingredient", Good, "{body}: {0:0} held, {1:0} needed", [];
 }
 
-pub(super) static MECHANIC: Mechanic = Mechanic {
-    catalog: Catalog {
-        signals: SIGNALS,
-        bands: BANDS,
+metrics! { in METRICS with walk::END_X, walk::END_Y, walk::END_Z;
+    ATTEMPTS = "attempts", "", "Presses of the action key.";
+    PLACED_COUNT = "placed", "", "Pieces placed.";
+    SLOPE_CHECKS = "slope_checks", "", "How often the slope check ran, for the preview or a placement.";
+    BLOCKED_CHECKS = "blocked_checks", "", "How often the overlap check ran.";
+    DARK_CHECKS = "dark_checks", "", "How often the light check ran.";
+}
+
+pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
+    catalog: Arc::new(Catalog {
+        signals: signals(),
+        bands: bands(),
         leading_bands: 1,
         shows_pairs: false,
-        plots: &[
-            Plot::new("Slope", &[Sig::UpDot as usize], &[Guide::CVar("Build.MinUpDot")]),
-            Plot::new(
-                "Checks run",
-                &[Sig::SlopeChecks as usize, Sig::BlockedChecks as usize, Sig::DarkChecks as usize],
-                &[],
-            ),
+        plots: vec![
+            Plot::new("Slope", &[Sig::UpDot], &[Guide::CVar("Build.MinUpDot".into())]),
+            Plot::new("Checks run", &[Sig::SlopeChecks, Sig::BlockedChecks, Sig::DarkChecks], &[]),
         ],
-        overlays: OVERLAYS,
-        events: &[
+        overlays: overlays(),
+        events: events(&[
             &PLACED,
             &NO_AUTHORITY,
             &NO_RECIPE,
@@ -126,18 +121,9 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
             walk::EVENTS[2],
             walk::EVENTS[3],
             walk::EVENTS[4],
-        ],
-    },
-    metrics: &[
-        Metric::new("attempts", "", "Presses of the action key."),
-        Metric::new("placed", "", "Pieces placed."),
-        Metric::new("slope_checks", "", "How often the slope check ran, for the preview or a placement."),
-        Metric::new("blocked_checks", "", "How often the overlap check ran."),
-        Metric::new("dark_checks", "", "How often the light check ran."),
-        walk::END_X,
-        walk::END_Y,
-        walk::END_Z,
-    ],
+        ]),
+    }),
+    metrics: METRICS,
     cvar_groups: &["Build", "Move"],
     controls: &[
         Control::Aim,
@@ -150,4 +136,4 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
     view: View { yaw_deg: 70.0, pitch_deg: 42.0, distance_cm: 1750.0, follows: Follows::Actor },
     first_study: (&["Build.MinUpDot", "Build.ExtentScale"], "placed"),
     contest: None,
-};
+});

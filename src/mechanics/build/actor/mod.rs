@@ -5,7 +5,7 @@ mod camp;
 mod catalog;
 
 use super::Stock;
-use crate::mechanics::actor::{Actor, Blueprint, Mechanic, Stage};
+use crate::actor::{Actor, Blueprint, Mechanic, Stage};
 use crate::scene::{Fault, Field};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -1,6 +1,6 @@
 //! The order of a carrier's tick.
 
-use super::catalog::{Bands, ContactState, Footing, Layer, Sig};
+use super::catalog::{self, Bands, ContactState, Footing, Layer, Sig};
 use super::grip::{Grip, Rules};
 use super::guard::Guard;
 use super::item::Item;
@@ -8,12 +8,12 @@ use super::lift::{Outlook, lead_sec};
 use super::spec::CarrierSpec;
 use super::stats::{Sample, Stats};
 use super::{pose, reasons};
+use crate::actor::{Actor, MetricValue, Stage, Tick};
 use crate::cvar::Values;
-use crate::mechanics::actor::{Actor, Stage, Tick};
 use crate::mechanics::carry::GuardMode;
 use crate::mechanics::walk::Legs;
 use crate::physics::{BODY_RADIUS_CM, Probe, turn_deg};
-use crate::record::{Recorder, Role, Tone, Why};
+use crate::record::{Role, Run, Tone, Why};
 use glam::{DVec2, DVec3};
 
 /// The least speed at which a falling carrier slides the item off a ledge.
@@ -199,21 +199,21 @@ impl Actor for Carrier {
             .band(Bands::Footing, if walker.is_grounded() { Footing::Grounded } else { Footing::Falling });
     }
 
-    fn metrics(&self, recorder: &Recorder) -> Vec<Option<f64>> {
-        let count = |kind| Some(recorder.count(kind, None) as f64);
+    fn metrics(&self, run: &Run) -> Vec<MetricValue> {
+        let count = |kind| Some(run.count(kind, None) as f64);
         let stats = &self.stats;
         let own = [
-            count("impact"),
-            stats.first_impact_sec,
-            stats.rebound_cm,
-            stats.peak_deg,
-            stats.settle_sec(),
-            count("damage"),
-            stats.health(),
-            stats.penetration_cm,
-            count("hit_filtered"),
-            self.yaw_error_deg,
-            stats.bob_cm(),
+            (&catalog::IMPACTS, count("impact")),
+            (&catalog::FIRST_IMPACT_SEC, stats.first_impact_sec),
+            (&catalog::REBOUND_CM, stats.rebound_cm),
+            (&catalog::WOBBLE_PEAK_DEG, stats.peak_deg),
+            (&catalog::WOBBLE_SETTLE_SEC, stats.settle_sec()),
+            (&catalog::DAMAGE_EVENTS, count("damage")),
+            (&catalog::ITEM_HEALTH, stats.health()),
+            (&catalog::MAX_PENETRATION_CM, stats.penetration_cm),
+            (&catalog::FILTERED_HITS, count("hit_filtered")),
+            (&catalog::YAW_ERROR_DEG, self.yaw_error_deg),
+            (&catalog::ITEM_BOB_CM, stats.bob_cm()),
         ];
         own.into_iter().chain(self.legs.end_metrics()).collect()
     }

@@ -1,14 +1,17 @@
 //! What carrying records and how it is shown.
 
 use super::reasons;
-use crate::mechanics::actor::{Control, Follows, Mechanic, View};
+use crate::actor::{Control, Mechanic, events};
 use crate::mechanics::walk;
-use crate::record::{Band, Catalog, Guide, Metric, Overlay, Plot, Signal, State, Tone, table};
+use crate::record::{
+    Band, Catalog, Follows, Guide, Overlay, Plot, Signal, State, Tone, View, metrics, table,
+};
+use std::sync::{Arc, LazyLock};
 
 /// A wobble under this has settled.
 pub(super) const SETTLED_DEG: f64 = 0.5;
 
-table! { Sig in SIGNALS: Signal {
+table! { Sig in signals: Signal {
     Wobble => Signal::new("wobble_deg", "Wobble", "deg"),
     Envelope => Signal::new("wobble_envelope_deg", "Envelope", "deg"),
     Speed => Signal::new("speed_cm_s", "Speed", "cm/s").on_hud(),
@@ -24,92 +27,79 @@ table! { Sig in SIGNALS: Signal {
     Spin => Signal::new("spin_deg", "Item spin", "deg"),
 }}
 
-table! { ContactState in CONTACT_STATES: State {
+table! { ContactState in contact_states: State {
     Free => State::new("free", Tone::Quiet),
     Waiting => State::new("waiting to reset", Tone::Info),
     Contact => State::new("contact", Tone::Caution),
     Impact => State::new("impact", Tone::Alarm),
 }}
 
-table! { LiftState in LIFT_STATES: State {
+table! { LiftState in lift_states: State {
     Clear => State::new("clear", Tone::Quiet),
     TooHigh => State::new("too high", Tone::Caution),
     Lifting => State::new("lifting", Tone::Good),
 }}
 
-table! { Footing in FOOTING_STATES: State {
+table! { Footing in footing_states: State {
     Grounded => State::new("grounded", Tone::Quiet),
     Falling => State::new("falling", Tone::Caution),
 }}
 
-table! { Bands in BANDS: Band {
-    Contact => Band { name: "contact", label: "Contact", states: CONTACT_STATES },
-    Lift => Band { name: "lift_latch", label: "Lift latch", states: LIFT_STATES },
-    Footing => Band { name: "footing", label: "Footing", states: FOOTING_STATES },
+table! { Bands in bands: Band {
+    Contact => Band::new("contact", "Contact", contact_states()),
+    Lift => Band::new("lift_latch", "Lift latch", lift_states()),
+    Footing => Band::new("footing", "Footing", footing_states()),
 }}
 
-table! { Layer in OVERLAYS: Overlay {
+table! { Layer in overlays: Overlay {
     Guard => Overlay::new("Guard sweep", "The swept box at its start and end, with each hit's point and normal"),
     Ceiling => Overlay::new("Step ceiling", "The height under which the guard does not look"),
     Lift => Overlay::new("Lift sweep", "The item lowered onto what obstructs it, which gives the rise"),
     Backstop => Overlay::new("Backstop", "The real box, where something that the guard let by stops it"),
 }}
 
-const PLOTS: &[Plot] = &[
-    Plot {
-        title: "Wobble",
-        signals: &[Sig::Wobble as usize, Sig::Envelope as usize],
-        guides: &[Guide::Fixed("settled", SETTLED_DEG), Guide::Fixed("", -SETTLED_DEG)],
-    },
-    Plot {
-        title: "Speed",
-        signals: &[Sig::Speed as usize, Sig::IntoWall as usize],
-        guides: &[Guide::CVar("Carry.DamageSpeed")],
-    },
-    Plot {
-        title: "Penetration",
-        signals: &[Sig::Penetration as usize],
-        guides: &[Guide::Fixed("limit", 0.5)],
-    },
-    Plot {
-        title: "Lift",
-        signals: &[Sig::Lift as usize, Sig::Rise as usize],
-        guides: &[Guide::Limit("Carry.MaxRise")],
-    },
-    Plot { title: "Health", signals: &[Sig::Health as usize], guides: &[] },
-];
+fn plots() -> Vec<Plot> {
+    vec![
+        Plot::new(
+            "Wobble",
+            &[Sig::Wobble, Sig::Envelope],
+            &[Guide::Fixed("settled".into(), SETTLED_DEG), Guide::Fixed("".into(), -SETTLED_DEG)],
+        ),
+        Plot::new("Speed", &[Sig::Speed, Sig::IntoWall], &[Guide::CVar("Carry.DamageSpeed".into())]),
+        Plot::new("Penetration", &[Sig::Penetration], &[Guide::Fixed("limit".into(), 0.5)]),
+        Plot::new("Lift", &[Sig::Lift, Sig::Rise], &[Guide::Limit("Carry.MaxRise".into())]),
+        Plot::new("Health", &[Sig::Health], &[]),
+    ]
+}
 
-const METRICS: &[Metric] = &[
-    Metric::new("impacts", "", "Hits that began a contact."),
-    Metric::new("first_impact_sec", "s", "The time of the first impact."),
-    Metric::new("rebound_cm", "cm", "The furthest that an impact threw the carrier back."),
-    Metric::new("wobble_peak_deg", "deg", "The largest wobble drawn."),
-    Metric::new("wobble_settle_sec", "s", "From the last impact until the wobble stays under 0.5 degrees."),
-    Metric::new("damage_events", "", "Impacts that did damage."),
-    Metric::new("item_health", "hp", "The item's health at the end."),
-    Metric::new("max_penetration_cm", "cm", "The deepest that the item, as drawn, was in static geometry."),
-    Metric::new("filtered_hits", "", "Hits that the guard dropped."),
-    Metric::new("yaw_error_deg", "deg", "The item's yaw against body, offset and spin, at the end."),
-    Metric::new("item_bob_cm", "cm", "The range of the item's height above the feet."),
-    walk::END_X,
-    walk::END_Y,
-    walk::END_Z,
-];
+metrics! { in METRICS with walk::END_X, walk::END_Y, walk::END_Z;
+    IMPACTS = "impacts", "", "Hits that began a contact.";
+    FIRST_IMPACT_SEC = "first_impact_sec", "s", "The time of the first impact.";
+    REBOUND_CM = "rebound_cm", "cm", "The furthest that an impact threw the carrier back.";
+    WOBBLE_PEAK_DEG = "wobble_peak_deg", "deg", "The largest wobble drawn.";
+    WOBBLE_SETTLE_SEC = "wobble_settle_sec", "s", "From the last impact until the wobble stays under 0.5 degrees.";
+    DAMAGE_EVENTS = "damage_events", "", "Impacts that did damage.";
+    ITEM_HEALTH = "item_health", "hp", "The item's health at the end.";
+    MAX_PENETRATION_CM = "max_penetration_cm", "cm", "The deepest that the item, as drawn, was in static geometry.";
+    FILTERED_HITS = "filtered_hits", "", "Hits that the guard dropped.";
+    YAW_ERROR_DEG = "yaw_error_deg", "deg", "The item's yaw against body, offset and spin, at the end.";
+    ITEM_BOB_CM = "item_bob_cm", "cm", "The range of the item's height above the feet.";
+}
 
-pub(super) static MECHANIC: Mechanic = Mechanic {
-    catalog: Catalog {
-        signals: SIGNALS,
-        bands: BANDS,
+pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
+    catalog: Arc::new(Catalog {
+        signals: signals(),
+        bands: bands(),
         leading_bands: 1,
         shows_pairs: false,
-        plots: PLOTS,
-        overlays: OVERLAYS,
-        events: reasons::EVENTS,
-    },
+        plots: plots(),
+        overlays: overlays(),
+        events: events(reasons::EVENTS),
+    }),
     metrics: METRICS,
     cvar_groups: &["Carry", "Move"],
     controls: &[Control::Walk, Control::Spin],
     view: View { yaw_deg: 62.0, pitch_deg: 32.0, distance_cm: 680.0, follows: Follows::Actor },
     first_study: (&["Carry.WallBounce", "Carry.ContactResetSec"], "impacts"),
     contest: None,
-};
+});

@@ -70,7 +70,7 @@ impl<'a> Guard<'a> {
         let is_wall = |hit: &Hit| hit.normal.z > CEILING_Z;
         for placed in hits.filter(is_wall).map(|hit| Placed::new(world, sweep, hit)) {
             let dropped = filters.dropped(&placed);
-            if dropped.is_none_or(|why| std::ptr::eq(why.rule, &reasons::BELOW_STEP)) {
+            if dropped.is_none_or(|why| *why.rule == reasons::BELOW_STEP) {
                 let_by.push(placed.part());
             }
             let why = match dropped {

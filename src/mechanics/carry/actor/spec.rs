@@ -1,6 +1,5 @@
 use super::carrier::Carrier;
-use crate::mechanics::ActorSpec;
-use crate::mechanics::actor::{Actor, Blueprint, Mechanic, Stage};
+use crate::actor::{Actor, Blueprint, Mechanic, Stage};
 use crate::scene::{Field, is_default};
 use serde::{Deserialize, Serialize};
 
@@ -75,8 +74,8 @@ impl Blueprint for CarrierSpec {
         fields
     }
 
-    fn loadouts(&self) -> Vec<(&'static str, ActorSpec)> {
-        ITEMS.map(|(name, item)| (name, ActorSpec::Carrier(Self { item, ..*self }))).into()
+    fn loadouts(&self) -> Vec<(&'static str, Self)> {
+        ITEMS.map(|(name, item)| (name, Self { item, ..*self })).into()
     }
 
     fn spawn(&self, stage: Stage) -> Box<dyn Actor> {

@@ -1,10 +1,13 @@
 //! What driving records, how it is shown, and its decisions in their own words.
 
-use crate::mechanics::actor::{Contest, Control, Follows, Mechanic, View};
-use crate::record::{Band, Catalog, Guide, Metric, Overlay, Plot, Signal, State, Tone, rules, table};
+use crate::actor::{Contest, Control, Mechanic, events};
+use crate::record::{
+    Band, Catalog, Follows, Guide, Overlay, Plot, Signal, State, Tone, View, metrics, rules, table,
+};
 use crate::scene::Press;
+use std::sync::{Arc, LazyLock};
 
-table! { Sig in SIGNALS: Signal {
+table! { Sig in signals: Signal {
     Clock => Signal::new("clock_sec", "Clock", "s").on_hud(),
     Speed => Signal::new("speed_cm_s", "Speed", "cm/s").on_hud(),
     Checkpoints => Signal::new("checkpoints", "Checkpoints", "").on_hud(),
@@ -21,14 +24,14 @@ table! { Sig in SIGNALS: Signal {
     Alpha => Signal::new("alpha", "Car alpha", ""),
 }}
 
-table! { Watch in WATCH_STATES: State {
+table! { Watch in watch_states: State {
     Driving => State::new("driving", Tone::Quiet),
     Watching => State::new("watching", Tone::Caution),
     Blinking => State::new("blinking", Tone::Good).with_banner("Back on road"),
     Notice => State::new("notice", Tone::Alarm).with_banner("Returning to road…"),
 }}
 
-table! { Phase in PHASES: State {
+table! { Phase in phases: State {
     Racing => State::new("racing", Tone::Quiet),
     Three => State::new("three", Tone::Info).with_banner("3"),
     Two => State::new("two", Tone::Info).with_banner("2"),
@@ -36,12 +39,12 @@ table! { Phase in PHASES: State {
     Finished => State::new("finished", Tone::Good).with_banner("Finished"),
 }}
 
-table! { Bands in BANDS: Band {
-    Watch => Band { name: "watch", label: "Watch", states: WATCH_STATES },
-    Race => Band { name: "race", label: "Race", states: PHASES },
+table! { Bands in bands: Band {
+    Watch => Band::new("watch", "Watch", watch_states()),
+    Race => Band::new("race", "Race", phases()),
 }}
 
-table! { Layer in OVERLAYS: Overlay {
+table! { Layer in overlays: Overlay {
     Anchor => Overlay::new("Anchor", "Where the watch began, and the circle that the car's centre must leave"),
     Rail => Overlay::new("Rail contact", "Where the car touches a rail, and the rail's normal"),
 }}
@@ -73,33 +76,33 @@ rules! {
     TOUCHING = "rail" / "touching", Caution, "touches {body} at {0:0} deg; it wedges above {1:0} deg", ["Drive.RailFriction"];
 }
 
-const METRICS: &[Metric] = &[
-    Metric::new("recoveries", "", "How often the car was put back on the road."),
-    Metric::new("first_warning_sec", "s", "The time of the first notice."),
-    Metric::new("first_recovery_sec", "s", "The time of the first recovery."),
-    Metric::new("stuck_wait_sec", "s", "From the start of its watch to the first recovery."),
-    Metric::new("recovery_progress_cm", "cm", "The distance along the road gained by recovering."),
-    Metric::new("rail_impacts", "", "Hits on a rail or a fixed body, hard enough to bounce."),
-    Metric::new("finished", "", "1 if the car crossed the finish."),
-    Metric::new("race_sec", "s", "From the start to the finish."),
-    Metric::new("progress_cm", "cm", "The distance along the road at the end."),
-];
+metrics! { in METRICS;
+    RECOVERIES = "recoveries", "", "How often the car was put back on the road.";
+    FIRST_WARNING_SEC = "first_warning_sec", "s", "The time of the first notice.";
+    FIRST_RECOVERY_SEC = "first_recovery_sec", "s", "The time of the first recovery.";
+    STUCK_WAIT_SEC = "stuck_wait_sec", "s", "From the start of its watch to the first recovery.";
+    RECOVERY_PROGRESS_CM = "recovery_progress_cm", "cm", "The distance along the road gained by recovering.";
+    RAIL_IMPACTS = "rail_impacts", "", "Hits on a rail or a fixed body, hard enough to bounce.";
+    HAS_FINISHED = "finished", "", "1 if the car crossed the finish.";
+    RACE_SEC = "race_sec", "s", "From the start to the finish.";
+    PROGRESS_CM = "progress_cm", "cm", "The distance along the road at the end.";
+}
 
-pub(super) static MECHANIC: Mechanic = Mechanic {
-    catalog: Catalog {
-        signals: SIGNALS,
-        bands: BANDS,
+pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
+    catalog: Arc::new(Catalog {
+        signals: signals(),
+        bands: bands(),
         leading_bands: 1,
         shows_pairs: false,
-        plots: &[
-            Plot::new("From the anchor", &[Sig::Anchor as usize], &[Guide::Limit("Recovery.MoveThreshold")]),
-            Plot::new("Stuck for", &[Sig::Watched as usize], &[Guide::CVar("Recovery.WaitSec")]),
-            Plot::new("Rail contact", &[Sig::Rail as usize], &[]),
-            Plot::new("Car speed", &[Sig::Speed as usize], &[]),
+        plots: vec![
+            Plot::new("From the anchor", &[Sig::Anchor], &[Guide::Limit("Recovery.MoveThreshold".into())]),
+            Plot::new("Stuck for", &[Sig::Watched], &[Guide::CVar("Recovery.WaitSec".into())]),
+            Plot::new("Rail contact", &[Sig::Rail], &[]),
+            Plot::new("Car speed", &[Sig::Speed], &[]),
         ],
-        overlays: OVERLAYS,
-        events: EVENTS,
-    },
+        overlays: overlays(),
+        events: events(EVENTS),
+    }),
     metrics: METRICS,
     cvar_groups: &["Recovery", "Drive"],
     controls: &[Control::Drive, Control::Press(Press::Retry, "retry")],
@@ -111,4 +114,4 @@ pub(super) static MECHANIC: Mechanic = Mechanic {
     },
     first_study: (&["Recovery.WaitSec", "Recovery.MoveThreshold"], "recoveries"),
     contest: Some(Contest { clock: Sig::Clock as usize, time: "race_sec", recoveries: "recoveries" }),
-};
+});

@@ -4,13 +4,13 @@ use super::car::{Car, Knocks, Track};
 use super::catalog::{self as said, Bands, Layer, Phase, Sig, Watch};
 use super::road::Road;
 use super::{CarSpec, looks};
+use crate::actor::{Actor, MetricValue, Stage, Tick};
 use crate::cvar::Values;
 use crate::mechanics::TIME_SLACK_SEC;
-use crate::mechanics::actor::{Actor, Stage, Tick};
 use crate::mechanics::drive::watch::Reset;
 use crate::mechanics::drive::{CarReport, DriveTuning, RecoveryTuning, StuckWatch, WatchState};
 use crate::physics::{BodyId, World};
-use crate::record::{Figure, Form, Query, QueryHit, Recorder, Role, Tone};
+use crate::record::{Figure, Form, Query, QueryHit, Recorder, Role, Run, Tone};
 use crate::scene::{Intent, Press};
 use glam::DVec3;
 
@@ -230,8 +230,8 @@ impl Actor for Race {
     }
 
     fn tick(&mut self, mut tick: Tick) {
-        if tick.recorder.recording().ticks == 0 {
-            tick.recorder.stand(looks::road(&self.road, &self.spec.checkpoints));
+        if tick.recorder.run().ticks == 0 {
+            tick.recorder.add_fixed(looks::road(&self.road, &self.spec.checkpoints));
         }
         if tick.intent.presses.has(Press::Retry) {
             self.now = Attempt::new(&self.road, &self.spec);
@@ -276,19 +276,19 @@ impl Actor for Race {
         tick.recorder.band(Bands::Race, phase);
     }
 
-    fn metrics(&self, _: &Recorder) -> Vec<Option<f64>> {
+    fn metrics(&self, _: &Run) -> Vec<MetricValue> {
         let now = &self.now;
         let (recovered_sec, waited_sec) = now.first_recovery_sec.unzip();
         vec![
-            Some(now.recoveries.into()),
-            now.first_warning_sec,
-            recovered_sec,
-            waited_sec,
-            now.gained_cm,
-            Some(now.rail_impacts.into()),
-            Some(now.race_sec.is_some().into()),
-            now.race_sec,
-            Some(now.car.station.along_cm),
+            (&said::RECOVERIES, Some(now.recoveries.into())),
+            (&said::FIRST_WARNING_SEC, now.first_warning_sec),
+            (&said::FIRST_RECOVERY_SEC, recovered_sec),
+            (&said::STUCK_WAIT_SEC, waited_sec),
+            (&said::RECOVERY_PROGRESS_CM, now.gained_cm),
+            (&said::RAIL_IMPACTS, Some(now.rail_impacts.into())),
+            (&said::HAS_FINISHED, Some(now.race_sec.is_some().into())),
+            (&said::RACE_SEC, now.race_sec),
+            (&said::PROGRESS_CM, Some(now.car.station.along_cm)),
         ]
     }
 }

@@ -1,5 +1,5 @@
 use super::race::Race;
-use crate::mechanics::actor::{Actor, Blueprint, Mechanic, Stage};
+use crate::actor::{Actor, Blueprint, Mechanic, Stage};
 use crate::scene::{Fault, Field, is_default};
 use serde::{Deserialize, Serialize};
 

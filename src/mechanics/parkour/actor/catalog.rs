@@ -1,11 +1,14 @@
 //! What parkour records, how it is shown, and its decisions in their own words.
 
-use crate::mechanics::actor::{Control, Follows, Mechanic, View};
+use crate::actor::{Control, Mechanic, events};
 use crate::mechanics::walk;
-use crate::record::{Band, Catalog, Guide, Metric, Overlay, Plot, Rule, Signal, State, Tone, rules, table};
+use crate::record::{
+    Band, Catalog, Follows, Guide, Overlay, Plot, Rule, Signal, State, Tone, View, metrics, rules, table,
+};
 use crate::scene::Press;
+use std::sync::{Arc, LazyLock};
 
-table! { Sig in SIGNALS: Signal {
+table! { Sig in signals: Signal {
     Distance => Signal::new("distance_cm", "Along Center", "cm"),
     Angle => Signal::new("angle_deg", "To the face", "deg"),
     Height => Signal::new("height_cm", "Top", "cm"),
@@ -16,13 +19,13 @@ table! { Sig in SIGNALS: Signal {
     Z => Signal::new("z_cm", "Feet Z", "cm"),
 }}
 
-table! { Ready in READY_STATES: State {
+table! { Ready in ready_states: State {
     Nothing => State::new("nothing ahead", Tone::Quiet),
     Refused => State::new("would refuse", Tone::Caution),
     Accepted => State::new("would climb", Tone::Good),
 }}
 
-table! { Doing in DOING_STATES: State {
+table! { Doing in doing_states: State {
     Idle => State::new("idle", Tone::Quiet),
     InTheAir => State::new("in the air", Tone::Info),
     Attacking => State::new("attacking", Tone::Caution),
@@ -31,12 +34,12 @@ table! { Doing in DOING_STATES: State {
     Mantling => State::new("mantling", Tone::Good),
 }}
 
-table! { Bands in BANDS: Band {
-    Ready => Band { name: "verdict", label: "Verdict", states: READY_STATES },
-    Doing => Band { name: "state", label: "State", states: DOING_STATES },
+table! { Bands in bands: Band {
+    Ready => Band::new("verdict", "Verdict", ready_states()),
+    Doing => Band::new("state", "State", doing_states()),
 }}
 
-table! { Layer in OVERLAYS: Overlay {
+table! { Layer in overlays: Overlay {
     Rays => Overlay::new("Rays", "Center, Left, Right, Ceil, Floor and Land, with their hits and normals"),
     Ground => Overlay::survey( "The verdict for a runner standing on each tile with the current facing. Point at a tile to read it"),
 }}
@@ -93,39 +96,30 @@ pub(super) static CHECKS: [(&Rule, &Rule); 11] = [
     (&IS_CLEAR, &OBSTRUCTED),
 ];
 
-pub(super) static MECHANIC: Mechanic = Mechanic {
-    catalog: Catalog {
-        signals: SIGNALS,
-        bands: BANDS,
+metrics! { in METRICS with walk::END_X, walk::END_Y, walk::END_Z;
+    ATTEMPTS = "attempts", "", "Presses of the action key.";
+    ACCEPTED = "accepted", "", "Vaults and mantles.";
+    MAX_PENETRATION_CM = "max_penetration_cm", "cm", "The deepest that the body was in static geometry while climbing.";
+}
+
+pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
+    catalog: Arc::new(Catalog {
+        signals: signals(),
+        bands: bands(),
         leading_bands: 2,
         shows_pairs: false,
-        plots: &[
-            Plot::new("Distance", &[Sig::Distance as usize], &[Guide::Limit("Parkour.MaxDistance")]),
-            Plot::new("Angle", &[Sig::Angle as usize], &[Guide::CVar("Parkour.MaxFrontAngle")]),
-            Plot::new(
-                "Height",
-                &[Sig::Height as usize, Sig::Z as usize],
-                &[Guide::Limit("Parkour.MaxHeight")],
-            ),
+        plots: vec![
+            Plot::new("Distance", &[Sig::Distance], &[Guide::Limit("Parkour.MaxDistance".into())]),
+            Plot::new("Angle", &[Sig::Angle], &[Guide::CVar("Parkour.MaxFrontAngle".into())]),
+            Plot::new("Height", &[Sig::Height, Sig::Z], &[Guide::Limit("Parkour.MaxHeight".into())]),
         ],
-        overlays: OVERLAYS,
-        events: EVENTS,
-    },
-    metrics: &[
-        Metric::new("attempts", "", "Presses of the action key."),
-        Metric::new("accepted", "", "Vaults and mantles."),
-        Metric::new(
-            "max_penetration_cm",
-            "cm",
-            "The deepest that the body was in static geometry while climbing.",
-        ),
-        walk::END_X,
-        walk::END_Y,
-        walk::END_Z,
-    ],
+        overlays: overlays(),
+        events: events(EVENTS),
+    }),
+    metrics: METRICS,
     cvar_groups: &["Parkour", "Move"],
     controls: &[Control::Walk, Control::Action("climb"), Control::Press(Press::Attack, "attack")],
     view: View { yaw_deg: 48.0, pitch_deg: 34.0, distance_cm: 950.0, follows: Follows::Actor },
     first_study: (&["Parkour.MaxDistance", "Parkour.MaxHeight"], "accepted"),
     contest: None,
-};
+});

@@ -4,7 +4,7 @@ mod catalog;
 mod runner;
 mod senses;
 
-use crate::mechanics::actor::{Actor, Blueprint, Mechanic, Stage};
+use crate::actor::{Actor, Blueprint, Mechanic, Stage};
 use crate::scene::Field;
 use serde::{Deserialize, Serialize};
 

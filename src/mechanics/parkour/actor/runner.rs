@@ -3,13 +3,13 @@
 use super::RunnerSpec;
 use super::catalog::{self as said, Bands, Doing, Layer, Ready, Sig};
 use super::senses::{Reading, Sensor};
+use crate::actor::{Actor, MetricValue, Stage, Survey, Tick};
 use crate::cvar::Values;
 use crate::mechanics::TIME_SLACK_SEC;
-use crate::mechanics::actor::{Actor, Stage, Survey, Tick};
 use crate::mechanics::parkour::{Climb, ClimbCheck, ParkourTuning};
 use crate::mechanics::walk::Legs;
 use crate::physics::{BODY_HEIGHT_CM, Walker, World, heading, turn_deg};
-use crate::record::{Figure, Form, Query, Recorder, Role, Status, Tone};
+use crate::record::{Figure, Form, Query, Recorder, Role, Run, Status, Tone};
 use crate::scene::Press;
 use glam::DVec3;
 
@@ -175,14 +175,14 @@ impl Actor for Runner {
             .for_each(|(signal, value)| recorder.signal(signal, value));
     }
 
-    fn metrics(&self, recorder: &Recorder) -> Vec<Option<f64>> {
-        let [accepted, refused] =
-            [&said::VAULT, &said::BUSY].map(|rule| recorder.count(rule.kind, None) as f64);
-        [accepted + refused, accepted, self.penetration_cm]
-            .map(Some)
-            .into_iter()
-            .chain(self.legs.end_metrics())
-            .collect()
+    fn metrics(&self, run: &Run) -> Vec<MetricValue> {
+        let [accepted, refused] = [&said::VAULT, &said::BUSY].map(|rule| run.count(&rule.kind, None) as f64);
+        let own = [
+            (&said::ATTEMPTS, Some(accepted + refused)),
+            (&said::ACCEPTED, Some(accepted)),
+            (&said::MAX_PENETRATION_CM, Some(self.penetration_cm)),
+        ];
+        own.into_iter().chain(self.legs.end_metrics()).collect()
     }
 
     fn survey(&self, world: &World, _: usize, actor: &Figure) -> Option<Survey> {

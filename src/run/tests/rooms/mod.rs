@@ -26,8 +26,7 @@ fn require(holds: bool, promise: &'static str, how: impl FnOnce() -> String) -> 
 }
 
 fn feet(run: &Simulation) -> DVec3 {
-    let recording = run.recording();
-    recording.actor(recording.ticks - 1).unwrap().centre.as_dvec3() - DVec3::Z * 88.0
+    run.actor(run.ticks - 1).unwrap().centre.as_dvec3() - DVec3::Z * 88.0
 }
 
 fn trail(run: &Simulation) -> Vec<DVec3> {
@@ -40,11 +39,8 @@ fn push(run: &mut Simulation, walk: DVec2, ticks: u32) {
 }
 
 fn stays_outside(run: &Simulation, judge: &Judge) -> Result<(), Broken> {
-    let recording = run.recording();
-    let changed = (0..recording.ticks)
-        .filter(|tick| *tick == 0 || recording.figures(*tick) != recording.figures(tick - 1));
-    for (tick, figure) in changed.flat_map(|tick| recording.figures(tick).iter().map(move |own| (tick, own)))
-    {
+    let changed = (0..run.ticks).filter(|tick| *tick == 0 || run.figures(*tick) != run.figures(tick - 1));
+    for (tick, figure) in changed.flat_map(|tick| run.figures(tick).iter().map(move |own| (tick, own))) {
         let (promise, depth_cm) = match figure.role {
             Role::Actor => ("the body stays outside", 0.1),
             Role::Held => ("the item stays outside", 0.5),
@@ -67,10 +63,9 @@ fn comes_to_rest(run: &mut Simulation, hz: u32) -> Result<(), Broken> {
     let walk = DVec2::from(run.intent().walk);
     let rests = (0..6).any(|_| {
         push(run, walk, hz);
-        let (recording, lifts) = (run.recording(), run.series("lift_cm"));
-        let second = recording.ticks - hz as usize..recording.ticks;
-        let path: Vec<_> =
-            second.clone().map(|tick| recording.actor(tick).unwrap().centre.as_dvec3()).collect();
+        let lifts = run.series("lift_cm");
+        let second = run.ticks - hz as usize..run.ticks;
+        let path: Vec<_> = second.clone().map(|tick| run.actor(tick).unwrap().centre.as_dvec3()).collect();
         let lifts = &lifts[second];
         let (net_cm, bob_cm) = (path[0].distance(path[path.len() - 1]), range(lifts).max(0.0));
         wander = (path.windows(2).map(|pair| pair[0].distance(pair[1])).sum(), bob_cm);

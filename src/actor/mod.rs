@@ -1,0 +1,161 @@
+//! What a mechanic provides so that scenes, runs and the editor can use it without naming it.
+
+use crate::cvar::{CVarId, Registry, Values};
+use crate::physics::{BodyId, World};
+use crate::record::{Catalog, Figure, Metric, Recorder, Rule, Run, Tone, View, Why};
+use crate::scene::{Body, Fault, Field, Intent, Press};
+use std::sync::Arc;
+
+/// A mechanic, described as data.
+#[derive(Debug)]
+pub(crate) struct Mechanic {
+    pub catalog: Arc<Catalog>,
+    pub metrics: &'static [&'static Metric],
+    /// The groups of CVars that it reads, most telling first.
+    pub cvar_groups: &'static [&'static str],
+    pub controls: &'static [Control],
+    pub view: View,
+    /// The CVars of a first sweep that is worth seeing, and its metric.
+    pub first_study: (&'static [&'static str], &'static str),
+    pub contest: Option<Contest>,
+}
+
+/// What makes a run by hand a race whose time is kept.
+#[derive(Debug)]
+pub(crate) struct Contest {
+    /// The signal that is 0 until the start.
+    pub clock: usize,
+    /// The metric that has a value once the race is over.
+    pub time: &'static str,
+    /// A count that is kept beside the time.
+    pub recoveries: &'static str,
+}
+
+/// A way in which the player acts. The editor chooses the keys.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Control {
+    /// Walks over the ground, turning to face the way.
+    Walk,
+    /// Turns what is held.
+    Spin,
+    /// Goes left and right, seen from the side.
+    Run,
+    Drive,
+    /// Points at the ground; a click is the action.
+    Aim,
+    /// With the verb for what it does.
+    Action(&'static str),
+    Press(Press, &'static str),
+}
+
+/// The scene that an actor is put into.
+pub(crate) struct Stage<'a> {
+    pub world: &'a mut World,
+    /// Each has its index for its label.
+    pub bodies: &'a [Body],
+    /// In the order of `bodies`.
+    pub ids: &'a [BodyId],
+    pub values: &'a Values,
+}
+
+/// An actor's fields in a scene file.
+pub(crate) trait Blueprint {
+    fn mechanic(&self) -> &'static Mechanic;
+
+    fn fields(&mut self) -> Vec<Field<'_>>;
+
+    /// What is wrong beyond the limits of single fields.
+    fn fault(&self) -> Option<Fault> {
+        None
+    }
+
+    /// Ready-made versions of this actor by their names, such as one for each item that it can carry.
+    fn loadouts(&self) -> Vec<(&'static str, Self)>
+    where
+        Self: Sized,
+    {
+        Vec::new()
+    }
+
+    fn spawn(&self, stage: Stage) -> Box<dyn Actor>;
+}
+
+/// One tick's surroundings.
+pub(crate) struct Tick<'a> {
+    pub world: &'a mut World,
+    pub recorder: &'a mut Recorder,
+    pub intent: Intent,
+    pub dt_sec: f64,
+}
+
+/// A metric and its value, if it has one.
+pub(crate) type MetricValue = (&'static Metric, Option<f64>);
+
+/// A mechanic at work in a run.
+pub(crate) trait Actor: Send {
+    /// Takes new values between two ticks.
+    fn tune(&mut self, values: &Values);
+
+    /// Moves, steps the world once, and reports.
+    fn tick(&mut self, tick: Tick);
+
+    /// Each of the mechanic's metrics with its value in the run so far.
+    fn metrics(&self, run: &Run) -> Vec<MetricValue>;
+
+    /// The verdict all over the ground around `actor`, as things stood on a tick that has been
+    /// played. It is too much to record, so it is worked out when it is shown.
+    fn survey(&self, _world: &World, _tick: usize, _actor: &Figure) -> Option<Survey> {
+        None
+    }
+}
+
+/// Verdicts on a grid of tiles.
+pub(crate) struct Survey {
+    pub tile_cm: f64,
+    /// A point on the ground, the ground's normal there, and the verdict.
+    pub tiles: Vec<(glam::DVec3, glam::DVec3, Why)>,
+}
+
+impl Survey {
+    /// Judges the tiles of a square around `centre`, on a grid that is fixed to the world.
+    pub fn around(
+        centre: glam::Vec3,
+        tile_cm: f64,
+        reach: i32,
+        judge: impl FnMut(glam::DVec2) -> Option<(glam::DVec3, glam::DVec3, Why)>,
+    ) -> Option<Self> {
+        let middle = (centre.truncate().as_dvec2() / tile_cm).floor() + 0.5;
+        let offsets = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| glam::IVec2::new(x, y)));
+        let tiles = offsets.map(|offset| (middle + offset.as_dvec2()) * tile_cm).filter_map(judge).collect();
+        Some(Self { tile_cm, tiles })
+    }
+}
+
+pub(crate) static CONTACT_ENTER: Rule =
+    Rule::new("contact", "enter", Tone::Quiet, "{other} touches {body}", "");
+pub(crate) static CONTACT_EXIT: Rule = Rule::new("contact", "exit", Tone::Quiet, "{other} leaves {body}", "");
+pub(crate) static CONTACT_ENTERS: Metric =
+    Metric::new("contact_enters", "", "How often two bodies began to touch.");
+pub(crate) static CONTACT_EXITS: Metric = Metric::new("contact_exits", "", "How often two bodies parted.");
+
+/// A catalog's events: a mechanic's own rules, then those of every scene.
+pub(crate) fn events(own: &[&Rule]) -> Vec<Rule> {
+    own.iter().copied().chain([&CONTACT_ENTER, &CONTACT_EXIT]).cloned().collect()
+}
+
+impl Mechanic {
+    /// The CVars that it reads, most telling first, but for those that the user's own have shadowed.
+    pub fn cvars(&self, registry: &Registry) -> Vec<CVarId> {
+        let of_group = |group: &'static &str| {
+            let is_member = move |name: &str| name.split_once('.').is_some_and(|(own, _)| own == *group);
+            let built_ins = registry.iter().take_while(|(id, _)| registry.is_built_in(*id));
+            built_ins.filter(move |(_, cvar)| is_member(&cvar.name)).map(|(id, _)| id)
+        };
+        self.cvar_groups.iter().flat_map(of_group).collect()
+    }
+
+    /// Its own metrics, then those of every scene.
+    pub fn all_metrics(&self) -> impl Iterator<Item = &'static Metric> + Clone + use<> {
+        self.metrics.iter().copied().chain([&CONTACT_ENTERS, &CONTACT_EXITS])
+    }
+}

@@ -1,0 +1,244 @@
+//! A study, running in the background while the editor stays live.
+
+use crate::cvar::Value;
+use crate::job::{Job, Progress, Waker};
+use crate::record::{Detail, Run};
+use crate::run::Simulator;
+use crate::study::rates::{self, RateRow};
+use crate::study::sensitivity::{self, Ranking};
+use crate::study::solve::{self, Solution, Target};
+use crate::study::sweep::{Grid, Table};
+use crate::study::{Experiment, Knob, Outcome, Setup, Vary};
+use rayon::prelude::*;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// The most runs in a sweep here. The editor keeps them all, which the command line need not.
+const MAX_SWEPT_RUNS: usize = 40_000;
+const MAX_FANNED_RUNS: usize = 128;
+const FAN_BUCKETS: usize = 300;
+
+/// What a study is to find out.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum StudyRequest {
+    Sweep(Vec<Vary>),
+    Sensitivity {
+        varies: Vec<Vary>,
+        metric: String,
+        samples: usize,
+    },
+    /// Each target is `METRIC=VALUE`.
+    Solve {
+        varies: Vec<Vary>,
+        targets: Vec<String>,
+    },
+    Rates,
+}
+
+/// One run of a sweep.
+#[derive(Clone, Debug)]
+pub(crate) struct SweptRun {
+    pub outcome: Outcome,
+    /// In a sweep of one knob, each signal as times and values; NaN where it has none.
+    pub signals: Vec<Vec<[f32; 2]>>,
+}
+
+/// What a study has found.
+#[derive(Debug)]
+pub(crate) enum StudyResult {
+    /// Nothing yet, or it was stopped.
+    Pending,
+    /// Nothing, for this reason.
+    Failed(String),
+    Sweep(Grid, Vec<Option<SweptRun>>),
+    /// The index of a metric, and what moves it.
+    Sensitivity(usize, Ranking),
+    Solve(Solution),
+    Rates(Vec<RateRow>),
+}
+
+enum Finding {
+    Run(usize, SweptRun),
+    Done(StudyResult),
+}
+
+pub(crate) struct Study {
+    pub request: StudyRequest,
+    pub experiment: Arc<Experiment>,
+    pub result: StudyResult,
+    /// Whether something that it does not vary has been edited since.
+    pub is_stale: bool,
+    /// The value that each knob has in the document now.
+    pub current: Vec<Option<Value>>,
+    runs: usize,
+    job: Job<Finding>,
+}
+
+/// Each signal in few points. A bucket of ticks gives its value furthest from 0, which keeps a spike.
+fn outline(run: &Run) -> Vec<Vec<[f32; 2]>> {
+    let length = run.ticks.div_ceil(FAN_BUCKETS).max(1);
+    let point = |track: &crate::record::Track, start: usize| {
+        let furthest =
+            track.extremes(start..start + length).map(|(low, high)| if -low > high { low } else { high });
+        [run.time_sec(start) as f32, furthest.unwrap_or(f32::NAN)]
+    };
+    run.signals
+        .iter()
+        .map(|track| (0..run.ticks).step_by(length).map(|start| point(track, start)).collect())
+        .collect()
+}
+
+type Work = Box<dyn FnOnce(&Experiment, &Progress, &(dyn Fn(Finding) + Sync)) -> Option<StudyResult> + Send>;
+
+fn sweeping(grid: Grid) -> Work {
+    Box::new(move |experiment, progress, tell| {
+        let detail = if grid.counts.len() == 1 && grid.runs <= MAX_FANNED_RUNS {
+            Detail::Signals
+        } else {
+            Detail::Metrics
+        };
+        grid.coarse_to_fine().into_iter().par_bridge().for_each(|index| {
+            if let Some((outcome, run)) = experiment.record(&grid.point(experiment, index), detail, progress)
+            {
+                let signals = run.filter(|_| detail == Detail::Signals).map(|run| outline(&run));
+                tell(Finding::Run(index, SweptRun { outcome, signals: signals.unwrap_or_default() }));
+            }
+        });
+        None
+    })
+}
+
+impl Study {
+    /// Starts a study, or refuses it before any work is done.
+    pub(super) fn start(request: StudyRequest, setup: Setup, wake: &Waker) -> Result<Self, String> {
+        let runner = Arc::new(Simulator::default());
+        // The form may be older than the scene and the values.
+        let renew = |varies: &[Vary]| -> Result<_, String> {
+            let renewed = |vary: &Vary| {
+                Ok(Vary { knob: Knob::named(vary.knob.name(), &setup)?, domain: vary.domain.clone() })
+            };
+            Experiment::new(
+                runner.clone(),
+                setup.clone(),
+                varies.iter().map(renewed).collect::<Result<_, String>>()?,
+            )
+        };
+        let mut result = StudyResult::Pending;
+        let (experiment, runs, work): (_, _, Work) = match &request {
+            StudyRequest::Sweep(varies) => {
+                let experiment = renew(varies)?;
+                let grid = Grid::of(&experiment)?;
+                if grid.runs > MAX_SWEPT_RUNS {
+                    return Err(format!(
+                        "the editor sweeps at most {MAX_SWEPT_RUNS} runs; `feelbench sweep` does more"
+                    ));
+                }
+                result = StudyResult::Sweep(grid.clone(), vec![None; grid.runs]);
+                (experiment, grid.runs, sweeping(grid))
+            }
+            &StudyRequest::Sensitivity { ref varies, ref metric, samples } => {
+                let experiment = renew(varies)?;
+                let (metric, runs) =
+                    (experiment.metric_index(metric)?, sensitivity::run_count(varies.len(), samples)?);
+                (
+                    experiment,
+                    runs,
+                    Box::new(move |experiment, progress, _| {
+                        Some(StudyResult::Sensitivity(
+                            metric,
+                            sensitivity::rank(experiment, metric, samples, 0, progress)?,
+                        ))
+                    }),
+                )
+            }
+            StudyRequest::Solve { varies, targets } => {
+                if targets.is_empty() {
+                    return Err("add a target to solve for".into());
+                }
+                let experiment = renew(varies)?;
+                let targets: Vec<_> =
+                    targets.iter().map(|text| Target::parse(text, &experiment)).collect::<Result<_, _>>()?;
+                (
+                    experiment,
+                    solve::run_count(varies.len()),
+                    Box::new(move |experiment, progress, _| {
+                        solve::solve(experiment, &targets, solve::DEFAULT_TOLERANCE, 0, progress)
+                            .map(StudyResult::Solve)
+                    }),
+                )
+            }
+            StudyRequest::Rates => (
+                rates::experiment(runner.clone(), setup.clone())?,
+                rates::RATES_HZ.len(),
+                Box::new(|experiment, progress, _| {
+                    rates::report(experiment, progress).map(StudyResult::Rates)
+                }),
+            ),
+        };
+        let (experiment, mut job) = (Arc::new(experiment), Job::new("the study", wake));
+        let shared = experiment.clone();
+        job.start(move |task| {
+            // A sweep has too many runs to ask for a frame after each; its progress bar asks instead.
+            let found = work(&shared, &task.progress, &|finding| task.send_quietly(finding));
+            found.into_iter().for_each(|result| task.send(Finding::Done(result)));
+            Ok(())
+        });
+        Ok(Self { request, experiment, result, is_stale: false, current: Vec::new(), runs, job })
+    }
+
+    pub(super) fn stop(&self) {
+        self.job.stop();
+    }
+
+    /// The runs that are done and the most that there will be, while it works.
+    pub fn progress(&self) -> Option<(usize, usize)> {
+        self.job.progress().map(|progress| (progress.done(), self.runs))
+    }
+
+    /// Takes in what it finds within `wait`.
+    pub(super) fn collect(&mut self, wait: Duration) -> Result<(), String> {
+        let deadline = Instant::now() + wait;
+        while let Some(finding) = self.job.next(deadline.saturating_duration_since(Instant::now())) {
+            match (finding, &mut self.result) {
+                (Ok(Finding::Run(index, run)), StudyResult::Sweep(_, runs)) => runs[index] = Some(run),
+                (Ok(Finding::Run(..)), _) => {}
+                (Ok(Finding::Done(result)), _) => self.result = result,
+                (Err(cause), _) => {
+                    self.result = StudyResult::Failed(cause.clone());
+                    return Err(cause);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes how the document now differs from what the study started from.
+    pub(super) fn compare_with(&mut self, now: Option<Setup>) {
+        let (then, varies) = (&self.experiment.setup, &self.experiment.varies);
+        let first = self.experiment.settings(&varies.iter().map(|vary| vary.nth(0)).collect::<Vec<_>>());
+        let masked = |setup: &Setup| setup.with(&first).and_then(|setup| setup.plan()).ok();
+        self.is_stale = now.as_ref().and_then(masked).zip(masked(then)).is_none_or(|(now, then)| {
+            !(now.values.has_same_values(&then.values)
+                && (now.scene, now.hz, now.edits) == (then.scene, then.hz, then.edits))
+        });
+        self.current = varies
+            .iter()
+            .map(|vary| Some(Knob::named(vary.knob.name(), now.as_ref()?).ok()?.declaration.default))
+            .collect();
+    }
+
+    /// The runs of a sweep that are done, as the command line writes them.
+    pub fn to_csv(&self) -> std::io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut table = Table::new(&mut bytes, &self.experiment)?;
+        if let StudyResult::Sweep(grid, runs) = &self.result {
+            for (index, run) in
+                runs.iter().enumerate().filter_map(|(index, run)| Some((index, run.as_ref()?)))
+            {
+                table.add(&grid.point(&self.experiment, index), &run.outcome)?;
+            }
+        }
+        drop(table);
+        Ok(bytes)
+    }
+}

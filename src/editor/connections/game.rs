@@ -1,0 +1,171 @@
+//! A game that is linked over our own protocol.
+
+use crate::cvar::{CVarId, Value, Values};
+use crate::editor::Notice;
+use crate::editor::effect::{Effect, Effects};
+use crate::job::Waker;
+use crate::record::Tone;
+use crate::remote::{CVarSync, GameServer, LinkState, Purpose, Stream};
+use std::collections::BTreeSet;
+
+/// The most edits at once that get a marker each. More are a new preset, and get one between them.
+const MAX_MARKERS: usize = 4;
+const MAX_LOG_LINES: usize = 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum GameCommand {
+    Listen {
+        address: String,
+        token: String,
+    },
+    StopListening,
+    /// Makes the game take every value of ours.
+    Push,
+    /// Takes the game's values where they differ.
+    Pull,
+}
+
+pub(crate) struct GameLink {
+    /// The server, while we listen.
+    pub server: Option<GameServer>,
+    /// The game's CVars while we do not listen, so that an edit made meanwhile still reaches it.
+    idle_cvars: CVarSync,
+    /// The last few things that were said of the link, oldest first.
+    pub log: Vec<Notice>,
+    /// The CVars that have changed in this gesture, and are not yet marked on the timeline.
+    unmarked: BTreeSet<CVarId>,
+    wake: Waker,
+}
+
+impl GameLink {
+    pub(super) fn new(wake: &Waker) -> Self {
+        Self {
+            server: None,
+            idle_cvars: CVarSync::default(),
+            log: Vec::new(),
+            unmarked: BTreeSet::new(),
+            wake: wake.clone(),
+        }
+    }
+
+    pub fn is_linked(&self) -> bool {
+        self.server.as_ref().is_some_and(|server| server.state == LinkState::Linked)
+    }
+
+    /// The server, once a game has come to it.
+    pub(super) fn joined(&self) -> Option<&GameServer> {
+        self.server.as_ref().filter(|server| server.state != LinkState::Awaited)
+    }
+
+    /// The game's CVars, unless it has gone.
+    pub(in crate::editor) fn cvars(&self) -> Option<&CVarSync> {
+        let server = self.server.as_ref().filter(|server| !matches!(server.state, LinkState::Gone(_)));
+        server.map(|server| &server.cvars)
+    }
+
+    /// The game's values, where they are not ours.
+    pub fn differences(&self, values: &Values) -> Vec<(CVarId, Value)> {
+        self.server.as_ref().map(|server| server.cvars.differences(values)).unwrap_or_default()
+    }
+
+    pub(in crate::editor) fn apply(
+        &mut self,
+        command: GameCommand,
+        values: &Values,
+        effects: &mut Effects,
+    ) -> Result<(), String> {
+        match command {
+            GameCommand::Listen { address, token } => {
+                self.stop_listening();
+                let mut server = GameServer::listen(&address, &token, Purpose::Editor, self.wake.clone())?;
+                server.cvars = std::mem::take(&mut self.idle_cvars);
+                effects.say(Tone::Info, format!("Listening on {}. Start the game", server.address()));
+                self.server = Some(server);
+            }
+            GameCommand::StopListening => {
+                self.stop_listening();
+                effects.say(Tone::Info, "Nothing listens now. The game keeps the values that it has");
+            }
+            GameCommand::Push => self.server.iter_mut().for_each(|server| server.cvars.insist()),
+            GameCommand::Pull => effects.push(Effect::SetValues(self.differences(values))),
+        }
+        Ok(())
+    }
+
+    fn stop_listening(&mut self) {
+        if let Some(mut server) = self.server.take() {
+            server.cvars.expect_anew();
+            *self = Self { idle_cvars: server.cvars, ..Self::new(&self.wake) };
+        }
+    }
+
+    pub(super) fn note_edit(&mut self, before: &Values, now: &Values) {
+        let Some(server) = &mut self.server else { return };
+        server.reconcile(now);
+        if before.has_same_registry(now) {
+            self.unmarked.extend(server.cvars.ids().filter(|id| before.get(*id) != now.get(*id)));
+        } else {
+            self.unmarked.clear();
+        }
+    }
+
+    /// The texts of the timeline's markers for the gesture that has just ended.
+    pub(in crate::editor) fn take_markers(&mut self, values: &Values) -> Vec<String> {
+        let edited = std::mem::take(&mut self.unmarked);
+        if edited.len() > MAX_MARKERS {
+            return vec![format!("{} values changed", edited.len())];
+        }
+        edited
+            .into_iter()
+            .map(|id| format!("{} set to {}", values.registry().get(id).name, values.get(id)))
+            .collect()
+    }
+
+    /// Says something of the link, and keeps it in the log.
+    pub(in crate::editor) fn report(&mut self, tone: Tone, text: String, effects: &mut Effects) {
+        effects.say(tone, &text);
+        self.log.drain(..(self.log.len() + 1).saturating_sub(MAX_LOG_LINES));
+        self.log.push(Notice { tone, text });
+    }
+
+    /// Takes in what the game has sent, and writes its frames to `stream`.
+    pub(in crate::editor) fn poll(&mut self, stream: &mut Option<Stream>, effects: &mut Effects) {
+        let Some(server) = &mut self.server else { return };
+        let generation = |stream: &Option<Stream>| stream.as_ref().map(|stream| stream.generation);
+        let (before, was_awaited) = (generation(stream), server.state == LinkState::Awaited);
+        let news = server.poll(stream);
+        news.notices.into_iter().for_each(|(tone, text)| self.report(tone, text, effects));
+        // A game that only comes back does not pull the user away from what they are looking at.
+        if news.has_joined && (was_awaited || before != generation(stream)) {
+            effects.push(Effect::ShowGame);
+        }
+        if news.has_declared {
+            effects.push(Effect::DeclareGameCVars);
+        }
+    }
+
+    /// Settles the game's values with a preset that has just taken in its CVars, with these warnings.
+    pub(in crate::editor) fn settle_declared(
+        &mut self,
+        values: &Values,
+        warnings: &[String],
+        effects: &mut Effects,
+    ) {
+        if !warnings.is_empty() {
+            let first = warnings[..warnings.len().min(3)].join("; ");
+            self.report(Tone::Caution, format!("Of the game's CVars: {first}"), effects);
+        }
+        let offered = self.server.as_mut().map(|server| server.reconcile(values)).unwrap_or_default();
+        if !offered.is_empty() {
+            let names: Vec<_> =
+                offered.iter().take(20).map(|(id, _)| values.registry().get(*id).short_name()).collect();
+            let names = crate::text::excerpt(&names.join(", "));
+            self.report(
+                Tone::Info,
+                format!("Took the game's {names}. Undo gives it the preset's instead"),
+                effects,
+            );
+            effects.push(Effect::SetValues(offered));
+        }
+    }
+}

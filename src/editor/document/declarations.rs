@@ -1,0 +1,81 @@
+//! Changing which CVars the open preset has, while keeping its edits.
+
+use super::open_preset::OwnValues;
+use super::{Document, OpenPreset, Snapshot};
+use crate::cvar::{CVarId, Declaration, Value};
+use crate::preset::schema::{Entry, declaration};
+
+impl Document {
+    /// Adds a game's CVars to the open preset, and keeps its edits. Returns what to warn of.
+    pub(in crate::editor) fn declare(&mut self, cvars: &[Declaration]) -> Vec<String> {
+        let (old, mut saved) = (&self.preset.saved, self.preset.saved.clone());
+        let (mut fitting, mut refused) = (Vec::new(), Vec::new());
+        for cvar in cvars {
+            let id = old.registry().find_own(&cvar.name);
+            match id.and_then(|id| self.preset.own.get(&id)).map(|own| cvar.validate(own.clone())) {
+                Some(Err(cause)) => refused.push(format!("the game's {cause}; reset it, and link again")),
+                _ => fitting.push(cvar.clone()),
+            }
+        }
+        refused.extend(saved.declare(&fitting).into_iter().map(String::from));
+        let (shadowed, mut changes) = (saved.registry().shadowed().clone(), self.preset.changes());
+        let newly_shadowed: Vec<_> = shadowed.difference(old.registry().shadowed()).collect();
+        if !newly_shadowed.is_empty() {
+            refused.extend(saved.registry().shadow_warnings());
+        }
+        // An edit in our units must not reach a game that means another thing by the name.
+        let mut dropped = Vec::new();
+        for cvar in newly_shadowed.iter().map(|id| old.registry().get(**id)) {
+            if let Some(Some(value)) = changes.get(&cvar.name) {
+                dropped.push(format!("{} = {value} {}", cvar.name, cvar.unit));
+                changes.remove(&cvar.name);
+            }
+        }
+        if !dropped.is_empty() {
+            refused.insert(0, format!("your edit of the built-in {} is dropped", dropped.join(" and ")));
+        }
+        // Undo's steps hold values by id, and stay good while the file's names mean what they meant.
+        if saved.own.keys().eq(old.own.keys()) && newly_shadowed.is_empty() {
+            let registry = saved.registry().clone();
+            let retype = |own: &mut OwnValues| {
+                own.retain(|id, value| {
+                    registry.get(*id).validate(value.clone()).map(|valid| *value = valid).is_ok()
+                });
+            };
+            retype(&mut self.content.preset.own);
+            for step in self.history.steps_mut() {
+                if let Snapshot::Values(own) | Snapshot::Swap(own, _) | Snapshot::Trial(own, ..) = step {
+                    retype(own);
+                }
+            }
+            self.content.preset.saved = saved;
+        } else {
+            let mut preset = OpenPreset::new(saved);
+            preset.apply(changes);
+            self.open_preset(preset);
+        }
+        refused
+    }
+
+    /// Lets a whole CVar take the fraction that was typed into it, and returns whether it did so.
+    ///
+    /// An ini writes a float of 1 as `1`, so an import can only guess that a CVar is whole.
+    pub(in crate::editor) fn allow_fraction(&mut self, id: CVarId, typed: &str) -> bool {
+        let registry = self.registry().clone();
+        let cvar = registry.get(id);
+        let (Value::Int(whole), false) = (&cvar.default, registry.is_built_in(id)) else { return false };
+        let bare = |default| {
+            declaration(Entry {
+                default: Some(default),
+                range: None,
+                unit: String::new(),
+                help: String::new(),
+                ..Entry::of(cvar)
+            })
+        };
+        let is_guess = bare(Value::Int(*whole)).as_ref() == Ok(cvar) && cvar.parse(typed).is_err();
+        let float =
+            bare(Value::Float(*whole as f64)).ok().filter(|float| is_guess && float.parse(typed).is_ok());
+        float.map(|float| self.declare(&[float])).is_some()
+    }
+}

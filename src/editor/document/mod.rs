@@ -1,0 +1,298 @@
+//! What the user has made, and every undoable change to it. Nothing here starts a thread.
+
+pub(crate) mod console;
+mod declarations;
+mod history;
+mod open_preset;
+mod open_scene;
+mod variants;
+
+pub(super) use open_preset::OpenPreset;
+pub(super) use open_scene::OpenScene;
+pub(crate) use variants::{KeptRun, MAX_VARIANTS, Variant, VariantSource};
+
+use super::Place;
+use crate::cvar::{CVarId, Origin, Registry, Value, Values};
+use crate::record::OwnMetric;
+use crate::run::{Plan, Scene, Take, released};
+use crate::study::{Knob, Setup};
+use history::History;
+use open_preset::OwnValues;
+use std::collections::BTreeMap;
+use std::mem::replace;
+use std::sync::Arc;
+
+/// Values for some knobs: a run of a study.
+pub(crate) type Trial = Vec<(Knob, Value)>;
+
+/// The metrics that the user has added to runs that have no scene, by the runs' titles.
+pub(super) type RunMetrics = BTreeMap<String, Vec<OwnMetric>>;
+
+/// One undo step: how some parts stood before an edit.
+#[derive(Debug)]
+enum Snapshot {
+    Values(OwnValues),
+    Swap(OwnValues, Vec<Variant>),
+    Variants(Vec<Variant>),
+    Scene(Arc<Scene>),
+    Take(Option<Arc<Take>>),
+    RunMetrics(RunMetrics),
+    /// All that a study's run can change.
+    Trial(OwnValues, Arc<Scene>, Option<u32>),
+}
+
+/// The parts of a document that undo changes.
+#[derive(Debug)]
+pub(crate) struct Content {
+    pub preset: OpenPreset,
+    pub scene: OpenScene,
+    /// In the order in which they were added.
+    pub variants: Vec<Variant>,
+    pub take: Option<Arc<Take>>,
+    pub(super) run_metrics: RunMetrics,
+    /// The user's choice of tick rate, over the scene's own.
+    pub(super) hz: Option<u32>,
+}
+
+impl Content {
+    fn swap(&mut self, snapshot: Snapshot) -> Snapshot {
+        match snapshot {
+            Snapshot::Values(own) => Snapshot::Values(replace(&mut self.preset.own, own)),
+            Snapshot::Swap(own, variants) => {
+                Snapshot::Swap(replace(&mut self.preset.own, own), replace(&mut self.variants, variants))
+            }
+            Snapshot::Variants(variants) => Snapshot::Variants(replace(&mut self.variants, variants)),
+            Snapshot::Scene(scene) => Snapshot::Scene(self.scene.replace(scene)),
+            Snapshot::Trial(own, scene, hz) => Snapshot::Trial(
+                replace(&mut self.preset.own, own),
+                self.scene.replace(scene),
+                replace(&mut self.hz, hz),
+            ),
+            Snapshot::Take(take) => Snapshot::Take(replace(&mut self.take, take)),
+            Snapshot::RunMetrics(metrics) => Snapshot::RunMetrics(replace(&mut self.run_metrics, metrics)),
+        }
+    }
+}
+
+/// The work that has no file of the user's, and that the editor keeps from one launch to the next.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct LooseWork {
+    /// Each scene's last take.
+    pub takes: BTreeMap<Place, Arc<Take>>,
+    pub hz: Option<u32>,
+    pub variants: Vec<Variant>,
+    pub aligned_on: Option<String>,
+    pub run_metrics: RunMetrics,
+}
+
+/// The open preset and scene, with the takes and the variants.
+#[derive(Debug)]
+pub(crate) struct Document {
+    content: Content,
+    /// A run of a study that is shown in place of the document's own, until the next edit.
+    pub trial: Option<Trial>,
+    /// The kind of event that the variants are lined up on.
+    pub aligned_on: Option<String>,
+    history: History<Snapshot>,
+    /// The takes of scenes that were open earlier.
+    other_takes: BTreeMap<Place, Arc<Take>>,
+}
+
+impl std::ops::Deref for Document {
+    type Target = Content;
+
+    fn deref(&self) -> &Content {
+        &self.content
+    }
+}
+
+impl Document {
+    pub(super) fn new(preset: OpenPreset, scene: OpenScene, work: LooseWork) -> Self {
+        let LooseWork { takes, hz, variants, aligned_on, run_metrics } = work;
+        let content = Content { preset, scene: scene.clone(), variants, take: None, run_metrics, hz };
+        let mut document =
+            Self { content, trial: None, aligned_on, history: History::default(), other_takes: takes };
+        document.open_scene(scene);
+        document
+    }
+
+    pub(super) fn loose_work(&self) -> LooseWork {
+        let mut takes = self.other_takes.clone();
+        takes.extend(self.take.clone().map(|take| (self.scene.place(), take)));
+        let (variants, aligned_on) = (self.variants.clone(), self.aligned_on.clone());
+        LooseWork { takes, hz: self.hz, variants, aligned_on, run_metrics: self.run_metrics.clone() }
+    }
+
+    /// The CVars that there are under the open preset.
+    pub fn registry(&self) -> &Arc<Registry> {
+        self.preset.saved.registry()
+    }
+
+    fn edit(&mut self, next: Snapshot) {
+        let before = self.content.swap(next);
+        self.history.record(before);
+    }
+
+    fn edit_values(&mut self, change: impl FnOnce(&mut OwnValues)) {
+        let mut own = self.preset.own.clone();
+        change(&mut own);
+        if own != self.preset.own {
+            self.edit(Snapshot::Values(own));
+        }
+    }
+
+    /// Sets several CVars as one step. Nothing changes unless all are valid.
+    pub(super) fn set(&mut self, changes: impl IntoIterator<Item = (CVarId, Value)>) -> Result<(), String> {
+        let own = self.own_with(changes)?;
+        self.edit_values(|old| *old = own);
+        Ok(())
+    }
+
+    /// Makes a study's values the document's own, as one step.
+    pub(super) fn adopt(&mut self, trial: &Trial) -> Result<(), String> {
+        let setup = Setup { scene: self.scene.edited.clone(), values: self.preset.values(), hz: self.hz }
+            .with(trial)?;
+        let cvars =
+            trial.iter().filter_map(|(knob, value)| Some((knob.cvar(self.registry())?, value.clone())));
+        let own = self.own_with(cvars)?;
+        self.edit(Snapshot::Trial(own, setup.scene, setup.hz));
+        Ok(())
+    }
+
+    fn own_with(&self, changes: impl IntoIterator<Item = (CVarId, Value)>) -> Result<OwnValues, String> {
+        let mut own = self.preset.own.clone();
+        for (id, value) in changes {
+            let value = self.registry().get(id).validate(value)?;
+            match self.preset.needs_entry(id, &value) || self.scene_sets(id) {
+                true => own.insert(id, value),
+                false => own.remove(&id),
+            };
+        }
+        Ok(own)
+    }
+
+    /// The values that the scene starts with, and then those of its timed edits.
+    fn scene_values(&self) -> impl Iterator<Item = (CVarId, Value)> {
+        let (scene, registry) = (&self.scene.edited, self.registry());
+        scene.start_values(registry).chain(scene.timed_values(registry).map(|(_, edit)| edit))
+    }
+
+    /// Whether the scene has a value that would show through if the preset had none.
+    fn scene_sets(&self, id: CVarId) -> bool {
+        self.scene_values().any(|(set, _)| set == id)
+    }
+
+    pub(super) fn reset(&mut self, id: CVarId) {
+        self.edit_values(|own| drop(own.remove(&id)));
+    }
+
+    pub(super) fn revert(&mut self) {
+        let saved = self.preset.saved.own.clone();
+        self.edit_values(|own| *own = saved);
+    }
+
+    pub(super) fn edit_scene(&mut self, mut scene: Scene) -> Result<(), String> {
+        scene.check(self.registry()).map_err(|fault| fault.cause)?;
+        self.hz.map(|hz| scene.ticks_at(hz)).transpose()?;
+        if scene != *self.scene.edited {
+            self.edit(Snapshot::Scene(Arc::new(scene)));
+        }
+        Ok(())
+    }
+
+    /// Sets the metrics that are added to every run of this title that has no scene.
+    pub(super) fn set_run_metrics(&mut self, title: &str, own: Vec<OwnMetric>) {
+        let mut metrics = self.run_metrics.clone();
+        metrics.insert(title.into(), own);
+        metrics.retain(|_, own| !own.is_empty());
+        self.edit(Snapshot::RunMetrics(metrics));
+    }
+
+    /// Sets the tick rate, unless the script or the take would then be too long.
+    pub(super) fn set_tick_rate(&mut self, hz: u32, take: Option<&Take>) -> Result<(), String> {
+        let old = self.content.hz.replace(hz);
+        self.plan(take, self.preset.values()).map(drop).inspect_err(|_| self.content.hz = old)
+    }
+
+    pub(super) fn keep_take(&mut self, take: Take) {
+        self.history.end_gesture();
+        self.edit(Snapshot::Take(Some(Arc::new(take))));
+    }
+
+    pub(super) fn open_preset(&mut self, preset: OpenPreset) {
+        self.content.preset = preset;
+        self.content.variants.iter_mut().for_each(|variant| variant.swapped_in = None);
+        self.history
+            .forget(|step| matches!(step, Snapshot::Values(_) | Snapshot::Swap(..) | Snapshot::Trial(..)));
+    }
+
+    pub(super) fn open_scene(&mut self, scene: OpenScene) {
+        let (left, registry, content) = (self.scene.place(), self.registry().clone(), &mut self.content);
+        self.other_takes.extend(content.take.take().map(|take| (left, take)));
+        // A take may come from a file that has been tampered with.
+        let is_playable = |take: &Arc<Take>| take.in_scene(&scene.edited, &registry).check(&registry).is_ok();
+        if self.other_takes.get(&scene.place()).is_some_and(is_playable) {
+            content.take = self.other_takes.remove(&scene.place());
+        }
+        // A saved take replays at its own rate, and a long scene may not fit the chosen one.
+        content.hz = content.hz.filter(|hz| scene.edited.hz.is_none() && scene.edited.ticks_at(*hz).is_ok());
+        content.scene = scene;
+        self.history
+            .forget(|step| matches!(step, Snapshot::Scene(_) | Snapshot::Take(_) | Snapshot::Trial(..)));
+    }
+
+    /// Takes on the preset as it stands after saving. That is no edit.
+    pub(super) fn note_preset_saved(&mut self, preset: OpenPreset) {
+        self.content.preset = preset;
+    }
+
+    /// Takes on the scene as it stands after saving. That is no edit.
+    pub(super) fn note_scene_saved(&mut self, scene: OpenScene) {
+        self.content.scene = scene;
+    }
+
+    /// Reads again the levels whose files have changed, and says whether any had.
+    pub(super) fn refresh_levels(&mut self) -> Result<bool, crate::text::FileError> {
+        self.content.scene.refresh_levels()
+    }
+
+    pub(super) fn undo(&mut self) {
+        self.history.undo(|step| self.content.swap(step));
+    }
+
+    pub(super) fn redo(&mut self) {
+        self.history.redo(|step| self.content.swap(step));
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    /// Makes the next edit start a new undo step.
+    pub(super) fn end_gesture(&mut self) {
+        self.history.end_gesture();
+    }
+
+    /// The script, or a take, under a preset's values.
+    pub(super) fn setup(&self, take: Option<&Take>, values: Values) -> Setup {
+        let scene = &self.scene.edited;
+        let scene =
+            take.map_or_else(|| scene.clone(), |take| Arc::new(take.in_scene(scene, self.registry())));
+        Setup { values: released(&scene, values), scene, hz: self.hz }
+    }
+
+    pub(super) fn plan(&self, take: Option<&Take>, values: Values) -> Result<Plan, String> {
+        self.setup(take, values).plan()
+    }
+
+    /// The values that the user sees: the preset's, and the scene's where the preset has none.
+    pub(super) fn values(&self) -> Values {
+        let mut values = self.preset.values();
+        values.layer(&Origin::Scene, self.scene_values());
+        values
+    }
+}

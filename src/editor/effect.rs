@@ -1,0 +1,55 @@
+//! What one part of the editor needs another to do.
+
+use super::Notice;
+use super::document::{OpenPreset, OpenScene, VariantSource};
+use crate::cvar::{CVarId, Value};
+use crate::record::{Run, Tone};
+use crate::run::Scene;
+use std::path::PathBuf;
+
+/// A change outside the part that asks for it. The workspace carries it out.
+pub(super) enum Effect {
+    Say(Notice),
+    /// Replaces the open preset, and forgets its undo steps.
+    OpenPreset(OpenPreset),
+    /// Replaces the open scene, and shows its script from the start.
+    OpenScene(OpenScene),
+    /// Replaces the open scene with another version of it, and leaves the playhead alone.
+    ReloadScene(OpenScene),
+    EditScene(Scene),
+    /// The open preset has been saved, and this is how it now stands.
+    PresetSaved(OpenPreset),
+    /// The open scene has been saved, and this is how it now stands.
+    SceneSaved(OpenScene),
+    /// Sets some values as an undo step of their own.
+    SetValues(Vec<(CVarId, Value)>),
+    AddVariant(String, VariantSource),
+    ShowRecording(PathBuf, Box<Run>),
+    ShowGame,
+    /// The linked game has declared CVars, which the preset must take in.
+    DeclareGameCVars,
+}
+
+/// The effects of one step, in order.
+#[derive(Default)]
+pub(super) struct Effects(pub Vec<Effect>);
+
+impl Effects {
+    pub fn push(&mut self, effect: Effect) {
+        self.0.push(effect);
+    }
+
+    pub fn say(&mut self, tone: Tone, text: impl Into<String>) {
+        self.push(Effect::Say(Notice { tone, text: text.into() }));
+    }
+}
+
+impl Notice {
+    /// Says that something is done, with whatever there is to warn of.
+    pub fn done(text: String, warnings: &[String]) -> Self {
+        match warnings {
+            [] => Self { tone: Tone::Good, text },
+            _ => Self { tone: Tone::Caution, text: format!("{text}. But {}", warnings.join("; ")) },
+        }
+    }
+}

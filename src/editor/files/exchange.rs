@@ -1,0 +1,153 @@
+//! Importing from other engines and exporting to them.
+
+use super::{Context, Files, PathPurpose, Question, Subject, saving};
+use crate::editor::{Command, Document, Place};
+use crate::engines::Imported;
+use crate::engines::export::{Format, Scope, dead_lines, render, select};
+use crate::engines::import::{self, Refusal};
+use crate::engines::unreal::WriteBack;
+use crate::record::Tone;
+use crate::text::{Inputs, Source};
+use std::path::{Path, PathBuf};
+
+/// Something that has been made, and waits to be told where it goes.
+#[derive(Default)]
+pub(super) struct Export {
+    /// The file name to suggest.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Exchange {
+    /// The ini file or the project that the open preset was last written into.
+    pub written_into: Option<PathBuf>,
+    /// What has been imported, and waits to be told where its preset goes.
+    pub imported: Imported,
+    pub imported_from: PathBuf,
+    pub export: Export,
+}
+
+impl Files {
+    /// The ini file or the Config folder that the open preset's values go back to.
+    pub fn write_back_target<'a>(&'a self, document: &'a Document) -> Option<&'a Path> {
+        self.exchange.written_into.as_deref().or(document.preset.saved.unreal.imported_from.as_deref())
+    }
+
+    pub(in crate::editor) fn import(
+        &mut self,
+        path: PathBuf,
+        section: Option<String>,
+        cx: &mut Context,
+    ) -> Result<(), String> {
+        match import::read(&path, section.as_deref(), cx.document.registry()) {
+            Err(Refusal::Other(cause)) => return Err(cause),
+            Err(Refusal::ChooseSection(names)) => self.questions.ask(Question::Section(path, names)),
+            Ok(imported) => {
+                if self.may_discard(Subject::Preset, Command::Import(path.clone(), section), cx.document) {
+                    (self.exchange.imported, self.exchange.imported_from) = (imported, path);
+                    self.ask_path(PathPurpose::Save(Subject::Import));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the imported preset, opens it, and reports what was taken and what was not.
+    pub(super) fn finish_import(
+        &mut self,
+        path: &Path,
+        inputs: &Inputs,
+        cx: &mut Context,
+    ) -> Result<(), String> {
+        self.exchange.imported.write(path, inputs)?;
+        self.open_preset(self.parse_preset(Source::read(path)?, cx)?, cx);
+        let (imported, source) = (std::mem::take(&mut self.exchange.imported), &self.exchange.imported_from);
+        let warnings = imported.warnings.iter().map(|warning| format!("warning {warning}"));
+        let folder =
+            if source.is_dir() { source.join("") } else { source.with_file_name("") }.display().to_string();
+        let lines = warnings.chain(imported.taken_lines()).chain(imported.skipped_lines());
+        let lines = lines.map(|line| line.replace(&folder, "")).collect();
+        self.questions.ask(Question::Report(imported.summary(), lines));
+        cx.effects.say(Tone::Good, "Imported. The File menu writes your changes back, or exports them");
+        Ok(())
+    }
+
+    /// The preset's values in a format, and what to warn of.
+    pub fn exported(document: &Document, format: Format) -> Result<(String, Vec<String>), String> {
+        let (values, notes) = (document.preset.values(), &document.preset.saved.unreal);
+        let (selected, warnings) = select(&values, Scope::Set, format);
+        if selected.is_empty() {
+            return Err("The preset sets no values yet, so there is nothing to export".into());
+        }
+        Ok((
+            render(&selected, format, None, notes)?,
+            [dead_lines(&selected, format, None, notes), warnings].concat(),
+        ))
+    }
+
+    /// Asks where to write something that has been made, under this suggested name.
+    pub(in crate::editor) fn export(&mut self, name: String, bytes: Vec<u8>) {
+        self.exchange.export = Export { name, bytes, warnings: Vec::new() };
+        self.ask_path(PathPurpose::Save(Subject::Export));
+    }
+
+    pub(in crate::editor) fn export_as(&mut self, format: Format, document: &Document) -> Result<(), String> {
+        let (text, warnings) = Self::exported(document, format)?;
+        let name = match format {
+            Format::UnrealIni => "Feelbench.ini",
+            Format::GodotCfg => "feelbench.cfg",
+            Format::UnityJson => "feelbench.json",
+            Format::UnityClass => "FeelbenchValues.cs",
+            Format::Console => "feelbench.txt",
+        };
+        self.export(name.into(), text.into());
+        self.exchange.export.warnings = warnings;
+        Ok(())
+    }
+
+    /// Shows what writing back to the last place would change, or asks for a place.
+    pub(in crate::editor) fn offer_write_back(&mut self, cx: &mut Context) -> Result<(), String> {
+        // If that place refuses, the dialog for another one shows why.
+        self.ask_path(PathPurpose::ExportInto);
+        let target = self.write_back_target(cx.document).filter(|path| path.exists()).map(Path::to_owned);
+        target.map_or(Ok(()), |path| self.preview_write_back(&path, cx))
+    }
+
+    pub(super) fn preview_write_back(&mut self, path: &Path, cx: &mut Context) -> Result<(), String> {
+        let into =
+            path.canonicalize().ok().filter(|_| path.is_dir()).map_or_else(|| std::path::absolute(path), Ok);
+        let into = into.map_err(|error| error.to_string())?;
+        let (values, notes) = (cx.document.preset.values(), &cx.document.preset.saved.unreal);
+        let (selected, warnings) = select(&values, Scope::Set, Format::UnrealIni);
+        let mut plan = WriteBack::plan(&selected, &values, notes, (&into, None), &saving::inputs(cx))?;
+        plan.warnings.extend(warnings);
+        self.questions.ask(Question::WriteBack(into, plan));
+        Ok(())
+    }
+
+    pub(super) fn write_back(
+        &mut self,
+        into: PathBuf,
+        plan: &WriteBack,
+        cx: &mut Context,
+    ) -> Result<(), String> {
+        if !plan.is_current() {
+            cx.effects.say(
+                Tone::Caution,
+                "A file changed meanwhile, so nothing was written. These are the changes now",
+            );
+            return self.preview_write_back(&into, cx);
+        }
+        plan.write()?;
+        let told = plan
+            .files
+            .iter()
+            .map(|file| format!("{}: {}", Place::file(&file.edit.path).title(), file.summary));
+        let tone = if plan.warnings.is_empty() { Tone::Good } else { Tone::Caution };
+        cx.effects.say(tone, told.collect::<Vec<_>>().join("; "));
+        self.exchange.written_into = Some(into);
+        Ok(())
+    }
+}

@@ -1,0 +1,313 @@
+//! The user's files: opening, saving, importing and exporting, and keeping what has no file yet.
+
+mod exchange;
+mod game_recordings;
+mod kept;
+mod loading;
+mod opening;
+mod questions;
+mod recovery;
+mod reload;
+mod saving;
+pub(super) mod watch;
+
+pub(crate) use questions::{Answer, PathPurpose, Question, Subject};
+
+use super::document::LooseWork;
+use super::effect::Effects;
+use super::{Command, Document, Place, Playback};
+use crate::job::Waker;
+use crate::mechanics::Library;
+use crate::record::Tone;
+use crate::remote::CVarSync;
+use crate::run::Take;
+use crate::text::FileError;
+use exchange::Exchange;
+use game_recordings::GameRecordings;
+use kept::Kept;
+use loading::Loading;
+use questions::Questions;
+use recovery::Recovery;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use watch::Watch;
+
+const MAX_RECENT: usize = 10;
+/// How often a take is kept while it is being played.
+const KEEP_TAKE_EVERY: Duration = Duration::from_secs(2);
+
+/// The rest of the editor, as work on files sees it.
+pub(super) struct Context<'a> {
+    pub document: &'a Document,
+    pub playback: &'a Playback,
+    /// The CVars of a game that is linked, which every preset that is opened takes in.
+    pub game_cvars: Option<&'a CVarSync>,
+    pub effects: &'a mut Effects,
+}
+
+pub(crate) struct Files {
+    /// The files that were opened or saved, newest first.
+    pub recent: Vec<PathBuf>,
+    /// Why an open file could not be read again. The last good version is in use.
+    pub broken: Option<FileError>,
+    /// Whether the editor may close.
+    pub may_quit: bool,
+    library: Library,
+    questions: Questions,
+    exchange: Exchange,
+    loading: Loading,
+    watch: Watch,
+    /// This editor's copy of its unsaved edits.
+    recovery: Option<Recovery>,
+    /// The copy that an editor left behind when it crashed.
+    left_behind: Option<Recovery>,
+    kept: Kept,
+    game_recordings: GameRecordings,
+    /// Whether the document has been edited since it was last copied.
+    is_copy_stale: bool,
+    copied_at: Instant,
+    /// The take that was last saved to a file of the user's.
+    saved_take: Option<Arc<Take>>,
+}
+
+impl Files {
+    /// Starts on the editor's own folder, if it has one. Returns the work that was kept there, too.
+    pub(super) fn new(
+        library: Library,
+        folder: Option<&Path>,
+        wake: &Waker,
+        effects: &mut Effects,
+    ) -> (Self, LooseWork) {
+        let inside = |name| folder.map(|folder| folder.join(name));
+        let (left_behind, unsaved) = inside("recovery").as_deref().and_then(Recovery::find_left).unzip();
+        let mut questions = Questions::default();
+        unsaved.into_iter().for_each(|unsaved| questions.ask(Question::Restore(Box::new(unsaved))));
+        let (kept, work) = Kept::open(inside("kept").as_deref(), &library, wake, effects);
+        let files = Self {
+            recent: Vec::new(),
+            broken: None,
+            may_quit: false,
+            library,
+            questions,
+            exchange: Exchange::default(),
+            loading: Loading::new(wake),
+            watch: Watch::new(wake.clone()),
+            recovery: inside("recovery").as_deref().and_then(Recovery::create),
+            left_behind,
+            kept,
+            game_recordings: GameRecordings::new(inside("recordings"), wake),
+            is_copy_stale: false,
+            copied_at: Instant::now(),
+            saved_take: None,
+        };
+        (files, work)
+    }
+
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// What the user must answer before the work goes on.
+    pub fn question(&self) -> Option<&Question> {
+        self.questions.open()
+    }
+
+    /// The newest recording of a linked game that the editor has kept.
+    pub fn last_game_recording(&self) -> Option<&Path> {
+        self.game_recordings.newest.as_deref()
+    }
+
+    /// The next command that was waiting, if it may run now.
+    pub(super) fn next_command(&mut self) -> Option<Command> {
+        if self.loading.is_working() { None } else { self.questions.next_command() }
+    }
+
+    pub(super) fn ask_path(&mut self, purpose: PathPurpose) {
+        self.questions.ask(Question::Path(purpose));
+    }
+
+    /// Keeps watching the files that the document is now made of.
+    pub(super) fn note_edit(&mut self, document: &Document) {
+        self.is_copy_stale = true;
+        let preset = &document.preset.saved;
+        let files = [&preset.source.path, &document.scene.source.path].into_iter().flatten();
+        self.watch.set_files(files.chain(&preset.linked).cloned().chain(document.scene.edited.level_files()));
+    }
+
+    /// Copies unsaved work to the editor's own folder, if it has changed.
+    pub(super) fn keep_unsaved(&mut self, document: &Document, playback: &Playback) {
+        let in_progress = playback.take_in_progress();
+        let is_take_due = in_progress.is_some() && self.copied_at.elapsed() > KEEP_TAKE_EVERY;
+        if self.may_quit || !(self.is_copy_stale || is_take_due) {
+            return;
+        }
+        if std::mem::take(&mut self.is_copy_stale) {
+            self.recovery.iter().for_each(|recovery| recovery.keep(document));
+        }
+        let mut work = document.loose_work();
+        work.takes.extend(in_progress.map(|take| (document.scene.place(), Arc::new(take.clone()))));
+        self.kept.keep(work);
+        self.copied_at = Instant::now();
+    }
+
+    /// Saves a linked game's run now and then, and at once when it has stopped growing.
+    pub(super) fn keep_game(&mut self, playback: &Playback, is_growing: bool, effects: &mut Effects) {
+        let game = self.game_recordings.keep(playback.game.as_ref(), is_growing);
+        if let Err(cause) = game.and(self.kept.collect()) {
+            effects.say(Tone::Caution, format!("Your work is not being kept for the next launch: {cause}"));
+        }
+    }
+
+    /// Saves a linked game's run before it is forgotten. A failure has been told of by then.
+    pub(super) fn flush_game(&mut self, playback: &Playback) {
+        let _ = self.game_recordings.flush(playback.game.as_ref());
+    }
+
+    /// Whether it needs another frame though the user does nothing.
+    pub(super) fn is_busy(&self) -> bool {
+        self.question().is_none() && (self.watch.is_waiting() || self.loading.is_working())
+    }
+
+    /// Whether an open file has changed on disk. That is told once for each burst of changes.
+    pub(super) fn take_change(&mut self) -> bool {
+        self.question().is_none() && self.watch.take_change()
+    }
+
+    /// Lists files from an earlier launch under those opened since.
+    pub fn add_older(&mut self, older: &[PathBuf]) {
+        let unlisted: Vec<_> = older.iter().filter(|path| !self.recent.contains(path)).cloned().collect();
+        self.recent.extend(unlisted);
+        self.recent.truncate(MAX_RECENT);
+    }
+
+    fn remember(&mut self, place: &Place) {
+        self.broken = None;
+        if let Some(path) = place.path() {
+            self.recent.retain(|other| other != path);
+            self.recent.insert(0, path.into());
+            self.recent.truncate(MAX_RECENT);
+        }
+    }
+
+    /// Where something is from, or else the name to suggest for it.
+    pub fn place_of(&self, subject: Subject, document: &Document) -> Place {
+        match subject {
+            Subject::Preset => document.preset.place(),
+            Subject::Scene | Subject::Take | Subject::Recording => document.scene.place(),
+            Subject::Import => {
+                let stem = self.exchange.imported_from.file_stem().unwrap_or_default();
+                Place::BuiltIn(format!("{}.ron", stem.to_string_lossy()))
+            }
+            Subject::Export => Place::BuiltIn(self.exchange.export.name.clone()),
+        }
+    }
+
+    fn is_modified(&self, subject: Subject, document: &Document) -> bool {
+        match subject {
+            Subject::Preset => document.preset.is_modified(),
+            Subject::Scene => document.scene.has_work(),
+            Subject::Take => document.take.is_some() && document.take != self.saved_take,
+            Subject::Recording | Subject::Export | Subject::Import => false,
+        }
+    }
+
+    /// Whether `command` may drop what is open. If not, the user is asked and it is tried again.
+    fn may_discard(&mut self, subject: Subject, command: Command, document: &Document) -> bool {
+        let may = !self.is_modified(subject, document) || self.questions.is_given_up(subject);
+        if !may {
+            self.questions.ask_before(Question::Unsaved(subject), command);
+        }
+        may
+    }
+
+    /// Lets the editor close once everything is saved, kept or given up.
+    pub(super) fn quit(&mut self, Context { document, playback, .. }: &mut Context) {
+        if ![Subject::Preset, Subject::Scene]
+            .into_iter()
+            .all(|subject| self.may_discard(subject, Command::Quit, document))
+        {
+            return;
+        }
+        let mut work = document.loose_work();
+        let (kept, game) =
+            (self.kept.flush(work.clone()), self.game_recordings.flush(playback.game.as_ref()));
+        if kept.is_err() && !self.may_discard(Subject::Take, Command::Quit, document) {
+            return;
+        }
+        work.takes.remove(&document.scene.place());
+        let has_more = !(work.takes.is_empty() && work.variants.is_empty() && work.run_metrics.is_empty());
+        match kept.err().filter(|_| has_more).or(game.err()) {
+            Some(cause) => self.questions.ask(Question::NotKept(cause)),
+            None => self.allow_quit(),
+        }
+    }
+
+    fn allow_quit(&mut self) {
+        self.may_quit = true;
+        self.recovery.iter().for_each(Recovery::discard);
+    }
+
+    pub(super) fn answer(&mut self, answer: Answer, cx: &mut Context) -> Result<(), String> {
+        let Some(question) = self.questions.close() else { return Ok(()) };
+        let result = self.act_on(question, answer, cx);
+        if result.is_err() && self.question().is_none() {
+            self.questions.abandon();
+        }
+        result
+    }
+
+    fn act_on(&mut self, question: Question, answer: Answer, cx: &mut Context) -> Result<(), String> {
+        match (question, answer) {
+            (Question::Unsaved(subject), Answer::Yes) => self.save(subject, cx)?,
+            (Question::Unsaved(subject), Answer::No) => self.questions.give_up(subject),
+            (Question::NotKept(_), Answer::Yes) => self.allow_quit(),
+            // A mistyped path can be mended where it was typed.
+            (Question::Path(purpose), Answer::Path(path)) => {
+                self.use_path(purpose, &path, cx).inspect_err(|_| self.ask_path(purpose))?
+            }
+            (Question::Section(path, _), Answer::Section(name)) => self.import(path, Some(name), cx)?,
+            (Question::Overwrite(subject, path), Answer::Yes) => self.save_over(subject, &path, cx)?,
+            (Question::Overwrite(subject, _), Answer::No) => self.ask_path(PathPurpose::Save(subject)),
+            (Question::Conflict(subject), Answer::Yes) => {
+                self.load_changed(subject, reload::Edits::Drop, cx)?
+            }
+            (Question::Conflict(subject), Answer::No) => {
+                self.load_changed(subject, reload::Edits::Keep, cx)?
+            }
+            (Question::Restore(unsaved), answer @ (Answer::Yes | Answer::No)) => {
+                if answer == Answer::Yes {
+                    self.restore(&unsaved, cx)?;
+                }
+                self.left_behind.take().iter().for_each(Recovery::discard);
+            }
+            (Question::WriteBack(into, plan), Answer::Yes) => self.write_back(into, &plan, cx)?,
+            (Question::WriteBack(..), Answer::No) => self.ask_path(PathPurpose::ExportInto),
+            (Question::Report(..), _) => {}
+            _ => self.questions.abandon(),
+        }
+        Ok(())
+    }
+
+    fn use_path(&mut self, purpose: PathPurpose, path: &Path, cx: &mut Context) -> Result<(), String> {
+        let absolute = || std::path::absolute(path).map_err(|error| error.to_string());
+        match purpose {
+            PathPurpose::Open => self.open(&Place::typed(path), cx),
+            PathPurpose::Import | PathPurpose::ImportFolder => self.import(absolute()?, None, cx),
+            PathPurpose::ExportInto => self.preview_write_back(path, cx),
+            PathPurpose::Variant => self.add_variant(&Place::typed(path), cx),
+            PathPurpose::Save(subject) => {
+                let mut path = absolute()?;
+                if path.extension().is_none() && !path.is_dir() {
+                    path.set_extension(match subject {
+                        Subject::Preset | Subject::Import => "ron",
+                        Subject::Scene | Subject::Take => "scene.ron",
+                        Subject::Recording => crate::record::file::EXTENSION,
+                        Subject::Export => self.exchange.export.name.rsplit('.').next().unwrap_or_default(),
+                    });
+                }
+                self.save_unless_there(subject, path, cx)
+            }
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The editor's state, and the commands that change it. Nothing here draws.
+//!
+//! Each sub-folder owns one part of the state. It may read the others, but changes only its own, and
+//! leaves an [`effect::Effect`] for anything else. The [`Workspace`] routes commands and effects.
+
+mod analysis;
+mod command;
+mod connections;
+mod document;
+mod effect;
+mod files;
+mod place;
+mod playback;
+#[cfg(test)]
+mod tests;
+mod workspace;
+
+pub(crate) use analysis::{Study, StudyRequest, StudyResult, SweptRun};
+pub(crate) use command::{Command, Notice, VariantCommand};
+pub(crate) use connections::{GameCommand, Transfer};
+pub(crate) use document::{Document, MAX_VARIANTS, Trial, Variant, VariantSource, console};
+pub(crate) use files::{Answer, Files, PathPurpose, Question, Subject};
+pub(crate) use place::Place;
+pub(crate) use playback::{Abilities, Ghost, Playback, RunSource, TransportCommand};
+pub(crate) use workspace::Workspace;

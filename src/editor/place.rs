@@ -1,0 +1,81 @@
+//! Where a scene or a preset comes from.
+
+use crate::preset::shipped;
+use crate::run::built_in;
+use crate::scene::level::{Level, is_level};
+use crate::text::{FileError, Source, quoted};
+use std::path::{Path, PathBuf};
+
+/// A built-in name or a file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Place {
+    /// By its name.
+    BuiltIn(String),
+    /// An absolute path.
+    File(PathBuf),
+    /// The absolute path of a glTF file, which stands for a scene of it alone.
+    Level(PathBuf),
+}
+
+impl Place {
+    /// Looks at the file, to tell a level from the rest.
+    pub(super) fn refined(&self) -> Self {
+        match self {
+            Self::File(path) if is_level(path) => Self::Level(path.clone()),
+            other => other.clone(),
+        }
+    }
+
+    pub fn file(path: &Path) -> Self {
+        Self::File(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+    }
+
+    /// A file if there is one at that path, or else what is built in under that name.
+    pub fn typed(path: &Path) -> Self {
+        let name = path.to_string_lossy();
+        let is_built_in = built_in::names().chain(shipped::names()).any(|own| own == name);
+        if is_built_in && !path.is_file() { Self::BuiltIn(name.into_owned()) } else { Self::file(path) }
+    }
+
+    pub(super) fn of(source: &Source) -> Self {
+        source.path.as_deref().map_or_else(|| Self::BuiltIn(source.label.clone()), Self::file)
+    }
+
+    pub(super) fn read(&self) -> Result<Source, FileError> {
+        match self {
+            Self::File(path) => Source::read(path),
+            Self::Level(path) => {
+                let ([x, y, z], file) = (Level::read(path)?.start_cm(), quoted(&path.to_string_lossy()));
+                let item = "(size: (50, 40, 30), reach: 75, height: 25, health: 52)";
+                let text = format!(
+                    "Scene(\n    version: 1,\n    duration_sec: 10.0,\n    actor: Carrier(at: ({x}, {y}, {z}), item: {item}),\n    \
+                     bodies: [\n        (name: \"level\", shape: Mesh(path: {file}), at: (0, 0, 0)),\n    ],\n)\n"
+                );
+                Source::new(path.display(), &text)
+            }
+            Self::BuiltIn(name) => shipped::source(name).map_or_else(|| built_in::source(name), Ok),
+        }
+    }
+
+    /// Whether it can be opened again. A preset that was never saved has a name that leads nowhere.
+    pub fn can_be_reopened(&self) -> bool {
+        !matches!(self, Self::BuiltIn(_)) || self.read().is_ok()
+    }
+
+    /// The built-in name or the file's name.
+    pub fn title(&self) -> String {
+        match self {
+            Self::BuiltIn(name) => name.clone(),
+            Self::File(path) | Self::Level(path) => {
+                path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+            }
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::BuiltIn(_) => None,
+            Self::File(path) | Self::Level(path) => Some(path),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The variants' runs, and lining them up with the run on show.
+
+use super::replay::Replay;
+use crate::editor::{Document, MAX_VARIANTS, Variant, VariantSource};
+use crate::job::Waker;
+use crate::record::{Detail, Measured, OwnMetric, Run};
+use crate::run::{Runner, Simulator, Take};
+use glam::Vec3;
+use std::sync::Arc;
+use std::time::Instant;
+
+/// A variant's run, placed against the run on show.
+#[derive(Clone, Copy)]
+pub(crate) struct Ghost<'a> {
+    pub variant: &'a Variant,
+    pub run: &'a Run,
+    /// The metrics of the run on show, worked out over this one.
+    own_metrics: &'a [Measured],
+    /// What is added to its times to give those of the run on show.
+    pub shift_sec: f64,
+    /// What is added to its positions.
+    pub shift_cm: Vec3,
+    /// Which of its events it is lined up on, counted from 0, if it has one of that kind.
+    pub occurrence: Option<usize>,
+}
+
+impl<'a> Ghost<'a> {
+    /// Its tick that goes with a time of the run on show. Past either end, that end.
+    pub fn tick_at(&self, time_sec: f64) -> usize {
+        self.run.tick_at(time_sec - self.shift_sec)
+    }
+
+    /// Its built-in metrics, then the user's own as the run on show has them.
+    pub fn metrics(&self) -> Vec<&'a Measured> {
+        self.run.results.built_in.iter().chain(self.own_metrics).collect()
+    }
+}
+
+/// The times at which an event of this kind begins. A burst of repeats counts once.
+pub(crate) fn occurrences_sec(run: &Run, kind: &str) -> Vec<f64> {
+    let folds = run.folds.iter().filter(|fold| run.rule(&fold.first.why).kind == kind);
+    let mut times_sec: Vec<_> = folds.map(|fold| run.time_sec(fold.first.tick)).collect();
+    times_sec.dedup();
+    times_sec
+}
+
+/// The index of the time that is nearest to `time_sec`.
+fn nearest(times_sec: &[f64], time_sec: f64) -> Option<usize> {
+    let after = times_sec.partition_point(|own| *own < time_sec);
+    let distance = |index: &usize| (times_sec[*index] - time_sec).abs();
+    (after.saturating_sub(1)..times_sec.len().min(after + 1))
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
+/// A variant with its run, and what follows from the two.
+struct Entry {
+    variant: Variant,
+    run: Arc<Run>,
+    own_metrics: Vec<Measured>,
+    occurrences_sec: Vec<f64>,
+}
+
+pub(super) struct Ghosts {
+    /// One for each slot.
+    replays: [Replay<Arc<Run>>; MAX_VARIANTS],
+    variants: Vec<Variant>,
+    aligned_on: Option<String>,
+    /// The metrics of the run on show.
+    own_metrics: Vec<OwnMetric>,
+    /// The variants that have a run, in the order of their slots.
+    entries: Vec<Entry>,
+    /// When the run on show has the event, and how many of its folds have been searched for it.
+    shown_occurrences: (Vec<f64>, Option<usize>),
+}
+
+impl Ghosts {
+    pub fn new(wake: &Waker) -> Self {
+        Self {
+            replays: std::array::from_fn(|_| Replay::new(wake)),
+            variants: Vec::new(),
+            aligned_on: None,
+            own_metrics: Vec::new(),
+            entries: Vec::new(),
+            shown_occurrences: Default::default(),
+        }
+    }
+
+    /// Takes on the document's variants. Those that need a replay get one if `input` is given: the
+    /// take that is in use, or none for the script.
+    pub fn follow(&mut self, document: &Document, input: Option<Option<&Take>>) -> Result<(), String> {
+        let mut result = Ok(());
+        for (slot, replay) in self.replays.iter_mut().enumerate() {
+            let source =
+                document.variants.iter().find(|variant| variant.slot == slot).map(|variant| &variant.source);
+            let setup = source.zip(input).and_then(|(source, take)| match source {
+                VariantSource::Values(values) => Some(document.setup(take, values.clone())),
+                VariantSource::Loadout(name) => {
+                    let mut setup = document.setup(take, document.preset.values());
+                    let (_, actor) = setup.scene.actor.loadouts().into_iter().find(|(own, _)| own == name)?;
+                    Arc::make_mut(&mut setup.scene).actor = actor;
+                    Some(setup)
+                }
+                VariantSource::Run(_) => None,
+            });
+            match setup.map(|setup| setup.plan()) {
+                Some(Ok(plan)) => replay.want(plan, |plan, progress| {
+                    Simulator::default()
+                        .run(&plan, Detail::Full, progress)
+                        .map(Arc::new)
+                        .map_err(|error| error.to_string())
+                }),
+                Some(Err(cause)) => result = Err(cause),
+                None => replay.clear(),
+            }
+        }
+        if (&self.variants, &self.aligned_on) != (&document.variants, &document.aligned_on)
+            || self.entries.len() != self.runs().count()
+        {
+            (self.variants, self.aligned_on) = (document.variants.clone(), document.aligned_on.clone());
+            self.rebuild();
+        }
+        result
+    }
+
+    fn runs(&self) -> impl Iterator<Item = (&Variant, &Arc<Run>)> {
+        self.variants.iter().filter_map(|variant| match &variant.source {
+            VariantSource::Run(kept) => Some((variant, &kept.run)),
+            _ => Some((variant, self.replays[variant.slot].result.as_ref()?)),
+        })
+    }
+
+    fn rebuild(&mut self) {
+        let entry = |(variant, run): (&Variant, &Arc<Run>)| Entry {
+            own_metrics: run.evaluate_metrics(&self.own_metrics),
+            occurrences_sec: self
+                .aligned_on
+                .as_ref()
+                .map(|kind| occurrences_sec(run, kind))
+                .unwrap_or_default(),
+            variant: variant.clone(),
+            run: run.clone(),
+        };
+        self.entries = self.runs().map(entry).collect();
+        self.entries.sort_by_key(|entry| entry.variant.slot);
+        self.shown_occurrences.1 = None;
+    }
+
+    /// Takes in the runs that are ready by `deadline`.
+    pub fn collect(&mut self, deadline: Instant) -> Result<(), String> {
+        let collected: Vec<_> = self.replays.iter_mut().map(|replay| replay.collect(deadline)).collect();
+        if collected.contains(&Ok(true)) {
+            self.rebuild();
+        }
+        collected.into_iter().try_for_each(|result| result.map(drop))
+    }
+
+    /// Keeps up with the run on show. `is_replaced` says whether that is another than last time.
+    pub fn track(&mut self, shown: &Run, is_replaced: bool) {
+        if self.own_metrics != shown.conditions.own_metrics {
+            self.own_metrics = shown.conditions.own_metrics.clone();
+            self.rebuild();
+        }
+        if is_replaced || self.shown_occurrences.1 != Some(shown.folds.len()) {
+            let times_sec =
+                self.aligned_on.as_ref().map(|kind| occurrences_sec(shown, kind)).unwrap_or_default();
+            self.shown_occurrences = (times_sec, Some(shown.folds.len()));
+        }
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.replays.iter().any(|replay| replay.progress().is_some())
+    }
+
+    /// The event of the run on show that is nearest to the playhead: its number from 0, and its time.
+    pub fn anchor(&self, playhead_sec: f64) -> Option<(usize, f64)> {
+        let times_sec = &self.shown_occurrences.0;
+        nearest(times_sec, playhead_sec).map(|index| (index, times_sec[index]))
+    }
+
+    /// When a variant has the event that runs are aligned on.
+    pub fn occurrences_sec(&self, slot: usize) -> &[f64] {
+        self.entries
+            .iter()
+            .find(|entry| entry.variant.slot == slot)
+            .map_or(&[], |entry| &entry.occurrences_sec)
+    }
+
+    pub fn placed<'a>(&'a self, shown: &'a Run, playhead_sec: f64) -> impl Iterator<Item = Ghost<'a>> {
+        let anchor = self.anchor(playhead_sec);
+        self.entries.iter().map(move |Entry { variant, run, own_metrics, occurrences_sec }| {
+            let mut ghost =
+                Ghost { variant, run, own_metrics, shift_sec: 0.0, shift_cm: Vec3::ZERO, occurrence: None };
+            let Some((number, shown_sec)) = anchor.filter(|_| !occurrences_sec.is_empty()) else {
+                return ghost;
+            };
+            let chosen = variant.anchor_sec.and_then(|time_sec| nearest(occurrences_sec, time_sec));
+            let occurrence = chosen.unwrap_or(number.min(occurrences_sec.len() - 1));
+            (ghost.occurrence, ghost.shift_sec) = (Some(occurrence), shown_sec - occurrences_sec[occurrence]);
+            // An event that was picked out of a longer run happened somewhere else, too.
+            if chosen.is_some()
+                && let Some((ours, theirs)) =
+                    shown.actor(shown.tick_at(shown_sec)).zip(run.actor(ghost.tick_at(shown_sec)))
+            {
+                ghost.shift_cm = ours.centre - theirs.centre;
+            }
+            ghost
+        })
+    }
+}

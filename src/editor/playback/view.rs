@@ -1,0 +1,135 @@
+//! What panels may ask of the playback.
+
+use super::{Ghost, Playback, Shown, times};
+use crate::actor::{Control, Survey};
+use crate::record::{OwnMetric, Run};
+use crate::run::{Plan, Simulation};
+use crate::scene::Intent;
+use std::path::Path;
+
+/// What the user can choose to have on show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RunSource {
+    Script,
+    Take,
+    /// The user's play, which becomes the take.
+    Hand,
+    /// A linked game, which plays itself.
+    Game,
+    Recording,
+}
+
+/// What can be done with the run on show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Abilities {
+    /// It can be made again, with another scene or tick rate or in a study.
+    pub replays: bool,
+    /// An edit of a CVar reaches it.
+    pub takes_values: bool,
+    /// The keys drive it right now.
+    pub takes_keys: bool,
+    /// It may still grow.
+    pub grows: bool,
+    /// The playhead keeps to its newest tick.
+    pub is_at_present: bool,
+    /// Its checks were written for its input.
+    pub fits_its_checks: bool,
+}
+
+impl Playback {
+    /// The run on show.
+    pub fn run(&self) -> &Run {
+        self.shown.pick(&self.scene, &self.game, &self.recording)
+    }
+
+    pub fn abilities(&self) -> Abilities {
+        let source = self.source();
+        Abilities {
+            replays: self.shown == Shown::Scene,
+            takes_values: source != RunSource::Recording,
+            takes_keys: source == RunSource::Hand,
+            grows: matches!(source, RunSource::Hand | RunSource::Game),
+            is_at_present: source == RunSource::Hand || self.shown == Shown::GameLive,
+            fits_its_checks: !matches!(source, RunSource::Take | RunSource::Hand),
+        }
+    }
+
+    /// What has been chosen, for the buttons that choose it.
+    pub fn source(&self) -> RunSource {
+        match self.shown {
+            Shown::GameLive | Shown::GamePast => RunSource::Game,
+            Shown::Recording => RunSource::Recording,
+            Shown::Scene if self.scene.hand.is_some() => RunSource::Hand,
+            Shown::Scene if self.scene.shows_take => RunSource::Take,
+            Shown::Scene => RunSource::Script,
+        }
+    }
+
+    fn shown_simulation(&self) -> Option<&Simulation> {
+        (self.shown == Shown::Scene).then(|| self.scene.simulation())
+    }
+
+    /// The plan of the run on show, if it can be replayed.
+    pub fn plan(&self) -> Option<&Plan> {
+        self.shown_simulation().map(Simulation::plan)
+    }
+
+    /// The ways in which the user can take over the run on show.
+    pub fn controls(&self) -> &'static [Control] {
+        self.plan().map_or(&[], |plan| plan.mechanic().controls)
+    }
+
+    /// What the actor last wanted, for the keys to go on from.
+    pub fn intent(&self) -> Intent {
+        self.scene.simulation().intent()
+    }
+
+    /// The actor's verdicts on the ground at the playhead, if they can be worked out.
+    pub fn survey(&self) -> Option<Survey> {
+        self.shown_simulation()?.survey(self.tick())
+    }
+
+    /// If the run on show is a race: the finishes under its rules, best first, and the count of others.
+    pub fn best_times(&self) -> Option<(Vec<&times::Finish>, usize)> {
+        let race = self.shown_simulation().filter(|race| race.plan().mechanic().contest.is_some());
+        race.map(|race| self.times.under_rules_of(race))
+    }
+
+    /// The file of the recording that is open, even while it is not on show.
+    pub fn recording_path(&self) -> Option<&Path> {
+        self.recording.as_ref().map(|recording| &*recording.path)
+    }
+
+    /// The user's metrics that belong to the run on show for good, and cannot be removed.
+    pub fn fixed_metrics(&self) -> &[OwnMetric] {
+        self.recording
+            .as_ref()
+            .filter(|_| self.shown == Shown::Recording)
+            .map_or(&[], |own| &own.stored_metrics)
+    }
+
+    /// The variants that have a run, each lined up with the run on show.
+    pub fn ghosts(&self) -> impl Iterator<Item = Ghost<'_>> {
+        self.ghosts.placed(self.run(), self.transport.time_sec)
+    }
+
+    /// The event that the ghosts are lined up on: its number from 0, and its time.
+    pub fn anchor(&self) -> Option<(usize, f64)> {
+        self.ghosts.anchor(self.transport.time_sec)
+    }
+
+    /// When a variant has the event that runs are aligned on.
+    pub fn occurrences_sec(&self, slot: usize) -> &[f64] {
+        self.ghosts.occurrences_sec(slot)
+    }
+
+    /// The tick at the playhead.
+    pub fn tick(&self) -> usize {
+        self.run().tick_at(self.transport.time_sec)
+    }
+
+    /// The share of the replay that is done, while what is shown is behind the document.
+    pub fn progress(&self) -> Option<f32> {
+        self.scene.replay.progress().or(self.ghosts.is_replaying().then_some(1.0))
+    }
+}

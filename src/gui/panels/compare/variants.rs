@@ -1,0 +1,99 @@
+//! The list of variants: each one's name, how it is lined up, and its buttons.
+
+use super::Column;
+use crate::editor::{Command, VariantCommand, VariantSource};
+use crate::gui::icons::Icon;
+use crate::gui::request::Cx;
+use crate::gui::theme::{self, ROW};
+use crate::gui::widgets::{self, Columns};
+use eframe::egui::{Align, Id, Rect, Sense, Ui, vec2};
+
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
+    let (playback, document, palette) = (&cx.workspace.playback, &cx.workspace.document, theme::of(ui));
+    columns.iter().for_each(|column| show_variant(ui, cx, column));
+
+    let title = if playback.abilities().replays {
+        document.values_title()
+    } else {
+        playback.run().conditions.title.clone()
+    };
+    let mut row =
+        Columns::of(&widgets::row(ui, ROW - 2.0, Sense::hover(), false, || format!("Now: {title}")));
+    widgets::text(ui, row.left(32.0), Align::Min, "Now", theme::bold(12.0), palette.accent);
+    if let Some(kind) = &document.aligned_on {
+        let kind = kind.replace('_', " ");
+        let note = playback.anchor().map_or(format!("no {kind}"), |(number, time_sec)| {
+            format!("{kind} {} at {time_sec:.2} s", number + 1)
+        });
+        let width = widgets::text(ui, row.0, Align::Max, &note, theme::SMALL, palette.weak);
+        row.right(width + 6.0);
+    }
+    widgets::text(ui, row.0, Align::Min, &title, theme::BODY, palette.text);
+}
+
+fn show_variant(ui: &mut Ui, cx: &mut Cx, column @ (variant, _): &Column) {
+    let (letter, slot) = (variant.letter(), variant.slot);
+    let mut row =
+        Columns::of(&widgets::row(ui, ROW, Sense::hover(), false, || format!("{letter}: {}", variant.name)));
+    widgets::variant_tag(ui.painter(), theme::of(ui), row.left(20.0).left_center() + vec2(7.0, 0.0), variant);
+    let mut button = |icon, verb: &str, help: &str, command| {
+        let cell = &mut widgets::cell(ui, row.right(ROW - 2.0), Id::unique((verb, slot)));
+        let is_clicked = widgets::icon_button(cell, icon, &format!("{verb} {letter}"), false)
+            .on_hover_text(help)
+            .clicked();
+        cx.requests.extend(is_clicked.then(|| Command::Variant(command).into()));
+    };
+    button(Icon::Close, "Remove variant", "Remove it; Undo brings it back", VariantCommand::Remove(slot));
+    if variant.has_values() {
+        button(
+            Icon::Swap,
+            "Swap with variant",
+            "Exchange its values with the preset's",
+            VariantCommand::Swap(slot),
+        );
+    }
+    if cx.workspace.document.aligned_on.is_some() || column.1.is_none() {
+        show_placing(ui, cx, row.right(104.0).shrink2(vec2(2.0, 0.0)), column);
+    }
+    let cell = &mut widgets::cell(ui, row.0, Id::unique(("variant name", slot)));
+    let (field, name) = widgets::typed(cell, &format!("Name of variant {letter}"), &variant.name, Align::Min);
+    field.on_hover_text(match &variant.source {
+        VariantSource::Values(_) => "The open scene and input, under these values",
+        VariantSource::Loadout(_) => "The open scene, input and values, with this item",
+        VariantSource::Run(_) => "A run that is over. No edit changes it",
+    });
+    cx.requests.extend(name.map(|name| Command::Variant(VariantCommand::Rename(slot, name)).into()));
+}
+
+/// Shows which of a variant's events is lined up and how far it was shifted, or why it has no ghost.
+fn show_placing(ui: &mut Ui, cx: &mut Cx, rect: Rect, (variant, ghost): &Column) {
+    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let Some((number, shift_sec)) = ghost.and_then(|ghost| Some((ghost.occurrence? + 1, ghost.shift_sec)))
+    else {
+        let (abilities, id) = (playback.abilities(), Id::unique(("placing", variant.slot)));
+        let (note, why) = match ghost {
+            Some(_) if playback.anchor().is_none() => ("not aligned", "The run on show has no such event"),
+            Some(_) => ("no such event", "It is shown from its start"),
+            None if abilities.takes_keys => ("no ghost", "It replays once you stop playing by hand"),
+            None if !abilities.replays => ("no ghost", "The run on show cannot be replayed with it"),
+            None if playback.progress().is_some() => ("replaying", "Its run is being made"),
+            None => ("no ghost", "It cannot be played in this scene"),
+        };
+        ui.interact(rect, id, Sense::hover()).on_hover_text(why);
+        widgets::text(ui, rect, Align::Max, note, theme::SMALL, palette.caution);
+        return;
+    };
+    let each = playback.occurrences_sec(variant.slot).iter().zip(1..);
+    let each =
+        each.map(|(time_sec, number)| (format!("Number {number}, at {time_sec:.2} s"), Some(*time_sec)));
+    let choices = [("The same number as now".to_owned(), None)].into_iter().chain(each);
+    let cell = &mut widgets::cell(ui, rect, Id::unique(("occurrence", variant.slot)));
+    let names = (
+        &*format!("Event of variant {}", variant.letter()),
+        "Which of its events is lined up, and how far it is shifted in time",
+    );
+    let picked = widgets::choose(cell, names, &format!("#{number} {:+.2} s", shift_sec + 0.0), choices);
+    cx.requests.extend(
+        picked.map(|time_sec| Command::Variant(VariantCommand::Anchor(variant.slot, time_sec)).into()),
+    );
+}

@@ -1,0 +1,74 @@
+//! Whether the expectations hold, here and in the other scenes.
+
+use crate::editor::{Command, Place};
+use crate::gui::icons::Icon;
+use crate::gui::request::Cx;
+use crate::gui::theme;
+use crate::gui::widgets::{self, Columns};
+use crate::record::Checked;
+use eframe::egui::{Align, Rect, Response, Role, Sense, Ui, WidgetInfo};
+
+/// Says in a few words that every check passes.
+pub(super) fn show_all_pass(ui: &Ui, cx: &Cx, rect: Rect) {
+    let others = &cx.workspace.analysis.other_scenes.checked;
+    let text = match others.len() {
+        count @ 1.. if others.iter().all(|other| other.failures.is_empty()) => {
+            format!("checks pass here and in {count} more")
+        }
+        _ => "this scene's checks pass".into(),
+    };
+    let row = ui.interact(rect, ui.scope_id().with("passes"), Sense::hover());
+    row.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
+    row.on_hover_text("The other built-in scenes of this mechanic are checked after every edit");
+    widgets::text(ui, rect, Align::Max, &text, theme::SMALL, theme::of(ui).good);
+}
+
+/// Lists what the values break in the scenes that are not open.
+pub(super) fn show_other_scenes(ui: &mut Ui, cx: &mut Cx) {
+    let broken = cx
+        .workspace
+        .analysis
+        .other_scenes
+        .checked
+        .iter()
+        .filter_map(|other| Some((other, other.failures.first()?)));
+    for (index, (other, check)) in broken.enumerate() {
+        if index == 0 {
+            widgets::heading(ui, "These values break other scenes");
+        }
+        let (title, detail) = (format!("{}: {}", other.name, check.expectation.subject()), detail_of(check));
+        if check_row(ui, Sense::click(), false, &title, &detail).on_hover_text("Open that scene").clicked() {
+            cx.ask(Command::Open(Place::BuiltIn(other.name.into())));
+        }
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, checked: &[&Checked], title: &str, cx: &Cx) {
+    let (note, palette) = (widgets::heading(ui, title), theme::of(ui));
+    if !cx.workspace.playback.abilities().fits_its_checks {
+        widgets::text(ui, note.0, Align::Max, "written for the script", theme::SMALL, palette.weak);
+    }
+    for check in checked {
+        check_row(ui, Sense::hover(), check.passed(), &check.expectation.subject(), &detail_of(check));
+    }
+}
+
+fn detail_of(check: &Checked) -> String {
+    format!("expected {}, measured {}", check.expectation.bounds(), widgets::measured(check.measured, ""))
+}
+
+fn check_row(ui: &mut Ui, sense: Sense, has_passed: bool, title: &str, detail: &str) -> Response {
+    let palette = theme::of(ui);
+    let (icon, colour, text_colour, word) = match has_passed {
+        true => (Icon::Tick, palette.good, palette.text, "Passes"),
+        false => (Icon::Close, palette.alarm, palette.alarm, "Fails"),
+    };
+    let row = widgets::row(ui, 34.0, sense, false, || format!("{word}: {title}, {detail}"));
+    let mut columns = Columns::of(&row);
+    icon.paint(ui.painter(), columns.left(10.0).center(), colour);
+    columns.left(8.0);
+    let (upper, lower) = columns.0.shrink(1.0).split_top_bottom_at_fraction(0.5);
+    widgets::text(ui, upper, Align::Min, title, theme::BODY, text_colour);
+    widgets::text(ui, lower, Align::Min, detail, theme::SMALL, palette.weak);
+    row
+}

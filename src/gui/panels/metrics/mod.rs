@@ -1,0 +1,138 @@
+//! What the run measured, and whether its expectations hold.
+
+mod checks;
+mod field;
+mod selection;
+mod signals;
+
+use crate::editor::Command;
+use crate::gui::icons::Icon;
+use crate::gui::request::Cx;
+use crate::gui::theme::{self, ROW};
+use crate::gui::widgets::{self, Columns};
+use crate::record::{Measured, OwnMetric};
+use eframe::egui::{Align, Id, Response, ScrollArea, Sense, Ui};
+use field::MetricField;
+
+#[derive(Default)]
+pub(in crate::gui) struct MetricsPanel {
+    pub field: MetricField,
+}
+
+/// The user's metrics as they have written them. A scene's run may be a replay behind.
+fn own_metrics<'a>(cx: &Cx<'a>) -> &'a [OwnMetric] {
+    let (playback, scene) = (&cx.workspace.playback, &cx.workspace.document.scene.edited);
+    if playback.abilities().replays { &scene.metrics } else { &playback.run().conditions.own_metrics }
+}
+
+impl MetricsPanel {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let (run, abilities) = (cx.workspace.playback.run(), cx.workspace.playback.abilities());
+        let (passed, failed): (Vec<_>, Vec<_>) = run.results.checks.iter().partition(|check| check.passed());
+        let count = run.results.checks.len();
+        ScrollArea::vertical().id_salt("metrics").auto_shrink(false).show(ui, |ui| {
+            // A failure must be seen without scrolling; passes can wait under the metrics.
+            if !failed.is_empty() && abilities.fits_its_checks {
+                checks::show(ui, &failed, &format!("Checks: {} of {count} fail", failed.len()), cx);
+            }
+            checks::show_other_scenes(ui, cx);
+            selection::show(ui, cx);
+            let note = widgets::heading(ui, if abilities.grows { "So far" } else { "Whole run" });
+            if failed.is_empty() && count > 0 {
+                checks::show_all_pass(ui, cx, note.0);
+            }
+            self.field.show(ui, cx);
+            self.show_own(ui, cx);
+            run.results.built_in.iter().for_each(|measured| _ = show_metric(ui, measured, Sense::hover()));
+            if run.results.built_in.is_empty() {
+                signals::show(ui, cx);
+            }
+            show_times(ui, cx);
+            if count == 0 && abilities.replays {
+                widgets::hint(ui, "This scene checks nothing. Add expectations in the Scene tab.");
+            } else if !abilities.fits_its_checks {
+                checks::show(ui, &[failed, passed].concat(), "Checks", cx);
+            } else if !passed.is_empty() {
+                checks::show(ui, &passed, "Checks that pass", cx);
+            }
+        });
+    }
+
+    fn show_own(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let (playback, written) = (&cx.workspace.playback, own_metrics(cx));
+        for measured in &playback.run().results.own {
+            let own = written.iter().find(|own| own.name == measured.metric.name);
+            let own = own.filter(|own| !playback.fixed_metrics().contains(own));
+            let row = show_metric(ui, measured, if own.is_some() { Sense::click() } else { Sense::hover() });
+            let Some(own) = own else { continue };
+            if row.clicked() {
+                self.field.edit(own, ui.ctx());
+            }
+            // The button takes the place of the unit while the row is pointed at or has the keyboard.
+            let id = Id::unique(("remove metric", &own.name));
+            let cell = &mut widgets::cell(ui, Columns::of(&row).right(UNIT_WIDTH), id);
+            let is_near = ui.rect_contains_pointer(row.rect)
+                || row.has_focus()
+                || ui.data(|data| data.get_temp(id)) == Some(true);
+            if is_near {
+                cell.painter().rect_filled(cell.max_rect(), 0.0, theme::of(ui).raised);
+                let remove = widgets::icon_button(cell, Icon::Close, &format!("Remove {}", own.name), false);
+                ui.data_mut(|data| data.insert_temp(id, remove.has_focus()));
+                if remove.on_hover_text("Remove the metric").clicked() {
+                    cx.ask(Command::SetMetrics(
+                        written.iter().filter(|other| *other != own).cloned().collect(),
+                    ));
+                }
+            }
+        }
+    }
+}
+
+const UNIT_WIDTH: f32 = 28.0;
+
+fn show_metric(ui: &mut Ui, Measured { metric, value }: &Measured, sense: Sense) -> Response {
+    let (palette, name) =
+        (theme::of(ui), || format!("{}: {}", metric.name, widgets::measured(*value, &metric.unit)));
+    let row = widgets::row(ui, ROW - 2.0, sense, false, name);
+    let mut columns = Columns::of(&row);
+    let unit = columns.right(UNIT_WIDTH);
+    columns.right(4.0);
+    let (shown, colour) =
+        value.map_or(("no value".into(), palette.weak), |n| (widgets::number(n), palette.strong));
+    widgets::text(ui, unit, Align::Min, value.map_or("", |_| &metric.unit), theme::SMALL, palette.weak);
+    widgets::text(ui, columns.right(70.0), Align::Max, &shown, theme::BODY, colour);
+    let colour = if sense.senses_click() { palette.accent } else { palette.text };
+    widgets::text(ui, columns.0, Align::Min, &metric.name, theme::BODY, colour);
+    row.on_hover_text(format!(
+        "{}{}",
+        metric.help,
+        if sense.senses_click() { "\nClick to edit it" } else { "" }
+    ))
+}
+
+fn show_times(ui: &mut Ui, cx: &Cx) {
+    let (Some((best, others)), palette) = (cx.workspace.playback.best_times(), theme::of(ui)) else { return };
+    let note = widgets::heading(ui, "Your best times");
+    if others > 0 {
+        widgets::text(
+            ui,
+            note.0,
+            Align::Max,
+            &format!("{others} under other rules"),
+            theme::SMALL,
+            palette.weak,
+        );
+    }
+    if best.is_empty() {
+        widgets::hint(ui, "None with this road and these values. Take over before the start, and finish.");
+    }
+    for finish in best.iter().take(5) {
+        let (time, recoveries) =
+            (format!("{:.3} s", finish.race_sec), format!("recoveries: {}", finish.recoveries));
+        let columns = Columns::of(&widgets::row(ui, ROW - 2.0, Sense::hover(), false, || {
+            format!("{time}, {recoveries}")
+        }));
+        widgets::text(ui, columns.0, Align::Min, &time, theme::BODY, palette.strong);
+        widgets::text(ui, columns.0, Align::Max, &recoveries, theme::SMALL, palette.weak);
+    }
+}

@@ -1,0 +1,70 @@
+//! Measuring a run: its metrics and its checks.
+
+use super::expression::{MetricError, Scope};
+use super::file::at_most;
+use super::{Checked, Expectation, Measured, OwnMetric, Run};
+use serde::{Deserialize, Serialize};
+
+/// What a run measured.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Results {
+    /// The metrics that the mechanic reports. A game reports none.
+    #[serde(deserialize_with = "at_most::<_, _, 1024>")]
+    pub built_in: Vec<Measured>,
+    /// The user's own metrics, in their order.
+    #[serde(deserialize_with = "at_most::<_, _, { super::expression::MAX_OWN_METRICS }>")]
+    pub own: Vec<Measured>,
+    #[serde(deserialize_with = "at_most::<_, _, 1_000_000>")]
+    pub checks: Vec<Checked>,
+}
+
+impl Run {
+    /// The built-in metrics, then the user's own.
+    pub fn metrics(&self) -> impl Iterator<Item = &Measured> + Clone {
+        self.results.built_in.iter().chain(&self.results.own)
+    }
+
+    /// The value of the metric of this name, if it has one.
+    pub fn metric(&self, name: &str) -> Option<f64> {
+        self.metrics().find(|measured| measured.metric.name == name)?.value
+    }
+
+    /// The names that an expression over this run may use.
+    pub fn scope(&self) -> Scope<'_> {
+        let built_in = self.results.built_in.iter().map(|measured| &measured.metric).collect();
+        Scope::new(&self.catalog, built_in, &self.conditions.own_metrics)
+    }
+
+    /// The number that an expectation bounds.
+    pub fn measure(&self, expectation: &Expectation) -> Option<f64> {
+        match (&expectation.metric, &expectation.event) {
+            (Some(text), _) => match self.metrics().find(|measured| measured.metric.name == *text) {
+                Some(measured) => measured.value,
+                None => self.evaluate(text),
+            },
+            (_, kind) => Some(self.count(kind.as_ref()?, expectation.reason.as_deref()) as f64),
+        }
+    }
+
+    /// Works out the user's metrics and these expectations over the ticks so far.
+    pub fn update_results<'a>(&mut self, expectations: impl IntoIterator<Item = &'a Expectation>) {
+        self.results.own = self.evaluate_metrics(&self.conditions.own_metrics);
+        let check = |expectation: &Expectation| Checked {
+            measured: self.measure(expectation),
+            expectation: expectation.clone(),
+        };
+        self.results.checks = expectations.into_iter().map(check).collect();
+    }
+
+    /// Replaces the user's metrics and works them out. One that names what this run lacks has no value.
+    pub fn set_own_metrics(&mut self, own: Vec<OwnMetric>) {
+        self.conditions.own_metrics = own;
+        self.results.own = self.evaluate_metrics(&self.conditions.own_metrics);
+    }
+
+    /// Says what would be wrong with these as the user's metrics, leaving out those that it has already.
+    pub fn check_own_metrics(&self, own: &[OwnMetric]) -> Result<(), MetricError> {
+        Scope { own, ..self.scope() }
+            .check_own_metrics(|metric| !self.conditions.own_metrics.contains(metric))
+    }
+}

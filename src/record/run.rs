@@ -1,0 +1,230 @@
+//! A run as plain data.
+
+use super::file::at_most;
+use super::{
+    Catalog, Conditions, Figure, Label, Query, Results, Role, Rule, RuleId, State, Status, Track, Why,
+};
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
+
+/// The most memory that a run may take. One that reaches it stops there.
+pub(crate) const MAX_RUN_BYTES: usize = 400 << 20;
+pub(crate) const MAX_TICKS: usize = 1_000_000;
+pub(crate) const HZ_LIMITS: RangeInclusive<u32> = 10..=1000;
+/// Repeats of an event this close together share a line of the log.
+const FOLD_WITHIN_SEC: f64 = 0.3;
+
+/// Something that happened on a tick, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Event {
+    pub tick: usize,
+    pub why: Why<RuleId>,
+}
+
+/// An event and its repeats: the same rule on the same bodies, close together in time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fold {
+    pub first: Event,
+    pub last_tick: usize,
+    pub count: usize,
+}
+
+/// Every tick of a scene or a game, with what it was made under and what it measured.
+///
+/// Tick n is labelled n / hz seconds and holds the state after its step. The order of the fields,
+/// here and in their types, is the layout of a recording.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Run {
+    pub hz: u32,
+    pub ticks: usize,
+    /// Covers what happened (signals, states, poses, events) and not the values that led to it, so
+    /// a CVar with no effect leaves it alone.
+    pub(super) hash: u64,
+    pub catalog: Arc<Catalog>,
+    pub conditions: Conditions,
+    pub results: Results,
+    /// The bodies' names and a game's sentences, by their labels.
+    #[serde(deserialize_with = "at_most::<_, _, 8_000_000>")]
+    pub names: Vec<String>,
+    /// Each rule that was applied, by its id, with the count of its events.
+    #[serde(deserialize_with = "at_most::<_, _, 1024>")]
+    pub(super) rules: Vec<(Rule, usize)>,
+    /// In the catalog's order.
+    #[serde(deserialize_with = "at_most::<_, _, 1024>")]
+    pub signals: Vec<Track>,
+    /// Indices of states, in the catalog's order.
+    #[serde(deserialize_with = "at_most::<_, _, 256>")]
+    pub bands: Vec<Track>,
+    pub events: Vec<Event>,
+    #[serde(skip)]
+    pub folds: Vec<Fold>,
+    /// The running hash after each tick.
+    #[serde(deserialize_with = "at_most::<_, _, MAX_TICKS>")]
+    pub hashes: Vec<u64>,
+    pub(super) figures: PerTick<Figure>,
+    pub(super) queries: PerTick<Query<RuleId>>,
+    pub(super) checklist: PerTick<(Why<RuleId>, Status)>,
+    /// Figures that never move, each with the ticks on which it is there.
+    pub(super) fixed_figures: Vec<(Range<usize>, Figure)>,
+    /// For each pair of bodies, the ticks from each Enter to its Exit.
+    pub pairs: BTreeMap<[Label; 2], Vec<Range<usize>>>,
+    /// For each scene body that has moved, its pose on every tick when it did.
+    pub(super) poses: BTreeMap<Label, Vec<(usize, Vec3, Quat)>>,
+    #[serde(skip)]
+    pub(super) pose_count: usize,
+}
+
+impl Run {
+    /// The hash as it is printed.
+    pub fn hash(&self) -> String {
+        format!("{:016x}", self.hash)
+    }
+
+    pub fn rule(&self, why: &Why<RuleId>) -> &Rule {
+        &self.rules[usize::from(why.rule.0)].0
+    }
+
+    /// A stored decision with its rule looked up.
+    pub fn why(&self, why: &Why<RuleId>) -> Why<&Rule> {
+        why.under(self.rule(why))
+    }
+
+    pub fn sentence(&self, why: &Why<RuleId>) -> String {
+        self.why(why).sentence(&self.names)
+    }
+
+    /// How many events there have been of this kind, and of this reason if one is given.
+    pub fn count(&self, kind: &str, reason: Option<&str>) -> usize {
+        self.rules
+            .iter()
+            .filter(|(rule, _)| rule.is(kind, reason))
+            .fold(0, |sum, (_, count)| sum.saturating_add(*count))
+    }
+
+    /// Adds the newest event to the line of the log that it repeats, or gives it a line of its own.
+    pub(super) fn fold(&mut self, event: Event) {
+        let window = (FOLD_WITHIN_SEC * f64::from(self.hz)) as usize;
+        let subject = |why: &Why<RuleId>| (why.rule, why.body, why.other);
+        let repeats = |fold: &&mut Fold| {
+            subject(&fold.first.why) == subject(&event.why) && event.tick - fold.last_tick <= window
+        };
+        match self.folds.iter_mut().rev().take(16).find(repeats) {
+            Some(fold) => (fold.last_tick, fold.count) = (event.tick, fold.count + 1),
+            None => self.folds.push(Fold { first: event, last_tick: event.tick, count: 1 }),
+        }
+    }
+
+    pub fn duration_sec(&self) -> f64 {
+        self.time_sec(self.ticks)
+    }
+
+    pub fn time_sec(&self, tick: usize) -> f64 {
+        tick as f64 / f64::from(self.hz)
+    }
+
+    /// The recorded tick that is showing at this time.
+    pub fn tick_at(&self, time_sec: f64) -> usize {
+        ((time_sec * f64::from(self.hz) + 1e-6) as usize).min(self.ticks.saturating_sub(1))
+    }
+
+    pub fn figures(&self, tick: usize) -> &[Figure] {
+        self.figures.get(tick)
+    }
+
+    /// The figures that move, then the fixed ones.
+    pub fn all_figures(&self, tick: usize) -> impl Iterator<Item = &Figure> {
+        let fixed = self.fixed_figures.iter().filter(move |(ticks, _)| ticks.contains(&tick));
+        self.figures(tick).iter().chain(fixed.map(|(_, figure)| figure))
+    }
+
+    pub fn checklist(&self, tick: usize) -> &[(Why<RuleId>, Status)] {
+        self.checklist.get(tick)
+    }
+
+    pub fn actor(&self, tick: usize) -> Option<&Figure> {
+        self.figures(tick).iter().find(|figure| figure.role == Role::Actor)
+    }
+
+    pub fn queries(&self, tick: usize) -> &[Query<RuleId>] {
+        self.queries.get(tick)
+    }
+
+    /// Where a scene body is, if it has left its place by this tick.
+    pub fn pose(&self, body: Label, tick: usize) -> Option<(Vec3, Quat)> {
+        let poses = self.poses.get(&body)?;
+        let count = poses.partition_point(|(moved_at, ..)| *moved_at <= tick);
+        poses[..count].last().map(|(_, position, rotation)| (*position, *rotation))
+    }
+
+    pub fn state(&self, band: usize, tick: usize) -> Option<&State> {
+        self.catalog.bands[band].states.get(self.bands[band].get(tick)? as usize)
+    }
+
+    /// The first tick on which two runs are not the same, or that only one of them has.
+    pub fn first_difference(&self, other: &Self) -> Option<usize> {
+        // Running hashes that part never meet again, so the place can be bisected.
+        let shared = self.hashes.len().min(other.hashes.len());
+        let (mut low, mut high) = (0, shared);
+        while low < high {
+            let middle = low.midpoint(high);
+            match self.hashes[middle] == other.hashes[middle] {
+                true => low = middle + 1,
+                false => high = middle,
+            }
+        }
+        (low < shared || self.ticks != other.ticks).then_some(low)
+    }
+
+    /// What to say of a run that stopped here because it could hold no more.
+    pub fn describe_cap(&self) -> String {
+        format!(
+            "The run stops at {:.0} s: it holds at most an hour or {} MiB",
+            self.duration_sec(),
+            MAX_RUN_BYTES >> 20
+        )
+    }
+
+    /// Close to the memory in use, and cheap enough to ask on every tick.
+    pub fn bytes(&self) -> usize {
+        let tracks = self.signals.len() + self.bands.len();
+        self.hashes.len() * (tracks * 6 + 32)
+            + size_of_val(self.events.as_slice())
+            + size_of_val(self.folds.as_slice())
+            + size_of_val(self.figures.items.as_slice())
+            + size_of_val(self.queries.items.as_slice())
+            + size_of_val(self.checklist.items.as_slice())
+            + size_of_val(self.fixed_figures.as_slice())
+            + self.pose_count * size_of::<(usize, Vec3, Quat)>()
+    }
+}
+
+/// Any number of items a tick, in one allocation.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub(super) struct PerTick<T> {
+    pub items: Vec<T>,
+    /// For each tick, how many items there are up to its end.
+    #[serde(deserialize_with = "at_most::<_, _, MAX_TICKS>")]
+    pub ends: Vec<usize>,
+}
+
+impl<T> Default for PerTick<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), ends: Vec::new() }
+    }
+}
+
+impl<T> PerTick<T> {
+    pub fn end_tick(&mut self) {
+        self.ends.push(self.items.len());
+    }
+
+    fn get(&self, tick: usize) -> &[T] {
+        let Some(end) = self.ends.get(tick) else {
+            return &[];
+        };
+        &self.items[tick.checked_sub(1).map_or(0, |before| self.ends[before])..*end]
+    }
+}

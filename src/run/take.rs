@@ -1,0 +1,112 @@
+//! What the user played by hand.
+
+use super::{Plan, Scene, Simulation};
+use crate::cvar::{CVarId, Registry, Value, Values};
+use crate::scene::{InputLine, Intent, TimedEdit, first_tick_from};
+use std::collections::BTreeMap;
+
+/// Input and timed edits that stand in for a scene's script.
+#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+pub(crate) struct Take {
+    pub hz: u32,
+    pub ticks: usize,
+    input: Vec<InputLine>,
+    edits: Vec<TimedEdit>,
+    /// What each edited CVar started at.
+    start_values: BTreeMap<String, Value>,
+}
+
+impl Take {
+    /// The first `ticks` of a run.
+    pub fn from_start_of(plan: &Plan, ticks: usize) -> Self {
+        let mut take =
+            Self { hz: plan.hz, ticks, input: Vec::new(), edits: Vec::new(), start_values: BTreeMap::new() };
+        let was_played = |line: &&InputLine| first_tick_from(line.at_sec, plan.hz) < ticks;
+        take.input.extend(plan.scene.input.iter().take_while(was_played).cloned());
+        for edit in plan.edits.iter().filter(|edit| edit.tick < ticks) {
+            take.add_edit(edit.tick, &plan.values, edit.id, edit.value.clone());
+        }
+        take
+    }
+
+    fn time_sec(&self, tick: usize) -> f64 {
+        tick as f64 / f64::from(self.hz)
+    }
+
+    fn add_edit(&mut self, tick: usize, before: &Values, id: CVarId, value: Value) {
+        let name = before.registry().get(id).name.clone();
+        self.start_values.entry(name.clone()).or_insert_with(|| before.get(id).clone());
+        self.edits.push(TimedEdit { at_sec: self.time_sec(tick), name, value });
+    }
+
+    /// Steps the run by one tick under `values` and `intent`, and notes both.
+    pub fn play(&mut self, simulation: &mut Simulation, values: &Values, intent: Intent) {
+        for id in simulation.plan().mechanic().cvars(values.registry().stock()) {
+            if simulation.values().get(id) != values.get(id) {
+                self.add_edit(self.ticks, simulation.values(), id, values.get(id).clone());
+                simulation.set(id, values.get(id).clone());
+            }
+        }
+        let before = simulation.intent();
+        let intent = intent.over(before);
+        self.input.extend(InputLine::between(before, intent, self.time_sec(self.ticks)));
+        simulation.step_with(intent);
+        self.ticks += 1;
+    }
+
+    /// `values` with the CVars that the take edits left to it.
+    pub fn releasing(&self, mut values: Values) -> Values {
+        let registry = values.registry().clone();
+        self.start_values
+            .keys()
+            .filter_map(|name| registry.find_for_scene(name))
+            .for_each(|id| values.unset(id));
+        values
+    }
+
+    /// The scene with this take for its script.
+    pub fn in_scene(&self, scene: &Scene, registry: &Registry) -> Scene {
+        let mut scene = scene.clone();
+        let is_replaced = |name: &str| {
+            registry
+                .find_for_scene(name)
+                .is_some_and(|id| self.start_values.contains_key(&registry.get(id).name))
+        };
+        scene.values.retain(|name, _| !is_replaced(name));
+        scene.values.extend(self.start_values.clone());
+        scene.duration_sec = self.time_sec(self.ticks.max(1));
+        (scene.input, scene.edits) = (self.input.clone(), self.edits.clone());
+        scene
+    }
+}
+
+/// A preset's values, less those that a scene's timed edits end on.
+///
+/// A preset overrides a scene's timed edits. But an edit made while playing also stays in the
+/// preset, so a preset that holds the last edit's value lets the edits play as they were made.
+pub(crate) fn released(scene: &Scene, mut values: Values) -> Values {
+    let last_edits: BTreeMap<_, _> = scene.timed_values(values.registry()).map(|(_, edit)| edit).collect();
+    for (id, last) in last_edits {
+        if *values.get(id) == last {
+            values.unset(id);
+        }
+    }
+    values
+}
+
+impl Plan {
+    /// A scene that gives this very run with no preset and no flags. It sets only CVars that it reads.
+    pub fn self_contained(&self) -> Scene {
+        let (mut scene, stock) = (Scene::clone(&self.scene), self.values.registry().stock());
+        let read = self.mechanic().cvars(stock);
+        let changed = read
+            .iter()
+            .map(|id| (stock.get(*id), self.values.get(*id)))
+            .filter(|(cvar, value)| **value != cvar.default);
+        scene.values = changed.map(|(cvar, value)| (cvar.name.clone(), value.clone())).collect();
+        let is_played = |id: CVarId| read.contains(&id) && self.edits.iter().any(|timed| timed.id == id);
+        scene.edits.retain(|edit| stock.find(&edit.name).is_some_and(is_played));
+        scene.hz = Some(self.hz);
+        scene
+    }
+}
