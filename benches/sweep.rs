@@ -1,13 +1,6 @@
 //! `feelbench sweep` as a process: its time against threads and runs, and its peak of memory.
 
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-
-/// Linux only.
-fn peak_kib(pid: u32) -> Option<u64> {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok())
-}
+mod sweeping;
 
 /// Five metrics of the user's, which between them read signals, a band and events.
 const OWN_METRICS: [&str; 5] = [
@@ -20,20 +13,9 @@ const OWN_METRICS: [&str; 5] = [
 
 /// Runs a sweep, and returns its seconds and its peak of memory.
 fn sweep(runs: u32, threads: u32, hz: u32, metrics: &[&str]) -> std::io::Result<(f64, String)> {
-    let folder = tempfile::tempdir()?;
-    let line =
-        format!("sweep carry-wall --vary WallBounce=0:1:{runs} --threads {threads} --hz {hz} --out out.csv");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_feelbench"));
-    command.args(line.split(' ')).args(metrics.iter().flat_map(|metric| ["--metric", metric]));
-    let (start, mut peak) = (Instant::now(), None);
-    let mut sweep = command.current_dir(&folder).stdout(Stdio::null()).spawn()?;
-    while sweep.try_wait()?.is_none() {
-        peak = peak_kib(sweep.id()).or(peak);
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    assert!(sweep.wait()?.success(), "the sweep failed");
-    let peak = peak.map_or("unknown".into(), |kib| format!("{:.1} MiB", kib as f64 / 1024.0));
-    Ok((start.elapsed().as_secs_f64(), peak))
+    let flags = format!("--vary WallBounce=0:1:{runs} --threads {threads} --hz {hz}");
+    let metrics = metrics.iter().flat_map(|metric| ["--metric", metric]);
+    sweeping::time("carry-wall".as_ref(), flags.split(' ').chain(metrics), None)
 }
 
 fn main() -> std::io::Result<()> {

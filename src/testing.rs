@@ -1,5 +1,9 @@
 //! What the tests of several modules share.
 
+#[path = "../tests/cli/stand_in_game.rs"]
+#[cfg(feature = "gui")]
+pub(crate) mod stand_in_game;
+
 use proptest::test_runner::{Config, RngSeed};
 
 /// The same cases on every run. `PROPTEST_CASES` asks for more.

@@ -222,6 +222,13 @@ fn a_game_that_is_not_linked_plays_on_its_own_values() {
     link.end_frame();
     link.end_frame_at(1.0f64);
     assert_eq!((link.receive(), link.is_connected(), link.take_notice()), (false, false, None::<String>));
+    let run: feelbench::link::RunSettings = link.next_run().unwrap();
+    let _: u32 = run.seed;
+    assert_eq!(
+        (run.hz, run.is_replay, link.next_tick(), link.control("jump", true)),
+        (60u32, false, true, 1.0f64)
+    );
+    assert!(!link.wait_for_values(std::time::Duration::ZERO));
     link.watch(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1/heavy.ron"));
 }
 

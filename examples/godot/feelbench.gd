@@ -2,12 +2,13 @@
 #
 #     Feelbench.declare("Hop.JumpSpeed", 7.0, {"range": [0, 15], "unit": "m/s"})
 #     Feelbench.connect_to_editor()
+#     Feelbench.wait_for_values()
 #
 #     # In _physics_process:
 #     velocity.y = Feelbench.value("Hop.JumpSpeed")
 #     Feelbench.plot("height_m", global_transform.origin.y)
 #
-# Shapes are in Godot's own metres and axes. Nothing here waits for the editor.
+# Shapes are in Godot's own metres and axes. Only wait_for_values waits for the editor.
 extends Node
 
 signal changed(key, value)
@@ -20,6 +21,9 @@ const MAX_QUEUED_BYTES = 524288
 const RETRY_MSEC = 500
 const PING_MSEC = 1000
 const PATIENCE_MSEC = 5000
+# A notice is not repeated within this time.
+const QUIET_MSEC = 60000
+const MAX_REMEMBERED_NOTICES = 64
 
 enum Phase { OFF, RESTING, DIALLING, GREETING, LINKED }
 
@@ -31,6 +35,8 @@ var _outbox = _utf8("")
 var _heard_msec = 0
 var _pinged_msec = 0
 var _last_notice = ""
+var _noticed_msec: Dictionary = {}
+var _is_synced: bool = false
 
 var _cvars = {}
 var _scenery = null
@@ -81,11 +87,30 @@ func set_value(key, wanted):
 	_send({"type": "value", "name": key, "value": cvar["value"]})
 
 
-# `ip` is no host name, since looking one up would stall the game.
+# `ip` is no host name, since looking one up would stall the game. Asking for the same again changes nothing.
 func connect_to_editor(ip = "127.0.0.1", port = 7463, token = ""):
+	if _phase != Phase.OFF and [ip, port, token] == _target.values():
+		return
 	_target = {"ip": ip, "port": port, "token": token}
 	_hang_up("")
 	_heard_msec -= RETRY_MSEC
+
+
+# Holds up the game until the editor's values are in force, and returns whether they are. With no editor
+# listening it returns at once. Call it once the CVars are declared, before the first step.
+func wait_for_values(timeout_msec: int = 2000) -> bool:
+	var end_msec: int = _now_msec() + timeout_msec
+	var has_asked: bool = false
+	_is_synced = false
+	while _phase != Phase.OFF and not _is_synced and _now_msec() < end_msec:
+		if is_linked() and not has_asked:
+			has_asked = true
+			_send({"type": "ready"})
+		_keep_link()
+		if _phase == Phase.RESTING:
+			break
+		OS.delay_msec(1)
+	return _is_synced
 
 
 # Follows a file from `feelbench export --to godot-cfg`. It is read twice a second.
@@ -189,8 +214,12 @@ func _cm(point):
 
 
 func _notify(text):
-	if text != _last_notice and text != "":
+	var is_recent: bool = _now_msec() - _noticed_msec.get(text, -QUIET_MSEC) < QUIET_MSEC
+	if text != _last_notice and text != "" and not is_recent:
+		if _noticed_msec.size() >= MAX_REMEMBERED_NOTICES:
+			_noticed_msec.clear()
 		_last_notice = text
+		_noticed_msec[text] = _now_msec()
 		emit_signal("notice", text)
 
 
@@ -276,6 +305,8 @@ func _obey(message):
 			for cvar in _cvars.values():
 				_send(cvar)
 			_notify("linked to the editor")
+		"synced":
+			_is_synced = true
 		"set":
 			if _cvars.has(message.get("name")):
 				set_value(message["name"], message.get("value"))

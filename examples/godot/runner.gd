@@ -19,6 +19,7 @@ func _ready():
 		elif argument.begins_with("--watch="):
 			Feelbench.watch(argument.trim_prefix("--watch="))
 	Feelbench.connect_to_editor("127.0.0.1", port)
+	Feelbench.wait_for_values()
 
 
 func show_notice(text):

@@ -1,13 +1,13 @@
-//! A box that runs laps over crates, and jumps when it sees one coming.
+//! A box that runs laps over crates, and jumps when it is told to or sees one coming.
 
 use feelbench::link::{CVar, Cuboid, Handle, Hit, Link};
 
 pub const HZ: u32 = 60;
-const LAP_CM: f32 = 4000.0;
-const SIZE_CM: [f32; 3] = [60.0, 60.0, 100.0];
-const CRATE_LENGTH_CM: f32 = 100.0;
+pub const LAP_CM: f32 = 4000.0;
+pub const SIZE_CM: [f32; 3] = [60.0, 60.0, 100.0];
+pub const CRATE_LENGTH_CM: f32 = 100.0;
 /// Where each begins, and its height.
-const CRATES_CM: [(f32, f32); 4] = [(700.0, 60.0), (1600.0, 100.0), (2500.0, 140.0), (3400.0, 80.0)];
+pub const CRATES_CM: [(f32, f32); 4] = [(700.0, 60.0), (1600.0, 100.0), (2500.0, 140.0), (3400.0, 80.0)];
 
 pub struct Hopper {
     run_speed: Handle<f32>,
@@ -15,9 +15,12 @@ pub struct Hopper {
     gravity: Handle<f32>,
     fall_scale: Handle<f32>,
     look_ahead: Handle<f32>,
-    x_cm: f32,
-    /// Of its feet.
-    z_cm: f32,
+    tick_sec: f32,
+    /// Whether the player holds the jump key.
+    pub is_key_down: bool,
+    pub x_cm: f32,
+    /// The height of its feet.
+    pub z_cm: f32,
     rise_cm_s: f32,
     pub bumps: u32,
 }
@@ -62,8 +65,10 @@ impl Hopper {
                 170.0,
                 (0.0, 500.0),
                 "cm",
-                "How far before a crate it jumps.",
+                "How far before a crate it jumps by itself. At 0 only the player makes it jump.",
             ),
+            tick_sec: 1.0 / HZ as f32,
+            is_key_down: false,
             x_cm: 0.0,
             z_cm: 0.0,
             rise_cm_s: 0.0,
@@ -71,16 +76,30 @@ impl Hopper {
         }
     }
 
+    /// Forgets all that has happened, for a run at this tick rate.
+    pub fn start_over(&mut self, hz: u32) {
+        *self = Self { tick_sec: 1.0 / hz as f32, x_cm: 0.0, z_cm: 0.0, rise_cm_s: 0.0, bumps: 0, ..*self };
+    }
+
     pub fn tick(&mut self, link: &mut Link) {
-        let dt_sec = 1.0 / HZ as f32;
-        if self.z_cm <= ground_cm(self.x_cm) && self.sees_crate(link) {
+        let (dt_sec, was_in_air) = (self.tick_sec, self.z_cm > ground_cm(self.x_cm));
+        let is_pressed = link.control("jump", self.is_key_down) > 0.5;
+        if !was_in_air && (is_pressed || self.sees_crate(link)) {
             self.rise_cm_s = link.get(self.jump_speed);
-            link.event(
-                "jump",
-                "crate_ahead",
-                "a crate is within LookAhead",
-                &["Hop.LookAhead", "Hop.JumpSpeed"],
-            );
+            match is_pressed {
+                true => link.event(
+                    "jump",
+                    "pressed",
+                    "the key is down, and it is on the ground",
+                    &["Hop.JumpSpeed"],
+                ),
+                false => link.event(
+                    "jump",
+                    "crate_ahead",
+                    "a crate is within LookAhead",
+                    &["Hop.LookAhead", "Hop.JumpSpeed"],
+                ),
+            }
         }
 
         self.x_cm = (self.x_cm + link.get(self.run_speed) * dt_sec).rem_euclid(LAP_CM);
@@ -97,6 +116,10 @@ impl Hopper {
         self.z_cm += (self.rise_cm_s - slowing_cm_s / 2.0) * dt_sec;
         self.rise_cm_s -= slowing_cm_s;
         if self.z_cm <= ground_cm {
+            if was_in_air && self.rise_cm_s < 0.0 {
+                let text = format_args!("it comes down at {:.0} cm/s", -self.rise_cm_s);
+                link.event("land", "fell", text, &["Hop.Gravity", "Hop.FallScale"]);
+            }
             (self.z_cm, self.rise_cm_s) = (ground_cm, 0.0);
         }
 

@@ -12,7 +12,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let values = arguments.values.values(&arguments.values.preset()?, None)?;
+    let preset = arguments.values.preset()?;
+    output::warn(preset.warnings());
+    let values = arguments.values.values(&preset, None)?;
     let cvars =
         values.registry().iter().map(|(id, cvar)| (cvar, values.get(id), values.origin(id).to_string()));
     if arguments.json {

@@ -1,12 +1,15 @@
+use super::games::Games;
 use super::metrics::MetricFlags;
-use super::options::{SceneFlags, plan, play, read_preset, read_recording, with_assignments};
+use super::options::{SceneFlags, plan, play, read_recording, read_scene, with_assignments};
 use super::{Outcome, Result, output};
 use crate::cvar::Value;
+use crate::mechanics::Library;
 use crate::record::file::is_recording;
 use crate::record::{Detail, Run};
 use crate::study::{Change, Comparison, Setup, changed_values};
 use serde_json::json;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -53,21 +56,28 @@ fn of_recordings(arguments: &Arguments) -> Result<Sides> {
 }
 
 fn of_presets(arguments: &Arguments) -> Result<Sides> {
-    let presets = [read_preset(&arguments.a)?, read_preset(&arguments.b)?];
-    let scene = arguments.scene.as_ref().map(|path| arguments.flags.scene(path, &presets[0])).transpose()?;
-    let [a, b] = presets.map(|preset| with_assignments(preset.values(), &arguments.set, scene.as_deref()));
+    let (library, flags) = (Library::new(), &arguments.flags);
+    let mut presets =
+        [library.file_or_shipped_preset(&arguments.a)?, library.file_or_shipped_preset(&arguments.b)?];
+    let open = |path| -> Result<_> {
+        let mut scene = read_scene(path, flags.loadout.as_deref(), &presets[0])?;
+        Ok((path, Games::new(&flags.game).runner(path, &mut scene, &mut presets)?, Arc::new(scene)))
+    };
+    let opened = arguments.scene.as_deref().map(open).transpose()?;
+    presets.iter().for_each(|preset| output::warn(preset.warnings()));
+    let scene = opened.as_ref().map(|(.., scene)| &**scene);
+    let [a, b] = presets.map(|preset| with_assignments(preset.values(), &arguments.set, scene));
     let (a, b) = (a?, b?);
     let values = changed_values(&a, &b);
-    let Some((path, scene)) = arguments.scene.as_ref().zip(scene) else {
+    let Some((path, runner, scene)) = opened else {
         return match arguments.metrics.is_given() {
             true => Err("--metric needs a --scene to measure".to_owned().into()),
             false => Ok((values, None)),
         };
     };
     let run = |values| {
-        let Setup { scene, values, hz } =
-            arguments.metrics.add_to(Setup { scene: scene.clone(), values, hz: arguments.flags.hz })?;
-        play(path, &plan(path, &scene, values, hz)?, Detail::Signals)
+        let setup = arguments.metrics.add_to(Setup { scene: scene.clone(), values, hz: flags.hz })?;
+        play(path, &*runner, &plan(path, &setup)?, Detail::Signals)
     };
     Ok((values, Some([run(a)?, run(b)?])))
 }

@@ -5,6 +5,7 @@ use crate::preset;
 use crate::record::Run;
 use crate::record::file::is_recording;
 use crate::run::Scene;
+use crate::scene::SceneActor;
 use crate::scene::level::{Level, is_level};
 use crate::text::{FileKind, Source};
 use serde_json::json;
@@ -42,10 +43,15 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
         FileKind::Scene => {
             let scene = Scene::from_source(&source, library.registry())?;
             output::warn(&scene.warnings());
-            json!({
+            let mut facts = json!({
                 "kind": "scene", "name": scene.name, "actor": scene.actor.name(), "duration_sec": scene.duration_sec,
                 "bodies": scene.bodies.len(), "input_lines": scene.input.len(), "expectations": scene.expect.len(),
-            })
+            });
+            if let Some(command) = scene.actor.game().map(|game| game.launch().command) {
+                (facts["command"], facts["folder"]) =
+                    (json!(command.words), json!(command.folder.to_string_lossy()));
+            }
+            facts
         }
         FileKind::Schema => {
             let mut extended = Registry::clone(library.registry());

@@ -6,7 +6,7 @@ use crate::engines::export::Scope;
 use crate::link::DEFAULT_ADDRESS;
 use crate::mechanics::Library;
 use crate::preset::Preset;
-use crate::record::{Columns, Detail, Tone};
+use crate::record::{Columns, Detail, Run, RunCVar, Tone};
 use crate::remote::SyncStatus;
 use crate::remote::{GameServer, LinkState, Purpose, Stream};
 use crate::text::{Inputs, excerpt};
@@ -131,6 +131,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     };
 
     let (mut run, report) = (stream.into_run(), wanted.report(&server));
+    warn_of_late_values(&run, &wanted.values);
     arguments.metrics.measure_or_warn(&mut run);
     arguments.record.iter().try_for_each(|path| run.save(path, &inputs))?;
     if let Some(path) = &arguments.csv {
@@ -154,6 +155,19 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     Ok(if report.is_all_confirmed() { outcome } else { Outcome::Failed })
 }
 
+/// Says so if the game played some of the run before it had our values.
+fn warn_of_late_values(run: &Run, values: &Values) {
+    let first_tick_with = |cvar: &RunCVar| {
+        let id = values.registry().find_exact(&cvar.name).filter(|id| values.is_set(*id))?;
+        cvar.history.changed_on().filter(|_| cvar.at(0) != values.get(id))
+    };
+    if let Some(tick) = run.conditions.cvars.iter().filter_map(first_tick_with).max() {
+        output::warn(&[format!(
+            "the game did not wait for its values, and played up to tick {tick} without them; see `ready` in the protocol"
+        )]);
+    }
+}
+
 /// It has failed if it ends short of `--duration`.
 fn record(arguments: &Arguments, server: &mut GameServer, wanted: &mut Wanted) -> (Option<Stream>, Outcome) {
     let is_interrupted = Arc::new(AtomicBool::new(false));
@@ -171,6 +185,7 @@ fn record(arguments: &Arguments, server: &mut GameServer, wanted: &mut Wanted) -
         if news.has_declared {
             wanted.take_declarations(server);
             server.reconcile(&wanted.values);
+            server.release_game();
         }
         if let Some((stream, duration)) = stream.as_mut().zip(arguments.duration) {
             stream.most_ticks =

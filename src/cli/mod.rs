@@ -4,6 +4,7 @@ mod check;
 mod cvars;
 mod diff;
 mod export;
+mod games;
 mod import;
 mod inspect;
 mod link;
@@ -37,6 +38,7 @@ Examples:
   feelbench diff default heavy --scene carry-wall
   feelbench sweep carry-wall --vary WallBounce=0:1:21 --vary ContactResetSec=0:0.5:21 --out map.csv
   feelbench solve carry-wall --vary WobbleDecay=1:20 --target wobble_settle_sec=0.4 --out quick.ron
+  feelbench check jump.scene.ron --trust      a scene that launches your own game
   feelbench import MyProject --out my-game.ron
   feelbench export my-game.ron --to unreal-ini --into MyProject --dry-run
   feelbench link --preset my-game.ron --duration 30 --csv play.csv

@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
 use super::Result;
+use super::games::{GameFlags, Games, TellingRunner};
 use super::metrics::MetricFlags;
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
 use crate::engines::export::Scope;
@@ -8,7 +9,8 @@ use crate::job::Progress;
 use crate::mechanics::Library;
 use crate::preset::Preset;
 use crate::record::{Detail, Run};
-use crate::run::{Plan, Runner, Scene, Simulator, built_in};
+use crate::run::{Plan, Runner, Scene, built_in};
+use crate::scene::SceneActor;
 use crate::study::{Experiment, Setup, Vary};
 use crate::text::{Inputs, excerpt, unknown};
 use std::path::{Path, PathBuf};
@@ -25,8 +27,13 @@ pub(super) struct ValueFlags {
 }
 
 impl ValueFlags {
+    /// Reads the preset. Its warnings are left for when a game has declared its CVars.
     pub fn preset(&self) -> Result<Preset> {
-        self.preset.as_deref().map_or_else(|| Ok(Library::new().blank_preset()), read_preset)
+        let library = Library::new();
+        Ok(self
+            .preset
+            .as_deref()
+            .map_or_else(|| Ok(library.blank_preset()), |path| library.file_or_shipped_preset(path))?)
     }
 
     /// Whether any of them was given.
@@ -47,12 +54,15 @@ pub(super) struct SceneFlags {
     pub hz: Option<u32>,
     /// Swap in one of the actor's loadouts, such as `lamp`, `microwave` or `wardrobe`
     #[arg(long, value_name = "NAME")]
-    loadout: Option<String>,
+    pub loadout: Option<String>,
+    #[command(flatten)]
+    pub game: GameFlags,
 }
 
 impl SceneFlags {
-    pub fn scene(&self, path: &Path, preset: &Preset) -> Result<Arc<Scene>> {
-        read_scene(path, self.loadout.as_deref(), preset)
+    /// Reads a scene with its preset, and launches its game if it has one.
+    pub fn open(&self, path: &Path, values: &ValueFlags, metrics: &MetricFlags) -> Result<Opened> {
+        Opened::read(path, values, metrics, (self.hz, self.loadout.as_deref()), &self.game)
     }
 
     /// Whether any of them was given.
@@ -61,9 +71,31 @@ impl SceneFlags {
     }
 }
 
-/// Every file that running this scene under this preset has read.
-pub(super) fn inputs(preset: &Preset, scene_path: &Path, scene: &Scene) -> Inputs {
-    preset.files().chain([scene_path.to_owned()]).chain(scene.level_files()).collect()
+/// A scene that is ready to be played.
+pub(super) struct Opened {
+    pub preset: Preset,
+    pub setup: Setup,
+    pub runner: Arc<dyn Runner>,
+    /// Every file that has been read for it.
+    pub inputs: Inputs,
+}
+
+impl Opened {
+    pub fn read(
+        path: &Path,
+        values: &ValueFlags,
+        metrics: &MetricFlags,
+        (hz, loadout): (Option<u32>, Option<&str>),
+        game: &GameFlags,
+    ) -> Result<Self> {
+        let mut preset = values.preset()?;
+        let mut scene = read_scene(path, loadout, &preset)?;
+        let runner = Games::new(game).runner(path, &mut scene, std::slice::from_mut(&mut preset))?;
+        super::output::warn(preset.warnings());
+        let inputs = preset.files().chain([path.to_owned()]).chain(scene.linked_files()).collect();
+        let setup = Setup { values: values.values(&preset, Some(&scene))?, scene: scene.into(), hz };
+        Ok(Self { setup: metrics.add_to(setup)?, preset, runner, inputs })
+    }
 }
 
 /// What is sent to an engine.
@@ -102,7 +134,7 @@ pub(super) struct StudyFlags {
     #[arg(long, value_name = "NAME=RANGE", required = true, num_args = 1..)]
     vary: Vec<String>,
     #[command(flatten)]
-    pub values: ValueFlags,
+    values: ValueFlags,
     #[command(flatten)]
     flags: SceneFlags,
     /// How many runs go at once [default: one for each core]
@@ -114,32 +146,27 @@ pub(super) struct StudyFlags {
 }
 
 impl StudyFlags {
-    pub fn inputs(&self, preset: &Preset, experiment: &Experiment) -> Inputs {
-        inputs(preset, &self.scene, &experiment.setup.scene)
-    }
-
     /// The scene and its values, with these metrics of the user's beside the scene's own.
-    pub fn setup(&self, preset: &Preset, metrics: &MetricFlags) -> Result<Setup> {
-        let scene = self.flags.scene(&self.scene, preset)?;
-        metrics.add_to(Setup { values: self.values.values(preset, Some(&scene))?, scene, hz: self.flags.hz })
+    pub fn open(&self, metrics: &MetricFlags) -> Result<Opened> {
+        self.flags.open(&self.scene, &self.values, metrics)
     }
 
-    pub fn experiment(&self, setup: Setup) -> Result<Experiment> {
+    pub fn experiment(&self, Opened { setup, runner, .. }: &Opened) -> Result<Experiment> {
         let parse = |text: &String| {
-            Vary::parse(text, &setup).map_err(|cause| format!("--vary {}: {cause}", excerpt(text)))
+            Vary::parse(text, setup).map_err(|cause| format!("--vary {}: {cause}", excerpt(text)))
         };
         let varies = self.vary.iter().map(parse).collect::<std::result::Result<_, _>>()?;
-        Ok(Experiment::new(Arc::new(Simulator::default()), setup, varies)?)
+        Ok(Experiment::new(TellingRunner::over(runner.clone()), setup.clone(), varies)?)
     }
 }
 
-pub(super) fn plan(name: &Path, scene: &Arc<Scene>, values: Values, hz: Option<u32>) -> Result<Plan> {
-    Ok(Plan::new(scene.clone(), values, hz).map_err(|cause| format!("{}: {cause}", name.display()))?)
+pub(super) fn plan(name: &Path, setup: &Setup) -> Result<Plan> {
+    Ok(setup.plan().map_err(|cause| format!("{}: {cause}", name.display()))?)
 }
 
 /// Plays a plan to its end. The run takes the name that the scene was given by.
-pub(super) fn play(name: &Path, plan: &Plan, detail: Detail) -> Result<Run> {
-    let played = Simulator::default().run(plan, detail, &Progress::default());
+pub(super) fn play(name: &Path, runner: &dyn Runner, plan: &Plan, detail: Detail) -> Result<Run> {
+    let played = runner.run(plan, detail, &Progress::default());
     let mut run = played.map_err(|error| format!("{}: {error}", name.display()))?;
     run.conditions.title = name.to_string_lossy().into();
     Ok(run)
@@ -155,7 +182,12 @@ pub(super) fn read_recording(path: &Path, has_flags: bool) -> Result<Run> {
     Ok(Run::read(path)?)
 }
 
-pub(super) fn read_scene(path: &Path, loadout: Option<&str>, preset: &Preset) -> Result<Arc<Scene>> {
+pub(super) fn read_scene(path: &Path, loadout: Option<&str>, preset: &Preset) -> Result<Scene> {
+    if crate::record::file::is_recording(path) {
+        return Err(
+            format!("{}: this needs a scene, since a recording cannot be run again", path.display()).into()
+        );
+    }
     let mut scene = super::progress::loading(|| built_in::file_or_named(path, preset.registry()))?;
     super::output::warn(&scene.warnings());
     if let Some(wanted) = loadout {
@@ -164,7 +196,7 @@ pub(super) fn read_scene(path: &Path, loadout: Option<&str>, preset: &Preset) ->
         let names = loadouts.iter().map(|(name, _)| *name);
         scene.actor = found.ok_or_else(|| unknown("loadout", wanted, names))?.1.clone();
     }
-    Ok(Arc::new(scene))
+    Ok(scene)
 }
 
 pub(super) fn read_preset(path: &Path) -> Result<Preset> {
@@ -178,8 +210,7 @@ pub(super) fn with_assignments(
     assignments: &[String],
     scene: Option<&Scene>,
 ) -> Result<Values> {
-    let in_use =
-        scene.map(|scene| scene.actor.blueprint().mechanic().cvars(values.registry())).unwrap_or_default();
+    let in_use = scene.map(|scene| scene.actor.cvars(values.registry())).unwrap_or_default();
     for text in assignments {
         let (id, value) =
             assignment(values.registry(), text, &in_use).map_err(|cause| format!("--set {cause}"))?;
@@ -197,7 +228,7 @@ pub(super) fn assignment(
     let read = || {
         let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
         let id = registry.resolve_among(name, in_use)?;
-        Ok((id, registry.get(id).parse(value)?))
+        Ok((id, registry.parse(id, value)?))
     };
     read().map_err(|cause: String| format!("{}: {cause}", excerpt(text)))
 }

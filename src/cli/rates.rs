@@ -1,11 +1,9 @@
+use super::games::{GameFlags, TellingRunner};
 use super::metrics::MetricFlags;
-use super::options::{ValueFlags, read_scene};
+use super::options::{Opened, ValueFlags};
 use super::{Outcome, Result, output, progress};
-use crate::run::Simulator;
-use crate::study::Setup;
 use crate::study::rates::{self, RATES_HZ};
 use serde_json::json;
-use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -15,16 +13,17 @@ pub(super) struct Arguments {
     values: ValueFlags,
     #[command(flatten)]
     metrics: MetricFlags,
+    #[command(flatten)]
+    game: GameFlags,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let preset = arguments.values.preset()?;
-    let scene = read_scene(&arguments.scene, None, &preset)?;
-    let setup = Setup { values: arguments.values.values(&preset, Some(&scene))?, scene, hz: None };
-    let experiment = rates::experiment(Arc::new(Simulator::default()), arguments.metrics.add_to(setup)?)?;
+    let Arguments { scene, values, metrics, game, .. } = &arguments;
+    let Opened { setup, runner, .. } = Opened::read(scene, values, metrics, (None, None), game)?;
+    let experiment = rates::experiment(TellingRunner::over(runner), setup)?;
     let Some(rows) = progress::watch(RATES_HZ.len(), None, |progress| rates::report(&experiment, progress))?
     else {
         return Ok(Outcome::Interrupted);

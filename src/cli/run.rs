@@ -1,9 +1,8 @@
 use super::metrics::MetricFlags;
-use super::options::{self, SceneFlags, ValueFlags};
+use super::options::{self, Opened, SceneFlags, ValueFlags};
 use super::{Outcome, Result, output};
 use crate::record::file::is_recording;
 use crate::record::{Columns, Detail, Event, Run, Tone};
-use crate::study::Setup;
 use crate::text::Inputs;
 use serde_json::json;
 use std::io::{self, Write};
@@ -39,14 +38,11 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
         check_outputs(&inputs, csv, record)?;
         (run, inputs)
     } else {
-        let preset = values.preset()?;
-        let scene = flags.scene(path, &preset)?;
-        let setup =
-            metrics.add_to(Setup { values: values.values(&preset, Some(&scene))?, scene, hz: flags.hz })?;
-        let inputs = options::inputs(&preset, path, &setup.scene);
-        let plan = options::plan(path, &setup.scene, setup.values, setup.hz)?;
+        let Opened { setup, runner, inputs, .. } = flags.open(path, values, metrics)?;
+        let (plan, detail) =
+            (options::plan(path, &setup)?, if record.is_some() { Detail::Full } else { Detail::Signals });
         check_outputs(&inputs, csv, record)?;
-        (options::play(path, &plan, if record.is_some() { Detail::Full } else { Detail::Signals })?, inputs)
+        (options::play(path, &*runner, &plan, detail)?, inputs)
     };
     record.iter().try_for_each(|path| run.save(path, &inputs))?;
     if let Some(path) = csv {

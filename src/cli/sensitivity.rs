@@ -22,9 +22,9 @@ pub(super) fn main(
     Arguments { study, metric, samples, seed }: Arguments,
     out: &mut impl std::io::Write,
 ) -> Result {
-    let mut setup = study.setup(&study.values.preset()?, &Default::default())?;
-    let metric = setup.add_metric(&metric).map_err(|cause| format!("--metric: {cause}"))?;
-    let experiment = study.experiment(setup)?;
+    let mut opened = study.open(&Default::default())?;
+    let metric = opened.setup.add_metric(&metric).map_err(|cause| format!("--metric: {cause}"))?;
+    let experiment = study.experiment(&opened)?;
     let (index, runs) =
         (experiment.metric_index(&metric)?, sensitivity::run_count(experiment.varies.len(), samples)?);
     let ranked = progress::watch(runs, study.threads, |progress| {

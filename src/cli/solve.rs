@@ -31,16 +31,17 @@ pub(super) struct Arguments {
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
     let Arguments { study, tolerance, seed, .. } = &arguments;
-    let mut preset = study.values.preset()?;
-    let mut setup = study.setup(&preset, &arguments.metrics)?;
+    let mut opened = study.open(&arguments.metrics)?;
     let mut name_metric = |text: &String| {
         let Some((metric, value)) = text.rsplit_once('=') else { return Ok(text.clone()) };
-        let name =
-            setup.add_metric(metric).map_err(|cause| format!("--target {}: {cause}", excerpt(text)))?;
+        let name = opened
+            .setup
+            .add_metric(metric)
+            .map_err(|cause| format!("--target {}: {cause}", excerpt(text)))?;
         Ok(format!("{name}={value}"))
     };
     let named = arguments.target.iter().map(&mut name_metric).collect::<Result<Vec<_>>>()?;
-    let experiment = study.experiment(setup)?;
+    let (experiment, preset) = (study.experiment(&opened)?, &mut opened.preset);
     let parse = |text: &String| {
         Target::parse(text, &experiment).map_err(|cause| format!("--target {}: {cause}", excerpt(text)))
     };
@@ -57,7 +58,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
             format!("{} is no CVar, so a preset cannot hold it; leave out --out", vary.knob.name()).into()
         );
     }
-    let inputs = preset.guarded(&study.inputs(&preset, &experiment));
+    let inputs = preset.guarded(&opened.inputs);
     if let Some(path) = &arguments.out {
         inputs.check(path)?;
         super::options::check_free(path, arguments.force)?;

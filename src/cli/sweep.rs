@@ -19,10 +19,9 @@ pub(super) fn main(
     Arguments { study, out: path, metrics }: Arguments,
     out: &mut impl std::io::Write,
 ) -> Result {
-    let preset = study.values.preset()?;
-    let experiment = study.experiment(study.setup(&preset, &metrics)?)?;
+    let opened = study.open(&metrics)?;
+    let (experiment, inputs) = (study.experiment(&opened)?, &opened.inputs);
     let grid = Grid::of(&experiment)?;
-    let inputs = study.inputs(&preset, &experiment);
     inputs.check(&path)?;
     if path.exists() && !crate::text::has_ending(&path, &["csv"]) {
         return Err(

@@ -84,6 +84,26 @@ impl Registry {
         Ok(())
     }
 
+    /// Reads a typed value. A fraction for a whole CVar is refused with the ways out.
+    pub fn parse(&self, id: CVarId, typed: &str) -> Result<Value, String> {
+        let cvar = self.get(id);
+        cvar.parse(typed).map_err(|cause| match (&cvar.default, typed.trim().parse::<f64>()) {
+            (Value::Int(default), Ok(number))
+                if number.fract().abs() > 0.0 && cvar.parse(&number.round().to_string()).is_ok() =>
+            {
+                let cure = format!(
+                    ", or declare it as a float in the game or its schema, with the default {default}.0"
+                );
+                format!(
+                    "{cause}; use {}{}",
+                    number.round() + 0.0,
+                    if self.is_built_in(id) { "" } else { &cure }
+                )
+            }
+            _ => cause,
+        })
+    }
+
     /// The id that the next CVar will have.
     pub fn end(&self) -> CVarId {
         CVarId(self.declarations.len())

@@ -22,6 +22,8 @@ pub(crate) enum Command {
     EditScene(Box<Scene>),
     /// Replaces the user's own metrics of the run on show.
     SetMetrics(Vec<OwnMetric>),
+    /// Adds expectations to the scene, in place of any on the same subjects.
+    Expect(Vec<crate::record::Expectation>),
     SetTickRate(u32),
     Undo,
     Redo,
@@ -56,6 +58,8 @@ pub(crate) enum Command {
     /// Sends values to a running Unreal, or takes them, at this address of Remote Control.
     Unreal(super::Transfer, String),
     Game(super::GameCommand),
+    /// Launches the open scene's game afresh, or asks for the consent to.
+    Launch,
     Answer(Answer),
     Quit,
 }

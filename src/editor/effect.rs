@@ -4,8 +4,11 @@ use super::Notice;
 use super::document::{OpenPreset, OpenScene, VariantSource};
 use crate::cvar::{CVarId, Value};
 use crate::record::{Run, Tone};
+use crate::remote::launched::GameRunner;
 use crate::run::Scene;
+use crate::scene::GameCommandLine;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// A change outside the part that asks for it. The workspace carries it out.
 pub(super) enum Effect {
@@ -28,6 +31,23 @@ pub(super) enum Effect {
     ShowGame,
     /// The linked game has declared CVars, which the preset must take in.
     DeclareGameCVars,
+    /// A game has linked while the open preset is that of `owner`.
+    AskToSendPreset {
+        game: String,
+        owner: String,
+    },
+    /// The open preset is the linked game's from now on.
+    GivePresetToGame,
+    AskToLaunch(GameCommandLine),
+    AgreeToLaunch(GameCommandLine),
+    /// The scene's game has been launched, and can be replayed.
+    GameStarted(Arc<GameRunner>),
+    /// The scene's game can no longer be replayed. If it is coming back, its last run stays on show.
+    GameEnded {
+        is_coming_back: bool,
+    },
+    /// Play by hand has come to its end by itself.
+    EndHand,
 }
 
 /// The effects of one step, in order.

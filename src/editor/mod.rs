@@ -17,7 +17,7 @@ mod workspace;
 
 pub(crate) use analysis::{Study, StudyRequest, StudyResult, SweptRun};
 pub(crate) use command::{Command, Notice, VariantCommand};
-pub(crate) use connections::{GameCommand, Transfer};
+pub(crate) use connections::{GameCommand, LaunchState, LaunchedGame, Transfer};
 pub(crate) use document::{Document, MAX_VARIANTS, Trial, Variant, VariantSource, console};
 pub(crate) use files::{Answer, Files, PathPurpose, Question, Subject};
 pub(crate) use place::Place;

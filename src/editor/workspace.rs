@@ -1,15 +1,15 @@
 //! Routing each command to the part that it is for, and carrying out what that part needs of the others.
 
 use super::analysis::Analysis;
-use super::connections::Connections;
+use super::connections::{Connections, Launcher};
 use super::document::console::{self, Line};
 use super::document::{KeptRun, OpenPreset, OpenScene};
 use super::effect::{Effect, Effects};
 use super::files::{Context, Files};
 use super::playback::Times;
 use super::{
-    Command, Document, Notice, Place, Playback, RunSource, Subject, TransportCommand, VariantCommand,
-    VariantSource,
+    Command, Document, Notice, Place, Playback, Question, RunSource, Subject, TransportCommand,
+    VariantCommand, VariantSource,
 };
 use crate::cvar::{CVarId, Values};
 use crate::job::Waker;
@@ -17,7 +17,7 @@ use crate::mechanics::Library;
 use crate::record::{OwnMetric, Tone};
 use crate::remote::MAX_CVARS;
 use crate::run::{Scene, built_in};
-use crate::scene::Intent;
+use crate::scene::{GameSpec, Intent};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -58,7 +58,7 @@ impl Workspace {
             playback: Playback::new(plan, Times::open(folder.map(|folder| folder.join("times.ron"))), &wake),
             files,
             analysis: Analysis::new(&wake),
-            connections: Connections::new(&wake),
+            connections: Connections::new(folder, &wake),
             values: document.values(),
             preset_values: document.preset.values(),
             notice: None,
@@ -118,6 +118,15 @@ impl Workspace {
             },
             Command::Console(line) => self.run_line(&line, effects)?,
             Command::EditScene(scene) => document.edit_scene(*scene)?,
+            Command::Expect(expectations) => {
+                document.expect(expectations)?;
+                let action =
+                    if self.playback.source() == RunSource::Take { "Save take" } else { "Save scene" };
+                effects.say(
+                    Tone::Good,
+                    format!("The scene expects that now. {action} keeps it for `feelbench check`"),
+                );
+            }
             Command::SetMetrics(own) => self.set_metrics(own)?,
             Command::SetTickRate(hz) => {
                 document.set_tick_rate(hz, self.playback.take(document).cloned().as_ref())?
@@ -142,15 +151,15 @@ impl Workspace {
             Command::Show(source) => self.playback.show(source, document)?,
             Command::ClearGameRun => self.clear_game(),
 
-            Command::StartStudy(request) => {
-                self.analysis.start_study(request, self.playback.setup(document)?)?
-            }
+            Command::StartStudy(request) => self.analysis.start_study(request, &self.playback, document)?,
             Command::CancelStudy => self.analysis.stop_study(),
 
             Command::Unreal(transfer, url) => {
                 self.connections.unreal.start(transfer, &url, &self.preset_values)?
             }
             Command::Game(command) => self.connections.game.apply(command, &self.preset_values, effects)?,
+
+            Command::Launch => self.connections.launcher.launch(document.game_spec(), effects),
 
             Command::NewPreset => self.with_files(effects, Files::new_preset),
             Command::Open(place) => self.with_files(effects, |files, cx| files.open(&place, cx))?,
@@ -223,6 +232,13 @@ impl Workspace {
         )
     }
 
+    /// Lets the launcher do some work on the open scene's game, and carries out what comes of it.
+    fn with_launcher(&mut self, work: impl FnOnce(&mut Launcher, Option<&GameSpec>, &mut Effects)) {
+        let mut effects = Effects::default();
+        work(&mut self.connections.launcher, self.document.game_spec(), &mut effects);
+        self.carry_out(effects);
+    }
+
     fn carry_out(&mut self, effects: Effects) {
         for effect in effects.0 {
             if let Err(cause) = self.try_effect(effect) {
@@ -232,7 +248,10 @@ impl Workspace {
     }
 
     fn try_effect(&mut self, effect: Effect) -> Result<(), String> {
-        if matches!(effect, Effect::OpenScene(_) | Effect::ShowRecording(..) | Effect::ShowGame) {
+        if matches!(
+            effect,
+            Effect::OpenScene(_) | Effect::ShowRecording(..) | Effect::ShowGame | Effect::GameEnded { .. }
+        ) {
             self.end_hand();
         }
         match effect {
@@ -261,6 +280,30 @@ impl Workspace {
             Effect::ShowRecording(path, run) => self.playback.show_recording(path, *run),
             Effect::ShowGame => self.playback.show(RunSource::Game, &self.document)?,
             Effect::DeclareGameCVars => self.declare_game_cvars(),
+            Effect::AskToSendPreset { game, owner } => {
+                self.files.ask_later(Question::SendPreset { game, owner })
+            }
+            Effect::GivePresetToGame => self.give_preset_to_game(),
+            Effect::AskToLaunch(command) => self.files.ask_later(Question::Launch(command)),
+            Effect::AgreeToLaunch(command) => {
+                self.with_launcher(|launcher, spec, effects| launcher.agree(&command, spec, effects))
+            }
+            Effect::GameStarted(runner) => {
+                let warnings = self.document.learn_game(runner.info().clone());
+                self.notice = Some(Notice::done(format!("{} is launched", runner.info().name), &warnings));
+                self.document.give_preset_to(&runner.info().name);
+                self.playback.use_game(runner);
+            }
+            Effect::GameEnded { is_coming_back } => {
+                self.document.launched_game.take_if(|_| !is_coming_back);
+                self.playback.drop_game(is_coming_back, &self.document);
+                self.analysis.note_game_ended();
+            }
+            Effect::EndHand => {
+                self.end_hand();
+                self.playback.move_playhead(TransportCommand::Restart);
+                self.playback.move_playhead(TransportCommand::Play);
+            }
         }
         self.refresh_values();
         Ok(())
@@ -288,13 +331,14 @@ impl Workspace {
 
     /// Sets a CVar from text, and returns whether that made a whole CVar take fractions.
     fn set_typed(&mut self, id: CVarId, typed: &str, effects: &mut Effects) -> Result<bool, String> {
-        // A linked game knows its own types.
-        let is_widened = self.connections.game.server.is_none() && self.document.allow_fraction(id, typed);
+        // A game knows its own types.
+        let has_game = self.connections.game.server.is_some() || self.document.launched_game.is_some();
+        let is_widened = !has_game && self.document.allow_fraction(id, typed);
         let cvar = self.document.registry().get(id);
         if is_widened {
             effects.say(Tone::Info, format!("{} takes fractions from now on", cvar.name));
         }
-        self.document.set([(id, cvar.parse(typed)?)]).map(|()| is_widened)
+        self.document.set([(id, self.document.registry().parse(id, typed)?)]).map(|()| is_widened)
     }
 
     fn run_line(&mut self, line: &str, effects: &mut Effects) -> Result<(), String> {
@@ -326,7 +370,12 @@ impl Workspace {
         Ok(())
     }
 
+    fn give_preset_to_game(&mut self) {
+        self.playback.game.iter().for_each(|stream| self.document.give_preset_to(stream.game()));
+    }
+
     fn declare_game_cvars(&mut self) {
+        self.give_preset_to_game();
         let declared = self.connections.game.server.as_ref().map(|server| server.cvars.declarations());
         let warnings = match self.document.preset.saved.unsaved_cvars().count() > 2 * MAX_CVARS {
             true => vec!["this preset can take no more games' CVars; start a new one".into()],
@@ -349,6 +398,7 @@ impl Workspace {
 
     /// Works the values out again, and passes them on.
     fn refresh_values(&mut self) {
+        self.with_launcher(Launcher::follow);
         self.is_edited = true;
         let before = std::mem::replace(&mut self.preset_values, self.document.preset.values());
         self.connections.note_edit(&before, &self.preset_values);
@@ -367,6 +417,7 @@ impl Workspace {
         self.with_files(&mut effects, Files::reload);
         self.carry_out(effects);
         self.refresh_levels();
+        self.with_launcher(Launcher::reload);
         self.notice.take_if(|_| self.files.broken.is_some());
         self.note_edit();
     }
@@ -390,7 +441,11 @@ impl Workspace {
     pub fn cvars_in_use(&self) -> Vec<CVarId> {
         let registry = self.values.registry();
         match (self.playback.plan(), &self.connections.game.server) {
-            (Some(plan), _) => plan.mechanic().cvars(registry),
+            (Some(plan), _) => plan.cvars(),
+            _ if self.playback.abilities().replays => {
+                let declared = self.document.launched_game.iter().flat_map(|game| &game.cvars);
+                declared.filter_map(|cvar| registry.find_exact(&cvar.name)).collect()
+            }
             (None, server) => server.iter().flat_map(|server| server.cvars.ids_in(registry)).collect(),
         }
     }
@@ -411,7 +466,12 @@ impl Workspace {
             self.reload();
         }
         self.hear_game();
-        self.catch_up(if self.is_edited { REPLAY_WAIT } else { Duration::ZERO });
+        // A game's replay is never waited for.
+        self.catch_up(if self.is_edited && self.document.game_spec().is_none() {
+            REPLAY_WAIT
+        } else {
+            Duration::ZERO
+        });
         let mut effects = Effects::default();
         let has_played = self.playback.advance(frame_sec, intent, &self.values, &mut effects);
         if self.playback.is_hand_full() {
@@ -425,7 +485,7 @@ impl Workspace {
     /// Takes in what a linked game has sent. That touches no file of the user's.
     pub fn hear_game(&mut self) {
         let (mut effects, game) = (Effects::default(), &mut self.connections.game);
-        game.poll(&mut self.playback.game, &mut effects);
+        game.poll(&mut self.playback.game, &self.document, &mut effects);
         self.files.keep_game(&self.playback, game.is_linked(), &mut effects);
         let is_live = self.playback.source() == RunSource::Game && self.playback.abilities().is_at_present;
         if is_live && self.playback.game.as_ref().is_some_and(|stream| stream.is_full()) {
@@ -440,6 +500,7 @@ impl Workspace {
         // A frame waits for a replay only; a test or a picture waits for everything.
         let patience = if wait > Duration::from_secs(1) { wait } else { Duration::ZERO };
         while self.finish_loading(patience) {}
+        self.with_launcher(|launcher, _, effects| launcher.collect(patience, effects));
         let mut effects = Effects::default();
         self.connections.unreal.keep_in_step(&self.preset_values, patience, &mut effects);
         if effects.0.iter().any(|effect| matches!(effect, Effect::SetValues(_))) {

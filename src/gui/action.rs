@@ -4,7 +4,7 @@ use super::icons::Icon;
 use super::request::{Cx, InputTab, ReasonTab, ResultTab, Selection};
 use super::{pilot, widgets};
 use crate::actor::Control;
-use crate::editor::{RunSource, Variant};
+use crate::editor::{LaunchState, RunSource, Variant};
 use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Ui};
 
 const NONE: Modifiers = Modifiers::NONE;
@@ -95,8 +95,9 @@ actions! {
     } {
         UseScript "Script" [NONE Num1] "Show the scene's own script";
         UseTake "Take" [NONE Num2] "Replay what you last played by hand";
-        UseHand "Play by hand" [NONE Num3] "Take over from the playhead. Any walking key does so too";
+        UseHand "Play by hand" [NONE Num3] "Take over from the playhead; any walking key does so too. Your own game is launched in its window, from its start";
     } {
+        Launch "Launch the game again" [NONE F5] "End the scene's game, and start it afresh";
         Listen "Listen for a game" [COMMAND L] "Let a running game connect, or stop listening";
         UseGame "Game, live" [NONE Num4] "Show the linked game, at its newest frame";
         UseRecording "Recording" [NONE Num5] "Show the recording that was last opened";
@@ -156,6 +157,15 @@ impl Action {
         let (document, playback) = (&cx.workspace.document, &cx.workspace.playback);
         match self {
             _ if self.needs_scene() && !playback.abilities().replays => false,
+            Self::AddBox | Self::AddRamp | Self::AddStairs => playback.abilities().has_bodies_to_edit,
+            Self::Launch => document.game_spec().is_some(),
+            Self::UseHand => cx
+                .workspace
+                .connections
+                .launcher
+                .game
+                .as_ref()
+                .is_none_or(|game| game.state == LaunchState::Ready),
             Self::UseGame => playback.game.is_some(),
             Self::Undo => document.can_undo(),
             Self::Redo => document.can_redo(),

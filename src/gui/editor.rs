@@ -6,7 +6,7 @@ use super::pilot::Pilot;
 use super::remembered::{self, Remembered};
 use super::request::{Cx, Focus, InputTab, Request, Selection};
 use super::theme;
-use crate::editor::{Answer, Command, Place, TransportCommand, Workspace};
+use crate::editor::{Answer, Command, Place, RunSource, TransportCommand, Workspace};
 use crate::mechanics::Library;
 use crate::record::Tone;
 use eframe::egui::{self, Key, ViewportCommand};
@@ -29,7 +29,7 @@ pub(crate) struct Editor {
     pub(super) pilot: Pilot,
     /// Where Tab goes when nothing has the keyboard: to the panel that was last asked for.
     pub(super) first_stop: Action,
-    platform: Platform,
+    pub(crate) platform: Platform,
     /// The scene that the panels are set up for.
     scene: Place,
     /// The title of the run that they are set up for instead, where that is no scene's.
@@ -147,7 +147,7 @@ impl Editor {
             if input.key_pressed(Key::Escape) && !(is_modal || has_popup || self.panels.was_typing) {
                 requests.extend([Request::Select(None), Request::Isolate(None)]);
                 requests.extend(self.workspace.document.trial.is_some().then_some(Command::Try(None).into()));
-                if is_by_hand {
+                if self.workspace.playback.source() == RunSource::Hand {
                     requests.extend([
                         Action::UseTake.into(),
                         TransportCommand::Restart.into(),
@@ -190,7 +190,7 @@ impl Editor {
         let (scene, playback) = (&self.workspace.document.scene, &self.workspace.playback);
         let other_run = (!playback.abilities().replays).then(|| playback.run().conditions.title.clone());
         let is_other_scene = std::mem::replace(&mut self.scene, scene.place()) != self.scene
-            && playback.plan().is_some_and(|plan| !plan.scene.has_same_stage(&scene.edited));
+            && playback.plan().map_or(other_run.is_none(), |plan| !plan.scene.has_same_stage(&scene.edited));
         if std::mem::replace(&mut self.other_run, other_run) != self.other_run || is_other_scene {
             self.panels.viewport.start_view(&self.workspace);
             self.panels.timeline.fit();
@@ -221,10 +221,12 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
-    /// A game that covers the window is still recorded.
+    /// A game that covers the window is still recorded, and its take is kept.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         if ctx.input(|input| input.viewport().visible()) == Some(false) {
             self.workspace.hear_game();
+            self.workspace.catch_up(Duration::ZERO);
+            self.workspace.end_gesture();
         }
     }
 

@@ -155,6 +155,7 @@ impl Editor {
                 }
                 Command::Show(RunSource::Hand)
             }
+            Action::Launch => Command::Launch,
             Action::UseGame => Command::Show(RunSource::Game),
             Action::UseRecording => Command::Show(RunSource::Recording),
             Action::Listen if self.workspace.connections.game.server.is_some() => {

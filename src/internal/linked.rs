@@ -1,7 +1,7 @@
 //! The editor with a game linked to it, for the benchmarks.
 
 use super::BenchEditor;
-use crate::editor::{Command, GameCommand, TransportCommand};
+use crate::editor::{Answer, Command, GameCommand, TransportCommand};
 use crate::remote::SyncStatus;
 
 impl BenchEditor {
@@ -21,6 +21,25 @@ impl BenchEditor {
 
     pub fn type_line(&mut self, line: String) {
         self.editor.workspace.apply(Command::Console(line));
+    }
+
+    /// Opens a game's scene, agrees to launch it, and waits for its first run.
+    pub fn open_game(&mut self, path: &std::path::Path) {
+        self.open(path);
+        self.editor.workspace.apply(Command::Answer(Answer::Yes));
+        self.editor.workspace.catch_up(crate::job::UNTIL_DONE);
+        // From here on a frame waits for nothing, as in a window.
+        self.editor.platform = crate::gui::Platform::Desktop { folder: None };
+    }
+
+    /// Takes in the replay of the last edit, once it is ready.
+    pub fn wait_for_replay(&mut self) {
+        self.editor.workspace.catch_up(crate::job::UNTIL_DONE);
+    }
+
+    /// The value of a CVar in the run on show.
+    pub fn replayed_value(&self, name: &str) -> Option<f64> {
+        self.editor.workspace.playback.run().conditions.cvar(name)?.at(0).number()
     }
 
     pub fn is_confirmed(&self, name: &str) -> bool {

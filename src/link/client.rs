@@ -1,18 +1,29 @@
 //! A game's CVars, kept up with an editor and with a preset file.
 
 use super::cvar::{CVar, CVarType, Handle};
+use super::notices::Notices;
 use super::protocol::{Declared, FromGame, Hello, PING_EVERY, VERSION, json_of, line_of, value_of};
+use super::replay::{Stage, is_launched};
 use super::report::Report;
 use super::watch::Watch;
 use super::wire::{Incoming, Outbox, Wire};
 use crate::cvar::{Declaration, Kind, Origin};
 use crate::{Preset, Tuning, Values};
 use serde_json::Value as Json;
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap};
 use std::marker::PhantomData;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-const MAX_NOTICES: usize = 32;
+/// How far the editor's first values are.
+#[derive(Clone, Copy, PartialEq)]
+enum FirstValues {
+    /// It is not yet known whether there is an editor.
+    Connecting,
+    NotAsked,
+    Asked,
+    Done,
+    NoEditor,
+}
 
 struct Slot {
     declared: Declared,
@@ -23,7 +34,15 @@ struct Slot {
     filed: Option<Json>,
 }
 
-/// A game's CVars and reports. No call but [`watch`](Self::watch) waits for a socket or a file.
+impl Slot {
+    fn declaration_line(&self) -> Option<Vec<u8>> {
+        let declared = |_| Declared { value: Some(self.value.clone()), ..self.declared.clone() };
+        self.rules.as_ref().map(declared).map(|declared| line_of(&FromGame::Cvar(declared)))
+    }
+}
+
+/// A game's CVars and reports. Only [`watch`](Self::watch), [`wait_for_values`](Self::wait_for_values)
+/// and the replay loop wait for a socket or a file.
 /// Dropping it gives the last frames up to 0.1 s to leave.
 pub struct Link {
     pub(super) hello: Hello,
@@ -43,8 +62,9 @@ pub struct Link {
     /// The last good version of the watched file.
     preset: Option<Preset>,
     is_preset_due: bool,
-    notices: VecDeque<String>,
-    last_notice: String,
+    first_values: FirstValues,
+    pub(super) stage: Stage,
+    pub(super) notices: Notices,
 }
 
 impl Link {
@@ -56,6 +76,8 @@ impl Link {
                 game: game.into(),
                 hz: Some(hz.into()),
                 token: String::new(),
+                replay: false,
+                play: false,
             },
             outbox: None,
             report: Report::default(),
@@ -70,44 +92,65 @@ impl Link {
             watch: None,
             preset: None,
             is_preset_due: false,
-            notices: VecDeque::new(),
-            last_notice: String::new(),
+            first_values: FirstValues::NoEditor,
+            stage: Stage::default(),
+            notices: Notices::default(),
         }
     }
 
-    /// Looks for an editor at `host:port` from now on, and again whenever it goes away.
+    /// Looks for an editor at `host:port` from now on, and again whenever it goes away. Asking for the
+    /// same again changes nothing, and nor does asking in a game that Feelbench has launched.
     pub fn connect(&mut self, address: &str) {
         self.connect_with_token(address, "");
     }
 
     /// As [`connect`](Self::connect), to an editor that was given a token.
     pub fn connect_with_token(&mut self, address: &str, token: &str) {
-        self.hello.token = token.into();
-        (self.outbox, self.wire) = (None, Some(Wire::to(address.into(), self.hello.clone())));
+        let is_same =
+            self.wire.as_ref().is_some_and(|wire| wire.address == address) && self.hello.token == token;
+        if !is_same && !is_launched() {
+            (self.hello.token, self.first_values) = (token.into(), FirstValues::Connecting);
+            (self.outbox, self.wire) = (None, Some(Wire::to(address.into(), self.hello.clone())));
+        }
+    }
+
+    /// Waits up to `timeout` until the editor's values are in force, and returns whether they are. With
+    /// no editor listening it returns at once. Call it once the CVars are declared, before the first frame.
+    pub fn wait_for_values(&mut self, timeout: Duration) -> bool {
+        let start = Instant::now();
+        if self.first_values == FirstValues::Done {
+            self.first_values = FirstValues::NotAsked;
+        }
+        loop {
+            self.receive();
+            match (self.first_values, &self.outbox) {
+                (FirstValues::Done, _) => return true,
+                (FirstValues::NoEditor, _) => return matches!(self.stage, Stage::Launched(_)),
+                _ if start.elapsed() >= timeout => return false,
+                (FirstValues::NotAsked, Some(outbox)) => {
+                    outbox.send(line_of(&FromGame::Ready));
+                    outbox.flush();
+                    self.first_values = FirstValues::Asked;
+                }
+                _ => std::thread::sleep(Duration::from_millis(1)),
+            }
+        }
     }
 
     /// Reads a preset file now, and again whenever it or a file that it names is saved. A broken
-    /// version leaves a notice, and the values as they were.
+    /// version leaves a notice, and the values as they were. A game that Feelbench has launched reads none.
     pub fn watch(&mut self, path: impl Into<std::path::PathBuf>) {
-        self.watch = Some(Watch::new(path.into()));
+        self.watch = (!is_launched()).then(|| Watch::new(path.into()));
     }
 
     /// Whether an editor was listening at the last [`receive`](Self::receive).
     pub fn is_connected(&self) -> bool {
-        self.outbox.is_some()
+        self.outbox.is_some() || matches!(self.stage, Stage::Launched(_))
     }
 
     /// The oldest unread sentence for the game's log: a link made or lost, or what is wrong.
     pub fn take_notice(&mut self) -> Option<String> {
-        self.notices.pop_front()
-    }
-
-    pub(super) fn notify(&mut self, text: String) {
-        if text != self.last_notice {
-            self.last_notice.clone_from(&text);
-            self.notices.drain(..(self.notices.len() + 1).saturating_sub(MAX_NOTICES));
-            self.notices.push_back(text);
-        }
+        self.notices.take()
     }
 
     /// Adds a CVar, at any time. A name that is declared again keeps its first declaration.
@@ -122,12 +165,12 @@ impl Link {
     fn slot_of(&mut self, declared: Declared, rules: Result<Declaration, String>) -> usize {
         let index = *self.by_name.entry(declared.name.to_lowercase()).or_insert(self.slots.len());
         if index == self.slots.len() {
-            let rules = rules.map_err(|cause| self.notify(cause)).ok();
+            let rules = rules.map_err(|cause| self.notices.fault(cause)).ok();
             self.slots.push(Slot { value: declared.default.clone(), declared, rules, filed: None });
             self.announce(index);
             self.is_preset_due = true;
         } else if declared.default != self.slots[index].declared.default {
-            self.notify(format!(
+            self.notices.fault(format!(
                 "{} is declared again with another type or default; the first stands",
                 declared.name
             ));
@@ -173,7 +216,8 @@ impl Link {
                 Incoming::Linked(outbox) => {
                     (self.outbox, self.is_scenery_due) = (Some(outbox), true);
                     (0..self.slots.len()).for_each(|index| self.announce(index));
-                    self.notify("linked to the editor".into());
+                    self.first_values = FirstValues::NotAsked;
+                    self.notices.link_change("linked to the editor".into());
                 }
                 Incoming::Set(name, value) => {
                     if let Some(index) = self.by_name.get(&name.to_lowercase()).copied() {
@@ -181,12 +225,13 @@ impl Link {
                         self.confirm(index);
                     }
                 }
+                Incoming::Synced => self.first_values = FirstValues::Done,
                 Incoming::Complaint(text) => {
-                    self.notify(format!("the editor says: {}", crate::text::one_line(&text)))
+                    self.notices.fault(format!("the editor says: {}", crate::text::one_line(&text)))
                 }
                 Incoming::Unlinked(cause) => {
-                    self.outbox = None;
-                    self.notify(cause);
+                    (self.outbox, self.first_values) = (None, FirstValues::NoEditor);
+                    self.notices.link_change(cause);
                 }
             }
         }
@@ -208,17 +253,34 @@ impl Link {
         match value_of(json, &rules.name).and_then(|value| rules.validate(value)) {
             Ok(value) => std::mem::replace(&mut slot.value, json_of(&value)) != slot.value,
             Err(cause) => {
-                self.notify(cause);
+                self.notices.fault(cause);
                 false
             }
         }
     }
 
-    fn announce(&self, index: usize) {
-        let slot = &self.slots[index];
-        if let Some(outbox) = self.outbox.as_ref().filter(|_| slot.rules.is_some()) {
-            let declared = Declared { value: Some(slot.value.clone()), ..slot.declared.clone() };
-            outbox.send(line_of(&FromGame::Cvar(declared)));
+    /// Puts a run's values in force, and the default of any CVar that it leaves out.
+    pub(super) fn start_over(&mut self, values: &serde_json::Map<String, Json>) {
+        self.slots.iter_mut().for_each(|slot| slot.value = slot.declared.default.clone());
+        for (name, value) in values {
+            self.by_name
+                .get(&name.to_lowercase())
+                .copied()
+                .into_iter()
+                .for_each(|index| _ = self.store(index, value));
+        }
+        (self.frames, self.report, self.is_scenery_due) = (0, Report::default(), true);
+    }
+
+    pub(super) fn declaration_lines(&self) -> impl Iterator<Item = Vec<u8>> {
+        self.slots.iter().filter_map(Slot::declaration_line)
+    }
+
+    fn announce(&mut self, index: usize) {
+        match (self.slots[index].declaration_line(), &self.outbox, &mut self.stage) {
+            (Some(line), Some(outbox), _) => outbox.send(line),
+            (Some(line), _, Stage::Launched(session)) => _ = session.send(&line),
+            _ => {}
         }
     }
 
@@ -233,11 +295,10 @@ impl Link {
     fn follow_file(&mut self) -> bool {
         match self.watch.as_mut().and_then(Watch::take) {
             Some(Ok(preset)) => {
-                self.notify(format!("read {}", preset.source.label));
+                self.notices.file_read(format!("read {}", preset.source.label));
                 (self.preset, self.is_preset_due) = (Some(preset), true);
-                self.last_notice.clear();
             }
-            Some(Err(error)) => self.notify(error.to_string()),
+            Some(Err(error)) => self.notices.fault(error.to_string()),
             None => {}
         }
         let Some(mut preset) =
@@ -247,7 +308,7 @@ impl Link {
         };
         let declared: Vec<_> = self.slots.iter().filter_map(|slot| slot.rules.clone()).collect();
         let (refused, values, mut is_changed) = (preset.declare(&declared), preset.values(), false);
-        refused.iter().chain(preset.warnings()).for_each(|error| self.notify(error.to_string()));
+        refused.iter().chain(preset.warnings()).for_each(|error| self.notices.fault(error.to_string()));
         for index in 0..self.slots.len() {
             let slot = &mut self.slots[index];
             // It is not found where the file's value is of the wrong type.

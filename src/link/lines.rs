@@ -15,8 +15,8 @@ pub(crate) enum NoLine {
     Closed,
     #[error("closed the connection in the middle of a line")]
     CutShort,
-    #[error("sent a line over the limit of {} KiB", MAX_LINE_BYTES >> 10)]
-    TooLong,
+    #[error("sent a line over the limit of {} KiB", .0 >> 10)]
+    TooLong(usize),
     #[error("was cut off: {0}")]
     Broken(#[from] io::Error),
 }
@@ -26,11 +26,17 @@ pub(crate) struct Lines {
     partial: Vec<u8>,
     /// Of the last line, from 1.
     pub number: usize,
+    pub most_bytes: usize,
 }
 
 impl Lines {
     pub fn new(stream: TcpStream) -> Self {
-        Self { reader: BufReader::with_capacity(64 << 10, stream), partial: Vec::new(), number: 0 }
+        Self {
+            reader: BufReader::with_capacity(64 << 10, stream),
+            partial: Vec::new(),
+            number: 0,
+            most_bytes: MAX_LINE_BYTES,
+        }
     }
 
     pub fn next(&mut self, within: Duration) -> Result<Vec<u8>, NoLine> {
@@ -54,8 +60,8 @@ impl Lines {
             let taken = end.map_or(bytes.len(), |end| end + 1);
             self.partial.extend_from_slice(&bytes[..taken]);
             self.reader.consume(taken);
-            if self.partial.len() > MAX_LINE_BYTES {
-                return Err(NoLine::TooLong);
+            if self.partial.len() > self.most_bytes {
+                return Err(NoLine::TooLong(self.most_bytes));
             }
             if end.is_some() {
                 self.number += 1;

@@ -16,11 +16,32 @@
 //! link.end_frame();
 //! # assert_eq!(speed_cm_s, 600.0);
 //! ```
+//!
+//! A game with this loop can also be launched and replayed, for ghosts, checks, sweeps and solving.
+//!
+//! ```no_run
+//! # use feelbench::link::{CVar, Link};
+//! # let (mut link, is_space_down, draw_and_wait) = (Link::new("Hopper", 60), || false, || ());
+//! let speed = link.declare(CVar::new("Hop.RiseSpeed", 600.0));
+//! while let Some(run) = link.next_run() {
+//!     let mut height_cm = 0.0;
+//!     while link.next_tick() {
+//!         height_cm += link.control("rise", is_space_down()) * link.get(speed) / f64::from(run.hz);
+//!         link.signal("height_cm", height_cm);
+//!         link.end_frame();
+//!         if !run.is_replay {
+//!             draw_and_wait();
+//!         }
+//!     }
+//! }
+//! ```
 
 mod client;
 mod cvar;
 pub(crate) mod lines;
+mod notices;
 pub(crate) mod protocol;
+mod replay;
 mod report;
 #[cfg(all(test, feature = "cli"))]
 pub(crate) mod tests;
@@ -30,6 +51,7 @@ mod wire;
 pub use client::Link;
 pub use cvar::{CVar, CVarType, Handle};
 pub use protocol::{Cuboid, Hit};
+pub use replay::RunSettings;
 
 /// Where the editor listens unless it is told otherwise.
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:7463";

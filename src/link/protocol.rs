@@ -6,11 +6,18 @@ use crate::text::{excerpt, one_line};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 pub(crate) const VERSION: u32 = 1;
 pub(crate) const MAX_LINE_BYTES: usize = 256 << 10;
 pub(crate) const MAX_NAME_BYTES: usize = 128;
+/// The longest `run`, which holds the whole input.
+pub(crate) const MAX_RUN_LINE_BYTES: usize = 64 << 20;
+/// What a launched game finds in its environment.
+pub(crate) const ADDRESS_VARIABLE: &str = "FEELBENCH_ADDRESS";
+pub(crate) const TOKEN_VARIABLE: &str = "FEELBENCH_TOKEN";
+pub(crate) const MODE_VARIABLE: &str = "FEELBENCH_MODE";
 /// A side that has had nothing to say for this long sends a ping.
 pub(crate) const PING_EVERY: Duration = Duration::from_secs(1);
 
@@ -29,6 +36,8 @@ pub(crate) enum FromGame {
     /// The client writes this piece by piece.
     #[serde(skip_serializing)]
     Frame(Frame),
+    /// It has declared its CVars, and waits for their values.
+    Ready,
     Ping,
 }
 
@@ -42,6 +51,11 @@ pub(crate) enum FromEditor {
         name: String,
         value: Json,
     },
+    /// The answer to `ready` on the live link: every value that is due has been sent.
+    Synced,
+    Run(RunRequest),
+    /// Asks a launched game to be played by hand. It has no `ticks` and no `input`.
+    Play(RunRequest),
     Error {
         message: String,
     },
@@ -51,7 +65,32 @@ pub(crate) enum FromEditor {
     Unknown,
 }
 
+/// All that a launched game needs to play a run.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub(crate) struct RunRequest {
+    pub ticks: usize,
+    pub hz: u32,
+    pub seed: u32,
+    pub values: Map<String, Json>,
+    /// In order, with at most one for each tick.
+    pub input: Vec<ControlChange>,
+}
+
+/// The controls that take new values on a tick.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct ControlChange {
+    pub tick: usize,
+    pub controls: BTreeMap<String, f64>,
+}
+
 impl FromGame {
+    /// Whether a line is a message of a type from a later version, which is to be passed over.
+    pub fn is_of_later_type(line: &[u8]) -> bool {
+        const TYPES: [&str; 7] = ["hello", "cvar", "value", "scenery", "frame", "ready", "ping"];
+        serde_json::from_slice::<Json>(line)
+            .is_ok_and(|json| json["type"].as_str().is_some_and(|own| !TYPES.contains(&own)))
+    }
+
     pub fn parse(line: &[u8]) -> Result<Self, String> {
         let mut json = serde_json::from_slice(line)
             .map_err(|error| format!("it is not JSON: {} at column {}", cause_of(&error), error.column()))?;
@@ -114,6 +153,12 @@ pub(crate) struct Hello {
     pub hz: Option<f64>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub token: String,
+    /// Whether it answers `run`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub replay: bool,
+    /// Whether it answers `play`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub play: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -189,6 +234,8 @@ pub(crate) struct Frame {
     pub states: Map<String, Json>,
     pub events: Vec<Part<Event>>,
     pub shapes: Vec<Part<Shape>>,
+    /// What the player held, in a game that is played by hand.
+    pub controls: Map<String, Json>,
 }
 
 /// `T` is borrowed where it is written, and owned where it is read.

@@ -2,6 +2,7 @@
 
 use super::Link;
 use super::protocol::{Cuboid, Event, FromGame, Hit, MAX_LINE_BYTES, Part, Shape, line_of};
+use super::replay::Stage;
 use serde::Serialize;
 use std::fmt::Display;
 
@@ -15,6 +16,7 @@ pub(super) struct Report {
     states: Vec<u8>,
     events: Vec<u8>,
     shapes: Vec<u8>,
+    controls: Vec<u8>,
 }
 
 fn add(list: &mut Vec<u8>, key: Option<&str>, item: &impl Serialize) {
@@ -32,11 +34,16 @@ fn add(list: &mut Vec<u8>, key: Option<&str>, item: &impl Serialize) {
 
 impl Report {
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.signals.len() + self.states.len() + self.events.len() + self.shapes.len()
+        let lists = [&self.signals, &self.states, &self.events, &self.shapes, &self.controls];
+        size_of::<Self>() + lists.into_iter().map(Vec::len).sum::<usize>()
+    }
+
+    pub fn add_control(&mut self, name: &str, value: f64) {
+        add(&mut self.controls, Some(name), &value);
     }
 
     fn clear(&mut self) {
-        [&mut self.signals, &mut self.states, &mut self.events, &mut self.shapes]
+        [&mut self.signals, &mut self.states, &mut self.events, &mut self.shapes, &mut self.controls]
             .into_iter()
             .for_each(Vec::clear);
     }
@@ -53,6 +60,7 @@ impl Report {
             (r#","states":{"#, self.states, b'}'),
             (r#","events":["#, self.events, b']'),
             (r#","shapes":["#, self.shapes, b']'),
+            (r#","controls":{"#, self.controls, b'}'),
         ];
         let mut line = Vec::from(br#"{"type":"frame","time_sec":"#);
         let _ = serde_json::to_writer(&mut line, &self.time_sec);
@@ -70,8 +78,8 @@ impl Link {
     /// A number to plot. A name that ends in a unit, such as `height_cm`, is shown with that unit.
     pub fn signal(&mut self, name: &str, value: impl Into<f64>) {
         // A name that is cut here is still over the editor's limit, and is reported by it.
-        let (length, signals) = (u8::try_from(name.len()).unwrap_or(u8::MAX), &mut self.report.signals);
-        if self.outbox.is_some() && signals.len() <= MAX_LINE_BYTES {
+        if self.is_connected() && self.report.signals.len() <= MAX_LINE_BYTES {
+            let (length, signals) = (u8::try_from(name.len()).unwrap_or(u8::MAX), &mut self.report.signals);
             signals.extend((value.into() as f32).to_ne_bytes());
             signals.push(length);
             signals.extend(&name.as_bytes()[..length.into()]);
@@ -131,7 +139,9 @@ impl Link {
     pub fn scenery(&mut self, boxes: &[Cuboid]) {
         let line = line_of(&FromGame::Scenery { boxes: boxes.iter().map(|own| Part(Ok(*own))).collect() });
         if line.len() > MAX_LINE_BYTES {
-            return self.notify(format!("the scenery is over the limit of {} KiB", MAX_LINE_BYTES >> 10));
+            return self
+                .notices
+                .fault(format!("the scenery is over the limit of {} KiB", MAX_LINE_BYTES >> 10));
         }
         if self.scenery.as_ref() != Some(&line) {
             (self.scenery, self.is_scenery_due) = (Some(line), true);
@@ -143,14 +153,22 @@ impl Link {
         self.end_frame_at(self.frames as f64 / self.hello.hz.unwrap_or(1.0));
     }
 
-    /// Sends what was reported, at this time on the game's clock. A frame is dropped if the editor
-    /// has fallen behind.
+    /// Sends what was reported, at this time on the game's clock. On the live link a frame is dropped if
+    /// the editor has fallen behind.
     pub fn end_frame_at(&mut self, time_sec: f64) {
         (self.frames, self.report.time_sec) = (self.frames + 1, time_sec);
+        if let Stage::Launched(session) = &mut self.stage {
+            let scenery = self.scenery.iter().filter(|_| std::mem::take(&mut self.is_scenery_due));
+            if !scenery.chain([&std::mem::take(&mut self.report).into_line()]).all(|line| session.send(line))
+            {
+                self.stage = Stage::Over;
+            }
+            return;
+        }
         // Its signals take up to six times the room as text, so only a large frame needs measuring.
         let is_large = 6 * self.report.bytes() > MAX_LINE_BYTES;
         if is_large && self.report.clone().into_line().len() > MAX_LINE_BYTES {
-            self.notify(format!("a frame is over the limit of {} KiB", MAX_LINE_BYTES >> 10));
+            self.notices.fault(format!("a frame is over the limit of {} KiB", MAX_LINE_BYTES >> 10));
         } else if let Some(outbox) = self.outbox.as_ref().filter(|outbox| outbox.has_room()) {
             if std::mem::take(&mut self.is_scenery_due) {
                 self.scenery.iter().for_each(|scenery| outbox.send(scenery.clone()));

@@ -23,6 +23,8 @@ pub(super) const MAX_QUEUED_BYTES: usize = 512 << 10;
 pub(super) enum Incoming {
     Linked(Outbox),
     Set(String, serde_json::Value),
+    /// Every value that was due when the game said that it was ready has come.
+    Synced,
     /// The editor could not use a line.
     Complaint(String),
     Unlinked(String),
@@ -89,6 +91,7 @@ impl Outbox {
 
 /// Keeps a connection up for as long as it lives.
 pub(super) struct Wire {
+    pub address: String,
     /// Never locked: it only lets a game share its `Link` between threads.
     incoming: Mutex<Receiver<Incoming>>,
     _alive: Arc<()>,
@@ -98,6 +101,7 @@ impl Wire {
     pub fn to(address: String, hello: Hello) -> Self {
         let ((tell, incoming), alive) = (sync_channel(1024), Arc::new(()));
         let owner: Weak<()> = Arc::downgrade(&alive);
+        let wire = Self { address: address.clone(), incoming: incoming.into(), _alive: alive };
         thread::spawn(move || {
             let mut last_cause = String::new();
             while owner.strong_count() > 0 {
@@ -112,7 +116,7 @@ impl Wire {
                 thread::sleep(RETRY_EVERY);
             }
         });
-        Self { incoming: incoming.into(), _alive: alive }
+        wire
     }
 
     pub fn take(&mut self) -> Option<Incoming> {
@@ -120,7 +124,7 @@ impl Wire {
     }
 }
 
-fn greet(address: &str, hello: &Hello) -> Result<(TcpStream, Lines), String> {
+pub(super) fn greet(address: &str, hello: &Hello) -> Result<(TcpStream, Lines), String> {
     let open = || {
         let mut opened = Err(ErrorKind::NotFound.into());
         for address in address.to_socket_addrs()? {
@@ -160,6 +164,7 @@ fn converse(stream: TcpStream, mut lines: Lines, tell: &SyncSender<Incoming>) ->
             is_wanted = match hear(&mut lines) {
                 Ok(FromEditor::Set { name, value }) => tell.send(Incoming::Set(name, value)).is_ok(),
                 Ok(FromEditor::Error { message }) => tell.send(Incoming::Complaint(message)).is_ok(),
+                Ok(FromEditor::Synced) => tell.send(Incoming::Synced).is_ok(),
                 Ok(_) => true,
                 Err(why) => {
                     cause = why;

@@ -33,19 +33,20 @@ macro_rules! mechanics {
         #[derive(Clone, Debug, PartialEq)]
         pub(crate) enum ActorSpec {
             $($actor($blueprint),)*
+            Game(crate::scene::GameSpec),
         }
 
         #[cfg(feature = "sim")]
         impl ActorSpec {
-            pub const NAMES: &[&str] = &[$(stringify!($actor)),*];
+            pub const NAMES: &[&str] = &[$(stringify!($actor),)* "Game"];
 
-            /// One of each kind, at its defaults.
+            /// One of each built-in kind, at its defaults.
             pub fn all() -> Vec<Self> {
                 vec![$(Self::$actor(Default::default())),*]
             }
 
             pub fn name(&self) -> &'static str {
-                match self { $(Self::$actor(_) => stringify!($actor),)* }
+                match self { $(Self::$actor(_) => stringify!($actor),)* Self::Game(_) => "Game" }
             }
 
             /// Ready-made versions of this actor, by their names.
@@ -54,20 +55,22 @@ macro_rules! mechanics {
                     $(Self::$actor(spec) => {
                         spec.loadouts().into_iter().map(|(name, spec)| (name, Self::$actor(spec))).collect()
                     })*
+                    Self::Game(_) => Vec::new(),
                 }
             }
 
-            pub fn blueprint(&self) -> &dyn Blueprint {
-                match self { $(Self::$actor(spec) => spec,)* }
+            /// How a built-in actor is made. A game has no blueprint.
+            pub fn blueprint(&self) -> Option<&dyn Blueprint> {
+                match self { $(Self::$actor(spec) => Some(spec),)* Self::Game(_) => None }
             }
 
-            pub fn blueprint_mut(&mut self) -> &mut dyn Blueprint {
-                match self { $(Self::$actor(spec) => spec,)* }
+            fn blueprint_mut(&mut self) -> Option<&mut dyn Blueprint> {
+                match self { $(Self::$actor(spec) => Some(spec),)* Self::Game(_) => None }
             }
         }
 
         #[cfg(feature = "sim")]
-        spec::serde_as_struct_variants!($($actor),*);
+        spec::serde_as_struct_variants!($($actor,)* Game);
     };
 }
 

@@ -1,13 +1,26 @@
 //! An actor as a scene file describes it, whichever mechanic it is of.
 
 use super::ActorSpec;
+use crate::actor::Mechanic;
+use crate::cvar::{CVarId, Registry};
 use crate::record::{Catalog, Metric};
-use crate::scene::{Fault, Field, SceneActor};
+use crate::scene::{Fault, Field, GameInfo, GameSpec, SceneActor};
+use std::sync::LazyLock;
 
 impl ActorSpec {
+    /// Its mechanic, unless it is a game.
+    pub fn mechanic(&self) -> Option<&'static Mechanic> {
+        Some(self.blueprint()?.mechanic())
+    }
+
+    /// What its game has said of itself, if it is one that has been launched.
+    pub fn game_info(&self) -> Option<&GameInfo> {
+        self.game()?.info.0.as_deref()
+    }
+
     /// Where it starts, if a point says so.
     pub fn start_cm(&self) -> Option<[f64; 3]> {
-        match self.clone().blueprint_mut().fields().into_iter().find(|field| field.path == "at")?.slot {
+        match self.clone().fields().into_iter().find(|field| field.path == "at")?.slot {
             crate::scene::Slot::Numbers(numbers) => (&*numbers).try_into().ok(),
             _ => None,
         }
@@ -20,19 +33,34 @@ impl SceneActor for ActorSpec {
     }
 
     fn fields(&mut self) -> Vec<Field<'_>> {
-        self.blueprint_mut().fields()
+        self.blueprint_mut().map(|blueprint| blueprint.fields()).unwrap_or_default()
     }
 
     fn fault(&self) -> Option<Fault> {
-        self.blueprint().fault()
+        self.game().map_or_else(|| self.blueprint()?.fault(), GameSpec::fault)
+    }
+
+    fn game(&self) -> Option<&GameSpec> {
+        if let Self::Game(game) = self { Some(game) } else { None }
+    }
+
+    fn game_mut(&mut self) -> Option<&mut GameSpec> {
+        if let Self::Game(game) = self { Some(game) } else { None }
+    }
+
+    fn cvars(&self, registry: &Registry) -> Vec<CVarId> {
+        let declared = self.game_info().into_iter().flat_map(|info| &info.cvars);
+        let of_game = || declared.filter_map(|cvar| registry.find_exact(&cvar.name)).collect();
+        self.mechanic().map_or_else(of_game, |mechanic| mechanic.cvars(registry))
     }
 
     fn catalog(&self) -> &Catalog {
-        &self.blueprint().mechanic().catalog
+        static EMPTY: LazyLock<Catalog> = LazyLock::new(Catalog::default);
+        self.mechanic().map_or(&EMPTY, |mechanic| &mechanic.catalog)
     }
 
     fn metrics(&self) -> Vec<&Metric> {
-        self.blueprint().mechanic().all_metrics().collect()
+        self.mechanic().into_iter().flat_map(Mechanic::all_metrics).collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! A run as a table, one row a tick.
 
 use super::Run;
-use crate::text::inert;
+use crate::text::{distinct_headings, inert};
 use std::io;
 
 /// What follows the tick and its time.
@@ -22,8 +22,11 @@ impl Run {
             .iter()
             .map(|signal| &*signal.name)
             .chain(catalog.bands.iter().map(|band| &*band.name));
-        let names = ["tick", "time_sec"].into_iter().chain(names).chain(has_events.then_some("events"));
-        writer.write_record(names.map(inert))?;
+        let fixed = &["tick", "time_sec", "events"][..2 + usize::from(has_events)];
+        let names = distinct_headings(names, fixed);
+        writer.write_record(
+            fixed[..2].iter().copied().chain(names.iter().map(String::as_str)).chain(fixed.get(2).copied()),
+        )?;
         let mut events = self.events.iter().peekable();
         for tick in 0..self.ticks {
             let times = [tick.to_string(), self.time_sec(tick).to_string()];

@@ -110,6 +110,12 @@ fn is_same_secret(a: &str, b: &str) -> bool {
     a.len() == b.len() && a.bytes().zip(b.bytes()).fold(0, |sum, (a, b)| sum | (a ^ b)) == 0
 }
 
+/// The game's name and tick rate, from a greeting that has been checked.
+pub(super) fn name_and_rate(hello: &Hello) -> (String, u32) {
+    let name = if hello.game.trim().is_empty() { "The game".into() } else { excerpt(&hello.game) };
+    (name, hello.hz.map_or(crate::scene::DEFAULT_HZ, |hz| hz.round() as u32))
+}
+
 fn fault_of(hello: &Hello, token: &str) -> Option<String> {
     let (low, high) = HZ_LIMITS.into_inner();
     if !token.is_empty() && !is_same_secret(&hello.token, token) {
@@ -122,7 +128,8 @@ fn fault_of(hello: &Hello, token: &str) -> Option<String> {
     }
 }
 
-fn greeting(stream: &TcpStream, token: &str) -> Result<(Hello, Lines), String> {
+/// Reads and checks the first line of a connection.
+pub(super) fn greeting(stream: &TcpStream, token: &str) -> Result<(Hello, Lines), String> {
     let prepare = || {
         // On some systems it inherits the listener's mode.
         stream.set_nonblocking(false)?;

@@ -6,7 +6,6 @@ use crate::cvar::{CVarId, Value, Values};
 use crate::job::Waker;
 use crate::link::protocol::{FromEditor, FromGame, VERSION, json_of, value_of};
 use crate::record::{Detail, Tone};
-use crate::scene::DEFAULT_HZ;
 use crate::text::excerpt;
 use std::time::{Duration, Instant};
 
@@ -53,6 +52,8 @@ pub(crate) struct GameServer {
     connection: Option<Connection>,
     purpose: Purpose,
     wake: Waker,
+    /// Whether the game has said that it is ready, and has not been told that it has its values.
+    is_awaiting_values: bool,
     complaints: Vec<String>,
     /// The last refusal that was reported. A game that is turned away tries again and again.
     last_refusal: String,
@@ -67,6 +68,7 @@ impl GameServer {
             connection: None,
             purpose,
             wake,
+            is_awaiting_values: false,
             complaints: Vec::new(),
             last_refusal: String::new(),
         })
@@ -104,16 +106,15 @@ impl GameServer {
         stream: &mut Option<Stream>,
         news: &mut News,
     ) -> Result<(), String> {
-        let hello = &connection.hello;
-        let game = if hello.game.trim().is_empty() { "The game".into() } else { excerpt(&hello.game) };
+        let (game, hz) = super::listener::name_and_rate(&connection.hello);
         // Two games that each reconnect would push each other out for ever.
         if self.state == LinkState::Linked {
             connection.say(FromEditor::Error { message: "another game is linked".into() });
             return Err(format!("{game} was turned away, since a game is linked already"));
         }
-        let hz = hello.hz.map_or(DEFAULT_HZ, |hz| hz.round() as u32);
         let recorded = stream.as_ref().filter(|old| old.run().ticks > 0).map(|old| old.game().to_owned());
         let mut text = format!("{game} is linked");
+        let is_another_game = stream.as_ref().is_some_and(|old| old.game() != game);
         match (&mut *stream, recorded) {
             (Some(old), _) if old.game() == game && old.run().hz == hz => old.resume(),
             (_, Some(old)) if self.purpose != Purpose::Editor => {
@@ -131,10 +132,13 @@ impl GameServer {
                 text.extend(recorded.map(|old| format!(", and its recording replaces that of {old}")));
             }
         }
+        if is_another_game {
+            self.cvars = CVarSync::default();
+        }
         self.cvars.expect_anew();
         connection.say(FromEditor::Welcome { version: VERSION });
         (self.connection, self.state, news.has_joined) = (Some(connection), LinkState::Linked, true);
-        (self.complaints, self.last_refusal) = Default::default();
+        (self.complaints, self.last_refusal, self.is_awaiting_values) = Default::default();
         news.notices.push((Tone::Good, text));
         // Lines that it sent with its greeting are waiting.
         (self.wake)();
@@ -218,6 +222,10 @@ impl GameServer {
             }
             FromGame::Frame(frame) => stream.record(frame),
             FromGame::Hello(_) => Err("it has greeted already".into()),
+            FromGame::Ready => {
+                (self.is_awaiting_values, news.has_declared) = (true, true);
+                Ok(())
+            }
             FromGame::Ping => Ok(()),
         }
     }
@@ -231,6 +239,13 @@ impl GameServer {
                 .iter()
                 .for_each(|own| _ = own.say(FromEditor::Error { message: message.clone() }));
             self.complaints.push(cause);
+        }
+    }
+
+    /// Lets a game that waits for its values go on. They have been sent by [`Self::reconcile`].
+    pub fn release_game(&mut self) {
+        if std::mem::take(&mut self.is_awaiting_values) {
+            self.connection.iter().for_each(|own| _ = own.say(FromEditor::Synced));
         }
     }
 

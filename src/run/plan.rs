@@ -1,10 +1,9 @@
 //! All that a run depends on.
 
 use super::Scene;
-use crate::actor::Mechanic;
 use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::record::{Conditions, Detail, RunCVar};
-use crate::scene::{Body, DEFAULT_HZ, first_tick_from};
+use crate::scene::{Body, DEFAULT_HZ, SceneActor, first_tick_from};
 use std::sync::Arc;
 
 /// A CVar's change, resolved to the tick that it applies from.
@@ -29,7 +28,7 @@ pub(crate) struct Plan {
 impl Plan {
     /// Plans a scene. What `values` sets overrides the scene's own values and timed edits, and `hz` its tick rate.
     pub fn new(scene: Arc<Scene>, mut values: Values, hz: Option<u32>) -> Result<Self, String> {
-        let hz = hz.or(scene.hz).unwrap_or(DEFAULT_HZ);
+        let hz = hz.or(scene.hz).or(scene.actor.game_info().map(|game| game.hz)).unwrap_or(DEFAULT_HZ);
         let ticks = scene.ticks_at(hz)?;
         let registry = values.registry().clone();
         let timed = scene.timed_values(&registry).filter(|(_, (id, _))| !values.is_set(*id));
@@ -40,20 +39,21 @@ impl Plan {
         Ok(Self { scene, hz, ticks, values, edits })
     }
 
-    pub fn mechanic(&self) -> &'static Mechanic {
-        self.scene.actor.blueprint().mechanic()
+    /// The CVars that it reads, most telling first.
+    pub fn cvars(&self) -> Vec<CVarId> {
+        self.scene.actor.cvars(self.values.registry())
     }
 
     /// What a run of it keeps of it at this detail, before its first tick.
     pub fn conditions(&self, detail: Detail) -> Conditions {
         let mut conditions = Conditions {
             title: self.scene.name.clone(),
-            view: Some(self.mechanic().view),
+            view: self.scene.actor.mechanic().map(|mechanic| mechanic.view),
             own_metrics: self.scene.metrics.clone(),
             ..Conditions::default()
         };
         if detail >= Detail::Signals {
-            conditions.cvars = RunCVar::list(&self.values, &self.mechanic().cvars(self.values.registry()));
+            conditions.cvars = RunCVar::list(&self.values, &self.cvars());
         }
         if detail == Detail::Full {
             conditions.bodies = self.scene.bodies.iter().map(Body::for_run).collect();

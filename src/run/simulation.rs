@@ -1,7 +1,9 @@
 //! Playing a built-in mechanic, tick by tick.
 
 use super::Plan;
-use crate::actor::{Actor, CONTACT_ENTER, CONTACT_ENTERS, CONTACT_EXIT, CONTACT_EXITS, Stage, Survey, Tick};
+use crate::actor::{
+    Actor, CONTACT_ENTER, CONTACT_ENTERS, CONTACT_EXIT, CONTACT_EXITS, Mechanic, Stage, Survey, Tick,
+};
 use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::physics::{BodyId, Phase, World};
 use crate::record::{Detail, EDIT, MAX_RUN_BYTES, Measured, Metric, Recorder, Run, RunCVar};
@@ -10,6 +12,7 @@ use crate::scene::{Body, BodyKind, InputCursor, Intent};
 /// A run in progress, with the world that it is in.
 pub(crate) struct Simulation {
     plan: Plan,
+    mechanic: &'static Mechanic,
     values: Values,
     world: World,
     actor: Box<dyn Actor>,
@@ -47,6 +50,7 @@ impl BuiltWorld {
 }
 
 impl Simulation {
+    /// Starts a plan of a built-in mechanic.
     pub fn new(plan: Plan, detail: Detail) -> Self {
         Self::on(BuiltWorld::build(&plan), plan, detail)
     }
@@ -54,11 +58,13 @@ impl Simulation {
     /// Starts in a world that was built for this plan's bodies and tick rate.
     pub(super) fn on(BuiltWorld { mut world, ids }: BuiltWorld, plan: Plan, detail: Detail) -> Self {
         let stage = Stage { world: &mut world, bodies: &plan.scene.bodies, ids: &ids, values: &plan.values };
+        let blueprint = plan.scene.actor.blueprint().expect("a game's plan goes to its own runner");
         let mut recorder =
-            Recorder::new(plan.mechanic().catalog.clone(), plan.conditions(detail), plan.hz, detail);
+            Recorder::new(blueprint.mechanic().catalog.clone(), plan.conditions(detail), plan.hz, detail);
         recorder.keep_for(plan.scene.expressions());
         Self {
-            actor: plan.scene.actor.blueprint().spawn(stage),
+            actor: blueprint.spawn(stage),
+            mechanic: blueprint.mechanic(),
             recorder,
             values: plan.values.clone(),
             input: InputCursor::default(),
@@ -157,8 +163,12 @@ impl Simulation {
             debug_assert!(reading.is_some(), "the actor does not report {}", metric.name);
             Measured::new(metric.clone(), reading.and_then(|(_, value)| *value))
         };
-        run.results.built_in = self.plan.mechanic().all_metrics().map(measured).collect();
+        run.results.built_in = self.mechanic.all_metrics().map(measured).collect();
         run.update_results(&self.plan.scene.expect);
+    }
+
+    pub fn mechanic(&self) -> &'static Mechanic {
+        self.mechanic
     }
 
     pub fn plan(&self) -> &Plan {

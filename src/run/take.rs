@@ -2,7 +2,7 @@
 
 use super::{Plan, Scene, Simulation};
 use crate::cvar::{CVarId, Registry, Value, Values};
-use crate::scene::{InputLine, Intent, TimedEdit, first_tick_from};
+use crate::scene::{InputLine, Intent, SceneActor, TimedEdit, first_tick_from};
 use std::collections::BTreeMap;
 
 /// Input and timed edits that stand in for a scene's script.
@@ -17,10 +17,14 @@ pub(crate) struct Take {
 }
 
 impl Take {
+    /// Input that a game has reported.
+    pub fn of_input(hz: u32, ticks: usize, input: Vec<InputLine>) -> Self {
+        Self { hz, ticks, input, edits: Vec::new(), start_values: BTreeMap::new() }
+    }
+
     /// The first `ticks` of a run.
     pub fn from_start_of(plan: &Plan, ticks: usize) -> Self {
-        let mut take =
-            Self { hz: plan.hz, ticks, input: Vec::new(), edits: Vec::new(), start_values: BTreeMap::new() };
+        let mut take = Self::of_input(plan.hz, ticks, Vec::new());
         let was_played = |line: &&InputLine| first_tick_from(line.at_sec, plan.hz) < ticks;
         take.input.extend(plan.scene.input.iter().take_while(was_played).cloned());
         for edit in plan.edits.iter().filter(|edit| edit.tick < ticks) {
@@ -41,7 +45,7 @@ impl Take {
 
     /// Steps the run by one tick under `values` and `intent`, and notes both.
     pub fn play(&mut self, simulation: &mut Simulation, values: &Values, intent: Intent) {
-        for id in simulation.plan().mechanic().cvars(values.registry().stock()) {
+        for id in simulation.mechanic().cvars(values.registry().stock()) {
             if simulation.values().get(id) != values.get(id) {
                 self.add_edit(self.ticks, simulation.values(), id, values.get(id).clone());
                 simulation.set(id, values.get(id).clone());
@@ -97,8 +101,10 @@ pub(crate) fn released(scene: &Scene, mut values: Values) -> Values {
 impl Plan {
     /// A scene that gives this very run with no preset and no flags. It sets only CVars that it reads.
     pub fn self_contained(&self) -> Scene {
-        let (mut scene, stock) = (Scene::clone(&self.scene), self.values.registry().stock());
-        let read = self.mechanic().cvars(stock);
+        let (mut scene, registry) = (Scene::clone(&self.scene), &**self.values.registry());
+        // The defaults that the scene will meet: a game's own, or else ours.
+        let stock = if scene.actor.game().is_some() { registry } else { registry.stock() };
+        let read = scene.actor.cvars(stock);
         let changed = read
             .iter()
             .map(|id| (stock.get(*id), self.values.get(*id)))

@@ -2,6 +2,31 @@
 
 use super::{Field, is_default};
 use crate::cvar::Value;
+use crate::text::excerpt;
+use std::collections::BTreeMap;
+
+const MAX_CONTROLS: usize = 256;
+const MAX_CONTROL_NAME_BYTES: usize = 128;
+
+/// Controls by their names. Each holds its value until it is given again, and starts at 0.
+pub(crate) type Controls = BTreeMap<String, f64>;
+
+/// What is wrong with one line's controls, where the input has `count` different ones so far.
+pub(crate) fn fault_of_controls(controls: &Controls, count: usize) -> Option<String> {
+    let fault = |(name, value): (&String, &f64)| {
+        if !(1..=MAX_CONTROL_NAME_BYTES).contains(&name.len()) {
+            Some(format!(
+                "the control `{}` needs a name of 1 to {MAX_CONTROL_NAME_BYTES} bytes",
+                excerpt(name)
+            ))
+        } else {
+            (!value.is_finite()).then(|| format!("the control `{}` must be a finite number", excerpt(name)))
+        }
+    };
+    let too_many =
+        (count > MAX_CONTROLS).then(|| format!("there are more controls than the limit of {MAX_CONTROLS}"));
+    too_many.or_else(|| controls.iter().find_map(fault))
+}
 
 /// What the player wants on one tick. Each actor reads the parts that it has a use for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -93,6 +118,8 @@ pub(crate) struct InputLine {
     pub steer: f64,
     #[serde(skip_serializing_if = "is_default")]
     pub lane: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub controls: Controls,
 }
 
 /// The first tick at or after a time. The slack forgives a time written as `tick / hz`.
@@ -173,8 +200,14 @@ impl InputLine {
             brake: now.brake,
             steer: now.steer,
             lane: now.lane_cm,
+            controls: Controls::new(),
         };
         (before.held().after(&line) != before.held()).then_some(line)
+    }
+
+    /// Whether it has anything for a built-in mechanic.
+    pub(super) fn has_built_in_fields(&self) -> bool {
+        Intent::default().after(self) != Intent::default()
     }
 
     pub(super) fn fields(&mut self) -> Vec<Field<'_>> {

@@ -4,6 +4,7 @@
 
 mod body;
 mod field;
+mod game;
 mod input;
 pub(crate) mod level;
 mod limits;
@@ -13,7 +14,8 @@ mod write;
 
 pub(crate) use body::{Body, BodyKind, Shape};
 pub(crate) use field::{Field, Slot};
-pub(crate) use input::{InputCursor, InputLine, Intent, Press, first_tick_from};
+pub(crate) use game::{GameCommandLine, GameInfo, GameSpec, KnownInfo, Launch, TIMEOUT_LIMITS_SEC};
+pub(crate) use input::{Controls, InputCursor, InputLine, Intent, Press, fault_of_controls, first_tick_from};
 pub(crate) use read::{Fault, SceneActor};
 
 use crate::cvar::{CVarId, Registry, Value};
@@ -51,9 +53,10 @@ pub(crate) struct Scene<A> {
     pub expect: Vec<Expectation>,
 }
 
-impl<A: PartialEq> Scene<A> {
-    /// Makes its levels' paths right for a scene file at `path`, or absolute for one that has no place.
+impl<A: SceneActor> Scene<A> {
+    /// Makes the paths in it right for a scene file at `path`, or absolute for one that has no place.
     pub fn relink(&mut self, path: Option<&std::path::Path>) {
+        self.actor.game_mut().into_iter().for_each(|game| game.relink(path));
         let folder = path.and_then(crate::text::folder_of);
         for body in &mut self.bodies {
             if let Shape::Mesh { path, level: Some(level), .. } = &mut body.shape {
@@ -70,17 +73,31 @@ impl<A: PartialEq> Scene<A> {
         (&self.actor, &self.bodies) == (&other.actor, &other.bodies)
             && (&self.metrics, &self.expect) == (&other.metrics, &other.expect)
     }
-}
 
-impl<A> Scene<A> {
+    /// The CVar that it means by a name. A game's scene means only the game's own.
+    pub fn find_cvar(&self, registry: &Registry, name: &str) -> Option<CVarId> {
+        if self.actor.game().is_none() {
+            return registry.find_for_scene(name);
+        }
+        let read = self.actor.cvars(registry);
+        registry.find_among(name, &read).filter(|id| read.contains(id))
+    }
+
+    fn resolved(&self, registry: &Registry, name: &str, value: &Value) -> Option<(CVarId, Value)> {
+        let id = self.find_cvar(registry, name)?;
+        Some((id, registry.get(id).validate(value.clone()).ok()?))
+    }
+
     /// The values that it starts with, for the CVars that `registry` has.
     pub fn start_values(&self, registry: &Registry) -> impl Iterator<Item = (CVarId, Value)> {
-        self.values.iter().filter_map(|(name, value)| resolved(registry, name, value))
+        self.values.iter().filter_map(|(name, value)| self.resolved(registry, name, value))
     }
 
     /// Its timed edits with their times, for the CVars that `registry` has.
     pub fn timed_values(&self, registry: &Registry) -> impl Iterator<Item = (f64, (CVarId, Value))> {
-        self.edits.iter().filter_map(|edit| Some((edit.at_sec, resolved(registry, &edit.name, &edit.value)?)))
+        self.edits
+            .iter()
+            .filter_map(|edit| Some((edit.at_sec, self.resolved(registry, &edit.name, &edit.value)?)))
     }
 
     /// The text of every expression that is worked out over its runs.
@@ -88,11 +105,6 @@ impl<A> Scene<A> {
         let checked = self.expect.iter().filter_map(|expectation| expectation.metric.as_deref());
         self.metrics.iter().map(|own| &*own.expression).chain(checked)
     }
-}
-
-fn resolved(registry: &Registry, name: &str, value: &Value) -> Option<(CVarId, Value)> {
-    let id = registry.find_for_scene(name)?;
-    Some((id, registry.get(id).validate(value.clone()).ok()?))
 }
 
 pub(crate) fn duration_field(duration_sec: &mut f64) -> Field<'_> {

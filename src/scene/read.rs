@@ -9,13 +9,18 @@ use serde::de::DeserializeOwned;
 use std::path::PathBuf;
 
 /// What a scene needs to know of its actor.
-pub(crate) trait SceneActor: Clone + DeserializeOwned + serde::Serialize {
+pub(crate) trait SceneActor: Clone + PartialEq + DeserializeOwned + serde::Serialize {
     /// The name before its fields in a file.
     fn name(&self) -> &'static str;
     fn fields(&mut self) -> Vec<Field<'_>>;
     /// What is wrong beyond the limits of single fields.
     fn fault(&self) -> Option<Fault>;
-    /// What its runs record.
+    /// The user's game, if that is what plays the scene.
+    fn game(&self) -> Option<&GameSpec>;
+    fn game_mut(&mut self) -> Option<&mut GameSpec>;
+    /// The CVars that it reads, most telling first.
+    fn cvars(&self, registry: &Registry) -> Vec<CVarId>;
+    /// What its runs record. A game's is empty: only a run tells what it reports.
     fn catalog(&self) -> &Catalog;
     /// The metrics that it reports.
     fn metrics(&self) -> Vec<&Metric>;
@@ -80,14 +85,18 @@ impl<A: SceneActor> Scene<A> {
             return Err(source.error_at(extra.start(), cause));
         }
         // A scene has no schema of its own, so a name that the preset does not know either is a mistake.
+        // Only a game's names must wait until it has been launched.
         let first_unknown =
             |registry| Ok(crate::preset::read_entries(source, registry)?.warnings.into_iter().next());
-        if first_unknown(registry.stock())?.is_some()
+        let is_game = source.field("actor").is_some_and(|actor| source.text_of(actor).starts_with("Game"));
+        if !is_game
+            && first_unknown(registry.stock())?.is_some()
             && let Some(unknown) = first_unknown(registry)?
         {
             return Err(unknown);
         }
         let mut scene: Self = source.deserialize()?;
+        scene.actor.game_mut().into_iter().for_each(|game| game.locate(source));
         scene
             .check(registry)
             .and_then(|()| {
@@ -123,9 +132,9 @@ impl<A: SceneActor> Scene<A> {
         self.bodies.iter().filter_map(|body| body.shape.level())
     }
 
-    /// The files that its levels were read from.
-    pub fn level_files(&self) -> impl Iterator<Item = PathBuf> {
-        self.levels().flat_map(Level::files)
+    /// The files that it is made of beside its own: its levels', or its game's.
+    pub fn linked_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.levels().flat_map(Level::files).chain(self.actor.game().into_iter().flat_map(GameSpec::files))
     }
 
     /// What its levels leave out.
@@ -141,6 +150,7 @@ impl<A: SceneActor> Scene<A> {
         self.ticks_at(self.hz.unwrap_or(DEFAULT_HZ)).map_err(|cause| Fault::new("hz", cause))?;
         check_fields(self.actor.fields()).map_err(|fault| fault.under("actor"))?;
         self.actor.fault().map_or(Ok(()), |fault| Err(fault.under("actor")))?;
+        self.check_fit_for_actor()?;
         super::limits::check_bodies(&mut self.bodies)?;
         let is_stale = |body: &Body| matches!(&body.shape, Shape::Mesh { scale, level: Some(level), .. } if level.scale != *scale);
         if self.bodies.iter().any(is_stale) {
@@ -167,9 +177,53 @@ impl<A: SceneActor> Scene<A> {
         Ok(())
     }
 
+    /// Refuses what the actor would pass over in silence.
+    fn check_fit_for_actor(&self) -> Result<(), Fault> {
+        let is_game = self.actor.game().is_some();
+        require(!is_game || self.bodies.is_empty(), "bodies", || {
+            "a game brings its own world, and takes no `bodies`".into()
+        })?;
+        require(!is_game || self.edits.is_empty(), "edits", || {
+            "a game takes its values once, and no timed `edits`".into()
+        })?;
+        let mut names = std::collections::HashSet::new();
+        for (index, line) in self.input.iter().enumerate() {
+            names.extend(line.controls.keys());
+            let fault = match is_game {
+                true if line.has_built_in_fields() => {
+                    Some(r#"a game takes only `controls`, as in controls: {"jump": 1}"#.into())
+                }
+                true => super::input::fault_of_controls(&line.controls, names.len()),
+                false => (!line.controls.is_empty())
+                    .then(|| format!("a {} has no named `controls`", self.actor.name())),
+            };
+            fault.map_or(Ok(()), |cause| Err(Fault::new(format!("input.{index}"), cause)))?;
+        }
+        Ok(())
+    }
+
+    /// What is wrong with the values that a game's scene sets, once the game's CVars are known.
+    pub fn value_faults(&self, registry: &Registry) -> Vec<String> {
+        let (read, mut seen) = (self.actor.cvars(registry), Vec::new());
+        let fault = |(name, value): (&String, &Value)| match self.find_cvar(registry, name) {
+            None => Some(unknown("CVar", name, read.iter().map(|id| &*registry.get(*id).name))),
+            Some(id) if seen.contains(&id) => Some(format!("{} is given twice", registry.get(id).name)),
+            Some(id) => {
+                seen.push(id);
+                registry.get(id).validate(value.clone()).err()
+            }
+        };
+        self.values
+            .iter()
+            .filter_map(fault)
+            .map(|cause| format!("in the scene's `values`: {cause}"))
+            .collect()
+    }
+
     /// The names that an expression over its runs may use.
     pub fn scope(&self) -> Scope<'_> {
-        Scope::new(self.actor.catalog(), self.actor.metrics(), &self.metrics)
+        let scope = Scope::new(self.actor.catalog(), self.actor.metrics(), &self.metrics);
+        Scope { is_open: self.actor.game().is_some(), ..scope }
     }
 
     /// Puts in another actor, and drops the metrics and expectations that mean nothing for it.
@@ -206,6 +260,7 @@ impl<A: SceneActor> Scene<A> {
                     ..Fault::new("metric", error.cause)
                 })?;
             }
+            (None, Some(_), _) if self.actor.game().is_some() => {}
             (None, Some(kind), reason) => {
                 let catalog = self.actor.catalog();
                 let reasons = catalog.reasons_of(kind);

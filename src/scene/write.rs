@@ -41,7 +41,7 @@ impl Written {
     }
 }
 
-impl<A: SceneActor + PartialEq> Scene<A> {
+impl<A: SceneActor> Scene<A> {
     fn written(&self) -> [(&'static str, Written); 12] {
         let one = |text: String| Written::One(Some(text));
         let values = self.values.iter().map(|(name, value)| format!("{}: {}", quoted(name), value.to_ron()));

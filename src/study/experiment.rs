@@ -72,7 +72,7 @@ pub(crate) struct Experiment {
     pub varies: Vec<Vary>,
     /// The built-in metrics, then the user's own.
     pub metrics: Vec<Metric>,
-    runner: Arc<dyn Runner>,
+    runner: Option<Arc<dyn Runner>>,
 }
 
 impl Experiment {
@@ -95,7 +95,12 @@ impl Experiment {
                 plan.map_err(|cause| format!("with {} at {value}: {cause}", knob.name()))?;
             }
         }
-        Ok(Self { metrics: setup.scene.scope().metrics(), setup, varies, runner })
+        Ok(Self { metrics: setup.scene.scope().metrics(), setup, varies, runner: Some(runner) })
+    }
+
+    /// A copy to read results by, which runs nothing and so keeps no game's processes alive.
+    pub fn without_runner(&self) -> Self {
+        Self { runner: None, ..self.clone() }
     }
 
     /// The index of a metric, by its name in any letter case.
@@ -135,21 +140,22 @@ impl Experiment {
         detail: Detail,
         progress: &Progress,
     ) -> Option<(Outcome, Option<Run>)> {
-        let settings = self.varies.iter().map(|vary| &vary.knob).zip(point);
+        let (runner, settings) =
+            (self.runner.as_ref()?, self.varies.iter().map(|vary| &vary.knob).zip(point));
         let plan = (!progress.is_cancelled()).then(|| self.setup.with_each(settings)?.plan())?;
-        let result =
-            match plan.map_err(RunError::Failed).and_then(|plan| self.runner.run(&plan, detail, progress)) {
-                Ok(run) => {
-                    let failed = run.results.checks.iter().filter(|check| !check.passed());
-                    let failures = failed.map(|check| check.expectation.subject()).collect();
-                    let metrics = self.metrics.iter().map(|metric| run.metric(&metric.name)).collect();
-                    (Outcome { metrics, failures }, Some(run))
-                }
-                Err(RunError::Failed(cause)) => {
-                    (Outcome { metrics: vec![None; self.metrics.len()], failures: vec![cause] }, None)
-                }
-                Err(RunError::Cancelled) => return None,
-            };
+        let result = match plan.map_err(RunError::Failed).and_then(|plan| runner.run(&plan, detail, progress))
+        {
+            Ok(run) => {
+                let failed = run.results.checks.iter().filter(|check| !check.passed());
+                let failures = failed.map(|check| check.expectation.subject()).collect();
+                let metrics = self.metrics.iter().map(|metric| run.metric(&metric.name)).collect();
+                (Outcome { metrics, failures }, Some(run))
+            }
+            Err(RunError::Failed(cause)) => {
+                (Outcome { metrics: vec![None; self.metrics.len()], failures: vec![cause] }, None)
+            }
+            Err(RunError::Cancelled) => return None,
+        };
         progress.add_step();
         Some(result)
     }

@@ -99,7 +99,7 @@ impl Knob {
             (Self::of_actor(scene), name)
         } else {
             let registry = setup.values.registry();
-            let id = registry.resolve_among(name, &scene.actor.blueprint().mechanic().cvars(registry))?;
+            let id = registry.resolve_among(name, &scene.actor.cvars(registry))?;
             let default = setup.plan()?.values.get(id).clone();
             return Ok(Self {
                 declaration: Declaration { default, ..registry.get(id).clone() },

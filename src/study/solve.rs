@@ -6,6 +6,7 @@
 use super::{Change, Experiment, Outcome};
 use crate::cvar::Value;
 use crate::job::Progress;
+use crate::record::Expectation;
 use rayon::prelude::*;
 
 pub(crate) const DEFAULT_TOLERANCE: f64 = 0.01;
@@ -70,6 +71,22 @@ impl Solution {
             b: self.after.metrics[index],
         });
         (values.collect(), metrics.collect())
+    }
+
+    /// An expectation for each target, which holds within the default tolerance of it.
+    pub fn expectations(&self, experiment: &Experiment) -> Vec<Expectation> {
+        let expectation = |target: &Target| {
+            let slack = DEFAULT_TOLERANCE * if target.value == 0.0 { 1.0 } else { target.value.abs() };
+            let [min, max] =
+                [target.value - slack, target.value + slack].map(|bound| Some(super::vary::tidy(bound)));
+            Expectation {
+                metric: Some(experiment.metrics[target.metric].name.to_string()),
+                min,
+                max,
+                ..Expectation::default()
+            }
+        };
+        self.targets.iter().map(expectation).collect()
     }
 
     pub fn verdict(&self) -> String {

@@ -73,10 +73,10 @@ pub(crate) struct Table<W: Write>(csv::Writer<W>);
 impl<W: Write> Table<W> {
     pub fn new(out: W, experiment: &Experiment) -> std::io::Result<Self> {
         let mut writer = csv::Writer::from_writer(out);
-        let knobs = experiment.varies.iter().map(|vary| inert(vary.knob.name()));
-        writer.write_record(knobs.chain(
-            experiment.metrics.iter().map(|metric| &*metric.name).chain(["checks_passed"]).map(inert),
-        ))?;
+        let knobs = experiment.varies.iter().map(|vary| vary.knob.name());
+        let names = knobs.chain(experiment.metrics.iter().map(|metric| &*metric.name));
+        let headings = crate::text::distinct_headings(names, &["checks_passed"]);
+        writer.write_record(headings.iter().map(String::as_str).chain(["checks_passed"]))?;
         writer.flush().map(|()| Self(writer))
     }
 

@@ -95,3 +95,14 @@ pub(crate) fn inert(text: &str) -> String {
         text.to_owned()
     }
 }
+
+/// Headings for a CSV file: each of `names` as [`inert`] text, and numbered where it would be a repeat
+/// or one of the `fixed` ones.
+pub(crate) fn distinct_headings<'a>(names: impl IntoIterator<Item = &'a str>, fixed: &[&str]) -> Vec<String> {
+    let mut taken: std::collections::HashSet<_> = fixed.iter().map(ToString::to_string).collect();
+    let heading = |name| {
+        let numbered = (2..).map(|number| inert(&format!("{name}_{number}")));
+        [inert(name)].into_iter().chain(numbered).find(|heading| taken.insert(heading.clone()))
+    };
+    names.into_iter().filter_map(heading).collect()
+}

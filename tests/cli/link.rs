@@ -173,3 +173,30 @@ fn a_version_1_stream_is_recorded_with_no_complaint() {
         "tick,time_sec,height_cm,is_on,legs,events\n0,0,1.5,1,air,bump/low\n1,0.1,-2,,,edit/cvar\n"
     );
 }
+
+#[test]
+fn a_game_that_waits_has_its_values_from_its_first_frame() {
+    let folder = Folder::new();
+    for _ in 0..4 {
+        let listening = Listening::new(&folder, 0, "--set Hop.JumpSpeed=900 --duration 1 --csv out.csv");
+        let mut link = listening.link();
+        let speed = link.declare(CVar::new("Hop.JumpSpeed", 700.0));
+        assert!(link.wait_for_values(std::time::Duration::from_secs(60)));
+        // As after a respawn.
+        link.connect_with_token(&format!("127.0.0.1:{}", listening.port), "open-sesame");
+        assert!(link.is_connected());
+        let output = listening.finish(|| {
+            ["speed", "tick", "events"].iter().for_each(|name| link.signal(name, link.get(speed)));
+            link.end_frame();
+            link.receive();
+        });
+        let table = folder.read("out.csv");
+        assert!(
+            table.starts_with("tick,time_sec,speed,tick_2,events_2,events\n")
+                && !output.err.contains("warning"),
+            "{}",
+            output.err
+        );
+        assert_eq!(column(&table, "speed"), [900.0; 60]);
+    }
+}

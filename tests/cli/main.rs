@@ -3,12 +3,15 @@
 mod bad_input;
 mod commands;
 mod engines;
+mod game_faults;
+mod games;
 mod link;
 mod metrics;
 mod names;
 mod push;
 mod recordings;
 mod stand_in;
+mod stand_in_game;
 mod studies;
 mod unreal_project;
 mod writing;
@@ -59,6 +62,7 @@ impl Folder {
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_feelbench"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
+        command.env("XDG_DATA_HOME", self.path("data"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }

@@ -12,7 +12,8 @@ fn a_recording_reports_what_its_scene_did_with_no_other_file_at_hand() {
         assert_eq!(there.read("a.csv"), here.read("a.csv"));
         let [stored, fresh] =
             [there.run("check no-ending --json"), here.run(&format!("check {flags} --json"))];
-        assert_eq!((stored.status, stored.out), (fresh.status, fresh.out));
+        let checks = |text: &str| text.parse::<serde_json::Value>().unwrap()["checks"].take();
+        assert_eq!((stored.status, checks(&stored.out)), (fresh.status, checks(&fresh.out)));
         let facts = there.json("inspect no-ending");
         assert_eq!((&facts["kind"], &facts["hash"]), (&json!("recording"), &played["hash"]));
     }

@@ -27,14 +27,26 @@ impl Analysis {
     pub(super) fn start_study(
         &mut self,
         request: StudyRequest,
-        setup: crate::study::Setup,
+        playback: &Playback,
+        document: &Document,
     ) -> Result<(), String> {
-        Study::start(request, setup, &self.wake).map(|study| self.study = Some(study))
+        Study::start(request, playback.setup(document)?, playback.runner()?, &self.wake)
+            .map(|study| self.study = Some(study))
     }
 
     /// Stops the study, and keeps what it has found.
     pub(super) fn stop_study(&self) {
         self.study.iter().for_each(Study::stop);
+    }
+
+    /// Stops a study of a game that has ended. What it has found stays, and is out of date.
+    pub(super) fn note_game_ended(&mut self) {
+        if let Some(study) =
+            self.study.as_mut().filter(|study| study.experiment.setup.scene.actor.mechanic().is_none())
+        {
+            study.stop();
+            study.is_of_ended_game = true;
+        }
     }
 
     /// Keeps up with an edit of the document.

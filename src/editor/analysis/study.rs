@@ -2,8 +2,8 @@
 
 use crate::cvar::Value;
 use crate::job::{Job, Progress, Waker};
-use crate::record::{Detail, Run};
-use crate::run::Simulator;
+use crate::record::{Detail, Run, Signal};
+use crate::run::Runner;
 use crate::study::rates::{self, RateRow};
 use crate::study::sensitivity::{self, Ranking};
 use crate::study::solve::{self, Solution, Target};
@@ -39,8 +39,15 @@ pub(crate) enum StudyRequest {
 #[derive(Clone, Debug)]
 pub(crate) struct SweptRun {
     pub outcome: Outcome,
-    /// In a sweep of one knob, each signal as times and values; NaN where it has none.
-    pub signals: Vec<Vec<[f32; 2]>>,
+    /// In a sweep of one knob, each signal with its times and values; NaN where it has none.
+    pub signals: Vec<(Signal, Vec<[f32; 2]>)>,
+}
+
+impl SweptRun {
+    /// The times and values of the signal of this name. A game's runs need not all have the same ones.
+    pub fn curve(&self, name: &str) -> Option<&[[f32; 2]]> {
+        self.signals.iter().find(|(signal, _)| signal.name == name).map(|(_, curve)| &**curve)
+    }
 }
 
 /// What a study has found.
@@ -64,28 +71,28 @@ enum Finding {
 
 pub(crate) struct Study {
     pub request: StudyRequest,
-    pub experiment: Arc<Experiment>,
+    pub experiment: Experiment,
     pub result: StudyResult,
     /// Whether something that it does not vary has been edited since.
     pub is_stale: bool,
     /// The value that each knob has in the document now.
     pub current: Vec<Option<Value>>,
+    /// Whether the game that played it has been launched again since, perhaps with other code.
+    pub(super) is_of_ended_game: bool,
     runs: usize,
     job: Job<Finding>,
 }
 
 /// Each signal in few points. A bucket of ticks gives its value furthest from 0, which keeps a spike.
-fn outline(run: &Run) -> Vec<Vec<[f32; 2]>> {
+fn outline(run: &Run) -> Vec<(Signal, Vec<[f32; 2]>)> {
     let length = run.ticks.div_ceil(FAN_BUCKETS).max(1);
     let point = |track: &crate::record::Track, start: usize| {
         let furthest =
             track.extremes(start..start + length).map(|(low, high)| if -low > high { low } else { high });
         [run.time_sec(start) as f32, furthest.unwrap_or(f32::NAN)]
     };
-    run.signals
-        .iter()
-        .map(|track| (0..run.ticks).step_by(length).map(|start| point(track, start)).collect())
-        .collect()
+    let curve = |track| (0..run.ticks).step_by(length).map(|start| point(track, start)).collect();
+    run.catalog.signals.iter().cloned().zip(run.signals.iter().map(curve)).collect()
 }
 
 type Work = Box<dyn FnOnce(&Experiment, &Progress, &(dyn Fn(Finding) + Sync)) -> Option<StudyResult> + Send>;
@@ -110,8 +117,15 @@ fn sweeping(grid: Grid) -> Work {
 
 impl Study {
     /// Starts a study, or refuses it before any work is done.
-    pub(super) fn start(request: StudyRequest, setup: Setup, wake: &Waker) -> Result<Self, String> {
-        let runner = Arc::new(Simulator::default());
+    pub(super) fn start(
+        request: StudyRequest,
+        setup: Setup,
+        runner: Arc<dyn Runner>,
+        wake: &Waker,
+    ) -> Result<Self, String> {
+        if setup.scene.scope().metric_names().next().is_none() {
+            return Err("a study needs something to measure; add a metric under Metrics".into());
+        }
         // The form may be older than the scene and the values.
         let renew = |varies: &[Vary]| -> Result<_, String> {
             let renewed = |vary: &Vary| {
@@ -175,15 +189,24 @@ impl Study {
                 }),
             ),
         };
-        let (experiment, mut job) = (Arc::new(experiment), Job::new("the study", wake));
-        let shared = experiment.clone();
+        let (running, mut job) = (experiment, Job::new("the study", wake));
+        let experiment = running.without_runner();
         job.start(move |task| {
             // A sweep has too many runs to ask for a frame after each; its progress bar asks instead.
-            let found = work(&shared, &task.progress, &|finding| task.send_quietly(finding));
+            let found = work(&running, &task.progress, &|finding| task.send_quietly(finding));
             found.into_iter().for_each(|result| task.send(Finding::Done(result)));
             Ok(())
         });
-        Ok(Self { request, experiment, result, is_stale: false, current: Vec::new(), runs, job })
+        Ok(Self {
+            request,
+            experiment,
+            result,
+            is_stale: false,
+            is_of_ended_game: false,
+            current: Vec::new(),
+            runs,
+            job,
+        })
     }
 
     pub(super) fn stop(&self) {
@@ -217,10 +240,11 @@ impl Study {
         let (then, varies) = (&self.experiment.setup, &self.experiment.varies);
         let first = self.experiment.settings(&varies.iter().map(|vary| vary.nth(0)).collect::<Vec<_>>());
         let masked = |setup: &Setup| setup.with(&first).and_then(|setup| setup.plan()).ok();
-        self.is_stale = now.as_ref().and_then(masked).zip(masked(then)).is_none_or(|(now, then)| {
-            !(now.values.has_same_values(&then.values)
-                && (now.scene, now.hz, now.edits) == (then.scene, then.hz, then.edits))
-        });
+        self.is_stale = self.is_of_ended_game
+            || now.as_ref().and_then(masked).zip(masked(then)).is_none_or(|(now, then)| {
+                !(now.values.has_same_values(&then.values)
+                    && (now.scene, now.hz, now.edits) == (then.scene, then.hz, then.edits))
+            });
         self.current = varies
             .iter()
             .map(|vary| Some(Knob::named(vary.knob.name(), now.as_ref()?).ok()?.declaration.default))

@@ -1,8 +1,8 @@
 //! A game that is linked over our own protocol.
 
 use crate::cvar::{CVarId, Value, Values};
-use crate::editor::Notice;
 use crate::editor::effect::{Effect, Effects};
+use crate::editor::{Document, Notice};
 use crate::job::Waker;
 use crate::record::Tone;
 use crate::remote::{CVarSync, GameServer, LinkState, Purpose, Stream};
@@ -19,6 +19,8 @@ pub(crate) enum GameCommand {
         token: String,
     },
     StopListening,
+    /// Sends the open preset to a game that it was not made for.
+    SendPreset,
     /// Makes the game take every value of ours.
     Push,
     /// Takes the game's values where they differ.
@@ -32,6 +34,8 @@ pub(crate) struct GameLink {
     idle_cvars: CVarSync,
     /// The last few things that were said of the link, oldest first.
     pub log: Vec<Notice>,
+    /// Whether the game is sent nothing, because the open preset is another game's.
+    pub is_held_back: bool,
     /// The CVars that have changed in this gesture, and are not yet marked on the timeline.
     unmarked: BTreeSet<CVarId>,
     wake: Waker,
@@ -43,6 +47,7 @@ impl GameLink {
             server: None,
             idle_cvars: CVarSync::default(),
             log: Vec::new(),
+            is_held_back: false,
             unmarked: BTreeSet::new(),
             wake: wake.clone(),
         }
@@ -59,7 +64,10 @@ impl GameLink {
 
     /// The game's CVars, unless it has gone.
     pub(in crate::editor) fn cvars(&self) -> Option<&CVarSync> {
-        let server = self.server.as_ref().filter(|server| !matches!(server.state, LinkState::Gone(_)));
+        let server = self
+            .server
+            .as_ref()
+            .filter(|server| !self.is_held_back && !matches!(server.state, LinkState::Gone(_)));
         server.map(|server| &server.cvars)
     }
 
@@ -86,6 +94,7 @@ impl GameLink {
                 self.stop_listening();
                 effects.say(Tone::Info, "Nothing listens now. The game keeps the values that it has");
             }
+            GameCommand::SendPreset => effects.push(Effect::GivePresetToGame),
             GameCommand::Push => self.server.iter_mut().for_each(|server| server.cvars.insist()),
             GameCommand::Pull => effects.push(Effect::SetValues(self.differences(values))),
         }
@@ -100,7 +109,7 @@ impl GameLink {
     }
 
     pub(super) fn note_edit(&mut self, before: &Values, now: &Values) {
-        let Some(server) = &mut self.server else { return };
+        let Some(server) = self.server.as_mut().filter(|_| !self.is_held_back) else { return };
         server.reconcile(now);
         if before.has_same_registry(now) {
             self.unmarked.extend(server.cvars.ids().filter(|id| before.get(*id) != now.get(*id)));
@@ -129,7 +138,12 @@ impl GameLink {
     }
 
     /// Takes in what the game has sent, and writes its frames to `stream`.
-    pub(in crate::editor) fn poll(&mut self, stream: &mut Option<Stream>, effects: &mut Effects) {
+    pub(in crate::editor) fn poll(
+        &mut self,
+        stream: &mut Option<Stream>,
+        document: &Document,
+        effects: &mut Effects,
+    ) {
         let Some(server) = &mut self.server else { return };
         let generation = |stream: &Option<Stream>| stream.as_ref().map(|stream| stream.generation);
         let (before, was_awaited) = (generation(stream), server.state == LinkState::Awaited);
@@ -139,8 +153,18 @@ impl GameLink {
         if news.has_joined && (was_awaited || before != generation(stream)) {
             effects.push(Effect::ShowGame);
         }
-        if news.has_declared {
-            effects.push(Effect::DeclareGameCVars);
+        let Some(game) = stream.as_ref().map(Stream::game).filter(|_| self.joined().is_some()) else {
+            return;
+        };
+        let owner = document.game_of_preset().filter(|owner| *owner != game);
+        let was_held_back = std::mem::replace(&mut self.is_held_back, owner.is_some());
+        match owner {
+            // A game that tries again and again is asked about once.
+            Some(owner) if !was_held_back || before != generation(stream) => {
+                effects.push(Effect::AskToSendPreset { game: game.into(), owner: owner.into() })
+            }
+            None if news.has_declared || was_held_back => effects.push(Effect::DeclareGameCVars),
+            _ => {}
         }
     }
 
@@ -156,6 +180,7 @@ impl GameLink {
             self.report(Tone::Caution, format!("Of the game's CVars: {first}"), effects);
         }
         let offered = self.server.as_mut().map(|server| server.reconcile(values)).unwrap_or_default();
+        self.server.iter_mut().for_each(GameServer::release_game);
         if !offered.is_empty() {
             let names: Vec<_> =
                 offered.iter().take(20).map(|(id, _)| values.registry().get(*id).short_name()).collect();

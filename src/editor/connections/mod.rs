@@ -1,9 +1,12 @@
-//! Links to running games: over our own protocol, and through Unreal's Remote Control.
+//! Links to running games: over our own protocol, through Unreal's Remote Control, and to the one that
+//! the open scene launches.
 
 mod game;
+mod launcher;
 mod unreal;
 
 pub(crate) use game::GameCommand;
+pub(crate) use launcher::{LaunchState, LaunchedGame, Launcher};
 pub(crate) use unreal::Transfer;
 
 use crate::cvar::{CVarId, Values};
@@ -15,11 +18,16 @@ use unreal::UnrealLink;
 pub(crate) struct Connections {
     pub game: GameLink,
     pub unreal: UnrealLink,
+    pub launcher: Launcher,
 }
 
 impl Connections {
-    pub(super) fn new(wake: &Waker) -> Self {
-        Self { game: GameLink::new(wake), unreal: UnrealLink::new(wake) }
+    pub(super) fn new(folder: Option<&std::path::Path>, wake: &Waker) -> Self {
+        Self {
+            game: GameLink::new(wake),
+            unreal: UnrealLink::new(wake),
+            launcher: Launcher::new(folder, wake),
+        }
     }
 
     /// Whether there is a game to say anything of our values.

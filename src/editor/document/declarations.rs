@@ -4,6 +4,8 @@ use super::open_preset::OwnValues;
 use super::{Document, OpenPreset, Snapshot};
 use crate::cvar::{CVarId, Declaration, Value};
 use crate::preset::schema::{Entry, declaration};
+use crate::scene::GameInfo;
+use std::sync::Arc;
 
 impl Document {
     /// Adds a game's CVars to the open preset, and keeps its edits. Returns what to warn of.
@@ -55,6 +57,14 @@ impl Document {
             self.open_preset(preset);
         }
         refused
+    }
+
+    /// Takes in what the scene's game says of itself. Returns what to warn of.
+    pub(in crate::editor) fn learn_game(&mut self, game: Arc<GameInfo>) -> Vec<String> {
+        let mut warnings = self.declare(&game.cvars);
+        self.launched_game = Some(game);
+        warnings.extend(self.known_scene().value_faults(self.registry()));
+        warnings
     }
 
     /// Lets a whole CVar take the fraction that was typed into it, and returns whether it did so.

@@ -13,8 +13,9 @@ pub(crate) use variants::{KeptRun, MAX_VARIANTS, Variant, VariantSource};
 
 use super::Place;
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
-use crate::record::OwnMetric;
+use crate::record::{Expectation, OwnMetric};
 use crate::run::{Plan, Scene, Take, released};
+use crate::scene::{GameInfo, GameSpec, KnownInfo, SceneActor};
 use crate::study::{Knob, Setup};
 use history::History;
 use open_preset::OwnValues;
@@ -83,6 +84,8 @@ pub(super) struct LooseWork {
     pub variants: Vec<Variant>,
     pub aligned_on: Option<String>,
     pub run_metrics: RunMetrics,
+    /// The name of the game that each preset was last sent to.
+    pub preset_games: BTreeMap<Place, String>,
 }
 
 /// The open preset and scene, with the takes and the variants.
@@ -93,6 +96,9 @@ pub(crate) struct Document {
     pub trial: Option<Trial>,
     /// The kind of event that the variants are lined up on.
     pub aligned_on: Option<String>,
+    /// What the scene's game said of itself when it was last launched.
+    pub launched_game: Option<Arc<GameInfo>>,
+    preset_games: BTreeMap<Place, String>,
     history: History<Snapshot>,
     /// The takes of scenes that were open earlier.
     other_takes: BTreeMap<Place, Arc<Take>>,
@@ -108,10 +114,17 @@ impl std::ops::Deref for Document {
 
 impl Document {
     pub(super) fn new(preset: OpenPreset, scene: OpenScene, work: LooseWork) -> Self {
-        let LooseWork { takes, hz, variants, aligned_on, run_metrics } = work;
+        let LooseWork { takes, hz, variants, aligned_on, run_metrics, preset_games } = work;
         let content = Content { preset, scene: scene.clone(), variants, take: None, run_metrics, hz };
-        let mut document =
-            Self { content, trial: None, aligned_on, history: History::default(), other_takes: takes };
+        let mut document = Self {
+            content,
+            trial: None,
+            aligned_on,
+            launched_game: None,
+            preset_games,
+            history: History::default(),
+            other_takes: takes,
+        };
         document.open_scene(scene);
         document
     }
@@ -120,12 +133,47 @@ impl Document {
         let mut takes = self.other_takes.clone();
         takes.extend(self.take.clone().map(|take| (self.scene.place(), take)));
         let (variants, aligned_on) = (self.variants.clone(), self.aligned_on.clone());
-        LooseWork { takes, hz: self.hz, variants, aligned_on, run_metrics: self.run_metrics.clone() }
+        LooseWork {
+            takes,
+            hz: self.hz,
+            variants,
+            aligned_on,
+            run_metrics: self.run_metrics.clone(),
+            preset_games: self.preset_games.clone(),
+        }
     }
 
     /// The CVars that there are under the open preset.
     pub fn registry(&self) -> &Arc<Registry> {
         self.preset.saved.registry()
+    }
+
+    /// The game that plays the open scene, if one does.
+    pub fn game_spec(&self) -> Option<&GameSpec> {
+        self.scene.edited.actor.game()
+    }
+
+    /// The open scene, with what is known of its game.
+    pub(super) fn known_scene(&self) -> Arc<Scene> {
+        let mut scene = self.scene.edited.clone();
+        if self.game_spec().is_some()
+            && let Some(game) = Arc::make_mut(&mut scene).actor.game_mut()
+        {
+            game.info = KnownInfo(self.launched_game.clone());
+        }
+        scene
+    }
+
+    /// The name of the game that the open preset's values were tuned for, if it has any.
+    pub fn game_of_preset(&self) -> Option<&str> {
+        let owner = self.preset_games.get(&self.preset.place())?;
+        let (registry, inherited) = (self.registry(), &self.preset.saved.inherited);
+        (!self.preset.own.is_empty() || registry.iter().any(|(id, _)| inherited.is_set(id))).then_some(owner)
+    }
+
+    /// Notes that the open preset is tuned on the game of this name.
+    pub(super) fn give_preset_to(&mut self, game: &str) {
+        self.preset_games.insert(self.preset.place(), game.into());
     }
 
     fn edit(&mut self, next: Snapshot) {
@@ -172,14 +220,14 @@ impl Document {
     }
 
     /// The values that the scene starts with, and then those of its timed edits.
-    fn scene_values(&self) -> impl Iterator<Item = (CVarId, Value)> {
-        let (scene, registry) = (&self.scene.edited, self.registry());
-        scene.start_values(registry).chain(scene.timed_values(registry).map(|(_, edit)| edit))
+    fn scene_values(&self) -> Vec<(CVarId, Value)> {
+        let (scene, registry) = (self.known_scene(), self.registry());
+        scene.start_values(registry).chain(scene.timed_values(registry).map(|(_, edit)| edit)).collect()
     }
 
     /// Whether the scene has a value that would show through if the preset had none.
     fn scene_sets(&self, id: CVarId) -> bool {
-        self.scene_values().any(|(set, _)| set == id)
+        self.scene_values().iter().any(|(set, _)| *set == id)
     }
 
     pub(super) fn reset(&mut self, id: CVarId) {
@@ -198,6 +246,15 @@ impl Document {
             self.edit(Snapshot::Scene(Arc::new(scene)));
         }
         Ok(())
+    }
+
+    /// Adds expectations to the scene, in place of any on the same subjects.
+    pub(super) fn expect(&mut self, expectations: Vec<Expectation>) -> Result<(), String> {
+        let mut scene = Scene::clone(&self.scene.edited);
+        scene.expect.retain(|old| expectations.iter().all(|new| new.subject() != old.subject()));
+        scene.expect.extend(expectations);
+        self.end_gesture();
+        self.edit_scene(scene)
     }
 
     /// Sets the metrics that are added to every run of this title that has no scene.
@@ -243,6 +300,8 @@ impl Document {
 
     /// Takes on the preset as it stands after saving. That is no edit.
     pub(super) fn note_preset_saved(&mut self, preset: OpenPreset) {
+        let owner = self.preset_games.get(&self.preset.place()).cloned();
+        self.preset_games.extend(owner.map(|owner| (preset.place(), owner)));
         self.content.preset = preset;
     }
 
@@ -279,9 +338,9 @@ impl Document {
 
     /// The script, or a take, under a preset's values.
     pub(super) fn setup(&self, take: Option<&Take>, values: Values) -> Setup {
-        let scene = &self.scene.edited;
+        let scene = self.known_scene();
         let scene =
-            take.map_or_else(|| scene.clone(), |take| Arc::new(take.in_scene(scene, self.registry())));
+            take.map_or_else(|| scene.clone(), |take| Arc::new(take.in_scene(&scene, self.registry())));
         Setup { values: released(&scene, values), scene, hz: self.hz }
     }
 

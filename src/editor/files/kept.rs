@@ -37,6 +37,8 @@ struct StoredWork {
     variants: Vec<StoredVariant>,
     aligned_on: Option<String>,
     run_metrics: RunMetrics,
+    #[serde(default)]
+    preset_games: BTreeMap<Place, String>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -113,8 +115,15 @@ fn read(folder: &Path, library: &Library, effects: &mut Effects) -> Result<Loose
     let stored: StoredWork = ron::de::from_bytes(&read_bytes(&path, MAX_WORK_BYTES)?).map_err(|error| {
         FileError::new(path.display(), &error.code).at(error.span.start.line, error.span.start.col)
     })?;
-    let StoredWork { version: FORMAT_VERSION, takes, hz, variants: stored_variants, aligned_on, run_metrics } =
-        stored
+    let StoredWork {
+        version: FORMAT_VERSION,
+        takes,
+        hz,
+        variants: stored_variants,
+        aligned_on,
+        run_metrics,
+        preset_games,
+    } = stored
     else {
         return Err(FileError::new(path.display(), "it is of another version than this Feelbench reads"));
     };
@@ -126,7 +135,7 @@ fn read(folder: &Path, library: &Library, effects: &mut Effects) -> Result<Loose
             Err(error) => effects.say(Tone::Caution, format!("A variant is left out: {error}")),
         }
     }
-    Ok(LooseWork { takes, hz, variants, aligned_on, run_metrics })
+    Ok(LooseWork { takes, hz, variants, aligned_on, run_metrics, preset_games })
 }
 
 /// Writes the recordings first and removes old ones last, so that `work.ron` never names one that is not there.
@@ -146,9 +155,10 @@ fn write(folder: &Path, work: LooseWork) -> Result<(), String> {
         name: variant.name,
         anchor_sec: variant.anchor_sec,
     };
-    let LooseWork { takes, hz, variants, aligned_on, run_metrics } = work;
+    let LooseWork { takes, hz, variants, aligned_on, run_metrics, preset_games } = work;
     let variants = variants.into_iter().map(store).collect();
-    let stored = StoredWork { version: FORMAT_VERSION, takes, hz, variants, aligned_on, run_metrics };
+    let stored =
+        StoredWork { version: FORMAT_VERSION, takes, hz, variants, aligned_on, run_metrics, preset_games };
     let text = ron::to_string(&stored).map_err(|error| error.to_string())?;
     Inputs::default().save(&folder.join(WORK_FILE), text.as_bytes())?;
     let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());

@@ -14,7 +14,7 @@ pub(super) mod watch;
 pub(crate) use questions::{Answer, PathPurpose, Question, Subject};
 
 use super::document::LooseWork;
-use super::effect::Effects;
+use super::effect::{Effect, Effects};
 use super::{Command, Document, Place, Playback};
 use crate::job::Waker;
 use crate::mechanics::Library;
@@ -127,12 +127,18 @@ impl Files {
         self.questions.ask(Question::Path(purpose));
     }
 
+    /// Asks something once nothing else is being asked.
+    pub(super) fn ask_later(&mut self, question: Question) {
+        self.questions.ask_later(question);
+    }
+
     /// Keeps watching the files that the document is now made of.
     pub(super) fn note_edit(&mut self, document: &Document) {
         self.is_copy_stale = true;
         let preset = &document.preset.saved;
         let files = [&preset.source.path, &document.scene.source.path].into_iter().flatten();
-        self.watch.set_files(files.chain(&preset.linked).cloned().chain(document.scene.edited.level_files()));
+        self.watch
+            .set_files(files.chain(&preset.linked).cloned().chain(document.scene.edited.linked_files()));
     }
 
     /// Copies unsaved work to the editor's own folder, if it has changed.
@@ -283,6 +289,9 @@ impl Files {
             }
             (Question::WriteBack(into, plan), Answer::Yes) => self.write_back(into, &plan, cx)?,
             (Question::WriteBack(..), Answer::No) => self.ask_path(PathPurpose::ExportInto),
+            (Question::Launch(command), Answer::Yes) => cx.effects.push(Effect::AgreeToLaunch(command)),
+            (Question::SendPreset { .. }, Answer::Yes) => cx.effects.push(Effect::GivePresetToGame),
+            (Question::SendPreset { .. }, Answer::No) => self.new_preset(cx),
             (Question::Report(..), _) => {}
             _ => self.questions.abandon(),
         }

@@ -21,8 +21,9 @@ impl Files {
         if preset.source.path.is_some() && preset.source.path == open.source.path {
             preset.declare(&open.unsaved_cvars().cloned().collect::<Vec<_>>());
         }
-        if let Some(game_cvars) = cx.game_cvars {
-            let refused = preset.declare(&game_cvars.declarations());
+        let linked = cx.game_cvars.map(|cvars| cvars.declarations());
+        for cvars in linked.iter().chain(cx.document.launched_game.as_ref().map(|game| &game.cvars)) {
+            let refused = preset.declare(cvars);
             preset.warnings.splice(0..0, refused);
         }
         Ok(preset)
@@ -168,7 +169,7 @@ fn scene_notice(scene: &Arc<Scene>, preset: Values, defaults: Values) -> Notice 
     let start = |values| Plan::new(scene.clone(), released(scene, values), None).ok();
     let is_overridden = || {
         start(preset).zip(start(defaults)).is_some_and(|(with_preset, alone)| {
-            let read = alone.mechanic().cvars(alone.values.registry());
+            let read = alone.cvars();
             read.into_iter().any(|id| with_preset.values.get(id) != alone.values.get(id))
         })
     };
@@ -179,7 +180,7 @@ fn scene_notice(scene: &Arc<Scene>, preset: Values, defaults: Values) -> Notice 
             Tone::Caution,
             "The open preset overrides this take's values; the default preset plays it as saved".into(),
         )
-    } else if scene.input.is_empty() {
+    } else if scene.input.is_empty() && scene.actor.mechanic().is_some() {
         (Tone::Info, "Double-click the ground to put the actor there, then take over with the keys".into())
     } else {
         (Tone::Info, scene.description.clone())

@@ -62,6 +62,13 @@ pub(crate) enum Question {
     Section(PathBuf, Vec<String>),
     /// What writing into an ini file or a project would change. Yes writes, and no asks for another place.
     WriteBack(PathBuf, crate::engines::unreal::WriteBack),
+    /// The open scene names this command. Yes launches it, now and whenever it is named again.
+    Launch(crate::scene::GameCommandLine),
+    /// `game` has linked, and the open preset is that of `owner`. Yes sends it, and no starts a new one.
+    SendPreset {
+        game: String,
+        owner: String,
+    },
     /// A summary and its details, which need only be read.
     Report(String, Vec<String>),
 }
@@ -80,8 +87,8 @@ pub(crate) enum Answer {
 #[derive(Default)]
 pub(super) struct Questions {
     open: Option<Question>,
-    /// A question that comes back once the waiting commands are done.
-    set_aside: Option<Question>,
+    /// Questions that come once the waiting commands are done.
+    set_aside: VecDeque<Question>,
     waiting: VecDeque<Command>,
     /// What the user has agreed that the waiting commands may discard.
     given_up: Vec<Subject>,
@@ -94,6 +101,17 @@ impl Questions {
 
     pub fn ask(&mut self, question: Question) {
         self.open = Some(question);
+    }
+
+    /// Asks once nothing else is being asked or done, in place of any such question that has not been answered.
+    pub fn ask_later(&mut self, question: Question) {
+        let is_alike = |other: &Question| std::mem::discriminant(other) == std::mem::discriminant(&question);
+        self.open.take_if(|open| is_alike(open));
+        self.set_aside.retain(|other| !is_alike(other));
+        match self.open.is_none() && self.waiting.is_empty() {
+            true => self.ask(question),
+            false => self.set_aside.push_back(question),
+        }
     }
 
     /// Asks, and tries `command` again once that is settled.
@@ -109,7 +127,7 @@ impl Questions {
 
     /// Has these commands run in turn, ahead of a question that is open.
     pub fn queue(&mut self, commands: impl IntoIterator<Item = Command>) {
-        self.set_aside = self.set_aside.take().or(self.open.take());
+        self.set_aside.extend(self.open.take());
         self.waiting.extend(commands);
     }
 
@@ -130,7 +148,7 @@ impl Questions {
     pub fn next_command(&mut self) -> Option<Command> {
         if self.open.is_none() && self.waiting.is_empty() {
             self.given_up.clear();
-            self.open = self.set_aside.take();
+            self.open = self.set_aside.pop_front();
         }
         self.waiting.pop_front_if(|_| self.open.is_none())
     }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 /// Every file that what is open was read from.
 pub(super) fn inputs(cx: &Context) -> Inputs {
     let (preset, scene) = (&cx.document.preset.saved, &cx.document.scene);
-    let files = preset.files().chain(scene.source.path.clone()).chain(scene.edited.level_files());
+    let files = preset.files().chain(scene.source.path.clone()).chain(scene.edited.linked_files());
     files.chain(cx.playback.recording_path().map(Path::to_owned)).collect()
 }
 
@@ -118,6 +118,9 @@ impl Files {
 
     /// Writes the take, or else the script, as a scene of its own. Returns what to add to the notice.
     fn save_take(&mut self, path: &Path, inputs: &Inputs, document: &Document) -> Result<String, String> {
+        if document.game_spec().is_some() && document.launched_game.is_none() {
+            return Err("launch the game first: a saved take holds the values of its CVars".into());
+        }
         let mut scene = document.plan(document.take.as_deref(), document.preset.values())?.self_contained();
         scene.relink(Some(path));
         if document.take.is_some() {

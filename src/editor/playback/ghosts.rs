@@ -1,10 +1,11 @@
 //! The variants' runs, and lining them up with the run on show.
 
 use super::replay::Replay;
+use crate::cvar::{Origin, Values};
 use crate::editor::{Document, MAX_VARIANTS, Variant, VariantSource};
 use crate::job::Waker;
 use crate::record::{Detail, Measured, OwnMetric, Run};
-use crate::run::{Runner, Simulator, Take};
+use crate::run::{Plan, Runner, Take};
 use glam::Vec3;
 use std::sync::Arc;
 use std::time::Instant;
@@ -52,6 +53,47 @@ fn nearest(times_sec: &[f64], time_sec: f64) -> Option<usize> {
         .min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
 
+/// A variant's values. If they were kept before the scene's game had declared the CVars that the scene
+/// sets, they are carried over by name to the CVars that there are now.
+fn fit_for_scene(values: &Values, document: &Document) -> Values {
+    let (scene, old, new) = (document.known_scene(), values.registry(), document.registry());
+    if scene.start_values(old).count() == scene.start_values(new).count() {
+        return values.clone();
+    }
+    let carried = old.iter().filter(|(id, _)| values.is_set(*id)).filter_map(|(old_id, cvar)| {
+        let id = new.find_exact(&cvar.name)?;
+        Some((id, new.get(id).validate(values.get(old_id).clone()).ok()?))
+    });
+    let mut fitted = Values::defaults(new.clone());
+    fitted.layer(&Origin::Edited, carried);
+    fitted
+}
+
+/// The plan of a variant that is replayed, where it can be in the open scene.
+fn plan_of(source: &VariantSource, document: &Document, take: Option<&Take>) -> Option<Result<Plan, String>> {
+    let mut setup = match source {
+        VariantSource::Values(values) => document.setup(take, fit_for_scene(values, document)),
+        VariantSource::Loadout(_) => document.setup(take, document.preset.values()),
+        VariantSource::Run(_) => return None,
+    };
+    let scene = Arc::make_mut(&mut setup.scene);
+    if let VariantSource::Loadout(name) = source {
+        scene.actor = scene.actor.loadouts().into_iter().find(|(own, _)| own == name)?.1;
+    }
+    // It is measured as the run on show is, so a new metric or check is no reason to replay it.
+    (scene.metrics, scene.expect) = Default::default();
+    Some(setup.plan())
+}
+
+/// What becomes of the variants that need a replay.
+pub(super) enum Replays<'a> {
+    /// They get one from this runner, with this take or else the script.
+    With(Option<&'a Take>, Arc<dyn Runner>),
+    /// They keep the runs that they have.
+    Kept,
+    None,
+}
+
 /// A variant with its run, and what follows from the two.
 struct Entry {
     variant: Variant,
@@ -85,32 +127,30 @@ impl Ghosts {
         }
     }
 
-    /// Takes on the document's variants. Those that need a replay get one if `input` is given: the
-    /// take that is in use, or none for the script.
-    pub fn follow(&mut self, document: &Document, input: Option<Option<&Take>>) -> Result<(), String> {
+    /// Takes on the document's variants.
+    pub fn follow(&mut self, document: &Document, replays: Replays) -> Result<(), String> {
         let mut result = Ok(());
         for (slot, replay) in self.replays.iter_mut().enumerate() {
-            let source =
-                document.variants.iter().find(|variant| variant.slot == slot).map(|variant| &variant.source);
-            let setup = source.zip(input).and_then(|(source, take)| match source {
-                VariantSource::Values(values) => Some(document.setup(take, values.clone())),
-                VariantSource::Loadout(name) => {
-                    let mut setup = document.setup(take, document.preset.values());
-                    let (_, actor) = setup.scene.actor.loadouts().into_iter().find(|(own, _)| own == name)?;
-                    Arc::make_mut(&mut setup.scene).actor = actor;
-                    Some(setup)
-                }
-                VariantSource::Run(_) => None,
-            });
-            match setup.map(|setup| setup.plan()) {
-                Some(Ok(plan)) => replay.want(plan, |plan, progress| {
-                    Simulator::default()
-                        .run(&plan, Detail::Full, progress)
-                        .map(Arc::new)
-                        .map_err(|error| error.to_string())
-                }),
-                Some(Err(cause)) => result = Err(cause),
-                None => replay.clear(),
+            let source = |variants: &'_ [Variant]| {
+                variants.iter().find(|variant| variant.slot == slot).map(|variant| variant.source.clone())
+            };
+            let (old, new) = (source(&self.variants), source(&document.variants));
+            match (&replays, new.as_ref()) {
+                (Replays::With(take, runner), Some(source)) => match plan_of(source, document, *take) {
+                    Some(Ok(plan)) => {
+                        let runner = runner.clone();
+                        replay.want(plan, move |plan, progress| {
+                            runner
+                                .run(&plan, Detail::Full, progress)
+                                .map(Arc::new)
+                                .map_err(|error| error.to_string())
+                        })
+                    }
+                    Some(Err(cause)) => result = Err(cause),
+                    None => replay.clear(),
+                },
+                (Replays::Kept, _) if old == new => {}
+                _ => replay.clear(),
             }
         }
         if (&self.variants, &self.aligned_on) != (&document.variants, &document.aligned_on)
@@ -120,6 +160,17 @@ impl Ghosts {
             self.rebuild();
         }
         result
+    }
+
+    /// Has the replays that gave no run tried again.
+    pub fn retry(&mut self) {
+        self.replays.iter_mut().filter(|replay| replay.result.is_none()).for_each(Replay::cancel);
+    }
+
+    /// Drops the runs that were replayed, which are of another game or mechanic.
+    pub fn forget_runs(&mut self) {
+        self.replays.iter_mut().for_each(Replay::clear);
+        self.rebuild();
     }
 
     fn runs(&self) -> impl Iterator<Item = (&Variant, &Arc<Run>)> {
@@ -148,7 +199,13 @@ impl Ghosts {
     /// Takes in the runs that are ready by `deadline`.
     pub fn collect(&mut self, deadline: Instant) -> Result<(), String> {
         let collected: Vec<_> = self.replays.iter_mut().map(|replay| replay.collect(deadline)).collect();
-        if collected.contains(&Ok(true)) {
+        // The run of other input would be a wrong ghost.
+        self.replays
+            .iter_mut()
+            .zip(&collected)
+            .filter(|(_, result)| result.is_err())
+            .for_each(|(replay, _)| replay.result = None);
+        if collected.iter().any(|result| *result != Ok(false)) {
             self.rebuild();
         }
         collected.into_iter().try_for_each(|result| result.map(drop))

@@ -4,6 +4,7 @@
 //! told which: they get a [`Run`], and [`Abilities`] that say what can be done with it.
 
 mod ghosts;
+mod launched;
 mod replay;
 mod scene;
 mod times;
@@ -21,10 +22,12 @@ use crate::cvar::Values;
 use crate::job::Waker;
 use crate::record::{OwnMetric, Run, Tone};
 use crate::remote::Stream;
-use crate::run::{Plan, Take};
+use crate::remote::launched::GameRunner;
+use crate::run::{Plan, Runner, Simulator, Take};
 use crate::scene::Intent;
 use crate::study::Setup;
-use ghosts::Ghosts;
+use ghosts::{Ghosts, Replays};
+use launched::LaunchedPlayback;
 use scene::ScenePlayback;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -49,7 +52,7 @@ impl Shown {
         match (self, game, recording) {
             (Self::GameLive | Self::GamePast, Some(stream), _) => stream.run(),
             (Self::Recording, _, Some(recording)) => &recording.run,
-            _ => scene.simulation().run(),
+            _ => scene.run(),
         }
     }
 }
@@ -77,6 +80,7 @@ pub(crate) struct Playback {
     tracked_revision: usize,
     /// The game's generation and ticks when its metrics were last worked out.
     game_measured_at: (usize, usize),
+    wake: Waker,
 }
 
 impl Playback {
@@ -92,12 +96,40 @@ impl Playback {
             times,
             tracked_revision: 0,
             game_measured_at: (0, 0),
+            wake: wake.clone(),
         }
     }
 
     /// What a study starts from.
     pub fn setup(&self, document: &Document) -> Result<Setup, String> {
         self.scene.setup(document)
+    }
+
+    /// What plays the open scene's plans.
+    pub(super) fn runner(&self) -> Result<Arc<dyn Runner>, String> {
+        match &self.scene.launched {
+            Some(game) => Ok(game.runner.clone().ok_or("the game has not been launched")?),
+            None => Ok(Arc::new(Simulator::default())),
+        }
+    }
+
+    /// Takes on a game that has been launched for the open scene.
+    pub(super) fn use_game(&mut self, runner: Arc<GameRunner>) {
+        self.scene.launched.iter_mut().for_each(|game| game.runner = Some(runner.clone()));
+        self.ghosts.retry();
+    }
+
+    /// Lets go of the scene's game. If it is not coming back, so are its runs let go of.
+    pub(super) fn drop_game(&mut self, is_coming_back: bool, document: &Document) {
+        if let Some(game) = self.scene.launched.as_mut().filter(|_| is_coming_back) {
+            (game.runner, game.failure) = (None, None);
+            return game.replay.cancel();
+        }
+        self.scene.launched =
+            document.game_spec().map(|_| LaunchedPlayback::new(document.scene.place().title(), &self.wake));
+        self.scene.replay.cancel();
+        self.ghosts.forget_runs();
+        self.revision += 1;
     }
 
     /// The document's take, if that is the input in use.
@@ -107,7 +139,7 @@ impl Playback {
 
     /// What has been played by hand so far, while that goes on.
     pub(super) fn take_in_progress(&self) -> Option<&Take> {
-        self.scene.hand.as_ref().map(|hand| &hand.take).filter(|take| take.ticks > 0)
+        self.scene.take_in_progress()
     }
 
     /// The run on show, to be kept as it is now.
@@ -130,16 +162,27 @@ impl Playback {
         }
         let is_scene = self.shown == Shown::Scene;
         let scene = if is_scene { self.scene.follow(document) } else { Ok(()) };
-        let input = (is_scene && self.scene.hand.is_none()).then(|| self.scene.take(document));
-        scene.and(self.ghosts.follow(document, input))
+        let input = (is_scene && !self.scene.is_by_hand()).then(|| self.scene.take(document));
+        // A variant's run stays while its game is away, so that it can show what the old code did.
+        let (runner, is_kept) = (self.runner().ok(), self.scene.launched.is_some());
+        let replays = match input.zip(runner) {
+            Some((take, runner)) => Replays::With(take, runner),
+            None if is_kept && is_scene => Replays::Kept,
+            None => Replays::None,
+        };
+        scene.and(self.ghosts.follow(document, replays))
     }
 
     /// Takes in the runs that are ready by `deadline`, and what a game has added to its own.
     pub(super) fn collect(&mut self, deadline: Instant, document: &Document, effects: &mut Effects) {
-        let (scene, ghosts) = (self.scene.replay.collect(deadline), self.ghosts.collect(deadline));
+        let scene = match &mut self.scene.launched {
+            Some(game) => Ok(game.collect(deadline, effects)),
+            None => self.scene.replay.collect(deadline),
+        };
+        let ghosts = self.ghosts.collect(deadline);
         if scene == Ok(true) && self.shown == Shown::Scene {
             self.revision += 1;
-            if self.scene.is_full() {
+            if self.scene.launched.is_none() && self.scene.is_full() {
                 effects.say(Tone::Caution, self.run().describe_cap());
             }
         }
@@ -177,7 +220,7 @@ impl Playback {
             }
             RunSource::Hand => {
                 self.switch_to(Shown::Scene);
-                if self.scene.hand.is_none() {
+                if !self.scene.is_by_hand() {
                     let ticks = if self.transport.time_sec > 0.0 { self.tick() + 1 } else { 0 };
                     self.scene.take_over(ticks, document)?;
                 }
@@ -209,15 +252,13 @@ impl Playback {
 
     /// Ends play by hand and pauses. Returns what was played, if anything was.
     pub(super) fn end_hand(&mut self) -> Option<Take> {
-        let take = self.scene.hand.take()?.take;
-        (self.scene.replay.requested, self.transport.is_playing) = (None, false);
-        self.scene.shows_take |= take.ticks > 0;
-        (take.ticks > 0).then_some(take)
+        self.transport.is_playing &= !self.scene.is_by_hand();
+        self.scene.end_hand()
     }
 
     /// Whether a move of the playhead ends play by hand. A step forward plays a tick instead.
     pub(super) fn is_ended_by(&self, command: TransportCommand) -> bool {
-        self.scene.hand.is_some()
+        self.scene.is_by_hand()
             && matches!(
                 command,
                 TransportCommand::Restart | TransportCommand::Seek(_) | TransportCommand::Step(..=0)
@@ -278,7 +319,7 @@ impl Playback {
         }
         if !self.abilities().is_at_present {
             self.transport.advance(frame_sec, self.run().duration_sec());
-        } else if self.shown == Shown::GameLive || self.scene.replay.progress().is_none() {
+        } else if self.shown == Shown::GameLive || self.scene.progress().is_none() {
             self.transport.time_sec = last_sec;
         }
         has_played
@@ -286,6 +327,8 @@ impl Playback {
 
     /// Whether it needs another frame though the user does nothing. A game asks for its own.
     pub(super) fn is_busy(&self) -> bool {
-        self.transport.is_playing && self.shown != Shown::GameLive || self.progress().is_some()
+        self.transport.is_playing && self.shown != Shown::GameLive && self.run().ticks > 0
+            || self.abilities().takes_keys && self.transport.is_playing
+            || self.progress().is_some()
     }
 }

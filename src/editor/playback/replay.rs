@@ -2,41 +2,86 @@
 
 use crate::job::{Job, Progress, Waker};
 use crate::run::Plan;
-use std::time::Instant;
+use crate::scene::SceneActor;
+use std::time::{Duration, Instant};
+
+/// How long a game's run may go on once a newer one is wanted. Stopping it costs its process, and a drag
+/// that stopped every run would show none.
+const GAME_PATIENCE: Duration = Duration::from_millis(400);
+
+type Play<T> = Box<dyn FnOnce(Plan, &Progress) -> Result<T, String> + Send>;
 
 /// The result of the plan that was last asked for. The one before it stays until that is ready.
 pub(super) struct Replay<T> {
     job: Job<T>,
     pub requested: Option<Plan>,
     pub result: Option<T>,
+    /// What plays the plan that was last asked for, until it has been started.
+    waiting: Option<Play<T>>,
+    /// Until when the job that is running is let be.
+    spared_until: Instant,
 }
 
 impl<T: Send + 'static> Replay<T> {
     pub fn new(wake: &Waker) -> Self {
-        Self { job: Job::new("the replay", wake), requested: None, result: None }
+        Self {
+            job: Job::new("the replay", wake),
+            requested: None,
+            result: None,
+            waiting: None,
+            spared_until: Instant::now(),
+        }
     }
 
-    /// Starts `play` on a plan, unless that is the one that was last asked for.
+    /// Has `play` started on a plan, unless that is the one that was last asked for.
     pub fn want(
         &mut self,
         plan: Plan,
         play: impl FnOnce(Plan, &Progress) -> Result<T, String> + Send + 'static,
     ) {
         if self.requested.as_ref() != Some(&plan) {
-            self.requested = Some(plan.clone());
+            self.requested = Some(plan);
+            self.waiting = Some(Box::new(play));
+            self.start_if_due();
+        }
+    }
+
+    fn start_if_due(&mut self) {
+        let is_due = !self.job.is_running() || Instant::now() >= self.spared_until;
+        if let Some((play, plan)) = self.waiting.take_if(|_| is_due).zip(self.requested.clone()) {
+            self.spared_until =
+                Instant::now() + plan.scene.actor.game().map_or(Duration::ZERO, |_| GAME_PATIENCE);
             self.job.start(|task| play(plan, &task.progress).map(|result| task.send(result)));
         }
     }
 
-    pub fn clear(&mut self) {
+    /// Stops the work, and keeps the last result. The next plan is played even if it is the same.
+    pub fn cancel(&mut self) {
         self.job.cancel();
-        (self.requested, self.result) = (None, None);
+        (self.requested, self.waiting) = (None, None);
     }
 
-    /// Takes in the result if it is ready by `deadline`, and says whether it was.
+    pub fn clear(&mut self) {
+        self.cancel();
+        self.result = None;
+    }
+
+    /// Takes in the newest result that is ready by `deadline`, and says whether there was one.
     pub fn collect(&mut self, deadline: Instant) -> Result<bool, String> {
-        let result = self.job.result(deadline.saturating_duration_since(Instant::now())).transpose()?;
-        Ok(result.map(|result| self.result = Some(result)).is_some())
+        let mut has_result = false;
+        loop {
+            let is_outdated = self.waiting.is_some();
+            let until = if is_outdated { deadline.min(self.spared_until) } else { deadline };
+            match self.job.result(until.saturating_duration_since(Instant::now())) {
+                Some(Ok(result)) => (self.result, has_result) = (Some(result), true),
+                Some(Err(cause)) if !is_outdated => return Err(cause),
+                Some(Err(_)) | None => {}
+            }
+            self.start_if_due();
+            if !is_outdated || Instant::now() >= deadline {
+                return Ok(has_result);
+            }
+        }
     }
 
     /// The share of the ticks that is done, while a result is awaited.

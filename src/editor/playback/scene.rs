@@ -1,11 +1,12 @@
 //! The open scene's run: its script or take replayed, or played by hand.
 
+use super::launched::LaunchedPlayback;
 use super::replay::Replay;
 use super::transport::Transport;
 use crate::cvar::Values;
 use crate::editor::Document;
 use crate::job::Waker;
-use crate::record::{Detail, MAX_TICKS};
+use crate::record::{Detail, MAX_TICKS, Run};
 use crate::run::{Plan, Simulation, Take};
 use crate::scene::{Intent, MAX_DURATION_SEC};
 use crate::study::Setup;
@@ -23,6 +24,8 @@ pub(super) struct ScenePlayback {
     unplayed: Simulation,
     pub shows_take: bool,
     pub hand: Option<Hand>,
+    /// Stands in for the simulation and the hand while the user's own game plays the scene.
+    pub launched: Option<LaunchedPlayback>,
 }
 
 impl ScenePlayback {
@@ -32,11 +35,42 @@ impl ScenePlayback {
             unplayed: Simulation::new(plan, Detail::Full),
             shows_take: false,
             hand: None,
+            launched: None,
         }
     }
 
     pub fn simulation(&self) -> &Simulation {
         self.replay.result.as_ref().unwrap_or(&self.unplayed)
+    }
+
+    pub fn run(&self) -> &Run {
+        self.launched.as_ref().map_or_else(|| self.simulation().run(), LaunchedPlayback::run)
+    }
+
+    pub fn is_by_hand(&self) -> bool {
+        self.hand.is_some() || self.launched.as_ref().is_some_and(LaunchedPlayback::is_by_hand)
+    }
+
+    /// What has been played by hand so far, while that goes on.
+    pub fn take_in_progress(&self) -> Option<&Take> {
+        let of_game = || self.launched.as_ref()?.take_in_progress();
+        self.hand.as_ref().map(|hand| &hand.take).or_else(of_game).filter(|take| take.ticks > 0)
+    }
+
+    /// Ends play by hand. Returns what was played, if anything was.
+    pub fn end_hand(&mut self) -> Option<Take> {
+        let take = match &mut self.launched {
+            Some(game) => game.end_hand()?,
+            None => self.hand.take()?.take,
+        };
+        self.replay.requested = None;
+        self.shows_take |= take.ticks > 0;
+        (take.ticks > 0).then_some(take)
+    }
+
+    /// The share of the replay that is done, while what is shown is behind the document.
+    pub fn progress(&self) -> Option<f32> {
+        self.launched.as_ref().map_or_else(|| self.replay.progress(), |game| game.replay.progress())
     }
 
     /// The document's take, if that is the input in use.
@@ -52,6 +86,9 @@ impl ScenePlayback {
 
     fn want(&mut self, plan: Plan, document: &Document) {
         let title = document.scene.place().title();
+        if let Some(game) = &mut self.launched {
+            return game.want(plan, title);
+        }
         self.replay.want(plan, |plan, progress| {
             let mut simulation = Simulation::new(plan, Detail::Full);
             simulation.set_title(title);
@@ -82,9 +119,12 @@ impl ScenePlayback {
         Ok(())
     }
 
-    /// Goes on by hand after this many ticks of the script or the take.
+    /// Goes on by hand after this many ticks of the script or the take. A game is played from its start.
     pub fn take_over(&mut self, ticks: usize, document: &Document) -> Result<(), String> {
         let plan = self.setup(document)?.plan()?;
+        if let Some(game) = &mut self.launched {
+            return game.start_hand(plan);
+        }
         let plan = Plan { ticks: ticks.min(plan.ticks), ..plan };
         self.hand = Some(Hand { take: Take::from_start_of(&plan, plan.ticks), owed_sec: 0.0 });
         self.replay.requested = None;

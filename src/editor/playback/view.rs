@@ -28,6 +28,8 @@ pub(crate) struct Abilities {
     pub takes_values: bool,
     /// The keys drive it right now.
     pub takes_keys: bool,
+    /// Its actor and bodies are ours, and can be edited.
+    pub has_bodies_to_edit: bool,
     /// It may still grow.
     pub grows: bool,
     /// The playhead keeps to its newest tick.
@@ -47,7 +49,8 @@ impl Playback {
         Abilities {
             replays: self.shown == Shown::Scene,
             takes_values: source != RunSource::Recording,
-            takes_keys: source == RunSource::Hand,
+            takes_keys: source == RunSource::Hand && self.scene.launched.is_none(),
+            has_bodies_to_edit: self.shown_simulation().is_some(),
             grows: matches!(source, RunSource::Hand | RunSource::Game),
             is_at_present: source == RunSource::Hand || self.shown == Shown::GameLive,
             fits_its_checks: !matches!(source, RunSource::Take | RunSource::Hand),
@@ -59,24 +62,24 @@ impl Playback {
         match self.shown {
             Shown::GameLive | Shown::GamePast => RunSource::Game,
             Shown::Recording => RunSource::Recording,
-            Shown::Scene if self.scene.hand.is_some() => RunSource::Hand,
+            Shown::Scene if self.scene.is_by_hand() => RunSource::Hand,
             Shown::Scene if self.scene.shows_take => RunSource::Take,
             Shown::Scene => RunSource::Script,
         }
     }
 
     fn shown_simulation(&self) -> Option<&Simulation> {
-        (self.shown == Shown::Scene).then(|| self.scene.simulation())
+        (self.shown == Shown::Scene && self.scene.launched.is_none()).then(|| self.scene.simulation())
     }
 
-    /// The plan of the run on show, if it can be replayed.
+    /// The plan of the run on show, if it is of a built-in mechanic.
     pub fn plan(&self) -> Option<&Plan> {
         self.shown_simulation().map(Simulation::plan)
     }
 
     /// The ways in which the user can take over the run on show.
     pub fn controls(&self) -> &'static [Control] {
-        self.plan().map_or(&[], |plan| plan.mechanic().controls)
+        self.shown_simulation().map_or(&[], |simulation| simulation.mechanic().controls)
     }
 
     /// What the actor last wanted, for the keys to go on from.
@@ -91,7 +94,7 @@ impl Playback {
 
     /// If the run on show is a race: the finishes under its rules, best first, and the count of others.
     pub fn best_times(&self) -> Option<(Vec<&times::Finish>, usize)> {
-        let race = self.shown_simulation().filter(|race| race.plan().mechanic().contest.is_some());
+        let race = self.shown_simulation().filter(|race| race.mechanic().contest.is_some());
         race.map(|race| self.times.under_rules_of(race))
     }
 
@@ -123,6 +126,11 @@ impl Playback {
         self.ghosts.occurrences_sec(slot)
     }
 
+    /// Why the run on show is not the one that the document calls for, where its game has failed.
+    pub fn failure(&self) -> Option<&str> {
+        self.scene.launched.as_ref().filter(|_| self.shown == Shown::Scene)?.failure.as_deref()
+    }
+
     /// The tick at the playhead.
     pub fn tick(&self) -> usize {
         self.run().tick_at(self.transport.time_sec)
@@ -130,6 +138,6 @@ impl Playback {
 
     /// The share of the replay that is done, while what is shown is behind the document.
     pub fn progress(&self) -> Option<f32> {
-        self.scene.replay.progress().or(self.ghosts.is_replaying().then_some(1.0))
+        self.scene.progress().or(self.ghosts.is_replaying().then_some(1.0))
     }
 }

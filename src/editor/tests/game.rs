@@ -235,3 +235,38 @@ fn an_edit_in_our_units_is_not_sent_to_a_game_that_has_others() {
     assert_eq!(workspace.number("Move.WalkSpeed"), 5.0);
     assert!(workspace.connections.game.log.iter().any(|notice| notice.text.contains("300 cm/s is dropped")));
 }
+
+#[test]
+fn a_game_of_another_name_is_sent_the_preset_only_once_the_user_agrees() {
+    for (answer, speed) in [(Answer::Yes, Some(5.0)), (Answer::No, None)] {
+        let mut workspace = Workspace::for_test(None);
+        let first = workspace.link_game(1.0);
+        workspace.type_line("g.Speed 5");
+        drop(first);
+        until(|| {
+            workspace.advance(FRAME_SEC, Intent::default());
+            !workspace.connections.game.is_linked()
+        });
+        let mut other = Raw::to(workspace.connections.game.server.as_ref().unwrap().address());
+        other.say(json!({"type": "hello", "version": 1, "game": "Other"}));
+        other.say(json!({"type": "cvar", "name": "g.Speed", "default": 1}));
+        other.say(json!({"type": "ready"}));
+        other.say(json!({"type": "frame"}));
+        workspace.until_ticks(1);
+        assert!(
+            matches!(workspace.files.question(), Some(Question::SendPreset { game, .. }) if game == "Other")
+        );
+        workspace.run(Command::Answer(answer));
+        // A new preset asks about the old one's edit.
+        workspace.run(Command::Answer(Answer::No));
+        workspace.advance(FRAME_SEC, Intent::default());
+        let heard: Vec<_> = std::iter::repeat_with(|| other.hear())
+            .take_while(|line| line["type"] != "synced")
+            .take(3)
+            .collect();
+        assert_eq!(
+            (heard.len(), heard.last().unwrap()["value"].as_f64()),
+            (1 + usize::from(speed.is_some()), speed)
+        );
+    }
+}

@@ -3,6 +3,7 @@
 mod files;
 mod game;
 mod kept;
+mod launched;
 mod recordings;
 mod replay;
 mod times;

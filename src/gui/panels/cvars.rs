@@ -10,7 +10,7 @@ use crate::gui::widgets::{self, Columns};
 use eframe::egui::{
     Align, Button, Context, Frame, Id, Layout, Panel, RichText, ScrollArea, Sense, TextEdit, Ui,
 };
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 const SEARCH: &str = "CVar search";
@@ -45,6 +45,8 @@ pub(in crate::gui) struct CVarPanel {
     must_show_own: bool,
     /// Whether an edit goes to a game, and replays nothing.
     is_for_game: bool,
+    /// Whether the run on show is of the user's own game, so that CVars that it has no use for stand back.
+    is_own_game: bool,
     scroller: Scroller,
     groups: Vec<Group>,
     /// What `groups` was made for: the CVars that there are, and those that the run on show reads.
@@ -90,15 +92,19 @@ impl CVarPanel {
             (self.described, self.revealed) = (None, None);
         }
         if self.source.replace((registry.clone(), read)).is_some_and(|(old, _)| old.end() != registry.end()) {
-            self.must_show_own = !self.is_for_game;
+            self.must_show_own = !self.is_own_game;
         }
     }
 
     fn rows(&self, values: &Values) -> Vec<Row> {
         let (search, registry) = (self.search.to_lowercase(), values.registry());
         let is_filtered = self.is_changed_only || !search.trim().is_empty();
+        let read: HashSet<_> = self.source.iter().flat_map(|(_, read)| read).collect();
+        // What the preset sets stays in sight, since it is saved and exported with the rest.
+        let is_at_hand = |id: &CVarId| !self.is_own_game || read.contains(id) || values.is_set(*id);
         let is_wanted = |(id, text): &&(CVarId, String)| {
-            (!self.is_changed_only || *values.get(*id) != registry.get(*id).default)
+            (is_at_hand(id) || self.revealed == Some(*id))
+                && (!self.is_changed_only || *values.get(*id) != registry.get(*id).default)
                 && search.split_whitespace().all(|word| text.contains(word))
         };
         let mut rows = Vec::new();
@@ -118,6 +124,7 @@ impl CVarPanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let values = &cx.workspace.values;
         self.is_for_game = !cx.workspace.playback.abilities().replays;
+        self.is_own_game = cx.workspace.playback.plan().is_none();
         self.regroup(values.registry(), cx.workspace.cvars_in_use());
         self.show_filters(ui);
         let card = Panel::bottom("CVar help").frame(Frame::new()).resizable(false).exact_size(124.0);
@@ -127,11 +134,12 @@ impl CVarPanel {
         self.open.extend(target.map(|id| (group_of(values.registry().get(id)).to_owned(), true)));
         let rows = self.rows(values);
         if rows.is_empty() {
-            let is_search = !self.search.trim().is_empty();
-            return widgets::hint(
-                ui,
-                if is_search { "No CVar matches the search." } else { "Every CVar is at its default." },
-            );
+            let text = match (self.search.trim(), self.is_changed_only) {
+                ("", true) => "Every CVar is at its default.",
+                ("", false) => "The game's CVars are listed here once it has declared them.",
+                _ => "No CVar matches the search.",
+            };
+            return widgets::hint(ui, text);
         }
         let is_own = |row: &Row| matches!(row, Row::CVar(id) if !values.registry().is_built_in(*id));
         if std::mem::take(&mut self.must_show_own) {
@@ -191,7 +199,7 @@ impl CVarPanel {
         columns.left(4.0);
         let width = widgets::text(ui, columns.0, Align::Min, name, theme::bold(12.0), palette.strong);
         columns.left(width + 8.0);
-        let note = match (self.groups[group].is_read, self.is_for_game) {
+        let note = match (self.groups[group].is_read, self.is_own_game) {
             (true, _) => count.to_string(),
             (false, true) => format!("{count}, not in the game"),
             (false, false) => format!("{count}, not read by this scene"),
@@ -228,7 +236,7 @@ impl CVarPanel {
             }
             facts.extend(cvar.engine_name.iter().map(|name| format!("In the engine: {name}")));
             facts.extend(
-                (!values.registry().is_built_in(id) && !self.is_for_game).then(|| "No scene reads it".into()),
+                (!values.registry().is_built_in(id) && !self.is_own_game).then(|| "No scene reads it".into()),
             );
             let facts: Vec<_> = facts.iter().map(|fact| fact.trim_end()).collect();
             ui.label(RichText::new(facts.join("  ·  ")).small().weak());

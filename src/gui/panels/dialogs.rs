@@ -28,6 +28,16 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
             format!("Takes, variants and a game's run cannot be kept for the next launch: {cause}"),
             ["Quit anyway", "Stay"],
         ),
+        Question::Launch(_) => (
+            "Launch this scene's game?".into(),
+            "It runs with all your rights, so launch only what you trust. You are asked again if the command or the folder changes.".into(),
+            ["Launch", "Not now"],
+        ),
+        Question::SendPreset { game, owner } => (
+            format!("Send this preset to {game}?"),
+            format!("{} was tuned for {owner}. Until you choose, {game} is sent nothing.", workspace.document.preset.place().title()),
+            ["Send it", "Start a new preset"],
+        ),
         Question::Overwrite(subject, path)
             if workspace.files.broken.is_some()
                 && workspace.files.place_of(*subject, &workspace.document).path() == Some(path) =>
@@ -209,10 +219,16 @@ impl Dialogs {
         }
         let (title, text, [yes, no]) = wording(question, workspace);
         ui.label(RichText::new(title).heading().strong());
+        if let Question::Launch(command) = question {
+            ScrollArea::vertical().max_height(300.0).show(ui, |ui| super::game::show_command(ui, command));
+        }
         ui.label(text);
         let mut choices = vec![(yes, Answer::Yes), (no, Answer::No)];
-        // The main button is the one that loses nothing.
-        if matches!(question, Question::Conflict(_) | Question::Overwrite(..) | Question::NotKept(_)) {
+        // The main button is the one that risks nothing.
+        if matches!(
+            question,
+            Question::Conflict(_) | Question::Overwrite(..) | Question::NotKept(_) | Question::Launch(_)
+        ) {
             choices.reverse();
         }
         buttons(ui, choices)

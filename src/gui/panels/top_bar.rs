@@ -8,7 +8,7 @@ use crate::gui::widgets::{self, Columns};
 use crate::mechanics::Library;
 use crate::preset::shipped;
 use crate::run::{Scene, built_in};
-use eframe::egui::{Align, Button, Id, Layout, MenuBar, RichText, Sense, Ui, vec2};
+use eframe::egui::{Align, Button, Id, Layout, MenuBar, RichText, ScrollArea, Sense, Ui, vec2};
 
 /// A built-in scene or a shipped preset.
 struct Entry {
@@ -60,7 +60,9 @@ impl TopBar {
         ui.weak("Scene");
         widgets::dropdown(ui, "Choose a scene", &document.scene.title(), |ui| {
             own_files(ui, cx, true);
-            entries(ui, cx, &self.scenes, &document.scene.place());
+            built_ins(ui, cx, "Feelbench's own scenes", |ui, cx| {
+                entries(ui, cx, &self.scenes, &document.scene.place())
+            });
         })
         .on_hover_text(&document.scene.edited.description);
         loadouts(ui, cx);
@@ -68,9 +70,11 @@ impl TopBar {
         ui.weak("Preset");
         widgets::dropdown(ui, "Choose a preset", &document.preset.title(), |ui| {
             own_files(ui, cx, false);
-            entries(ui, cx, &self.feels, &document.preset.place());
-            widgets::heading(ui, "Faults: each brings back one bug");
-            entries(ui, cx, &self.faults, &document.preset.place());
+            built_ins(ui, cx, "Feelbench's own presets", |ui, cx| {
+                entries(ui, cx, &self.feels, &document.preset.place());
+                widgets::heading(ui, "Faults: each brings back one bug");
+                entries(ui, cx, &self.faults, &document.preset.place());
+            });
         })
         .on_hover_text("Shipped presets. File > Open loads your own");
         if document.preset.is_modified() {
@@ -89,8 +93,12 @@ impl TopBar {
             if cx.workspace.playback.recording_path().is_some() {
                 Action::UseRecording.button(ui, cx, "Recording");
             }
-            let is_by_hand = cx.workspace.playback.abilities().takes_keys;
-            Action::UseHand.button(ui, cx, if is_by_hand { "Playing" } else { "Play by hand" });
+            match (Action::UseHand.is_on(cx), document.game_spec()) {
+                (true, Some(_)) => Action::UseTake.button(ui, cx, "End the take"),
+                (false, Some(_)) => Action::UseHand.button(ui, cx, "Record take"),
+                (true, None) => Action::UseHand.button(ui, cx, "Playing"),
+                (false, None) => Action::UseHand.button(ui, cx, "Play by hand"),
+            }
             Action::UseTake.button(ui, cx, "Take");
             Action::UseScript.button(ui, cx, "Script");
             if Action::UseTake.is_on(cx) {
@@ -106,6 +114,14 @@ fn game_button(ui: &mut Ui, cx: &mut Cx) {
     if let Some((tone, word)) = server.map(super::game::presence) {
         let label = Button::new(RichText::new(word).color(theme::of(ui).tone(tone))).frame(false);
         Action::ShowGame.offer(ui.add(label), cx);
+        ui.add_space(PAD);
+    }
+    let warnings =
+        cx.workspace.connections.launcher.game.as_ref().map_or(0, |game| game.log.warnings().len());
+    if warnings > 0 {
+        let text = format!("{warnings} warning{}", if warnings > 1 { "s" } else { "" });
+        Action::ShowGame
+            .offer(ui.add(Button::new(RichText::new(text).color(theme::of(ui).caution)).frame(false)), cx);
         ui.add_space(PAD);
     }
     if playback.game.is_some() {
@@ -172,6 +188,15 @@ fn own_files(ui: &mut Ui, cx: &mut Cx, wants_scenes: bool) {
             cx.ask(Command::Open(place));
         }
     }
+}
+
+/// Lists what is built in, or puts it in a submenu while the user's own game is open.
+fn built_ins(ui: &mut Ui, cx: &mut Cx, title: &str, list: impl FnOnce(&mut Ui, &mut Cx)) {
+    if cx.workspace.document.game_spec().is_none() {
+        return list(ui, cx);
+    }
+    Action::Open.menu_entry(ui, cx);
+    ui.menu_button(title, |ui| ScrollArea::vertical().show(ui, |ui| list(ui, cx)));
 }
 
 fn entries(ui: &mut Ui, cx: &mut Cx, entries: &[Entry], open: &Place) {

@@ -3,6 +3,7 @@
 mod compare;
 mod exchange;
 mod keyboard;
+mod launched;
 mod link;
 mod mechanics;
 mod metrics;

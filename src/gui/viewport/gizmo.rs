@@ -16,7 +16,7 @@ pub(super) fn position(
     change: impl FnOnce(&mut [f64]),
 ) -> Option<()> {
     let fields = match selection {
-        Selection::Actor => scene.actor.blueprint_mut().fields(),
+        Selection::Actor => crate::scene::SceneActor::fields(&mut scene.actor),
         Selection::Body(index) => scene.bodies.get_mut(index)?.fields(),
     };
     match fields.into_iter().find(|field| field.path == "at")?.slot {

@@ -140,8 +140,12 @@ fn show_keys(ui: &Ui, cx: &Cx, foot: Rect) {
             "Paused: any key of the controls goes on".into()
         }
         Abilities { takes_keys: true, .. } => format!("{keys}  ·  Esc\u{a0}replays"),
-        Abilities { replays: true, .. } => format!("Take over: {keys}"),
-        Abilities { grows: false, .. } => "What was recorded  ·  1 shows the scene".into(),
+        Abilities { has_bodies_to_edit: true, .. } => format!("Take over: {keys}"),
+        Abilities { replays: true, grows: true, .. } => {
+            "Play in the game's own window  ·  Closing it, or Esc here, ends the take".into()
+        }
+        Abilities { replays: true, .. } if has_figures => "Replayed by your game  ·  3 records a take".into(),
+        Abilities { grows: false, replays: false, .. } => "What was recorded  ·  1 shows the scene".into(),
         _ if !has_figures => "Boxes, rays and sweeps that the game reports are drawn here".into(),
         _ if !cx.workspace.connections.game.is_linked() => "What the game last reported".into(),
         Abilities { is_at_present: true, .. } => "Live  ·  Space pauses the view, not the game".into(),
@@ -167,10 +171,13 @@ fn show_banners(ui: &Ui, cx: &Cx, inner: Rect) {
         .iter()
         .filter(|notice| notice.tone == Tone::Alarm && is_free)
         .map(|notice| notice.text.clone());
-    let errors = broken.chain(failed).map(|text| (text, Tone::Alarm, theme::BODY));
+    let errors = broken.chain(failed).map(|text| (text, Tone::Alarm));
+    let errors = errors
+        .chain(crate::gui::panels::game::banner(workspace))
+        .map(|(text, tone)| (text, tone, theme::BODY));
     let states = (0..run.bands.len()).filter_map(|band| run.state(band, tick));
     let messages = states.filter_map(|state| Some((state.banner.clone()?, state.tone, theme::bold(17.0))));
-    let mut top = inner.top() + 100.0;
+    let mut top = inner.top() + (inner.height() * 0.2).min(100.0);
     for (text, tone, font) in errors.chain(messages) {
         let galley =
             ui.painter().layout(text.clone(), font, palette.strong, (inner.width() - 60.0).min(620.0));

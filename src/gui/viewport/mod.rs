@@ -9,6 +9,7 @@ mod pipelines;
 mod pointer;
 mod renderer;
 mod solids;
+mod trail;
 
 pub(super) use camera::Camera;
 
@@ -66,9 +67,10 @@ impl Viewport {
         let (actor, run) = (&workspace.document.scene.edited.actor, workspace.playback.run());
         // A scene that has just been opened has no run yet.
         let (view, target_cm) = match workspace.playback.abilities().replays {
-            true => {
-                (actor.blueprint().mechanic().view, actor.start_cm().unwrap_or_default().map(|cm| cm as f32))
-            }
+            true => (
+                actor.mechanic().map_or(PLAIN_VIEW, |mechanic| mechanic.view),
+                actor.start_cm().unwrap_or_default().map(|cm| cm as f32),
+            ),
             false => (
                 run.conditions.view.unwrap_or(PLAIN_VIEW),
                 run.actor(0).map_or([0.0; 3], |actor| actor.centre.into()),

@@ -3,6 +3,7 @@
 use super::Layers;
 use super::camera::Lens;
 use super::solids::{self, Finish, Solid};
+use super::trail::{self, Piece};
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::Palette;
@@ -12,11 +13,8 @@ use glam::{DQuat, DVec3, Vec2, Vec3};
 
 /// The overlay that every run has.
 pub(super) fn trail_overlay() -> Overlay {
-    Overlay::new("Trail", "The actor's whole path: bright behind it, and faint ahead")
+    Overlay::new("Trail", "The actor's path for 15 s each way: bright behind it, and faint ahead")
 }
-
-/// How many points a trail has, near the playhead and again over the whole run.
-const TRAIL_POINTS: usize = 300;
 
 /// How a verdict is told apart: by line and by mark as well as by colour.
 #[derive(Clone, Copy)]
@@ -109,21 +107,9 @@ impl Pen<'_> {
         }
     }
 
-    /// Draws the actor's path: fine near the playhead and coarse far from it, so that its cost does not grow with the run.
     fn trail(&self, run: &Run, now: usize, shift_cm: Vec3, colour: Color32) {
-        let fine = (run.hz as usize / 20).max(1);
-        let coarse = (run.ticks / TRAIL_POINTS).max(1).next_multiple_of(fine);
-        let feet = |tick| run.actor(tick).map(|actor| actor.centre + shift_cm - Vec3::Z * actor.size.z / 2.0);
-        let mut tick = 0;
-        while tick + 1 < run.ticks {
-            let step = if tick.abs_diff(now) < TRAIL_POINTS * fine / 2 + coarse { fine } else { coarse };
-            let next = (tick / step + 1) * step;
-            let next = next.min(if tick < now { now } else { run.ticks - 1 });
-            if let Some((from, to)) = feet(tick).zip(feet(next)).filter(|(from, to)| from != to) {
-                let style = Style::plain(1.5, colour.gamma_multiply(if tick < now { 0.85 } else { 0.35 }));
-                self.line(from, to, style);
-            }
-            tick = next;
+        for Piece { ends: [from, to], strength } in trail::pieces(run, now) {
+            self.line(from + shift_cm, to + shift_cm, Style::plain(1.5, colour.gamma_multiply(strength)));
         }
     }
 }

@@ -203,3 +203,11 @@ fn a_watched_preset_is_followed_through_its_layers_and_a_broken_one_changes_noth
     until(|| link.receive());
     assert_eq!(std::thread::scope(|scope| scope.spawn(|| link.get(lives)).join().unwrap()), 8);
 }
+
+#[test]
+fn faults_that_take_turns_are_each_told_once() {
+    let mut link = Link::new("Game", 60);
+    let handles = ["g.A", "g.B"].map(|name| link.declare(CVar::new(name, 1.0)));
+    (0..100).for_each(|frame| link.set(handles[frame % 2], f64::NAN));
+    assert_eq!(std::iter::from_fn(|| link.take_notice()).count(), 2);
+}

@@ -3,7 +3,7 @@
 //! NaN stands for no value throughout, so that it carries through arithmetic by itself.
 
 use super::parse::parse;
-use super::scope::{Scope, UnseenEvents};
+use super::scope::{Scope, Unseen};
 use super::{Call, EventFilter, Operator, Statistic, Term};
 use crate::record::metric::tidy;
 use crate::record::{Measured, OwnMetric, Run};
@@ -15,8 +15,15 @@ const SLACK_TICKS: f64 = 1e-4;
 impl Run {
     /// The value of an expression over this run. One that does not parse has none.
     pub fn evaluate(&self, text: &str) -> Option<f64> {
-        let term = parse(text, &self.scope(), UnseenEvents::CountAsNone).ok()?;
+        let term = parse(text, &self.scope(), Unseen::CountAsNone).ok()?;
         Evaluator { run: self, own: &self.results.own }.value(&term)
+    }
+
+    /// What to warn of an expression over a game's run: a name that it lacks, or one that looks mistyped.
+    pub fn doubt_about(&self, text: &str) -> Option<String> {
+        let cause = self.scope().check(text).err()?.cause;
+        let is_missed = parse(text, &self.scope(), Unseen::CountAsNone).is_err();
+        (is_missed || cause.ends_with('?')).then(|| format!("in `{}`: {cause}", crate::text::excerpt(text)))
     }
 
     /// Works out some metrics of the user's over this run. One that names what the run lacks has no value.
@@ -77,6 +84,7 @@ impl Evaluator<'_> {
             |inner, map: fn(f64) -> f64| self.series(inner, ticks.clone()).into_iter().map(map).collect();
         match term {
             Term::Number(number) => constant(Some(*number)),
+            Term::UnseenSignal(_) => constant(None),
             Term::Metric(name) => {
                 let mut metrics = self.run.results.built_in.iter().chain(self.own);
                 constant(
@@ -136,9 +144,9 @@ impl Evaluator<'_> {
                     Some(last) => Some(run.time_sec(window.ticks.start + last + 1) - window.start_sec),
                 }
             }
-            Call::TimeIn { band, state } => {
+            Call::TimeIn(places) => {
                 let is_in = |tick: &usize| {
-                    state.is_some_and(|state| run.bands[*band].get(*tick) == Some(state as f32))
+                    places.is_some_and(|(band, state)| run.bands[band].get(*tick) == Some(state as f32))
                 };
                 Some(run.time_sec(window.lasting_ticks.filter(is_in).count()))
             }

@@ -53,6 +53,8 @@ enum Term {
     Number(f64),
     /// A signal by its index. It has a value for each tick, and so stands only inside a function.
     Signal(usize),
+    /// A signal that an open scope takes on trust.
+    UnseenSignal(String),
     Metric(String),
     Negate(Box<Term>),
     Abs(Box<Term>),
@@ -81,11 +83,8 @@ enum Call {
         signal: Term,
         limit: Term,
     },
-    /// The state is absent if the run has never been in it.
-    TimeIn {
-        band: usize,
-        state: Option<usize>,
-    },
+    /// A band and its state, unless the run has never been in that.
+    TimeIn(Option<(usize, usize)>),
     Count(EventFilter),
     TimeOf(EventFilter),
 }
@@ -111,7 +110,7 @@ impl Term {
     fn list_metrics<'a>(&'a self, names: &mut Vec<&'a str>) {
         let parts: Vec<&Self> = match self {
             Self::Metric(name) => return names.push(name),
-            Self::Number(_) | Self::Signal(_) => return,
+            Self::Number(_) | Self::Signal(_) | Self::UnseenSignal(_) => return,
             Self::Negate(term) | Self::Abs(term) => vec![term],
             Self::Arithmetic(_, terms) => terms.iter().collect(),
             Self::Call(call) => {
@@ -120,7 +119,7 @@ impl Term {
                     Call::At { signal, time: other } | Call::Settle { signal, limit: other } => {
                         vec![signal, other]
                     }
-                    Call::TimeIn { .. } | Call::Count(_) | Call::TimeOf(_) => Vec::new(),
+                    Call::TimeIn(_) | Call::Count(_) | Call::TimeOf(_) => Vec::new(),
                 };
                 arguments.into_iter().chain(call.1.iter().flatten()).collect()
             }

@@ -1,7 +1,7 @@
 //! From text to terms, looking up each name on the way.
 
 use super::function::{FUNCTIONS, Function, WINDOW_ENDS};
-use super::scope::{Scope, UnseenEvents};
+use super::scope::{Scope, Unseen};
 use super::token::{Token, tokens};
 use super::{Call, EventFilter, ExpressionError, MAX_CHARS, MAX_DEPTH, Operator, Term};
 use crate::text::{excerpt, nearest, unknown};
@@ -22,7 +22,7 @@ enum Wanted {
 
 struct Parser<'a> {
     scope: &'a Scope<'a>,
-    unseen_events: UnseenEvents,
+    unseen: Unseen,
     /// The tokens that are left, the next one last.
     rest: Vec<(Token<'a>, Range<usize>)>,
     text_bytes: usize,
@@ -31,14 +31,14 @@ struct Parser<'a> {
     signal_count: usize,
 }
 
-pub(super) fn parse(text: &str, scope: &Scope, unseen_events: UnseenEvents) -> Result<Term> {
+pub(super) fn parse(text: &str, scope: &Scope, unseen: Unseen) -> Result<Term> {
     if let Some((past, _)) = text.char_indices().nth(MAX_CHARS) {
         let cause = format!("the expression is longer than the limit of {MAX_CHARS} characters");
         return Err(ExpressionError::new(past..text.len(), cause));
     }
     let mut rest: Vec<_> = tokens(text).collect();
     rest.reverse();
-    let mut parser = Parser { scope, unseen_events, rest, text_bytes: text.len(), depth: 0, signal_count: 0 };
+    let mut parser = Parser { scope, unseen, rest, text_bytes: text.len(), depth: 0, signal_count: 0 };
     let term = parser.sum(Wanted::Number)?;
     if parser.rest.is_empty() { Ok(term) } else { Err(parser.expected("+, -, * or /")) }
 }
@@ -155,16 +155,22 @@ impl<'a> Parser<'a> {
     fn look_up(&mut self, name: &str, wanted: Wanted) -> std::result::Result<Term, String> {
         let (catalog, shown) = (self.scope.catalog, excerpt(name));
         let is_kind = catalog.events.iter().any(|rule| rule.kind == name);
+        let is_metric = self.scope.metric_names().any(|own| own == name);
         match (wanted, catalog.signal(name)) {
             (Wanted::Signal, Some(signal)) => {
                 self.signal_count += 1;
                 Ok(Term::Signal(signal))
             }
-            (Wanted::Time, _) if is_kind => {
+            (Wanted::Time, _) if is_kind || self.scope.is_open && !is_metric => {
                 let first = Call::TimeOf(EventFilter { kind: name.into(), reason: None });
                 Ok(Term::Call(Box::new((first, [None, None]))))
             }
-            _ if self.scope.metric_names().any(|own| own == name) => Ok(Term::Metric(name.into())),
+            // `max(z_cm)` may well be named `z_cm` too.
+            (Wanted::Signal, None) if self.scope.is_open => {
+                self.signal_count += 1;
+                Ok(Term::UnseenSignal(name.into()))
+            }
+            _ if is_metric => Ok(Term::Metric(name.into())),
             (_, Some(_)) => Err(format!(
                 "`{shown}` is a signal, with a value on every tick; write max({shown}), last({shown}) or the like"
             )),
@@ -206,12 +212,17 @@ impl<'a> Parser<'a> {
                 }
             }
             Function::TimeIn => {
-                let bands = &self.scope.catalog.bands;
-                let band = self.one_of("band", &bands.iter().map(|band| &*band.name).collect::<Vec<_>>())?;
+                let catalog = self.scope.catalog;
+                let bands: Vec<_> = catalog.bands.iter().map(|band| &*band.name).collect();
+                let band = match self.scope.is_open {
+                    true => catalog.band(&self.word("band", &bands)?),
+                    false => Some(self.one_of("band", &bands)?),
+                };
                 self.require(',', function)?;
-                let states: Vec<_> = bands[band].states.iter().map(|state| &*state.name).collect();
+                let states = band.iter().flat_map(|band| &catalog.bands[*band].states);
+                let states: Vec<_> = states.map(|state| &*state.name).collect();
                 let state = self.word("state", &states)?;
-                Call::TimeIn { band, state: states.iter().position(|known| *known == state) }
+                Call::TimeIn(band.zip(states.iter().position(|known| *known == state)))
             }
             Function::Count => Call::Count(self.event_filter()?),
             Function::TimeOf => Call::TimeOf(self.event_filter()?),
@@ -241,7 +252,7 @@ impl<'a> Parser<'a> {
     /// As [`Self::one_of`], for a name that a game may not have used yet.
     fn word(&mut self, what: &str, known: &[&str]) -> Result<String> {
         match (self.one_of(what, known), self.peek(0)) {
-            (Err(_), Some(Token::Name(name))) if self.unseen_events == UnseenEvents::CountAsNone => {
+            (Err(_), Some(Token::Name(name))) if self.unseen == Unseen::CountAsNone || self.scope.is_open => {
                 self.rest.pop();
                 Ok(name.into())
             }

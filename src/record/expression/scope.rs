@@ -12,12 +12,15 @@ pub(crate) struct Scope<'a> {
     pub catalog: &'a Catalog,
     pub built_in: Vec<&'a Metric>,
     pub own: &'a [OwnMetric],
+    /// Whether any signal, band or event may yet turn up, as in a game that has not run.
+    pub is_open: bool,
 }
 
-/// What to make of an event that is not in the catalog. A game's catalog lists only what has happened.
+/// What to make of a name that is not in the catalog. A game's catalog lists only what has happened.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum UnseenEvents {
+pub(super) enum Unseen {
     Refuse,
+    /// An event or a state counts as none, and a signal or a band is refused.
     CountAsNone,
 }
 
@@ -41,7 +44,7 @@ impl MetricError {
 
 impl<'a> Scope<'a> {
     pub fn new(catalog: &'a Catalog, built_in: Vec<&'a Metric>, own: &'a [OwnMetric]) -> Self {
-        Self { catalog, built_in, own }
+        Self { catalog, built_in, own, is_open: false }
     }
 
     /// The built-in metrics' names, then the user's.
@@ -59,7 +62,7 @@ impl<'a> Scope<'a> {
     pub fn check(&self, text: &str) -> Result<(), ExpressionError> {
         match self.metric_names().any(|name| name == text) {
             true => Ok(()),
-            false => parse(text, self, UnseenEvents::Refuse).map(drop),
+            false => parse(text, self, Unseen::Refuse).map(drop),
         }
     }
 
@@ -88,7 +91,7 @@ impl<'a> Scope<'a> {
             {
                 return fail(index, format!("there is a metric named `{shown}` already"));
             } else if is_new(own)
-                && let Err(error) = parse(expression, self, UnseenEvents::Refuse)
+                && let Err(error) = parse(expression, self, Unseen::Refuse)
             {
                 return Err(MetricError { index, cause: error.cause, place: Some(error.place) });
             } else if name == expression && is_word(name) {
@@ -113,7 +116,7 @@ impl<'a> Scope<'a> {
 
     /// The term of each of the user's metrics, where it parses.
     pub(super) fn own_terms(&self) -> Vec<Option<Term>> {
-        self.own.iter().map(|own| parse(&own.expression, self, UnseenEvents::CountAsNone).ok()).collect()
+        self.own.iter().map(|own| parse(&own.expression, self, Unseen::CountAsNone).ok()).collect()
     }
 
     /// The user's metrics, each after those that it reads. Any in a circle is left out.
@@ -149,6 +152,7 @@ impl<'a> Scope<'a> {
     fn unit_of(&self, term: &Term) -> &str {
         match term {
             Term::Signal(index) => &self.catalog.signals[*index].unit,
+            Term::UnseenSignal(name) => split_unit(name).1,
             Term::Metric(name) => {
                 let built_in = self.built_in.iter().find(|metric| metric.name == *name);
                 built_in.map_or(split_unit(name).1, |metric| &metric.unit)
@@ -163,7 +167,7 @@ impl<'a> Scope<'a> {
                     self.unit_of(signal).strip_suffix("/s").unwrap_or("")
                 }
                 Call::Statistic(_, signal) | Call::At { signal, .. } => self.unit_of(signal),
-                Call::Settle { .. } | Call::TimeIn { .. } | Call::TimeOf(_) => "s",
+                Call::Settle { .. } | Call::TimeIn(_) | Call::TimeOf(_) => "s",
                 Call::Count(_) => "",
             },
         }

@@ -49,7 +49,7 @@ fn each_fault_preset_fails_its_own_scene_for_its_own_reason() {
 #[test]
 fn every_rule_and_guide_names_real_cvars() {
     for actor in crate::mechanics::ActorSpec::all() {
-        let catalog = &actor.blueprint().mechanic().catalog;
+        let catalog = &actor.mechanic().unwrap().catalog;
         let guides = catalog.plots.iter().flat_map(|plot| &plot.guides).filter_map(|guide| match guide {
             crate::record::Guide::CVar(name) | crate::record::Guide::Limit(name) => Some(&**name),
             crate::record::Guide::Fixed(..) => None,

@@ -26,7 +26,7 @@ fn cvar_row(cvar: &Declaration) -> [String; 4] {
 }
 
 fn actor_tables(mut actor: ActorSpec) -> String {
-    let (name, mechanic) = (actor.name(), actor.blueprint().mechanic());
+    let (name, mechanic) = (actor.name(), actor.mechanic().unwrap());
     let metrics =
         mechanic.all_metrics().map(|metric| [format!("`{}`", metric.name), metric.help.to_string()]);
     let mut kinds = BTreeMap::<_, Vec<_>>::new();

@@ -67,6 +67,9 @@ fn show_additions(ui: &mut Ui, cx: &mut Cx) {
             }
             offer(ui, name, add(VariantCommand::AddLoadout(name.into())));
         }
+        if cx.workspace.playback.plan().is_none() {
+            return;
+        }
         ui.weak("A shipped preset");
         shipped::names()
             .for_each(|name| offer(ui, name, add(VariantCommand::AddFile(Place::BuiltIn(name.into())))));

@@ -74,7 +74,9 @@ fn show_placing(ui: &mut Ui, cx: &mut Cx, rect: Rect, (variant, ghost): &Column)
         let (note, why) = match ghost {
             Some(_) if playback.anchor().is_none() => ("not aligned", "The run on show has no such event"),
             Some(_) => ("no such event", "It is shown from its start"),
-            None if abilities.takes_keys => ("no ghost", "It replays once you stop playing by hand"),
+            None if abilities.replays && abilities.grows => {
+                ("no ghost", "It replays once you stop playing by hand")
+            }
             None if !abilities.replays => ("no ghost", "The run on show cannot be replayed with it"),
             None if playback.progress().is_some() => ("replaying", "Its run is being made"),
             None => ("no ghost", "It cannot be played in this scene"),

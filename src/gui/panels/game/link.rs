@@ -67,6 +67,15 @@ fn show_status(ui: &mut Ui, cx: &mut Cx, server: &GameServer) {
         LinkState::Gone(how) => format!("{how}. It gets your edits when it comes back to {address}."),
     };
     ui.colored_label(theme::of(ui).tone(presence(server).0), text);
+    if cx.workspace.connections.game.is_held_back {
+        ui.colored_label(
+            theme::of(ui).caution,
+            "It is sent nothing, since the open preset was tuned for another game.",
+        );
+        let send = ui.button("Send it anyway").on_hover_text("The preset is this game's from then on");
+        cx.requests.extend(send.clicked().then(|| Command::Game(GameCommand::SendPreset).into()));
+        return;
+    }
     let (different, values) =
         (cx.workspace.connections.game.differences(&cx.workspace.preset_values), &cx.workspace.preset_values);
     if !different.is_empty() && server.state == LinkState::Linked {

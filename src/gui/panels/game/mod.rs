@@ -1,8 +1,10 @@
 //! A game that runs beside the editor.
 
+mod launched;
 mod link;
 mod unreal;
 
+pub(in crate::gui) use launched::{banner, show_command};
 pub(in crate::gui) use link::presence;
 
 use crate::editor::{Command, GameCommand};
@@ -44,6 +46,10 @@ impl GamePanel {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ScrollArea::vertical().id_salt("game").auto_shrink(false).show(ui, |ui| {
+            if let Some(game) = &cx.workspace.connections.launcher.game {
+                launched::show(ui, cx, game);
+                ui.separator();
+            }
             link::show(ui, cx, &mut self.addresses.link, &mut self.token);
             ui.separator();
             unreal::show(ui, cx, &mut self.addresses.unreal);

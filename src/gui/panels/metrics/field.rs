@@ -5,7 +5,7 @@ use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::record::OwnMetric;
-use crate::record::expression::{Completion, Scope};
+use crate::record::expression::{Completion, Scope, spelled};
 use eframe::egui::text::{CCursor, CCursorRange, LayoutJob};
 use eframe::egui::{
     Align, Area, Context, EventFilter, Frame, Id, Key, Modifiers, Order, Pos2, RichText, Sense, Stroke,
@@ -63,10 +63,11 @@ impl MetricField {
         let index = own.iter().position(|old| Some(&old.name) == self.replaces.as_ref()).unwrap_or(own.len());
         own.splice(index..own.len().min(index + 1), [typed]);
         // A scene refuses any metric that does not parse; another run keeps those that it had.
-        let checked = match cx.workspace.playback.abilities().replays {
-            true => Scope { own: &own, ..run.scope() }.check_own_metrics(|_| true),
-            false => run.check_own_metrics(&own),
-        };
+        let mut checked = run.check_own_metrics(&own);
+        if checked.is_ok() && cx.workspace.playback.abilities().replays {
+            checked =
+                Scope { own: &own, ..cx.workspace.document.scene.edited.scope() }.check_own_metrics(|_| true);
+        }
         let start = self.expression_start();
         match checked {
             Ok(()) => {
@@ -124,11 +125,20 @@ impl MetricField {
         let mut layout = |ui: &Ui, text: &dyn TextBuffer, _| {
             ui.painter().layout_job(marked(text.as_str(), &fault, palette))
         };
+        let example = cx
+            .workspace
+            .playback
+            .run()
+            .catalog
+            .signals
+            .first()
+            .map_or("signal".into(), |first| spelled(&first.name));
         let under = widgets::padded(ui, |ui| {
             let field =
                 TextEdit::singleline(&mut self.line).id(Id::unique(ID)).layouter(&mut layout).margin(4);
-            let field =
-                ui.add(field.hint_text("Add a metric: apex_cm = max(z_cm)").desired_width(f32::INFINITY));
+            let field = ui.add(
+                field.hint_text(format!("Add a metric: peak = max({example})")).desired_width(f32::INFINITY),
+            );
             let field = field.accessible_name("Metric line").on_hover_text(
                 "A name and an expression over signals and events. Tab completes. Or Shift-drag a plot, and click a statistic",
             );

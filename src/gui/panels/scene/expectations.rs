@@ -5,18 +5,17 @@ use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::record::Expectation;
+use crate::record::{Catalog, Expectation};
 use crate::run::Scene;
-use crate::scene::SceneActor;
 use eframe::egui::{Align, Id, Layout, Sense, Ui, vec2};
 
 const BOUND_WIDTH: f32 = 50.0;
 
 /// Everything that can be bounded, with no bounds yet.
-fn subjects(scene: &Scene) -> Vec<(String, Expectation)> {
+fn subjects(scene: &Scene, catalog: &Catalog) -> Vec<(String, Expectation)> {
     let metric = |name: &str| Expectation { metric: Some(name.into()), ..Expectation::default() };
     let mut subjects: Vec<_> = scene.scope().metric_names().map(metric).collect();
-    for rule in &scene.actor.catalog().events {
+    for rule in &catalog.events {
         for reason in [None, Some(rule.reason.to_string())] {
             let subject =
                 Expectation { event: Some(rule.kind.to_string()), reason, ..Expectation::default() };
@@ -38,7 +37,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     }
     let names =
         ("Add an expectation", "Bound a metric or a count of events, starting from what this run measures");
-    if let Some(subject) = widgets::padded(ui, |ui| widgets::choose(ui, names, "Add", subjects(scene))) {
+    if let Some(subject) = widgets::padded(ui, |ui| {
+        widgets::choose(ui, names, "Add", subjects(scene, &cx.workspace.playback.run().catalog))
+    }) {
         let max = Some(cx.workspace.playback.run().measure(&subject).unwrap_or(0.0).ceil());
         edit(cx, |scene| scene.expect.push(Expectation { max, ..subject }));
     }

@@ -13,6 +13,7 @@ use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::mechanics::ActorSpec;
 use crate::run::Scene;
+use crate::scene::SceneActor;
 use crate::study::Knob;
 use eframe::egui::{Align, Id, Layout, ScrollArea, Sense, Ui};
 
@@ -31,6 +32,18 @@ fn edit(cx: &mut Cx, change: impl FnOnce(&mut Scene)) {
 impl ScenePanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let scene = &cx.workspace.document.scene;
+        if let Some(game) = cx.workspace.document.game_spec() {
+            ScrollArea::vertical().id_salt("game scene").auto_shrink(false).show(ui, |ui| {
+                widgets::padded(ui, |ui| {
+                    super::game::show_command(ui, &game.launch().command);
+                    if scene.is_modified() {
+                        Action::SaveScene.button(ui, cx, "Save scene");
+                    }
+                });
+                show_script(ui, cx);
+            });
+            return;
+        }
         widgets::padded(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 Action::AddBox.button(ui, cx, "+ Box");
@@ -51,13 +64,7 @@ impl ScenePanel {
                     widgets::hint(ui, "Click a body or the actor, here or in the viewport, to change it.")
                 }
             }
-            ui.separator();
-            widgets::heading(ui, "Script");
-            let mut duration_sec = scene.edited.duration_sec;
-            if fields::show(ui, "Script", vec![crate::scene::duration_field(&mut duration_sec)]) {
-                edit(cx, |scene| scene.duration_sec = duration_sec);
-            }
-            expectations::show(ui, cx);
+            show_script(ui, cx);
         });
     }
 
@@ -93,6 +100,16 @@ impl ScenePanel {
     }
 }
 
+fn show_script(ui: &mut Ui, cx: &mut Cx) {
+    ui.separator();
+    widgets::heading(ui, "Script");
+    let mut duration_sec = cx.workspace.document.scene.edited.duration_sec;
+    if fields::show(ui, "Script", vec![crate::scene::duration_field(&mut duration_sec)]) {
+        edit(cx, |scene| scene.duration_sec = duration_sec);
+    }
+    expectations::show(ui, cx);
+}
+
 fn offer_sweep(ui: &mut Ui, cx: &mut Cx, knobs: impl FnOnce(&Scene) -> Vec<Knob>) {
     let choices = knobs(&cx.workspace.document.scene.edited)
         .into_iter()
@@ -118,7 +135,7 @@ fn show_actor(ui: &mut Ui, cx: &mut Cx) {
     {
         edit(cx, |scene| scene.replace_actor(other));
     }
-    if fields::show(ui, "Actor", actor.blueprint_mut().fields()) {
+    if fields::show(ui, "Actor", actor.fields()) {
         edit(cx, |scene| scene.actor = actor);
     }
 }

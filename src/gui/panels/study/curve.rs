@@ -4,6 +4,7 @@ use super::chart::{self, Steps};
 use super::sweep::Shown;
 use crate::gui::icons::Icon;
 use crate::gui::{theme, widgets};
+use crate::record::Signal;
 use eframe::egui::{Align2, Pos2, Rect, Shape, Ui, pos2, vec2};
 
 /// Paints a chart's ground, title and vertical labels. Returns its frame and the way from a value to a height.
@@ -41,7 +42,13 @@ fn colour(shown: Shown, run: usize) -> eframe::egui::Color32 {
 }
 
 /// Returns the run under the pointer.
-pub(super) fn show(ui: &Ui, rect: Rect, shown: Shown, signal: usize, pointer: Option<Pos2>) -> Option<usize> {
+pub(super) fn show(
+    ui: &Ui,
+    rect: Rect,
+    shown: Shown,
+    signal: Option<&Signal>,
+    pointer: Option<Pos2>,
+) -> Option<usize> {
     let (swept, palette, painter) = (shown.swept, theme::of(ui), ui.painter());
     let (upper, lower) = rect.split_top_bottom_at_fraction(0.52);
     let (frame, y_of) = frame(
@@ -93,25 +100,24 @@ pub(super) fn show(ui: &Ui, rect: Rect, shown: Shown, signal: usize, pointer: Op
     pointed
 }
 
-fn show_fan(ui: &Ui, rect: Rect, shown: Shown, signal: usize, marked: Option<usize>) {
+fn show_fan(ui: &Ui, rect: Rect, shown: Shown, signal: Option<&Signal>, marked: Option<usize>) {
     let (setup, palette) = (&shown.swept.study.experiment.setup, theme::of(ui));
     let curves = shown
         .swept
         .runs
         .iter()
         .enumerate()
-        .filter_map(|(index, run)| Some((index, run.as_ref()?.signals.get(signal)?)));
+        .filter_map(|(index, run)| Some((index, run.as_ref()?.curve(&signal?.name)?)));
     let values = curves
         .clone()
         .flat_map(|(_, curve)| curve)
         .map(|[_, value]| f64::from(*value))
         .filter(|value| !value.is_nan());
     let extent = values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-    let declared = &setup.scene.actor.blueprint().mechanic().catalog.signals[signal];
     let (frame, y_of) = frame(
         ui,
         rect,
-        chart::title(&declared.label, &declared.unit) + " in each run",
+        signal.map_or("A signal".into(), |signal| chart::title(&signal.label, &signal.unit)) + " in each run",
         extent.unwrap_or([0.0; 2]),
     );
     if extent.is_none() {

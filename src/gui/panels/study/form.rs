@@ -1,23 +1,24 @@
 //! What a study is to vary, and what it is to look for.
 
 use super::Mode;
-use crate::actor::Mechanic;
 use crate::cvar::Kind;
 use crate::editor::StudyRequest;
 use crate::gui::icons::Icon;
 use crate::gui::request::{Cx, Request, Selection};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
+use crate::scene::SceneActor;
 use crate::study::{Domain, Knob, Setup, Vary};
 use eframe::egui::{Align, Id, Sense, Ui, vec2};
 
 const FIELD_WIDTH: f32 = 58.0;
+const MAX_RANKED_AT_FIRST: usize = 40;
 const SAMPLES: [usize; 4] = [64, 256, 1024, 4096];
 
 #[derive(Default)]
 pub(super) struct Form {
-    /// The kind of actor that it was filled in for.
-    actor: &'static str,
+    /// The kind of actor that it was filled in for, or the name of the game.
+    actor: String,
     pub swept: Vec<Vary>,
     ranked: Vec<Vary>,
     solved: Vec<Vary>,
@@ -29,9 +30,9 @@ pub(super) struct Form {
     earlier: Vec<Form>,
 }
 
-fn cvar_names(setup: &Setup, mechanic: &Mechanic) -> Vec<String> {
+fn cvar_names(setup: &Setup) -> Vec<String> {
     let registry = setup.values.registry();
-    mechanic.cvars(registry).into_iter().map(|id| registry.get(id).name.clone()).collect()
+    setup.scene.actor.cvars(registry).into_iter().map(|id| registry.get(id).name.clone()).collect()
 }
 
 /// A row with a name and a button that removes it. Returns the room between, unless that was pressed.
@@ -120,31 +121,34 @@ fn show_vary(ui: &mut Ui, cx: &mut Cx, vary: &mut Vary, has_steps: bool) -> bool
 impl Form {
     /// Switches to the form of the scene's mechanic, since each has its own.
     pub fn suit(&mut self, setup: &Setup) {
-        let (actor, mechanic) = (setup.scene.actor.name(), setup.scene.actor.blueprint().mechanic());
+        let (spec, scope) = (&setup.scene.actor, setup.scene.scope());
+        let actor = format!("{} {}", spec.name(), spec.game_info().map_or("", |game| &game.name));
+        let first_metric = scope.metric_names().next().unwrap_or_default();
+        let (cvars, metric) =
+            spec.mechanic().map_or((&[][..], first_metric), |mechanic| mechanic.first_study);
         if self.actor == actor {
             // A metric of the user's may have been removed, or have been another scene's.
-            let is_known = |metric: &str| setup.scene.scope().metric_names().any(|name| name == metric);
+            let is_known = |metric: &str| scope.metric_names().any(|name| name == metric);
             self.targets.retain(|(metric, _)| is_known(metric));
             if !is_known(&self.metric) {
-                self.metric = mechanic.first_study.1.into();
+                self.metric = metric.into();
             }
             return;
         }
         let whole = |name: &str| Vary::parse(name, setup).ok();
         let is_number = |vary: &Vary| matches!(vary.knob.declaration.kind, Kind::Float(_) | Kind::Int(_));
-        let (cvars, metric) = mechanic.first_study;
+        let numbers = || cvar_names(setup).into_iter().filter_map(|name| whole(&name)).filter(is_number);
         let mut earlier = std::mem::take(&mut self.earlier);
         let kept = earlier.iter().position(|form| form.actor == actor);
         let kept = kept.map(|index| earlier.swap_remove(index));
         earlier.push(std::mem::take(self));
         *self = kept.unwrap_or_else(|| Self {
             actor,
-            swept: cvars.iter().filter_map(|name| whole(name)).collect(),
-            ranked: cvar_names(setup, mechanic)
-                .iter()
-                .filter_map(|name| whole(name))
-                .filter(is_number)
-                .collect(),
+            swept: match cvars {
+                [] => numbers().take(1).collect(),
+                _ => cvars.iter().filter_map(|name| whole(name)).collect(),
+            },
+            ranked: numbers().take(MAX_RANKED_AT_FIRST).collect(),
             solved: Vec::new(),
             targets: Vec::new(),
             metric: metric.into(),
@@ -225,7 +229,6 @@ impl Form {
     }
 
     pub fn show_choices(&mut self, ui: &mut Ui, cx: &Cx, setup: &Setup, mode: Mode) {
-        let mechanic = setup.scene.actor.blueprint().mechanic();
         let scope = setup.scene.scope();
         let metrics = || scope.metric_names().map(|name| (name, name));
         if let Some(varies) = self.varies(mode) {
@@ -239,7 +242,7 @@ impl Form {
                 let name = |knob: Knob| knob.name().to_owned();
                 let of_scene =
                     ["hz".to_owned()].into_iter().chain(Knob::of_actor(&setup.scene).into_iter().map(name));
-                body.into_iter().map(name).chain(cvar_names(setup, mechanic)).chain(of_scene)
+                body.into_iter().map(name).chain(cvar_names(setup)).chain(of_scene)
             });
             let unused = names
                 .filter(|name| varies.iter().all(|vary| vary.knob.name() != name))

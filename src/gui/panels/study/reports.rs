@@ -9,7 +9,7 @@ use crate::record::Tone;
 use crate::study::rates::{RATES_HZ, RateRow};
 use crate::study::sensitivity::Ranking;
 use crate::study::solve::Solution;
-use eframe::egui::{Align, Rect, ScrollArea, Sense, Ui};
+use eframe::egui::{Align, Button, Rect, ScrollArea, Sense, Ui};
 
 pub(super) fn ranking(ui: &mut Ui, cx: &mut Cx, study: &Study, metric: usize, ranking: &Ranking) {
     let (palette, experiment) = (theme::of(ui), &study.experiment);
@@ -50,7 +50,7 @@ pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, study: &Study, solution: &Solut
     let (palette, trial) = (theme::of(ui), study.experiment.settings(&solution.point));
     widgets::padded(ui, |ui| {
         ui.colored_label(if solution.is_met { palette.good } else { palette.caution }, solution.verdict());
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             if ui.button("Watch it").on_hover_text("Show this run, and change nothing").clicked() {
                 cx.ask(Command::Try(Some(trial.clone())));
             }
@@ -70,6 +70,11 @@ pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, study: &Study, solution: &Solut
                     Command::Adopt(trial.clone()).into(),
                     crate::gui::action::Action::SavePresetAs.into(),
                 ]);
+            }
+            let keep = ui.add_enabled(solution.is_met, Button::new("Keep as a check"));
+            if keep.on_hover_text("Apply them, and have the scene expect each target from now on").clicked() {
+                cx.ask(Command::Adopt(trial.clone()));
+                cx.ask(Command::Expect(solution.expectations(&study.experiment)));
             }
         });
     });

@@ -5,7 +5,7 @@ use crate::editor::{Command, Study, SweptRun};
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
-use crate::record::Metric;
+use crate::record::{Metric, Signal};
 use crate::study::Vary;
 use crate::study::edge::Edge;
 use crate::study::sweep::Grid;
@@ -34,7 +34,8 @@ pub(super) struct Shown<'a> {
 pub(super) struct View {
     /// Whether to move on from a metric and a signal that the sweep turns out not to change.
     pub picks_metric: bool,
-    signal: usize,
+    /// The name of the signal that is fanned.
+    signal: String,
     /// The step of each knob after the first two.
     slice: Vec<usize>,
 }
@@ -45,10 +46,24 @@ impl Swept<'_> {
         values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 
-    fn first_changed_signal(&self) -> Option<usize> {
+    /// The signals of the first run that has any.
+    fn signals(&self) -> impl Iterator<Item = &Signal> + Clone {
+        let first = self.runs.iter().flatten().find(|run| !run.signals.is_empty());
+        first.into_iter().flat_map(|run| &run.signals).map(|(signal, _)| signal)
+    }
+
+    fn first_changed_signal(&self) -> Option<String> {
         let (first, last) = (self.runs.first()?.as_ref()?, self.runs.last()?.as_ref()?);
         let differs = |(a, b): (&[f32; 2], &[f32; 2])| (a[1] - b[1]).abs() > 1e-4;
-        first.signals.iter().zip(&last.signals).position(|(a, b)| a.iter().zip(b).any(differs))
+        let is_changed = |name: &&String| {
+            first.curve(name).zip(last.curve(name)).is_some_and(|(a, b)| a.iter().zip(b).any(differs))
+        };
+        self.signals().map(|signal| &signal.name).find(is_changed).cloned()
+    }
+
+    /// The signal of this name, or else the first.
+    fn signal(&self, name: &str) -> Option<&Signal> {
+        self.signals().find(|signal| signal.name == name).or(self.signals().next())
     }
 
     fn trial(&self, run: usize) -> crate::editor::Trial {
@@ -92,7 +107,7 @@ impl View {
             let mut candidates = [index].into_iter().chain(telling).chain(0..experiment.metrics.len());
             index = candidates.find(|index| is_changed(*index)).unwrap_or(index);
             *metric_name = experiment.metrics[index].name.to_string();
-            self.signal = swept.first_changed_signal().unwrap_or(self.signal);
+            swept.first_changed_signal().into_iter().for_each(|name| self.signal = name);
         }
         let Some(metric) = experiment.metrics.get(index) else { return };
         let steps = |trial: &crate::editor::Trial| -> Option<Vec<_>> {
@@ -119,7 +134,7 @@ impl View {
         }
         let pointer = response.hover_pos().or(response.interact_pointer_pos());
         let pointed = match varies.len() {
-            1 => curve::show(ui, rect.shrink(PAD), shown, self.signal, pointer),
+            1 => curve::show(ui, rect.shrink(PAD), shown, swept.signal(&self.signal), pointer),
             _ => heat_map::show(ui, rect.shrink(PAD), shown, &self.slice, pointer),
         };
         if response.has_focus() {
@@ -180,23 +195,16 @@ impl View {
 
     /// Returns whether the picture is to be exported.
     fn show_tools(&mut self, ui: &mut Ui, cx: &mut Cx, swept: Swept) -> bool {
-        let (experiment, varies) = (&swept.study.experiment, &swept.study.experiment.varies);
+        let varies = &swept.study.experiment.varies;
         if ui.button("Export CSV").on_hover_text("Every metric of every run").clicked() {
             let csv = swept.study.to_csv().map(|bytes| Command::Export("sweep.csv".into(), bytes).into());
             cx.ask(csv.unwrap_or_else(|error| Request::Refuse(error.to_string())));
         }
         let wants_picture = ui.button("Export PNG").on_hover_text("The picture as it is shown").clicked();
-        if varies.len() == 1 {
-            let signals = &experiment.setup.scene.actor.blueprint().mechanic().catalog.signals;
-            self.signal = self.signal.min(signals.len() - 1);
-            let choices = signals.iter().enumerate().map(|(index, signal)| (&signal.label, index));
-            let picked = widgets::choose(
-                ui,
-                ("Fanned signal", "The signal that is drawn for every run"),
-                &signals[self.signal].label,
-                choices,
-            );
-            self.signal = picked.unwrap_or(self.signal);
+        if let Some(shown) = swept.signal(&self.signal) {
+            let choices = swept.signals().map(|signal| (&signal.label, signal.name.clone()));
+            let names = ("Fanned signal", "The signal that is drawn for every run");
+            widgets::choose(ui, names, &shown.label, choices).into_iter().for_each(|name| self.signal = name);
         }
         self.slice.resize(varies.len().saturating_sub(2), 0);
         for (vary, step) in varies.iter().skip(2).zip(&mut self.slice) {

@@ -1,0 +1,125 @@
+//! Launching the games that scenes name, with the user's consent.
+
+use super::{Result, output};
+use crate::cvar::Origin;
+use crate::job::Progress;
+use crate::preset::Preset;
+use crate::record::{Detail, Run};
+use crate::remote::launched::{Consent, GameLog, GameRunner};
+use crate::run::{Plan, RunError, Runner, Scene, Simulator};
+use crate::scene::{KnownInfo, Launch, SceneActor, TIMEOUT_LIMITS_SEC};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// How many of a study's runs that fail are told of in full.
+const MAX_TOLD_FAILURES: usize = 5;
+
+#[derive(clap::Args)]
+pub(super) struct GameFlags {
+    /// Launch the command that a scene names, this once. A command that was agreed to in the editor needs no flag
+    #[arg(long)]
+    trust: bool,
+    /// Give up on a game after this long with no frame [default: the scene's own, or 10]
+    #[arg(long, value_name = "SEC", value_parser = timeout_sec)]
+    timeout: Option<f64>,
+}
+
+fn timeout_sec(text: &str) -> std::result::Result<f64, String> {
+    let (low, high) = TIMEOUT_LIMITS_SEC.into_inner();
+    let sec = text.parse().ok().filter(|sec| TIMEOUT_LIMITS_SEC.contains(sec));
+    sec.ok_or_else(|| format!("expected a number of seconds from {low} to {high}"))
+}
+
+/// The games that one command has launched. Scenes of the same game share its processes.
+pub(super) struct Games<'a> {
+    flags: &'a GameFlags,
+    launched: Vec<(Launch, Arc<GameRunner>)>,
+}
+
+impl<'a> Games<'a> {
+    pub fn new(flags: &'a GameFlags) -> Self {
+        Self { flags, launched: Vec::new() }
+    }
+
+    /// Refuses a scene whose game may not be launched.
+    pub fn check_consent(&self, path: &Path, scene: &Scene) -> Result<()> {
+        let command = scene.actor.game().map(|game| game.launch().command);
+        match command.filter(|command| !self.flags.trust && !Consent::of_user().is_given_to(command)) {
+            None => Ok(()),
+            Some(command) => Err(format!(
+                "{}: this scene runs a program, and nothing is launched without your consent. If you trust it, add \
+                 --trust, or open the scene in the editor and agree there.\n    command: {command}\n    folder:  {:?}",
+                path.display(),
+                command.folder
+            )
+            .into()),
+        }
+    }
+
+    /// What plays a scene. Its game is launched, if it has one, and the scene and the presets learn its CVars.
+    pub fn runner(
+        &mut self,
+        path: &Path,
+        scene: &mut Scene,
+        presets: &mut [Preset],
+    ) -> Result<Arc<dyn Runner>> {
+        self.check_consent(path, scene)?;
+        let Some(game) = scene.actor.game_mut() else { return Ok(Arc::new(Simulator::default())) };
+        game.timeout_sec = self.flags.timeout.or(game.timeout_sec);
+        let runner = self.launch(path, game.launch())?;
+        game.info = KnownInfo(Some(runner.info().clone()));
+        for preset in presets {
+            let refused = preset.declare(&runner.info().cvars).into_iter().next();
+            refused.map_or(Ok(()), Err)?;
+            let fault = scene.value_faults(preset.registry()).into_iter().next();
+            fault.map_or(Ok(()), |cause| Err(format!("{}: {cause}", path.display())))?;
+        }
+        Ok(runner)
+    }
+
+    fn launch(&mut self, path: &Path, launch: Launch) -> Result<Arc<GameRunner>> {
+        if let Some((_, runner)) = self.launched.iter().find(|(known, _)| *known == launch) {
+            return Ok(runner.clone());
+        }
+        let name = path.display().to_string();
+        let log = GameLog::new(move |warning| {
+            warning.into_iter().for_each(|text| output::warn(&[format!("{name}: {text}")]))
+        });
+        let started = GameRunner::start(launch.clone(), Arc::new(log), &Progress::default());
+        let runner = Arc::new(started.map_err(|error| format!("{}: {error}", path.display()))?);
+        self.launched.push((launch, runner.clone()));
+        Ok(runner)
+    }
+}
+
+/// A study's runner, which tells of the first runs that fail. The study goes on without them.
+pub(super) struct TellingRunner {
+    runner: Arc<dyn Runner>,
+    failures: AtomicUsize,
+}
+
+impl TellingRunner {
+    pub fn over(runner: Arc<dyn Runner>) -> Arc<dyn Runner> {
+        Arc::new(Self { runner, failures: AtomicUsize::new(0) })
+    }
+}
+
+impl Runner for TellingRunner {
+    fn run(&self, plan: &Plan, detail: Detail, progress: &Progress) -> std::result::Result<Run, RunError> {
+        let result = self.runner.run(plan, detail, progress);
+        if let Err(RunError::Failed(cause)) = &result
+            && self.failures.fetch_add(1, Relaxed) < MAX_TOLD_FAILURES
+        {
+            let given = plan
+                .values
+                .registry()
+                .iter()
+                .filter(|(id, _)| *plan.values.origin(*id) == Origin::CommandLine);
+            let values: String =
+                given.map(|(id, cvar)| format!("{}={} ", cvar.name, plan.values.get(id))).collect();
+            output::warn(&[format!("the run with {values}at {} Hz has no result: {cause}", plan.hz)]);
+        }
+        result
+    }
+}

@@ -1,0 +1,197 @@
+//! A scene that launches the user's own game.
+
+use super::*;
+use crate::link::tests::until;
+use crate::study::Vary;
+use crate::testing::stand_in_game;
+use std::fs;
+use tempfile::TempDir;
+
+/// An editor that has just opened a scene of the stand-in game. The folder holds both's files.
+fn opened(fault: &str) -> (Workspace, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.ron"), stand_in_game::scene(fault, r#"watch: ["boost.txt"]"#))
+        .unwrap();
+    (reopened(&folder), folder)
+}
+
+fn reopened(folder: &TempDir) -> Workspace {
+    let mut workspace = Workspace::for_test(Some(&folder.path().join("own")));
+    workspace.run(Command::Open(Place::file(&folder.path().join("game.ron"))));
+    workspace
+}
+
+fn launched(fault: &str) -> (Workspace, TempDir) {
+    let (mut workspace, folder) = opened(fault);
+    workspace.run(Command::Answer(Answer::Yes));
+    (workspace, folder)
+}
+
+impl Workspace {
+    /// The apex of each ghost, and then of the run on show.
+    fn apexes_cm(&self) -> Vec<f64> {
+        let runs = self.playback.ghosts().map(|ghost| ghost.run).chain([self.playback.run()]);
+        runs.filter_map(|run| run.evaluate("max(height_cm)")).collect()
+    }
+
+    /// Has the game played by hand until it ends, and waits for the take's replay.
+    fn record_take(&mut self) {
+        self.run(Command::Show(RunSource::Hand));
+        until(|| {
+            self.advance(FRAME_SEC, Intent::default());
+            self.playback.source() != RunSource::Hand
+        });
+        // The comparison may add a variant, which the second takes in.
+        (0..2).for_each(|_| self.catch_up(UNTIL_DONE));
+    }
+}
+
+#[test]
+fn a_game_is_launched_once_that_is_agreed_and_asked_about_again_if_its_command_changes() {
+    let (mut workspace, folder) = opened("");
+    let place = folder.path().canonicalize().unwrap();
+    assert!(matches!(workspace.files.question(), Some(Question::Launch(command)) if command.folder == place));
+    workspace.run(Command::Answer(Answer::No));
+    workspace.run(Command::Show(RunSource::Hand));
+    workspace.vary(VariantCommand::KeepShown);
+    assert!(workspace.playback.run().ticks == 0 && !place.join("launches").exists());
+    workspace.run(Command::Launch);
+    workspace.run(Command::Answer(Answer::Yes));
+    assert_eq!(workspace.apexes_cm(), [80.0, 80.0]);
+    drop(workspace);
+
+    let mut workspace = reopened(&folder);
+    assert_eq!((workspace.files.question(), workspace.apexes_cm()), (None, vec![80.0, 80.0]));
+    fs::write(place.join("game.ron"), stand_in_game::scene("once", "")).unwrap();
+    workspace.reload();
+    assert!(matches!(workspace.files.question(), Some(Question::Launch(_))));
+}
+
+#[test]
+fn version_1_of_the_consent_file_reads_from_the_folder_that_the_window_uses() {
+    use crate::remote::launched::Consent;
+    let command = |last: &str| crate::scene::GameCommandLine {
+        words: vec!["python3".into(), last.into()],
+        folder: "/games/hop".into(),
+    };
+    let consent = Consent::in_folder(Some(&fixture("")));
+    assert!(consent.is_given_to(&command("hop.py")) && !consent.is_given_to(&command("other.py")));
+    assert_eq!(Consent::of_user(), Consent::in_folder(eframe::storage_dir("feelbench").as_deref()));
+}
+
+#[test]
+fn a_drag_ends_on_its_newest_value_over_the_ghost_and_never_shows_nothing() {
+    let (mut workspace, _folder) = launched("");
+    workspace.vary(VariantCommand::KeepShown);
+    for speed in 500..=600 {
+        workspace.apply(Command::Console(format!("Speed {speed}")));
+        workspace.advance(FRAME_SEC, Intent::default());
+        assert_eq!(workspace.playback.run().ticks, 100);
+    }
+    workspace.catch_up(UNTIL_DONE);
+    assert_eq!(workspace.apexes_cm(), [80.0, 180.0]);
+}
+
+#[test]
+fn a_run_that_fails_leaves_the_last_on_show_with_the_games_last_words() {
+    let (mut workspace, _folder) = launched("crashes-over-800");
+    workspace.type_line("Speed 900");
+    assert!(
+        workspace.playback.failure().unwrap().contains("the ball is lost") && workspace.apexes_cm() == [80.0]
+    );
+    workspace.type_line("Speed 600");
+    assert_eq!((workspace.playback.failure(), workspace.apexes_cm()), (None, vec![180.0]));
+}
+
+#[test]
+fn a_change_of_the_games_files_shows_over_the_ghost() {
+    let (mut workspace, folder) = launched("");
+    workspace.vary(VariantCommand::KeepShown);
+    fs::write(folder.path().join("boost.txt"), "1.5").unwrap();
+    until(|| {
+        workspace.advance(FRAME_SEC, Intent::default());
+        workspace.apexes_cm().last() == Some(&180.0)
+    });
+    workspace.run(Command::SetMetrics(
+        ["apex_cm = max(height_cm)", "first(noise)"].map(crate::record::OwnMetric::from_line).into(),
+    ));
+    assert_eq!(workspace.apexes_cm(), [80.0, 180.0]);
+}
+
+#[test]
+fn a_take_is_recorded_compared_solved_on_and_saved_elsewhere_as_a_check() {
+    let (mut workspace, folder) = launched("");
+    workspace.record_take();
+    assert_eq!(
+        (workspace.said(), workspace.playback.source()),
+        ("The take replays exactly as you played it", RunSource::Take)
+    );
+    assert_eq!(workspace.playback.run().series("height_cm").iter().position(|cm| *cm > 0.0), Some(20));
+
+    let varies = vec![Vary::parse("Speed", &workspace.playback.setup(&workspace.document).unwrap()).unwrap()];
+    workspace.run(Command::StartStudy(StudyRequest::Solve { varies, targets: vec!["apex_cm=125".into()] }));
+    let study = workspace.analysis.study.as_ref().unwrap();
+    let StudyResult::Solve(solution) = &study.result else { panic!("{:?}", study.result) };
+    let commands = [
+        Command::Adopt(study.experiment.settings(&solution.point)),
+        Command::Expect(solution.expectations(&study.experiment)),
+    ];
+    commands.into_iter().for_each(|command| workspace.run(command));
+    let hash = workspace.playback.run().hash();
+    fs::create_dir(folder.path().join("checks")).unwrap();
+    let path = folder.path().join("checks/jump.scene.ron");
+    workspace.save_as(Subject::Take, &path);
+
+    // It names the same command in the same folder, so nothing is asked.
+    let mut other = Workspace::for_test(Some(&folder.path().join("own")));
+    other.run(Command::Open(Place::file(&path)));
+    let [check] = &other.playback.run().results.checks[..] else { panic!("{}", other.said()) };
+    assert!(
+        check.passed() && check.expectation.min == Some(123.75) && other.playback.run().hash() == hash,
+        "{check:?}"
+    );
+}
+
+#[test]
+fn a_take_that_replays_otherwise_says_where_and_keeps_what_was_played() {
+    let (mut workspace, _folder) = launched("reads-more-keys");
+    workspace.record_take();
+    assert!(workspace.said().contains("differs from what you played from tick 20"), "{}", workspace.said());
+    assert_eq!(workspace.apexes_cm(), [320.0, 80.0]);
+}
+
+#[test]
+fn a_game_that_crashes_in_a_take_leaves_what_was_played() {
+    let (mut workspace, _folder) = launched("crashes");
+    workspace.record_take();
+    assert!(
+        workspace.document.take.as_ref().unwrap().ticks == 40
+            && workspace.said().contains("the ball is lost")
+    );
+}
+
+#[test]
+fn a_variant_from_before_the_launch_gets_the_scenes_values_and_a_study_outlives_a_launch() {
+    let (mut workspace, folder) = opened("");
+    workspace.run(Command::Answer(Answer::No));
+    workspace.vary(VariantCommand::KeepShown);
+    let scene = stand_in_game::scene("", "").replace("input:", r#"values: {"Speed": 600}, input:"#);
+    fs::write(folder.path().join("game.ron"), scene).unwrap();
+    workspace.reload();
+    workspace.save_as(Subject::Take, &folder.path().join("take.ron"));
+    assert!(workspace.said().contains("launch the game first"));
+    workspace.run(Command::Answer(Answer::Cancel));
+    workspace.run(Command::Launch);
+    workspace.run(Command::Answer(Answer::Yes));
+    assert_eq!(workspace.apexes_cm(), [180.0, 180.0]);
+
+    workspace.run(Command::StartStudy(StudyRequest::Rates));
+    workspace.run(Command::Launch);
+    assert!(
+        workspace
+            .analysis
+            .study
+            .as_ref()
+            .is_some_and(|study| study.is_stale && matches!(study.result, StudyResult::Rates(_)))
+    );
+}

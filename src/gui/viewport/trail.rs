@@ -1,0 +1,62 @@
+//! The actor's path around the playhead.
+
+use crate::record::Run;
+use glam::Vec3;
+
+/// How far the trail reaches to either side of the playhead.
+const REACH_SEC: usize = 15;
+const POINTS_PER_SEC: usize = 20;
+/// A step this many times as long as both its neighbours is a leap, such as a respawn, and no path.
+const LEAP_RATIO: f32 = 4.0;
+
+/// A straight piece of the trail.
+pub(super) struct Piece {
+    pub ends: [Vec3; 2],
+    /// From 0 to 1: strongest just behind the playhead, and fading toward the trail's ends.
+    pub strength: f32,
+}
+
+/// The path of the actor's feet. Its cost and its detail do not depend on the run's length.
+pub(super) fn pieces(run: &Run, now: usize) -> Vec<Piece> {
+    let (step, reach) = ((run.hz as usize / POINTS_PER_SEC).max(1), REACH_SEC * run.hz as usize);
+    let (first, end) = (now.saturating_sub(reach).next_multiple_of(step), run.ticks.min(now + reach));
+    let mut ticks: Vec<_> = (first..end).step_by(step).chain([now, end.saturating_sub(1)]).collect();
+    ticks.sort_unstable();
+    ticks.dedup();
+    let feet = |tick| run.actor(tick).map(|actor| actor.centre - Vec3::Z * actor.size.z / 2.0);
+    let ends = |index: usize| Some([feet(*ticks.get(index)?)?, feet(*ticks.get(index + 1)?)?]);
+    let cm_per_tick = |index: usize| {
+        ends(index).map_or(0.0, |[from, to]| from.distance(to) / (ticks[index + 1] - ticks[index]) as f32)
+    };
+    let piece = |index: usize| {
+        let ([from, to], tick) = (ends(index).filter(|[from, to]| from != to)?, ticks[index]);
+        let neighbours = cm_per_tick(index + 1).max(index.checked_sub(1).map_or(0.0, cm_per_tick));
+        let is_leap = cm_per_tick(index) > LEAP_RATIO * neighbours
+            && from.distance(to) > run.actor(tick)?.size.min_element();
+        let fade = (3.0 - 3.0 * tick.abs_diff(now) as f32 / reach as f32).min(1.0);
+        (!is_leap)
+            .then_some(Piece { ends: [from, to], strength: fade * if tick < now { 0.85 } else { 0.35 } })
+    };
+    (0..ticks.len()).filter_map(piece).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::record::{Detail, Figure, Form, Recorder, Role};
+
+    #[test]
+    fn an_hour_of_laps_has_a_fine_trail_that_leaves_out_each_respawn() {
+        // It runs 5 cm a tick, and starts again every 10 s.
+        let mut recorder = Recorder::new(Default::default(), Default::default(), 60, Detail::Full);
+        for tick in 0..216_000 {
+            let at = glam::dvec3(f64::from(tick % 600) * 5.0, 0.0, 50.0);
+            recorder.figure(Figure::upright(Form::Box, Role::Actor, at, glam::DVec3::splat(100.0), 0.0));
+            recorder.end_tick(&[]);
+        }
+        let steps_cm: Vec<_> =
+            pieces(recorder.run(), 100_000).iter().map(|piece| piece.ends[1].x - piece.ends[0].x).collect();
+        assert!(steps_cm.iter().all(|cm| (5.0..=15.0).contains(cm)));
+        assert!((steps_cm.iter().sum::<f32>() - 30.0 * 300.0).abs() < 100.0);
+    }
+}

@@ -1,0 +1,83 @@
+//! What a game prints, and what there is to warn of it.
+
+use crate::text::one_line;
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+const KEPT_BYTES: usize = 32 << 10;
+/// Nobody reads more of one game's faults than this.
+const MAX_WARNINGS: usize = 20;
+
+/// Locks a mutex whose data is whole between any two statements, so that a panic elsewhere does not matter.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The end of some output.
+#[derive(Default)]
+pub(super) struct Tail(Mutex<VecDeque<u8>>);
+
+impl Tail {
+    pub fn add(&self, bytes: &[u8]) {
+        let mut kept = lock(&self.0);
+        kept.extend(&bytes[bytes.len().saturating_sub(KEPT_BYTES)..]);
+        let excess = kept.len().saturating_sub(KEPT_BYTES);
+        kept.drain(..excess);
+    }
+
+    /// Up to `count` of the last lines that are not blank, oldest first.
+    pub fn last_lines(&self, count: usize) -> Vec<String> {
+        let mut kept = lock(&self.0);
+        let text = String::from_utf8_lossy(kept.make_contiguous());
+        let lines = text.rsplit(['\n', '\r']).filter(|line| !line.trim().is_empty());
+        let mut lines: Vec<_> = lines.take(count).map(one_line).collect();
+        lines.reverse();
+        lines
+    }
+}
+
+/// Is told each new warning, and nothing when there is only new output.
+type Listener = dyn Fn(Option<&str>) + Send + Sync;
+
+/// The output of all of a game's processes, and the warnings about it.
+pub(crate) struct GameLog {
+    output: Tail,
+    warnings: Mutex<Vec<String>>,
+    listener: Box<Listener>,
+}
+
+impl GameLog {
+    pub fn new(listener: impl Fn(Option<&str>) + Send + Sync + 'static) -> Self {
+        Self { output: Tail::default(), warnings: Mutex::default(), listener: Box::new(listener) }
+    }
+
+    pub(super) fn print(&self, bytes: &[u8]) {
+        self.output.add(bytes);
+        (self.listener)(None);
+    }
+
+    /// Adds a warning, unless it has been given before or there are many already.
+    pub(super) fn warn(&self, text: String) {
+        if lock(&self.warnings).len() < MAX_WARNINGS {
+            self.insist(text);
+        }
+    }
+
+    /// Adds a warning that must be seen however many there are.
+    pub(super) fn insist(&self, text: String) {
+        let mut warnings = lock(&self.warnings);
+        if !warnings.contains(&text) {
+            (self.listener)(Some(&text));
+            warnings.push(text);
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        lock(&self.warnings).clone()
+    }
+
+    /// Up to `count` of the last lines that the game has printed, oldest first.
+    pub fn last_lines(&self, count: usize) -> Vec<String> {
+        self.output.last_lines(count)
+    }
+}

@@ -1,0 +1,92 @@
+//! A game that is launched to be played by hand, and the take that comes of it.
+
+use super::GameRunner;
+use super::request::{complete, request_for};
+use super::session::Stop;
+use crate::job::Progress;
+use crate::link::protocol::{ControlChange, FromEditor, RunRequest};
+use crate::record::{Detail, Run};
+use crate::remote::Stream;
+use crate::run::{Plan, RunError, Take};
+use crate::scene::{Controls, InputLine, MAX_DURATION_SEC, fault_of_controls};
+use serde_json::{Map, Value as Json};
+use std::time::{Duration, Instant};
+
+const LEAST_REPORT_INTERVAL: Duration = Duration::from_millis(50);
+/// Each report copies the whole run, so a larger one is reported less often: this many bytes of it a second.
+const REPORTED_BYTES_PER_SEC: f64 = 5e7;
+
+/// What has been played so far.
+pub(crate) struct Played {
+    pub run: Run,
+    pub take: Take,
+}
+
+/// The controls that a game has reported, as changes.
+#[derive(Default)]
+struct Reported {
+    held: Controls,
+    changes: Vec<ControlChange>,
+}
+
+impl Reported {
+    fn add(&mut self, tick: usize, controls: &Map<String, Json>) -> Result<(), String> {
+        let number = |json: &Json| json.as_bool().map_or(json.as_f64().unwrap_or(f64::NAN), f64::from);
+        let given = controls.iter().map(|(name, json)| (name.clone(), number(json)));
+        let controls: Controls =
+            given.filter(|(name, value)| self.held.get(name).unwrap_or(&0.0) != value).collect();
+        self.held.extend(controls.clone());
+        fault_of_controls(&controls, self.held.len()).map_or(Ok(()), Err)?;
+        self.changes.extend((!controls.is_empty()).then_some(ControlChange { tick, controls }));
+        Ok(())
+    }
+
+    fn played(&self, stream: &Stream, plan: &Plan) -> Played {
+        let mut run = stream.run().clone();
+        complete(&mut run, plan, &self.changes);
+        let line = |change: &ControlChange| InputLine {
+            at_sec: run.time_sec(change.tick),
+            controls: change.controls.clone(),
+            ..InputLine::default()
+        };
+        Played { take: Take::of_input(run.hz, run.ticks, self.changes.iter().map(line).collect()), run }
+    }
+}
+
+impl GameRunner {
+    /// Has the game played by hand under a plan's values, until it ends or `progress` is cancelled.
+    /// `report` gets what there is now and then, and at the end, even where that is a crash.
+    pub fn play_by_hand(
+        &self,
+        plan: &Plan,
+        progress: &Progress,
+        report: impl Fn(Played),
+    ) -> Result<(), RunError> {
+        let request = RunRequest { ticks: 0, input: Vec::new(), ..request_for(plan, self.info()) };
+        let mut session = self.launch_to_play(progress)?;
+        let (mut stream, mut reported) = (session.begin(&request, Detail::Full), Reported::default());
+        stream.most_ticks = stream.most_ticks.min(MAX_DURATION_SEC as usize * plan.hz as usize);
+        let (mut heard, mut due) = (session.say(&FromEditor::Play(request)), Instant::now());
+        while heard.is_ok() && !stream.is_full() {
+            // The player may pause for as long as they like.
+            heard = session.hear_frame(&mut stream, None, progress).and_then(|frame| {
+                let frame = frame.ok_or(Stop::Cancelled)?;
+                let added = reported.add(stream.run().ticks, &frame.controls);
+                added.map_err(|cause| Stop::Fault(format!("sent a bad frame: {cause}")))?;
+                session.record(&mut stream, frame);
+                Ok(())
+            });
+            if Instant::now() >= due {
+                report(reported.played(&stream, plan));
+                let copying = Duration::from_secs_f64(stream.run().bytes() as f64 / REPORTED_BYTES_PER_SEC);
+                due = Instant::now() + LEAST_REPORT_INTERVAL.max(copying);
+            }
+        }
+        report(reported.played(&stream, plan));
+        match heard {
+            Ok(()) | Err(Stop::Cancelled) => Ok(()),
+            Err(Stop::Closed) if !session.has_crashed() => Ok(()),
+            Err(stop) => Err(session.fail(stop, &format!("after {} frames of the take", stream.run().ticks))),
+        }
+    }
+}

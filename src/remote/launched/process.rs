@@ -1,0 +1,133 @@
+//! One process of a game, which cannot outlive ours, and its output.
+
+use super::log::{GameLog, Tail};
+use crate::scene::GameCommandLine;
+use std::io::{self, Read};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// The most that a game may print in one run.
+pub(super) const MAX_OUTPUT_BYTES: usize = 256 << 20;
+const LAST_WORDS_LINES: usize = 12;
+/// How long a game that has failed is given to end by itself, and its output to arrive.
+const DYING_TIME: Duration = Duration::from_millis(300);
+
+#[derive(Default)]
+struct Output {
+    tail: Tail,
+    bytes_this_run: AtomicUsize,
+}
+
+/// A running game. Dropping this ends it and whatever it has started.
+pub(super) struct Process {
+    child: Child,
+    guard: Option<Guard>,
+    output: Arc<Output>,
+    reader: JoinHandle<()>,
+}
+
+impl Process {
+    pub fn start(
+        command: &GameCommandLine,
+        variables: &[(&str, &str)],
+        log: &Arc<GameLog>,
+    ) -> io::Result<Self> {
+        let (mut pipe, writer) = io::pipe()?;
+        let mut game = Command::new(command.program());
+        game.args(&command.words[1..]).current_dir(&command.folder).envs(variables.iter().copied());
+        // Python would keep its last words in a buffer.
+        game.env("PYTHONUNBUFFERED", "1").stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+        let guard = Guard::over(&mut game)?;
+        let child = game.spawn()?;
+        let output = Arc::new(Output::default());
+        let (shared, log) = (output.clone(), log.clone());
+        let reader = std::thread::spawn(move || {
+            let mut chunk = vec![0; 64 << 10];
+            while let Ok(length @ 1..) = pipe.read(&mut chunk) {
+                shared.tail.add(&chunk[..length]);
+                log.print(&chunk[..length]);
+                if shared.bytes_this_run.fetch_add(length, Relaxed) + length > MAX_OUTPUT_BYTES {
+                    break;
+                }
+            }
+        });
+        Ok(Self { child, guard, output, reader })
+    }
+
+    /// Starts the count of its output afresh.
+    pub fn begin_run(&self) {
+        self.output.bytes_this_run.store(0, Relaxed);
+    }
+
+    pub fn is_flooding(&self) -> bool {
+        self.output.bytes_this_run.load(Relaxed) > MAX_OUTPUT_BYTES
+    }
+
+    /// How it ended, if it has. A launcher that succeeds has not, while what it started holds its output.
+    pub fn end(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().ok()?.filter(|status| !status.success() || self.reader.is_finished())
+    }
+
+    /// As [`Self::end`], for a game that seems to be ending.
+    pub fn end_soon(&mut self) -> Option<ExitStatus> {
+        wait_briefly(|| self.end().is_some());
+        self.end()
+    }
+
+    /// Ends it, and returns the last lines that it printed.
+    pub fn last_words(&mut self) -> Vec<String> {
+        self.kill();
+        wait_briefly(|| self.reader.is_finished());
+        self.output.tail.last_lines(LAST_WORDS_LINES)
+    }
+
+    fn kill(&mut self) {
+        self.guard = None;
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn wait_briefly(mut is_over: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_over() && start.elapsed() < DYING_TIME {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// A shell that leads the game's process group, and kills all of it once our end of a pipe closes. The
+/// system closes that however we end, so this works where no code of ours runs, as after SIGKILL.
+struct Guard(Child);
+
+impl Guard {
+    #[cfg(unix)]
+    fn over(game: &mut Command) -> io::Result<Option<Self>> {
+        use std::os::unix::process::CommandExt;
+        // It ignores what the whole group may be sent, as when the game touches the terminal.
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", "trap '' HUP INT TERM TSTP TTIN TTOU; read line; kill -s KILL 0"]).process_group(0);
+        let guard = Self(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+        game.process_group(guard.0.id() as i32);
+        Ok(Some(guard))
+    }
+
+    #[cfg(not(unix))]
+    fn over(_: &mut Command) -> io::Result<Option<Self>> {
+        Ok(None)
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        // Waiting closes its input first.
+        let _ = self.0.wait();
+    }
+}

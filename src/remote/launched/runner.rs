@@ -1,0 +1,233 @@
+//! The runner of a user's game: which process plays a plan, and whether one may play again.
+//!
+//! A process is reused only as far as that is seen to change nothing. The first plan is the reference:
+//! it is played twice, and a process that has played anything else must play it again to stay in use.
+
+use super::Difference;
+use super::log::{GameLog, lock};
+use super::pool::{Pool, Shared};
+use super::request::{complete, request_for};
+use super::session::{Mode, Session};
+use crate::job::Progress;
+use crate::link::protocol::RunRequest;
+use crate::record::{Detail, Run};
+use crate::run::{Plan, RunError, Runner};
+use crate::scene::{GameInfo, Launch};
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+
+/// The first plan that the game played, in a new process.
+struct Reference {
+    request: RunRequest,
+    run: Run,
+}
+
+/// A part of a request that a game could read once and keep.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Setting {
+    CVar(String),
+    TickRate,
+    Seed,
+    Input,
+}
+
+impl Reference {
+    fn differences(&self, other: &RunRequest) -> BTreeSet<Setting> {
+        let own = &self.request;
+        let cvars = other.values.iter().filter(|(name, value)| own.values.get(*name) != Some(value));
+        let others = [
+            (Setting::TickRate, own.hz != other.hz),
+            (Setting::Seed, own.seed != other.seed),
+            (Setting::Input, own.input != other.input),
+        ];
+        let others = others.into_iter().filter_map(|(setting, differs)| differs.then_some(setting));
+        cvars.map(|(name, _)| Setting::CVar(name.clone())).chain(others).collect()
+    }
+}
+
+/// How far reuse has been put to the test.
+struct Proof {
+    reference: Arc<Reference>,
+    /// The settings that a used process has been seen to take anew.
+    followed: BTreeSet<Setting>,
+}
+
+/// What came of playing a known run in a used process.
+enum Trial {
+    /// It was the same. The process is there if it can start over.
+    Same(Option<Box<Session>>),
+    /// It differed or failed, as this says.
+    Differs(String),
+}
+
+/// Plays plans in the user's game, in as many processes as there are threads that ask.
+pub(crate) struct GameRunner {
+    info: Arc<GameInfo>,
+    pool: Pool,
+    /// Absent until a run has succeeded.
+    proof: Mutex<Option<Proof>>,
+}
+
+fn try_again(
+    used: Session,
+    request: &RunRequest,
+    expected: &Run,
+    progress: &Progress,
+) -> Result<Trial, RunError> {
+    match used.replay(request, Detail::Full, progress) {
+        Ok((run, session)) => Ok(match Difference::between(expected, &run) {
+            Some(difference) => Trial::Differs(format!("a used process differs {difference}")),
+            None => Trial::Same(session.map(Box::new)),
+        }),
+        Err(RunError::Failed(cause)) => Ok(Trial::Differs(format!("in a used process, {cause}"))),
+        Err(cancelled) => Err(cancelled),
+    }
+}
+
+fn stop_reusing(shared: &Shared, how: &str) {
+    if !shared.is_fresh.swap(true, Relaxed) {
+        shared.log.insist(format!(
+            "the game keeps something from one run to the next, so each run now gets a new process: {how}"
+        ));
+    }
+}
+
+impl GameRunner {
+    /// Launches the game, and learns its CVars. The caller has the user's consent.
+    pub fn start(launch: Launch, log: Arc<GameLog>, progress: &Progress) -> Result<Self, RunError> {
+        let session = Session::launch(&launch, Mode::Replay, &log, progress)?;
+        Ok(Self {
+            info: Arc::new(session.info.clone()),
+            pool: Pool::new(session, launch, log),
+            proof: Mutex::default(),
+        })
+    }
+
+    /// Keeps a new process ready at all times, so that no edit waits for a launch.
+    pub fn with_one_ahead(mut self) -> Self {
+        self.pool.keeps_one_ahead = true;
+        self
+    }
+
+    pub fn info(&self) -> &Arc<GameInfo> {
+        &self.info
+    }
+
+    pub(super) fn launch_to_play(&self, progress: &Progress) -> Result<Session, RunError> {
+        Session::launch(&self.pool.shared.launch, Mode::Play, &self.pool.shared.log, progress)
+    }
+
+    /// Gives up reuse, and plays a request in a second new process to see whether those agree. `leak`
+    /// says how a used process differed, if one did.
+    fn go_fresh(
+        &self,
+        request: &RunRequest,
+        run: &Run,
+        leak: Option<String>,
+        progress: &Progress,
+    ) -> Result<(), RunError> {
+        let (second, _) = self.pool.take_new(progress)?.replay(request, Detail::Full, progress)?;
+        match Difference::between(run, &second) {
+            Some(difference) => self.pool.shared.log.insist(format!(
+                "the game is not repeatable: the same run differs {difference}. The usual causes are a clock, random \
+                 numbers that do not use the run's `seed`, threads, and the order of a hash map"
+            )),
+            None => leak.iter().for_each(|how| stop_reusing(&self.pool.shared, how)),
+        }
+        self.pool.shared.is_fresh.store(true, Relaxed);
+        Ok(())
+    }
+
+    /// Plays the first plan twice: in one process if the game can start over, and else in two.
+    fn play_first(&self, request: &RunRequest, progress: &Progress) -> Result<Run, RunError> {
+        let (run, used) = self.pool.take_new(progress)?.replay(request, Detail::Full, progress)?;
+        let again =
+            used.filter(|_| !self.pool.is_fresh()).map(|used| try_again(used, request, &run, progress));
+        match again.transpose()? {
+            Some(Trial::Same(session)) => self.pool.keep(|_| session.map(|session| *session)),
+            Some(Trial::Differs(how)) => self.go_fresh(request, &run, Some(how), progress)?,
+            None => self.go_fresh(request, &run, None, progress)?,
+        }
+        Ok(run)
+    }
+
+    /// Plays a plan in a new process and in a used one, which finds what a game works out only once.
+    fn play_in_both(
+        &self,
+        request: &RunRequest,
+        reference: &Arc<Reference>,
+        progress: &Progress,
+    ) -> Result<Run, RunError> {
+        let (run, new) = self.pool.take_new(progress)?.replay(request, Detail::Full, progress)?;
+        let used = match self.pool.take_used(progress)? {
+            None if !self.pool.is_fresh() => {
+                self.pool.take_new(progress)?.replay(&reference.request, Detail::Signals, progress)?.1
+            }
+            used => used,
+        };
+        match used.map(|used| try_again(used, request, &run, progress)).transpose()? {
+            Some(Trial::Same(used)) => {
+                // A pool that grew with each setting that is tried would have no bound.
+                let new = new.filter(|_| self.pool.used_count() == 0);
+                used.map(|used| *used)
+                    .into_iter()
+                    .chain(new)
+                    .for_each(|session| self.check_and_keep(session, reference));
+            }
+            Some(Trial::Differs(how)) => self.go_fresh(request, &run, Some(how), progress)?,
+            None => {}
+        }
+        Ok(run)
+    }
+
+    /// Keeps a process once it has shown that its last run left nothing behind.
+    fn check_and_keep(&self, session: Session, reference: &Arc<Reference>) {
+        let reference = reference.clone();
+        self.pool.keep(move |shared| {
+            match try_again(session, &reference.request, &reference.run, &shared.lifetime).ok()? {
+                Trial::Same(session) => session.map(|session| *session),
+                Trial::Differs(how) => {
+                    stop_reusing(shared, &how);
+                    None
+                }
+            }
+        });
+    }
+
+    fn play(&self, request: &RunRequest, detail: Detail, progress: &Progress) -> Result<Run, RunError> {
+        // Other threads wait here while reuse is put to the test.
+        let mut proof = lock(&self.proof);
+        let Some(Proof { reference, followed }) = &mut *proof else {
+            let run = self.play_first(request, progress)?;
+            let reference = Arc::new(Reference { request: request.clone(), run: run.clone() });
+            *proof = Some(Proof { reference, followed: BTreeSet::new() });
+            return Ok(run);
+        };
+        let (changed, reference) = (reference.differences(request), reference.clone());
+        if !self.pool.is_fresh() && !changed.is_subset(followed) {
+            return self.play_in_both(request, &reference, progress).inspect(|_| followed.extend(changed));
+        }
+        drop(proof);
+        let session = self.pool.take_used(progress)?.map_or_else(|| self.pool.take_new(progress), Ok)?;
+        let (run, session) = session.replay(request, detail, progress)?;
+        session
+            .into_iter()
+            .filter(|_| !self.pool.is_fresh())
+            .for_each(|session| self.check_and_keep(session, &reference));
+        Ok(run)
+    }
+}
+
+impl Runner for GameRunner {
+    fn run(&self, plan: &Plan, detail: Detail, progress: &Progress) -> Result<Run, RunError> {
+        let request = request_for(plan, &self.info);
+        let mut run = self.play(&request, detail, progress)?;
+        complete(&mut run, plan, &request.input);
+        plan.scene
+            .expressions()
+            .filter_map(|text| run.doubt_about(text))
+            .for_each(|doubt| self.pool.shared.log.warn(doubt));
+        Ok(run)
+    }
+}

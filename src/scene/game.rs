@@ -1,0 +1,166 @@
+//! The actor of a scene that the user's own game plays.
+
+use super::{Fault, is_default};
+use crate::cvar::Declaration;
+use crate::text::{Source, folder_of, link_from};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const DEFAULT_TIMEOUT_SEC: f64 = 10.0;
+pub(crate) const TIMEOUT_LIMITS_SEC: std::ops::RangeInclusive<f64> = 0.01..=86_400.0;
+const MAX_WORDS: usize = 256;
+const MAX_WORD_BYTES: usize = 4096;
+
+/// `Game(command: [..])`, as a scene file has it.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GameSpec {
+    /// The program and its arguments.
+    command: Vec<String>,
+    /// Where it is started, from the scene file's folder.
+    #[serde(default, skip_serializing_if = "is_default")]
+    folder: Option<String>,
+    /// More files whose change calls for a new launch.
+    #[serde(default, skip_serializing_if = "is_default")]
+    watch: Vec<String>,
+    /// How long it may go with no frame.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub timeout_sec: Option<f64>,
+    /// How long it may take to start, where that is longer.
+    #[serde(default, skip_serializing_if = "is_default")]
+    start_timeout_sec: Option<f64>,
+    /// Whether every run gets a new process, whatever the game says of itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    fresh: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    seed: Option<u32>,
+    /// The absolute path that `folder` leads to.
+    #[serde(skip)]
+    found_folder: PathBuf,
+    #[serde(skip)]
+    pub info: KnownInfo,
+}
+
+/// What a game says of itself when it starts.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct GameInfo {
+    pub name: String,
+    pub hz: u32,
+    pub cvars: Vec<Declaration>,
+}
+
+/// A game's info, once it has been launched. It is no part of the scene, so all are equal.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct KnownInfo(pub Option<Arc<GameInfo>>);
+
+impl PartialEq for KnownInfo {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// A command and the folder that it runs in: what the user consents to.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct GameCommandLine {
+    pub words: Vec<String>,
+    pub folder: PathBuf,
+}
+
+/// How a game is launched and kept running.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Launch {
+    pub command: GameCommandLine,
+    pub start_timeout_sec: f64,
+    pub frame_timeout_sec: f64,
+    pub is_always_fresh: bool,
+}
+
+impl GameCommandLine {
+    /// The file that is started. A bare name is looked for on the path, and a path starts in the folder.
+    pub fn program(&self) -> PathBuf {
+        let name = &self.words[0];
+        if name.contains(['/', '\\']) { self.folder.join(name) } else { name.into() }
+    }
+}
+
+/// Every word in full, and in quotes where it could be misread.
+impl std::fmt::Display for GameCommandLine {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let is_plain = |word: &str| {
+            !word.is_empty()
+                && word.chars().all(|letter| letter.is_ascii_graphic() && !"\"'".contains(letter))
+        };
+        let shown =
+            self.words.iter().map(|word| if is_plain(word) { word.clone() } else { format!("{word:?}") });
+        f.write_str(&shown.collect::<Vec<_>>().join(" "))
+    }
+}
+
+impl GameSpec {
+    pub fn launch(&self) -> Launch {
+        let frame_timeout_sec = self.timeout_sec.unwrap_or(DEFAULT_TIMEOUT_SEC);
+        Launch {
+            command: GameCommandLine { words: self.command.clone(), folder: self.found_folder.clone() },
+            start_timeout_sec: self.start_timeout_sec.unwrap_or(frame_timeout_sec),
+            frame_timeout_sec,
+            is_always_fresh: self.fresh,
+        }
+    }
+
+    pub fn seed(&self) -> u32 {
+        self.seed.unwrap_or(1)
+    }
+
+    /// The files that the game is made of, as far as the scene tells: the program, the script that it
+    /// is given, and those under `watch`.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let (program, path) = (self.launch().command.program(), std::env::var_os("PATH").unwrap_or_default());
+        let in_folder = |name: &String| self.found_folder.join(name);
+        let found =
+            std::env::split_paths(&path).map(|folder| folder.join(&program)).find(|file| file.is_file());
+        // What follows `--log` may be a file that the game writes, and watching that would launch it for ever.
+        let operand =
+            self.command.windows(2).find(|pair| !pair[0].starts_with("--") && !pair[1].starts_with('-'));
+        let script = operand.map(|pair| in_folder(&pair[1])).filter(|file| file.is_file());
+        let program = found.or(Some(program).filter(|program| program.is_absolute()));
+        program.into_iter().chain(script).chain(self.watch.iter().map(in_folder)).collect()
+    }
+
+    /// Works out its folder from the file that it was read from.
+    pub fn locate(&mut self, source: &Source) {
+        let named = self.folder.as_deref().unwrap_or(".");
+        let folder = source.locate(named).unwrap_or_else(|| named.into());
+        self.found_folder = folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder);
+    }
+
+    /// Makes `folder` right for a scene file at `path`, or absolute for one that has no place.
+    pub fn relink(&mut self, path: Option<&Path>) {
+        let link = path.and_then(folder_of).map(|own| link_from(&own, &self.found_folder));
+        self.folder = Some(link.unwrap_or_else(|| self.found_folder.to_string_lossy().into()));
+        self.folder.take_if(|link| link.is_empty());
+    }
+
+    pub fn fault(&self) -> Option<Fault> {
+        if self.command.first().is_none_or(String::is_empty) {
+            return Some(Fault::new("command", r#"`command` needs a program, as in ["python3", "hop.py"]"#));
+        }
+        for (path, sec) in [("timeout_sec", self.timeout_sec), ("start_timeout_sec", self.start_timeout_sec)]
+        {
+            if sec.is_some_and(|sec| !TIMEOUT_LIMITS_SEC.contains(&sec)) {
+                let (low, high) = TIMEOUT_LIMITS_SEC.into_inner();
+                return Some(Fault::new(path, format!("`{path}` must be from {low} to {high}")));
+            }
+        }
+        let is_too_long = |words: &[String]| {
+            words.len() > MAX_WORDS || words.iter().any(|word| word.len() > MAX_WORD_BYTES)
+        };
+        let (path, _) = [("command", &self.command), ("watch", &self.watch)]
+            .into_iter()
+            .find(|(_, words)| is_too_long(words))?;
+        Some(Fault::new(
+            path,
+            format!("`{path}` is over the limit of {MAX_WORDS} words of {MAX_WORD_BYTES} bytes"),
+        ))
+    }
+}
