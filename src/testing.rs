@@ -25,3 +25,14 @@ pub(crate) fn registry() -> &'static std::sync::Arc<crate::cvar::Registry> {
         std::sync::LazyLock::new(crate::mechanics::Library::new);
     LIBRARY.registry()
 }
+
+/// A copy of the files in one of the repository's folders.
+#[cfg(feature = "gui")]
+pub(crate) fn copy_of(folder: &str) -> tempfile::TempDir {
+    let (from, copy) =
+        (std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), tempfile::tempdir().unwrap());
+    for file in from.read_dir().unwrap().flatten().filter(|entry| entry.path().is_file()) {
+        std::fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
+    }
+    copy
+}

@@ -5,10 +5,11 @@
 #     Feelbench.wait_for_values()
 #
 #     # In _physics_process:
-#     velocity.y = Feelbench.value("Hop.JumpSpeed")
+#     velocity.y = Feelbench.get_float("Hop.JumpSpeed")
 #     Feelbench.plot("height_m", global_transform.origin.y)
 #
-# Shapes are in Godot's own metres and axes. Only wait_for_values waits for the editor.
+# Shapes are in Godot's own axes, in metres or pixels. Only wait_for_values waits for the editor.
+# In a release build it connects to nothing and reports nothing.
 extends Node
 
 signal changed(key, value)
@@ -27,6 +28,9 @@ const MAX_REMEMBERED_NOTICES = 64
 
 enum Phase { OFF, RESTING, DIALLING, GREETING, LINKED }
 
+var _is_active: bool = OS.is_debug_build()
+# A game that Feelbench has launched is read by the driver, and needs no link.
+var _is_launched: bool = OS.get_environment("FEELBENCH_MODE") != ""
 var _phase = Phase.OFF
 var _peer = StreamPeerTCP.new()
 var _target = {}
@@ -55,6 +59,10 @@ func _init():
 	set("process_mode", 3)
 
 
+func _ready() -> void:
+	set_physics_process(_is_active)
+
+
 # `details` may hold "range", "unit", "help" and "choices".
 func declare(key, default, details = {}):
 	if not _cvars.has(key):
@@ -73,6 +81,22 @@ func value(key):
 	return _cvars[key]["value"]
 
 
+func get_float(key: String) -> float:
+	return float(value(key))
+
+
+func get_int(key: String) -> int:
+	return int(value(key))
+
+
+func get_bool(key: String) -> bool:
+	return bool(value(key))
+
+
+func get_text(key: String) -> String:
+	return str(value(key))
+
+
 # Changes a value from the game's side. One of the wrong type is refused. The editor is told.
 func set_value(key, wanted):
 	var cvar = _cvars[key]
@@ -89,6 +113,8 @@ func set_value(key, wanted):
 
 # `ip` is no host name, since looking one up would stall the game. Asking for the same again changes nothing.
 func connect_to_editor(ip = "127.0.0.1", port = 7463, token = ""):
+	if not _is_active or _is_launched:
+		return
 	if _phase != Phase.OFF and [ip, port, token] == _target.values():
 		return
 	_target = {"ip": ip, "port": port, "token": token}
@@ -113,7 +139,7 @@ func wait_for_values(timeout_msec: int = 2000) -> bool:
 	return _is_synced
 
 
-# Follows a file from `feelbench export --to godot-cfg`. It is read twice a second.
+# Follows a file from `feelbench export --to godot-cfg`. It is read twice a second, or once in a release build.
 func watch(path):
 	_watched_path = path
 	_follow_file()
@@ -139,6 +165,11 @@ func event(kind, reason, text = "", cvars = [], alarm = false):
 # A box for `actor`, `body`, `sweep` and `scenery`: its centre, its full size, and its turn about Y.
 func box(centre, size, yaw_rad = 0.0):
 	return {"at_cm": _cm(centre), "size_cm": _cm(size * Vector3(1, 1, -1)), "yaw_deg": _finite(yaw_rad * 180.0 / PI)}
+
+
+# The same for a 2D game, whose points may all be given as Vector2. A pixel is drawn as a centimetre.
+func rect(centre: Vector2, size: Vector2) -> Dictionary:
+	return {"at_cm": _cm(centre), "size_cm": [_finite(size.x), 4.0, _finite(size.y)]}
 
 
 # What a ray or a sweep met.
@@ -191,6 +222,8 @@ func _physics_process(delta):
 
 
 func _part(key, empty):
+	if not _is_active:
+		return empty
 	if not _frame.has(key):
 		_frame[key] = empty
 	return _frame[key]
@@ -208,6 +241,8 @@ func _finite(number):
 
 
 func _cm(point):
+	if typeof(point) == TYPE_VECTOR2:
+		return null if _finite(point.x + point.y) == null else [point.x, 0.0, -point.y]
 	if _finite(point.x + point.y + point.z) == null:
 		return null
 	return [point.x * 100.0, point.z * -100.0, point.y * 100.0]

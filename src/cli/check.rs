@@ -70,7 +70,8 @@ fn subjects<'a>(arguments: &'a Arguments, preset: &mut Preset) -> Result<Vec<Sub
     let mut rates: Vec<_> = arguments.hz.iter().copied().map(Some).collect();
     rates.extend(rates.is_empty().then_some(None));
     let has_flags = arguments.values.is_given() || !arguments.hz.is_empty() || arguments.loadout.is_some();
-    let (mut games, mut scenes) = (Games::new(&arguments.game), Vec::<Option<Scene>>::new());
+    let (mut games, mut scenes) =
+        (Games::new(&arguments.game).naming(&arguments.values.set), Vec::<Option<Scene>>::new());
     for path in &arguments.scenes {
         let read = || options::read_scene(path, arguments.loadout.as_deref(), preset);
         let scene = (!is_recording(path)).then(read).transpose()?;

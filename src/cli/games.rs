@@ -5,10 +5,11 @@ use crate::cvar::Origin;
 use crate::job::Progress;
 use crate::preset::Preset;
 use crate::record::{Detail, Run};
-use crate::remote::launched::{Consent, GameLog, GameRunner};
+use crate::remote::godot::{find_program, remember_program, with_program};
+use crate::remote::launched::{Consent, GameLog, GameRunner, News, read_project};
 use crate::run::{Plan, RunError, Runner, Scene, Simulator};
 use crate::scene::{KnownInfo, Launch, SceneActor, TIMEOUT_LIMITS_SEC};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -23,6 +24,9 @@ pub(super) struct GameFlags {
     /// Give up on a game after this long with no frame [default: the scene's own, or 10]
     #[arg(long, value_name = "SEC", value_parser = timeout_sec)]
     timeout: Option<f64>,
+    /// The program that plays a Godot project [default: $GODOT, or `godot4` or `godot` on the path]
+    #[arg(long, value_name = "PROGRAM")]
+    godot: Option<PathBuf>,
 }
 
 fn timeout_sec(text: &str) -> std::result::Result<f64, String> {
@@ -35,17 +39,31 @@ fn timeout_sec(text: &str) -> std::result::Result<f64, String> {
 pub(super) struct Games<'a> {
     flags: &'a GameFlags,
     launched: Vec<(Launch, Arc<GameRunner>)>,
+    /// The CVars that the command names. A game's spare ones are declared only if they are named.
+    names: Vec<String>,
 }
 
 impl<'a> Games<'a> {
     pub fn new(flags: &'a GameFlags) -> Self {
-        Self { flags, launched: Vec::new() }
+        Self { flags, launched: Vec::new(), names: Vec::new() }
+    }
+
+    /// Takes note of arguments of the form `NAME` or `NAME=VALUE`.
+    pub fn naming(mut self, arguments: &[String]) -> Self {
+        self.names.extend(arguments.iter().filter_map(|text| text.split('=').next()).map(String::from));
+        self
+    }
+
+    fn with_program(&self, launch: Launch) -> std::result::Result<Launch, String> {
+        with_program(launch, self.flags.godot.as_deref(), Consent::user_folder().as_deref())
     }
 
     /// Refuses a scene whose game may not be launched.
     pub fn check_consent(&self, path: &Path, scene: &Scene) -> Result<()> {
-        let command = scene.actor.game().map(|game| game.launch().command);
-        match command.filter(|command| !self.flags.trust && !Consent::of_user().is_given_to(command)) {
+        let command =
+            scene.actor.game().map(|game| self.with_program(game.launch()).unwrap_or(game.launch()).command);
+        let consent = Consent::in_folder(Consent::user_folder().as_deref());
+        match command.filter(|command| !self.flags.trust && !consent.is_given_to(command)) {
             None => Ok(()),
             Some(command) => Err(format!(
                 "{}: this scene runs a program, and nothing is launched without your consent. If you trust it, add \
@@ -67,10 +85,17 @@ impl<'a> Games<'a> {
         self.check_consent(path, scene)?;
         let Some(game) = scene.actor.game_mut() else { return Ok(Arc::new(Simulator::default())) };
         game.timeout_sec = self.flags.timeout.or(game.timeout_sec);
-        let runner = self.launch(path, game.launch())?;
+        let runner = self.launch(
+            path,
+            self.with_program(game.launch()).map_err(|cause| format!("{}: {cause}", path.display()))?,
+        )?;
         game.info = KnownInfo(Some(runner.info().clone()));
         for preset in presets {
-            let refused = preset.declare(&runner.info().cvars).into_iter().next();
+            let unknown = preset.unknown_entries();
+            let named =
+                self.names.iter().chain(scene.values.keys()).chain(unknown.keys()).map(String::as_str);
+            let refused =
+                preset.declare(&runner.info().cvars_with(preset.registry(), named)).into_iter().next();
             refused.map_or(Ok(()), Err)?;
             let fault = scene.value_faults(preset.registry()).into_iter().next();
             fault.map_or(Ok(()), |cause| Err(format!("{}: {cause}", path.display())))?;
@@ -83,10 +108,13 @@ impl<'a> Games<'a> {
             return Ok(runner.clone());
         }
         let name = path.display().to_string();
-        let log = GameLog::new(move |warning| {
-            warning.into_iter().for_each(|text| output::warn(&[format!("{name}: {text}")]))
+        let log = GameLog::new(move |news| match news {
+            News::Output => {}
+            News::Warning(text) => output::warn(&[format!("{name}: {text}")]),
+            News::Task(text) => output::say(format!("{name}: {text}")),
         });
-        let started = GameRunner::start(launch.clone(), Arc::new(log), &Progress::default());
+        let started =
+            GameRunner::start(launch.clone(), read_project(&launch)?, Arc::new(log), &Progress::default());
         let runner = Arc::new(started.map_err(|error| format!("{}: {error}", path.display()))?);
         self.launched.push((launch, runner.clone()));
         Ok(runner)
@@ -122,4 +150,11 @@ impl Runner for TellingRunner {
         }
         result
     }
+}
+
+/// Keeps a choice of Godot's program for the editor.
+pub(super) fn remember_godot(program: &Path) -> std::result::Result<(), String> {
+    let folder = Consent::user_folder().ok_or("there is no folder to keep the choice of Godot in")?;
+    std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+    remember_program(&find_program(Some(program), None)?, &folder)
 }

@@ -7,11 +7,13 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// An Unreal project's folder, an ini file, the output of DumpCVars, or C++
+    /// An Unreal or Godot project's folder, an ini file, the output of DumpCVars, or C++
     file: PathBuf,
     /// The one section of an ini file to take, such as a device profile
     #[arg(long, value_name = "NAME")]
     section: Option<String>,
+    #[command(flatten)]
+    stage: super::options::StageFlags,
     /// The preset to write. Names that are not known go into a schema beside it
     #[arg(long, value_name = "PRESET")]
     out: PathBuf,
@@ -32,8 +34,10 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     let named = named.or_else(|| Preset::load(path).ok().filter(|_| *force));
     let library = Library::new();
     let names = named.as_ref().map_or(library.registry(), Preset::registry);
-    let imported = import::read(file, section.as_deref(), names).map_err(|refusal| refusal.message(file))?;
-
+    let imported = match crate::scene::godot_folder(file) {
+        Some(folder) => arguments.stage.project(folder)?.imported()?,
+        None => import::read(file, section.as_deref(), names).map_err(|refusal| refusal.message(file))?,
+    };
     let mut inputs: Inputs = named.iter().flat_map(Preset::files).collect();
     if named.is_some_and(|preset| preset.source.is_at(path)) {
         inputs = inputs.except(path).except(&schema::path_beside(path));

@@ -28,6 +28,13 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
             "expectations": run.results.checks.len(),
         }));
     }
+    if let Some(folder) = crate::scene::godot_folder(path) {
+        let project = crate::engines::godot::Project::read(folder, &Default::default())?;
+        return Ok(json!({
+            "kind": "godot_project", "name": project.name, "scene": project.scene.as_ref().ok(), "player": project.player,
+            "hz": project.hz, "cvars": project.cvars().count(), "untunable": project.untunable.len(), "actions": project.actions(),
+        }));
+    }
     if is_level(path) {
         let level = Level::read(path)?;
         let (mesh, warnings) = (&level.mesh, &level.warnings);

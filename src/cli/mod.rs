@@ -32,6 +32,7 @@ use std::process::ExitCode;
 const EXAMPLES: &str = "\
 Examples:
   feelbench                                   open the editor
+  feelbench path/to/godot-project             tune a Godot 4 game, as it is
   feelbench run carry-wall --set WallBounce=0.8 --json
   feelbench run carry-wall --metric \"sway_deg=max(abs(wobble_deg))\" --record wall.fbrun
   feelbench check --preset my-game.ron --hz 30,60,120
@@ -51,8 +52,11 @@ Exit status: 0 success, 1 a failed check, a missed target or a value that did no
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Scenes, presets, levels and recordings to open in the editor: files, or built-in names
+    /// Godot projects, scenes, presets, levels and recordings to open in the editor: files, or built-in names
     files: Vec<PathBuf>,
+    /// Have the editor play Godot projects with this program from now on, unless $GODOT names another
+    #[arg(long, value_name = "PROGRAM")]
+    godot: Option<PathBuf>,
 }
 
 #[derive(clap::Subcommand)]
@@ -77,7 +81,7 @@ enum Command {
     Solve(solve::Arguments),
     /// Show which of a scene's metrics depend on the tick rate
     Rates(rates::Arguments),
-    /// Make a preset from an Unreal project, an ini file, DumpCVars output or C++
+    /// Make a preset from an Unreal or Godot project, an ini file, DumpCVars output or C++
     Import(import::Arguments),
     /// Write a preset for Unreal, Godot or Unity
     Export(export::Arguments),
@@ -122,7 +126,9 @@ pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
     let arguments = Arguments::parse();
     let out = &mut std::io::stdout().lock();
     let result = match arguments.command {
-        None => match mistyped_command(&arguments.files) {
+        None => match mistyped_command(&arguments.files)
+            .or_else(|| games::remember_godot(&arguments.godot?).err())
+        {
             Some(cause) => Err(cause.into()),
             None => return open_editor(arguments.files),
         },

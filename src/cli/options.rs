@@ -3,14 +3,15 @@
 use super::Result;
 use super::games::{GameFlags, Games, TellingRunner};
 use super::metrics::MetricFlags;
-use crate::cvar::{CVarId, Origin, Registry, Value, Values};
+use crate::cvar::{CVarId, Declaration, Origin, Registry, Value, Values};
 use crate::engines::export::Scope;
+use crate::engines::godot::Project;
 use crate::job::Progress;
 use crate::mechanics::Library;
 use crate::preset::Preset;
 use crate::record::{Detail, Run};
 use crate::run::{Plan, Runner, Scene, built_in};
-use crate::scene::SceneActor;
+use crate::scene::{GodotSpec, SceneActor};
 use crate::study::{Experiment, Setup, Vary};
 use crate::text::{Inputs, excerpt, unknown};
 use std::path::{Path, PathBuf};
@@ -23,7 +24,7 @@ pub(super) struct ValueFlags {
     preset: Option<PathBuf>,
     /// Set a CVar over the preset; may be repeated
     #[arg(long, value_name = "NAME=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
 }
 
 impl ValueFlags {
@@ -62,7 +63,17 @@ pub(super) struct SceneFlags {
 impl SceneFlags {
     /// Reads a scene with its preset, and launches its game if it has one.
     pub fn open(&self, path: &Path, values: &ValueFlags, metrics: &MetricFlags) -> Result<Opened> {
-        Opened::read(path, values, metrics, (self.hz, self.loadout.as_deref()), &self.game)
+        self.open_with(Games::new(&self.game), path, values, metrics)
+    }
+
+    fn open_with(
+        &self,
+        games: Games,
+        path: &Path,
+        values: &ValueFlags,
+        metrics: &MetricFlags,
+    ) -> Result<Opened> {
+        Opened::read(path, values, metrics, (self.hz, self.loadout.as_deref()), games)
     }
 
     /// Whether any of them was given.
@@ -86,11 +97,11 @@ impl Opened {
         values: &ValueFlags,
         metrics: &MetricFlags,
         (hz, loadout): (Option<u32>, Option<&str>),
-        game: &GameFlags,
+        games: Games,
     ) -> Result<Self> {
         let mut preset = values.preset()?;
         let mut scene = read_scene(path, loadout, &preset)?;
-        let runner = Games::new(game).runner(path, &mut scene, std::slice::from_mut(&mut preset))?;
+        let runner = games.naming(&values.set).runner(path, &mut scene, std::slice::from_mut(&mut preset))?;
         super::output::warn(preset.warnings());
         let inputs = preset.files().chain([path.to_owned()]).chain(scene.linked_files()).collect();
         let setup = Setup { values: values.values(&preset, Some(&scene))?, scene: scene.into(), hz };
@@ -114,7 +125,24 @@ pub(super) struct SentFlags {
 impl SentFlags {
     /// The preset as it is, and its values with `--set` over them.
     pub fn preset_and_values(&self) -> Result<(Preset, Values)> {
-        let preset = read_preset(&self.preset)?;
+        self.preset_and_values_with(|_| None)
+    }
+
+    /// The same, where `find` declares each name that the preset does not know.
+    pub fn preset_and_values_with(
+        &self,
+        find: impl Fn(&str) -> Option<Declaration>,
+    ) -> Result<(Preset, Values)> {
+        let mut preset = Library::new().file_or_shipped_preset(&self.preset)?;
+        let (unknown, set) =
+            (preset.unknown_entries(), self.set.iter().filter_map(|text| text.split('=').next()));
+        let names = unknown
+            .keys()
+            .map(String::as_str)
+            .chain(set)
+            .filter(|name| preset.registry().find_own(name).is_none());
+        preset.declare(&names.filter_map(find).collect::<Vec<_>>()).into_iter().next().map_or(Ok(()), Err)?;
+        super::output::warn(preset.warnings());
         let values = with_assignments(preset.values(), &self.set, None)?;
         Ok((preset, values))
     }
@@ -148,7 +176,12 @@ pub(super) struct StudyFlags {
 impl StudyFlags {
     /// The scene and its values, with these metrics of the user's beside the scene's own.
     pub fn open(&self, metrics: &MetricFlags) -> Result<Opened> {
-        self.flags.open(&self.scene, &self.values, metrics)
+        self.flags.open_with(
+            Games::new(&self.flags.game).naming(&self.vary),
+            &self.scene,
+            &self.values,
+            metrics,
+        )
     }
 
     pub fn experiment(&self, Opened { setup, runner, .. }: &Opened) -> Result<Experiment> {
@@ -240,5 +273,31 @@ pub(super) fn check_free(path: &std::path::Path, force: bool) -> std::result::Re
             Err(format!("{}: it exists; choose another name, or replace it with --force", path.display()))
         }
         false => Ok(()),
+    }
+}
+
+/// Whose values of a Godot project are meant.
+#[derive(clap::Args)]
+pub(super) struct StageFlags {
+    /// The scene of a Godot project that gives the values [default: its main scene]
+    #[arg(long, value_name = "RES_PATH")]
+    scene: Option<String>,
+    /// The node in that scene whose values have the plain names [default: the body that reads the input]
+    #[arg(long, value_name = "NODE")]
+    player: Option<String>,
+}
+
+impl StageFlags {
+    pub fn project(&self, folder: &Path) -> Result<Project> {
+        let spec =
+            GodotSpec { scene: self.scene.clone(), player: self.player.clone(), ..GodotSpec::default() };
+        let project = Project::read(folder, &spec)?;
+        match (&project.scene, &self.player) {
+            (Err(cause), _) if self.scene.is_some() => Err(format!("{}: {cause}", folder.display()).into()),
+            (_, Some(name)) if project.player.is_none() => {
+                Err(unknown("node", name, project.nodes.iter().map(|node| &*node.path)).into())
+            }
+            _ => Ok(project),
+        }
     }
 }

@@ -52,7 +52,7 @@ pub(crate) enum Command {
     Export(String, Vec<u8>),
     /// Imports another engine's file, or perhaps one section of it.
     Import(PathBuf, Option<String>),
-    /// Shows what writing the values back into Unreal's ini files would change, or asks where they go.
+    /// Shows what writing the values back into a project would change, or asks where they go.
     WriteBack,
     ExportAs(crate::engines::export::Format),
     /// Sends values to a running Unreal, or takes them, at this address of Remote Control.
@@ -60,6 +60,10 @@ pub(crate) enum Command {
     Game(super::GameCommand),
     /// Launches the open scene's game afresh, or asks for the consent to.
     Launch,
+    /// Plays the input in use in the window of a Godot game.
+    Watch,
+    /// Makes a bare number of a Godot project a CVar, by its name.
+    PickNumber(String),
     Answer(Answer),
     Quit,
 }

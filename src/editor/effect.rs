@@ -19,7 +19,7 @@ pub(super) enum Effect {
     OpenScene(OpenScene),
     /// Replaces the open scene with another version of it, and leaves the playhead alone.
     ReloadScene(OpenScene),
-    EditScene(Scene),
+    EditScene(Box<Scene>),
     /// The open preset has been saved, and this is how it now stands.
     PresetSaved(OpenPreset),
     /// The open scene has been saved, and this is how it now stands.
@@ -40,6 +40,9 @@ pub(super) enum Effect {
     GivePresetToGame,
     AskToLaunch(GameCommandLine),
     AgreeToLaunch(GameCommandLine),
+    /// The scene's game needs Godot, which was not found.
+    AskForGodot,
+    UseGodot(PathBuf),
     /// The scene's game has been launched, and can be replayed.
     GameStarted(Arc<GameRunner>),
     /// The scene's game can no longer be replayed. If it is coming back, its last run stays on show.

@@ -3,6 +3,7 @@
 use crate::preset::shipped;
 use crate::run::built_in;
 use crate::scene::level::{Level, is_level};
+use crate::scene::{godot_folder, scene_of_godot_project};
 use crate::text::{FileError, Source, quoted};
 use std::path::{Path, PathBuf};
 
@@ -15,12 +16,17 @@ pub(crate) enum Place {
     File(PathBuf),
     /// The absolute path of a glTF file, which stands for a scene of it alone.
     Level(PathBuf),
+    /// The absolute path of a Godot project's folder, which stands for a scene of it.
+    Godot(PathBuf),
 }
 
 impl Place {
-    /// Looks at the file, to tell a level from the rest.
+    /// Looks at the file, to tell a level and a Godot project from the rest.
     pub(super) fn refined(&self) -> Self {
         match self {
+            Self::File(path) if let Some(folder) = godot_folder(path) => {
+                Self::Godot(folder.canonicalize().unwrap_or(folder.into()))
+            }
             Self::File(path) if is_level(path) => Self::Level(path.clone()),
             other => other.clone(),
         }
@@ -53,6 +59,7 @@ impl Place {
                 );
                 Source::new(path.display(), &text)
             }
+            Self::Godot(folder) => scene_of_godot_project(folder),
             Self::BuiltIn(name) => shipped::source(name).map_or_else(|| built_in::source(name), Ok),
         }
     }
@@ -66,7 +73,7 @@ impl Place {
     pub fn title(&self) -> String {
         match self {
             Self::BuiltIn(name) => name.clone(),
-            Self::File(path) | Self::Level(path) => {
+            Self::File(path) | Self::Level(path) | Self::Godot(path) => {
                 path.file_name().unwrap_or_default().to_string_lossy().into_owned()
             }
         }
@@ -75,7 +82,7 @@ impl Place {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::BuiltIn(_) => None,
-            Self::File(path) | Self::Level(path) => Some(path),
+            Self::File(path) | Self::Level(path) | Self::Godot(path) => Some(path),
         }
     }
 }

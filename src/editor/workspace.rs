@@ -8,7 +8,7 @@ use super::effect::{Effect, Effects};
 use super::files::{Context, Files};
 use super::playback::Times;
 use super::{
-    Command, Document, Notice, Place, Playback, Question, RunSource, Subject, TransportCommand,
+    Command, Document, Notice, PathPurpose, Place, Playback, Question, RunSource, Subject, TransportCommand,
     VariantCommand, VariantSource,
 };
 use crate::cvar::{CVarId, Values};
@@ -161,6 +161,9 @@ impl Workspace {
 
             Command::Launch => self.connections.launcher.launch(document.game_spec(), effects),
 
+            Command::Watch => self.playback.watch_in_game()?,
+            Command::PickNumber(name) => document.pick(&name)?,
+
             Command::NewPreset => self.with_files(effects, Files::new_preset),
             Command::Open(place) => self.with_files(effects, |files, cx| files.open(&place, cx))?,
             Command::OpenAll(places) => self.files.open_all(places),
@@ -265,7 +268,7 @@ impl Workspace {
                 self.document.open_scene(scene);
             }
             Effect::ReloadScene(scene) => self.document.open_scene(scene),
-            Effect::EditScene(scene) => self.document.edit_scene(scene)?,
+            Effect::EditScene(scene) => self.document.edit_scene(*scene)?,
             Effect::PresetSaved(preset) => self.document.note_preset_saved(preset),
             Effect::SceneSaved(scene) => self.document.note_scene_saved(scene),
             Effect::SetValues(values) => {
@@ -287,6 +290,10 @@ impl Workspace {
             Effect::AskToLaunch(command) => self.files.ask_later(Question::Launch(command)),
             Effect::AgreeToLaunch(command) => {
                 self.with_launcher(|launcher, spec, effects| launcher.agree(&command, spec, effects))
+            }
+            Effect::AskForGodot => self.files.ask_later(Question::Path(PathPurpose::Godot)),
+            Effect::UseGodot(program) => {
+                self.with_launcher(|launcher, spec, effects| launcher.choose_godot(program, spec, effects))
             }
             Effect::GameStarted(runner) => {
                 let warnings = self.document.learn_game(runner.info().clone());
@@ -443,8 +450,7 @@ impl Workspace {
         match (self.playback.plan(), &self.connections.game.server) {
             (Some(plan), _) => plan.cvars(),
             _ if self.playback.abilities().replays => {
-                let declared = self.document.launched_game.iter().flat_map(|game| &game.cvars);
-                declared.filter_map(|cvar| registry.find_exact(&cvar.name)).collect()
+                self.document.launched_game.as_ref().map(|game| game.ids_in(registry)).unwrap_or_default()
             }
             (None, server) => server.iter().flat_map(|server| server.cvars.ids_in(registry)).collect(),
         }

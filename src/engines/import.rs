@@ -80,9 +80,6 @@ fn read_path(path: &Path, section: Option<&str>) -> Result<Findings, Refusal> {
             )
             .into());
         }
-        Some(folder) if folder.join("project.godot").is_file() => {
-            return Err(not_read(path, "a Godot project").into());
-        }
         Some(folder) => project::read(folder)?,
         None if path.is_file() && (has_ending(path, &["ron"]) || crate::scene::level::is_level(path)) => {
             return Err(FileError::new(
@@ -102,6 +99,9 @@ fn read_path(path: &Path, section: Option<&str>) -> Result<Findings, Refusal> {
 
 /// Reads a file or a project. `names` says which CVar each of the engine's names is.
 pub(crate) fn read(path: &Path, section: Option<&str>, names: &Registry) -> Result<Imported, Refusal> {
+    if let Some(folder) = crate::scene::godot_folder(path) {
+        return Ok(godot::Project::read(folder, &Default::default())?.imported()?);
+    }
     let findings = read_path(path, section)?;
     if findings.found.len() > MAX_CVARS {
         return Err(format!("{}: it has more CVars than the limit of {MAX_CVARS}", path.display()).into());

@@ -50,6 +50,21 @@ fn new_entry(first: &Found, type_only: Option<&Found>) -> Entry {
 }
 
 impl Imported {
+    /// CVars that a project declares in full. The preset sets none of them.
+    pub(super) fn of_declarations<'a>(
+        cvars: impl Iterator<Item = &'a Declaration>,
+        skipped: Vec<String>,
+        files: Vec<PathBuf>,
+    ) -> Self {
+        let take = |cvar: &Declaration| ImportedCVar {
+            name: cvar.name.clone(),
+            entry: Some(Entry::of(cvar)),
+            default: Some(cvar.default.clone()),
+            value: None,
+        };
+        Self { cvars: cvars.map(take).collect(), skipped, files, ..Self::default() }
+    }
+
     pub(super) fn sort(findings: Findings, names: &Registry) -> Self {
         let Findings { found, skipped, warnings, files, home } = findings;
         let notes = UnrealNotes { imported_from: home, ..UnrealNotes::default() };

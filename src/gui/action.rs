@@ -43,6 +43,7 @@ actions! {
     "File" {
         NewPreset "New preset" [COMMAND N] "Start again from the defaults";
         Open "Open…" [COMMAND O] "Open a preset, a scene, a schema, a glTF level or a recording. Files can also be dropped on the window";
+        OpenProject "Open a Godot project…" "Tune a Godot 4 game as it is. Nothing is added to it";
     } {
         SavePreset "Save preset" [COMMAND S] "Write the values to the preset's file";
         SavePresetAs "Save preset as…" [COMMAND_SHIFT S] "Write the values to another file";
@@ -58,7 +59,7 @@ actions! {
         Import "Import a file…" [COMMAND I] "Make a preset from an ini file, DumpCVars output or a C++ file";
         ImportFolder "Import an Unreal project…" "Make a preset from the CVars in a project's C++, and their values in its Config";
     } {
-        ExportInto "Write back to Unreal…" [COMMAND_SHIFT I] "Show the ini lines that would change, and then change only those";
+        ExportInto "Write back to the project…" [COMMAND_SHIFT I] "Show the lines of a Godot or Unreal project that would change, and then change only those";
         ExportIni "Export for Unreal…" "A new ini file, under the engine's names";
         ExportGodot "Export for Godot…" "A ConfigFile";
         ExportUnity "Export for Unity…" "JSON for JsonUtility";
@@ -78,6 +79,7 @@ actions! {
         Delete "Delete body" [NONE Delete] "Remove the selected body";
     } {
         FindCVar "Find a CVar" [COMMAND F] "Search names and help";
+        PickNumber "Pick a number…" [COMMAND P] "Make a slider of any number in a Godot project's scripts";
         AddMetric "Add a metric" [COMMAND M] "Measure something of your own, such as max(z_cm) - first(z_cm)";
         Console "Console" [NONE Backtick] "Type a name and a value";
         Palette "Command palette" [COMMAND K] "Find any command, scene, preset or CVar";
@@ -98,6 +100,7 @@ actions! {
         UseHand "Play by hand" [NONE Num3] "Take over from the playhead; any walking key does so too. Your own game is launched in its window, from its start";
     } {
         Launch "Launch the game again" [NONE F5] "End the scene's game, and start it afresh";
+        Watch "Watch in game" [NONE F6] "Play this input in the window of your Godot game, with the current values";
         Listen "Listen for a game" [COMMAND L] "Let a running game connect, or stop listening";
         UseGame "Game, live" [NONE Num4] "Show the linked game, at its newest frame";
         UseRecording "Recording" [NONE Num5] "Show the recording that was last opened";
@@ -159,6 +162,12 @@ impl Action {
             _ if self.needs_scene() && !playback.abilities().replays => false,
             Self::AddBox | Self::AddRamp | Self::AddStairs => playback.abilities().has_bodies_to_edit,
             Self::Launch => document.game_spec().is_some(),
+            Self::Watch | Self::PickNumber => {
+                let game = cx.workspace.connections.launcher.game.as_ref();
+                game.is_some_and(|game| game.project.is_some() && game.state == LaunchState::Ready)
+                    && playback.abilities().replays
+                    && !playback.abilities().grows
+            }
             Self::UseHand => cx
                 .workspace
                 .connections

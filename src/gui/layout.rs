@@ -7,6 +7,7 @@ use super::panels::dialogs::Dialogs;
 use super::panels::events::EventLog;
 use super::panels::game::{self, GamePanel};
 use super::panels::metrics::MetricsPanel;
+use super::panels::numbers::NumberPicker;
 use super::panels::palette::CommandPalette;
 use super::panels::scene::ScenePanel;
 use super::panels::study::StudyPanel;
@@ -32,6 +33,7 @@ pub(super) struct Panels {
     pub timeline: Timeline,
     pub console: Console,
     pub palette: CommandPalette,
+    pub numbers: NumberPicker,
     pub dialogs: Dialogs,
     pub shows_help: bool,
     /// Whether a text field had the keyboard in the last frame, and so has the use of Escape.
@@ -65,6 +67,7 @@ impl Panels {
             console: Console::new(stored.console_history.clone()),
             palette: CommandPalette::default(),
             dialogs: Dialogs::new(has_file_dialogs),
+            numbers: NumberPicker::default(),
             shows_help: false,
             was_typing: false,
         }
@@ -107,6 +110,7 @@ impl Panels {
         lower("timeline", 0.39).show(ui, |ui| self.timeline.show(tight(ui), cx));
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, cx, frame_sec));
 
+        self.numbers.show(ui.ctx(), cx);
         self.palette.show(ui, cx);
         self.dialogs.show(ui, cx);
         if self.shows_help {

@@ -38,6 +38,12 @@ impl Editor {
                 // After a click, the arrow keys stay with the playhead.
                 self.panels.cvars.reveal(id, !ctx.input(|input| input.pointer.any_click()));
             }
+            Request::PickNumber(name) => {
+                self.workspace.apply(Command::PickNumber(name.clone()));
+                if let Some(id) = self.workspace.values.registry().find_exact(&name) {
+                    self.perform(Request::Reveal(id), ctx);
+                }
+            }
             Request::Sweep(name) => {
                 (self.focus.input_tab, self.first_stop) = (InputTab::Study, Action::ShowStudy);
                 if let Some(request) = self.panels.study.sweep_over(&name, &self.workspace) {
@@ -75,6 +81,7 @@ impl Editor {
         let command = match action {
             Action::NewPreset => Command::NewPreset,
             Action::Open => Command::AskPath(PathPurpose::Open),
+            Action::OpenProject => Command::AskPath(PathPurpose::OpenProject),
             Action::SavePreset => Command::Save(Subject::Preset),
             Action::SavePresetAs => Command::AskPath(PathPurpose::Save(Subject::Preset)),
             Action::Revert => Command::Revert,
@@ -156,6 +163,8 @@ impl Editor {
                 Command::Show(RunSource::Hand)
             }
             Action::Launch => Command::Launch,
+            Action::Watch => Command::Watch,
+            Action::PickNumber => return panels.numbers.open(),
             Action::UseGame => Command::Show(RunSource::Game),
             Action::UseRecording => Command::Show(RunSource::Recording),
             Action::Listen if self.workspace.connections.game.server.is_some() => {

@@ -13,6 +13,8 @@ pub(super) enum Request {
     Reveal(CVarId),
     /// Adds a CVar or a number of the scene to the sweep, by name.
     Sweep(String),
+    /// Makes a slider of a number in a script, by its name, and shows that.
+    PickNumber(String),
     /// Says why what was typed cannot be used.
     Refuse(String),
     Select(Option<Selection>),

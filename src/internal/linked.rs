@@ -42,6 +42,17 @@ impl BenchEditor {
         self.editor.workspace.playback.run().conditions.cvar(name)?.at(0).number()
     }
 
+    pub fn replayed_hz(&self) -> u32 {
+        self.editor.workspace.playback.run().hz
+    }
+
+    /// The name and value of the first CVar of the run on show that takes fractions.
+    pub fn first_float(&self) -> Option<(String, f64)> {
+        let cvars = &self.editor.workspace.playback.run().conditions.cvars;
+        let cvar = cvars.iter().find(|cvar| matches!(cvar.default, crate::cvar::Value::Float(_)))?;
+        Some((cvar.name.clone(), cvar.default.number()?))
+    }
+
     pub fn is_confirmed(&self, name: &str) -> bool {
         let workspace = &self.editor.workspace;
         workspace

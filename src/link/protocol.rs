@@ -74,6 +74,9 @@ pub(crate) struct RunRequest {
     pub values: Map<String, Json>,
     /// In order, with at most one for each tick.
     pub input: Vec<ControlChange>,
+    /// What only the driver of a Godot project is sent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub godot: Option<Json>,
 }
 
 /// The controls that take new values on a tick.

@@ -136,7 +136,7 @@ impl Link {
             Stage::Launched(session) if session.replay.is_some() => session,
             Stage::Launched(_) | Stage::OnItsOwn | Stage::Over => return None,
         };
-        let (RunRequest { ticks, hz, seed, values, mut input }, is_replay) = session.wait_for_run()?;
+        let (RunRequest { ticks, hz, seed, values, mut input, .. }, is_replay) = session.wait_for_run()?;
         input.reverse();
         session.replay = is_replay.then(|| Replay { ticks, next_tick: 0, input, held: BTreeMap::new() });
         self.start_over(&values);

@@ -34,11 +34,12 @@ macro_rules! mechanics {
         pub(crate) enum ActorSpec {
             $($actor($blueprint),)*
             Game(crate::scene::GameSpec),
+            Godot(crate::scene::GodotGame),
         }
 
         #[cfg(feature = "sim")]
         impl ActorSpec {
-            pub const NAMES: &[&str] = &[$(stringify!($actor),)* "Game"];
+            pub const NAMES: &[&str] = &[$(stringify!($actor),)* "Game", "Godot"];
 
             /// One of each built-in kind, at its defaults.
             pub fn all() -> Vec<Self> {
@@ -46,7 +47,7 @@ macro_rules! mechanics {
             }
 
             pub fn name(&self) -> &'static str {
-                match self { $(Self::$actor(_) => stringify!($actor),)* Self::Game(_) => "Game" }
+                match self { $(Self::$actor(_) => stringify!($actor),)* Self::Game(_) => "Game", Self::Godot(_) => "Godot" }
             }
 
             /// Ready-made versions of this actor, by their names.
@@ -55,22 +56,22 @@ macro_rules! mechanics {
                     $(Self::$actor(spec) => {
                         spec.loadouts().into_iter().map(|(name, spec)| (name, Self::$actor(spec))).collect()
                     })*
-                    Self::Game(_) => Vec::new(),
+                    Self::Game(_) | Self::Godot(_) => Vec::new(),
                 }
             }
 
             /// How a built-in actor is made. A game has no blueprint.
             pub fn blueprint(&self) -> Option<&dyn Blueprint> {
-                match self { $(Self::$actor(spec) => Some(spec),)* Self::Game(_) => None }
+                match self { $(Self::$actor(spec) => Some(spec),)* Self::Game(_) | Self::Godot(_) => None }
             }
 
             fn blueprint_mut(&mut self) -> Option<&mut dyn Blueprint> {
-                match self { $(Self::$actor(spec) => Some(spec),)* Self::Game(_) => None }
+                match self { $(Self::$actor(spec) => Some(spec),)* Self::Game(_) | Self::Godot(_) => None }
             }
         }
 
         #[cfg(feature = "sim")]
-        spec::serde_as_struct_variants!($($actor,)* Game);
+        spec::serde_as_struct_variants!($($actor,)* Game, Godot);
     };
 }
 

@@ -4,7 +4,7 @@ use super::ActorSpec;
 use crate::actor::Mechanic;
 use crate::cvar::{CVarId, Registry};
 use crate::record::{Catalog, Metric};
-use crate::scene::{Fault, Field, GameInfo, GameSpec, SceneActor};
+use crate::scene::{Fault, Field, GameInfo, GameSpec, GodotGame, SceneActor, godot_metrics};
 use std::sync::LazyLock;
 
 impl ActorSpec {
@@ -41,16 +41,15 @@ impl SceneActor for ActorSpec {
     }
 
     fn game(&self) -> Option<&GameSpec> {
-        if let Self::Game(game) = self { Some(game) } else { None }
+        if let Self::Game(game) | Self::Godot(GodotGame(game)) = self { Some(game) } else { None }
     }
 
     fn game_mut(&mut self) -> Option<&mut GameSpec> {
-        if let Self::Game(game) = self { Some(game) } else { None }
+        if let Self::Game(game) | Self::Godot(GodotGame(game)) = self { Some(game) } else { None }
     }
 
     fn cvars(&self, registry: &Registry) -> Vec<CVarId> {
-        let declared = self.game_info().into_iter().flat_map(|info| &info.cvars);
-        let of_game = || declared.filter_map(|cvar| registry.find_exact(&cvar.name)).collect();
+        let of_game = || self.game_info().map(|info| info.ids_in(registry)).unwrap_or_default();
         self.mechanic().map_or_else(of_game, |mechanic| mechanic.cvars(registry))
     }
 
@@ -60,6 +59,9 @@ impl SceneActor for ActorSpec {
     }
 
     fn metrics(&self) -> Vec<&Metric> {
+        if let Self::Godot(_) = self {
+            return godot_metrics(self.game_info().and_then(|info| info.space)).iter().collect();
+        }
         self.mechanic().into_iter().flat_map(Mechanic::all_metrics).collect()
     }
 }

@@ -107,6 +107,11 @@ impl TriangleMesh {
         Self { drawn, facets, bounds_cm, faces, tree, collider: OnceLock::new() }
     }
 
+    /// Triangles that are only to be drawn.
+    pub fn to_draw(triangles: Vec<[Vec3; 3]>) -> Mesh {
+        Mesh { inner_edges: facets(&triangles).1, triangles }
+    }
+
     pub fn triangles(&self) -> &[[Vec3; 3]] {
         &self.drawn.triangles
     }

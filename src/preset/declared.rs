@@ -2,9 +2,9 @@
 
 use super::Preset;
 use super::schema::{self, Entry, declaration};
-use crate::cvar::{CVarId, Declaration, Kind};
+use crate::cvar::{CVarId, Declaration, Kind, Value};
 use crate::text::splice::{Splice, apply, insertion, insertion_before};
-use crate::text::{FORMAT_VERSION, FileError, Inputs, Source, quoted};
+use crate::text::{FORMAT_VERSION, FileError, Inputs, Node, Source, quoted};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -91,6 +91,20 @@ impl Preset {
 
     pub(crate) fn unsaved_cvars(&self) -> impl Iterator<Item = &Declaration> {
         self.unsaved_cvars.keys().map(|id| self.registry().get(*id))
+    }
+
+    /// Changes the defaults of these CVars in its own schema, where that has them.
+    pub(crate) fn save_defaults(&self, defaults: &HashMap<String, Value>) -> Result<(), FileError> {
+        let Some(path) = self.named_file("schema") else { return Ok(()) };
+        let schema = Source::read(&path)?;
+        let splice = |(entry, node): (Entry, &Node)| {
+            let default = Some(defaults.get(&entry.name)?.clone());
+            Some((node.span.clone(), Entry { default, ..entry }.to_ron()))
+        };
+        match schema::entries(&schema)?.filter_map(splice).collect::<Vec<_>>() {
+            splices if splices.is_empty() => Ok(()),
+            splices => schema.save(&apply(&schema.text, splices), &path, &Inputs::default()).map(drop),
+        }
     }
 
     /// If the files could not hold the preset's values, makes its schema, or one beside `path`, do so.

@@ -125,6 +125,9 @@ pub(crate) struct RunBody {
     #[serde(deserialize_with = "at_most::<_, _, 1024>")]
     pub pieces: Vec<Figure>,
     pub mesh: Option<Arc<Mesh>>,
+    /// The ticks on which it is there, unless that is all of them.
+    #[serde(default)]
+    pub ticks: Option<std::ops::Range<usize>>,
 }
 
 /// What a body is to the viewer.
@@ -164,4 +167,6 @@ pub(crate) enum Follows {
     Chase(usize),
     /// The whole scene, which is always in view.
     Nothing,
+    /// The actor of a 2D game, from straight ahead. Its centimetres are pixels.
+    Flat,
 }

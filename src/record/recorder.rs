@@ -194,6 +194,11 @@ impl Recorder {
     /// Notes that a scene body has moved.
     pub fn pose(&mut self, body: Label, position: Vec3, rotation: Quat) {
         self.mix_pose(position, rotation);
+        self.scenery_pose(body, position, rotation);
+    }
+
+    /// Notes that a body has moved which is only drawn, and so is no part of the hash.
+    pub fn scenery_pose(&mut self, body: Label, position: Vec3, rotation: Quat) {
         if self.detail == Detail::Full {
             let pose = (self.run.ticks, position, rotation);
             self.run.poses.entry(body).or_default().push(pose);

@@ -159,6 +159,13 @@ impl Run {
         poses[..count].last().map(|(_, position, rotation)| (*position, *rotation))
     }
 
+    /// Where the body of this index is on a tick, if it is there at all.
+    pub fn body_pose(&self, index: usize, tick: usize) -> Option<(Vec3, Quat)> {
+        let body = &self.conditions.bodies[index];
+        let is_there = body.ticks.as_ref().is_none_or(|ticks| ticks.contains(&tick));
+        is_there.then(|| self.pose(Label(index as u32), tick).unwrap_or((body.position, body.rotation)))
+    }
+
     pub fn state(&self, band: usize, tick: usize) -> Option<&State> {
         self.catalog.bands[band].states.get(self.bands[band].get(tick)? as usize)
     }

@@ -71,6 +71,16 @@ impl GameCatalog {
         Arc::make_mut(&mut self.catalog)
     }
 
+    /// The index of the overlay for contacts, which only a game that reports some has.
+    pub fn contacts_overlay(&mut self) -> u8 {
+        if self.catalog.overlays.len() == 2 {
+            self.grow()
+                .overlays
+                .push(Overlay::new("Contacts", "Where the player's move met a surface, with its normal"));
+        }
+        2
+    }
+
     /// The place of a signal, which is added if it is new.
     pub fn signal(&mut self, name: &str) -> Result<usize, String> {
         if let Some(place) = self.signal_places.get(name) {

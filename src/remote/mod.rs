@@ -1,6 +1,7 @@
 //! Our end of a running game: the link's server, Unreal's Remote Control, and the runner that launches one.
 
 mod game_catalog;
+pub(crate) mod godot;
 pub(crate) mod launched;
 mod listener;
 mod server;

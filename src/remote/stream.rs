@@ -36,6 +36,24 @@ struct Row {
     queries: Vec<Query<RuleId>>,
 }
 
+/// What sort of cast was made.
+#[derive(Clone, Copy)]
+pub(super) enum CastKind {
+    Ray,
+    /// Of an upright shape, with its size in centimetres and its yaw in degrees.
+    Sweep(Form, Vec3, f32),
+    /// No cast of its own, but where a move met a surface.
+    Contact,
+}
+
+/// A ray, a sweep or a contact of the game's.
+pub(super) struct Cast {
+    pub kind: CastKind,
+    pub name: String,
+    pub ends_cm: [[f32; 3]; 2],
+    pub hit: Option<Hit>,
+}
+
 /// What a game has reported.
 pub(crate) struct Stream {
     /// A number that changes whenever the run starts afresh.
@@ -50,6 +68,8 @@ pub(crate) struct Stream {
     /// Each CVar's place among the run's, by its name in lower case.
     cvar_places: HashMap<String, usize>,
     last: Row,
+    /// The shapes that have been added for the next frame.
+    next: Row,
     /// The game's clock at tick 0, in ticks.
     origin: Option<f64>,
     scenery: Vec<Cuboid>,
@@ -86,6 +106,7 @@ impl Stream {
             labels: HashMap::new(),
             text_bytes: 0,
             last: Row::default(),
+            next: Row::default(),
             origin: None,
             scenery: Vec::new(),
             scenery_figures: 0..0,
@@ -210,10 +231,7 @@ impl Stream {
         }
         for shape in frame.shapes {
             fault = fault.and(
-                shape
-                    .0
-                    .map_err(|cause| format!("a shape: {cause}"))
-                    .and_then(|shape| self.add_shape(&mut row, shape)),
+                shape.0.map_err(|cause| format!("a shape: {cause}")).and_then(|shape| self.add_shape(shape)),
             );
         }
         if let Some(catalog) = self.catalog.take_grown() {
@@ -231,7 +249,7 @@ impl Stream {
                 event.0.map_err(|cause| format!("an event: {cause}")).and_then(|event| self.add_event(event)),
             );
         }
-        self.last = row;
+        self.last = Row { signals: row.signals, states: row.states, ..std::mem::take(&mut self.next) };
         if is_own_tick {
             self.write_last();
         }
@@ -257,17 +275,39 @@ impl Stream {
         Ok(())
     }
 
-    fn add_shape(&mut self, row: &mut Row, shape: Shape) -> Result<(), String> {
-        let (name, swept, at_cm, to_cm, hit) = match shape {
+    fn add_shape(&mut self, shape: Shape) -> Result<(), String> {
+        let (kind, name, ends_cm, hit) = match shape {
             Shape::Actor(own) | Shape::Box(own) => {
                 let is_actor = matches!(shape, Shape::Actor(_));
-                row.figures.push(figure(&own, if is_actor { Role::Actor } else { Role::Toned(Tone::Info) }));
+                self.add_figures([figure(
+                    &own,
+                    if is_actor { Role::Actor } else { Role::Toned(Tone::Info) },
+                )]);
                 return Ok(());
             }
-            Shape::Ray { name, at_cm, to_cm, hit } => (name, None, at_cm, to_cm, hit),
-            Shape::Sweep { name, from, to_cm, hit } => (name, Some(from), from.at_cm, to_cm, hit),
+            Shape::Ray { name, at_cm, to_cm, hit } => (CastKind::Ray, name, [at_cm, to_cm], hit),
+            Shape::Sweep { name, from, to_cm, hit } => {
+                let kind =
+                    CastKind::Sweep(Form::Box, figure(&from, Role::Held).size, from.yaw_deg.clamp(-1e9, 1e9));
+                (kind, name, [from.at_cm, to_cm], hit)
+            }
         };
-        let from = point(at_cm);
+        self.add_cast(Cast { kind, name: name.unwrap_or_default(), ends_cm, hit })
+    }
+
+    /// Adds figures to the next frame.
+    pub(super) fn add_figures(&mut self, figures: impl IntoIterator<Item = Figure>) {
+        self.next.figures.extend(figures);
+    }
+
+    /// The recorder, for what a frame has no place for.
+    pub(super) fn recorder(&mut self) -> &mut Recorder {
+        &mut self.recorder
+    }
+
+    /// Adds a cast to the next frame.
+    pub(super) fn add_cast(&mut self, Cast { kind, name, ends_cm, hit }: Cast) -> Result<(), String> {
+        let [from, to] = ends_cm.map(point);
         let sentence = hit.as_ref().map_or("it met nothing".into(), |hit| match &*hit.body {
             "" => "it met something".into(),
             body => format!("it met {body}"),
@@ -278,18 +318,23 @@ impl Stream {
             normal: point(normal).normalize_or_zero(),
             distance_cm: from.distance(point(at_cm)),
         });
-        let kind = if swept.is_some() { "sweep" } else { "ray" }.into();
+        let (overlay, kind, shape) = match kind {
+            CastKind::Ray => (0, "ray", None),
+            CastKind::Sweep(form, size, yaw_deg) => (1, "sweep", Some((form, size, yaw_deg))),
+            CastKind::Contact => (self.catalog.contacts_overlay(), "contact", None),
+        };
         let rule = self
             .catalog
-            .rule(Decides::Cast, Event { kind, reason: name.unwrap_or_default(), ..Event::default() })?;
-        row.queries.push(Query {
-            overlay: swept.is_some().into(),
-            shape: swept.map(|own| (Form::Box, figure(&own, Role::Held).size, own.yaw_deg.clamp(-1e9, 1e9))),
+            .rule(Decides::Cast, Event { kind: kind.into(), reason: name, ..Event::default() })?;
+        let why = Why::of(self.recorder.rule_id(&rule)).on(self.label(&sentence));
+        self.next.queries.push(Query {
+            overlay,
+            shape,
             from,
-            to: point(to_cm),
+            to,
             verdict: if hit.is_some() { Verdict::Accepted } else { Verdict::Missed },
             hit,
-            why: Why::of(self.recorder.rule_id(&rule)).on(self.label(&sentence)),
+            why,
         });
         Ok(())
     }

@@ -44,8 +44,11 @@ pub(crate) fn named(name: &str, registry: &Registry) -> Result<Scene, FileError>
     Scene::from_source(&source(name)?, registry)
 }
 
-/// A file if there is one at that path, or else a built-in scene of that name.
+/// A file or a Godot project if there is one at that path, or else a built-in scene of that name.
 pub(crate) fn file_or_named(path: &Path, registry: &Registry) -> Result<Scene, FileError> {
+    if let Some(folder) = crate::scene::godot_folder(path) {
+        return Scene::from_source(&crate::scene::scene_of_godot_project(folder)?, registry);
+    }
     let name = path.to_string_lossy();
     match path.is_file() || name.contains(['.', '/', '\\']) {
         true => Scene::from_source(&Source::read(path)?, registry),

@@ -181,6 +181,7 @@ impl Body {
             rotation: rotation.as_quat(),
             pieces: self.shape.pieces().chain(bounds).map(figure).collect(),
             mesh: level.map(|level| level.mesh.drawn.clone()),
+            ticks: None,
         }
     }
 

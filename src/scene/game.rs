@@ -1,9 +1,10 @@
 //! The actor of a scene that the user's own game plays.
 
-use super::{Fault, is_default};
-use crate::cvar::Declaration;
+use super::{Fault, GodotSpec, Space, is_default};
+use crate::cvar::{CVarId, Declaration, Registry};
 use crate::text::{Source, folder_of, link_from};
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,41 +14,80 @@ const MAX_WORDS: usize = 256;
 const MAX_WORD_BYTES: usize = 4096;
 
 /// `Game(command: [..])`, as a scene file has it.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct GameSpec {
     /// The program and its arguments.
-    command: Vec<String>,
+    pub(super) command: Vec<String>,
     /// Where it is started, from the scene file's folder.
     #[serde(default, skip_serializing_if = "is_default")]
-    folder: Option<String>,
+    pub(super) folder: Option<String>,
     /// More files whose change calls for a new launch.
     #[serde(default, skip_serializing_if = "is_default")]
-    watch: Vec<String>,
+    pub(super) watch: Vec<String>,
     /// How long it may go with no frame.
     #[serde(default, skip_serializing_if = "is_default")]
     pub timeout_sec: Option<f64>,
     /// How long it may take to start, where that is longer.
     #[serde(default, skip_serializing_if = "is_default")]
-    start_timeout_sec: Option<f64>,
+    pub(super) start_timeout_sec: Option<f64>,
     /// Whether every run gets a new process, whatever the game says of itself.
     #[serde(default, skip_serializing_if = "is_default")]
-    fresh: bool,
+    pub(super) fresh: bool,
     #[serde(default, skip_serializing_if = "is_default")]
-    seed: Option<u32>,
+    pub(super) seed: Option<u32>,
     /// The absolute path that `folder` leads to.
     #[serde(skip)]
-    found_folder: PathBuf,
+    pub(super) found_folder: PathBuf,
+    /// Present where the game is a Godot project, whose folder is `folder`.
+    #[serde(skip)]
+    pub godot: Option<GodotSpec>,
     #[serde(skip)]
     pub info: KnownInfo,
 }
 
 /// What a game says of itself when it starts.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct GameInfo {
     pub name: String,
     pub hz: u32,
     pub cvars: Vec<Declaration>,
+    /// CVars that it has too many of to list, by their names. One counts once the preset has it.
+    pub spare_cvars: HashMap<String, Declaration>,
+    /// What each CVar is listed under, by its name, where that is not the name's first part.
+    pub headings: HashMap<String, Heading>,
+    /// Whether a Godot game is 2D or 3D, if that is known.
+    pub space: Option<Space>,
+}
+
+/// The title of a group of CVars.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Heading {
+    pub title: String,
+    /// Whether its CVars are in sight at first.
+    pub is_open: bool,
+}
+
+impl GameInfo {
+    /// Its CVars, and the spare ones that `registry` has or that are `named`.
+    pub fn cvars_with<'a>(
+        &self,
+        registry: &Registry,
+        named: impl Iterator<Item = &'a str>,
+    ) -> Vec<Declaration> {
+        let held = registry.iter().filter_map(|(_, cvar)| self.spare_cvars.get(&cvar.name));
+        let find =
+            |name: &str| self.spare_cvars.values().find(|cvar| cvar.name.eq_ignore_ascii_case(name.trim()));
+        let named = named.filter(|name| registry.find_exact(name).is_none()).filter_map(find);
+        self.cvars.iter().chain(held).chain(named).cloned().collect()
+    }
+
+    /// The CVars of `registry` that it reads. Spare ones come first, since the user has picked them.
+    pub fn ids_in(&self, registry: &Registry) -> Vec<CVarId> {
+        let spare =
+            registry.iter().filter(|(_, cvar)| self.spare_cvars.contains_key(&cvar.name)).map(|(id, _)| id);
+        spare.chain(self.cvars.iter().filter_map(|cvar| registry.find_exact(&cvar.name))).collect()
+    }
 }
 
 /// A game's info, once it has been launched. It is no part of the scene, so all are equal.
@@ -74,6 +114,8 @@ pub(crate) struct Launch {
     pub start_timeout_sec: f64,
     pub frame_timeout_sec: f64,
     pub is_always_fresh: bool,
+    /// Present for a Godot project. Its program has yet to be found while `command` is as the scene gave it.
+    pub godot: Option<GodotSpec>,
 }
 
 impl GameCommandLine {
@@ -105,7 +147,13 @@ impl GameSpec {
             start_timeout_sec: self.start_timeout_sec.unwrap_or(frame_timeout_sec),
             frame_timeout_sec,
             is_always_fresh: self.fresh,
+            godot: self.godot.clone(),
         }
+    }
+
+    /// The absolute path of the folder that it starts in.
+    pub fn folder(&self) -> &Path {
+        &self.found_folder
     }
 
     pub fn seed(&self) -> u32 {
@@ -113,8 +161,11 @@ impl GameSpec {
     }
 
     /// The files that the game is made of, as far as the scene tells: the program, the script that it
-    /// is given, and those under `watch`.
+    /// is given, and those under `watch`; or a Godot project's scripts and scenes.
     pub fn files(&self) -> Vec<PathBuf> {
+        if self.godot.is_some() {
+            return super::godot_files(&self.found_folder);
+        }
         let (program, path) = (self.launch().command.program(), std::env::var_os("PATH").unwrap_or_default());
         let in_folder = |name: &String| self.found_folder.join(name);
         let found =
@@ -131,6 +182,8 @@ impl GameSpec {
     pub fn locate(&mut self, source: &Source) {
         let named = self.folder.as_deref().unwrap_or(".");
         let folder = source.locate(named).unwrap_or_else(|| named.into());
+        let folder =
+            super::godot_folder(&folder).filter(|_| self.godot.is_some()).unwrap_or(&folder).to_owned();
         self.found_folder = folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder);
     }
 
@@ -151,6 +204,9 @@ impl GameSpec {
                 let (low, high) = TIMEOUT_LIMITS_SEC.into_inner();
                 return Some(Fault::new(path, format!("`{path}` must be from {low} to {high}")));
             }
+        }
+        if let Some(godot) = &self.godot {
+            return godot.fault();
         }
         let is_too_long = |words: &[String]| {
             words.len() > MAX_WORDS || words.iter().any(|word| word.len() > MAX_WORD_BYTES)

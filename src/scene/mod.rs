@@ -5,6 +5,7 @@
 mod body;
 mod field;
 mod game;
+mod godot;
 mod input;
 pub(crate) mod level;
 mod limits;
@@ -14,7 +15,11 @@ mod write;
 
 pub(crate) use body::{Body, BodyKind, Shape};
 pub(crate) use field::{Field, Slot};
-pub(crate) use game::{GameCommandLine, GameInfo, GameSpec, KnownInfo, Launch, TIMEOUT_LIMITS_SEC};
+pub(crate) use game::{GameCommandLine, GameInfo, GameSpec, Heading, KnownInfo, Launch, TIMEOUT_LIMITS_SEC};
+pub(crate) use godot::{
+    GodotGame, GodotSpec, JUMPS, MEASURED_JUMPS, Space, godot_assets, godot_files, godot_folder,
+    godot_metrics, scene_of_godot_project,
+};
 pub(crate) use input::{Controls, InputCursor, InputLine, Intent, Press, fault_of_controls, first_tick_from};
 pub(crate) use read::{Fault, SceneActor};
 

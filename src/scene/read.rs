@@ -88,7 +88,9 @@ impl<A: SceneActor> Scene<A> {
         // Only a game's names must wait until it has been launched.
         let first_unknown =
             |registry| Ok(crate::preset::read_entries(source, registry)?.warnings.into_iter().next());
-        let is_game = source.field("actor").is_some_and(|actor| source.text_of(actor).starts_with("Game"));
+        let is_game = source.field("actor").is_some_and(|actor| {
+            ["Game", "Godot"].iter().any(|name| source.text_of(actor).starts_with(name))
+        });
         if !is_game
             && first_unknown(registry.stock())?.is_some()
             && let Some(unknown) = first_unknown(registry)?

@@ -5,6 +5,7 @@ pub(crate) mod edge;
 mod experiment;
 mod knob;
 pub(crate) mod rates;
+mod secant;
 pub(crate) mod sensitivity;
 pub(crate) mod solve;
 pub(crate) mod sweep;

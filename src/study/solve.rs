@@ -1,12 +1,14 @@
 //! A search for values that give metrics their targets.
 //!
 //! Metrics can be stepwise or absent, so there are no gradients: the whole range is sampled evenly,
-//! then ever smaller boxes around the best few points.
+//! then ever smaller boxes around the best few points. A user's game is slow to run, so there one value
+//! for one target is first sought along a line.
 
-use super::{Change, Experiment, Outcome};
+use super::{Change, Experiment, Outcome, secant};
 use crate::cvar::Value;
 use crate::job::Progress;
 use crate::record::Expectation;
+use crate::scene::SceneActor;
 use rayon::prelude::*;
 
 pub(crate) const DEFAULT_TOLERANCE: f64 = 0.01;
@@ -29,9 +31,14 @@ impl Target {
         Ok(Self { metric, value: value.ok_or("the target must be a finite number")? })
     }
 
-    /// As a share of the target, or of one unit for a target of 0.
+    /// What an error is a share of: the target, or one unit for a target of 0.
+    fn scale(&self) -> f64 {
+        if self.value == 0.0 { 1.0 } else { self.value.abs() }
+    }
+
+    /// How far an outcome is from it, as a share of its scale.
     pub fn error(&self, outcome: &Outcome) -> f64 {
-        let scale = if self.value == 0.0 { 1.0 } else { self.value.abs() };
+        let scale = self.scale();
         outcome.metrics[self.metric].map_or(1e12, |value| ((value - self.value) / scale).abs().min(1e9))
     }
 }
@@ -76,7 +83,7 @@ impl Solution {
     /// An expectation for each target, which holds within the default tolerance of it.
     pub fn expectations(&self, experiment: &Experiment) -> Vec<Expectation> {
         let expectation = |target: &Target| {
-            let slack = DEFAULT_TOLERANCE * if target.value == 0.0 { 1.0 } else { target.value.abs() };
+            let slack = DEFAULT_TOLERANCE * target.scale();
             let [min, max] =
                 [target.value - slack, target.value + slack].map(|bound| Some(super::vary::tidy(bound)));
             Expectation {
@@ -118,6 +125,24 @@ pub(crate) fn run_count(knobs: usize) -> usize {
     1 + (0..ROUNDS).map(|round| round_size(knobs, round)).sum::<usize>()
 }
 
+/// A point that comes within `slack` of one target by one value, if the secant method finds it.
+fn along_line(
+    experiment: &Experiment,
+    target: &Target,
+    (share, start): (f64, &Outcome),
+    slack: f64,
+    progress: &Progress,
+) -> Option<(Vec<Value>, Outcome)> {
+    let (miss, mut last) =
+        (|outcome: &Outcome| Some((outcome.metrics[target.metric]? - target.value) / target.scale()), None);
+    secant::find_zero((share, miss(start)?), slack, |share| {
+        let point = experiment.point_at([share]);
+        let outcome = experiment.run(&point, progress)?;
+        miss(&last.insert((point, outcome)).1)
+    })?;
+    last.filter(|(_, outcome)| outcome.failures.is_empty())
+}
+
 /// Nothing if it was cancelled.
 pub(crate) fn solve(
     experiment: &Experiment,
@@ -149,6 +174,12 @@ pub(crate) fn solve(
         .zip(start_steps)
         .map(|(vary, step)| step.map_or(0.5, |step| step / (vary.count() - 1).max(1) as f64))
         .collect();
+    if let ([target], [share], Some(_)) = (targets, &start_shares[..], experiment.setup.scene.actor.game())
+        && let Some((point, after)) =
+            along_line(experiment, target, (*share, &before), tolerance / 20.0, progress)
+    {
+        return Some(Solution { targets: targets.to_vec(), before, point, after, is_met: true });
+    }
     let mut best: Vec<Candidate> = Vec::new();
     for round in 0..ROUNDS {
         let attempt = |index: usize| {

@@ -3,13 +3,12 @@
 use super::{FileError, has_ending};
 use std::path::Path;
 
-const WHAT_IS_READ: &str = "Feelbench opens its own presets, scenes, schemas and recordings and glTF levels, and \
+const WHAT_IS_READ: &str = "Feelbench opens its own presets, scenes, schemas and recordings, glTF levels and Godot projects' folders, and \
     imports Unreal projects, ini files, C++ and DumpCVars output, Godot ConfigFiles and Unity JSON";
 
 /// What files seem to be, by their endings.
 const KINDS: &[(&[&str], &str)] = &[
     (&["gd"], "a GDScript file"),
-    (&["godot"], "a Godot project"),
     (&["tscn", "tres", "scn", "res"], "a Godot scene or resource"),
     (&["asset", "prefab", "unity", "meta"], "a Unity asset"),
     (&["uasset", "umap"], "an Unreal asset"),

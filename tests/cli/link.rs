@@ -121,10 +121,8 @@ fn bad_flags_are_refused_before_it_listens_and_no_game_is_a_failure() {
 #[ignore = "needs godot3-server"]
 fn a_value_changes_a_bodys_motion_in_godot_which_outlives_a_killed_listener() {
     let folder = Folder::new();
-    for file in ["project.godot", "feelbench.gd", "runner.gd", "runner.tscn"] {
-        let example = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/godot").join(file);
-        std::fs::copy(example, folder.path(file)).unwrap();
-    }
+    folder.copy_in("tests/godot/live", "");
+    folder.write("feelbench.gd", include_str!("../../examples/godot/feelbench.gd"));
     folder.write("watched.cfg", "[Run]\nSpeed=3.0\n");
     let first = Listening::new(&folder, 0, "--duration 0.5 --csv first.csv");
     let (port, mut godot) = (first.port, std::process::Command::new("godot3-server"));

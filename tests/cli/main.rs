@@ -5,6 +5,8 @@ mod commands;
 mod engines;
 mod game_faults;
 mod games;
+mod godot;
+mod godot_faults;
 mod link;
 mod metrics;
 mod names;
@@ -58,11 +60,20 @@ impl Folder {
         std::fs::write(self.path(name), text).unwrap();
     }
 
+    /// Copies the files of one of the repository's folders into a folder of this one.
+    fn copy_in(&self, from: &str, to: &str) {
+        let from = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(from);
+        for file in from.read_dir().unwrap().flatten().filter(|entry| entry.path().is_file()) {
+            let name = std::path::Path::new(to).join(file.file_name());
+            self.write(name.to_str().unwrap(), std::fs::read(file.path()).unwrap());
+        }
+    }
+
     /// With no display. `line` is split at spaces.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_feelbench"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
-        command.env("XDG_DATA_HOME", self.path("data"));
+        command.env("XDG_DATA_HOME", self.path("data")).env("RUST_BACKTRACE", "1");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }

@@ -129,7 +129,6 @@ fn a_file_that_is_not_read_gets_one_sentence() {
     let folder = Folder::new();
     for (name, text, kind) in [
         ("mover.gd", "extends Node\nfunc f():\n\tcan_hop = true\n", "GDScript"),
-        ("project.godot", "config_version=5\n[physics]\n3d/default_gravity=19.0\n", "Godot project"),
         ("movement.cfg", "// movement\nsv_gravity 750\nseta sv_accelerate 12\n", "console commands"),
         ("Mover.asset", "%YAML 1.1\nMonoBehaviour:\n  runSpeed: 6.5\n", "Unity asset"),
         ("mover.nim", "speed = 6.5\nhop = 1.2\n", "text"),

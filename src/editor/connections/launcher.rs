@@ -1,9 +1,11 @@
 //! The game that the open scene names: consent, launching it, and launching it again when it changes.
 
 use crate::editor::effect::{Effect, Effects};
+use crate::engines::godot::Project;
 use crate::job::{Job, Waker};
 use crate::record::Tone;
-use crate::remote::launched::{Consent, GameLog, GameRunner};
+use crate::remote::godot::{remember_program, with_program};
+use crate::remote::launched::{Consent, GameLog, GameRunner, read_project};
 use crate::scene::{GameCommandLine, GameSpec, Launch};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,6 +25,11 @@ pub(crate) enum LaunchState {
 pub(crate) struct LaunchedGame {
     pub state: LaunchState,
     pub log: Arc<GameLog>,
+    /// The Godot project that it is, once that has been read.
+    pub project: Option<Arc<Project>>,
+    /// What starts it.
+    pub command: GameCommandLine,
+    /// As the scene asks for it.
     launch: Launch,
     /// Its files, with when each was last written as of its launch.
     files: Vec<(PathBuf, Option<SystemTime>)>,
@@ -30,16 +37,20 @@ pub(crate) struct LaunchedGame {
     said_warnings: usize,
 }
 
-impl LaunchedGame {
-    pub fn command(&self) -> &GameCommandLine {
-        &self.launch.command
-    }
+/// How far a launch has got.
+enum Launched {
+    Read(Option<Arc<Project>>),
+    Started(Box<GameRunner>),
 }
 
 pub(crate) struct Launcher {
     pub game: Option<LaunchedGame>,
     consent: Consent,
-    job: Job<GameRunner>,
+    /// The editor's own folder.
+    folder: Option<PathBuf>,
+    /// The Godot that the user has chosen since the editor started.
+    godot: Option<PathBuf>,
+    job: Job<Launched>,
     wake: Waker,
 }
 
@@ -53,6 +64,8 @@ impl Launcher {
         Self {
             game: None,
             consent: Consent::in_folder(folder),
+            folder: folder.map(PathBuf::from),
+            godot: None,
             job: Job::new("the game's launch", wake),
             wake: wake.clone(),
         }
@@ -84,20 +97,56 @@ impl Launcher {
             old.as_ref().zip(spec).is_some_and(|(old, spec)| old.launch.command == spec.launch().command);
         effects.push(Effect::GameEnded { is_coming_back: is_same });
         let Some(spec) = spec else { return };
-        let (launch, wake) = (spec.launch(), self.wake.clone());
+        let wake = self.wake.clone();
         let log = Arc::new(GameLog::new(move |_| wake()));
-        let state = if self.consent.is_given_to(&launch.command) {
-            let (launch, log) = (launch.clone(), log.clone());
-            self.job.start(move |task| {
-                let started = GameRunner::start(launch, log, &task.progress);
-                started.map(|runner| task.send(runner.with_one_ahead())).map_err(|error| error.to_string())
-            });
-            LaunchState::Starting
-        } else {
-            effects.push(Effect::AskToLaunch(launch.command.clone()));
-            LaunchState::NeedsConsent
+        let found = with_program(spec.launch(), self.godot.as_deref(), self.folder.as_deref());
+        let command = found.as_ref().map_or(spec.launch().command, |launch| launch.command.clone());
+        let state = match found {
+            Err(cause) => {
+                effects.push(Effect::AskForGodot);
+                LaunchState::Failed(cause)
+            }
+            Ok(launch) if self.consent.is_given_to(&launch.command) => {
+                let log = log.clone();
+                self.job.start(move |task| {
+                    let project = read_project(&launch)?;
+                    task.send(Launched::Read(project.clone()));
+                    let runner = GameRunner::start(launch, project, log, &task.progress)
+                        .map_err(|error| error.to_string())?;
+                    task.send(Launched::Started(runner.with_one_ahead().into()));
+                    Ok(())
+                });
+                LaunchState::Starting
+            }
+            Ok(launch) => {
+                effects.push(Effect::AskToLaunch(launch.command));
+                LaunchState::NeedsConsent
+            }
         };
-        self.game = Some(LaunchedGame { state, log, launch, files: stamped_files(spec), said_warnings: 0 });
+        let (project, launch) = (old.filter(|_| is_same).and_then(|old| old.project), spec.launch());
+        self.game = Some(LaunchedGame {
+            state,
+            log,
+            project,
+            command,
+            launch,
+            files: stamped_files(spec),
+            said_warnings: 0,
+        });
+    }
+
+    /// Takes the user's choice of Godot's program, and launches the game with it.
+    pub(in crate::editor) fn choose_godot(
+        &mut self,
+        program: PathBuf,
+        spec: Option<&GameSpec>,
+        effects: &mut Effects,
+    ) {
+        if let Some(Err(cause)) = self.folder.as_ref().map(|folder| remember_program(&program, folder)) {
+            effects.say(Tone::Caution, format!("You will be asked again next time: {cause}"));
+        }
+        self.godot = Some(program);
+        self.launch(spec, effects);
     }
 
     /// Takes the user's consent to a command, and launches the game.
@@ -116,13 +165,17 @@ impl Launcher {
     /// Takes in a launch that ends within `wait`, and says what there is to warn of.
     pub(in crate::editor) fn collect(&mut self, wait: Duration, effects: &mut Effects) {
         let Some(game) = &mut self.game else { return };
-        match self.job.result(wait) {
-            Some(Ok(runner)) => {
-                game.state = LaunchState::Ready;
-                effects.push(Effect::GameStarted(Arc::new(runner)));
+        while game.state == LaunchState::Starting
+            && let Some(step) = self.job.next(wait)
+        {
+            match step {
+                Ok(Launched::Read(project)) => game.project = project,
+                Ok(Launched::Started(runner)) => {
+                    game.state = LaunchState::Ready;
+                    effects.push(Effect::GameStarted(runner.into()));
+                }
+                Err(cause) => game.state = LaunchState::Failed(cause),
             }
-            Some(Err(cause)) => game.state = LaunchState::Failed(cause),
-            None => {}
         }
         for warning in game.log.warnings().into_iter().skip(game.said_warnings) {
             game.said_warnings += 1;

@@ -3,10 +3,12 @@
 use super::{Context, Files, PathPurpose, Question, Subject, saving};
 use crate::editor::{Command, Document, Place};
 use crate::engines::Imported;
+use crate::engines::WriteBack;
 use crate::engines::export::{Format, Scope, dead_lines, render, select};
+use crate::engines::godot::{Project, Stale};
 use crate::engines::import::{self, Refusal};
-use crate::engines::unreal::WriteBack;
 use crate::record::Tone;
+use crate::scene::{GameSpec, godot_folder};
 use crate::text::{Inputs, Source};
 use std::path::{Path, PathBuf};
 
@@ -30,9 +32,15 @@ pub(super) struct Exchange {
 }
 
 impl Files {
-    /// The ini file or the Config folder that the open preset's values go back to.
+    /// The Godot project, the ini file or the Config folder that the open preset's values go back to.
     pub fn write_back_target<'a>(&'a self, document: &'a Document) -> Option<&'a Path> {
-        self.exchange.written_into.as_deref().or(document.preset.saved.unreal.imported_from.as_deref())
+        let project = document.game_spec().filter(|game| game.godot.is_some()).map(GameSpec::folder);
+        project.or(self.exchange.written_into.as_deref()).or(document
+            .preset
+            .saved
+            .unreal
+            .imported_from
+            .as_deref())
     }
 
     pub(in crate::editor) fn import(
@@ -119,6 +127,14 @@ impl Files {
         let into =
             path.canonicalize().ok().filter(|_| path.is_dir()).map_or_else(|| std::path::absolute(path), Ok);
         let into = into.map_err(|error| error.to_string())?;
+        if let Some(folder) = godot_folder(&into) {
+            let spec = cx.document.game_spec().and_then(|game| game.godot.clone()).unwrap_or_default();
+            // The values on show, which a saved take may set too.
+            let (values, inputs) = (cx.document.values(), cx.document.preset.saved.files().collect());
+            let plan = Project::read(folder, &spec)?.write_back(&values, Stale::Refuse, &inputs)?;
+            self.questions.ask(Question::WriteBack(folder.into(), plan));
+            return Ok(());
+        }
         let (values, notes) = (cx.document.preset.values(), &cx.document.preset.saved.unreal);
         let (selected, warnings) = select(&values, Scope::Set, Format::UnrealIni);
         let mut plan = WriteBack::plan(&selected, &values, notes, (&into, None), &saving::inputs(cx))?;

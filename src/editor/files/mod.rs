@@ -21,6 +21,7 @@ use crate::mechanics::Library;
 use crate::record::Tone;
 use crate::remote::CVarSync;
 use crate::run::Take;
+use crate::scene::{Launch, godot_folder};
 use crate::text::FileError;
 use exchange::Exchange;
 use game_recordings::GameRecordings;
@@ -58,6 +59,8 @@ pub(crate) struct Files {
     exchange: Exchange,
     loading: Loading,
     watch: Watch,
+    /// The files and the Godot project that `watch` was last set for.
+    watched: Option<(Vec<PathBuf>, Launch)>,
     /// This editor's copy of its unsaved edits.
     recovery: Option<Recovery>,
     /// The copy that an editor left behind when it crashed.
@@ -93,6 +96,7 @@ impl Files {
             exchange: Exchange::default(),
             loading: Loading::new(wake),
             watch: Watch::new(wake.clone()),
+            watched: None,
             recovery: inside("recovery").as_deref().and_then(Recovery::create),
             left_behind,
             kept,
@@ -137,8 +141,16 @@ impl Files {
         self.is_copy_stale = true;
         let preset = &document.preset.saved;
         let files = [&preset.source.path, &document.scene.source.path].into_iter().flatten();
-        self.watch
-            .set_files(files.chain(&preset.linked).cloned().chain(document.scene.edited.linked_files()));
+        let files: Vec<_> = files.chain(&preset.linked).cloned().collect();
+        // Listing a project's files takes too long to be done on each step of a drag.
+        let project = document
+            .game_spec()
+            .filter(|game| game.godot.is_some())
+            .map(|game| (files.clone(), game.launch()));
+        if project.is_none() || self.watched != project {
+            self.watch.set_files(files.into_iter().chain(document.scene.edited.linked_files()));
+        }
+        self.watched = project;
     }
 
     /// Copies unsaved work to the editor's own folder, if it has changed.
@@ -177,7 +189,9 @@ impl Files {
 
     /// Whether an open file has changed on disk. That is told once for each burst of changes.
     pub(super) fn take_change(&mut self) -> bool {
-        self.question().is_none() && self.watch.take_change()
+        let has_changed = self.question().is_none() && self.watch.take_change();
+        self.watched.take_if(|_| has_changed);
+        has_changed
     }
 
     /// Lists files from an earlier launch under those opened since.
@@ -302,6 +316,14 @@ impl Files {
         let absolute = || std::path::absolute(path).map_err(|error| error.to_string());
         match purpose {
             PathPurpose::Open => self.open(&Place::typed(path), cx),
+            PathPurpose::OpenProject if godot_folder(path).is_none() => {
+                Err(format!("{}: it has no project.godot", path.display()))
+            }
+            PathPurpose::OpenProject => self.open(&Place::file(path), cx),
+            PathPurpose::Godot if !path.exists() => {
+                Err(format!("{}: there is no such program", path.display()))
+            }
+            PathPurpose::Godot => absolute().map(|program| cx.effects.push(Effect::UseGodot(program))),
             PathPurpose::Import | PathPurpose::ImportFolder => self.import(absolute()?, None, cx),
             PathPurpose::ExportInto => self.preview_write_back(path, cx),
             PathPurpose::Variant => self.add_variant(&Place::typed(path), cx),

@@ -22,7 +22,11 @@ impl Files {
             preset.declare(&open.unsaved_cvars().cloned().collect::<Vec<_>>());
         }
         let linked = cx.game_cvars.map(|cvars| cvars.declarations());
-        for cvars in linked.iter().chain(cx.document.launched_game.as_ref().map(|game| &game.cvars)) {
+        let unknown = preset.unknown_entries();
+        let named = unknown.keys().chain(cx.document.scene.edited.values.keys()).map(String::as_str);
+        let launched =
+            cx.document.launched_game.as_ref().map(|game| game.cvars_with(preset.registry(), named));
+        for cvars in linked.iter().chain(&launched) {
             let refused = preset.declare(cvars);
             preset.warnings.splice(0..0, refused);
         }

@@ -41,6 +41,10 @@ pub(crate) enum PathPurpose {
     ImportFolder,
     /// An ini file or a project to update in place.
     ExportInto,
+    /// A Godot project's folder to open.
+    OpenProject,
+    /// Godot's program.
+    Godot,
     Save(Subject),
 }
 
@@ -61,7 +65,7 @@ pub(crate) enum Question {
     /// Which of these sections of a file to import.
     Section(PathBuf, Vec<String>),
     /// What writing into an ini file or a project would change. Yes writes, and no asks for another place.
-    WriteBack(PathBuf, crate::engines::unreal::WriteBack),
+    WriteBack(PathBuf, crate::engines::WriteBack),
     /// The open scene names this command. Yes launches it, now and whenever it is named again.
     Launch(crate::scene::GameCommandLine),
     /// `game` has linked, and the open preset is that of `owner`. Yes sends it, and no starts a new one.

@@ -81,7 +81,7 @@ impl Files {
         cx.effects.push(Effect::OpenPreset(preset));
         cx.effects.0.extend(OpenScene::read(&unsaved.scene, &registry).map(Effect::ReloadScene));
         cx.effects.say(Tone::Good, "Restored. It is not saved yet");
-        cx.effects.0.extend(edited.map(Effect::EditScene));
+        cx.effects.0.extend(edited.map(Box::new).map(Effect::EditScene));
         Ok(())
     }
 }

@@ -31,6 +31,12 @@ pub(super) struct LaunchedPlayback {
     /// Stands in until the first run arrives.
     unplayed: Run,
     hand: Option<Hand>,
+    /// The newest part of a slow replay, until it has been taken in.
+    arriving: Arc<Mutex<Option<Run>>>,
+    /// The part that is on show in place of the last whole run.
+    part: Option<Run>,
+    /// The replay in the game's own window.
+    watching: Job<()>,
     /// Gives what was played by hand, and where its replay parts from it.
     comparison: Job<(Run, Option<Difference>)>,
     wake: Waker,
@@ -48,6 +54,9 @@ impl LaunchedPlayback {
             take_failure: None,
             unplayed,
             hand: None,
+            arriving: Arc::default(),
+            part: None,
+            watching: Job::new("the replay in the game", wake),
             comparison,
             wake: wake.clone(),
         }
@@ -56,8 +65,36 @@ impl LaunchedPlayback {
     pub fn run(&self) -> &Run {
         match &self.hand {
             Some(hand) => hand.played.as_ref().map_or(&self.unplayed, |played| &played.run),
-            None => self.replay.result.as_ref().unwrap_or(&self.unplayed),
+            None => self.part.as_ref().or(self.replay.result.as_ref()).unwrap_or(&self.unplayed),
         }
+    }
+
+    /// How long the run on show will be, while only a part of it has come.
+    pub fn coming_duration_sec(&self) -> Option<f64> {
+        self.replay
+            .requested
+            .as_ref()
+            .filter(|_| self.part.is_some())
+            .map(|plan| plan.ticks as f64 / f64::from(plan.hz))
+    }
+
+    /// Plays the plan that is on show in the game's own window.
+    pub fn watch(&mut self) -> Result<(), String> {
+        let (runner, plan) =
+            self.runner.clone().zip(self.replay.requested.clone()).ok_or("the game has not been launched")?;
+        self.watching
+            .start(move |task| runner.watch(&plan, &task.progress).map_err(|error| error.to_string()));
+        Ok(())
+    }
+
+    /// Shows the newest part of a slow replay, once that reaches the playhead. Says whether it did.
+    fn show_part(&mut self, playhead_sec: f64) -> bool {
+        let newest = self.arriving.lock().ok().and_then(|mut newest| newest.take());
+        if self.replay.progress().is_none() || self.hand.is_some() {
+            return self.part.take().is_some();
+        }
+        let is_wanted = |part: &Run| self.replay.result.is_none() || part.duration_sec() > playhead_sec;
+        newest.filter(is_wanted).map(|part| self.part = Some(part)).is_some()
     }
 
     pub fn is_by_hand(&self) -> bool {
@@ -72,10 +109,17 @@ impl LaunchedPlayback {
     /// Asks for a plan's run, if the game is there to play it.
     pub fn want(&mut self, plan: Plan, title: String) {
         let Some(runner) = self.runner.clone().filter(|_| self.hand.is_none()) else { return };
+        let arriving = self.arriving.clone();
         self.replay.want(plan, move |plan, progress| {
-            let mut run = runner.run(&plan, Detail::Full, progress).map_err(|error| error.to_string())?;
-            run.conditions.title = title;
-            Ok(run)
+            let titled = |mut run: Run| {
+                run.conditions.title.clone_from(&title);
+                run
+            };
+            let show = |part| _ = arriving.lock().map(|mut newest| *newest = Some(titled(part)));
+            runner
+                .run_showing(&plan, Detail::Full, progress, Some(&show))
+                .map(titled)
+                .map_err(|error| error.to_string())
         });
     }
 
@@ -133,7 +177,7 @@ impl LaunchedPlayback {
     }
 
     /// Takes in what is ready by `deadline`, and says whether the run on show has been replaced.
-    pub fn collect(&mut self, deadline: Instant, effects: &mut Effects) -> bool {
+    pub fn collect(&mut self, deadline: Instant, playhead_sec: f64, effects: &mut Effects) -> bool {
         let has_grown = self.hear_hand(Duration::ZERO);
         if self.hand.as_ref().is_some_and(|hand| !hand.job.is_running()) {
             effects.push(Effect::EndHand);
@@ -144,6 +188,7 @@ impl LaunchedPlayback {
             .for_each(|cause| effects.say(Tone::Alarm, cause));
         let collected = self.replay.collect(deadline);
         if collected != Ok(false) {
+            self.part = None;
             self.failure = collected.clone().err();
         }
         match self.comparison.result(deadline.saturating_duration_since(Instant::now())) {
@@ -162,6 +207,9 @@ impl LaunchedPlayback {
             Some(Err(cause)) => self.failure = Some(cause),
             None => {}
         }
-        has_grown || collected == Ok(true)
+        if let Some(Err(cause)) = self.watching.result(Duration::ZERO) {
+            effects.say(Tone::Alarm, cause);
+        }
+        self.show_part(playhead_sec) || has_grown || collected != Ok(false)
     }
 }

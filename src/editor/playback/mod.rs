@@ -119,6 +119,11 @@ impl Playback {
         self.ghosts.retry();
     }
 
+    /// Plays the run on show in its game's own window.
+    pub(super) fn watch_in_game(&mut self) -> Result<(), String> {
+        self.scene.launched.as_mut().ok_or("this scene has no game")?.watch()
+    }
+
     /// Lets go of the scene's game. If it is not coming back, so are its runs let go of.
     pub(super) fn drop_game(&mut self, is_coming_back: bool, document: &Document) {
         if let Some(game) = self.scene.launched.as_mut().filter(|_| is_coming_back) {
@@ -176,7 +181,7 @@ impl Playback {
     /// Takes in the runs that are ready by `deadline`, and what a game has added to its own.
     pub(super) fn collect(&mut self, deadline: Instant, document: &Document, effects: &mut Effects) {
         let scene = match &mut self.scene.launched {
-            Some(game) => Ok(game.collect(deadline, effects)),
+            Some(game) => Ok(game.collect(deadline, self.transport.time_sec, effects)),
             None => self.scene.replay.collect(deadline),
         };
         let ghosts = self.ghosts.collect(deadline);
@@ -318,7 +323,7 @@ impl Playback {
             self.shown = Shown::GameLive;
         }
         if !self.abilities().is_at_present {
-            self.transport.advance(frame_sec, self.run().duration_sec());
+            self.transport.advance(frame_sec, self.duration_sec());
         } else if self.shown == Shown::GameLive || self.scene.progress().is_none() {
             self.transport.time_sec = last_sec;
         }

@@ -44,6 +44,12 @@ impl Playback {
         self.shown.pick(&self.scene, &self.game, &self.recording)
     }
 
+    /// The length of the run on show, counting what has yet to arrive of a replay.
+    pub fn duration_sec(&self) -> f64 {
+        let game = self.scene.launched.as_ref().filter(|_| self.shown == Shown::Scene);
+        game.and_then(|game| game.coming_duration_sec()).unwrap_or(self.run().duration_sec())
+    }
+
     pub fn abilities(&self) -> Abilities {
         let source = self.source();
         Abilities {

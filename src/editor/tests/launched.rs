@@ -35,7 +35,7 @@ impl Workspace {
     }
 
     /// Has the game played by hand until it ends, and waits for the take's replay.
-    fn record_take(&mut self) {
+    pub(super) fn record_take(&mut self) {
         self.run(Command::Show(RunSource::Hand));
         until(|| {
             self.advance(FRAME_SEC, Intent::default());
@@ -76,7 +76,10 @@ fn version_1_of_the_consent_file_reads_from_the_folder_that_the_window_uses() {
     };
     let consent = Consent::in_folder(Some(&fixture("")));
     assert!(consent.is_given_to(&command("hop.py")) && !consent.is_given_to(&command("other.py")));
-    assert_eq!(Consent::of_user(), Consent::in_folder(eframe::storage_dir("feelbench").as_deref()));
+    assert_eq!(
+        Consent::in_folder(Consent::user_folder().as_deref()),
+        Consent::in_folder(eframe::storage_dir("feelbench").as_deref())
+    );
 }
 
 #[test]

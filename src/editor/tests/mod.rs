@@ -2,6 +2,8 @@
 
 mod files;
 mod game;
+#[cfg(unix)]
+mod godot;
 mod kept;
 mod launched;
 mod recordings;

@@ -1,53 +1,26 @@
-//! Godot's ConfigFile, in and out.
+//! Godot's files: a project's values and where each is written, and the ConfigFile.
+//!
+//! Nothing here runs Godot. `remote::godot` does that.
 
-use super::exported::{Exported, help_line};
-use super::findings::{Findings, Found, Role};
-use super::literal::{infer, is_plain_name, quote, unquote};
-use crate::cvar::Value;
-use std::collections::BTreeMap;
+mod config_file;
+mod draft;
+mod engine_values;
+mod gather;
+mod hints;
+mod literal;
+mod numbers;
+mod player;
+mod project;
+mod resource;
+mod script;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod tree;
+mod tunable;
+mod write_back;
 
-pub(super) const HEADER: &str = "; A Godot ConfigFile, from Feelbench";
-/// The section for names with no dot.
-const UNGROUPED: &str = "cvars";
-/// A section's name is copied into each of its keys.
-const MAX_NAME_BYTES: usize = 500;
-
-pub(super) fn render(values: &[Exported]) -> String {
-    let mut sections = BTreeMap::<_, String>::new();
-    for own in values {
-        let split = own.name.rsplit_once('.').filter(|(group, _)| *group != UNGROUPED);
-        let (section, key) = split.unwrap_or((UNGROUPED, own.name));
-        // Godot garbles a bare key that is not ASCII. Quotes around a section would become part of its name.
-        let key = if key.is_ascii() { key.to_owned() } else { quote(key) };
-        let value = if let Value::Text(text) = own.value { quote(text) } else { own.value.to_ron() };
-        *sections.entry(section).or_default() += &format!("{}{key}={value}\n", help_line(";", own.cvar));
-    }
-    let sections: String = sections.iter().map(|(name, lines)| format!("\n[{name}]\n{lines}")).collect();
-    format!("{HEADER}\n{sections}")
-}
-
-fn read_entry(section: &str, line: &str) -> Option<(String, Value)> {
-    let (key, text) = line.split_once('=').filter(|(key, _)| section.len() + key.len() <= MAX_NAME_BYTES)?;
-    let (key, text) = (key.trim().trim_matches('"'), text.trim());
-    let name = if section == UNGROUPED { key.into() } else { format!("{section}.{key}") };
-    let bare = || infer(text.split([';', '#']).next().unwrap_or_default().trim());
-    let value = unquote(text).map_or_else(bare, |(text, _)| Value::Text(text));
-    is_plain_name(&name).then_some((name, value))
-}
-
-pub(super) fn read(file: &str, text: &str) -> Findings {
-    let (mut section, mut findings) = (UNGROUPED, Findings::default());
-    let lines = (1..).zip(text.lines().map(str::trim));
-    for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with([';', '#'])) {
-        if let Some((name, _)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
-            section = name.trim();
-            continue;
-        }
-        let location = format!("{file}:{number}");
-        match read_entry(section, line) {
-            Some((name, value)) => findings.found.push(Found::new(name, value, Role::Override, location)),
-            None => findings.skipped.push(format!("{location}: expected `key=value` under a plain name")),
-        }
-    }
-    findings
-}
+pub(super) use config_file::{HEADER, read, render};
+pub(crate) use project::{Project, SceneNode};
+pub(crate) use tunable::{Rank, Tunable};
+pub(crate) use write_back::Stale;

@@ -1,8 +1,8 @@
 use super::*;
 use crate::cvar::{Origin, Values};
 use crate::engines::DiffLine;
+use crate::engines::WriteBack;
 use crate::engines::export::{Format, Scope, select};
-use crate::engines::unreal::WriteBack;
 use crate::preset::UnrealNotes;
 use crate::run::tests::values;
 use proptest::prelude::*;

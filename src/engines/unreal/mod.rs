@@ -12,4 +12,3 @@ mod write_back;
 
 pub(crate) use render::console_value;
 pub(super) use render::{command_warnings, ini_warnings, render_commands, render_ini};
-pub(crate) use write_back::WriteBack;

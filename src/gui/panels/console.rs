@@ -63,7 +63,12 @@ impl Console {
         // Tab completes what is typed, and passes through an empty line.
         let has_text = !self.line.is_empty();
         let field = TextEdit::singleline(&mut self.line).id(Id::unique(ID)).lock_focus(has_text);
-        let field = ui.add(field.hint_text("Console: WallBounce 0.5").desired_width(f32::INFINITY));
+        let hint = if cx.workspace.playback.plan().is_some() {
+            "Console: WallBounce 0.5"
+        } else {
+            "Console: a name and a value"
+        };
+        let field = ui.add(field.hint_text(hint).desired_width(f32::INFINITY));
         let field = field
             .accessible_name("Console line")
             .on_hover_text("Name, Name value, or reset Name. Tab completes; Up recalls");

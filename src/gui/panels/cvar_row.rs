@@ -104,7 +104,11 @@ fn editor(
     let mut cell =
         |rect: Rect, part: &str| widgets::cell(ui, rect.shrink2(vec2(2.0, 0.0)), Id::unique((part, id)));
     let typed = |ui: &mut Ui, align, controls: &mut Vec<_>| {
-        let (field, text) = widgets::typed(ui, &format!("{} value", cvar.name), &value.to_string(), align);
+        // The field has room for seven characters.
+        let is_long =
+            matches!(value, Value::Float(number) if number.abs() > 0.1 && value.to_string().len() > 7);
+        let shown = value.number().filter(|_| is_long).map_or_else(|| value.to_string(), widgets::number);
+        let (field, text) = widgets::typed(ui, &format!("{} value", cvar.name), &shown, align);
         controls.push(field.on_hover_text("Type a value. One beyond the slider is kept"));
         text.map(|text| Command::SetTyped(id, text))
     };

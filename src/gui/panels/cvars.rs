@@ -1,12 +1,15 @@
 //! The list of CVars, generated from their declarations.
 
 use super::cvar_row;
+use super::vector_row::{self, vector_of};
 use crate::cvar::{CVarId, Declaration, Kind, Registry, Values};
+use crate::gui::action::Action;
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::scroller::Scroller;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
+use crate::scene::GameInfo;
 use eframe::egui::{
     Align, Button, Context, Frame, Id, Layout, Panel, RichText, ScrollArea, Sense, TextEdit, Ui,
 };
@@ -15,19 +18,32 @@ use std::sync::Arc;
 
 const SEARCH: &str = "CVar search";
 
-/// CVars whose names agree up to the last dot.
+/// CVars whose names agree up to the last dot, or that a game lists together.
 struct Group {
     name: String,
     /// Whether the scene or the game on show reads any of them.
     is_read: bool,
+    is_open_at_first: bool,
     /// Each with the lower-case text that a search looks in.
     members: Vec<(CVarId, String)>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Row {
-    Heading { group: usize, is_open: bool, count: usize },
+    Heading {
+        group: usize,
+        is_open: bool,
+        count: usize,
+    },
     CVar(CVarId),
+    /// The parts of one of a Godot project's vectors.
+    Vector(Vec<CVarId>),
+}
+
+impl Row {
+    fn has(&self, id: CVarId) -> bool {
+        *self == Self::CVar(id) || matches!(self, Self::Vector(parts) if parts.contains(&id))
+    }
 }
 
 #[derive(Default)]
@@ -47,14 +63,17 @@ pub(in crate::gui) struct CVarPanel {
     is_for_game: bool,
     /// Whether the run on show is of the user's own game, so that CVars that it has no use for stand back.
     is_own_game: bool,
+    /// The launched game, which may have headings of its own.
+    game: Option<Arc<GameInfo>>,
     scroller: Scroller,
     groups: Vec<Group>,
     /// What `groups` was made for: the CVars that there are, and those that the run on show reads.
     source: Option<(Arc<Registry>, Vec<CVarId>)>,
 }
 
-fn group_of(cvar: &Declaration) -> &str {
-    cvar.name.rsplit_once('.').map_or("Other", |(group, _)| group)
+fn group_of<'a>(cvar: &'a Declaration, game: Option<&'a GameInfo>) -> &'a str {
+    let own = game.and_then(|game| game.headings.get(&cvar.name)).map(|heading| &*heading.title);
+    own.unwrap_or_else(|| cvar.name.rsplit_once('.').map_or("Other", |(group, _)| group))
 }
 
 impl CVarPanel {
@@ -74,18 +93,21 @@ impl CVarPanel {
         {
             return;
         }
+        let game = self.game.as_deref();
         let ranks: HashMap<_, _> =
-            read.iter().map(|id| group_of(registry.get(*id))).zip(0..read.len()).rev().collect();
+            read.iter().map(|id| group_of(registry.get(*id), game)).zip(0..read.len()).rev().collect();
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (id, cvar) in registry.iter() {
-            let rank = ranks.get(group_of(cvar)).copied().ok_or(registry.is_built_in(id));
+            let rank = ranks.get(group_of(cvar, game)).copied().ok_or(registry.is_built_in(id));
             let text = [&cvar.name, cvar.engine_name.as_deref().unwrap_or_default(), &cvar.help].join(" ");
-            groups.entry((rank, group_of(cvar))).or_default().push((id, text.to_lowercase()));
+            groups.entry((rank, group_of(cvar, game))).or_default().push((id, text.to_lowercase()));
         }
-        let group = |((rank, name), members): ((Result<_, _>, &str), _)| Group {
-            name: name.into(),
-            is_read: rank.is_ok(),
-            members,
+        let group = |((rank, name), members): ((Result<_, _>, &str), Vec<(CVarId, _)>)| {
+            let first = members[0].0;
+            let heading = game.and_then(|game| game.headings.get(&registry.get(first).name));
+            let is_open_at_first =
+                heading.map_or(rank.is_ok() || !registry.is_built_in(first), |heading| heading.is_open);
+            Group { name: name.into(), is_read: rank.is_ok(), is_open_at_first, members }
         };
         self.groups = groups.into_iter().map(group).collect();
         if self.source.is_some() && !self.must_scroll {
@@ -109,10 +131,22 @@ impl CVarPanel {
         };
         let mut rows = Vec::new();
         for (index, group) in self.groups.iter().enumerate() {
+            let ids: Vec<_> = group.members.iter().filter(is_wanted).map(|(id, _)| *id).collect();
+            let is_listed = |name: &&String| {
+                self.game.as_ref().is_some_and(|game| {
+                    game.headings.contains_key(*name) && !game.spare_cvars.contains_key(*name)
+                })
+            };
+            let vector = |id: &CVarId| {
+                Some(&registry.get(*id).name).filter(is_listed).and_then(|name| vector_of(name))
+            };
+            let row = |ids: &[CVarId]| {
+                if vector(&ids[0]).is_some() { Row::Vector(ids.into()) } else { Row::CVar(ids[0]) }
+            };
             let members: Vec<_> =
-                group.members.iter().filter(is_wanted).map(|(id, _)| Row::CVar(*id)).collect();
-            let at_first = group.is_read || !registry.is_built_in(group.members[0].0);
-            let is_open = is_filtered || self.open.get(&group.name).copied().unwrap_or(at_first);
+                ids.chunk_by(|a, b| vector(a).is_some() && vector(a) == vector(b)).map(row).collect();
+            let is_open =
+                is_filtered || self.open.get(&group.name).copied().unwrap_or(group.is_open_at_first);
             if !members.is_empty() {
                 rows.push(Row::Heading { group: index, is_open, count: members.len() });
                 rows.extend(members.into_iter().filter(|_| is_open));
@@ -125,13 +159,21 @@ impl CVarPanel {
         let values = &cx.workspace.values;
         self.is_for_game = !cx.workspace.playback.abilities().replays;
         self.is_own_game = cx.workspace.playback.plan().is_none();
+        let game = &cx.workspace.document.launched_game;
+        if self.game.as_ref().map(Arc::as_ptr) != game.as_ref().map(Arc::as_ptr) {
+            (self.game, self.source) = (game.clone(), None);
+        }
         self.regroup(values.registry(), cx.workspace.cvars_in_use());
         self.show_filters(ui);
+        if cx.workspace.document.game_spec().is_some_and(|game| game.godot.is_some()) {
+            widgets::padded(ui, |ui| Action::PickNumber.button(ui, cx, "Pick a number from a script…"));
+        }
         let card = Panel::bottom("CVar help").frame(Frame::new()).resizable(false).exact_size(124.0);
         card.show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.show_card(ui, values)));
 
         let target = self.revealed.filter(|_| std::mem::take(&mut self.must_scroll));
-        self.open.extend(target.map(|id| (group_of(values.registry().get(id)).to_owned(), true)));
+        self.open
+            .extend(target.map(|id| (group_of(values.registry().get(id), game.as_deref()).to_owned(), true)));
         let rows = self.rows(values);
         if rows.is_empty() {
             let text = match (self.search.trim(), self.is_changed_only) {
@@ -145,13 +187,17 @@ impl CVarPanel {
         if std::mem::take(&mut self.must_show_own) {
             self.scroller.go_to(rows.iter().position(is_own).map_or(0, |index| index - 1), Align::Min);
         }
-        if let Some(index) = target.and_then(|id| rows.iter().position(|row| *row == Row::CVar(id))) {
+        if let Some(index) = target.and_then(|id| rows.iter().position(|row| row.has(id))) {
             self.scroller.go_to(index, Align::Center);
         }
         self.scroller.area(ui, "CVars", rows.len()).show_rows(ui, ROW, rows.len(), |ui, visible| {
             for row in &rows[visible] {
                 match *row {
                     Row::Heading { group, is_open, count } => self.show_heading(ui, group, is_open, count),
+                    Row::Vector(ref parts) => {
+                        let is_revealed = self.revealed.is_some_and(|id| row.has(id));
+                        self.described = vector_row::show(ui, cx, parts, is_revealed).or(self.described);
+                    }
                     Row::CVar(id) => {
                         let row = cvar_row::show(ui, cx, id, self.revealed == Some(id));
                         if let Some(control) = &row.controls.first()

@@ -27,11 +27,11 @@ pub(super) struct PathDialog {
 fn title(purpose: PathPurpose) -> (String, &'static str) {
     match purpose {
         PathPurpose::Open => ("Open a preset, a scene, a level or a recording".into(), "Open"),
+        PathPurpose::OpenProject => ("Open a Godot project's folder".into(), "Open"),
+        PathPurpose::Godot => ("Where is Godot 4? Choose its program".into(), "Use it"),
         PathPurpose::Import => ("Import an ini file, DumpCVars output or C++".into(), "Import"),
         PathPurpose::ImportFolder => ("Import an Unreal project's folder".into(), "Import"),
-        PathPurpose::ExportInto => {
-            ("Write the values into an Unreal project or ini file".into(), "Show changes")
-        }
+        PathPurpose::ExportInto => ("Write the values into a project or an ini file".into(), "Show changes"),
         PathPurpose::Variant => ("Compare with a preset or a recording".into(), "Compare"),
         PathPurpose::Save(subject) => (format!("Save the {} as", subject.noun()), "Save file"),
     }
@@ -40,9 +40,12 @@ fn title(purpose: PathPurpose) -> (String, &'static str) {
 /// A folder, and a file name where one is to be made.
 fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) {
     let (own, name) = match purpose {
-        PathPurpose::Open | PathPurpose::Variant | PathPurpose::Import | PathPurpose::ImportFolder => {
-            (None, String::new())
-        }
+        PathPurpose::Open
+        | PathPurpose::OpenProject
+        | PathPurpose::Godot
+        | PathPurpose::Variant
+        | PathPurpose::Import
+        | PathPurpose::ImportFolder => (None, String::new()),
         PathPurpose::ExportInto => {
             let ini = workspace.files.write_back_target(&workspace.document);
             (ini.map(PathBuf::from), ini.map(|path| Place::file(path).title()).unwrap_or_default())
@@ -61,6 +64,7 @@ fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) 
                     .unwrap_or_default();
                 (None, format!("{}.{EXTENSION}", if stem.is_empty() { "run" } else { stem }))
             }
+            (Place::Godot(folder), _) => (None, format!("{}.scene.ron", Place::file(&folder).title())),
             (Place::Level(path), _) => {
                 (Some(path.clone()), Place::file(&path.with_extension("scene.ron")).title())
             }
@@ -89,7 +93,7 @@ impl PathDialog {
             let dialog = rfd::AsyncFileDialog::new().set_title(title(purpose).0).set_directory(&folder);
             match purpose {
                 PathPurpose::Save(_) => wait_for(dialog.set_file_name(name).save_file(), ctx),
-                PathPurpose::ImportFolder => wait_for(dialog.pick_folder(), ctx),
+                PathPurpose::ImportFolder | PathPurpose::OpenProject => wait_for(dialog.pick_folder(), ctx),
                 _ => wait_for(dialog.pick_file(), ctx),
             }
         });

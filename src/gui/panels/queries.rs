@@ -4,7 +4,7 @@ use super::why;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Query, RuleId, Verdict};
+use crate::record::{Follows, Query, RuleId, Run, Verdict};
 use crate::text::rounded;
 use eframe::egui::{Align, ScrollArea, Sense, Ui};
 use glam::Vec3;
@@ -34,26 +34,33 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
             }
             widgets::padded(ui, |ui| why::explain(ui, cx, &query.why, playback.tick()));
             if is_isolated {
-                show_numbers(ui, query, &playback.run().names);
+                show_numbers(ui, query, playback.run());
             }
         }
     });
 }
 
-fn show_numbers(ui: &mut Ui, query: &Query<RuleId>, names: &[String]) {
+fn show_numbers(ui: &mut Ui, query: &Query<RuleId>, run: &Run) {
+    let is_flat = run.conditions.view.is_some_and(|view| view.follows == Follows::Flat);
+    let (names, unit) = (&run.names, if is_flat { "px" } else { "cm" });
     let parts = |vector: Vec3, decimals, between| {
-        vector.to_array().map(|n| rounded(n.into(), decimals)).join(between)
+        let numbers = if is_flat { vec![vector.x, -vector.z] } else { vector.to_array().into() };
+        numbers.into_iter().map(|n| rounded(n.into(), decimals)).collect::<Vec<_>>().join(between)
     };
-    let point = |point: Vec3| parts(point, 1, ", ") + " cm";
+    let point = |point: Vec3| parts(point, 1, ", ") + " " + unit;
     let shape = query.shape.map_or("Ray".into(), |(form, size, yaw_deg)| {
-        format!("{form:?} {} cm, yaw {} deg", parts(size, 1, " × "), rounded(yaw_deg.into(), 0))
+        format!(
+            "{form:?} {} {unit}, yaw {} deg",
+            parts(size, 1, " × ").replace('-', ""),
+            rounded(yaw_deg.into(), 0)
+        )
     });
     let mut facts = vec![("Shape", shape), ("From", point(query.from)), ("To", point(query.to))];
     if let Some(hit) = query.hit {
         facts.extend([
             ("Hit", names.get(hit.body.0 as usize).cloned().unwrap_or_default()),
             ("At", point(hit.point)),
-            ("Distance", widgets::measured(Some(hit.distance_cm.into()), "cm")),
+            ("Distance", widgets::measured(Some(hit.distance_cm.into()), unit)),
             ("Normal", parts(hit.normal, 2, ", ")),
         ]);
     }

@@ -93,6 +93,9 @@ impl TopBar {
             if cx.workspace.playback.recording_path().is_some() {
                 Action::UseRecording.button(ui, cx, "Recording");
             }
+            if document.game_spec().is_some_and(|game| game.godot.is_some()) {
+                Action::Watch.button(ui, cx, "Watch in game");
+            }
             match (Action::UseHand.is_on(cx), document.game_spec()) {
                 (true, Some(_)) => Action::UseTake.button(ui, cx, "End the take"),
                 (false, Some(_)) => Action::UseHand.button(ui, cx, "Record take"),

@@ -3,7 +3,7 @@
 use super::dialogs::buttons;
 use crate::editor::Answer;
 use crate::engines::DiffLine;
-use crate::engines::unreal::WriteBack;
+use crate::engines::WriteBack;
 use crate::gui::theme;
 use crate::record::Tone;
 use eframe::egui::{RichText, ScrollArea, Ui};

@@ -99,14 +99,14 @@ impl Timeline {
 
     fn visible_sec(&mut self, playback: &Playback) -> [f64; 2] {
         let (now_sec, duration_sec) =
-            (playback.transport.time_sec, playback.run().duration_sec().max(MIN_SPAN_SEC));
+            (playback.transport.time_sec, playback.duration_sec().max(MIN_SPAN_SEC));
         let has_moved = std::mem::replace(&mut self.last_playhead_sec, now_sec) != now_sec;
         let abilities = playback.abilities();
         if abilities.is_at_present {
             let span_sec = self.zoomed_sec.map_or(LIVE_SEC, |[start, end]| end - start);
             let start = (now_sec - span_sec * 0.9).max(0.0);
             // A game records on while its past is looked at, and the view must then stay where it was.
-            if self.zoomed_sec.is_some() || !abilities.takes_keys {
+            if self.zoomed_sec.is_some() || !abilities.replays {
                 self.zoomed_sec = Some([start, start + span_sec]);
             }
             return [start, start + span_sec];

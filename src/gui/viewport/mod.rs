@@ -47,6 +47,8 @@ pub(super) struct Viewport {
     distance_before_cm: Option<f32>,
     /// How far the user has orbited from behind an actor that the camera chases.
     chase_offset_deg: f32,
+    /// The view that the scene's game has asked for. Only its run tells.
+    game_view: Option<View>,
 }
 
 impl Viewport {
@@ -59,6 +61,7 @@ impl Viewport {
             drag: None,
             distance_before_cm: None,
             chase_offset_deg: 0.0,
+            game_view: None,
         }
     }
 
@@ -82,7 +85,7 @@ impl Viewport {
             pitch_deg: view.pitch_deg,
             distance_cm: view.distance_cm,
         };
-        (self.distance_before_cm, self.chase_offset_deg) = (None, 0.0);
+        (self.distance_before_cm, self.chase_offset_deg, self.game_view) = (None, 0.0, None);
     }
 
     pub fn orbit(&mut self, drag: egui::Vec2) {
@@ -146,7 +149,7 @@ impl Viewport {
                 &lens,
                 ui.pixels_per_point(),
                 solids,
-                &playback.run().conditions.bodies,
+                (playback.run(), playback.tick()),
                 palette,
             );
             ui.painter().image(
@@ -164,7 +167,21 @@ impl Viewport {
     }
 
     fn move_camera(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, frame_sec: f64) {
-        if response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+        let view = cx.workspace.playback.run().conditions.view;
+        if let Some(view) =
+            view.filter(|_| cx.workspace.playback.plan().is_none() && self.game_view.is_none())
+        {
+            let View { yaw_deg, pitch_deg, distance_cm, .. } = *self.game_view.insert(view);
+            self.camera = Camera { yaw_deg, pitch_deg, distance_cm, ..self.camera };
+        }
+        let flat = view.filter(|view| view.follows == Follows::Flat);
+        if let Some(View { yaw_deg, pitch_deg, .. }) = flat {
+            self.camera = Camera { yaw_deg, pitch_deg, ..self.camera };
+        }
+        if response.dragged_by(PointerButton::Primary)
+            && flat.is_none()
+            && !ui.input(|input| input.modifiers.shift)
+        {
             self.orbit(response.drag_delta());
         } else if response.dragged() {
             self.camera.pan(response.drag_delta(), response.rect.height());

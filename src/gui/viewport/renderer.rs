@@ -5,13 +5,14 @@ use super::meshes::{self, FORMS};
 use super::pipelines::{COLOUR, DEPTH, Pipelines, SAMPLES};
 use super::solids::{Finish, Solid};
 use crate::gui::theme::Palette;
-use crate::record::{Mesh, RunBody};
+use crate::record::{BodyRole, Mesh, Run};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::{self, util::DeviceExt};
 use glam::Vec3;
 use glam::camera::rh::{proj::directx, view};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -162,15 +163,23 @@ impl Renderer {
         }
     }
 
-    /// Uploads the levels among these bodies unless they are there already, and returns an instance for each.
-    fn keep_levels(&mut self, bodies: &[RunBody], palette: &Palette) -> Vec<Instance> {
+    /// Uploads the levels among a run's bodies unless they are there already, and returns an instance for each.
+    fn keep_levels(&mut self, (run, tick): (&Run, usize), palette: &Palette) -> Vec<Instance> {
         const TRIANGLES_A_BUFFER: usize = 500_000;
-        let placed = || bodies.iter().filter_map(|body| Some((body.mesh.as_ref()?, body)));
+        let placed = || {
+            run.conditions
+                .bodies
+                .iter()
+                .zip(0..)
+                .filter_map(|(body, index)| Some((body.mesh.as_ref()?, index)))
+        };
         // A mesh never changes, so one that is shared need not be compared triangle by triangle.
         if !placed()
             .map(|(mesh, _)| Arc::as_ptr(mesh))
             .eq(self.levels.iter().map(|(mesh, _)| Arc::as_ptr(mesh)))
         {
+            let mut uploaded: HashMap<_, _> =
+                self.levels.iter().map(|(mesh, buffers)| (Arc::as_ptr(mesh), buffers.clone())).collect();
             let upload = |(mesh, _): (&Arc<Mesh>, _)| {
                 let chunks = mesh
                     .triangles
@@ -183,15 +192,23 @@ impl Renderer {
                         wgpu::BufferUsages::VERTEX,
                     )
                 };
-                (mesh.clone(), chunks.map(fill).collect())
+                (
+                    mesh.clone(),
+                    uploaded.entry(Arc::as_ptr(mesh)).or_insert_with(|| chunks.map(fill).collect()).clone(),
+                )
             };
             (self.levels, self.drawn) = (placed().map(upload).collect(), None);
         }
-        let instance = |(_, body): (_, &RunBody)| Instance {
-            centre_and_is_ground: body.position.extend(2.0).into(),
-            size_and_edges: [1.0, 1.0, 1.0, 0.5],
-            rotation: body.rotation.into(),
-            colour: palette.fixed.to_normalized_gamma_f32(),
+        let instance = |(_, index): (_, usize)| {
+            // One that is not there on this tick shrinks to nothing.
+            let Some((position, rotation)) = run.body_pose(index, tick) else { return Instance::zeroed() };
+            let is_prop = run.conditions.bodies[index].role == BodyRole::Prop;
+            Instance {
+                centre_and_is_ground: position.extend(2.0).into(),
+                size_and_edges: [1.0, 1.0, 1.0, 0.5],
+                rotation: rotation.into(),
+                colour: (if is_prop { palette.prop } else { palette.fixed }).to_normalized_gamma_f32(),
+            }
         };
         placed().map(instance).collect()
     }
@@ -201,7 +218,7 @@ impl Renderer {
         lens: &Lens,
         pixels_per_point: f32,
         mut solids: Vec<Solid>,
-        bodies: &[RunBody],
+        run_and_tick: (&Run, usize),
         palette: &Palette,
     ) -> TextureId {
         let most = self.state.device.limits().max_texture_dimension_2d;
@@ -213,7 +230,7 @@ impl Renderer {
             .iter()
             .find(|solid| solid.figure.role == crate::record::Role::Actor)
             .map(|solid| solid.figure.centre);
-        let levels = self.keep_levels(bodies, palette);
+        let levels = self.keep_levels(run_and_tick, palette);
         let picture =
             (uniforms(lens, subject, palette), solids.iter().map(instance).chain(levels).collect::<Vec<_>>());
         if self.drawn.as_ref() != Some(&picture) {

@@ -80,9 +80,9 @@ impl Solid {
 
 /// A body's pieces, where the run has it.
 fn pieces(run: &Run, index: usize, tick: usize) -> impl Iterator<Item = Figure> {
-    let body = &run.conditions.bodies[index];
-    let (position, rotation) = run.pose(Label(index as u32), tick).unwrap_or((body.position, body.rotation));
-    body.pieces.iter().map(move |piece| piece.placed(position, rotation))
+    let (pieces, pose) = (&run.conditions.bodies[index].pieces, run.body_pose(index, tick));
+    pose.into_iter()
+        .flat_map(|(position, rotation)| pieces.iter().map(move |piece| piece.placed(position, rotation)))
 }
 
 fn is_floor(size_cm: Vec3) -> bool {

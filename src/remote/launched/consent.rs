@@ -29,11 +29,9 @@ impl Consent {
         Self { path: folder.map(|folder| folder.join(FILE)), given: Vec::new() }
     }
 
-    /// As stored for this user. The folder is the one that eframe gives the editor.
-    pub fn of_user() -> Self {
-        let folder = dirs::data_dir()
-            .map(|data| data.join(if cfg!(windows) { "feelbench/data" } else { "feelbench" }));
-        Self::in_folder(folder.as_deref())
+    /// The folder that eframe gives the editor.
+    pub fn user_folder() -> Option<PathBuf> {
+        dirs::data_dir().map(|data| data.join(if cfg!(windows) { "feelbench/data" } else { "feelbench" }))
     }
 
     fn stored(&self) -> Result<Vec<GameCommandLine>, FileError> {

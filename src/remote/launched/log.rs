@@ -36,28 +36,42 @@ impl Tail {
     }
 }
 
-/// Is told each new warning, and nothing when there is only new output.
-type Listener = dyn Fn(Option<&str>) + Send + Sync;
+/// What a log tells its listener of.
+pub(crate) enum News<'a> {
+    Output,
+    Warning(&'a str),
+    /// How far some slow work has got.
+    Task(&'a str),
+}
+
+type Listener = dyn Fn(News) + Send + Sync;
 
 /// The output of all of a game's processes, and the warnings about it.
 pub(crate) struct GameLog {
     output: Tail,
     warnings: Mutex<Vec<String>>,
+    /// The slow work that the game waits on.
+    task: Mutex<Option<String>>,
     listener: Box<Listener>,
 }
 
 impl GameLog {
-    pub fn new(listener: impl Fn(Option<&str>) + Send + Sync + 'static) -> Self {
-        Self { output: Tail::default(), warnings: Mutex::default(), listener: Box::new(listener) }
+    pub fn new(listener: impl Fn(News) + Send + Sync + 'static) -> Self {
+        Self {
+            output: Tail::default(),
+            warnings: Mutex::default(),
+            task: Mutex::default(),
+            listener: Box::new(listener),
+        }
     }
 
     pub(super) fn print(&self, bytes: &[u8]) {
         self.output.add(bytes);
-        (self.listener)(None);
+        (self.listener)(News::Output);
     }
 
     /// Adds a warning, unless it has been given before or there are many already.
-    pub(super) fn warn(&self, text: String) {
+    pub(in crate::remote) fn warn(&self, text: String) {
         if lock(&self.warnings).len() < MAX_WARNINGS {
             self.insist(text);
         }
@@ -67,9 +81,18 @@ impl GameLog {
     pub(super) fn insist(&self, text: String) {
         let mut warnings = lock(&self.warnings);
         if !warnings.contains(&text) {
-            (self.listener)(Some(&text));
+            (self.listener)(News::Warning(&text));
             warnings.push(text);
         }
+    }
+
+    pub(in crate::remote) fn set_task(&self, task: Option<String>) {
+        (self.listener)(task.as_deref().map_or(News::Output, News::Task));
+        *lock(&self.task) = task;
+    }
+
+    pub fn task(&self) -> Option<String> {
+        lock(&self.task).clone()
     }
 
     pub fn warnings(&self) -> Vec<String> {

@@ -9,9 +9,13 @@ mod process;
 mod request;
 mod runner;
 mod session;
+mod start;
 
 pub(crate) use consent::Consent;
 pub(crate) use difference::Difference;
-pub(crate) use log::GameLog;
+pub(crate) use log::{GameLog, News};
 pub(crate) use play::Played;
+pub(super) use process::run_to_end;
 pub(crate) use runner::GameRunner;
+pub(super) use start::Mode;
+pub(crate) use start::read_project;

@@ -1,8 +1,9 @@
-//! A game that is launched to be played by hand, and the take that comes of it.
+//! A game that is launched in its window: to be watched, or to be played by hand for a take.
 
 use super::GameRunner;
-use super::request::{complete, request_for};
-use super::session::Stop;
+use super::request::complete;
+use super::session::{Session, Stop};
+use super::start::Mode;
 use crate::job::Progress;
 use crate::link::protocol::{ControlChange, FromEditor, RunRequest};
 use crate::record::{Detail, Run};
@@ -15,6 +16,11 @@ use std::time::{Duration, Instant};
 const LEAST_REPORT_INTERVAL: Duration = Duration::from_millis(50);
 /// Each report copies the whole run, so a larger one is reported less often: this many bytes of it a second.
 const REPORTED_BYTES_PER_SEC: f64 = 5e7;
+
+/// How long to wait before a run that is growing is copied again.
+pub(super) fn report_interval(run: &Run) -> Duration {
+    LEAST_REPORT_INTERVAL.max(Duration::from_secs_f64(run.bytes() as f64 / REPORTED_BYTES_PER_SEC))
+}
 
 /// What has been played so far.
 pub(crate) struct Played {
@@ -41,8 +47,8 @@ impl Reported {
         Ok(())
     }
 
-    fn played(&self, stream: &Stream, plan: &Plan) -> Played {
-        let mut run = stream.run().clone();
+    fn played(&self, session: &Session, stream: &Stream, plan: &Plan) -> Played {
+        let mut run = session.with_metrics(stream.run().clone());
         complete(&mut run, plan, &self.changes);
         let line = |change: &ControlChange| InputLine {
             at_sec: run.time_sec(change.tick),
@@ -54,6 +60,15 @@ impl Reported {
 }
 
 impl GameRunner {
+    /// Plays a plan in the window of a Godot game, at its true speed.
+    pub fn watch(&self, plan: &Plan, progress: &Progress) -> Result<(), RunError> {
+        let request = self.request(plan, Mode::Watch, Detail::Signals)?;
+        self.starter()
+            .launch(Mode::Watch, plan.hz, progress)?
+            .replay(&request, Detail::Signals, progress)
+            .map(drop)
+    }
+
     /// Has the game played by hand under a plan's values, until it ends or `progress` is cancelled.
     /// `report` gets what there is now and then, and at the end, even where that is a crash.
     pub fn play_by_hand(
@@ -62,8 +77,9 @@ impl GameRunner {
         progress: &Progress,
         report: impl Fn(Played),
     ) -> Result<(), RunError> {
-        let request = RunRequest { ticks: 0, input: Vec::new(), ..request_for(plan, self.info()) };
-        let mut session = self.launch_to_play(progress)?;
+        let request =
+            RunRequest { ticks: 0, input: Vec::new(), ..self.request(plan, Mode::Play, Detail::Full)? };
+        let mut session = self.starter().launch(Mode::Play, plan.hz, progress)?;
         let (mut stream, mut reported) = (session.begin(&request, Detail::Full), Reported::default());
         stream.most_ticks = stream.most_ticks.min(MAX_DURATION_SEC as usize * plan.hz as usize);
         let (mut heard, mut due) = (session.say(&FromEditor::Play(request)), Instant::now());
@@ -77,12 +93,11 @@ impl GameRunner {
                 Ok(())
             });
             if Instant::now() >= due {
-                report(reported.played(&stream, plan));
-                let copying = Duration::from_secs_f64(stream.run().bytes() as f64 / REPORTED_BYTES_PER_SEC);
-                due = Instant::now() + LEAST_REPORT_INTERVAL.max(copying);
+                report(reported.played(&session, &stream, plan));
+                due = Instant::now() + report_interval(stream.run());
             }
         }
-        report(reported.played(&stream, plan));
+        report(reported.played(&session, &stream, plan));
         match heard {
             Ok(()) | Err(Stop::Cancelled) => Ok(()),
             Err(Stop::Closed) if !session.has_crashed() => Ok(()),

@@ -1,10 +1,10 @@
 //! A game's processes between runs: new ones that are started ahead, and used ones.
 
-use super::log::{GameLog, lock};
-use super::session::{Mode, Session};
+use super::log::lock;
+use super::session::Session;
+use super::start::{Mode, Starter};
 use crate::job::Progress;
 use crate::run::RunError;
-use crate::scene::Launch;
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
@@ -50,8 +50,7 @@ impl<T: Send + 'static> Queue<T> {
 
 /// What the pool shares with the threads that make processes ready.
 pub(super) struct Shared {
-    pub launch: Launch,
-    pub log: Arc<GameLog>,
+    pub starter: Starter,
     /// Whether each run gets a new process.
     pub is_fresh: AtomicBool,
     /// Is cancelled when the pool is dropped.
@@ -67,10 +66,13 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    /// Starts with one new process, which was launched as `launch` says.
-    pub fn new(first: Session, launch: Launch, log: Arc<GameLog>) -> Self {
-        let shared =
-            Shared { is_fresh: launch.is_always_fresh.into(), launch, log, lifetime: Progress::default() };
+    /// Starts with one new process, which was launched by `starter`.
+    pub fn new(first: Session, starter: Starter) -> Self {
+        let shared = Shared {
+            is_fresh: starter.launch.is_always_fresh.into(),
+            starter,
+            lifetime: Progress::default(),
+        };
         let pool = Self {
             shared: Arc::new(shared),
             keeps_one_ahead: false,
@@ -86,26 +88,30 @@ impl Pool {
     }
 
     /// Launches on another thread, so that a run which is cancelled does not cost the launch.
-    fn start_one(&self) {
+    fn start_one(&self, hz: u32) {
         let shared = self.shared.clone();
-        self.new
-            .add(move || Some(Session::launch(&shared.launch, Mode::Replay, &shared.log, &shared.lifetime)));
+        self.new.add(move || Some(shared.starter.launch(Mode::Replay, hz, &shared.lifetime)));
     }
 
-    /// A process that has played nothing.
-    pub fn take_new(&self, progress: &Progress) -> Result<Session, RunError> {
+    /// A process that has played nothing, and can play at this tick rate.
+    pub fn take_new(&self, hz: u32, progress: &Progress) -> Result<Session, RunError> {
         let mut has_started_one = false;
         loop {
             let Some(launched) = self.new.take(progress)? else {
                 has_started_one = true;
-                self.start_one();
+                self.start_one(hz);
                 continue;
             };
             // One that was started ahead may have tired of waiting.
             let mut session = launched?;
+            if session.godot.as_ref().is_some_and(|godot| godot.hz != hz) {
+                drop(session);
+                self.start_one(hz);
+                return self.shared.starter.launch(Mode::Replay, hz, progress);
+            }
             if has_started_one || !session.has_left() {
                 if self.is_fresh() || self.keeps_one_ahead && lock(&self.new.0).is_empty() {
-                    self.start_one();
+                    self.start_one(hz);
                 }
                 return Ok(session);
             }

@@ -1,6 +1,8 @@
 //! One process of a game, which cannot outlive ours, and its output.
 
 use super::log::{GameLog, Tail};
+use crate::job::Progress;
+use crate::run::RunError;
 use crate::scene::GameCommandLine;
 use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -11,7 +13,7 @@ use std::time::{Duration, Instant};
 
 /// The most that a game may print in one run.
 pub(super) const MAX_OUTPUT_BYTES: usize = 256 << 20;
-const LAST_WORDS_LINES: usize = 12;
+pub(super) const LAST_WORDS_LINES: usize = 12;
 /// How long a game that has failed is given to end by itself, and its output to arrive.
 const DYING_TIME: Duration = Duration::from_millis(300);
 
@@ -78,10 +80,10 @@ impl Process {
     }
 
     /// Ends it, and returns the last lines that it printed.
-    pub fn last_words(&mut self) -> Vec<String> {
+    pub fn last_words(&mut self, count: usize) -> Vec<String> {
         self.kill();
         wait_briefly(|| self.reader.is_finished());
-        self.output.tail.last_lines(LAST_WORDS_LINES)
+        self.output.tail.last_lines(count)
     }
 
     fn kill(&mut self) {
@@ -93,6 +95,33 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
+    }
+}
+
+/// Runs a program that talks to nobody, and returns how it ended with its last lines. It is given up once
+/// it has printed nothing for `patience`. `on_wait` is called now and then with the time so far.
+pub(in crate::remote) fn run_to_end(
+    command: &GameCommandLine,
+    log: &Arc<GameLog>,
+    (patience, progress): (Duration, &Progress),
+    mut on_wait: impl FnMut(Duration),
+) -> Result<(ExitStatus, Vec<String>), RunError> {
+    let fail = |what: String| RunError::Failed(format!("`{command}` {what}"));
+    let mut process =
+        Process::start(command, &[], log).map_err(|error| fail(format!("cannot be started: {error}")))?;
+    let (start, mut heard) = (Instant::now(), (0, Instant::now()));
+    loop {
+        let printed = process.output.bytes_this_run.load(Relaxed);
+        heard = if printed == heard.0 { heard } else { (printed, Instant::now()) };
+        match process.end() {
+            Some(status) => return Ok((status, process.last_words(LAST_WORDS_LINES))),
+            None if progress.is_cancelled() => return Err(RunError::Cancelled),
+            None if heard.1.elapsed() > patience => {
+                return Err(fail(format!("was given up after {} s", patience.as_secs_f64())));
+            }
+            None => on_wait(start.elapsed()),
+        }
+        std::thread::sleep(Duration::from_millis(2));
     }
 }
 

@@ -22,7 +22,9 @@ pub(super) fn request_for(plan: &Plan, info: &GameInfo) -> RunRequest {
         }
     }
     let seed = plan.scene.actor.game().map_or(1, |game| game.seed());
-    RunRequest { ticks: plan.ticks, hz: plan.hz, seed, values: info.cvars.iter().map(value).collect(), input }
+    let spare = values.registry().iter().filter_map(|(_, cvar)| info.spare_cvars.get(&cvar.name));
+    let values = info.cvars.iter().chain(spare).map(value).collect();
+    RunRequest { ticks: plan.ticks, hz: plan.hz, seed, values, input, godot: None }
 }
 
 /// Gives a game's run its input, and the metrics and checks of its plan.

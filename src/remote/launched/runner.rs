@@ -5,17 +5,25 @@
 
 use super::Difference;
 use super::log::{GameLog, lock};
+use super::play::report_interval;
 use super::pool::{Pool, Shared};
 use super::request::{complete, request_for};
-use super::session::{Mode, Session};
+use super::session::{Preview, Session};
+use super::start::{Mode, Starter};
+use crate::engines::godot::Project;
 use crate::job::Progress;
 use crate::link::protocol::RunRequest;
 use crate::record::{Detail, Run};
 use crate::run::{Plan, RunError, Runner};
 use crate::scene::{GameInfo, Launch};
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+/// How often a slow run is shown as it arrives. A quicker one is shown only whole.
+const SHOW_EVERY: Duration = Duration::from_millis(200);
 
 /// The first plan that the game played, in a new process.
 struct Reference {
@@ -67,6 +75,8 @@ pub(crate) struct GameRunner {
     pool: Pool,
     /// Absent until a run has succeeded.
     proof: Mutex<Option<Proof>>,
+    /// The expressions that some run has had every name of. An event that has been tuned away is no typing error.
+    sound_expressions: Mutex<BTreeSet<String>>,
 }
 
 fn try_again(
@@ -87,20 +97,29 @@ fn try_again(
 
 fn stop_reusing(shared: &Shared, how: &str) {
     if !shared.is_fresh.swap(true, Relaxed) {
-        shared.log.insist(format!(
+        shared.starter.log.insist(format!(
             "the game keeps something from one run to the next, so each run now gets a new process: {how}"
         ));
     }
 }
 
 impl GameRunner {
-    /// Launches the game, and learns its CVars. The caller has the user's consent.
-    pub fn start(launch: Launch, log: Arc<GameLog>, progress: &Progress) -> Result<Self, RunError> {
-        let session = Session::launch(&launch, Mode::Replay, &log, progress)?;
+    /// Launches the game, and learns its CVars. `project` is what `read_project` gave for this launch.
+    /// The caller has the user's consent.
+    pub fn start(
+        launch: Launch,
+        project: Option<Arc<Project>>,
+        log: Arc<GameLog>,
+        progress: &Progress,
+    ) -> Result<Self, RunError> {
+        let hz = project.as_ref().map_or(crate::scene::DEFAULT_HZ, |project| project.hz);
+        let starter = Starter::new(launch, project, log, progress)?;
+        let session = starter.launch(Mode::Replay, hz, progress)?;
         Ok(Self {
-            info: Arc::new(session.info.clone()),
-            pool: Pool::new(session, launch, log),
+            info: session.info.clone(),
+            pool: Pool::new(session, starter),
             proof: Mutex::default(),
+            sound_expressions: Mutex::default(),
         })
     }
 
@@ -114,8 +133,20 @@ impl GameRunner {
         &self.info
     }
 
-    pub(super) fn launch_to_play(&self, progress: &Progress) -> Result<Session, RunError> {
-        Session::launch(&self.pool.shared.launch, Mode::Play, &self.pool.shared.log, progress)
+    pub(super) fn starter(&self) -> &Starter {
+        &self.pool.shared.starter
+    }
+
+    /// The message that asks this game for a plan.
+    pub(super) fn request(&self, plan: &Plan, mode: Mode, detail: Detail) -> Result<RunRequest, RunError> {
+        let mut request = request_for(plan, &self.info);
+        if let Some(driver) = &self.starter().driver {
+            if mode != Mode::Play {
+                driver.check_input(&request.input)?;
+            }
+            request.godot = Some(driver.changes(&plan.values, mode, detail));
+        }
+        Ok(request)
     }
 
     /// Gives up reuse, and plays a request in a second new process to see whether those agree. `leak`
@@ -127,9 +158,10 @@ impl GameRunner {
         leak: Option<String>,
         progress: &Progress,
     ) -> Result<(), RunError> {
-        let (second, _) = self.pool.take_new(progress)?.replay(request, Detail::Full, progress)?;
+        let (second, _) =
+            self.pool.take_new(request.hz, progress)?.replay(request, Detail::Full, progress)?;
         match Difference::between(run, &second) {
-            Some(difference) => self.pool.shared.log.insist(format!(
+            Some(difference) => self.pool.shared.starter.log.insist(format!(
                 "the game is not repeatable: the same run differs {difference}. The usual causes are a clock, random \
                  numbers that do not use the run's `seed`, threads, and the order of a hash map"
             )),
@@ -140,8 +172,18 @@ impl GameRunner {
     }
 
     /// Plays the first plan twice: in one process if the game can start over, and else in two.
-    fn play_first(&self, request: &RunRequest, progress: &Progress) -> Result<Run, RunError> {
-        let (run, used) = self.pool.take_new(progress)?.replay(request, Detail::Full, progress)?;
+    fn play_first(
+        &self,
+        request: &RunRequest,
+        progress: &Progress,
+        preview: Preview,
+    ) -> Result<Run, RunError> {
+        let (run, used) = self.pool.take_new(request.hz, progress)?.replay_showing(
+            request,
+            Detail::Full,
+            progress,
+            preview,
+        )?;
         let again =
             used.filter(|_| !self.pool.is_fresh()).map(|used| try_again(used, request, &run, progress));
         match again.transpose()? {
@@ -159,10 +201,13 @@ impl GameRunner {
         reference: &Arc<Reference>,
         progress: &Progress,
     ) -> Result<Run, RunError> {
-        let (run, new) = self.pool.take_new(progress)?.replay(request, Detail::Full, progress)?;
+        let (run, new) = self.pool.take_new(request.hz, progress)?.replay(request, Detail::Full, progress)?;
         let used = match self.pool.take_used(progress)? {
             None if !self.pool.is_fresh() => {
-                self.pool.take_new(progress)?.replay(&reference.request, Detail::Signals, progress)?.1
+                self.pool
+                    .take_new(request.hz, progress)?
+                    .replay(&reference.request, Detail::Signals, progress)?
+                    .1
             }
             used => used,
         };
@@ -195,11 +240,17 @@ impl GameRunner {
         });
     }
 
-    fn play(&self, request: &RunRequest, detail: Detail, progress: &Progress) -> Result<Run, RunError> {
+    fn play(
+        &self,
+        request: &RunRequest,
+        detail: Detail,
+        progress: &Progress,
+        preview: Preview,
+    ) -> Result<Run, RunError> {
         // Other threads wait here while reuse is put to the test.
         let mut proof = lock(&self.proof);
         let Some(Proof { reference, followed }) = &mut *proof else {
-            let run = self.play_first(request, progress)?;
+            let run = self.play_first(request, progress, preview)?;
             let reference = Arc::new(Reference { request: request.clone(), run: run.clone() });
             *proof = Some(Proof { reference, followed: BTreeSet::new() });
             return Ok(run);
@@ -209,25 +260,54 @@ impl GameRunner {
             return self.play_in_both(request, &reference, progress).inspect(|_| followed.extend(changed));
         }
         drop(proof);
-        let session = self.pool.take_used(progress)?.map_or_else(|| self.pool.take_new(progress), Ok)?;
-        let (run, session) = session.replay(request, detail, progress)?;
+        let session =
+            self.pool.take_used(progress)?.map_or_else(|| self.pool.take_new(request.hz, progress), Ok)?;
+        let (run, session) = session.replay_showing(request, detail, progress, preview)?;
         session
             .into_iter()
             .filter(|_| !self.pool.is_fresh())
             .for_each(|session| self.check_and_keep(session, &reference));
         Ok(run)
     }
+
+    /// Plays a plan. While that takes long, `show` is given what there is now and then.
+    pub fn run_showing(
+        &self,
+        plan: &Plan,
+        detail: Detail,
+        progress: &Progress,
+        show: Option<&dyn Fn(Run)>,
+    ) -> Result<Run, RunError> {
+        let (request, due) = (self.request(plan, Mode::Replay, detail)?, Cell::new(None));
+        let preview = |so_far: &Run| {
+            let Some(show) = show else { return };
+            match due.get() {
+                Some(time) if Instant::now() < time => return,
+                Some(_) => {
+                    let mut run = so_far.clone();
+                    complete(&mut run, plan, &request.input);
+                    show(run);
+                }
+                None => {}
+            }
+            due.set(Some(Instant::now() + report_interval(so_far).max(SHOW_EVERY)));
+        };
+        let mut run = self.play(&request, detail, progress, &preview)?;
+        complete(&mut run, plan, &request.input);
+        let mut sound = lock(&self.sound_expressions);
+        for text in plan.scene.expressions() {
+            match run.doubt_about(text) {
+                Some(_) if sound.contains(text) => {}
+                Some(doubt) => self.starter().log.warn(doubt),
+                None => _ = sound.insert(text.into()),
+            }
+        }
+        Ok(run)
+    }
 }
 
 impl Runner for GameRunner {
     fn run(&self, plan: &Plan, detail: Detail, progress: &Progress) -> Result<Run, RunError> {
-        let request = request_for(plan, &self.info);
-        let mut run = self.play(&request, detail, progress)?;
-        complete(&mut run, plan, &request.input);
-        plan.scene
-            .expressions()
-            .filter_map(|text| run.doubt_about(text))
-            .for_each(|doubt| self.pool.shared.log.warn(doubt));
-        Ok(run)
+        self.run_showing(plan, detail, progress, None)
     }
 }

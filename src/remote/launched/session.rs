@@ -1,34 +1,28 @@
 //! Talking to one process of a game: its greeting, its CVars, and a run at a time.
 
 use super::log::GameLog;
-use super::process::{MAX_OUTPUT_BYTES, Process};
+use super::process::{LAST_WORDS_LINES, MAX_OUTPUT_BYTES, Process};
 use crate::cvar::{Declaration, Value};
 use crate::job::Progress;
 use crate::link::lines::{Lines, NoLine};
 use crate::link::protocol::{
-    ADDRESS_VARIABLE, Cuboid, Declared, Frame, FromEditor, FromGame, Hello, MAX_RUN_LINE_BYTES,
-    MODE_VARIABLE, Part, RunRequest, TOKEN_VARIABLE, VERSION, line_of,
+    Cuboid, Declared, Frame, FromEditor, FromGame, MAX_RUN_LINE_BYTES, Part, RunRequest, VERSION, line_of,
 };
 use crate::record::{Detail, Run};
-use crate::remote::listener::{greeting, name_and_rate};
+use crate::remote::godot::{Driver, Frames, script_errors};
 use crate::remote::{MAX_CVARS, Stream};
 use crate::run::RunError;
-use crate::scene::{GameInfo, Launch};
+use crate::scene::GameInfo;
 use crate::text::excerpt;
 use std::io::Write;
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::TcpStream;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+/// How many lines of a game's output are searched for a script's errors.
+const SEARCHED_LINES: usize = 400;
 /// How often a wait looks at whether it is still wanted.
 const LOOK_EVERY: Duration = Duration::from_millis(20);
-
-/// What a game is launched for.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Mode {
-    Replay,
-    Play,
-}
 
 /// Why no message came.
 pub(super) enum Stop {
@@ -41,18 +35,41 @@ pub(super) enum Stop {
 
 /// A game's process that has said that it is ready.
 pub(super) struct Session {
-    pub info: GameInfo,
-    process: Process,
-    socket: TcpStream,
-    lines: Lines,
+    pub info: Arc<GameInfo>,
+    pub process: Process,
+    pub socket: TcpStream,
+    pub lines: Lines,
     /// What it reported before it was first ready. Each run starts with that.
-    scenery: Vec<Cuboid>,
-    frame_timeout: Duration,
-    log: Arc<GameLog>,
+    pub scenery: Vec<Cuboid>,
+    pub frame_timeout: Duration,
+    pub log: Arc<GameLog>,
+    /// Present where the game is a Godot project.
+    pub godot: Option<GodotProcess>,
+}
+
+/// What a process of Godot has beside any other game's.
+pub(super) struct GodotProcess {
+    pub driver: Arc<Driver>,
+    /// The tick rate that it was started at, and is held to.
+    pub hz: u32,
+    /// Its run, once that has begun.
+    pub frames: Option<Frames>,
+    /// Holds the files that it lays over the project.
+    pub _scratch: tempfile::TempDir,
+}
+
+/// Is shown a run now and then while it arrives.
+pub(super) type Preview<'a> = &'a dyn Fn(&Run);
+
+/// Whether a line is one of a backtrace's, of which there are enough to push out the message above them.
+fn is_stack_frame(line: &str) -> bool {
+    let is_numbered =
+        |text: &str| text.split_once(": ").is_some_and(|(number, _)| number.parse::<u16>().is_ok());
+    line.starts_with(' ') && (line.trim_start().starts_with("at ") || is_numbered(line.trim_start()))
 }
 
 /// Ends a process that has failed, and says why with its last words. `when` says how far it had got.
-fn failure(process: &mut Process, stop: Stop, when: &str, timeout: Duration) -> RunError {
+pub(super) fn failure(process: &mut Process, stop: Stop, when: &str, timeout: Duration) -> RunError {
     let what = match stop {
         Stop::Cancelled => return RunError::Cancelled,
         _ if process.is_flooding() => format!("flooded its output with over {} MiB", MAX_OUTPUT_BYTES >> 20),
@@ -62,98 +79,22 @@ fn failure(process: &mut Process, stop: Stop, when: &str, timeout: Duration) -> 
         }
         Stop::Fault(what) => what,
     };
-    let last_words = match &process.last_words()[..] {
+    let mut output = process.last_words(SEARCHED_LINES);
+    let errors = script_errors(&output);
+    output.retain(|line| !is_stack_frame(line));
+    let last_words = match if errors.is_empty() {
+        &output[output.len().saturating_sub(LAST_WORDS_LINES)..]
+    } else {
+        &errors
+    } {
         [] => "It printed nothing.".into(),
         lines => format!("Its last words:\n    {}", lines.join("\n    ")),
     };
     RunError::Failed(format!("the game {what}, {when}. {last_words}"))
 }
 
-fn new_token() -> std::io::Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(std::io::Error::other)?;
-    Ok(format!("{:032x}", u128::from_ne_bytes(bytes)))
-}
-
-/// Waits for the process to greet us with its token. Any other connection is dropped, and the last is
-/// told of in `refusal`.
-fn accept(
-    (listener, token): (&TcpListener, &str),
-    process: &mut Process,
-    (deadline, progress): (Instant, &Progress),
-    refusal: &mut String,
-) -> Result<(TcpStream, Hello, Lines), Stop> {
-    loop {
-        let has_ended = process.end().is_some() || process.is_flooding();
-        match listener.accept().map(|(socket, _)| (greeting(&socket, token), socket)) {
-            Ok((Ok((hello, lines)), socket)) => return Ok((socket, hello, lines)),
-            Ok((Err(cause), _)) => *refusal = format!("; a connection was dropped, since {cause}"),
-            Err(_) if has_ended => return Err(Stop::Closed),
-            Err(_) => std::thread::sleep(Duration::from_millis(1)),
-        }
-        if progress.is_cancelled() {
-            return Err(Stop::Cancelled);
-        } else if Instant::now() > deadline {
-            return Err(Stop::TimedOut);
-        }
-    }
-}
-
 impl Session {
-    /// Starts a process, and waits until it is ready.
-    pub fn launch(
-        launch: &Launch,
-        mode: Mode,
-        log: &Arc<GameLog>,
-        progress: &Progress,
-    ) -> Result<Self, RunError> {
-        let (command, timeout) = (&launch.command, Duration::from_secs_f64(launch.start_timeout_sec));
-        let start = || {
-            let (listener, token) = (TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?, new_token()?);
-            listener.set_nonblocking(true)?;
-            let (address, mode) =
-                (listener.local_addr()?.to_string(), if mode == Mode::Play { "play" } else { "replay" });
-            let variables = [(ADDRESS_VARIABLE, &*address), (TOKEN_VARIABLE, &token), (MODE_VARIABLE, mode)];
-            std::io::Result::Ok((Process::start(command, &variables, log)?, listener, token))
-        };
-        let (mut process, listener, token) = start().map_err(|error| {
-            let (program, folder) = (excerpt(&command.words[0]), command.folder.display());
-            RunError::Failed(format!("cannot start the game's program `{program}` in {folder}: {error}"))
-        })?;
-        let (deadline, mut refusal) = (Instant::now() + timeout, String::new());
-        let (socket, hello, lines) =
-            accept((&listener, &token), &mut process, (deadline, progress), &mut refusal).map_err(
-                |stop| {
-                    failure(
-                        &mut process,
-                        stop,
-                        &format!("and never connected to {ADDRESS_VARIABLE}{refusal}"),
-                        timeout,
-                    )
-                },
-            )?;
-        let (name, hz) = name_and_rate(&hello);
-        let mut session = Self {
-            info: GameInfo { name, hz, cvars: Vec::new() },
-            process,
-            socket,
-            lines,
-            scenery: Vec::new(),
-            frame_timeout: Duration::from_secs_f64(launch.frame_timeout_sec),
-            log: log.clone(),
-        };
-        let (is_able, key) = if mode == Mode::Play { (hello.play, "play") } else { (hello.replay, "replay") };
-        let ready = match is_able {
-            true => session.hear_declarations(deadline, progress),
-            false => {
-                Err(Stop::Fault(format!("cannot be launched to {key}: its `hello` lacks \"{key}\": true")))
-            }
-        };
-        ready.map_err(|stop| failure(&mut session.process, stop, "and never said `ready`", timeout))?;
-        Ok(session)
-    }
-
-    fn hear_declarations(&mut self, deadline: Instant, progress: &Progress) -> Result<(), Stop> {
+    pub fn hear_declarations(&mut self, deadline: Instant, progress: &Progress) -> Result<(), Stop> {
         self.say(&FromEditor::Welcome { version: VERSION })?;
         loop {
             match self.hear(Some(deadline), progress)? {
@@ -176,7 +117,7 @@ impl Session {
         if self.info.cvars.len() >= MAX_CVARS {
             return Err(format!("the game's CVars past the limit of {MAX_CVARS} are left out"));
         } else if !self.has_cvar(&declared.name) {
-            self.info
+            Arc::make_mut(&mut self.info)
                 .cvars
                 .push(declared.declaration().map_err(|cause| format!("a CVar of the game's: {cause}"))?);
         }
@@ -224,6 +165,11 @@ impl Session {
                 Err(NoLine::Closed | NoLine::CutShort) => return Err(Stop::Closed),
                 Err(cause) => return Err(Stop::Fault(cause.to_string())),
             };
+            if let Some(frames) = self.godot.as_mut().and_then(|godot| godot.frames.as_mut())
+                && frames.hear(&line).map_err(Stop::Fault)?
+            {
+                return Ok(FromGame::Ping);
+            }
             match FromGame::parse(&line) {
                 Ok(message) => return Ok(message),
                 Err(_) if line.trim_ascii().is_empty() || FromGame::is_of_later_type(&line) => {}
@@ -242,6 +188,11 @@ impl Session {
         progress: &Progress,
     ) -> Result<Option<Frame>, Stop> {
         loop {
+            if let Some(frames) = self.godot.as_mut().and_then(|godot| godot.frames.as_mut())
+                && let Some(frame) = frames.next(stream).map_err(Stop::Fault)?
+            {
+                return Ok(Some(frame));
+            }
             match self.hear(deadline, progress)? {
                 // Each is one tick, whatever the game's clock says.
                 FromGame::Frame(frame) => return Ok(Some(Frame { time_sec: None, ..frame })),
@@ -259,11 +210,15 @@ impl Session {
     /// An empty stream for a run under these values.
     pub fn begin(&mut self, request: &RunRequest, detail: Detail) -> Stream {
         self.process.begin_run();
+        self.godot
+            .iter_mut()
+            .for_each(|godot| godot.frames = Some(Frames::new(&godot.driver, request, &self.log)));
         let mut stream = Stream::new(self.info.name.clone(), request.hz, detail.max(Detail::Signals));
         stream.set_scenery(self.scenery.clone());
         let sent =
             |cvar: &Declaration| cvar.validate(Value::from_json(request.values.get(&cvar.name)?)?).ok();
-        for cvar in &self.info.cvars {
+        let spare = request.values.keys().filter_map(|name| self.info.spare_cvars.get(name));
+        for cvar in self.info.cvars.iter().chain(spare) {
             stream.note_value(cvar, sent(cvar).unwrap_or_else(|| cvar.default.clone()));
         }
         stream
@@ -276,16 +231,42 @@ impl Session {
             .unwrap_or_else(|cause| self.log.warn(format!("in a frame of the game's: {cause}")));
     }
 
+    /// Gives a run the metrics that the game's driver has worked out.
+    pub fn with_metrics(&self, mut run: Run) -> Run {
+        run.results.built_in =
+            self.godot.iter().flat_map(|godot| &godot.frames).flat_map(Frames::metrics).collect();
+        run
+    }
+
     /// Plays a run. Returns it, and this session if the game can start over.
     pub fn replay(
-        mut self,
+        self,
         request: &RunRequest,
         detail: Detail,
         progress: &Progress,
     ) -> Result<(Run, Option<Self>), RunError> {
+        self.replay_showing(request, detail, progress, &|_| {})
+    }
+
+    /// As [`Self::replay`], and shows the run after each frame.
+    pub fn replay_showing(
+        mut self,
+        request: &RunRequest,
+        detail: Detail,
+        progress: &Progress,
+        preview: Preview,
+    ) -> Result<(Run, Option<Self>), RunError> {
         let mut stream = self.begin(request, detail);
-        match self.hear_run(request, &mut stream, progress) {
-            Ok(is_ready) => Ok((stream.into_run(), is_ready.then_some(self))),
+        match self.hear_run(request, &mut stream, progress, preview) {
+            Ok(is_ready) => {
+                if self.godot.is_some() {
+                    let errors = script_errors(&self.process.last_words(SEARCHED_LINES));
+                    errors
+                        .iter()
+                        .for_each(|error| self.log.warn(format!("a script failed as the game ran: {error}")));
+                }
+                Ok((self.with_metrics(stream.into_run()), is_ready.then_some(self)))
+            }
             Err(stop) => {
                 let when = match (stream.run().ticks, request.ticks) {
                     (sent, ticks) if sent == ticks && matches!(stop, Stop::TimedOut) => {
@@ -307,6 +288,7 @@ impl Session {
         request: &RunRequest,
         stream: &mut Stream,
         progress: &Progress,
+        preview: Preview,
     ) -> Result<bool, Stop> {
         self.say(&FromEditor::Run(request.clone()))?;
         loop {
@@ -318,7 +300,10 @@ impl Session {
                 Ok(Some(_)) if stream.is_full() => {
                     return Err(Stop::Fault("reported more than a run can hold".into()));
                 }
-                Ok(Some(frame)) => self.record(stream, frame),
+                Ok(Some(frame)) => {
+                    self.record(stream, frame);
+                    preview(stream.run());
+                }
                 Ok(None) if is_complete => return Ok(true),
                 Ok(None) => return Err(Stop::Fault("sent too few frames: it said `ready`".into())),
                 Err(Stop::Closed) if is_complete && !self.process.is_flooding() => return Ok(false),

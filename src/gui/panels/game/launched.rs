@@ -1,5 +1,6 @@
 //! The game that the open scene launches: how it stands, and what it prints.
 
+use super::godot::GodotPanel;
 use crate::editor::{LaunchState, LaunchedGame, Workspace};
 use crate::gui::action::Action;
 use crate::gui::request::Cx;
@@ -23,10 +24,17 @@ pub(in crate::gui) fn banner(workspace: &Workspace) -> Option<(String, Tone)> {
         LaunchState::NeedsConsent => {
             Some(("This scene's game has not been launched. F5 asks again.".into(), Tone::Caution))
         }
-        LaunchState::Starting => Some(("Starting the game…".into(), Tone::Info)),
+        LaunchState::Starting => Some((game.log.task().unwrap_or("Starting the game…".into()), Tone::Info)),
         LaunchState::Failed(cause) => Some((format!("{stale}{cause}\nF5 tries again."), Tone::Alarm)),
         LaunchState::Ready => {
-            workspace.playback.failure().map(|cause| (format!("{stale}{cause}"), Tone::Alarm))
+            let cure = |cause: &str| {
+                if cause.contains("`scene`") || cause.contains("`player`") {
+                    "\nThe Game tab has the choices."
+                } else {
+                    ""
+                }
+            };
+            workspace.playback.failure().map(|cause| (format!("{stale}{cause}{}", cure(cause)), Tone::Alarm))
         }
     }
 }
@@ -40,7 +48,7 @@ pub(in crate::gui) fn show_command(ui: &mut Ui, command: &GameCommandLine) {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, cx: &mut Cx, game: &LaunchedGame) {
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, game: &LaunchedGame, godot: &mut GodotPanel) {
     let (palette, info) = (theme::of(ui), cx.workspace.document.launched_game.as_ref());
     widgets::heading(ui, "This scene's game");
     widgets::padded(ui, |ui| {
@@ -60,11 +68,12 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, game: &LaunchedGame) {
             );
             ui.colored_label(palette.tone(tone), text);
         });
-        show_command(ui, game.command());
+        show_command(ui, &game.command);
         for warning in game.log.warnings() {
             ui.label(RichText::new(format!("Warning: {warning}")).small().color(palette.caution));
         }
     });
+    godot.show(ui, cx, game.project.as_deref());
     widgets::heading(ui, "Its output");
     let lines = game.log.last_lines(OUTPUT_LINES);
     if lines.is_empty() {

@@ -1,5 +1,6 @@
 //! A game that runs beside the editor.
 
+mod godot;
 mod launched;
 mod link;
 mod unreal;
@@ -33,11 +34,16 @@ pub(in crate::gui) struct GamePanel {
     pub addresses: Addresses,
     /// A secret, and so not remembered.
     token: String,
+    godot: godot::GodotPanel,
 }
 
 impl GamePanel {
     pub fn new(addresses: Addresses) -> Self {
-        Self { addresses, token: std::env::var("FEELBENCH_TOKEN").unwrap_or_default() }
+        Self {
+            addresses,
+            godot: Default::default(),
+            token: std::env::var("FEELBENCH_TOKEN").unwrap_or_default(),
+        }
     }
 
     pub fn listen(&self) -> Command {
@@ -47,7 +53,7 @@ impl GamePanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ScrollArea::vertical().id_salt("game").auto_shrink(false).show(ui, |ui| {
             if let Some(game) = &cx.workspace.connections.launcher.game {
-                launched::show(ui, cx, game);
+                launched::show(ui, cx, game, &mut self.godot);
                 ui.separator();
             }
             link::show(ui, cx, &mut self.addresses.link, &mut self.token);

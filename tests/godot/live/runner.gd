@@ -1,6 +1,5 @@
 # A Godot 3 body that runs to and fro.
-#
-#     godot3 --path examples/godot [--editor-port=7463] [--watch=FILE.cfg]
+# It takes --editor-port=PORT and --watch=FILE.cfg.
 extends KinematicBody
 
 const TURN_AT_M = 8.0
@@ -28,7 +27,7 @@ func show_notice(text):
 
 func _physics_process(delta):
 	var before = translation
-	move_and_slide(Vector3(way * Feelbench.value("Run.Speed"), 0, 0))
+	move_and_slide(Vector3(way * Feelbench.get_float("Run.Speed"), 0, 0))
 	if translation.x * way > TURN_AT_M:
 		way = -way
 		Feelbench.event("turn", "at_the_end", "it is %.1f m from the middle" % abs(translation.x), ["Run.Speed"])

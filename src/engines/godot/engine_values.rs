@@ -1,0 +1,109 @@
+//! The values that are Godot's own: a body's properties, and gravity.
+
+use super::draft::Draft;
+use super::gather::{Gatherer, as_word};
+use super::literal::Literal;
+use super::project::SETTINGS;
+use super::tree::Object;
+use super::tunable::{Rank, Site, Spelling};
+use crate::cvar::Value;
+use crate::scene::Space;
+use std::ops::Range;
+
+/// A body's own property: its class without 2D or 3D, name, default in 3D and in 2D, range and help.
+type BodyProperty = (&'static str, &'static str, [f64; 2], Option<(f64, f64)>, &'static str);
+
+const QUARTER_TURN: Option<(f64, f64)> = Some((0.0, std::f64::consts::FRAC_PI_2));
+#[allow(clippy::approx_constant, reason = "it is the text that Godot writes")]
+const BODY_PROPERTIES: [BodyProperty; 7] = [
+    ("CharacterBody", "floor_max_angle", [0.785398; 2], QUARTER_TURN, "The steepest slope that is a floor."),
+    ("CharacterBody", "floor_snap_length", [0.1, 1.0], None, "How far down it looks for a floor to keep to."),
+    (
+        "CharacterBody",
+        "safe_margin",
+        [0.001, 0.08],
+        Some((0.001, 0.25)),
+        "The gap that it keeps from what it hits.",
+    ),
+    ("RigidBody", "mass", [1.0; 2], Some((0.1, 10.0)), "Its mass in kilograms."),
+    ("RigidBody", "gravity_scale", [1.0; 2], None, "How much of the project's gravity it feels."),
+    ("RigidBody", "linear_damp", [0.0; 2], Some((0.0, 10.0)), "How quickly it loses speed."),
+    ("RigidBody", "angular_damp", [0.0; 2], Some((0.0, 10.0)), "How quickly it loses spin."),
+];
+
+impl<'a> Gatherer<'a> {
+    /// Adds the engine's own properties of the player's body.
+    pub fn add_body(&mut self, body: &Object<'a>, space: Space) {
+        let path = self.sources.script_path(body).unwrap_or_default();
+        let stem = self.stems.get(&*path).cloned().unwrap_or_else(|| as_word(body.name()).to_lowercase());
+        let Some(first) = body.layers.first() else { return };
+        for (_, name, defaults, range, help) in
+            BODY_PROPERTIES.iter().filter(|own| body.class().starts_with(own.0))
+        {
+            let (cvar, default) = (format!("{stem}.{name}"), defaults[usize::from(space == Space::TwoD)]);
+            let given = body.property(name).map(|(layer, span)| (layer.path, span));
+            let line = format!("{}{name} = ", line_break(&first.file.text));
+            let draft = self.engine_draft(
+                cvar.clone(),
+                given,
+                default,
+                Site::to_insert(first.path, first.section.end, line),
+            );
+            match draft
+                .filter(|_| !self.sources.lineage(&path).any(|(_, script)| script.assigned.contains(*name)))
+            {
+                Some(mut draft) => {
+                    let unit = if name.ends_with("angle") { "rad" } else { "" };
+                    (draft.entry.range, draft.entry.help, draft.entry.unit) =
+                        (*range, help.to_string(), unit.into());
+                    self.add(draft, Rank::Player, &format!("{stem} / {}", body.class()));
+                }
+                None => self.refuse(&cvar, (first.path, first.section.end), "is set by the body's script"),
+            }
+        }
+    }
+
+    /// A number of the engine's: as it is `given` in a file, or else at its default.
+    fn engine_draft(
+        &self,
+        name: String,
+        given: Option<(&str, Range<usize>)>,
+        default: f64,
+        unwritten: Site,
+    ) -> Option<Draft> {
+        let Some((file, span)) = given else {
+            return Some(Draft::new(name, Value::Float(default), unwritten, Spelling::Plain));
+        };
+        let Literal::Number(number) = Literal::at(self.sources.text(file), span) else { return None };
+        Some(Draft::of_number(name, &number, false, file))
+    }
+
+    pub fn add_gravity(&mut self, space: Space) {
+        let (key, default, unit) = match space {
+            Space::TwoD => ("2d/default_gravity", 980.0, "px/s²"),
+            Space::ThreeD => ("3d/default_gravity", 9.8, "m/s²"),
+        };
+        let file = &self.sources.resources[SETTINGS];
+        let (section, gap) = (file.section("physics"), line_break(&file.text));
+        let unwritten = match section {
+            Some(section) => Site::to_insert(SETTINGS, section.end, format!("{gap}{key}=")),
+            None => Site {
+                around: [format!("{gap}[physics]{gap}{gap}{key}="), gap.into()],
+                ..Site::of(SETTINGS, file.text.len()..file.text.len())
+            },
+        };
+        let given = section.and_then(|section| section.property(key)).map(|span| (SETTINGS, span));
+        let Some(mut draft) = self.engine_draft("project.gravity".into(), given, default, unwritten) else {
+            return;
+        };
+        draft.entry.unit = unit.into();
+        draft.entry.help = "The project's gravity. A character feels it only if its script reads it.".into();
+        self.add(draft, Rank::Player, "project");
+        let added = self.tunables.last_mut().filter(|last| last.site.file == SETTINGS);
+        added.into_iter().for_each(|gravity| gravity.setting = Some(format!("physics/{key}")));
+    }
+}
+
+fn line_break(text: &str) -> &'static str {
+    if text.lines().next().is_some_and(|line| text[line.len()..].starts_with('\r')) { "\r\n" } else { "\n" }
+}

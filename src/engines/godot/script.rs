@@ -1,0 +1,186 @@
+//! What a GDScript file declares.
+
+use super::hints::{Choice, Hints, numbered};
+use super::literal::{Literal, Number};
+use super::numbers::{self, BareNumber};
+use super::tokens::{Statement, Token, TokenKind, bracketed, find_outside, span_of, statements};
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum MemberKind {
+    Constant,
+    Export,
+    Variable,
+}
+
+/// A constant or a variable of the script's own class.
+#[derive(Clone, Debug)]
+pub(super) struct Member {
+    pub name: String,
+    pub kind: MemberKind,
+    /// The type that is written after its name.
+    pub type_name: Option<String>,
+    /// Whether it takes its type from its value, with `:=`.
+    pub is_inferred: bool,
+    pub literal: Option<Literal>,
+    /// Where its value is, or where one would go.
+    pub span: Range<usize>,
+    pub hints: Hints,
+    /// Its export group.
+    pub group: String,
+    pub doc: String,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Script {
+    pub text: String,
+    pub class_name: Option<String>,
+    /// A class's name or a path.
+    pub extends: Option<String>,
+    pub members: Vec<Member>,
+    pub enums: HashMap<String, Vec<Choice>>,
+    pub numbers: Vec<BareNumber>,
+    /// The names that its functions assign to.
+    pub assigned: HashSet<String>,
+    /// The properties of other objects that they add to or take from, as in `body.coins += 1`.
+    pub counted: HashSet<String>,
+    /// Each `Input` that is asked for the mouse's mode, or told it.
+    pub mouse_mode_uses: Vec<Range<usize>>,
+}
+
+/// What the statements so far mean for the next member.
+#[derive(Default)]
+struct Pending {
+    hints: Hints,
+    doc: Vec<String>,
+    group: String,
+    subgroup: String,
+}
+
+impl Pending {
+    /// Takes in the annotations that tokens start with, and returns the rest.
+    fn annotate<'a, 't>(&mut self, mut tokens: &'a [Token<'t>]) -> &'a [Token<'t>] {
+        while let Some((word, rest)) = tokens.split_first().filter(|(word, _)| word.text.starts_with('@')) {
+            let (arguments, after) = bracketed(rest).unwrap_or((Vec::new(), rest));
+            let title =
+                arguments.first().and_then(|first| first.first()?.unquoted()).unwrap_or_default().into();
+            match word.text {
+                "@export_group" | "@export_category" => (self.group, self.subgroup) = (title, String::new()),
+                "@export_subgroup" => self.subgroup = title,
+                name => self.hints.add(name, &arguments),
+            }
+            tokens = after;
+        }
+        tokens
+    }
+
+    /// `tokens` follow `var` or `const`.
+    fn member(&mut self, is_constant: bool, tokens: &[Token]) -> Option<Member> {
+        let (name, rest) = tokens.split_first()?;
+        let sign = find_outside(rest, |token| matches!(token.text, "=" | ":="));
+        // A setter or a getter follows a colon of its own.
+        let until_colon =
+            |tokens: &[Token]| find_outside(tokens, |token| token.text == ":").unwrap_or(tokens.len());
+        let typed = rest[..sign.unwrap_or(rest.len())].get(1..).unwrap_or_default();
+        let sign = sign.filter(|_| until_colon(typed) == typed.len());
+        let typed = &typed[..until_colon(typed)];
+        let value = sign.map(|sign| &rest[sign + 1..]).map(|value| &value[..until_colon(value)]);
+        let value = value.filter(|value| !value.is_empty());
+        let end = typed.last().unwrap_or(name).end();
+        let kind = match (is_constant, self.hints.is_exported) {
+            (true, _) => MemberKind::Constant,
+            (false, true) => MemberKind::Export,
+            (false, false) => MemberKind::Variable,
+        };
+        let groups = [&*self.group, &self.subgroup].into_iter();
+        let groups = groups.filter(|title| kind == MemberKind::Export && !title.is_empty());
+        Some(Member {
+            name: name.text.into(),
+            kind,
+            type_name: (!typed.is_empty()).then(|| typed.iter().map(|token| token.text).collect()),
+            is_inferred: matches!(
+                rest,
+                [Token { text: ":=", .. }, ..] | [Token { text: ":", .. }, Token { text: "=", .. }, ..]
+            ),
+            literal: value.map(Literal::of),
+            span: value.map_or(end..end, span_of),
+            hints: self.hints.clone(),
+            group: groups.collect::<Vec<_>>().join(" / "),
+            doc: self.doc.join(" ").replace("[br]", ""),
+        })
+    }
+}
+
+/// `tokens` start with the enum's brace.
+fn read_enum(tokens: &[Token]) -> Option<Vec<Choice>> {
+    let (items, _) = bracketed(tokens)?;
+    let names = items.iter().map(|item| match item {
+        [name] => Some((name.text, None)),
+        [name, _, number @ ..] => Some((name.text, Some(Number::of(number)?.value as i64))),
+        [] => None,
+    });
+    Some(numbered(names.collect::<Option<Vec<_>>>()?.into_iter()))
+}
+
+impl Script {
+    pub fn parse(text: String) -> Self {
+        let (mut script, mut pending) = (Self::default(), Pending::default());
+        let statements = statements(&text, 0..text.len());
+        for Statement { tokens, is_indented, doc } in &statements {
+            script.note_uses(tokens, *is_indented);
+            if !is_indented {
+                pending.doc.extend(doc.iter().map(|line| line.to_string()));
+                let rest = pending.annotate(tokens);
+                if !rest.is_empty() {
+                    script.declare(rest, &mut pending);
+                    (pending.hints, pending.doc) = Default::default();
+                }
+            }
+        }
+        Self { numbers: numbers::find(&statements), text, ..script }
+    }
+
+    fn declare(&mut self, tokens: &[Token], pending: &mut Pending) {
+        match tokens {
+            [Token { text: word @ ("var" | "const"), .. }, rest @ ..] => {
+                self.members.extend(pending.member(*word == "const", rest))
+            }
+            [Token { text: "static", .. }, Token { text: "var", .. }, rest @ ..] => {
+                self.members.extend(pending.member(false, rest))
+            }
+            [Token { text: "enum", .. }, name, rest @ ..] => {
+                self.enums.extend(read_enum(rest).map(|choices| (name.text.into(), choices)))
+            }
+            [Token { text: "class_name", .. }, name, rest @ ..] => {
+                self.class_name = Some(name.text.into());
+                self.extends = extended(rest).or(self.extends.take());
+            }
+            _ => self.extends = extended(tokens).or(self.extends.take()),
+        }
+    }
+
+    fn note_uses(&mut self, tokens: &[Token], is_indented: bool) {
+        for three in tokens.windows(3) {
+            if let [input @ Token { text: "Input", .. }, _, name] = three
+                && matches!(name.text, "mouse_mode" | "get_mouse_mode" | "set_mouse_mode")
+            {
+                self.mouse_mode_uses.push(input.start..input.end());
+            }
+        }
+        let sign = find_outside(tokens, |token| matches!(token.text, "=" | "+=" | "-=" | "*=" | "/=" | "%="));
+        if let Some(sign) = sign.filter(|_| is_indented && tokens[0].text != "var") {
+            let target = tokens[..sign].rsplit(|token| token.text == ":").next().unwrap_or_default();
+            let mut names =
+                target.iter().filter(|token| token.kind == TokenKind::Word && token.text != "self");
+            self.assigned.extend(names.next().map(|name| name.text.into()));
+            self.counted
+                .extend(names.next_back().filter(|_| tokens[sign].text != "=").map(|name| name.text.into()));
+        }
+    }
+}
+
+fn extended(tokens: &[Token]) -> Option<String> {
+    let [Token { text: "extends", .. }, base, ..] = tokens else { return None };
+    Some(base.unquoted().unwrap_or(base.text).into())
+}

@@ -1,0 +1,172 @@
+//! A project's files, and a scene's nodes with every scene that it instances laid out.
+
+use super::resource::{ResourceFile, Section};
+use super::script::Script;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+
+/// No scene nests deeper, unless it instances itself.
+const MAX_DEPTH: usize = 32;
+
+/// The text files of a project, by their `res://` paths.
+#[derive(Debug, Default)]
+pub(super) struct Sources {
+    pub scripts: BTreeMap<String, Script>,
+    /// Scenes, resources and project.godot.
+    pub resources: BTreeMap<String, ResourceFile>,
+    pub paths_by_uid: HashMap<String, String>,
+    pub paths_by_class: HashMap<String, String>,
+    /// What any script has as [`Script::counted`].
+    pub counted: HashSet<String>,
+}
+
+/// One section that says something of a node or a resource.
+#[derive(Clone, Copy)]
+pub(super) struct Layer<'a> {
+    pub path: &'a str,
+    pub file: &'a ResourceFile,
+    pub section: &'a Section,
+}
+
+/// A node of a scene, or a resource.
+#[derive(Clone, Default)]
+pub(super) struct Object<'a> {
+    /// From the scene's root, which is `.`.
+    pub path: String,
+    /// The strongest last.
+    pub layers: Vec<Layer<'a>>,
+}
+
+impl<'a> Object<'a> {
+    /// The engine's class, unless that is in a file that is not text.
+    pub fn class(&self) -> &'a str {
+        self.layers.iter().find_map(|layer| layer.section.attribute("type")).unwrap_or_default()
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.layers.iter().rev().find_map(|layer| layer.section.attribute("name")).unwrap_or_default()
+    }
+
+    /// The layer that decides a property, and where the value is in its file.
+    pub fn property(&self, name: &str) -> Option<(Layer<'a>, Range<usize>)> {
+        self.layers.iter().rev().find_map(|layer| Some((*layer, layer.section.property(name)?)))
+    }
+
+    /// Whether it is `other`, or lies under it.
+    pub fn is_within(&self, other: &Self) -> bool {
+        other.path == "."
+            || self
+                .path
+                .strip_prefix(&other.path)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+}
+
+fn joined(parent: &str, child: &str) -> String {
+    match (parent, child) {
+        (".", path) | (path, ".") => path.into(),
+        _ => format!("{parent}/{child}"),
+    }
+}
+
+/// A scene's nodes in order, as they are being laid out.
+#[derive(Default)]
+struct Tree<'a> {
+    nodes: Vec<Object<'a>>,
+    places: HashMap<String, usize>,
+}
+
+impl Sources {
+    pub fn text(&self, path: &str) -> &str {
+        let of_resource = || self.resources.get(path).map(|file| &*file.text);
+        self.scripts.get(path).map(|script| &*script.text).or_else(of_resource).unwrap_or_default()
+    }
+
+    /// The `res://` path that a UID or a path means, in the file at `from`.
+    pub fn resolve(&self, named: &str, from: &str) -> String {
+        if named.contains("://") {
+            return self.paths_by_uid.get(named).map_or(named, |path| path).into();
+        }
+        let mut parts: Vec<_> = from.trim_start_matches("res://").split('/').collect();
+        parts.pop();
+        for part in named.split('/') {
+            match part {
+                ".." => _ = parts.pop(),
+                "." => {}
+                name => parts.push(name),
+            }
+        }
+        format!("res://{}", parts.join("/"))
+    }
+
+    /// The file that an `ext_resource` section of the file at `from` names. Its UID follows a file that has moved.
+    fn external(&self, section: &Section, from: &str) -> Option<String> {
+        let by_uid = section.attribute("uid").and_then(|uid| self.paths_by_uid.get(uid)).cloned();
+        by_uid.or_else(|| Some(self.resolve(section.attribute("path")?, from)))
+    }
+
+    /// The path of an object's script, which may be in any language.
+    pub fn script_path(&self, object: &Object) -> Option<String> {
+        let (layer, span) = object.property("script")?;
+        self.external(layer.file.referred_to(span)?, layer.path)
+    }
+
+    /// The script at a path, and then each that it extends.
+    pub fn lineage(&self, path: &str) -> impl Iterator<Item = (&str, &Script)> {
+        let find = |path: &str| self.scripts.get_key_value(path).map(|(path, script)| (&**path, script));
+        let base = move |(path, script): &(&str, &Script)| {
+            let name = script.extends.as_deref()?;
+            find(&self.paths_by_class.get(name).cloned().unwrap_or_else(|| self.resolve(name, path)))
+        };
+        std::iter::successors(find(path), base).take(MAX_DEPTH)
+    }
+
+    /// The resource that is the whole of a .tres file.
+    pub fn resource_in(&self, path: &str) -> Option<Object<'_>> {
+        let (path, file) = self.resources.get_key_value(path)?;
+        Some(Object {
+            path: path.clone(),
+            layers: vec![Layer { path, file, section: file.section("resource")? }],
+        })
+    }
+
+    /// The resource that a value of a layer refers to.
+    pub fn resource_at<'a>(&'a self, layer: Layer<'a>, span: Range<usize>) -> Option<Object<'a>> {
+        let section = layer.file.referred_to(span)?;
+        match &*section.kind {
+            "sub_resource" => {
+                Some(Object { path: layer.path.into(), layers: vec![Layer { section, ..layer }] })
+            }
+            _ => self.resource_in(&self.external(section, layer.path)?),
+        }
+    }
+
+    /// A scene's nodes, root first. Each section that is read takes one from `budget`.
+    pub fn nodes(&self, scene: &str, budget: &mut usize) -> Vec<Object<'_>> {
+        let mut tree = Tree::default();
+        self.lay_out(scene, ".", 0, &mut tree, budget);
+        tree.nodes
+    }
+
+    fn lay_out<'a>(&'a self, scene: &str, root: &str, depth: usize, tree: &mut Tree<'a>, budget: &mut usize) {
+        let Some((path, file)) = self.resources.get_key_value(scene).filter(|_| depth < MAX_DEPTH) else {
+            return;
+        };
+        for section in file.sections.iter().filter(|section| section.kind == "node") {
+            let Some(left) = budget.checked_sub(1) else { return };
+            *budget = left;
+            let name = section.attribute("name").unwrap_or_default();
+            let at =
+                section.attribute("parent").map_or(root.into(), |parent| joined(root, &joined(parent, name)));
+            let instanced = section
+                .attribute("instance")
+                .and_then(|id| self.external(file.with_id("ext_resource", id)?, path));
+            instanced.iter().for_each(|inner| self.lay_out(inner, &at, depth + 1, tree, budget));
+            let place = *tree.places.entry(at).or_insert_with_key(|at| {
+                tree.nodes.push(Object { path: at.clone(), layers: Vec::new() });
+                tree.nodes.len() - 1
+            });
+            tree.nodes[place].layers.push(Layer { path, file, section });
+        }
+    }
+}

@@ -1,0 +1,158 @@
+## Reports a 3D world.
+extends "space.gd"
+
+## How far under a rigid body a floor counts as stood on.
+const FLOOR_REACH_M := 0.03
+## The least upward part of a floor's normal, under a rigid body.
+const FLOOR_NORMAL := 0.7
+
+var _player: Node3D
+var _casts: Array[Node]
+
+
+func follow(node: Node) -> bool:
+	_player = node as Node3D
+	if _player == null:
+		return false
+	_casts = node.find_children("*", "RayCast3D", true, false)
+	_casts.append_array(node.find_children("*", "ShapeCast3D", true, false))
+	_wire.add({"player": [false, _player.global_transform, _parts_of(node)]})
+	return true
+
+
+func report_player(is_drawn: bool) -> void:
+	if is_drawn:
+		for cast: Variant in _casts:
+			if is_instance_valid(cast):
+				var node: Node3D = cast
+				_report_cast(node)
+	if _player is CharacterBody3D:
+		_report_character(_player as CharacterBody3D)
+	elif _player is RigidBody3D:
+		_report_rigid_body(_player as RigidBody3D)
+	else:
+		_wire.add({"tick": [_player.global_transform, null, false, false]})
+
+
+func report_body(node: Node) -> Role:
+	if node is Area3D:
+		return _add_body(node, Role.AREA, _parts_of(node))
+	if node is CollisionObject3D:
+		var is_fixed := node is StaticBody3D and not node is AnimatableBody3D
+		return _add_body(node, Role.FIXED if is_fixed else Role.MOVING, _parts_of(node))
+	if node is GridMap:
+		return _add_body(node, Role.FIXED, _cells_of(node as GridMap))
+	var csg := node as CSGShape3D
+	if csg != null and csg.is_root_shape() and csg.use_collision and csg.get_meshes().size() == 2:
+		var mesh: Mesh = csg.get_meshes()[1]
+		var describe := func() -> Dictionary: return {"triangles": mesh.get_faces()}
+		return _add_body(node, Role.FIXED, [[_shape(mesh.get_instance_id(), describe), null]])
+	return Role.NONE
+
+
+func _report_character(body: CharacterBody3D) -> void:
+	for index in body.get_slide_collision_count():
+		_report_contacts(body.get_slide_collision(index))
+	var is_on_wall := body.is_on_wall()
+	_wire.add({"tick": [body.global_transform, body.velocity, body.is_on_floor(), is_on_wall]})
+
+
+func _report_rigid_body(body: RigidBody3D) -> void:
+	# The node itself learns of a step only as the next begins.
+	var state := PhysicsServer3D.body_get_direct_state(body.get_rid())
+	var hit := KinematicCollision3D.new()
+	var is_on_floor := false
+	var is_on_wall := false
+	if body.test_move(state.transform, Vector3.DOWN * FLOOR_REACH_M, hit, 0.001, true, MAX_CONTACTS):
+		_report_contacts(hit)
+		for index in hit.get_collision_count():
+			is_on_floor = is_on_floor or hit.get_normal(index).y >= FLOOR_NORMAL
+			is_on_wall = is_on_wall or absf(hit.get_normal(index).y) < FLOOR_NORMAL
+	_wire.add({"tick": [state.transform, state.linear_velocity, is_on_floor, is_on_wall]})
+
+
+func _report_contacts(hit: KinematicCollision3D) -> void:
+	for index in hit.get_collision_count():
+		var body := _name_of(hit.get_collider(index))
+		_wire.add({"contact": [body, hit.get_position(index), hit.get_normal(index)]})
+
+
+func _report_cast(node: Node3D) -> void:
+	if not node.is_inside_tree() or not node.get(&"enabled"):
+		return
+	var ray := node as RayCast3D
+	var sweep := node as ShapeCast3D
+	var hit: Variant = null
+	var shape: Variant = null
+	if ray != null and ray.is_colliding():
+		hit = [_name_of(ray.get_collider()), ray.get_collision_point(), ray.get_collision_normal()]
+	if sweep != null and sweep.shape != null:
+		shape = _id_of(sweep.shape)
+		if sweep.get_collision_count() > 0:
+			var body := _name_of(sweep.get_collider(0))
+			hit = [body, sweep.get_collision_point(0), sweep.get_collision_normal(0)]
+	var target := ray.target_position if ray != null else sweep.target_position
+	_wire.add({"cast": [node.name, node.global_position, node.to_global(target), shape, hit]})
+
+
+func _parts_of(node: Node) -> Array:
+	var parts := []
+	var body := node as CollisionObject3D
+	if body != null:
+		for owner_id in body.get_shape_owners():
+			if not body.is_shape_owner_disabled(owner_id):
+				for index in body.shape_owner_get_shape_count(owner_id):
+					var id := _id_of(body.shape_owner_get_shape(owner_id, index))
+					parts.append([id, body.shape_owner_get_transform(owner_id)])
+	return parts
+
+
+func _cells_of(grid: GridMap) -> Array:
+	var parts := []
+	var library := grid.mesh_library
+	for item in library.get_item_list() if library != null else PackedInt32Array():
+		var cells := grid.get_used_cells_by_item(item)
+		var shapes := library.get_item_shapes(item) if not cells.is_empty() else []
+		for index in range(0, shapes.size(), 2):
+			var shape: Shape3D = shapes[index]
+			var within_cell: Transform3D = shapes[index + 1]
+			var id := _id_of(shape)
+			for cell in cells:
+				var turn := grid.get_cell_item_basis(cell).scaled(Vector3.ONE * grid.cell_scale)
+				parts.append([id, Transform3D(turn, grid.map_to_local(cell)) * within_cell])
+	return parts
+
+
+func _id_of(shape: Shape3D) -> int:
+	return _shape(shape.get_instance_id(), _describe.bind(shape))
+
+
+func _describe(shape: Shape3D) -> Dictionary:
+	var record := {"hull": []}
+	match shape.get_class():
+		"BoxShape3D":
+			record = {"box": shape.get(&"size")}
+		"SphereShape3D":
+			record = {"sphere": shape.get(&"radius")}
+		"CapsuleShape3D":
+			record = {"capsule": [shape.get(&"radius"), shape.get(&"height")]}
+		"CylinderShape3D":
+			record = {"cylinder": [shape.get(&"radius"), shape.get(&"height")]}
+		"ConvexPolygonShape3D":
+			record = {"hull": shape.get(&"points")}
+		"ConcavePolygonShape3D":
+			record = {"triangles": (shape as ConcavePolygonShape3D).get_faces()}
+		"HeightMapShape3D":
+			record = {"heights": [shape.get(&"map_width"), shape.get(&"map_data")]}
+		"WorldBoundaryShape3D":
+			record = {"hull": _slab_under((shape as WorldBoundaryShape3D).plane)}
+	return record
+
+
+func _slab_under(plane: Plane) -> PackedVector3Array:
+	var pose := Transform3D(Basis(Quaternion(Vector3.UP, plane.normal)), plane.get_center())
+	var slab := AABB(Vector3(-HORIZON, -1.0, -HORIZON), Vector3(2.0 * HORIZON, 1.0, 2.0 * HORIZON))
+	var corners := PackedVector3Array()
+	for index in 8:
+		corners.append(pose * slab.get_endpoint(index))
+	return corners
