@@ -52,6 +52,14 @@ fn light_check(bencher: Bencher, lights: u32) {
     bencher.bench_local(internal::preview_among(lights));
 }
 
+/// The CPU side of a frame with six variants of a run of this many seconds, all in view.
+#[divan::bench(args = [10.0, 60.0, 600.0], sample_count = 300)]
+fn frame_with_variants(bencher: Bencher, duration_sec: f64) {
+    let mut bench = BenchEditor::new("carry-room", duration_sec);
+    bench.add_variants(6);
+    bencher.bench_local(|| bench.frame());
+}
+
 /// The CPU side of a frame with this many of the user's own CVars.
 #[divan::bench(args = [10_000], sample_count = 300)]
 fn frame_with_cvars(bencher: Bencher, count: u32) {

@@ -154,6 +154,29 @@ impl Mechanic {
         self.cvar_groups.iter().flat_map(of_group).collect()
     }
 
+    /// The few CVars that did most to decide a run: those of its first study, the first of each rule that
+    /// was applied, and then the rest, with the gravest rules first.
+    #[cfg(feature = "gui")]
+    pub fn deciding_cvars(&self, run: &Run) -> Vec<String> {
+        const MOST: usize = 6;
+        let mut rules: Vec<_> = run.rules().collect();
+        rules.sort_by_key(|rule| std::cmp::Reverse(rule.tone));
+        let named: Vec<_> = rules.iter().flat_map(|rule| rule.cvars.split_whitespace()).collect();
+        let mut seen = std::collections::HashSet::new();
+        let studied = self.first_study.0.iter().copied().filter(|name| named.contains(name));
+        let leading = rules
+            .iter()
+            .filter(|rule| rule.tone > Tone::Quiet)
+            .filter_map(|rule| rule.cvars.split_whitespace().next());
+        studied
+            .chain(leading)
+            .chain(named.iter().copied())
+            .filter(|name| seen.insert(*name))
+            .take(MOST)
+            .map(String::from)
+            .collect()
+    }
+
     /// Its own metrics, then those of every scene.
     pub fn all_metrics(&self) -> impl Iterator<Item = &'static Metric> + Clone + use<> {
         self.metrics.iter().copied().chain([&CONTACT_ENTERS, &CONTACT_EXITS])

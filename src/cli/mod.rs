@@ -4,6 +4,8 @@ mod check;
 mod cvars;
 mod diff;
 mod export;
+#[cfg(feature = "gui")]
+mod film;
 mod games;
 mod import;
 mod inspect;
@@ -40,6 +42,7 @@ Examples:
   feelbench sweep carry-wall --vary WallBounce=0:1:21 --vary ContactResetSec=0:0.5:21 --out map.csv
   feelbench solve carry-wall --vary WobbleDecay=1:20 --target wobble_settle_sec=0.4 --out quick.ron
   feelbench check jump.scene.ron --trust      a scene that launches your own game
+  feelbench clip carry-wall --preset bouncy --variant default --from 1 --to 3 --out wall.gif
   feelbench import MyProject --out my-game.ron
   feelbench export my-game.ron --to unreal-ini --into MyProject --dry-run
   feelbench link --preset my-game.ron --duration 30 --csv play.csv
@@ -91,6 +94,12 @@ enum Command {
     Push(push::Arguments),
     /// Validate and describe a scene, preset, schema, level or recording
     Inspect(inspect::Arguments),
+    /// Draw a moment of a run to a PNG, with no display
+    #[cfg(feature = "gui")]
+    Picture(film::Picture),
+    /// Draw a stretch of a run to a GIF, with no display
+    #[cfg(feature = "gui")]
+    Clip(film::Clip),
     /// Print a script that completes commands in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -146,6 +155,10 @@ pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
         Some(Command::Export(arguments)) => export::main(arguments, out),
         Some(Command::Link(arguments)) => link::main(arguments, out),
         Some(Command::Push(arguments)) => push::main(arguments, out),
+        #[cfg(feature = "gui")]
+        Some(Command::Picture(arguments)) => film::picture(arguments, out),
+        #[cfg(feature = "gui")]
+        Some(Command::Clip(arguments)) => film::clip(arguments, out),
         Some(Command::Completions { shell }) => completions(shell, out),
         Some(Command::Inspect(arguments)) => inspect::main(arguments, out),
     };

@@ -37,6 +37,12 @@ impl ValueFlags {
             .map_or_else(|| Ok(library.blank_preset()), |path| library.file_or_shipped_preset(path))?)
     }
 
+    /// A preset, with nothing set over it.
+    #[cfg(feature = "gui")]
+    pub fn of_preset(path: &Path) -> Self {
+        Self { preset: Some(path.into()), set: Vec::new() }
+    }
+
     /// Whether any of them was given.
     pub fn is_given(&self) -> bool {
         self.preset.is_some() || !self.set.is_empty()
@@ -101,6 +107,9 @@ impl Opened {
     ) -> Result<Self> {
         let mut preset = values.preset()?;
         let mut scene = read_scene(path, loadout, &preset)?;
+        if loadout.is_none() && !path.exists() {
+            scene.actor = scene.actor.remembered_loadout(&preset.about.loadout)?.unwrap_or(scene.actor);
+        }
         let runner = games.naming(&values.set).runner(path, &mut scene, std::slice::from_mut(&mut preset))?;
         super::output::warn(preset.warnings());
         let inputs = preset.files().chain([path.to_owned()]).chain(scene.linked_files()).collect();
@@ -224,10 +233,7 @@ pub(super) fn read_scene(path: &Path, loadout: Option<&str>, preset: &Preset) ->
     let mut scene = super::progress::loading(|| built_in::file_or_named(path, preset.registry()))?;
     super::output::warn(&scene.warnings());
     if let Some(wanted) = loadout {
-        let loadouts = scene.actor.loadouts();
-        let found = loadouts.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
-        let names = loadouts.iter().map(|(name, _)| *name);
-        scene.actor = found.ok_or_else(|| unknown("loadout", wanted, names))?.1.clone();
+        scene.actor = scene.actor.with_loadout(wanted)?;
     }
     Ok(scene)
 }

@@ -24,6 +24,18 @@ pub(super) fn watch<T: Send>(
     }))
 }
 
+/// Shows how many of a clip's frames have been drawn.
+#[cfg(feature = "gui")]
+pub(super) fn frames<T>(count: usize, work: impl FnOnce(&Progress) -> T) -> T {
+    let progress = Progress::default();
+    with_bar(
+        count as u64,
+        "{wide_bar} {pos}/{len} frames",
+        || Some(progress.done() as u64),
+        || work(&progress),
+    )
+}
+
 /// Shows how far a level has loaded, if `work` loads one.
 pub(super) fn loading<T>(work: impl FnOnce() -> T) -> T {
     let position = || crate::scene::level::progress().map(|share| (share * 100.0) as u64);

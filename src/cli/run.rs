@@ -100,7 +100,7 @@ pub(super) fn print_metrics(run: &Run, out: &mut impl Write) -> io::Result<()> {
 fn to_json(run: &Run) -> serde_json::Value {
     json!({
         "scene": run.conditions.title, "hz": run.hz, "ticks": run.ticks, "hash": run.hash(),
-        "metrics": metrics_json(run), "events": events_json(run),
+        "metrics": metrics_json(run), "events": events_json(run), "notes": run.conditions.notes,
     })
 }
 
@@ -110,16 +110,23 @@ fn print(run: &Run, out: &mut impl Write) -> io::Result<()> {
     print_metrics(run, out)?;
     writeln!(out)?;
     let notable = run.folds.iter().filter(|fold| run.rule(&fold.first.why).tone != Tone::Quiet);
+    let notes = run
+        .conditions
+        .notes
+        .iter()
+        .map(|note| [format!("{:7.3} s", note.at_sec), "note".into(), crate::text::one_line(&note.text)]);
     output::table(
         out,
-        notable.map(|fold| {
-            let rule = run.rule(&fold.first.why);
-            let repeats = if fold.count > 1 { format!(" x{}", fold.count) } else { String::new() };
-            [
-                format!("{:7.3} s", run.time_sec(fold.first.tick)),
-                format!("{} ({}){repeats}", rule.kind, rule.reason),
-                run.sentence(&fold.first.why),
-            ]
-        }),
+        notable
+            .map(|fold| {
+                let rule = run.rule(&fold.first.why);
+                let repeats = if fold.count > 1 { format!(" x{}", fold.count) } else { String::new() };
+                [
+                    format!("{:7.3} s", run.time_sec(fold.first.tick)),
+                    format!("{} ({}){repeats}", rule.kind, rule.reason),
+                    run.sentence(&fold.first.why),
+                ]
+            })
+            .chain(notes),
     )
 }

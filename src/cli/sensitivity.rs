@@ -49,7 +49,7 @@ pub(super) fn main(
     let shown = |Estimate { value, interval: [low, high] }| format!("{value:.3} ({low:.3} to {high:.3})");
     let rows = ranking.influences.iter().map(|influence| {
         let [first, total] = match (influence.has_effect, influence.indices) {
-            (false, _) => ["no effect in this scene".into(), String::new()],
+            (false, _) => [format!("no effect on {metric}"), String::new()],
             (true, None) => ["too few runs with a value".into(), String::new()],
             (true, Some(indices)) => indices.map(shown),
         };

@@ -24,6 +24,9 @@ pub(crate) enum Command {
     SetMetrics(Vec<OwnMetric>),
     /// Adds expectations to the scene, in place of any on the same subjects.
     Expect(Vec<crate::record::Expectation>),
+    /// Replaces the notes of the run on show.
+    SetNotes(Vec<crate::record::Note>),
+    SetPresetAbout(crate::preset::About),
     SetTickRate(u32),
     Undo,
     Redo,

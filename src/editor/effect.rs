@@ -17,6 +17,8 @@ pub(super) enum Effect {
     OpenPreset(OpenPreset),
     /// Replaces the open scene, and shows its script from the start.
     OpenScene(OpenScene),
+    /// Gives a built-in scene the item that the preset remembers.
+    UsePresetLoadout,
     /// Replaces the open scene with another version of it, and leaves the playhead alone.
     ReloadScene(OpenScene),
     EditScene(Box<Scene>),

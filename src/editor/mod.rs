@@ -21,5 +21,5 @@ pub(crate) use connections::{GameCommand, LaunchState, LaunchedGame, Transfer};
 pub(crate) use document::{Document, MAX_VARIANTS, Trial, Variant, VariantSource, console};
 pub(crate) use files::{Answer, Files, PathPurpose, Question, Subject};
 pub(crate) use place::Place;
-pub(crate) use playback::{Abilities, Ghost, Playback, RunSource, TransportCommand};
+pub(crate) use playback::{Abilities, Ghost, Playback, RunSource, Transport, TransportCommand};
 pub(crate) use workspace::Workspace;

@@ -7,6 +7,22 @@ use crate::scene::{godot_folder, scene_of_godot_project};
 use crate::text::{FileError, Source, quoted};
 use std::path::{Path, PathBuf};
 
+const NEW_SCENE_NAME: &str = "room";
+/// A floor, and a carrier who walks ahead into whatever is put there.
+const NEW_SCENE: &str = "Scene(
+    version: 1,
+    name: \"New room\",
+    duration_sec: 4.0,
+    actor: Carrier(at: (0, 0, 0), item: (size: (50, 40, 30), reach: 75, height: 25, health: 52)),
+    bodies: [
+        (name: \"floor\", shape: Box(size: (4000, 4000, 20)), at: (0, 0, -10)),
+    ],
+    input: [
+        (at_sec: 0.0, walk: (1, 0), face: 0),
+    ],
+)
+";
+
 /// A built-in name or a file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Place {
@@ -30,6 +46,11 @@ impl Place {
             Self::File(path) if is_level(path) => Self::Level(path.clone()),
             other => other.clone(),
         }
+    }
+
+    /// The scene that a new room starts from.
+    pub fn new_scene() -> Self {
+        Self::BuiltIn(NEW_SCENE_NAME.into())
     }
 
     pub fn file(path: &Path) -> Self {
@@ -60,6 +81,7 @@ impl Place {
                 Source::new(path.display(), &text)
             }
             Self::Godot(folder) => scene_of_godot_project(folder),
+            Self::BuiltIn(name) if name == NEW_SCENE_NAME => Source::new(name, NEW_SCENE),
             Self::BuiltIn(name) => shipped::source(name).map_or_else(|| built_in::source(name), Ok),
         }
     }

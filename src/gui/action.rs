@@ -1,9 +1,9 @@
 //! Everything that the menus, the palette and the keyboard can do, each with its label and shortcut.
 
 use super::icons::Icon;
-use super::request::{Cx, InputTab, ReasonTab, ResultTab, Selection};
-use super::{pilot, widgets};
-use crate::actor::Control;
+use super::request::{Cx, InputTab, Pane, ReasonTab, ResultTab, Selection, Tool};
+use super::viewport::Viewpoint;
+use super::widgets;
 use crate::editor::{LaunchState, RunSource, Variant};
 use eframe::egui::{self, Button, Key, KeyboardShortcut, Modifiers, Ui};
 
@@ -42,11 +42,13 @@ macro_rules! actions {
 actions! {
     "File" {
         NewPreset "New preset" [COMMAND N] "Start again from the defaults";
+        NewScene "New scene" [COMMAND_SHIFT N] "Start a room of your own: a floor, and a carrier who walks ahead";
         Open "Open…" [COMMAND O] "Open a preset, a scene, a schema, a glTF level or a recording. Files can also be dropped on the window";
         OpenProject "Open a Godot project…" "Tune a Godot 4 game as it is. Nothing is added to it";
     } {
         SavePreset "Save preset" [COMMAND S] "Write the values to the preset's file";
         SavePresetAs "Save preset as…" [COMMAND_SHIFT S] "Write the values to another file";
+        PresetDetails "Preset details…" "Its name, its description and the item that it is for";
         Revert "Revert preset" "Go back to the values as they were saved";
     } {
         SaveScene "Save scene" [COMMAND E] "Write the scene to its file";
@@ -55,6 +57,9 @@ actions! {
     } {
         SaveRecording "Save recording as…" [COMMAND R] "Write the whole run on show to one file, which opens with no scene, preset or game at hand";
         OpenGameRecording "Open the last game's recording" "A linked game's run is saved as it grows, and outlives the editor";
+    } {
+        SavePicture "Save a picture…" "The viewport and the plots at the playhead, titled with the scene and the values";
+        SaveClip "Save a clip…" "A GIF of the selected stretch, or else of the run from its start; at most its first 30 s";
     } {
         Import "Import a file…" [COMMAND I] "Make a preset from an ini file, DumpCVars output or a C++ file";
         ImportFolder "Import an Unreal project…" "Make a preset from the CVars in a project's C++, and their values in its Config";
@@ -75,8 +80,14 @@ actions! {
         AddBox "Add a box" "Put a box in the scene, ahead of the actor";
         AddRamp "Add a ramp" "Put a ramp in the scene, ahead of the actor";
         AddStairs "Add stairs" "Put a staircase in the scene, ahead of the actor";
-        Duplicate "Duplicate body" [COMMAND D] "Copy the selected body";
-        Delete "Delete body" [NONE Delete] "Remove the selected body";
+        AddDoorway "Add a doorway" "Put a wall with an opening in the scene, ahead of the actor";
+        Duplicate "Duplicate bodies" [COMMAND D] "Copy the selected bodies";
+        Delete "Delete bodies" [NONE Delete] "Remove the selected bodies";
+    } {
+        ToolMove "Move handles" [NONE I] "Drag an arrow to move the selection";
+        ToolResize "Resize handles" [NONE O] "Drag a face of the selected body";
+        ToolTurn "Turn handle" [NONE P] "Drag round the ring to turn the selection";
+        Snap "Snap" [NONE U] "Keep drags to steps of 10 cm and 15 degrees";
     } {
         FindCVar "Find a CVar" [COMMAND F] "Search names and help";
         PickNumber "Pick a number…" [COMMAND P] "Make a slider of any number in a Godot project's scripts";
@@ -94,6 +105,7 @@ actions! {
     } {
         Loop "Loop" [NONE L] "Repeat the moment around the playhead, or the measured stretch. Shift-drag a plot to choose one";
         Measure "Measure" [NONE M] "Leave a second cursor here, to measure time and value up to the playhead";
+        AddNote "Note" [NONE N] "Pin a note to the playhead, or edit the one there. It is saved with the scene, take or recording";
     } {
         UseScript "Script" [NONE Num1] "Show the scene's own script";
         UseTake "Take" [NONE Num2] "Replay what you last played by hand";
@@ -113,7 +125,7 @@ actions! {
     }
     "View" {
         Follow "Follow the actor" [NONE F] "Keep the camera on the actor";
-        FrameAll "Frame all" [SHIFT F] "Show the whole scene";
+        FrameAll "Frame all" [SHIFT F] "Show all that stands on the floor";
         OrbitLeft "Orbit left" [ALT ArrowLeft] "Turn the camera around what it looks at";
         OrbitRight "Orbit right" [ALT ArrowRight] "Turn the camera around what it looks at";
         OrbitUp "Orbit up" [ALT ArrowUp] "Look from higher up";
@@ -121,8 +133,16 @@ actions! {
         ZoomIn "Move closer" [NONE Z] "Bring the camera in";
         ZoomOut "Move away" [SHIFT Z] "Take the camera back";
     } {
+        ViewOrbit "3D view" [NONE Num0] "Look in perspective, and orbit by dragging";
+        ViewSection "Section view" [NONE Num6] "Cut the scene along the sweep, and show its heights to scale";
+        ViewTop "Top view" [NONE Num7] "Look straight down";
+        ViewSide "Side view" [NONE Num8] "Look along +Y, with +X to the right";
+        ViewFront "Front view" [NONE Num9] "Look along -X";
+    }
+    "Window" {
         FitTime "Fit the timeline" [NONE T] "Show the whole run. Scroll on the ruler to zoom";
         ZoomTime "Zoom the timeline" [SHIFT T] "Show half as much, around the playhead";
+        PlotAgainst "Plot one signal against another" "Show a plot beside the timeline, with a signal on each axis";
     } {
         ShowCVars "CVars" [COMMAND Num1] "The values to tune";
         ShowScene "Scene" [COMMAND Num2] "The bodies, the actor and the expectations";
@@ -133,18 +153,17 @@ actions! {
         ShowEvents "Events" [COMMAND Num7] "What happened, and why";
         ShowQueries "Queries" [COMMAND Num8] "Every cast of the tick at the playhead";
     } {
+        ToggleInputs "Left panel" [NONE F2] "Show or hide what you change";
+        ToggleResults "Right panel" [NONE F3] "Show or hide the metrics and the reasons";
+        ToggleTimeline "Timeline" [NONE F4] "Show or hide the plots";
+        Maximise "Maximise the viewport" [SHIFT Space] "Hide every panel, or bring them back";
+        ResetLayout "Reset the layout" "Put every panel and lane back as it was at first";
         ToggleTheme "Light or dark" "Switch the colour theme";
     }
     "Help" {
         Shortcuts "Keys and mouse" [NONE F1] "List every shortcut";
     }
 }
-
-/// Windows users expect the first, and the key that a Mac calls delete is the second.
-const SECOND_KEYS: [(Action, KeyboardShortcut); 2] = [
-    (Action::Redo, KeyboardShortcut::new(COMMAND, Key::Y)),
-    (Action::Delete, KeyboardShortcut::new(NONE, Key::Backspace)),
-];
 
 impl Action {
     pub fn all() -> impl Iterator<Item = Self> {
@@ -153,14 +172,16 @@ impl Action {
 
     /// Whether it is off while the run on show cannot be replayed.
     fn needs_scene(self) -> bool {
-        matches!(self, Self::SaveTake | Self::AddBox | Self::AddRamp | Self::AddStairs)
+        matches!(self, Self::SaveTake | Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway)
     }
 
     pub fn is_enabled(self, cx: &Cx) -> bool {
         let (document, playback) = (&cx.workspace.document, &cx.workspace.playback);
         match self {
             _ if self.needs_scene() && !playback.abilities().replays => false,
-            Self::AddBox | Self::AddRamp | Self::AddStairs => playback.abilities().has_bodies_to_edit,
+            Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway => {
+                playback.abilities().has_bodies_to_edit
+            }
             Self::Launch => document.game_spec().is_some(),
             Self::Watch | Self::PickNumber => {
                 let game = cx.workspace.connections.launcher.game.as_ref();
@@ -183,7 +204,9 @@ impl Action {
             Self::UseTake => document.take.is_some() || playback.source() == RunSource::Hand,
             Self::UseRecording => playback.recording_path().is_some(),
             Self::OpenGameRecording => cx.workspace.files.last_game_recording().is_some(),
-            Self::SaveRecording => playback.run().ticks > 0,
+            Self::SaveRecording | Self::SavePicture | Self::SaveClip | Self::AddNote => {
+                playback.run().ticks > 0
+            }
             Self::Swap => document.variants.iter().any(Variant::has_values),
             Self::RemoveVariant => !document.variants.is_empty(),
             _ => true,
@@ -202,6 +225,19 @@ impl Action {
             Self::UseRecording => playback.source() == RunSource::Recording,
             Self::Listen => cx.workspace.connections.game.server.is_some(),
             Self::Follow => !focus.is_camera_free,
+            Self::ViewOrbit => focus.viewpoint == Viewpoint::Orbit,
+            Self::ViewSection => focus.viewpoint == Viewpoint::Section,
+            Self::ViewTop => focus.viewpoint == Viewpoint::Top,
+            Self::ViewSide => focus.viewpoint == Viewpoint::Side,
+            Self::ViewFront => focus.viewpoint == Viewpoint::Front,
+            Self::ToolMove => focus.tool == Tool::Move,
+            Self::ToolResize => focus.tool == Tool::Resize,
+            Self::ToolTurn => focus.tool == Tool::Turn,
+            Self::Snap => !focus.is_snap_off,
+            Self::ToggleInputs => focus.shows(Pane::Inputs),
+            Self::ToggleResults => focus.shows(Pane::Results),
+            Self::ToggleTimeline => focus.shows(Pane::Timeline),
+            Self::Maximise => focus.is_maximised,
             Self::ShowCVars => focus.input_tab == InputTab::CVars,
             Self::ShowScene => focus.input_tab == InputTab::Scene,
             Self::ShowGame => focus.input_tab == InputTab::Game,
@@ -236,7 +272,11 @@ impl Action {
 
     pub fn menu_entry(self, ui: &mut Ui, cx: &mut Cx) {
         let button = Button::selectable(self.is_on(cx), self.label()).shortcut_text(self.keys(ui.ctx()));
-        self.offer(ui.add_enabled(self.is_enabled(cx), button).accessible_name(self.label()), cx);
+        let entry = ui.add_enabled(self.is_enabled(cx), button).accessible_name(self.label());
+        if entry.clicked() {
+            ui.close();
+        }
+        self.offer(entry, cx);
     }
 
     pub fn button(self, ui: &mut Ui, cx: &mut Cx, label: &str) {
@@ -269,51 +309,5 @@ impl Action {
                 | ShowQueries
         )
         .then(|| widgets::tab_id(self.help()))
-    }
-
-    /// The actions whose shortcuts were pressed, taken out of the input.
-    pub fn take_pressed(ctx: &egui::Context, controls: &[Control]) -> Vec<Self> {
-        let is_typing = ctx.text_edit_focused();
-        let has_focus = ctx.memory(|memory| memory.focused().is_some());
-        let is_ours = |action: Self, KeyboardShortcut { modifiers, logical_key }| match logical_key {
-            _ if modifiers.alt => !is_typing,
-            // A focused widget has its own use for these.
-            Key::Space | Key::ArrowLeft | Key::ArrowRight => !has_focus,
-            _ => !is_typing || modifiers.command && !matches!(action, Self::Undo | Self::Redo),
-        };
-        let mut pressed = Vec::new();
-        ctx.input_mut(|input| {
-            input.events.retain(|event| {
-                let egui::Event::Key { key, physical_key, pressed: true, modifiers, repeat } = *event else {
-                    return true;
-                };
-                // Controls go by a key's place and shortcuts by its letter, so on other layouts they can meet.
-                if pilot::is_control(controls, physical_key.unwrap_or(key), modifiers) {
-                    return true;
-                }
-                let matches =
-                    |own: KeyboardShortcut| own.logical_key == key && modifiers.matches_exact(own.modifiers);
-                let is_match = |action: &Self| {
-                    action.shortcut().is_some_and(|own| matches(own) && is_ours(*action, own))
-                };
-                let is_second = |(_, own): &&(Self, KeyboardShortcut)| matches(*own) && !is_typing;
-                let action = Self::all()
-                    .find(is_match)
-                    .or(SECOND_KEYS.iter().find(is_second).map(|(action, _)| *action));
-                pressed.extend(action.filter(|action| !repeat || action.repeats()));
-                action.is_none()
-            });
-            // The key that opens the console is not to be typed into it.
-            if pressed.contains(&Self::Console) {
-                input.events.retain(|event| !matches!(event, egui::Event::Text(_)));
-            }
-        });
-        pressed
-    }
-
-    fn repeats(self) -> bool {
-        use Action::*;
-        matches!(self, Undo | Redo | StepBack | StepForward | EventBack | EventForward)
-            || matches!(self, OrbitLeft | OrbitRight | OrbitUp | OrbitDown | ZoomIn | ZoomOut)
     }
 }

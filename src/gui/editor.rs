@@ -1,10 +1,12 @@
 //! The order of a frame: input, time, panels, then what they asked for.
 
 use super::action::Action;
+use super::event_order::EventOrder;
+use super::film::Film;
 use super::layout::Panels;
 use super::pilot::Pilot;
 use super::remembered::{self, Remembered};
-use super::request::{Cx, Focus, InputTab, Request, Selection};
+use super::request::{Cx, Focus, InputTab, Request};
 use super::theme;
 use crate::editor::{Answer, Command, Place, RunSource, TransportCommand, Workspace};
 use crate::mechanics::Library;
@@ -37,14 +39,20 @@ pub(crate) struct Editor {
     /// When the last frame began, if time was passing then.
     last_frame_sec: Option<f64>,
     title: String,
+    /// Whether the window is the first ever, and has yet to be fitted to the screen.
+    must_fit: bool,
+    /// The picture or the clip that is being made, a frame at a time.
+    pub(super) film: Option<Film>,
 }
 
 impl Editor {
     pub(crate) fn new(creation: &eframe::CreationContext, platform: Platform, files: &[PathBuf]) -> Self {
         let ctx = creation.egui_ctx.clone();
         theme::install(&ctx);
+        ctx.add_plugin(EventOrder::default());
         let stored =
             creation.storage.and_then(|storage| eframe::get_value::<Remembered>(storage, remembered::KEY));
+        let must_fit = stored.is_none();
         if stored.is_none() {
             ctx.set_theme(egui::Theme::Dark);
         }
@@ -98,6 +106,8 @@ impl Editor {
             other_run: None,
             last_frame_sec: None,
             title: String::new(),
+            must_fit,
+            film: None,
         }
     }
 
@@ -122,23 +132,28 @@ impl Editor {
     }
 
     fn read_input(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
-        let is_modal = self.workspace.files.question().is_some() || self.panels.is_modal();
-        let controls = self.workspace.playback.controls();
-        if !is_modal {
+        let is_modal =
+            self.workspace.files.question().is_some() || self.panels.is_modal() || self.film.is_some();
+        // An open list has the keys, as a field has.
+        let (controls, has_popup) = (self.workspace.playback.controls(), egui::Popup::is_any_open(ctx));
+        if !is_modal && !has_popup {
             requests.extend(Action::take_pressed(ctx, controls).into_iter().map(Request::from));
         }
-        if let Some(id) =
-            self.first_stop.tab_id().filter(|_| !is_modal && ctx.memory(|memory| memory.focused().is_none()))
+        if let Some(id) = self
+            .first_stop
+            .tab_id()
+            .filter(|_| !is_modal && !has_popup && ctx.memory(|memory| memory.focused().is_none()))
             && ctx.input(|input| input.key_pressed(Key::Tab) && !input.modifiers.shift)
         {
             ctx.memory_mut(|memory| {
                 (memory.move_focus(egui::FocusDirection::None), memory.request_focus(id))
             });
         }
-        let (is_typing, has_popup) = (ctx.text_edit_focused(), ctx.any_popup_open());
+        let is_typing = ctx.text_edit_focused();
         let is_by_hand = self.workspace.playback.abilities().takes_keys;
+        ctx.plugin::<EventOrder>().lock().is_playing = is_by_hand;
         ctx.input(|input| {
-            if self.pilot.listen(input, controls, is_modal || is_typing) {
+            if self.pilot.listen(input, controls, is_modal || is_typing || has_popup) {
                 requests.push(Action::UseHand.into());
             }
             if is_by_hand && self.workspace.playback.transport.is_playing && (is_modal || !input.focused) {
@@ -173,7 +188,7 @@ impl Editor {
         // The first frame after a pause has no last frame to be measured from.
         let frame_sec = self.last_frame_sec.map_or(0.0, |last_sec| now_sec - last_sec);
         self.last_frame_sec = playback.transport.is_playing.then_some(now_sec);
-        let yaw_deg = self.panels.viewport.camera.yaw_deg;
+        let yaw_deg = self.panels.viewport.turned_camera(playback, self.focus.viewpoint).yaw_deg;
         let actor = playback.run().actor(playback.tick());
         let intent = self.pilot.intent(playback.controls(), yaw_deg.into(), playback.intent(), actor);
         if self.workspace.advance(frame_sec, intent) || !self.workspace.playback.abilities().takes_keys {
@@ -193,18 +208,53 @@ impl Editor {
             && playback.plan().map_or(other_run.is_none(), |plan| !plan.scene.has_same_stage(&scene.edited));
         if std::mem::replace(&mut self.other_run, other_run) != self.other_run || is_other_scene {
             self.panels.viewport.start_view(&self.workspace);
-            self.panels.timeline.fit();
-            (self.focus.selection, self.focus.measure_sec, self.focus.is_camera_free) = (None, None, false);
+            self.panels.timeline.start_afresh();
+            self.focus.select_bodies(&[]);
+            (self.focus.measure_sec, self.focus.is_camera_free) = (None, false);
             if self.other_run.is_some() {
                 self.focus.input_tab = InputTab::CVars;
             }
         }
-        self.focus
-            .selection
-            .take_if(|selection| matches!(*selection, Selection::Body(n) if n >= scene.edited.bodies.len()));
+        self.focus.forget_bodies_from(scene.edited.bodies.len());
+    }
+
+    /// Draws one more frame of the film, if there is one, under a progress bar. After the last it asks where to save.
+    fn go_on_filming(&mut self, ctx: &egui::Context) {
+        let Some(mut film) = self.film.take() else { return };
+        let dialog = egui::Modal::new(egui::Id::unique("film")).show(ctx, |ui| {
+            ui.set_width(300.0);
+            ui.add(egui::ProgressBar::new(film.progress()).text("Drawing"))
+                .accessible_name("Drawing progress");
+            ui.button("Cancel").clicked()
+        });
+        ctx.request_repaint();
+        if dialog.inner || dialog.should_close() {
+            return;
+        }
+        let title = self.workspace.playback.run().conditions.title.clone();
+        let stem = title
+            .rsplit(['/', '\\'])
+            .next()
+            .and_then(|name| name.split('.').next())
+            .filter(|stem| !stem.is_empty());
+        let name = format!("{}.{}", stem.unwrap_or("run"), film.extension());
+        match film.step(&mut self.workspace) {
+            Ok(None) => self.film = Some(film),
+            Ok(Some(bytes)) => self.workspace.apply(Command::Export(name, bytes)),
+            Err(cause) => self.workspace.say(Tone::Alarm, cause),
+        }
     }
 
     fn tell_window(&mut self, ctx: &egui::Context) {
+        if let Some(monitor) =
+            ctx.input(|input| input.viewport().monitor_size).filter(|_| std::mem::take(&mut self.must_fit))
+            && let Some(size) = super::fitted_size(monitor)
+        {
+            ctx.send_viewport_cmd(ViewportCommand::InnerSize(size));
+            ctx.send_viewport_cmd(ViewportCommand::OuterPosition(
+                ((monitor - size) * egui::vec2(0.5, 0.2)).to_pos2(),
+            ));
+        }
         let document = &self.workspace.document;
         let subject = self.other_run.clone().unwrap_or_else(|| document.scene.title());
         let title = format!("{} · {subject} · Feelbench", document.preset.title());
@@ -242,6 +292,7 @@ impl eframe::App for Editor {
         let is_stale = !requests.is_empty();
         requests.into_iter().for_each(|request| self.perform(request, &ctx));
         self.follow_document();
+        self.go_on_filming(&ctx);
 
         if !ctx.input(|input| input.pointer.any_down()) {
             self.workspace.end_gesture();
@@ -270,6 +321,7 @@ impl eframe::App for Editor {
             camera: abilities.replays.then_some(panels.viewport.camera),
             layers: panels.viewport.layers.clone(),
             lanes: panels.timeline.lanes.clone(),
+            arrangement: panels.timeline.arrangement.clone(),
             addresses: panels.game.addresses.clone(),
             console_history: panels.console.history.clone(),
         };

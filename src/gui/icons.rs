@@ -25,6 +25,9 @@ pub(super) enum Icon {
     Unequal,
     Open,
     Closed,
+    Maximise,
+    More,
+    Note,
     /// A shape for each tone, so that colour is never the only difference.
     Mark(Tone),
 }
@@ -97,6 +100,18 @@ impl Icon {
                 line(&[(-4.5, -2.0), (4.5, -2.0)]);
                 line(&[(-4.5, 2.0), (4.5, 2.0)]);
                 line(&[(-2.5, 5.0), (2.5, -5.0)]);
+            }
+            Self::Maximise => {
+                line(&[(-5.0, 1.0), (-5.0, 5.0), (-1.0, 5.0)]);
+                line(&[(5.0, -1.0), (5.0, -5.0), (1.0, -5.0)]);
+                line(&[(-4.5, 4.5), (4.5, -4.5)]);
+            }
+            Self::More => [-3.5, 0.0, 3.5]
+                .into_iter()
+                .for_each(|y| _ = painter.circle_filled(centre + vec2(0.0, y), 1.1, colour)),
+            Self::Note => {
+                line(&[(-3.5, 6.0), (-3.5, -5.5)]);
+                fill(&[(-3.5, -5.5), (5.0, -2.2), (-3.5, 1.0)]);
             }
             Self::Tick => line(&[(-4.0, 0.0), (-1.2, 3.0), (4.2, -3.5)]),
             Self::Open => line(&[(-3.5, -1.5), (0.0, 2.0), (3.5, -1.5)]),

@@ -9,12 +9,13 @@ use super::panels::game::{self, GamePanel};
 use super::panels::metrics::MetricsPanel;
 use super::panels::numbers::NumberPicker;
 use super::panels::palette::CommandPalette;
+use super::panels::remarks::Remark;
 use super::panels::scene::ScenePanel;
 use super::panels::study::StudyPanel;
 use super::panels::top_bar::TopBar;
 use super::panels::{compare, help, queries, recorded_values};
 use super::remembered::Remembered;
-use super::request::{Cx, InputTab, ReasonTab, ResultTab};
+use super::request::{Cx, InputTab, Pane, ReasonTab, ResultTab};
 use super::theme;
 use super::timeline::Timeline;
 use super::viewport::Viewport;
@@ -35,13 +36,14 @@ pub(super) struct Panels {
     pub palette: CommandPalette,
     pub numbers: NumberPicker,
     pub dialogs: Dialogs,
+    pub remark: Option<Remark>,
     pub shows_help: bool,
     /// Whether a text field had the keyboard in the last frame, and so has the use of Escape.
     pub was_typing: bool,
 }
 
 /// Rows in a panel touch each other.
-fn tight(ui: &mut Ui) -> &mut Ui {
+pub(super) fn tight(ui: &mut Ui) -> &mut Ui {
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.take_available_space();
     ui
@@ -63,25 +65,27 @@ impl Panels {
             metrics: MetricsPanel::default(),
             events: EventLog::default(),
             viewport: Viewport::new(creation.wgpu_render_state.as_ref(), stored.layers.clone()),
-            timeline: Timeline::new(stored.lanes.clone()),
+            timeline: Timeline::new(stored.lanes.clone(), stored.arrangement.clone()),
             console: Console::new(stored.console_history.clone()),
             palette: CommandPalette::default(),
             dialogs: Dialogs::new(has_file_dialogs),
             numbers: NumberPicker::default(),
+            remark: None,
             shows_help: false,
             was_typing: false,
         }
     }
 
     pub fn is_modal(&self) -> bool {
-        self.palette.is_open() || self.shows_help
+        self.palette.is_open() || self.shows_help || self.remark.is_some()
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, frame_sec: f64) {
         let (frame, size) = (Frame::new().fill(theme::of(ui).panel), ui.available_size());
         let bar = |panel: Panel| panel.frame(frame).resizable(false).exact_size(theme::BAR);
-        let side =
-            |panel: Panel, width| panel.frame(frame).default_size(width).size_range(260.0..=size.x * 0.38);
+        let side = |panel: Panel, least: f32, width| {
+            panel.frame(frame).default_size(width).size_range(least..=(size.x * 0.38).max(least))
+        };
         let lower = |id, share: f32| {
             let heights = 110.0..=(size.y - 220.0).max(110.0);
             Panel::bottom(id).frame(frame).resizable(true).default_size(size.y * share).size_range(heights)
@@ -96,23 +100,30 @@ impl Panels {
         } else {
             ("inputs", 340.0 + 1.3 * extra_width)
         };
-        side(Panel::left(id), width).show(ui, |ui| self.show_inputs(tight(ui), cx));
+        if cx.focus.shows(Pane::Inputs) {
+            side(Panel::left(id), 300.0, width).show(ui, |ui| self.show_inputs(tight(ui), cx));
+        }
         // So does a table of many variants, and it wants more height too.
         let is_wide = cx.focus.result_tab == ResultTab::Compare && cx.workspace.document.variants.len() > 1;
         let (id, width, reasons) = match is_wide {
             true => ("variants", 340.0 + 1.5 * extra_width, lower("reasons under variants", 0.26)),
             false => ("results", 284.0 + extra_width, lower("reasons", 0.45)),
         };
-        side(Panel::right(id), width).show(ui, |ui| {
-            reasons.show(tight(ui), |ui| self.show_reasons(tight(ui), cx));
-            CentralPanel::no_frame().show(ui, |ui| self.show_results(tight(ui), cx));
-        });
-        lower("timeline", 0.39).show(ui, |ui| self.timeline.show(tight(ui), cx));
+        if cx.focus.shows(Pane::Results) {
+            side(Panel::right(id), 260.0, width).show(ui, |ui| {
+                reasons.show(tight(ui), |ui| self.show_reasons(tight(ui), cx));
+                CentralPanel::no_frame().show(ui, |ui| self.show_results(tight(ui), cx));
+            });
+        }
+        if cx.focus.shows(Pane::Timeline) {
+            lower("timeline", 0.39).show(ui, |ui| self.timeline.show(tight(ui), cx));
+        }
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, cx, frame_sec));
 
         self.numbers.show(ui.ctx(), cx);
         self.palette.show(ui, cx);
         self.dialogs.show(ui, cx);
+        self.remark.take_if(|remark| !remark.show(ui, cx));
         if self.shows_help {
             self.shows_help = help::show(ui, cx);
         }
@@ -147,10 +158,15 @@ impl Panels {
     }
 
     fn show_reasons(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        // A label under the pointer shows its row for as long as it is there.
+        let pointed = self.viewport.pointed_query;
+        let tab = if pointed.is_some() { ReasonTab::Queries } else { cx.focus.reason_tab };
+        let focus = super::request::Focus { reason_tab: tab, ..cx.focus.clone() };
+        let cx = &mut Cx { workspace: cx.workspace, focus: &focus, requests: cx.requests };
         Action::tabs(ui, cx, &[Action::ShowEvents, Action::ShowQueries]);
-        match cx.focus.reason_tab {
+        match tab {
             ReasonTab::Events => self.events.show(ui, cx),
-            ReasonTab::Queries => queries::show(ui, cx),
+            ReasonTab::Queries => queries::show(ui, cx, pointed),
         }
     }
 }

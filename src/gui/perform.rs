@@ -2,8 +2,11 @@
 
 use super::action::Action;
 use super::editor::Editor;
+use super::film::{Film, MAX_CLIP_SEC, Shot};
+use super::panels::remarks::Remark;
 use super::panels::scene::{self, NewBody};
-use super::request::{Cx, InputTab, ReasonTab, Request, ResultTab, Selection};
+use super::request::{Cx, InputTab, Pane, ReasonTab, Request, ResultTab, Tool};
+use super::viewport::Viewpoint;
 use crate::editor::{
     Command, Files, GameCommand, Notice, PathPurpose, Place, RunSource, Subject, TransportCommand,
     VariantCommand,
@@ -20,8 +23,26 @@ const LOOP_SEC: [f64; 2] = [0.6, 1.4];
 const ORBIT_POINTS: f32 = 30.0;
 const ZOOM: f32 = 1.2;
 
+/// The panel that a request needs in sight.
+fn pane_for(request: &Request) -> Option<Pane> {
+    use Action::*;
+    match request {
+        Request::Reveal(_)
+        | Request::Sweep(_)
+        | Request::Action(ShowCVars | ShowScene | ShowStudy | ShowGame | FindCVar) => Some(Pane::Inputs),
+        Request::Action(ShowMetrics | ShowCompare | ShowEvents | ShowQueries | AddMetric) => {
+            Some(Pane::Results)
+        }
+        Request::Action(PlotAgainst) => Some(Pane::Timeline),
+        _ => None,
+    }
+}
+
 impl Editor {
     pub(super) fn perform(&mut self, request: Request, ctx: &Context) {
+        // An earlier request of this frame may have removed them.
+        self.focus.forget_bodies_from(self.workspace.document.scene.edited.bodies.len());
+        pane_for(&request).into_iter().for_each(|pane| self.focus.set_shown(pane, true));
         match request {
             Request::Command(command) => self.workspace.apply(command),
             Request::Action(action) => {
@@ -52,10 +73,23 @@ impl Editor {
             }
             Request::Refuse(cause) => self.workspace.say(Tone::Alarm, cause),
             Request::Select(selection) => {
-                self.focus.selection = selection;
+                (self.focus.selection, self.focus.also_selected) = (selection, Vec::new());
                 if selection.is_some() && self.focus.input_tab != InputTab::Study {
                     self.focus.input_tab = InputTab::Scene;
                 }
+            }
+            Request::SelectAlso(index) => {
+                let mut bodies = self.focus.selected_bodies();
+                match bodies.iter().position(|other| *other == index) {
+                    Some(place) => _ = bodies.remove(place),
+                    None => bodies.push(index),
+                }
+                self.focus.select_bodies(&bodies);
+            }
+            Request::EditNote(at_sec) => {
+                // This ends play by hand, so that the note goes into the finished take.
+                self.workspace.apply(Command::Transport(TransportCommand::Seek(at_sec)));
+                self.panels.remark = Some(Remark::note(&self.workspace, at_sec, ctx));
             }
             Request::SelectSignals(names) => {
                 (self.focus.selected_signals, self.focus.result_tab) = (names, ResultTab::Metrics)
@@ -69,7 +103,11 @@ impl Editor {
         let (playback, viewport) = (&self.workspace.playback, &mut self.panels.viewport);
         self.focus.isolated = index.map(|index| (playback.tick(), index));
         if let Some(query) = index.and_then(|index| playback.run().queries(playback.tick()).get(index)) {
-            viewport.frame_query(query);
+            viewport.frame_query(
+                &Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut Vec::new() },
+                query,
+            );
+            self.focus.reason_tab = ReasonTab::Queries;
             self.workspace.apply(Command::Transport(TransportCommand::Pause));
         }
     }
@@ -80,6 +118,16 @@ impl Editor {
         let play = Command::Transport;
         let command = match action {
             Action::NewPreset => Command::NewPreset,
+            Action::NewScene => {
+                focus.input_tab = InputTab::Scene;
+                Command::Open(Place::new_scene())
+            }
+            Action::PresetDetails => return panels.remark = Some(Remark::preset(&self.workspace, ctx)),
+            Action::SavePicture | Action::SaveClip => return self.start_film(action, ctx),
+            Action::AddNote => {
+                let playback = &self.workspace.playback;
+                return self.perform(Request::EditNote(playback.run().time_sec(playback.tick())), ctx);
+            }
             Action::Open => Command::AskPath(PathPurpose::Open),
             Action::OpenProject => Command::AskPath(PathPurpose::OpenProject),
             Action::SavePreset => Command::Save(Subject::Preset),
@@ -107,15 +155,25 @@ impl Editor {
             Action::AddBox => return self.add_body(NewBody::Box),
             Action::AddRamp => return self.add_body(NewBody::Ramp),
             Action::AddStairs => return self.add_body(NewBody::Stairs),
+            Action::AddDoorway => return self.add_body(NewBody::Doorway),
             Action::Duplicate => {
-                return self.edit_selected(|scene, index| Some(scene::duplicate(scene, index)));
-            }
-            Action::Delete => {
-                return self.edit_selected(|scene, index| {
-                    scene.bodies.remove(index);
-                    None
+                let bodies = focus.selected_bodies();
+                return self.edit_bodies(|scene| {
+                    bodies.into_iter().map(|index| scene::duplicate(scene, index)).collect()
                 });
             }
+            Action::Delete => {
+                let mut bodies = focus.selected_bodies();
+                bodies.sort_unstable();
+                return self.edit_bodies(|scene| {
+                    bodies.into_iter().rev().for_each(|index| _ = scene.bodies.remove(index));
+                    Vec::new()
+                });
+            }
+            Action::ToolMove => return focus.tool = Tool::Move,
+            Action::ToolResize => return focus.tool = Tool::Resize,
+            Action::ToolTurn => return focus.tool = Tool::Turn,
+            Action::Snap => return focus.is_snap_off ^= true,
             Action::FindCVar => {
                 focus.input_tab = InputTab::CVars;
                 return panels.cvars.focus_search(ctx);
@@ -193,16 +251,36 @@ impl Editor {
                 Command::Variant(change(last.slot))
             }
             Action::Follow => return focus.is_camera_free ^= true,
-            Action::FrameAll => {
-                focus.is_camera_free = true;
-                return panels.viewport.frame_all(&self.workspace);
+            Action::FrameAll | Action::ZoomIn | Action::ZoomOut => {
+                if action == Action::FrameAll {
+                    focus.is_camera_free = true;
+                    focus.viewpoint =
+                        Some(focus.viewpoint).filter(|view| *view != Viewpoint::Section).unwrap_or_default();
+                }
+                let cx = Cx { workspace: &self.workspace, focus, requests: &mut Vec::new() };
+                return match action {
+                    Action::FrameAll => panels.viewport.frame_all(&cx),
+                    _ => panels.viewport.zoom(&cx, if action == Action::ZoomIn { ZOOM } else { 1.0 / ZOOM }),
+                };
             }
-            Action::OrbitLeft => return panels.viewport.orbit(vec2(ORBIT_POINTS, 0.0)),
-            Action::OrbitRight => return panels.viewport.orbit(vec2(-ORBIT_POINTS, 0.0)),
-            Action::OrbitUp => return panels.viewport.orbit(vec2(0.0, ORBIT_POINTS / 2.0)),
-            Action::OrbitDown => return panels.viewport.orbit(vec2(0.0, -ORBIT_POINTS / 2.0)),
-            Action::ZoomIn => return panels.viewport.camera.zoom(ZOOM),
-            Action::ZoomOut => return panels.viewport.camera.zoom(1.0 / ZOOM),
+            Action::OrbitLeft => return self.orbit(1.0, 0.0),
+            Action::OrbitRight => return self.orbit(-1.0, 0.0),
+            Action::OrbitUp => return self.orbit(0.0, 0.5),
+            Action::OrbitDown => return self.orbit(0.0, -0.5),
+            Action::ViewOrbit => return focus.viewpoint = Viewpoint::Orbit,
+            Action::ViewSection => return focus.viewpoint = Viewpoint::Section,
+            Action::ViewTop => return focus.viewpoint = Viewpoint::Top,
+            Action::ViewSide => return focus.viewpoint = Viewpoint::Side,
+            Action::ViewFront => return focus.viewpoint = Viewpoint::Front,
+            Action::PlotAgainst => return panels.timeline.toggle_against(&self.workspace.playback),
+            Action::ToggleInputs => return focus.set_shown(Pane::Inputs, !focus.shows(Pane::Inputs)),
+            Action::ToggleResults => return focus.set_shown(Pane::Results, !focus.shows(Pane::Results)),
+            Action::ToggleTimeline => return focus.set_shown(Pane::Timeline, !focus.shows(Pane::Timeline)),
+            Action::Maximise => return focus.is_maximised ^= true,
+            Action::ResetLayout => {
+                (focus.hidden, focus.is_maximised, panels.timeline) = Default::default();
+                return ctx.data_mut(|data| data.remove_by_type::<eframe::egui::PanelState>());
+            }
             Action::ZoomTime => return panels.timeline.zoom_in(&self.workspace.playback),
             Action::FitTime => return panels.timeline.fit(),
             Action::ShowCVars => return focus.input_tab = InputTab::CVars,
@@ -232,22 +310,43 @@ impl Editor {
         }
     }
 
-    fn add_body(&mut self, new: NewBody) {
-        let playback = &self.workspace.playback;
-        let actor = playback.run().actor(playback.tick()).copied();
-        self.edit_bodies(|scene| Some(scene::add(scene, new, actor)));
+    /// Orbits by this many presses, across and up.
+    fn orbit(&mut self, across: f32, up: f32) {
+        self.focus.viewpoint = Viewpoint::Orbit;
+        self.panels.viewport.orbit(vec2(across, up) * ORBIT_POINTS);
     }
 
-    fn edit_selected(&mut self, edit: impl FnOnce(&mut Scene, usize) -> Option<usize>) {
-        if let Some(Selection::Body(index)) = self.focus.selection {
-            self.edit_bodies(|scene| if index < scene.bodies.len() { edit(scene, index) } else { None });
+    fn start_film(&mut self, action: Action, ctx: &Context) {
+        let cx = Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut Vec::new() };
+        let (run, at_sec) = (self.workspace.playback.run(), self.workspace.playback.transport.time_sec);
+        let [from_sec, to_sec] = cx
+            .selected_sec()
+            .filter(|[from, _]| *from < run.duration_sec())
+            .unwrap_or([0.0, run.duration_sec()]);
+        let shot = match action {
+            Action::SaveClip => {
+                Shot::Clip { from_sec, to_sec: to_sec.min(run.duration_sec()).min(from_sec + MAX_CLIP_SEC) }
+            }
+            _ => Shot::Picture { at_sec },
+        };
+        // This ends play by hand, and holds a live game's view still.
+        self.workspace.apply(Command::Transport(TransportCommand::Seek(at_sec)));
+        match Film::of_editor(shot, &self.panels, &self.focus, ctx.theme()) {
+            Ok(film) => self.film = Some(film),
+            Err(cause) => self.workspace.say(Tone::Alarm, cause),
         }
     }
 
-    /// `edit` returns the body to select.
-    fn edit_bodies(&mut self, edit: impl FnOnce(&mut Scene) -> Option<usize>) {
+    fn add_body(&mut self, new: NewBody) {
+        let playback = &self.workspace.playback;
+        let actor = playback.run().actor(playback.tick()).copied();
+        self.edit_bodies(|scene| vec![scene::add(scene, new, actor)]);
+    }
+
+    /// `edit` returns the bodies to select.
+    fn edit_bodies(&mut self, edit: impl FnOnce(&mut Scene) -> Vec<usize>) {
         let mut scene = Scene::clone(&self.workspace.document.scene.edited);
-        self.focus.selection = edit(&mut scene).map(Selection::Body);
+        self.focus.select_bodies(&edit(&mut scene));
         self.focus.input_tab = InputTab::Scene;
         self.workspace.apply(Command::EditScene(Box::new(scene)));
     }

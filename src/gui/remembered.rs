@@ -1,7 +1,7 @@
 //! What is as it was left when the editor opens again. egui itself keeps the panels' sizes.
 
 use super::request::Focus;
-use super::timeline::Lanes;
+use super::timeline::{Arrangement, Lanes};
 use super::viewport::{Camera, Layers};
 use crate::editor::Place;
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,7 @@ pub(super) struct Remembered {
     pub camera: Option<Camera>,
     pub layers: Layers,
     pub lanes: Lanes,
+    pub arrangement: Arrangement,
     pub console_history: Vec<String>,
     pub addresses: super::panels::game::Addresses,
 }

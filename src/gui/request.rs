@@ -1,6 +1,7 @@
 //! How panels see the editor and ask things of it. They change nothing but their own state.
 
 use super::action::Action;
+use super::viewport::Viewpoint;
 use crate::cvar::CVarId;
 use crate::editor::{Command, TransportCommand, Workspace};
 use serde::{Deserialize, Serialize};
@@ -18,12 +19,30 @@ pub(super) enum Request {
     /// Says why what was typed cannot be used.
     Refuse(String),
     Select(Option<Selection>),
+    /// Adds a body to the selection, or takes it out.
+    SelectAlso(usize),
+    /// Opens the note at this time for writing.
+    EditNote(f64),
     /// Shows one of the current tick's queries alone.
     Isolate(Option<usize>),
     /// A stretch of the timeline is being chosen on the plot of these signals.
     SelectSignals(Vec<String>),
     /// The mouse is over this point of the ground, and perhaps was clicked.
     Aim([f64; 2], bool),
+}
+
+impl Request {
+    /// What a click on something asks for. With Shift or Ctrl, a body joins the selection.
+    pub fn select(clicked: Option<Selection>, ctx: &eframe::egui::Context) -> Self {
+        match clicked {
+            Some(Selection::Body(index))
+                if ctx.input(|input| input.modifiers.shift || input.modifiers.command) =>
+            {
+                Self::SelectAlso(index)
+            }
+            _ => Self::Select(clicked),
+        }
+    }
 }
 
 impl From<Command> for Request {
@@ -48,6 +67,23 @@ impl From<Action> for Request {
 pub(super) enum Selection {
     Actor,
     Body(usize),
+}
+
+/// What the selection's handles do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Tool {
+    #[default]
+    Move,
+    Resize,
+    Turn,
+}
+
+/// A panel that can be hidden.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+pub(super) enum Pane {
+    Inputs,
+    Results,
+    Timeline,
 }
 
 /// What the user changes.
@@ -85,8 +121,23 @@ pub(super) struct Focus {
     pub reason_tab: ReasonTab,
     /// Whether the camera has been told to stay behind.
     pub is_camera_free: bool,
+    pub viewpoint: Viewpoint,
+    pub hidden: std::collections::BTreeSet<Pane>,
+    pub is_snap_off: bool,
+    /// Whether the viewport has the whole window, whatever `hidden` says.
+    #[serde(skip)]
+    pub is_maximised: bool,
+    /// Whether this is drawn for a picture, which has no controls.
+    #[serde(skip)]
+    pub is_picture: bool,
+    #[serde(skip)]
+    pub tool: Tool,
+    /// What has the handles, and has its fields shown.
     #[serde(skip)]
     pub selection: Option<Selection>,
+    /// The bodies that are selected with it.
+    #[serde(skip)]
+    pub also_selected: Vec<usize>,
     /// A tick, and a query's place among that tick's.
     #[serde(skip)]
     pub isolated: Option<(usize, usize)>,
@@ -96,6 +147,43 @@ pub(super) struct Focus {
     /// The signals of the plot on which a stretch was last chosen, by their names.
     #[serde(skip)]
     pub selected_signals: Vec<String>,
+}
+
+impl Focus {
+    pub fn shows(&self, pane: Pane) -> bool {
+        !self.is_maximised && !self.hidden.contains(&pane)
+    }
+
+    /// Shows or hides a panel. Showing one while the viewport is maximised brings the others back too.
+    pub fn set_shown(&mut self, pane: Pane, is_shown: bool) {
+        self.is_maximised &= !is_shown;
+        _ = if is_shown { self.hidden.remove(&pane) } else { self.hidden.insert(pane) };
+    }
+
+    /// All that is selected, with what has the handles first.
+    pub fn selected(&self) -> Vec<Selection> {
+        self.selection.into_iter().chain(self.also_selected.iter().copied().map(Selection::Body)).collect()
+    }
+
+    pub fn selected_bodies(&self) -> Vec<usize> {
+        self.selected()
+            .into_iter()
+            .filter_map(|each| if let Selection::Body(index) = each { Some(index) } else { None })
+            .collect()
+    }
+
+    /// Lets go of bodies that a scene of `count` does not have.
+    pub fn forget_bodies_from(&mut self, count: usize) {
+        if self.selection != Some(Selection::Actor) {
+            let kept: Vec<_> = self.selected_bodies().into_iter().filter(|index| *index < count).collect();
+            self.select_bodies(&kept);
+        }
+    }
+
+    pub fn select_bodies(&mut self, bodies: &[usize]) {
+        self.selection = bodies.first().copied().map(Selection::Body);
+        self.also_selected = bodies.iter().skip(1).copied().collect();
+    }
 }
 
 /// A panel's view of one frame.

@@ -1,5 +1,7 @@
 //! The parts that panels are made of.
 
+pub(super) use super::lists::{Search, checklist, choose, dropdown};
+
 use super::icons::Icon;
 use super::theme::{self, PAD, ROW};
 use crate::record::Tone;
@@ -127,60 +129,6 @@ pub(super) fn icon_button(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> R
     response
 }
 
-/// A button that shows `shown` and opens a menu.
-pub(super) fn dropdown(ui: &mut Ui, name: &str, shown: &str, menu: impl FnOnce(&mut Ui)) -> Response {
-    menu_button(ui, name, shown, PopupCloseBehavior::CloseOnClick, menu)
-}
-
-/// A dropdown that stays open while things in it are ticked.
-pub(super) fn checklist(ui: &mut Ui, name: &str, menu: impl FnOnce(&mut Ui)) -> Response {
-    menu_button(ui, name, name, PopupCloseBehavior::CloseOnClickOutside, menu)
-}
-
-fn menu_button(
-    ui: &mut Ui,
-    name: &str,
-    shown: &str,
-    closing: PopupCloseBehavior,
-    menu: impl FnOnce(&mut Ui),
-) -> Response {
-    let palette = theme::of(ui);
-    let galley = ui.painter().layout_no_wrap(shown.to_owned(), theme::BODY, palette.strong);
-    let width = (galley.size().x + 30.0).min(250.0).min(ui.available_width().max(60.0));
-    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW - 2.0), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
-    ui.painter().rect_filled(rect, 4.0, if response.hovered() { palette.hovered } else { palette.raised });
-    let mut columns = Columns(rect);
-    columns.left(PAD);
-    Icon::Open.paint(ui.painter(), columns.right(20.0).center(), palette.weak);
-    text(ui, columns.0, Align::Min, shown, theme::BODY, palette.strong);
-    focus_ring(ui, &response);
-    Popup::menu(&response).close_behavior(closing).accessible_name(format!("{name} menu")).show(|ui| {
-        let room = (ui.ctx().content_rect().height() - 80.0).max(100.0);
-        ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, menu);
-    });
-    response
-}
-
-/// A dropdown of plain choices. Returns the one that was picked.
-pub(super) fn choose<T, S: AsRef<str>>(
-    ui: &mut Ui,
-    (name, help): (&str, &str),
-    shown: &str,
-    choices: impl IntoIterator<Item = (S, T)>,
-) -> Option<T> {
-    let mut picked = None;
-    let menu = |ui: &mut Ui| {
-        for (label, choice) in choices {
-            if ui.selectable_label(label.as_ref() == shown, label.as_ref()).clicked() {
-                picked = Some(choice);
-            }
-        }
-    };
-    dropdown(ui, name, shown, menu).on_hover_text(help);
-    picked
-}
-
 pub(super) fn tab_id(help: &str) -> Id {
     Id::unique(("tab", help))
 }
@@ -280,4 +228,21 @@ pub(super) fn number(value: f64) -> String {
 
 pub(super) fn measured(value: Option<f64>, unit: &str) -> String {
     value.map_or("no value".into(), |value| format!("{} {unit}", number(value)).trim_end().to_owned())
+}
+
+/// 1, 2 or 5 times a power of ten, at least `least`.
+pub(super) fn round_step(least: f64) -> f64 {
+    let power = 10f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].map(|n| n * power).into_iter().find(|step| *step >= least).unwrap_or(10.0 * power)
+}
+
+/// `WobbleDecay` as `Wobble decay`, or `wobble_settle_sec` as `Wobble settle`. The unit is shown apart.
+pub(super) fn readable(name: &str) -> String {
+    let (stem, mut words) =
+        (crate::record::split_unit(name.strip_suffix("Sec").unwrap_or(name)).0, String::new());
+    for letter in stem.chars() {
+        words.extend((letter.is_uppercase() && !words.is_empty()).then_some(' '));
+        words.extend(letter.to_lowercase());
+    }
+    sentence_case(&words).replace(" hz", " Hz")
 }

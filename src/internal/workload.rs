@@ -109,6 +109,19 @@ impl BenchEditor {
         workspace.catch_up(crate::job::UNTIL_DONE);
     }
 
+    /// Keeps this many variants, each with a walking speed and a bounce of its own.
+    pub fn add_variants(&mut self, count: u32) {
+        let workspace = &mut self.editor.workspace;
+        for index in 0..=count {
+            workspace.apply(Command::Console(format!("WalkSpeed {}", 300 + 20 * index)));
+            workspace.apply(Command::Console(format!("WallBounce 0.{index}")));
+            if index < count {
+                workspace.apply(Command::Variant(crate::editor::VariantCommand::KeepShown));
+            }
+        }
+        workspace.catch_up(crate::job::UNTIL_DONE);
+    }
+
     /// Lays out and tessellates one frame.
     pub fn frame(&mut self) -> usize {
         self.frames += 1;

@@ -18,6 +18,22 @@ impl ActorSpec {
         self.game()?.info.0.as_deref()
     }
 
+    /// This actor with the loadout of this name, in any letter case.
+    pub fn with_loadout(&self, wanted: &str) -> Result<Self, String> {
+        let loadouts = self.loadouts();
+        let found = loadouts.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+        let names = loadouts.iter().map(|(name, _)| *name);
+        Ok(found.ok_or_else(|| crate::text::unknown("loadout", wanted, names))?.1.clone())
+    }
+
+    /// The same for the loadout that a preset remembers, if it has one and this kind of actor has any.
+    pub fn remembered_loadout(&self, name: &str) -> Result<Option<Self>, String> {
+        let applies = !name.is_empty() && !self.loadouts().is_empty();
+        applies
+            .then(|| self.with_loadout(name).map_err(|cause| format!("in the preset: {cause}")))
+            .transpose()
+    }
+
     /// Where it starts, if a point says so.
     pub fn start_cm(&self) -> Option<[f64; 3]> {
         match self.clone().fields().into_iter().find(|field| field.path == "at")?.slot {

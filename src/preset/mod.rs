@@ -1,5 +1,6 @@
 //! Reading, layering and saving presets.
 
+mod about;
 mod declared;
 mod entries;
 mod read;
@@ -9,6 +10,7 @@ pub(crate) mod shipped;
 #[cfg(test)]
 mod tests;
 mod unreal_notes;
+pub(crate) use about::About;
 pub(crate) use entries::read_entries;
 pub(crate) use schema::declare_schema;
 pub(crate) use unreal_notes::{IniPlace, UnrealNotes};
@@ -21,8 +23,8 @@ use std::sync::Arc;
 /// Values by name, over the defaults or over the preset that this one extends.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Preset {
-    name: String,
-    pub(crate) description: String,
+    /// As its file has it.
+    pub(crate) about: About,
     /// The built-in scene that shows this preset best.
     pub(crate) scene: Option<String>,
     /// The file as it was read, so that saving changes only what changed.
@@ -45,7 +47,7 @@ pub struct Preset {
 impl Preset {
     /// The name that the file gives itself.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.about.name
     }
 
     /// The value of every CVar under this preset.

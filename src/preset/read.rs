@@ -1,5 +1,5 @@
 use super::entries::read_entries;
-use super::{Preset, UnrealNotes, schema};
+use super::{About, Preset, UnrealNotes, schema};
 use crate::cvar::{Origin, Registry, Values};
 use crate::text::{FileError, Source, Step};
 use serde::de::IgnoredAny;
@@ -17,6 +17,8 @@ struct Header {
     name: String,
     #[serde(default)]
     description: String,
+    #[serde(default)]
+    loadout: String,
     scene: Option<String>,
     extends: Option<String>,
     schema: Option<String>,
@@ -61,8 +63,7 @@ impl Preset {
         let linked = extended.chain(schemas).flatten().collect();
         let (source, header) = chain.remove(0);
         let mut preset = Self {
-            name: header.name,
-            description: header.description,
+            about: About { name: header.name, description: header.description, loadout: header.loadout },
             scene: header.scene,
             source: Arc::new(source),
             inherited: Arc::new(Values::defaults(Arc::default())),

@@ -1,7 +1,7 @@
 //! Saving edits the text that was read, so comments, order and unknown names survive.
 
-use super::Preset;
 use super::entries::{Names, name_of};
+use super::{About, Preset};
 use crate::cvar::{CVarId, Registry, Value};
 use crate::text::splice::{Splice, apply, insertion, removal};
 use crate::text::{FileError, Inputs, Source, folder_of, link_from, quoted};
@@ -24,27 +24,38 @@ impl Preset {
     /// Writes the preset to `path`, and from then on belongs to that file. That may be the file
     /// that it came from, but none of its layers and schemas, and none of `others`.
     pub(crate) fn save_as(&mut self, path: &Path, others: &Inputs) -> Result<(), FileError> {
+        self.save_with(self.about.clone(), path, others)
+    }
+
+    /// The same, with what it is to say of itself.
+    pub(crate) fn save_with(
+        &mut self,
+        mut about: About,
+        path: &Path,
+        others: &Inputs,
+    ) -> Result<(), FileError> {
         let inputs = self.guarded(others);
         inputs.check(path)?;
         // The schema first, so that no preset is left naming one that is not there.
         let mut splices = self.save_declarations(path, &inputs)?;
         splices.extend(self.value_splices());
-        let mut name = self.name.clone();
         if self.source.path.as_deref() != Some(path) && !self.source.is_at(path) {
-            let stem = path.file_stem().unwrap_or_default();
-            name = stem.to_string_lossy().into_owned();
-            splices.extend(self.source.field("name").map(|n| (n.span.clone(), quoted(&name))));
+            if about.name == self.about.name && self.source.field("name").is_some() {
+                about.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            }
             splices.extend(self.link_splices(path));
         }
         // What a shipped preset says of itself is not true of the user's changed copy.
         if self.source.path.is_none() {
-            let stale = ["description", "scene"].into_iter().filter_map(|field| self.source.field(field));
-            splices.extend(stale.filter_map(|node| removal(&self.source.text, node)));
+            if about.description == self.about.description {
+                about.description.clear();
+            }
+            splices.extend(self.source.field("scene").and_then(|node| removal(&self.source.text, node)));
         }
-        let text = apply(&self.source.text, splices);
-        let saved = self.source.save(&text, path, &inputs)?;
-        self.source = Arc::new(saved);
-        self.name = name;
+        // In a second pass, since both may add to the end of the file.
+        let valued = Source::new(&self.source.label, &apply(&self.source.text, splices))?;
+        let text = apply(&valued.text, about.splices(&self.about, &valued));
+        (self.source, self.about) = (Arc::new(self.source.save(&text, path, &inputs)?), about);
         Ok(())
     }
 

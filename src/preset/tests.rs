@@ -136,3 +136,23 @@ fn booleans_and_text_are_read_by_any_name_and_only_as_their_own_type() {
     );
     assert_eq!(["Carry.Guard", "BlockOnProps"].map(|name| values.text(name)), [Some("Corrective"), None]);
 }
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(60))]
+
+    #[test]
+    fn any_name_description_and_item_are_saved_beside_a_new_value(
+        layout in prop::sample::select(vec![HEAVY, "Preset(version: 1)", "(version:1,name:\"a\",loadout:\"Lamp\")", "Preset(\n\tversion: 1, // kept\n\tvalues: {}\n)"]),
+        [name, description, loadout] in prop::array::uniform3("(|[a가\"\\\\ ,)\n]{1,6})"),
+    ) {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, about) = (folder.path().join("a.ron"), About { name, description, loadout });
+        fs::write(&path, layout).unwrap();
+        let mut preset = Preset::load(&path).unwrap();
+        preset.own.insert(id("Padding"), Value::Float(0.5));
+        preset.save_with(about.clone(), &path, &Default::default()).unwrap();
+        let saved = Preset::load(&path).unwrap();
+        prop_assert_eq!((&saved.about, &saved.own), (&about, &preset.own));
+        prop_assert_eq!(saved.source.text.matches("//").count(), layout.matches("//").count());
+    }
+}

@@ -22,6 +22,9 @@ pub(crate) struct Catalog {
     /// The rules that raise events.
     #[serde(deserialize_with = "at_most::<_, _, 1024>")]
     pub events: Vec<Rule>,
+    /// Whether the actor is drawn as a person. Its figure is then followed by one that shows its facing.
+    #[serde(default)]
+    pub is_on_foot: bool,
 }
 
 impl Catalog {
@@ -152,11 +155,18 @@ pub(crate) struct Overlay {
     pub help: String,
     /// Whether it shows the actor's survey of the ground.
     pub is_survey: bool,
+    /// What the shape that it sweeps is called, if it has a name of its own.
+    #[serde(default)]
+    pub shape_name: String,
 }
 
 impl Overlay {
     pub fn new(label: &str, help: &str) -> Self {
-        Self { label: label.into(), help: help.into(), is_survey: false }
+        Self { label: label.into(), help: help.into(), is_survey: false, shape_name: String::new() }
+    }
+
+    pub fn sweeping(self, shape_name: &str) -> Self {
+        Self { shape_name: shape_name.into(), ..self }
     }
 
     pub fn survey(help: &str) -> Self {

@@ -1,7 +1,7 @@
 //! What a run was made under, kept so that it can be shown with no scene, preset or game at hand.
 
 use super::file::{StoredValue, at_most};
-use super::{Figure, OwnMetric};
+use super::{Figure, Note, OwnMetric};
 use crate::cvar::{CVarId, Declaration, Value, Values};
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,8 @@ pub(crate) struct Conditions {
     pub view: Option<View>,
     #[serde(deserialize_with = "at_most::<_, _, { super::expression::MAX_OWN_METRICS }>")]
     pub own_metrics: Vec<OwnMetric>,
+    #[serde(default, deserialize_with = "at_most::<_, _, { super::note::MAX_NOTES }>")]
+    pub notes: Vec<Note>,
 }
 
 impl Conditions {
@@ -58,6 +60,17 @@ impl History {
     /// The value in force on a tick, if there was one yet.
     pub fn at(&self, tick: usize) -> Option<&Value> {
         self.0[..self.0.partition_point(|change| change.tick <= tick)].last().map(|change| &change.value)
+    }
+
+    /// The values in force on these ticks, in order.
+    pub fn during(&self, ticks: std::ops::Range<usize>) -> impl Iterator<Item = &Value> {
+        let first = self.0.partition_point(|change| change.tick <= ticks.start).saturating_sub(1);
+        self.0[first..].iter().take_while(move |change| change.tick < ticks.end).map(|change| &change.value)
+    }
+
+    /// Whether it has one value from the first tick on.
+    pub fn is_constant(&self) -> bool {
+        self.0.last().is_none_or(|last| last.tick == 0)
     }
 
     pub fn last(&self) -> Option<&Value> {
@@ -101,6 +114,16 @@ impl RunCVar {
             registry.iter().filter(|(id, cvar)| *values.get(*id) != cvar.default && !is_read.contains(id));
         let ids = read.iter().copied().chain(others.map(|(id, _)| id));
         ids.map(|id| Self::new(registry.get(id), is_read.contains(&id), 0, values.get(id).clone())).collect()
+    }
+
+    /// Those of `cvars` that are read and start off their defaults, as words for a title.
+    pub fn describe_changed<'a>(cvars: impl IntoIterator<Item = &'a Self>) -> String {
+        let changed = cvars.into_iter().filter(|cvar| cvar.is_read && *cvar.at(0) != cvar.default);
+        let words = changed
+            .map(|cvar| format!("{} {} {}", cvar.short_name(), cvar.at(0), cvar.unit).trim_end().to_owned());
+        Some(words.collect::<Vec<_>>().join(", "))
+            .filter(|text| !text.is_empty())
+            .unwrap_or("default values".into())
     }
 
     /// The part of the name after the last dot.

@@ -1,5 +1,6 @@
 //! What must stay true of a run.
 
+use super::Better;
 use crate::text::rounded;
 
 /// Bounds on a metric or an expression, or on the count of events of a kind and reason.
@@ -26,6 +27,15 @@ impl Expectation {
         measured.is_some_and(|value| {
             self.min.is_none_or(|min| value >= min - SLACK) && self.max.is_none_or(|max| value <= max + SLACK)
         })
+    }
+
+    /// The same subject, with round bounds that `measured` meets and that a worse value would not.
+    pub fn around(self, measured: f64, better: Better) -> Self {
+        // Counts are exact. Anything else gets 2%, and is rounded outward to a tenth.
+        let slack = if measured.fract() == 0.0 { 0.0 } else { 0.02 * measured.abs() };
+        let min = (better != Better::Lower).then(|| ((measured - slack) * 10.0).floor() / 10.0);
+        let max = (better != Better::Higher).then(|| ((measured + slack) * 10.0).ceil() / 10.0);
+        Self { min, max, ..self }
     }
 
     /// What is bounded, in words.

@@ -29,11 +29,32 @@ pub(crate) struct Metric {
     pub unit: Cow<'static, str>,
     /// What it means. For one of the user's own, that is its expression.
     pub help: Cow<'static, str>,
+    #[serde(default)]
+    pub better: Better,
+}
+
+/// Which way a metric may move from a good run's value without harm. A new check bounds the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub(crate) enum Better {
+    #[default]
+    Neither,
+    Lower,
+    Higher,
 }
 
 impl Metric {
     pub const fn new(name: &'static str, unit: &'static str, help: &'static str) -> Self {
-        Self { name: Cow::Borrowed(name), unit: Cow::Borrowed(unit), help: Cow::Borrowed(help) }
+        Self {
+            name: Cow::Borrowed(name),
+            unit: Cow::Borrowed(unit),
+            help: Cow::Borrowed(help),
+            better: Better::Neither,
+        }
+    }
+
+    pub const fn better(mut self, better: Better) -> Self {
+        self.better = better;
+        self
     }
 }
 
@@ -80,10 +101,10 @@ impl OwnMetric {
     }
 }
 
-/// Declares metrics, `NAME = "name", "unit", "help";`, and lists them with any others after `with`.
+/// Declares metrics, `NAME = "name", "unit", "help";` with perhaps a [`Better`] last, and lists them with any others after `with`.
 macro_rules! metrics {
-    (in $list:ident $(with $($other:expr),+)?; $($id:ident = $name:literal, $unit:literal, $help:literal;)*) => {
-        $(pub(super) static $id: $crate::record::Metric = $crate::record::Metric::new($name, $unit, $help);)*
+    (in $list:ident $(with $($other:expr),+)?; $($id:ident = $name:literal, $unit:literal, $help:literal $(, $better:ident)?;)*) => {
+        $(pub(super) static $id: $crate::record::Metric = $crate::record::Metric::new($name, $unit, $help)$(.better($crate::record::Better::$better))?;)*
         static $list: &[&$crate::record::Metric] = &[$(&$id,)* $($(&$other),+)?];
     };
 }

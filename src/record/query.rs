@@ -1,6 +1,6 @@
 //! The casts that a run made.
 
-use super::{Form, Label, Rule, Why};
+use super::{Form, Label, Rule, Tone, Why};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,22 @@ pub(crate) enum Verdict {
     Missed,
     /// It hit, and a rule dropped the hit.
     Filtered,
+    /// The hit counted.
     Accepted,
+    /// The hit counted, and it stopped the move.
+    Blocked,
+}
+
+impl Verdict {
+    /// What gives it its colour and its mark, wherever it is shown. An event that tells of a query has this tone too.
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::Missed => Tone::Quiet,
+            Self::Filtered => Tone::Caution,
+            Self::Accepted => Tone::Good,
+            Self::Blocked => Tone::Alarm,
+        }
+    }
 }
 
 /// One cast of a shape or a ray, in centimetres. A cast that meets several things is recorded once
@@ -32,6 +47,17 @@ impl Query {
     pub fn ray(overlay: u8, [from, to]: [glam::DVec3; 2], hit: Option<QueryHit>, why: Why) -> Self {
         let verdict = if hit.is_some() { Verdict::Accepted } else { Verdict::Missed };
         Self { overlay, shape: None, from: from.as_vec3(), to: to.as_vec3(), hit, verdict, why }
+    }
+}
+
+impl<R> Query<R> {
+    /// Where the shape's centre or the ray's tip is at the hit, or else at the end.
+    pub fn stop(&self) -> Vec3 {
+        match (self.hit, self.shape) {
+            (Some(hit), None) => hit.point,
+            (Some(hit), Some(_)) => self.from.move_towards(self.to, hit.distance_cm.max(0.0)),
+            (None, _) => self.to,
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! Writing a run, tick by tick.
 
-use super::{Catalog, Conditions, Event, Figure, Label, Query, Role, Rule, RuleId, Run, Status, Track, Why};
+use super::{
+    Catalog, Conditions, Event, Figure, Gauge, Label, Query, Role, Rule, RuleId, Run, Status, Track, Why,
+};
 use glam::{Quat, Vec3};
 use std::collections::HashSet;
 use std::ops::Range;
@@ -142,6 +144,22 @@ impl Recorder {
         }
     }
 
+    /// Adds a number that decided the query that was last added. `make` runs only if queries are kept.
+    pub fn gauge(&mut self, make: impl FnOnce() -> Gauge) {
+        let queries = &self.run.queries;
+        let last = (queries.items.len() - queries.ends.last().unwrap_or(&0)).checked_sub(1);
+        self.lone_gauge(|| Gauge { query: last.map(|index| index as u32), ..make() });
+    }
+
+    /// Adds a deciding number that belongs to no query.
+    pub fn lone_gauge(&mut self, make: impl FnOnce() -> Gauge) {
+        if self.detail == Detail::Full {
+            let Gauge { why, line, query } = make();
+            let why = self.stored(why);
+            self.run.gauges.items.push(Gauge { why, line, query });
+        }
+    }
+
     pub fn figure(&mut self, figure: Figure) {
         if !matches!(figure.role, Role::Guide(..)) {
             self.mix_pose(figure.centre, figure.rotation());
@@ -230,6 +248,7 @@ impl Recorder {
             run.figures.end_tick();
             run.queries.end_tick();
             run.checklist.end_tick();
+            run.gauges.end_tick();
         }
         run.ticks += 1;
         self.row.fill(f32::NAN);

@@ -2,7 +2,7 @@
 
 use super::file::at_most;
 use super::{
-    Catalog, Conditions, Figure, Label, Query, Results, Role, Rule, RuleId, State, Status, Track, Why,
+    Catalog, Conditions, Figure, Gauge, Label, Query, Results, Role, Rule, RuleId, State, Status, Track, Why,
 };
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -75,6 +75,8 @@ pub(crate) struct Run {
     pub(super) poses: BTreeMap<Label, Vec<(usize, Vec3, Quat)>>,
     #[serde(skip)]
     pub(super) pose_count: usize,
+    #[serde(default)]
+    pub(super) gauges: PerTick<Gauge<RuleId>>,
 }
 
 impl Run {
@@ -152,6 +154,15 @@ impl Run {
         self.queries.get(tick)
     }
 
+    pub fn gauges(&self, tick: usize) -> &[Gauge<RuleId>] {
+        self.gauges.get(tick)
+    }
+
+    /// Each rule that was applied, in the order of their first use.
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().map(|(rule, _)| rule)
+    }
+
     /// Where a scene body is, if it has left its place by this tick.
     pub fn pose(&self, body: Label, tick: usize) -> Option<(Vec3, Quat)> {
         let poses = self.poses.get(&body)?;
@@ -197,11 +208,12 @@ impl Run {
     /// Close to the memory in use, and cheap enough to ask on every tick.
     pub fn bytes(&self) -> usize {
         let tracks = self.signals.len() + self.bands.len();
-        self.hashes.len() * (tracks * 6 + 32)
+        self.hashes.len() * (tracks * 6 + 40)
             + size_of_val(self.events.as_slice())
             + size_of_val(self.folds.as_slice())
             + size_of_val(self.figures.items.as_slice())
             + size_of_val(self.queries.items.as_slice())
+            + size_of_val(self.gauges.items.as_slice())
             + size_of_val(self.checklist.items.as_slice())
             + size_of_val(self.fixed_figures.as_slice())
             + self.pose_count * size_of::<(usize, Vec3, Quat)>()

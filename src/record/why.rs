@@ -75,6 +75,10 @@ impl<R> Why<R> {
         Self { rule, numbers: [0.0; 4], body: None, other: None }
     }
 
+    pub fn numbers(&self) -> [f32; 4] {
+        self.numbers
+    }
+
     pub fn on(self, body: Label) -> Self {
         self.on_any(Some(body))
     }

@@ -132,6 +132,11 @@ impl Stream {
         self.recorder.run_mut().set_own_metrics(own);
     }
 
+    #[cfg(feature = "gui")]
+    pub fn set_notes(&mut self, notes: Vec<crate::record::Note>) {
+        self.recorder.run_mut().conditions.notes = notes;
+    }
+
     /// Whether it takes no more frames until it is cleared.
     pub fn is_full(&self) -> bool {
         self.is_outgrown
@@ -146,6 +151,7 @@ impl Stream {
         let old = std::mem::replace(self, Self::new(String::new(), hz, detail));
         let mut conditions = old.recorder.into_run().conditions;
         conditions.cvars.iter_mut().for_each(|cvar| cvar.history.keep_only_last());
+        conditions.notes.clear();
         let own = std::mem::take(&mut conditions.own_metrics);
         *self = Self { generation: old.generation + 1, ..Self::under(old.catalog, conditions, hz, detail) };
         self.set_scenery(old.scenery);

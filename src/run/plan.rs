@@ -50,6 +50,7 @@ impl Plan {
             title: self.scene.name.clone(),
             view: self.scene.actor.mechanic().map(|mechanic| mechanic.view),
             own_metrics: self.scene.metrics.clone(),
+            notes: self.scene.notes.clone(),
             ..Conditions::default()
         };
         if detail >= Detail::Signals {

@@ -2,6 +2,7 @@
 
 use super::{Plan, Scene, Simulation};
 use crate::cvar::{CVarId, Registry, Value, Values};
+use crate::record::Note;
 use crate::scene::{InputLine, Intent, SceneActor, TimedEdit, first_tick_from};
 use std::collections::BTreeMap;
 
@@ -14,12 +15,25 @@ pub(crate) struct Take {
     edits: Vec<TimedEdit>,
     /// What each edited CVar started at.
     start_values: BTreeMap<String, Value>,
+    #[serde(default)]
+    pub notes: Vec<Note>,
+    /// The subjects of the scene's checks that were written for this take, and not for the script.
+    #[serde(default)]
+    pub checked: Vec<String>,
 }
 
 impl Take {
     /// Input that a game has reported.
     pub fn of_input(hz: u32, ticks: usize, input: Vec<InputLine>) -> Self {
-        Self { hz, ticks, input, edits: Vec::new(), start_values: BTreeMap::new() }
+        Self {
+            hz,
+            ticks,
+            input,
+            edits: Vec::new(),
+            start_values: BTreeMap::new(),
+            notes: Vec::new(),
+            checked: Vec::new(),
+        }
     }
 
     /// The first `ticks` of a run.
@@ -27,6 +41,7 @@ impl Take {
         let mut take = Self::of_input(plan.hz, ticks, Vec::new());
         let was_played = |line: &&InputLine| first_tick_from(line.at_sec, plan.hz) < ticks;
         take.input.extend(plan.scene.input.iter().take_while(was_played).cloned());
+        take.notes.clone_from(&plan.scene.notes);
         for edit in plan.edits.iter().filter(|edit| edit.tick < ticks) {
             take.add_edit(edit.tick, &plan.values, edit.id, edit.value.clone());
         }
@@ -79,7 +94,8 @@ impl Take {
         scene.values.retain(|name, _| !is_replaced(name));
         scene.values.extend(self.start_values.clone());
         scene.duration_sec = self.time_sec(self.ticks.max(1));
-        (scene.input, scene.edits) = (self.input.clone(), self.edits.clone());
+        (scene.input, scene.edits, scene.notes) =
+            (self.input.clone(), self.edits.clone(), self.notes.clone());
         scene
     }
 }

@@ -45,6 +45,12 @@ pub(crate) enum Shape {
         count: u32,
         width: f64,
     },
+    /// A wall with an opening at its foot, which is walked through along X.
+    Doorway {
+        size: [f64; 3],
+        /// Its width and height. A frame of 1 cm is always left.
+        opening: [f64; 2],
+    },
     /// A glTF or GLB file. Its body's `at` is where the file's origin goes.
     Mesh {
         path: String,
@@ -85,7 +91,7 @@ impl Shape {
 
     pub fn size(&self) -> DVec3 {
         match *self {
-            Self::Box { size } | Self::Ramp { size } => size.into(),
+            Self::Box { size } | Self::Ramp { size } | Self::Doorway { size, .. } => size.into(),
             // Enough to hold it about its origin.
             Self::Mesh { ref level, .. } => level.as_ref().map_or(DVec3::ZERO, |level| {
                 let [min, max] = level.mesh.bounds_cm;
@@ -97,6 +103,17 @@ impl Shape {
         }
     }
 
+    /// Makes its bounds this size. Stairs keep their count, and a level keeps its size.
+    pub fn resize(&mut self, to: DVec3) {
+        match self {
+            Self::Box { size } | Self::Ramp { size } | Self::Doorway { size, .. } => *size = to.into(),
+            Self::Stairs { riser, tread, count, width } => {
+                (*tread, *width, *riser) = (to.x / f64::from(*count), to.y, to.z / f64::from(*count));
+            }
+            Self::Mesh { .. } => {}
+        }
+    }
+
     pub fn level(&self) -> Option<&Level> {
         if let Self::Mesh { level, .. } = self { level.as_ref() } else { None }
     }
@@ -105,6 +122,7 @@ impl Shape {
         match *self {
             Self::Stairs { count, .. } => count as usize,
             Self::Box { .. } | Self::Ramp { .. } => 1,
+            Self::Doorway { .. } => 3,
             Self::Mesh { .. } => 0,
         }
     }
@@ -115,6 +133,17 @@ impl Shape {
         (0..self.piece_count()).map(move |n| match *self {
             Self::Box { .. } | Self::Mesh { .. } => Piece { centre: DVec3::ZERO, size, is_wedge: false },
             Self::Ramp { .. } => Piece { centre: DVec3::ZERO, size, is_wedge: true },
+            Self::Doorway { opening, .. } => {
+                let width_cm = opening[0].min((size.y - 2.0).max(size.y / 2.0));
+                let height_cm = opening[1].min((size.z - 1.0).max(size.z / 2.0));
+                let (centre, size) = match [1.0, -1.0].get(n) {
+                    Some(side) => {
+                        (DVec3::Y * side * (size.y + width_cm) / 4.0, size.with_y((size.y - width_cm) / 2.0))
+                    }
+                    None => (DVec3::Z * height_cm / 2.0, DVec3::new(size.x, width_cm, size.z - height_cm)),
+                };
+                Piece { centre, size, is_wedge: false }
+            }
             Self::Stairs { riser, tread, width, .. } => {
                 let step = DVec3::new(tread, width, riser * (n + 1) as f64);
                 let centre = (step - size) / 2.0 + DVec3::X * tread * n as f64;
@@ -198,6 +227,11 @@ impl Body {
             Shape::Box { size } | Shape::Ramp { size } => {
                 fields.push(Field::size("shape.size", "Size", size).help("Its full depth, width and height"));
             }
+            Shape::Doorway { size, opening } => fields.extend([
+                Field::size("shape.size", "Size", size).help("The wall's full depth, width and height"),
+                Field::size("shape.opening", "Opening", opening)
+                    .help("The width and the height of the way through"),
+            ]),
             Shape::Mesh { scale, .. } => fields.push(
                 Field::number("shape.scale", "Scale", "×", scale)
                     .within(1e-4..=1e4)

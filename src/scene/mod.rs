@@ -24,7 +24,7 @@ pub(crate) use input::{Controls, InputCursor, InputLine, Intent, Press, fault_of
 pub(crate) use read::{Fault, SceneActor};
 
 use crate::cvar::{CVarId, Registry, Value};
-use crate::record::{Expectation, HZ_LIMITS, MAX_TICKS, OwnMetric};
+use crate::record::{Expectation, HZ_LIMITS, MAX_TICKS, Note, OwnMetric};
 use std::collections::BTreeMap;
 
 pub(crate) const DEFAULT_HZ: u32 = 60;
@@ -56,6 +56,8 @@ pub(crate) struct Scene<A> {
     pub metrics: Vec<OwnMetric>,
     #[serde(default)]
     pub expect: Vec<Expectation>,
+    #[serde(default)]
+    pub notes: Vec<Note>,
 }
 
 impl<A: SceneActor> Scene<A> {

@@ -161,6 +161,9 @@ impl<A: SceneActor> Scene<A> {
         for (index, line) in self.input.iter_mut().enumerate() {
             check_fields(line.fields()).map_err(|fault| fault.under(format!("input.{index}")))?;
         }
+        if let Some((index, cause)) = Note::first_fault(&self.notes) {
+            return Err(Fault::new(format!("notes.{index}"), cause));
+        }
         check_order("input", self.input.iter().map(|line| line.at_sec))?;
         check_order("edits", self.edits.iter().map(|edit| edit.at_sec))?;
         for (index, edit) in self.edits.iter().enumerate() {

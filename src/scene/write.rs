@@ -42,7 +42,7 @@ impl Written {
 }
 
 impl<A: SceneActor> Scene<A> {
-    fn written(&self) -> [(&'static str, Written); 12] {
+    fn written(&self) -> [(&'static str, Written); 13] {
         let one = |text: String| Written::One(Some(text));
         let values = self.values.iter().map(|(name, value)| format!("{}: {}", quoted(name), value.to_ron()));
         let metrics =
@@ -60,6 +60,7 @@ impl<A: SceneActor> Scene<A> {
             ("input", Written::list(&self.input)),
             ("metrics", Written::Lines(['{', '}'], metrics.collect())),
             ("expect", Written::list(&self.expect)),
+            ("notes", Written::list(&self.notes)),
         ]
     }
 

@@ -97,7 +97,10 @@ fn estimate(rows: &[[f64; 3]]) -> [f64; 2] {
         mean_of(&|[a, b, mixed]| (b - mean) * (mixed - a)),
         mean_of(&|[a, _, mixed]| (a - mixed).powi(2) / 2.0),
     ];
-    parts.map(|part| if variance > 1e-24 { part / variance + 0.0 } else { 0.0 })
+    // The true shares are in this order, so what the estimates stray outside it is noise.
+    let [first, total] =
+        parts.map(|part| if variance > 1e-24 { (part / variance).clamp(0.0, 1.0) + 0.0 } else { 0.0 });
+    [first.min(total), total]
 }
 
 fn bootstrap(rows: &[[f64; 3]], seed: u32) -> [Estimate; 2] {

@@ -178,3 +178,14 @@ fn any_runner_can_be_swept_and_solved_for_a_metric_of_the_users() {
     let solution = solve::solve(&study, &[target], 0.001, 0, &Progress::default()).unwrap();
     assert_near!(solution.point[0].number().unwrap(), 500.0, 1.0);
 }
+
+#[test]
+fn no_first_order_share_is_above_its_total_however_few_the_samples() {
+    for seed in 0..40 {
+        let ranking =
+            super::sensitivity::rank_function(3, 8, seed, |x| Some(Some(x[0].powi(6) + 0.1 * x[1]))).unwrap();
+        for [first, total] in ranking.influences.iter().filter_map(|influence| influence.indices) {
+            assert!(0.0 <= first.value && first.value <= total.value && total.value <= 1.0, "seed {seed}");
+        }
+    }
+}

@@ -82,3 +82,23 @@ fn every_version_1_scene_still_passes_its_checks() {
         .map(|name| format!("{name}.scene.ron"));
     assert_eq!(Folder::new().json(&format!("check {}", scenes.join(" ")))["passed"], true);
 }
+
+#[test]
+fn a_doorway_notes_and_a_presets_item_are_read_as_they_were_stored() {
+    let folder = Folder::new();
+    assert_eq!(folder.json("run doorway.scene.ron")["notes"][0]["text"], "Through the middle");
+    folder.ok("check doorway.scene.ron");
+    // The body is 180 cm tall and 68 wide, and the wall's face is at 200.
+    for opening in ["(100, 170)", "(60, 210)"] {
+        folder.write("tight.scene.ron", folder.read("doorway.scene.ron").replace("(100, 210)", opening));
+        assert!(
+            folder.json("run tight.scene.ron")["metrics"]["end_x_cm"].as_f64().unwrap() < 200.0,
+            "{opening}"
+        );
+    }
+    let hash = |flags: &str| folder.json(&format!("run carry-stairs {flags}"))["hash"].clone();
+    assert_eq!(hash("--preset wardrobe.ron"), hash("--loadout wardrobe"));
+    assert_eq!(hash("--preset wardrobe.ron --loadout lamp"), hash("--loadout lamp"));
+    folder.write("bad.scene.ron", folder.read("doorway.scene.ron").replace("at_sec: 0.5", "at_sec: -1"));
+    folder.refuses("run bad.scene.ron", &["bad.scene.ron:12", "at_sec"]);
+}

@@ -3,6 +3,8 @@
 mod bad_input;
 mod commands;
 mod engines;
+#[cfg(feature = "gui")]
+mod film;
 mod game_faults;
 mod games;
 mod godot;

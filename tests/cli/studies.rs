@@ -96,7 +96,7 @@ fn an_interrupted_sweep_keeps_its_finished_rows() {
         .stdout(std::process::Stdio::null())
         .spawn()
         .unwrap();
-    while !folder.path("out.csv").metadata().is_ok_and(|file| file.len() > 0) {
+    while !std::fs::read_to_string(folder.path("out.csv")).is_ok_and(|csv| csv.lines().count() > 1) {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", sweep.id())]).status().unwrap();

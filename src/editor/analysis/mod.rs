@@ -50,8 +50,8 @@ impl Analysis {
     }
 
     /// Keeps up with an edit of the document.
-    pub(super) fn follow(&mut self, document: &Document, playback: &Playback) {
-        self.other_scenes.follow(Some(document).filter(|_| playback.abilities().replays));
+    pub(super) fn follow(&mut self, document: &Document, playback: &Playback, recent: &[std::path::PathBuf]) {
+        self.other_scenes.follow(Some(document).filter(|_| playback.abilities().replays), recent);
         if let Some(study) = &mut self.study {
             study.compare_with(playback.setup(document).ok());
         }

@@ -239,7 +239,19 @@ impl Study {
     pub(super) fn compare_with(&mut self, now: Option<Setup>) {
         let (then, varies) = (&self.experiment.setup, &self.experiment.varies);
         let first = self.experiment.settings(&varies.iter().map(|vary| vary.nth(0)).collect::<Vec<_>>());
-        let masked = |setup: &Setup| setup.with(&first).and_then(|setup| setup.plan()).ok();
+        let targets =
+            if let StudyRequest::Solve { targets, .. } = &self.request { &targets[..] } else { &[] };
+        let is_target = |metric: &String| {
+            targets.iter().any(|target| target.rsplit_once('=').is_some_and(|(name, _)| name == metric))
+        };
+        let masked = |setup: &Setup| {
+            let mut plan = setup.with(&first).and_then(|setup| setup.plan()).ok()?;
+            // Notes change no run, and keeping a solution as a check does not undo the solution.
+            let scene = Arc::make_mut(&mut plan.scene);
+            scene.notes.clear();
+            scene.expect.retain(|check| !check.metric.as_ref().is_some_and(is_target));
+            Some(plan)
+        };
         self.is_stale = self.is_of_ended_game
             || now.as_ref().and_then(masked).zip(masked(then)).is_none_or(|(now, then)| {
                 !(now.values.has_same_values(&then.values)

@@ -5,14 +5,17 @@ mod declarations;
 mod history;
 mod open_preset;
 mod open_scene;
+mod remarks;
 mod variants;
 
 pub(super) use open_preset::OpenPreset;
 pub(super) use open_scene::OpenScene;
+pub(super) use remarks::RecordingNotes;
 pub(crate) use variants::{KeptRun, MAX_VARIANTS, Variant, VariantSource};
 
 use super::Place;
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
+use crate::preset::About;
 use crate::record::{Expectation, OwnMetric};
 use crate::run::{Plan, Scene, Take, released};
 use crate::scene::{GameInfo, GameSpec, KnownInfo, SceneActor};
@@ -38,6 +41,8 @@ enum Snapshot {
     Scene(Arc<Scene>),
     Take(Option<Arc<Take>>),
     RunMetrics(RunMetrics),
+    RecordingNotes(RecordingNotes),
+    About(About),
     /// All that a study's run can change.
     Trial(OwnValues, Arc<Scene>, Option<u32>),
 }
@@ -51,6 +56,7 @@ pub(crate) struct Content {
     pub variants: Vec<Variant>,
     pub take: Option<Arc<Take>>,
     pub(super) run_metrics: RunMetrics,
+    pub(super) recording_notes: RecordingNotes,
     /// The user's choice of tick rate, over the scene's own.
     pub(super) hz: Option<u32>,
 }
@@ -69,6 +75,10 @@ impl Content {
                 self.scene.replace(scene),
                 replace(&mut self.hz, hz),
             ),
+            Snapshot::About(about) => Snapshot::About(replace(&mut self.preset.about, about)),
+            Snapshot::RecordingNotes(notes) => {
+                Snapshot::RecordingNotes(replace(&mut self.recording_notes, notes))
+            }
             Snapshot::Take(take) => Snapshot::Take(replace(&mut self.take, take)),
             Snapshot::RunMetrics(metrics) => Snapshot::RunMetrics(replace(&mut self.run_metrics, metrics)),
         }
@@ -84,6 +94,7 @@ pub(super) struct LooseWork {
     pub variants: Vec<Variant>,
     pub aligned_on: Option<String>,
     pub run_metrics: RunMetrics,
+    pub recording_notes: RecordingNotes,
     /// The name of the game that each preset was last sent to.
     pub preset_games: BTreeMap<Place, String>,
 }
@@ -99,6 +110,8 @@ pub(crate) struct Document {
     /// What the scene's game said of itself when it was last launched.
     pub launched_game: Option<Arc<GameInfo>>,
     preset_games: BTreeMap<Place, String>,
+    /// The open scene's own actor, and the one with the preset's item that stands in for it.
+    lent_item: Option<[crate::mechanics::ActorSpec; 2]>,
     history: History<Snapshot>,
     /// The takes of scenes that were open earlier.
     other_takes: BTreeMap<Place, Arc<Take>>,
@@ -114,14 +127,16 @@ impl std::ops::Deref for Document {
 
 impl Document {
     pub(super) fn new(preset: OpenPreset, scene: OpenScene, work: LooseWork) -> Self {
-        let LooseWork { takes, hz, variants, aligned_on, run_metrics, preset_games } = work;
-        let content = Content { preset, scene: scene.clone(), variants, take: None, run_metrics, hz };
+        let LooseWork { takes, hz, variants, aligned_on, run_metrics, recording_notes, preset_games } = work;
+        let content =
+            Content { preset, scene: scene.clone(), variants, take: None, run_metrics, recording_notes, hz };
         let mut document = Self {
             content,
             trial: None,
             aligned_on,
             launched_game: None,
             preset_games,
+            lent_item: None,
             history: History::default(),
             other_takes: takes,
         };
@@ -139,6 +154,7 @@ impl Document {
             variants,
             aligned_on,
             run_metrics: self.run_metrics.clone(),
+            recording_notes: self.recording_notes.clone(),
             preset_games: self.preset_games.clone(),
         }
     }
@@ -237,6 +253,9 @@ impl Document {
     pub(super) fn revert(&mut self) {
         let saved = self.preset.saved.own.clone();
         self.edit_values(|own| *own = saved);
+        if self.preset.edited_about().is_some() {
+            self.edit(Snapshot::About(self.preset.saved.about.clone()));
+        }
     }
 
     pub(super) fn edit_scene(&mut self, mut scene: Scene) -> Result<(), String> {
@@ -249,7 +268,10 @@ impl Document {
     }
 
     /// Adds expectations to the scene, in place of any on the same subjects.
-    pub(super) fn expect(&mut self, expectations: Vec<Expectation>) -> Result<(), String> {
+    pub(super) fn expect(&mut self, expectations: Vec<Expectation>, is_for_take: bool) -> Result<(), String> {
+        if let Some(take) = self.content.take.as_mut().filter(|_| is_for_take) {
+            Arc::make_mut(take).checked.extend(expectations.iter().map(Expectation::subject));
+        }
         let mut scene = Scene::clone(&self.scene.edited);
         scene.expect.retain(|old| expectations.iter().all(|new| new.subject() != old.subject()));
         scene.expect.extend(expectations);
@@ -279,8 +301,12 @@ impl Document {
     pub(super) fn open_preset(&mut self, preset: OpenPreset) {
         self.content.preset = preset;
         self.content.variants.iter_mut().for_each(|variant| variant.swapped_in = None);
-        self.history
-            .forget(|step| matches!(step, Snapshot::Values(_) | Snapshot::Swap(..) | Snapshot::Trial(..)));
+        self.history.forget(|step| {
+            matches!(
+                step,
+                Snapshot::Values(_) | Snapshot::About(_) | Snapshot::Swap(..) | Snapshot::Trial(..)
+            )
+        });
     }
 
     pub(super) fn open_scene(&mut self, scene: OpenScene) {
@@ -293,7 +319,7 @@ impl Document {
         }
         // A saved take replays at its own rate, and a long scene may not fit the chosen one.
         content.hz = content.hz.filter(|hz| scene.edited.hz.is_none() && scene.edited.ticks_at(*hz).is_ok());
-        content.scene = scene;
+        (content.scene, self.lent_item) = (scene, None);
         self.history
             .forget(|step| matches!(step, Snapshot::Scene(_) | Snapshot::Take(_) | Snapshot::Trial(..)));
     }

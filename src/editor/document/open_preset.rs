@@ -2,7 +2,7 @@
 
 use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::editor::Place;
-use crate::preset::Preset;
+use crate::preset::{About, Preset};
 use crate::text::{FileError, Inputs};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -15,11 +15,12 @@ pub(super) type OwnValues = BTreeMap<CVarId, Value>;
 pub(crate) struct OpenPreset {
     pub saved: Preset,
     pub(in crate::editor) own: OwnValues,
+    pub about: About,
 }
 
 impl OpenPreset {
     pub(in crate::editor) fn new(saved: Preset) -> Self {
-        Self { own: saved.own.clone(), saved }
+        Self { own: saved.own.clone(), about: saved.about.clone(), saved }
     }
 
     pub fn place(&self) -> Place {
@@ -27,7 +28,12 @@ impl OpenPreset {
     }
 
     pub fn is_modified(&self) -> bool {
-        self.own != self.saved.own
+        self.own != self.saved.own || self.edited_about().is_some()
+    }
+
+    /// What it says of itself, if that has been edited.
+    pub(in crate::editor) fn edited_about(&self) -> Option<About> {
+        (self.about != self.saved.about).then(|| self.about.clone())
     }
 
     pub fn title(&self) -> String {
@@ -82,6 +88,7 @@ impl OpenPreset {
     pub(in crate::editor) fn saved_as(&self, path: &Path, inputs: &Inputs) -> Result<Self, FileError> {
         let mut edited = self.saved.clone();
         edited.own = self.own.clone();
-        edited.save_as(path, inputs).map(|()| Self { saved: edited, own: self.own.clone() })
+        edited.save_with(self.about.clone(), path, inputs)?;
+        Ok(Self { about: edited.about.clone(), saved: edited, own: self.own.clone() })
     }
 }

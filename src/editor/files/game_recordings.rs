@@ -16,7 +16,7 @@ const LEAST_INTERVAL: Duration = Duration::from_secs(2);
 const BYTES_PER_SEC: f64 = 2e6;
 
 /// A stream's generation and its count of ticks and of the user's metrics, which tell when it has changed.
-type Extent = (usize, usize, usize);
+type Extent = (usize, usize, usize, Vec<crate::record::Note>);
 
 pub(super) struct GameRecordings {
     folder: Option<PathBuf>,
@@ -67,7 +67,9 @@ impl GameRecordings {
 
     /// The stream's extent, if it holds something that has not been saved.
     fn unsaved(&self, stream: &Stream) -> Option<Extent> {
-        let extent = (stream.generation, stream.run().ticks, stream.run().conditions.own_metrics.len());
+        let conditions = &stream.run().conditions;
+        let extent =
+            (stream.generation, stream.run().ticks, conditions.own_metrics.len(), conditions.notes.clone());
         (extent.1 > 0 && self.current.as_ref().is_none_or(|(_, saved)| *saved != extent)).then_some(extent)
     }
 
@@ -107,7 +109,8 @@ impl GameRecordings {
         self.collect(UNTIL_DONE);
         let Some(stream) = stream.filter(|stream| stream.run().ticks > 0) else { return Ok(()) };
         self.folder.as_ref().ok_or("the editor has no folder of its own to write to")?;
-        let to_retry = self.current.as_ref().filter(|_| self.failure.is_some()).map(|(_, extent)| *extent);
+        let to_retry =
+            self.current.as_ref().filter(|_| self.failure.is_some()).map(|(_, extent)| extent.clone());
         if let Some(extent) = self.unsaved(stream).or(to_retry) {
             self.start(stream, extent);
             self.collect(UNTIL_DONE);

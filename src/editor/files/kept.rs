@@ -5,7 +5,7 @@
 
 use super::recovery::lock;
 use crate::cvar::{Origin, Value, Values};
-use crate::editor::document::{KeptRun, LooseWork, RunMetrics};
+use crate::editor::document::{KeptRun, LooseWork, RecordingNotes, RunMetrics};
 use crate::editor::effect::Effects;
 use crate::editor::{MAX_VARIANTS, Place, Variant, VariantSource};
 use crate::job::{Job, UNTIL_DONE, Waker};
@@ -39,6 +39,8 @@ struct StoredWork {
     run_metrics: RunMetrics,
     #[serde(default)]
     preset_games: BTreeMap<Place, String>,
+    #[serde(default)]
+    recording_notes: RecordingNotes,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -123,6 +125,7 @@ fn read(folder: &Path, library: &Library, effects: &mut Effects) -> Result<Loose
         aligned_on,
         run_metrics,
         preset_games,
+        recording_notes,
     } = stored
     else {
         return Err(FileError::new(path.display(), "it is of another version than this Feelbench reads"));
@@ -135,7 +138,7 @@ fn read(folder: &Path, library: &Library, effects: &mut Effects) -> Result<Loose
             Err(error) => effects.say(Tone::Caution, format!("A variant is left out: {error}")),
         }
     }
-    Ok(LooseWork { takes, hz, variants, aligned_on, run_metrics, preset_games })
+    Ok(LooseWork { takes, hz, variants, aligned_on, run_metrics, recording_notes, preset_games })
 }
 
 /// Writes the recordings first and removes old ones last, so that `work.ron` never names one that is not there.
@@ -155,10 +158,18 @@ fn write(folder: &Path, work: LooseWork) -> Result<(), String> {
         name: variant.name,
         anchor_sec: variant.anchor_sec,
     };
-    let LooseWork { takes, hz, variants, aligned_on, run_metrics, preset_games } = work;
+    let LooseWork { takes, hz, variants, aligned_on, run_metrics, recording_notes, preset_games } = work;
     let variants = variants.into_iter().map(store).collect();
-    let stored =
-        StoredWork { version: FORMAT_VERSION, takes, hz, variants, aligned_on, run_metrics, preset_games };
+    let stored = StoredWork {
+        version: FORMAT_VERSION,
+        takes,
+        hz,
+        variants,
+        aligned_on,
+        run_metrics,
+        preset_games,
+        recording_notes,
+    };
     let text = ron::to_string(&stored).map_err(|error| error.to_string())?;
     Inputs::default().save(&folder.join(WORK_FILE), text.as_bytes())?;
     let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());

@@ -256,7 +256,10 @@ impl Files {
             return;
         }
         work.takes.remove(&document.scene.place());
-        let has_more = !(work.takes.is_empty() && work.variants.is_empty() && work.run_metrics.is_empty());
+        let has_more = !(work.takes.is_empty()
+            && work.variants.is_empty()
+            && work.run_metrics.is_empty()
+            && work.recording_notes.is_empty());
         match kept.err().filter(|_| has_more).or(game.err()) {
             Some(cause) => self.questions.ask(Question::NotKept(cause)),
             None => self.allow_quit(),

@@ -35,6 +35,7 @@ impl Files {
 
     fn replace_preset(&mut self, preset: Preset, cx: &mut Context) {
         cx.effects.push(Effect::OpenPreset(OpenPreset::new(preset)));
+        cx.effects.push(Effect::UsePresetLoadout);
         self.exchange.written_into = None;
     }
 
@@ -87,6 +88,7 @@ impl Files {
                         self.library.blank_preset().values(),
                     );
                     cx.effects.push(Effect::OpenScene(scene));
+                    cx.effects.push(Effect::UsePresetLoadout);
                     cx.effects.push(Effect::Say(notice));
                 }
             }
@@ -160,7 +162,7 @@ impl Files {
 /// What to say of a preset that has been opened.
 pub(super) fn preset_notice(preset: &Preset) -> Notice {
     let (tone, text) = match preset.warnings() {
-        [] => (Tone::Info, preset.description.clone()),
+        [] => (Tone::Info, preset.about.description.clone()),
         [only] => (Tone::Caution, only.to_string()),
         [first, rest @ ..] => (Tone::Caution, format!("{first} (and {} more)", rest.len())),
     };

@@ -5,6 +5,7 @@
 
 use crate::cvar::Value;
 use crate::editor::{Document, Place};
+use crate::preset::About;
 use crate::preset::schema::Entry;
 use crate::text::{FORMAT_VERSION, Inputs, Source};
 use std::collections::BTreeMap;
@@ -22,6 +23,9 @@ pub(crate) struct Unsaved {
     /// Those of the edited CVars that only a linked game has declared.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cvars: Vec<Entry>,
+    /// What the preset says of itself, if that was edited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub about: Option<About>,
     pub scene: Place,
     /// The whole scene, if it was edited.
     pub scene_text: Option<String>,
@@ -46,6 +50,7 @@ impl Unsaved {
                 .map(Entry::of)
                 .collect(),
             values: changes.into_iter().filter_map(|(name, value)| Some((name, value?))).collect(),
+            about: preset.edited_about(),
             scene: scene.place(),
             scene_text: scene.is_modified().then(|| {
                 let mut placeless = crate::run::Scene::clone(&scene.edited);

@@ -13,7 +13,7 @@ use crate::text::{FileError, Source};
 
 /// A file that is open, as it now is on disk.
 pub(super) enum Reread {
-    Preset(OpenPreset),
+    Preset(Box<OpenPreset>),
     Scene(OpenScene),
 }
 
@@ -32,7 +32,7 @@ impl Files {
         if subject == Subject::Preset {
             let (new, old) = (self.parse_preset(source, cx)?, &cx.document.preset.saved);
             let is_same = new.source.text == old.source.text && new.inherited.has_same_values(&old.inherited);
-            return Ok((!is_same).then(|| Reread::Preset(OpenPreset::new(new))));
+            return Ok((!is_same).then(|| Reread::Preset(Box::new(OpenPreset::new(new)))));
         }
         let is_changed = source.text != cx.document.scene.source.text;
         is_changed.then(|| OpenScene::read(&place, cx.document.registry()).map(Reread::Scene)).transpose()
@@ -78,6 +78,7 @@ impl Files {
         let edited = unsaved.scene_text.as_ref().map(parse).transpose()?;
         let mut preset = OpenPreset::new(saved);
         preset.apply(unsaved.changes());
+        preset.about = unsaved.about.clone().unwrap_or(preset.about);
         cx.effects.push(Effect::OpenPreset(preset));
         cx.effects.0.extend(OpenScene::read(&unsaved.scene, &registry).map(Effect::ReloadScene));
         cx.effects.say(Tone::Good, "Restored. It is not saved yet");
@@ -91,11 +92,12 @@ fn take_in(reread: Reread, edits: Edits, cx: &mut Context) {
         Reread::Preset(mut preset) => {
             if edits == Edits::Keep {
                 preset.apply(cx.document.preset.changes());
+                preset.about = cx.document.preset.edited_about().unwrap_or(preset.about);
             }
             if !preset.saved.warnings().is_empty() {
                 cx.effects.push(Effect::Say(preset_notice(&preset.saved)));
             }
-            cx.effects.push(Effect::OpenPreset(preset));
+            cx.effects.push(Effect::OpenPreset(*preset));
         }
         Reread::Scene(mut scene) => {
             if edits == Edits::Keep {

@@ -128,7 +128,10 @@ impl Files {
         }
         inputs.save(path, scene.to_ron().as_bytes())?;
         self.saved_take.clone_from(&document.take);
-        let has_borrowed_checks = document.take.is_some() && !scene.expect.is_empty();
+        let has_borrowed_checks = document
+            .take
+            .as_ref()
+            .is_some_and(|take| scene.expect.iter().any(|check| !take.checked.contains(&check.subject())));
         Ok(if has_borrowed_checks {
             ", with the scene's checks. They were written for its script"
         } else {

@@ -20,7 +20,7 @@ use super::Document;
 use super::effect::Effects;
 use crate::cvar::Values;
 use crate::job::Waker;
-use crate::record::{OwnMetric, Run, Tone};
+use crate::record::{Note, OwnMetric, Run, Tone};
 use crate::remote::Stream;
 use crate::remote::launched::GameRunner;
 use crate::run::{Plan, Runner, Simulator, Take};
@@ -63,6 +63,12 @@ struct OpenRecording {
     run: Arc<Run>,
     /// The user's metrics that its file holds.
     stored_metrics: Vec<OwnMetric>,
+    stored_notes: Vec<Note>,
+}
+
+/// What the user's notes on a recording are kept under. The same run with other notes in its file is another recording.
+fn notes_key(run: &Run, stored: &[Note]) -> String {
+    run.hash() + &stored.iter().map(|note| format!(" {} {}", note.at_sec, note.text)).collect::<String>()
 }
 
 pub(crate) struct Playback {
@@ -147,6 +153,10 @@ impl Playback {
         self.scene.take_in_progress()
     }
 
+    pub(super) fn recording_notes_key(&self) -> String {
+        self.recording.as_ref().map(|open| notes_key(&open.run, &open.stored_notes)).unwrap_or_default()
+    }
+
     /// The run on show, to be kept as it is now.
     pub(super) fn share_run(&self) -> Arc<Run> {
         let recording = self.recording.as_ref().filter(|_| self.shown == Shown::Recording);
@@ -156,7 +166,11 @@ impl Playback {
     /// Asks for whatever runs the document now calls for.
     pub(super) fn follow(&mut self, document: &Document) -> Result<(), String> {
         self.scene.shows_take &= document.take.is_some();
-        if let Some(OpenRecording { run, stored_metrics, .. }) = &mut self.recording {
+        if let Some(OpenRecording { run, stored_metrics, stored_notes, .. }) = &mut self.recording {
+            let notes = document.recording_notes.get(&notes_key(run, stored_notes)).unwrap_or(stored_notes);
+            if *notes != run.conditions.notes {
+                Arc::make_mut(run).conditions.notes.clone_from(notes);
+            }
             let added = document.run_metrics.get(&run.conditions.title).map_or(&[][..], Vec::as_slice);
             let kept = stored_metrics.iter().filter(|stored| added.iter().all(|own| own.name != stored.name));
             let own: Vec<_> =
@@ -236,14 +250,16 @@ impl Playback {
     }
 
     pub(super) fn show_script_from_start(&mut self) {
+        let Transport { speed, is_playing, .. } = self.transport;
         self.switch_to(Shown::Scene);
         self.scene.shows_take = false;
-        self.transport = Transport { speed: self.transport.speed, ..Transport::default() };
+        self.transport = Transport { speed, is_playing, ..Transport::default() };
     }
 
     pub(super) fn show_recording(&mut self, path: PathBuf, run: Run) {
-        let stored_metrics = run.conditions.own_metrics.clone();
-        self.recording = Some(OpenRecording { path, run: Arc::new(run), stored_metrics });
+        let (stored_metrics, stored_notes) =
+            (run.conditions.own_metrics.clone(), run.conditions.notes.clone());
+        self.recording = Some(OpenRecording { path, run: Arc::new(run), stored_metrics, stored_notes });
         self.switch_to(Shown::Recording);
     }
 

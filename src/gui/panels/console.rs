@@ -1,7 +1,8 @@
 //! The console line, and the status beside it.
 
 use crate::editor::{Command, console};
-use crate::gui::request::Cx;
+use crate::gui::action::Action;
+use crate::gui::request::{Cx, Pane};
 use crate::gui::theme::{self, PAD, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::record::Tone;
@@ -21,6 +22,17 @@ pub(in crate::gui) struct Console {
     completing: Option<(String, usize)>,
 }
 
+/// Counts the checks that fail, where the panel that lists them is not in sight.
+fn show_failures(ui: &mut Ui, cx: &mut Cx, columns: &mut Columns) {
+    let count = cx.workspace.failures().len();
+    let is_listed = cx.focus.shows(Pane::Results) && Action::ShowMetrics.is_on(cx);
+    if count > 0 && !is_listed {
+        let text = if count == 1 { "1 check fails".into() } else { format!("{count} checks fail") };
+        let cell = &mut widgets::cell(ui, columns.right(110.0), Id::unique("failures"));
+        Action::ShowMetrics.offer(cell.button(RichText::new(text).color(theme::of(ui).alarm)), cx);
+    }
+}
+
 impl Console {
     pub fn new(history: Vec<String>) -> Self {
         Self { history, line: String::new(), recalled: 0, completing: None }
@@ -34,6 +46,7 @@ impl Console {
         let mut columns = Columns(ui.max_rect().shrink2(vec2(PAD, 0.0)));
         self.show_line(&mut widgets::cell(ui, columns.left(314.0), Id::unique("console")), cx);
         columns.left(2.0 * PAD);
+        show_failures(ui, cx, &mut columns);
         let loading = crate::scene::level::progress().map(|share| ("Loading", share));
         if let Some((label, progress)) =
             loading.or(cx.workspace.playback.progress().map(|share| ("Replaying", share)))

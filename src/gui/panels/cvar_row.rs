@@ -12,6 +12,9 @@ use eframe::egui::{
     vec2,
 };
 
+/// Room for a slider that can be dragged, its field, its unit and its marks.
+const LEAST_BESIDE_NAME: f32 = 176.0;
+
 pub(super) struct Shown {
     pub is_pointed_at: bool,
     /// Its slider, field or box, from left to right.
@@ -50,10 +53,16 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> S
     } else {
         // An engine's own names tend to be long.
         let share = if values.registry().is_built_in(id) { 0.34 } else { 0.44 };
-        (columns.0.width() * share).clamp(112.0, 260.0)
+        (columns.0.width() * share).clamp(112.0, 260.0).min(columns.0.width() - LEAST_BESIDE_NAME)
     });
     let colour = if *value == cvar.default { palette.text } else { palette.strong };
-    widgets::name(ui, name, cvar.short_name(), colour);
+    // The user's own names stay as their code has them.
+    let label = if values.registry().is_built_in(id) {
+        widgets::readable(cvar.short_name())
+    } else {
+        cvar.short_name().into()
+    };
+    widgets::name(ui, name, &label, colour);
     let tooltip = || format!("{}, from: {origin}\n{}", cvar.name, cvar.help);
     ui.interact(name, ui.scope_id().with("name"), Sense::hover()).on_hover_ui(|ui| _ = ui.label(tooltip()));
 

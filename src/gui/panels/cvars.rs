@@ -17,6 +17,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 const SEARCH: &str = "CVar search";
+const DECIDING_GROUP: &str = "Deciding here";
 
 /// CVars whose names agree up to the last dot, or that a game lists together.
 struct Group {
@@ -65,6 +66,8 @@ pub(in crate::gui) struct CVarPanel {
     is_own_game: bool,
     /// The launched game, which may have headings of its own.
     game: Option<Arc<GameInfo>>,
+    /// The title of the scene's run, and the CVars that decided it when it was opened. They stay put during a drag.
+    deciding: (String, Vec<String>),
     scroller: Scroller,
     groups: Vec<Group>,
     /// What `groups` was made for: the CVars that there are, and those that the run on show reads.
@@ -100,7 +103,11 @@ impl CVarPanel {
         for (id, cvar) in registry.iter() {
             let rank = ranks.get(group_of(cvar, game)).copied().ok_or(registry.is_built_in(id));
             let text = [&cvar.name, cvar.engine_name.as_deref().unwrap_or_default(), &cvar.help].join(" ");
-            groups.entry((rank, group_of(cvar, game))).or_default().push((id, text.to_lowercase()));
+            let key = match self.deciding.1.contains(&cvar.name) && registry.is_built_in(id) {
+                true => (Ok(0), DECIDING_GROUP),
+                false => (rank.map(|rank| rank + 1), group_of(cvar, game)),
+            };
+            groups.entry(key).or_default().push((id, text.to_lowercase()));
         }
         let group = |((rank, name), members): ((Result<_, _>, &str), Vec<(CVarId, _)>)| {
             let first = members[0].0;
@@ -163,6 +170,14 @@ impl CVarPanel {
         if self.game.as_ref().map(Arc::as_ptr) != game.as_ref().map(Arc::as_ptr) {
             (self.game, self.source) = (game.clone(), None);
         }
+        let (run, plan) = (cx.workspace.playback.run(), cx.workspace.playback.plan());
+        let title = plan.map_or("", |_| &run.conditions.title);
+        if self.deciding.0 != title {
+            let mechanic = plan.and_then(|plan| plan.scene.actor.mechanic());
+            self.deciding =
+                (title.into(), mechanic.map(|mechanic| mechanic.deciding_cvars(run)).unwrap_or_default());
+            self.source.iter_mut().for_each(|(_, read)| read.clear());
+        }
         self.regroup(values.registry(), cx.workspace.cvars_in_use());
         self.show_filters(ui);
         if cx.workspace.document.game_spec().is_some_and(|game| game.godot.is_some()) {
@@ -172,8 +187,11 @@ impl CVarPanel {
         card.show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.show_card(ui, values)));
 
         let target = self.revealed.filter(|_| std::mem::take(&mut self.must_scroll));
-        self.open
-            .extend(target.map(|id| (group_of(values.registry().get(id), game.as_deref()).to_owned(), true)));
+        let home = self
+            .groups
+            .iter()
+            .find(|group| target.is_some() && group.members.iter().any(|(id, _)| Some(*id) == target));
+        self.open.extend(home.map(|group| (group.name.clone(), true)));
         let rows = self.rows(values);
         if rows.is_empty() {
             let text = match (self.search.trim(), self.is_changed_only) {

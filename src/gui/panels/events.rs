@@ -6,7 +6,7 @@ use crate::gui::request::Cx;
 use crate::gui::scroller::Scroller;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Fold, Rule, Run, Tone};
+use crate::record::{Fold, Run, Tone};
 use eframe::egui::{Align, Frame, Id, Panel, ScrollArea, Sense, Ui, vec2};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +15,8 @@ enum Filter {
     Notable,
     All,
     Kind(String),
+    /// Those that have every one of these words in their title or their sentence.
+    Words(String),
 }
 
 impl Filter {
@@ -23,11 +25,17 @@ impl Filter {
             Self::Notable => "Notable".into(),
             Self::All => "All kinds".into(),
             Self::Kind(kind) => widgets::sentence_case(kind),
+            Self::Words(_) => "Found".into(),
         }
     }
 
-    fn passes(&self, rule: &Rule) -> bool {
+    fn passes(&self, run: &Run, fold: &Fold) -> bool {
+        let (why, rule) = (&fold.first.why, run.rule(&fold.first.why));
         match self {
+            Self::Words(words) => {
+                let text = format!("{} {}", why::title(run, why), run.sentence(why)).to_lowercase();
+                words.split_whitespace().all(|word| text.contains(word))
+            }
             Self::Notable => rule.tone != Tone::Quiet,
             Self::All => true,
             Self::Kind(kind) => rule.kind == *kind,
@@ -62,7 +70,7 @@ impl EventLog {
         }
         for (index, fold) in folds.iter().enumerate().skip(self.covered) {
             let rule = playback.run().rule(&fold.first.why);
-            self.shown.extend(self.filter.passes(rule).then_some(index));
+            self.shown.extend(self.filter.passes(playback.run(), fold).then_some(index));
             if self.kinds.iter().all(|kind| *kind != rule.kind) {
                 self.kinds.push(rule.kind.to_string());
             }
@@ -98,6 +106,14 @@ impl EventLog {
         let playback = &cx.workspace.playback;
         self.refresh(playback);
         self.show_filter(ui);
+        if self.shown.len() > 12 || matches!(self.filter, Filter::Words(_)) {
+            let search = widgets::padded(ui, |ui| widgets::Search::show(ui, "Search events", usize::MAX));
+            match (search.words(), &self.filter) {
+                (Some(words), _) => self.filter = Filter::Words(words),
+                (None, Filter::Words(_)) => self.filter = Filter::Notable,
+                (None, _) => {}
+            }
+        }
         self.refresh(playback);
         if self.shown.is_empty() {
             return widgets::hint(
@@ -145,7 +161,10 @@ impl EventLog {
         let picked = ui.with_layout(eframe::egui::Layout::right_to_left(Align::Center), |ui| {
             widgets::choose(ui, names, &self.filter.label(), filters.map(|filter| (filter.label(), filter)))
         });
-        picked.inner.into_iter().for_each(|filter| self.filter = filter);
+        if let Some(filter) = picked.inner {
+            self.filter = filter;
+            widgets::Search::clear(ui, "Search events");
+        }
     }
 
     fn show_row(&mut self, ui: &mut Ui, cx: &mut Cx, row: usize, is_current: bool) {
@@ -158,7 +177,7 @@ impl EventLog {
         let note = format!("{repeats}{time_sec:.2} s");
         let title = why::title(run, why);
         let response = widgets::row(ui, ROW, Sense::click(), is_current, || format!("{title}, {note}"));
-        why::headline(ui, Columns::of(&response).0, run.rule(why), &title, &note);
+        why::headline(ui, Columns::of(&response).0, run.rule(why).tone, &title, &note);
         if response.on_hover_ui(|ui| _ = ui.label(run.sentence(why))).clicked() {
             self.picked = Some(row);
             cx.ask(TransportCommand::Seek(time_sec));

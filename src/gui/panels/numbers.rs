@@ -65,8 +65,16 @@ impl NumberPicker {
                 .unwrap_or_default();
         }
         ui.horizontal(|ui| {
-            ui.add(TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(180.0))
-                .accessible_name("Search lines");
+            let field =
+                ui.add(TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(180.0));
+            // Typing is for the search, and not for the shortcuts behind the window.
+            if ui.memory(|memory| memory.focused().is_none())
+                && !ui.input(|input| input.pointer.any_down() || input.key_pressed(eframe::egui::Key::Escape))
+                && !eframe::egui::Popup::is_any_open(ui.ctx())
+            {
+                field.request_focus();
+            }
+            field.accessible_name("Search lines");
             let choices = scripts.into_iter().map(|path| (path, path));
             let chosen = widgets::choose(ui, ("Script", "The script to look through"), &self.script, choices);
             chosen.into_iter().for_each(|path| self.script.clone_from(path));

@@ -1,11 +1,12 @@
 //! Asking for a path: in the system's dialog where there is one, and always in a text field.
 
 use super::dialogs::buttons;
+use super::folder_list::{FolderList, split};
 use crate::editor::{Answer, PathPurpose, Place, Subject, Workspace};
 use crate::gui::{theme, widgets};
 use crate::job::{Job, Waker};
 use crate::record::file::EXTENSION;
-use eframe::egui::{Context, Id, Key, RichText, TextEdit, Ui};
+use eframe::egui::{Context, Id, Key, Modifiers, RichText, TextEdit, Ui};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -20,6 +21,9 @@ pub(super) struct PathDialog {
     /// The folder that the field began with.
     folder: String,
     is_typed_in: bool,
+    list: FolderList,
+    /// The name that was suggested, which does not narrow the list.
+    suggested: String,
     /// The system dialog's answer, and how long that took.
     picked: Option<Job<(Option<PathBuf>, Duration)>>,
 }
@@ -92,7 +96,7 @@ impl PathDialog {
         let picked = asks_system.then(|| {
             let dialog = rfd::AsyncFileDialog::new().set_title(title(purpose).0).set_directory(&folder);
             match purpose {
-                PathPurpose::Save(_) => wait_for(dialog.set_file_name(name).save_file(), ctx),
+                PathPurpose::Save(_) => wait_for(dialog.set_file_name(&name).save_file(), ctx),
                 PathPurpose::ImportFolder | PathPurpose::OpenProject => wait_for(dialog.pick_folder(), ctx),
                 _ => wait_for(dialog.pick_file(), ctx),
             }
@@ -102,6 +106,8 @@ impl PathDialog {
             text,
             folder: folder.join("").to_string_lossy().into_owned(),
             is_typed_in: false,
+            list: FolderList::default(),
+            suggested: name,
             picked,
         }
     }
@@ -114,18 +120,47 @@ impl PathDialog {
         path.map(Answer::Path).or((took > HUMAN_DELAY && !self.is_typed_in).then_some(Answer::Cancel))
     }
 
+    /// Puts a name of the listed folder after that folder.
+    fn end_with(&mut self, name: &str, ctx: &Context) {
+        let folder = expand(split(&self.text).0, &self.folder);
+        let path = folder
+            .parent()
+            .filter(|_| name.trim_end_matches(std::path::is_separator) == "..")
+            .map_or_else(|| folder.join(name), |above| above.join(""));
+        (self.text, self.is_typed_in) = (path.to_string_lossy().into_owned(), true);
+        widgets::focus_text(ctx, Id::unique(ID), &self.text, usize::MAX);
+    }
+
     pub fn show(&mut self, ui: &mut Ui, error: Option<&str>) -> Option<Answer> {
         let (title, verb) = title(self.purpose);
         ui.label(RichText::new(title).heading().strong());
         ui.label(if self.picked.is_some() {
-            "Choose in the system's dialog, or type a path."
+            "Choose in the system's dialog, or type a path. Tab completes it."
         } else {
-            "Type a path."
+            "Type a path, or click one. Tab completes it."
         });
-        let field =
-            TextEdit::singleline(&mut self.text).id(Id::unique(ID)).margin(5).desired_width(f32::INFINITY);
-        let field = ui.add(field).accessible_name("Path");
+        self.list.read(&expand(split(&self.text).0, &self.folder));
+        // Where there is nothing to complete, Tab goes on to the buttons.
+        let completed = self
+            .list
+            .complete(split(&self.text).1)
+            .filter(|_| ui.memory(|memory| memory.has_focus(Id::unique(ID))));
+        let completes = completed.is_some();
+        if let Some(name) =
+            completed.filter(|_| ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab)))
+        {
+            self.end_with(&name, ui.ctx());
+        }
+        let field = TextEdit::singleline(&mut self.text).id(Id::unique(ID)).lock_focus(completes);
+        let field = ui.add(field.margin(5).desired_width(f32::INFINITY)).accessible_name("Path");
         self.is_typed_in |= field.changed();
+        if field.changed() {
+            ui.ctx().request_repaint();
+        }
+        let start = Some(split(&self.text).1).filter(|start| *start != self.suggested).unwrap_or_default();
+        if let Some(name) = self.list.show(ui, start) {
+            self.end_with(&name, ui.ctx());
+        }
         if let Some(error) = error {
             ui.colored_label(theme::of(ui).alarm, error);
         }

@@ -12,12 +12,14 @@ use glam::Vec3;
 pub(in crate::gui) fn verdict_name(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Missed => "missed",
-        Verdict::Filtered => "filtered",
+        Verdict::Filtered => "dropped",
         Verdict::Accepted => "accepted",
+        Verdict::Blocked => "accepted, blocks",
     }
 }
 
-pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
+/// `pointed` is the query whose label in the viewport is under the pointer.
+pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx, pointed: Option<usize>) {
     let playback = &cx.workspace.playback;
     let queries = playback.run().queries(playback.tick());
     if queries.is_empty() {
@@ -27,8 +29,13 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
         for (index, query) in queries.iter().enumerate() {
             let (is_isolated, verdict) = (cx.isolated() == Some(index), verdict_name(query.verdict));
             let title = why::title(playback.run(), &query.why);
-            let row = widgets::row(ui, ROW, Sense::click(), is_isolated, || format!("{title}, {verdict}"));
-            why::headline(ui, Columns::of(&row).0, playback.run().rule(&query.why), &title, verdict);
+            let row = widgets::row(ui, ROW, Sense::click(), is_isolated || pointed == Some(index), || {
+                format!("{title}, {verdict}")
+            });
+            if pointed == Some(index) {
+                row.scroll_to_me(Some(Align::Min));
+            }
+            why::headline(ui, Columns::of(&row).0, query.verdict.tone(), &title, verdict);
             if row.on_hover_text("Show this query alone, with its numbers").clicked() {
                 cx.ask(Request::Isolate((!is_isolated).then_some(index)));
             }

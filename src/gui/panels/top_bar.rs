@@ -4,7 +4,7 @@ use crate::editor::{Command, Place};
 use crate::gui::action::{Action, MENUS};
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
-use crate::gui::widgets::{self, Columns};
+use crate::gui::widgets::{self, Columns, Search};
 use crate::mechanics::Library;
 use crate::preset::shipped;
 use crate::run::{Scene, built_in};
@@ -38,7 +38,7 @@ impl TopBar {
                 let preset = library.shipped_preset(name)?;
                 Some(Entry {
                     name,
-                    description: preset.description,
+                    description: preset.about.description,
                     scene: preset.scene.filter(|_| are_faults),
                 })
             };
@@ -58,25 +58,30 @@ impl TopBar {
         ui.add_space(PAD);
         let document = &cx.workspace.document;
         ui.weak("Scene");
-        widgets::dropdown(ui, "Choose a scene", &document.scene.title(), |ui| {
-            own_files(ui, cx, true);
+        widgets::checklist(ui, "Choose a scene", &document.scene.title(), |ui| {
+            let search = &mut Search::show(ui, "Search scenes", self.scenes.len());
+            own_files(ui, cx, search, true);
             built_ins(ui, cx, "Feelbench's own scenes", |ui, cx| {
-                entries(ui, cx, &self.scenes, &document.scene.place())
+                entries(ui, cx, search, &self.scenes, &document.scene.place())
             });
         })
         .on_hover_text(&document.scene.edited.description);
         loadouts(ui, cx);
         ui.add_space(PAD);
         ui.weak("Preset");
-        widgets::dropdown(ui, "Choose a preset", &document.preset.title(), |ui| {
-            own_files(ui, cx, false);
+        widgets::checklist(ui, "Choose a preset", &document.preset.title(), |ui| {
+            let search = &mut Search::show(ui, "Search presets", self.feels.len() + self.faults.len());
+            own_files(ui, cx, search, false);
             built_ins(ui, cx, "Feelbench's own presets", |ui, cx| {
-                entries(ui, cx, &self.feels, &document.preset.place());
+                entries(ui, cx, search, &self.feels, &document.preset.place());
                 widgets::heading(ui, "Faults: each brings back one bug");
-                entries(ui, cx, &self.faults, &document.preset.place());
+                entries(ui, cx, search, &self.faults, &document.preset.place());
             });
         })
-        .on_hover_text("Shipped presets. File > Open loads your own");
+        .on_hover_text(
+            format!("{}\nFile > Preset details names and describes it", document.preset.about.description)
+                .trim_start(),
+        );
         if document.preset.is_modified() {
             Action::SavePreset.button(ui, cx, "Save");
         }
@@ -149,15 +154,19 @@ fn menus(ui: &mut Ui, cx: &mut Cx) {
     for (title, sections) in MENUS {
         let menu = ui.menu_button(*title, |ui| {
             ui.set_min_width(210.0);
-            for (index, section) in sections.iter().enumerate() {
-                if index > 0 {
-                    ui.separator();
+            let room = ui.ctx().content_rect().height() - 2.0 * theme::BAR;
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                for (index, section) in sections.iter().enumerate() {
+                    if index > 0 {
+                        ui.separator();
+                    }
+                    section.iter().for_each(|action| action.menu_entry(ui, cx));
+                    if section.contains(&Action::Open) {
+                        ui.menu_button("Open recent", |ui| recent(ui, cx));
+                    }
                 }
-                section.iter().for_each(|action| action.menu_entry(ui, cx));
-                if section.contains(&Action::Open) {
-                    ui.menu_button("Open recent", |ui| recent(ui, cx));
-                }
-            }
+            });
         });
         widgets::focus_ring(ui, &menu.response);
     }
@@ -176,19 +185,16 @@ fn recent(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// The recent scenes or presets, told apart by their names so that no file need be read.
-fn own_files(ui: &mut Ui, cx: &mut Cx, wants_scenes: bool) {
+fn own_files(ui: &mut Ui, cx: &mut Cx, search: &mut Search, wants_scenes: bool) {
     let places = cx.workspace.files.recent.iter().map(|path| Place::file(path));
     let is_scene = |place: &Place| [".scene.", ".fbrun"].iter().any(|part| place.title().contains(part));
     for place in places.filter(|place| is_scene(place) == wants_scenes).take(4) {
         let folder = place.path().and_then(|path| path.parent()).map(|folder| folder.display().to_string());
-        if ui
-            .add(
-                Button::new(place.title())
-                    .right_text(RichText::new(folder.unwrap_or_default()).small().weak()),
-            )
-            .clicked()
-        {
+        let button =
+            Button::new(place.title()).right_text(RichText::new(folder.unwrap_or_default()).small().weak());
+        if search.finds(&place.title()) && search.picks(&ui.add(button)) {
             cx.ask(Command::Open(place));
+            ui.close();
         }
     }
 }
@@ -202,11 +208,14 @@ fn built_ins(ui: &mut Ui, cx: &mut Cx, title: &str, list: impl FnOnce(&mut Ui, &
     ui.menu_button(title, |ui| ScrollArea::vertical().show(ui, |ui| list(ui, cx)));
 }
 
-fn entries(ui: &mut Ui, cx: &mut Cx, entries: &[Entry], open: &Place) {
+fn entries(ui: &mut Ui, cx: &mut Cx, search: &mut Search, entries: &[Entry], open: &Place) {
     ui.set_width(600.0);
     ui.spacing_mut().item_spacing.y = 0.0;
     let palette = theme::of(ui);
     for entry in entries {
+        if !search.finds(entry.name) {
+            continue;
+        }
         let place = Place::BuiltIn(entry.name.into());
         let row = widgets::row(ui, 38.0, Sense::click(), place == *open, || entry.name.into());
         let (upper, lower) = Columns::of(&row).0.shrink2(vec2(0.0, 3.0)).split_top_bottom_at_fraction(0.5);
@@ -215,8 +224,9 @@ fn entries(ui: &mut Ui, cx: &mut Cx, entries: &[Entry], open: &Place) {
         if let Some(scene) = &entry.scene {
             widgets::text(ui, upper, Align::Max, &format!("opens {scene}"), theme::SMALL, palette.weak);
         }
-        if row.clicked() {
+        if search.picks(&row) {
             cx.ask(open_built_in(entry.name, cx.workspace.files.library()));
+            ui.close();
         }
     }
 }

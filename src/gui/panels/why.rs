@@ -3,10 +3,10 @@
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme;
 use crate::gui::widgets::{self, Columns, sentence_case};
-use crate::record::{EDIT, Rule, RuleId, Run, Why};
+use crate::record::{EDIT, Rule, RuleId, Run, Tone, Why};
 use eframe::egui::{Align, Rect, RichText, Ui};
 
-pub(super) fn title(run: &Run, why: &Why<RuleId>) -> String {
+pub(in crate::gui) fn title(run: &Run, why: &Why<RuleId>) -> String {
     match run.rule(why) {
         rule if *rule == EDIT => run.sentence(why),
         Rule { kind, reason, .. } if reason.is_empty() => sentence_case(kind),
@@ -15,9 +15,9 @@ pub(super) fn title(run: &Run, why: &Why<RuleId>) -> String {
 }
 
 /// A mark and a title, with a note at the right.
-pub(super) fn headline(ui: &Ui, rect: Rect, rule: &Rule, title: &str, note: &str) {
+pub(super) fn headline(ui: &Ui, rect: Rect, tone: Tone, title: &str, note: &str) {
     let (mut columns, palette) = (Columns(rect), theme::of(ui));
-    widgets::mark(ui, columns.left(16.0), rule.tone);
+    widgets::mark(ui, columns.left(16.0), tone);
     let width = widgets::text(ui, columns.0, Align::Max, note, theme::SMALL, palette.weak);
     columns.right(width + 4.0);
     widgets::text(ui, columns.0, Align::Min, title, theme::BODY, palette.strong);

@@ -2,13 +2,18 @@
 
 mod compare;
 mod exchange;
+mod explaining;
 mod keyboard;
+mod lanes;
 mod launched;
 mod link;
 mod mechanics;
 mod metrics;
+mod one_frame;
 mod picture;
+mod room;
 mod scene;
+mod sharing;
 mod study;
 mod timeline;
 mod tuning;
@@ -100,6 +105,11 @@ impl Driver {
 
     fn release(&mut self, at: Pos2) {
         self.drop_at(at);
+        self.settle();
+    }
+
+    fn seek(&mut self, time_sec: f64) {
+        self.0.state_mut().seek(time_sec);
         self.settle();
     }
 

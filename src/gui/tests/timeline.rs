@@ -41,9 +41,9 @@ fn a_query_is_isolated_with_its_numbers() {
     let mut editor = Driver::open(&["carry-wall"]);
     editor.click("Wobble lane");
     editor.click("Queries");
-    editor.click("Guard: same contact, accepted");
+    editor.click("Guard: same contact, accepted, blocks");
     assert!(editor.shows("Hit: wall") && editor.shows("Normal: -1, 0, 0") && editor.shows("reset is 0.35 s"));
-    assert!(editor.state().panels.viewport.camera.distance_cm < 500.0);
+    assert!(editor.state().panels.viewport.camera.distance_cm < 400.0);
 }
 
 #[test]

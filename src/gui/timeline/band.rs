@@ -30,8 +30,10 @@ fn stretches(run: &Run, band: usize, axis: Axis) -> Vec<(Rangef, &State)> {
 pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis) {
     let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
     let run = playback.run();
-    let mut gutter =
-        widgets::Columns(Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - PAD, rect.y_range()));
+    let mut gutter = widgets::Columns(Rect::from_x_y_ranges(
+        rect.left() + PAD..=axis.x.min - super::MENU_WIDTH,
+        rect.y_range(),
+    ));
     if let Some(state) = run.state(band, playback.tick()) {
         let width =
             widgets::text(ui, gutter.0, Align::Max, &state.name, theme::SMALL, palette.tone(state.tone));
@@ -55,16 +57,18 @@ pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis) {
     }
     for (x, state) in stretches(run, band, axis) {
         // Height tells the states apart as well as colour does.
+        let is_gravest =
+            run.catalog.bands[band].states.iter().rfind(|other| other.tone == Tone::Alarm) == Some(state);
         let (inset, strength) = match state.tone {
             Tone::Quiet => (lane.span() / 2.0 - 0.5, 0.5),
             Tone::Info => (3.5, 0.4),
-            Tone::Good | Tone::Caution => (1.5, 0.45),
-            Tone::Alarm => (0.0, 1.0),
+            Tone::Alarm if is_gravest => (0.0, 1.0),
+            Tone::Good | Tone::Caution | Tone::Alarm => (1.5, 0.45),
         };
         let block = Rect::from_x_y_ranges(x.min..=x.max.max(x.min + 2.0), lane.shrink(inset));
         ui.painter().rect_filled(block, 0.0, palette.panel.lerp_to_gamma(palette.tone(state.tone), strength));
         if state.tone != Tone::Quiet && x.span() > 6.0 * state.name.len() as f32 + 8.0 {
-            let colour = if state.tone == Tone::Alarm { palette.on_accent } else { palette.strong };
+            let colour = if is_gravest { palette.on_accent } else { palette.strong };
             widgets::text(ui, block, Align::Center, &state.name, theme::SMALL, colour);
         }
     }

@@ -1,22 +1,37 @@
 //! The transport, the ruler, and the bands and plots that share its time axis.
 
+mod against;
+mod arrange;
 mod axis;
 mod band;
+mod cover;
+mod input;
+mod lanes;
+mod notes;
 mod pairs;
 mod plot;
+mod readout;
 mod ruler;
 mod transport;
+
+pub(super) use lanes::Arrangement;
 
 use super::remembered::Toggles;
 use super::request::{Cx, Request};
 use super::theme::{self, PAD};
 use crate::editor::{Playback, TransportCommand};
-use crate::record::{Catalog, Guide};
 use axis::Axis;
-use eframe::egui::{Id, PointerButton, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use eframe::egui::scroll_area::ScrollBarVisibility;
+use eframe::egui::{
+    Id, PointerButton, Rect, Response, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, vec2,
+};
+use lanes::{Content, Lane};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The column of names and values, left of the time axis.
-const GUTTER: f32 = 168.0;
+const GUTTER: f32 = 180.0;
+/// The end of the gutter that holds a lane's menu.
+const MENU_WIDTH: f32 = 18.0;
 const BAND_HEIGHT: f32 = 21.0;
 const RULER_HEIGHT: f32 = 30.0;
 /// How much of the past shows while the user plays by hand.
@@ -26,69 +41,44 @@ const MIN_SPAN_SEC: f64 = 0.05;
 /// Which lanes are shown, by their keys.
 pub(super) type Lanes = Toggles;
 
-enum Content<'a> {
-    Band(usize),
-    /// A band for each pair of bodies that touch in view.
-    Pairs,
-    Plot {
-        signals: Vec<usize>,
-        guides: &'a [Guide],
-    },
-}
-
-struct Lane<'a> {
-    key: String,
-    title: &'a str,
-    shown_at_first: bool,
-    content: Content<'a>,
-}
-
-/// The mechanic's first band, its plots, its other bands, then each signal that has no plot.
-fn lanes(catalog: &Catalog) -> Vec<Lane<'_>> {
-    let mut bands = catalog.bands.iter().enumerate().map(|(index, band)| Lane {
-        key: format!("band {}", band.name),
-        title: &band.label,
-        shown_at_first: true,
-        content: Content::Band(index),
-    });
-    let plot = |title, shown_at_first, signals: &[usize], guides| Lane {
-        key: format!("plot {title}"),
-        title,
-        shown_at_first,
-        content: Content::Plot { signals: signals.to_vec(), guides },
-    };
-    let mut lanes: Vec<_> = bands.by_ref().take(catalog.leading_bands).collect();
-    lanes.extend(catalog.plots.iter().map(|own| plot(&*own.title, true, &own.signals, &own.guides[..])));
-    lanes.extend(bands);
-    let key = format!("pairs beside {}", catalog.bands.first().map_or("", |band| &band.name));
-    lanes.push(Lane {
-        key,
-        title: "Contacts by pair",
-        shown_at_first: catalog.shows_pairs,
-        content: Content::Pairs,
-    });
-    let is_loose = |index: &usize| !catalog.plots.iter().any(|plot| plot.signals.contains(index));
-    let loose = (0..catalog.signals.len()).filter(is_loose);
-    lanes.extend(loose.map(|index| plot(&catalog.signals[index].label, false, &[index], &[])));
-    lanes
-}
-
+#[derive(Clone, Default)]
 pub(super) struct Timeline {
     pub lanes: Lanes,
+    pub arrangement: Arrangement,
+    /// The lane that has the whole panel. It and the next three go by the lanes' keys.
+    maximised: Option<String>,
+    /// The lanes that are shown though they are flat.
+    unfolded: BTreeSet<String>,
+    /// The lane that has just been asked for, and must be scrolled to.
+    revealed: Option<String>,
+    /// The values that the user has zoomed a plot to.
+    pub value_ranges: BTreeMap<String, [f64; 2]>,
     /// The stretch that the user has zoomed to.
-    zoomed_sec: Option<[f64; 2]>,
+    pub zoomed_sec: Option<[f64; 2]>,
     /// Where a drag that chooses a loop began.
     loop_from_sec: Option<f64>,
     last_playhead_sec: f64,
 }
 
 impl Timeline {
-    pub fn new(lanes: Lanes) -> Self {
-        Self { lanes, zoomed_sec: None, loop_from_sec: None, last_playhead_sec: 0.0 }
+    pub fn new(lanes: Lanes, arrangement: Arrangement) -> Self {
+        Self { lanes, arrangement, ..Self::default() }
     }
 
+    /// Shows the whole run, and all of each plot's values.
     pub fn fit(&mut self) {
         self.zoomed_sec = None;
+        self.value_ranges.clear();
+    }
+
+    /// Forgets what was done for the sake of the last scene.
+    pub fn start_afresh(&mut self) {
+        *self = Self::new(std::mem::take(&mut self.lanes), std::mem::take(&mut self.arrangement));
+    }
+
+    pub fn toggle_against(&mut self, playback: &Playback) {
+        self.arrangement.against =
+            against::first_choice(playback.run()).filter(|_| self.arrangement.against.is_none());
     }
 
     pub fn zoom_in(&mut self, playback: &Playback) {
@@ -124,46 +114,120 @@ impl Timeline {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let playback = &cx.workspace.playback;
-        let lanes = lanes(&playback.run().catalog);
-        transport::show(ui, cx, &lanes, &mut self.lanes);
-        let area = ui.available_rect_before_wrap();
+        let mut lanes = lanes::of(playback.run());
+        self.arrangement.sort(&mut lanes);
+        if !cx.focus.is_picture {
+            transport::show(ui, cx, &lanes, self);
+        }
+        let mut area = ui.available_rect_before_wrap();
+        let side = self
+            .arrangement
+            .against
+            .is_some()
+            .then(|| area.with_min_x(area.right() - (area.width() * 0.38).min(380.0)));
+        area.max.x = side.map_or(area.right(), |side| side.left());
         let x = (area.left() + GUTTER..=(area.right() - PAD - 2.0).max(area.left() + GUTTER + 1.0)).into();
         let axis = Axis { x, sec: self.visible_sec(playback) };
+        if let Some(side) = side {
+            self.arrangement.against.take_if(|names| !against::show(ui, cx, names, side, axis));
+        }
+        let ui = &mut ui.new_child(UiBuilder::new().max_rect(area));
 
         let (ruler, _) = ui.allocate_exact_size(vec2(area.width(), RULER_HEIGHT), Sense::hover());
         let response = Self::sense(ui, ruler, axis, "ruler", "Time ruler");
         self.interact(ui, cx, &response, axis, true);
         ruler::show(ui, cx, ruler, axis, &response);
-
-        let shown: Vec<_> =
-            lanes.iter().filter(|lane| self.lanes.is_on(&lane.key, lane.shown_at_first)).collect();
-        let has_pairs = shown.iter().any(|lane| matches!(lane.content, Content::Pairs));
-        let pairs = if has_pairs { pairs::in_view(playback.run(), axis) } else { Vec::new() };
-        let band_count = shown.iter().filter(|lane| !matches!(lane.content, Content::Plot { .. })).count();
-        let band_height =
-            BAND_HEIGHT + band::GHOST_HEIGHT * playback.ghosts().count().saturating_sub(1) as f32;
-        let room =
-            ui.available_height() - band_count as f32 * band_height - pairs.len() as f32 * pairs::HEIGHT;
-        let plot_height = (room / (shown.len() - band_count).max(1) as f32).clamp(54.0, 260.0).floor();
-        ScrollArea::vertical().id_salt("lanes").auto_shrink(false).show(ui, |ui| {
-            if shown.is_empty() {
-                super::widgets::hint(ui, "Choose what to plot under Signals.");
-            }
-            for lane in shown {
-                let height = match lane.content {
-                    Content::Band(_) => band_height,
-                    Content::Pairs => BAND_HEIGHT + pairs.len() as f32 * pairs::HEIGHT,
-                    Content::Plot { .. } => plot_height,
-                };
-                let (rect, _) = ui.allocate_exact_size(vec2(area.width(), height), Sense::hover());
-                if ui.is_rect_visible(rect) {
-                    self.show_lane(ui, cx, lane, &pairs, rect, axis);
-                }
-            }
-        });
+        if !cx.workspace.notes().is_empty() {
+            let (rect, _) = ui.allocate_exact_size(vec2(area.width(), BAND_HEIGHT), Sense::hover());
+            notes::show(ui, cx, rect, axis);
+        }
+        self.show_lanes(ui, cx, &lanes, axis);
         ruler::show_cursors(ui, cx, area, axis);
     }
 
+    /// The lanes that are shown, and those that are folded away.
+    fn sort_out<'a>(
+        &mut self,
+        lanes: &'a [Lane<'a>],
+        playback: &Playback,
+    ) -> (Vec<&'a Lane<'a>>, Vec<&'a Lane<'a>>) {
+        if let Some(lane) = lanes.iter().find(|lane| Some(&lane.key) == self.maximised.as_ref()) {
+            return (vec![lane], Vec::new());
+        }
+        self.maximised = None;
+        // A run that still grows may yet move, and its lanes must not come and go under the eye.
+        let folds = !playback.abilities().grows && playback.run().ticks > 1;
+        let wanted = lanes.iter().filter(|lane| self.lanes.is_on(&lane.key, lane.shown_at_first));
+        wanted.partition(|lane| !folds || self.unfolded.contains(&lane.key) || !lane.is_flat(playback))
+    }
+
+    fn show_lanes(&mut self, ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], axis: Axis) {
+        let playback = &cx.workspace.playback;
+        let (shown, mut flat) = self.sort_out(lanes, playback);
+        flat.retain(|_| !cx.focus.is_picture);
+        if !flat.is_empty() {
+            let foot = ui.max_rect().with_min_y(ui.max_rect().bottom() - BAND_HEIGHT);
+            self.show_flat(ui, cx, &flat, foot);
+        }
+        let height = ui.available_height() - if flat.is_empty() { 0.0 } else { BAND_HEIGHT };
+        let bottom = ui.max_rect().bottom();
+        let has_pairs = shown.iter().any(|lane| matches!(lane.content, Content::Pairs));
+        let pairs = if has_pairs { pairs::in_view(playback.run(), axis) } else { Vec::new() };
+        let band_height =
+            BAND_HEIGHT + band::GHOST_HEIGHT * playback.ghosts().count().saturating_sub(1) as f32;
+        let fixed_height = |lane: &&Lane| match lane.content {
+            Content::Pairs => Some(BAND_HEIGHT + pairs.len() as f32 * pairs::HEIGHT),
+            _ if self.maximised.is_some() => Some(height.max(BAND_HEIGHT)),
+            Content::Plot { .. } => self.chosen_height(lane),
+            Content::Band(_) => Some(self.chosen_height(lane).unwrap_or(band_height)),
+            Content::Input(_) => Some(self.chosen_height(lane).unwrap_or(BAND_HEIGHT)),
+        };
+        let fixed: Vec<_> = shown.iter().map(fixed_height).collect();
+        let room = height - fixed.iter().flatten().sum::<f32>();
+        let least = if cx.focus.is_picture { 38.0 } else { 54.0 };
+        let plot_height = (room / fixed.iter().filter(|height| height.is_none()).count().max(1) as f32)
+            .clamp(least, 260.0)
+            .floor();
+        let bar = if cx.focus.is_picture {
+            ScrollBarVisibility::AlwaysHidden
+        } else {
+            ScrollBarVisibility::VisibleWhenNeeded
+        };
+        ScrollArea::vertical()
+            .id_salt("lanes")
+            .max_height(height)
+            .min_scrolled_height(0.0)
+            .auto_shrink(false)
+            .scroll_bar_visibility(bar)
+            .show(ui, |ui| {
+                if shown.is_empty() && flat.is_empty() {
+                    super::widgets::hint(ui, "Choose what to plot under Signals.");
+                }
+                let mut allocate =
+                    |height| ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover()).0;
+                let rects: Vec<_> =
+                    fixed.iter().map(|height| allocate(height.unwrap_or(plot_height))).collect();
+
+                for (index, rect) in rects.iter().enumerate() {
+                    if self.revealed.take_if(|key| *key == shown[index].key).is_some() {
+                        ui.scroll_to_rect_animation(
+                            *rect,
+                            None,
+                            eframe::egui::style::ScrollAnimation::none(),
+                        );
+                    }
+                    // A picture cannot be scrolled, so it has whole lanes only.
+                    if ui.is_rect_visible(*rect) && !(cx.focus.is_picture && rect.bottom() > bottom + 1.0) {
+                        let range = self.show_lane(ui, cx, shown[index], &pairs, *rect, axis);
+                        if !cx.focus.is_picture {
+                            self.show_handles(ui, &shown, &rects, index, axis, range);
+                        }
+                    }
+                }
+            });
+    }
+
+    /// Returns the range of values that a plot shows.
     fn show_lane(
         &mut self,
         ui: &mut Ui,
@@ -172,14 +236,25 @@ impl Timeline {
         pairs: &[pairs::Pair],
         rect: Rect,
         axis: Axis,
-    ) {
+    ) -> Option<[f64; 2]> {
         ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, theme::of(ui).line));
+        let mut range = None;
         match &lane.content {
             Content::Pairs => pairs::show(ui, cx, pairs, rect, axis),
             Content::Band(index) => band::show(ui, cx, *index, rect, axis),
-            Content::Plot { signals, guides } => plot::show(ui, cx, lane.title, signals, guides, rect, axis),
+            Content::Input(history) => input::show(ui, cx, &lane.title, history, rect, axis),
+            Content::Plot { signals, guides } => {
+                let plot = plot::Shown {
+                    title: &lane.title,
+                    signals,
+                    guides,
+                    range: self.value_ranges.get(&lane.key).copied(),
+                };
+                range = Some(plot::show(ui, cx, plot, rect, axis));
+            }
         }
         let response = Self::sense(ui, rect, axis, &lane.key, &format!("{} lane", lane.title));
+        range.into_iter().for_each(|range| self.zoom_values(ui, lane, &response, range));
         self.interact(ui, cx, &response, axis, false);
         if let Content::Plot { signals, .. } = &lane.content
             && response.dragged()
@@ -190,6 +265,20 @@ impl Timeline {
                 signals.iter().map(|signal| catalog.signals[*signal].name.clone()).collect(),
             ));
         }
+        let is_reading = !matches!(lane.content, Content::Pairs)
+            && !ui.input(|input| input.pointer.any_down())
+            && !eframe::egui::Popup::is_any_open(ui.ctx());
+        if let Some(pointer) = response.hover_pos().filter(|_| is_reading) {
+            ui.painter().vline(pointer.x, rect.y_range(), (1.0, theme::of(ui).weak));
+            let tooltip = eframe::egui::Tooltip::always_open(
+                ui.ctx().clone(),
+                ui.layer_id(),
+                response.id,
+                eframe::egui::PopupAnchor::Pointer,
+            );
+            tooltip.gap(14.0).show(|ui| readout::show(ui, cx, lane, axis.sec_at(axis.x.clamp(pointer.x))));
+        }
+        range
     }
 
     fn sense(ui: &Ui, rect: Rect, axis: Axis, key: &str, name: &str) -> Response {

@@ -1,12 +1,13 @@
 //! Signals over time, against their guides and the variants.
 
 use super::axis::Axis;
+use super::cover::Cover;
 use crate::editor::Variant;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets::{self, Columns};
 use crate::record::Guide;
-use eframe::egui::{Align, Align2, Color32, Id, Mesh, Pos2, Rect, Sense, Ui, pos2, vec2};
+use eframe::egui::{Align, Color32, Id, Mesh, Pos2, Rect, Sense, Ui, pos2, vec2};
 use egui_plot::{HLine, Line, LineStyle, Plot, PlotBounds, Points};
 
 use glam::DVec2;
@@ -25,7 +26,7 @@ struct Curve<'a> {
 }
 
 /// A guide's label and its value at the playhead.
-fn level<'a>(cx: &Cx<'a>, guide: &'a Guide) -> Option<(&'a str, f64)> {
+pub(super) fn level<'a>(cx: &Cx<'a>, guide: &'a Guide) -> Option<(&'a str, f64)> {
     let playback = &cx.workspace.playback;
     match guide {
         Guide::Fixed(label, value) => Some((label, *value)),
@@ -128,35 +129,49 @@ fn columns(points: &[Pos2], colour: Color32, is_dashed: bool) -> Mesh {
     mesh
 }
 
+/// What a lane plots.
+pub(super) struct Shown<'a> {
+    pub title: &'a str,
+    pub signals: &'a [usize],
+    pub guides: &'a [Guide],
+    /// The values that the user has zoomed to.
+    pub range: Option<[f64; 2]>,
+}
+
+/// Returns the range of values that it shows.
 pub(super) fn show(
     ui: &mut Ui,
     cx: &Cx,
-    title: &str,
-    signals: &[usize],
-    guides: &[Guide],
+    Shown { title, signals, guides, range }: Shown,
     rect: Rect,
     axis: Axis,
-) {
+) -> [f64; 2] {
     let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
     show_values(
         ui,
         cx,
         title,
         signals,
-        Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - PAD, rect.y_range()),
+        Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - super::MENU_WIDTH, rect.y_range()),
     );
 
     let (is_dense, mut curves) = (axis.is_dense(playback.run()), curves(cx, signals, axis, palette));
     let levels: Vec<_> = guides.iter().filter_map(|guide| level(cx, guide)).collect();
     let limit =
         guides.iter().filter(|guide| matches!(guide, Guide::Limit(_))).find_map(|guide| level(cx, guide));
-    let cap = limit.map_or(f64::MAX, |(_, limit)| (2.0 * limit).max(1.0));
+    let cap = limit.filter(|_| range.is_none()).map_or(f64::MAX, |(_, limit)| (2.0 * limit).max(1.0));
     curves.iter_mut().flat_map(|curve| &mut curve.points).for_each(|point| point[1] = point[1].min(cap));
     let drawn = curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]);
-    let [low, high] = extent(drawn.chain(levels.iter().map(|(_, value)| *value)));
+    let [low, high] = range.unwrap_or_else(|| extent(drawn.chain(levels.iter().map(|(_, value)| *value))));
+    // Far outside the frame, a dashed line would have no end of dashes.
+    let reach = [low - 4.0 * (high - low), high + 4.0 * (high - low)];
+    curves
+        .iter_mut()
+        .flat_map(|curve| &mut curve.points)
+        .for_each(|point| point[1] = point[1].clamp(reach[0], reach[1]));
 
     let frame = Rect::from_x_y_ranges(axis.x, rect.top()..=rect.bottom() - 1.0);
-    let margin = (high - low) * 7.0 / f64::from(frame.height() - 14.0);
+    let margin = (high - low) * 7.0 / f64::from(frame.height() - 14.0).max(4.0);
     let plot = Plot::new(title)
         .width(frame.width())
         .height(frame.height())
@@ -204,7 +219,9 @@ pub(super) fn show(
     });
 
     let y_of = |value| shown.transform.position_from_point_y(value);
-    let place_of = |[time_sec, value]: &[f64; 2]| pos2(axis.x.clamp(axis.x_of(*time_sec)), y_of(*value));
+    let place_of = |[time_sec, value]: &[f64; 2]| {
+        pos2(axis.x.clamp(axis.x_of(*time_sec)), frame.y_range().clamp(y_of(*value)))
+    };
     for Curve { variant, colour, points } in curves.iter().filter(|_| is_dense) {
         ui.painter().add(columns(
             &points.iter().map(place_of).collect::<Vec<_>>(),
@@ -213,30 +230,33 @@ pub(super) fn show(
         ));
     }
     show_tags(ui, &curves, frame, place_of);
-    let label = |x, y: f32, align, text: String| {
-        let galley = ui.painter().layout_no_wrap(text, theme::SMALL, palette.weak);
-        let place = Align2([align, Align::Center])
-            .anchor_size(pos2(x, frame.y_range().shrink(7.0).clamp(y)), galley.size());
+    let mut cover = Cover::of(
+        frame,
+        curves
+            .iter()
+            .flat_map(|curve| curve.points.windows(2))
+            .map(|leg| [place_of(&leg[0]), place_of(&leg[1])]),
+    );
+    let lay_out = |text: String| ui.painter().layout_no_wrap(text, theme::SMALL, palette.weak);
+    for value in [high, low] {
+        let number = crate::text::rounded(value, (2.5 - (high - low).log10()).clamp(0.0, 6.0) as usize);
+        let galley = lay_out(number + if value == cap { " or more" } else { "" });
+        let place = eframe::egui::Align2::LEFT_CENTER
+            .anchor_size(pos2(frame.left() + 3.0, y_of(value)), galley.size());
         ui.painter().rect_filled(place.expand2(vec2(2.0, -1.0)), 2.0, palette.sunken.gamma_multiply(0.8));
         ui.painter().galley(place.min, galley, palette.weak);
-    };
-    for value in [low, high] {
-        let number = crate::text::rounded(value, if high - low < 10.0 { 2 } else { 0 });
-        label(
-            frame.left() + 3.0,
-            y_of(value),
-            Align::Min,
-            number + if value == cap { " or more" } else { "" },
-        );
+        cover.mark(place);
     }
-    for (name, value) in levels.iter().filter(|(name, _)| !name.is_empty()) {
-        label(
-            frame.right() - 3.0,
-            y_of(*value) - 7.0,
-            Align::Max,
-            format!("{name} {}", widgets::number(*value)),
-        );
+    for (name, value) in
+        levels.iter().filter(|(name, value)| !name.is_empty() && (low..=high).contains(value))
+    {
+        let galley = lay_out(format!("{name} {}", widgets::number(*value)));
+        // With no free place it is left out. Pointing at the lane still reads it.
+        if let Some(place) = cover.take(y_of(*value), galley.size() - vec2(0.0, 3.0)) {
+            ui.painter().galley(place.min - vec2(0.0, 1.5), galley, palette.weak);
+        }
     }
+    [low, high]
 }
 
 /// The legend, with each signal's value at the playhead, or its change from the second cursor.
@@ -249,6 +269,9 @@ fn show_values(ui: &Ui, cx: &Cx, title: &str, signals: &[usize], gutter: Rect) {
     widgets::text(ui, line, Align::Max, unit, theme::SMALL, palette.weak);
     for (signal, colour) in signals.iter().zip(palette.curves.iter().cycle()) {
         line = line.translate(vec2(0.0, LINE_HEIGHT));
+        if line.bottom() > gutter.bottom() + 1.0 {
+            return;
+        }
         let value_at = |tick| run.signals[*signal].get(tick).map(f64::from);
         let (text, text_colour) = match (value_at(playback.tick()), cx.focus.measure_sec) {
             (Some(now), Some(other_sec)) => {

@@ -23,12 +23,6 @@ fn gravest(run: &Run, ticks: std::ops::Range<usize>) -> Option<&Fold> {
         .min_by_key(|fold| std::cmp::Reverse(run.rule(&fold.first.why).tone))
 }
 
-/// 1, 2 or 5 times a power of ten, at least `least`.
-fn round_step(least: f64) -> f64 {
-    let power = 10f64.powf(least.log10().floor());
-    [1.0, 2.0, 5.0].map(|n| n * power).into_iter().find(|step| *step >= least).unwrap_or(10.0 * power)
-}
-
 pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response) {
     let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
     let (run, tick) = (playback.run(), playback.tick());
@@ -43,7 +37,7 @@ pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response
     ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, palette.line));
 
     let painter = ui.painter().with_clip_rect(Rect::from_x_y_ranges(axis.x.expand(6.0), rect.y_range()));
-    let step_sec = round_step(axis.span_sec() * 64.0 / f64::from(axis.x.span()));
+    let step_sec = widgets::round_step(axis.span_sec() * 64.0 / f64::from(axis.x.span()));
     for index in (axis.sec[0] / step_sec) as i64..=(axis.sec[1] / step_sec) as i64 {
         let (time_sec, top) = (index as f64 * step_sec, rect.top());
         let x = axis.x_of(time_sec);

@@ -1,6 +1,6 @@
 //! The bar of playback controls.
 
-use super::{Lane, Lanes};
+use super::{Lane, Timeline};
 use crate::editor::{Command, TransportCommand};
 use crate::gui::action::Action;
 use crate::gui::icons::Icon;
@@ -11,7 +11,7 @@ use eframe::egui::{Align, Id, Layout, Sense, Ui, vec2};
 const SPEEDS: [f64; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
 const RATES_HZ: [u32; 7] = [20, 30, 50, 60, 120, 144, 240];
 
-pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], shown: &mut Lanes) {
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], timeline: &mut Timeline) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), theme::BAR), Sense::hover());
     ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, theme::of(ui).line));
     let ui = &mut widgets::cell(ui, rect.shrink2(vec2(theme::PAD, 0.0)), Id::unique("transport"));
@@ -28,22 +28,31 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], shown: &mut Lanes) 
         action.icon_button(ui, cx, icon);
     }
     ui.add_space(theme::PAD);
-    for (action, icon) in
-        [(Action::Loop, Icon::Loop), (Action::Measure, Icon::Measure), (Action::FitTime, Icon::Fit)]
-    {
+    for (action, icon) in [
+        (Action::Loop, Icon::Loop),
+        (Action::Measure, Icon::Measure),
+        (Action::FitTime, Icon::Fit),
+        (Action::AddNote, Icon::Note),
+    ] {
         action.icon_button(ui, cx, icon);
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let menu = |ui: &mut Ui| {
+            let mut search = widgets::Search::show(ui, "Search lanes", lanes.len());
+            Action::PlotAgainst.menu_entry(ui, cx);
+            ui.separator();
             for lane in lanes {
-                let mut is_on = shown.is_on(&lane.key, lane.shown_at_first);
-                if ui.checkbox(&mut is_on, lane.title).changed() {
-                    shown.set(&lane.key, is_on);
+                let is_on = timeline.lanes.is_on(&lane.key, lane.shown_at_first);
+                if search.finds(&lane.title) && search.picks(&ui.checkbox(&mut is_on.clone(), &lane.title)) {
+                    timeline.lanes.set(&lane.key, !is_on);
+                    timeline.unfolded.insert(lane.key.clone());
+                    timeline.revealed = (!is_on).then(|| lane.key.clone());
                 }
             }
         };
-        widgets::checklist(ui, "Signals", menu).on_hover_text("Choose the plots and bands");
+        widgets::checklist(ui, "Signals", "Signals", menu)
+            .on_hover_text("Choose the plots, bands and controls");
 
         let rate = |hz| format!("{hz} Hz");
         let names = ("Tick rate", "Ticks a second. A feel should hold at every rate that the game runs at");

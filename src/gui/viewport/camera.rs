@@ -17,6 +17,25 @@ pub(in crate::gui) struct Camera {
     pub distance_cm: f32,
 }
 
+/// Where the scene is seen from. All but the first are orthographic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Deserialize, serde::Serialize)]
+pub(crate) enum Viewpoint {
+    #[default]
+    Orbit,
+    /// A cut along the sweep.
+    Section,
+    Top,
+    Side,
+    Front,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Projection {
+    Perspective,
+    /// Things keep the size that they have at the camera's target.
+    Orthographic,
+}
+
 impl Camera {
     /// Whether a stored camera can be used.
     pub fn is_sound(&self) -> bool {
@@ -29,8 +48,8 @@ impl Camera {
     }
 
     /// Its right and its up.
-    fn sides(&self) -> (Vec3, Vec3) {
-        let right = self.forward().cross(Vec3::Z).normalize();
+    pub fn sides(&self) -> (Vec3, Vec3) {
+        let right = -glam::Vec2::from_angle(self.yaw_deg.to_radians()).perp().extend(0.0);
         (right, right.cross(self.forward()))
     }
 
@@ -43,9 +62,14 @@ impl Camera {
         self.pitch_deg = (self.pitch_deg + drag.y * 0.35).clamp(-30.0, 89.0);
     }
 
+    /// The height of what is seen at the target.
+    pub fn height_cm(&self) -> f32 {
+        2.0 * self.distance_cm * (FIELD_OF_VIEW_RAD / 2.0).tan()
+    }
+
     pub fn pan(&mut self, drag: Vec2, height: f32) {
         let (right, up) = self.sides();
-        let cm_per_point = 2.0 * self.distance_cm * (FIELD_OF_VIEW_RAD / 2.0).tan() / height;
+        let cm_per_point = self.height_cm() / height;
         self.target_cm = (Vec3::from(self.target_cm) + (up * drag.y - right * drag.x) * cm_per_point).into();
     }
 
@@ -64,12 +88,31 @@ impl Camera {
         self.zoom(0.92);
     }
 
-    pub(super) fn lens(&self, rect: Rect) -> Lens {
-        let near_cm = self.distance_cm / 100.0;
-        let clip_from_view =
-            directx::perspective_infinite_reverse(FIELD_OF_VIEW_RAD, rect.aspect_ratio(), near_cm);
-        let view_from_world = view::look_to_mat4(self.eye(), self.forward(), Vec3::Z);
-        Lens { camera: *self, clip_from_world: clip_from_view * view_from_world, near_cm, rect }
+    pub(super) fn lens(&self, rect: Rect, projection: Projection) -> Lens {
+        let (near_cm, aspect, half_cm) =
+            (self.distance_cm / 100.0, rect.aspect_ratio(), self.height_cm() / 2.0);
+        let (clip_from_view, least_w) = match projection {
+            Projection::Perspective => {
+                (directx::perspective_infinite_reverse(FIELD_OF_VIEW_RAD, aspect, near_cm), near_cm)
+            }
+            // Far comes before near, since depth is reversed.
+            Projection::Orthographic => {
+                let far_cm = 20.0 * self.distance_cm + 1e4;
+                (
+                    directx::orthographic(
+                        -half_cm * aspect,
+                        half_cm * aspect,
+                        -half_cm,
+                        half_cm,
+                        far_cm,
+                        0.0,
+                    ),
+                    0.0,
+                )
+            }
+        };
+        let view_from_world = view::look_to_mat4(self.eye(), self.forward(), self.sides().1);
+        Lens { camera: *self, clip_from_world: clip_from_view * view_from_world, projection, least_w, rect }
     }
 }
 
@@ -79,7 +122,9 @@ pub(super) struct Lens {
     pub camera: Camera,
     pub clip_from_world: Mat4,
     pub rect: Rect,
-    near_cm: f32,
+    projection: Projection,
+    /// A point whose clip coordinates have a smaller W is behind the eye.
+    least_w: f32,
 }
 
 impl Lens {
@@ -91,14 +136,14 @@ impl Lens {
     /// Nothing for a point behind the eye.
     pub fn point(&self, point: Vec3) -> Option<Pos2> {
         let clip = self.clip_from_world * point.extend(1.0);
-        (clip.w >= self.near_cm).then(|| self.on_screen(clip))
+        (clip.w >= self.least_w).then(|| self.on_screen(clip))
     }
 
     /// The part of a segment that is in view, or nearly.
     pub fn segment(&self, from: Vec3, to: Vec3) -> Option<[Pos2; 2]> {
         let [mut a, mut b] = [from, to].map(|point| self.clip_from_world * point.extend(1.0));
         let sides = [Vec4::X, -Vec4::X, Vec4::Y, -Vec4::Y].map(|side| (side + Vec4::W * 1.1, 0.0));
-        for (plane, offset) in [(Vec4::W, self.near_cm)].into_iter().chain(sides) {
+        for (plane, offset) in [(Vec4::W, self.least_w)].into_iter().chain(sides) {
             let (within_a, within_b) = (plane.dot(a) - offset, plane.dot(b) - offset);
             let crossing = || a.lerp(b, within_a / (within_a - within_b));
             match (within_a >= 0.0, within_b >= 0.0) {
@@ -111,11 +156,51 @@ impl Lens {
         Some([self.on_screen(a), self.on_screen(b)])
     }
 
-    /// The direction from the eye through a point of the screen.
-    pub fn ray(&self, point: Pos2) -> Vec3 {
-        let offset =
-            (point - self.rect.center()) * 2.0 * (FIELD_OF_VIEW_RAD / 2.0).tan() / self.rect.height();
+    /// Where the line of sight to a point starts.
+    pub fn eye_for(&self, point: Vec3) -> Vec3 {
+        let (eye, forward) = (self.camera.eye(), self.camera.forward());
+        match self.projection {
+            Projection::Perspective => eye,
+            Projection::Orthographic => point - forward * (point - eye).dot(forward),
+        }
+    }
+
+    /// The length, at this place, of one point on the screen.
+    pub fn cm_per_point(&self, at: Vec3) -> f32 {
+        let depth_cm = match self.projection {
+            Projection::Perspective => self.camera.eye().distance(at),
+            Projection::Orthographic => self.camera.distance_cm,
+        };
+        self.camera.height_cm() / self.rect.height() * depth_cm / self.camera.distance_cm
+    }
+
+    /// The start and the direction of the line of sight through a point of the screen.
+    pub fn ray(&self, point: Pos2) -> [Vec3; 2] {
+        let offset_cm = (point - self.rect.center()) * self.camera.height_cm() / self.rect.height();
         let (right, up) = self.camera.sides();
-        (self.camera.forward() + right * offset.x - up * offset.y).normalize()
+        let through = Vec3::from(self.camera.target_cm) + right * offset_cm.x - up * offset_cm.y;
+        [self.eye_for(through), (through - self.eye_for(through)).normalize()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+        #[test]
+        fn a_ray_through_a_point_of_the_screen_comes_back_to_it(
+            yaw_deg in 0.0..360.0f32,
+            pitch_deg in prop_oneof![Just(0.0f32), Just(90.0), -30.0..89.0f32],
+            projection in prop::sample::select(vec![Projection::Perspective, Projection::Orthographic]),
+            (x, y) in (0.0..800.0f32, 0.0..500.0f32),
+        ) {
+            let camera = Camera { target_cm: [300.0, -200.0, 50.0], yaw_deg, pitch_deg, distance_cm: 600.0 };
+            let lens = camera.lens(Rect::from_min_max(Pos2::ZERO, pos2(800.0, 500.0)), projection);
+            let [from, along] = lens.ray(pos2(x, y));
+            prop_assert!(lens.point(from + along * 450.0).unwrap().distance(pos2(x, y)) < 0.05);
+        }
     }
 }

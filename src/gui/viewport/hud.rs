@@ -1,68 +1,144 @@
 //! Text and controls over the picture.
 
-use super::Layers;
-use super::overlays::{Style, trail_overlay};
-use crate::editor::Abilities;
-use crate::editor::Command;
+use super::camera::Lens;
+use super::legend::{self, AXES_SIZE, SWATCH_WIDTH, Swatch};
+use super::overlays::{labels_overlay, trail_overlay};
+use super::{Layers, aim};
+use crate::editor::{Abilities, Command};
 use crate::gui::action::Action;
 use crate::gui::icons::Icon;
-use crate::gui::panels::queries::verdict_name;
 use crate::gui::pilot;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Status, Tone, Verdict};
+use crate::record::{Status, Tone, Why};
 use eframe::egui::*;
 
 const LINE: f32 = 18.0;
+const BUTTON: f32 = 22.0;
+/// How long a note stays up after its moment.
+const NOTE_SEC: f64 = 1.5;
 
-/// A plate that keeps text readable over any picture. Returns the room on it.
-pub(super) fn plate(ui: &Ui, rect: Rect) -> Rect {
-    ui.painter().rect_filled(rect, 5.0, theme::of(ui).panel.gamma_multiply(0.85));
-    rect.shrink2(vec2(PAD, 3.0))
+/// The places that text and controls have taken.
+#[derive(Default)]
+pub(super) struct Hud {
+    pub taken: Vec<Rect>,
 }
 
-pub(super) fn show(ui: &mut Ui, cx: &mut Cx, rect: Rect, layers: &mut Layers) {
-    let inner = rect.shrink(PAD);
-    show_controls(ui, cx, inner, layers);
-    show_readout(ui, cx, inner.translate(vec2(0.0, 30.0)));
-    show_checklist(ui, cx, inner.translate(vec2(0.0, 30.0)));
-    show_legend(ui, cx, inner);
-    show_banners(ui, cx, inner);
-    show_trial(ui, cx, inner);
+impl Hud {
+    /// Paints a plate that keeps text readable over any picture. Returns the room on it.
+    pub fn plate(&mut self, ui: &Ui, rect: Rect) -> Rect {
+        self.taken.push(rect);
+        ui.painter().rect_filled(rect, 5.0, theme::of(ui).panel.gamma_multiply(0.85));
+        rect.shrink2(vec2(PAD, 3.0))
+    }
+
+    /// `tiles` are the verdicts on the ground that are in view.
+    pub fn show(ui: &mut Ui, cx: &mut Cx, lens: &Lens, layers: &mut Layers, tiles: &[Why]) -> Self {
+        let (mut hud, mut inner) = (Self::default(), lens.rect.shrink(PAD));
+        if !cx.focus.is_picture {
+            inner.min.y = show_controls(ui, &mut hud, cx, inner, layers) + 6.0;
+        }
+        show_readout(ui, &mut hud, cx, inner);
+        show_checklist(ui, &mut hud, cx, inner);
+        let axes = Align2::RIGHT_BOTTOM.anchor_size(inner.max, Vec2::splat(AXES_SIZE));
+        hud.plate(ui, axes);
+        legend::show_axes(ui, cx, lens, axes);
+        let foot = inner.with_max_x(axes.left() - 6.0);
+        let legend = legend::show(ui, &mut hud, cx, layers, tiles, foot);
+        if !cx.focus.is_picture {
+            show_keys(ui, &mut hud, cx, foot, legend);
+        }
+        show_banners(ui, &mut hud, cx, inner);
+        show_trial(ui, &mut hud, cx, inner);
+        hud
+    }
 }
 
-fn show_controls(ui: &mut Ui, cx: &mut Cx, inner: Rect, layers: &mut Layers) {
-    let mut columns = Columns(inner.with_max_y(inner.top() + 24.0));
-    let camera = columns.right(48.0);
-    plate(ui, camera);
+/// Returns where they end, down the screen.
+fn show_controls(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect, layers: &mut Layers) -> f32 {
+    let (mut columns, palette) = (Columns(inner.with_max_y(inner.top() + BUTTON + 2.0)), theme::of(ui));
+    let camera = columns.right(3.0 * (BUTTON + 2.0));
+    hud.plate(ui, camera);
     let mut cell = widgets::cell(ui, camera.shrink(1.0), Id::unique("camera"));
     cell.spacing_mut().item_spacing.x = 2.0;
     Action::Follow.icon_button(&mut cell, cx, Icon::Follow);
     Action::FrameAll.icon_button(&mut cell, cx, Icon::Fit);
+    Action::Maximise.icon_button(&mut cell, cx, Icon::Maximise);
+    if aim::flat_view(&cx.workspace.playback).is_none() {
+        let views =
+            [Action::ViewOrbit, Action::ViewSection, Action::ViewTop, Action::ViewSide, Action::ViewFront];
+        let shown = views
+            .into_iter()
+            .find(|view| view.is_on(cx))
+            .unwrap_or(views[0])
+            .label()
+            .trim_end_matches(" view");
+        let mut cell =
+            widgets::cell(ui, columns.right(82.0).shrink2(vec2(2.0, 0.0)), Id::unique("viewpoint"));
+        let menu = |ui: &mut Ui| views.into_iter().for_each(|view| view.menu_entry(ui, cx));
+        let chooser = cell
+            .with_layout(Layout::right_to_left(Align::Center), |ui| {
+                widgets::dropdown(ui, "Viewpoint", shown, menu)
+            })
+            .inner;
+        hud.taken.push(
+            chooser.on_hover_text("A cut along the sweep, or a view along an axis: keys 6 to 9, and 0").rect,
+        );
+    }
 
-    let (mut cell, palette) = (widgets::cell(ui, columns.0, Id::unique("overlays")), theme::of(ui));
-    cell.spacing_mut().item_spacing.x = 3.0;
-    for overlay in cx.workspace.playback.run().catalog.overlays.iter().chain([&trail_overlay()]) {
+    let (run, mut at) = (cx.workspace.playback.run(), inner.min + vec2(0.0, 1.0));
+    let own = [trail_overlay(), labels_overlay()];
+    for overlay in
+        run.catalog.overlays.iter().chain(&own[..if run.catalog.overlays.is_empty() { 1 } else { 2 }])
+    {
         let is_on = layers.is_on(&overlay.label, true);
         let text = RichText::new(&overlay.label).small();
-        let text = if is_on { text.color(palette.strong) } else { text.weak().strikethrough() };
-        let button = cell.add(Button::new(text).fill(palette.panel.gamma_multiply(0.85)));
+        let text =
+            WidgetText::from(if is_on { text.color(palette.strong) } else { text.weak().strikethrough() });
+        let galley = text.into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, TextStyle::Small);
+        let size = vec2(galley.size().x + SWATCH_WIDTH + 12.0, BUTTON);
+        if at.x > inner.left() && at.x + size.x > columns.0.right() {
+            at = pos2(inner.left(), at.y + BUTTON + 3.0);
+        }
+        let rect = Rect::from_min_size(at, size);
+        let mut room = Columns(hud.plate(ui, rect).expand2(vec2(2.0, 0.0)));
+        Swatch::of(overlay, cx, palette).paint(ui.painter(), palette, room.left(SWATCH_WIDTH));
+        ui.painter().galley(room.0.left_center() - vec2(0.0, galley.size().y / 2.0), galley, palette.strong);
+        let button = ui.interact(rect, Id::unique(("overlay", &overlay.label)), Sense::click());
         button.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, &overlay.label));
+        widgets::focus_ring(ui, &button);
         if button.on_hover_text(format!("{}. Click to show or hide", overlay.help)).clicked() {
             layers.set(&overlay.label, !is_on);
         }
+        at.x += size.x + 3.0;
     }
+    if cx.focus.selection.is_some() && cx.workspace.playback.abilities().has_bodies_to_edit {
+        let bar = Align2::RIGHT_TOP
+            .anchor_size(pos2(inner.right(), at.y + BUTTON + 6.0), vec2(214.0, BUTTON + 2.0));
+        hud.plate(ui, bar);
+        let mut cell = widgets::cell(ui, bar.shrink2(vec2(2.0, 0.0)), Id::unique("handles"));
+        cell.spacing_mut().item_spacing.x = 2.0;
+        for (action, label) in [
+            (Action::ToolMove, "Move"),
+            (Action::ToolResize, "Resize"),
+            (Action::ToolTurn, "Turn"),
+            (Action::Snap, "Snap"),
+        ] {
+            action.button(&mut cell, cx, label);
+        }
+    }
+    at.y + BUTTON
 }
 
-fn show_readout(ui: &Ui, cx: &Cx, inner: Rect) {
+fn show_readout(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {
     let (run, tick, palette) = (cx.workspace.playback.run(), cx.workspace.playback.tick(), theme::of(ui));
     let signals = run.catalog.signals.iter().zip(&run.signals).filter(|(signal, _)| signal.on_hud);
     let lines: Vec<_> = signals.filter_map(|(signal, track)| Some((signal, track.get(tick)?))).collect();
     if lines.is_empty() {
         return;
     }
-    let room = plate(ui, Rect::from_min_size(inner.min, vec2(150.0, LINE * lines.len() as f32 + 6.0)));
+    let room = hud.plate(ui, Rect::from_min_size(inner.min, vec2(150.0, LINE * lines.len() as f32 + 6.0)));
     for (index, (signal, value)) in lines.into_iter().enumerate() {
         let mut columns =
             Columns(Rect::from_min_size(room.min + vec2(0.0, LINE * index as f32), vec2(room.width(), LINE)));
@@ -74,14 +150,14 @@ fn show_readout(ui: &Ui, cx: &Cx, inner: Rect) {
     }
 }
 
-fn show_checklist(ui: &Ui, cx: &Cx, inner: Rect) {
+fn show_checklist(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {
     const HEIGHT: f32 = 16.0;
     let (run, palette) = (cx.workspace.playback.run(), theme::of(ui));
     let lines = run.checklist(cx.workspace.playback.tick());
     if lines.is_empty() {
         return;
     }
-    let room = plate(
+    let room = hud.plate(
         ui,
         Align2::LEFT_TOP.align_size_within_rect(vec2(226.0, HEIGHT * lines.len() as f32 + 6.0), inner),
     );
@@ -104,30 +180,8 @@ fn show_checklist(ui: &Ui, cx: &Cx, inner: Rect) {
     }
 }
 
-fn show_legend(ui: &Ui, cx: &Cx, inner: Rect) {
-    let palette = theme::of(ui);
-    let mut foot = Columns(inner.with_min_y(inner.bottom() - LINE - 4.0));
-    if cx.workspace.playback.run().catalog.overlays.is_empty() {
-        return show_keys(ui, cx, foot.0);
-    }
-    let mut columns = Columns(plate(ui, foot.left(246.0)));
-    for verdict in [Verdict::Accepted, Verdict::Filtered, Verdict::Missed] {
-        let (style, sample) = (Style::of(verdict, palette), columns.left(24.0));
-        style.paint(ui.painter(), [sample.left_center(), sample.right_center() - vec2(6.0, 0.0)]);
-        if let Some(mark) = style.mark {
-            mark.paint(ui.painter(), sample.right_center() - vec2(5.0, 0.0), style.stroke.color);
-        }
-        columns.left(3.0);
-        let width =
-            widgets::text(ui, columns.0, Align::Min, verdict_name(verdict), theme::SMALL, palette.text);
-        columns.left(width + 10.0);
-    }
-    foot.left(PAD);
-    show_keys(ui, cx, foot.0);
-}
-
-/// In the lower right corner, on as many lines as it takes.
-fn show_keys(ui: &Ui, cx: &Cx, foot: Rect) {
+/// Beside the legend if it fits there, and else above it.
+fn show_keys(ui: &Ui, hud: &mut Hud, cx: &Cx, foot: Rect, legend: Rect) {
     let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
     let controls = playback.controls().iter().map(|control| pilot::describe(*control));
     let brief =
@@ -152,12 +206,16 @@ fn show_keys(ui: &Ui, cx: &Cx, foot: Rect) {
         _ => "The game's past  ·  4 goes back to live".into(),
     };
     let galley = ui.painter().layout(text, theme::SMALL, palette.text, (foot.width() - 2.0 * PAD).max(80.0));
-    let place = Align2::RIGHT_BOTTOM.anchor_size(foot.max, galley.size() + vec2(2.0 * PAD, 8.0));
-    ui.painter().galley(plate(ui, place).min + vec2(0.0, 1.0), galley, palette.text);
+    let size = galley.size() + vec2(2.0 * PAD, 8.0);
+    let place = match legend.right() + 6.0 + size.x <= foot.right() {
+        true => Align2::RIGHT_BOTTOM.anchor_size(foot.max, size),
+        false => Align2::LEFT_BOTTOM.anchor_size(legend.min - vec2(0.0, 3.0), size),
+    };
+    ui.painter().galley(hud.plate(ui, place).min + vec2(0.0, 1.0), galley, palette.text);
 }
 
-/// What the game would tell its player, and what is wrong with a file.
-fn show_banners(ui: &Ui, cx: &Cx, inner: Rect) {
+/// What the game would tell its player, what is wrong with a file, and the note at the playhead.
+fn show_banners(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {
     let (workspace, palette) = (cx.workspace, theme::of(ui));
     let (run, tick) = (workspace.playback.run(), workspace.playback.tick());
     let broken = workspace
@@ -169,7 +227,7 @@ fn show_banners(ui: &Ui, cx: &Cx, inner: Rect) {
     let failed = workspace
         .notice
         .iter()
-        .filter(|notice| notice.tone == Tone::Alarm && is_free)
+        .filter(|notice| notice.tone == Tone::Alarm && is_free && !cx.focus.is_picture)
         .map(|notice| notice.text.clone());
     let errors = broken.chain(failed).map(|text| (text, Tone::Alarm));
     let errors = errors
@@ -177,8 +235,13 @@ fn show_banners(ui: &Ui, cx: &Cx, inner: Rect) {
         .map(|(text, tone)| (text, tone, theme::BODY));
     let states = (0..run.bands.len()).filter_map(|band| run.state(band, tick));
     let messages = states.filter_map(|state| Some((state.banner.clone()?, state.tone, theme::bold(17.0))));
-    let mut top = inner.top() + (inner.height() * 0.2).min(100.0);
-    for (text, tone, font) in errors.chain(messages) {
+    let is_due = |note: &&crate::record::Note| {
+        run.tick_at(note.at_sec) <= tick && run.time_sec(tick) < note.at_sec + NOTE_SEC
+    };
+    let note =
+        workspace.notes().iter().rfind(is_due).map(|note| (note.text.clone(), Tone::Info, theme::BODY));
+    let mut top = inner.top() + (inner.height() * 0.13).min(70.0);
+    for (text, tone, font) in errors.chain(messages).chain(note) {
         let galley =
             ui.painter().layout(text.clone(), font, palette.strong, (inner.width() - 60.0).min(620.0));
         let place =
@@ -193,20 +256,22 @@ fn show_banners(ui: &Ui, cx: &Cx, inner: Rect) {
         ui.painter().galley(place.min + vec2(12.0, 7.0), galley, palette.strong);
         ui.interact(place, Id::unique(&text), Sense::hover())
             .widget_info(|| WidgetInfo::labeled(Role::Alert, true, &text));
+        hud.taken.push(place);
         top = place.bottom() + 4.0;
     }
 }
 
 /// Says that the run on show is a study's, and not the document's own.
-fn show_trial(ui: &mut Ui, cx: &mut Cx, inner: Rect) {
-    let Some(trial) = &cx.workspace.document.trial else {
+fn show_trial(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect) {
+    let Some(trial) = cx.workspace.document.trial.as_ref().filter(|_| !cx.focus.is_picture) else {
         return;
     };
     let (bar, palette) = (
-        Rect::from_x_y_ranges(inner.x_range(), inner.bottom() - 70.0..=inner.bottom() - 40.0),
+        Rect::from_x_y_ranges(inner.x_range(), inner.bottom() - 92.0..=inner.bottom() - 62.0),
         theme::of(ui),
     );
     ui.painter().rect(bar, 5.0, palette.wash(palette.accent), (1.0, palette.accent), StrokeKind::Inside);
+    hud.taken.push(bar);
     let mut columns = Columns(bar.shrink2(vec2(PAD, 0.0)));
     let buttons = &mut widgets::cell(ui, columns.right(108.0), Id::unique("trial"));
     if buttons.button("Apply").on_hover_text("Make these values your own; Undo takes it back").clicked() {

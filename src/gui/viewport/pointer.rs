@@ -58,7 +58,7 @@ pub(super) fn answer(
     }
     if let Some(point) = ground.filter(|_| response.double_clicked()) {
         let mut scene = crate::run::Scene::clone(&cx.workspace.document.scene.edited);
-        super::gizmo::position(&mut scene, Selection::Actor, |at| {
+        super::gizmo::change_field(&mut scene, Selection::Actor, "at", |at| {
             at.copy_from_slice(&point.round().as_dvec3().to_array())
         });
         cx.requests.extend([
@@ -68,7 +68,7 @@ pub(super) fn answer(
         ]);
     } else if response.clicked() {
         let picked = nearest(solids.filter(|solid| solid.owner.is_some()), ray);
-        cx.ask(Request::Select(picked.and_then(|(solid, _)| solid.owner)));
+        cx.ask(Request::select(picked.and_then(|(solid, _)| solid.owner), &response.ctx));
     }
     let distance =
         |(tile, _): &&(Solid, Why)| ground.map_or(f32::MAX, |point| point.distance(tile.figure.centre));

@@ -79,7 +79,7 @@ fn hides_subject(world: vec3<f32>) -> bool {
     let sight = frame.subject.xyz - frame.eye.xyz;
     let share = dot(world - frame.eye.xyz, sight) / dot(sight, sight);
     let is_before = dot(world.xy - frame.subject.xy, sight.xy) < 0.0 || world.z > frame.subject.z + 100.0;
-    let is_near = distance(world, frame.eye.xyz + sight * share) < 190.0 * share;
+    let is_near = distance(world, frame.eye.xyz + sight * share) < max(190.0, 0.33 * length(sight)) * share;
     return frame.subject.w > 0.5 && share < 0.93 && is_before && is_near && world.z > frame.subject.z - 40.0;
 }
 

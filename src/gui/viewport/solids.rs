@@ -1,9 +1,10 @@
 //! What stands in the world on the tick at the playhead.
 
+use super::camera::Lens;
 use crate::editor::Playback;
 use crate::gui::request::Selection;
 use crate::gui::theme::Palette;
-use crate::record::{BodyRole, Figure, Form, Label, Role, Run, Tone};
+use crate::record::{BodyRole, Figure, Form, Label, Query, Role, RuleId, Run, Tone};
 use eframe::egui::Color32;
 use glam::Vec3;
 
@@ -54,6 +55,10 @@ impl Solid {
 
     pub fn is_clear(&self) -> bool {
         self.figure.alpha < 1.0
+    }
+
+    pub fn is_floor(&self) -> bool {
+        self.finish == Finish::Ground && is_floor(self.figure.size)
     }
 
     /// Solids that agree in this are drawn together.
@@ -109,33 +114,105 @@ pub(super) fn gather(playback: &Playback, palette: &Palette) -> Vec<Solid> {
             Solid { figure, colour, finish, owner: Some(Selection::Body(index)) }
         }));
     }
-    solids.extend(run.all_figures(tick).filter_map(|figure| {
-        let actor = Some(Selection::Actor);
-        let (colour, finish, owner) = match figure.role {
-            Role::Actor => (palette.actor, Finish::Moving, actor),
-            Role::Held => (palette.held, Finish::Moving, actor),
-            Role::Toned(Tone::Quiet) => (palette.ground, Finish::Moving, None),
-            Role::Toned(tone) => (palette.tone(tone), Finish::Moving, None),
-            Role::Road => (palette.ground, Finish::Seamless, actor),
-            Role::Built => (palette.built, Finish::Ground, None),
-            Role::Scenery if is_floor(figure.size) => (palette.ground, Finish::Ground, None),
-            Role::Scenery => (palette.fixed, Finish::Ground, None),
-            Role::Guide(..) => return None,
-        };
-        Some(Solid { figure: *figure, colour, finish, owner })
-    }));
+    let (actor, figures) = (Some(Selection::Actor), run.figures(tick));
+    let person =
+        figures.iter().position(|figure| figure.role == Role::Actor).filter(|_| run.catalog.is_on_foot);
+    if let Some(body) = person.map(|index| figures[index]) {
+        let parts = super::person::parts(run, tick, &body).into_iter();
+        solids.extend(parts.map(|figure| Solid {
+            figure,
+            colour: palette.actor,
+            finish: Finish::Moving,
+            owner: actor,
+        }));
+        solids.push(Solid { owner: actor, ..Solid::glass(body, palette.weak, 0.03) });
+    }
+    // The person takes the place of the actor's own figure, and of the one that shows its facing.
+    let is_replaced = |index: usize| person.is_some_and(|first| (first..first + 2).contains(&index));
+    solids.extend(run.all_figures(tick).enumerate().filter(|(index, _)| !is_replaced(*index)).filter_map(
+        |(_, figure)| {
+            let (colour, finish, owner) = match figure.role {
+                Role::Actor => (palette.actor, Finish::Moving, actor),
+                Role::Held => (palette.held, Finish::Moving, actor),
+                Role::Toned(Tone::Quiet) => (palette.ground, Finish::Moving, None),
+                Role::Toned(tone) => (palette.tone(tone), Finish::Moving, None),
+                Role::Road => (palette.ground, Finish::Seamless, actor),
+                Role::Built => (palette.built, Finish::Ground, None),
+                Role::Scenery if is_floor(figure.size) => (palette.ground, Finish::Ground, None),
+                Role::Scenery => (palette.fixed, Finish::Ground, None),
+                Role::Guide(..) => return None,
+            };
+            Some(Solid { figure: *figure, colour, finish, owner })
+        },
+    ));
     solids
 }
 
-/// Turns to glass what hides the actor, or what it holds, from the eye.
-pub(super) fn clear_view(solids: &mut [Solid], eye: Vec3) {
-    let is_actor = |solid: &&Solid| solid.owner == Some(Selection::Actor) && solid.finish == Finish::Moving;
-    let subjects: Vec<_> = solids.iter().filter(is_actor).map(|solid| solid.figure.centre).collect();
-    let hides = |solid: &Solid| {
-        subjects.iter().any(|subject| solid.hit(eye, subject - eye).is_some_and(|share| share < 1.0))
+/// Tints each body that was hit with its verdict's colour. A level gets a patch of it instead.
+pub(super) fn light_hits<'a>(
+    solids: &mut Vec<Solid>,
+    queries: impl Iterator<Item = &'a Query<RuleId>>,
+    palette: &Palette,
+) {
+    let mut lit = Vec::new();
+    for (hit, colour) in
+        queries.filter_map(|query| Some((query.hit?, palette.tone(query.verdict.tone())))).take(16)
+    {
+        let is_struck = |solid: &&Solid| {
+            let is_body = solid.owner != Some(Selection::Actor)
+                && matches!(solid.finish, Finish::Ground | Finish::Moving | Finish::Glass);
+            let mut grown = **solid;
+            grown.figure.size += 0.4;
+            is_body
+                && grown.hit(hit.point - hit.normal * 0.3, hit.normal * 0.3).is_some_and(|share| share <= 1.0)
+        };
+        let struck = solids.iter().filter(is_struck).min_by_key(|solid| solid.is_floor()).copied();
+        match struck {
+            Some(body) if body.is_floor() || lit.contains(&(body.owner, body.figure.centre)) => {}
+            Some(body) => {
+                let is_part = |solid: &&mut Solid| {
+                    solid.owner == body.owner && (body.owner.is_some() || solid.figure == body.figure)
+                };
+                for solid in solids.iter_mut().filter(is_part) {
+                    solid.colour = solid.colour.lerp_to_gamma(colour, 0.22);
+                    lit.push((solid.owner, solid.figure.centre));
+                }
+            }
+            None => {
+                let turn =
+                    glam::Quat::from_rotation_arc(Vec3::Z, hit.normal.normalize_or(Vec3::Z)).as_dquat();
+                let patch = Figure::new(
+                    Form::Cylinder,
+                    Role::Road,
+                    (hit.point + hit.normal * 0.3).into(),
+                    glam::dvec3(50.0, 50.0, 0.0),
+                    turn,
+                );
+                solids.push(Solid { finish: Finish::Stain, ..Solid::glass(patch, colour, 0.18) });
+            }
+        }
+    }
+}
+
+/// Turns to glass what hides the actor or what it holds, and the actor itself where it hides that.
+pub(super) fn clear_view(solids: &mut [Solid], figures: &[Figure], lens: &Lens) {
+    let hides = |solid: &Solid, subject: Vec3| {
+        let eye = lens.eye_for(subject);
+        solid.hit(eye, subject - eye).is_some_and(|share| share < 1.0)
     };
-    for solid in solids.iter_mut().filter(|solid| solid.finish == Finish::Ground && hides(solid)) {
-        *solid = Solid { owner: solid.owner, ..Solid::glass(solid.figure, solid.colour, 0.13) };
+    let centres = |role| figures.iter().filter(move |figure| figure.role == role).map(|figure| figure.centre);
+    let is_person =
+        |solid: &Solid| solid.owner == Some(Selection::Actor) && matches!(solid.figure.role, Role::Toned(_));
+    let is_item_hidden = solids
+        .iter()
+        .filter(|solid| solid.figure.role == Role::Actor)
+        .any(|body| centres(Role::Held).any(|item| hides(body, item)));
+    for solid in solids.iter_mut().filter(|solid| !solid.is_clear()) {
+        let is_wall = solid.finish == Finish::Ground
+            && centres(Role::Actor).chain(centres(Role::Held)).any(|subject| hides(solid, subject));
+        if is_wall || is_item_hidden && is_person(solid) {
+            *solid = Solid { owner: solid.owner, ..Solid::glass(solid.figure, solid.colour, 0.13) };
+        }
     }
 }
 

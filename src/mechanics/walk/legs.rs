@@ -1,5 +1,5 @@
 use super::MoveTuning;
-use super::reasons::why_stopped;
+use super::reasons::{gauge, why_stopped};
 use crate::actor::{MetricValue, Stage};
 use crate::cvar::Values;
 use crate::physics::{BODY_HEIGHT_CM, BODY_RADIUS_CM, BodyId, Few, Gait, Walker, World, heading, turn_deg};
@@ -82,6 +82,8 @@ impl Legs {
             if !told.contains(&(&why.rule.reason, why.body)) {
                 told.push((&why.rule.reason, why.body));
                 recorder.event(why);
+                let toes = feet + (heading(yaw_deg) * BODY_RADIUS_CM).extend(0.0);
+                gauge(obstacle, &self.gait, toes).into_iter().for_each(|gauge| recorder.lone_gauge(|| gauge));
             }
         }
         recorder.figure(Figure::upright(

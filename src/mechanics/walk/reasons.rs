@@ -1,7 +1,8 @@
 //! Why a body on foot has stopped.
 
 use crate::physics::{BODY_HEIGHT_CM, Gait, Obstacle};
-use crate::record::{Rule, Why, rules};
+use crate::record::{Gauge, Rule, Why, rules};
+use glam::DVec3;
 
 rules! {
     STEP_TOO_HIGH = "body_stopped" / "step_too_high", Caution,
@@ -21,6 +22,12 @@ rules! {
         [];
 }
 
+// The labels of the gauges.
+rules! {
+    STEP = "gauge" / "step", Caution, "the body stops: step {0} cm, MaxStepHeight {1:0}", [];
+    HEADROOM = "gauge" / "headroom", Caution, "the body stops: headroom {0} cm, needs {1:0}", [];
+}
+
 /// The events of every actor on foot.
 pub(crate) const EVENTS: [&Rule; 5] = [&STEP_TOO_HIGH, &NO_TREAD, &TOO_STEEP, &NO_HEADROOM, &PROP_PINNED];
 
@@ -32,4 +39,14 @@ pub(super) fn why_stopped(obstacle: Obstacle, gait: &Gait) -> Why {
         Obstacle::LowCeiling { headroom_cm } => NO_HEADROOM.with([headroom_cm, BODY_HEIGHT_CM]),
         Obstacle::PinnedProp => PROP_PINNED.with([]),
     }
+}
+
+/// The height that stopped the body, if one did, measured up from `base`.
+pub(super) fn gauge(obstacle: Obstacle, gait: &Gait, base: DVec3) -> Option<Gauge> {
+    let why = match obstacle {
+        Obstacle::HighStep { height_cm } => STEP.with([height_cm, gait.max_step_cm]),
+        Obstacle::LowCeiling { headroom_cm } => HEADROOM.with([headroom_cm, BODY_HEIGHT_CM]),
+        _ => return None,
+    };
+    Some(Gauge::upward(base, why))
 }

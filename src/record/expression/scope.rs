@@ -145,6 +145,7 @@ impl<'a> Scope<'a> {
             name: own.name.clone().into(),
             unit: unit.to_owned().into(),
             help: own.expression.clone().into(),
+            better: Default::default(),
         }
     }
 

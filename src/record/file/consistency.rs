@@ -2,7 +2,7 @@
 
 use crate::record::run::PerTick;
 use crate::record::{
-    Figure, Follows, Guide, HZ_LIMITS, History, MAX_TICKS, Query, RuleId, Run, RunBody, Why,
+    Figure, Follows, Guide, HZ_LIMITS, History, MAX_TICKS, Note, Query, RuleId, Run, RunBody, Why,
 };
 use glam::{Quat, Vec3};
 
@@ -99,6 +99,13 @@ impl Run {
                     && self.fixed_figures.iter().all(|(_, figure)| is_figure(figure)),
             ),
             ("queries", self.queries.fits(ticks, |query| is_query(query) && has_rule(&query.why))),
+            (
+                "gauges",
+                self.gauges.fits(ticks, |gauge| {
+                    has_rule(&gauge.why) && gauge.points().iter().flatten().all(is_point)
+                }),
+            ),
+            ("notes", Note::first_fault(&conditions.notes).is_none()),
             ("checklist", self.checklist.fits(ticks, |(why, _)| has_rule(why))),
             (
                 "contacts",

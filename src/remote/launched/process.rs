@@ -39,6 +39,12 @@ impl Process {
     ) -> io::Result<Self> {
         let (mut pipe, writer) = io::pipe()?;
         let mut game = Command::new(command.program());
+        // The editor has no console, so Windows would open one for each run of a console program.
+        #[cfg(windows)]
+        {
+            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+            std::os::windows::process::CommandExt::creation_flags(&mut game, CREATE_NO_WINDOW);
+        }
         game.args(&command.words[1..]).current_dir(&command.folder).envs(variables.iter().copied());
         // Python would keep its last words in a buffer.
         game.env("PYTHONUNBUFFERED", "1").stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);

@@ -34,6 +34,7 @@ pub(super) fn complete(run: &mut Run, plan: &Plan, input: &[ControlChange]) {
     {
         run.conditions.input.entry(name.clone()).or_default().set(tick, crate::cvar::Value::Float(*value));
     }
+    run.conditions.notes = plan.scene.notes.clone();
     run.conditions.own_metrics = plan.scene.metrics.clone();
     run.update_results(&plan.scene.expect);
 }

@@ -16,6 +16,8 @@ const MAX_LISTED: usize = 300;
 #[derive(Default)]
 pub(super) struct GodotPanel {
     node: String,
+    /// The player that `node` was last filled in with.
+    offered: Option<String>,
     property: String,
 }
 
@@ -115,7 +117,9 @@ impl GodotPanel {
             });
             !row.inner
         });
-        if self.node.is_empty() {
+        if std::mem::replace(&mut self.offered, project.player.clone()) != project.player
+            || self.node.is_empty()
+        {
             self.node = project.player.clone().unwrap_or(".".into());
         }
         let is_entered = Grid::new("signal").num_columns(2).spacing([8.0, 4.0]).show(ui, |ui| {

@@ -1,11 +1,11 @@
 //! Whether the expectations hold, here and in the other scenes.
 
-use crate::editor::{Command, Place};
+use crate::editor::Command;
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme;
 use crate::gui::widgets::{self, Columns};
-use crate::record::Checked;
+use crate::record::{Checked, Status};
 use eframe::egui::{Align, Rect, Response, Role, Sense, Ui, WidgetInfo};
 
 /// Says in a few words that every check passes.
@@ -19,7 +19,7 @@ pub(super) fn show_all_pass(ui: &Ui, cx: &Cx, rect: Rect) {
     };
     let row = ui.interact(rect, ui.scope_id().with("passes"), Sense::hover());
     row.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
-    row.on_hover_text("The other built-in scenes of this mechanic are checked after every edit");
+    row.on_hover_text("After every edit, the other scenes of this mechanic are checked: those built in, and your own that are recent or lie beside the open files");
     widgets::text(ui, rect, Align::Max, &text, theme::SMALL, theme::of(ui).good);
 }
 
@@ -36,20 +36,24 @@ pub(super) fn show_other_scenes(ui: &mut Ui, cx: &mut Cx) {
         if index == 0 {
             widgets::heading(ui, "These values break other scenes");
         }
-        let (title, detail) = (format!("{}: {}", other.name, check.expectation.subject()), detail_of(check));
-        if check_row(ui, Sense::click(), false, &title, &detail).on_hover_text("Open that scene").clicked() {
-            cx.ask(Command::Open(Place::BuiltIn(other.name.into())));
+        let (title, detail) =
+            (format!("{}: {}", other.place.title(), check.expectation.subject()), detail_of(check));
+        if check_row(ui, Sense::click(), Status::Failed, &title, &detail)
+            .on_hover_text("Open that scene")
+            .clicked()
+        {
+            cx.ask(Command::Open(other.place.clone()));
         }
     }
 }
 
-pub(super) fn show(ui: &mut Ui, checked: &[&Checked], title: &str, cx: &Cx) {
-    let (note, palette) = (widgets::heading(ui, title), theme::of(ui));
-    if !cx.workspace.playback.abilities().fits_its_checks {
-        widgets::text(ui, note.0, Align::Max, "written for the script", theme::SMALL, palette.weak);
+/// Lists checks that all stand alike under a heading, if there are any.
+pub(super) fn show(ui: &mut Ui, checked: &[&Checked], title: &str, status: Status) {
+    if !checked.is_empty() {
+        widgets::heading(ui, title);
     }
     for check in checked {
-        check_row(ui, Sense::hover(), check.passed(), &check.expectation.subject(), &detail_of(check));
+        check_row(ui, Sense::hover(), status, &check.expectation.subject(), &detail_of(check));
     }
 }
 
@@ -57,11 +61,12 @@ fn detail_of(check: &Checked) -> String {
     format!("expected {}, measured {}", check.expectation.bounds(), widgets::measured(check.measured, ""))
 }
 
-fn check_row(ui: &mut Ui, sense: Sense, has_passed: bool, title: &str, detail: &str) -> Response {
+fn check_row(ui: &mut Ui, sense: Sense, status: Status, title: &str, detail: &str) -> Response {
     let palette = theme::of(ui);
-    let (icon, colour, text_colour, word) = match has_passed {
-        true => (Icon::Tick, palette.good, palette.text, "Passes"),
-        false => (Icon::Close, palette.alarm, palette.alarm, "Fails"),
+    let (icon, colour, text_colour, word) = match status {
+        Status::NotReached | Status::Fact => (Icon::Waiting, palette.weak, palette.weak, "Differs"),
+        Status::Passed => (Icon::Tick, palette.good, palette.text, "Passes"),
+        Status::Failed => (Icon::Close, palette.alarm, palette.alarm, "Fails"),
     };
     let row = widgets::row(ui, 34.0, sense, false, || format!("{word}: {title}, {detail}"));
     let mut columns = Columns::of(&row);

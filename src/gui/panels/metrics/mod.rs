@@ -10,7 +10,7 @@ use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Measured, OwnMetric};
+use crate::record::{Measured, OwnMetric, Status};
 use eframe::egui::{Align, Id, Response, ScrollArea, Sense, Ui};
 use field::MetricField;
 
@@ -28,32 +28,54 @@ fn own_metrics<'a>(cx: &Cx<'a>) -> &'a [OwnMetric] {
 impl MetricsPanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let (run, abilities) = (cx.workspace.playback.run(), cx.workspace.playback.abilities());
-        let (passed, failed): (Vec<_>, Vec<_>) = run.results.checks.iter().partition(|check| check.passed());
-        let count = run.results.checks.len();
-        ScrollArea::vertical().id_salt("metrics").auto_shrink(false).show(ui, |ui| {
-            // A failure must be seen without scrolling; passes can wait under the metrics.
-            if !failed.is_empty() && abilities.fits_its_checks {
-                checks::show(ui, &failed, &format!("Checks: {} of {count} fail", failed.len()), cx);
+        let (failed, count) = (cx.workspace.failures(), run.results.checks.len());
+        let others: Vec<_> = run.results.checks.iter().filter(|check| !failed.contains(check)).collect();
+        let passes = |check: &&crate::record::Checked| check.passed();
+        // Failures have a place of their own, which no scrolling of the metrics can hide.
+        ScrollArea::vertical().id_salt("failures").max_height(ui.available_height() * 0.6).show(ui, |ui| {
+            if !failed.is_empty() {
+                checks::show(
+                    ui,
+                    &failed,
+                    &format!("Checks: {} of {count} fail", failed.len()),
+                    Status::Failed,
+                );
             }
             checks::show_other_scenes(ui, cx);
+        });
+        ScrollArea::vertical().id_salt("metrics").auto_shrink(false).show(ui, |ui| {
             selection::show(ui, cx);
             let note = widgets::heading(ui, if abilities.grows { "So far" } else { "Whole run" });
-            if failed.is_empty() && count > 0 {
+            if count > 0 && others.iter().filter(|check| passes(check)).count() == count && !abilities.grows {
                 checks::show_all_pass(ui, cx, note.0);
             }
             self.field.show(ui, cx);
             self.show_own(ui, cx);
-            run.results.built_in.iter().for_each(|measured| _ = show_metric(ui, measured, Sense::hover()));
+            let is_checked = |measured: &&Measured| {
+                run.results
+                    .checks
+                    .iter()
+                    .any(|check| check.expectation.metric.as_deref() == Some(&measured.metric.name))
+            };
+            let (first, rest): (Vec<_>, Vec<_>) = run.results.built_in.iter().partition(is_checked);
+            for (index, measured) in first.iter().chain(&rest).enumerate() {
+                if index == first.len() && index > 0 {
+                    widgets::heading(ui, "Not checked here");
+                }
+                show_metric(ui, measured, &widgets::readable(&measured.metric.name), Sense::hover());
+            }
             if run.results.built_in.is_empty() {
                 signals::show(ui, cx);
             }
             show_times(ui, cx);
             if count == 0 && abilities.replays {
                 widgets::hint(ui, "This scene checks nothing. Add expectations in the Scene tab.");
-            } else if !abilities.fits_its_checks {
-                checks::show(ui, &[failed, passed].concat(), "Checks", cx);
-            } else if !passed.is_empty() {
-                checks::show(ui, &passed, "Checks that pass", cx);
+            } else if abilities.grows && abilities.replays {
+                widgets::hint(ui, "The scene's checks were written for its script, and wait while you play.");
+            } else {
+                let (passed, differing): (Vec<_>, Vec<_>) = others.into_iter().partition(passes);
+                checks::show(ui, &passed, "Checks that pass", Status::Passed);
+                checks::show(ui, &differing, "Written for the script, not this take", Status::NotReached);
             }
         });
     }
@@ -63,7 +85,12 @@ impl MetricsPanel {
         for measured in &playback.run().results.own {
             let own = written.iter().find(|own| own.name == measured.metric.name);
             let own = own.filter(|own| !playback.fixed_metrics().contains(own));
-            let row = show_metric(ui, measured, if own.is_some() { Sense::click() } else { Sense::hover() });
+            let row = show_metric(
+                ui,
+                measured,
+                &measured.metric.name,
+                if own.is_some() { Sense::click() } else { Sense::hover() },
+            );
             let Some(own) = own else { continue };
             if row.clicked() {
                 self.field.edit(own, ui.ctx());
@@ -90,7 +117,7 @@ impl MetricsPanel {
 
 const UNIT_WIDTH: f32 = 28.0;
 
-fn show_metric(ui: &mut Ui, Measured { metric, value }: &Measured, sense: Sense) -> Response {
+fn show_metric(ui: &mut Ui, Measured { metric, value }: &Measured, label: &str, sense: Sense) -> Response {
     let (palette, name) =
         (theme::of(ui), || format!("{}: {}", metric.name, widgets::measured(*value, &metric.unit)));
     let row = widgets::row(ui, ROW - 2.0, sense, false, name);
@@ -102,9 +129,10 @@ fn show_metric(ui: &mut Ui, Measured { metric, value }: &Measured, sense: Sense)
     widgets::text(ui, unit, Align::Min, value.map_or("", |_| &metric.unit), theme::SMALL, palette.weak);
     widgets::text(ui, columns.right(70.0), Align::Max, &shown, theme::BODY, colour);
     let colour = if sense.senses_click() { palette.accent } else { palette.text };
-    widgets::text(ui, columns.0, Align::Min, &metric.name, theme::BODY, colour);
+    widgets::text(ui, columns.0, Align::Min, label, theme::BODY, colour);
     row.on_hover_text(format!(
-        "{}{}",
+        "{}: {}{}",
+        metric.name,
         metric.help,
         if sense.senses_click() { "\nClick to edit it" } else { "" }
     ))

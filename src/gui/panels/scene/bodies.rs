@@ -23,6 +23,7 @@ pub(in crate::gui) enum NewBody {
     Box,
     Ramp,
     Stairs,
+    Doorway,
 }
 
 fn kind_name(kind: BodyKind) -> &'static str {
@@ -35,6 +36,7 @@ pub(super) fn describe(body: &Body) -> String {
         Shape::Box { .. } => "box",
         Shape::Ramp { .. } => "ramp",
         Shape::Stairs { .. } => "stairs",
+        Shape::Doorway { .. } => "doorway",
         Shape::Mesh { .. } => "mesh",
     };
     format!("{} {shape}", kind_name(body.kind).to_lowercase())
@@ -54,6 +56,9 @@ pub(in crate::gui) fn add(scene: &mut Scene, new: NewBody, actor: Option<Figure>
     let (name, shape) = match new {
         NewBody::Box => ("box", Shape::Box { size: [100.0, 200.0, 40.0] }),
         NewBody::Ramp => ("ramp", Shape::Ramp { size: [200.0, 200.0, 60.0] }),
+        NewBody::Doorway => {
+            ("doorway", Shape::Doorway { size: [20.0, 400.0, 260.0], opening: [100.0, 210.0] })
+        }
         NewBody::Stairs => ("stairs", Shape::Stairs { riser: 18.0, tread: 28.0, count: 5, width: 200.0 }),
     };
     let feet = actor.map_or(Vec3::ZERO, |actor| actor.centre - Vec3::Z * actor.size.z / 2.0).as_dvec3();
@@ -82,6 +87,12 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, index: usize) {
     super::offer_sweep(buttons, cx, |scene| Knob::of_body(scene, index));
     Action::Duplicate.button(buttons, cx, "Duplicate");
     Action::Delete.button(buttons, cx, "Delete");
+    if let count @ 1.. = cx.focus.also_selected.len() {
+        widgets::hint(
+            ui,
+            &format!("Selected with {count} more. The handles, Duplicate and Delete take them all."),
+        );
+    }
     let mut text = |label: &str, help: &str, shown: &str| {
         let name = format!("Body {}", label.to_lowercase());
         let (field, text) = widgets::typed(&mut fields::line(ui, label, ""), &name, shown, Align::Min);

@@ -5,7 +5,7 @@ use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Catalog, Expectation};
+use crate::record::{Better, Catalog, Expectation, Run, Tone};
 use crate::run::Scene;
 use eframe::egui::{Align, Id, Layout, Sense, Ui, vec2};
 
@@ -25,6 +25,17 @@ fn subjects(scene: &Scene, catalog: &Catalog) -> Vec<(String, Expectation)> {
     subjects.into_iter().map(|subject| (subject.subject(), subject)).collect()
 }
 
+/// More of an event is better only if it is good news.
+fn better(run: &Run, subject: &Expectation) -> Better {
+    let Some(kind) = &subject.event else {
+        let measured =
+            run.metrics().find(|measured| subject.metric.as_deref() == Some(&measured.metric.name));
+        return measured.map_or(Better::Neither, |measured| measured.metric.better);
+    };
+    let mut rules = run.catalog.events.iter().filter(|rule| rule.is(kind, subject.reason.as_deref()));
+    if rules.all(|rule| rule.tone == Tone::Good) { Better::Higher } else { Better::Lower }
+}
+
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let (scene, palette) = (&cx.workspace.document.scene.edited, theme::of(ui));
     let mut columns = widgets::heading(ui, "Expectations");
@@ -40,8 +51,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     if let Some(subject) = widgets::padded(ui, |ui| {
         widgets::choose(ui, names, "Add", subjects(scene, &cx.workspace.playback.run().catalog))
     }) {
-        let max = Some(cx.workspace.playback.run().measure(&subject).unwrap_or(0.0).ceil());
-        edit(cx, |scene| scene.expect.push(Expectation { max, ..subject }));
+        let run = cx.workspace.playback.run();
+        let (measured, better) = (run.measure(&subject).unwrap_or(0.0), better(run, &subject));
+        cx.ask(crate::editor::Command::Expect(vec![subject.around(measured, better)]));
     }
 }
 

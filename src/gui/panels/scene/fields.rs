@@ -35,7 +35,11 @@ pub(super) fn show(ui: &mut Ui, owner: &str, fields: Vec<Field>) -> bool {
         };
         is_changed |= match field.slot {
             Slot::Numbers(numbers) => {
-                let axes = if numbers.len() > 1 { [" X", " Y", " Z"] } else { [""; 3] };
+                let axes = match numbers.len() {
+                    1 => [""; 3],
+                    _ if field.path == "shape.opening" => [" width", " height", ""],
+                    _ => [" X", " Y", " Z"],
+                };
                 let speed = if field.limits.end() - field.limits.start() <= 10.0 || field.unit == "s" {
                     0.02
                 } else {

@@ -49,6 +49,7 @@ impl ScenePanel {
                 Action::AddBox.button(ui, cx, "+ Box");
                 Action::AddRamp.button(ui, cx, "+ Ramp");
                 Action::AddStairs.button(ui, cx, "+ Stairs");
+                Action::AddDoorway.button(ui, cx, "+ Doorway");
                 if scene.is_modified() {
                     Action::SaveScene.button(ui, cx, "Save scene");
                 }
@@ -60,9 +61,10 @@ impl ScenePanel {
             match cx.focus.selection {
                 Some(Selection::Actor) => show_actor(ui, cx),
                 Some(Selection::Body(index)) => bodies::show(ui, cx, index),
-                None => {
-                    widgets::hint(ui, "Click a body or the actor, here or in the viewport, to change it.")
-                }
+                None => widgets::hint(
+                    ui,
+                    "Click a body or the actor, here or in the viewport, to change it. Shift adds a body.",
+                ),
             }
             show_script(ui, cx);
         });
@@ -70,15 +72,28 @@ impl ScenePanel {
 
     fn show_list(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let (scene, palette) = (&cx.workspace.document.scene.edited, theme::of(ui));
+        let count = scene.bodies.len();
+        let search = if widgets::Search::is_long(count) {
+            widgets::padded(ui, |ui| widgets::Search::show(ui, "Search bodies", count))
+        } else {
+            Default::default()
+        };
+        // Row 0 is the actor.
+        let is_found = |row: &usize| {
+            search.words().is_none() || *row > 0 && search.finds(&scene.bodies[row - 1].title(row - 1))
+        };
+        let found: Vec<_> = (0..=count).filter(is_found).collect();
         let height = (ui.available_height() * 0.27 / ROW).floor() * ROW + ROW / 2.0;
         let mut area = ScrollArea::vertical().id_salt("bodies").auto_shrink([false, true]).max_height(height);
         if std::mem::replace(&mut self.seen, cx.focus.selection) != self.seen {
             let row = if let Some(Selection::Body(index)) = self.seen { index + 1 } else { 0 };
-            let most = ((scene.bodies.len() + 1) as f32 * ROW - height).max(0.0);
-            area = area.vertical_scroll_offset((row as f32 * ROW - height / 2.0).clamp(0.0, most));
+            let (place, most) =
+                (found.partition_point(|other| *other < row), (found.len() as f32 * ROW - height).max(0.0));
+            area = area.vertical_scroll_offset((place as f32 * ROW - height / 2.0).clamp(0.0, most));
         }
-        area.show_rows(ui, ROW, scene.bodies.len() + 1, |ui, rows| {
-            for row in rows {
+        let selected = cx.focus.selected();
+        area.show_rows(ui, ROW, found.len(), |ui, rows| {
+            for row in &found[rows] {
                 let (selection, title, note) =
                     match row.checked_sub(1).map(|index| (index, &scene.bodies[index])) {
                         Some((index, body)) => {
@@ -86,14 +101,17 @@ impl ScenePanel {
                         }
                         None => (Selection::Actor, scene.actor.name().to_owned(), "actor".to_owned()),
                     };
-                let is_selected = cx.focus.selection == Some(selection);
+                let is_selected = selected.contains(&selection);
                 let row = widgets::row(ui, ROW, Sense::click(), is_selected, || format!("Select {title}"));
                 let mut columns = Columns::of(&row);
                 widgets::text(ui, columns.right(100.0), Align::Max, &note, theme::SMALL, palette.weak);
                 widgets::text(ui, columns.0, Align::Min, &title, theme::BODY, palette.text);
                 if row.clicked() {
-                    self.seen = (!is_selected).then_some(selection);
-                    cx.ask(Request::Select(self.seen));
+                    let request = Request::select((selected != [selection]).then_some(selection), ui.ctx());
+                    if let Request::Select(selection) = request {
+                        self.seen = selection;
+                    }
+                    cx.ask(request);
                 }
             }
         });
@@ -102,7 +120,22 @@ impl ScenePanel {
 
 fn show_script(ui: &mut Ui, cx: &mut Cx) {
     ui.separator();
-    widgets::heading(ui, "Script");
+    widgets::heading(ui, "This scene");
+    let scene = &cx.workspace.document.scene.edited;
+    let mut text = |label: &str, shown: &str| {
+        let (field, text) = widgets::typed(
+            &mut fields::line(ui, label, ""),
+            &format!("Scene {}", label.to_lowercase()),
+            shown,
+            Align::Min,
+        );
+        field.on_hover_text(if shown.is_empty() { "It is saved in the scene's file" } else { shown });
+        text
+    };
+    text("Name", &scene.name).into_iter().for_each(|name| edit(cx, |scene| scene.name = name));
+    text("Description", &scene.description)
+        .into_iter()
+        .for_each(|text| edit(cx, |scene| scene.description = text));
     let mut duration_sec = cx.workspace.document.scene.edited.duration_sec;
     if fields::show(ui, "Script", vec![crate::scene::duration_field(&mut duration_sec)]) {
         edit(cx, |scene| scene.duration_sec = duration_sec);

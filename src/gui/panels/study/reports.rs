@@ -21,7 +21,7 @@ pub(super) fn ranking(ui: &mut Ui, cx: &mut Cx, study: &Study, metric: usize, ra
         widgets::hint(ui, "Upper bar: alone. Lower bar: with its interactions. Lines: 95% intervals. Click one to sweep it.");
         for influence in felt {
             let knob = &experiment.varies[influence.knob].knob;
-            let text = influence.indices.map_or("too few values".into(), |[first, total]| format!("{:.2} / {:.2}", first.value.max(0.0), total.value));
+            let text = influence.indices.map_or("too few values".into(), |[first, total]| format!("{:.2} / {:.2}", first.value, total.value));
             let row = widgets::row(ui, ROW + 4.0, Sense::click(), false, || format!("{}: {text}", knob.name()));
             let mut columns = Columns::of(&row);
             widgets::text(ui, columns.left(130.0), Align::Min, knob.short_name(), theme::BODY, palette.text);
@@ -39,7 +39,7 @@ pub(super) fn ranking(ui: &mut Ui, cx: &mut Cx, study: &Study, metric: usize, ra
         let names: Vec<_> = unfelt.iter().map(|influence| experiment.varies[influence.knob].knob.short_name()).collect();
         widgets::padded(ui, |ui| {
             if !names.is_empty() {
-                ui.label(format!("No effect in this scene: {}.", names.join(", ")));
+                ui.label(format!("No effect on {metric}: {}.", names.join(", ")));
             }
             ui.label(format!("{} of {} runs gave {metric} no value.", ranking.runs_without_value, ranking.runs));
         });

@@ -5,7 +5,7 @@ use crate::editor::{Command, Study, SweptRun};
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
-use crate::record::{Metric, Signal};
+use crate::record::{Metric, RunCVar, Signal};
 use crate::study::Vary;
 use crate::study::edge::Edge;
 use crate::study::sweep::Grid;
@@ -44,6 +44,37 @@ impl Swept<'_> {
     fn extent(&self, metric: usize) -> Option<[f64; 2]> {
         let values = self.runs.iter().flatten().filter_map(|run| run.outcome.metrics[metric]);
         values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+
+    /// A metric that the sweep clearly moves: `preferred`, or one whose check fails, or else the one that moves most.
+    fn most_telling_metric(&self, preferred: usize) -> usize {
+        const CLEAR_SHARE: f64 = 0.05;
+        let experiment = &self.study.experiment;
+        // Against 1 at least, so that rounding in a metric near 0 is no movement.
+        let share = |index: usize| {
+            self.extent(index).map_or(0.0, |[low, high]| (high - low) / low.abs().max(high.abs()).max(1.0))
+        };
+        let failing = self.runs.iter().flatten().flat_map(|run| &run.outcome.failures);
+        let mut candidates = [preferred]
+            .into_iter()
+            .chain(failing.filter_map(|subject| experiment.metric_index(subject).ok()));
+        let most = (0..experiment.metrics.len()).rev().max_by(|a, b| share(*a).total_cmp(&share(*b)));
+        candidates
+            .find(|index| share(*index) > CLEAR_SHARE)
+            .or(most.filter(|index| share(*index) > 1e-6))
+            .unwrap_or(preferred)
+    }
+
+    /// The scene, and the values that every run has.
+    fn title(&self, scene: &str) -> String {
+        let (setup, varies) = (&self.study.experiment.setup, &self.study.experiment.varies);
+        let cvars = setup.plan().map(|plan| RunCVar::list(&plan.values, &plan.cvars())).unwrap_or_default();
+        let fixed = cvars.iter().filter(|cvar| varies.iter().all(|vary| vary.knob.name() != cvar.name));
+        format!(
+            "{} · {}",
+            Some(&*setup.scene.name).filter(|name| !name.is_empty()).unwrap_or(scene),
+            RunCVar::describe_changed(fixed)
+        )
     }
 
     /// The signals of the first run that has any.
@@ -98,14 +129,9 @@ pub(super) fn show_edges(ui: &mut Ui, swept: Swept) -> Option<Vary> {
 impl View {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, metric_name: &mut String, swept: Swept) {
         let (experiment, varies) = (&swept.study.experiment, &swept.study.experiment.varies);
-        let is_changed = |index: usize| swept.extent(index).is_some_and(|[low, high]| high - low > 1e-6);
         let mut index = experiment.metric_index(metric_name).unwrap_or(0);
         if swept.study.progress().is_none() && std::mem::take(&mut self.picks_metric) {
-            // One that a failing check is about says the most.
-            let failing = swept.runs.iter().flatten().flat_map(|run| &run.outcome.failures);
-            let telling = failing.filter_map(|subject| experiment.metric_index(subject).ok());
-            let mut candidates = [index].into_iter().chain(telling).chain(0..experiment.metrics.len());
-            index = candidates.find(|index| is_changed(*index)).unwrap_or(index);
+            index = swept.most_telling_metric(index);
             *metric_name = experiment.metrics[index].name.to_string();
             swept.first_changed_signal().into_iter().for_each(|name| self.signal = name);
         }
@@ -133,9 +159,21 @@ impl View {
             return;
         }
         let pointer = response.hover_pos().or(response.interact_pointer_pos());
+        let title = ui.painter().layout(
+            swept.title(&cx.workspace.document.scene.place().title()),
+            theme::SMALL,
+            theme::of(ui).text,
+            rect.width() - 2.0 * PAD,
+        );
+        let chart = rect.shrink(PAD).with_min_y(rect.top() + title.size().y.min(44.0) + PAD);
+        ui.painter().with_clip_rect(rect.with_max_y(chart.top() - 3.0)).galley(
+            rect.min + vec2(PAD, 3.0),
+            title,
+            theme::of(ui).text,
+        );
         let pointed = match varies.len() {
-            1 => curve::show(ui, rect.shrink(PAD), shown, swept.signal(&self.signal), pointer),
-            _ => heat_map::show(ui, rect.shrink(PAD), shown, &self.slice, pointer),
+            1 => curve::show(ui, chart, shown, swept.signal(&self.signal), pointer),
+            _ => heat_map::show(ui, chart, shown, &self.slice, pointer),
         };
         if response.has_focus() {
             self.follow_keys(ui, cx, &response, shown, tried_steps);
@@ -248,7 +286,7 @@ fn export_picture(ui: &Ui, cx: &mut Cx, rect: Rect, is_asked: bool) {
     if is_asked {
         let (ctx, scale) = (ui.ctx().clone(), ui.pixels_per_point());
         ui.ctx().request_screenshot(move |window| {
-            let picture = to_png(&window.region(&rect, Some(scale)));
+            let picture = crate::gui::film::to_png(&window.region(&rect, Some(scale)));
             ctx.data_mut(|data| data.insert_temp(id, picture));
             ctx.request_repaint();
         });
@@ -256,19 +294,4 @@ fn export_picture(ui: &Ui, cx: &mut Cx, rect: Rect, is_asked: bool) {
     if let Some(bytes) = ui.data_mut(|data| data.remove_temp::<Vec<u8>>(id)) {
         cx.ask(Command::Export("sweep.png".into(), bytes));
     }
-}
-
-fn to_png(picture: &egui::ColorImage) -> Vec<u8> {
-    let (mut bytes, [width, height]) =
-        (std::io::Cursor::new(Vec::new()), picture.resolution().map(|side| side as u32));
-    let written = image::write_buffer_with_format(
-        &mut bytes,
-        picture.as_raw(),
-        width,
-        height,
-        image::ColorType::Rgba8,
-        image::ImageFormat::Png,
-    );
-    written.expect("a whole picture encodes into memory");
-    bytes.into_inner()
 }

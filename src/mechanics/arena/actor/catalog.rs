@@ -40,9 +40,9 @@ rules! { in EVENTS;
 }
 
 metrics! { in METRICS;
-    SNOWBALLS_LAUNCHED = "snowballs_launched", "", "Balls that were set rolling.";
-    KILLS = "kills", "", "Enemies that a ball rolled over or burst with.";
-    PICKUPS = "pickups", "", "Pickups taken.";
+    SNOWBALLS_LAUNCHED = "snowballs_launched", "", "Balls that were set rolling.", Higher;
+    KILLS = "kills", "", "Enemies that a ball rolled over or burst with.", Higher;
+    PICKUPS = "pickups", "", "Pickups taken.", Higher;
 }
 
 pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
@@ -52,6 +52,7 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
         leading_bands: 1,
         shows_pairs: true,
         plots: vec![Plot::new("Nearest to launch", &[Sig::Stage, Sig::Points], &[])],
+        is_on_foot: false,
         overlays: Vec::new(),
         events: events(EVENTS),
     }),

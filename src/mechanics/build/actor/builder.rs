@@ -144,6 +144,14 @@ impl Builder {
     fn report_plot(&self, plot: &Plot, preview: Preview, recorder: &mut Recorder) {
         let (tuning, surface, (name, recipe)) =
             (&self.tuning, plot.surface.flatten(), self.recipe(usize::MAX));
+        // A good site is not shown green while a press would still be refused.
+        let is_short =
+            recipe.is_some_and(|recipe| first_short(&recipe.ingredients, &self.inventory).is_some());
+        let preview = match preview {
+            Preview::Valid if !self.has_authority => Preview::NoAuthority,
+            Preview::Valid if is_short => Preview::Short,
+            other => other,
+        };
         if let Some((hit, piece)) = surface.zip(plot.piece(1.0)) {
             let mut figure =
                 piece.figure(Role::Toned(if preview == Preview::Valid { Tone::Good } else { Tone::Alarm }));
@@ -158,7 +166,7 @@ impl Builder {
         if let Some((blocker, scaled)) = plot.blocker.zip(plot.piece(tuning.extent_scale)) {
             let (why, verdict) = (
                 said::TEST_BOX.with([tuning.extent_scale]).on_any(blocker),
-                blocker.map_or(Verdict::Missed, |_| Verdict::Accepted),
+                blocker.map_or(Verdict::Missed, |_| Verdict::Blocked),
             );
             recorder.query(|| Query {
                 shape: Some(scaled.outline()),

@@ -23,6 +23,8 @@ table! { Preview in preview_states: State {
     Slope => State::new("slope", Tone::Caution),
     NoGround => State::new("no ground", Tone::Caution),
     Blocked => State::new("blocked", Tone::Alarm),
+    Short => State::new("short", Tone::Caution),
+    NoAuthority => State::new("no authority", Tone::Caution),
 }}
 
 table! { Bands in bands: Band {
@@ -83,10 +85,10 @@ rules! {
 
 metrics! { in METRICS with walk::END_X, walk::END_Y, walk::END_Z;
     ATTEMPTS = "attempts", "", "Presses of the action key.";
-    PLACED_COUNT = "placed", "", "Pieces placed.";
-    SLOPE_CHECKS = "slope_checks", "", "How often the slope check ran, for the preview or a placement.";
-    BLOCKED_CHECKS = "blocked_checks", "", "How often the overlap check ran.";
-    DARK_CHECKS = "dark_checks", "", "How often the light check ran.";
+    PLACED_COUNT = "placed", "", "Pieces placed.", Higher;
+    SLOPE_CHECKS = "slope_checks", "", "How often the slope check ran, for the preview or a placement.", Lower;
+    BLOCKED_CHECKS = "blocked_checks", "", "How often the overlap check ran.", Lower;
+    DARK_CHECKS = "dark_checks", "", "How often the light check ran.", Lower;
 }
 
 pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
@@ -99,6 +101,7 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
             Plot::new("Slope", &[Sig::UpDot], &[Guide::CVar("Build.MinUpDot".into())]),
             Plot::new("Checks run", &[Sig::SlopeChecks, Sig::BlockedChecks, Sig::DarkChecks], &[]),
         ],
+        is_on_foot: true,
         overlays: overlays(),
         events: events(&[
             &PLACED,

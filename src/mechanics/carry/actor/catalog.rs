@@ -30,7 +30,7 @@ table! { Sig in signals: Signal {
 table! { ContactState in contact_states: State {
     Free => State::new("free", Tone::Quiet),
     Waiting => State::new("waiting to reset", Tone::Info),
-    Contact => State::new("contact", Tone::Caution),
+    Contact => State::new("contact", Tone::Alarm),
     Impact => State::new("impact", Tone::Alarm),
 }}
 
@@ -52,9 +52,9 @@ table! { Bands in bands: Band {
 }}
 
 table! { Layer in overlays: Overlay {
-    Guard => Overlay::new("Guard sweep", "The swept box at its start and end, with each hit's point and normal"),
+    Guard => Overlay::new("Guard sweep", "The swept box where it hits, with its start faint and the hit's normal").sweeping("slab"),
     Ceiling => Overlay::new("Step ceiling", "The height under which the guard does not look"),
-    Lift => Overlay::new("Lift sweep", "The item lowered onto what obstructs it, which gives the rise"),
+    Lift => Overlay::new("Lift sweep", "The item lowered onto what obstructs it, which gives the rise").sweeping("lifted item"),
     Backstop => Overlay::new("Backstop", "The real box, where something that the guard let by stops it"),
 }}
 
@@ -73,17 +73,17 @@ fn plots() -> Vec<Plot> {
 }
 
 metrics! { in METRICS with walk::END_X, walk::END_Y, walk::END_Z;
-    IMPACTS = "impacts", "", "Hits that began a contact.";
+    IMPACTS = "impacts", "", "Hits that began a contact.", Lower;
     FIRST_IMPACT_SEC = "first_impact_sec", "s", "The time of the first impact.";
     REBOUND_CM = "rebound_cm", "cm", "The furthest that an impact threw the carrier back.";
     WOBBLE_PEAK_DEG = "wobble_peak_deg", "deg", "The largest wobble drawn.";
-    WOBBLE_SETTLE_SEC = "wobble_settle_sec", "s", "From the last impact until the wobble stays under 0.5 degrees.";
-    DAMAGE_EVENTS = "damage_events", "", "Impacts that did damage.";
-    ITEM_HEALTH = "item_health", "hp", "The item's health at the end.";
-    MAX_PENETRATION_CM = "max_penetration_cm", "cm", "The deepest that the item, as drawn, was in static geometry.";
-    FILTERED_HITS = "filtered_hits", "", "Hits that the guard dropped.";
-    YAW_ERROR_DEG = "yaw_error_deg", "deg", "The item's yaw against body, offset and spin, at the end.";
-    ITEM_BOB_CM = "item_bob_cm", "cm", "The range of the item's height above the feet.";
+    WOBBLE_SETTLE_SEC = "wobble_settle_sec", "s", "From the last impact until the wobble stays under 0.5 degrees.", Lower;
+    DAMAGE_EVENTS = "damage_events", "", "Impacts that did damage.", Lower;
+    ITEM_HEALTH = "item_health", "hp", "The item's health at the end.", Higher;
+    MAX_PENETRATION_CM = "max_penetration_cm", "cm", "The deepest that the item, as drawn, was in static geometry.", Lower;
+    FILTERED_HITS = "filtered_hits", "", "Hits that the guard dropped.", Lower;
+    YAW_ERROR_DEG = "yaw_error_deg", "deg", "The item's yaw against body, offset and spin, at the end.", Lower;
+    ITEM_BOB_CM = "item_bob_cm", "cm", "The range of the item's height above the feet.", Lower;
 }
 
 pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
@@ -93,13 +93,14 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
         leading_bands: 1,
         shows_pairs: false,
         plots: plots(),
+        is_on_foot: true,
         overlays: overlays(),
         events: events(reasons::EVENTS),
     }),
     metrics: METRICS,
     cvar_groups: &["Carry", "Move"],
     controls: &[Control::Walk, Control::Spin],
-    view: View { yaw_deg: 62.0, pitch_deg: 32.0, distance_cm: 680.0, follows: Follows::Actor },
+    view: View { yaw_deg: 68.0, pitch_deg: 22.0, distance_cm: 460.0, follows: Follows::Actor },
     first_study: (&["Carry.WallBounce", "Carry.ContactResetSec"], "impacts"),
     contest: None,
 });

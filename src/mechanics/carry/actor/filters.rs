@@ -4,7 +4,7 @@ use super::grip::{Grip, Rules, Sweep};
 use super::reasons;
 use crate::mechanics::carry::heights::at_or_below;
 use crate::physics::{Hit, PartId, Probe, World};
-use crate::record::{QueryHit, Why};
+use crate::record::{Gauge, QueryHit, Recorder, Rule, Why};
 use glam::DVec3;
 
 /// Hits this close along a sweep are on one obstacle.
@@ -54,8 +54,7 @@ impl Filters<'_> {
     /// Why the hit is dropped, if it is.
     pub fn dropped(&self, placed: &Placed) -> Option<Why> {
         let (gait, height_cm) = (&self.rules.gait, placed.point.z);
-        // On a slope, the feet and the item are higher or lower by the time of the touch.
-        let climb = DVec3::Z * self.delta.normalize_or_zero().z * placed.hit.touch_cm.max(0.0);
+        let climb = DVec3::Z * self.climb_cm(placed);
         let (solid, ceiling_cm) = (self.grip.solid(self.feet), self.rules.ceiling_cm(self.feet + climb));
         // The backstop leaves `below_step` alone, so ground that the lift must clear is named first.
         let why = if gait.is_walkable(placed.hit.normal) {
@@ -65,7 +64,11 @@ impl Filters<'_> {
             reasons::BELOW_STEP.with([height_cm, ceiling_cm, self.rules.carry.slab_lift_cm])
         } else if self.passes_under(&solid, placed, climb.z) {
             reasons::OVERHANG.with([height_cm, solid.top()])
-        } else if let Some(riser_cm) = self.riser_cm(placed).filter(|cm| at_or_below(*cm, gait.max_step_cm)) {
+        } else if let Some(riser_cm) = self
+            .riser(placed)
+            .map(|[tread_cm, top_cm]| top_cm - tread_cm)
+            .filter(|cm| at_or_below(*cm, gait.max_step_cm))
+        {
             reasons::CLIMBABLE.with([riser_cm, gait.max_step_cm])
         } else if self.lift_clears(&placed.hit) {
             reasons::LIFTING.with([self.grip.lift_cm, self.lift_target_cm])
@@ -73,6 +76,42 @@ impl Filters<'_> {
             return None;
         };
         Some(why.on(self.world.label_of(placed.part())))
+    }
+
+    /// How much higher a slope has put the feet and the item by the time of the touch.
+    fn climb_cm(&self, placed: &Placed) -> f64 {
+        self.delta.normalize_or_zero().z * placed.hit.touch_cm.max(0.0)
+    }
+
+    /// The hit's height over the feet, against the step ceiling's.
+    pub fn height_gauge(&self, placed: &Placed, label: &'static Rule) -> Gauge {
+        let base = placed.point.with_z(self.feet.z + self.climb_cm(placed));
+        Gauge::upward(base, label.with([placed.point.z - base.z, self.rules.ceiling_cm(base) - base.z]))
+    }
+
+    /// How far the item is lifted, against `limit_cm`.
+    pub fn lift_gauge(&self, label: &'static Rule, limit_cm: f64) -> Gauge {
+        let unlifted = self.grip.lifted(0.0).solid(self.feet);
+        Gauge::upward(unlifted.centre.with_z(unlifted.bottom()), label.with([self.grip.lift_cm, limit_cm]))
+    }
+
+    /// Records the numbers that dropped a hit.
+    pub fn record_gauges(&self, placed: &Placed, why: &Why, recorder: &mut Recorder) {
+        let ([measured, limit, ..], point) = (why.numbers().map(f64::from), placed.point);
+        if *why.rule == reasons::BELOW_STEP {
+            recorder.gauge(|| self.height_gauge(placed, &reasons::UNDER_CEILING));
+            recorder.gauge(|| Gauge::reading(reasons::SLAB_GAP.with([self.rules.carry.slab_lift_cm])));
+        } else if *why.rule == reasons::OVERHANG {
+            let heights_cm = [limit, measured].map(|cm| cm - self.feet.z);
+            recorder.gauge(|| Gauge::upward(point.with_z(self.feet.z), reasons::ITEM_TOP.with(heights_cm)));
+        } else if *why.rule == reasons::CLIMBABLE {
+            let tread = || point.with_z(self.riser(placed).map_or(point.z, |[tread_cm, _]| tread_cm));
+            recorder.gauge(|| Gauge::upward(tread(), reasons::RISER.with([measured, limit])));
+        } else if *why.rule == reasons::WALKABLE {
+            recorder.gauge(|| Gauge::reading(reasons::SLOPE.with([measured, limit])));
+        } else if *why.rule == reasons::LIFTING {
+            recorder.gauge(|| self.lift_gauge(&reasons::LIFT_SO_FAR, self.lift_target_cm));
+        }
     }
 
     /// Whether the lift, once it arrives, takes the real box past this hit.
@@ -99,8 +138,8 @@ impl Filters<'_> {
         others.any(|other| other.part == hit.part || other.normal.dot(hit.normal) > 0.99)
     }
 
-    /// The height of the face that was hit, from the tread at its own base to its top.
-    fn riser_cm(&self, placed: &Placed) -> Option<f64> {
+    /// The heights of the face that was hit: the tread at its own base, and its top.
+    fn riser(&self, placed: &Placed) -> Option<[f64; 2]> {
         let (point, reach_cm) = (placed.point, self.rules.gait.max_step_cm + 1.0);
         let out = placed.hit.normal.truncate().try_normalize()? * 0.2;
         let column = |at| self.world.column(at, point.z - reach_cm, point.z + reach_cm, self.rules.walls());
@@ -110,6 +149,6 @@ impl Filters<'_> {
         let mut tops_before = column(point.truncate() + out).into_iter().map(|(_, top)| top);
         let tread_cm = tops_before.rfind(|top| at_or_below(*top, point.z))?;
         // A steep slope has only more of itself at its base, and that is no tread.
-        (placed.hit.normal.z < 0.1).then_some(top_cm - tread_cm)
+        (placed.hit.normal.z < 0.1).then_some([tread_cm, top_cm])
     }
 }

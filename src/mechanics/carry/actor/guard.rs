@@ -30,11 +30,13 @@ pub(super) struct Guard<'a> {
     pending: Option<Obstruction>,
     /// How the lift changes for each centimetre along the last sweep.
     lift_rate: f64,
+    /// Where the feet were at the start of the last sweep.
+    feet: DVec3,
 }
 
 impl<'a> Guard<'a> {
     pub fn new(item: &'a mut Item, rules: &'a Rules, recorder: &'a mut Recorder) -> Self {
-        Self { item, rules, recorder, pending: None, lift_rate: 0.0 }
+        Self { item, rules, recorder, pending: None, lift_rate: 0.0, feet: DVec3::ZERO }
     }
 
     fn filters<'w>(&self, world: &'w World, feet: DVec3, delta: DVec3) -> Filters<'w>
@@ -86,6 +88,7 @@ impl<'a> Guard<'a> {
                 }
             };
             self.recorder.query(|| sweep.query(placed.recorded(world), Verdict::Filtered, why));
+            filters.record_gauges(&placed, &why, self.recorder);
         }
         None
     }
@@ -164,6 +167,7 @@ impl Guard<'_> {
 
 impl Load for Guard<'_> {
     fn sweep(&mut self, world: &World, feet: DVec3, feet_delta: DVec3) -> Option<Block> {
+        self.feet = feet;
         let solid = self.item.grip.solid(feet);
         let (delta, hits) = self.choose_path(world, &solid, feet_delta);
         let filters = self.filters(world, feet, delta);
@@ -218,19 +222,26 @@ impl Load for Guard<'_> {
             Obstruction::Backstop(_, hit, stop) => (*stop != Stop::Wait).then_some(hit.part),
         });
         match self.pending.take() {
-            Some(Obstruction::Wall(sweep, placed)) => Stop::Rebound(self.item.strike(
-                world,
-                self.rules,
-                (&sweep, &placed),
-                velocity_cm_s,
-                self.recorder,
-            )),
+            Some(Obstruction::Wall(sweep, placed)) => {
+                let filters = self.filters(world, self.feet, sweep.delta);
+                let share =
+                    self.item.strike(world, self.rules, (&sweep, &placed), velocity_cm_s, self.recorder);
+                self.recorder.gauge(|| filters.height_gauge(&placed, &reasons::ABOVE_CEILING));
+                Stop::Rebound(share)
+            }
             Some(Obstruction::Backstop(sweep, hit, stop)) => {
                 let why = self.why_backstop(world, &hit, stop);
                 self.recorder.event(why);
                 self.recorder.query(|| {
-                    sweep.query(Placed::new(world, &sweep, hit).recorded(world), Verdict::Accepted, why)
+                    sweep.query(Placed::new(world, &sweep, hit).recorded(world), Verdict::Blocked, why)
                 });
+                let filters = self.filters(world, self.feet, sweep.delta);
+                if stop == Stop::Wait {
+                    self.recorder.gauge(|| filters.lift_gauge(&reasons::LIFT_SO_FAR, filters.lift_target_cm));
+                } else if *why.rule == reasons::NO_CLEARANCE {
+                    self.recorder
+                        .gauge(|| filters.lift_gauge(&reasons::LIFT_LEFT, self.rules.carry.max_rise_cm));
+                }
                 stop
             }
             None => Stop::Rebound(0.0),

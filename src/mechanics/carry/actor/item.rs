@@ -9,7 +9,7 @@ use super::reasons;
 use crate::mechanics::carry::health::{Harm, Health};
 use crate::mechanics::carry::{Touch, WallContacts, WallHit, Wobble};
 use crate::physics::{BodyId, Layers, PartId, World};
-use crate::record::{Recorder, Verdict};
+use crate::record::{Gauge, Recorder, Verdict};
 use glam::DVec2;
 
 /// An item this near a surface is still at it, as after a bounce.
@@ -118,7 +118,16 @@ impl Item {
                 reasons::AFTER_RESET.with([into_cm_s, apart_sec, tuning.contact_reset_sec])
             }
         };
-        recorder.query(|| sweep.query(placed.recorded(world), Verdict::Accepted, why.on(body)));
+        recorder.query(|| sweep.query(placed.recorded(world), Verdict::Blocked, why.on(body)));
+        recorder.gauge(|| {
+            Gauge::reading(match touch {
+                Touch::NewSurface => reasons::FRESH.with([into_cm_s]),
+                Touch::NewFace { dot } => reasons::FACES.with([dot, tuning.same_face_dot]),
+                Touch::Continued { apart_sec } | Touch::AfterReset { apart_sec } => {
+                    reasons::APART.with([apart_sec, tuning.contact_reset_sec])
+                }
+            })
+        });
         let state = if touch.is_impact() { ContactState::Impact } else { ContactState::Contact };
         self.now.touch = self.now.touch.max(Some(state));
         self.now.into_wall_cm_s = self.now.into_wall_cm_s.max(into_cm_s);

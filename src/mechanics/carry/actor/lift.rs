@@ -4,7 +4,7 @@ use super::catalog::{Layer, LiftState};
 use super::grip::{Grip, Rules, Sweep};
 use super::reasons;
 use crate::physics::{Few, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, Probe, SKIN_CM, Support, World};
-use crate::record::{QueryHit, Recorder, Verdict};
+use crate::record::{Gauge, QueryHit, Recorder, Verdict};
 use glam::{DVec2, DVec3};
 
 /// However slow the lift, it looks no further ahead than this.
@@ -257,6 +257,7 @@ impl Lift {
             if verdict == Verdict::Accepted && std::mem::take(&mut starts) {
                 recorder.event(why);
             }
+            let mut base = DVec3::ZERO;
             recorder.query(|| {
                 let from_cm = obstacle.rise_cm.max(rules.carry.max_rise_cm);
                 let sweep = Sweep {
@@ -268,12 +269,16 @@ impl Lift {
                 let point = world
                     .lowest_touch(obstacle.part, &resting)
                     .unwrap_or(resting.centre.with_z(resting.bottom()));
+                base = point.with_z(obstacle.at.bottom());
                 let distance_cm = (from_cm - obstacle.rise_cm) as f32;
                 sweep.query(
                     Some(QueryHit { body, point: point.as_vec3(), normal: glam::Vec3::Z, distance_cm }),
                     verdict,
                     why,
                 )
+            });
+            recorder.gauge(|| {
+                Gauge::upward(base, reasons::RISE.with([obstacle.rise_cm, rules.carry.max_rise_cm]))
             });
         }
     }

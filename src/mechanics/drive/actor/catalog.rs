@@ -77,15 +77,15 @@ rules! {
 }
 
 metrics! { in METRICS;
-    RECOVERIES = "recoveries", "", "How often the car was put back on the road.";
+    RECOVERIES = "recoveries", "", "How often the car was put back on the road.", Lower;
     FIRST_WARNING_SEC = "first_warning_sec", "s", "The time of the first notice.";
     FIRST_RECOVERY_SEC = "first_recovery_sec", "s", "The time of the first recovery.";
-    STUCK_WAIT_SEC = "stuck_wait_sec", "s", "From the start of its watch to the first recovery.";
-    RECOVERY_PROGRESS_CM = "recovery_progress_cm", "cm", "The distance along the road gained by recovering.";
-    RAIL_IMPACTS = "rail_impacts", "", "Hits on a rail or a fixed body, hard enough to bounce.";
-    HAS_FINISHED = "finished", "", "1 if the car crossed the finish.";
-    RACE_SEC = "race_sec", "s", "From the start to the finish.";
-    PROGRESS_CM = "progress_cm", "cm", "The distance along the road at the end.";
+    STUCK_WAIT_SEC = "stuck_wait_sec", "s", "From the start of its watch to the first recovery.", Lower;
+    RECOVERY_PROGRESS_CM = "recovery_progress_cm", "cm", "The distance along the road gained by recovering.", Lower;
+    RAIL_IMPACTS = "rail_impacts", "", "Hits on a rail or a fixed body, hard enough to bounce.", Lower;
+    HAS_FINISHED = "finished", "", "1 if the car crossed the finish.", Higher;
+    RACE_SEC = "race_sec", "s", "From the start to the finish.", Lower;
+    PROGRESS_CM = "progress_cm", "cm", "The distance along the road at the end.", Higher;
 }
 
 pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
@@ -100,6 +100,7 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
             Plot::new("Rail contact", &[Sig::Rail], &[]),
             Plot::new("Car speed", &[Sig::Speed], &[]),
         ],
+        is_on_foot: false,
         overlays: overlays(),
         events: events(EVENTS),
     }),

@@ -73,6 +73,9 @@ rules! {
     HAS_LANDING = "condition" / "landing", Good, "somewhere to land", [];
     IS_CLEAR = "condition" / "path", Good, "a clear path", [];
 
+    DISTANCE = "gauge" / "distance", Quiet, "distance {0} cm, MaxDistance {1:0}", [];
+    HEIGHT = "gauge" / "height", Quiet, "height {0} cm, MaxHeight {1:0}", [];
+
     CENTER = "ray" / "center", Info, "forward from the body's centre, meets {body}", ["Parkour.TraceDistance", "Parkour.MaxDistance"];
     LEFT = "ray" / "left", Info, "forward beside it, meets {body}", ["Parkour.SideOffset"];
     RIGHT = "ray" / "right", Info, "forward beside it, meets {body}", ["Parkour.SideOffset"];
@@ -98,8 +101,8 @@ pub(super) static CHECKS: [(&Rule, &Rule); 11] = [
 
 metrics! { in METRICS with walk::END_X, walk::END_Y, walk::END_Z;
     ATTEMPTS = "attempts", "", "Presses of the action key.";
-    ACCEPTED = "accepted", "", "Vaults and mantles.";
-    MAX_PENETRATION_CM = "max_penetration_cm", "cm", "The deepest that the body was in static geometry while climbing.";
+    ACCEPTED = "accepted", "", "Vaults and mantles.", Higher;
+    MAX_PENETRATION_CM = "max_penetration_cm", "cm", "The deepest that the body was in static geometry while climbing.", Lower;
 }
 
 pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
@@ -113,6 +116,7 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
             Plot::new("Angle", &[Sig::Angle], &[Guide::CVar("Parkour.MaxFrontAngle".into())]),
             Plot::new("Height", &[Sig::Height, Sig::Z], &[Guide::Limit("Parkour.MaxHeight".into())]),
         ],
+        is_on_foot: true,
         overlays: overlays(),
         events: events(EVENTS),
     }),

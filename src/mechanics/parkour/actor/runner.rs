@@ -9,7 +9,7 @@ use crate::mechanics::TIME_SLACK_SEC;
 use crate::mechanics::parkour::{Climb, ClimbCheck, ParkourTuning};
 use crate::mechanics::walk::Legs;
 use crate::physics::{BODY_HEIGHT_CM, Walker, World, heading, turn_deg};
-use crate::record::{Figure, Form, Query, Recorder, Role, Run, Status, Tone};
+use crate::record::{Figure, Form, Gauge, Query, Recorder, Role, Run, Status, Tone};
 use crate::scene::Press;
 use glam::DVec3;
 
@@ -109,6 +109,15 @@ impl Runner {
                     rule.with([]).on_any(hit.map(|hit| hit.body)),
                 )
             });
+            if let Some(hit) = hit.filter(|_| **rule == said::CENTER) {
+                let (tuning, senses, foot) =
+                    (&self.tuning, &reading.senses, hit.point.with_z(self.legs.walker.feet.z));
+                let distance = said::DISTANCE.with([senses.distance_cm, tuning.max_distance_cm]);
+                recorder.gauge(|| Gauge::along(ends[0], senses.facing.into(), distance));
+                recorder.gauge(|| {
+                    Gauge::upward(foot, said::HEIGHT.with([senses.height_cm, tuning.max_height_cm]))
+                });
+            }
         }
         let senses = &reading.senses;
         for (check, holds) in self.tuning.checklist(senses) {

@@ -1,0 +1,59 @@
+//! What the user says about the work: notes on the timeline, and a preset's name, description and item.
+
+use super::{Document, Snapshot};
+use crate::editor::Place;
+use crate::preset::About;
+use crate::record::Note;
+use crate::run::{Scene, Take};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The notes of the recordings whose notes have been edited, by what their files hold.
+pub(in crate::editor) type RecordingNotes = BTreeMap<String, Vec<Note>>;
+
+impl Document {
+    pub(in crate::editor) fn set_about(&mut self, about: About) -> Result<(), String> {
+        let is_new_item = about.loadout != self.preset.about.loadout;
+        if about != self.preset.about {
+            self.edit(Snapshot::About(about));
+        }
+        if is_new_item { self.use_preset_loadout() } else { Ok(()) }
+    }
+
+    /// Gives a built-in scene the item that the preset remembers. The user's own scene keeps its own.
+    pub(in crate::editor) fn use_preset_loadout(&mut self) -> Result<(), String> {
+        let mut scene = Scene::clone(&self.scene.edited);
+        // The last preset's item goes with it, unless the user has chosen another since.
+        if let Some([own, _]) = self.lent_item.take().filter(|[_, lent]| *lent == scene.actor) {
+            scene.actor = own;
+        }
+        let is_shipped =
+            matches!(self.scene.place(), Place::BuiltIn(_)) && self.scene.place() != Place::new_scene();
+        if is_shipped && let Some(lent) = scene.actor.remembered_loadout(&self.preset.about.loadout)? {
+            self.lent_item = Some([std::mem::replace(&mut scene.actor, lent.clone()), lent]);
+        }
+        if scene.actor == self.scene.edited.actor { Ok(()) } else { self.edit_scene(scene) }
+    }
+
+    /// Replaces the notes of the take, or else those of the scene's script.
+    pub(in crate::editor) fn set_notes(
+        &mut self,
+        take: Option<Take>,
+        notes: Vec<Note>,
+    ) -> Result<(), String> {
+        let Some(mut take) = take else {
+            let mut scene = Scene::clone(&self.scene.edited);
+            scene.notes = notes;
+            return self.edit_scene(scene);
+        };
+        take.notes = notes;
+        self.edit(Snapshot::Take(Some(Arc::new(take))));
+        Ok(())
+    }
+
+    pub(in crate::editor) fn set_recording_notes(&mut self, key: String, notes: Vec<Note>) {
+        let mut all = self.recording_notes.clone();
+        all.insert(key, notes);
+        self.edit(Snapshot::RecordingNotes(all));
+    }
+}

@@ -1,0 +1,213 @@
+//! Routing each command to the part that it is for.
+
+use super::Workspace;
+use crate::cvar::CVarId;
+use crate::editor::document::KeptRun;
+use crate::editor::document::console::{self, Line};
+use crate::editor::effect::{Effect, Effects};
+use crate::editor::files::Files;
+use crate::editor::{Command, RunSource, Subject, TransportCommand, VariantCommand, VariantSource};
+use crate::record::{Note, OwnMetric, Tone};
+use crate::run::Scene;
+
+impl Workspace {
+    pub(super) fn route(&mut self, command: Command, effects: &mut Effects) -> Result<(), String> {
+        if self.ends_hand(&command) {
+            let is_restart = command == Command::Transport(TransportCommand::Restart);
+            self.end_hand();
+            if is_restart {
+                self.playback.transport.time_sec = 0.0;
+                return self.playback.show(RunSource::Hand, &self.document);
+            }
+        }
+        let document = &mut self.document;
+        match command {
+            Command::Set(id, value) => document.set([(id, value)])?,
+            Command::SetTyped(id, typed) => _ = self.set_typed(id, &typed, effects)?,
+            Command::Reset(id) => document.reset(id),
+            Command::Revert => document.revert(),
+            Command::UseRunValues => match document.use_values_of(self.playback.run())? {
+                0 => effects.say(Tone::Good, "The preset has the run's values now. Undo takes it back"),
+                count => effects
+                    .say(Tone::Caution, format!("The preset has no CVar for {count} of the run's values")),
+            },
+            Command::Console(line) => self.run_line(&line, effects)?,
+            Command::EditScene(scene) => document.edit_scene(*scene)?,
+            Command::Expect(expectations) => {
+                document.expect(expectations, self.playback.source() == RunSource::Take)?;
+                let action =
+                    if self.playback.source() == RunSource::Take { "Save take" } else { "Save scene" };
+                effects.say(
+                    Tone::Good,
+                    format!("The scene expects that now. {action} keeps it for `feelbench check`"),
+                );
+            }
+            Command::SetNotes(notes) => self.set_notes(notes)?,
+            Command::SetPresetAbout(about) => document.set_about(about)?,
+            Command::SetMetrics(own) => self.set_metrics(own)?,
+            Command::SetTickRate(hz) => {
+                document.set_tick_rate(hz, self.playback.take(document).cloned().as_ref())?
+            }
+            Command::Undo | Command::Redo => {
+                if command == Command::Undo {
+                    document.undo()
+                } else {
+                    document.redo()
+                }
+                // The step may bring back a scene from before a level changed.
+                self.refresh_levels();
+            }
+            Command::Variant(command) => self.route_variant(command, effects)?,
+            Command::Try(trial) => document.trial = trial,
+            Command::Adopt(trial) => {
+                document.adopt(&trial)?;
+                effects.say(Tone::Good, "Applied. Undo takes it back");
+            }
+
+            Command::Transport(command) => self.playback.move_playhead(command),
+            Command::Show(source) => self.playback.show(source, document)?,
+            Command::ClearGameRun => self.clear_game(),
+
+            Command::StartStudy(request) => self.analysis.start_study(request, &self.playback, document)?,
+            Command::CancelStudy => self.analysis.stop_study(),
+
+            Command::Unreal(transfer, url) => {
+                self.connections.unreal.start(transfer, &url, &self.preset_values)?
+            }
+            Command::Game(command) => self.connections.game.apply(command, &self.preset_values, effects)?,
+
+            Command::Launch => self.connections.launcher.launch(document.game_spec(), effects),
+
+            Command::Watch => self.playback.watch_in_game()?,
+            Command::PickNumber(name) => document.pick(&name)?,
+
+            Command::NewPreset => self.with_files(effects, Files::new_preset),
+            Command::Open(place) => self.with_files(effects, |files, cx| files.open(&place, cx))?,
+            Command::OpenAll(places) => self.files.open_all(places),
+            Command::Save(subject) => self.with_files(effects, |files, cx| files.save(subject, cx))?,
+            Command::AskPath(purpose) => self.files.ask_path(purpose),
+            Command::Export(name, bytes) => self.files.export(name, bytes),
+            Command::ExportAs(format) => self.files.export_as(format, document)?,
+            Command::Import(path, section) => {
+                self.with_files(effects, |files, cx| files.import(path, section, cx))?
+            }
+            Command::WriteBack => self.with_files(effects, Files::offer_write_back)?,
+            Command::Answer(answer) => self.with_files(effects, |files, cx| files.answer(answer, cx))?,
+            Command::Quit => self.with_files(effects, Files::quit),
+        }
+        Ok(())
+    }
+
+    fn route_variant(&mut self, command: VariantCommand, effects: &mut Effects) -> Result<(), String> {
+        let (document, playback) = (&mut self.document, &self.playback);
+        match command {
+            VariantCommand::KeepShown if playback.abilities().replays => {
+                effects.push(Effect::AddVariant(
+                    document.values_title(),
+                    VariantSource::Values(document.preset.values()),
+                ));
+            }
+            VariantCommand::KeepShown => {
+                let (run, time_sec) = (playback.share_run(), playback.transport.time_sec);
+                let name = format!("{} at {time_sec:.1} s", run.conditions.title);
+                let letter =
+                    document.add_variant(&name, VariantSource::Run(KeptRun::new(run)), Some(time_sec))?;
+                effects.say(
+                    Tone::Info,
+                    format!("Kept as variant {letter}. Align it on an event to lay this moment over another"),
+                );
+            }
+            VariantCommand::AddFile(place) => {
+                self.with_files(effects, |files, cx| files.add_variant(&place, cx))?
+            }
+            VariantCommand::AddLoadout(name) => {
+                effects.push(Effect::AddVariant(name.clone(), VariantSource::Loadout(name)))
+            }
+            VariantCommand::Remove(slot) => document.remove_variant(slot),
+            VariantCommand::Rename(slot, name) => document.rename_variant(slot, &name),
+            VariantCommand::AlignOn(kind) => document.aligned_on = kind,
+            VariantCommand::Anchor(slot, time_sec) => document.anchor_variant(slot, time_sec),
+            VariantCommand::Swap(slot) => {
+                document.swap_with_variant(slot);
+                let title = document.values_title();
+                effects.say(
+                    Tone::Info,
+                    format!("The preset now holds the values of {title}, and saving it would keep them"),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a command needs the take to be finished first.
+    fn ends_hand(&self, command: &Command) -> bool {
+        match command {
+            Command::Transport(command) => self.playback.is_ended_by(*command),
+            Command::Show(source) => *source != RunSource::Hand,
+            Command::Save(subject) => matches!(subject, Subject::Take | Subject::Recording),
+            _ => matches!(
+                command,
+                Command::SetTickRate(_)
+                    | Command::SetNotes(_)
+                    | Command::StartStudy(_)
+                    | Command::Try(_)
+                    | Command::Quit
+            ),
+        }
+    }
+
+    /// Sets a CVar from text, and returns whether that made a whole CVar take fractions.
+    fn set_typed(&mut self, id: CVarId, typed: &str, effects: &mut Effects) -> Result<bool, String> {
+        // A game knows its own types.
+        let has_game = self.connections.game.server.is_some() || self.document.launched_game.is_some();
+        let is_widened = !has_game && self.document.allow_fraction(id, typed);
+        let cvar = self.document.registry().get(id);
+        if is_widened {
+            effects.say(Tone::Info, format!("{} takes fractions from now on", cvar.name));
+        }
+        self.document.set([(id, self.document.registry().parse(id, typed)?)]).map(|()| is_widened)
+    }
+
+    fn run_line(&mut self, line: &str, effects: &mut Effects) -> Result<(), String> {
+        if ["help", "?"].contains(&line.trim()) {
+            effects.say(Tone::Info, console::HELP);
+            return Ok(());
+        }
+        let (id, is_widened) = match console::parse(line, self.values.registry(), &self.cvars_in_use())? {
+            Line::Ask(id) => (id, false),
+            Line::Set(id, typed) => (id, self.set_typed(id, typed, effects)?),
+            Line::Reset(id) => self.route(Command::Reset(id), effects).map(|()| (id, false))?,
+        };
+        let more = if is_widened { ". It takes fractions from now on" } else { "" };
+        effects.say(Tone::Info, console::describe(&self.document.values(), id) + more);
+        Ok(())
+    }
+
+    /// A scene holds its own metrics. Those of any other run are kept under its title.
+    fn set_metrics(&mut self, mut own: Vec<OwnMetric>) -> Result<(), String> {
+        if self.playback.abilities().replays {
+            let mut scene = Scene::clone(&self.document.scene.edited);
+            scene.metrics = own;
+            return self.document.edit_scene(scene);
+        }
+        let run = self.playback.run();
+        run.check_own_metrics(&own).map_err(|error| error.cause)?;
+        own.retain(|metric| !self.playback.fixed_metrics().contains(metric));
+        self.document.set_run_metrics(&run.conditions.title, own);
+        Ok(())
+    }
+
+    fn set_notes(&mut self, mut notes: Vec<Note>) -> Result<(), String> {
+        notes.sort_by(|a, b| a.at_sec.total_cmp(&b.at_sec));
+        Note::first_fault(&notes).map_or(Ok(()), |(_, cause)| Err(cause))?;
+        self.document.end_gesture();
+        match (self.playback.source(), &mut self.playback.game) {
+            (RunSource::Game, Some(stream)) => stream.set_notes(notes),
+            (RunSource::Recording, _) => {
+                self.document.set_recording_notes(self.playback.recording_notes_key(), notes)
+            }
+            _ => self.document.set_notes(self.playback.take(&self.document).cloned(), notes)?,
+        }
+        Ok(())
+    }
+}

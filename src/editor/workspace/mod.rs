@@ -1,0 +1,301 @@
+//! The editor's parts together, and the passing of time over them.
+
+mod commands;
+mod effects;
+
+use super::analysis::Analysis;
+use super::connections::{Connections, Launcher};
+use super::document::{KeptRun, OpenPreset, OpenScene};
+use super::effect::{Effect, Effects};
+use super::files::{Context, Files};
+use super::playback::Times;
+use super::{Command, Document, Notice, Place, Playback, RunSource, VariantSource};
+use crate::cvar::{CVarId, Values};
+use crate::job::Waker;
+use crate::mechanics::Library;
+use crate::record::{Note, Run, Tone};
+use crate::run::built_in;
+use crate::scene::{GameSpec, Intent};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// How long a frame waits for an edit's replay before it shows the old run and a progress bar.
+const REPLAY_WAIT: Duration = Duration::from_millis(14);
+
+/// All of the editor's state.
+pub(crate) struct Workspace {
+    pub document: Document,
+    pub playback: Playback,
+    pub files: Files,
+    pub analysis: Analysis,
+    pub connections: Connections,
+    /// The value of every CVar as the user sees it.
+    pub values: Values,
+    /// The same without the scene's own, as a game gets them.
+    pub preset_values: Values,
+    /// The last thing worth saying.
+    pub notice: Option<Notice>,
+    /// Whether the runs have yet to be asked for since the last edit.
+    is_edited: bool,
+}
+
+impl Workspace {
+    /// Starts on the first scene and the default preset. The editor keeps its own files in `folder`.
+    pub fn new(library: Library, wake: Waker, folder: Option<&Path>) -> Self {
+        let first_scene = built_in::names().next().map(|name| Place::BuiltIn(name.into()));
+        let scene = first_scene
+            .and_then(|place| OpenScene::read(&place, library.registry()).ok())
+            .expect("it is built in");
+        let preset = library.shipped_preset("default").expect("it is built in");
+        let mut effects = Effects::default();
+        effects.say(Tone::Info, &scene.edited.description);
+        let (files, work) = Files::new(library, folder, &wake, &mut effects);
+        let document = Document::new(OpenPreset::new(preset), scene, work);
+        let plan = document.plan(None, document.values()).expect("a built-in scene is within the limits");
+        let mut workspace = Self {
+            playback: Playback::new(plan, Times::open(folder.map(|folder| folder.join("times.ron"))), &wake),
+            files,
+            analysis: Analysis::new(&wake),
+            connections: Connections::new(folder, &wake),
+            values: document.values(),
+            preset_values: document.preset.values(),
+            notice: None,
+            is_edited: true,
+            document,
+        };
+        workspace.carry_out(effects);
+        workspace
+    }
+
+    /// A workspace that shows one finished run, with named others as its variants.
+    pub fn showing(run: Run, variants: Vec<(String, Run)>) -> Result<Self, String> {
+        let mut workspace = Self::new(Library::new(), std::sync::Arc::new(|| ()), None);
+        workspace.try_effect(Effect::ShowRecording(Default::default(), Box::new(run)))?;
+        for (name, run) in variants {
+            workspace.try_effect(Effect::AddVariant(name, VariantSource::Run(KeptRun::new(run.into()))))?;
+        }
+        workspace.catch_up(crate::job::UNTIL_DONE);
+        Ok(workspace)
+    }
+
+    /// Carries out a command, and any that were waiting on it. One that fails changes nothing and
+    /// leaves a notice.
+    pub fn apply(&mut self, command: Command) {
+        let (is_transport, source) = (matches!(command, Command::Transport(_)), self.playback.source());
+        if !is_transport {
+            self.notice.take_if(|notice| notice.tone == Tone::Alarm);
+            if !matches!(command, Command::Export(..) | Command::Answer(_) | Command::CancelStudy) {
+                self.document.trial = None;
+            }
+        }
+        self.run_from(Some(command));
+        if !is_transport || source != self.playback.source() {
+            self.note_edit();
+        }
+    }
+
+    /// Runs a command and then those that wait. The first failure is what is said in the end.
+    fn run_from(&mut self, mut first: Option<Command>) {
+        let mut failure = None;
+        while let Some(command) = first.take().or_else(|| self.files.next_command()) {
+            let mut effects = Effects::default();
+            failure = failure.or(self.route(command, &mut effects).err());
+            self.carry_out(effects);
+        }
+        failure.into_iter().for_each(|cause| self.say(Tone::Alarm, cause));
+    }
+
+    /// Lets the files do some work, with the rest of the editor to read.
+    fn with_files<T>(
+        &mut self,
+        effects: &mut Effects,
+        work: impl FnOnce(&mut Files, &mut Context) -> T,
+    ) -> T {
+        let game_cvars = self.connections.game.cvars();
+        work(
+            &mut self.files,
+            &mut Context { document: &self.document, playback: &self.playback, game_cvars, effects },
+        )
+    }
+
+    /// Lets the launcher do some work on the open scene's game, and carries out what comes of it.
+    fn with_launcher(&mut self, work: impl FnOnce(&mut Launcher, Option<&GameSpec>, &mut Effects)) {
+        let mut effects = Effects::default();
+        work(&mut self.connections.launcher, self.document.game_spec(), &mut effects);
+        self.carry_out(effects);
+    }
+
+    fn end_hand(&mut self) {
+        if let Some(take) = self.playback.end_hand() {
+            self.document.keep_take(take);
+            self.files.note_edit(&self.document);
+        }
+    }
+
+    /// The notes of the run on show, as the user last left them.
+    pub fn notes(&self) -> &[Note] {
+        match self.playback.source() {
+            RunSource::Script => &self.document.scene.edited.notes,
+            RunSource::Take if let Some(take) = &self.document.take => &take.notes,
+            _ => &self.playback.run().conditions.notes,
+        }
+    }
+
+    fn clear_game(&mut self) {
+        self.files.flush_game(&self.playback);
+        self.playback.clear_game();
+    }
+
+    fn note_edit(&mut self) {
+        self.refresh_values();
+        self.files.note_edit(&self.document);
+    }
+
+    /// Works the values out again, and passes them on.
+    fn refresh_values(&mut self) {
+        self.with_launcher(Launcher::follow);
+        self.is_edited = true;
+        let before = std::mem::replace(&mut self.preset_values, self.document.preset.values());
+        self.connections.note_edit(&before, &self.preset_values);
+        let shown = if self.playback.abilities().replays {
+            self.document.values()
+        } else {
+            self.preset_values.clone()
+        };
+        let before = std::mem::replace(&mut self.values, shown);
+        self.playback.note_rules(&self.document, before.has_same_values(&self.values));
+    }
+
+    /// Takes in the files that have changed on disk.
+    pub(super) fn reload(&mut self) {
+        let mut effects = Effects::default();
+        self.with_files(&mut effects, Files::reload);
+        self.carry_out(effects);
+        self.refresh_levels();
+        self.with_launcher(Launcher::reload);
+        self.notice.take_if(|_| self.files.broken.is_some());
+        self.note_edit();
+    }
+
+    fn refresh_levels(&mut self) {
+        match self.document.refresh_levels() {
+            Ok(false) => {}
+            Ok(true) => {
+                self.notice =
+                    Some(Notice::done("Reloaded the level".into(), &self.document.scene.edited.warnings()))
+            }
+            Err(error) => (self.files.broken, self.notice) = (Some(error), None),
+        }
+    }
+
+    pub fn say(&mut self, tone: Tone, text: impl Into<String>) {
+        self.notice = Some(Notice { tone, text: text.into() });
+    }
+
+    /// The checks that fail, of those that were written for the input on show.
+    pub fn failures(&self) -> Vec<&crate::record::Checked> {
+        let take = self.playback.take(&self.document).filter(|_| self.playback.source() == RunSource::Take);
+        let fits = |check: &crate::record::Checked| {
+            self.playback.abilities().fits_its_checks
+                || take.is_some_and(|take| take.checked.contains(&check.expectation.subject()))
+        };
+        self.playback.run().results.checks.iter().filter(|check| !check.passed() && fits(check)).collect()
+    }
+
+    /// The CVars that the run on show reads.
+    pub fn cvars_in_use(&self) -> Vec<CVarId> {
+        let registry = self.values.registry();
+        match (self.playback.plan(), &self.connections.game.server) {
+            (Some(plan), _) => plan.cvars(),
+            _ if self.playback.abilities().replays => {
+                self.document.launched_game.as_ref().map(|game| game.ids_in(registry)).unwrap_or_default()
+            }
+            (None, server) => server.iter().flat_map(|server| server.cvars.ids_in(registry)).collect(),
+        }
+    }
+
+    /// Ends a drag: the next edit starts a new undo step, and unsaved work is copied.
+    pub fn end_gesture(&mut self) {
+        self.document.end_gesture();
+        for marker in self.connections.game.take_markers(&self.preset_values) {
+            self.playback.game.iter_mut().for_each(|stream| stream.mark_edit(&marker));
+        }
+        self.files.keep_unsaved(&self.document, &self.playback);
+    }
+
+    /// Lets a frame's time pass, and takes in what other threads have finished. Returns whether
+    /// a tick was played with `intent`.
+    pub fn advance(&mut self, frame_sec: f64, intent: Intent) -> bool {
+        if self.files.take_change() {
+            self.reload();
+        }
+        self.hear_game();
+        // A game's replay is never waited for.
+        self.catch_up(if self.is_edited && self.document.game_spec().is_none() {
+            REPLAY_WAIT
+        } else {
+            Duration::ZERO
+        });
+        let mut effects = Effects::default();
+        let has_played = self.playback.advance(frame_sec, intent, &self.values, &mut effects);
+        if self.playback.is_hand_full() {
+            effects.say(Tone::Caution, self.playback.run().describe_cap());
+            self.apply(Command::Show(RunSource::Take));
+        }
+        self.carry_out(effects);
+        has_played
+    }
+
+    /// Takes in what a linked game has sent. That touches no file of the user's.
+    pub fn hear_game(&mut self) {
+        let (mut effects, game) = (Effects::default(), &mut self.connections.game);
+        game.poll(&mut self.playback.game, &self.document, &mut effects);
+        self.files.keep_game(&self.playback, game.is_linked(), &mut effects);
+        let is_live = self.playback.source() == RunSource::Game && self.playback.abilities().is_at_present;
+        if is_live && self.playback.game.as_ref().is_some_and(|stream| stream.is_full()) {
+            game.report(Tone::Info, "The game's run was full, and has started afresh".into(), &mut effects);
+            self.clear_game();
+        }
+        self.carry_out(effects);
+    }
+
+    /// Shows the run of the document as it stands, if that is ready within `wait`.
+    pub fn catch_up(&mut self, wait: Duration) {
+        // A frame waits for a replay only; a test or a picture waits for everything.
+        let patience = if wait > Duration::from_secs(1) { wait } else { Duration::ZERO };
+        while self.finish_loading(patience) {}
+        self.with_launcher(|launcher, _, effects| launcher.collect(patience, effects));
+        let mut effects = Effects::default();
+        self.connections.unreal.keep_in_step(&self.preset_values, patience, &mut effects);
+        if effects.0.iter().any(|effect| matches!(effect, Effect::SetValues(_))) {
+            self.files.note_edit(&self.document);
+        }
+        self.carry_out(std::mem::take(&mut effects));
+        if std::mem::take(&mut self.is_edited) {
+            self.playback.follow(&self.document).unwrap_or_else(|cause| effects.say(Tone::Alarm, cause));
+            self.analysis.follow(&self.document, &self.playback, &self.files.recent);
+        }
+        self.analysis.collect(patience, &mut effects);
+        self.playback.collect(Instant::now() + wait, &self.document, &mut effects);
+        self.carry_out(effects);
+    }
+
+    /// Opens a file that another thread has read, and goes on with what waited. Says whether there was one.
+    fn finish_loading(&mut self, wait: Duration) -> bool {
+        let mut effects = Effects::default();
+        let loaded = self.with_files(&mut effects, |files, cx| files.finish_loading(wait, cx));
+        if loaded == Ok(false) {
+            return false;
+        }
+        self.carry_out(effects);
+        self.run_from(None);
+        loaded.err().into_iter().for_each(|cause| self.say(Tone::Alarm, cause));
+        self.note_edit();
+        true
+    }
+
+    /// Whether another frame is needed though the user does nothing.
+    pub fn is_busy(&self) -> bool {
+        self.is_edited || self.playback.is_busy() || self.files.is_busy()
+    }
+}

@@ -1,0 +1,86 @@
+//! Finding a label a place on a plot that no curve crosses.
+
+use eframe::egui::{Pos2, Rect, Vec2, pos2};
+
+/// The side of a cell, in points.
+const CELL: f32 = 3.0;
+
+/// The cells of a plot that its curves and labels cover.
+pub(super) struct Cover {
+    frame: Rect,
+    rows: usize,
+    /// Column by column.
+    cells: Vec<bool>,
+}
+
+impl Cover {
+    /// `legs` are the straight pieces of the curves, each from left to right.
+    pub fn of(frame: Rect, legs: impl Iterator<Item = [Pos2; 2]>) -> Self {
+        let [columns, rows] = [frame.width(), frame.height()].map(|length| (length / CELL) as usize + 1);
+        let mut cover = Self { frame, rows, cells: vec![false; columns * rows] };
+        for [from, to] in legs {
+            let steps = ((to.x - from.x).abs() / CELL).ceil().max(1.0);
+            let at = |step: usize| from.lerp(to, step as f32 / steps);
+            (0..steps as usize).for_each(|step| cover.mark(Rect::from_two_pos(at(step), at(step + 1))));
+        }
+        cover
+    }
+
+    /// The cells that `rect` touches, as a stretch of each column.
+    fn stretches(&self, rect: Rect) -> impl Iterator<Item = std::ops::RangeInclusive<usize>> + use<> {
+        let ([min, max], rows) = (
+            [rect.min, rect.max].map(|corner| (self.frame.clamp(corner) - self.frame.min) / CELL),
+            self.rows,
+        );
+        (min.x as usize..=max.x as usize)
+            .map(move |column| column * rows + min.y as usize..=column * rows + max.y as usize)
+    }
+
+    pub fn mark(&mut self, rect: Rect) {
+        self.stretches(rect).for_each(|stretch| self.cells[stretch].fill(true));
+    }
+
+    /// Takes a free place just above or below the level at `y`, as far to the right as can be.
+    pub fn take(&mut self, y: f32, size: Vec2) -> Option<Rect> {
+        let (room, stride) = (self.frame.width() - size.x - 3.0, 12.0);
+        let lefts =
+            (0..=(room / stride) as usize).map(|step| self.frame.left() + room - step as f32 * stride);
+        let mut places = lefts.flat_map(|left| {
+            [y - size.y - CELL - 1.0, y + CELL + 1.0].map(|top| Rect::from_min_size(pos2(left, top), size))
+        });
+        let place = places.find(|place| {
+            self.frame.contains_rect(*place)
+                && self.stretches(*place).all(|stretch| !self.cells[stretch].contains(&true))
+        })?;
+        self.mark(place.expand2(Vec2::new(6.0, 0.0)));
+        Some(place)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(100))]
+        #[test]
+        fn no_curve_crosses_a_label(heights in prop::collection::vec(prop_oneof![Just(40.0f32), 0.0..80.0f32], 2..40), y in 0.0..80.0f32) {
+            let frame = Rect::from_min_max(Pos2::ZERO, pos2(600.0, 80.0));
+            let point = |index: usize| pos2(600.0 * index as f32 / (heights.len() - 1) as f32, heights[index]);
+            let legs = || (1..heights.len()).map(|index| [point(index - 1), point(index)]);
+            if let Some(place) = Cover::of(frame, legs()).take(y, Vec2::new(70.0, 11.0)) {
+                let mut samples = legs().flat_map(|[from, to]| (0..=200u8).map(move |step| from.lerp(to, f32::from(step) / 200.0)));
+                prop_assert!(frame.contains_rect(place) && samples.all(|sample| !place.contains(sample)));
+            }
+        }
+    }
+
+    #[test]
+    fn a_label_goes_left_of_a_curve_that_fills_the_right_end() {
+        let frame = Rect::from_min_max(Pos2::ZERO, pos2(600.0, 80.0));
+        let zigzag = (300..600).map(|x| [pos2(x as f32, 0.0), pos2(x as f32 + 1.0, 80.0)]);
+        let place = Cover::of(frame, zigzag).take(40.0, Vec2::new(70.0, 11.0)).unwrap();
+        assert!((285.0..300.0).contains(&place.right()), "{place}");
+    }
+}

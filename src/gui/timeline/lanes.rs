@@ -1,0 +1,128 @@
+//! Which lanes a run has, and how the user has arranged them.
+
+use crate::editor::Playback;
+use crate::record::{Guide, History, Run, Track};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+pub(super) enum Content<'a> {
+    Band(usize),
+    /// A band for each pair of bodies that touch in view.
+    Pairs,
+    Plot {
+        signals: Vec<usize>,
+        guides: &'a [Guide],
+    },
+    /// One of the player's controls.
+    Input(&'a History),
+}
+
+pub(super) struct Lane<'a> {
+    /// What the user's choices are stored under.
+    pub key: String,
+    pub title: String,
+    pub shown_at_first: bool,
+    pub content: Content<'a>,
+}
+
+/// The lanes' order and heights, where the user has changed them. Each is known by its key.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub(in crate::gui) struct Arrangement {
+    order: Vec<String>,
+    pub(super) heights: BTreeMap<String, f32>,
+    /// The signals that are plotted against each other, by their names: across, then up.
+    pub(super) against: Option<[String; 2]>,
+}
+
+impl Arrangement {
+    /// The lanes that have been ordered swap places among themselves, and the rest keep theirs.
+    pub(super) fn sort(&self, lanes: &mut [Lane]) {
+        let rank = |lane: &Lane| self.order.iter().position(|key| *key == lane.key);
+        let places: Vec<_> = (0..lanes.len()).filter(|place| rank(&lanes[*place]).is_some()).collect();
+        for (done, place) in places.iter().enumerate() {
+            let first = places[done..].iter().min_by_key(|other| rank(&lanes[**other]));
+            lanes.swap(*place, *first.unwrap_or(place));
+        }
+    }
+
+    /// Moves one of the lanes that are `shown` to this place among them.
+    pub(super) fn move_lane(&mut self, shown: &[&Lane], from: usize, to: usize) {
+        let mut keys: Vec<_> = shown.iter().map(|lane| lane.key.clone()).collect();
+        let moved = keys.remove(from);
+        keys.insert(to.min(keys.len()), moved);
+        self.order.retain(|key| !keys.contains(key));
+        self.order.extend(keys);
+    }
+}
+
+/// The first band, the plots, the other bands, the controls, and then each signal that has no plot.
+pub(super) fn of(run: &Run) -> Vec<Lane<'_>> {
+    let catalog = &*run.catalog;
+    let lane = |key: String, title: &str, shown_at_first, content| Lane {
+        key,
+        title: title.into(),
+        shown_at_first,
+        content,
+    };
+    let mut bands =
+        catalog.bands.iter().enumerate().map(|(index, band)| {
+            lane(format!("band {}", band.name), &band.label, true, Content::Band(index))
+        });
+    let plot = |title, shown_at_first, signals: &[usize], guides| {
+        lane(
+            format!("plot {title}"),
+            title,
+            shown_at_first,
+            Content::Plot { signals: signals.to_vec(), guides },
+        )
+    };
+    let mut lanes: Vec<_> = bands.by_ref().take(catalog.leading_bands).collect();
+    lanes.extend(catalog.plots.iter().map(|own| plot(&*own.title, true, &own.signals, &own.guides[..])));
+    lanes.extend(bands);
+    // A Godot game's actions are bands already.
+    let controls = run.conditions.input.iter().filter(|(name, _)| catalog.band(name).is_none());
+    lanes.extend(controls.map(|(name, history)| {
+        lane(format!("input {name}"), &format!("Input {name}"), true, Content::Input(history))
+    }));
+    let key = format!("pairs beside {}", catalog.bands.first().map_or("", |band| &band.name));
+    lanes.push(lane(key, "Contacts by pair", catalog.shows_pairs, Content::Pairs));
+    let loose = (0..catalog.signals.len())
+        .filter(|index| !catalog.plots.iter().any(|plot| plot.signals.contains(index)));
+    lanes.extend(loose.map(|index| plot(&catalog.signals[index].label, false, &[index], &[])));
+    lanes
+}
+
+/// The one value that a track has from its start to its end, or else nothing. One with no value at all gives NaN.
+fn constant(track: &Track) -> Option<f32> {
+    let Some((low, high)) = track.extremes(0..track.len()) else { return Some(f32::NAN) };
+    (high - low < 1e-4).then(|| track.get(0).and(track.get(track.len() - 1))).flatten()
+}
+
+impl Lane<'_> {
+    /// Whether it shows one value for the whole run, and the same in every variant.
+    pub fn is_flat(&self, playback: &Playback) -> bool {
+        let run = playback.run();
+        let agrees = |own: &Track, theirs: &dyn Fn(&Run) -> Option<&Track>| {
+            let is_same = |a: f32, b: f32| (a - b).abs() < 1e-4 || a.is_nan() && b.is_nan();
+            constant(own).is_some_and(|own| {
+                playback
+                    .ghosts()
+                    .filter_map(|ghost| theirs(ghost.run))
+                    .all(|track| constant(track).is_some_and(|other| is_same(own, other)))
+            })
+        };
+        match &self.content {
+            Content::Band(index) => agrees(&run.bands[*index], &|other| {
+                Some(&other.bands[other.catalog.band(&run.catalog.bands[*index].name)?])
+            }),
+            Content::Plot { signals, .. } => signals.iter().all(|index| {
+                agrees(&run.signals[*index], &|other| {
+                    Some(&other.signals[other.catalog.signal(&run.catalog.signals[*index].name)?])
+                })
+            }),
+            Content::Input(history) => history.is_constant(),
+            Content::Pairs => false,
+        }
+    }
+}

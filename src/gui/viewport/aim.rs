@@ -1,0 +1,196 @@
+//! What the camera looks at: the user's drags, the actor that it follows, and each viewpoint's angle.
+
+use super::camera::{Camera, Lens, Projection, Viewpoint};
+use super::solids::{self, Finish};
+use super::{Viewport, section};
+use crate::editor::{Playback, Workspace};
+use crate::gui::action::Action;
+use crate::gui::request::Cx;
+use crate::gui::theme;
+use crate::record::{Follows, Query, Role, RuleId, View};
+use eframe::egui::{self, PointerButton, Rect, Response, Ui};
+use glam::Vec3;
+
+/// How quickly a following camera closes on the actor.
+const FOLLOW_PER_SEC: f64 = 9.0;
+
+/// The view of a run that asks for none.
+const PLAIN_VIEW: View =
+    View { yaw_deg: 70.0, pitch_deg: 18.0, distance_cm: 1100.0, follows: Follows::Actor };
+
+/// The view of a 2D game, if that is what is on show.
+pub(super) fn flat_view(playback: &Playback) -> Option<View> {
+    playback.run().conditions.view.filter(|view| view.follows == Follows::Flat)
+}
+
+pub(super) fn is_section(cx: &Cx) -> bool {
+    cx.focus.viewpoint == Viewpoint::Section && flat_view(&cx.workspace.playback).is_none()
+}
+
+impl Viewport {
+    /// Goes to the view that the run on show asks for.
+    pub fn start_view(&mut self, workspace: &Workspace) {
+        let (actor, run) = (&workspace.document.scene.edited.actor, workspace.playback.run());
+        // A scene that has just been opened has no run yet.
+        let (view, target_cm) = match workspace.playback.abilities().replays {
+            true => (
+                actor.mechanic().map_or(PLAIN_VIEW, |mechanic| mechanic.view),
+                actor.start_cm().unwrap_or_default().map(|cm| cm as f32),
+            ),
+            false => (
+                run.conditions.view.unwrap_or(PLAIN_VIEW),
+                run.actor(0).map_or([0.0; 3], |actor| actor.centre.into()),
+            ),
+        };
+        self.camera = Camera {
+            target_cm,
+            yaw_deg: view.yaw_deg,
+            pitch_deg: view.pitch_deg,
+            distance_cm: view.distance_cm,
+        };
+        (self.distance_before_cm, self.chase_offset_deg, self.game_view) = (None, 0.0, None);
+        self.section_zoom = 1.0;
+    }
+
+    /// Takes on the view of another viewport, as it stands.
+    pub fn look_as(&mut self, other: &Self) {
+        (self.camera, self.section_zoom, self.layers) =
+            (other.camera, other.section_zoom, other.layers.clone());
+        (self.chase_offset_deg, self.game_view) = (other.chase_offset_deg, other.game_view);
+    }
+
+    /// The camera as the viewpoint turns it.
+    pub fn turned_camera(&self, playback: &Playback, viewpoint: Viewpoint) -> Camera {
+        let (yaw_deg, pitch_deg) = match (flat_view(playback), viewpoint) {
+            (Some(view), _) => (view.yaw_deg, view.pitch_deg),
+            (None, Viewpoint::Orbit) => return self.camera,
+            (None, Viewpoint::Top) => (90.0, 90.0),
+            (None, Viewpoint::Side | Viewpoint::Section) => (90.0, 0.0),
+            (None, Viewpoint::Front) => (180.0, 0.0),
+        };
+        Camera { yaw_deg, pitch_deg, ..self.camera }
+    }
+
+    pub(super) fn lens(&self, cx: &Cx, rect: Rect) -> Lens {
+        let playback = &cx.workspace.playback;
+        let cut = is_section(cx).then(|| section::camera(cx, self.aspect, self.section_zoom)).flatten();
+        let is_perspective = cx.focus.viewpoint == Viewpoint::Orbit && flat_view(playback).is_none();
+        let projection = if is_perspective { Projection::Perspective } else { Projection::Orthographic };
+        cut.unwrap_or_else(|| self.turned_camera(&cx.workspace.playback, cx.focus.viewpoint))
+            .lens(rect, projection)
+    }
+
+    pub fn orbit(&mut self, drag: egui::Vec2) {
+        let before_deg = self.camera.yaw_deg;
+        self.camera.orbit(drag);
+        self.chase_offset_deg += self.camera.yaw_deg - before_deg;
+    }
+
+    pub fn zoom(&mut self, cx: &Cx, factor: f32) {
+        match is_section(cx) {
+            true => self.section_zoom = (self.section_zoom * factor).clamp(0.05, 8.0),
+            false => self.camera.zoom(factor),
+        }
+    }
+
+    fn frame(&mut self, cx: &Cx, points: impl Iterator<Item = Vec3>) {
+        if let Some((min, max)) =
+            points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        {
+            let mut turned = self.turned_camera(&cx.workspace.playback, cx.focus.viewpoint);
+            turned.frame(min, max, self.aspect);
+            (self.camera.target_cm, self.camera.distance_cm) = (turned.target_cm, turned.distance_cm);
+        }
+    }
+
+    /// Frames all that stands on the floor, which is itself left out.
+    pub fn frame_all(&mut self, cx: &Cx) {
+        let solids = solids::gather(&cx.workspace.playback, theme::ANY);
+        let has_more = solids.iter().any(|solid| !solid.is_floor());
+        let framed = solids.iter().filter(|solid| !(has_more && solid.is_floor()));
+        self.frame(cx, framed.flat_map(|solid| solids::corners(&solid.figure)));
+    }
+
+    pub fn frame_query(&mut self, cx: &Cx, query: &Query<RuleId>) {
+        self.distance_before_cm.get_or_insert(self.camera.distance_cm);
+        let margin = Vec3::splat(query.shape.map_or(0.0, |(_, size, _)| size.length() / 2.0) + 35.0);
+        self.frame(cx, [query.from, query.stop()].into_iter().flat_map(|end| [end - margin, end + margin]));
+    }
+
+    pub(super) fn move_camera(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, frame_sec: f64) {
+        let playback = &cx.workspace.playback;
+        if let Some(view) =
+            playback.run().conditions.view.filter(|_| playback.plan().is_none() && self.game_view.is_none())
+        {
+            let View { yaw_deg, pitch_deg, distance_cm, .. } = *self.game_view.insert(view);
+            self.camera = Camera { yaw_deg, pitch_deg, distance_cm, ..self.camera };
+        }
+        if response.dragged_by(PointerButton::Primary)
+            && flat_view(playback).is_none()
+            && !ui.input(|input| input.modifiers.shift)
+        {
+            cx.requests.extend((cx.focus.viewpoint != Viewpoint::Orbit).then_some(Action::ViewOrbit.into()));
+            self.orbit(response.drag_delta());
+        } else if response.dragged() && !is_section(cx) {
+            let mut turned = self.turned_camera(&cx.workspace.playback, cx.focus.viewpoint);
+            turned.pan(response.drag_delta(), response.rect.height());
+            self.camera.target_cm = turned.target_cm;
+            cx.requests.extend((!cx.focus.is_camera_free).then_some(Action::Follow.into()));
+        }
+        if response.hovered() {
+            self.zoom(
+                cx,
+                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y * 0.003).exp()),
+            );
+        }
+        if cx.isolated().is_some() {
+            return;
+        }
+        self.camera.distance_cm = self.distance_before_cm.take().unwrap_or(self.camera.distance_cm);
+        // A camera that moved with the replay would pull a handle from under the hand that drags it.
+        self.drag.take_if(|_| !ui.input(|input| input.pointer.any_down()));
+        if cx.focus.is_camera_free || self.drag.is_some() {
+            return;
+        }
+        let (run, tick) = (playback.run(), playback.tick());
+        let follows = run.conditions.view.unwrap_or(PLAIN_VIEW).follows;
+        if follows == Follows::Nothing {
+            if response.hovered() && ui.input(|input| input.is_scrolling()) {
+                cx.ask(Action::Follow);
+            }
+            let solids = solids::gather(playback, theme::ANY);
+            let fixed = solids.iter().filter(|solid| solid.finish == Finish::Ground);
+            self.frame(cx, fixed.flat_map(|solid| solids::corners(&solid.figure)));
+        } else if run.conditions.view.is_none() && run.actor(tick).is_none() {
+            self.frame(cx, run.all_figures(tick).flat_map(solids::corners));
+        } else {
+            self.follow(playback, follows, frame_sec);
+        }
+    }
+
+    /// Closes on the middle of the actor and what it holds.
+    fn follow(&mut self, playback: &Playback, follows: Follows, frame_sec: f64) {
+        let (run, tick) = (playback.run(), playback.tick());
+        let subjects =
+            run.figures(tick).iter().filter(|figure| matches!(figure.role, Role::Actor | Role::Held));
+        let centres: Vec<_> = subjects.map(|figure| figure.centre).collect();
+        if centres.is_empty() {
+            return;
+        }
+        let (mut centre, target) =
+            (centres.iter().sum::<Vec3>() / centres.len() as f32, Vec3::from(self.camera.target_cm));
+        // When the run starts again, easing all the way back would leave the actor out of view.
+        let eases = playback.transport.is_playing && centre.distance(target) < self.camera.distance_cm * 0.75;
+        let share = if eases { 1.0 - (-FOLLOW_PER_SEC * frame_sec).exp() } else { 1.0 };
+        if let (Follows::Chase(sway), Some(actor)) = (follows, run.actor(tick)) {
+            let ahead = actor.rotation() * Vec3::X;
+            let sway_deg = run.signals[sway].get(tick).unwrap_or(0.0);
+            let wanted_deg = ahead.truncate().to_angle().to_degrees() + sway_deg + self.chase_offset_deg;
+            self.camera.yaw_deg +=
+                (crate::physics::turn_deg(self.camera.yaw_deg.into(), wanted_deg.into()) * share) as f32;
+            // The road ahead matters more than the road behind.
+            centre += ahead * self.camera.distance_cm * 0.2;
+        }
+        self.camera.target_cm = if eases { target.lerp(centre, share as f32) } else { centre }.into();
+    }
+}
