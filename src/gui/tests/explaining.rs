@@ -105,8 +105,10 @@ fn the_ground_of_parkour_has_a_legend() {
             .value()
             .unwrap()
     };
+    // By now the runner faces the fence squarely.
+    editor.seek(1.7);
     assert!(
-        legend(&editor).contains("no obstacle") && legend(&editor).contains("vault"),
+        legend(&editor).contains("too far") && legend(&editor).contains("vault"),
         "{}",
         legend(&editor)
     );
