@@ -90,7 +90,7 @@ mod testing;
 #[cfg(test)]
 extern crate self as feelbench;
 
-pub use cvar::{Tuning, Values};
+pub use cvar::{Curve, Tuning, Values};
 pub use preset::Preset;
 pub use text::FileError;
 

@@ -232,6 +232,37 @@ fn a_game_that_is_not_linked_plays_on_its_own_values() {
     link.watch(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1/heavy.ron"));
 }
 
+#[test]
+fn the_jump_and_its_camera() {
+    use feelbench::mechanics::platformer::{
+        FollowCamera, FollowCameraTuning, JumpAnswer::*, Jumper, PlatformerTuning,
+    };
+    let values = feelbench::Preset::parse("Preset(version: 1)").unwrap().values();
+    let (tuning, lens): (PlatformerTuning, FollowCameraTuning) = (values.tuning(), values.tuning());
+    let curve: feelbench::Curve = *values.curve("StickResponse").unwrap();
+    assert_eq!((curve.keys().len(), curve.at(0.25), tuning.stick_response), (2, 0.25, curve));
+    assert_eq!(
+        [tuning.gravity_cm_s2(), tuning.launch_speed_cm_s(), tuning.shape_stick([0.0, 2.0])[1]],
+        [1500.0, 600.0, 1.0]
+    );
+
+    let mut jumper = Jumper::default();
+    jumper.leave_ground();
+    jumper.press(&tuning);
+    jumper.release();
+    assert!(jumper.fly(0.1, &tuning) > 0.0 && jumper.rise_cm_s() > 0.0 && !jumper.is_grounded());
+    jumper.bump_head();
+    jumper.land(&tuning);
+    jumper.respawn();
+    assert_eq!(jumper.take_answers(), [Coyote(0.0)]);
+    let answers = [Ground, Buffered(0.1), Air(1), TooLate(0.2), TooEarly(0.2), NoLanding];
+    assert_eq!(answers.iter().filter(|answer| answer.is_jump()).count(), 3);
+
+    let mut camera = FollowCamera::new([0.0; 3]);
+    camera.follow([0.0; 3], [0.0; 2], 0.1, &lens);
+    assert!(camera.focus_cm() == [0.0; 3] && camera.eye_cm(0.0, &lens)[0] < 0.0);
+}
+
 #[cfg(feature = "gui")]
 const _: fn() -> std::process::ExitCode =
     || feelbench::cli::main(|files: Vec<std::path::PathBuf>| feelbench::gui::main(files));

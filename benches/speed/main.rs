@@ -7,7 +7,7 @@ use feelbench::internal::{self, BenchEditor};
 #[global_allocator]
 static ALLOCATOR: divan::AllocProfiler = divan::AllocProfiler::system();
 
-const SCENES: [&str; 5] = ["carry-room", "drive-stuck", "parkour-yard", "build-camp", "arena"];
+const SCENES: [&str; 6] = ["carry-room", "drive-stuck", "parkour-yard", "build-camp", "arena", "jump-course"];
 
 fn main() {
     divan::main();
@@ -17,6 +17,13 @@ fn main() {
 #[divan::bench(args = SCENES)]
 fn replay(bencher: Bencher, scene: &str) {
     let mut bench = BenchEditor::new(scene, 10.0);
+    bencher.bench_local(|| bench.edit());
+}
+
+/// From an edit to a minute of the jumping course, run over and over.
+#[divan::bench]
+fn replay_course(bencher: Bencher) {
+    let mut bench = BenchEditor::new("jump-course", 60.0);
     bencher.bench_local(|| bench.edit());
 }
 

@@ -1,8 +1,12 @@
 //! What a mechanic provides so that scenes, runs and the editor can use it without naming it.
 
+mod sketch;
+
+pub(crate) use sketch::{Handle, Sketch, SketchLine};
+
 use crate::cvar::{CVarId, Registry, Values};
 use crate::physics::{BodyId, World};
-use crate::record::{Catalog, Figure, Metric, Recorder, Rule, Run, Tone, View, Why};
+use crate::record::{Catalog, Metric, Recorder, Rule, Run, Tone, View, Why};
 use crate::scene::{Body, Fault, Field, Intent, Press};
 use std::sync::Arc;
 
@@ -36,6 +40,12 @@ pub(crate) struct Contest {
 pub(crate) enum Control {
     /// Walks over the ground, turning to face the way.
     Walk,
+    /// The same, for an actor that has a dead zone of its own, in the CVar of this name.
+    RawWalk(&'static str),
+    /// A button that is held for a higher jump.
+    Jump,
+    /// Turns the actor's own camera.
+    Look,
     /// Turns what is held.
     Spin,
     /// Goes left and right, seen from the side.
@@ -88,6 +98,15 @@ pub(crate) struct Tick<'a> {
     pub dt_sec: f64,
 }
 
+/// A tick that has been played, with the values that it had.
+#[derive(Clone, Copy)]
+pub(crate) struct Played<'a> {
+    pub world: &'a World,
+    pub run: &'a Run,
+    pub tick: usize,
+    pub values: &'a Values,
+}
+
 /// A metric and its value, if it has one.
 pub(crate) type MetricValue = (&'static Metric, Option<f64>);
 
@@ -102,9 +121,14 @@ pub(crate) trait Actor: Send {
     /// Each of the mechanic's metrics with its value in the run so far.
     fn metrics(&self, run: &Run) -> Vec<MetricValue>;
 
-    /// The verdict all over the ground around `actor`, as things stood on a tick that has been
+    /// The verdict all over the ground around the actor, as things stood on a tick that has been
     /// played. It is too much to record, so it is worked out when it is shown.
-    fn survey(&self, _world: &World, _tick: usize, _actor: &Figure) -> Option<Survey> {
+    fn survey(&self, _then: Played) -> Option<Survey> {
+        None
+    }
+
+    /// What its values come to on a tick that has been played, as a drawing that can be dragged.
+    fn sketch(&self, _then: Played) -> Option<Sketch> {
         None
     }
 }
@@ -161,6 +185,8 @@ impl Mechanic {
         const MOST: usize = 6;
         let mut rules: Vec<_> = run.rules().collect();
         rules.sort_by_key(|rule| std::cmp::Reverse(rule.tone));
+        // Further groups' short names would mean little away from their headings.
+        rules.retain(|rule| self.cvar_groups.iter().take(2).any(|group| rule.cvars.contains(group)));
         let named: Vec<_> = rules.iter().flat_map(|rule| rule.cvars.split_whitespace()).collect();
         let mut seen = std::collections::HashSet::new();
         let studied = self.first_study.0.iter().copied().filter(|name| named.contains(name));

@@ -10,6 +10,12 @@ pub(crate) enum Kind {
     Bool,
     Choice(Vec<String>),
     Text,
+    Curve {
+        /// Of its keys' values.
+        bounds: Bounds,
+        /// The signal that is its input, if one is.
+        input: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +39,10 @@ impl Kind {
         Self::Choice(names.iter().map(ToString::to_string).collect())
     }
 
+    pub fn curve(slider: RangeInclusive<f64>, limits: RangeInclusive<f64>, input: &str) -> Self {
+        Self::Curve { bounds: Bounds { slider, limits }, input: input.into() }
+    }
+
     fn wanted(&self) -> String {
         match self {
             Self::Float(_) => "a number".into(),
@@ -40,6 +50,7 @@ impl Kind {
             Self::Bool => "true or false".into(),
             Self::Choice(names) => format!("one of {}", names.join(", ")),
             Self::Text => "quoted text".into(),
+            Self::Curve { .. } => "a curve, as in [(0, 0), (1, 1)]".into(),
         }
     }
 }
@@ -98,6 +109,17 @@ impl Declaration {
             }
         }
         match (&self.kind, &value) {
+            (Kind::Curve { bounds, .. }, Value::Curve(_)) => {
+                let (low, high) = (bounds.limits.start(), bounds.limits.end());
+                match self.key_past_limits(&value) {
+                    Some(index) => Err(format!(
+                        "{}: the value of key {} is outside its hard limits, {low} to {high}",
+                        self.name,
+                        index + 1
+                    )),
+                    None => Ok(value),
+                }
+            }
             (Kind::Float(_), Value::Float(_))
             | (Kind::Int(_), Value::Int(_))
             | (Kind::Bool, Value::Bool(_))
@@ -116,6 +138,12 @@ impl Declaration {
         }
     }
 
+    /// The index of a curve's first key whose value is outside the hard limits.
+    pub fn key_past_limits(&self, value: &Value) -> Option<usize> {
+        let Kind::Curve { bounds, .. } = &self.kind else { return None };
+        value.curve()?.keys().iter().position(|[_, y]| !bounds.limits.contains(y))
+    }
+
     /// Reads a value as it is typed at a console: `0.5`, `0.5f`, `on`, `swept`.
     pub fn parse(&self, typed: &str) -> Result<Value, String> {
         let typed = typed.trim();
@@ -132,6 +160,10 @@ impl Declaration {
             },
             Kind::Choice(_) => Some(Value::Text(bare.to_owned())),
             Kind::Text => Some(Value::Text(typed.to_owned())),
+            Kind::Curve { .. } if bare.starts_with('[') => {
+                Some(Value::from_ron(bare).map_err(|cause| format!("{}: {cause}", self.name))?)
+            }
+            Kind::Curve { .. } => None,
         };
         self.validate(value.ok_or_else(|| self.wrong_type(typed))?)
     }

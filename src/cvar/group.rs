@@ -1,6 +1,6 @@
 //! From one declaration to a struct of plain fields.
 
-use super::{Value, Values};
+use super::{Curve, Value, Values};
 
 /// A mechanic's CVars as plain fields; see [`Values::tuning`].
 pub trait Tuning: Default {
@@ -46,6 +46,16 @@ impl Typed for bool {
 
     fn from_value(value: &Value) -> Option<Self> {
         Some(*value == Value::Bool(true))
+    }
+}
+
+impl Typed for Curve {
+    fn to_value(self) -> Value {
+        self.into()
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        value.curve().copied()
     }
 }
 

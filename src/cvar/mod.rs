@@ -1,11 +1,13 @@
 //! Declaring, looking up and validating CVars.
 
+mod curve;
 mod declaration;
 mod group;
 mod registry;
 mod value;
 mod values;
 
+pub use curve::Curve;
 pub(crate) use declaration::{Bounds, Declaration, Kind};
 pub use group::Tuning;
 pub(crate) use group::{Typed, cvars};

@@ -28,7 +28,7 @@ pub(crate) struct Registry {
 }
 
 impl Registry {
-    /// `later` names those that came after the first release. Of two with one short name, the one
+    /// `later` has the starts of the names that came after the first release. Of two with one short name, the one
     /// listed first keeps it.
     pub fn of_built_ins(declarations: impl IntoIterator<Item = Declaration>, later: &[&str]) -> Self {
         let mut stock = Self::default();
@@ -37,7 +37,11 @@ impl Registry {
             debug_assert_eq!(added, Ok(()));
         }
         stock.built_in_count = stock.declarations.len();
-        stock.later = later.iter().filter_map(|name| stock.find_exact(name)).collect();
+        stock.later = stock
+            .iter()
+            .filter(|(_, cvar)| later.iter().any(|start| cvar.name.starts_with(start)))
+            .map(|(id, _)| id)
+            .collect();
         Self { stock: Some(stock.clone().into()), ..stock }
     }
 

@@ -1,4 +1,4 @@
-use super::{CVarId, Registry, Tuning, Value};
+use super::{CVarId, Curve, Registry, Tuning, Value};
 use std::sync::Arc;
 
 /// Where a value came from.
@@ -78,6 +78,11 @@ impl Values {
     /// A text CVar, or the name of a choice, by any of its names, a schema's CVars included.
     pub fn text(&self, name: &str) -> Option<&str> {
         if let Value::Text(text) = self.named(name)? { Some(text) } else { None }
+    }
+
+    /// A curve by any of its names, a schema's CVars included.
+    pub fn curve(&self, name: &str) -> Option<&Curve> {
+        self.named(name)?.curve()
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<&Value> {

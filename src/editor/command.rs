@@ -10,6 +10,8 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
     Set(CVarId, Value),
+    /// Sets several CVars as one step.
+    SetAll(Vec<(CVarId, Value)>),
     /// Sets a CVar to a value as it was typed.
     SetTyped(CVarId, String),
     /// Takes a CVar back to the value that the preset inherits.

@@ -55,6 +55,8 @@ pub(crate) fn select_where(
                 "`{}` is left out: a name may have only letters, digits, `.`, `_` and `-`",
                 excerpt(name)
             ));
+        } else if matches!(format, Format::UnrealIni | Format::Console) && value.curve().is_some() {
+            warnings.push(format!("{name} is left out: a console variable cannot hold a curve"));
         } else if format == Format::Console && matches!(value, Value::Text(text) if !is_plain_text(text)) {
             warnings.push(format!("{name} is left out: its text could be taken for another command"));
         } else {

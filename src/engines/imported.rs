@@ -46,7 +46,16 @@ fn new_entry(first: &Found, type_only: Option<&Found>) -> Entry {
     let is_float = type_only.is_some_and(|own| matches!(own.value, Value::Float(_)));
     let default = Some(first.value.number().filter(|_| is_float).map_or(first.value.clone(), Value::Float));
     let (name, help) = (first.name.clone(), type_only.unwrap_or(first).help.clone());
-    Entry { name, default, help, engine_name: None, range: None, choices: None, unit: String::new() }
+    Entry {
+        name,
+        default,
+        help,
+        engine_name: None,
+        range: None,
+        choices: None,
+        unit: String::new(),
+        input: String::new(),
+    }
 }
 
 impl Imported {
@@ -112,9 +121,10 @@ impl Imported {
                     || !cvar.name.eq_ignore_ascii_case(&first.name))
         };
         let known = names.find_exact(&first.name).map(|id| (names.get(id), names.is_built_in(id)));
+        let was_always_ours = names.find_exact(&first.name).is_some_and(|id| names.was_always_built_in(id));
         let entry = match known {
             // A game whose default ours cannot hold means another thing by the name.
-            Some((cvar, true)) if default.is_none() || is_same(cvar) => None,
+            Some((cvar, true)) if is_same(cvar) || default.is_none() && was_always_ours => None,
             Some((cvar, false))
                 if fits(cvar)
                     && (cvar.engine_name.is_some() || names.stock().find_exact(&cvar.name).is_some()) =>

@@ -138,6 +138,7 @@ actions! {
         ViewTop "Top view" [NONE Num7] "Look straight down";
         ViewSide "Side view" [NONE Num8] "Look along +Y, with +X to the right";
         ViewFront "Front view" [NONE Num9] "Look along -X";
+        ViewCamera "Camera view" [NONE C] "Look through the actor's follow camera, or stop doing so";
     }
     "Window" {
         FitTime "Fit the timeline" [NONE T] "Show the whole run. Scroll on the ruler to zoom";
@@ -196,6 +197,7 @@ impl Action {
                 .game
                 .as_ref()
                 .is_none_or(|game| game.state == LaunchState::Ready),
+            Self::ViewCamera => playback.run().eye(playback.tick()).is_some(),
             Self::UseGame => playback.game.is_some(),
             Self::Undo => document.can_undo(),
             Self::Redo => document.can_redo(),
@@ -230,6 +232,7 @@ impl Action {
             Self::ViewTop => focus.viewpoint == Viewpoint::Top,
             Self::ViewSide => focus.viewpoint == Viewpoint::Side,
             Self::ViewFront => focus.viewpoint == Viewpoint::Front,
+            Self::ViewCamera => focus.viewpoint == Viewpoint::Camera,
             Self::ToolMove => focus.tool == Tool::Move,
             Self::ToolResize => focus.tool == Tool::Resize,
             Self::ToolTurn => focus.tool == Tool::Turn,

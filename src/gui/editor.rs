@@ -1,13 +1,16 @@
 //! The order of a frame: input, time, panels, then what they asked for.
 
 use super::action::Action;
+use super::bindings::Bindings;
 use super::event_order::EventOrder;
 use super::film::Film;
+use super::gamepad::{Button, Gamepad};
 use super::layout::Panels;
 use super::pilot::Pilot;
 use super::remembered::{self, Remembered};
 use super::request::{Cx, Focus, InputTab, Request};
 use super::theme;
+use super::viewport::Viewpoint;
 use crate::editor::{Answer, Command, Place, RunSource, TransportCommand, Workspace};
 use crate::mechanics::Library;
 use crate::record::Tone;
@@ -29,6 +32,7 @@ pub(crate) struct Editor {
     pub(super) focus: Focus,
     pub(super) panels: Panels,
     pub(super) pilot: Pilot,
+    pub(super) gamepad: Gamepad,
     /// Where Tab goes when nothing has the keyboard: to the panel that was last asked for.
     pub(super) first_stop: Action,
     pub(crate) platform: Platform,
@@ -61,7 +65,9 @@ impl Editor {
             Platform::Desktop { folder } => folder.as_deref(),
             Platform::Offscreen => None,
         };
-        let mut workspace = Workspace::new(Library::new(), Arc::new(move || ctx.request_repaint()), folder);
+        let wake: crate::job::Waker = Arc::new(move || ctx.request_repaint());
+        let (gamepad, mut workspace) =
+            (Gamepad::new(wake.clone()), Workspace::new(Library::new(), wake, folder));
         // What went wrong with the kept work outranks what there is to say of the files.
         let warning = workspace.notice.clone().filter(|notice| notice.tone >= Tone::Caution);
         let recording = stored.recording.iter().filter(|path| path.is_file()).map(|path| Place::file(path));
@@ -100,6 +106,7 @@ impl Editor {
             focus,
             panels,
             pilot: Pilot::default(),
+            gamepad,
             first_stop: Action::ShowCVars,
             platform,
             scene,
@@ -135,9 +142,11 @@ impl Editor {
         let is_modal =
             self.workspace.files.question().is_some() || self.panels.is_modal() || self.film.is_some();
         // An open list has the keys, as a field has.
-        let (controls, has_popup) = (self.workspace.playback.controls(), egui::Popup::is_any_open(ctx));
+        let (playback, has_popup) = (&self.workspace.playback, egui::Popup::is_any_open(ctx));
+        let is_by_hand = playback.abilities().takes_keys;
+        let bindings = Bindings { controls: playback.controls(), is_by_hand };
         if !is_modal && !has_popup {
-            requests.extend(Action::take_pressed(ctx, controls).into_iter().map(Request::from));
+            requests.extend(Action::take_pressed(ctx, bindings).into_iter().map(Request::from));
         }
         if let Some(id) = self
             .first_stop
@@ -150,16 +159,24 @@ impl Editor {
             });
         }
         let is_typing = ctx.text_edit_focused();
-        let is_by_hand = self.workspace.playback.abilities().takes_keys;
-        ctx.plugin::<EventOrder>().lock().is_playing = is_by_hand;
-        ctx.input(|input| {
-            if self.pilot.listen(input, controls, is_modal || is_typing || has_popup) {
+        ctx.plugin::<EventOrder>().lock().bindings = bindings;
+        let pad = self.gamepad.read();
+        self.panels.viewport.sticks = pad.as_ref().map(|pad| pad.sticks);
+        let (pad, is_blocked) = (pad.unwrap_or_default(), is_modal || is_typing || has_popup);
+        ctx.input_mut(|input| {
+            if self.pilot.listen(input, &pad, bindings, is_blocked) {
                 requests.push(Action::UseHand.into());
+            }
+            if !is_blocked && bindings.has(Key::Space, input.modifiers) {
+                // A jump is not to press whichever button has the keyboard.
+                input.consume_key(input.modifiers, Key::Space);
             }
             if is_by_hand && self.workspace.playback.transport.is_playing && (is_modal || !input.focused) {
                 requests.push(TransportCommand::Pause.into());
             }
-            if input.key_pressed(Key::Escape) && !(is_modal || has_popup || self.panels.was_typing) {
+            let lets_go =
+                input.key_pressed(Key::Escape) || input.focused && pad.pressed.contains(&Button::Start);
+            if lets_go && !(is_modal || has_popup || self.panels.was_typing) {
                 requests.extend([Request::Select(None), Request::Isolate(None)]);
                 requests.extend(self.workspace.document.trial.is_some().then_some(Command::Try(None).into()));
                 if self.workspace.playback.source() == RunSource::Hand {
@@ -211,6 +228,9 @@ impl Editor {
             self.panels.timeline.start_afresh();
             self.focus.select_bodies(&[]);
             (self.focus.measure_sec, self.focus.is_camera_free) = (None, false);
+            if self.focus.viewpoint == Viewpoint::Camera {
+                self.focus.viewpoint = Viewpoint::Orbit;
+            }
             if self.other_run.is_some() {
                 self.focus.input_tab = InputTab::CVars;
             }

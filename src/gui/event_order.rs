@@ -5,6 +5,7 @@
 //! that may move the keyboard or end a drag, and the rest wait for the next frames.
 
 use super::action::Action;
+use super::bindings::Bindings;
 use eframe::egui::{self, Event, Key, RawInput};
 use std::collections::VecDeque;
 
@@ -18,8 +19,8 @@ pub(super) struct EventOrder {
     frames_to_wait: u8,
     /// The keys that are down. egui tells a repeat from a press only after this has run.
     held: Vec<Key>,
-    /// Whether the keys drive an actor, and so must not wait after a click.
-    pub is_playing: bool,
+    /// Keys that drive an actor must not wait, after a click or after one another.
+    pub bindings: Bindings,
 }
 
 fn is_typing(event: &Event) -> bool {
@@ -54,13 +55,15 @@ impl egui::Plugin for EventOrder {
         self.waiting.extend(input.events.drain(..));
         let mut has_typing = false;
         while let Some(next) = self.waiting.front() {
-            let is_turning = is_turning_point(next, &self.held, has_text_field);
+            let is_control =
+                matches!(next, Event::Key { key, modifiers, .. } if self.bindings.has(*key, *modifiers));
+            let is_turning = !is_control && is_turning_point(next, &self.held, has_text_field);
             if must_wait && is_typing(next) || is_turning && has_typing {
                 break;
             }
             // The letter that a key types goes with it.
             let has_letter = matches!(next, Event::Key { key, modifiers, .. } if !modifiers.command && !matches!(key, Key::Tab | Key::Enter | Key::Escape));
-            let is_shot = self.is_playing && matches!(next, Event::PointerButton { .. });
+            let is_shot = self.bindings.is_by_hand && matches!(next, Event::PointerButton { .. });
             match *next {
                 Event::Key { key, pressed: true, .. } if !self.held.contains(&key) => self.held.push(key),
                 Event::Key { key, pressed: false, .. } => self.held.retain(|other| *other != key),
@@ -73,6 +76,14 @@ impl egui::Plugin for EventOrder {
                 input
                     .events
                     .extend(self.waiting.pop_front_if(|next| has_letter && matches!(next, Event::Text(_))));
+                // A double-click that was spread over slow frames would be two clicks.
+                while let Some(Event::PointerButton { pos: last, .. }) = input.events.last()
+                    && let Some(click) = self
+                        .waiting
+                        .pop_front_if(|next| matches!(next, Event::PointerButton { pos, .. } if pos == last))
+                {
+                    input.events.push(click);
+                }
                 self.frames_to_wait = if is_shot { 0 } else { FOCUS_FRAMES };
                 break;
             }

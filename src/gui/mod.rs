@@ -2,9 +2,11 @@
 
 mod action;
 mod app_icon;
+mod bindings;
 mod editor;
 mod event_order;
 pub(crate) mod film;
+mod gamepad;
 mod icons;
 mod layout;
 mod lists;
@@ -49,7 +51,9 @@ pub fn main(files: Vec<PathBuf>) -> ExitCode {
     let create: eframe::AppCreator = Box::new(|creation| {
         // Only now, so that a failure to open could still be told there.
         leave_console();
-        Ok(Box::new(Editor::new(creation, platform, &files)))
+        let editor = Editor::new(creation, platform, &files);
+        editor.gamepad.listen();
+        Ok(Box::new(editor))
     });
     let opened = match has_display() {
         true => eframe::run_native("Feelbench", options, create).map_err(|error| match error {

@@ -254,8 +254,9 @@ impl Editor {
             Action::FrameAll | Action::ZoomIn | Action::ZoomOut => {
                 if action == Action::FrameAll {
                     focus.is_camera_free = true;
-                    focus.viewpoint =
-                        Some(focus.viewpoint).filter(|view| *view != Viewpoint::Section).unwrap_or_default();
+                    focus.viewpoint = Some(focus.viewpoint)
+                        .filter(|view| !matches!(view, Viewpoint::Section | Viewpoint::Camera))
+                        .unwrap_or_default();
                 }
                 let cx = Cx { workspace: &self.workspace, focus, requests: &mut Vec::new() };
                 return match action {
@@ -272,6 +273,10 @@ impl Editor {
             Action::ViewTop => return focus.viewpoint = Viewpoint::Top,
             Action::ViewSide => return focus.viewpoint = Viewpoint::Side,
             Action::ViewFront => return focus.viewpoint = Viewpoint::Front,
+            Action::ViewCamera if focus.viewpoint == Viewpoint::Camera => {
+                return focus.viewpoint = Viewpoint::Orbit;
+            }
+            Action::ViewCamera => return focus.viewpoint = Viewpoint::Camera,
             Action::PlotAgainst => return panels.timeline.toggle_against(&self.workspace.playback),
             Action::ToggleInputs => return focus.set_shown(Pane::Inputs, !focus.shows(Pane::Inputs)),
             Action::ToggleResults => return focus.set_shown(Pane::Results, !focus.shows(Pane::Results)),

@@ -1,8 +1,7 @@
 //! From keys to actions.
 
 use super::action::Action;
-use super::pilot;
-use crate::actor::Control;
+use super::bindings::Bindings;
 use eframe::egui::{self, Key, KeyboardShortcut, Modifiers};
 
 /// Windows users expect the first, and the key that a Mac calls delete is the second.
@@ -13,7 +12,7 @@ const SECOND_KEYS: [(Action, KeyboardShortcut); 2] = [
 
 impl Action {
     /// The actions whose shortcuts were pressed, taken out of the input.
-    pub fn take_pressed(ctx: &egui::Context, controls: &[Control]) -> Vec<Self> {
+    pub fn take_pressed(ctx: &egui::Context, bindings: Bindings) -> Vec<Self> {
         let is_typing = ctx.text_edit_focused();
         let has_focus = ctx.memory(|memory| memory.focused().is_some());
         let is_ours = |action: Self, KeyboardShortcut { modifiers, logical_key }| match logical_key {
@@ -29,7 +28,7 @@ impl Action {
                     return true;
                 };
                 // Controls go by a key's place and shortcuts by its letter, so on other layouts they can meet.
-                if pilot::is_control(controls, physical_key.unwrap_or(key), modifiers) {
+                if bindings.has(physical_key.unwrap_or(key), modifiers) {
                     return true;
                 }
                 let matches =

@@ -136,6 +136,8 @@ pub(super) fn install(ctx: &egui::Context) {
             vec![InsertFontFamily { family, priority: FontPriority::Highest }],
         ));
     }
+    // As on most desktops.
+    ctx.options_mut(|options| options.input_options.max_double_click_delay = 0.5);
     ctx.style_mut_of(Theme::Dark, |style| restyle(style, &DARK));
     ctx.style_mut_of(Theme::Light, |style| restyle(style, &LIGHT));
 }

@@ -213,6 +213,7 @@ impl Declared {
             choices: self.choices.clone(),
             unit: excerpt(&self.unit),
             help: self.help.chars().take(MAX_HELP_CHARS).collect(),
+            input: String::new(),
         })
     }
 }
@@ -225,7 +226,7 @@ pub(crate) fn value_of(json: &Json, name: &str) -> Result<Value, String> {
             Err(format!("the value of {} is over the limit of {MAX_TEXT_BYTES} bytes", excerpt(name)))
         }
         Some(value) => Ok(value),
-        None => Err(format!("the value of {} must be a number, true, false or text", excerpt(name))),
+        None => Err(format!("the value of {} must be a number, true, false, text or a curve", excerpt(name))),
     }
 }
 

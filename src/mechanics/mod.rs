@@ -8,6 +8,7 @@ pub mod build;
 pub mod carry;
 pub mod drive;
 pub mod parkour;
+pub mod platformer;
 pub(crate) mod walk;
 
 #[cfg(feature = "sim")]
@@ -75,9 +76,9 @@ macro_rules! mechanics {
     };
 }
 
-/// The CVars that came after the first release. Every new one is listed, since a user's schema may
+/// The CVars that came after the first release. Every new one is listed, alone or by its group, since a user's schema may
 /// already have its name, and must keep it.
-const LATER_CVARS: &[&str] = &["Move.MinTread"];
+const LATER_CVARS: &[&str] = &["Move.MinTread", "Platformer.", "FollowCamera."];
 
 // New groups go last: the first CVar to take a short name keeps it.
 mechanics! {
@@ -87,6 +88,7 @@ mechanics! {
         Runner => parkour::actor::RunnerSpec,
         Builder => build::actor::BuilderSpec,
         Thrower => arena::actor::ThrowerSpec,
+        Platformer => platformer::actor::PlatformerSpec,
     ],
     cvars: [
         carry::CarryTuning,
@@ -96,6 +98,8 @@ mechanics! {
         parkour::ParkourTuning,
         build::BuildTuning,
         arena::ArenaTuning,
+        platformer::PlatformerTuning,
+        platformer::FollowCameraTuning,
     ]
 }
 

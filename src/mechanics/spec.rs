@@ -1,7 +1,7 @@
 //! An actor as a scene file describes it, whichever mechanic it is of.
 
 use super::ActorSpec;
-use crate::actor::Mechanic;
+use crate::actor::{Control, Mechanic};
 use crate::cvar::{CVarId, Registry};
 use crate::record::{Catalog, Metric};
 use crate::scene::{Fault, Field, GameInfo, GameSpec, GodotGame, SceneActor, godot_metrics};
@@ -62,6 +62,15 @@ impl SceneActor for ActorSpec {
 
     fn game_mut(&mut self) -> Option<&mut GameSpec> {
         if let Self::Game(game) | Self::Godot(GodotGame(game)) = self { Some(game) } else { None }
+    }
+
+    fn named_controls(&self) -> Vec<&'static str> {
+        let name = |control: &Control| match control {
+            Control::Jump => Some(crate::scene::JUMP),
+            Control::Look => Some(crate::scene::LOOK),
+            _ => None,
+        };
+        self.mechanic().iter().flat_map(|mechanic| mechanic.controls).filter_map(name).collect()
     }
 
     fn cvars(&self, registry: &Registry) -> Vec<CVarId> {

@@ -52,8 +52,10 @@ impl Preset {
                 if !registry.is_built_in(id) {
                     return Some((id, merged(known, cvar)));
                 }
-                let default =
-                    known.validate(cvar.default.clone()).ok().filter(|_| known.is_shared_by(cvar))?;
+                // A game may have had a later CVar's name first, in a unit that it never gave.
+                let is_shared = known.is_shared_by(cvar)
+                    && (registry.was_always_built_in(id) || known.unit.is_empty() == cvar.unit.is_empty());
+                let default = known.validate(cvar.default.clone()).ok().filter(|_| is_shared)?;
                 Some((id, Declaration { default, ..known.clone() }))
             });
             match known {

@@ -43,8 +43,15 @@ impl<'a> Names<'a> {
         let found = self.registry.find(name);
         let value = self.values.get(name).cloned().flatten();
         let can_hold =
-            |id: &CVarId| value.is_some_and(|value| self.registry.get(*id).validate(value).is_ok());
-        found.filter(|id| !self.spelled_out.contains(id) && can_hold(id)).or(self.built_in(name)).or(found)
+            |id: &CVarId| value.clone().is_some_and(|value| self.registry.get(*id).validate(value).is_ok());
+        // The file may be from when this short name meant nothing, and must still open.
+        let is_newcomer = |id: &CVarId| {
+            self.registry.is_built_in(*id)
+                && !self.registry.was_always_built_in(*id)
+                && self.registry.find_exact(name).is_none()
+        };
+        let fitting = found.filter(|id| !self.spelled_out.contains(id) && can_hold(id));
+        fitting.or(self.built_in(name)).or(found.filter(|id| can_hold(id) || !is_newcomer(id)))
     }
 
     /// A warning where a short name fits both a built-in CVar and one of the user's.
@@ -71,13 +78,12 @@ pub(crate) fn read_entries(source: &Source, registry: &Registry) -> Result<Entri
     for node in &map.children {
         let fail = |cause: String| source.error_at(node.start(), cause);
         let name = name_of(source, node).map_err(fail)?;
-        let bad_value = |cause: String| source.error_at(node.span.start, cause);
-        let value = Value::from_ron(source.text_of(node));
-        let value = value.map_err(|cause| bad_value(format!("{name}: {cause}")))?;
+        let value = Value::read(source, node, &name)?;
         let Some(id) = names.find(&name) else {
             unknown_count += 1;
             if unknown_count <= MAX_WARNINGS {
-                entries.warnings.extend(registry.resolve(&name).err().map(fail));
+                let unfit = registry.resolve(&name).and_then(|id| registry.get(id).validate(value));
+                entries.warnings.extend(unfit.err().map(fail));
             }
             continue;
         };
@@ -89,7 +95,10 @@ pub(crate) fn read_entries(source: &Source, registry: &Registry) -> Result<Entri
             let line = source.error_at(first, "").line().unwrap_or(1);
             return Err(fail(format!("{} is given twice; first on line {line}", cvar.name)));
         }
-        entries.known.insert(id, cvar.validate(value).map_err(bad_value)?);
+        let at_fault = cvar.key_past_limits(&value).and_then(|key| node.children.get(key)).unwrap_or(node);
+        entries
+            .known
+            .insert(id, cvar.validate(value).map_err(|cause| source.error_at(at_fault.span.start, cause))?);
     }
     if unknown_count > MAX_WARNINGS {
         let cause = format!("{} more unknown names", unknown_count - MAX_WARNINGS);

@@ -94,8 +94,12 @@ impl Preset {
                         node.key.clone().filter(|_| is_doubtful).map(|key| (key, quoted(&cvar.name))),
                     );
                     let written = Value::from_ron(source.text_of(node));
-                    if written.and_then(|old| cvar.validate(old)).as_ref() != Ok(&value) {
-                        splices.push((node.span.clone(), value.to_ron()));
+                    match (written.and_then(|old| cvar.validate(old)), value) {
+                        (Ok(old), new) if old == new => {}
+                        (Ok(Value::Curve(old)), Value::Curve(new)) => {
+                            splices.extend(new.splices(&old, &source.text, node));
+                        }
+                        (_, new) => splices.push((node.span.clone(), new.to_ron())),
                     }
                 }
                 None => {}

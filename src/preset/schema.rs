@@ -35,17 +35,23 @@ pub(crate) struct Entry {
     pub unit: String,
     #[serde(default)]
     pub help: String,
+    /// For a curve: the signal that is its input.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub input: String,
 }
 
 impl Entry {
     pub fn of(cvar: &Declaration) -> Self {
         let (range, choices) = match &cvar.kind {
-            Kind::Float(bounds) | Kind::Int(bounds) => (Some(bounds.slider.clone().into_inner()), None),
+            Kind::Float(bounds) | Kind::Int(bounds) | Kind::Curve { bounds, .. } => {
+                (Some(bounds.slider.clone().into_inner()), None)
+            }
             Kind::Choice(choices) => (None, Some(choices.clone())),
             Kind::Bool | Kind::Text => (None, None),
         };
         let Declaration { name, engine_name, default, unit, help, .. } = cvar.clone();
-        Self { name, engine_name, default: Some(default), range, choices, unit, help }
+        let input = if let Kind::Curve { input, .. } = &cvar.kind { input.clone() } else { String::new() };
+        Self { name, engine_name, default: Some(default), range, choices, unit, help, input }
     }
 
     pub fn to_ron(&self) -> String {
@@ -58,6 +64,7 @@ impl Entry {
             ("default", self.default.as_ref().map(Value::to_ron)),
             ("range", self.range.map(|range| format!("{range:?}"))),
             ("choices", self.choices.as_ref().map(|choices| format!("[{}]", list(choices)))),
+            ("input", text(&self.input)),
             ("unit", text(&self.unit)),
             ("help", text(&self.help)),
         ];
@@ -75,6 +82,11 @@ pub(crate) fn path_beside(preset: &Path) -> PathBuf {
 
 fn parse(source: &Source) -> Result<Schema, FileError> {
     source.expect("Schema")?;
+    // Here a curve's fault can be put on its key's line.
+    let defaults = nodes(source).iter().filter_map(|entry| entry.child(&source.text, Step::Field("default")));
+    for curve in defaults.filter(|node| source.text_of(node).starts_with('[')) {
+        Value::read(source, curve, "default")?;
+    }
     source.deserialize()
 }
 
@@ -144,7 +156,13 @@ pub(crate) fn declaration(entry: Entry) -> Result<Declaration, String> {
             (2.0 * n).clamp(if default == Value::Float(n) { 1.0 } else { 4.0 }, 1e300),
         )
     });
-    let (low, high) = entry.range.or(around_default).unwrap_or((0.0, 1.0));
+    let around_keys = default.curve().map(|curve| {
+        curve.keys().iter().fold((0.0f64, 1.0f64), |(low, high), [_, y]| (low.min(*y), high.max(*y)))
+    });
+    if default.curve().is_none() && !entry.input.is_empty() {
+        return Err(format!("{}: only a curve has an `input`", entry.name));
+    }
+    let (low, high) = entry.range.or(around_default).or(around_keys).unwrap_or((0.0, 1.0));
     if !(low.is_finite() && high.is_finite() && low < high) {
         return Err(format!("{}: the range must run from low to high", entry.name));
     }
@@ -156,6 +174,7 @@ pub(crate) fn declaration(entry: Entry) -> Result<Declaration, String> {
         (Value::Int(_), None) => Kind::int(low..=high, -MAX_INT..=MAX_INT),
         (Value::Bool(_), None) => Kind::Bool,
         (Value::Text(_), None) => Kind::Text,
+        (Value::Curve(_), None) => Kind::curve(low..=high, f64::MIN..=f64::MAX, &entry.input),
     };
     let mut declaration = Declaration {
         name: entry.name,

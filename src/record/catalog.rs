@@ -155,6 +155,9 @@ pub(crate) struct Overlay {
     pub help: String,
     /// Whether it shows the actor's survey of the ground.
     pub is_survey: bool,
+    /// Whether it shows the actor's sketch of its values.
+    #[serde(default)]
+    pub is_sketch: bool,
     /// What the shape that it sweeps is called, if it has a name of its own.
     #[serde(default)]
     pub shape_name: String,
@@ -162,11 +165,21 @@ pub(crate) struct Overlay {
 
 impl Overlay {
     pub fn new(label: &str, help: &str) -> Self {
-        Self { label: label.into(), help: help.into(), is_survey: false, shape_name: String::new() }
+        Self {
+            label: label.into(),
+            help: help.into(),
+            is_survey: false,
+            is_sketch: false,
+            shape_name: String::new(),
+        }
     }
 
     pub fn sweeping(self, shape_name: &str) -> Self {
         Self { shape_name: shape_name.into(), ..self }
+    }
+
+    pub fn sketch(label: &str, help: &str) -> Self {
+        Self { is_sketch: true, ..Self::new(label, help) }
     }
 
     pub fn survey(help: &str) -> Self {

@@ -32,6 +32,8 @@ pub(crate) enum Role {
     Scenery,
     /// An outline in the overlay of this index.
     Guide(u8, Tone),
+    /// The actor's own camera, which looks along its X.
+    Eye,
 }
 
 /// A shape in the world, in centimetres.

@@ -150,6 +150,11 @@ impl Run {
         self.figures(tick).iter().find(|figure| figure.role == Role::Actor)
     }
 
+    /// The actor's own camera on a tick, if it has one.
+    pub fn eye(&self, tick: usize) -> Option<&Figure> {
+        self.figures(tick).iter().find(|figure| figure.role == Role::Eye)
+    }
+
     pub fn queries(&self, tick: usize) -> &[Query<RuleId>] {
         self.queries.get(tick)
     }

@@ -27,6 +27,12 @@ const SCENES: &[(&str, &str)] = embedded![
     "parkour-yard",
     "build-camp",
     "arena",
+    "jump-course",
+    "jump-arc",
+    "jump-gap",
+    "jump-coyote",
+    "jump-buffer",
+    "jump-camera",
 ];
 
 pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {

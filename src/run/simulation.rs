@@ -2,7 +2,8 @@
 
 use super::Plan;
 use crate::actor::{
-    Actor, CONTACT_ENTER, CONTACT_ENTERS, CONTACT_EXIT, CONTACT_EXITS, Mechanic, Stage, Survey, Tick,
+    Actor, CONTACT_ENTER, CONTACT_ENTERS, CONTACT_EXIT, CONTACT_EXITS, Mechanic, Played, Sketch, Stage,
+    Survey, Tick,
 };
 use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::physics::{BodyId, Phase, World};
@@ -198,8 +199,26 @@ impl Simulation {
         self.recorder.into_run()
     }
 
+    /// The values as they were on a tick.
+    pub fn values_at(&self, tick: usize) -> Values {
+        let mut values = self.values.clone();
+        for cvar in self.run().conditions.cvars.iter().filter(|cvar| !cvar.history.is_constant()) {
+            if let Some((id, value)) =
+                self.values.registry().stock().find_exact(&cvar.name).zip(cvar.history.at(tick))
+            {
+                values.set(id, value.clone(), Origin::Scene);
+            }
+        }
+        values
+    }
+
     /// The actor's verdicts on the ground around it on a tick, if it has any.
-    pub fn survey(&self, tick: usize) -> Option<Survey> {
-        self.actor.survey(&self.world, tick, self.run().actor(tick)?)
+    pub fn survey(&self, tick: usize, values: &Values) -> Option<Survey> {
+        self.actor.survey(Played { world: &self.world, run: self.run(), tick, values })
+    }
+
+    /// The actor's drawing of `values` on a tick, if it has one.
+    pub fn sketch(&self, tick: usize, values: &Values) -> Option<Sketch> {
+        self.actor.sketch(Played { world: &self.world, run: self.run(), tick, values })
     }
 }

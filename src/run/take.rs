@@ -85,17 +85,18 @@ impl Take {
 
     /// The scene with this take for its script.
     pub fn in_scene(&self, scene: &Scene, registry: &Registry) -> Scene {
-        let mut scene = scene.clone();
         let is_replaced = |name: &str| {
-            registry
-                .find_for_scene(name)
+            scene
+                .find_cvar(registry, name)
                 .is_some_and(|id| self.start_values.contains_key(&registry.get(id).name))
         };
+        let mut scene = scene.clone();
         scene.values.retain(|name, _| !is_replaced(name));
         scene.values.extend(self.start_values.clone());
         scene.duration_sec = self.time_sec(self.ticks.max(1));
         (scene.input, scene.edits, scene.notes) =
             (self.input.clone(), self.edits.clone(), self.notes.clone());
+        scene.drop_unknown_controls();
         scene
     }
 }
@@ -127,7 +128,7 @@ impl Plan {
             .filter(|(cvar, value)| **value != cvar.default);
         scene.values = changed.map(|(cvar, value)| (cvar.name.clone(), value.clone())).collect();
         let is_played = |id: CVarId| read.contains(&id) && self.edits.iter().any(|timed| timed.id == id);
-        scene.edits.retain(|edit| stock.find(&edit.name).is_some_and(is_played));
+        scene.edits.retain(|edit| self.scene.find_cvar(stock, &edit.name).is_some_and(is_played));
         scene.hz = Some(self.hz);
         scene
     }

@@ -8,6 +8,10 @@ use std::collections::BTreeMap;
 const MAX_CONTROLS: usize = 256;
 const MAX_CONTROL_NAME_BYTES: usize = 128;
 
+/// The named controls of a built-in actor: a button that is down above a half, and the turn of its camera.
+pub(crate) const JUMP: &str = "jump";
+pub(crate) const LOOK: &str = "look";
+
 /// Controls by their names. Each holds its value until it is given again, and starts at 0.
 pub(crate) type Controls = BTreeMap<String, f64>;
 
@@ -42,6 +46,10 @@ pub(crate) struct Intent {
     /// One press.
     pub action: bool,
     pub presses: Presses,
+    /// Whether the jump button is held. Going down is also a [`Press::Jump`].
+    pub is_jump_down: bool,
+    /// How fast to turn the actor's own camera: from -1, to the right, to 1.
+    pub look: f64,
     /// From 0 to 1.
     pub throttle: f64,
     pub brake: f64,
@@ -74,6 +82,10 @@ impl Presses {
 
     pub fn add(&mut self, press: Press) {
         self.0 |= 1 << press as u8;
+    }
+
+    fn with_jump_if(self, is_pressed: bool) -> Self {
+        Self(self.0 | u8::from(is_pressed) << Press::Jump as u8)
     }
 }
 
@@ -129,7 +141,7 @@ pub(crate) fn first_tick_from(time_sec: f64, hz: u32) -> usize {
 
 impl Intent {
     /// Each control by its name, with its value. One that is not given is false.
-    pub fn controls(self) -> [(&'static str, Value); 17] {
+    pub fn controls(self) -> [(&'static str, Value); 18] {
         let given = |number: Option<f64>| number.map_or(Value::Bool(false), Value::Float);
         let pressed = |press| Value::Bool(self.presses.has(press));
         [
@@ -140,7 +152,8 @@ impl Intent {
             ("aim_x_cm", given(self.aim.map(|[x, _]| x))),
             ("aim_y_cm", given(self.aim.map(|[_, y]| y))),
             ("action", Value::Bool(self.action)),
-            ("jump", pressed(Press::Jump)),
+            (JUMP, Value::Bool(self.is_jump_down || self.presses.has(Press::Jump))),
+            (LOOK, Value::Float(self.look)),
             ("attack", pressed(Press::Attack)),
             ("next_recipe", pressed(Press::NextRecipe)),
             ("switch_light", pressed(Press::SwitchLight)),
@@ -164,19 +177,23 @@ impl Intent {
             face_deg: self.face_deg.or(before.face_deg),
             spin_deg: self.spin_deg.or(before.spin_deg),
             aim: self.aim.or(before.aim),
+            presses: self.presses.with_jump_if(self.is_jump_down && !before.is_jump_down),
             ..self
         }
     }
 
     /// The intent after `line`. Presses of lines that share a tick add up.
     fn after(self, line: &InputLine) -> Self {
+        let is_jump_down = line.controls.get(JUMP).map_or(self.is_jump_down, |amount| *amount > 0.5);
         Self {
             walk: line.walk,
             face_deg: line.face.or(self.face_deg),
             spin_deg: line.spin.or(self.spin_deg),
             aim: line.aim.or(self.aim),
             action: self.action || line.action,
-            presses: Presses(self.presses.0 | line.press.0),
+            presses: Presses(self.presses.0 | line.press.0).with_jump_if(is_jump_down && !self.is_jump_down),
+            is_jump_down,
+            look: line.controls.get(LOOK).map_or(self.look, |amount| amount.clamp(-1.0, 1.0)),
             throttle: line.throttle,
             brake: line.brake,
             steer: line.steer,
@@ -188,6 +205,9 @@ impl Intent {
 impl InputLine {
     /// The line that turns the last tick's intent into this one's, if one is needed.
     pub fn between(before: Intent, now: Intent, at_sec: f64) -> Option<Self> {
+        let named = |intent: Intent| [(JUMP, f64::from(intent.is_jump_down)), (LOOK, intent.look)];
+        let changed = named(now).into_iter().zip(named(before)).filter(|(now, before)| now != before);
+        let implied = Presses::default().with_jump_if(now.is_jump_down && !before.is_jump_down);
         let line = Self {
             at_sec,
             walk: now.walk,
@@ -195,19 +215,19 @@ impl InputLine {
             spin: now.spin_deg.filter(|_| now.spin_deg != before.spin_deg),
             aim: now.aim.filter(|_| now.aim != before.aim),
             action: now.action,
-            press: now.presses,
+            press: Presses(now.presses.0 & !implied.0),
             throttle: now.throttle,
             brake: now.brake,
             steer: now.steer,
             lane: now.lane_cm,
-            controls: Controls::new(),
+            controls: changed.map(|((name, amount), _)| (name.into(), amount)).collect(),
         };
         (before.held().after(&line) != before.held()).then_some(line)
     }
 
     /// Whether it has anything for a built-in mechanic.
     pub(super) fn has_built_in_fields(&self) -> bool {
-        Intent::default().after(self) != Intent::default()
+        Intent::default().after(&Self { controls: Controls::new(), ..self.clone() }) != Intent::default()
     }
 
     pub(super) fn fields(&mut self) -> Vec<Field<'_>> {

@@ -20,7 +20,9 @@ pub(crate) use godot::{
     GodotGame, GodotSpec, JUMPS, MEASURED_JUMPS, Space, godot_assets, godot_files, godot_folder,
     godot_metrics, scene_of_godot_project,
 };
-pub(crate) use input::{Controls, InputCursor, InputLine, Intent, Press, fault_of_controls, first_tick_from};
+pub(crate) use input::{
+    Controls, InputCursor, InputLine, Intent, JUMP, LOOK, Press, fault_of_controls, first_tick_from,
+};
 pub(crate) use read::{Fault, SceneActor};
 
 use crate::cvar::{CVarId, Registry, Value};
@@ -84,7 +86,16 @@ impl<A: SceneActor> Scene<A> {
     /// The CVar that it means by a name. A game's scene means only the game's own.
     pub fn find_cvar(&self, registry: &Registry, name: &str) -> Option<CVarId> {
         if self.actor.game().is_none() {
-            return registry.find_for_scene(name);
+            // Only a later CVar may take a short name from another: no older scene can have read it.
+            let stock = registry.stock();
+            let is_meant =
+                |id: &&CVarId| !stock.was_always_built_in(**id) && self.actor.cvars(stock).contains(id);
+            return stock
+                .with_short_name(name)
+                .iter()
+                .find(is_meant)
+                .copied()
+                .or(registry.find_for_scene(name));
         }
         let read = self.actor.cvars(registry);
         registry.find_among(name, &read).filter(|id| read.contains(id))

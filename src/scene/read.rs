@@ -18,6 +18,8 @@ pub(crate) trait SceneActor: Clone + PartialEq + DeserializeOwned + serde::Seria
     /// The user's game, if that is what plays the scene.
     fn game(&self) -> Option<&GameSpec>;
     fn game_mut(&mut self) -> Option<&mut GameSpec>;
+    /// The named controls that a built-in actor takes. A game takes any.
+    fn named_controls(&self) -> Vec<&'static str>;
     /// The CVars that it reads, most telling first.
     fn cvars(&self, registry: &Registry) -> Vec<CVarId>;
     /// What its runs record. A game's is empty: only a run tells what it reports.
@@ -191,16 +193,22 @@ impl<A: SceneActor> Scene<A> {
         require(!is_game || self.edits.is_empty(), "edits", || {
             "a game takes its values once, and no timed `edits`".into()
         })?;
-        let mut names = std::collections::HashSet::new();
+        let (mut names, known) = (std::collections::HashSet::new(), self.actor.named_controls());
         for (index, line) in self.input.iter().enumerate() {
             names.extend(line.controls.keys());
             let fault = match is_game {
                 true if line.has_built_in_fields() => {
                     Some(r#"a game takes only `controls`, as in controls: {"jump": 1}"#.into())
                 }
-                true => super::input::fault_of_controls(&line.controls, names.len()),
-                false => (!line.controls.is_empty())
-                    .then(|| format!("a {} has no named `controls`", self.actor.name())),
+                false if known.is_empty() && !line.controls.is_empty() => {
+                    Some(format!("a {} has no named `controls`", self.actor.name()))
+                }
+                _ => {
+                    let stranger =
+                        line.controls.keys().find(|name| !is_game && !known.contains(&name.as_str()));
+                    let fault = stranger.map(|name| unknown("control", name, known.iter().copied()));
+                    fault.or_else(|| super::input::fault_of_controls(&line.controls, names.len()))
+                }
             };
             fault.map_or(Ok(()), |cause| Err(Fault::new(format!("input.{index}"), cause)))?;
         }
@@ -231,9 +239,20 @@ impl<A: SceneActor> Scene<A> {
         Scope { is_open: self.actor.game().is_some(), ..scope }
     }
 
-    /// Puts in another actor, and drops the metrics and expectations that mean nothing for it.
+    /// Takes out of its input the named controls that its actor does not have.
+    pub fn drop_unknown_controls(&mut self) {
+        if self.actor.game().is_none() {
+            let known = self.actor.named_controls();
+            self.input
+                .iter_mut()
+                .for_each(|line| line.controls.retain(|name, _| known.contains(&name.as_str())));
+        }
+    }
+
+    /// Puts in another actor, and drops the controls, metrics and expectations that mean nothing for it.
     pub fn replace_actor(&mut self, actor: A) {
         self.actor = actor;
+        self.drop_unknown_controls();
         while let Err(error) = self.scope().check_own_metrics(|_| true) {
             self.metrics.remove(error.index);
         }

@@ -1,4 +1,4 @@
-//! One thing that a study can vary: a CVar, the tick rate, or a number in the scene.
+//! One thing that a study can vary: a CVar, a key of a curve, the tick rate, or a number in the scene.
 
 use super::Setup;
 use crate::cvar::{CVarId, Declaration, Kind, Origin, Registry, Value};
@@ -11,6 +11,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 enum Target {
     CVar,
+    /// The value of one key, by its index, of the curve of this name.
+    Key(String, usize),
     TickRate,
     /// Of a body, or else of the actor: the field's path, and which of its numbers.
     Field {
@@ -76,6 +78,48 @@ impl Knob {
         of_fields(body.clone().fields(), Some(index), &format!("bodies.{name}"))
     }
 
+    /// One for each key of a curve, and none for any other CVar.
+    pub fn of_keys(cvar: &Declaration, value: &Value) -> Vec<Self> {
+        let (Kind::Curve { bounds, .. }, Value::Curve(curve)) = (&cvar.kind, value) else {
+            return Vec::new();
+        };
+        let knob = |(index, [_, now]): (usize, &[f64; 2])| Self {
+            declaration: declare(
+                format!("{}.key{}", cvar.name, index + 1),
+                Kind::Float(bounds.clone()),
+                Value::Float(*now),
+                &cvar.unit,
+            ),
+            target: Target::Key(cvar.name.clone(), index),
+        };
+        curve.keys().iter().enumerate().map(knob).collect()
+    }
+
+    /// A CVar, or a curve's key, as in `StickResponse.key2`.
+    fn of_cvar(name: &str, setup: &Setup) -> Result<Self, String> {
+        let (registry, values) = (setup.values.registry(), setup.plan()?.values);
+        let in_use = setup.scene.actor.cvars(registry);
+        let owner =
+            name.rsplit_once('.').and_then(|(curve, key)| Some((registry.find_among(curve, &in_use)?, key)));
+        let (id, key) = match owner.filter(|(id, _)| values.get(*id).curve().is_some()) {
+            Some(owner) if registry.find_exact(name).is_none() => owner,
+            _ => (registry.resolve_among(name, &in_use)?, ""),
+        };
+        let (cvar, default) = (registry.get(id), values.get(id).clone());
+        let keys = Self::of_keys(cvar, &default);
+        if keys.is_empty() {
+            return Ok(Self { declaration: Declaration { default, ..cvar.clone() }, target: Target::CVar });
+        }
+        let found = keys.iter().find(|knob| knob.declaration.short_name().eq_ignore_ascii_case(key));
+        found.cloned().ok_or_else(|| {
+            format!(
+                "{0} is a curve; vary the value of a key, from {0}.key1 to {0}.key{1}",
+                cvar.name,
+                keys.len()
+            )
+        })
+    }
+
     pub fn named(name: &str, setup: &Setup) -> Result<Self, String> {
         let (name, scene) = (name.trim(), &setup.scene);
         if name.eq_ignore_ascii_case("hz") {
@@ -98,13 +142,7 @@ impl Knob {
         } else if name.starts_with("actor.") {
             (Self::of_actor(scene), name)
         } else {
-            let registry = setup.values.registry();
-            let id = registry.resolve_among(name, &scene.actor.cvars(registry))?;
-            let default = setup.plan()?.values.get(id).clone();
-            return Ok(Self {
-                declaration: Declaration { default, ..registry.get(id).clone() },
-                target: Target::CVar,
-            });
+            return Self::of_cvar(name, setup);
         };
         let is_it = |knob: &&Self| {
             knob.name() == field || knob.name().ends_with(&format!(".{field}")) && field.len() > 1
@@ -119,12 +157,17 @@ impl Knob {
     pub fn short_name(&self) -> &str {
         match self.target {
             Target::CVar => self.declaration.short_name(),
+            Target::Key(ref curve, _) => &self.name()[curve.rfind('.').map_or(0, |dot| dot + 1)..],
             _ => self.name().trim_start_matches("bodies.").trim_start_matches("actor."),
         }
     }
 
     pub fn cvar(&self, registry: &Registry) -> Option<CVarId> {
-        registry.find_exact(self.name()).filter(|_| self.target == Target::CVar)
+        match &self.target {
+            Target::CVar => registry.find_exact(self.name()),
+            Target::Key(curve, _) => registry.find_exact(curve),
+            Target::TickRate | Target::Field { .. } => None,
+        }
     }
 
     /// A scene that this changes has yet to be checked.
@@ -137,6 +180,17 @@ impl Knob {
                 value,
                 Origin::CommandLine,
             ),
+            Target::Key(_, index) => {
+                let (id, values) =
+                    (self.cvar(setup.values.registry()).ok_or_else(gone)?, setup.plan()?.values);
+                let curve = values.get(id).curve().filter(|curve| *index < curve.keys().len());
+                let (curve, number) = curve.zip(value.number()).ok_or_else(gone)?;
+                setup.values.set(
+                    id,
+                    curve.edited(|keys| keys[*index][1] = number)?.into(),
+                    Origin::CommandLine,
+                );
+            }
             Target::TickRate => setup.hz = value.number().map(|hz| hz as u32),
             Target::Field { body: None, path, part } => {
                 write(Arc::make_mut(&mut setup.scene).actor.fields(), path, *part, &value)

@@ -41,7 +41,7 @@ impl Vary {
             _ if knob.name() == "hz" => {
                 Domain::List(super::rates::RATES_HZ.map(|hz| Value::Int(hz.into())).into())
             }
-            Kind::Float(bounds) | Kind::Int(bounds) => Domain::Range {
+            Kind::Float(bounds) | Kind::Int(bounds) | Kind::Curve { bounds, .. } => Domain::Range {
                 low: *bounds.slider.start(),
                 high: *bounds.slider.end(),
                 steps: DEFAULT_STEPS,

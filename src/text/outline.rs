@@ -26,10 +26,10 @@ pub(crate) enum Step<'a> {
 }
 
 /// A byte offset and a cause.
-pub(super) type SyntaxFault = (usize, String);
+type SyntaxFault = (usize, String);
 
 impl Node {
-    pub(super) fn parse(text: &str) -> Result<Self, SyntaxFault> {
+    pub fn parse(text: &str) -> Result<Self, SyntaxFault> {
         let mut cursor = Cursor { text, at: 0 };
         cursor.skip_blank()?;
         // Attributes such as #![enable(implicit_some)] may come first.

@@ -185,3 +185,20 @@ fn the_example_passes_its_check_and_a_stronger_jump_reaches_its_tower() {
     assert!(end_m("") < 3.0);
     assert_near(end_m("--set jump_strength=10"), 3.4, 0.01);
 }
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn the_preset_like_godots_template_jumps_within_5_percent_of_godot() {
+    let folder =
+        Folder::with_godot("template", "", &format!(r#"(at_sec: 0, controls: {{"right": 1}}), {JUMP}"#));
+    let (godot, ours) =
+        (folder.json("run game.ron --trust"), folder.json("run jump-arc --preset jump-godot"));
+    for (theirs, scale, own) in [
+        ("jump_1_apex_m", 100.0, "apex_cm"),
+        ("jump_1_air_sec", 1.0, "air_time_sec"),
+        ("jump_1_distance_m", 100.0, "jump_distance_cm"),
+    ] {
+        let expected = godot["metrics"][theirs].as_f64().unwrap() * scale;
+        assert_near(ours["metrics"][own].as_f64().unwrap(), expected, 0.05 * expected);
+    }
+}

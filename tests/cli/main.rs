@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod commands;
+mod curves;
 mod engines;
 #[cfg(feature = "gui")]
 mod film;

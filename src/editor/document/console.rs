@@ -71,7 +71,7 @@ fn value_completions(
     let words = match &registry.get(id).kind {
         Kind::Choice(choices) => choices.clone(),
         Kind::Bool => vec!["true".into(), "false".into()],
-        Kind::Float(_) | Kind::Int(_) | Kind::Text => Vec::new(),
+        Kind::Float(_) | Kind::Int(_) | Kind::Text | Kind::Curve { .. } => Vec::new(),
     };
     let fits = |word: &String| word.to_lowercase().starts_with(&part.to_lowercase());
     words.into_iter().filter(fits).map(|word| (format!("{name} {word}"), id)).collect()

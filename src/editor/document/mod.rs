@@ -216,9 +216,8 @@ impl Document {
     pub(super) fn adopt(&mut self, trial: &Trial) -> Result<(), String> {
         let setup = Setup { scene: self.scene.edited.clone(), values: self.preset.values(), hz: self.hz }
             .with(trial)?;
-        let cvars =
-            trial.iter().filter_map(|(knob, value)| Some((knob.cvar(self.registry())?, value.clone())));
-        let own = self.own_with(cvars)?;
+        let ids = trial.iter().filter_map(|(knob, _)| knob.cvar(self.registry()));
+        let own = self.own_with(ids.map(|id| (id, setup.values.get(id).clone())))?;
         self.edit(Snapshot::Trial(own, setup.scene, setup.hz));
         Ok(())
     }

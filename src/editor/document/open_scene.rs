@@ -43,7 +43,7 @@ impl OpenScene {
     }
 
     pub fn title(&self) -> String {
-        self.place().title() + if self.is_modified() { " (modified)" } else { "" }
+        self.place().title() + if self.has_work() { " (modified)" } else { "" }
     }
 
     /// Puts in an edited scene, and returns the one that it replaces.

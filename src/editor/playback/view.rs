@@ -1,7 +1,8 @@
 //! What panels may ask of the playback.
 
 use super::{Ghost, Playback, Shown, times};
-use crate::actor::{Control, Survey};
+use crate::actor::{Control, Sketch, Survey};
+use crate::cvar::Values;
 use crate::record::{OwnMetric, Run};
 use crate::run::{Plan, Simulation};
 use crate::scene::Intent;
@@ -94,8 +95,18 @@ impl Playback {
     }
 
     /// The actor's verdicts on the ground at the playhead, if they can be worked out.
-    pub fn survey(&self) -> Option<Survey> {
-        self.shown_simulation()?.survey(self.tick())
+    pub fn survey(&self, live: &Values) -> Option<Survey> {
+        self.shown_simulation()?.survey(self.tick(), &self.values_at_playhead(live))
+    }
+
+    /// The actor's drawing of its values at the playhead, if it has one.
+    pub fn sketch(&self, live: &Values) -> Option<Sketch> {
+        self.shown_simulation()?.sketch(self.tick(), &self.values_at_playhead(live))
+    }
+
+    /// Play by hand has the panel's values, `live`, even before its next tick takes them.
+    fn values_at_playhead(&self, live: &Values) -> Values {
+        if self.scene.is_by_hand() { live.clone() } else { self.scene.simulation().values_at(self.tick()) }
     }
 
     /// If the run on show is a race: the finishes under its rules, best first, and the count of others.

@@ -23,6 +23,7 @@ impl Workspace {
         let document = &mut self.document;
         match command {
             Command::Set(id, value) => document.set([(id, value)])?,
+            Command::SetAll(changes) => document.set(changes)?,
             Command::SetTyped(id, typed) => _ = self.set_typed(id, &typed, effects)?,
             Command::Reset(id) => document.reset(id),
             Command::Revert => document.revert(),
@@ -39,7 +40,7 @@ impl Workspace {
                     if self.playback.source() == RunSource::Take { "Save take" } else { "Save scene" };
                 effects.say(
                     Tone::Good,
-                    format!("The scene expects that now. {action} keeps it for `feelbench check`"),
+                    format!("The scene expects that now. {action} keeps it for feelbench check"),
                 );
             }
             Command::SetNotes(notes) => self.set_notes(notes)?,

@@ -19,7 +19,11 @@ pub(in crate::engines) fn render(values: &[Exported]) -> String {
         let (section, key) = split.unwrap_or((UNGROUPED, own.name));
         // Godot garbles a bare key that is not ASCII. Quotes around a section would become part of its name.
         let key = if key.is_ascii() { key.to_owned() } else { quote(key) };
-        let value = if let Value::Text(text) = own.value { quote(text) } else { own.value.to_ron() };
+        let value = match own.value {
+            Value::Text(text) => quote(text),
+            Value::Curve(curve) => format!("[{}]", curve.spelled(|[x, y]| format!("Vector2({x}, {y})"))),
+            other => other.to_ron(),
+        };
         *sections.entry(section).or_default() += &format!("{}{key}={value}\n", help_line(";", own.cvar));
     }
     let sections: String = sections.iter().map(|(name, lines)| format!("\n[{name}]\n{lines}")).collect();
@@ -30,7 +34,11 @@ fn read_entry(section: &str, line: &str) -> Option<(String, Value)> {
     let (key, text) = line.split_once('=').filter(|(key, _)| section.len() + key.len() <= MAX_NAME_BYTES)?;
     let (key, text) = (key.trim().trim_matches('"'), text.trim());
     let name = if section == UNGROUPED { key.into() } else { format!("{section}.{key}") };
-    let bare = || infer(text.split([';', '#']).next().unwrap_or_default().trim());
+    let bare = || {
+        let text = text.split([';', '#']).next().unwrap_or_default().trim();
+        let curve = text.starts_with("[Vector2(").then(|| Value::from_ron(&text.replace("Vector2", "")).ok());
+        curve.flatten().unwrap_or_else(|| infer(text))
+    };
     let value = unquote(text).map_or_else(bare, |(text, _)| Value::Text(text));
     is_plain_name(&name).then_some((name, value))
 }

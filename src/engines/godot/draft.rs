@@ -18,9 +18,17 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn new(name: String, default: Value, site: Site, spelling: Spelling) -> Self {
-        let (unit, help) = Default::default();
-        let entry =
-            Entry { name, engine_name: None, default: Some(default), range: None, choices: None, unit, help };
+        let (unit, help, input) = Default::default();
+        let entry = Entry {
+            name,
+            engine_name: None,
+            default: Some(default),
+            range: None,
+            choices: None,
+            unit,
+            help,
+            input,
+        };
         Self { entry, site, spelling }
     }
 

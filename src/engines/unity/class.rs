@@ -26,6 +26,10 @@ fn type_and_default(own: &Exported) -> (&'static str, String) {
         Value::Int(_) => (if fits(i32::MAX.into()) { "int" } else { "long" }, default.to_ron()),
         Value::Bool(_) => ("bool", default.to_ron()),
         Value::Text(text) => ("string", quote(text)),
+        Value::Curve(curve) => {
+            let keys = curve.spelled(|[x, y]| format!("new UnityEngine.Vector2({x:?}f, {y:?}f)"));
+            ("UnityEngine.Vector2[]", format!("{{ {keys} }}"))
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use super::findings::{Findings, Found, Role};
 use super::literal::is_plain_name;
 use crate::cvar::Value;
 use crate::text::FileError;
+use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
 
 /// The key of a CVar whose name is also the start of others' names.
@@ -31,6 +32,23 @@ pub(super) fn path(name: &str) -> String {
     name.splitn(MAX_DEPTH, '.').map(identifier).collect::<Vec<_>>().join(".")
 }
 
+/// JsonUtility reads no list of lists, so a curve's keys go as `Vector2`s.
+fn to_json(value: &Value) -> Json {
+    match value.curve() {
+        Some(curve) => curve.keys().iter().map(|[x, y]| json!({"x": x, "y": y})).collect(),
+        None => json!(value),
+    }
+}
+
+fn from_json(json: &Json) -> Option<Value> {
+    match json.as_array() {
+        Some(keys) if keys.iter().all(|key| key.as_object().is_some_and(|parts| parts.len() == 2)) => {
+            Value::from_json(&keys.iter().map(|key| json!([key["x"], key["y"]])).collect())
+        }
+        _ => Value::from_json(json),
+    }
+}
+
 impl<'a> Group<'a> {
     pub fn of(values: &'a [Exported<'a>]) -> Result<Self, String> {
         let mut root = Self::default();
@@ -51,8 +69,8 @@ impl<'a> Group<'a> {
         self.parts.values().try_for_each(Self::check_own_values)
     }
 
-    fn json(&self) -> serde_json::Value {
-        match self.own.map(|own| serde_json::json!(own.value)) {
+    fn json(&self) -> Json {
+        match self.own.map(|own| to_json(own.value)) {
             Some(value) if self.parts.is_empty() => value,
             own => {
                 let parts = self.parts.iter().map(|(key, group)| (key.clone(), group.json()));
@@ -67,7 +85,6 @@ impl<'a> Group<'a> {
 }
 
 pub(super) fn read(file: &str, text: &str) -> Result<Findings, FileError> {
-    use serde_json::Value as Json;
     let root = serde_json::from_str(text).map_err(|error| {
         FileError::new(file, "this is not valid JSON").at(error.line(), error.column().max(1))
     })?;
@@ -80,10 +97,10 @@ pub(super) fn read(file: &str, text: &str) -> Result<Findings, FileError> {
             Json::Object(fields) => {
                 left.extend(fields.into_iter().rev().map(|(key, value)| (format!("{path}.{key}"), value)))
             }
-            json => match Value::from_json(&json).filter(|_| is_plain_name(&name)) {
+            json => match from_json(&json).filter(|_| is_plain_name(&name)) {
                 Some(value) => findings.found.push(Found::new(name, value, Role::Override, file.into())),
                 None => findings.skipped.push(format!(
-                    "{file}: `{}` is not a number, a flag or text",
+                    "{file}: `{}` is not a number, a flag, text or a curve",
                     crate::text::excerpt(&name)
                 )),
             },

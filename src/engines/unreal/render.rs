@@ -13,7 +13,7 @@ pub(super) fn ini_value(value: &Value) -> String {
         Value::Text(text) if is_plain_text(text) && infer(text) == *value => text.clone(),
         Value::Text(text) => quote(text),
         Value::Float(number) if number.fract() == 0.0 => format!("{number:.1}"),
-        Value::Float(_) | Value::Int(_) => value.to_string(),
+        Value::Float(_) | Value::Int(_) | Value::Curve(_) => value.to_string(),
     }
 }
 

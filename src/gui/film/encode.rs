@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 const CLEAR: u8 = 255;
 /// A change of this much in a colour's parts is not drawn.
 const UNSEEN: u8 = 2;
+/// How many of a frame's commonest colours are kept exactly. A background that was off would show where things had been.
+const EXACT: usize = 100;
 
 pub(in crate::gui) fn to_png(picture: &egui::ColorImage) -> Vec<u8> {
     let (mut bytes, [width, height]) =
@@ -21,6 +23,26 @@ pub(in crate::gui) fn to_png(picture: &egui::ColorImage) -> Vec<u8> {
     );
     written.expect("a whole picture encodes into memory");
     bytes.into_inner()
+}
+
+/// A palette's bytes for these pixels, and each colour's place in it.
+fn choose_palette(pixels: impl Iterator<Item = [u8; 4]>) -> (Vec<u8>, BTreeMap<[u8; 4], u8>) {
+    let mut counts = BTreeMap::<_, usize>::new();
+    pixels.for_each(|colour| *counts.entry(colour).or_default() += 1);
+    let mut colours: Vec<_> = counts.keys().copied().collect();
+    colours.sort_by_key(|colour| std::cmp::Reverse(counts[colour]));
+    let (exact, rest) = colours.split_at(if colours.len() <= CLEAR.into() { colours.len() } else { EXACT });
+    let mut palette: Vec<u8> = exact.iter().flat_map(|colour| &colour[..3]).copied().collect();
+    let mut places: BTreeMap<_, _> = exact.iter().copied().zip(0..CLEAR).collect();
+    if !rest.is_empty() {
+        // Each colour counts once, or a small red mark would be lost among the greys.
+        let samples: Vec<_> =
+            rest.iter().flatten().copied().cycle().take(4 * rest.len().max(20_000)).collect();
+        let quantiser = color_quant::NeuQuant::new(1, usize::from(CLEAR) - EXACT, &samples);
+        places.extend(rest.iter().map(|colour| (*colour, (EXACT + quantiser.index_of(colour)) as u8)));
+        palette.extend(quantiser.color_map_rgb());
+    }
+    (palette, places)
 }
 
 /// A GIF that loops, made frame by frame.
@@ -47,17 +69,7 @@ impl Gif {
                 changed.push((index, pixel.to_opaque().to_array()));
             }
         }
-        // Each colour counts once, or a small red mark would be lost among the greys.
-        let mut colours: BTreeMap<_, _> = changed.iter().map(|(_, colour)| (*colour, 0)).collect();
-        let mut palette: Vec<u8> = colours.keys().flat_map(|colour| &colour[..3]).copied().collect();
-        colours.values_mut().zip(0..CLEAR).for_each(|(entry, place)| *entry = place);
-        if colours.len() > usize::from(CLEAR) {
-            let samples: Vec<_> =
-                colours.keys().flatten().copied().cycle().take(4 * colours.len().max(20_000)).collect();
-            let quantiser = color_quant::NeuQuant::new(1, usize::from(CLEAR), &samples);
-            colours.iter_mut().for_each(|(colour, entry)| *entry = quantiser.index_of(colour) as u8);
-            palette = quantiser.color_map_rgb();
-        }
+        let (mut palette, colours) = choose_palette(changed.iter().map(|(_, colour)| *colour));
         let mut indices = vec![CLEAR; pixels.len()];
         changed.iter().for_each(|(index, colour)| indices[*index] = colours[colour]);
         let [width, height] = picture.resolution().map(|side| side as u16);
@@ -72,5 +84,19 @@ impl Gif {
 
     pub fn finish(self) -> Result<Vec<u8>, gif::EncodingError> {
         self.encoder.into_inner()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_background_keeps_its_colour_among_thousands() {
+        let (background, others) = (
+            [23, 25, 31, 255],
+            (0..4000u32).map(|n| (n.wrapping_mul(0x9e37_79b9) | 0xff00_0000).to_le_bytes()),
+        );
+        let (palette, places) = super::choose_palette(others.chain([background; 50]));
+        assert_eq!(palette[3 * usize::from(places[&background])..][..3], background[..3]);
+        assert!(places.values().all(|place| *place != super::CLEAR));
     }
 }

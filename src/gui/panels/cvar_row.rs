@@ -42,7 +42,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> S
         let ui = &mut widgets::cell(ui, mark.translate(vec2(-7.0, 0.0)), Id::unique(("sweep", id)));
         let button = widgets::icon_button(ui, Icon::Sweep, &format!("Sweep {}", cvar.name), false);
         if button.on_hover_text("Sweep it: run the scene over its whole range").clicked() {
-            cx.ask(Request::Sweep(cvar.name.clone()));
+            let keys = crate::study::Knob::of_keys(cvar, value);
+            cx.ask(Request::Sweep(keys.get(keys.len() / 2).map_or(&*cvar.name, |key| key.name()).into()));
         }
     } else if let Some(shape) = shape {
         Icon::Mark(shape).paint(ui.painter(), mark.left_center() + vec2(5.0, 0.0), palette.accent);
@@ -145,6 +146,10 @@ fn editor(
             picked.map(|choice| Command::Set(id, Value::Text(choice.clone())))
         }
         Kind::Text => typed(&mut cell(columns.0, "field"), Align::Min, controls),
+        Kind::Curve { .. } => {
+            controls.push(super::curve::thumbnail(&mut cell(columns.0, "curve"), cvar, value.curve()?));
+            None
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The list of CVars, generated from their declarations.
 
-use super::cvar_row;
 use super::vector_row::{self, vector_of};
+use super::{curve, cvar_row};
 use crate::cvar::{CVarId, Declaration, Kind, Registry, Values};
 use crate::gui::action::Action;
 use crate::gui::icons::Icon;
@@ -56,6 +56,8 @@ pub(in crate::gui) struct CVarPanel {
     /// The CVar that the card at the foot describes.
     described: Option<CVarId>,
     revealed: Option<CVarId>,
+    /// The name of the curve whose editor is open.
+    edited_curve: Option<String>,
     must_scroll: bool,
     must_focus: Option<CVarId>,
     /// A preset has just brought CVars of its own, which would be out of sight under the scene's.
@@ -183,10 +185,25 @@ impl CVarPanel {
         if cx.workspace.document.game_spec().is_some_and(|game| game.godot.is_some()) {
             widgets::padded(ui, |ui| Action::PickNumber.button(ui, cx, "Pick a number from a script…"));
         }
-        let card = Panel::bottom("CVar help").frame(Frame::new()).resizable(false).exact_size(124.0);
-        card.show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.show_card(ui, values)));
-
         let target = self.revealed.filter(|_| std::mem::take(&mut self.must_scroll));
+        let is_curve = |id: &CVarId| values.get(*id).curve().is_some();
+        if let Some(id) = target {
+            self.edited_curve = is_curve(&id).then(|| values.registry().get(id).name.clone());
+        }
+        let foot = |id, height| Panel::bottom(id).frame(Frame::new()).resizable(false).exact_size(height);
+        match self.edited_curve.as_ref().and_then(|name| values.registry().find_exact(name)).filter(is_curve)
+        {
+            Some(id) => {
+                let stays_open =
+                    foot("curve", curve::EDITOR_HEIGHT).show(ui, |ui| curve::editor(ui, cx, id)).inner;
+                self.edited_curve.take_if(|_| !stays_open);
+            }
+            None => {
+                foot("CVar help", 124.0)
+                    .show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.show_card(ui, values)));
+            }
+        }
+
         let home = self
             .groups
             .iter()
@@ -222,6 +239,9 @@ impl CVarPanel {
                             && self.must_focus.take_if(|wanted| *wanted == id).is_some()
                         {
                             control.request_focus();
+                        }
+                        if is_curve(&id) && row.controls.iter().any(|control| control.clicked()) {
+                            self.edited_curve = Some(values.registry().get(id).name.clone());
                         }
                         if row.controls.iter().any(|control| control.gained_focus()) {
                             self.revealed.take_if(|other| *other != id);

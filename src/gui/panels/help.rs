@@ -3,7 +3,7 @@
 use crate::gui::action::Action;
 use crate::gui::request::Cx;
 use crate::gui::widgets::{self, Columns};
-use crate::gui::{pilot, theme};
+use crate::gui::{bindings, theme};
 use eframe::egui::{Align, Id, Modal, ScrollArea, Sense, Ui};
 
 const MOUSE: &[(&str, &str)] = &[
@@ -46,9 +46,15 @@ pub(in crate::gui) fn show(ui: &Ui, cx: &Cx) -> bool {
                     ui.set_width(390.0);
                     widgets::heading(ui, "In this scene");
                     for control in cx.workspace.playback.controls() {
-                        let (keys, effect) = pilot::describe(*control);
+                        let (keys, effect) = bindings::describe(*control);
                         line(ui, &keys, &widgets::sentence_case(effect), 160.0);
                     }
+                    widgets::heading(ui, "On a gamepad");
+                    for control in cx.workspace.playback.controls() {
+                        let effect = bindings::describe(*control).1.split(';').next().unwrap_or_default();
+                        line(ui, bindings::describe_on_pad(*control), &widgets::sentence_case(effect), 160.0);
+                    }
+                    line(ui, "Start", "Stop playing by hand", 160.0);
                     widgets::heading(ui, "Getting around");
                     MOUSE.iter().for_each(|(gesture, effect)| line(ui, gesture, effect, 160.0));
                 });

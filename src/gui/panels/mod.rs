@@ -2,6 +2,7 @@
 
 pub(super) mod compare;
 pub(super) mod console;
+mod curve;
 mod cvar_row;
 pub(super) mod cvars;
 pub(super) mod dialogs;

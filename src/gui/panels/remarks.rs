@@ -95,8 +95,11 @@ impl Remark {
             }
             Self::Preset(about) => {
                 ui.label(RichText::new("Preset details").heading().strong());
-                let is_entered = field(ui, FIRST_FIELD, "Preset name", &mut about.name)
-                    | field(ui, "description", "Preset description", &mut about.description);
+                ui.label("Name");
+                let is_entered = field(ui, FIRST_FIELD, "Preset name", &mut about.name);
+                ui.label("Description");
+                let is_entered =
+                    field(ui, "description", "Preset description", &mut about.description) || is_entered;
                 let loadouts = ActorSpec::all()
                     .into_iter()
                     .flat_map(|actor| actor.loadouts())

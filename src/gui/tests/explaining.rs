@@ -107,11 +107,7 @@ fn the_ground_of_parkour_has_a_legend() {
     };
     // By now the runner faces the fence squarely.
     editor.seek(1.7);
-    assert!(
-        legend(&editor).contains("too far") && legend(&editor).contains("vault"),
-        "{}",
-        legend(&editor)
-    );
+    assert!(legend(&editor).contains("too far") && legend(&editor).contains("vault"), "{}", legend(&editor));
     editor.click("Verdicts");
     assert!(!legend(&editor).contains("no obstacle"), "the legend goes with its overlay");
 }

@@ -8,7 +8,7 @@ impl Driver {
         self.get_by_label(&format!("{title} lane")).rect()
     }
 
-    fn drag_by(&mut self, label: &str, by: [f32; 2]) {
+    pub(super) fn drag_by(&mut self, label: &str, by: [f32; 2]) {
         let from = self.get_by_label(label).rect().center();
         self.drag(from, from + by.into());
         self.release(from + by.into());

@@ -3,6 +3,7 @@
 mod compare;
 mod exchange;
 mod explaining;
+mod jumping;
 mod keyboard;
 mod lanes;
 mod launched;

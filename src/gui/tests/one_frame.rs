@@ -106,3 +106,22 @@ fn a_held_key_builds_up_no_backlog() {
     }
     assert_eq!(editor.tick(), 30);
 }
+
+#[test]
+fn a_double_click_is_one_though_each_frame_takes_a_second() {
+    let mut editor = Driver::open_with(builder().with_step_dt(1.0), &["carry-wall"]);
+    let pos = editor.get_by_label("Reorder Wobble").rect().center();
+    editor.hover_at(pos);
+    editor.settle();
+    let (button, modifiers) = (eframe::egui::PointerButton::Primary, Modifiers::NONE);
+    let clicks = [true, false, true, false].map(|pressed| eframe::egui::Event::PointerButton {
+        pos,
+        button,
+        pressed,
+        modifiers,
+    });
+    assert!(editor.shows("Reorder Speed"));
+    editor.0.input_mut().events.extend(clicks);
+    editor.settle();
+    assert!(editor.shows("Reorder Wobble") && !editor.shows("Reorder Speed"));
+}

@@ -12,14 +12,20 @@ use eframe::egui::{Align, Id, Pos2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec
 /// The most points of one curve.
 const MAX_POINTS: usize = 600;
 
-/// The two signals to start with: the path seen from the side, where a run has one.
+/// The two signals to start with: the path seen from the side, unless that is flat, or else the first two that move.
 pub(super) fn first_choice(run: &Run) -> Option<[String; 2]> {
-    let paths = [["x_cm", "z_cm"], ["x_m", "height_m"], ["x_px", "height_px"]];
-    let path = paths.into_iter().find(|names| names.iter().all(|name| run.catalog.signal(name).is_some()));
-    let first = || {
-        Some([run.catalog.signals.first()?, run.catalog.signals.get(1)?].map(|signal| signal.name.clone()))
+    let moves = |name: &&str| {
+        let extremes = run.catalog.signal(name).and_then(|index| run.signals[index].extremes(0..run.ticks));
+        extremes.is_some_and(|(low, high)| high - low > 1e-3)
     };
-    path.map(|names| names.map(String::from)).or_else(first)
+    let paths = [["x_cm", "z_cm"], ["x_m", "height_m"], ["x_px", "height_px"]];
+    let all = || run.catalog.signals.iter().map(|signal| &*signal.name);
+    let mut names = all().filter(moves).chain(all().filter(|name| !moves(name)));
+    let chosen = paths
+        .into_iter()
+        .find(|path| path.iter().all(moves))
+        .or_else(|| Some([names.next()?, names.next()?]));
+    chosen.map(|names| names.map(String::from))
 }
 
 fn point(run: &Run, names: &[String; 2], tick: usize) -> Option<Pos2> {

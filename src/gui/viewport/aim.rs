@@ -64,6 +64,11 @@ impl Viewport {
         let (yaw_deg, pitch_deg) = match (flat_view(playback), viewpoint) {
             (Some(view), _) => (view.yaw_deg, view.pitch_deg),
             (None, Viewpoint::Orbit) => return self.camera,
+            (None, Viewpoint::Camera) => {
+                let (run, tick) = (playback.run(), playback.tick());
+                let pair = run.eye(tick).zip(run.actor(tick));
+                return pair.map_or(self.camera, |(eye, actor)| Camera::through(eye, actor.centre));
+            }
             (None, Viewpoint::Top) => (90.0, 90.0),
             (None, Viewpoint::Side | Viewpoint::Section) => (90.0, 0.0),
             (None, Viewpoint::Front) => (180.0, 0.0),
@@ -74,7 +79,8 @@ impl Viewport {
     pub(super) fn lens(&self, cx: &Cx, rect: Rect) -> Lens {
         let playback = &cx.workspace.playback;
         let cut = is_section(cx).then(|| section::camera(cx, self.aspect, self.section_zoom)).flatten();
-        let is_perspective = cx.focus.viewpoint == Viewpoint::Orbit && flat_view(playback).is_none();
+        let is_perspective = matches!(cx.focus.viewpoint, Viewpoint::Orbit | Viewpoint::Camera)
+            && flat_view(playback).is_none();
         let projection = if is_perspective { Projection::Perspective } else { Projection::Orthographic };
         cut.unwrap_or_else(|| self.turned_camera(&cx.workspace.playback, cx.focus.viewpoint))
             .lens(rect, projection)
@@ -148,8 +154,10 @@ impl Viewport {
         }
         self.camera.distance_cm = self.distance_before_cm.take().unwrap_or(self.camera.distance_cm);
         // A camera that moved with the replay would pull a handle from under the hand that drags it.
-        self.drag.take_if(|_| !ui.input(|input| input.pointer.any_down()));
-        if cx.focus.is_camera_free || self.drag.is_some() {
+        if !ui.input(|input| input.pointer.any_down()) {
+            (self.drag, self.sketch_drag) = (None, None);
+        }
+        if cx.focus.is_camera_free || self.drag.is_some() || self.sketch_drag.is_some() {
             return;
         }
         let (run, tick) = (playback.run(), playback.tick());

@@ -17,7 +17,7 @@ pub(in crate::gui) struct Camera {
     pub distance_cm: f32,
 }
 
-/// Where the scene is seen from. All but the first are orthographic.
+/// Where the scene is seen from. All but the first and the last are orthographic.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Deserialize, serde::Serialize)]
 pub(crate) enum Viewpoint {
     #[default]
@@ -27,6 +27,8 @@ pub(crate) enum Viewpoint {
     Top,
     Side,
     Front,
+    /// Through the actor's follow camera.
+    Camera,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +39,18 @@ pub(super) enum Projection {
 }
 
 impl Camera {
+    /// The view from a camera in the run. `subject` is what it follows.
+    pub(super) fn through(eye: &crate::record::Figure, subject: Vec3) -> Self {
+        let (forward, distance_cm) =
+            (eye.rotation() * Vec3::X, eye.centre.distance(subject).max(DISTANCE_LIMITS_CM.0));
+        Self {
+            target_cm: (eye.centre + forward * distance_cm).into(),
+            yaw_deg: forward.truncate().to_angle().to_degrees(),
+            pitch_deg: -forward.z.clamp(-1.0, 1.0).asin().to_degrees(),
+            distance_cm,
+        }
+    }
+
     /// Whether a stored camera can be used.
     pub fn is_sound(&self) -> bool {
         self.eye().is_finite() && self.pitch_deg.abs() < 90.0 && self.distance_cm >= DISTANCE_LIMITS_CM.0

@@ -3,11 +3,12 @@
 use super::camera::Lens;
 use super::legend::{self, AXES_SIZE, SWATCH_WIDTH, Swatch};
 use super::overlays::{labels_overlay, trail_overlay};
-use super::{Layers, aim};
+use super::{Layers, aim, sticks};
 use crate::editor::{Abilities, Command};
 use crate::gui::action::Action;
+use crate::gui::bindings;
+use crate::gui::gamepad::Sticks;
 use crate::gui::icons::Icon;
-use crate::gui::pilot;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets::{self, Columns};
@@ -34,7 +35,14 @@ impl Hud {
     }
 
     /// `tiles` are the verdicts on the ground that are in view.
-    pub fn show(ui: &mut Ui, cx: &mut Cx, lens: &Lens, layers: &mut Layers, tiles: &[Why]) -> Self {
+    pub fn show(
+        ui: &mut Ui,
+        cx: &mut Cx,
+        lens: &Lens,
+        layers: &mut Layers,
+        tiles: &[Why],
+        pad: Option<Sticks>,
+    ) -> Self {
         let (mut hud, mut inner) = (Self::default(), lens.rect.shrink(PAD));
         if !cx.focus.is_picture {
             inner.min.y = show_controls(ui, &mut hud, cx, inner, layers) + 6.0;
@@ -44,7 +52,13 @@ impl Hud {
         let axes = Align2::RIGHT_BOTTOM.anchor_size(inner.max, Vec2::splat(AXES_SIZE));
         hud.plate(ui, axes);
         legend::show_axes(ui, cx, lens, axes);
-        let foot = inner.with_max_x(axes.left() - 6.0);
+        let mut foot = inner.with_max_x(axes.left() - 6.0);
+        if let Some(pad) = pad {
+            let place = Align2::RIGHT_BOTTOM.anchor_size(foot.max, sticks::SIZE);
+            hud.plate(ui, place);
+            sticks::show(ui, cx, pad, place);
+            foot.max.x = place.left() - 6.0;
+        }
         let legend = legend::show(ui, &mut hud, cx, layers, tiles, foot);
         if !cx.focus.is_picture {
             show_keys(ui, &mut hud, cx, foot, legend);
@@ -66,8 +80,14 @@ fn show_controls(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect, layers: &
     Action::FrameAll.icon_button(&mut cell, cx, Icon::Fit);
     Action::Maximise.icon_button(&mut cell, cx, Icon::Maximise);
     if aim::flat_view(&cx.workspace.playback).is_none() {
-        let views =
-            [Action::ViewOrbit, Action::ViewSection, Action::ViewTop, Action::ViewSide, Action::ViewFront];
+        let views = [
+            Action::ViewOrbit,
+            Action::ViewSection,
+            Action::ViewTop,
+            Action::ViewSide,
+            Action::ViewFront,
+            Action::ViewCamera,
+        ];
         let shown = views
             .into_iter()
             .find(|view| view.is_on(cx))
@@ -83,7 +103,7 @@ fn show_controls(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect, layers: &
             })
             .inner;
         hud.taken.push(
-            chooser.on_hover_text("A cut along the sweep, or a view along an axis: keys 6 to 9, and 0").rect,
+            chooser.on_hover_text("A cut along the sweep, or a view along an axis: keys 6 to 9, and 0. C looks through the follow camera").rect,
         );
     }
 
@@ -183,7 +203,9 @@ fn show_checklist(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {
 /// Beside the legend if it fits there, and else above it.
 fn show_keys(ui: &Ui, hud: &mut Hud, cx: &Cx, foot: Rect, legend: Rect) {
     let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
-    let controls = playback.controls().iter().map(|control| pilot::describe(*control));
+    let controls = playback.controls().iter().map(|control| bindings::describe(*control));
+    let has_eye = playback.run().eye(playback.tick()).is_some();
+    let controls = controls.chain(has_eye.then(|| ("C".into(), "look through it")));
     let brief =
         |(keys, effect): (String, &str)| format!("{keys} {}", effect.split(';').next().unwrap_or_default());
     let keys =
@@ -198,12 +220,16 @@ fn show_keys(ui: &Ui, hud: &mut Hud, cx: &Cx, foot: Rect, legend: Rect) {
         Abilities { replays: true, grows: true, .. } => {
             "Play in the game's own window  ·  Closing it, or Esc here, ends the take".into()
         }
-        Abilities { replays: true, .. } if has_figures => "Replayed by your game  ·  3 records a take".into(),
-        Abilities { grows: false, replays: false, .. } => "What was recorded  ·  1 shows the scene".into(),
+        Abilities { replays: true, .. } if has_figures => {
+            "Replayed by your game  ·  Key 3 records a take".into()
+        }
+        Abilities { grows: false, replays: false, .. } => {
+            "What was recorded  ·  Key 1 shows the scene".into()
+        }
         _ if !has_figures => "Boxes, rays and sweeps that the game reports are drawn here".into(),
         _ if !cx.workspace.connections.game.is_linked() => "What the game last reported".into(),
         Abilities { is_at_present: true, .. } => "Live  ·  Space pauses the view, not the game".into(),
-        _ => "The game's past  ·  4 goes back to live".into(),
+        _ => "The game's past  ·  Key 4 goes back to live".into(),
     };
     let galley = ui.painter().layout(text, theme::SMALL, palette.text, (foot.width() - 2.0 * PAD).max(80.0));
     let size = galley.size() + vec2(2.0 * PAD, 8.0);

@@ -38,6 +38,9 @@ impl Swatch {
                 Self::Dimension
             };
         };
+        if overlay.is_sketch {
+            return Self::Line(palette.good);
+        }
         let guide = run.all_figures(tick).find_map(|figure| match figure.role {
             Role::Guide(of, tone) if usize::from(of) == index => Some(Self::Sheet(tone)),
             _ => None,

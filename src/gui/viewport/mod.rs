@@ -15,7 +15,9 @@ mod pipelines;
 mod pointer;
 mod renderer;
 mod section;
+mod sketch;
 mod solids;
+mod sticks;
 mod trail;
 
 pub(super) use camera::Camera;
@@ -42,11 +44,14 @@ pub(super) struct Viewport {
     pub layers: Layers,
     /// The query whose label is under the pointer.
     pub pointed_query: Option<usize>,
+    /// The gamepad's, if one is plugged in.
+    pub sticks: Option<super::gamepad::Sticks>,
     /// Absent where there is no graphics device, as in most tests.
     renderer: Option<Renderer>,
     aspect: f32,
     section_zoom: f32,
     drag: Option<gizmo::Drag>,
+    sketch_drag: Option<sketch::Drag>,
     /// How far away the camera was before it closed in on a query.
     distance_before_cm: Option<f32>,
     /// How far the user has orbited from behind an actor that the camera chases.
@@ -65,6 +70,8 @@ impl Viewport {
             aspect: 1.6,
             section_zoom: 1.0,
             drag: None,
+            sketch_drag: None,
+            sticks: None,
             distance_before_cm: None,
             chase_offset_deg: 0.0,
             game_view: None,
@@ -83,6 +90,7 @@ impl Viewport {
         let (playback, palette, lens) = (&cx.workspace.playback, theme::of(ui), self.lens(cx, rect));
         let (run, tick, is_section) = (playback.run(), playback.tick(), aim::is_section(cx));
         let mut solids = solids::gather(playback, palette);
+        solids.retain(|solid| solid.figure.role != Role::Eye || cx.focus.viewpoint != Viewpoint::Camera);
         solids::light_hits(
             &mut solids,
             casts::shown(cx, &self.layers).into_iter().rev().map(|(_, query)| query),
@@ -128,11 +136,15 @@ impl Viewport {
         selected.iter().for_each(|figure| pen.outline(figure, Style::plain(1.5, palette.accent)));
         overlays::draw(&pen, cx, &self.layers, &guides);
         casts::draw(&pen, cx, &self.layers);
+        let sketch = sketch::shown(cx, &self.layers);
+        sketch.iter().for_each(|sketch| sketch::draw(&pen, sketch));
 
         // Labels come after the controls, since they must know what room is left.
         let verdicts: Vec<_> = tiles.iter().map(|(_, why)| *why).collect();
-        let mut room =
-            Room::new(rect.shrink(4.0), Hud::show(ui, cx, &lens, &mut self.layers, &verdicts).taken);
+        let mut room = Room::new(
+            rect.shrink(4.0),
+            Hud::show(ui, cx, &lens, &mut self.layers, &verdicts, self.sticks).taken,
+        );
         if is_section {
             section::annotate(&pen, cx, &self.layers, &guides, &mut room);
         }
@@ -145,6 +157,12 @@ impl Viewport {
         let pointed = casts::explain(ui, cx, &pen, &self.layers, &mut room);
         if std::mem::replace(&mut self.pointed_query, pointed) != pointed {
             ui.ctx().request_repaint();
+        }
+        if let Some(sketch) = sketch {
+            sketch::show_labels(ui, &pen, &sketch, &mut room);
+            if !cx.focus.is_picture {
+                sketch::show_handles(ui, cx, &pen, sketch, &mut self.sketch_drag);
+            }
         }
         if !is_section && !cx.focus.is_picture && playback.abilities().has_bodies_to_edit {
             gizmo::show(ui, cx, &pen, &mut self.drag);

@@ -53,7 +53,7 @@ pub(super) fn tiles(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<(Solid, 
     let playback = &cx.workspace.playback;
     let overlays = &playback.run().catalog.overlays;
     let is_on = overlays.iter().any(|overlay| overlay.is_survey && is_shown(layers, Some(overlay)));
-    let Some(survey) = is_on.then(|| playback.survey()).flatten() else {
+    let Some(survey) = is_on.then(|| playback.survey(&cx.workspace.values)).flatten() else {
         return Vec::new();
     };
     let tile = |(point, normal, why): (DVec3, DVec3, Why)| {

@@ -46,9 +46,13 @@ fn motion(run: &Run, tick: usize, actor: &Figure) -> (Vec3, Vec3) {
 }
 
 /// Legs that stride, a body that leans into its acceleration and against its load, and arms on the item.
+/// An actor with the signals `squash` and `vertical_speed_cm_s` is squashed, and leaps.
 pub(super) fn parts(run: &Run, tick: usize, actor: &Figure) -> Vec<Figure> {
-    let (height_cm, turn) = (actor.size.z, actor.rotation());
-    let (feet, ahead, left) = (actor.centre - Vec3::Z * height_cm / 2.0, turn * Vec3::X, turn * Vec3::Y);
+    let signal =
+        |name| run.catalog.signal(name).and_then(|index| run.signals[index].get(tick)).unwrap_or(0.0);
+    let (squash, is_leaping) = (signal("squash").clamp(-0.9, 0.9), signal("vertical_speed_cm_s") != 0.0);
+    let (height_cm, turn) = (actor.size.z * (1.0 - squash), actor.rotation());
+    let (feet, ahead, left) = (actor.centre - Vec3::Z * actor.size.z / 2.0, turn * Vec3::X, turn * Vec3::Y);
     let item = run.figures(tick).iter().find(|figure| figure.role == Role::Held);
     let (velocity, acceleration) = motion(run, tick, actor);
     let grips = item.map(|item| {
@@ -73,7 +77,7 @@ pub(super) fn parts(run: &Run, tick: usize, actor: &Figure) -> Vec<Figure> {
         part(Form::Cylinder, up(TORSO / 2.0), Vec3::new(0.12, 0.2, TORSO + 0.03) * height_cm, lean),
         part(Form::Sphere, up(TORSO + 0.1), Vec3::splat(0.14 * height_cm), lean),
     ];
-    let phase = run.time_sec(tick) as f32 * 11.0;
+    let phase = if is_leaping { 1.0 } else { run.time_sec(tick) as f32 * 11.0 };
     let stride = (velocity * 0.07).clamp_length_max(0.16 * height_cm);
     for (index, side) in [1.0, -1.0].into_iter().enumerate() {
         let (swing, lift_cm) =
@@ -97,6 +101,9 @@ pub(super) fn parts(run: &Run, tick: usize, actor: &Figure) -> Vec<Figure> {
             0.045 * height_cm,
         ));
     }
+    // What it loses in height it gains in width.
+    let girth = (1.0 - squash).powf(-1.5);
+    parts.iter_mut().for_each(|part| part.size *= Vec3::new(girth, girth, 1.0));
     parts
 }
 

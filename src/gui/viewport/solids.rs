@@ -140,6 +140,7 @@ pub(super) fn gather(playback: &Playback, palette: &Palette) -> Vec<Solid> {
                 Role::Built => (palette.built, Finish::Ground, None),
                 Role::Scenery if is_floor(figure.size) => (palette.ground, Finish::Ground, None),
                 Role::Scenery => (palette.fixed, Finish::Ground, None),
+                Role::Eye => (palette.weak, Finish::Moving, None),
                 Role::Guide(..) => return None,
             };
             Some(Solid { figure: *figure, colour, finish, owner })
@@ -225,8 +226,11 @@ pub(super) fn ghosts(playback: &Playback, palette: &Palette) -> Vec<Solid> {
         let bodies = theirs.conditions.bodies.iter().enumerate();
         let props =
             bodies.filter(|(index, body)| body.role == BodyRole::Prop && has_moved(Label(*index as u32)));
-        let figures =
-            theirs.figures(tick).iter().copied().filter(|figure| !matches!(figure.role, Role::Guide(..)));
+        let figures = theirs
+            .figures(tick)
+            .iter()
+            .copied()
+            .filter(|figure| !matches!(figure.role, Role::Guide(..) | Role::Eye));
         for mut figure in figures.chain(props.flat_map(|(index, _)| pieces(theirs, index, tick))) {
             figure.centre += ghost.shift_cm;
             if !ours.figures(our_tick).contains(&figure) {

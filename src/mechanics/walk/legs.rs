@@ -29,7 +29,7 @@ pub(crate) struct Legs {
 }
 
 impl MoveTuning {
-    fn gait(&self) -> Gait {
+    pub fn gait(&self) -> Gait {
         Gait::new(self.max_step_height_cm, self.min_tread_cm, self.walkable_angle_deg)
     }
 }

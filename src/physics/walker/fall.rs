@@ -79,7 +79,7 @@ impl Walker {
     }
 
     /// Goes down by `drop_cm` or until it stands, by the steepest way that the faces it meets leave.
-    fn descend(&mut self, world: &World, gait: &Gait, drop_cm: f64, load: &mut impl Load) {
+    pub(super) fn descend(&mut self, world: &World, gait: &Gait, drop_cm: f64, load: &mut impl Load) {
         let (mut planes, lowest_cm) = (Planes::default(), self.feet.z - drop_cm);
         self.stance = Stance::Airborne;
         for _ in 0..MAX_MOVES {

@@ -6,7 +6,7 @@ use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, PartId, SEAM_CM, SKIN_CM, W
 use glam::DVec3;
 
 /// A face whose normal falls more than this is overhead, and no leaning wall.
-const CEILING_Z: f64 = -0.3;
+pub(super) const CEILING_Z: f64 = -0.3;
 
 /// Why the body did not go on over a face.
 #[derive(Clone, Copy, Debug)]

@@ -101,13 +101,24 @@ impl Planes {
         best
     }
 
+    /// The unit vector nearest to `wanted` that the faces leave, if one goes that way at all.
+    fn steepest_way(&self, wanted: DVec3) -> Option<DVec3> {
+        let faces = self.normals().map(|normal| wanted.reject_from_normalized(normal));
+        let creases = self.normals().flat_map(|a| self.normals().map(move |b| a.cross(b)));
+        let ways = [wanted].into_iter().chain(faces).chain(creases).filter_map(DVec3::try_normalize);
+        let against = |way: &DVec3| -way.dot(wanted);
+        ways.filter(|way| against(way) < 0.0 && self.allows(*way))
+            .min_by(|a, b| against(a).total_cmp(&against(b)))
+    }
+
+    /// The steepest way up, as a unit vector. Nothing if the faces leave none that is nearer to up than to level.
+    pub fn way_up(&self) -> Option<DVec3> {
+        self.steepest_way(DVec3::Z).filter(|way| way.z > std::f64::consts::FRAC_1_SQRT_2)
+    }
+
     /// The steepest way down, for a drop of 1 cm. Nothing if the faces leave none that is too steep to stand on.
     pub fn way_down(&self, gait: &Gait) -> Option<DVec3> {
-        let faces = self.normals().map(|normal| DVec3::NEG_Z.reject_from_normalized(normal));
-        let creases = self.normals().flat_map(|a| self.normals().map(move |b| a.cross(b)));
-        let ways = [DVec3::NEG_Z].into_iter().chain(faces).chain(creases).filter_map(DVec3::try_normalize);
-        let steepest =
-            ways.filter(|way| way.z < 0.0 && self.allows(*way)).min_by(|a, b| a.z.total_cmp(&b.z))?;
+        let steepest = self.steepest_way(DVec3::NEG_Z)?;
         (!gait.is_gentle(steepest)).then(|| steepest / -steepest.z)
     }
 }

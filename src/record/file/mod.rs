@@ -144,4 +144,5 @@ pub(super) enum StoredValue {
     Int(i64),
     Bool(bool),
     Text(String),
+    Curve(Box<crate::cvar::Curve>),
 }

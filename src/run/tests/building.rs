@@ -75,7 +75,9 @@ fn a_light_reaches_its_radius_and_shows_on_the_tick_that_it_goes_out() {
     );
     assert_eq!(run.states("preview")[29..31], ["valid", "dark"]);
     assert_eq!(run.reasons("preview_changed"), ["valid", "dark"], "only changes are events");
-    let is_lit = |tick| run.survey(tick).unwrap().tiles.iter().any(|(.., why)| why.rule.reason == "valid");
+    let is_lit = |tick| {
+        run.survey(tick, run.values()).unwrap().tiles.iter().any(|(.., why)| why.rule.reason == "valid")
+    };
     assert!(is_lit(29) && !is_lit(30), "the overlay shows the tick at the playhead");
 }
 

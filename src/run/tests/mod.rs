@@ -5,6 +5,7 @@ mod building;
 mod driving;
 mod faults;
 mod guard;
+mod jumping;
 mod lift;
 mod parkour;
 mod reference;

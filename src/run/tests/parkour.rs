@@ -82,7 +82,7 @@ fn a_runner_in_the_air_or_hurt_by_a_fall_is_not_idle() {
 
 #[test]
 fn the_ground_overlay_agrees_with_a_runner_standing_there() {
-    let survey = attempt(&fence(30.0, 110.0)).survey(0).unwrap();
+    let survey = attempt(&fence(30.0, 110.0)).survey(0, &values("")).unwrap();
     assert!(
         ["vault", "too_far", "edge"]
             .iter()

@@ -15,7 +15,7 @@ fn table<const N: usize>(title: &str, heads: [&str; N], rows: impl Iterator<Item
 fn cvar_row(cvar: &Declaration) -> [String; 4] {
     let engine = cvar.engine_name.iter().map(|name| format!("<br>`{name}`")).collect::<String>();
     let allowed = match &cvar.kind {
-        Kind::Float(bounds) | Kind::Int(bounds) => {
+        Kind::Float(bounds) | Kind::Int(bounds) | Kind::Curve { bounds, .. } => {
             format!("{} to {}", bounds.limits.start(), bounds.limits.end())
         }
         Kind::Choice(choices) => choices.join(", "),

@@ -51,7 +51,7 @@ fn push(scene: &mut Scene, mut body: Body) -> usize {
     scene.bodies.len() - 1
 }
 
-/// Stands a new body in the actor's way, square to the world. Returns its index.
+/// Stands a new body in the actor's way, square to the world, and past any that is there. Returns its index.
 pub(in crate::gui) fn add(scene: &mut Scene, new: NewBody, actor: Option<Figure>) -> usize {
     let (name, shape) = match new {
         NewBody::Box => ("box", Shape::Box { size: [100.0, 200.0, 40.0] }),
@@ -64,8 +64,19 @@ pub(in crate::gui) fn add(scene: &mut Scene, new: NewBody, actor: Option<Figure>
     let feet = actor.map_or(Vec3::ZERO, |actor| actor.centre - Vec3::Z * actor.size.z / 2.0).as_dvec3();
     let facing = actor.map_or(Vec3::X, |actor| actor.rotation() * Vec3::X);
     let yaw = (f64::from(facing.truncate().to_angle().to_degrees()) / 90.0).round() * 90.0 + 0.0;
-    let ahead = crate::physics::heading(yaw) * (150.0 + shape.size().x / 2.0);
-    let at = (feet + ahead.extend(0.0)).round() + DVec3::Z * shape.size().z / 2.0;
+    let place = |gap_cm: f64| {
+        let ahead = crate::physics::heading(yaw) * (gap_cm + shape.size().x / 2.0);
+        (feet + ahead.extend(0.0)).round() + DVec3::Z * shape.size().z / 2.0
+    };
+    let half = |size: DVec3, rotation| (glam::DMat3::from_quat(rotation).abs() * size / 2.0) - 1.0;
+    let is_free = |at: &DVec3| {
+        let own = half(shape.size(), glam::DQuat::from_rotation_z(yaw.to_radians()));
+        let overlaps = |body: &Body| {
+            (*at - body.pose().0).abs().cmplt(own + half(body.shape.size(), body.pose().1)).all()
+        };
+        !scene.bodies.iter().any(|body| body.shape.level().is_none() && overlaps(body))
+    };
+    let at = [150.0, 300.0, 450.0, 600.0].map(place).into_iter().find(is_free).unwrap_or(place(150.0));
     push(scene, Body { yaw, ..Body::new(name, shape, at) })
 }
 

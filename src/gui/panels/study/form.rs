@@ -31,8 +31,13 @@ pub(super) struct Form {
 }
 
 fn cvar_names(setup: &Setup) -> Vec<String> {
-    let registry = setup.values.registry();
-    setup.scene.actor.cvars(registry).into_iter().map(|id| registry.get(id).name.clone()).collect()
+    let (registry, plan) = (setup.values.registry(), setup.plan());
+    let values = plan.as_ref().map_or(&setup.values, |plan| &plan.values);
+    let names = |id| match &Knob::of_keys(registry.get(id), values.get(id))[..] {
+        [] => vec![registry.get(id).name.clone()],
+        keys => keys.iter().map(|key| key.name().into()).collect(),
+    };
+    setup.scene.actor.cvars(registry).into_iter().flat_map(names).collect()
 }
 
 /// A row with a name and a button that removes it. Returns the room between, unless that was pressed.

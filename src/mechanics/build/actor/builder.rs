@@ -3,13 +3,13 @@
 use super::camp::{Camp, Plot, Question};
 use super::catalog::{self as said, Bands, Layer, Preview, Sig};
 use super::{BuilderSpec, Recipe};
-use crate::actor::{Actor, MetricValue, Stage, Survey, Tick};
+use crate::actor::{Actor, MetricValue, Played, Stage, Survey, Tick};
 use crate::cvar::Values;
 use crate::mechanics::build::rules::first_short;
 use crate::mechanics::build::{BuildTuning, Refusal, Stock, place};
 use crate::mechanics::walk::Legs;
 use crate::physics::{Matter, Piece, Probe, World};
-use crate::record::{Figure, Label, Query, Recorder, Role, Run, Status, Tone, Verdict};
+use crate::record::{Label, Query, Recorder, Role, Run, Status, Tone, Verdict};
 use crate::scene::Press;
 use glam::{DQuat, DVec2, DVec3};
 use std::collections::BTreeMap;
@@ -244,7 +244,8 @@ impl Actor for Builder {
         own.into_iter().chain(self.legs.end_metrics()).collect()
     }
 
-    fn survey(&self, world: &World, tick: usize, actor: &Figure) -> Option<Survey> {
+    fn survey(&self, Played { world, run, tick, .. }: Played) -> Option<Survey> {
+        let actor = run.actor(tick)?;
         self.recipe(tick).1?;
         let (size, lit) = (actor.size.as_dvec3(), self.camp.lights_on(tick, self.tuning.light_radius_cm));
         let body = Probe::cylinder(actor.centre.as_dvec3() - DVec3::Z * size.z / 2.0, size.x / 2.0, size.z);

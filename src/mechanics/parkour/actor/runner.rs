@@ -3,7 +3,7 @@
 use super::RunnerSpec;
 use super::catalog::{self as said, Bands, Doing, Layer, Ready, Sig};
 use super::senses::{Reading, Sensor};
-use crate::actor::{Actor, MetricValue, Stage, Survey, Tick};
+use crate::actor::{Actor, MetricValue, Played, Stage, Survey, Tick};
 use crate::cvar::Values;
 use crate::mechanics::TIME_SLACK_SEC;
 use crate::mechanics::parkour::{Climb, ClimbCheck, ParkourTuning};
@@ -194,7 +194,8 @@ impl Actor for Runner {
         own.into_iter().chain(self.legs.end_metrics()).collect()
     }
 
-    fn survey(&self, world: &World, _: usize, actor: &Figure) -> Option<Survey> {
+    fn survey(&self, Played { world, run, tick, .. }: Played) -> Option<Survey> {
+        let actor = run.actor(tick)?;
         let (sensor, facing) =
             (self.sensor(world), (actor.rotation() * glam::Vec3::X).truncate().as_dvec2().normalize());
         let level_cm = f64::from(actor.centre.z - actor.size.z / 2.0);

@@ -4,6 +4,7 @@
 
 mod build;
 mod judge;
+mod jumping;
 
 pub(crate) use build::meshed;
 
@@ -34,6 +35,10 @@ fn trail(run: &Simulation) -> Vec<DVec3> {
     (0..x.len()).map(|tick| DVec3::new(x[tick], y[tick], z[tick])).collect()
 }
 
+fn lifts_cm(run: &Simulation) -> Vec<f64> {
+    run.catalog.signal("lift_cm").map_or_else(|| vec![0.0; run.ticks], |_| run.series("lift_cm"))
+}
+
 fn push(run: &mut Simulation, walk: DVec2, ticks: u32) {
     (0..ticks).for_each(|_| run.step_with(Intent { walk: walk.into(), ..Intent::default() }));
 }
@@ -53,7 +58,7 @@ fn stays_outside(run: &Simulation, judge: &Judge) -> Result<(), Broken> {
             .entered(figure, depth_cm)
             .map_or(Ok(()), |body| Err((promise, format!("in body {body} on tick {tick}"))))?;
     }
-    let lift_cm = highest(&run.series("lift_cm"));
+    let lift_cm = highest(&lifts_cm(run));
     require(lift_cm <= 60.01, "the lift keeps to MaxRise", || format!("{lift_cm} cm"))
 }
 
@@ -63,7 +68,7 @@ fn comes_to_rest(run: &mut Simulation, hz: u32) -> Result<(), Broken> {
     let walk = DVec2::from(run.intent().walk);
     let rests = (0..6).any(|_| {
         push(run, walk, hz);
-        let lifts = run.series("lift_cm");
+        let lifts = lifts_cm(run);
         let second = run.ticks - hz as usize..run.ticks;
         let path: Vec<_> = second.clone().map(|tick| run.actor(tick).unwrap().centre.as_dvec3()).collect();
         let lifts = &lifts[second];
@@ -151,6 +156,15 @@ fn try_room(seed: u64, prints: bool) -> Result<(), Broken> {
 
 #[test]
 fn the_walker_keeps_its_promises_in_random_rooms() {
+    try_rooms(try_room);
+}
+
+#[test]
+fn the_walker_keeps_its_promises_with_random_jumping() {
+    try_rooms(jumping::try_room);
+}
+
+fn try_rooms(try_room: fn(u64, bool) -> Result<(), Broken>) {
     let asked = std::env::var("ROOMS").unwrap_or("0..200".into());
     let [first, end] =
         <[&str; 2]>::from(asked.split_once("..").unwrap()).map(|seed| seed.parse::<u64>().unwrap());
