@@ -66,7 +66,7 @@ rules! { in EVENTS with walk::EVENTS[0], walk::EVENTS[1], walk::EVENTS[2], walk:
     TOO_LATE = "jump_refused" / "too_late", Alarm, "{0:2} s after the edge; CoyoteSec is {1:2}, so it missed by {2:3} s", ["Platformer.CoyoteSec", "Platformer.AirJumps"];
     TOO_EARLY = "jump_refused" / "too_early", Alarm, "{0:2} s before the landing; BufferSec is {1:2}, so it missed by {2:3} s", ["Platformer.BufferSec", "Platformer.AirJumps"];
     NO_LANDING = "jump_refused" / "no_landing", Caution, "pressed in the air, and no ground came; AirJumps is {0:0}", ["Platformer.AirJumps"];
-    LAND = "land" / "ground", Info, "lands on {body} at {0:0} cm/s, after {1:2} s and {2:0} cm in the air", ["Platformer.FallGravity", "Platformer.MaxFallSpeed", "Platformer.AirControl"];
+    LAND = "land" / "ground", Info, "lands on {body} at {0:0} cm/s, after {1:2} s and {2:0} cm in the air", ["Platformer.FallGravity", "Platformer.TimeToApex", "Platformer.JumpHeight", "Platformer.AirControl", "Platformer.MaxFallSpeed"];
     HEAD_BUMP = "head_bump" / "ceiling", Caution, "{body} ends the rise at {0:0} cm; JumpHeight is {1:0}", ["Platformer.JumpHeight"];
     RESPAWN = "respawn" / "kill_z", Alarm, "falls below the scene's kill_z, {0:0} cm, and goes back to its last landing", ["Platformer.TimeToApex", "Platformer.JumpHeight", "Move.WalkSpeed"];
     GOAL = "goal" / "reached", Good, "stands on {body} after {0:2} s and {1:0} falls", [];
