@@ -17,6 +17,7 @@ mod remembered;
 mod request;
 mod scroller;
 mod shortcuts;
+mod strokes;
 #[cfg(test)]
 mod tests;
 mod theme;

@@ -45,11 +45,11 @@ impl Axis {
         self.span_sec() * f64::from(run.hz) > 3.5 * f64::from(self.x.span())
     }
 
-    /// Unbroken stretches of a signal. Each bucket gives its lowest and highest value, so there are
+    /// Unbroken stretches of a signal. Each bucket, `grain` points wide, gives its lowest and highest value, so there are
     /// never many more points than pixels and a one-tick spike always shows.
-    pub fn curves(&self, run: &Run, track: &Track) -> Vec<Vec<[f64; 2]>> {
+    pub fn curves(&self, run: &Run, track: &Track, grain: f32) -> Vec<Vec<[f64; 2]>> {
         let mut curves = vec![Vec::<[f64; 2]>::new()];
-        for ticks in self.buckets(run, 2.0) {
+        for ticks in self.buckets(run, grain) {
             let [time_sec, last_sec] = [ticks.start, ticks.end - 1].map(|tick| run.time_sec(tick));
             let (Some(curve), extremes) = (curves.last_mut(), track.extremes(ticks)) else { break };
             match extremes.map(|(low, high)| (f64::from(low), f64::from(high))) {
@@ -89,7 +89,7 @@ mod tests {
         let spike_sec = run.time_sec(654_321);
         for sec in [[0.0, 16_667.0], [spike_sec - 700.0, spike_sec + 3.0], [spike_sec - 0.1, spike_sec + 0.1]]
         {
-            let points = Axis { x: Rangef::new(0.0, 800.0), sec }.curves(&run, &track).concat();
+            let points = Axis { x: Rangef::new(0.0, 800.0), sec }.curves(&run, &track, 2.0).concat();
             assert!(points.len() <= 810, "{} points", points.len());
             assert_eq!(points.iter().filter(|point| point[1] == 9.0).count(), 1, "over {sec:?}");
         }

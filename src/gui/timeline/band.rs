@@ -5,22 +5,23 @@ use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
 use crate::record::{Run, State, Tone};
-use eframe::egui::{Align, Rangef, Rect, Ui};
+use eframe::egui::{Align, Mesh, Rangef, Rect, Shape, Ui};
+use eframe::emath::GuiRounding;
 
 /// The height of a variant's strip under a band.
 pub(super) const GHOST_HEIGHT: f32 = 3.0;
 
-/// Stretches of one state. Where ticks share a point, the state listed last wins.
-fn stretches(run: &Run, band: usize, axis: Axis) -> Vec<(Rangef, &State)> {
+/// Stretches of one state. Where ticks share `grain` points, the state listed last wins.
+fn stretches(run: &Run, band: usize, axis: Axis, grain: f32) -> Vec<(Rangef, &State)> {
     let mut stretches = Vec::<(Rangef, &State)>::new();
-    for ticks in axis.buckets(run, 2.0) {
+    for ticks in axis.buckets(run, grain) {
         let [start, end] = [ticks.start, ticks.end].map(|tick| axis.x.clamp(axis.x_of(run.time_sec(tick))));
         let highest = run.bands[band].extremes(ticks).map(|(_, highest)| highest as usize);
         let Some(state) = highest.and_then(|index| run.catalog.bands[band].states.get(index)) else {
             continue;
         };
         match stretches.last_mut() {
-            Some((x, last)) if *last == state && x.max == start => x.max = end,
+            Some((x, last)) if std::ptr::eq(*last, state) && x.max == start => x.max = end,
             _ => stretches.push((Rangef::new(start, end), state)),
         }
     }
@@ -41,21 +42,20 @@ pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis) {
     }
     widgets::text(ui, gutter.0, Align::Min, &run.catalog.bands[band].label, theme::bold(11.5), palette.text);
 
-    let mut lane = rect.y_range().shrink(2.0);
+    let (mut lane, mut mesh) = (rect.y_range().shrink(2.0), Mesh::default());
     for ghost in playback.ghosts().collect::<Vec<_>>().into_iter().rev() {
         let Some(own) = ghost.run.catalog.band(&run.catalog.bands[band].name) else { continue };
         lane.max -= GHOST_HEIGHT;
-        let stretches = stretches(ghost.run, own, axis.for_shift(ghost.shift_sec));
+        let stretches = stretches(ghost.run, own, axis.for_shift(ghost.shift_sec), 6.0);
         for (x, state) in stretches.into_iter().filter(|(_, state)| state.tone != Tone::Quiet) {
             let strength = if state.tone == Tone::Alarm { 1.0 } else { 0.45 };
-            ui.painter().hline(
-                x,
-                lane.max + 2.5,
-                (2.0, palette.variants[ghost.variant.slot].gamma_multiply(strength)),
-            );
+            let strip = Rect::from_x_y_ranges(x, lane.max + 1.5..=lane.max + 3.5);
+            mesh.add_colored_rect(strip, palette.variants[ghost.variant.slot].gamma_multiply(strength));
         }
     }
-    for (x, state) in stretches(run, band, axis) {
+    // The blocks go under their names, though they are made with them.
+    let under = ui.painter().add(Shape::Noop);
+    for (x, state) in stretches(run, band, axis, 2.0) {
         // Height tells the states apart as well as colour does.
         let is_gravest =
             run.catalog.bands[band].states.iter().rfind(|other| other.tone == Tone::Alarm) == Some(state);
@@ -66,10 +66,14 @@ pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis) {
             Tone::Good | Tone::Caution | Tone::Alarm => (1.5, 0.45),
         };
         let block = Rect::from_x_y_ranges(x.min..=x.max.max(x.min + 2.0), lane.shrink(inset));
-        ui.painter().rect_filled(block, 0.0, palette.panel.lerp_to_gamma(palette.tone(state.tone), strength));
+        mesh.add_colored_rect(
+            block.round_to_pixels(ui.pixels_per_point()),
+            palette.panel.lerp_to_gamma(palette.tone(state.tone), strength),
+        );
         if state.tone != Tone::Quiet && x.span() > 6.0 * state.name.len() as f32 + 8.0 {
             let colour = if is_gravest { palette.on_accent } else { palette.strong };
             widgets::text(ui, block, Align::Center, &state.name, theme::SMALL, colour);
         }
     }
+    ui.painter().set(under, mesh);
 }

@@ -2,55 +2,60 @@
 
 use eframe::egui::{Pos2, Rect, Vec2, pos2};
 
-/// The side of a cell, in points.
+/// The side of a cell, in points. In a very tall plot a cell is taller.
 const CELL: f32 = 3.0;
 
 /// The cells of a plot that its curves and labels cover.
 pub(super) struct Cover {
     frame: Rect,
-    rows: usize,
-    /// Column by column.
-    cells: Vec<bool>,
+    cells_per_point: Vec2,
+    /// A bit for each cell, from the top.
+    columns: Vec<u64>,
 }
 
 impl Cover {
     /// `legs` are the straight pieces of the curves, each from left to right.
     pub fn of(frame: Rect, legs: impl Iterator<Item = [Pos2; 2]>) -> Self {
-        let [columns, rows] = [frame.width(), frame.height()].map(|length| (length / CELL) as usize + 1);
-        let mut cover = Self { frame, rows, cells: vec![false; columns * rows] };
+        let cells_per_point = Vec2::new(1.0 / CELL, (1.0 / CELL).min(63.0 / frame.height()));
+        let mut cover =
+            Self { frame, cells_per_point, columns: vec![0; (frame.width() / CELL) as usize + 2] };
         for [from, to] in legs {
-            let steps = ((to.x - from.x).abs() / CELL).ceil().max(1.0);
+            if to.x - from.x <= CELL || from.y == to.y {
+                cover.mark(Rect::from_two_pos(from, to));
+                continue;
+            }
+            let steps = ((to.x - from.x) / CELL).ceil();
             let at = |step: usize| from.lerp(to, step as f32 / steps);
             (0..steps as usize).for_each(|step| cover.mark(Rect::from_two_pos(at(step), at(step + 1))));
         }
         cover
     }
 
-    /// The cells that `rect` touches, as a stretch of each column.
-    fn stretches(&self, rect: Rect) -> impl Iterator<Item = std::ops::RangeInclusive<usize>> + use<> {
-        let ([min, max], rows) = (
-            [rect.min, rect.max].map(|corner| (self.frame.clamp(corner) - self.frame.min) / CELL),
-            self.rows,
-        );
-        (min.x as usize..=max.x as usize)
-            .map(move |column| column * rows + min.y as usize..=column * rows + max.y as usize)
+    /// The columns that `rect` touches, and its cells in each.
+    fn cells(&self, rect: Rect) -> (std::ops::Range<usize>, u64) {
+        let [min, max] = [rect.min, rect.max]
+            .map(|corner| (self.frame.clamp(corner) - self.frame.min) * self.cells_per_point);
+        let [top, bottom] = [min.y, max.y].map(|row| (row as u32).min(63));
+        (min.x as usize..max.x as usize + 1, u64::MAX << top & u64::MAX >> (63 - bottom))
     }
 
     pub fn mark(&mut self, rect: Rect) {
-        self.stretches(rect).for_each(|stretch| self.cells[stretch].fill(true));
+        let (columns, cells) = self.cells(rect);
+        self.columns[columns].iter_mut().for_each(|column| *column |= cells);
     }
 
     /// Takes a free place just above or below the level at `y`, as far to the right as can be.
     pub fn take(&mut self, y: f32, size: Vec2) -> Option<Rect> {
-        let (room, stride) = (self.frame.width() - size.x - 3.0, 12.0);
+        let (room, stride, gap) =
+            (self.frame.width() - size.x - 3.0, 12.0, 1.0 / self.cells_per_point.y + 1.0);
         let lefts =
             (0..=(room / stride) as usize).map(|step| self.frame.left() + room - step as f32 * stride);
         let mut places = lefts.flat_map(|left| {
-            [y - size.y - CELL - 1.0, y + CELL + 1.0].map(|top| Rect::from_min_size(pos2(left, top), size))
+            [y - size.y - gap, y + gap].map(|top| Rect::from_min_size(pos2(left, top), size))
         });
         let place = places.find(|place| {
-            self.frame.contains_rect(*place)
-                && self.stretches(*place).all(|stretch| !self.cells[stretch].contains(&true))
+            let (columns, cells) = self.cells(*place);
+            self.frame.contains_rect(*place) && self.columns[columns].iter().all(|column| column & cells == 0)
         })?;
         self.mark(place.expand2(Vec2::new(6.0, 0.0)));
         Some(place)

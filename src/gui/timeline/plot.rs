@@ -4,11 +4,12 @@ use super::axis::Axis;
 use super::cover::Cover;
 use crate::editor::Variant;
 use crate::gui::request::Cx;
+use crate::gui::strokes::Strokes;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets::{self, Columns};
 use crate::record::Guide;
 use eframe::egui::{Align, Color32, Id, Mesh, Pos2, Rect, Sense, Ui, pos2, vec2};
-use egui_plot::{HLine, Line, LineStyle, Plot, PlotBounds, Points};
+use egui_plot::{HLine, Line, Plot, PlotBounds, Points};
 
 use glam::DVec2;
 
@@ -20,6 +21,8 @@ const DASHES: [f32; crate::editor::MAX_VARIANTS] = [4.0, 8.0, 2.0, 12.0, 6.0, 3.
 struct Curve<'a> {
     /// The variant that it is of, unless it is of the run on show.
     variant: Option<&'a Variant>,
+    /// Whether it bears its variant's letter, as a plot's first signal does.
+    has_tag: bool,
     colour: Color32,
     /// Times and values.
     points: Vec<[f64; 2]>,
@@ -41,11 +44,14 @@ pub(super) fn level<'a>(cx: &Cx<'a>, guide: &'a Guide) -> Option<(&'a str, f64)>
 fn curves<'a>(cx: &Cx<'a>, signals: &[usize], axis: Axis, palette: &theme::Palette) -> Vec<Curve<'a>> {
     let (playback, mut own, mut curves) = (&cx.workspace.playback, Vec::new(), Vec::new());
     let run = playback.run();
+    // Many dense curves are a haze in any case, so coarser ones lose nothing.
+    let grain = if axis.is_dense(run) && playback.ghosts().count() > 2 { 4.0 } else { 2.0 };
     // The first signal is drawn last, on top.
     for (place, signal) in signals.iter().enumerate().rev() {
         let colour = palette.curves[place % palette.curves.len()];
-        own.extend(axis.curves(run, &run.signals[*signal]).into_iter().map(|points| Curve {
+        own.extend(axis.curves(run, &run.signals[*signal], grain).into_iter().map(|points| Curve {
             variant: None,
+            has_tag: false,
             colour,
             points,
         }));
@@ -57,11 +63,13 @@ fn curves<'a>(cx: &Cx<'a>, signals: &[usize], axis: Axis, palette: &theme::Palet
             let Some(signal) = ghost.run.catalog.signal(&run.catalog.signals[*signal].name) else { continue };
             let colour =
                 palette.variants[ghost.variant.slot].gamma_multiply(if place == 0 { 1.0 } else { 0.5 });
-            for mut points in axis.for_shift(ghost.shift_sec).curves(ghost.run, &ghost.run.signals[signal]) {
+            for mut points in
+                axis.for_shift(ghost.shift_sec).curves(ghost.run, &ghost.run.signals[signal], grain)
+            {
                 points.iter_mut().for_each(|point| point[0] += ghost.shift_sec);
                 // One that lies exactly under the run's own would only roughen it.
                 if own.iter().all(|own| own.points != points) {
-                    curves.push(Curve { variant: Some(ghost.variant), colour, points });
+                    curves.push(Curve { variant: Some(ghost.variant), has_tag: place == 0, colour, points });
                 }
             }
         }
@@ -71,21 +79,13 @@ fn curves<'a>(cx: &Cx<'a>, signals: &[usize], axis: Axis, palette: &theme::Palet
 }
 
 /// Puts each variant's letter on its curve, at places of their own across the plot.
-fn show_tags(ui: &Ui, curves: &[Curve], frame: Rect, place_of: impl Fn(&[f64; 2]) -> Pos2) {
-    for slot in 0..crate::editor::MAX_VARIANTS {
-        let x = frame.right() - 130.0 - 22.0 * (crate::editor::MAX_VARIANTS - slot) as f32;
-        let crossing = |curve: &Curve| {
-            let leg = curve
-                .points
-                .windows(2)
-                .map(|leg| [place_of(&leg[0]), place_of(&leg[1])])
-                .find(|[from, to]| (from.x..to.x).contains(&x));
-            leg.map(|[from, to]| from.lerp(to, (x - from.x) / (to.x - from.x)))
-        };
-        let of_slot =
-            curves.iter().rev().filter(|curve| curve.variant.is_some_and(|variant| variant.slot == slot));
-        if let Some((variant, at)) = of_slot.into_iter().find_map(|curve| curve.variant.zip(crossing(curve)))
-        {
+fn show_tags(ui: &Ui, curves: &[Curve], paths: &[Vec<Pos2>], frame: Rect) {
+    for (curve, path) in curves.iter().zip(paths).filter(|(curve, _)| curve.has_tag) {
+        let Some(variant) = curve.variant else { continue };
+        let x = frame.right() - 130.0 - 22.0 * (crate::editor::MAX_VARIANTS - variant.slot) as f32;
+        let next = path.partition_point(|point| point.x <= x);
+        if let Some((from, to)) = next.checked_sub(1).map(|last| path[last]).zip(path.get(next)) {
+            let at = from.lerp(*to, (x - from.x) / (to.x - from.x));
             widgets::variant_tag(ui.painter(), theme::of(ui), frame.shrink(7.0).clamp(at), variant);
         }
     }
@@ -119,11 +119,24 @@ fn split_at_corners(points: &[[f64; 2]], points_per_unit: [f64; 2]) -> Vec<Vec<[
 /// A dense curve as upright bars: far cheaper than a path that turns back at every point.
 fn columns(points: &[Pos2], colour: Color32, is_dashed: bool) -> Mesh {
     let mut mesh = Mesh::default();
-    mesh.reserve_vertices(4 * points.len());
-    mesh.reserve_triangles(2 * points.len());
-    for (from, to) in points.iter().zip(points.iter().skip(1).chain(points.last())) {
-        if !is_dashed || from.x % 8.0 < 4.0 || (to.y - from.y).abs() > 4.0 {
-            mesh.add_colored_rect(Rect::from_two_pos(*from, *to).expand(0.6), colour);
+    mesh.reserve_vertices(2 * points.len());
+    mesh.reserve_triangles(points.len());
+    // A bucket gives two points, so one bar covers its own stroke and the step to the next.
+    for start in (0..points.len()).step_by(2) {
+        let ([from, to], next) =
+            ([start, start + 1].map(|index| points[index.min(points.len() - 1)]), points.get(start + 2));
+        let legs = match next {
+            Some(next) if next.x - from.x < 7.0 => {
+                [Some(Rect::from_two_pos(from, to).union(Rect::from_pos(*next))), None]
+            }
+            _ => [Some(Rect::from_two_pos(from, to)), next.map(|next| Rect::from_two_pos(to, *next))],
+        };
+        for bar in legs
+            .into_iter()
+            .flatten()
+            .filter(|bar| !is_dashed || bar.left() as i32 & 4 == 0 || bar.height() > 4.0)
+        {
+            mesh.add_colored_rect(bar.expand2(vec2(((1.2 - bar.width()) / 2.0).max(0.0), 0.6)), colour);
         }
     }
     mesh
@@ -185,7 +198,16 @@ pub(super) fn show(
         .allow_boxed_zoom(false)
         .show_crosshair(false);
     ui.painter().rect_filled(frame, 0.0, palette.sunken);
-    let shown = plot.show(&mut widgets::cell(ui, frame, Id::unique(("plot", title))), |plot| {
+    let points_per_unit = f64::from(frame.height()) / (high - low + 2.0 * margin);
+    let y_of = |value: f64| frame.bottom() - ((value - low + margin) * points_per_unit) as f32;
+    let place_of = |[time_sec, value]: &[f64; 2]| pos2(axis.x_of(*time_sec), y_of(*value));
+    let paths: Vec<Vec<_>> = curves.iter().map(|curve| curve.points.iter().map(place_of).collect()).collect();
+    let (inside, mut dashes) = (ui.painter().with_clip_rect(frame), Strokes::default());
+    for (curve, path) in curves.iter().zip(&paths).filter(|_| !is_dense) {
+        curve.variant.inspect(|variant| dashes.add_dashed(path, DASHES[variant.slot], 1.4, curve.colour));
+    }
+    dashes.paint(&inside);
+    plot.show(&mut widgets::cell(ui, frame, Id::unique(("plot", title))), |plot| {
         plot.set_plot_bounds(PlotBounds::from_min_max(
             [axis.sec[0], low - margin],
             [axis.sec[1], high + margin],
@@ -195,48 +217,26 @@ pub(super) fn show(
                 HLine::new("", *value).color(palette.weak.gamma_multiply(0.5)).width(1.0).allow_hover(false),
             );
         }
-        for Curve { variant, colour, points } in curves.iter().filter(|_| !is_dense) {
-            let (colour, points) = (*colour, points.clone());
-            let style = variant
-                .map_or(LineStyle::Solid, |variant| LineStyle::Dashed { length: DASHES[variant.slot] });
-            match points.len() {
-                1 => plot.points(Points::new("", points).color(colour).radius(1.5).allow_hover(false)),
-                _ => {
-                    let scale = [
-                        f64::from(frame.width()) / axis.span_sec(),
-                        f64::from(frame.height()) / (high - low),
-                    ];
-                    for piece in
-                        if variant.is_some() { vec![points] } else { split_at_corners(&points, scale) }
-                    {
-                        plot.line(
-                            Line::new("", piece).color(colour).style(style).width(1.4).allow_hover(false),
-                        );
-                    }
-                }
+        for Curve { colour, points, .. } in curves.iter().filter(|curve| !is_dense && curve.variant.is_none())
+        {
+            if points.len() == 1 {
+                plot.points(Points::new("", points.clone()).color(*colour).radius(1.5).allow_hover(false));
+                continue;
+            }
+            for piece in
+                split_at_corners(points, [f64::from(frame.width()) / axis.span_sec(), points_per_unit])
+            {
+                plot.line(Line::new("", piece).color(*colour).width(1.4).allow_hover(false));
             }
         }
     });
 
-    let y_of = |value| shown.transform.position_from_point_y(value);
-    let place_of = |[time_sec, value]: &[f64; 2]| {
-        pos2(axis.x.clamp(axis.x_of(*time_sec)), frame.y_range().clamp(y_of(*value)))
-    };
-    for Curve { variant, colour, points } in curves.iter().filter(|_| is_dense) {
-        ui.painter().add(columns(
-            &points.iter().map(place_of).collect::<Vec<_>>(),
-            *colour,
-            variant.is_some(),
-        ));
+    for (curve, path) in curves.iter().zip(&paths).filter(|_| is_dense) {
+        inside.add(columns(path, curve.colour, curve.variant.is_some()));
     }
-    show_tags(ui, &curves, frame, place_of);
-    let mut cover = Cover::of(
-        frame,
-        curves
-            .iter()
-            .flat_map(|curve| curve.points.windows(2))
-            .map(|leg| [place_of(&leg[0]), place_of(&leg[1])]),
-    );
+    show_tags(ui, &curves, &paths, frame);
+    let legs = paths.iter().filter(|_| !levels.is_empty()).flat_map(|path| path.windows(2));
+    let mut cover = Cover::of(frame, legs.map(|leg| [leg[0], leg[1]]));
     let lay_out = |text: String| ui.painter().layout_no_wrap(text, theme::SMALL, palette.weak);
     for value in [high, low] {
         let number = crate::text::rounded(value, (2.5 - (high - low).log10()).clamp(0.0, 6.0) as usize);

@@ -6,6 +6,7 @@ use super::pen::{Pen, Style};
 use super::solids::{Finish, Solid};
 use super::trail::{self, Piece};
 use crate::gui::request::Cx;
+use crate::gui::strokes::Strokes;
 use crate::gui::theme::Palette;
 use crate::record::{Figure, Form, Overlay, Role, Run, Tone, Why};
 use eframe::egui::{Color32, Rect, Vec2, vec2};
@@ -70,10 +71,14 @@ pub(super) fn tiles(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<(Solid, 
     survey.tiles.iter().copied().map(tile).collect()
 }
 
-fn draw_trail(pen: &Pen, run: &Run, now: usize, shift_cm: Vec3, colour: Color32) {
-    for Piece { ends: [from, to], strength } in trail::pieces(run, now) {
-        pen.line(from + shift_cm, to + shift_cm, Style::plain(1.5, colour.gamma_multiply(strength)));
+fn draw_trail(pen: &Pen, run: &Run, now: usize, reach_sec: usize, shift_cm: Vec3, colour: Color32) {
+    let mut strokes = Strokes::default();
+    for Piece { ends: [from, to], strength } in trail::pieces(run, now, reach_sec) {
+        if let Some(ends) = pen.lens.segment(from + shift_cm, to + shift_cm) {
+            strokes.add(ends, 1.5, colour.gamma_multiply(strength));
+        }
     }
+    strokes.paint(pen.painter);
 }
 
 /// Puts each variant's letter over what its ghost holds, or else over its actor, side by side where they meet.
@@ -108,15 +113,17 @@ pub(super) fn draw(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid]) {
         return;
     }
     if is_shown(layers, Some(&trail_overlay())) {
+        let reach_sec = if playback.ghosts().count() > 2 { trail::SHORT_REACH_SEC } else { trail::REACH_SEC };
         for ghost in playback.ghosts() {
             draw_trail(
                 pen,
                 ghost.run,
                 ghost.tick_at(run.time_sec(tick)),
+                reach_sec,
                 ghost.shift_cm,
                 pen.palette.variants[ghost.variant.slot],
             );
         }
-        draw_trail(pen, run, tick, Vec3::ZERO, pen.palette.accent);
+        draw_trail(pen, run, tick, trail::REACH_SEC, Vec3::ZERO, pen.palette.accent);
     }
 }

@@ -4,7 +4,9 @@ use crate::record::Run;
 use glam::Vec3;
 
 /// How far the trail reaches to either side of the playhead.
-const REACH_SEC: usize = 15;
+pub(super) const REACH_SEC: usize = 15;
+/// The same for each of many ghosts, whose trails would be a tangle.
+pub(super) const SHORT_REACH_SEC: usize = 4;
 const POINTS_PER_SEC: usize = 20;
 /// A step this many times as long as both its neighbours is a leap, such as a respawn, and no path.
 const LEAP_RATIO: f32 = 4.0;
@@ -17,17 +19,20 @@ pub(super) struct Piece {
 }
 
 /// The path of the actor's feet. Its cost and its detail do not depend on the run's length.
-pub(super) fn pieces(run: &Run, now: usize) -> Vec<Piece> {
-    let (step, reach) = ((run.hz as usize / POINTS_PER_SEC).max(1), REACH_SEC * run.hz as usize);
+pub(super) fn pieces(run: &Run, now: usize, reach_sec: usize) -> Vec<Piece> {
+    let (step, reach) = ((run.hz as usize / POINTS_PER_SEC).max(1), reach_sec * run.hz as usize);
     let (first, end) = (now.saturating_sub(reach).next_multiple_of(step), run.ticks.min(now + reach));
     let mut ticks: Vec<_> = (first..end).step_by(step).chain([now, end.saturating_sub(1)]).collect();
     ticks.sort_unstable();
     ticks.dedup();
     let feet = |tick| run.actor(tick).map(|actor| actor.centre - Vec3::Z * actor.size.z / 2.0);
-    let ends = |index: usize| Some([feet(*ticks.get(index)?)?, feet(*ticks.get(index + 1)?)?]);
-    let cm_per_tick = |index: usize| {
+    let points: Vec<_> = ticks.iter().copied().map(feet).collect();
+    let ends = |index: usize| Some([(*points.get(index)?)?, (*points.get(index + 1)?)?]);
+    let pace = |index| {
         ends(index).map_or(0.0, |[from, to]| from.distance(to) / (ticks[index + 1] - ticks[index]) as f32)
     };
+    let paces: Vec<_> = (0..=ticks.len()).map(pace).collect();
+    let cm_per_tick = |index: usize| paces[index];
     let piece = |index: usize| {
         let ([from, to], tick) = (ends(index).filter(|[from, to]| from != to)?, ticks[index]);
         let neighbours = cm_per_tick(index + 1).max(index.checked_sub(1).map_or(0.0, cm_per_tick));
@@ -54,8 +59,10 @@ mod tests {
             recorder.figure(Figure::upright(Form::Box, Role::Actor, at, glam::DVec3::splat(100.0), 0.0));
             recorder.end_tick(&[]);
         }
-        let steps_cm: Vec<_> =
-            pieces(recorder.run(), 100_000).iter().map(|piece| piece.ends[1].x - piece.ends[0].x).collect();
+        let steps_cm: Vec<_> = pieces(recorder.run(), 100_000, REACH_SEC)
+            .iter()
+            .map(|piece| piece.ends[1].x - piece.ends[0].x)
+            .collect();
         assert!(steps_cm.iter().all(|cm| (5.0..=15.0).contains(cm)));
         assert!((steps_cm.iter().sum::<f32>() - 30.0 * 300.0).abs() < 100.0);
     }
