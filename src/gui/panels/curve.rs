@@ -7,7 +7,8 @@ use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, PAD, ROW};
 use crate::gui::widgets;
 use eframe::egui::{
-    Align, Align2, CursorIcon, Id, Pos2, Rect, Response, Role, Sense, Shape, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align, Align2, Color32, CursorIcon, Id, Pos2, Rect, Response, Role, Sense, Shape, Ui, Vec2, WidgetInfo,
+    pos2, vec2,
 };
 
 pub(super) const EDITOR_HEIGHT: f32 = 250.0;
@@ -19,18 +20,21 @@ struct Axes([[f64; 2]; 2]);
 impl Axes {
     /// Wide enough for the CVar's range, its default and its keys.
     fn around(cvar: &Declaration, curve: &Curve) -> Self {
-        let keys = || curve.keys().iter().chain(cvar.default.curve().map_or(&[][..], Curve::keys));
         let range = match &cvar.kind {
             Kind::Curve { bounds, .. } => vec![*bounds.slider.start(), *bounds.slider.end()],
             _ => Vec::new(),
         };
+        Self::holding(&[curve, cvar.default.curve().unwrap_or(curve)], &range)
+    }
+
+    fn holding(curves: &[&Curve], values: &[f64]) -> Self {
         let span = |part: usize, more: &[f64]| {
-            let numbers =
-                || keys().map(move |key| key[part]).chain(more.iter().map(|n| n.clamp(-1e15, 1e15)));
-            let (low, high) = (numbers().fold(f64::MAX, f64::min), numbers().fold(f64::MIN, f64::max));
+            let keys = curves.iter().flat_map(|curve| curve.keys()).map(|key| key[part]);
+            let numbers = keys.chain(more.iter().map(|n| n.clamp(-1e15, 1e15)));
+            let [low, high] = numbers.fold([f64::MAX, f64::MIN], |[low, high], n| [low.min(n), high.max(n)]);
             [low, if high > low { high } else { low + 1.0 }]
         };
-        Self([span(0, &[]), span(1, &range)])
+        Self([span(0, &[]), span(1, values)])
     }
 
     fn place(self, key: [f64; 2], rect: Rect) -> Pos2 {
@@ -56,6 +60,12 @@ impl Axes {
         points.dedup();
         points
     }
+}
+
+/// Draws one of several curves, on axes that they share.
+pub(super) fn paint_among(ui: &Ui, curve: &Curve, all: &[&Curve], rect: Rect, colour: Color32) {
+    ui.painter().rect_filled(rect, 2.0, theme::of(ui).sunken);
+    ui.painter().line(Axes::holding(all, &[]).line(curve, rect.shrink(2.0)), (1.3, colour));
 }
 
 /// A button that shows the curve's shape.

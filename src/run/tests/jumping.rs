@@ -271,7 +271,7 @@ fn the_short_scenes_show_both_sides_of_their_windows() {
 #[test]
 fn each_ledge_is_shaded_by_why_it_is_in_reach_or_not() {
     let verdict = |[near_cm, top_cm]: [f64; 2], above: &str| {
-        let ledge = block([near_cm, 0.0, 0.0], [near_cm + 50.0, 50.0, top_cm]);
+        let ledge = block([near_cm, 0.0, 0.0], [near_cm + 40.0, 50.0, top_cm]);
         let survey =
             play(&jumper("at: (25, 25, 0)", &(ledge + above), ""), "", 60).survey(0, &values("")).unwrap();
         assert!(survey.tiles.iter().all(|(point, ..)| point.z > 0.0), "the floor is walked to");
@@ -280,7 +280,7 @@ fn each_ledge_is_shaded_by_why_it_is_in_reach_or_not() {
     };
     assert_eq!([[100.0, 119.0], [100.0, 121.0]].map(|ledge| verdict(ledge, "")), ["in_reach", "too_high"]);
     // The jump comes down through 60 cm after 249 cm, and the rim adds 34 cm.
-    assert_eq!([[250.0, 60.0], [300.0, 60.0]].map(|ledge| verdict(ledge, "")), ["in_reach", "too_far"]);
+    assert_eq!([[307.0, 60.0], [310.0, 60.0]].map(|ledge| verdict(ledge, "")), ["in_reach", "too_far"]);
     assert_eq!(verdict([100.0, 100.0], &block([0.0, 0.0, 250.0], [50.0, 50.0, 260.0])), "low_ceiling");
     assert_eq!(verdict([200.0, 60.0], &block([200.0, 0.0, 200.0], [250.0, 50.0, 900.0])), "no_headroom");
     assert_eq!(verdict([200.0, 60.0], &across(110.0, 5.0, 900.0)), "obstructed");

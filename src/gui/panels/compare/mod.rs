@@ -131,7 +131,7 @@ fn show_tables(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
     }
     for row in &values {
         if table
-            .row(ui, row, Sense::click(), Value::to_string)
+            .row_with_curves(ui, row, Sense::click(), Value::to_string, Value::curve)
             .on_hover_text(format!("Show {}", row.name))
             .clicked()
         {

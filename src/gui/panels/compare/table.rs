@@ -1,5 +1,7 @@
 //! A table of things that differ, with a column for each side.
 
+use crate::cvar::Curve;
+use crate::gui::panels::curve::paint_among;
 use crate::gui::theme::{self, PAD, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::study::Row;
@@ -42,6 +44,19 @@ impl Table {
 
     /// Shows a row. A cell that is the same as the last one is dimmed.
     pub fn row<T>(&self, ui: &mut Ui, row: &Row<T>, sense: Sense, show: impl Fn(&T) -> String) -> Response {
+        self.row_with_curves(ui, row, sense, show, |_| None)
+    }
+
+    /// The same, where a cell that holds a curve shows its shape.
+    pub fn row_with_curves<T>(
+        &self,
+        ui: &mut Ui,
+        row: &Row<T>,
+        sense: Sense,
+        show: impl Fn(&T) -> String,
+        curve_of: impl Fn(&T) -> Option<&Curve>,
+    ) -> Response {
+        let curves: Vec<_> = row.cells.iter().rev().map(|cell| cell.as_ref().and_then(&curve_of)).collect();
         let texts: Vec<_> = row.cells.iter().map(|cell| cell.as_ref().map_or("none".into(), &show)).collect();
         let spoken = || {
             let cells = texts.iter().zip(&self.heads).map(|(text, (label, _))| format!("{text} in {label}"));
@@ -58,7 +73,13 @@ impl Table {
         let mut line = Columns(if self.is_narrow { lower } else { whole });
         for (index, (rect, text)) in self.cells(&mut line).into_iter().zip(texts.iter().rev()).enumerate() {
             let colour = if index > 0 && Some(text) == texts.last() { palette.weak } else { palette.strong };
-            widgets::text(ui, rect, Align::Max, text, theme::BODY, colour);
+            match curves[index] {
+                Some(curve) => {
+                    let all: Vec<_> = curves.iter().flatten().copied().collect();
+                    paint_among(ui, curve, &all, rect.with_min_x(rect.left() + 6.0).shrink(1.0), colour);
+                }
+                None => _ = widgets::text(ui, rect, Align::Max, text, theme::BODY, colour),
+            }
         }
         if self.is_narrow {
             let label = if row.unit.is_empty() { name.into() } else { format!("{name} ({})", row.unit) };

@@ -69,14 +69,20 @@ pub(super) fn survey(Played { world, run, tick, values }: Played) -> Option<Surv
             };
         };
         let line = [feet + DVec3::Z * arc.apex().y, point].map(|end| end + DVec3::Z * BODY_HEIGHT_CM / 2.0);
-        if away_cm > carry_cm {
+        // The tile's middle may be out of reach though the ledge's edge, just before it, is not.
+        let furthest = point.truncate().move_towards(feet.truncate(), away_cm - carry_cm);
+        let is_edge_in_reach = || {
+            away_cm - carry_cm < LEAST_TILE_CM
+                && !tops(world, furthest, [point.z - 1.0, point.z + 1.0]).is_empty()
+        };
+        if away_cm > carry_cm && !is_edge_in_reach() {
             said::TOO_FAR.with([up_cm, away_cm, carry_cm])
         } else if top.headroom_cm < BODY_HEIGHT_CM {
             said::NO_HEADROOM.with([top.headroom_cm, BODY_HEIGHT_CM])
         } else if let Some(hit) = world.ray(line, |_| true) {
             said::OBSTRUCTED.with([]).on(hit.body)
         } else {
-            said::IN_REACH.with([up_cm, away_cm, carry_cm])
+            said::IN_REACH.with([up_cm, away_cm.min(carry_cm), carry_cm])
         }
     };
 
