@@ -12,6 +12,8 @@ pub(crate) struct Entries {
     pub known: BTreeMap<CVarId, Value>,
     /// One for each name that no CVar answers to.
     pub warnings: Vec<FileError>,
+    /// The values that a later built-in CVar of that very name cannot hold. Each is among the warnings too.
+    pub misfits: BTreeMap<CVarId, FileError>,
 }
 
 /// What the names in one file mean.
@@ -44,11 +46,11 @@ impl<'a> Names<'a> {
         let value = self.values.get(name).cloned().flatten();
         let can_hold =
             |id: &CVarId| value.clone().is_some_and(|value| self.registry.get(*id).validate(value).is_ok());
-        // The file may be from when this short name meant nothing, and must still open.
+        // The file may be from before this name and curves were ours, and must still open.
         let is_newcomer = |id: &CVarId| {
             self.registry.is_built_in(*id)
                 && !self.registry.was_always_built_in(*id)
-                && self.registry.find_exact(name).is_none()
+                && !matches!(value, Some(Value::Curve(_)))
         };
         let fitting = found.filter(|id| !self.spelled_out.contains(id) && can_hold(id));
         fitting.or(self.built_in(name)).or(found.filter(|id| can_hold(id) || !is_newcomer(id)))
@@ -81,6 +83,8 @@ pub(crate) fn read_entries(source: &Source, registry: &Registry) -> Result<Entri
         let value = Value::read(source, node, &name)?;
         let Some(id) = names.find(&name) else {
             unknown_count += 1;
+            let misfit = |id| Some((id, fail(registry.get(id).validate(value.clone()).err()?)));
+            entries.misfits.extend(registry.find_exact(&name).and_then(misfit));
             if unknown_count <= MAX_WARNINGS {
                 let unfit = registry.resolve(&name).and_then(|id| registry.get(id).validate(value));
                 entries.warnings.extend(unfit.err().map(fail));
@@ -108,6 +112,11 @@ pub(crate) fn read_entries(source: &Source, registry: &Registry) -> Result<Entri
 }
 
 impl super::Preset {
+    /// Refuses a value that one of the CVars `in_use` cannot hold. Until then it may be meant for a game.
+    pub(crate) fn refuse_misfits(&self, in_use: &[CVarId]) -> Result<(), FileError> {
+        in_use.iter().find_map(|id| self.misfits.get(id).cloned()).map_or(Ok(()), Err)
+    }
+
     /// What it and the presets that it extends set under names that no CVar answers to.
     pub(crate) fn unknown_entries(&self) -> BTreeMap<String, Value> {
         let mut unknown = BTreeMap::new();

@@ -42,6 +42,8 @@ pub struct Preset {
     /// Where its values came from in an Unreal project.
     pub(crate) unreal: Arc<UnrealNotes>,
     pub(crate) warnings: Vec<FileError>,
+    /// What its layers give to later built-in CVars, and those cannot hold.
+    misfits: BTreeMap<CVarId, FileError>,
 }
 
 impl Preset {

@@ -3,6 +3,7 @@ use super::{About, Preset, UnrealNotes, schema};
 use crate::cvar::{Origin, Registry, Values};
 use crate::text::{FileError, Source, Step};
 use serde::de::IgnoredAny;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -73,6 +74,7 @@ impl Preset {
             unsaved_cvars: Default::default(),
             unreal: Arc::new(unreal),
             warnings: Vec::new(),
+            misfits: Default::default(),
         };
         preset.layer_over(registry).map(|()| preset)
     }
@@ -80,14 +82,17 @@ impl Preset {
     /// Reads the values of every layer from the texts in hand. Nothing changes if one is at fault.
     pub(super) fn layer_over(&mut self, registry: Arc<Registry>) -> Result<(), FileError> {
         let (mut inherited, mut warnings) = (Values::defaults(registry.clone()), Vec::new());
+        let mut misfits = BTreeMap::new();
         for parent in &self.parents {
             let (entries, file) =
                 (read_entries(parent, &registry)?, Origin::Preset(parent.label.as_str().into()));
             warnings.extend(entries.warnings);
+            misfits.extend(entries.misfits);
             inherited.layer(&file, entries.known);
         }
         let entries = read_entries(&self.source, &registry)?;
         warnings.extend(entries.warnings);
+        self.misfits = misfits.into_iter().chain(entries.misfits).collect();
         warnings.extend(registry.shadow_warnings().map(|cause| FileError::new(&self.source.label, cause)));
         (self.inherited, self.own, self.warnings) = (Arc::new(inherited), entries.known, warnings);
         Ok(())

@@ -78,7 +78,10 @@ impl Preset {
         let mut last_kept = None;
         let (map, names) = (source.field("values"), Names::of(source, registry));
         for node in map.iter().flat_map(|map| &map.children) {
-            let id = name_of(source, node).ok().and_then(|name| names.find(&name));
+            // A value that its CVar cannot hold stays, until that CVar is given another.
+            let replaced = |name: &str| registry.find_exact(name).filter(|id| unwritten.contains_key(id));
+            let id =
+                name_of(source, node).ok().and_then(|name| names.find(&name).or_else(|| replaced(&name)));
             match id.map(|id| (registry.get(id), unwritten.remove(&id))) {
                 Some((_, None)) => {
                     splices.extend(removal(&source.text, node));

@@ -104,3 +104,20 @@ fn files_that_had_the_platformers_names_first_keep_their_meaning() {
     assert_eq!(numbers, [Some(0.25), Some(3.0), Some(900.0)]);
     assert_eq!(folder.json("run jump-arc --preset p.ron")["metrics"]["apex_cm"], 120);
 }
+
+#[test]
+fn a_preset_with_no_schema_that_had_the_platformers_names_first_still_opens() {
+    let folder = Folder::new();
+    let text = "Preset(version: 1, values: {\n    \"Platformer.JumpHeight\": 0.8,\n})\n";
+    folder.write("p.ron", text);
+    let preset = feelbench::Preset::load(folder.path("p.ron")).unwrap();
+    assert_eq!(preset.warnings().iter().map(|warning| warning.line()).collect::<Vec<_>>(), [Some(2)]);
+    folder.ok("run carry-wall --preset p.ron");
+    folder.refuses("run jump-arc --preset p.ron", &["error: p.ron:2"]);
+
+    folder.ok("set p.ron WallBounce=0.5");
+    assert!(folder.read("p.ron").contains("\"Platformer.JumpHeight\": 0.8,"));
+    folder.ok("set p.ron Platformer.JumpHeight=80");
+    assert_eq!(folder.read("p.ron").matches("JumpHeight").count(), 1);
+    assert_eq!(folder.json("run jump-arc --preset p.ron")["metrics"]["apex_cm"], 80);
+}
