@@ -15,6 +15,8 @@ pub(super) enum Role {
     Steep,
     /// It only stops the body or its load.
     Wall,
+    /// It is over a body that is part way up a step, which may go back down along it.
+    Ceiling,
     /// It stops the move but takes none of the speed: a late lift's obstacle, or a prop that gives way.
     Passing,
 }
@@ -75,6 +77,7 @@ impl Planes {
                 best = motion;
             }
         };
+        let over = |normal: DVec3| wish.extend(-normal.truncate().dot(wish) / normal.z);
         let along = |line: DVec3| match line.truncate().length_squared() {
             length2 @ 1e-18.. => line * (line.truncate().dot(wish) / length2),
             _ => DVec3::ZERO,
@@ -84,7 +87,7 @@ impl Planes {
         {
             if *role == Role::Ground {
                 is_borne = true;
-                offer(wish.extend(-normal.truncate().dot(wish) / normal.z));
+                offer(over(*normal));
             }
             for other in self.normals() {
                 let crease = normal.cross(other);
@@ -97,6 +100,11 @@ impl Planes {
         if !is_borne {
             offer(wish.extend(0.0));
             self.normals().for_each(|normal| offer(along(DVec3::Z.cross(normal))));
+            for Plane { normal, .. } in self.0.iter().filter(|plane| plane.role == Role::Ceiling) {
+                let creases = self.normals().map(|other| along(normal.cross(other)));
+                let ways = creases.chain([over(*normal)]);
+                ways.filter(|way| way.z < 0.0 && gait.is_gentle(*way)).for_each(&mut offer);
+            }
         }
         best
     }

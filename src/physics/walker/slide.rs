@@ -180,7 +180,13 @@ impl<L: Load> Stride<'_, L> {
         if let Stance::Wedged(normals) = &self.walker.stance {
             normals.iter().for_each(|normal| self.planes.add(*normal, role_of(*normal)));
         }
-        self.stop_at(hit.normal, if self.walker.is_grounded() { role_of(hit.normal) } else { Role::Wall });
+        let role = match self.walker.stance {
+            Stance::Airborne => Role::Wall,
+            // A level move would leave the body pinched between the step and a ceiling that slopes.
+            Stance::Kerb if self.gait.is_walkable(-hit.normal) => Role::Ceiling,
+            _ => role_of(hit.normal),
+        };
+        self.stop_at(hit.normal, role);
     }
 
     /// Raises the feet far enough for the next move to go onto the step that `hit` is the face of.

@@ -160,6 +160,14 @@ fn the_walker_keeps_its_promises_in_random_rooms() {
 }
 
 #[test]
+fn a_body_pinched_between_a_steep_step_and_a_sloping_ceiling_backs_away() {
+    for seed in [11159, 14360] {
+        let broken = try_room(seed, false).err().filter(|(promise, _)| *promise != MESH_AS_BOXES);
+        assert_eq!(broken, None, "room {seed}");
+    }
+}
+
+#[test]
 fn the_walker_keeps_its_promises_with_random_jumping() {
     try_rooms(jumping::try_room);
 }
