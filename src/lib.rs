@@ -37,6 +37,9 @@ mod text;
 #[cfg(feature = "sim")]
 mod job;
 
+#[cfg(feature = "cli")]
+mod cleanup;
+
 mod cvar;
 
 #[cfg(feature = "sim")]

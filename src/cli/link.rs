@@ -12,7 +12,6 @@ use crate::remote::{GameServer, LinkState, Purpose, Stream};
 use crate::text::{Inputs, excerpt};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// How long the end of a recording waits for the game to answer the last values.
@@ -170,9 +169,8 @@ fn warn_of_late_values(run: &Run, values: &Values) {
 
 /// It has failed if it ends short of `--duration`.
 fn record(arguments: &Arguments, server: &mut GameServer, wanted: &mut Wanted) -> (Option<Stream>, Outcome) {
-    let is_interrupted = Arc::new(AtomicBool::new(false));
-    let flag = is_interrupted.clone();
-    let _ = ctrlc::set_handler(move || flag.store(true, Relaxed));
+    let progress = Arc::new(crate::job::Progress::default());
+    crate::cleanup::cancel_on_signal(&progress);
     output::say(format!("listening on {}; Ctrl-C ends it", server.address()));
 
     let (mut stream, mut heard_at, mut complete_at) = (None, Instant::now(), None);
@@ -201,7 +199,7 @@ fn record(arguments: &Arguments, server: &mut GameServer, wanted: &mut Wanted) -
             .is_some_and(|at| wanted.is_answered(server) || at.elapsed() > ANSWER_WITHIN)
             || matches!(server.state, LinkState::Gone(_)) && !arguments.stay
             || arguments.wait.is_some_and(|wait| heard_at.elapsed() > wait)
-            || is_interrupted.load(Relaxed);
+            || progress.is_cancelled();
         if is_over {
             break;
         }

@@ -26,6 +26,7 @@ mod sweep;
 
 pub(crate) use output::say;
 
+use crate::cleanup;
 use crate::text::FileError;
 use clap::Parser;
 use std::path::PathBuf;
@@ -133,13 +134,19 @@ type Result<T = Outcome> = std::result::Result<T, Error>;
 /// Runs the command in the process's arguments. With none, it calls `open_editor` on the files named.
 pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
     let arguments = Arguments::parse();
+    cleanup::handle_signals();
+    cleanup::clear_abandoned_scratch();
     let out = &mut std::io::stdout().lock();
     let result = match arguments.command {
         None => match mistyped_command(&arguments.files)
             .or_else(|| games::remember_godot(&arguments.godot?).err())
         {
             Some(cause) => Err(cause.into()),
-            None => return open_editor(arguments.files),
+            None => {
+                let status = open_editor(arguments.files);
+                cleanup::finish();
+                return status;
+            }
         },
         Some(Command::Scenes(arguments)) => scenes::main(arguments, out),
         Some(Command::Cvars(arguments)) => cvars::main(arguments, out),
@@ -162,6 +169,7 @@ pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
         Some(Command::Completions { shell }) => completions(shell, out),
         Some(Command::Inspect(arguments)) => inspect::main(arguments, out),
     };
+    cleanup::finish();
     match result {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Failed) => ExitCode::from(1),

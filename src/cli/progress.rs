@@ -15,9 +15,7 @@ pub(super) fn watch<T: Send>(
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).build();
     let pool = pool.map_err(|error| format!("cannot start the threads: {error}"))?;
     let progress = Arc::new(Progress::default());
-    let interrupted = progress.clone();
-    // With no handler Ctrl-C ends the process at once, and only the last batch is lost.
-    let _ = ctrlc::set_handler(move || interrupted.cancel());
+    crate::cleanup::cancel_on_signal(&progress);
     let position = || Some(progress.done() as u64);
     Ok(with_bar(runs as u64, "{wide_bar} {pos}/{len} runs, {eta} left", position, || {
         pool.install(|| work(&progress))

@@ -1,5 +1,7 @@
 //! Text files as people save them: decoding, RON structure, positioned errors and atomic saves.
 
+#[cfg(feature = "cli")]
+mod checksum;
 mod disk;
 mod error;
 mod foreign;
@@ -8,12 +10,16 @@ mod source;
 pub(crate) mod splice;
 mod write;
 
-pub(crate) use disk::{Encoding, decode_text, folder_of, has_ending, link_from, peek, read_bytes, read_text};
+#[cfg(feature = "cli")]
+pub(crate) use checksum::{checksum, checksum_of_file};
+pub(crate) use disk::{
+    Encoding, MAX_FILE_BYTES, decode_text, folder_of, has_ending, link_from, peek, read_bytes, read_text,
+};
 pub use error::FileError;
 pub(crate) use foreign::{not_read, refuse_foreign};
 pub(crate) use outline::{Node, Step};
 pub(crate) use source::{FileKind, Source};
-pub(crate) use write::{Inputs, edit, holds, is_same_file};
+pub(crate) use write::{Inputs, Lock, edit, holds, is_same_file};
 
 /// The version that every file format carries.
 pub(crate) const FORMAT_VERSION: u32 = 1;

@@ -112,13 +112,13 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
 }
 
 /// The turn to edit a file. It is a file beside that one, because a save replaces the file itself.
-struct Lock {
+pub(crate) struct Lock {
     path: PathBuf,
     _held: same_file::Handle,
 }
 
 impl Lock {
-    fn take(edited: &Path) -> io::Result<Self> {
+    pub fn take(edited: &Path) -> io::Result<Self> {
         let (target, _) = draft_of(edited)?;
         let name = target.file_name().unwrap_or_default().to_string_lossy();
         let (path, start) = (target.with_file_name(format!(".{name}.lock")), Instant::now());
