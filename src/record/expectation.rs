@@ -1,6 +1,7 @@
 //! What must stay true of a run.
 
 use super::Better;
+use super::expression::spelled;
 use crate::text::rounded;
 
 /// Bounds on a metric or an expression, or on the count of events of a kind and reason.
@@ -36,6 +37,12 @@ impl Expectation {
         let min = (better != Better::Lower).then(|| ((measured - slack) * 10.0).floor() / 10.0);
         let max = (better != Better::Higher).then(|| ((measured + slack) * 10.0).ceil() / 10.0);
         Self { min, max, ..self }
+    }
+
+    /// What is bounded, as an expression.
+    pub fn expression(&self) -> String {
+        let names: Vec<_> = self.event.iter().chain(&self.reason).map(|name| spelled(name)).collect();
+        self.metric.clone().unwrap_or_else(|| format!("count({})", names.join(", ")))
     }
 
     /// What is bounded, in words.

@@ -2,7 +2,7 @@
 
 use super::expression::{MetricError, Scope};
 use super::file::at_most;
-use super::{Checked, Expectation, Measured, OwnMetric, Run};
+use super::{Checked, Expectation, Measured, OwnMetric, Problem, Run};
 use serde::{Deserialize, Serialize};
 
 /// What a run measured.
@@ -16,6 +16,15 @@ pub(crate) struct Results {
     pub own: Vec<Measured>,
     #[serde(deserialize_with = "at_most::<_, _, 1_000_000>")]
     pub checks: Vec<Checked>,
+    #[serde(default, deserialize_with = "at_most::<_, _, 64>")]
+    pub problems: Vec<Problem>,
+}
+
+impl Results {
+    /// The problems that fail the run.
+    pub fn failing_problems(&self) -> impl Iterator<Item = &Problem> {
+        self.problems.iter().filter(|problem| !problem.is_allowed)
+    }
 }
 
 impl Run {

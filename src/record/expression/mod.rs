@@ -5,6 +5,7 @@
 mod complete;
 mod evaluate;
 mod function;
+mod known_names;
 mod parse;
 mod scope;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod tests;
 mod token;
 
 pub(crate) use complete::Completion;
+pub(crate) use known_names::{KnownNames, Names};
 pub(crate) use scope::{MetricError, Scope};
 pub(crate) use token::{names_in, spelled};
 

@@ -3,7 +3,7 @@
 use super::function::{FUNCTIONS, Function, WINDOW_ENDS};
 use super::scope::{Scope, Unseen};
 use super::token::{Token, tokens};
-use super::{Call, EventFilter, ExpressionError, MAX_CHARS, MAX_DEPTH, Operator, Term};
+use super::{Call, EventFilter, ExpressionError, KnownNames, MAX_CHARS, MAX_DEPTH, Operator, Term};
 use crate::text::{excerpt, nearest, unknown};
 use std::ops::Range;
 
@@ -162,6 +162,7 @@ impl<'a> Parser<'a> {
                 Ok(Term::Signal(signal))
             }
             (Wanted::Time, _) if is_kind || self.scope.is_open && !is_metric => {
+                self.scope.known.map_or(Ok(()), |known| known.events.check_first("event or metric", name))?;
                 let first = Call::TimeOf(EventFilter { kind: name.into(), reason: None });
                 Ok(Term::Call(Box::new((first, [None, None]))))
             }
@@ -214,11 +215,14 @@ impl<'a> Parser<'a> {
             Function::TimeIn => {
                 let catalog = self.scope.catalog;
                 let bands: Vec<_> = catalog.bands.iter().map(|band| &*band.name).collect();
-                let band = match self.scope.is_open {
-                    true => catalog.band(&self.word("band", &bands)?),
-                    false => Some(self.one_of("band", &bands)?),
+                self.check_next(|known, name| known.bands.check_first("band", name))?;
+                let band_name = match self.scope.is_open {
+                    true => self.word("band", &bands)?,
+                    false => bands[self.one_of("band", &bands)?].into(),
                 };
+                let band = catalog.band(&band_name);
                 self.require(',', function)?;
+                self.check_next(|known, name| known.bands.check_second("state", &band_name, name))?;
                 let states = band.iter().flat_map(|band| &catalog.bands[*band].states);
                 let states: Vec<_> = states.map(|state| &*state.name).collect();
                 let state = self.word("state", &states)?;
@@ -243,10 +247,24 @@ impl<'a> Parser<'a> {
 
     fn event_filter(&mut self) -> Result<EventFilter> {
         let catalog = self.scope.catalog;
+        self.check_next(|known, name| known.events.check_first("event", name))?;
         let kind = self.word("event", &catalog.event_kinds())?;
         let has_reason = self.peek(2) != Some(Token::Sign(':')) && self.take(',');
+        if has_reason {
+            self.check_next(|known, name| known.events.check_second("reason", &kind, name))?;
+        }
         let reason = has_reason.then(|| self.word("reason", &catalog.reasons_of(&kind))).transpose()?;
         Ok(EventFilter { kind, reason })
+    }
+
+    /// Refuses the next token if it is a name that the game is known not to have.
+    fn check_next(&self, check: impl Fn(&KnownNames, &str) -> std::result::Result<(), String>) -> Result<()> {
+        match (self.scope.known, self.peek(0)) {
+            (Some(known), Some(Token::Name(name))) => {
+                check(known, name).map_err(|cause| ExpressionError::new(self.place(), cause))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// As [`Self::one_of`], for a name that a game may not have used yet.
@@ -281,7 +299,7 @@ impl<'a> Parser<'a> {
 }
 
 /// Offers the nearest name, or else lists them where they are few.
-fn unknown_among(what: &str, name: &str, known: &[&str]) -> String {
+pub(super) fn unknown_among(what: &str, name: &str, known: &[&str]) -> String {
     let cause = unknown(what, name, known.iter().copied());
     match known.len() {
         1..=8 if !cause.ends_with('?') => format!("{cause}; there are {}", known.join(", ")),

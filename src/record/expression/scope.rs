@@ -2,7 +2,7 @@
 
 use super::parse::parse;
 use super::token::is_word;
-use super::{Call, ExpressionError, MAX_OWN_METRICS, Operator, Statistic, Term};
+use super::{Call, ExpressionError, KnownNames, MAX_OWN_METRICS, Operator, Statistic, Term};
 use crate::record::{Catalog, Metric, OwnMetric, split_unit};
 use crate::text::excerpt;
 
@@ -14,6 +14,8 @@ pub(crate) struct Scope<'a> {
     pub own: &'a [OwnMetric],
     /// Whether any signal, band or event may yet turn up, as in a game that has not run.
     pub is_open: bool,
+    /// What an open scope's events and states are limited to, once its game has told.
+    pub known: Option<&'a KnownNames>,
 }
 
 /// What to make of a name that is not in the catalog. A game's catalog lists only what has happened.
@@ -44,7 +46,7 @@ impl MetricError {
 
 impl<'a> Scope<'a> {
     pub fn new(catalog: &'a Catalog, built_in: Vec<&'a Metric>, own: &'a [OwnMetric]) -> Self {
-        Self { catalog, built_in, own, is_open: false }
+        Self { catalog, built_in, own, is_open: false, known: None }
     }
 
     /// The built-in metrics' names, then the user's.
