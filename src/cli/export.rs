@@ -1,9 +1,11 @@
 use super::options::{SentFlags, StageFlags};
 use super::{Outcome, Result, output};
-use crate::engines::WriteBack;
+use crate::cvar::Values;
 use crate::engines::export::{Format, dead_lines, render, select};
-use crate::engines::godot::Stale;
-use crate::engines::{DiffLine, FileEdit};
+use crate::engines::write_back::{Choices, Destination, Request, Side};
+use crate::engines::{DiffLine, FileEdit, WriteBack};
+use crate::preset::Preset;
+use crate::remote::launched::Consent;
 use crate::scene::godot_folder;
 use crate::text::Inputs;
 use clap::ValueEnum;
@@ -26,7 +28,7 @@ pub(super) struct Arguments {
     section: Option<String>,
     #[command(flatten)]
     stage: StageFlags,
-    /// Let --into replace a file that is not an Unreal ini, or a Godot project's value that has changed since it was read
+    /// Write the preset's value where the project has changed it too, or replace a file that is not updated in place
     #[arg(long)]
     force: bool,
     /// List the lines that --into would change, and write nothing
@@ -66,85 +68,86 @@ impl ValueEnum for Target {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
-    let is_dry_run = arguments.dry_run;
-    match arguments.to {
-        Target::Format(format) => write_format(format, arguments, out)?,
-        Target::GodotSource => write_into_godot(arguments, out)?,
+    match (arguments.to, arguments.into.clone()) {
+        (Target::GodotSource, None) => {
+            return Err("--to godot-source needs the project's folder as --into".to_owned().into());
+        }
+        (Target::GodotSource, Some(into)) => {
+            let folder =
+                godot_folder(&into).ok_or_else(|| format!("{}: it has no project.godot", into.display()))?;
+            let project = arguments.stage.project(folder)?;
+            let sent = arguments.sent.preset_and_values_for(&project)?;
+            write_back(&arguments, sent, &Destination::Godot(folder.into(), project.spec), out)?
+        }
+        (Target::Format(Format::UnrealIni), Some(into)) => {
+            let destination = Destination::Unreal(into, arguments.section.clone());
+            write_back(&arguments, arguments.sent.preset_and_values()?, &destination, out)?
+        }
+        (Target::Format(format), _) => write_format(format, &arguments, out)?,
     }
-    if is_dry_run {
+    if arguments.dry_run {
         writeln!(out, "This was a dry run: nothing was written.")?;
     }
     Ok(Outcome::Success)
 }
 
-fn write_into_godot(
-    Arguments { sent, into, stage, force, dry_run, .. }: Arguments,
+fn write_back(
+    arguments: &Arguments,
+    (preset, values): (Preset, Values),
+    destination: &Destination,
     out: &mut impl Write,
 ) -> Result<()> {
-    let into = into.ok_or("--to godot-source needs the project's folder as --into".to_owned())?;
-    let folder = godot_folder(&into).ok_or_else(|| format!("{}: it has no project.godot", into.display()))?;
-    let project = stage.project(folder)?;
-    let (preset, values) = sent.preset_and_values_with(|name| Some(project.tunable(name)?.cvar.clone()))?;
-    let unknown = preset.unknown_entries();
-    let refusals: Vec<_> = unknown.keys().map(|name| project.why_not(name)).collect();
-    if !refusals.is_empty() {
-        return Err(format!("nothing was written:\n  {}", refusals.join("\n  ")).into());
-    }
-    let plan = project.write_back(
-        &values,
-        if force { Stale::Overwrite } else { Stale::Refuse },
-        &preset.files().collect(),
-    )?;
-    output::warn(&plan.warnings);
-    if !dry_run {
+    let plan = WriteBack::plan(&Request {
+        preset: &preset,
+        values: &values,
+        scope: arguments.sent.scope(),
+        destination,
+        choices: &Choices { rest: arguments.force.then_some(Side::Mine), ..Choices::default() },
+        inputs: &Inputs::default(),
+        own_folder: Consent::user_folder().as_deref(),
+    })?;
+    let cure = "To keep the project's value, give the preset the same with `feelbench set`. To write yours, add --force";
+    plan.check_decided().map_err(|cause| format!("{cause}\n{cure}"))?;
+    if !arguments.dry_run {
         plan.write()?;
-        // So that the next export does not take this one's changes for somebody else's.
-        let written = project.changes(&values).into_iter().map(|(own, value)| (own.cvar.name.clone(), value));
-        output::warn(preset.save_defaults(&written.collect()).err().as_slice());
     }
+    output::warn(&plan.warnings);
     plan.files.iter().try_for_each(|file| print(&file.edit.path, &file.summary, &file.diff, out))?;
-    if plan.files.is_empty() {
-        writeln!(out, "{}: it has these values already", folder.display())?;
+    let kept: Vec<_> =
+        plan.conflicts.iter().filter(|conflict| conflict.winner == Some(Side::Theirs)).collect();
+    for conflict in &kept {
+        writeln!(
+            out,
+            "{conflict}, and stays so. `--set {}={} --force` would put it back",
+            conflict.name, conflict.mine
+        )?;
+    }
+    if plan.files.is_empty() && kept.is_empty() {
+        writeln!(out, "{}: it has these values already", destination.path().display())?;
     }
     Ok(())
 }
 
-fn write_format(
-    to: Format,
-    Arguments { sent, into, section, force, dry_run, .. }: Arguments,
-    out: &mut impl Write,
-) -> Result<()> {
+/// Prints a whole file in a format, or makes a new one.
+fn write_format(to: Format, arguments: &Arguments, out: &mut impl Write) -> Result<()> {
+    let Arguments { sent, into, section, force, dry_run, .. } = arguments;
     let ((preset, values), section) = (sent.preset_and_values()?, section.as_deref());
     let (selected, warnings) = select(&values, sent.scope(), to);
     output::warn(&warnings);
-    if into.is_none() || to != Format::UnrealIni {
-        output::warn(&dead_lines(&selected, to, section, &preset.unreal));
-    }
-    let Some(path) = into else {
-        out.write_all(render(&selected, to, section, &preset.unreal)?.as_bytes())?;
-        return Ok(());
-    };
+    output::warn(&dead_lines(&selected, to, section, &preset.unreal));
+    let text = render(&selected, to, section, &preset.unreal)?;
+    let Some(path) = into else { return Ok(out.write_all(text.as_bytes())?) };
     let inputs: Inputs = preset.files().collect();
-    if to == Format::UnrealIni {
-        let plan = WriteBack::plan(&selected, &values, &preset.unreal, (&path, section), &inputs)?;
-        if !dry_run {
-            plan.write()?;
-        }
-        output::warn(&plan.warnings);
-        plan.files.iter().try_for_each(|file| print(&file.edit.path, &file.summary, &file.diff, out))?;
-    } else {
-        inputs.check(&path)?;
-        if path.exists() && !force && !dry_run {
-            let cause = "it exists, and only an Unreal ini is updated in place; --force replaces it";
-            return Err(format!("{}: {cause}", path.display()).into());
-        }
-        let edit = FileEdit::replacing(&path, render(&selected, to, None, &preset.unreal)?);
-        if !dry_run {
-            inputs.save(&path, edit.new_text.as_bytes())?;
-        }
-        print(&path, &format!("{} values", selected.len()), &edit.diff(), out)?;
+    inputs.check(path)?;
+    if path.exists() && !force && !dry_run {
+        let cause = "it exists, and only an Unreal ini is updated in place; --force replaces it";
+        return Err(format!("{}: {cause}", path.display()).into());
     }
-    Ok(())
+    let edit = FileEdit::replacing(path, text);
+    if !dry_run {
+        inputs.save(path, edit.new_text.as_bytes())?;
+    }
+    Ok(print(path, &format!("{} values", selected.len()), &edit.diff(), out)?)
 }
 
 fn print(path: &Path, summary: &str, diff: &[DiffLine], out: &mut impl Write) -> io::Result<()> {

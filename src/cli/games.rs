@@ -2,6 +2,7 @@
 
 use super::{Result, output};
 use crate::cvar::Origin;
+use crate::engines::godot::StoredNames;
 use crate::job::Progress;
 use crate::preset::Preset;
 use crate::record::{Detail, Run};
@@ -9,6 +10,7 @@ use crate::remote::godot::{find_program, remember_program, with_program};
 use crate::remote::launched::{Consent, GameLog, GameRunner, News, read_project};
 use crate::run::{Plan, RunError, Runner, Scene, Simulator};
 use crate::scene::{KnownInfo, Launch, SceneActor, TIMEOUT_LIMITS_SEC};
+use crate::text::Source;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -21,7 +23,7 @@ pub(super) struct GameFlags {
     /// Launch the command that a scene names, this once. A command that was agreed to in the editor needs no flag
     #[arg(long)]
     trust: bool,
-    /// Give up on a game after this long with no frame [default: the scene's own, or 10]
+    /// Give up on a game after this long with no frame [default: the scene's own, or 10; 30 for Godot]
     #[arg(long, value_name = "SEC", value_parser = timeout_sec)]
     timeout: Option<f64>,
     /// The program that plays a Godot project [default: $GODOT, or `godot4` or `godot` on the path]
@@ -89,16 +91,23 @@ impl<'a> Games<'a> {
             path,
             self.with_program(game.launch()).map_err(|cause| format!("{}: {cause}", path.display()))?,
         )?;
-        game.info = KnownInfo(Some(runner.info().clone()));
         for preset in presets {
+            let values = preset.values();
+            let stored = StoredNames { preset, values: &values, scene: Some(scene), typed: &self.names };
+            let (info, named) = (runner.known_game().info_for(stored), stored.undeclared());
             let unknown = preset.unknown_entries();
-            let named =
-                self.names.iter().chain(scene.values.keys()).chain(unknown.keys()).map(String::as_str);
-            let refused =
-                preset.declare(&runner.info().cvars_with(preset.registry(), named)).into_iter().next();
-            refused.map_or(Ok(()), Err)?;
+            let in_use = unknown.keys().chain(scene.values.keys()).chain(&self.names).map(|name| name.trim());
+            info.check_names(in_use).map_err(|cause| format!("{}: {cause}", path.display()))?;
+            let cvars = info.cvars_with(preset.registry(), named.iter().map(String::as_str));
+            preset.declare(&cvars).into_iter().next().map_or(Ok(()), Err)?;
+            if let Some(game) = scene.actor.game_mut() {
+                game.info = KnownInfo(Some(info));
+            }
             let fault = scene.value_faults(preset.registry()).into_iter().next();
             fault.map_or(Ok(()), |cause| Err(format!("{}: {cause}", path.display())))?;
+        }
+        if let Err(fault) = scene.check_measures() {
+            return Err(fault.locate(&Source::read(path)?).into());
         }
         Ok(runner)
     }
@@ -149,6 +158,15 @@ impl Runner for TellingRunner {
             output::warn(&[format!("the run with {values}at {} Hz has no result: {cause}", plan.hz)]);
         }
         result
+    }
+
+    fn run_and_repeat(
+        &self,
+        plan: &Plan,
+        detail: Detail,
+        progress: &Progress,
+    ) -> std::result::Result<Run, RunError> {
+        self.runner.run_and_repeat(plan, detail, progress)
     }
 }
 

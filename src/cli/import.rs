@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     /// A preset whose engine names say which CVar each name is [default: the one that --force replaces]
     #[arg(long, value_name = "FILE")]
     preset: Option<PathBuf>,
-    /// Replace the preset and its schema if they exist
+    /// Merge into the preset and its schema if they are from this source, and replace them if they are from another
     #[arg(long)]
     force: bool,
     /// Print JSON
@@ -39,15 +39,21 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         None => import::read(file, section.as_deref(), names).map_err(|refusal| refusal.message(file))?,
     };
     let mut inputs: Inputs = named.iter().flat_map(Preset::files).collect();
-    if named.is_some_and(|preset| preset.source.is_at(path)) {
+    if let Some(preset) = named.filter(|preset| preset.source.is_at(path)) {
+        inputs = preset.named_file("schema").iter().fold(inputs, |inputs, own| inputs.except(own));
         inputs = inputs.except(path).except(&schema::path_beside(path));
     }
     let (inputs, schema) = (inputs.and(imported.files.iter().cloned()), imported.schema_path(path));
+    let own_folder = crate::remote::launched::Consent::user_folder();
     for target in [path].into_iter().chain(&schema) {
         inputs.check(target)?;
+        if !force && imported.earlier_preset(path, own_folder.as_deref()).is_some() {
+            let cure = "add --force to merge the project's changes into it, which keeps your own";
+            return Err(format!("{}: it was imported before; {cure}", path.display()).into());
+        }
         super::options::check_free(target, *force)?;
     }
-    imported.write(path, &inputs)?;
+    let imported = imported.write(path, &inputs, own_folder.as_deref())?;
     output::warn(&imported.warnings);
     if arguments.json {
         let [known, new] = imported.known_and_new();

@@ -27,6 +27,7 @@ mod sweep;
 pub(crate) use output::say;
 
 use crate::cleanup;
+use crate::remote::launched::Consent;
 use crate::text::FileError;
 use clap::Parser;
 use std::path::PathBuf;
@@ -136,6 +137,10 @@ pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
     let arguments = Arguments::parse();
     cleanup::handle_signals();
     cleanup::clear_abandoned_scratch();
+    // The editor tells of that in its window.
+    if let Some(folder) = Consent::user_folder().filter(|_| arguments.command.is_some()) {
+        output::warn(&crate::engines::recover(&folder));
+    }
     let out = &mut std::io::stdout().lock();
     let result = match arguments.command {
         None => match mistyped_command(&arguments.files)

@@ -1,18 +1,18 @@
 //! Flags that several commands share.
 
-use super::Result;
 use super::games::{GameFlags, Games, TellingRunner};
 use super::metrics::MetricFlags;
-use crate::cvar::{CVarId, Declaration, Origin, Registry, Value, Values};
+use super::{Outcome, Result};
+use crate::cvar::{CVarId, Origin, Registry, Value, Values};
 use crate::engines::export::Scope;
-use crate::engines::godot::Project;
+use crate::engines::godot::{Naming, Project, StoredNames};
 use crate::job::Progress;
 use crate::mechanics::Library;
 use crate::preset::Preset;
 use crate::record::{Detail, Run};
 use crate::run::{Plan, Runner, Scene, built_in};
 use crate::scene::{GodotSpec, SceneActor};
-use crate::study::{Experiment, Setup, Vary};
+use crate::study::{Experiment, NoAnswer, Setup, Vary};
 use crate::text::{Inputs, excerpt, unknown};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -136,23 +136,23 @@ pub(super) struct SentFlags {
 impl SentFlags {
     /// The preset as it is, and its values with `--set` over them.
     pub fn preset_and_values(&self) -> Result<(Preset, Values)> {
-        self.preset_and_values_with(|_| None)
+        self.with_values(Library::new().file_or_shipped_preset(&self.preset)?)
     }
 
-    /// The same, where `find` declares each name that the preset does not know.
-    pub fn preset_and_values_with(
-        &self,
-        find: impl Fn(&str) -> Option<Declaration>,
-    ) -> Result<(Preset, Values)> {
+    /// The same, where `--set` may name any value of a Godot project.
+    pub fn preset_and_values_for(&self, project: &Project) -> Result<(Preset, Values)> {
         let mut preset = Library::new().file_or_shipped_preset(&self.preset)?;
-        let (unknown, set) =
-            (preset.unknown_entries(), self.set.iter().filter_map(|text| text.split('=').next()));
-        let names = unknown
-            .keys()
-            .map(String::as_str)
-            .chain(set)
-            .filter(|name| preset.registry().find_own(name).is_none());
-        preset.declare(&names.filter_map(find).collect::<Vec<_>>()).into_iter().next().map_or(Ok(()), Err)?;
+        let typed: Vec<_> =
+            self.set.iter().filter_map(|text| Some(text.split('=').next()?.trim().to_owned())).collect();
+        let stored = StoredNames { preset: &preset, values: &preset.values(), scene: None, typed: &typed };
+        let (naming, names) = (Naming::of(project, stored), stored.undeclared());
+        let undeclared = names.iter().filter(|name| preset.registry().find_own(name).is_none());
+        let cvars: Vec<_> = undeclared.filter_map(|name| naming.cvar(name)).collect();
+        preset.declare(&cvars).into_iter().next().map_or(Ok(()), Err)?;
+        self.with_values(preset)
+    }
+
+    fn with_values(&self, preset: Preset) -> Result<(Preset, Values)> {
         super::output::warn(preset.warnings());
         let values = with_assignments(preset.values(), &self.set, None)?;
         Ok((preset, values))
@@ -193,6 +193,22 @@ impl StudyFlags {
             &self.values,
             metrics,
         )
+    }
+
+    /// Says why a study has no answer. `empty` is its JSON with none.
+    pub fn tell_no_answer(
+        &self,
+        none: &NoAnswer,
+        empty: &serde_json::Value,
+        out: &mut impl std::io::Write,
+    ) -> Outcome {
+        let Some(message) = none.message() else { return Outcome::Interrupted };
+        super::say(format!("{}: {message}", self.scene.display()));
+        if self.json {
+            // A closed pipe must not turn a failure into a success.
+            let _ = super::output::json(out, empty);
+        }
+        Outcome::Failed
     }
 
     pub fn experiment(&self, Opened { setup, runner, .. }: &Opened) -> Result<Experiment> {

@@ -2,7 +2,7 @@ use super::metrics::MetricFlags;
 use super::options::{self, Opened, SceneFlags, ValueFlags};
 use super::{Outcome, Result, output};
 use crate::record::file::is_recording;
-use crate::record::{Columns, Detail, Event, Run, Tone};
+use crate::record::{Columns, Detail, Event, Problem, Run, Tone};
 use crate::text::Inputs;
 use serde_json::json;
 use std::io::{self, Write};
@@ -97,10 +97,15 @@ pub(super) fn print_metrics(run: &Run, out: &mut impl Write) -> io::Result<()> {
     )
 }
 
+pub(super) fn problem_json(scene: &str, problem: &Problem) -> serde_json::Value {
+    json!({"scene": scene, "kind": problem.kind, "detail": problem.detail})
+}
+
 fn to_json(run: &Run) -> serde_json::Value {
     json!({
         "scene": run.conditions.title, "hz": run.hz, "ticks": run.ticks, "hash": run.hash(),
         "metrics": metrics_json(run), "events": events_json(run), "notes": run.conditions.notes,
+        "problems": run.results.failing_problems().map(|problem| problem_json(&run.conditions.title, problem)).collect::<Vec<_>>(),
     })
 }
 

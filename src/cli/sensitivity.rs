@@ -30,8 +30,9 @@ pub(super) fn main(
     let ranked = progress::watch(runs, study.threads, |progress| {
         sensitivity::rank(&experiment, index, samples, seed, progress)
     })?;
-    let Some(ranking) = ranked else {
-        return Ok(Outcome::Interrupted);
+    let ranking = match ranked {
+        Ok(ranking) => ranking,
+        Err(none) => return Ok(study.tell_no_answer(&none, &json!([]), out)),
     };
     let name = |influence: &Influence| experiment.varies[influence.knob].knob.name();
     if study.json {

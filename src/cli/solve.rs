@@ -64,11 +64,16 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         super::options::check_free(path, arguments.force)?;
     }
     let runs = solve::run_count(experiment.varies.len());
-    let Some(solution) = progress::watch(runs, study.threads, |progress| {
+    let solved = progress::watch(runs, study.threads, |progress| {
         solve::solve(&experiment, &targets, *tolerance, *seed, progress)
-    })?
-    else {
-        return Ok(Outcome::Interrupted);
+    })?;
+    let solution = match solved {
+        Ok(solution) => solution,
+        Err(none) => {
+            let empty =
+                serde_json::json!({"met": false, "values": [], "metrics": [], "failing": [none.message()]});
+            return Ok(study.tell_no_answer(&none, &empty, out));
+        }
     };
     if let Some(path) = arguments.out.as_ref().filter(|_| solution.is_met) {
         let values = experiment.setup.with(&experiment.settings(&solution.point))?.values;

@@ -30,25 +30,33 @@ pub(super) fn main(
     }
     let unwritable = |error| FileError::new(path.display(), format!("cannot write it: {error}"));
     let mut table = Table::new(inputs.create(&path)?, &experiment).map_err(unwritable)?;
-    let (mut rows, mut failing) = (0, 0);
+    let (mut rows, mut failing, mut errors) = (0, 0, 0);
     let written = progress::watch(grid.runs, study.threads, |progress| {
         grid.stream(&experiment, progress, |batch| {
             for (run, outcome) in batch {
                 table.add(&grid.point(&experiment, run), &outcome)?;
-                (rows, failing) = (rows + 1, failing + usize::from(!outcome.failures.is_empty()));
+                rows += 1;
+                errors += usize::from(!outcome.is_played);
+                failing += usize::from(outcome.is_played && !outcome.failures.is_empty());
             }
             table.flush()
         })
     });
     written?.map_err(unwritable)?;
-    match study.json {
-        true => output::json(out, &serde_json::json!({"runs": grid.runs, "rows": rows, "failing": failing}))?,
-        false => writeln!(
+    let unplayed = if errors > 0 { format!(", and {errors} could not be played") } else { String::new() };
+    let (runs, file) = (grid.runs, path.display());
+    let printed = match study.json {
+        true => output::json(
             out,
-            "{rows} of {} runs are in {}; {failing} fail the scene's checks",
-            grid.runs,
-            path.display()
-        )?,
+            &serde_json::json!({"runs": runs, "rows": rows, "failing": failing, "errors": errors}),
+        ),
+        false => {
+            writeln!(out, "{rows} of {runs} runs are in {file}; {failing} fail the scene's checks{unplayed}")
+        }
+    };
+    if errors == runs {
+        return Err(format!("none of the {runs} runs could be played").into());
     }
-    Ok(if rows < grid.runs { Outcome::Interrupted } else { Outcome::Success })
+    printed?;
+    Ok(if rows < runs { Outcome::Interrupted } else { Outcome::Success })
 }

@@ -65,6 +65,8 @@ pub(crate) struct Declaration {
     pub unit: String,
     /// What it does, and what too low and too high feel like.
     pub help: String,
+    /// How its engine finds it again once its source has been edited. It is empty where the name is enough.
+    pub anchor: String,
 }
 
 impl Declaration {

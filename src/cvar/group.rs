@@ -106,6 +106,7 @@ macro_rules! cvars {
                     default: <$type as $crate::cvar::Typed>::to_value($default),
                     unit: $unit.into(),
                     help: $help.into(),
+                    anchor: String::new(),
                 },)*]
             }
         }

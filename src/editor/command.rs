@@ -20,6 +20,8 @@ pub(crate) enum Command {
     Revert,
     /// Gives the preset the values that the run on show ended with.
     UseRunValues,
+    /// Puts in the preset the values that the open take was saved with.
+    UsePlayedValues,
     Console(String),
     EditScene(Box<Scene>),
     /// Replaces the user's own metrics of the run on show.

@@ -7,6 +7,7 @@ use crate::record::{Run, Tone};
 use crate::remote::launched::GameRunner;
 use crate::run::Scene;
 use crate::scene::GameCommandLine;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -28,6 +29,11 @@ pub(super) enum Effect {
     SceneSaved(OpenScene),
     /// Sets some values as an undo step of their own.
     SetValues(Vec<(CVarId, Value)>),
+    /// The project now has the `agreed` values, and the preset is to have `theirs`, or none where they have no line.
+    WrittenBack {
+        agreed: BTreeMap<String, Value>,
+        theirs: Vec<(String, Option<Value>)>,
+    },
     AddVariant(String, VariantSource),
     ShowRecording(PathBuf, Box<Run>),
     ShowGame,

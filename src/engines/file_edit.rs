@@ -1,12 +1,23 @@
 //! A change to a text file that can be shown before it is made.
 
-use crate::text::{Encoding, FileError, edit, holds, read_text};
+use crate::text::{Encoding, FileError, decode_text, read_bytes};
 use similar::{ChangeTag, TextDiff};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// After this long a comparison settles for listing more lines than it must.
 const DIFF_TIME: Duration = Duration::from_secs(1);
+
+/// The largest file of an engine's that is read. A scene may hold baked meshes as text.
+const MAX_FILE_BYTES: u64 = 512 << 20;
+
+pub(super) fn read_large_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+    read_bytes(path, MAX_FILE_BYTES)
+}
+
+fn read_large_text(path: &Path) -> Result<(String, Encoding), FileError> {
+    decode_text(path, &read_large_bytes(path)?)
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct FileEdit {
@@ -15,6 +26,8 @@ pub(crate) struct FileEdit {
     old_text: Option<String>,
     pub new_text: String,
     encoding: Encoding,
+    /// Whether it replaces whatever is there, even if that is not text.
+    is_replacement: bool,
 }
 
 /// A line that an edit takes out or puts in, with its number in the old or the new text.
@@ -36,15 +49,21 @@ impl std::fmt::Display for DiffLine {
 impl FileEdit {
     /// Reads the file, if there is one, as an edit that changes nothing yet.
     pub fn open(path: &Path) -> Result<Self, FileError> {
-        let (old_text, encoding) = path.exists().then(|| read_text(path)).transpose()?.unzip();
+        let (old_text, encoding) = path.exists().then(|| read_large_text(path)).transpose()?.unzip();
         let (new_text, encoding) = (old_text.clone().unwrap_or_default(), encoding.unwrap_or_default());
-        Ok(Self { path: path.to_owned(), old_text, new_text, encoding })
+        Ok(Self { path: path.to_owned(), old_text, new_text, encoding, is_replacement: false })
     }
 
     /// A whole new text for a file. Whatever is there and is not text counts as no lines.
     pub fn replacing(path: &Path, new_text: String) -> Self {
-        let old_text = read_text(path).ok().map(|(text, _)| text);
-        Self { path: path.to_owned(), old_text, new_text, encoding: Encoding::default() }
+        let old_text = read_large_text(path).ok().map(|(text, _)| text);
+        Self {
+            path: path.to_owned(),
+            old_text,
+            new_text,
+            encoding: Encoding::default(),
+            is_replacement: true,
+        }
     }
 
     pub fn old_text(&self) -> &str {
@@ -72,11 +91,14 @@ impl FileEdit {
 
     /// Whether the file is still as it was read.
     pub fn is_current(&self) -> bool {
-        holds(&self.path, self.old_text.as_deref())
+        match &self.old_text {
+            Some(old) => read_large_text(&self.path).is_ok_and(|(now, _)| now == *old),
+            None => !self.path.exists() || self.is_replacement,
+        }
     }
 
-    /// Saves the new text in the file's own encoding, unless the file has changed since it was read.
-    pub fn write(&self) -> Result<(), FileError> {
-        edit(&self.path, self.old_text.as_deref(), &self.encoding.encode(&self.new_text))
+    /// The new text in the file's own encoding.
+    pub fn new_bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.new_text)
     }
 }

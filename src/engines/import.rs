@@ -3,6 +3,7 @@
 pub(crate) use super::findings::Refusal;
 
 use super::findings::Findings;
+use super::imported::ImportSource;
 use super::literal::is_plain_name;
 use super::unreal::{cpp, dump, ini_import, project};
 use super::{Imported, godot, unity};
@@ -106,7 +107,8 @@ pub(crate) fn read(path: &Path, section: Option<&str>, names: &Registry) -> Resu
     if findings.found.len() > MAX_CVARS {
         return Err(format!("{}: it has more CVars than the limit of {MAX_CVARS}", path.display()).into());
     }
-    let imported = Imported::sort(findings, names);
+    let mut imported = Imported::sort(findings, names);
+    imported.source = ImportSource::File(path.into());
     if imported.cvars.is_empty() {
         let why: String = imported.skipped.iter().take(20).map(|why| format!("\n  {why}")).collect();
         return Err(format!("{}: it has no console variables to take{why}", path.display()).into());

@@ -2,10 +2,14 @@
 
 use super::findings::{Findings, Found, Role};
 use super::literal::{as_declared, infer};
+use super::reimport::Reimport;
+use super::write_back::Ledger;
+use super::{FileEdit, transaction};
 use crate::cvar::{Declaration, Registry, Value};
-use crate::preset::UnrealNotes;
 use crate::preset::schema::{self, EngineNames, Entry};
-use crate::text::{FORMAT_VERSION, FileError, Inputs, folder_of, quoted};
+use crate::preset::{Preset, UnrealNotes};
+use crate::scene::GodotSpec;
+use crate::text::{FORMAT_VERSION, Inputs, folder_of, link_from, quoted};
 use std::collections::HashMap;
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
@@ -30,8 +34,24 @@ pub(crate) struct Imported {
     pub warnings: Vec<String>,
     /// The files that it was read from.
     pub files: Vec<PathBuf>,
+    pub(super) source: ImportSource,
     engine_names: EngineNames,
-    notes: UnrealNotes,
+    pub(super) notes: UnrealNotes,
+}
+
+/// What an import has read.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum ImportSource {
+    /// A project's folder, and the scene and the player that gave its values.
+    Godot(PathBuf, GodotSpec),
+    /// Any other file, or an Unreal project's folder.
+    File(PathBuf),
+}
+
+impl Default for ImportSource {
+    fn default() -> Self {
+        Self::File(PathBuf::new())
+    }
 }
 
 /// What `0,35` may have meant. It may as well be a list, so it is not guessed at.
@@ -46,16 +66,7 @@ fn new_entry(first: &Found, type_only: Option<&Found>) -> Entry {
     let is_float = type_only.is_some_and(|own| matches!(own.value, Value::Float(_)));
     let default = Some(first.value.number().filter(|_| is_float).map_or(first.value.clone(), Value::Float));
     let (name, help) = (first.name.clone(), type_only.unwrap_or(first).help.clone());
-    Entry {
-        name,
-        default,
-        help,
-        engine_name: None,
-        range: None,
-        choices: None,
-        unit: String::new(),
-        input: String::new(),
-    }
+    Entry { name, default, help, ..Entry::default() }
 }
 
 impl Imported {
@@ -182,6 +193,14 @@ impl Imported {
             + &field("defaults", ['{', '}'], defaults.collect())
             + &field("engine_names", ['{', '}'], names.collect())
             + &self.notes.to_ron(folder)
+            + &self.godot_link(folder).map(|link| format!("    godot_project: {link},\n")).unwrap_or_default()
+    }
+
+    /// The Godot project that it is from, if any, in quotes and as a schema in `folder` names it.
+    pub(super) fn godot_link(&self, folder: &Path) -> Option<String> {
+        let ImportSource::Godot(project, _) = &self.source else { return None };
+        let link = link_from(folder, &project.canonicalize().ok()?);
+        Some(quoted(if link.is_empty() { "." } else { &link }))
     }
 
     /// The schema's file, if one is needed beside this preset.
@@ -192,25 +211,55 @@ impl Imported {
         is_needed.then(|| schema::path_beside(preset))
     }
 
-    /// Writes the preset and its schema, over none of the imported files and none of `others`.
-    pub fn write(&self, path: &Path, others: &Inputs) -> Result<(), FileError> {
+    fn ledger(&self, preset: &Path, own_folder: Option<&Path>) -> Result<Ledger, String> {
+        let (ImportSource::Godot(source, _) | ImportSource::File(source)) = &self.source;
+        Ok(Ledger::of_path(own_folder, preset, source)?)
+    }
+
+    /// The preset at a path, if it is from the same source and so would be merged with.
+    pub fn earlier_preset(&self, path: &Path, own_folder: Option<&Path>) -> Option<Preset> {
+        let ledger = self.ledger(path, own_folder).ok()?;
+        Preset::load(path).ok().filter(|preset| self.is_source_of(preset, &ledger))
+    }
+
+    /// Writes the preset and its schema, both or neither, over none of the imported files and none of `others`.
+    /// A preset from the same source is merged with, and any other is replaced. Returns what was taken.
+    pub fn write(&self, path: &Path, others: &Inputs, own_folder: Option<&Path>) -> Result<Self, String> {
+        let mut ledger = self.ledger(path, own_folder)?;
+        let (mut edits, taken) = match self.earlier_preset(path, own_folder) {
+            Some(preset) => Reimport::new(self, preset, &mut ledger)?.merge(path)?,
+            None => (self.new_files(path, &mut ledger), self.clone()),
+        };
         let inputs = others.clone().and(self.files.iter().cloned());
-        inputs.check(path)?;
+        edits.iter().try_for_each(|edit| inputs.check(&edit.path))?;
+        edits.extend(ledger.into_edit());
+        transaction::commit(&edits.iter().filter(|edit| edit.is_change()).collect::<Vec<_>>(), own_folder)?;
+        Ok(taken)
+    }
+
+    /// A new preset at a path, and its schema. Values that the schema has no place for are noted in `ledger`.
+    fn new_files(&self, path: &Path, ledger: &mut Ledger) -> Vec<FileEdit> {
         let name = |part: Option<&std::ffi::OsStr>| quoted(&part.unwrap_or_default().to_string_lossy());
         let mut head =
             format!("Preset(\n    version: {FORMAT_VERSION},\n    name: {},\n", name(path.file_stem()));
-        // The schema first, so that no preset is left naming a schema that is not there.
+        let mut edits = Vec::new();
         if let Some(schema) = self.schema_path(path) {
             let fields = self.schema_fields(&folder_of(&schema).unwrap_or_default());
-            inputs
-                .save(&schema, format!("Schema(\n    version: {FORMAT_VERSION},\n{fields})\n").as_bytes())?;
+            edits.push(FileEdit::replacing(
+                &schema,
+                format!("Schema(\n    version: {FORMAT_VERSION},\n{fields})\n"),
+            ));
             head += &format!("    schema: {},\n", name(schema.file_name()));
         }
-        let line = |own: &ImportedCVar| {
-            Some(format!("        {}: {},\n", quoted(&own.name), own.value.as_ref()?.to_ron()))
-        };
-        let values: String = self.cvars.iter().filter_map(line).collect();
-        inputs.save(path, format!("{head}    values: {{\n{values}    }},\n)\n").as_bytes())
+        let mut values = String::new();
+        for (name, value) in self.cvars.iter().filter_map(|own| Some((&own.name, own.value.as_ref()?))) {
+            values += &format!("        {}: {},\n", quoted(name), value.to_ron());
+            if self.notes.imported_from.is_none() {
+                ledger.note(name, value);
+            }
+        }
+        edits.push(FileEdit::replacing(path, format!("{head}    values: {{\n{values}    }},\n)\n")));
+        edits
     }
 
     pub fn summary(&self) -> String {

@@ -11,14 +11,17 @@ pub(crate) mod godot;
 pub(crate) mod import;
 mod imported;
 mod literal;
+mod reimport;
 #[cfg(test)]
 mod tests;
+mod transaction;
 mod unity;
 pub(crate) mod unreal;
-mod write_back;
+pub(crate) mod write_back;
 
 pub(crate) use exported::Exported;
 pub(crate) use file_edit::{DiffLine, FileEdit};
 pub(crate) use imported::Imported;
 pub(crate) use literal::{as_declared, is_plain_name, is_plain_text};
+pub(crate) use transaction::recover;
 pub(crate) use write_back::{PlannedFile, WriteBack};

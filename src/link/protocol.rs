@@ -214,6 +214,7 @@ impl Declared {
             unit: excerpt(&self.unit),
             help: self.help.chars().take(MAX_HELP_CHARS).collect(),
             input: String::new(),
+            anchor: String::new(),
         })
     }
 }

@@ -2,9 +2,9 @@
 
 use super::Preset;
 use super::schema::{self, Entry, declaration};
-use crate::cvar::{CVarId, Declaration, Kind, Value};
-use crate::text::splice::{Splice, apply, insertion, insertion_before};
-use crate::text::{FORMAT_VERSION, FileError, Inputs, Node, Source, quoted};
+use crate::cvar::{CVarId, Declaration, Kind};
+use crate::text::splice::{Splice, apply, insertion};
+use crate::text::{FORMAT_VERSION, FileError, Inputs, Source};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -22,6 +22,7 @@ fn merged(known: &Declaration, theirs: &Declaration) -> Declaration {
         default: theirs.default.clone(),
         unit: or_known(&theirs.unit, &known.unit),
         help: or_known(&theirs.help, &known.help),
+        anchor: or_known(&theirs.anchor, &known.anchor),
         ..known.clone()
     }
 }
@@ -91,22 +92,13 @@ impl Preset {
         self.unsaved_cvars.contains_key(&id)
     }
 
-    pub(crate) fn unsaved_cvars(&self) -> impl Iterator<Item = &Declaration> {
-        self.unsaved_cvars.keys().map(|id| self.registry().get(*id))
+    /// A CVar as its files declare it, if they do.
+    pub(crate) fn filed_cvar(&self, id: CVarId) -> Option<&Declaration> {
+        self.unsaved_cvars.get(&id).map_or(Some(self.registry().get(id)), Option::as_ref)
     }
 
-    /// Changes the defaults of these CVars in its own schema, where that has them.
-    pub(crate) fn save_defaults(&self, defaults: &HashMap<String, Value>) -> Result<(), FileError> {
-        let Some(path) = self.named_file("schema") else { return Ok(()) };
-        let schema = Source::read(&path)?;
-        let splice = |(entry, node): (Entry, &Node)| {
-            let default = Some(defaults.get(&entry.name)?.clone());
-            Some((node.span.clone(), Entry { default, ..entry }.to_ron()))
-        };
-        match schema::entries(&schema)?.filter_map(splice).collect::<Vec<_>>() {
-            splices if splices.is_empty() => Ok(()),
-            splices => schema.save(&apply(&schema.text, splices), &path, &Inputs::default()).map(drop),
-        }
+    pub(crate) fn unsaved_cvars(&self) -> impl Iterator<Item = &Declaration> {
+        self.unsaved_cvars.keys().map(|id| self.registry().get(*id))
     }
 
     /// If the files could not hold the preset's values, makes its schema, or one beside `path`, do so.
@@ -144,7 +136,10 @@ impl Preset {
             let (entry, node) = places.remove(&cvar.name.to_lowercase()).unzip();
             *filed = entry.and_then(|entry| declaration(entry).ok()).or(filed.take());
             let written = match &*filed {
-                None if has_new => cvar.clone(),
+                None if has_new => {
+                    let default = self.bases.get(&cvar.name).unwrap_or(&cvar.default).clone();
+                    Declaration { default, ..cvar.clone() }
+                }
                 Some(old) if lacks(id, Some(old)) => widened(old, cvar),
                 _ => continue,
             };
@@ -169,9 +164,7 @@ impl Preset {
             return Ok(Vec::new());
         }
         self.linked.extend(target.canonicalize());
-        let field = format!("schema: {},", quoted(&target.file_name().unwrap_or_default().to_string_lossy()));
-        let source = &self.source;
-        let next = source.field("values").or(source.root.children.last());
-        Ok(next.map(|next| insertion_before(&source.text, next, &field)).into_iter().collect())
+        self.schemas.splice(0..0, target.canonicalize());
+        Ok(super::save::schema_splice(&self.source, &target).into_iter().collect())
     }
 }

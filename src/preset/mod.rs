@@ -6,6 +6,7 @@ mod entries;
 mod read;
 mod save;
 pub(crate) mod schema;
+mod schema_edit;
 pub(crate) mod shipped;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ mod unreal_notes;
 pub(crate) use about::About;
 pub(crate) use entries::read_entries;
 pub(crate) use schema::declare_schema;
+pub(crate) use schema_edit::SchemaEdit;
 pub(crate) use unreal_notes::{IniPlace, UnrealNotes};
 
 use crate::cvar::{CVarId, Declaration, Origin, Value, Values};
@@ -39,6 +41,10 @@ pub struct Preset {
     parents: Vec<Arc<Source>>,
     /// The CVars that are not as the files declare them, each with what the files say, if anything.
     unsaved_cvars: BTreeMap<CVarId, Option<Declaration>>,
+    /// What a game had when the user began to tune each value, by the value's name. No file says that yet.
+    pub(crate) bases: BTreeMap<String, Value>,
+    /// The schemas that it and its layers name, nearest first.
+    pub(crate) schemas: Vec<std::path::PathBuf>,
     /// Where its values came from in an Unreal project.
     pub(crate) unreal: Arc<UnrealNotes>,
     pub(crate) warnings: Vec<FileError>,
@@ -62,6 +68,11 @@ impl Preset {
     /// Every file that it was read from: its own, its layers and their schemas.
     pub(crate) fn files(&self) -> impl Iterator<Item = std::path::PathBuf> {
         self.source.path.iter().chain(&self.linked).cloned()
+    }
+
+    /// When the oldest of its files was last written. Its names have had their meanings since then at least.
+    pub(crate) fn oldest_file_time(&self) -> Option<std::time::SystemTime> {
+        self.files().filter_map(|file| file.metadata().ok()?.modified().ok()).min()
     }
 
     /// What was odd but did not stop the reading, such as an unknown name.

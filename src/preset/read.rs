@@ -61,7 +61,7 @@ impl Preset {
             schema::rename(source, &header.engine_names, Arc::make_mut(&mut registry))?;
         }
         let extended = chain.iter().skip(1).map(|(source, _)| identity(source));
-        let linked = extended.chain(schemas).flatten().collect();
+        let linked = extended.chain(schemas.clone()).flatten().collect();
         let (source, header) = chain.remove(0);
         let mut preset = Self {
             about: About { name: header.name, description: header.description, loadout: header.loadout },
@@ -72,11 +72,33 @@ impl Preset {
             linked,
             parents: chain.into_iter().rev().map(|(source, _)| Arc::new(source)).collect(),
             unsaved_cvars: Default::default(),
+            bases: BTreeMap::new(),
+            schemas: schemas.into_iter().flatten().collect(),
             unreal: Arc::new(unreal),
             warnings: Vec::new(),
             misfits: Default::default(),
         };
         preset.layer_over(registry).map(|()| preset)
+    }
+
+    /// What its schemas say of an Unreal project now. They may have been written to since it was read.
+    pub(crate) fn current_unreal_notes(&self) -> Result<UnrealNotes, FileError> {
+        let mut notes = UnrealNotes::default();
+        for path in &self.schemas {
+            let schema = Source::read(path)?;
+            notes.add_farther(schema::unreal_notes(&schema)?, &schema);
+        }
+        Ok(notes)
+    }
+
+    /// The Godot project that it was imported from, if its schemas say so and that is still there.
+    pub(crate) fn godot_project(&self) -> Result<Option<std::path::PathBuf>, FileError> {
+        for path in &self.schemas {
+            if let Some(folder) = schema::godot_project(&Source::read(path)?)? {
+                return Ok(folder.canonicalize().ok());
+            }
+        }
+        Ok(None)
     }
 
     /// Reads the values of every layer from the texts in hand. Nothing changes if one is at fault.

@@ -3,10 +3,17 @@
 use super::entries::{Names, name_of};
 use super::{About, Preset};
 use crate::cvar::{CVarId, Registry, Value};
-use crate::text::splice::{Splice, apply, insertion, removal};
+use crate::text::splice::{Splice, apply, insertion, insertion_before, removal};
 use crate::text::{FileError, Inputs, Source, folder_of, link_from, quoted};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// The change that makes a preset name a schema beside it.
+pub(super) fn schema_splice(preset: &Source, schema: &Path) -> Option<Splice> {
+    let field = format!("schema: {},", quoted(&schema.file_name().unwrap_or_default().to_string_lossy()));
+    let next = preset.field("values").or(preset.root.children.last())?;
+    Some(insertion_before(&preset.text, next, &field))
+}
 
 impl Preset {
     /// A preset that sets nothing.
@@ -66,9 +73,15 @@ impl Preset {
     }
 
     /// The file's text with the current values in it.
-    #[cfg(test)]
     pub(crate) fn to_text(&self) -> String {
         apply(&self.source.text, self.value_splices())
+    }
+
+    /// A preset's text that names a schema beside it, unless it names one already.
+    pub(crate) fn text_with_schema(text: &str, schema: &Path) -> Result<String, FileError> {
+        let source = Source::new("preset", text)?;
+        let splice = source.field("schema").is_none().then(|| schema_splice(&source, schema));
+        Ok(apply(text, splice.into_iter().flatten().collect()))
     }
 
     fn value_splices(&self) -> Vec<Splice> {
@@ -128,7 +141,7 @@ impl Preset {
     }
 
     /// The file that its `extends` or its `schema` names.
-    pub(super) fn named_file(&self, field: &str) -> Option<PathBuf> {
+    pub(crate) fn named_file(&self, field: &str) -> Option<PathBuf> {
         let relative: String = ron::from_str(self.source.text_of(self.source.field(field)?)).ok()?;
         self.source.locate(&relative)
     }

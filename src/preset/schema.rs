@@ -20,9 +20,11 @@ struct Schema {
     defaults: BTreeMap<String, Value>,
     #[serde(default)]
     unreal: UnrealNotes,
+    /// The folder of the Godot project whose values the defaults are, from the schema's own.
+    godot_project: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Entry {
     pub name: String,
@@ -38,6 +40,9 @@ pub(crate) struct Entry {
     /// For a curve: the signal that is its input.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub input: String,
+    /// For a value of a Godot project: what it is, so that its name keeps its meaning.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub anchor: String,
 }
 
 impl Entry {
@@ -49,9 +54,9 @@ impl Entry {
             Kind::Choice(choices) => (None, Some(choices.clone())),
             Kind::Bool | Kind::Text => (None, None),
         };
-        let Declaration { name, engine_name, default, unit, help, .. } = cvar.clone();
+        let Declaration { name, engine_name, default, unit, help, anchor, .. } = cvar.clone();
         let input = if let Kind::Curve { input, .. } = &cvar.kind { input.clone() } else { String::new() };
-        Self { name, engine_name, default: Some(default), range, choices, unit, help, input }
+        Self { name, engine_name, default: Some(default), range, choices, unit, help, input, anchor }
     }
 
     pub fn to_ron(&self) -> String {
@@ -67,6 +72,7 @@ impl Entry {
             ("input", text(&self.input)),
             ("unit", text(&self.unit)),
             ("help", text(&self.help)),
+            ("anchor", text(&self.anchor)),
         ];
         let fields: Vec<_> =
             fields.into_iter().filter_map(|(key, value)| Some(format!("{key}: {}", value?))).collect();
@@ -92,6 +98,14 @@ fn parse(source: &Source) -> Result<Schema, FileError> {
 
 fn nodes(source: &Source) -> &[Node] {
     source.field("cvars").map_or(&[], |list| &list.children)
+}
+
+pub(super) fn unreal_notes(source: &Source) -> Result<UnrealNotes, FileError> {
+    parse(source).map(|schema| schema.unreal)
+}
+
+pub(super) fn godot_project(source: &Source) -> Result<Option<PathBuf>, FileError> {
+    Ok(parse(source)?.godot_project.and_then(|named| source.locate(&named)))
 }
 
 /// Each entry with its place in the text.
@@ -183,6 +197,7 @@ pub(crate) fn declaration(entry: Entry) -> Result<Declaration, String> {
         default,
         unit: entry.unit,
         help: entry.help,
+        anchor: entry.anchor,
     };
     declaration.default = declaration.validate(declaration.default.clone())?;
     Ok(declaration)

@@ -15,9 +15,18 @@ pub(crate) struct IniPlace {
     pub section: String,
     /// What stands before the `=`.
     pub key: String,
-    /// What the line said when it was imported.
+    /// What the line said when it was last imported or written.
     #[serde(default)]
     pub value: Option<Value>,
+}
+
+impl IniPlace {
+    pub(super) fn to_ron(&self) -> String {
+        let [file, section, key] = [&self.file, &self.section, &self.key].map(|text| quoted(text));
+        let value =
+            self.value.as_ref().map(|value| format!(", value: {}", value.to_ron())).unwrap_or_default();
+        format!("(file: {file}, section: {section}, key: {key}{value})")
+    }
 }
 
 /// A schema's `unreal` field. CVars are listed under their full names.
@@ -54,12 +63,9 @@ impl UnrealNotes {
         }
         if !self.places.is_empty() {
             lines.push("places: {".into());
-            for (name, IniPlace { file, section, key, value }) in &self.places {
-                let [name, file, section, key] = [name, file, section, key].map(|text| quoted(text));
-                let value =
-                    value.as_ref().map(|value| format!(", value: {}", value.to_ron())).unwrap_or_default();
-                lines.push(format!("    {name}: (file: {file}, section: {section}, key: {key}{value}),"));
-            }
+            lines.extend(
+                self.places.iter().map(|(name, place)| format!("    {}: {},", quoted(name), place.to_ron())),
+            );
             lines.push("},".into());
         }
         let body: String = lines.iter().map(|line| format!("        {line}\n")).collect();

@@ -20,6 +20,12 @@ pub(crate) trait Runner: Send + Sync {
     /// Plays a whole plan and measures it, unless `progress` is cancelled first. Several threads may
     /// call this at once.
     fn run(&self, plan: &Plan, detail: Detail, progress: &Progress) -> Result<Run, RunError>;
+
+    /// As [`Self::run`], for a result that will be relied on. A runner that cannot promise the same run each
+    /// time plays it twice, and gives it a problem if the two differ.
+    fn run_and_repeat(&self, plan: &Plan, detail: Detail, progress: &Progress) -> Result<Run, RunError> {
+        self.run(plan, detail, progress)
+    }
 }
 
 /// The runner of the built-in mechanics.

@@ -1,9 +1,9 @@
 //! What the user played by hand.
 
 use super::{Plan, Scene, Simulation};
-use crate::cvar::{CVarId, Registry, Value, Values};
-use crate::record::Note;
-use crate::scene::{InputLine, Intent, SceneActor, TimedEdit, first_tick_from};
+use crate::cvar::{CVarId, Origin, Registry, Value, Values};
+use crate::record::{Allowance, Note};
+use crate::scene::{InputLine, Intent, SceneActor, TimedEdit, UserFiles, first_tick_from};
 use std::collections::BTreeMap;
 
 /// Input and timed edits that stand in for a scene's script.
@@ -20,6 +20,12 @@ pub(crate) struct Take {
     /// The subjects of the scene's checks that were written for this take, and not for the script.
     #[serde(default)]
     pub checked: Vec<String>,
+    /// The problems that a game had as it was played.
+    #[serde(default)]
+    pub allow: Vec<Allowance>,
+    /// What a game found in its user folder.
+    #[serde(default)]
+    pub user_files: Option<UserFiles>,
 }
 
 impl Take {
@@ -33,6 +39,8 @@ impl Take {
             start_values: BTreeMap::new(),
             notes: Vec::new(),
             checked: Vec::new(),
+            allow: Vec::new(),
+            user_files: None,
         }
     }
 
@@ -97,6 +105,10 @@ impl Take {
         (scene.input, scene.edits, scene.notes) =
             (self.input.clone(), self.edits.clone(), self.notes.clone());
         scene.drop_unknown_controls();
+        scene.add_allowances(self.allow.iter().copied());
+        if scene.actor.game().is_some_and(|game| game.godot.is_some()) {
+            scene.user_files = self.user_files.clone().or(scene.user_files);
+        }
         scene
     }
 }
@@ -116,20 +128,27 @@ pub(crate) fn released(scene: &Scene, mut values: Values) -> Values {
 }
 
 impl Plan {
-    /// A scene that gives this very run with no preset and no flags. It sets only CVars that it reads.
+    /// A scene of this run that needs no preset and no flags. It names only CVars that it reads.
+    ///
+    /// A built-in mechanic's scene sets the tuned values. A game's keeps them as a record, so that a check of it
+    /// follows the game's own.
     pub fn self_contained(&self) -> Scene {
         let (mut scene, registry) = (Scene::clone(&self.scene), &**self.values.registry());
+        scene.hz = Some(self.hz);
+        let is_game = scene.actor.game().is_some();
         // The defaults that the scene will meet: a game's own, or else ours.
-        let stock = if scene.actor.game().is_some() { registry } else { registry.stock() };
+        let stock = if is_game { registry } else { registry.stock() };
         let read = scene.actor.cvars(stock);
-        let changed = read
-            .iter()
-            .map(|id| (stock.get(*id), self.values.get(*id)))
-            .filter(|(cvar, value)| **value != cvar.default);
-        scene.values = changed.map(|(cvar, value)| (cvar.name.clone(), value.clone())).collect();
+        let changed = read.iter().filter(|id| *self.values.get(**id) != stock.get(**id).default);
+        let entry = |id: &CVarId| (stock.get(*id).name.clone(), self.values.get(*id).clone());
+        if is_game {
+            scene.played_with =
+                changed.filter(|id| *self.values.origin(**id) != Origin::Scene).map(entry).collect();
+            return scene;
+        }
+        scene.values = changed.map(entry).collect();
         let is_played = |id: CVarId| read.contains(&id) && self.edits.iter().any(|timed| timed.id == id);
         scene.edits.retain(|edit| self.scene.find_cvar(stock, &edit.name).is_some_and(is_played));
-        scene.hz = Some(self.hz);
         scene
     }
 }

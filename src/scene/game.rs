@@ -2,13 +2,17 @@
 
 use super::{Fault, GodotSpec, Space, is_default};
 use crate::cvar::{CVarId, Declaration, Registry};
-use crate::text::{Source, folder_of, link_from};
+use crate::record::expression::KnownNames;
+use crate::text::{Source, folder_of, has_ending, link_from};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const DEFAULT_TIMEOUT_SEC: f64 = 10.0;
+/// A Godot game loads its next level within one frame.
+const DEFAULT_GODOT_TIMEOUT_SEC: f64 = 30.0;
+const DEFAULT_START_TIMEOUT_SEC: f64 = 120.0;
 pub(crate) const TIMEOUT_LIMITS_SEC: std::ops::RangeInclusive<f64> = 0.01..=86_400.0;
 const MAX_WORDS: usize = 256;
 const MAX_WORD_BYTES: usize = 4096;
@@ -28,7 +32,7 @@ pub(crate) struct GameSpec {
     /// How long it may go with no frame.
     #[serde(default, skip_serializing_if = "is_default")]
     pub timeout_sec: Option<f64>,
-    /// How long it may take to start, where that is longer.
+    /// How long it may take to start, and to send its first frame.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) start_timeout_sec: Option<f64>,
     /// Whether every run gets a new process, whatever the game says of itself.
@@ -39,6 +43,9 @@ pub(crate) struct GameSpec {
     /// The absolute path that `folder` leads to.
     #[serde(skip)]
     pub(super) found_folder: PathBuf,
+    /// When its scene's file was last written, if it has one.
+    #[serde(skip)]
+    pub saved_at: Option<std::time::SystemTime>,
     /// Present where the game is a Godot project, whose folder is `folder`.
     #[serde(skip)]
     pub godot: Option<GodotSpec>,
@@ -58,6 +65,12 @@ pub(crate) struct GameInfo {
     pub headings: HashMap<String, Heading>,
     /// Whether a Godot game is 2D or 3D, if that is known.
     pub space: Option<Space>,
+    /// The events and states that its runs can have.
+    pub names: KnownNames,
+    /// Why a stored name, in lower case, means none of its CVars any more.
+    pub refusals: HashMap<String, String>,
+    /// The name of each CVar whose usual one is not in use, by that usual one.
+    pub renamed: HashMap<String, String>,
 }
 
 /// The title of a group of CVars.
@@ -80,6 +93,11 @@ impl GameInfo {
             |name: &str| self.spare_cvars.values().find(|cvar| cvar.name.eq_ignore_ascii_case(name.trim()));
         let named = named.filter(|name| registry.find_exact(name).is_none()).filter_map(find);
         self.cvars.iter().chain(held).chain(named).cloned().collect()
+    }
+
+    /// Refuses the first of these stored names that has lost its meaning.
+    pub fn check_names<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> Result<(), String> {
+        names.find_map(|name| self.refusals.get(&name.to_lowercase())).cloned().map_or(Ok(()), Err)
     }
 
     /// The CVars of `registry` that it reads. Spare ones come first, since the user has picked them.
@@ -141,11 +159,14 @@ impl std::fmt::Display for GameCommandLine {
 
 impl GameSpec {
     pub fn launch(&self) -> Launch {
-        let frame_timeout_sec = self.timeout_sec.unwrap_or(DEFAULT_TIMEOUT_SEC);
+        let default_sec = if self.godot.is_some() { DEFAULT_GODOT_TIMEOUT_SEC } else { DEFAULT_TIMEOUT_SEC };
         Launch {
             command: GameCommandLine { words: self.command.clone(), folder: self.found_folder.clone() },
-            start_timeout_sec: self.start_timeout_sec.unwrap_or(frame_timeout_sec),
-            frame_timeout_sec,
+            start_timeout_sec: self
+                .start_timeout_sec
+                .or(self.timeout_sec)
+                .unwrap_or(DEFAULT_START_TIMEOUT_SEC),
+            frame_timeout_sec: self.timeout_sec.unwrap_or(default_sec),
             is_always_fresh: self.fresh,
             godot: self.godot.clone(),
         }
@@ -164,7 +185,7 @@ impl GameSpec {
     /// is given, and those under `watch`; or a Godot project's scripts and scenes.
     pub fn files(&self) -> Vec<PathBuf> {
         if self.godot.is_some() {
-            return super::godot_files(&self.found_folder);
+            return super::godot_files(&self.found_folder).unwrap_or_default();
         }
         let (program, path) = (self.launch().command.program(), std::env::var_os("PATH").unwrap_or_default());
         let in_folder = |name: &String| self.found_folder.join(name);
@@ -178,8 +199,19 @@ impl GameSpec {
         program.into_iter().chain(script).chain(self.watch.iter().map(in_folder)).collect()
     }
 
+    /// The files whose change calls for a new launch. A Godot project is played from a copy, so that is any of its own.
+    pub fn watched_files(&self) -> Vec<PathBuf> {
+        if self.godot.is_none() {
+            return self.files();
+        }
+        let mut files = super::godot_assets(&self.found_folder).unwrap_or_default();
+        files.retain(|file| !has_ending(file, &["ron", crate::record::file::EXTENSION]));
+        files
+    }
+
     /// Works out its folder from the file that it was read from.
     pub fn locate(&mut self, source: &Source) {
+        self.saved_at = source.path.as_ref().and_then(|path| path.metadata().ok()?.modified().ok());
         let named = self.folder.as_deref().unwrap_or(".");
         let folder = source.locate(named).unwrap_or_else(|| named.into());
         let folder =

@@ -11,22 +11,24 @@ pub(crate) mod level;
 mod limits;
 mod own_metrics;
 mod read;
+mod user_files;
 mod write;
 
 pub(crate) use body::{Body, BodyKind, Shape};
 pub(crate) use field::{Field, Slot};
 pub(crate) use game::{GameCommandLine, GameInfo, GameSpec, Heading, KnownInfo, Launch, TIMEOUT_LIMITS_SEC};
 pub(crate) use godot::{
-    GodotGame, GodotSpec, JUMPS, MEASURED_JUMPS, Space, godot_assets, godot_files, godot_folder,
-    godot_metrics, scene_of_godot_project,
+    GodotGame, GodotSpec, JUMPS, MAX_PROJECT_FILES, MEASURED_JUMPS, Space, godot_assets, godot_files,
+    godot_folder, godot_metrics, is_ignored_by_godot, scene_of_godot_project,
 };
 pub(crate) use input::{
     Controls, InputCursor, InputLine, Intent, JUMP, LOOK, Press, fault_of_controls, first_tick_from,
 };
 pub(crate) use read::{Fault, SceneActor};
+pub(crate) use user_files::{UserFile, UserFiles};
 
 use crate::cvar::{CVarId, Registry, Value};
-use crate::record::{Expectation, HZ_LIMITS, MAX_TICKS, Note, OwnMetric};
+use crate::record::{Allowance, Expectation, HZ_LIMITS, MAX_TICKS, Note, OwnMetric};
 use std::collections::BTreeMap;
 
 pub(crate) const DEFAULT_HZ: u32 = 60;
@@ -60,6 +62,14 @@ pub(crate) struct Scene<A> {
     pub expect: Vec<Expectation>,
     #[serde(default)]
     pub notes: Vec<Note>,
+    /// The problems of a game's run that do not fail its checks.
+    #[serde(default)]
+    pub allow: Vec<Allowance>,
+    /// The tuned values that a game's take was saved with. They are a record, and set nothing.
+    #[serde(default)]
+    pub played_with: BTreeMap<String, Value>,
+    /// What the game finds in its user folder, in place of what is in the real one.
+    pub user_files: Option<UserFiles>,
 }
 
 impl<A: SceneActor> Scene<A> {
@@ -122,6 +132,15 @@ impl<A: SceneActor> Scene<A> {
     pub fn expressions(&self) -> impl Iterator<Item = &str> {
         let checked = self.expect.iter().filter_map(|expectation| expectation.metric.as_deref());
         self.metrics.iter().map(|own| &*own.expression).chain(checked)
+    }
+
+    /// Allows these problems too.
+    pub fn add_allowances(&mut self, more: impl IntoIterator<Item = Allowance>) {
+        for allowance in more {
+            if !self.allow.contains(&allowance) {
+                self.allow.push(allowance);
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::level::Level;
 use super::*;
-use crate::record::expression::Scope;
+use crate::record::expression::{KnownNames, Scope};
 use crate::record::{Catalog, Metric};
 use crate::text::{FileError, Source, Step, unknown};
 use serde::de::DeserializeOwned;
@@ -47,7 +47,7 @@ impl Fault {
     }
 
     /// The error with its line and column in the scene's file.
-    fn locate(self, source: &Source) -> FileError {
+    pub fn locate(self, source: &Source) -> FileError {
         let step = |key| str::parse(key).map_or(Step::Field(key), Step::Index);
         let path: Vec<_> = self.path.split('.').map(step).collect();
         match self.byte_in_text {
@@ -174,6 +174,12 @@ impl<A: SceneActor> Scene<A> {
             let checked = id.and_then(|id| registry.get(id).validate(edit.value.clone()));
             checked.map_err(|cause| Fault::new(format!("edits.{index}"), cause))?;
         }
+        super::user_files::check(self.user_files.as_deref().unwrap_or_default())?;
+        self.check_measures()
+    }
+
+    /// Says what is wrong with its metrics and expectations. More is refused once its game is known.
+    pub fn check_measures(&self) -> Result<(), Fault> {
         self.scope().check_own_metrics(|_| true).map_err(|error| Fault {
             byte_in_text: error.place.map(|place| place.start),
             ..Fault::new(format!("metrics.{}", error.index), error.cause)
@@ -192,6 +198,10 @@ impl<A: SceneActor> Scene<A> {
         })?;
         require(!is_game || self.edits.is_empty(), "edits", || {
             "a game takes its values once, and no timed `edits`".into()
+        })?;
+        let is_godot = self.actor.game().is_some_and(|game| game.godot.is_some());
+        require(is_godot || self.user_files.is_none(), "user_files", || {
+            "only a Godot project is given `user_files`".into()
         })?;
         let (mut names, known) = (std::collections::HashSet::new(), self.actor.named_controls());
         for (index, line) in self.input.iter().enumerate() {
@@ -236,7 +246,8 @@ impl<A: SceneActor> Scene<A> {
     /// The names that an expression over its runs may use.
     pub fn scope(&self) -> Scope<'_> {
         let scope = Scope::new(self.actor.catalog(), self.actor.metrics(), &self.metrics);
-        Scope { is_open: self.actor.game().is_some(), ..scope }
+        let info = self.actor.game().and_then(|game| game.info.0.as_ref());
+        Scope { is_open: self.actor.game().is_some(), known: info.map(|info| &info.names), ..scope }
     }
 
     /// Takes out of its input the named controls that its actor does not have.
@@ -252,6 +263,7 @@ impl<A: SceneActor> Scene<A> {
     /// Puts in another actor, and drops the controls, metrics and expectations that mean nothing for it.
     pub fn replace_actor(&mut self, actor: A) {
         self.actor = actor;
+        self.user_files = None;
         self.drop_unknown_controls();
         while let Err(error) = self.scope().check_own_metrics(|_| true) {
             self.metrics.remove(error.index);
@@ -284,7 +296,13 @@ impl<A: SceneActor> Scene<A> {
                     ..Fault::new("metric", error.cause)
                 })?;
             }
-            (None, Some(_), _) if self.actor.game().is_some() => {}
+            (None, Some(kind), reason) if self.actor.game().is_some() => {
+                if let Some(KnownNames { events, .. }) = self.scope().known {
+                    events.check_first("event", kind).map_err(|cause| Fault::new("event", cause))?;
+                    let checked = reason.as_ref().map(|reason| events.check_second("reason", kind, reason));
+                    checked.transpose().map_err(|cause| Fault::new("reason", cause))?;
+                }
+            }
             (None, Some(kind), reason) => {
                 let catalog = self.actor.catalog();
                 let reasons = catalog.reasons_of(kind);

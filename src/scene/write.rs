@@ -1,13 +1,13 @@
 //! A scene as text: one line for each body, input line and expectation, so that diffs are small.
 
 use super::{Scene, SceneActor};
-use crate::cvar::Registry;
+use crate::cvar::{Registry, Value};
 use crate::text::splice::{Splice, apply, insertion, removal};
 use crate::text::{FORMAT_VERSION, Node, Source, quoted};
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 use serde::Serialize;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 fn one_line(value: &impl Serialize) -> String {
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
@@ -28,6 +28,11 @@ impl Written {
         Self::Lines(['[', ']'], items.iter().map(one_line).collect())
     }
 
+    fn values(values: &BTreeMap<String, Value>) -> Self {
+        let line = |(name, value): (&String, &Value)| format!("{}: {}", quoted(name), value.to_ron());
+        Self::Lines(['{', '}'], values.iter().map(line).collect())
+    }
+
     /// The field's lines, without the indent of its place.
     fn lines(&self, name: &str) -> Vec<String> {
         match self {
@@ -42,9 +47,13 @@ impl Written {
 }
 
 impl<A: SceneActor> Scene<A> {
-    fn written(&self) -> [(&'static str, Written); 13] {
+    fn written(&self) -> [(&'static str, Written); 16] {
         let one = |text: String| Written::One(Some(text));
-        let values = self.values.iter().map(|(name, value)| format!("{}: {}", quoted(name), value.to_ron()));
+        // An empty list means an empty folder, so it is not left out.
+        let user_files = match self.user_files.as_deref() {
+            Some([]) => one("[]".into()),
+            files => Written::list(files.unwrap_or_default()),
+        };
         let metrics =
             self.metrics.iter().map(|own| format!("{}: {}", quoted(&own.name), quoted(&own.expression)));
         [
@@ -55,12 +64,15 @@ impl<A: SceneActor> Scene<A> {
             ("hz", Written::One(self.hz.map(|hz| hz.to_string()))),
             ("actor", one(format!("{}{}", self.actor.name(), one_line(&self.actor)))),
             ("bodies", Written::list(&self.bodies)),
-            ("values", Written::Lines(['{', '}'], values.collect())),
+            ("values", Written::values(&self.values)),
             ("edits", Written::list(&self.edits)),
             ("input", Written::list(&self.input)),
             ("metrics", Written::Lines(['{', '}'], metrics.collect())),
             ("expect", Written::list(&self.expect)),
+            ("allow", Written::One((!self.allow.is_empty()).then(|| one_line(&self.allow)))),
             ("notes", Written::list(&self.notes)),
+            ("played_with", Written::values(&self.played_with)),
+            ("user_files", user_files),
         ]
     }
 
@@ -95,8 +107,10 @@ impl<A: SceneActor> Scene<A> {
                 (Some(node), _, Written::One(Some(value))) => {
                     splices.push((node.span.clone(), value.clone()))
                 }
-                // `values` is kept in another order than the file's.
-                (Some(node), Written::Lines(_, old), Written::Lines(_, new)) if name != "values" => {
+                // Values are kept in another order than the file's.
+                (Some(node), Written::Lines(_, old), Written::Lines(_, new))
+                    if !matches!(name, "values" | "played_with") =>
+                {
                     splices.extend(list_splices(text, node, old, new));
                 }
                 (Some(node), ..) => {

@@ -4,7 +4,7 @@ use super::{Domain, Knob, Vary};
 use crate::cvar::{Value, Values};
 use crate::job::Progress;
 use crate::record::expression::Scope;
-use crate::record::{Detail, Metric, OwnMetric, Run};
+use crate::record::{Detail, Metric, OwnMetric, Problem, ProblemKind, Run};
 use crate::run::{Plan, RunError, Runner, Scene};
 use std::sync::Arc;
 
@@ -61,8 +61,30 @@ impl Setup {
 pub(crate) struct Outcome {
     /// One for each of the experiment's metrics.
     pub metrics: Vec<Option<f64>>,
-    /// The subjects of the expectations that fail, or why these values gave no run.
+    /// The run's problems and the subjects of the expectations that fail, or why these values gave no run.
     pub failures: Vec<String>,
+    /// Whether there was a run.
+    pub is_played: bool,
+}
+
+/// Why a study has no answer.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum NoAnswer {
+    Cancelled,
+    /// Any answer would rest on runs with this problem.
+    Unsound(Problem),
+}
+
+impl NoAnswer {
+    /// What to tell the user, unless they stopped the study themselves.
+    pub fn message(&self) -> Option<String> {
+        let Self::Unsound(problem) = self else { return None };
+        let cure = problem
+            .kind
+            .allowance()
+            .map(|needed| format!(". Mend that, or give the scene `allow: [{needed:?}]`"));
+        Some(format!("there is no answer, since {problem}{}", cure.unwrap_or_default()))
+    }
 }
 
 /// A setup, the things to vary in it, and the runner that plays it.
@@ -128,6 +150,29 @@ impl Experiment {
         self.varies.iter().zip(shares).map(|(vary, share)| vary.at(share)).collect()
     }
 
+    /// Refuses a point whose run has one of these problems. A game plays it twice, to see whether it repeats.
+    pub fn refuse_problems(
+        &self,
+        point: &[Value],
+        kinds: &[ProblemKind],
+        progress: &Progress,
+    ) -> Result<(), NoAnswer> {
+        let runner = self.runner.as_ref().ok_or(NoAnswer::Cancelled)?;
+        let plan = self.setup.with(&self.settings(point)).and_then(|setup| setup.plan());
+        match plan
+            .map_err(RunError::Failed)
+            .and_then(|plan| runner.run_and_repeat(&plan, Detail::Metrics, progress))
+        {
+            Ok(run) => {
+                let problem = run.results.failing_problems().find(|problem| kinds.contains(&problem.kind));
+                problem.cloned().map_or(Ok(()), |problem| Err(NoAnswer::Unsound(problem)))
+            }
+            Err(RunError::Cancelled) => Err(NoAnswer::Cancelled),
+            // The study goes on without the points that cannot be played.
+            Err(RunError::Failed(_)) => Ok(()),
+        }
+    }
+
     /// Runs one point. Gives nothing once the study is cancelled.
     pub fn run(&self, point: &[Value], progress: &Progress) -> Option<Outcome> {
         Some(self.record(point, Detail::Metrics, progress)?.0)
@@ -147,13 +192,17 @@ impl Experiment {
         {
             Ok(run) => {
                 let failed = run.results.checks.iter().filter(|check| !check.passed());
-                let failures = failed.map(|check| check.expectation.subject()).collect();
+                let mut failures: Vec<_> =
+                    run.results.failing_problems().map(|problem| problem.kind.title().into()).collect();
+                failures.dedup();
+                failures.extend(failed.map(|check| check.expectation.subject()));
                 let metrics = self.metrics.iter().map(|metric| run.metric(&metric.name)).collect();
-                (Outcome { metrics, failures }, Some(run))
+                (Outcome { metrics, failures, is_played: true }, Some(run))
             }
-            Err(RunError::Failed(cause)) => {
-                (Outcome { metrics: vec![None; self.metrics.len()], failures: vec![cause] }, None)
-            }
+            Err(RunError::Failed(cause)) => (
+                Outcome { metrics: vec![None; self.metrics.len()], failures: vec![cause], is_played: false },
+                None,
+            ),
             Err(RunError::Cancelled) => return None,
         };
         progress.add_step();

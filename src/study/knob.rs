@@ -30,7 +30,15 @@ pub(crate) struct Knob {
 }
 
 fn declare(name: String, kind: Kind, default: Value, unit: &str) -> Declaration {
-    Declaration { name, engine_name: None, kind, default, unit: unit.into(), help: String::new() }
+    Declaration {
+        name,
+        engine_name: None,
+        kind,
+        default,
+        unit: unit.into(),
+        help: String::new(),
+        anchor: String::new(),
+    }
 }
 
 fn of_fields(fields: Vec<Field>, body: Option<usize>, prefix: &str) -> Vec<Knob> {

@@ -14,6 +14,6 @@ mod tests;
 mod vary;
 
 pub(crate) use comparison::{Change, Comparison, Row, changed_values, metric_rows, value_rows};
-pub(crate) use experiment::{Experiment, Outcome, Setup};
+pub(crate) use experiment::{Experiment, NoAnswer, Outcome, Setup};
 pub(crate) use knob::Knob;
 pub(crate) use vary::{Domain, Vary};

@@ -3,8 +3,9 @@
 //! Two scrambled Sobol samples, A and B, are run, and for each knob A again with that knob's values
 //! from B. First order is Saltelli's 2010 estimator, and total is Jansen's.
 
-use super::Experiment;
+use super::{Experiment, NoAnswer};
 use crate::job::Progress;
+use crate::record::ProblemKind;
 use rayon::prelude::*;
 use std::ops::RangeInclusive;
 
@@ -43,17 +44,21 @@ pub(crate) fn run_count(knobs: usize, samples: usize) -> Result<usize, String> {
     Experiment::within_limit(samples.checked_mul(knobs + 2))
 }
 
-/// Nothing if it was cancelled.
+/// Ranks the knobs. Noise would pass for their effect, so the middle and the ends of their ranges must repeat.
 pub(crate) fn rank(
     experiment: &Experiment,
     metric: usize,
     samples: usize,
     seed: u32,
     progress: &Progress,
-) -> Option<Ranking> {
+) -> Result<Ranking, NoAnswer> {
+    for share in [0.5, 0.0, 1.0] {
+        let point = experiment.point_at(std::iter::repeat(share));
+        experiment.refuse_problems(&point, &[ProblemKind::NotRepeatable], progress)?;
+    }
     let measure =
         |shares: Vec<f64>| Some(experiment.run(&experiment.point_at(shares), progress)?.metrics[metric]);
-    rank_function(experiment.varies.len(), samples, seed, measure)
+    rank_function(experiment.varies.len(), samples, seed, measure).ok_or(NoAnswer::Cancelled)
 }
 
 pub(super) fn rank_function(

@@ -4,10 +4,10 @@
 //! then ever smaller boxes around the best few points. A user's game is slow to run, so there one value
 //! for one target is first sought along a line.
 
-use super::{Change, Experiment, Outcome, secant};
+use super::{Change, Experiment, NoAnswer, Outcome, secant};
 use crate::cvar::Value;
 use crate::job::Progress;
-use crate::record::Expectation;
+use crate::record::{Expectation, ProblemKind};
 use crate::scene::SceneActor;
 use rayon::prelude::*;
 
@@ -143,18 +143,31 @@ fn along_line(
     last.filter(|(_, outcome)| outcome.failures.is_empty())
 }
 
-/// Nothing if it was cancelled.
+/// Searches for the targets. Noise would meet any target in time, so the start and the answer must repeat.
 pub(crate) fn solve(
     experiment: &Experiment,
     targets: &[Target],
     tolerance: f64,
     seed: u32,
     progress: &Progress,
+) -> Result<Solution, NoAnswer> {
+    let start: Vec<_> = experiment.varies.iter().map(|vary| vary.knob.declaration.default.clone()).collect();
+    experiment.refuse_problems(&start, &[ProblemKind::NotRepeatable, ProblemKind::ScriptError], progress)?;
+    let solution =
+        search(experiment, start, targets, (tolerance, seed), progress).ok_or(NoAnswer::Cancelled)?;
+    experiment.refuse_problems(&solution.point, &[ProblemKind::NotRepeatable], progress)?;
+    Ok(solution)
+}
+
+/// Nothing if it was cancelled.
+fn search(
+    experiment: &Experiment,
+    start: Vec<Value>,
+    targets: &[Target],
+    (tolerance, seed): (f64, u32),
+    progress: &Progress,
 ) -> Option<Solution> {
-    let (varies, start) = (
-        &experiment.varies,
-        experiment.varies.iter().map(|vary| vary.knob.declaration.default.clone()).collect::<Vec<_>>(),
-    );
+    let varies = &experiment.varies;
     let before = experiment.run(&start, progress)?;
     let meets = |outcome: &Outcome, within: f64| {
         outcome.failures.is_empty() && targets.iter().all(|target| target.error(outcome) <= within)

@@ -150,13 +150,14 @@ fn a_file_that_is_not_read_gets_one_sentence() {
 }
 
 #[test]
-fn a_teammates_edit_and_a_reset_class_setting_are_warned_of() {
+fn a_teammates_edit_stays_and_a_reset_class_setting_is_warned_of() {
     let folder = project();
     folder.write(ENGINE_INI, TUNED.replace("1350", "1500"));
     folder.write(GAME_INI, SETTINGS.replace("650", "700"));
     folder.write("b.ron", r#"Preset(version: 1, schema: "a.cvars.ron", values: {"dash.Speed": 1350.0})"#);
-    let warnings = folder.run("export b.ron --to unreal-ini --into dash --dry-run").err;
-    assert!(warnings.contains("from 1500 back to") && warnings.contains("game keeps 700"), "{warnings}");
+    let super::Output { out, err, .. } = folder.run("export b.ron --to unreal-ini --into dash");
+    assert!(out.contains("from 1350 to 1500, and stays") && err.contains("game keeps 700"), "{out}{err}");
+    assert_eq!(folder.read(ENGINE_INI), TUNED.replace("1350", "1500"));
 }
 
 #[test]

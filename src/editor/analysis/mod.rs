@@ -39,12 +39,14 @@ impl Analysis {
         self.study.iter().for_each(Study::stop);
     }
 
-    /// Stops a study of a game that has ended. What it has found stays, and is out of date.
-    pub(super) fn note_game_ended(&mut self) {
+    /// Marks a study of a game that has ended as out of date. It stops, unless it has a copy of the game to go on with.
+    pub(super) fn note_game_ended(&mut self, has_copy: bool) {
         if let Some(study) =
             self.study.as_mut().filter(|study| study.experiment.setup.scene.actor.mechanic().is_none())
         {
-            study.stop();
+            if !has_copy {
+                study.stop();
+            }
             study.is_of_ended_game = true;
         }
     }

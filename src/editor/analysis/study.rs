@@ -8,7 +8,7 @@ use crate::study::rates::{self, RateRow};
 use crate::study::sensitivity::{self, Ranking};
 use crate::study::solve::{self, Solution, Target};
 use crate::study::sweep::{Grid, Table};
-use crate::study::{Experiment, Knob, Outcome, Setup, Vary};
+use crate::study::{Experiment, Knob, NoAnswer, Outcome, Setup, Vary};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -97,6 +97,11 @@ fn outline(run: &Run) -> Vec<(Signal, Vec<[f32; 2]>)> {
 
 type Work = Box<dyn FnOnce(&Experiment, &Progress, &(dyn Fn(Finding) + Sync)) -> Option<StudyResult> + Send>;
 
+/// What to show of a study's answer. There is nothing if it was stopped.
+fn result_of(answer: Result<StudyResult, NoAnswer>) -> Option<StudyResult> {
+    answer.map_or_else(|none| none.message().map(StudyResult::Failed), Some)
+}
+
 fn sweeping(grid: Grid) -> Work {
     Box::new(move |experiment, progress, tell| {
         let detail = if grid.counts.len() == 1 && grid.runs <= MAX_FANNED_RUNS {
@@ -158,10 +163,8 @@ impl Study {
                     experiment,
                     runs,
                     Box::new(move |experiment, progress, _| {
-                        Some(StudyResult::Sensitivity(
-                            metric,
-                            sensitivity::rank(experiment, metric, samples, 0, progress)?,
-                        ))
+                        let ranked = sensitivity::rank(experiment, metric, samples, 0, progress);
+                        result_of(ranked.map(|ranking| StudyResult::Sensitivity(metric, ranking)))
                     }),
                 )
             }
@@ -176,8 +179,9 @@ impl Study {
                     experiment,
                     solve::run_count(varies.len()),
                     Box::new(move |experiment, progress, _| {
-                        solve::solve(experiment, &targets, solve::DEFAULT_TOLERANCE, 0, progress)
-                            .map(StudyResult::Solve)
+                        let solved =
+                            solve::solve(experiment, &targets, solve::DEFAULT_TOLERANCE, 0, progress);
+                        result_of(solved.map(StudyResult::Solve))
                     }),
                 )
             }

@@ -56,7 +56,7 @@ pub(crate) struct Launcher {
 
 fn stamped_files(spec: &GameSpec) -> Vec<(PathBuf, Option<SystemTime>)> {
     let stamped = |file: PathBuf| (file.clone(), file.metadata().and_then(|own| own.modified()).ok());
-    spec.files().into_iter().map(stamped).collect()
+    spec.watched_files().into_iter().map(stamped).collect()
 }
 
 impl Launcher {

@@ -4,8 +4,6 @@ use super::open_preset::OwnValues;
 use super::{Document, OpenPreset, Snapshot};
 use crate::cvar::{CVarId, Declaration, Value};
 use crate::preset::schema::{Entry, declaration};
-use crate::scene::GameInfo;
-use std::sync::Arc;
 
 impl Document {
     /// Adds a game's CVars to the open preset, and keeps its edits. Returns what to warn of.
@@ -57,55 +55,6 @@ impl Document {
             self.open_preset(preset);
         }
         refused
-    }
-
-    /// Takes in what the scene's game says of itself. Returns what to warn of.
-    pub(in crate::editor) fn learn_game(&mut self, game: Arc<GameInfo>) -> Vec<String> {
-        let moved = self.drop_moved_numbers(&game);
-        let unknown = self.preset.saved.unknown_entries();
-        let named = unknown.keys().chain(self.scene.edited.values.keys()).map(String::as_str);
-        let mut warnings = self.declare(&game.cvars_with(self.registry(), named));
-        // A value that has been written back must not hide the next edit of it in Godot. A preset's file keeps its own.
-        if self.preset.saved.source.path.is_none()
-            && self.game_spec().is_some_and(|game| game.godot.is_some())
-        {
-            let (registry, set_by_scene) = (self.registry().clone(), self.scene.edited.values.clone());
-            let is_needed = |cvar: &Declaration, value: &Value| {
-                *value != cvar.default || set_by_scene.contains_key(&cvar.name)
-            };
-            self.content.preset.own.retain(|id, value| is_needed(registry.get(*id), value));
-        }
-        warnings.extend(moved);
-        self.launched_game = Some(game);
-        warnings.extend(self.known_scene().value_faults(self.registry()));
-        warnings
-    }
-
-    /// Resets each bare number whose name now leads to another value, since an edit of its function may
-    /// have given the name to another number. Returns what to say of them.
-    fn drop_moved_numbers(&mut self, game: &GameInfo) -> Vec<String> {
-        let registry = self.registry().clone();
-        let has_moved = |(id, value): &(&CVarId, &Value)| {
-            let old = registry.get(**id);
-            game.spare_cvars
-                .get(&old.name)
-                .is_some_and(|new| new.default != old.default && new.default != **value)
-        };
-        let moved: Vec<_> =
-            self.preset.own.iter().filter(has_moved).map(|(id, value)| (*id, value.clone())).collect();
-        moved.iter().for_each(|(id, _)| self.reset(*id));
-        moved
-            .iter()
-            .map(|(id, value)| {
-                format!("your {} of {value} is reset, since its line has changed", registry.get(*id).name)
-            })
-            .collect()
-    }
-
-    /// Makes one of the game's spare CVars one of the preset's.
-    pub(in crate::editor) fn pick(&mut self, name: &str) -> Result<(), String> {
-        let spare = self.launched_game.as_ref().and_then(|game| game.spare_cvars.get(name)).cloned();
-        self.declare(spare.as_slice()).into_iter().next().map_or(Ok(()), Err)
     }
 
     /// Lets a whole CVar take the fraction that was typed into it, and returns whether it did so.

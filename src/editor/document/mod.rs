@@ -2,6 +2,7 @@
 
 pub(crate) mod console;
 mod declarations;
+mod game;
 mod history;
 mod open_preset;
 mod open_scene;
@@ -17,6 +18,7 @@ use super::Place;
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
 use crate::preset::About;
 use crate::record::{Expectation, OwnMetric};
+use crate::remote::launched::KnownGame;
 use crate::run::{Plan, Scene, Take, released};
 use crate::scene::{GameInfo, GameSpec, KnownInfo, SceneActor};
 use crate::study::{Knob, Setup};
@@ -109,6 +111,8 @@ pub(crate) struct Document {
     pub aligned_on: Option<String>,
     /// What the scene's game said of itself when it was last launched.
     pub launched_game: Option<Arc<GameInfo>>,
+    /// What that is worked out from, again for each preset.
+    known_game: Option<KnownGame>,
     preset_games: BTreeMap<Place, String>,
     /// The open scene's own actor, and the one with the preset's item that stands in for it.
     lent_item: Option<[crate::mechanics::ActorSpec; 2]>,
@@ -135,6 +139,7 @@ impl Document {
             trial: None,
             aligned_on,
             launched_game: None,
+            known_game: None,
             preset_games,
             lent_item: None,
             history: History::default(),

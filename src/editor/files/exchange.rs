@@ -1,12 +1,13 @@
 //! Importing from other engines and exporting to them.
 
-use super::{Context, Files, PathPurpose, Question, Subject, saving};
+use super::{Context, Files, PathPurpose, Question, Subject};
+use crate::editor::effect::Effect;
 use crate::editor::{Command, Document, Place};
 use crate::engines::Imported;
 use crate::engines::WriteBack;
 use crate::engines::export::{Format, Scope, dead_lines, render, select};
-use crate::engines::godot::{Project, Stale};
 use crate::engines::import::{self, Refusal};
+use crate::engines::write_back::{Choices, Destination, Request, Side};
 use crate::record::Tone;
 use crate::scene::{GameSpec, godot_folder};
 use crate::text::{Inputs, Source};
@@ -69,7 +70,7 @@ impl Files {
         inputs: &Inputs,
         cx: &mut Context,
     ) -> Result<(), String> {
-        self.exchange.imported.write(path, inputs)?;
+        self.exchange.imported = self.exchange.imported.write(path, inputs, self.own_folder.as_deref())?;
         self.open_preset(self.parse_preset(Source::read(path)?, cx)?, cx);
         let (imported, source) = (std::mem::take(&mut self.exchange.imported), &self.exchange.imported_from);
         let warnings = imported.warnings.iter().map(|warning| format!("warning {warning}"));
@@ -127,43 +128,62 @@ impl Files {
         let into =
             path.canonicalize().ok().filter(|_| path.is_dir()).map_or_else(|| std::path::absolute(path), Ok);
         let into = into.map_err(|error| error.to_string())?;
-        if let Some(folder) = godot_folder(&into) {
-            let spec = cx.document.game_spec().and_then(|game| game.godot.clone()).unwrap_or_default();
-            // The values on show, which a saved take may set too.
-            let (values, inputs) = (cx.document.values(), cx.document.preset.saved.files().collect());
-            let plan = Project::read(folder, &spec)?.write_back(&values, Stale::Refuse, &inputs)?;
-            self.questions.ask(Question::WriteBack(folder.into(), plan));
-            return Ok(());
+        let destination = match godot_folder(&into) {
+            Some(folder) => {
+                let game = cx.document.game_spec().filter(|game| game.folder() == folder);
+                Destination::Godot(
+                    folder.into(),
+                    game.and_then(|game| game.godot.clone()).unwrap_or_default(),
+                )
+            }
+            None => Destination::Unreal(into, None),
+        };
+        self.plan_write_back(&destination, &Choices::default(), cx)
+    }
+
+    /// Works out a write back from the files as they are now, and shows it.
+    pub(super) fn plan_write_back(
+        &mut self,
+        destination: &Destination,
+        choices: &Choices,
+        cx: &mut Context,
+    ) -> Result<(), String> {
+        let document = cx.document;
+        let mut plan = WriteBack::plan(&Request {
+            preset: &document.preset.saved,
+            values: &document.preset.values(),
+            scope: Scope::Set,
+            destination,
+            choices,
+            inputs: &document.scene.source.path.iter().cloned().collect(),
+            own_folder: self.own_folder.as_deref(),
+        })?;
+        if matches!(destination, Destination::Godot(..)) && !document.scene.edited.values.is_empty() {
+            plan.warnings.push("the scene's own `values` are its set-up, and are not written".into());
         }
-        let (values, notes) = (cx.document.preset.values(), &cx.document.preset.saved.unreal);
-        let (selected, warnings) = select(&values, Scope::Set, Format::UnrealIni);
-        let mut plan = WriteBack::plan(&selected, &values, notes, (&into, None), &saving::inputs(cx))?;
-        plan.warnings.extend(warnings);
-        self.questions.ask(Question::WriteBack(into, plan));
+        self.questions.ask(Question::WriteBack(Box::new(plan)));
         Ok(())
     }
 
-    pub(super) fn write_back(
-        &mut self,
-        into: PathBuf,
-        plan: &WriteBack,
-        cx: &mut Context,
-    ) -> Result<(), String> {
+    pub(super) fn write_back(&mut self, plan: &WriteBack, cx: &mut Context) -> Result<(), String> {
         if !plan.is_current() {
             cx.effects.say(
                 Tone::Caution,
                 "A file changed meanwhile, so nothing was written. These are the changes now",
             );
-            return self.preview_write_back(&into, cx);
+            return self.plan_write_back(&plan.destination, &Choices::default(), cx);
         }
         plan.write()?;
-        let told = plan
-            .files
-            .iter()
-            .map(|file| format!("{}: {}", Place::file(&file.edit.path).title(), file.summary));
-        let tone = if plan.warnings.is_empty() { Tone::Good } else { Tone::Caution };
-        cx.effects.say(tone, told.collect::<Vec<_>>().join("; "));
-        self.exchange.written_into = Some(into);
+        let kept = plan.conflicts.iter().filter(|conflict| conflict.winner == Some(Side::Theirs));
+        let theirs: Vec<_> = kept.map(|conflict| (conflict.name.clone(), conflict.theirs.clone())).collect();
+        let changed = plan.files.iter().filter(|file| file.edit.is_change());
+        let mut told: Vec<_> = changed
+            .map(|file| format!("{}: {}", Place::file(&file.edit.path).title(), file.summary))
+            .collect();
+        told.extend(theirs.iter().map(|(name, _)| format!("{name} now follows the project")));
+        cx.effects.push(Effect::WrittenBack { agreed: plan.agreed.clone(), theirs });
+        cx.effects.say(if plan.warnings.is_empty() { Tone::Good } else { Tone::Caution }, told.join("; "));
+        self.exchange.written_into = Some(plan.destination.path().into());
         Ok(())
     }
 }

@@ -21,7 +21,8 @@ use crate::mechanics::Library;
 use crate::record::Tone;
 use crate::remote::CVarSync;
 use crate::run::Take;
-use crate::scene::{Launch, godot_folder};
+use crate::scene::level::Level;
+use crate::scene::{GameSpec, Launch, godot_folder};
 use crate::text::FileError;
 use exchange::Exchange;
 use game_recordings::GameRecordings;
@@ -55,6 +56,8 @@ pub(crate) struct Files {
     /// Whether the editor may close.
     pub may_quit: bool,
     library: Library,
+    /// Where the editor keeps its own files, if it has such a folder.
+    own_folder: Option<PathBuf>,
     questions: Questions,
     exchange: Exchange,
     loading: Loading,
@@ -87,11 +90,15 @@ impl Files {
         let mut questions = Questions::default();
         unsaved.into_iter().for_each(|unsaved| questions.ask(Question::Restore(Box::new(unsaved))));
         let (kept, work) = Kept::open(inside("kept").as_deref(), &library, wake, effects);
+        for told in folder.map(crate::engines::recover).unwrap_or_default() {
+            effects.say(Tone::Caution, format!("Since the last launch, {told}"));
+        }
         let files = Self {
             recent: Vec::new(),
             broken: None,
             may_quit: false,
             library,
+            own_folder: folder.map(PathBuf::from),
             questions,
             exchange: Exchange::default(),
             loading: Loading::new(wake),
@@ -148,7 +155,9 @@ impl Files {
             .filter(|game| game.godot.is_some())
             .map(|game| (files.clone(), game.launch()));
         if project.is_none() || self.watched != project {
-            self.watch.set_files(files.into_iter().chain(document.scene.edited.linked_files()));
+            let levels = document.scene.edited.levels().flat_map(Level::files);
+            let of_game = document.game_spec().map(GameSpec::watched_files).unwrap_or_default();
+            self.watch.set_files(files.into_iter().chain(levels).chain(of_game));
         }
         self.watched = project;
     }
@@ -304,7 +313,11 @@ impl Files {
                 }
                 self.left_behind.take().iter().for_each(Recovery::discard);
             }
-            (Question::WriteBack(into, plan), Answer::Yes) => self.write_back(into, &plan, cx)?,
+            (Question::WriteBack(plan), Answer::Yes) => self.write_back(&plan, cx)?,
+            (Question::WriteBack(mut plan), Answer::Choose(name, side)) => {
+                plan.choices.each.insert(name, side);
+                self.plan_write_back(&plan.destination, &plan.choices, cx)?
+            }
             (Question::WriteBack(..), Answer::No) => self.ask_path(PathPurpose::ExportInto),
             (Question::Launch(command), Answer::Yes) => cx.effects.push(Effect::AgreeToLaunch(command)),
             (Question::SendPreset { .. }, Answer::Yes) => cx.effects.push(Effect::GivePresetToGame),

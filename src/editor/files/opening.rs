@@ -22,10 +22,7 @@ impl Files {
             preset.declare(&open.unsaved_cvars().cloned().collect::<Vec<_>>());
         }
         let linked = cx.game_cvars.map(|cvars| cvars.declarations());
-        let unknown = preset.unknown_entries();
-        let named = unknown.keys().chain(cx.document.scene.edited.values.keys()).map(String::as_str);
-        let launched =
-            cx.document.launched_game.as_ref().map(|game| game.cvars_with(preset.registry(), named));
+        let launched = cx.document.game_for(&preset, &preset.values()).map(|(_, cvars)| cvars);
         for cvars in linked.iter().chain(&launched) {
             let refused = preset.declare(cvars);
             preset.warnings.splice(0..0, refused);
@@ -181,7 +178,7 @@ fn scene_notice(scene: &Arc<Scene>, preset: Values, defaults: Values) -> Notice 
     };
     let (tone, text) = if let warnings @ [_, ..] = &scene.warnings()[..] {
         (Tone::Caution, warnings.join("; "))
-    } else if scene.hz.is_some() && is_overridden() {
+    } else if scene.hz.is_some() && scene.actor.mechanic().is_some() && is_overridden() {
         (
             Tone::Caution,
             "The open preset overrides this take's values; the default preset plays it as saved".into(),

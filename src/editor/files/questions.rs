@@ -65,7 +65,7 @@ pub(crate) enum Question {
     /// Which of these sections of a file to import.
     Section(PathBuf, Vec<String>),
     /// What writing into an ini file or a project would change. Yes writes, and no asks for another place.
-    WriteBack(PathBuf, crate::engines::WriteBack),
+    WriteBack(Box<crate::engines::WriteBack>),
     /// The open scene names this command. Yes launches it, now and whenever it is named again.
     Launch(crate::scene::GameCommandLine),
     /// `game` has linked, and the open preset is that of `owner`. Yes sends it, and no starts a new one.
@@ -85,6 +85,8 @@ pub(crate) enum Answer {
     Cancel,
     Path(PathBuf),
     Section(String),
+    /// Whose version of the value of this name a write back is to keep.
+    Choose(String, crate::engines::write_back::Side),
 }
 
 /// The one question that is open, and the commands that wait for its answer.

@@ -44,6 +44,12 @@ impl Files {
         for subject in [Subject::Preset, Subject::Scene] {
             match self.reread(subject, cx) {
                 Ok(None) => {}
+                // Only its schema or a layer has changed, as after a write back, so no edit is in the way.
+                Ok(Some(Reread::Preset(new)))
+                    if new.saved.source.text == cx.document.preset.saved.source.text =>
+                {
+                    take_in(Reread::Preset(new), Edits::Keep, cx)
+                }
                 Ok(Some(_)) if self.is_modified(subject, cx.document) => {
                     self.questions.ask(Question::Conflict(subject))
                 }
@@ -92,6 +98,7 @@ fn take_in(reread: Reread, edits: Edits, cx: &mut Context) {
         Reread::Preset(mut preset) => {
             if edits == Edits::Keep {
                 preset.apply(cx.document.preset.changes());
+                preset.saved.bases.clone_from(&cx.document.preset.saved.bases);
                 preset.about = cx.document.preset.edited_about().unwrap_or(preset.about);
             }
             if !preset.saved.warnings().is_empty() {

@@ -2,9 +2,10 @@
 
 use super::{Context, Files, PathPurpose, Question, Subject};
 use crate::editor::effect::Effect;
-use crate::editor::{Document, Notice, Place};
+use crate::editor::{Notice, Place};
 use crate::preset::schema;
-use crate::text::Inputs;
+use crate::run::{Scene, Take};
+use crate::text::{Inputs, MAX_FILE_BYTES, one_line};
 use std::path::{Path, PathBuf};
 
 /// Every file that what is open was read from.
@@ -38,8 +39,9 @@ impl Files {
             }
             Subject::Import => {
                 let is_again = preset.source.is_at(path);
-                let inputs =
-                    if is_again { inputs.except(path).except(&schema::path_beside(path)) } else { inputs };
+                let own =
+                    [path.into(), schema::path_beside(path)].into_iter().chain(preset.named_file("schema"));
+                let inputs = own.filter(|_| is_again).fold(inputs, |inputs, own| inputs.except(&own));
                 inputs.and(self.exchange.imported.files.iter().cloned())
             }
             Subject::Take | Subject::Recording | Subject::Export => inputs,
@@ -66,6 +68,12 @@ impl Files {
             .filter(|schema| subject == Subject::Import && schema.exists())
     }
 
+    /// Whether saving here would merge an import into the preset that an earlier one made.
+    fn is_merge(&self, subject: Subject, path: &Path) -> bool {
+        subject == Subject::Import
+            && self.exchange.imported.earlier_preset(path, self.own_folder.as_deref()).is_some()
+    }
+
     /// Saves to a path, and asks first if there is a file there.
     pub(super) fn save_unless_there(
         &mut self,
@@ -78,7 +86,8 @@ impl Files {
         if let Some(schema) = schema.filter(|_| !path.is_file()) {
             return Err(format!("{} exists and would be replaced; choose another name", schema.display()));
         }
-        if path.is_file() {
+        // A merge loses nothing, so it needs no leave.
+        if path.is_file() && !self.is_merge(subject, &path) {
             self.questions.ask(Question::Overwrite(subject, path));
             return Ok(());
         }
@@ -103,7 +112,7 @@ impl Files {
             )?)),
             Subject::Import => return self.finish_import(path, &inputs, cx),
             Subject::Recording => cx.playback.run().save(path, &inputs)?,
-            Subject::Take => text += &self.save_take(path, &inputs, document)?,
+            Subject::Take => text += &self.save_take(path, &inputs, cx)?,
             Subject::Export => {
                 inputs.save(path, &self.exchange.export.bytes)?;
                 warnings = std::mem::take(&mut self.exchange.export.warnings);
@@ -117,26 +126,53 @@ impl Files {
     }
 
     /// Writes the take, or else the script, as a scene of its own. Returns what to add to the notice.
-    fn save_take(&mut self, path: &Path, inputs: &Inputs, document: &Document) -> Result<String, String> {
+    fn save_take(&mut self, path: &Path, inputs: &Inputs, cx: &Context) -> Result<String, String> {
+        let document = cx.document;
         if document.game_spec().is_some() && document.launched_game.is_none() {
             return Err("launch the game first: a saved take holds the values of its CVars".into());
         }
         let mut scene = document.plan(document.take.as_deref(), document.preset.values())?.self_contained();
         scene.relink(Some(path));
-        if document.take.is_some() {
-            scene.description = format!("A take played in {}.", document.scene.place().title());
+        match &document.take {
+            Some(_) => scene.description = format!("A take played in {}.", document.scene.place().title()),
+            // Nobody played the script by hand, so what happened is what its replay shows.
+            None => scene
+                .add_allowances(cx.playback.script_problems().filter_map(|problem| problem.kind.allowance())),
         }
-        inputs.save(path, scene.to_ron().as_bytes())?;
+        if scene.user_files.is_none() {
+            scene.user_files = cx.playback.user_files_read()?;
+        }
+        let text = scene.to_ron();
+        if text.len() as u64 > MAX_FILE_BYTES {
+            let cause = format!(
+                "with the files that the game read from user:// it is over the limit of {} MiB",
+                MAX_FILE_BYTES >> 20
+            );
+            return Err(format!("{}: the take cannot be saved, since {cause}", path.display()));
+        }
+        inputs.save(path, text.as_bytes())?;
         self.saved_take.clone_from(&document.take);
-        let has_borrowed_checks = document
-            .take
-            .as_ref()
-            .is_some_and(|take| scene.expect.iter().any(|check| !take.checked.contains(&check.subject())));
-        Ok(if has_borrowed_checks {
-            ", with the scene's checks. They were written for its script"
-        } else {
-            ""
-        }
-        .into())
+        Ok(describe_take(&scene, document.take.as_deref()))
     }
+}
+
+/// What a saved take holds beside its input, to follow "Saved FILE".
+fn describe_take(scene: &Scene, take: Option<&Take>) -> String {
+    let mut told = String::new();
+    if take.is_some_and(|take| scene.expect.iter().any(|check| !take.checked.contains(&check.subject()))) {
+        told += ", with the scene's checks. They were written for its script";
+    }
+    if !scene.allow.is_empty() {
+        let allowed: Vec<_> = scene.allow.iter().map(|allowance| allowance.noun()).collect();
+        told += &format!(". It allows {}, as that happened in it", allowed.join(" and "));
+    }
+    let kept = scene.user_files.iter().flat_map(|files| files.iter()).filter(|file| file.is_filled());
+    let kept: Vec<_> = kept.map(|file| &*file.path).collect();
+    if !kept.is_empty() {
+        told += &format!(". It holds {} from user://", one_line(&kept.join(", ")));
+    }
+    if !scene.played_with.is_empty() {
+        told += ". A check plays the game's own values, so write yours back";
+    }
+    told
 }

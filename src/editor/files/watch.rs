@@ -2,6 +2,7 @@
 
 use crate::job::Waker;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -11,7 +12,7 @@ const QUIET: Duration = Duration::from_millis(120);
 
 #[derive(Default)]
 struct Watched {
-    files: Vec<PathBuf>,
+    files: HashSet<PathBuf>,
     changed_at: Option<Instant>,
 }
 
@@ -20,6 +21,10 @@ pub(in crate::editor) struct Watch {
     /// The watcher, which is absent where the system has no watches left. Saving still checks the file first.
     watcher: Option<RecommendedWatcher>,
     watched: Arc<Mutex<Watched>>,
+}
+
+fn folders_of(files: &HashSet<PathBuf>) -> HashSet<&Path> {
+    files.iter().filter_map(|file| file.parent()).collect()
 }
 
 impl Watch {
@@ -40,16 +45,16 @@ impl Watch {
     }
 
     pub fn set_files(&mut self, files: impl Iterator<Item = PathBuf>) {
-        let files: Vec<_> = files.map(|file| file.canonicalize().unwrap_or(file)).collect();
+        let files: HashSet<_> = files.map(|file| file.canonicalize().unwrap_or(file)).collect();
         let old = self.watched.lock().map(|mut watched| std::mem::replace(&mut watched.files, files.clone()));
         let Some((watcher, old)) = self.watcher.as_mut().zip(old.ok().filter(|old| *old != files)) else {
             return;
         };
         // Folders, because an atomic save replaces the file that a watch would be on.
-        for folder in old.iter().map(PathBuf::as_path).filter_map(Path::parent) {
+        for folder in folders_of(&old) {
             let _ = watcher.unwatch(folder);
         }
-        for folder in files.iter().map(PathBuf::as_path).filter_map(Path::parent) {
+        for folder in folders_of(&files) {
             let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
         }
     }

@@ -94,7 +94,17 @@ impl LaunchedPlayback {
             return self.part.take().is_some();
         }
         let is_wanted = |part: &Run| self.replay.result.is_none() || part.duration_sec() > playhead_sec;
-        newest.filter(is_wanted).map(|part| self.part = Some(part)).is_some()
+        let Some(mut part) = newest.filter(is_wanted) else { return false };
+        // A part would measure a jump that has not landed, so the last whole run's numbers stay on show.
+        part.results = self.replay.result.as_ref().map(|whole| whole.results.clone()).unwrap_or_default();
+        self.part = Some(part);
+        true
+    }
+
+    /// Whether the run that the document calls for has yet to arrive whole.
+    pub fn is_awaited(&self) -> bool {
+        self.hand.is_none()
+            && (self.runner.is_none() || self.replay.progress().is_some() || self.failure.is_some())
     }
 
     pub fn is_by_hand(&self) -> bool {
@@ -116,10 +126,7 @@ impl LaunchedPlayback {
                 run
             };
             let show = |part| _ = arriving.lock().map(|mut newest| *newest = Some(titled(part)));
-            runner
-                .run_showing(&plan, Detail::Full, progress, Some(&show))
-                .map(titled)
-                .map_err(|error| error.to_string())
+            runner.run_showing(&plan, progress, &show).map(titled).map_err(|error| error.to_string())
         });
     }
 

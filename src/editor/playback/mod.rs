@@ -20,11 +20,11 @@ use super::Document;
 use super::effect::Effects;
 use crate::cvar::Values;
 use crate::job::Waker;
-use crate::record::{Note, OwnMetric, Run, Tone};
+use crate::record::{Note, OwnMetric, Problem, Run, Tone};
 use crate::remote::Stream;
 use crate::remote::launched::GameRunner;
 use crate::run::{Plan, Runner, Simulator, Take};
-use crate::scene::Intent;
+use crate::scene::{Intent, UserFiles};
 use crate::study::Setup;
 use ghosts::{Ghosts, Replays};
 use launched::LaunchedPlayback;
@@ -123,6 +123,17 @@ impl Playback {
     pub(super) fn use_game(&mut self, runner: Arc<GameRunner>) {
         self.scene.launched.iter_mut().for_each(|game| game.runner = Some(runner.clone()));
         self.ghosts.retry();
+    }
+
+    /// What the scene's game has read of its real user folder, if it is given a copy of that.
+    pub(super) fn user_files_read(&self) -> Result<Option<UserFiles>, String> {
+        let runner = self.scene.launched.as_ref().and_then(|game| game.runner.as_ref());
+        runner.map_or(Ok(None), |runner| runner.user_files_read().map_err(|error| error.to_string()))
+    }
+
+    /// The problems of the scene's last whole run.
+    pub(super) fn script_problems(&self) -> impl Iterator<Item = &Problem> {
+        self.scene.launched.iter().flat_map(|game| &game.replay.result).flat_map(|run| &run.results.problems)
     }
 
     /// Plays the run on show in its game's own window.

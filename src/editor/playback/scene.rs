@@ -121,10 +121,11 @@ impl ScenePlayback {
 
     /// Goes on by hand after this many ticks of the script or the take. A game is played from its start.
     pub fn take_over(&mut self, ticks: usize, document: &Document) -> Result<(), String> {
-        let plan = self.setup(document)?.plan()?;
         if let Some(game) = &mut self.launched {
-            return game.start_hand(plan);
+            // It starts from the scene's user folder, and not from that of the last take.
+            return game.start_hand(document.plan(None, document.preset.values())?);
         }
+        let plan = self.setup(document)?.plan()?;
         let plan = Plan { ticks: ticks.min(plan.ticks), ..plan };
         self.hand = Some(Hand { take: Take::from_start_of(&plan, plan.ticks), owed_sec: 0.0 });
         self.replay.requested = None;

@@ -148,6 +148,11 @@ impl Playback {
         self.scene.launched.as_ref().filter(|_| self.shown == Shown::Scene)?.failure.as_deref()
     }
 
+    /// Whether the results on show are not those of the document as it stands, since its game's run has not arrived.
+    pub fn awaits_results(&self) -> bool {
+        self.shown == Shown::Scene && self.scene.launched.as_ref().is_some_and(|game| game.is_awaited())
+    }
+
     /// The tick at the playhead.
     pub fn tick(&self) -> usize {
         self.run().tick_at(self.transport.time_sec)

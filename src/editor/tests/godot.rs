@@ -1,7 +1,8 @@
 //! A Godot project in the editor, played by real Godot 4.
 
 use super::*;
-use crate::record::BodyRole;
+use crate::engines::write_back::Side;
+use crate::record::{Allowance, BodyRole};
 use glam::vec3;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -51,6 +52,12 @@ impl Workspace {
         self.playback.run().evaluate("max(rise_m_s)")
     }
 
+    fn write_back(&mut self) {
+        self.run(Command::WriteBack);
+        self.run(Command::Answer(Answer::Yes));
+        self.take_in_changes();
+    }
+
     fn take_in_changes(&mut self) {
         self.reload();
         self.catch_up(UNTIL_DONE);
@@ -71,9 +78,7 @@ fn a_take_replays_as_played_under_a_drag_and_after_writing_back_follows_the_file
     workspace.type_line("jump_strength 7.5");
     assert_eq!(workspace.jump_speed(), Some(7.5));
 
-    workspace.run(Command::WriteBack);
-    workspace.run(Command::Answer(Answer::Yes));
-    workspace.take_in_changes();
+    workspace.write_back();
     assert!(
         fs::read_to_string(project.path().join("level.tscn")).unwrap().ends_with("jump_strength = 7.5\n")
     );
@@ -84,7 +89,7 @@ fn a_take_replays_as_played_under_a_drag_and_after_writing_back_follows_the_file
 
 #[test]
 #[ignore = "needs Godot 4"]
-fn a_picked_number_is_reset_once_its_name_leads_to_another() {
+fn a_picked_number_stays_on_its_line_when_another_takes_its_name() {
     let (mut workspace, project) = launched();
     let name = "player._physics_process.velocity_x";
     workspace.run(Command::PickNumber(name.into()));
@@ -92,7 +97,10 @@ fn a_picked_number_is_reset_once_its_name_leads_to_another() {
     assert_eq!(workspace.playback.run().conditions.cvar(name).unwrap().at(0).number(), Some(3.0));
     edit(&project, "player.gd", "\tvelocity += ", "\tvelocity.x = 0\n\tvelocity += ");
     workspace.take_in_changes();
-    assert!(workspace.number(name) == 0.0 && workspace.said().contains("is reset"), "{}", workspace.said());
+    workspace.write_back();
+    let script = fs::read_to_string(project.path().join("player.gd")).unwrap();
+    assert!(workspace.number(name) == 3.0 && script.contains("\tvelocity.x = 0\n\tvelocity += "), "{script}");
+    assert!(script.contains("legs.speed * 3 "), "{script}");
 }
 
 #[test]
@@ -120,4 +128,55 @@ fn the_level_the_player_its_ray_and_its_contacts_are_drawn_where_they_are() {
         (ray.to.round(), ray.hit, contact.hit.map(|hit| hit.normal.round())),
         (vec3(200.0, 0.0, 50.0), None, Some(glam::Vec3::Z))
     );
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_value_is_written_again_and_again_and_the_user_chooses_where_both_changed_it() {
+    let (mut workspace, project) = launched();
+    let level = || fs::read_to_string(project.path().join("level.tscn")).unwrap();
+    for speed in ["7.5", "8.5"] {
+        workspace.type_line(&format!("jump_strength {speed}"));
+        workspace.write_back();
+        assert!(level().ends_with(&format!("jump_strength = {speed}\n")), "{}", workspace.said());
+    }
+    for (old, [mine, theirs], side, kept) in
+        [("8.5", ["9.5", "6.5"], Side::Theirs, 6.5), ("6.5", ["4.5", "5.5"], Side::Mine, 4.5)]
+    {
+        workspace.type_line(&format!("jump_strength {mine}"));
+        edit(&project, "level.tscn", old, theirs);
+        workspace.take_in_changes();
+        workspace.run(Command::WriteBack);
+        let Some(Question::WriteBack(plan)) = workspace.files.question() else { panic!() };
+        assert_eq!((plan.undecided().count(), plan.is_change()), (1, false));
+        workspace.run(Command::Answer(Answer::Choose("player.jump_strength".into(), side)));
+        workspace.run(Command::Answer(Answer::Yes));
+        workspace.take_in_changes();
+        assert!(level().ends_with(&format!("jump_strength = {kept}\n")), "{}", workspace.said());
+        assert_eq!(workspace.number("player.jump_strength"), kept);
+    }
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_saved_take_allows_what_happened_and_keeps_its_values_as_a_record() {
+    let (mut workspace, project) = launched();
+    edit(
+        &project,
+        "rules.gd",
+        "\ttick += 1\n",
+        "\ttick += 1\n\tif tick == 9: get_node_or_null(\"None\").hide()\n",
+    );
+    workspace.take_in_changes();
+    workspace.type_line("jump_strength 7.5");
+    workspace.record_take();
+    assert!(workspace.problems().is_empty());
+    let path = project.path().join("take.scene.ron");
+    workspace.save_as(Subject::Take, &path);
+    assert!(workspace.said().contains("script errors"), "{}", workspace.said());
+    workspace.run(Command::Open(Place::file(&path)));
+    let scene = &workspace.document.scene.edited;
+    assert!(scene.allow.contains(&Allowance::ScriptErrors) && scene.values.is_empty());
+    assert_eq!(scene.played_with["player.jump_strength"].number(), Some(7.5));
+    assert!(fs::read_to_string(path).unwrap().contains("user_files: ["));
 }

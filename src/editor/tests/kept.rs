@@ -164,3 +164,15 @@ fn version_1_of_kept_work_opens_and_a_broken_file_is_left_alone() {
     workspace.end(End::Quit);
     assert_eq!(fs::read_to_string(kept.join("work.ron")).unwrap(), text[..80]);
 }
+
+#[test]
+fn a_kept_take_of_a_godot_game_opens_with_its_allowance_and_its_user_files() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir_all(folder.path().join("kept/1")).unwrap();
+    fs::copy(fixture("work-godot.ron"), folder.path().join("kept/1/work.ron")).unwrap();
+    let workspace = Workspace::for_test(Some(folder.path()));
+    let take = workspace.document.loose_work().takes.into_values().next().unwrap();
+    let files = take.user_files.iter().flat_map(|files| files.iter()).map(|file| file.bytes().unwrap());
+    assert_eq!(files.collect::<Vec<_>>(), [&b"[hero]\n"[..], &[0, 255, 16]]);
+    assert_eq!(take.allow, [crate::record::Allowance::ScriptErrors]);
+}

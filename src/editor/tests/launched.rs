@@ -96,6 +96,26 @@ fn a_drag_ends_on_its_newest_value_over_the_ghost_and_never_shows_nothing() {
 }
 
 #[test]
+fn a_run_that_is_still_arriving_gives_no_verdict_and_blanks_no_metric() {
+    let (mut workspace, _folder) = launched("");
+    workspace.run(Command::SetMetrics(vec![crate::record::OwnMetric::from_line("apex_cm = max(height_cm)")]));
+    let expected = ron::from_str(r#"(metric: Some("apex_cm"), min: Some(170.0))"#);
+    workspace.run(Command::Expect(vec![expected.unwrap()]));
+    assert_eq!(workspace.failures().len(), 1);
+    let before = workspace.playback.run().results.clone();
+    workspace.apply(Command::Console("Speed 600".into()));
+    workspace.end_gesture();
+    workspace.advance(FRAME_SEC, Intent::default());
+    assert!(workspace.playback.awaits_results());
+    until(|| {
+        assert!(workspace.failures().is_empty() && workspace.playback.run().results == before);
+        workspace.advance(FRAME_SEC, Intent::default());
+        !workspace.playback.awaits_results()
+    });
+    assert!(workspace.failures().is_empty() && workspace.apexes_cm() == [180.0]);
+}
+
+#[test]
 fn a_run_that_fails_leaves_the_last_on_show_with_the_games_last_words() {
     let (mut workspace, _folder) = launched("crashes-over-800");
     workspace.type_line("Speed 900");
@@ -148,6 +168,9 @@ fn a_take_is_recorded_compared_solved_on_and_saved_elsewhere_as_a_check() {
     // It names the same command in the same folder, so nothing is asked.
     let mut other = Workspace::for_test(Some(&folder.path().join("own")));
     other.run(Command::Open(Place::file(&path)));
+    // It judges the game as that is, until it is asked for the values that it was played with.
+    assert_eq!(other.playback.run().results.checks[0].measured, Some(80.0));
+    other.run(Command::UsePlayedValues);
     let [check] = &other.playback.run().results.checks[..] else { panic!("{}", other.said()) };
     assert!(
         check.passed() && check.expectation.min == Some(123.75) && other.playback.run().hash() == hash,

@@ -32,6 +32,10 @@ impl Workspace {
                 count => effects
                     .say(Tone::Caution, format!("The preset has no CVar for {count} of the run's values")),
             },
+            Command::UsePlayedValues => {
+                document.use_played_values()?;
+                effects.say(Tone::Good, "The preset has the take's values now. Undo takes it back");
+            }
             Command::Console(line) => self.run_line(&line, effects)?,
             Command::EditScene(scene) => document.edit_scene(*scene)?,
             Command::Expect(expectations) => {

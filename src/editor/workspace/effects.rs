@@ -27,7 +27,10 @@ impl Workspace {
                 self.notice = Some(notice);
                 return Ok(());
             }
-            Effect::OpenPreset(preset) => self.document.open_preset(preset),
+            Effect::OpenPreset(preset) => {
+                self.document.open_preset(preset);
+                self.document.rename_game_cvars();
+            }
             Effect::OpenScene(scene) => {
                 self.playback.show_script_from_start();
                 self.document.open_scene(scene);
@@ -42,6 +45,7 @@ impl Workspace {
                 self.document.set(values)?;
                 self.document.end_gesture();
             }
+            Effect::WrittenBack { agreed, theirs } => self.document.note_written_back(agreed, theirs),
             Effect::AddVariant(name, source) => {
                 let letter = self.document.add_variant(&name, source, None)?;
                 self.say(Tone::Info, format!("Variant {letter} is {name}"));
@@ -62,15 +66,17 @@ impl Workspace {
                 self.with_launcher(|launcher, spec, effects| launcher.choose_godot(program, spec, effects))
             }
             Effect::GameStarted(runner) => {
-                let warnings = self.document.learn_game(runner.info().clone());
-                self.notice = Some(Notice::done(format!("{} is launched", runner.info().name), &warnings));
-                self.document.give_preset_to(&runner.info().name);
+                let (name, warnings) = self.document.learn_game(runner.known_game());
+                self.notice = Some(Notice::done(format!("{name} is launched"), &warnings));
+                self.document.give_preset_to(&name);
                 self.playback.use_game(runner);
             }
             Effect::GameEnded { is_coming_back } => {
-                self.document.launched_game.take_if(|_| !is_coming_back);
+                if !is_coming_back {
+                    self.document.forget_game();
+                }
+                self.analysis.note_game_ended(is_coming_back && self.document.plays_a_copy());
                 self.playback.drop_game(is_coming_back, &self.document);
-                self.analysis.note_game_ended();
             }
             Effect::EndHand => {
                 self.end_hand();

@@ -13,7 +13,7 @@ use super::{Command, Document, Notice, Place, Playback, RunSource, VariantSource
 use crate::cvar::{CVarId, Values};
 use crate::job::Waker;
 use crate::mechanics::Library;
-use crate::record::{Note, Run, Tone};
+use crate::record::{Note, Problem, Run, Tone};
 use crate::run::built_in;
 use crate::scene::{GameSpec, Intent};
 use std::path::Path;
@@ -154,6 +154,7 @@ impl Workspace {
     /// Works the values out again, and passes them on.
     fn refresh_values(&mut self) {
         self.with_launcher(Launcher::follow);
+        self.document.note_bases();
         self.is_edited = true;
         let before = std::mem::replace(&mut self.preset_values, self.document.preset.values());
         self.connections.note_edit(&before, &self.preset_values);
@@ -199,7 +200,13 @@ impl Workspace {
             self.playback.abilities().fits_its_checks
                 || take.is_some_and(|take| take.checked.contains(&check.expectation.subject()))
         };
-        self.playback.run().results.checks.iter().filter(|check| !check.passed() && fits(check)).collect()
+        let checks = self.playback.run().results.checks.iter().filter(|_| !self.playback.awaits_results());
+        checks.filter(|check| !check.passed() && fits(check)).collect()
+    }
+
+    /// The problems that fail the run on show, once it has arrived.
+    pub fn problems(&self) -> Vec<&Problem> {
+        self.playback.run().results.failing_problems().filter(|_| !self.playback.awaits_results()).collect()
     }
 
     /// The CVars that the run on show reads.

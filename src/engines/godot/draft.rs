@@ -1,5 +1,6 @@
 //! From a script's member and its literal to the CVars that they come to.
 
+use super::anchor::Anchor;
 use super::hints::Choice;
 use super::literal::{Literal, Number};
 use super::script::{Member, MemberKind, Script};
@@ -14,22 +15,14 @@ pub(super) struct Draft {
     pub entry: Entry,
     pub site: Site,
     pub spelling: Spelling,
+    pub anchor: Anchor,
+    pub long_name: String,
 }
 
 impl Draft {
     pub fn new(name: String, default: Value, site: Site, spelling: Spelling) -> Self {
-        let (unit, help, input) = Default::default();
-        let entry = Entry {
-            name,
-            engine_name: None,
-            default: Some(default),
-            range: None,
-            choices: None,
-            unit,
-            help,
-            input,
-        };
-        Self { entry, site, spelling }
+        let entry = Entry { name, default: Some(default), ..Entry::default() };
+        Self { entry, site, spelling, anchor: Anchor::Setting, long_name: String::new() }
     }
 
     pub fn of_number(name: String, number: &Number, must_be_whole: bool, file: &str) -> Self {

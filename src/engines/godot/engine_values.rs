@@ -1,5 +1,6 @@
 //! The values that are Godot's own: a body's properties, and gravity.
 
+use super::anchor::{Anchor, MemberAnchor};
 use super::draft::Draft;
 use super::gather::{Gatherer, as_word};
 use super::literal::Literal;
@@ -56,6 +57,14 @@ impl<'a> Gatherer<'a> {
                     let unit = if name.ends_with("angle") { "rad" } else { "" };
                     (draft.entry.range, draft.entry.help, draft.entry.unit) =
                         (*range, help.to_string(), unit.into());
+                    let layer = body.property(name).map_or(*first, |(layer, _)| layer);
+                    draft.anchor = Anchor::Member(MemberAnchor {
+                        script: if path.is_empty() { first.path.into() } else { path.clone() },
+                        member: name.to_string(),
+                        file: layer.path.into(),
+                        owner: layer.section.owner(),
+                        is_players: true,
+                    });
                     self.add(draft, Rank::Player, &format!("{stem} / {}", body.class()));
                 }
                 None => self.refuse(&cvar, (first.path, first.section.end), "is set by the body's script"),

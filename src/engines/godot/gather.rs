@@ -1,5 +1,6 @@
 //! Finding every value of a project, and the literal that decides each.
 
+use super::anchor::{Anchor, MemberAnchor, NumberAnchor};
 use super::draft::{Draft, drafts};
 use super::literal::Literal;
 use super::script::{Member, MemberKind, Script};
@@ -10,8 +11,8 @@ use crate::text::{excerpt, one_line};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-/// How deep exported resources may lie within one another.
-const MAX_RESOURCE_DEPTH: usize = 8;
+/// Resources lie deeper within one another only in a chain, such as a dialogue's lines.
+const MAX_RESOURCE_DEPTH: usize = 64;
 
 pub(super) struct Gatherer<'a> {
     pub sources: &'a Sources,
@@ -26,6 +27,10 @@ pub(super) struct Gatherer<'a> {
     seen: HashSet<(&'a str, usize, &'a str)>,
     /// The scripts that some node or resource has been seen to use.
     pub used_scripts: HashSet<&'a str>,
+    /// The player's node, while the scene that has it is gathered.
+    pub player_path: Option<String>,
+    /// The byte at which each value in a script ends, by the script.
+    taken: HashSet<(String, usize)>,
     /// Where each file's lines start.
     line_starts: HashMap<String, Vec<usize>>,
 }
@@ -52,8 +57,20 @@ impl<'a> Gatherer<'a> {
             |path| (1..9).map(|count| stem_of(path, count)).find(|stem| taken.insert(stem.to_lowercase()));
         let stems =
             paths.into_iter().map(|path| (path, stem(path).unwrap_or_else(|| stem_of(path, 1)))).collect();
-        let (tunables, untunable, name_counts, seen, used_scripts, line_starts) = Default::default();
-        Self { sources, stems, tunables, untunable, name_counts, seen, used_scripts, line_starts }
+        let (tunables, untunable, name_counts, seen, used_scripts, player_path, taken, line_starts) =
+            Default::default();
+        Self {
+            sources,
+            stems,
+            tunables,
+            untunable,
+            name_counts,
+            seen,
+            used_scripts,
+            player_path,
+            taken,
+            line_starts,
+        }
     }
 
     /// The number of the line that a byte is on, and that line's bytes.
@@ -74,16 +91,23 @@ impl<'a> Gatherer<'a> {
         self.untunable.push(one_line(&format!("{location}: {name} {why}")));
     }
 
-    pub fn add(&mut self, Draft { mut entry, site, spelling }: Draft, rank: Rank, heading: &str) {
+    pub fn add(
+        &mut self,
+        Draft { mut entry, site, spelling, anchor, long_name }: Draft,
+        rank: Rank,
+        heading: &str,
+    ) {
         // CVars' names ignore letter case, and GDScript's do not.
         let count = self.name_counts.entry(entry.name.to_lowercase()).or_default();
         *count += 1;
         if *count > 1 {
             entry.name = format!("{}-{count}", entry.name);
         }
+        self.taken.insert((site.file.clone(), site.span.end));
         let place = if site.span.is_empty() { "A change is added to" } else { "It is written in" };
         entry.help =
             format!("{} {place} {}.", entry.help, self.location(&site.file, site.span.start)).trim().into();
+        entry.anchor = anchor.to_string();
         match declaration(entry) {
             Ok(cvar) => self.tunables.push(Tunable {
                 cvar,
@@ -92,6 +116,8 @@ impl<'a> Gatherer<'a> {
                 site,
                 setting: None,
                 spelling,
+                anchor,
+                long_name,
             }),
             Err(cause) => {
                 self.refuse("a value", (&site.file, site.span.start), &format!("is left out: {cause}"))
@@ -161,13 +187,13 @@ impl<'a> Gatherer<'a> {
         rank: Rank,
     ) {
         let mut stem = self.stems[path].clone();
+        let owner = if object.name().is_empty() { stem_of(&object.path, 1) } else { as_word(object.name()) };
+        let long_stem = format!("{stem}.{owner}");
         if [".x", ""].iter().any(|part| {
             self.name_counts.contains_key(&format!("{stem}.{}{part}", member.name).to_lowercase())
         }) && member.kind == MemberKind::Export
         {
-            let owner =
-                if object.name().is_empty() { stem_of(&object.path, 1) } else { as_word(object.name()) };
-            stem = format!("{stem}.{owner}");
+            stem.clone_from(&long_stem);
         }
         let name = format!("{stem}.{}", member.name);
         let literal = if file == path {
@@ -183,6 +209,19 @@ impl<'a> Gatherer<'a> {
                 if script.assigned.contains(&member.name) {
                     draft.entry.help += " Its script sets it too, which may undo a change.";
                 }
+                // What follows the member's name is the part of a vector.
+                let member_name = format!("{}{}", member.name, &draft.entry.name[name.len()..]);
+                if member.kind == MemberKind::Export && !object.layers.is_empty() {
+                    draft.long_name = format!("{long_stem}.{member_name}");
+                }
+                let given = object.property(&member.name).filter(|_| file != path);
+                draft.anchor = Anchor::Member(MemberAnchor {
+                    script: path.into(),
+                    member: member_name,
+                    file: file.into(),
+                    owner: given.map(|(layer, _)| layer.section.owner()).unwrap_or_default(),
+                    is_players: self.player_path.as_ref() == Some(&object.path),
+                });
                 self.add(draft, rank, &heading)
             }),
             Err(_) if member.kind == MemberKind::Variable => {}
@@ -190,10 +229,8 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    /// Adds the numbers in a script's code that are no other value's, while there are fewer than `most` values.
-    pub fn add_bare_numbers(&mut self, path: &'a str, script: &'a Script, most: usize) {
-        let of_file = self.tunables.iter().filter(|own| own.site.file == path && !own.site.span.is_empty());
-        let taken: HashSet<_> = of_file.map(|own| own.site.span.end).collect();
+    /// Adds the numbers in a script's code that are no other value's.
+    pub fn add_bare_numbers(&mut self, path: &'a str, script: &'a Script) {
         // The default of an export that every node overrides does nothing.
         let is_idle = |member: &&Member| {
             member.kind == MemberKind::Export
@@ -202,13 +239,15 @@ impl<'a> Gatherer<'a> {
         let idle: Vec<_> = script.members.iter().filter(is_idle).map(|member| &member.span).collect();
         let is_free = |span: &Range<usize>| {
             let next_idle = idle.get(idle.partition_point(|own| own.end <= span.start));
-            !taken.contains(&span.end) && next_idle.is_none_or(|own| !own.contains(&span.start))
+            !self.taken.contains(&(path.into(), span.end))
+                && next_idle.is_none_or(|own| !own.contains(&span.start))
         };
-        let free = script.numbers.iter().filter(|bare| is_free(&bare.number.span));
-        for bare in free.take(most.saturating_sub(self.tunables.len())) {
+        let free: Vec<_> = script.numbers.iter().filter(|bare| is_free(&bare.number.span)).collect();
+        for bare in free {
             let name = format!("{}.{}", self.stems[path], bare.name);
             let heading = name.rsplit_once('.').map_or("", |(heading, _)| heading).replacen('.', " / ", 1);
             let mut draft = Draft::of_number(name, &bare.number, false, path);
+            draft.anchor = Anchor::Number(NumberAnchor { script: path.into(), ..bare.anchor.clone() });
             let line = script.text[self.line_at(path, bare.number.span.start).1].trim_start();
             draft.entry.help =
                 format!("A number in `{}`.", line.chars().take(120).collect::<String>().trim_end());

@@ -2,12 +2,21 @@
 //!
 //! Nothing here runs Godot. `remote::godot` does that.
 
+mod anchor;
+mod changes;
 mod config_file;
 mod draft;
 mod engine_values;
+mod facts;
+mod find;
 mod gather;
 mod hints;
+mod import;
+mod known_names;
 mod literal;
+mod naming;
+#[cfg(test)]
+mod naming_tests;
 mod numbers;
 mod player;
 mod project;
@@ -18,9 +27,13 @@ mod tests;
 mod tokens;
 mod tree;
 mod tunable;
+mod typing;
 mod write_back;
 
 pub(super) use config_file::{HEADER, read, render};
+pub(crate) use facts::GlobalClass;
+pub(crate) use naming::{Naming, StoredNames};
 pub(crate) use project::{Project, SceneNode};
+pub(crate) use script::Quote;
 pub(crate) use tunable::{Rank, Tunable};
-pub(crate) use write_back::Stale;
+pub(super) use write_back::propose;

@@ -1,22 +1,23 @@
 //! A Godot 4 project as its files describe it.
 
+use super::anchor::Anchor;
 use super::gather::Gatherer;
 use super::player::{Playable, guess_player, home_scene, is_body};
 use super::resource::ResourceFile;
 use super::script::Script;
 use super::tree::{Object, Sources};
 use super::tunable::{Rank, Tunable};
-use crate::engines::Imported;
+use crate::engines::file_edit::read_large_bytes;
 use crate::scene::{GodotSpec, Space, godot_files};
-use crate::text::{FileError, excerpt, has_ending, read_text};
-use std::collections::{BTreeSet, HashMap};
+use crate::text::{FileError, decode_text, excerpt, has_ending, read_text, unknown};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub(super) const SETTINGS: &str = "res://project.godot";
 /// The most nodes that are laid out, over all scenes.
-const MAX_NODES: usize = 500_000;
-const MAX_VALUES: usize = 2000;
-const MAX_VALUES_AND_BARE_NUMBERS: usize = 50_000;
+const MAX_NODES: usize = 5_000_000;
+const MAX_VALUES: usize = 20_000;
+const MAX_NUMBERS_IN_SCRIPTS: usize = 500_000;
 
 /// A node of the scene that is played.
 #[derive(Clone, Debug)]
@@ -36,6 +37,8 @@ impl SceneNode {
 #[derive(Debug)]
 pub(crate) struct Project {
     pub folder: PathBuf,
+    /// What is played of it.
+    pub spec: GodotSpec,
     pub name: String,
     pub hz: u32,
     /// The `res://` path of the scene to play, or why there is none.
@@ -57,14 +60,19 @@ pub(crate) struct Project {
     pub has_csharp: bool,
     /// Each tunable's place, by its name in lower case.
     places: HashMap<String, usize>,
+    /// The places of the tunables of each anchor's family.
+    families: HashMap<String, Vec<usize>>,
+    /// The places of the tunables with each long name, in lower case.
+    long_names: HashMap<String, Vec<usize>>,
     pub(super) sources: Sources,
 }
 
-/// Reads every text file of a project. One that cannot be read is told of in `unread`.
-fn read_sources(folder: &Path, files: &[PathBuf], unread: &mut Vec<String>) -> Sources {
+/// Reads every text file of a project. One that is not text is told of in `unread`.
+fn read_sources(folder: &Path, files: &[PathBuf], unread: &mut Vec<String>) -> Result<Sources, FileError> {
     let mut sources = Sources::default();
     for file in files.iter().filter(|file| !has_ending(file, &["cs"])) {
-        let Ok((text, _)) = read_text(file).map_err(|error| unread.push(error.into())) else { continue };
+        let decoded = decode_text(file, &read_large_bytes(file)?);
+        let Ok((text, _)) = decoded.map_err(|error| unread.push(error.into())) else { continue };
         let path = format!(
             "res://{}",
             file.strip_prefix(folder).unwrap_or(file).to_string_lossy().replace('\\', "/")
@@ -78,12 +86,16 @@ fn read_sources(folder: &Path, files: &[PathBuf], unread: &mut Vec<String>) -> S
             sources.scripts.insert(path, script);
         } else {
             let resource = ResourceFile::parse(text);
-            let uid = resource.sections.get(1).and_then(|header| header.attribute("uid"));
-            sources.paths_by_uid.extend(uid.map(|uid| (uid.into(), path.clone())));
+            sources.paths_by_uid.extend(resource.uid().map(|uid| (uid.into(), path.clone())));
             sources.resources.insert(path, resource);
         }
     }
-    sources
+    Ok(sources)
+}
+
+/// The paths of the scenes that are no addon's.
+fn own_scenes(sources: &Sources) -> impl Iterator<Item = &String> {
+    sources.resources.keys().filter(|path| path.ends_with(".tscn") && !path.starts_with("res://addons/"))
 }
 
 /// Adds a scene's values, those of its player and its camera first.
@@ -99,7 +111,9 @@ fn gather_scene<'s>(gatherer: &mut Gatherer<'s>, nodes: &[Object<'s>], player: O
     };
     let mut ranked: Vec<_> = nodes.iter().map(|node| (rank(node), node)).collect();
     ranked.sort_by_key(|(rank, _)| *rank);
+    gatherer.player_path = player.map(|player| player.path.clone());
     ranked.into_iter().for_each(|(rank, node)| gatherer.add_object(node, rank, 0));
+    gatherer.player_path = None;
 }
 
 impl Project {
@@ -115,8 +129,8 @@ impl Project {
             let cause = "this is a Godot 3 project, and only Godot 4 is replayed. Convert it in Godot 4, or tune it live with feelbench.gd";
             return Err(FileError::new(settings_file.display(), cause));
         }
-        let (files, mut untunable) = (godot_files(folder), Vec::new());
-        let mut sources = read_sources(folder, &files, &mut untunable);
+        let (files, mut untunable) = (godot_files(folder)?, Vec::new());
+        let mut sources = read_sources(folder, &files, &mut untunable)?;
         let setting = |section, key| settings.setting(section, key).filter(|text| !text.is_empty());
         let folder_name =
             folder.canonicalize().ok().and_then(|own| Some(own.file_name()?.to_string_lossy().into_owned()));
@@ -141,9 +155,11 @@ impl Project {
             .is_some_and(|features| features.contains("C#"))
             || sources.scripts.is_empty() && files.iter().any(|file| has_ending(file, &["cs"]));
         sources.resources.insert(SETTINGS.into(), settings);
-        let (nodes, player, space, playable_scenes, other_scenes, tunables, places) = Default::default();
+        let (nodes, player, space, playable_scenes, other_scenes, tunables, places, families, long_names) =
+            Default::default();
         let mut project = Self {
             folder: folder.into(),
+            spec: spec.clone(),
             name,
             hz: hz.unwrap_or(crate::scene::DEFAULT_HZ),
             player_script: None,
@@ -157,20 +173,58 @@ impl Project {
             tunables,
             untunable,
             places,
+            families,
+            long_names,
             sources,
         };
+        project.check_size()?;
         project.find_values(spec.player.as_deref());
+        if project.cvars().count() > MAX_VALUES {
+            return Err(FileError::new(
+                folder.display(),
+                format!("it has more values than the limit of {MAX_VALUES}"),
+            ));
+        }
+        project.index_values();
         Ok(project)
     }
 
+    /// Refuses a project that is too large to be read whole. A part of it would give wrong values.
+    fn check_size(&self) -> Result<(), FileError> {
+        let (sources, mut counts) = (&self.sources, HashMap::new());
+        let scenes = own_scenes(sources)
+            .map(String::as_str)
+            .chain(self.scene.as_deref().ok().filter(|path| path.starts_with("res://addons/")));
+        let nodes = scenes
+            .fold(0usize, |sum, scene| sum.saturating_add(sources.count_nodes(scene, &[], &mut counts)));
+        let numbers: usize = sources.scripts.values().map(|script| script.numbers.len()).sum();
+        let cause = if nodes > MAX_NODES {
+            format!(
+                "its scenes have more nodes than the limit of {MAX_NODES}, or nest more than {} deep",
+                super::tree::MAX_DEPTH
+            )
+        } else if numbers > MAX_NUMBERS_IN_SCRIPTS {
+            format!("its scripts have more numbers than the limit of {MAX_NUMBERS_IN_SCRIPTS}")
+        } else {
+            return Ok(());
+        };
+        Err(FileError::new(self.folder.display(), cause))
+    }
+
+    fn index_values(&mut self) {
+        for (place, tunable) in self.tunables.iter().enumerate() {
+            self.places.insert(tunable.cvar.name.to_lowercase(), place);
+            self.families.entry(tunable.anchor.family()).or_default().push(place);
+            if !tunable.long_name.is_empty() {
+                self.long_names.entry(tunable.long_name.to_lowercase()).or_default().push(place);
+            }
+        }
+    }
+
     fn find_values(&mut self, named_player: Option<&str>) {
-        let (sources, mut budget) = (&self.sources, MAX_NODES);
-        let nodes = sources.nodes(self.scene.as_deref().unwrap_or_default(), &mut budget);
-        let scene_paths = sources
-            .resources
-            .keys()
-            .filter(|path| path.ends_with(".tscn") && !path.starts_with("res://addons/"));
-        let mut scenes: Vec<_> = scene_paths.map(|path| (path, sources.nodes(path, &mut budget))).collect();
+        let sources = &self.sources;
+        let nodes = sources.nodes(self.scene.as_deref().unwrap_or_default());
+        let mut scenes: Vec<_> = own_scenes(sources).map(|path| (path, sources.nodes(path))).collect();
         scenes.sort_by_key(|(_, nodes)| std::cmp::Reverse(nodes.len()));
         let playable = scenes.iter().filter_map(|(path, nodes)| {
             Some(Playable { path, nodes, player: guess_player(sources, nodes).filter(|guess| guess.1)?.0 })
@@ -213,17 +267,11 @@ impl Project {
             }
         }
         gatherer.tunables.sort_by_key(|tunable| tunable.rank);
-        if gatherer.tunables.len() > MAX_VALUES {
-            gatherer.untunable.push(format!("the values past the limit of {} are left out", MAX_VALUES));
-            gatherer.tunables.truncate(MAX_VALUES);
-        }
         let player_script = home.and_then(|(_, player)| sources.script_path(player));
         let mut scripts: Vec<_> =
             sources.scripts.iter().filter(|(path, _)| gatherer.used_scripts.contains(&***path)).collect();
         scripts.sort_by_key(|(path, _)| Some(*path) != player_script.as_ref());
-        scripts
-            .into_iter()
-            .for_each(|(path, script)| gatherer.add_bare_numbers(path, script, MAX_VALUES_AND_BARE_NUMBERS));
+        scripts.into_iter().for_each(|(path, script)| gatherer.add_bare_numbers(path, script));
 
         let describe = |node: &Object| {
             let path = sources.script_path(node).unwrap_or_default();
@@ -246,7 +294,6 @@ impl Project {
         self.has_csharp |=
             nodes.iter().any(|node| sources.script_path(node).is_some_and(|path| path.ends_with(".cs")));
         self.player_script = player_script;
-        self.places = gatherer.tunables.iter().map(|own| own.cvar.name.to_lowercase()).zip(0..).collect();
         self.tunables = gatherer.tunables;
         self.untunable.extend(gatherer.untunable);
     }
@@ -261,30 +308,38 @@ impl Project {
         self.tunables.iter().filter(|own| own.rank != Rank::BareNumber).map(|own| &own.cvar)
     }
 
-    /// The text of a file, as it was read.
-    pub fn text(&self, path: &str) -> &str {
-        self.sources.text(path)
+    /// The values that could take one another's names.
+    pub(super) fn family(&self, anchor: &Anchor) -> impl Iterator<Item = &Tunable> {
+        self.families.get(&anchor.family()).into_iter().flatten().map(|place| &self.tunables[*place])
     }
 
-    /// Whether any script has one of these in it.
-    pub fn mentions(&self, words: &[&str]) -> bool {
-        self.sources.scripts.values().any(|script| words.iter().any(|word| script.text.contains(word)))
+    /// The name of a value that no edit can give to another.
+    pub(super) fn exact_name(&self, tunable: &Tunable) -> String {
+        let is_unique = self.tunable_by_exact_name(&tunable.long_name) == Some(tunable);
+        if is_unique { tunable.long_name.clone() } else { tunable.marked_name() }
     }
 
-    /// The global names that its scripts declare.
-    pub fn class_names(&self) -> impl Iterator<Item = &str> {
-        self.sources.paths_by_class.keys().map(String::as_str)
+    /// The value that has this as a long name and shares it with no other, or as its marked name.
+    pub(super) fn tunable_by_exact_name(&self, name: &str) -> Option<&Tunable> {
+        if let Some((_, mark)) = name.rsplit_once('@') {
+            let mut marked = self.tunables.iter().filter(|own| own.anchor.mark().eq_ignore_ascii_case(mark));
+            return marked.find(|own| own.marked_name().eq_ignore_ascii_case(name));
+        }
+        match self.long_names.get(&name.to_lowercase())?[..] {
+            [only] => Some(&self.tunables[only]),
+            _ => None,
+        }
     }
 
-    /// Its own input actions, and any of Godot's that a script names.
-    pub fn actions(&self) -> BTreeSet<&str> {
-        let own =
-            self.sources.resources[SETTINGS].section("input").into_iter().flat_map(|input| &input.properties);
-        let strings = self.sources.scripts.values().flat_map(|script| script.text.split(['"', '\'']));
-        let is_word = |text: &str| text.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
-        own.map(|(name, _)| &**name)
-            .chain(strings.filter(|text| text.starts_with("ui_") && is_word(text)))
-            .collect()
+    /// Why a name is that of a value which cannot be tuned, if it is.
+    pub(super) fn why_untunable(&self, name: &str) -> Option<String> {
+        self.untunable.iter().find(|line| line.contains(&format!(": {name} "))).cloned()
+    }
+
+    /// Why a name is none of its values.
+    pub fn why_not(&self, name: &str) -> String {
+        let names = self.tunables.iter().map(|own| &*own.cvar.name);
+        self.why_untunable(name).unwrap_or_else(|| unknown("value of the project", name, names))
     }
 
     /// What to say where the scene has nothing to follow, with the cure.
@@ -294,20 +349,6 @@ impl Project {
                 "Name a scene with a CharacterBody or a RigidBody as `scene`, or any node as `player`".into()
             }
             scenes => format!("Choose another `scene`. These have a player: {}", scenes.join(", ")),
-        }
-    }
-
-    /// Its values as a preset and a schema.
-    pub fn imported(&self) -> Result<Imported, String> {
-        let imported =
-            Imported::of_declarations(self.cvars(), self.untunable.clone(), godot_files(&self.folder));
-        match (imported.cvars.is_empty(), self.has_csharp) {
-            (false, _) => Ok(imported),
-            (true, true) => Err(format!(
-                "{}: its scripts are C#, and only GDScript's values are read",
-                self.folder.display()
-            )),
-            (true, false) => Err(format!("{}: it has no values that can be tuned", self.folder.display())),
         }
     }
 }

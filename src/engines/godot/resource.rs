@@ -21,6 +21,16 @@ impl Section {
         self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| &**value)
     }
 
+    /// What tells it from the file's other sections: a node's path, or a resource's id.
+    pub fn owner(&self) -> String {
+        match (self.attribute("parent"), self.attribute("name")) {
+            (Some("."), Some(name)) => name.into(),
+            (Some(parent), Some(name)) => format!("{parent}/{name}"),
+            (None, Some(_)) => ".".into(),
+            (_, None) => self.attribute("id").unwrap_or(".").into(),
+        }
+    }
+
     /// Where a property's value is. Of two with one name, the last counts.
     pub fn property(&self, name: &str) -> Option<Range<usize>> {
         self.properties.iter().rfind(|(own, _)| own == name).map(|(_, span)| span.clone())
@@ -92,6 +102,11 @@ impl ResourceFile {
         let key =
             |(place, own): (usize, &Section)| Some(((own.kind.clone(), own.attribute("id")?.into()), place));
         Self { by_id: sections.iter().enumerate().filter_map(key).collect(), text, sections }
+    }
+
+    /// The UID that its header gives it.
+    pub fn uid(&self) -> Option<&str> {
+        self.sections.get(1)?.attribute("uid")
     }
 
     pub fn section(&self, kind: &str) -> Option<&Section> {

@@ -47,6 +47,32 @@ pub(super) struct Script {
     pub counted: HashSet<String>,
     /// Each `Input` that is asked for the mouse's mode, or told it.
     pub mouse_mode_uses: Vec<Range<usize>>,
+    pub strings: Vec<Quote>,
+    pub reports: Vec<Report>,
+}
+
+/// A string in a script.
+#[derive(Debug)]
+pub(crate) struct Quote {
+    pub text: String,
+    /// Whether it is the argument of `load` or `preload`.
+    pub is_loaded: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum ReportKind {
+    Event,
+    State,
+}
+
+/// A call that may tell feelbench.gd of an event or a state. A name is absent where the code works it out.
+#[derive(Clone, Debug)]
+pub(super) struct Report {
+    pub kind: ReportKind,
+    /// The kind of event, or the band.
+    pub name: Option<String>,
+    /// The reason, or the state.
+    pub detail: Option<String>,
 }
 
 /// What the statements so far mean for the next member.
@@ -127,9 +153,10 @@ impl Script {
     pub fn parse(text: String) -> Self {
         let (mut script, mut pending) = (Self::default(), Pending::default());
         let statements = statements(&text, 0..text.len());
-        for Statement { tokens, is_indented, doc } in &statements {
-            script.note_uses(tokens, *is_indented);
-            if !is_indented {
+        for Statement { tokens, indent, doc } in &statements {
+            script.note_uses(tokens, *indent > 0);
+            script.note_strings(tokens);
+            if *indent == 0 {
                 pending.doc.extend(doc.iter().map(|line| line.to_string()));
                 let rest = pending.annotate(tokens);
                 if !rest.is_empty() {
@@ -157,6 +184,37 @@ impl Script {
                 self.extends = extended(rest).or(self.extends.take());
             }
             _ => self.extends = extended(tokens).or(self.extends.take()),
+        }
+    }
+
+    fn note_strings(&mut self, tokens: &[Token]) {
+        for (place, token) in tokens.iter().enumerate() {
+            let before = &tokens[..place];
+            if let Some(text) = token.unquoted() {
+                let is_loaded = match before {
+                    // As in `image.load(path)`, which reads the file itself.
+                    [.., owner, Token { text: ".", .. }, _, _] if owner.text != "ResourceLoader" => false,
+                    _ => matches!(
+                        before,
+                        [.., Token { text: "load" | "preload", .. }, Token { text: "(", .. }]
+                    ),
+                };
+                self.strings.push(Quote { text: text.into(), is_loaded });
+            }
+            let kind = match (before.last().map(|dot| dot.text), token.text) {
+                (Some("."), "event") => ReportKind::Event,
+                (Some("."), "state") => ReportKind::State,
+                _ => continue,
+            };
+            if let Some((arguments, _)) =
+                bracketed(&tokens[place + 1..]).filter(|_| tokens[place + 1].text == "(")
+            {
+                let written = |index: usize| match arguments.get(index)? {
+                    [only] | [Token { text: "&", .. }, only] => only.unquoted().map(String::from),
+                    _ => None,
+                };
+                self.reports.push(Report { kind, name: written(0), detail: written(1) });
+            }
         }
     }
 

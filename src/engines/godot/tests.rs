@@ -1,5 +1,9 @@
-use super::{Project, Rank, Stale};
+use super::{Project, Rank};
 use crate::cvar::{Kind, Origin, Registry, Value, Values};
+use crate::engines::WriteBack;
+use crate::engines::export::Scope;
+use crate::engines::write_back::{Choices, Destination, Request};
+use crate::preset::Preset;
 use crate::scene::GodotSpec;
 use crate::text::Inputs;
 use proptest::prelude::*;
@@ -12,7 +16,7 @@ const PLAYER_SCENE: &str = r#"[gd_scene format=3]
 [node name="Player" type="CharacterBody3D"]
 script = ExtResource("1")
 "#;
-const LEVEL: &str = r#"[gd_scene format=3 uid="uid://level"]
+pub(super) const LEVEL: &str = r#"[gd_scene format=3 uid="uid://level"]
 
 [ext_resource type="PackedScene" path="res://player.tscn" id="1"]
 
@@ -21,11 +25,11 @@ const LEVEL: &str = r#"[gd_scene format=3 uid="uid://level"]
 [node name="Player" parent="." instance=ExtResource("1")]
 "#;
 
-struct Folder(tempfile::TempDir);
+pub(super) struct Folder(tempfile::TempDir);
 
 impl Folder {
     /// A level with a player of this script, and then any other files.
-    fn with(script: &str, others: &[(&str, &str)]) -> Self {
+    pub fn with(script: &str, others: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         let files = [
             ("project.godot", SETTINGS),
@@ -41,7 +45,11 @@ impl Folder {
         folder
     }
 
-    fn project(&self) -> Project {
+    pub fn path(&self) -> &std::path::Path {
+        self.0.path()
+    }
+
+    pub fn project(&self) -> Project {
         Project::read(self.0.path(), &GodotSpec::default()).unwrap()
     }
 
@@ -49,17 +57,25 @@ impl Folder {
         std::fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
+    fn plan(&self, preset: &Preset, values: &Values) -> Result<WriteBack, String> {
+        WriteBack::plan(&Request {
+            preset,
+            values,
+            scope: Scope::Set,
+            destination: &Destination::Godot(self.0.path().into(), GodotSpec::default()),
+            choices: &Choices::default(),
+            inputs: &Inputs::default(),
+            own_folder: None,
+        })
+    }
+
     fn write_back(&self, typed: &[(&str, &str)]) {
-        let project = self.project();
-        project
-            .write_back(&values(&project, typed), Stale::Refuse, &Inputs::default())
-            .unwrap()
-            .write()
-            .unwrap();
+        let values = values(&self.project(), typed);
+        self.plan(&Preset::blank(values.registry()), &values).unwrap().write().unwrap();
     }
 }
 
-fn values(project: &Project, typed: &[(&str, &str)]) -> Values {
+pub(super) fn values(project: &Project, typed: &[(&str, &str)]) -> Values {
     let mut registry = Registry::default();
     project.tunables.iter().for_each(|own| registry.add(own.cvar.clone()).unwrap());
     let mut values = Values::defaults(registry.clone().into());
@@ -226,22 +242,6 @@ fn what_cannot_be_tuned_is_listed_with_its_line_and_reason_and_state_is_not_offe
     assert_eq!(project.why_not("player.title"), "player.gd:3: player.title is text");
     assert!(project.why_not("player.floor_snap_length").ends_with("is set by the body's script"));
     assert!(project.tunable("player.coins").is_none() && project.tunable("player.pace").is_some());
-}
-
-#[test]
-fn a_value_that_has_changed_since_it_was_read_is_refused_and_other_edits_are_kept() {
-    let folder = Folder::with("const A = 1.0\nconst B = 2.0\n", &[]);
-    let [a, b] = [("A", "5"), ("B", "5")].map(|typed| values(&folder.project(), &[typed]));
-    std::fs::write(folder.0.path().join("player.gd"), "# new\nconst A = 1.0\nconst B = 3.0\n").unwrap();
-    let plan = |values, stale| folder.project().write_back(values, stale, &Inputs::default());
-    assert!(
-        plan(&b, Stale::Refuse)
-            .unwrap_err()
-            .contains("player.gd:3: player.B has changed since it was read, from 2 to 3")
-    );
-    assert!(plan(&b, Stale::Overwrite).unwrap().is_change());
-    plan(&a, Stale::Refuse).unwrap().write().unwrap();
-    assert_eq!(folder.read("player.gd"), "# new\nconst A = 5.0\nconst B = 3.0\n");
 }
 
 #[test]

@@ -44,7 +44,8 @@ impl Token<'_> {
 #[derive(Debug, Default)]
 pub(super) struct Statement<'a> {
     pub tokens: Vec<Token<'a>>,
-    pub is_indented: bool,
+    /// How many blanks its line starts with.
+    pub indent: usize,
     /// The `##` comments above it and beside it.
     pub doc: Vec<&'a str>,
 }
@@ -142,7 +143,7 @@ pub(super) fn statements(file: &str, within: Range<usize>) -> Vec<Statement<'_>>
                 let kind;
                 (kind, length) = next_token(rest, first);
                 if open.tokens.is_empty() {
-                    open.is_indented = file[line_start..].starts_with([' ', '\t']);
+                    open.indent = file[line_start..].bytes().take_while(|byte| b" \t".contains(byte)).count();
                 }
                 let token = Token { kind, text: &rest[..length], start: at };
                 depth += token.nesting();

@@ -5,8 +5,8 @@ use super::script::Script;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
-/// No scene nests deeper, unless it instances itself.
-const MAX_DEPTH: usize = 32;
+/// How deep scenes may nest. One that instances itself is read this far.
+pub(super) const MAX_DEPTH: usize = 32;
 
 /// The text files of a project, by their `res://` paths.
 #[derive(Debug, Default)]
@@ -141,27 +141,58 @@ impl Sources {
         }
     }
 
-    /// A scene's nodes, root first. Each section that is read takes one from `budget`.
-    pub fn nodes(&self, scene: &str, budget: &mut usize) -> Vec<Object<'_>> {
+    /// The scene that a node of the file at `path` is an instance of, if it is one.
+    fn instanced(&self, path: &str, file: &ResourceFile, node: &Section) -> Option<String> {
+        self.external(file.with_id("ext_resource", node.attribute("instance")?)?, path)
+    }
+
+    /// How many sections laying out a scene would read. That is quick to tell, however many they are.
+    /// It is the greatest number if scenes nest too deep.
+    ///
+    /// `outer` are the scenes that it lies in. `counts` holds what has been counted, by each scene and its depth.
+    pub fn count_nodes(
+        &self,
+        scene: &str,
+        outer: &[&str],
+        counts: &mut HashMap<(String, usize), usize>,
+    ) -> usize {
+        let (Some(file), depth) = (self.resources.get(scene), outer.len()) else { return 0 };
+        if depth >= MAX_DEPTH {
+            let holds_itself = (1..depth).any(|end| outer[..end].contains(&outer[end]));
+            return if holds_itself { 0 } else { usize::MAX };
+        }
+        if let Some(count) = counts.get(&(scene.into(), depth)) {
+            return *count;
+        }
+        let mut count = 0usize;
+        for node in file.sections.iter().filter(|section| section.kind == "node") {
+            let inner = self
+                .instanced(scene, file, node)
+                .map_or(0, |inner| self.count_nodes(&inner, &[outer, &[scene]].concat(), counts));
+            count = count.saturating_add(inner).saturating_add(1);
+        }
+        counts.insert((scene.into(), depth), count);
+        count
+    }
+
+    /// A scene's nodes, root first.
+    pub fn nodes(&self, scene: &str) -> Vec<Object<'_>> {
         let mut tree = Tree::default();
-        self.lay_out(scene, ".", 0, &mut tree, budget);
+        self.lay_out(scene, ".", 0, &mut tree);
         tree.nodes
     }
 
-    fn lay_out<'a>(&'a self, scene: &str, root: &str, depth: usize, tree: &mut Tree<'a>, budget: &mut usize) {
+    fn lay_out<'a>(&'a self, scene: &str, root: &str, depth: usize, tree: &mut Tree<'a>) {
         let Some((path, file)) = self.resources.get_key_value(scene).filter(|_| depth < MAX_DEPTH) else {
             return;
         };
         for section in file.sections.iter().filter(|section| section.kind == "node") {
-            let Some(left) = budget.checked_sub(1) else { return };
-            *budget = left;
             let name = section.attribute("name").unwrap_or_default();
             let at =
                 section.attribute("parent").map_or(root.into(), |parent| joined(root, &joined(parent, name)));
-            let instanced = section
-                .attribute("instance")
-                .and_then(|id| self.external(file.with_id("ext_resource", id)?, path));
-            instanced.iter().for_each(|inner| self.lay_out(inner, &at, depth + 1, tree, budget));
+            if let Some(inner) = self.instanced(path, file, section) {
+                self.lay_out(&inner, &at, depth + 1, tree);
+            }
             let place = *tree.places.entry(at).or_insert_with_key(|at| {
                 tree.nodes.push(Object { path: at.clone(), layers: Vec::new() });
                 tree.nodes.len() - 1

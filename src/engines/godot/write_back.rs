@@ -1,109 +1,102 @@
-//! A project's files with other values in them: for a run, and for writing back.
+//! Proposing the literals that put a preset's values into a project.
 
-use super::Project;
-use super::tunable::Tunable;
-use crate::cvar::{Value, Values};
-use crate::engines::{FileEdit, PlannedFile, WriteBack, as_declared};
-use crate::text::splice::{Splice, apply};
-use crate::text::{Inputs, unknown};
-use std::collections::BTreeMap;
+use super::changes::{by_file, without_repeats};
+use super::{Naming, Project, StoredNames};
+use crate::cvar::{Origin, Value};
+use crate::engines::write_back::{Base, Ledger, Merge, Noted, Proposal, Request, Versions, refusal};
+use crate::engines::{FileEdit, PlannedFile, as_declared};
+use crate::scene::GodotSpec;
+use crate::text::splice::apply;
+use std::path::Path;
 
-/// What to do about a value that the project has changed since it was read.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Stale {
-    Refuse,
-    Overwrite,
+/// One of the values that a preset sets.
+struct Mine<'a> {
+    name: &'a str,
+    value: &'a Value,
+    /// What its schema says that the project had.
+    filed_base: Option<&'a Value>,
+    is_asked_for: bool,
 }
 
-/// The values that differ from the project's.
-pub(crate) type Changes<'a> = Vec<(&'a Tunable, Value)>;
-
-fn by_file<'a>(changes: &Changes<'a>) -> BTreeMap<&'a str, Vec<Splice>> {
-    let mut files = BTreeMap::<_, Vec<_>>::new();
-    changes.iter().for_each(|(own, value)| files.entry(&*own.site.file).or_default().push(own.splice(value)));
-    files
-}
-
-impl Project {
-    /// What `values` sets that the project has otherwise. One that the project cannot hold is left out.
-    pub fn changes(&self, values: &Values) -> Changes<'_> {
-        let set = values.registry().iter().filter(|(id, _)| values.is_set(*id));
-        let held = set.filter_map(|(id, cvar)| {
-            let tunable = self.tunable(&cvar.name)?;
-            Some((tunable, as_declared(&tunable.cvar, values.get(id)).ok()?))
-        });
-        held.filter(|(tunable, value)| *value != tunable.cvar.default).collect()
-    }
-
-    /// The new text of each file that these changes touch. With a `mouse_stand_in`, scripts use that
-    /// expression in place of `Input` for the mouse's mode.
-    pub fn changed_files(&self, changes: &Changes, mouse_stand_in: Option<&str>) -> BTreeMap<String, String> {
-        let mut files = by_file(changes);
-        for (stand_in, (path, script)) in
-            mouse_stand_in.into_iter().flat_map(|own| std::iter::repeat(own).zip(&self.sources.scripts))
-        {
-            for span in &script.mouse_mode_uses {
-                files.entry(path).or_default().push((span.clone(), stand_in.into()));
-            }
+pub(in crate::engines) fn propose(
+    folder: &Path,
+    spec: &GodotSpec,
+    request: &Request,
+    merge: &mut Merge,
+) -> Result<Proposal, String> {
+    let Request { preset, values, own_folder, .. } = *request;
+    let project = Project::read(folder, spec)?;
+    let naming = Naming::of(&project, StoredNames { preset, values, scene: None, typed: &[] });
+    let (mut proposal, mut set) = (Proposal::default(), Vec::new());
+    let (registry, undeclared) = (values.registry(), preset.unknown_entries());
+    for (id, cvar) in registry.iter().filter(|(id, _)| values.is_set(*id)) {
+        let name = &*cvar.name;
+        if registry.is_built_in(id) && project.tunable(name).is_none() {
+            proposal.warnings.push(format!("{name} is left out: it is one of Feelbench's own"));
+            continue;
         }
-        files.into_iter().map(|(path, splices)| (path.into(), apply(self.text(path), splices))).collect()
+        let filed = preset.filed_cvar(id).filter(|_| !registry.is_built_in(id));
+        let filed_base = filed.map(|filed| &filed.default);
+        let is_asked_for = *values.origin(id) == Origin::CommandLine;
+        set.push(Mine { name, value: values.get(id), filed_base, is_asked_for });
     }
+    set.extend(undeclared.iter().map(|(name, value)| Mine {
+        name,
+        value,
+        filed_base: None,
+        is_asked_for: false,
+    }));
 
-    /// Works out the changes that put what `values` sets into the project's files. A CVar's default in
-    /// `values` is what the project had when it was read.
-    pub fn write_back(&self, values: &Values, stale: Stale, inputs: &Inputs) -> Result<WriteBack, String> {
-        let (mut plan, mut refusals, registry) = (WriteBack::default(), Vec::new(), values.registry());
-        for (id, cvar) in registry.iter().filter(|(id, _)| values.is_set(*id)) {
-            let name = &cvar.name;
-            let Some(tunable) = self.tunable(name) else {
-                match registry.is_built_in(id) {
-                    true => plan.warnings.push(format!("{name} is left out: it is one of Feelbench's own")),
-                    false => refusals.push(self.why_not(name)),
-                }
-                continue;
-            };
-            let (now, wanted) = (&tunable.cvar.default, as_declared(&tunable.cvar, values.get(id)));
-            let is_as_read = as_declared(&tunable.cvar, &cvar.default).as_ref() == Ok(now);
-            match wanted {
-                Err(cause) => refusals.push(cause),
-                Ok(wanted) if wanted == *now || is_as_read || stale == Stale::Overwrite => {}
-                Ok(_) => refusals.push(format!(
-                    "{}: {name} has changed since it was read, from {} to {now}. Import the project again, or overwrite it with --force",
-                    self.location(tunable),
-                    cvar.default
-                )),
-            }
+    let mut ledger = Ledger::of_preset(own_folder, preset, folder, None)?;
+    // The schema tells of one project. What is written into another, such as a second checkout, is no news of that.
+    let is_other_project = preset.godot_project()?.is_some_and(|own| folder.canonicalize().ok() != Some(own));
+    let (mut taken, mut refusals) = (Vec::new(), Vec::new());
+    for Mine { name, value, filed_base, is_asked_for } in set {
+        let found =
+            naming.tunable(name).and_then(|tunable| Ok((tunable, as_declared(&tunable.cvar, value)?)));
+        // A schema that was saved after the ledger's write has whatever the project had by then.
+        let noted = preset.bases.get(name).or(ledger.base(name));
+        let (base, is_asked_for) =
+            (noted.or(filed_base), is_asked_for || is_other_project && noted.is_none());
+        if found.is_err() && base == Some(value) && !is_asked_for {
+            proposal.warnings.push(format!(
+                "{name} is left out: you have not changed it, and the project has no such value now"
+            ));
+            continue;
         }
-        if !refusals.is_empty() {
-            return Err(format!("nothing was written:\n  {}", refusals.join("\n  ")));
+        let Ok((tunable, mine)) = found.map_err(|cause| refusals.push(cause)) else { continue };
+        let theirs = Some(&tunable.cvar.default);
+        let typed = |base: &Value| Base::Value(as_declared(&tunable.cvar, base).unwrap_or(base.clone()));
+        let base = base.map_or(Base::Unknown, typed);
+        let location = || project.location(&tunable.site.file, tunable.site.span.start);
+        if !merge.takes_mine(name, Versions { base, mine: &mine, theirs, is_asked_for }, location) {
+            continue;
         }
-        let changes = self.changes(values);
-        for (path, splices) in by_file(&changes) {
-            let mut edit = FileEdit::open(&self.folder.join(path.trim_start_matches("res://")))?;
-            inputs.check(&edit.path)?;
-            if edit.old_text() != self.text(path) {
-                return Err(format!(
-                    "{}: it has changed since it was read, so nothing was written",
-                    edit.path.display()
-                ));
-            }
-            let summary = format!("{} changed", splices.len());
-            edit.new_text = apply(self.text(path), splices);
-            plan.files.push(PlannedFile { diff: edit.diff(), edit, summary });
+        if filed_base.is_some() && !is_other_project {
+            ledger.forget(name);
+            proposal.noted.insert(
+                name.into(),
+                Noted::Default { value: mine.clone(), anchor: tunable.cvar.anchor.clone() },
+            );
+        } else if preset.source.path.is_some() {
+            ledger.note(name, &mine);
         }
-        Ok(plan)
+        taken.push((name, tunable, mine));
     }
-
-    /// Why a name is none of its values.
-    pub fn why_not(&self, name: &str) -> String {
-        let listed = self.untunable.iter().find(|line| line.contains(&format!(": {name} ")));
-        let names = self.tunables.iter().map(|own| &*own.cvar.name);
-        listed.cloned().unwrap_or_else(|| unknown("value of the project", name, names))
+    let changes = without_repeats(taken).map_err(|cause| refusal(&[cause]))?;
+    refusals.extend(project.breakages(&changes));
+    if !refusals.is_empty() {
+        return Err(refusal(&refusals));
     }
-
-    /// The file and line of a value.
-    fn location(&self, Tunable { site, .. }: &Tunable) -> String {
-        let line = self.text(&site.file)[..site.span.start].matches('\n').count() + 1;
-        format!("{}:{line}", self.folder.join(site.file.trim_start_matches("res://")).display())
+    for (path, splices) in by_file(&changes) {
+        let mut edit = FileEdit::open(&project.path_of(path))?;
+        if edit.old_text() != project.text(path) {
+            return Err(refusal(&[format!("{}: it has changed since it was read", edit.path.display())]));
+        }
+        let summary = format!("{} changed", splices.len());
+        edit.new_text = apply(project.text(path), splices);
+        proposal.files.push(PlannedFile { diff: edit.diff(), edit, summary });
     }
+    proposal.ledgers.push(ledger);
+    Ok(proposal)
 }

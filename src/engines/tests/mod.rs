@@ -24,7 +24,10 @@ fn taken(file: &str, text: &str, section: Option<&str>) -> Vec<String> {
 
 /// The preset that an import's files hold.
 fn saved(imported: &Imported) -> Preset {
-    let folder = tempfile::tempdir().unwrap();
-    imported.write(&folder.path().join("p.ron"), &Default::default()).unwrap();
-    Preset::load(folder.path().join("p.ron")).unwrap()
+    saved_in(tempfile::tempdir().unwrap().path(), imported)
+}
+
+fn saved_in(folder: &std::path::Path, imported: &Imported) -> Preset {
+    imported.write(&folder.join("p.ron"), &Default::default(), None).unwrap();
+    Preset::load(folder.join("p.ron")).unwrap()
 }

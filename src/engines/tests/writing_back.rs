@@ -2,25 +2,33 @@ use super::*;
 use crate::cvar::{Origin, Values};
 use crate::engines::DiffLine;
 use crate::engines::WriteBack;
-use crate::engines::export::{Format, Scope, select};
-use crate::preset::UnrealNotes;
+use crate::engines::export::Scope;
+use crate::engines::write_back::{Destination, Request};
 use crate::run::tests::values;
 use proptest::prelude::*;
 
 fn plan(
     file: &str,
     text: &str,
-    (values, notes): (&Values, &UnrealNotes),
+    (values, preset): (&Values, &Preset),
     section: Option<&str>,
 ) -> Result<WriteBack, String> {
     let folder = tempfile::tempdir().unwrap();
-    let (path, selected) = (folder.path().join(file), select(values, Scope::Set, Format::UnrealIni).0);
+    let path = folder.path().join(file);
     std::fs::write(&path, text).unwrap();
-    WriteBack::plan(&selected, values, notes, (&path, section), &Default::default())
+    WriteBack::plan(&Request {
+        preset,
+        values,
+        scope: Scope::Set,
+        destination: &Destination::Unreal(path, section.map(String::from)),
+        choices: &Default::default(),
+        inputs: &Default::default(),
+        own_folder: None,
+    })
 }
 
 fn written(file: &str, text: &str, assignments: &str, section: Option<&str>) -> Result<String, String> {
-    plan(file, text, (&values(assignments), &Default::default()), section)
+    plan(file, text, (&values(assignments), &Preset::blank(registry())), section)
         .map(|mut plan| plan.files.remove(0).edit.new_text)
 }
 
@@ -30,10 +38,11 @@ fn updated(text: &str, assignments: &str, section: Option<&str>) -> String {
 
 /// Imports the text, sets one CVar, and plans to write back.
 fn round_trip(file: &str, text: &str, section: Option<&str>, (name, typed): (&str, &str)) -> WriteBack {
-    let preset = saved(&import(file, text, section).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let preset = saved_in(folder.path(), &import(file, text, section).unwrap());
     let (mut values, id) = (preset.values(), preset.registry().resolve(name).unwrap());
     values.set(id, preset.registry().get(id).parse(typed).unwrap(), Origin::CommandLine);
-    plan(file, text, (&values, &preset.unreal), None).unwrap()
+    plan(file, text, (&values, &preset), None).unwrap()
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Writing values into one ini file, where Unreal reads them, and leaving every other byte as it was.
 
+use super::bases::FileMerge;
 use super::ini::{Comment, Entry, Ini, is_named, joins_next_line};
 use super::render::{check_section, class_place, ini_value};
 use super::sections::{CHEAT_RULE, IniKind, SectionKind};
@@ -46,6 +47,15 @@ struct Placed<'v> {
     place: Option<&'v IniPlace>,
 }
 
+impl Placed<'_> {
+    /// The keys that its line may have, in lower case and likeliest first.
+    fn keys(&self) -> Vec<String> {
+        let mut seen = HashSet::new();
+        let keys = [self.key, self.own.name, &self.own.cvar.name].map(str::to_lowercase);
+        keys.into_iter().filter(|key| seen.insert(key.clone())).collect()
+    }
+}
+
 struct Updater<'a> {
     path: &'a Path,
     text: &'a str,
@@ -61,6 +71,7 @@ pub(super) fn update(
     values: &[Exported],
     section: Option<&str>,
     notes: &UnrealNotes,
+    merge: &mut FileMerge,
 ) -> Result<Update, String> {
     let updater = Updater { path, text, ini: Ini::parse(text, IniKind::of(path)), notes };
     let fail = |cause: String| format!("{}: {cause}", path.display());
@@ -85,6 +96,12 @@ pub(super) fn update(
     for (section, group) in &mut by_section {
         let (read, meant) = (winners(updater.ini.as_read(*section)), winners(updater.ini.as_meant(*section)));
         group.retain(|placed| !updater.is_left_unread(placed, &read, &meant, &mut update));
+        group.retain(|placed| {
+            let keys = placed.keys();
+            let line =
+                [&read, &meant].into_iter().find_map(|lines| keys.iter().find_map(|key| lines.get(key)));
+            merge.takes_mine(placed.own, line.copied())
+        });
         for placed in &*group {
             splices.extend(updater.changes(placed, &read, &mut update));
             if !read.contains_key(&placed.key.to_lowercase()) {
@@ -103,17 +120,21 @@ pub(super) fn update(
         splices.push(updater.addition(name, group, &splices));
     }
     update.text = apply(text, splices);
-    check_in_force(&Ini::parse(&update.text, updater.ini.kind.clone()), &by_section).map_err(fail)?;
+    check_in_force(&Ini::parse(&update.text, updater.ini.kind.clone()), &by_section, merge).map_err(fail)?;
     Ok(update)
 }
 
-/// Reads the new text as Unreal would, and fails unless every value is in force.
-fn check_in_force(ini: &Ini, by_section: &BTreeMap<Option<&str>, Vec<Placed>>) -> Result<(), String> {
+/// Reads the new text as Unreal would, and fails unless every value is in force. `merge` is told where each is.
+fn check_in_force(
+    ini: &Ini,
+    by_section: &BTreeMap<Option<&str>, Vec<Placed>>,
+    merge: &mut FileMerge,
+) -> Result<(), String> {
     for (section, group) in by_section {
         let read = winners(ini.as_read(section.filter(|name| !SectionKind::of(name).holds_cvars())));
         for Placed { own, key, .. } in group {
             match read.get(&key.to_lowercase()) {
-                Some(entry) if holds(entry, own) => {}
+                Some(entry) if holds(entry, own) => merge.note_written(own, entry, entry.read_in),
                 Some(Entry { section, value, .. }) => {
                     return Err(format!(
                         "{key} would not take effect, since {key}={value} in [{section}] wins over it"
@@ -202,25 +223,12 @@ impl<'a> Updater<'a> {
 
     /// Edits to the lines that win. One under another of the CVar's names would set it on import too.
     fn changes(&self, placed: &Placed, read: &Winners, update: &mut Update) -> Vec<Splice> {
-        let mut keys = [placed.key, placed.own.name, &placed.own.cvar.name].map(str::to_lowercase).to_vec();
-        keys.sort();
-        keys.dedup();
         let mut splices = Vec::new();
-        for entry in keys.iter().filter_map(|key| read.get(key)) {
+        for entry in placed.keys().iter().filter_map(|key| read.get(key)) {
             if !holds(entry, placed.own) {
                 splices.push((entry.span.clone(), Self::respelled(entry, placed.own.value)));
                 update.keys.insert(entry.key.to_lowercase());
                 update.changed += 1;
-                if placed
-                    .place
-                    .and_then(|place| place.value.as_ref())
-                    .is_some_and(|old| as_declared(placed.own.cvar, old).as_ref() == Ok(placed.own.value))
-                {
-                    let (file, Entry { line, key, value, .. }) = (self.path.display(), entry);
-                    update.warnings.push(format!(
-                        "{file}:{line}: {key} goes from {value} back to what was imported; if a teammate changed it, import again first"
-                    ));
-                }
             } else if let Some(how) = entry.misreading(self.text) {
                 update.warnings.push(format!("{}:{}: {}: {how}", self.path.display(), entry.line, entry.key));
             }

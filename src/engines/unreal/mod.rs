@@ -1,5 +1,6 @@
 //! Unreal: its C++, ini files and dumps.
 
+mod bases;
 pub(super) mod cpp;
 pub(super) mod dump;
 mod ini;
@@ -12,3 +13,4 @@ mod write_back;
 
 pub(crate) use render::console_value;
 pub(super) use render::{command_warnings, ini_warnings, render_commands, render_ini};
+pub(super) use write_back::propose;

@@ -1,14 +1,17 @@
 //! Sending each value back to the ini file that it came from.
 
+use super::bases::FileMerge;
 use super::ini::Ini;
 use super::ini_update::{holds, update, winners};
 use super::project::{config_folder, project_folder};
 use super::render::class_place;
 use super::sections::{IniKind, SectionKind, caveat};
 use crate::cvar::Values;
-use crate::engines::{Exported, FileEdit, PlannedFile, WriteBack, as_declared};
+use crate::engines::export::{Format, select};
+use crate::engines::write_back::{Ledger, Merge, Proposal, Request};
+use crate::engines::{Exported, FileEdit, PlannedFile, as_declared};
 use crate::preset::UnrealNotes;
-use crate::text::{FileError, Inputs, folder_of, has_ending, read_text};
+use crate::text::{FileError, folder_of, has_ending, read_text};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -82,50 +85,56 @@ impl<'a> Target<'a> {
     }
 }
 
-impl WriteBack {
-    /// Works out the changes. `into` is an ini file or a project's folder, and `selected` is from `values`.
-    pub fn plan(
-        selected: &[Exported],
-        values: &Values,
-        notes: &UnrealNotes,
-        (into, section): (&Path, Option<&str>),
-        inputs: &Inputs,
-    ) -> Result<Self, String> {
-        let target = Target::of(into, section, notes)?;
-        let mut by_file = BTreeMap::<_, Vec<_>>::new();
-        selected.iter().for_each(|own| by_file.entry(target.file_for(own)).or_default().push(*own));
-        if by_file.is_empty() {
-            by_file.insert(target.file.clone(), Vec::new());
-        }
-        // A file that gets no value may still set one that the preset has reset.
-        let others = notes.places.values().filter_map(|place| target.file_of(&place.file));
-        for file in others.collect::<BTreeSet<_>>().into_iter().filter(|file| file.exists()) {
-            by_file.entry(file).or_default();
-        }
-        let mut plan = Self::default();
-        for (path, group) in by_file {
-            let mut edit = FileEdit::open(&path)?;
-            let update = update(&path, edit.old_text(), &group, section, notes)?;
-            let left_out = match update.left_out {
-                0 => String::new(),
-                count => format!(", {count} without effect"),
-            };
-            let summary = format!("{} changed, {} added{left_out}", update.changed, update.added);
-            edit.new_text = update.text;
-            if edit.is_change() {
-                inputs.check(&path)?;
-                plan.warnings.extend(caveat(&path));
-            }
-            let written: Vec<_> =
-                group.iter().filter(|own| update.keys.contains(&own.name.to_lowercase())).collect();
-            plan.warnings.extend(update.warnings);
-            plan.warn_of_rivals(&edit, &written);
-            plan.warn_of_unset(&edit, values, selected, notes);
-            plan.files.push(PlannedFile { diff: edit.diff(), edit, summary });
-        }
-        Ok(plan)
+/// Works out the new text of each ini file. `into` is one of those, or a project's folder.
+pub(in crate::engines) fn propose(
+    into: &Path,
+    section: Option<&str>,
+    request: &Request,
+    merge: &mut Merge,
+) -> Result<Proposal, String> {
+    let Request { preset, values, scope, own_folder, .. } = *request;
+    // An earlier write may have changed the notes since the preset was opened.
+    let notes = &preset.current_unreal_notes()?;
+    let (selected, warnings) = select(values, scope, Format::UnrealIni);
+    let target = Target::of(into, section, notes)?;
+    let mut by_file = BTreeMap::<_, Vec<_>>::new();
+    selected.iter().for_each(|own| by_file.entry(target.file_for(own)).or_default().push(*own));
+    if by_file.is_empty() {
+        by_file.insert(target.file.clone(), Vec::new());
     }
+    // A file that gets no value may still set one that the preset has reset.
+    let others = notes.places.values().filter_map(|place| target.file_of(&place.file));
+    for file in others.collect::<BTreeSet<_>>().into_iter().filter(|file| file.exists()) {
+        by_file.entry(file).or_default();
+    }
+    let mut proposal = Proposal { warnings, ..Proposal::default() };
+    for (path, group) in by_file {
+        let mut edit = FileEdit::open(&path)?;
+        let ledger = Ledger::of_preset(own_folder, preset, &path, section)?;
+        let mut merge = FileMerge::new(merge, (&path, section), notes, values, ledger);
+        let update = update(&path, edit.old_text(), &group, section, notes, &mut merge)?;
+        proposal.noted.extend(merge.noted);
+        proposal.ledgers.push(merge.ledger);
+        let left_out = match update.left_out {
+            0 => String::new(),
+            count => format!(", {count} without effect"),
+        };
+        let summary = format!("{} changed, {} added{left_out}", update.changed, update.added);
+        edit.new_text = update.text;
+        if edit.is_change() {
+            proposal.warnings.extend(caveat(&path));
+        }
+        let written: Vec<_> =
+            group.iter().filter(|own| update.keys.contains(&own.name.to_lowercase())).collect();
+        proposal.warnings.extend(update.warnings);
+        proposal.warn_of_rivals(&edit, &written);
+        proposal.warn_of_unset(&edit, values, &selected, notes);
+        proposal.files.push(PlannedFile { diff: edit.diff(), edit, summary });
+    }
+    Ok(proposal)
+}
 
+impl Proposal {
     /// Warns where a new value loses to another file or platform, or takes a choice from the player.
     fn warn_of_rivals(&mut self, edit: &FileEdit, written: &[&Exported]) {
         let (kind, mut rivals) = (IniKind::of(&edit.path), vec![edit.path.clone()]);

@@ -24,7 +24,7 @@ pub(in crate::gui) struct Console {
 
 /// Counts the checks that fail, where the panel that lists them is not in sight.
 fn show_failures(ui: &mut Ui, cx: &mut Cx, columns: &mut Columns) {
-    let count = cx.workspace.failures().len();
+    let count = cx.workspace.failures().len() + cx.workspace.problems().len();
     let is_listed = cx.focus.shows(Pane::Results) && Action::ShowMetrics.is_on(cx);
     if count > 0 && !is_listed {
         let text = if count == 1 { "1 check fails".into() } else { format!("{count} checks fail") };

@@ -207,7 +207,7 @@ impl Dialogs {
                 let picked = list(ui, names, Sense::click()).map(Answer::Section);
                 return picked.or(ui.button("Cancel").clicked().then_some(Answer::Cancel));
             }
-            Question::WriteBack(into, plan) => return super::write_back::show(ui, into, plan),
+            Question::WriteBack(plan) => return super::write_back::show(ui, plan),
             Question::Report(summary, lines) => {
                 ui.label(RichText::new(summary).heading().strong());
                 list(ui, lines, Sense::hover());

@@ -3,6 +3,7 @@
 use crate::engines::godot::{Project, Tunable};
 use crate::gui::request::{Cx, Request};
 use crate::gui::{theme, widgets};
+use crate::scene::GameInfo;
 use eframe::egui::{Align2, Button, Context, RichText, ScrollArea, TextEdit, Ui, Window, vec2};
 use std::ops::Range;
 
@@ -39,13 +40,14 @@ impl NumberPicker {
         let project =
             cx.workspace.connections.launcher.game.as_ref().and_then(|game| game.project.as_deref());
         let Some(project) = project.filter(|_| self.is_open) else { return };
+        let Some(GameInfo { renamed, .. }) = cx.workspace.document.launched_game.as_deref() else { return };
         let window = Window::new("Pick a number").collapsible(false).default_size([680.0, 440.0]);
         let (mut is_open, mut picked) = (true, None);
         window.pivot(Align2::CENTER_CENTER).default_pos(ctx.content_rect().center()).open(&mut is_open).show(
             ctx,
             |ui| {
                 self.show_filters(ui, project);
-                picked = self.show_code(ui, project);
+                picked = self.show_code(ui, project, renamed);
             },
         );
         self.is_open =
@@ -83,7 +85,7 @@ impl NumberPicker {
     }
 
     /// Returns the name of the number that was clicked.
-    fn show_code(&self, ui: &mut Ui, project: &Project) -> Option<String> {
+    fn show_code(&self, ui: &mut Ui, project: &Project, renamed: &Renamed) -> Option<String> {
         let (text, mut picked) = (project.text(&self.script), None);
         let mut numbers: Vec<_> = project
             .tunables
@@ -100,7 +102,10 @@ impl NumberPicker {
             lines.len(),
             |ui, visible| {
                 for line in &lines[visible] {
-                    picked = ui.horizontal(|ui| show_line(ui, text, line, &numbers)).inner.or(picked.take());
+                    picked = ui
+                        .horizontal(|ui| show_line(ui, text, line, &numbers, renamed))
+                        .inner
+                        .or(picked.take());
                 }
             },
         );
@@ -108,7 +113,16 @@ impl NumberPicker {
     }
 }
 
-fn show_line(ui: &mut Ui, text: &str, (number, span): &Line, numbers: &[&Tunable]) -> Option<String> {
+/// The name in use for each number whose usual one is not.
+type Renamed = std::collections::HashMap<String, String>;
+
+fn show_line(
+    ui: &mut Ui,
+    text: &str,
+    (number, span): &Line,
+    numbers: &[&Tunable],
+    renamed: &Renamed,
+) -> Option<String> {
     let palette = theme::of(ui);
     let code = |text: &str| {
         RichText::new(text.chars().take(MAX_LINE_CHARS).collect::<String>().replace('\t', "    ")).monospace()
@@ -119,12 +133,9 @@ fn show_line(ui: &mut Ui, text: &str, (number, span): &Line, numbers: &[&Tunable
     for own in after.iter().take_while(|own| own.site.span.end <= span.end).take(MAX_LINE_CHARS) {
         ui.label(code(&text[shown.min(own.site.span.start)..own.site.span.start]));
         let button = ui.add(Button::new(code(&text[own.site.span.clone()]).color(palette.accent)));
-        if button
-            .accessible_name(&own.cvar.name)
-            .on_hover_text(format!("Tune it as {}", own.cvar.name))
-            .clicked()
-        {
-            picked = Some(own.cvar.name.clone());
+        let name = renamed.get(&own.cvar.name).unwrap_or(&own.cvar.name);
+        if button.accessible_name(name).on_hover_text(format!("Tune it as {name}")).clicked() {
+            picked = Some(name.clone());
         }
         shown = own.site.span.end;
     }

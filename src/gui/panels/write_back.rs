@@ -4,23 +4,43 @@ use super::dialogs::buttons;
 use crate::editor::Answer;
 use crate::engines::DiffLine;
 use crate::engines::WriteBack;
+use crate::engines::write_back::{Conflict, Side};
 use crate::gui::theme;
 use crate::record::Tone;
 use eframe::egui::{RichText, ScrollArea, Ui};
-use std::path::Path;
 
 /// More than this of one kind are only counted.
 const MAX_LINES: usize = 500;
+const LIST_HEIGHT: f32 = 380.0;
+/// Room for one choice, and for the lines that it may add.
+const CONFLICT_HEIGHT: f32 = 110.0;
 
-pub(super) fn show(ui: &mut Ui, into: &Path, plan: &WriteBack) -> Option<Answer> {
-    let (palette, folder) =
-        (theme::of(ui), if into.is_dir() { into.join("") } else { into.with_file_name("") });
-    let folder = folder.display().to_string();
-    let title = if plan.is_change() { "Write these changes?" } else { "There is nothing to write" };
+pub(super) fn show(ui: &mut Ui, plan: &WriteBack) -> Option<Answer> {
+    let (palette, into) = (theme::of(ui), plan.destination.path());
+    let folder = if into.is_dir() { into.join("") } else { into.with_file_name("") }.display().to_string();
+    let is_decided = plan.undecided().next().is_none();
+    let title = match (is_decided, plan.is_change()) {
+        (false, _) => "Whose values should stay?",
+        (true, true) => "Write these changes?",
+        (true, false) => "There is nothing to write",
+    };
     ui.label(RichText::new(title).heading().strong());
     ui.weak(format!("In {folder}"));
-    ScrollArea::vertical().max_height(380.0).auto_shrink([false, true]).show(ui, |ui| {
+    let mut choice = None;
+    let area = ScrollArea::vertical().max_height(LIST_HEIGHT);
+    // A choice adds lines, and the dialog must not move under the pointer.
+    let area = if plan.conflicts.is_empty() {
+        area.auto_shrink([false, true])
+    } else {
+        let height = (CONFLICT_HEIGHT * (plan.conflicts.len() + 1) as f32).min(LIST_HEIGHT);
+        area.auto_shrink(false).min_scrolled_height(height).max_height(height)
+    };
+    area.show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
+        for conflict in plan.conflicts.iter().take(MAX_LINES) {
+            choice = show_conflict(ui, conflict, &folder).or(choice.take());
+        }
+        count_the_rest(ui, plan.conflicts.len());
         for file in &plan.files {
             let name = file.edit.path.display().to_string().replacen(&folder, "", 1);
             ui.label(RichText::new(format!("{name}: {}", file.summary)).strong());
@@ -36,8 +56,46 @@ pub(super) fn show(ui: &mut Ui, into: &Path, plan: &WriteBack) -> Option<Answer>
         }
         count_the_rest(ui, plan.warnings.len());
     });
-    let write = plan.is_change().then_some(("Write", Answer::Yes));
-    buttons(ui, write.into_iter().chain([("Choose another", Answer::No)]).collect())
+    let main = match (is_decided, plan.is_change()) {
+        // Enter must not leave for another place while there is a choice to make.
+        (false, _) => return buttons(ui, Vec::new()).or(choice),
+        (true, true) => Some(("Write", Answer::Yes)),
+        (true, false) => (!plan.conflicts.is_empty()).then_some(("Take the project's", Answer::Yes)),
+    };
+    buttons(ui, main.into_iter().chain([("Choose another", Answer::No)]).collect()).or(choice)
+}
+
+/// Shows a value that the project has changed, and returns a new choice between the two versions.
+fn show_conflict(ui: &mut Ui, conflict: &Conflict, folder: &str) -> Option<Answer> {
+    let Conflict { name, location, mine, winner, .. } = conflict;
+    let [base, theirs] = [&conflict.base, &conflict.theirs].map(|value| Conflict::shown(value.as_ref()));
+    let who = if conflict.is_changed_by_both {
+        "You and the project have both changed it"
+    } else {
+        "Only the project has changed it"
+    };
+    ui.label(RichText::new(name).strong());
+    let colour = if winner.is_none() { theme::of(ui).caution } else { theme::of(ui).weak };
+    ui.colored_label(colour, format!("{who}, from {base}, in {}", location.replacen(folder, "", 1)));
+    let sides = [
+        (
+            Side::Theirs,
+            format!("Keep the project's: {theirs}"),
+            "Leave the file as it is, and take this value into the preset",
+        ),
+        (Side::Mine, format!("Write mine: {mine}"), "Replace what the project has"),
+    ];
+    let mut choice = None;
+    ui.horizontal_wrapped(|ui| {
+        for (side, label, help) in sides {
+            let button = ui.radio(*winner == Some(side), &label).accessible_name(format!("{name}: {label}"));
+            if button.on_hover_text(help).clicked() {
+                choice = Some(Answer::Choose(name.clone(), side));
+            }
+        }
+    });
+    ui.add_space(theme::PAD);
+    choice
 }
 
 fn count_the_rest(ui: &mut Ui, count: usize) {

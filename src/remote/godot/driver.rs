@@ -1,17 +1,20 @@
 //! What a Godot is started with, and what it is sent for a run.
 
+use super::apart::Sandboxes;
+use super::program;
 use super::shapes::MeshCache;
-use super::{assets, program};
 use crate::cvar::Values;
-use crate::engines::godot::{Project, Rank};
+use crate::engines::godot::Project;
 use crate::job::Progress;
 use crate::link::protocol::{ControlChange, json_of};
 use crate::record::Detail;
 use crate::remote::launched::{GameLog, Mode};
 use crate::run::RunError;
-use crate::scene::{GameCommandLine, GameInfo, GodotSpec, Heading, Launch};
+use crate::scene::{GameCommandLine, Launch};
 use crate::text::{excerpt, unknown};
 use serde_json::{Value as Json, json};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -53,28 +56,29 @@ pub(super) fn is_device_control(name: &str) -> bool {
 #[derive(Debug)]
 pub(crate) struct Driver {
     pub project: Arc<Project>,
-    pub(super) spec: GodotSpec,
     pub(super) meshes: MeshCache,
-    /// Holds the driver's scripts.
-    folder: tempfile::TempDir,
+    pub(in crate::remote) sandboxes: Arc<Sandboxes>,
+    /// The path of the script that is Godot's main loop.
+    main_script: PathBuf,
 }
 
 impl Driver {
-    /// Checks Godot, has it import the project if need be, and writes the driver's scripts.
+    /// Checks Godot, takes a snapshot of the project, and writes the driver's scripts.
     pub fn prepare(
         project: Arc<Project>,
         launch: &Launch,
         log: &Arc<GameLog>,
         progress: &Progress,
     ) -> Result<Self, RunError> {
-        let spec = launch.godot.clone().unwrap_or_default();
+        let spec = &project.spec;
         let scene = project
             .scene
             .clone()
             .map_err(|cause| RunError::Failed(format!("{cause}. {}", project.advice_on_scenes())))?;
         let timeout = Duration::from_secs_f64(launch.start_timeout_sec);
-        program::check_version(&launch.command, project.has_csharp, timeout, progress)?;
-        assets::import(&project, &launch.command, log, progress)?;
+        let version = program::check_version(&launch.command, project.has_csharp, timeout, progress)?;
+        let sandboxes =
+            Arc::new(Sandboxes::new(&project, (&launch.command.words[0], &version), log, progress)?);
         if let Some(node) = project.nodes.iter().find(|node| node.class.starts_with("VisibleOnScreen")) {
             log.warn(format!("{} never comes on screen in a replay, which draws nothing, so what waits for it stays as it is", excerpt(&node.path)));
         }
@@ -84,66 +88,42 @@ impl Driver {
             "scene": scene, "player": project.player.as_ref().or(spec.player.as_ref()).map_or("", |path| path),
             "player_script": project.player_script.as_deref().unwrap_or_default(), "may_guess": spec.player.is_none(), "signals": spec.signals, "actions": project.actions(), "devices": devices,
         });
-        let write = || {
-            let folder = tempfile::Builder::new().prefix("feelbench-").tempdir()?;
-            std::fs::write(folder.path().join("setup.json"), setup.to_string())?;
-            SCRIPTS
-                .iter()
-                .try_for_each(|(name, text)| std::fs::write(folder.path().join(name), text))
-                .map(|()| folder)
+        let (folder, setup) = (sandboxes.scratch.path(), setup.to_string());
+        let write = |(name, text): &(&str, &str)| {
+            let _delay = crate::cleanup::delay_exit();
+            std::fs::write(folder.join(name), text)
         };
-        let folder = write().map_err(|error| {
+        SCRIPTS.iter().chain(&[("setup.json", &*setup)]).try_for_each(write).map_err(|error| {
             RunError::Failed(format!("cannot write the scripts that drive Godot: {error}"))
         })?;
-        Ok(Self { project, spec, meshes: MeshCache::default(), folder })
+        let main_script = folder.join("driver.gd");
+        Ok(Self { project, meshes: MeshCache::default(), sandboxes, main_script })
     }
 
-    /// What a game of any other engine would say of itself.
-    pub(in crate::remote) fn info(&self) -> GameInfo {
-        let Project { name, hz, tunables, space, .. } = &*self.project;
-        let cvars = |is_bare| {
-            tunables
-                .iter()
-                .filter(move |own| (own.rank == Rank::BareNumber) == is_bare)
-                .map(|own| own.cvar.clone())
-        };
-        let heading = |own: &crate::engines::godot::Tunable| Heading {
-            title: own.heading.clone(),
-            is_open: own.rank != Rank::Rest,
-        };
-        GameInfo {
-            name: name.clone(),
-            hz: *hz,
-            cvars: cvars(false).collect(),
-            spare_cvars: cvars(true).map(|cvar| (cvar.name.clone(), cvar)).collect(),
-            headings: tunables.iter().map(|own| (own.cvar.name.clone(), heading(own))).collect(),
-            space: *space,
-        }
-    }
-
-    /// A new folder for one process to write in.
-    pub(in crate::remote) fn scratch_folder(&self) -> std::io::Result<tempfile::TempDir> {
-        tempfile::tempdir_in(&self.folder)
-    }
-
-    /// The whole command that starts a process at a tick rate.
+    /// The whole command that starts a process at a tick rate, in a copy of the project.
     pub(in crate::remote) fn command(
         &self,
         agreed: &GameCommandLine,
         mode: Mode,
         hz: u32,
+        copy: PathBuf,
     ) -> GameCommandLine {
-        let (script, hz) =
-            (self.folder.path().join("driver.gd").to_string_lossy().into_owned(), hz.to_string());
         // The driver keeps a window to the clock itself.
         let display = if mode == Mode::Replay { "--headless" } else { "--disable-vsync" };
-        let more = [display, "--no-header", "--fixed-fps", &hz, "--script", &script].map(String::from);
-        GameCommandLine { words: [&agreed.words[..], &more].concat(), folder: agreed.folder.clone() }
+        let script = self.main_script.to_string_lossy();
+        let more =
+            [display, "--no-header", "--fixed-fps", &hz.to_string(), "--script", &script].map(String::from);
+        GameCommandLine { words: [&agreed.words[..], &more].concat(), folder: copy }
     }
 
-    /// The files and settings that put `values` in force.
-    pub(in crate::remote) fn changes(&self, values: &Values, mode: Mode, detail: Detail) -> Json {
-        let mut changes = self.project.changes(values);
+    /// What puts `values` in force: the new text of some files, and what the driver is told.
+    pub(in crate::remote) fn changes(
+        &self,
+        values: &Values,
+        mode: Mode,
+        detail: Detail,
+    ) -> Result<(BTreeMap<String, String>, Json), RunError> {
+        let mut changes = self.project.changes(values).map_err(RunError::Failed)?;
         let settings: serde_json::Map<_, _> = changes
             .extract_if(.., |(own, _)| own.setting.is_some())
             .filter_map(|(own, value)| Some((own.setting.clone()?, json_of(&value))))
@@ -152,7 +132,9 @@ impl Driver {
             .then(|| format!("preload(\"{}\")", MOUSE_SCRIPT.0));
         let mut files = self.project.changed_files(&changes, stand_in.as_deref());
         files.extend(stand_in.map(|_| (MOUSE_SCRIPT.0.into(), MOUSE_SCRIPT.1.into())));
-        json!({"files": files, "settings": settings, "is_drawn": detail == Detail::Full})
+        let paths: Vec<_> = files.keys().collect();
+        let told = json!({"changed_files": paths, "settings": settings, "is_drawn": detail == Detail::Full});
+        Ok((files, told))
     }
 
     /// Refuses input that names an action which the game does not have.
@@ -172,14 +154,4 @@ impl Driver {
         let cause = unknown("input action", name, actions.iter().copied());
         Err(RunError::Failed(format!("{cause} (the project has: {})", listed.join(", "))))
     }
-}
-
-/// The scripts' errors in Godot's output, each once and with its place.
-pub(in crate::remote) fn script_errors(output: &[String]) -> Vec<String> {
-    let error = |lines: &[String]| {
-        let cause = lines[0].strip_prefix("SCRIPT ERROR: ")?;
-        Some(format!("{}: {cause}", lines[1].rsplit_once('(')?.1.trim_end_matches(')')))
-    };
-    let mut seen = std::collections::HashSet::new();
-    output.windows(2).filter_map(error).filter(|error| seen.insert(error.clone())).take(5).collect()
 }

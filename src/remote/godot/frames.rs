@@ -5,11 +5,11 @@ use super::jumps::{Jumps, add_event};
 use super::records::{self, Hit, Part, PlayerState, Pose, Record};
 use super::world::World;
 use crate::link::protocol::{self, ControlChange, Frame, RunRequest};
-use crate::record::{Detail, Follows, View};
+use crate::record::{Detail, Follows, Problem, ProblemKind, View};
 use crate::remote::launched::GameLog;
 use crate::remote::stream::{Cast, CastKind, Stream};
 use crate::scene::Space;
-use crate::text::excerpt;
+use crate::text::{excerpt, rounded};
 use glam::Vec3;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -18,6 +18,14 @@ use std::sync::Arc;
 const MAX_LANES: usize = 16;
 /// The longest line of records, which may hold a whole level.
 const MAX_LINE_BYTES: usize = 128 << 20;
+
+/// How a game ended before it was told to.
+#[derive(Clone, Copy)]
+struct Quit {
+    /// How many ticks it had played.
+    ticks: usize,
+    is_window_closed: bool,
+}
 
 /// One run of a Godot game, as it arrives.
 pub(in crate::remote) struct Frames {
@@ -38,15 +46,14 @@ pub(in crate::remote) struct Frames {
     /// What the player touches at its side on this tick.
     wall: String,
     seen_signals: BTreeSet<String>,
-    has_quit: bool,
+    quit: Option<Quit>,
 }
 
 impl Frames {
     pub const MAX_LINE_BYTES: usize = MAX_LINE_BYTES;
 
     pub fn new(driver: &Arc<Driver>, request: &RunRequest, log: &Arc<GameLog>) -> Self {
-        let (waiting, lanes, frame, early_shapes, followed, wall, seen_signals, has_quit) =
-            Default::default();
+        let (waiting, lanes, frame, early_shapes, followed, wall, seen_signals, quit) = Default::default();
         let (driver, log, input) = (driver.clone(), log.clone(), request.input.clone().into());
         Self {
             driver,
@@ -61,7 +68,7 @@ impl Frames {
             followed,
             wall,
             seen_signals,
-            has_quit,
+            quit,
         }
     }
 
@@ -81,8 +88,8 @@ impl Frames {
                 Record::Broken(path) => {
                     return Err(format!("cannot load {}; mend it in Godot", excerpt(&path)));
                 }
-                Record::Quit => {
-                    self.has_quit = true;
+                Record::Quit(is_window_closed) => {
+                    self.quit = Some(Quit { ticks: stream.run().ticks, is_window_closed });
                     add_event(
                         &mut self.frame,
                         "game",
@@ -112,7 +119,9 @@ impl Frames {
             }
         }
         // A replay keeps its length, so that it can be laid over one in which the game went on.
-        (self.has_quit && stream.run().ticks < self.ticks).then(|| self.end_tick(None, stream)).transpose()
+        (self.quit.is_some() && stream.run().ticks < self.ticks)
+            .then(|| self.end_tick(None, stream))
+            .transpose()
     }
 
     fn follow(&mut self, space: Space, pose: Pose, parts: Vec<Part>, stream: &mut Stream) {
@@ -213,7 +222,7 @@ impl Frames {
 
     /// Says what was never found.
     fn check_at_end(&self) -> Result<(), String> {
-        let (project, spec) = (&self.driver.project, &self.driver.spec);
+        let (project, spec) = (&self.driver.project, &self.driver.project.spec);
         let scene = project.scene.as_deref().unwrap_or_default();
         let is_seen = |name: &String| {
             self.seen_signals.contains(name) || self.seen_signals.contains(&format!("{name}_x"))
@@ -228,7 +237,8 @@ impl Frames {
         let bodies: Vec<_> =
             project.nodes.iter().filter(|node| node.is_body()).take(8).map(|node| &*node.path).collect();
         match &spec.player {
-            _ if self.followed.is_some() => Ok(()),
+            // A game that quit first has that as its problem.
+            _ if self.followed.is_some() || self.quit.is_some() => Ok(()),
             Some(name) if !bodies.is_empty() => Err(format!(
                 "has no 2D or 3D node `{}` in {scene}. Name one of these as `player`: {}",
                 excerpt(name),
@@ -236,6 +246,17 @@ impl Frames {
             )),
             _ => Err(format!("has no body to follow in {scene}. {}", project.advice_on_scenes())),
         }
+    }
+
+    /// The problem of a game that has quit by itself, if it has.
+    pub fn early_end(&self) -> Option<Problem> {
+        let ticks = self.quit.filter(|quit| !quit.is_window_closed)?.ticks;
+        let at_sec = rounded(ticks as f64 / f64::from(self.hz), 3);
+        let detail = match self.ticks {
+            0 => format!("it quit at {at_sec} s"),
+            all => format!("it quit after {ticks} of {all} ticks, at {at_sec} s"),
+        };
+        Some(Problem::new(ProblemKind::EndedEarly, detail))
     }
 
     /// The metrics of the ticks so far.

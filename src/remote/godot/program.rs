@@ -72,17 +72,17 @@ pub(crate) fn remember_program(program: &Path, editor_folder: &Path) -> Result<(
     Ok(Inputs::default().save(&editor_folder.join(FILE), text.as_bytes())?)
 }
 
-/// Refuses a program that is not a Godot that can play the project.
+/// Refuses a program that is not a Godot that can play the project, and returns its version.
 pub(super) fn check_version(
     command: &GameCommandLine,
     needs_csharp: bool,
     timeout: Duration,
     progress: &Progress,
-) -> Result<(), RunError> {
+) -> Result<String, RunError> {
     let asked =
         GameCommandLine { words: vec![command.words[0].clone(), "--version".into()], ..command.clone() };
     let log = Arc::new(GameLog::new(|_| {}));
-    let lines = run_to_end(&asked, &log, (timeout, progress), drop)?.1;
+    let lines = run_to_end(&asked, &[], &log, (timeout, progress), drop)?.1;
     let number = |line: &str, place| line.split('.').nth(place)?.parse::<u32>().ok();
     let found = lines.iter().rev().find_map(|line| Some((line, (number(line, 0)?, number(line, 1)?))));
     let program = &command.words[0];
@@ -95,6 +95,6 @@ pub(super) fn check_version(
         Some((version, _)) if needs_csharp && !version.contains("mono") => format!(
             "the project has C# scripts, which {program} cannot run. Name Godot's .NET build with --godot or $GODOT. Values in C# are not read"
         ),
-        Some(_) => return Ok(()),
+        Some((version, _)) => return Ok(version.clone()),
     }))
 }

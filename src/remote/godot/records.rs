@@ -111,8 +111,8 @@ pub(super) enum Record {
     Controls(Map<String, Json>),
     /// Ends a tick.
     Tick(Option<PlayerState>),
-    /// The game has quit.
-    Quit,
+    /// The game has quit: whether that is because its window was closed.
+    Quit(bool),
     /// This file does not load.
     Broken(String),
 }

@@ -9,7 +9,7 @@ const KEPT_BYTES: usize = 32 << 10;
 const MAX_WARNINGS: usize = 20;
 
 /// Locks a mutex whose data is whole between any two statements, so that a panic elsewhere does not matter.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(in crate::remote) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -2,6 +2,7 @@
 
 mod consent;
 mod difference;
+mod known_game;
 mod log;
 mod play;
 mod pool;
@@ -13,6 +14,8 @@ mod start;
 
 pub(crate) use consent::Consent;
 pub(crate) use difference::Difference;
+pub(crate) use known_game::KnownGame;
+pub(super) use log::lock;
 pub(crate) use log::{GameLog, News};
 pub(crate) use play::Played;
 pub(super) use process::run_to_end;

@@ -5,7 +5,7 @@ use super::request::complete;
 use super::session::{Session, Stop};
 use super::start::Mode;
 use crate::job::Progress;
-use crate::link::protocol::{ControlChange, FromEditor, RunRequest};
+use crate::link::protocol::{ControlChange, FromEditor};
 use crate::record::{Detail, Run};
 use crate::remote::Stream;
 use crate::run::{Plan, RunError, Take};
@@ -48,14 +48,18 @@ impl Reported {
     }
 
     fn played(&self, session: &Session, stream: &Stream, plan: &Plan) -> Played {
-        let mut run = session.with_metrics(stream.run().clone());
+        let mut run = session.with_results(stream.run().clone());
         complete(&mut run, plan, &self.changes);
         let line = |change: &ControlChange| InputLine {
             at_sec: run.time_sec(change.tick),
             controls: change.controls.clone(),
             ..InputLine::default()
         };
-        Played { take: Take::of_input(run.hz, run.ticks, self.changes.iter().map(line).collect()), run }
+        let mut take = Take::of_input(run.hz, run.ticks, self.changes.iter().map(line).collect());
+        take.allow = run.results.problems.iter().filter_map(|problem| problem.kind.allowance()).collect();
+        take.allow.dedup();
+        run.results.problems.iter_mut().for_each(|problem| problem.is_allowed = true);
+        Played { take, run }
     }
 }
 
@@ -77,12 +81,13 @@ impl GameRunner {
         progress: &Progress,
         report: impl Fn(Played),
     ) -> Result<(), RunError> {
-        let request =
-            RunRequest { ticks: 0, input: Vec::new(), ..self.request(plan, Mode::Play, Detail::Full)? };
+        let mut request = self.request(plan, Mode::Play, Detail::Full)?;
+        request.message.ticks = 0;
+        request.message.input.clear();
         let mut session = self.starter().launch(Mode::Play, plan.hz, progress)?;
-        let (mut stream, mut reported) = (session.begin(&request, Detail::Full), Reported::default());
+        let (mut stream, mut reported) = (session.begin(&request, Detail::Full)?, Reported::default());
         stream.most_ticks = stream.most_ticks.min(MAX_DURATION_SEC as usize * plan.hz as usize);
-        let (mut heard, mut due) = (session.say(&FromEditor::Play(request)), Instant::now());
+        let (mut heard, mut due) = (session.say(&FromEditor::Play(request.message)), Instant::now());
         while heard.is_ok() && !stream.is_full() {
             // The player may pause for as long as they like.
             heard = session.hear_frame(&mut stream, None, progress).and_then(|frame| {
@@ -97,11 +102,18 @@ impl GameRunner {
                 due = Instant::now() + report_interval(stream.run());
             }
         }
-        report(reported.played(&session, &stream, plan));
-        match heard {
+        let ended = match heard {
             Ok(()) | Err(Stop::Cancelled) => Ok(()),
             Err(Stop::Closed) if !session.has_crashed() => Ok(()),
             Err(stop) => Err(session.fail(stop, &format!("after {} frames of the take", stream.run().ticks))),
-        }
+        };
+        session.process.kill();
+        let mut played = reported.played(&session, &stream, plan);
+        let user_files = session.godot.as_ref().map(|godot| godot.sandbox.user_files_read()).transpose();
+        played.take.user_files = user_files.as_ref().ok().cloned().flatten();
+        report(played);
+        let unread =
+            |error| RunError::Failed(format!("the take lacks the files of its user folder: {error}"));
+        ended.and(user_files.map(drop).map_err(unread))
     }
 }

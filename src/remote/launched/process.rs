@@ -1,13 +1,16 @@
 //! One process of a game, which cannot outlive ours, and its output.
 
-use super::log::{GameLog, Tail};
+use super::log::{GameLog, Tail, lock};
+use crate::cleanup::{Leftover, delay_exit};
 use crate::job::Progress;
+use crate::remote::godot::ScriptErrors;
 use crate::run::RunError;
 use crate::scene::GameCommandLine;
+use std::ffi::OsStr;
 use std::io::{self, Read};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -20,21 +23,35 @@ const DYING_TIME: Duration = Duration::from_millis(300);
 #[derive(Default)]
 struct Output {
     tail: Tail,
+    script_errors: Mutex<ScriptErrors>,
     bytes_this_run: AtomicUsize,
+}
+
+/// A game's process, and what ends those that it starts.
+struct Running {
+    child: Child,
+    guard: Option<Guard>,
+}
+
+impl Running {
+    fn kill(&mut self) {
+        self.guard = None;
+        let _ = (self.child.kill(), self.child.wait());
+    }
 }
 
 /// A running game. Dropping this ends it and whatever it has started.
 pub(super) struct Process {
-    child: Child,
-    guard: Option<Guard>,
+    running: Arc<Mutex<Running>>,
     output: Arc<Output>,
     reader: JoinHandle<()>,
+    _leftover: Leftover,
 }
 
 impl Process {
     pub fn start(
         command: &GameCommandLine,
-        variables: &[(&str, &str)],
+        variables: &[(&str, &OsStr)],
         log: &Arc<GameLog>,
     ) -> io::Result<Self> {
         let (mut pipe, writer) = io::pipe()?;
@@ -48,21 +65,26 @@ impl Process {
         game.args(&command.words[1..]).current_dir(&command.folder).envs(variables.iter().copied());
         // Python would keep its last words in a buffer.
         game.env("PYTHONUNBUFFERED", "1").stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+        let delay = delay_exit();
         let guard = Guard::over(&mut game)?;
-        let child = game.spawn()?;
+        let running = Arc::new(Mutex::new(Running { child: game.spawn()?, guard }));
+        let to_kill = running.clone();
+        let leftover = Leftover::removed_by(move || lock(&to_kill).kill());
+        drop(delay);
         let output = Arc::new(Output::default());
         let (shared, log) = (output.clone(), log.clone());
         let reader = std::thread::spawn(move || {
             let mut chunk = vec![0; 64 << 10];
             while let Ok(length @ 1..) = pipe.read(&mut chunk) {
                 shared.tail.add(&chunk[..length]);
+                lock(&shared.script_errors).add(&chunk[..length]);
                 log.print(&chunk[..length]);
                 if shared.bytes_this_run.fetch_add(length, Relaxed) + length > MAX_OUTPUT_BYTES {
                     break;
                 }
             }
         });
-        Ok(Self { child, guard, output, reader })
+        Ok(Self { running, output, reader, _leftover: leftover })
     }
 
     /// Starts the count of its output afresh.
@@ -76,7 +98,11 @@ impl Process {
 
     /// How it ended, if it has. A launcher that succeeds has not, while what it started holds its output.
     pub fn end(&mut self) -> Option<ExitStatus> {
-        self.child.try_wait().ok()?.filter(|status| !status.success() || self.reader.is_finished())
+        lock(&self.running)
+            .child
+            .try_wait()
+            .ok()?
+            .filter(|status| !status.success() || self.reader.is_finished())
     }
 
     /// As [`Self::end`], for a game that seems to be ending.
@@ -88,19 +114,18 @@ impl Process {
     /// Ends it, and returns the last lines that it printed.
     pub fn last_words(&mut self, count: usize) -> Vec<String> {
         self.kill();
-        wait_briefly(|| self.reader.is_finished());
         self.output.tail.last_lines(count)
     }
 
-    fn kill(&mut self) {
-        self.guard = None;
-        let _ = (self.child.kill(), self.child.wait());
+    /// Ends it, and waits for the rest of its output.
+    pub fn kill(&mut self) {
+        lock(&self.running).kill();
+        wait_briefly(|| self.reader.is_finished());
     }
-}
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.kill();
+    /// The errors of scripts that it has printed so far.
+    pub fn script_errors(&self) -> Vec<String> {
+        lock(&self.output.script_errors).found()
     }
 }
 
@@ -108,13 +133,14 @@ impl Drop for Process {
 /// it has printed nothing for `patience`. `on_wait` is called now and then with the time so far.
 pub(in crate::remote) fn run_to_end(
     command: &GameCommandLine,
+    variables: &[(&str, &OsStr)],
     log: &Arc<GameLog>,
     (patience, progress): (Duration, &Progress),
     mut on_wait: impl FnMut(Duration),
 ) -> Result<(ExitStatus, Vec<String>), RunError> {
     let fail = |what: String| RunError::Failed(format!("`{command}` {what}"));
-    let mut process =
-        Process::start(command, &[], log).map_err(|error| fail(format!("cannot be started: {error}")))?;
+    let mut process = Process::start(command, variables, log)
+        .map_err(|error| fail(format!("cannot be started: {error}")))?;
     let (start, mut heard) = (Instant::now(), (0, Instant::now()));
     loop {
         let printed = process.output.bytes_this_run.load(Relaxed);

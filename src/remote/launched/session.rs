@@ -2,14 +2,15 @@
 
 use super::log::GameLog;
 use super::process::{LAST_WORDS_LINES, MAX_OUTPUT_BYTES, Process};
+use super::request::Request;
 use crate::cvar::{Declaration, Value};
 use crate::job::Progress;
 use crate::link::lines::{Lines, NoLine};
 use crate::link::protocol::{
-    Cuboid, Declared, Frame, FromEditor, FromGame, MAX_RUN_LINE_BYTES, Part, RunRequest, VERSION, line_of,
+    Cuboid, Declared, Frame, FromEditor, FromGame, MAX_RUN_LINE_BYTES, Part, VERSION, line_of,
 };
-use crate::record::{Detail, Run};
-use crate::remote::godot::{Driver, Frames, script_errors};
+use crate::record::{Detail, Problem, ProblemKind, Run};
+use crate::remote::godot::{Driver, Frames, Sandbox};
 use crate::remote::{MAX_CVARS, Stream};
 use crate::run::RunError;
 use crate::scene::GameInfo;
@@ -19,7 +20,7 @@ use std::net::TcpStream;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// How many lines of a game's output are searched for a script's errors.
+/// How many lines of a game's output are searched for its last words.
 const SEARCHED_LINES: usize = 400;
 /// How often a wait looks at whether it is still wanted.
 const LOOK_EVERY: Duration = Duration::from_millis(20);
@@ -36,12 +37,15 @@ pub(super) enum Stop {
 /// A game's process that has said that it is ready.
 pub(super) struct Session {
     pub info: Arc<GameInfo>,
+    /// It comes before `godot`, so that it has ended when its sandbox is given back.
     pub process: Process,
     pub socket: TcpStream,
     pub lines: Lines,
     /// What it reported before it was first ready. Each run starts with that.
     pub scenery: Vec<Cuboid>,
     pub frame_timeout: Duration,
+    /// How long the first frame of a run may take, which includes loading the scene.
+    pub first_frame_timeout: Duration,
     pub log: Arc<GameLog>,
     /// Present where the game is a Godot project.
     pub godot: Option<GodotProcess>,
@@ -54,8 +58,7 @@ pub(super) struct GodotProcess {
     pub hz: u32,
     /// Its run, once that has begun.
     pub frames: Option<Frames>,
-    /// Holds the files that it lays over the project.
-    pub _scratch: tempfile::TempDir,
+    pub sandbox: Sandbox,
 }
 
 /// Is shown a run now and then while it arrives.
@@ -80,7 +83,7 @@ pub(super) fn failure(process: &mut Process, stop: Stop, when: &str, timeout: Du
         Stop::Fault(what) => what,
     };
     let mut output = process.last_words(SEARCHED_LINES);
-    let errors = script_errors(&output);
+    let errors = process.script_errors();
     output.retain(|line| !is_stack_frame(line));
     let last_words = match if errors.is_empty() {
         &output[output.len().saturating_sub(LAST_WORDS_LINES)..]
@@ -99,6 +102,9 @@ impl Session {
         loop {
             match self.hear(Some(deadline), progress)? {
                 FromGame::Ready => return Ok(()),
+                FromGame::Cvar(_) if self.info.cvars.len() >= MAX_CVARS => {
+                    return Err(Stop::Fault(format!("declares more CVars than the limit of {MAX_CVARS}")));
+                }
                 FromGame::Cvar(declared) => {
                     self.declare(&declared).unwrap_or_else(|cause| self.log.warn(cause))
                 }
@@ -114,9 +120,7 @@ impl Session {
     }
 
     fn declare(&mut self, declared: &Declared) -> Result<(), String> {
-        if self.info.cvars.len() >= MAX_CVARS {
-            return Err(format!("the game's CVars past the limit of {MAX_CVARS} are left out"));
-        } else if !self.has_cvar(&declared.name) {
+        if !self.has_cvar(&declared.name) {
             Arc::make_mut(&mut self.info)
                 .cvars
                 .push(declared.declaration().map_err(|cause| format!("a CVar of the game's: {cause}"))?);
@@ -207,21 +211,25 @@ impl Session {
         }
     }
 
-    /// An empty stream for a run under these values.
-    pub fn begin(&mut self, request: &RunRequest, detail: Detail) -> Stream {
+    /// Makes ready for a run, and returns an empty stream for it.
+    pub fn begin(&mut self, request: &Request, detail: Detail) -> Result<Stream, RunError> {
+        let Request { message, info, files, user_start } = request;
         self.process.begin_run();
-        self.godot
-            .iter_mut()
-            .for_each(|godot| godot.frames = Some(Frames::new(&godot.driver, request, &self.log)));
-        let mut stream = Stream::new(self.info.name.clone(), request.hz, detail.max(Detail::Signals));
+        if let Some(godot) = &mut self.godot {
+            godot.frames = Some(Frames::new(&godot.driver, message, &self.log));
+            let prepared = godot.sandbox.prepare_run(files, user_start);
+            prepared
+                .map_err(|error| RunError::Failed(format!("cannot write the run's own files: {error}")))?;
+        }
+        let mut stream = Stream::new(info.name.clone(), message.hz, detail.max(Detail::Signals));
         stream.set_scenery(self.scenery.clone());
         let sent =
-            |cvar: &Declaration| cvar.validate(Value::from_json(request.values.get(&cvar.name)?)?).ok();
-        let spare = request.values.keys().filter_map(|name| self.info.spare_cvars.get(name));
-        for cvar in self.info.cvars.iter().chain(spare) {
+            |cvar: &Declaration| cvar.validate(Value::from_json(message.values.get(&cvar.name)?)?).ok();
+        let spare = message.values.keys().filter_map(|name| info.spare_cvars.get(name));
+        for cvar in info.cvars.iter().chain(spare) {
             stream.note_value(cvar, sent(cvar).unwrap_or_else(|| cvar.default.clone()));
         }
-        stream
+        Ok(stream)
     }
 
     /// Adds a frame as the next tick. A part of it that is at fault is left out, with a warning.
@@ -231,17 +239,21 @@ impl Session {
             .unwrap_or_else(|cause| self.log.warn(format!("in a frame of the game's: {cause}")));
     }
 
-    /// Gives a run the metrics that the game's driver has worked out.
-    pub fn with_metrics(&self, mut run: Run) -> Run {
-        run.results.built_in =
-            self.godot.iter().flat_map(|godot| &godot.frames).flat_map(Frames::metrics).collect();
+    /// Gives a run the metrics that the game's driver has worked out, and the problems so far.
+    pub fn with_results(&self, mut run: Run) -> Run {
+        if let Some(frames) = self.godot.as_ref().and_then(|godot| godot.frames.as_ref()) {
+            let errors = self.process.script_errors().into_iter();
+            let errors = errors.map(|error| Problem::new(ProblemKind::ScriptError, error));
+            run.results.built_in = frames.metrics();
+            run.results.problems = errors.chain(frames.early_end()).collect();
+        }
         run
     }
 
     /// Plays a run. Returns it, and this session if the game can start over.
     pub fn replay(
         self,
-        request: &RunRequest,
+        request: &Request,
         detail: Detail,
         progress: &Progress,
     ) -> Result<(Run, Option<Self>), RunError> {
@@ -251,24 +263,16 @@ impl Session {
     /// As [`Self::replay`], and shows the run after each frame.
     pub fn replay_showing(
         mut self,
-        request: &RunRequest,
+        request: &Request,
         detail: Detail,
         progress: &Progress,
         preview: Preview,
     ) -> Result<(Run, Option<Self>), RunError> {
-        let mut stream = self.begin(request, detail);
-        match self.hear_run(request, &mut stream, progress, preview) {
-            Ok(is_ready) => {
-                if self.godot.is_some() {
-                    let errors = script_errors(&self.process.last_words(SEARCHED_LINES));
-                    errors
-                        .iter()
-                        .for_each(|error| self.log.warn(format!("a script failed as the game ran: {error}")));
-                }
-                Ok((self.with_metrics(stream.into_run()), is_ready.then_some(self)))
-            }
+        let mut stream = self.begin(request, detail)?;
+        let outcome = match self.hear_run(request, &mut stream, progress, preview) {
+            Ok(is_ready) => Ok(is_ready),
             Err(stop) => {
-                let when = match (stream.run().ticks, request.ticks) {
+                let when = match (stream.run().ticks, request.message.ticks) {
                     (sent, ticks) if sent == ticks && matches!(stop, Stop::TimedOut) => {
                         format!("having sent all {ticks} frames, but neither said `ready` nor ended")
                     }
@@ -277,23 +281,36 @@ impl Session {
                     }
                     (sent, ticks) => format!("after {sent} of {ticks} frames"),
                 };
-                Err(self.fail(stop, &when))
+                let timeout = self.timeout_after(stream.run().ticks);
+                Err(failure(&mut self.process, stop, &when, timeout))
             }
+        };
+        if let Some(godot) = &self.godot {
+            self.process.kill();
+            godot.sandbox.end_run()?;
         }
+        let is_ready = outcome?;
+        Ok((self.with_results(stream.into_run()), is_ready.then_some(self)))
+    }
+
+    /// How long the next frame may take, after this many.
+    fn timeout_after(&self, ticks: usize) -> Duration {
+        if ticks == 0 { self.first_frame_timeout } else { self.frame_timeout }
     }
 
     /// Returns whether the game is ready for another run.
     fn hear_run(
         &mut self,
-        request: &RunRequest,
+        request: &Request,
         stream: &mut Stream,
         progress: &Progress,
         preview: Preview,
     ) -> Result<bool, Stop> {
-        self.say(&FromEditor::Run(request.clone()))?;
+        self.say(&FromEditor::Run(request.message.clone()))?;
         loop {
-            let is_complete = stream.run().ticks >= request.ticks;
-            match self.hear_frame(stream, Some(Instant::now() + self.frame_timeout), progress) {
+            let is_complete = stream.run().ticks >= request.message.ticks;
+            let deadline = Instant::now() + self.timeout_after(stream.run().ticks);
+            match self.hear_frame(stream, Some(deadline), progress) {
                 Ok(Some(_)) if is_complete => {
                     return Err(Stop::Fault("sent too many frames: there came another".into()));
                 }

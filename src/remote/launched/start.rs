@@ -12,6 +12,7 @@ use crate::remote::listener::{greeting, name_and_rate};
 use crate::run::RunError;
 use crate::scene::{GameInfo, Launch};
 use crate::text::{FileError, excerpt};
+use std::ffi::OsStr;
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -83,35 +84,42 @@ impl Starter {
         let driver = project
             .map(|project| Driver::prepare(project, &launch, &log, progress).map(Arc::new))
             .transpose()?;
-        Ok(Self { known_info: driver.as_ref().map(|driver| driver.info().into()), launch, log, driver })
+        Ok(Self {
+            known_info: driver.as_ref().map(|driver| driver.project.info().into()),
+            launch,
+            log,
+            driver,
+        })
     }
 
     /// Starts a process, and waits until it is ready. Only Godot is held to the tick rate `hz`.
     pub fn launch(&self, mode: Mode, hz: u32, progress: &Progress) -> Result<Session, RunError> {
         let Self { launch, log, driver, .. } = self;
-        let with_driver = driver.as_ref().map(|driver| driver.command(&launch.command, mode, hz));
+        let sandbox = driver.as_ref().map(|driver| driver.sandboxes.take(progress)).transpose()?;
+        let (mut command, mut own_variables) = (launch.command.clone(), Vec::new());
+        if let Some((driver, sandbox)) = driver.as_ref().zip(sandbox.as_ref()) {
+            command = driver.command(&launch.command, mode, hz, sandbox.project_folder());
+            own_variables.extend(sandbox.variables());
+            if mode != Mode::Replay {
+                sandbox.lend_shaders();
+            }
+        }
         // A window may stand still for long while its shaders are compiled.
         let patience = if mode == Mode::Replay { 1.0 } else { WINDOW_PATIENCE };
-        let (command, timeout) = (
-            with_driver.as_ref().unwrap_or(&launch.command),
-            Duration::from_secs_f64(launch.start_timeout_sec * patience),
-        );
+        let timeout = Duration::from_secs_f64(launch.start_timeout_sec * patience);
+        let frame_timeout = Duration::from_secs_f64(launch.frame_timeout_sec * patience);
         let start = || {
             let (listener, token) = (TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?, new_token()?);
             listener.set_nonblocking(true)?;
             let (address, mode) =
                 (listener.local_addr()?.to_string(), if mode == Mode::Play { "play" } else { "replay" });
             let variables = [(ADDRESS_VARIABLE, &*address), (TOKEN_VARIABLE, &token), (MODE_VARIABLE, mode)];
-            let scratch = driver.as_ref().map(|driver| driver.scratch_folder()).transpose()?;
-            let path = scratch.as_ref().map(|folder| folder.path().to_string_lossy());
-            let variables: Vec<_> = variables
-                .into_iter()
-                .chain(path.as_deref().map(|path| ("FEELBENCH_SCRATCH", path)))
-                .collect();
-            std::io::Result::Ok((Process::start(command, &variables, log)?, listener, token, scratch))
+            let mut variables = variables.map(|(name, value)| (name, OsStr::new(value))).to_vec();
+            variables.extend(own_variables.iter().map(|(name, value)| (*name, &**value)));
+            std::io::Result::Ok((Process::start(&command, &variables, log)?, listener, token))
         };
-        let (mut process, listener, token, scratch) = start().map_err(|error| {
-            let (program, folder) = (excerpt(&command.words[0]), command.folder.display());
+        let (mut process, listener, token) = start().map_err(|error| {
+            let (program, folder) = (excerpt(&command.words[0]), launch.command.folder.display());
             RunError::Failed(format!("cannot start the game's program `{program}` in {folder}: {error}"))
         })?;
         let (deadline, mut refusal) = (Instant::now() + timeout, String::new());
@@ -135,19 +143,23 @@ impl Starter {
                 .known_info
                 .clone()
                 .unwrap_or_else(|| GameInfo { name, hz: own_hz, ..GameInfo::default() }.into()),
-            godot: driver.clone().zip(scratch).map(|(driver, _scratch)| GodotProcess {
+            godot: driver.clone().zip(sandbox).map(|(driver, sandbox)| GodotProcess {
                 driver,
                 hz,
                 frames: None,
-                _scratch,
+                sandbox,
             }),
             process,
             socket,
             lines,
             scenery: Vec::new(),
-            frame_timeout: Duration::from_secs_f64(launch.frame_timeout_sec * patience),
+            frame_timeout,
+            first_frame_timeout: timeout.max(frame_timeout),
             log: log.clone(),
         };
+        if let Some(godot) = &mut session.godot {
+            godot.sandbox.find_user_folder()?;
+        }
         let (is_able, key) = if mode == Mode::Play { (hello.play, "play") } else { (hello.replay, "replay") };
         let ready = match is_able {
             true => session.hear_declarations(deadline, progress),

@@ -3,8 +3,8 @@
 use crate::text::{FORMAT_VERSION, FileError, Source, has_ending, quoted};
 use std::path::{Path, PathBuf};
 
-/// The most entries of a project's folders that are looked at.
-const MAX_ENTRIES: usize = 200_000;
+/// The most files and folders that a project may have.
+pub(crate) const MAX_PROJECT_FILES: usize = 200_000;
 
 /// The folder of the Godot project that a path is, or is the project.godot of.
 pub(crate) fn godot_folder(path: &Path) -> Option<&Path> {
@@ -13,30 +13,40 @@ pub(crate) fn godot_folder(path: &Path) -> Option<&Path> {
     folder.join("project.godot").is_file().then_some(folder)
 }
 
+/// Whether Godot's editor passes over a folder of a project.
+pub(crate) fn is_ignored_by_godot(folder: &Path) -> bool {
+    is_hidden(folder) || [".gdignore", "project.godot"].iter().any(|name| folder.join(name).exists())
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
 /// Every file that Godot sees in a project, in order.
-pub(crate) fn godot_assets(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_seen = |entry: &walkdir::DirEntry| {
-        let is_ignored = || {
-            entry.file_type().is_dir()
-                && [".gdignore", "project.godot"].iter().any(|name| entry.path().join(name).exists())
-        };
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".") && !is_ignored()
+pub(crate) fn godot_assets(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let is_seen = |entry: &walkdir::DirEntry| match entry.file_type().is_dir() {
+        true => entry.depth() == 0 || !is_ignored_by_godot(entry.path()),
+        false => !is_hidden(entry.path()),
     };
-    let entries = walkdir::WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    let entries: Vec<_> =
+        walk.into_iter().filter_entry(is_seen).flatten().take(MAX_PROJECT_FILES + 1).collect();
+    if entries.len() > MAX_PROJECT_FILES {
+        let cause = format!("it holds more files than the limit of {MAX_PROJECT_FILES}");
+        return Err(FileError::new(folder.display(), cause));
+    }
+    Ok(entries
         .into_iter()
-        .filter_entry(is_seen);
-    entries
-        .take(MAX_ENTRIES)
-        .flatten()
         .filter(|entry| entry.file_type().is_file())
         .map(walkdir::DirEntry::into_path)
+        .collect())
 }
 
 /// A project's scripts, scenes, resources and settings.
-pub(crate) fn godot_files(folder: &Path) -> Vec<PathBuf> {
-    godot_assets(folder).filter(|file| has_ending(file, &["gd", "cs", "tscn", "tres", "godot"])).collect()
+pub(crate) fn godot_files(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let mut files = godot_assets(folder)?;
+    files.retain(|file| has_ending(file, &["gd", "cs", "tscn", "tres", "godot"]));
+    Ok(files)
 }
 
 /// The scene that a project stands for when it is opened by itself: one jump, if it has an action for that.

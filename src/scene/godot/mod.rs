@@ -3,7 +3,9 @@
 mod files;
 mod metrics;
 
-pub(crate) use files::{godot_assets, godot_files, godot_folder, scene_of_godot_project};
+pub(crate) use files::{
+    MAX_PROJECT_FILES, godot_assets, godot_files, godot_folder, is_ignored_by_godot, scene_of_godot_project,
+};
 pub(crate) use metrics::{JUMPS, MEASURED_JUMPS, Space, godot_metrics};
 
 use super::{Fault, GameSpec, is_default};

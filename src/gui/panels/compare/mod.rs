@@ -99,6 +99,9 @@ fn show_first_difference(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
     if ghost.run.hz != run.hz || ghost.shift_sec != 0.0 || cx.workspace.playback.abilities().grows {
         return;
     }
+    if cx.workspace.playback.awaits_results() || cx.workspace.playback.progress().is_some() {
+        return widgets::hint(ui, "The runs are compared once both are whole.");
+    }
     let Some(tick) = ghost.run.first_difference(run) else {
         return widgets::hint(ui, "The runs are the same on every tick.");
     };
@@ -143,7 +146,7 @@ fn show_tables(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
         columns.iter().map(|(_, ghost)| ghost.map(Ghost::metrics)).chain([Some(run.metrics().collect())]);
     let metrics = metric_rows(&measured.collect::<Vec<_>>());
     if !metrics.is_empty() {
-        table.heading(ui, "Metrics");
+        table.heading(ui, if workspace.playback.awaits_results() { "Last metrics" } else { "Metrics" });
     }
     for row in &metrics {
         table.row(ui, row, Sense::hover(), |value| widgets::number(*value)).on_hover_text(&row.name);

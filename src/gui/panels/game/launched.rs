@@ -1,7 +1,7 @@
 //! The game that the open scene launches: how it stands, and what it prints.
 
 use super::godot::GodotPanel;
-use crate::editor::{LaunchState, LaunchedGame, Workspace};
+use crate::editor::{Command, LaunchState, LaunchedGame, Workspace};
 use crate::gui::action::Action;
 use crate::gui::request::Cx;
 use crate::gui::{theme, widgets};
@@ -10,6 +10,7 @@ use crate::scene::GameCommandLine;
 use eframe::egui::{Label, RichText, ScrollArea, Ui};
 
 const OUTPUT_LINES: usize = 200;
+const MAX_PLAYED_VALUES: usize = 20;
 
 /// What the viewport must say of the scene's game, since the run on show is not what it would give.
 pub(in crate::gui) fn banner(workspace: &Workspace) -> Option<(String, Tone)> {
@@ -48,6 +49,27 @@ pub(in crate::gui) fn show_command(ui: &mut Ui, command: &GameCommandLine) {
     }
 }
 
+/// Lists the values that the open take was saved with, where those in use are others.
+fn show_played_values(ui: &mut Ui, cx: &mut Cx) {
+    let (played, values) = (cx.workspace.document.unused_played_values(), &cx.workspace.values);
+    if played.is_empty() {
+        return;
+    }
+    widgets::heading(ui, "This take was saved with other values");
+    widgets::padded(ui, |ui| {
+        for (id, value) in played.iter().take(MAX_PLAYED_VALUES) {
+            ui.label(format!("{} was {value}, and is {}", values.registry().get(*id).name, values.get(*id)));
+        }
+        if ui
+            .button("Use the take's values")
+            .on_hover_text("Put them in the open preset; Undo takes it back")
+            .clicked()
+        {
+            cx.ask(Command::UsePlayedValues);
+        }
+    });
+}
+
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, game: &LaunchedGame, godot: &mut GodotPanel) {
     let (palette, info) = (theme::of(ui), cx.workspace.document.launched_game.as_ref());
     widgets::heading(ui, "This scene's game");
@@ -73,6 +95,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, game: &LaunchedGame, godot: &mut Go
             ui.label(RichText::new(format!("Warning: {warning}")).small().color(palette.caution));
         }
     });
+    show_played_values(ui, cx);
     godot.show(ui, cx, game.project.as_deref());
     widgets::heading(ui, "Its output");
     let lines = game.log.last_lines(OUTPUT_LINES);

@@ -5,7 +5,8 @@ use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme;
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Checked, Status};
+use crate::record::{Checked, Expectation, Status};
+use crate::run::Scene;
 use eframe::egui::{Align, Rect, Response, Role, Sense, Ui, WidgetInfo};
 
 /// Says in a few words that every check passes.
@@ -57,6 +58,46 @@ pub(super) fn show(ui: &mut Ui, checked: &[&Checked], title: &str, status: Statu
     }
 }
 
+/// Lists the checks of a run that has yet to arrive, with no verdict.
+pub(super) fn show_waiting(ui: &mut Ui, expectations: &[Expectation]) {
+    widgets::heading(ui, "Checks wait for the whole run");
+    for expectation in expectations {
+        check_row(
+            ui,
+            Sense::hover(),
+            Status::Fact,
+            &expectation.subject(),
+            &format!("expected {}", expectation.bounds()),
+        );
+    }
+}
+
+/// Lists what went wrong as the game played, and offers to allow it where a scene can.
+pub(super) fn show_problems(ui: &mut Ui, cx: &mut Cx) {
+    let problems = cx.workspace.problems();
+    if !problems.is_empty() {
+        widgets::heading(ui, "This run fails any check");
+    }
+    for alike in problems.chunk_by(|a, b| a.kind == b.kind) {
+        let mut title = alike[0].kind.title().to_owned();
+        title[..1].make_ascii_uppercase();
+        for problem in alike {
+            check_row(ui, Sense::hover(), Status::Failed, &title, &problem.detail)
+                .on_hover_text(&problem.detail);
+        }
+        let Some(allowance) = alike[0].kind.allowance().filter(|_| cx.workspace.playback.abilities().replays)
+        else {
+            continue;
+        };
+        let button = widgets::padded(ui, |ui| ui.button(format!("Allow {}", allowance.noun())));
+        if button.on_hover_text("Let this scene's checks pass all the same").clicked() {
+            let mut scene = Scene::clone(&cx.workspace.document.scene.edited);
+            scene.add_allowances([allowance]);
+            cx.ask(Command::EditScene(Box::new(scene)));
+        }
+    }
+}
+
 fn detail_of(check: &Checked) -> String {
     format!("expected {}, measured {}", check.expectation.bounds(), widgets::measured(check.measured, ""))
 }
@@ -64,7 +105,8 @@ fn detail_of(check: &Checked) -> String {
 fn check_row(ui: &mut Ui, sense: Sense, status: Status, title: &str, detail: &str) -> Response {
     let palette = theme::of(ui);
     let (icon, colour, text_colour, word) = match status {
-        Status::NotReached | Status::Fact => (Icon::Waiting, palette.weak, palette.weak, "Differs"),
+        Status::NotReached => (Icon::Waiting, palette.weak, palette.weak, "Differs"),
+        Status::Fact => (Icon::Waiting, palette.weak, palette.weak, "Waits"),
         Status::Passed => (Icon::Tick, palette.good, palette.text, "Passes"),
         Status::Failed => (Icon::Close, palette.alarm, palette.alarm, "Fails"),
     };

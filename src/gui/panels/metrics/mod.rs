@@ -31,8 +31,10 @@ impl MetricsPanel {
         let (failed, count) = (cx.workspace.failures(), run.results.checks.len());
         let others: Vec<_> = run.results.checks.iter().filter(|check| !failed.contains(check)).collect();
         let passes = |check: &&crate::record::Checked| check.passed();
+        let is_awaited = cx.workspace.playback.awaits_results();
         // Failures have a place of their own, which no scrolling of the metrics can hide.
         ScrollArea::vertical().id_salt("failures").max_height(ui.available_height() * 0.6).show(ui, |ui| {
+            checks::show_problems(ui, cx);
             if !failed.is_empty() {
                 checks::show(
                     ui,
@@ -45,8 +47,15 @@ impl MetricsPanel {
         });
         ScrollArea::vertical().id_salt("metrics").auto_shrink(false).show(ui, |ui| {
             selection::show(ui, cx);
-            let note = widgets::heading(ui, if abilities.grows { "So far" } else { "Whole run" });
-            if count > 0 && others.iter().filter(|check| passes(check)).count() == count && !abilities.grows {
+            let title = match (abilities.grows, is_awaited && run.ticks > 0) {
+                (true, _) => "So far",
+                (false, true) => "Last whole run",
+                (false, false) => "Whole run",
+            };
+            let note = widgets::heading(ui, title);
+            let has_verdict =
+                count > 0 && !abilities.grows && !is_awaited && cx.workspace.problems().is_empty();
+            if has_verdict && others.iter().filter(|check| passes(check)).count() == count {
                 checks::show_all_pass(ui, cx, note.0);
             }
             self.field.show(ui, cx);
@@ -68,7 +77,10 @@ impl MetricsPanel {
                 signals::show(ui, cx);
             }
             show_times(ui, cx);
-            if count == 0 && abilities.replays {
+            let expected = &cx.workspace.document.scene.edited.expect;
+            if is_awaited && !expected.is_empty() {
+                checks::show_waiting(ui, expected);
+            } else if count == 0 && abilities.replays {
                 widgets::hint(ui, "This scene checks nothing. Add expectations in the Scene tab.");
             } else if abilities.grows && abilities.replays {
                 widgets::hint(ui, "The scene's checks were written for its script, and wait while you play.");

@@ -1,7 +1,7 @@
 ## The main loop of a Godot that Feelbench has launched. It plays one run, and exits.
 ##
-## It waits for its run before any script of the project is loaded, and lays the files that the
-## run's values change over the project's own. So the game runs the very text that writing back
+## It waits for its run before any script of the project is loaded. By then Feelbench has written
+## the run's values into this copy of the project. So the game runs the very text that writing back
 ## would save.
 extends SceneTree
 
@@ -22,6 +22,7 @@ var _run: Dictionary
 var _is_by_hand := false
 var _tick := 0
 var _is_over := false
+var _is_window_closed := false
 
 
 ## Calls back once every node of the game has had its turn in a frame.
@@ -46,12 +47,15 @@ func _init() -> void:
 	var folder := (get_script() as Script).resource_path.get_base_dir()
 	_setup = JSON.parse_string(FileAccess.get_file_as_string(folder.path_join("setup.json")))
 	var scene: String = _setup["scene"]
+	# A project may turn these off, and they are how a script's error is seen.
+	Engine.print_error_messages = true
+	_loading.tell_user_folder()
 	_wire.greet()
 	_loading.load_assets(scene)
 	_run = _wire.wait_for_run()
 	_is_by_hand = _run["type"] == "play"
 	var changes: Dictionary = _run["godot"]
-	_loading.lay_over(changes)
+	_loading.take_in(changes)
 	Engine.physics_ticks_per_second = _run["hz"]
 	Engine.physics_jitter_fix = 0.0
 	var run_seed: int = _run["seed"]
@@ -78,6 +82,7 @@ func _initialize() -> void:
 		_pacer = Pacer.new()
 	else:
 		root.tree_entered.connect(_size_as_window)
+	root.close_requested.connect(func() -> void: _is_window_closed = true)
 	var level := scene.instantiate()
 	root.add_child(level)
 	current_scene = level
@@ -89,7 +94,7 @@ func _initialize() -> void:
 
 func _finalize() -> void:
 	if not _is_over:
-		_wire.add({"quit": null})
+		_wire.add({"quit": _is_window_closed})
 		_end()
 
 
@@ -109,6 +114,8 @@ func _end_tick() -> void:
 	_tick += 1
 	if _tick == _run["ticks"]:
 		_end()
+		# What the game would do as it quits is no part of the run.
+		OS.kill(OS.get_process_id())
 		return
 	_wire.send_if_due()
 	if _pacer != null:

@@ -8,23 +8,27 @@ var _scripts: Array[String] = []
 var _has_script: Dictionary = {}
 
 
+## Says where `user://` is, so that Feelbench can fill it, or refuse it if it is not private.
+func tell_user_folder() -> void:
+	var note := FileAccess.open(OS.get_environment("FEELBENCH_USER_NOTE"), FileAccess.WRITE)
+	note.store_string(OS.get_user_data_dir())
+	note.close()
+
+
 ## Loads each file that the scene uses, if it uses no script. No value lies in those.
 func load_assets(scene: String) -> void:
-	# The first pack costs a scan of the whole project.
-	_mount({"res://.feelbench": ""})
 	_look_at(scene)
 
 
-## Makes the engine read these files and settings in place of the project's.
-func lay_over(changes: Dictionary) -> void:
-	var files: Dictionary = changes["files"]
+## Takes in what has been written for the run, and puts its settings in force.
+func take_in(changes: Dictionary) -> void:
+	var files: Array = changes["changed_files"]
 	var settings: Dictionary = changes["settings"]
+	_load_user_settings()
 	for key: String in settings:
 		ProjectSettings.set_setting(key, settings[key])
-	if not files.is_empty():
-		_mount(files)
 	# A body with no script is tuned in a scene that has been loaded ahead.
-	if files.keys().any(func(path: String) -> bool: return ResourceLoader.has_cached(path)):
+	if files.any(func(path: String) -> bool: return ResourceLoader.has_cached(path)):
 		_assets = _assets.filter(func(asset: Resource) -> bool: return not asset is PackedScene)
 
 
@@ -68,16 +72,12 @@ func _path_of(dependency: String) -> String:
 	return parts[-1] if parts[0].begins_with("uid://") else parts[0]
 
 
-func _mount(files: Dictionary) -> void:
-	var archive := OS.get_environment("FEELBENCH_SCRATCH").path_join("%d.zip" % Time.get_ticks_usec())
-	var packer := ZIPPacker.new()
-	packer.open(archive)
-	for path: String in files:
-		var text: String = files[path]
-		packer.start_file(path.trim_prefix("res://"))
-		packer.write_file(text.to_utf8_buffer())
-		packer.close_file()
-	packer.close()
-	if not ProjectSettings.load_resource_pack(archive):
-		printerr("Godot cannot read the run's values from ", archive)
-		OS.kill(OS.get_process_id())
+## A project may take settings from a file in `user://`, which was empty when Godot started.
+func _load_user_settings() -> void:
+	var path: String = ProjectSettings.get_setting("application/config/project_settings_override")
+	var file := ConfigFile.new()
+	if path.begins_with("user://") and file.load(path) == OK:
+		for section in file.get_sections():
+			for key in file.get_section_keys(section):
+				ProjectSettings.set_setting(section.path_join(key), file.get_value(section, key))
+		InputMap.load_from_project_settings()

@@ -1,15 +1,19 @@
+mod report;
+
 use super::games::{GameFlags, Games};
 use super::options::{self, ValueFlags};
 use super::{Outcome, Result, output};
+use crate::cvar::{CVarId, Declaration, Origin};
+use crate::job::Progress;
 use crate::preset::Preset;
+use crate::record::Detail;
 use crate::record::file::is_recording;
-use crate::record::{Checked, Detail, Run};
 use crate::run::{Plan, Runner, Scene, built_in};
 use crate::study::Setup;
 use rayon::prelude::*;
-use serde_json::json;
+use report::{Hidden, Report, Verdict};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(clap::Args)]
@@ -34,15 +38,23 @@ pub(super) struct Arguments {
 
 /// A run that is stored, or one that is yet to be made.
 enum Subject<'a> {
-    Recorded(Report),
+    Recorded(Verdict),
     Planned(&'a PathBuf, Arc<dyn Runner>, Plan),
 }
 
-/// A run's name, its tick rate and its checks.
-type Report = (String, u32, Vec<Checked>);
-
-fn report(run: Run) -> Report {
-    (run.conditions.title, run.hz, run.results.checks)
+/// The values of a game's own that a scene hides with others.
+fn hidden_values(path: &Path, plan: &Plan) -> Vec<Hidden> {
+    let registry = plan.values.registry();
+    let is_hiding = |(id, cvar): &(CVarId, &Declaration)| {
+        *plan.values.origin(*id) == Origin::Scene && *plan.values.get(*id) != cvar.default
+    };
+    let hidden = |(id, cvar): (CVarId, &Declaration)| Hidden {
+        scene: path.display().to_string(),
+        name: cvar.name.clone(),
+        value: plan.values.get(id).clone(),
+        own: cvar.default.clone(),
+    };
+    registry.iter().filter(|_| plan.scene.actor.mechanic().is_none()).filter(is_hiding).map(hidden).collect()
 }
 
 /// The names that the preset or `--set` gives values to, and that none of these scenes reads.
@@ -78,25 +90,27 @@ fn subjects<'a>(arguments: &'a Arguments, preset: &mut Preset) -> Result<Vec<Sub
         scene.iter().try_for_each(|scene| games.check_consent(path, scene))?;
         scenes.push(scene);
     }
-    let mut for_built_ins = preset.clone();
-    let mut launch = |(path, scene): (&PathBuf, Option<Scene>)| {
-        let with_runner = |mut scene: Scene| {
-            Ok((games.runner(path, &mut scene, std::slice::from_mut(preset))?, Arc::new(scene)))
+    // Each game's scene has a preset of its own, since two scenes may mean different nodes by one name.
+    let (unlaunched, mut launched) = (preset.clone(), Vec::new());
+    for (path, scene) in arguments.scenes.iter().zip(scenes) {
+        let with_runner = |mut scene: Scene| -> Result<_> {
+            let mut own = unlaunched.clone();
+            let runner = games.runner(path, &mut scene, std::slice::from_mut(&mut own))?;
+            preset.declare(&own.unsaved_cvars().cloned().collect::<Vec<_>>());
+            Ok((runner, Arc::new(scene), own))
         };
-        scene.map(with_runner).transpose()
-    };
-    let launched = arguments.scenes.iter().zip(scenes).map(&mut launch).collect::<Result<Vec<_>>>()?;
+        launched.push(scene.map(with_runner).transpose()?);
+    }
     output::warn(preset.warnings());
-    // `--set` may name a game's CVars, but a game must not change the built-in ones for other scenes.
-    let games_own =
-        preset.unsaved_cvars().filter(|cvar| preset.registry().stock().find_exact(&cvar.name).is_none());
-    for_built_ins.declare(&games_own.cloned().collect::<Vec<_>>());
 
     let mut subjects = Vec::new();
     for (path, launched) in arguments.scenes.iter().zip(launched) {
-        let is_unchecked = if let Some((runner, scene)) = launched {
-            let preset = if scene.actor.mechanic().is_some() { &for_built_ins } else { &*preset };
-            let values = arguments.values.values(preset, Some(&scene))?;
+        let is_unchecked = if let Some((runner, scene, mut own)) = launched {
+            // `--set` may name another game's CVars, but a game must not change the built-in ones for other scenes.
+            let others =
+                preset.unsaved_cvars().filter(|cvar| own.registry().find_exact(&cvar.name).is_none());
+            own.declare(&others.cloned().collect::<Vec<_>>());
+            let values = arguments.values.values(&own, Some(&scene))?;
             for hz in &rates {
                 let setup = Setup { scene: scene.clone(), values: values.clone(), hz: *hz };
                 subjects.push(Subject::Planned(path, runner.clone(), options::plan(path, &setup)?));
@@ -105,7 +119,7 @@ fn subjects<'a>(arguments: &'a Arguments, preset: &mut Preset) -> Result<Vec<Sub
         } else {
             let run = options::read_recording(path, has_flags)?;
             let is_unchecked = run.results.checks.is_empty();
-            subjects.push(Subject::Recorded(report(run)));
+            subjects.push(Subject::Recorded(Verdict::of(run.conditions.title.clone(), run)));
             is_unchecked
         };
         output::warn(is_unchecked.then(|| format!("{} has no expectations", path.display())).as_slice());
@@ -125,66 +139,32 @@ pub(super) fn main(mut arguments: Arguments, out: &mut impl std::io::Write) -> R
         let names = crate::text::one_line(&unread[..unread.len().min(8)].join(", "));
         output::warn(&[format!("no checked scene reads {names}{more}, so the checks say nothing of that")]);
     }
-    let check = |subject| match subject {
-        Subject::Recorded(report) => Ok(report),
+    let mut hidden = Vec::new();
+    for subject in &subjects {
+        if let Subject::Planned(path, _, plan) = subject {
+            // A scene is planned once for each tick rate.
+            let new: Vec<_> =
+                hidden_values(path, plan).into_iter().filter(|own| !hidden.contains(own)).collect();
+            hidden.extend(new);
+        }
+    }
+    let judge = |subject| match subject {
+        Subject::Recorded(verdict) => Ok(verdict),
         Subject::Planned(path, runner, plan) => {
-            options::play(path, &*runner, &plan, Detail::Metrics).map(report)
+            let run = runner.run_and_repeat(&plan, Detail::Metrics, &Progress::default());
+            let name = path.display().to_string();
+            let run = run.map_err(|error| format!("{name}: {error}"))?;
+            Ok(Verdict::of(name, run))
         }
     };
-    let reports: Vec<_> = subjects.into_par_iter().map(check).collect::<Result<_>>()?;
-    let results: Vec<(&str, u32, Checked)> = reports
-        .iter()
-        .flat_map(|(name, hz, checks)| checks.iter().map(|check| (&**name, *hz, check.clone())))
-        .collect();
-    let failures = results.iter().filter(|(.., checked)| !checked.passed()).count();
-    let printed = match arguments.json {
-        true => output::json(out, &to_json(&results, failures, &unread)),
-        false => print(&results, failures, unread.len(), out),
-    };
+    let verdicts = subjects.into_par_iter().map(judge).collect::<Result<_>>()?;
+    let report = Report { verdicts, hidden, unread };
+    output::warn(&report.hidden);
+    let printed = if arguments.json { output::json(out, &report.to_json()) } else { report.print(out) };
     // A closed pipe must not turn a failure into a success.
-    if failures > 0 {
+    if !report.has_passed() {
         return Ok(Outcome::Failed);
     }
     printed?;
     Ok(Outcome::Success)
-}
-
-fn to_json(results: &[(&str, u32, Checked)], failures: usize, unread: &[String]) -> serde_json::Value {
-    let rows = results.iter().map(|(scene, hz, checked)| {
-        let expected = &checked.expectation;
-        json!({
-            "scene": scene, "hz": hz, "metric": expected.metric, "event": expected.event, "reason": expected.reason,
-            "min": expected.min, "max": expected.max, "measured": output::json_number(checked.measured), "passed": checked.passed(),
-        })
-    });
-    json!({"passed": failures == 0, "checks": rows.collect::<Vec<_>>(), "unread": unread})
-}
-
-fn print(
-    results: &[(&str, u32, Checked)],
-    failures: usize,
-    unread: usize,
-    out: &mut impl std::io::Write,
-) -> std::io::Result<()> {
-    // Failures go last, where a log is read from.
-    let (passed, failed): (Vec<_>, Vec<_>) = results.iter().partition(|(.., checked)| checked.passed());
-    output::table(
-        out,
-        passed.into_iter().chain(failed).map(|(scene, hz, checked)| {
-            [
-                if checked.passed() { "ok" } else { "FAIL" }.into(),
-                (*scene).into(),
-                format!("{hz} Hz"),
-                checked.expectation.subject(),
-                format!("expected {}", checked.expectation.bounds()),
-                format!("measured {}", output::measured(checked.measured, "")),
-            ]
-        }),
-    )?;
-    let caveat = if unread > 0 {
-        format!(", but no checked scene reads {unread} of the values")
-    } else {
-        String::new()
-    };
-    writeln!(out, "\n{} of {} checks passed{caveat}", results.len() - failures, results.len())
 }

@@ -1,0 +1,231 @@
+//! Finding the value that a stored name means, after the project has been edited.
+//!
+//! A name with an anchor is found by that. One without was written by hand or by an earlier release, and
+//! is taken as it stands only where nothing suggests that it has moved.
+
+use super::Project;
+use super::anchor::{Anchor, MemberAnchor, NumberAnchor, file_name};
+use super::numbers::without_numbers;
+use super::tunable::Tunable;
+use crate::cvar::{Declaration, Value};
+use std::time::SystemTime;
+
+/// How many times nearer a tuned value must be to one number than to another, to be clearly of that one.
+const CLEARLY_NEARER: f64 = 4.0;
+
+/// What came of looking for a stored name.
+pub(super) enum Found<'p> {
+    Value(&'p Tunable),
+    /// It is of another game.
+    Foreign,
+    /// It has gone, or could be more than one value, as this says.
+    Refused(String),
+}
+
+fn only<'p>(mut candidates: impl Iterator<Item = &'p Tunable>) -> Option<&'p Tunable> {
+    candidates.next().filter(|_| candidates.next().is_none())
+}
+
+/// How unlike a number another is: the ratio of their sizes, or more than any ratio where their signs differ.
+fn unlikeness(a: &Value, b: &Value) -> f64 {
+    match a.number().zip(b.number()) {
+        Some((a, b)) if a * b > 0.0 => (a / b).max(b / a),
+        Some((a, b)) if a * b < 0.0 => f64::MAX.sqrt(),
+        // A zero may have been tuned to anything.
+        _ => CLEARLY_NEARER,
+    }
+}
+
+impl Project {
+    /// The value that a declared CVar means by its anchor, or else by its name. `value` is what it is set to.
+    pub(super) fn find(&self, cvar: &Declaration, value: &Value) -> Found<'_> {
+        let named = self.tunable(&cvar.name);
+        let Some(anchor) = Anchor::parse(&cvar.anchor) else {
+            return named.map_or(Found::Foreign, Found::Value);
+        };
+        let holds_as_stored = |tunable: &Tunable| [&cvar.default, value].contains(&&tunable.cvar.default);
+        // A script that has been moved keeps its file's name.
+        let is_moved = |path: &str| self.text_if_read(path).is_none();
+        let is_same_file = |then: &str, now: &Tunable, path: &str| {
+            then == path || is_moved(then) && file_name(then) == file_name(path) && holds_as_stored(now)
+        };
+        let family: Vec<_> = self
+            .family(&anchor)
+            .filter(|own| is_same_file(anchor.script(), own, own.anchor.script()))
+            .collect();
+        let found = match &anchor {
+            Anchor::Setting => named,
+            Anchor::Member(stored) => find_member(stored, &family, is_same_file),
+            Anchor::Number(stored) => find_number(stored, &family, holds_as_stored),
+        };
+        match found {
+            Some(tunable) => Found::Value(tunable),
+            None if named.is_none() && is_moved(anchor.script()) && self.family(&anchor).next().is_none() => {
+                Found::Foreign
+            }
+            None => Found::Refused(self.why_gone(&cvar.name, &anchor)),
+        }
+    }
+
+    fn why_gone(&self, name: &str, anchor: &Anchor) -> String {
+        let short = |path: &str| path.trim_start_matches("res://").to_owned();
+        let meant = match anchor {
+            Anchor::Member(own) if !own.owner.is_empty() => {
+                format!("the value of {} in {}", own.owner, short(&own.file))
+            }
+            Anchor::Member(own) => format!("a value in {}", short(&own.file)),
+            _ => format!("a number in {} whose line has changed", short(anchor.script())),
+        };
+        self.why_untunable(name).unwrap_or_else(|| {
+            format!(
+                "{name} means {meant}, and this scene no longer has that. Take it out of the preset, and tune the value anew"
+            )
+        })
+    }
+
+    /// The value that a CVar with no anchor means, by what its schema says of it. `is_listed` says whether
+    /// that schema has a value under its own long name, and so cannot mean it by another.
+    pub(super) fn find_by_schema(
+        &self,
+        cvar: &Declaration,
+        saved_at: Option<SystemTime>,
+        is_listed: impl Fn(&Tunable) -> bool,
+    ) -> Found<'_> {
+        let (named, mut candidates) = match self.candidates(&cvar.name) {
+            Ok(found) => found,
+            Err(settled) => return settled,
+        };
+        candidates.retain(|own| !is_listed(own));
+        if let Some(code) = code_in(&cvar.help).filter(|_| matches!(named.anchor, Anchor::Number(_))) {
+            let is_alone = candidates.len() == 1;
+            candidates.retain(|own| {
+                code_in(&own.cvar.help).as_ref() == Some(&code)
+                    || is_alone && own.cvar.default == cvar.default
+            });
+        }
+        if candidates.iter().any(|own| own.cvar.default == cvar.default) {
+            candidates.retain(|own| own.cvar.default == cvar.default);
+        }
+        match candidates[..] {
+            [only] => Found::Value(only),
+            _ if candidates.contains(&named) && !self.is_edited_since(&candidates, saved_at) => {
+                Found::Value(named)
+            }
+            [] => Found::Refused(self.why_gone(&cvar.name, &named.anchor)),
+            _ => Found::Refused(self.why_doubtful(&cvar.name, &candidates)),
+        }
+    }
+
+    /// The value that a name means where nothing is stored with it but what it is set to.
+    pub(super) fn find_by_value(&self, name: &str, value: &Value, saved_at: Option<SystemTime>) -> Found<'_> {
+        let (named, candidates) = match self.candidates(name) {
+            Ok(found) => found,
+            Err(settled) => return settled,
+        };
+        let own = unlikeness(value, &named.cvar.default);
+        let others = candidates.iter().filter(|other| **other != named);
+        let nearest_other =
+            others.map(|other| unlikeness(value, &other.cvar.default)).fold(f64::INFINITY, f64::min);
+        let is_clearly_own = own * CLEARLY_NEARER < nearest_other;
+        // Any node may be given another's speed, but the numbers of one function differ in kind.
+        let is_clearly_other =
+            matches!(named.anchor, Anchor::Number(_)) && nearest_other * CLEARLY_NEARER < own;
+        match is_clearly_own || !is_clearly_other && !self.is_edited_since(&candidates, saved_at) {
+            true => Found::Value(named),
+            false => Found::Refused(self.why_doubtful(name, &candidates)),
+        }
+    }
+
+    /// The value that has a name now, and all that could have had it. The error is the answer where that is plain.
+    fn candidates(&self, name: &str) -> Result<(&Tunable, Vec<&Tunable>), Found<'_>> {
+        if let Some(exact) = self.tunable_by_exact_name(name) {
+            return Err(Found::Value(exact));
+        }
+        let named = self.tunable(name).ok_or(Found::Foreign)?;
+        if matches!(named.anchor, Anchor::Setting | Anchor::Member(MemberAnchor { is_players: true, .. })) {
+            return Err(Found::Value(named));
+        }
+        let is_long =
+            name.to_lowercase().starts_with(&named.long_name.to_lowercase()) && !named.long_name.is_empty();
+        let is_rival = |own: &&Tunable| {
+            own.anchor.script() == named.anchor.script()
+                && own.rank == named.rank
+                && (!is_long || own.long_name == named.long_name)
+        };
+        Ok((named, self.family(&named.anchor).filter(is_rival).collect()))
+    }
+
+    fn is_edited_since(&self, tunables: &[&Tunable], saved_at: Option<SystemTime>) -> bool {
+        let modified = |tunable: &&Tunable| self.path_of(&tunable.site.file).metadata().ok()?.modified().ok();
+        saved_at.is_some_and(|saved_at| {
+            tunables.iter().filter_map(modified).any(|edited_at| edited_at > saved_at)
+        })
+    }
+
+    fn why_doubtful(&self, name: &str, candidates: &[&Tunable]) -> String {
+        let line = |own: &&Tunable| {
+            format!(
+                "\n    {} is {}, at {}",
+                self.exact_name(own),
+                own.cvar.default,
+                self.location(&own.site.file, own.site.span.start)
+            )
+        };
+        let lines: String = candidates.iter().take(8).map(line).collect();
+        format!(
+            "{name} could be more than one value of the project as it is now. Write one of these names in its place, which cannot move:{lines}"
+        )
+    }
+}
+
+/// The line that a bare number's help quotes, without its numbers.
+fn code_in(help: &str) -> Option<String> {
+    Some(without_numbers(help.strip_prefix("A number in `")?.rsplit_once('`')?.0))
+}
+
+fn find_member<'p>(
+    stored: &MemberAnchor,
+    family: &[&'p Tunable],
+    is_same_file: impl Fn(&str, &Tunable, &str) -> bool,
+) -> Option<&'p Tunable> {
+    let such_that = |test: &dyn Fn(&Tunable, &MemberAnchor) -> bool| {
+        only(
+            family.iter().copied().filter(|own| matches!(&own.anchor, Anchor::Member(now) if test(own, now))),
+        )
+    };
+    such_that(&|_, now| stored.is_players && now.is_players).or_else(|| {
+        such_that(&|own, now| now.owner == stored.owner && is_same_file(&stored.file, own, &now.file))
+    })
+}
+
+fn find_number<'p>(
+    stored: &NumberAnchor,
+    family: &[&'p Tunable],
+    holds_as_stored: impl Fn(&Tunable) -> bool,
+) -> Option<&'p Tunable> {
+    let such_that = |test: &dyn Fn(&NumberAnchor) -> bool| -> Vec<&'p Tunable> {
+        family.iter().copied().filter(|own| matches!(&own.anchor, Anchor::Number(now) if test(now))).collect()
+    };
+    let only_holding =
+        |candidates: Vec<&'p Tunable>| only(candidates.into_iter().filter(|own| holds_as_stored(own)));
+    let twins = such_that(&|now| (&now.block, &now.statement) == (&stored.block, &stored.statement));
+    if twins.len() == stored.twins {
+        let same_place = *twins.get(stored.ordinal.checked_sub(1)?)?;
+        // Where another twin has its value, the two may have changed places.
+        return Some(same_place)
+            .filter(|own| holds_as_stored(own) || !twins.iter().any(|twin| holds_as_stored(twin)));
+    }
+    if twins.len() > stored.twins {
+        return only_holding(twins);
+    }
+    // The lines above it have changed, or else its own has.
+    let under_other_lines = || {
+        only_holding(such_that(&|now| now.statement == stored.statement))
+            .filter(|_| stored.same_statement == 1)
+    };
+    let reworded = || {
+        only_holding(such_that(&|now| now.block == stored.block && now.same_stem == stored.same_stem))
+            .filter(|_| stored.twins == 1)
+    };
+    under_other_lines().or_else(reworded)
+}

@@ -1,0 +1,45 @@
+//! A project's values as a preset and a schema.
+
+use super::{Naming, Project, Rank, StoredNames};
+use crate::engines::Imported;
+use crate::engines::imported::ImportSource;
+use crate::preset::Preset;
+use crate::scene::godot_files;
+
+impl Project {
+    /// Its values, for a new preset.
+    pub fn imported(&self) -> Result<Imported, String> {
+        self.imported_as(self.cvars().cloned().collect())
+    }
+
+    /// Its values under the names that a preset has for them, with the bare numbers that the preset has picked.
+    pub(in crate::engines) fn imported_into(&self, preset: &Preset) -> Result<Imported, String> {
+        let values = preset.values();
+        let naming = Naming::of(self, StoredNames { preset, values: &values, scene: None, typed: &[] });
+        let is_wanted =
+            |rank: Rank, name: &str| rank != Rank::BareNumber || preset.registry().find_own(name).is_some();
+        let cvars = naming.cvars().into_iter().filter(|(tunable, cvar)| is_wanted(tunable.rank, &cvar.name));
+        let mut imported = self.imported_as(cvars.map(|(_, cvar)| cvar).collect())?;
+        let set = values
+            .registry()
+            .iter()
+            .filter(|(id, _)| values.is_set(*id) && !values.registry().is_built_in(*id));
+        imported.warnings.extend(set.filter_map(|(_, cvar)| naming.tunable(&cvar.name).err()));
+        Ok(imported)
+    }
+
+    fn imported_as(&self, cvars: Vec<crate::cvar::Declaration>) -> Result<Imported, String> {
+        let folder = self.folder.display();
+        match (cvars.is_empty(), self.has_csharp) {
+            (true, true) => {
+                return Err(format!("{folder}: its scripts are C#, and only GDScript's values are read"));
+            }
+            (true, false) => return Err(format!("{folder}: it has no values that can be tuned")),
+            (false, _) => {}
+        }
+        let mut imported =
+            Imported::of_declarations(cvars.iter(), self.untunable.clone(), godot_files(&self.folder)?);
+        imported.source = ImportSource::Godot(self.folder.clone(), self.spec.clone());
+        Ok(imported)
+    }
+}

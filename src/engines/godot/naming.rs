@@ -1,0 +1,177 @@
+//! Giving a project's values their names, so that each name that a user has stored keeps its meaning.
+
+use super::find::Found;
+use super::known_names::known_names;
+use super::{Project, Rank, Tunable};
+use crate::cvar::{Declaration, Value, Values};
+use crate::preset::Preset;
+use crate::run::Scene;
+use crate::scene::{GameInfo, Heading, SceneActor};
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// The places where names of a game's values are in use.
+#[derive(Clone, Copy)]
+pub(crate) struct StoredNames<'a> {
+    pub preset: &'a Preset,
+    /// Its values, with any edits.
+    pub values: &'a Values,
+    pub scene: Option<&'a Scene>,
+    /// Names that have just been typed, and so mean what they mean now.
+    pub typed: &'a [String],
+}
+
+impl StoredNames<'_> {
+    /// Every name that may have no CVar yet.
+    pub fn undeclared(&self) -> Vec<String> {
+        let in_scene =
+            self.scene.iter().flat_map(|scene| scene.values.keys().chain(scene.played_with.keys()));
+        self.preset.unknown_entries().into_keys().chain(in_scene.chain(self.typed).cloned()).collect()
+    }
+}
+
+/// Which value each name in use means.
+pub(crate) struct Naming<'p> {
+    project: &'p Project,
+    /// By the name in lower case: the name as it was stored, and its value or why it has none.
+    meanings: BTreeMap<String, (String, Result<&'p Tunable, String>)>,
+    /// The names, in lower case, that are set to what the project last had. It does no harm if one has gone.
+    untuned: HashSet<String>,
+}
+
+impl<'p> Naming<'p> {
+    fn with_no_names(project: &'p Project) -> Self {
+        Self { project, meanings: BTreeMap::new(), untuned: HashSet::new() }
+    }
+
+    pub fn of(project: &'p Project, stored: StoredNames) -> Self {
+        let mut naming = Self::with_no_names(project);
+        let StoredNames { preset, values, scene, typed } = stored;
+        let (registry, saved_at) = (values.registry(), preset.oldest_file_time());
+        let own = || registry.iter().filter(|(id, _)| !registry.is_built_in(*id));
+        // A CVar that only the last launch declared has promised nothing, so it yields to the others.
+        let is_stored = |id| values.is_set(id) || preset.filed_cvar(id).is_some();
+        for (id, cvar) in own().filter(|(id, _)| is_stored(*id)) {
+            let is_listed = |other: &Tunable| {
+                let long = registry.find_exact(&other.long_name).filter(|long| *long != id);
+                long.is_some_and(|long| registry.get(long).anchor.is_empty())
+            };
+            let found = match cvar.anchor.is_empty() {
+                true => project.find_by_schema(cvar, saved_at, is_listed),
+                false => project.find(cvar, values.get(id)),
+            };
+            naming.add(&cvar.name, found);
+            if values.is_set(id) && *values.get(id) == cvar.default && !cvar.anchor.is_empty() {
+                naming.untuned.insert(cvar.name.to_lowercase());
+            }
+        }
+        for (name, value) in preset.unknown_entries() {
+            naming.add(&name, project.find_by_value(&name, &value, saved_at));
+        }
+        let scene_saved_at = scene.and_then(|scene| scene.actor.game()?.saved_at);
+        for (name, value) in scene.iter().flat_map(|scene| scene.values.iter().chain(&scene.played_with)) {
+            naming.add(name, project.find_by_value(name, value, scene_saved_at));
+        }
+        for (id, cvar) in own().filter(|(id, cvar)| !is_stored(*id) && !cvar.anchor.is_empty()) {
+            if let found @ Found::Value(_) = project.find(cvar, values.get(id)) {
+                naming.add(&cvar.name, found);
+            }
+        }
+        for name in typed.iter().map(|name| name.trim()) {
+            naming.add(name, project.tunable_by_exact_name(name).map_or(Found::Foreign, Found::Value));
+        }
+        naming
+    }
+
+    /// Settles what a name means, unless that is settled.
+    fn add(&mut self, name: &str, found: Found<'p>) {
+        let meaning = match found {
+            Found::Value(tunable) => Ok(tunable),
+            Found::Refused(cause) => Err(cause),
+            Found::Foreign => return,
+        };
+        self.meanings.entry(name.to_lowercase()).or_insert((name.into(), meaning));
+    }
+
+    /// The value that a name means, or why it means none.
+    pub fn tunable(&self, name: &str) -> Result<&'p Tunable, String> {
+        match self.meanings.get(&name.to_lowercase()) {
+            Some((_, meaning)) => meaning.clone(),
+            None => self.project.tunable(name).ok_or_else(|| self.project.why_not(name)),
+        }
+    }
+
+    /// The CVar that a name means, under that name.
+    pub fn cvar(&self, name: &str) -> Option<Declaration> {
+        self.tunable(name).ok().map(|tunable| tunable.cvar_named(name))
+    }
+
+    /// Each value under each name that it goes by. One whose usual name is taken gets its exact name.
+    pub fn cvars(&self) -> Vec<(&'p Tunable, Declaration)> {
+        let mut stored = HashMap::<_, Vec<_>>::new();
+        for (name, meaning) in self.meanings.values() {
+            if let Ok(tunable) = meaning {
+                stored.entry(&*tunable.cvar.name).or_default().push(tunable.cvar_named(name));
+            }
+        }
+        let mut cvars = Vec::new();
+        for tunable in &self.project.tunables {
+            let is_taken = |name: &str| self.meanings.contains_key(&name.to_lowercase());
+            let usual = || match is_taken(&tunable.cvar.name) {
+                true => tunable.cvar_named(
+                    &Some(self.project.exact_name(tunable))
+                        .filter(|name| !is_taken(name))
+                        .unwrap_or(tunable.marked_name()),
+                ),
+                false => tunable.cvar.clone(),
+            };
+            let named = stored.remove(&*tunable.cvar.name).unwrap_or_else(|| vec![usual()]);
+            cvars.extend(named.into_iter().map(|cvar| (tunable, cvar)));
+        }
+        cvars
+    }
+
+    /// What a game of any other engine would say of itself.
+    pub fn info(&self) -> GameInfo {
+        let Project { name, hz, space, .. } = self.project;
+        let refusal = |(key, (_, meaning)): (&String, &(String, Result<_, String>))| {
+            Some((key.clone(), meaning.clone().err()?)).filter(|_| !self.untuned.contains(key))
+        };
+        let mut info = GameInfo {
+            name: name.clone(),
+            hz: *hz,
+            space: *space,
+            names: known_names(self.project),
+            refusals: self.meanings.iter().filter_map(refusal).collect(),
+            ..GameInfo::default()
+        };
+        for (tunable, cvar) in self.cvars() {
+            let heading = Heading { title: tunable.heading.clone(), is_open: tunable.rank != Rank::Rest };
+            info.headings.insert(cvar.name.clone(), heading);
+            if cvar.name != tunable.cvar.name {
+                info.renamed.insert(tunable.cvar.name.clone(), cvar.name.clone());
+            }
+            match tunable.rank {
+                Rank::BareNumber => _ = info.spare_cvars.insert(cvar.name.clone(), cvar),
+                _ => info.cvars.push(cvar),
+            }
+        }
+        info
+    }
+}
+
+impl Project {
+    /// What it says of itself where no name is in use.
+    pub fn info(&self) -> GameInfo {
+        Naming::with_no_names(self).info()
+    }
+
+    /// The value that a set CVar means, unless that is of another game, or has gone and is not tuned.
+    pub(super) fn tunable_for(&self, cvar: &Declaration, value: &Value) -> Result<Option<&Tunable>, String> {
+        match self.find(cvar, value) {
+            Found::Value(tunable) => Ok(Some(tunable)),
+            Found::Foreign => Ok(None),
+            Found::Refused(_) if *value == cvar.default => Ok(None),
+            Found::Refused(cause) => Err(cause),
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Importing again into a preset: a three-way merge, which keeps unwritten tuning and hand edits.
+
+use super::imported::{ImportSource, ImportedCVar};
+use super::write_back::{Conflict, Ledger};
+use super::{FileEdit, Imported, as_declared, godot};
+use crate::cvar::{Declaration, Value};
+use crate::preset::schema::{self, Entry};
+use crate::preset::{IniPlace, Preset, SchemaEdit};
+use crate::text::{FORMAT_VERSION, folder_of};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+/// A preset that an import is being merged into.
+pub(super) struct Reimport<'a> {
+    imported: Imported,
+    preset: Preset,
+    /// Notes the values of a source that has no places in the schema.
+    ledger: &'a mut Ledger,
+    /// The names whose base stays as it is, since both sides have changed them.
+    conflicts: BTreeSet<String>,
+}
+
+impl Imported {
+    /// Whether a preset was imported from the same source, so that the two can be merged.
+    pub(super) fn is_source_of(&self, preset: &Preset, ledger: &Ledger) -> bool {
+        match (&self.source, &self.notes.imported_from, &preset.unreal.imported_from) {
+            (ImportSource::Godot(folder, _), ..)
+                if preset.godot_project() == Ok(folder.canonicalize().ok()) =>
+            {
+                true
+            }
+            (ImportSource::Godot(..), ..) => {
+                // Any two projects share a few names, such as their gravity's.
+                let (registry, values) = (preset.registry(), preset.values());
+                let shared: Vec<_> =
+                    self.cvars.iter().filter_map(|own| registry.find_own(&own.name)).collect();
+                let own_count = registry.iter().filter(|(id, _)| !registry.is_built_in(*id)).count();
+                shared.len() * 2 > own_count.min(self.cvars.len())
+                    || shared.iter().any(|id| values.is_set(*id))
+            }
+            // One that is gone has been moved.
+            (_, Some(now), Some(then)) => {
+                then.canonicalize().map_or(true, |then| then.starts_with(now) || now.starts_with(then))
+            }
+            _ => ledger.values().next().is_some(),
+        }
+    }
+}
+
+impl<'a> Reimport<'a> {
+    pub fn new(imported: &Imported, preset: Preset, ledger: &'a mut Ledger) -> Result<Self, String> {
+        let imported = match &imported.source {
+            ImportSource::Godot(folder, spec) => {
+                godot::Project::read(folder, spec)?.imported_into(&preset)?
+            }
+            ImportSource::File(_) => imported.clone(),
+        };
+        Ok(Self { imported, preset, ledger, conflicts: BTreeSet::new() })
+    }
+
+    /// The changes to the schema and to the preset at `path`, and what has been taken.
+    pub fn merge(mut self, path: &Path) -> Result<(Vec<FileEdit>, Imported), String> {
+        let before = self.preset.clone();
+        let new_entries: Vec<_> = self
+            .imported
+            .cvars
+            .iter()
+            .filter(|own| !self.is_declared(own))
+            .filter_map(|own| own.entry.clone())
+            .collect();
+        let declarations =
+            new_entries.iter().cloned().map(schema::declaration).collect::<Result<Vec<_>, _>>()?;
+        self.preset.declare(&declarations).into_iter().next().map_or(Ok(()), Err)?;
+        match self.imported.source {
+            ImportSource::Godot(..) => self.merge_defaults(&before),
+            ImportSource::File(_) => self.merge_values(),
+        }
+        let mut preset_edit = FileEdit::open(path)?;
+        preset_edit.new_text = self.preset.to_text();
+        let mut edits = Vec::new();
+        if let Some(schema_path) = before.named_file("schema").or(self.imported.schema_path(path)) {
+            edits.push(self.schema_edit(&schema_path, &new_entries)?);
+            preset_edit.new_text = Preset::text_with_schema(&preset_edit.new_text, &schema_path)?;
+        }
+        edits.push(preset_edit);
+        Ok((edits, self.imported))
+    }
+
+    /// Whether the preset has a CVar for this that can hold what the source gives it.
+    fn is_declared(&self, own: &ImportedCVar) -> bool {
+        let registry = self.preset.registry();
+        let holds = |cvar: &Declaration| {
+            own.value.iter().chain(&own.default).all(|value| as_declared(cvar, value).is_ok())
+        };
+        registry.find_own(&own.name).is_some_and(|id| holds(registry.get(id)))
+    }
+
+    /// Merges a Godot project's values, which a schema has as defaults.
+    fn merge_defaults(&mut self, before: &Preset) {
+        let values = before.values();
+        for ImportedCVar { name, default, .. } in self.imported.cvars.clone() {
+            let Some(id) = before.registry().find_own(&name).filter(|id| values.is_set(*id)) else {
+                continue;
+            };
+            let base = before.registry().get(id).default.clone();
+            self.merge_one(&name, Some(base), default);
+        }
+    }
+
+    /// The places that the preset has noted in the files which have now been read again.
+    fn old_places(&self) -> impl Iterator<Item = (&String, &IniPlace)> {
+        let is_read = |file: &str| self.imported.files.iter().any(|read| read.ends_with(file));
+        self.preset.unreal.places.iter().filter(move |(_, place)| is_read(&place.file))
+    }
+
+    /// Merges the values that a source sets.
+    fn merge_values(&mut self) {
+        let mut bases: BTreeMap<_, _> = match self.imported.notes.imported_from {
+            Some(_) => self.old_places().map(|(name, place)| (name.clone(), place.value.clone())).collect(),
+            None => self.ledger.values().map(|(name, value)| (name.clone(), Some(value.clone()))).collect(),
+        };
+        for ImportedCVar { name, value, .. } in self.imported.cvars.clone() {
+            self.merge_one(&name, bases.remove(&name).flatten(), value);
+        }
+        for (name, base) in bases {
+            self.merge_one(&name, base, None);
+        }
+    }
+
+    fn merge_one(&mut self, name: &str, base: Option<Value>, theirs: Option<Value>) {
+        let Some(id) = self.preset.registry().find_exact(name) else { return };
+        let cvar = self.preset.registry().get(id).clone();
+        let [base, theirs] = [base, theirs].map(|value| as_declared(&cvar, &value?).ok());
+        let mine = self
+            .preset
+            .own
+            .get(&id)
+            .or(Some(self.preset.inherited.get(id)).filter(|_| self.preset.inherited.is_set(id)))
+            .cloned();
+        if mine == base && mine != theirs {
+            if let Some(old) = &mine {
+                let new = Conflict::shown(theirs.as_ref());
+                self.imported.warnings.push(format!(
+                    "{name} follows the project from {old} to {new}, since only the project has changed it"
+                ));
+            }
+            // A Godot project's own value is the default, and needs no line.
+            let is_default =
+                matches!(self.imported.source, ImportSource::Godot(..)) && !self.preset.inherited.is_set(id);
+            match theirs.clone().filter(|_| !is_default) {
+                Some(value) => _ = self.preset.own.insert(id, value),
+                None => _ = self.preset.own.remove(&id),
+            }
+        } else if mine != theirs && theirs != base {
+            let [base, theirs, mine] = [&base, &theirs, &mine].map(|value| Conflict::shown(value.as_ref()));
+            self.imported.warnings.push(format!(
+                "{name} has changed in the project from {base} to {theirs}, and yours is {mine}. Yours is kept, and writing back will ask"
+            ));
+            self.conflicts.insert(name.into());
+            return;
+        }
+        if matches!(self.imported.source, ImportSource::File(_))
+            && self.imported.notes.imported_from.is_none()
+        {
+            match &theirs {
+                Some(value) => self.ledger.note(name, value),
+                None => self.ledger.forget(name),
+            }
+        }
+    }
+
+    /// The schema with what is new. Of an entry that it has, only the default and the anchor change.
+    fn schema_edit(&self, path: &Path, new_entries: &[Entry]) -> Result<FileEdit, String> {
+        let mut edit = FileEdit::open(path)?;
+        let empty = format!("Schema(\n    version: {FORMAT_VERSION},\n)\n");
+        let mut schema = SchemaEdit::new(path, if path.exists() { edit.old_text() } else { &empty })?;
+        schema.put_entries(new_entries)?;
+        let (mut defaults, mut built_in_defaults) = (BTreeMap::new(), BTreeMap::new());
+        let registry = self.preset.registry();
+        for own in self.imported.cvars.iter().filter(|own| !self.conflicts.contains(&own.name)) {
+            let typed = |id| as_declared(registry.get(id), own.default.as_ref()?).ok();
+            let Some(default) = registry.find_exact(&own.name).and_then(typed) else { continue };
+            match &own.entry {
+                Some(entry) => _ = defaults.insert(own.name.to_lowercase(), (default, entry.anchor.clone())),
+                None => _ = built_in_defaults.insert(own.name.clone(), default),
+            }
+        }
+        schema.set_defaults(&mut defaults)?;
+        schema.set_built_in_defaults(&built_in_defaults)?;
+        let (notes, folder) = (&self.imported.notes, folder_of(path).unwrap_or_default());
+        if let Some(link) = self.imported.godot_link(&folder) {
+            schema.set_godot_project(link)?;
+        }
+        if notes.imported_from.is_some() {
+            schema.set_unreal_source(notes, &self.preset.unreal, &folder)?;
+            let mut places: BTreeMap<_, _> =
+                self.old_places().map(|(name, _)| (name.clone(), None)).collect();
+            places.extend(notes.places.iter().map(|(name, place)| (name.clone(), Some(place.clone()))));
+            places.retain(|name, _| !self.conflicts.contains(name));
+            schema.set_places(&places)?;
+        }
+        edit.new_text = schema.into_text();
+        Ok(edit)
+    }
+}

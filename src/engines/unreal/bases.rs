@@ -1,0 +1,117 @@
+//! What one ini file had when it was last imported or written, and noting what it will have.
+
+use super::ini::Entry;
+use crate::cvar::{Origin, Values};
+use crate::engines::write_back::{Base, Ledger, Merge, Noted, Versions};
+use crate::engines::{Exported, as_declared};
+use crate::preset::{IniPlace, UnrealNotes};
+use crate::text::{folder_of, is_same_file};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// How an ini file stands to the import that a preset's notes are of.
+#[derive(Clone, Copy, PartialEq)]
+enum Relation {
+    /// It was read, or would have been if it had existed.
+    Imported,
+    /// The source is no longer where it was, so a file of the same name is taken to be it.
+    Moved,
+    Other,
+}
+
+/// The merge of the values that go into one file.
+pub(super) struct FileMerge<'a, 'c> {
+    merge: &'a mut Merge<'c>,
+    path: &'a Path,
+    /// The section that the user has asked for.
+    section: Option<&'a str>,
+    notes: &'a UnrealNotes,
+    values: &'a Values,
+    relation: Relation,
+    pub ledger: Ledger,
+    /// The places for the schema to note, by their CVars' names.
+    pub noted: BTreeMap<String, Noted>,
+}
+
+impl<'a, 'c> FileMerge<'a, 'c> {
+    pub fn new(
+        merge: &'a mut Merge<'c>,
+        (path, section): (&'a Path, Option<&'a str>),
+        notes: &'a UnrealNotes,
+        values: &'a Values,
+        ledger: Ledger,
+    ) -> Self {
+        let relation = match notes.imported_from.as_ref().and_then(|source| source.canonicalize().ok()) {
+            Some(source) if is_same_file(&source, path) || folder_of(path).as_ref() == Some(&source) => {
+                Relation::Imported
+            }
+            Some(_) => Relation::Other,
+            None => Relation::Moved,
+        };
+        Self { merge, path, section, notes, values, relation, ledger, noted: BTreeMap::new() }
+    }
+
+    /// The schema's place for a value, if that is the line which is being written.
+    fn place_of(&self, own: &Exported) -> Option<&'a IniPlace> {
+        let is_here = |place: &&IniPlace| {
+            self.path.ends_with(&place.file)
+                && self.section.is_none_or(|asked| super::ini::is_named(&place.section, asked))
+        };
+        self.notes.places.get(&own.cvar.name).filter(|_| self.relation != Relation::Other).filter(is_here)
+    }
+
+    /// Whether the import would have given a value a place, if the file had had a line for it.
+    fn was_absent(&self, own: &Exported) -> bool {
+        self.relation == Relation::Imported
+            && self.section.is_none()
+            && !self.notes.places.contains_key(&own.cvar.name)
+    }
+
+    /// Says whether the file is to have the preset's value, where it now has `line`.
+    pub fn takes_mine(&mut self, own: &Exported, line: Option<&Entry>) -> bool {
+        let typed = |value| as_declared(own.cvar, value).unwrap_or_else(|_| value.clone());
+        let (name, theirs) = (&own.cvar.name, line.map(|line| typed(&line.value)));
+        let is_in_schema = self.place_of(own).is_some() || self.was_absent(own);
+        let base = match self.place_of(own) {
+            Some(place) => place.value.as_ref().map_or(Base::Unknown, |value| Base::Value(typed(value))),
+            None if is_in_schema => Base::Absent,
+            None => self.ledger.base(name).cloned().map_or(Base::Unknown, Base::Value),
+        };
+        let id = self.values.registry().find_exact(name);
+        // With --all, a default that nobody has set is no change of the preset's.
+        let is_untouched = id.is_some_and(|id| !self.values.is_set(id));
+        let base = if is_untouched && base == Base::Absent && theirs.is_some() {
+            Base::Value(own.value.clone())
+        } else {
+            base
+        };
+        let is_asked_for = id.is_some_and(|id| *self.values.origin(id) == Origin::CommandLine);
+        let location = || {
+            format!(
+                "{}{}",
+                self.path.display(),
+                line.map(|line| format!(":{}", line.line)).unwrap_or_default()
+            )
+        };
+        let is_taken = self.merge.takes_mine(
+            name,
+            Versions { base, mine: own.value, theirs: theirs.as_ref(), is_asked_for },
+            location,
+        );
+        if is_taken && !is_in_schema {
+            self.ledger.note(name, own.value);
+        }
+        is_taken
+    }
+
+    /// Takes note of the line that a value has in the new text, under a section.
+    pub fn note_written(&mut self, own: &Exported, line: &Entry, section: &str) {
+        let is_noted = |place: &IniPlace| {
+            place.value.as_ref().is_some_and(|value| as_declared(own.cvar, value).as_ref() == Ok(own.value))
+        };
+        if self.place_of(own).map_or(self.was_absent(own), |place| !is_noted(place)) {
+            let place = super::ini_import::found(self.path, line, section).ini_place;
+            self.noted.extend(place.map(|place| (own.cvar.name.clone(), Noted::Place(place))));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! What a run finds in `user://`, and what it reads of that.
+
+use super::listing::{Listing, godot_spelling};
+use super::mentions::Mentions;
+use super::mirror::{Entry, Keeper, Mirror, Tree, has_been_read, long_ago};
+use super::snapshot::within_budget;
+use crate::scene::{UserFile, UserFiles};
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+/// The variable that tells Godot where every game's user folder is, a custom one too.
+pub(super) const DATA_VARIABLE: &str = if cfg!(windows) {
+    "APPDATA"
+} else if cfg!(target_os = "macos") {
+    "HOME"
+} else {
+    "XDG_DATA_HOME"
+};
+/// What Godot keeps there to start a window sooner.
+pub(super) const SHADER_FOLDERS: [&str; 2] = ["shader_cache", "vulkan"];
+/// What else it writes there, and a game does not read.
+const LOG_FOLDERS: [&str; 2] = ["logs", "objectdb_snapshots"];
+/// How much is copied of the files that no script names, such as screenshots. The rest are empty.
+const UNNAMED_BUDGET_BYTES: u64 = 64 << 20;
+
+/// What that variable stands for when we do not set it.
+pub(super) fn real_data_folder() -> Option<PathBuf> {
+    let given = std::env::var_os(DATA_VARIABLE).map(PathBuf::from).filter(|folder| folder.is_absolute());
+    given.or_else(if cfg!(target_os = "macos") { dirs::home_dir } else { dirs::data_dir })
+}
+
+/// Keeps a real user folder as it is now.
+pub(super) fn capture(folder: &Path, mentions: &Mentions, mut keeper: Keeper) -> io::Result<Tree> {
+    let is_games = |path: &Path| !SHADER_FOLDERS.iter().chain(&LOG_FOLDERS).any(|own| path == Path::new(own));
+    let listing = Listing::of(folder, is_games)?;
+    let mut tree: Tree = listing.folders.into_iter().map(|path| (path, Entry::Folder)).collect();
+    let (named, unnamed): (Vec<_>, _) =
+        listing.files.into_iter().partition(|(path, _)| mentions.names_file(path));
+    let [fitting, left_out] = within_budget(unnamed, UNNAMED_BUDGET_BYTES);
+    for (path, listed) in named.into_iter().chain(fitting) {
+        tree.insert(path, keeper.keep(&listed)?);
+    }
+    tree.extend(left_out.into_iter().map(|(path, _)| (path, Entry::text(""))));
+    Ok(tree)
+}
+
+/// The user folder that a scene brings along.
+pub(super) fn tree_of(files: &UserFiles) -> Tree {
+    let entry = |file: &UserFile| match file.path.strip_suffix('/') {
+        Some(folder) => (folder.into(), Entry::Folder),
+        None => {
+            let modified = file
+                .modified_sec
+                .map_or(long_ago(), |sec| SystemTime::UNIX_EPOCH + Duration::from_secs(sec.into()));
+            (
+                file.path.as_str().into(),
+                Entry::Bytes { bytes: file.bytes().unwrap_or_default().into(), modified },
+            )
+        }
+    };
+    files.iter().map(entry).collect()
+}
+
+/// A user folder for a scene to bring along. A file that was not `read` is there, and empty.
+pub(super) fn files_of(tree: &Tree, read: &BTreeSet<PathBuf>) -> io::Result<UserFiles> {
+    let mut files = Vec::new();
+    for (path, entry) in tree {
+        let (name, is_read) = (godot_spelling(path), read.contains(path));
+        files.push(match entry {
+            Entry::Folder => UserFile::folder(&name),
+            Entry::Bytes { bytes, modified } if is_read => UserFile::new(name, bytes, *modified),
+            Entry::CopyOf { file, modified } if is_read => {
+                UserFile::new(name, &std::fs::read(file)?, *modified)
+            }
+            Entry::Bytes { modified, .. } | Entry::CopyOf { modified, .. } => {
+                UserFile::new(name, &[], *modified)
+            }
+        });
+    }
+    Ok(files.into())
+}
+
+/// Whether a game may have read a file that was put in a mirror. One that it has changed or removed counts.
+pub(super) fn may_have_read(mirror: &Mirror, path: &Path) -> bool {
+    let metadata = mirror.folder.join(path).metadata();
+    !metadata.is_ok_and(|now| mirror.is_unchanged(path, &now) && !has_been_read(&now))
+}
