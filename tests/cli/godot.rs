@@ -56,12 +56,12 @@ impl Folder {
 }
 
 /// The apex of a jump that moves by its speed and is then slowed, once a tick.
-fn apex(speed: f64, gravity: f64, hz: f64) -> f64 {
+pub(super) fn apex(speed: f64, gravity: f64, hz: f64) -> f64 {
     (0..1000).map(|tick| (speed - gravity * f64::from(tick) / hz).max(0.0) / hz).sum()
 }
 
 #[track_caller]
-fn assert_near(found: f64, expected: f64, slack: f64) {
+pub(super) fn assert_near(found: f64, expected: f64, slack: f64) {
     assert!((found - expected).abs() <= slack, "{found} is not {expected}");
 }
 

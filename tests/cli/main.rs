@@ -9,7 +9,9 @@ mod film;
 mod game_faults;
 mod games;
 mod godot;
+mod godot_apart;
 mod godot_faults;
+mod jumper;
 mod link;
 mod metrics;
 mod names;
@@ -72,11 +74,27 @@ impl Folder {
         }
     }
 
+    /// Replaces a part of a file, which must have it.
+    #[track_caller]
+    fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert!(text.contains(old), "{name} has no {old}:\n{text}");
+        self.write(name, text.replace(old, new));
+    }
+
+    /// Has a program keep its data, its cache and its temporary files in this folder.
+    fn in_own_folders<'c>(&self, command: &'c mut Command) -> &'c mut Command {
+        std::fs::create_dir_all(self.path("temp")).unwrap();
+        let folders =
+            [("XDG_DATA_HOME", "data"), ("APPDATA", "data"), ("XDG_CACHE_HOME", "cache"), ("TMPDIR", "temp")];
+        command.envs(folders.map(|(variable, name)| (variable, self.path(name))))
+    }
+
     /// With no display. `line` is split at spaces.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_feelbench"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
-        command.env("XDG_DATA_HOME", self.path("data")).env("RUST_BACKTRACE", "1");
+        self.in_own_folders(&mut command).env("RUST_BACKTRACE", "1");
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
         command
     }
