@@ -10,6 +10,7 @@ mod game_faults;
 mod games;
 mod godot;
 mod godot_apart;
+mod godot_checks;
 mod godot_faults;
 mod jumper;
 mod link;
