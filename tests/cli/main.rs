@@ -12,6 +12,7 @@ mod godot;
 mod godot_apart;
 mod godot_checks;
 mod godot_faults;
+mod godot_names;
 mod jumper;
 mod link;
 mod metrics;
