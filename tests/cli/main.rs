@@ -23,6 +23,7 @@ mod stand_in;
 mod stand_in_game;
 mod studies;
 mod unreal_project;
+mod write_back;
 mod writing;
 
 use std::path::PathBuf;
