@@ -3,7 +3,7 @@
 //!     GODOT=PROGRAM [PROJECT=FOLDER] cargo bench --bench godot
 
 use feelbench::internal::BenchEditor;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,15 @@ const PAUSE: Duration = Duration::from_millis(1500);
 fn median_ms(mut times: Vec<Duration>) -> f64 {
     times.sort();
     times[times.len() / 2].as_secs_f64() * 1e3
+}
+
+fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {
+    std::fs::create_dir(to)?;
+    for entry in from.read_dir()? {
+        let (source, target) = entry.map(|entry| (entry.path(), to.join(entry.file_name())))?;
+        if source.is_dir() { copy_folder(&source, &target)? } else { _ = std::fs::copy(source, target)? }
+    }
+    Ok(())
 }
 
 fn main() -> std::io::Result<()> {
@@ -33,16 +42,21 @@ fn main() -> std::io::Result<()> {
     editor.open_game(&scene);
     let (hz, (name, value)) = (editor.replayed_hz(), editor.first_float().expect("the project has a value"));
 
-    let alone = |ticks: u32| {
+    // Alone it plays a copy, since it needs a cache in the project and writes where it likes.
+    let (copy, data) = (folder.path().join("alone"), folder.path().join("data"));
+    copy_folder(&project, &copy)?;
+    let run_godot = |arguments: &[&str]| {
         let (start, mut command) = (Instant::now(), Command::new(&godot));
-        command.args(["--headless", "--fixed-fps", &hz.to_string(), "--quit-after", &ticks.to_string()]);
         command
-            .current_dir(&project)
+            .arg("--headless")
+            .args(arguments)
+            .current_dir(&copy)
             .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .status()
-            .map(|_| start.elapsed())
+            .stderr(Stdio::null());
+        command.env("XDG_DATA_HOME", &data).env("APPDATA", &data).status().map(|_| start.elapsed())
     };
+    run_godot(&["--import"])?;
+    let alone = |ticks: u32| run_godot(&["--fixed-fps", &hz.to_string(), "--quit-after", &ticks.to_string()]);
     let [mut whole, mut one_tick, mut replays] = [const { Vec::new() }; 3];
     for round in 1..=ROUNDS {
         std::thread::sleep(PAUSE);
