@@ -47,7 +47,9 @@ impl Inputs {
             let cause = format!("{which} is being read here, so it was left alone; choose another name");
             return Err(FileError::new(path.display(), cause));
         }
-        draft_of(path).map(drop).map_err(|error| unsaved(path, error))
+        // A file with no name tries the folder, since a kill cannot leave that behind.
+        let probe = target_of(path).and_then(|target| tempfile::tempfile_in(parent_of(&target)));
+        probe.map(drop).map_err(|error| unsaved(path, error))
     }
 
     /// Replaces the file whole or leaves it as it was. A link's target and the permissions are kept.
@@ -119,7 +121,7 @@ pub(crate) struct Lock {
 
 impl Lock {
     pub fn take(edited: &Path) -> io::Result<Self> {
-        let (target, _) = draft_of(edited)?;
+        let target = target_of(edited)?;
         let name = target.file_name().unwrap_or_default().to_string_lossy();
         let (path, start) = (target.with_file_name(format!(".{name}.lock")), Instant::now());
         while start.elapsed() < LOCK_WAIT {
@@ -148,26 +150,28 @@ fn unsaved(path: &Path, error: io::Error) -> FileError {
     FileError::new(path.display(), format!("cannot save it: {error}"))
 }
 
-/// The file that `path` leads to, and an empty one beside it.
-fn draft_of(path: &Path) -> io::Result<(PathBuf, tempfile::NamedTempFile)> {
+fn parent_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The file that `path` leads to, if that may be written.
+fn target_of(path: &Path) -> io::Result<PathBuf> {
     match fs::metadata(path) {
         Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a file")),
         Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
         _ => {}
     }
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|p| !p.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    if !folder.is_dir() {
+    if !parent_of(&target).is_dir() {
         return Err(io::Error::other("its folder does not exist"));
     }
-    // A plain `create_new` gives a new file the user's usual permissions, not a temporary file's.
-    let draft = tempfile::Builder::new().make_in(folder, |p| File::create_new(p))?;
-    Ok((target, draft))
+    Ok(target)
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let (target, mut draft) = draft_of(path)?;
+    let target = target_of(path)?;
+    // A plain `create_new` gives a new file the user's usual permissions, not a temporary file's.
+    let mut draft = tempfile::Builder::new().make_in(parent_of(&target), |p| File::create_new(p))?;
     draft.write_all(bytes)?;
     if let Ok(old) = fs::metadata(&target) {
         draft.as_file().set_permissions(old.permissions())?;

@@ -122,14 +122,20 @@ impl Journal {
         Ok(())
     }
 
-    /// Undoes the transaction unless it is done, and removes its drafts, its backups and this journal.
-    pub fn settle(self) -> Result<(), String> {
+    /// Undoes the transaction unless it is done, and removes its drafts, its backups, its files' `locks` and this journal.
+    pub fn settle(self, locks: Vec<Lock>) -> Result<(), String> {
         for entry in self.entries.iter().filter(|_| !self.is_done()) {
             entry.undo().map_err(|error| format!("{}: {error}", entry.file.display()))?;
         }
         for leftover in self.entries.iter().flat_map(|entry| [entry.draft(), entry.backup()]) {
             let _ = fs::remove_file(leftover);
         }
+        drop(locks);
+        self.remove()
+    }
+
+    /// Removes the journal, and touches none of its files.
+    pub fn remove(self) -> Result<(), String> {
         fs::remove_file(&self.path).map_err(|error| format!("{}: {error}", self.path.display()))?;
         drop(self.lock);
         let _ = fs::remove_file(self.path.with_extension(LOCK_ENDING));
@@ -143,7 +149,7 @@ pub(crate) fn recover(own_folder: &Path) -> Vec<String> {
     let settle = |path: PathBuf| {
         let Some(journal) = Journal::take_over(path)? else { return Ok(None) };
         // Taking each file's turn also removes the lock file that the kill left beside it.
-        let _locks: Vec<_> = journal.entries.iter().flat_map(|entry| Lock::take(&entry.file)).collect();
+        let locks = journal.entries.iter().flat_map(|entry| Lock::take(&entry.file)).collect();
         let files: Vec<_> = journal
             .entries
             .iter()
@@ -153,7 +159,7 @@ pub(crate) fn recover(own_folder: &Path) -> Vec<String> {
         let files = files.iter().map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ");
         let told =
             (!journal.is_done()).then(|| format!("a write was cut short, and has been undone: {files}"));
-        journal.settle().map(|()| told)
+        journal.settle(locks).map(|()| told)
     };
     let failure = |cause: String| Some(format!("a write was cut short, and cannot be undone yet: {cause}"));
     paths

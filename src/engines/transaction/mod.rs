@@ -53,12 +53,19 @@ fn commit_watched(edits: &[&FileEdit], own_folder: Option<&Path>, watcher: Watch
     };
     let _delay = delay_exit();
     let unwritten = |error: FileError| format!("nothing was written: {error}");
-    let _locks = lock_all(edits).map_err(unwritten)?;
     let entries = edits.iter().map(|edit| Entry::of(&edit.path, &edit.new_bytes())).collect();
     let journal = watcher(Step::WriteJournal).and_then(|()| Journal::create(&folder, entries));
     let mut journal = journal.map_err(|error| unwritten(unsaved(&folder, &error)))?;
+    // The journal outlasts the locks, so that their files too are cleared after a kill.
+    let locks = match lock_all(edits) {
+        Ok(locks) => locks,
+        Err(error) => {
+            let _ = journal.remove();
+            return Err(unwritten(error));
+        }
+    };
     if let Err(error) = replace_all(edits, &mut journal, watcher) {
-        return Err(match journal.settle() {
+        return Err(match journal.settle(locks) {
             Ok(()) => unwritten(error),
             Err(stuck) => {
                 format!("{error}. The next start will undo what was written, which failed now: {stuck}")
@@ -66,7 +73,7 @@ fn commit_watched(edits: &[&FileEdit], own_folder: Option<&Path>, watcher: Watch
         });
     }
     // All is written. What cannot be tidied now is left to the next start.
-    let _ = watcher(Step::Tidy).map(|()| journal.settle());
+    let _ = watcher(Step::Tidy).map(|()| journal.settle(locks));
     Ok(())
 }
 
