@@ -34,7 +34,7 @@
 // Each module uses only those above it.
 mod text;
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 mod job;
 
 #[cfg(feature = "cli")]
@@ -42,26 +42,26 @@ mod cleanup;
 
 mod cvar;
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 mod record;
 
 mod preset;
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 mod physics;
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 mod scene;
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 mod actor;
 
 pub mod mechanics;
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 mod run;
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 mod study;
 
 #[cfg(feature = "cli")]
@@ -82,7 +82,7 @@ mod editor;
 #[cfg(feature = "gui")]
 pub mod gui;
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internal;
 

@@ -66,7 +66,7 @@ impl<'de> Deserialize<'de> for Value {
 }
 
 impl Value {
-    #[cfg(any(feature = "sim", feature = "link"))]
+    #[cfg(any(feature = "cli", feature = "link"))]
     pub fn from_json(json: &serde_json::Value) -> Option<Self> {
         if json.is_array() {
             return Curve::deserialize(json).ok().map(Self::from);

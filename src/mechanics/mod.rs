@@ -11,14 +11,14 @@ pub mod parkour;
 pub mod platformer;
 pub(crate) mod walk;
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 mod spec;
 
 mod library;
 
 pub(crate) use library::Library;
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 use crate::actor::Blueprint;
 
 /// The one list of mechanics: each actor's name in a scene file, and every group of CVars.
@@ -30,7 +30,7 @@ macro_rules! mechanics {
         }
 
         /// An actor as a scene describes it.
-        #[cfg(feature = "sim")]
+        #[cfg(feature = "cli")]
         #[derive(Clone, Debug, PartialEq)]
         pub(crate) enum ActorSpec {
             $($actor($blueprint),)*
@@ -38,7 +38,7 @@ macro_rules! mechanics {
             Godot(crate::scene::GodotGame),
         }
 
-        #[cfg(feature = "sim")]
+        #[cfg(feature = "cli")]
         impl ActorSpec {
             pub const NAMES: &[&str] = &[$(stringify!($actor),)* "Game", "Godot"];
 
@@ -71,7 +71,7 @@ macro_rules! mechanics {
             }
         }
 
-        #[cfg(feature = "sim")]
+        #[cfg(feature = "cli")]
         spec::serde_as_struct_variants!($($actor,)* Game, Godot);
     };
 }

@@ -1,6 +1,6 @@
 //! A side-on platform screen where enemies are wrapped in snowballs.
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 pub(crate) mod actor;
 mod mover;
 

@@ -1,6 +1,6 @@
 //! May I place this?
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 pub(crate) mod actor;
 mod lights;
 mod rules;

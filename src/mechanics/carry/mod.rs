@@ -1,6 +1,6 @@
 //! Carrying a box without letting it through walls.
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 pub(crate) mod actor;
 mod contact;
 mod health;

@@ -17,7 +17,7 @@
 //! # Ok::<(), feelbench::FileError>(())
 //! ```
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 pub(crate) mod actor;
 mod tuning;
 mod watch;

@@ -1,6 +1,6 @@
 //! May I climb this?
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 pub(crate) mod actor;
 mod verdict;
 

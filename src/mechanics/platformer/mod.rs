@@ -12,7 +12,7 @@
 //! assert!((height_cm - tuning.jump_height_cm).abs() < 1e-6);
 //! ```
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 pub(crate) mod actor;
 mod camera;
 mod jumper;

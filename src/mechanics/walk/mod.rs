@@ -1,12 +1,12 @@
 //! Walking, shared by every actor on foot.
 
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 mod legs;
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 mod reasons;
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 pub(crate) use legs::{END_X, END_Y, END_Z, Legs, start_fields};
-#[cfg(feature = "sim")]
+#[cfg(feature = "cli")]
 pub(crate) use reasons::EVENTS;
 
 use crate::cvar::{Kind, cvars};
