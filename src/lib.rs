@@ -73,14 +73,14 @@ pub mod link;
 #[cfg(feature = "cli")]
 mod remote;
 
-#[cfg(feature = "cli")]
-pub mod cli;
-
 #[cfg(feature = "gui")]
 mod editor;
 
 #[cfg(feature = "gui")]
 pub mod gui;
+
+#[cfg(feature = "cli")]
+pub mod cli;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -6,11 +6,8 @@ use std::process::ExitCode;
 use feelbench::gui::main as open_editor;
 
 #[cfg(not(feature = "gui"))]
-fn open_editor(_: Vec<std::path::PathBuf>) -> ExitCode {
-    use std::io::Write;
-    let _ =
-        writeln!(std::io::stderr(), "error: this build has no editor; `feelbench --help` lists its commands");
-    ExitCode::from(2)
+fn open_editor(_: Vec<std::path::PathBuf>) -> Result<(), &'static str> {
+    Err("this build has no editor; `feelbench --help` lists its commands")
 }
 
 fn main() -> ExitCode {

@@ -24,12 +24,11 @@ mod set;
 mod solve;
 mod sweep;
 
-pub(crate) use output::say;
-
 use crate::cleanup;
 use crate::remote::launched::Consent;
 use crate::text::FileError;
 use clap::Parser;
+use output::say;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -133,7 +132,9 @@ impl From<String> for Error {
 type Result<T = Outcome> = std::result::Result<T, Error>;
 
 /// Runs the command in the process's arguments. With none, it calls `open_editor` on the files named.
-pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
+pub fn main<E: std::fmt::Display>(
+    open_editor: impl FnOnce(Vec<PathBuf>) -> std::result::Result<(), E>,
+) -> ExitCode {
     let arguments = Arguments::parse();
     cleanup::handle_signals();
     cleanup::clear_abandoned_scratch();
@@ -147,11 +148,10 @@ pub fn main(open_editor: impl FnOnce(Vec<PathBuf>) -> ExitCode) -> ExitCode {
             .or_else(|| games::remember_godot(&arguments.godot?).err())
         {
             Some(cause) => Err(cause.into()),
-            None => {
-                let status = open_editor(arguments.files);
-                cleanup::finish();
-                return status;
-            }
+            None => match open_editor(arguments.files) {
+                Ok(()) => Ok(Outcome::Success),
+                Err(error) => Err(error.to_string().into()),
+            },
         },
         Some(Command::Scenes(arguments)) => scenes::main(arguments, out),
         Some(Command::Cvars(arguments)) => cvars::main(arguments, out),

@@ -4,13 +4,14 @@ use super::action::Action;
 use super::bindings::Bindings;
 use super::event_order::EventOrder;
 use super::film::Film;
+use super::focus::{Focus, InputTab, Viewpoint};
 use super::gamepad::{Button, Gamepad};
 use super::layout::Panels;
 use super::pilot::Pilot;
 use super::remembered::{self, Remembered};
-use super::request::{Cx, Focus, InputTab, Request};
+use super::request::{Cx, Request};
 use super::theme;
-use super::viewport::Viewpoint;
+use super::window_size::fitted_size;
 use crate::editor::{Answer, Command, Place, RunSource, TransportCommand, Workspace};
 use crate::mechanics::Library;
 use crate::record::Tone;
@@ -268,7 +269,7 @@ impl Editor {
     fn tell_window(&mut self, ctx: &egui::Context) {
         if let Some(monitor) =
             ctx.input(|input| input.viewport().monitor_size).filter(|_| std::mem::take(&mut self.must_fit))
-            && let Some(size) = super::fitted_size(monitor)
+            && let Some(size) = fitted_size(monitor)
         {
             ctx.send_viewport_cmd(ViewportCommand::InnerSize(size));
             ctx.send_viewport_cmd(ViewportCommand::OuterPosition(

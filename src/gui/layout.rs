@@ -1,6 +1,7 @@
 //! Where each panel goes: what the user changes on the left, what comes of it on the right.
 
 use super::action::Action;
+use super::focus::{Focus, InputTab, Pane, ReasonTab, ResultTab};
 use super::panels::console::Console;
 use super::panels::cvars::CVarPanel;
 use super::panels::dialogs::Dialogs;
@@ -15,10 +16,11 @@ use super::panels::study::StudyPanel;
 use super::panels::top_bar::TopBar;
 use super::panels::{compare, help, queries, recorded_values};
 use super::remembered::Remembered;
-use super::request::{Cx, InputTab, Pane, ReasonTab, ResultTab};
+use super::request::Cx;
 use super::theme;
 use super::timeline::Timeline;
 use super::viewport::Viewport;
+use super::widgets::tight;
 use eframe::egui::{CentralPanel, Frame, Panel, Ui};
 
 /// Each panel's own state.
@@ -40,13 +42,6 @@ pub(super) struct Panels {
     pub shows_help: bool,
     /// Whether a text field had the keyboard in the last frame, and so has the use of Escape.
     pub was_typing: bool,
-}
-
-/// Rows in a panel touch each other.
-pub(super) fn tight(ui: &mut Ui) -> &mut Ui {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ui.take_available_space();
-    ui
 }
 
 impl Panels {
@@ -161,7 +156,7 @@ impl Panels {
         // A label under the pointer shows its row for as long as it is there.
         let pointed = self.viewport.pointed_query;
         let tab = if pointed.is_some() { ReasonTab::Queries } else { cx.focus.reason_tab };
-        let focus = super::request::Focus { reason_tab: tab, ..cx.focus.clone() };
+        let focus = Focus { reason_tab: tab, ..cx.focus.clone() };
         let cx = &mut Cx { workspace: cx.workspace, focus: &focus, requests: cx.requests };
         Action::tabs(ui, cx, &[Action::ShowEvents, Action::ShowQueries]);
         match tab {

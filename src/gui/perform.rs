@@ -3,10 +3,10 @@
 use super::action::Action;
 use super::editor::Editor;
 use super::film::{Film, MAX_CLIP_SEC, Shot};
+use super::focus::{InputTab, Pane, ReasonTab, ResultTab, Tool, Viewpoint};
 use super::panels::remarks::Remark;
 use super::panels::scene::{self, NewBody};
-use super::request::{Cx, InputTab, Pane, ReasonTab, Request, ResultTab, Tool};
-use super::viewport::Viewpoint;
+use super::request::{Cx, Request};
 use crate::editor::{
     Command, Files, GameCommand, Notice, PathPurpose, Place, RunSource, Subject, TransportCommand,
     VariantCommand,
@@ -336,7 +336,7 @@ impl Editor {
         };
         // This ends play by hand, and holds a live game's view still.
         self.workspace.apply(Command::Transport(TransportCommand::Seek(at_sec)));
-        match Film::of_editor(shot, &self.panels, &self.focus, ctx.theme()) {
+        match Film::of_editor(shot, &self.panels.viewport, &self.panels.timeline, &self.focus, ctx.theme()) {
             Ok(film) => self.film = Some(film),
             Err(cause) => self.workspace.say(Tone::Alarm, cause),
         }

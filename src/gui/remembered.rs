@@ -1,6 +1,6 @@
 //! What is as it was left when the editor opens again. egui itself keeps the panels' sizes.
 
-use super::request::Focus;
+use super::focus::Focus;
 use super::timeline::{Arrangement, Lanes};
 use super::viewport::{Camera, Layers};
 use crate::editor::Place;
@@ -25,19 +25,4 @@ pub(super) struct Remembered {
     pub arrangement: Arrangement,
     pub console_history: Vec<String>,
     pub addresses: super::panels::game::Addresses,
-}
-
-/// Things that are shown or hidden by name, where the user's choice differs from the default.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(transparent)]
-pub(super) struct Toggles(std::collections::BTreeMap<String, bool>);
-
-impl Toggles {
-    pub fn is_on(&self, name: &str, at_first: bool) -> bool {
-        self.0.get(name).copied().unwrap_or(at_first)
-    }
-
-    pub fn set(&mut self, name: &str, is_on: bool) {
-        self.0.insert(name.to_owned(), is_on);
-    }
 }

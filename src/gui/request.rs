@@ -1,10 +1,9 @@
 //! How panels see the editor and ask things of it. They change nothing but their own state.
 
 use super::action::Action;
-use super::viewport::Viewpoint;
+use super::focus::{Focus, Selection};
 use crate::cvar::CVarId;
 use crate::editor::{Command, TransportCommand, Workspace};
-use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Request {
@@ -60,129 +59,6 @@ impl From<TransportCommand> for Request {
 impl From<Action> for Request {
     fn from(action: Action) -> Self {
         Self::Action(action)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Selection {
-    Actor,
-    Body(usize),
-}
-
-/// What the selection's handles do.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Tool {
-    #[default]
-    Move,
-    Resize,
-    Turn,
-}
-
-/// A panel that can be hidden.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-pub(super) enum Pane {
-    Inputs,
-    Results,
-    Timeline,
-}
-
-/// What the user changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
-pub(super) enum InputTab {
-    #[default]
-    CVars,
-    Scene,
-    Study,
-    Game,
-}
-
-/// How the run came out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
-pub(super) enum ResultTab {
-    #[default]
-    Metrics,
-    Compare,
-}
-
-/// Why it came out so.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
-pub(super) enum ReasonTab {
-    #[default]
-    Events,
-    Queries,
-}
-
-/// What the user is looking at, where more than one panel needs to know.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(default)]
-pub(super) struct Focus {
-    pub input_tab: InputTab,
-    pub result_tab: ResultTab,
-    pub reason_tab: ReasonTab,
-    /// Whether the camera has been told to stay behind.
-    pub is_camera_free: bool,
-    pub viewpoint: Viewpoint,
-    pub hidden: std::collections::BTreeSet<Pane>,
-    pub is_snap_off: bool,
-    /// Whether the viewport has the whole window, whatever `hidden` says.
-    #[serde(skip)]
-    pub is_maximised: bool,
-    /// Whether this is drawn for a picture, which has no controls.
-    #[serde(skip)]
-    pub is_picture: bool,
-    #[serde(skip)]
-    pub tool: Tool,
-    /// What has the handles, and has its fields shown.
-    #[serde(skip)]
-    pub selection: Option<Selection>,
-    /// The bodies that are selected with it.
-    #[serde(skip)]
-    pub also_selected: Vec<usize>,
-    /// A tick, and a query's place among that tick's.
-    #[serde(skip)]
-    pub isolated: Option<(usize, usize)>,
-    /// The timeline's second cursor.
-    #[serde(skip)]
-    pub measure_sec: Option<f64>,
-    /// The signals of the plot on which a stretch was last chosen, by their names.
-    #[serde(skip)]
-    pub selected_signals: Vec<String>,
-}
-
-impl Focus {
-    pub fn shows(&self, pane: Pane) -> bool {
-        !self.is_maximised && !self.hidden.contains(&pane)
-    }
-
-    /// Shows or hides a panel. Showing one while the viewport is maximised brings the others back too.
-    pub fn set_shown(&mut self, pane: Pane, is_shown: bool) {
-        self.is_maximised &= !is_shown;
-        _ = if is_shown { self.hidden.remove(&pane) } else { self.hidden.insert(pane) };
-    }
-
-    /// All that is selected, with what has the handles first.
-    pub fn selected(&self) -> Vec<Selection> {
-        self.selection.into_iter().chain(self.also_selected.iter().copied().map(Selection::Body)).collect()
-    }
-
-    pub fn selected_bodies(&self) -> Vec<usize> {
-        self.selected()
-            .into_iter()
-            .filter_map(|each| if let Selection::Body(index) = each { Some(index) } else { None })
-            .collect()
-    }
-
-    /// Lets go of bodies that a scene of `count` does not have.
-    pub fn forget_bodies_from(&mut self, count: usize) {
-        if self.selection != Some(Selection::Actor) {
-            let kept: Vec<_> = self.selected_bodies().into_iter().filter(|index| *index < count).collect();
-            self.select_bodies(&kept);
-        }
-    }
-
-    pub fn select_bodies(&mut self, bodies: &[usize]) {
-        self.selection = bodies.first().copied().map(Selection::Body);
-        self.also_selected = bodies.iter().skip(1).copied().collect();
     }
 }
 

@@ -1,5 +1,6 @@
 //! Drawing egui's output with no window, and reading the pixels back.
 
+use crate::gui::graphics::no_driver;
 use eframe::egui::{self, ColorImage};
 use eframe::egui_wgpu::{
     RenderState, RendererOptions, ScreenDescriptor, WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew,
@@ -23,7 +24,7 @@ impl Canvas {
             RendererOptions { dithering: false, ..Default::default() },
         );
         let graphics = pollster::block_on(RenderState::create(&setup, &instance, None, options));
-        Ok(Self { ctx: egui::Context::default(), graphics: graphics.map_err(crate::gui::no_driver)?, size })
+        Ok(Self { ctx: egui::Context::default(), graphics: graphics.map_err(no_driver)?, size })
     }
 
     /// Lays out one frame, and hands its textures to the device.

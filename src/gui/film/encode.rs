@@ -1,4 +1,4 @@
-//! From pictures to the bytes of a PNG or a GIF.
+//! From pictures to the bytes of a GIF.
 
 use eframe::egui::{self, ColorImage};
 use std::collections::BTreeMap;
@@ -9,21 +9,6 @@ const CLEAR: u8 = 255;
 const UNSEEN: u8 = 2;
 /// How many of a frame's commonest colours are kept exactly. A background that was off would show where things had been.
 const EXACT: usize = 100;
-
-pub(in crate::gui) fn to_png(picture: &egui::ColorImage) -> Vec<u8> {
-    let (mut bytes, [width, height]) =
-        (std::io::Cursor::new(Vec::new()), picture.resolution().map(|side| side as u32));
-    let written = image::write_buffer_with_format(
-        &mut bytes,
-        picture.as_raw(),
-        width,
-        height,
-        image::ColorType::Rgba8,
-        image::ImageFormat::Png,
-    );
-    written.expect("a whole picture encodes into memory");
-    bytes.into_inner()
-}
 
 /// A palette's bytes for these pixels, and each colour's place in it.
 fn choose_palette(pixels: impl Iterator<Item = [u8; 4]>) -> (Vec<u8>, BTreeMap<[u8; 4], u8>) {

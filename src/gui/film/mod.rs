@@ -3,12 +3,11 @@
 mod canvas;
 mod encode;
 
-pub(super) use encode::to_png;
-
-use super::layout::Panels;
-use super::request::{Cx, Focus, Pane};
+use super::focus::{Focus, Pane, Viewpoint};
+use super::png::to_png;
+use super::request::Cx;
 use super::timeline::Timeline;
-use super::viewport::{Viewpoint, Viewport};
+use super::viewport::Viewport;
 use super::{theme, widgets};
 use crate::editor::{Transport, Workspace};
 use crate::record::{Run, RunCVar};
@@ -75,14 +74,15 @@ impl Film {
     /// Starts one that looks as the editor does now.
     pub(super) fn of_editor(
         shot: Shot,
-        panels: &Panels,
+        viewport: &Viewport,
+        timeline: &Timeline,
         focus: &Focus,
         theme: Theme,
     ) -> Result<Self, String> {
         let size = if let Shot::Clip { .. } = shot { CLIP_SIZE } else { PICTURE_SIZE };
         let focus = Focus { selection: None, also_selected: Vec::new(), ..focus.clone() };
-        let mut film = Self::new(shot, size, theme, focus, panels.timeline.clone())?;
-        film.viewport.look_as(&panels.viewport);
+        let mut film = Self::new(shot, size, theme, focus, timeline.clone())?;
+        film.viewport.look_as(viewport);
         Ok(film)
     }
 
@@ -150,7 +150,7 @@ impl Film {
                     .frame(frame)
                     .resizable(false)
                     .exact_size((ui.available_height() * 0.42).round());
-                plots.show(ui, |ui| timeline.show(super::layout::tight(ui), cx));
+                plots.show(ui, |ui| timeline.show(widgets::tight(ui), cx));
             }
             CentralPanel::no_frame().show(ui, |ui| viewport.show(ui, cx, FRAME_SEC));
         };

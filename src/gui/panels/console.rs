@@ -2,7 +2,8 @@
 
 use crate::editor::{Command, console};
 use crate::gui::action::Action;
-use crate::gui::request::{Cx, Pane};
+use crate::gui::focus::Pane;
+use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::record::Tone;

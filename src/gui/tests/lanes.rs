@@ -125,7 +125,7 @@ fn what_decides_a_scene_comes_first_and_stays_put() {
 
 #[test]
 fn a_first_window_leaves_room_on_a_small_screen() {
-    assert_eq!(crate::gui::fitted_size(vec2(1920.0, 1080.0)), None);
-    let size = crate::gui::fitted_size(vec2(1366.0, 768.0)).unwrap();
+    assert_eq!(crate::gui::window_size::fitted_size(vec2(1920.0, 1080.0)), None);
+    let size = crate::gui::window_size::fitted_size(vec2(1366.0, 768.0)).unwrap();
     assert!(size.x < 1366.0 && size.y < 768.0 - 80.0);
 }

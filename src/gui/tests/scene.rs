@@ -1,5 +1,5 @@
 use super::*;
-use crate::gui::request::Selection;
+use crate::gui::focus::Selection;
 
 #[test]
 fn a_step_is_added_raised_until_it_blocks_and_undone() {

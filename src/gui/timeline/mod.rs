@@ -16,9 +16,9 @@ mod transport;
 
 pub(super) use lanes::Arrangement;
 
-use super::remembered::Toggles;
 use super::request::{Cx, Request};
 use super::theme::{self, PAD};
+use super::toggles::Toggles;
 use crate::editor::{Playback, TransportCommand};
 use axis::Axis;
 use eframe::egui::scroll_area::ScrollBarVisibility;

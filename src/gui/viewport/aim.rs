@@ -1,10 +1,11 @@
 //! What the camera looks at: the user's drags, the actor that it follows, and each viewpoint's angle.
 
-use super::camera::{Camera, Lens, Projection, Viewpoint};
+use super::camera::{Camera, Lens, Projection};
 use super::solids::{self, Finish};
 use super::{Viewport, section};
 use crate::editor::{Playback, Workspace};
 use crate::gui::action::Action;
+use crate::gui::focus::Viewpoint;
 use crate::gui::request::Cx;
 use crate::gui::theme;
 use crate::record::{Follows, Query, Role, RuleId, View};

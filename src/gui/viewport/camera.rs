@@ -17,20 +17,6 @@ pub(in crate::gui) struct Camera {
     pub distance_cm: f32,
 }
 
-/// Where the scene is seen from. All but the first and the last are orthographic.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Deserialize, serde::Serialize)]
-pub(crate) enum Viewpoint {
-    #[default]
-    Orbit,
-    /// A cut along the sweep.
-    Section,
-    Top,
-    Side,
-    Front,
-    /// Through the actor's follow camera.
-    Camera,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Projection {
     Perspective,

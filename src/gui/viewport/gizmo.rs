@@ -2,7 +2,8 @@
 
 use super::pen::{Pen, Style};
 use crate::editor::Command;
-use crate::gui::request::{Cx, Selection, Tool};
+use crate::gui::focus::{Selection, Tool};
+use crate::gui::request::Cx;
 use crate::gui::theme;
 use crate::record::{Figure, Form};
 use crate::run::Scene;

@@ -21,11 +21,11 @@ mod sticks;
 mod trail;
 
 pub(super) use camera::Camera;
-pub(crate) use camera::Viewpoint;
 
-use super::remembered::Toggles;
+use super::focus::{Selection, Viewpoint};
 use super::request::Cx;
 use super::theme;
+use super::toggles::Toggles;
 use crate::record::{Role, View};
 use eframe::egui::{self, Color32, Rect, Sense, Ui, WidgetInfo, pos2};
 use eframe::egui_wgpu::RenderState;
@@ -108,7 +108,7 @@ impl Viewport {
         let selection = cx.focus.selected();
         let is_selected = |solid: &&Solid| {
             let is_limb = solid.finish == Finish::Moving
-                && solid.owner == Some(super::request::Selection::Actor)
+                && solid.owner == Some(Selection::Actor)
                 && solid.figure.role != Role::Held
                 && run.catalog.is_on_foot;
             solid.owner.is_some_and(|owner| selection.contains(&owner))

@@ -3,7 +3,8 @@
 use super::solids::{Finish, Solid};
 use crate::actor::Control;
 use crate::editor::{Command, TransportCommand};
-use crate::gui::request::{Cx, Request, Selection};
+use crate::gui::focus::Selection;
+use crate::gui::request::{Cx, Request};
 use crate::record::Why;
 use crate::scene::Body;
 use eframe::egui::Response;

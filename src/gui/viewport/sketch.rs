@@ -2,10 +2,11 @@
 
 use super::labels::Room;
 use super::pen::{Pen, Style};
-use super::{Layers, Viewpoint, overlays};
+use super::{Layers, overlays};
 use crate::actor::{Handle, Sketch};
 use crate::cvar::{Kind, Registry, Value};
 use crate::editor::{Command, TransportCommand};
+use crate::gui::focus::Viewpoint;
 use crate::gui::request::Cx;
 use crate::gui::theme;
 use eframe::egui::{Color32, CursorIcon, Id, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};

@@ -2,7 +2,7 @@
 
 use super::camera::Lens;
 use crate::editor::Playback;
-use crate::gui::request::Selection;
+use crate::gui::focus::Selection;
 use crate::gui::theme::Palette;
 use crate::record::{BodyRole, Figure, Form, Label, Query, Role, RuleId, Run, Tone};
 use eframe::egui::Color32;

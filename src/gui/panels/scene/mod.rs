@@ -8,7 +8,8 @@ pub(in crate::gui) use bodies::{NewBody, add, duplicate};
 
 use crate::editor::Command;
 use crate::gui::action::Action;
-use crate::gui::request::{Cx, Request, Selection};
+use crate::gui::focus::Selection;
+use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::mechanics::ActorSpec;

@@ -3,8 +3,9 @@
 use super::Mode;
 use crate::cvar::Kind;
 use crate::editor::StudyRequest;
+use crate::gui::focus::Selection;
 use crate::gui::icons::Icon;
-use crate::gui::request::{Cx, Request, Selection};
+use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::scene::SceneActor;

@@ -1,9 +1,6 @@
 //! Sweeps, sensitivity, solving and the tick-rate report.
 
-mod chart;
-mod curve;
 mod form;
-mod heat_map;
 mod reports;
 mod sweep;
 

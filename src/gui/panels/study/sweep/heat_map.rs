@@ -1,7 +1,7 @@
 //! A metric over two knobs.
 
+use super::Shown;
 use super::chart::{self, Steps};
-use super::sweep::Shown;
 use crate::gui::icons::Icon;
 use crate::gui::theme;
 use crate::gui::widgets::{self, Columns};

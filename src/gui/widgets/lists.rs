@@ -1,8 +1,8 @@
 //! Lists that drop down, and the search that narrows a long one.
 
-use super::icons::Icon;
-use super::theme::{self, PAD, ROW};
-use super::widgets::{Columns, focus_ring, text};
+use crate::gui::icons::Icon;
+use crate::gui::theme::{self, PAD, ROW};
+use crate::gui::widgets::{Columns, focus_ring, text};
 use eframe::egui::*;
 
 /// A list of more than this many things has a search.
@@ -10,7 +10,7 @@ const LONG_LIST: usize = 10;
 
 /// What has been typed above a list.
 #[derive(Clone, Default)]
-pub(super) struct Search {
+pub(in crate::gui) struct Search {
     text: String,
     /// The pass in which it was last shown. A list that is opened again starts afresh.
     shown_in: u64,
@@ -71,12 +71,17 @@ impl Search {
 }
 
 /// A button that shows `shown` and opens a menu.
-pub(super) fn dropdown(ui: &mut Ui, name: &str, shown: &str, menu: impl FnOnce(&mut Ui)) -> Response {
+pub(in crate::gui) fn dropdown(ui: &mut Ui, name: &str, shown: &str, menu: impl FnOnce(&mut Ui)) -> Response {
     menu_button(ui, name, shown, PopupCloseBehavior::CloseOnClick, menu)
 }
 
 /// A dropdown that stays open while things in it are ticked or typed. `Ui::close` closes it.
-pub(super) fn checklist(ui: &mut Ui, name: &str, shown: &str, menu: impl FnOnce(&mut Ui)) -> Response {
+pub(in crate::gui) fn checklist(
+    ui: &mut Ui,
+    name: &str,
+    shown: &str,
+    menu: impl FnOnce(&mut Ui),
+) -> Response {
     menu_button(ui, name, shown, PopupCloseBehavior::CloseOnClickOutside, menu)
 }
 
@@ -106,7 +111,7 @@ fn menu_button(
 }
 
 /// A dropdown of plain choices. Returns the one that was picked.
-pub(super) fn choose<T, S: AsRef<str>>(
+pub(in crate::gui) fn choose<T, S: AsRef<str>>(
     ui: &mut Ui,
     (name, help): (&str, &str),
     shown: &str,

@@ -1,6 +1,6 @@
 //! The lines that writing back would change, shown before any is written.
 
-use super::dialogs::buttons;
+use super::buttons;
 use crate::editor::Answer;
 use crate::engines::DiffLine;
 use crate::engines::WriteBack;

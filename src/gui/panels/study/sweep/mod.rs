@@ -1,6 +1,9 @@
 //! A sweep's picture, and what pointing and clicking in it do.
 
-use super::{curve, heat_map};
+mod chart;
+mod curve;
+mod heat_map;
+
 use crate::editor::{Command, Study, SweptRun};
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, PAD};
@@ -286,7 +289,7 @@ fn export_picture(ui: &Ui, cx: &mut Cx, rect: Rect, is_asked: bool) {
     if is_asked {
         let (ctx, scale) = (ui.ctx().clone(), ui.pixels_per_point());
         ui.ctx().request_screenshot(move |window| {
-            let picture = crate::gui::film::to_png(&window.region(&rect, Some(scale)));
+            let picture = crate::gui::png::to_png(&window.region(&rect, Some(scale)));
             ctx.data_mut(|data| data.insert_temp(id, picture));
             ctx.request_repaint();
         });

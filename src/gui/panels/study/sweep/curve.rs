@@ -1,7 +1,7 @@
 //! A metric over one knob, and a signal's fan across the runs.
 
+use super::Shown;
 use super::chart::{self, Steps};
-use super::sweep::Shown;
 use crate::gui::icons::Icon;
 use crate::gui::{theme, widgets};
 use crate::record::Signal;

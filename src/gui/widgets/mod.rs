@@ -1,12 +1,21 @@
 //! The parts that panels are made of.
 
-pub(super) use super::lists::{Search, checklist, choose, dropdown};
+mod lists;
+
+pub(super) use lists::{Search, checklist, choose, dropdown};
 
 use super::icons::Icon;
 use super::theme::{self, PAD, ROW};
 use crate::record::Tone;
 use eframe::egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use eframe::egui::*;
+
+/// Lets a panel fill its space, with no gap between its rows.
+pub(super) fn tight(ui: &mut Ui) -> &mut Ui {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ui.take_available_space();
+    ui
+}
 
 /// One line of text in `rect`, cut short with an ellipsis if it does not fit. Returns its width.
 pub(super) fn text(ui: &Ui, rect: Rect, align: Align, text: &str, font: FontId, colour: Color32) -> f32 {

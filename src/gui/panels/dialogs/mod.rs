@@ -1,11 +1,15 @@
 //! The workspace's questions, put to the user.
 
-use super::path_dialog::PathDialog;
+mod folder_list;
+mod path_dialog;
+mod write_back;
+
 use crate::editor::{Answer, Command, Question, Subject, Workspace};
 use crate::gui::request::Cx;
 use crate::gui::{theme, widgets};
 use crate::record::Tone;
 use eframe::egui::{Align, Button, Frame, Id, Key, Layout, Modal, Response, RichText, ScrollArea, Sense, Ui};
+use path_dialog::PathDialog;
 use std::path::PathBuf;
 
 pub(in crate::gui) struct Dialogs {
@@ -207,7 +211,7 @@ impl Dialogs {
                 let picked = list(ui, names, Sense::click()).map(Answer::Section);
                 return picked.or(ui.button("Cancel").clicked().then_some(Answer::Cancel));
             }
-            Question::WriteBack(plan) => return super::write_back::show(ui, plan),
+            Question::WriteBack(plan) => return write_back::show(ui, plan),
             Question::Report(summary, lines) => {
                 ui.label(RichText::new(summary).heading().strong());
                 list(ui, lines, Sense::hover());

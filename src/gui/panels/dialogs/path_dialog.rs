@@ -1,6 +1,6 @@
 //! Asking for a path: in the system's dialog where there is one, and always in a text field.
 
-use super::dialogs::buttons;
+use super::buttons;
 use super::folder_list::{FolderList, split};
 use crate::editor::{Answer, PathPurpose, Place, Subject, Workspace};
 use crate::gui::{theme, widgets};

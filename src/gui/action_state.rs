@@ -1,0 +1,90 @@
+//! Whether each action can be used now, and whether it is switched on.
+
+use super::action::Action;
+use super::focus::{InputTab, Pane, ReasonTab, ResultTab, Selection, Tool, Viewpoint};
+use super::request::Cx;
+use crate::editor::{LaunchState, RunSource, Variant};
+
+impl Action {
+    /// Whether it is off while the run on show cannot be replayed.
+    pub fn needs_scene(self) -> bool {
+        matches!(self, Self::SaveTake | Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway)
+    }
+
+    pub fn is_enabled(self, cx: &Cx) -> bool {
+        let (document, playback) = (&cx.workspace.document, &cx.workspace.playback);
+        match self {
+            _ if self.needs_scene() && !playback.abilities().replays => false,
+            Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway => {
+                playback.abilities().has_bodies_to_edit
+            }
+            Self::Launch => document.game_spec().is_some(),
+            Self::Watch | Self::PickNumber => {
+                let game = cx.workspace.connections.launcher.game.as_ref();
+                game.is_some_and(|game| game.project.is_some() && game.state == LaunchState::Ready)
+                    && playback.abilities().replays
+                    && !playback.abilities().grows
+            }
+            Self::UseHand => cx
+                .workspace
+                .connections
+                .launcher
+                .game
+                .as_ref()
+                .is_none_or(|game| game.state == LaunchState::Ready),
+            Self::ViewCamera => playback.run().eye(playback.tick()).is_some(),
+            Self::UseGame => playback.game.is_some(),
+            Self::Undo => document.can_undo(),
+            Self::Redo => document.can_redo(),
+            Self::Revert => document.preset.is_modified(),
+            Self::Duplicate | Self::Delete => matches!(cx.focus.selection, Some(Selection::Body(_))),
+            Self::UseTake => document.take.is_some() || playback.source() == RunSource::Hand,
+            Self::UseRecording => playback.recording_path().is_some(),
+            Self::OpenGameRecording => cx.workspace.files.last_game_recording().is_some(),
+            Self::SaveRecording | Self::SavePicture | Self::SaveClip | Self::AddNote => {
+                playback.run().ticks > 0
+            }
+            Self::Swap => document.variants.iter().any(Variant::has_values),
+            Self::RemoveVariant => !document.variants.is_empty(),
+            _ => true,
+        }
+    }
+
+    pub fn is_on(self, cx: &Cx) -> bool {
+        let (playback, focus) = (&cx.workspace.playback, cx.focus);
+        match self {
+            Self::Loop => playback.transport.loop_sec.is_some(),
+            Self::Measure => focus.measure_sec.is_some(),
+            Self::UseScript => playback.source() == RunSource::Script,
+            Self::UseTake => playback.source() == RunSource::Take,
+            Self::UseHand => playback.source() == RunSource::Hand,
+            Self::UseGame => playback.source() == RunSource::Game,
+            Self::UseRecording => playback.source() == RunSource::Recording,
+            Self::Listen => cx.workspace.connections.game.server.is_some(),
+            Self::Follow => !focus.is_camera_free,
+            Self::ViewOrbit => focus.viewpoint == Viewpoint::Orbit,
+            Self::ViewSection => focus.viewpoint == Viewpoint::Section,
+            Self::ViewTop => focus.viewpoint == Viewpoint::Top,
+            Self::ViewSide => focus.viewpoint == Viewpoint::Side,
+            Self::ViewFront => focus.viewpoint == Viewpoint::Front,
+            Self::ViewCamera => focus.viewpoint == Viewpoint::Camera,
+            Self::ToolMove => focus.tool == Tool::Move,
+            Self::ToolResize => focus.tool == Tool::Resize,
+            Self::ToolTurn => focus.tool == Tool::Turn,
+            Self::Snap => !focus.is_snap_off,
+            Self::ToggleInputs => focus.shows(Pane::Inputs),
+            Self::ToggleResults => focus.shows(Pane::Results),
+            Self::ToggleTimeline => focus.shows(Pane::Timeline),
+            Self::Maximise => focus.is_maximised,
+            Self::ShowCVars => focus.input_tab == InputTab::CVars,
+            Self::ShowScene => focus.input_tab == InputTab::Scene,
+            Self::ShowGame => focus.input_tab == InputTab::Game,
+            Self::ShowStudy => focus.input_tab == InputTab::Study,
+            Self::ShowMetrics => focus.result_tab == ResultTab::Metrics,
+            Self::ShowCompare => focus.result_tab == ResultTab::Compare,
+            Self::ShowEvents => focus.reason_tab == ReasonTab::Events,
+            Self::ShowQueries => focus.reason_tab == ReasonTab::Queries,
+            _ => false,
+        }
+    }
+}
