@@ -6,13 +6,14 @@ use super::request::Cx;
 use crate::editor::{LaunchState, RunSource, Variant};
 
 impl Action {
-    /// Whether it is off while the run on show cannot be replayed.
+    /// Whether the action is disabled while the run on show cannot be replayed.
     pub fn needs_scene(self) -> bool {
         matches!(self, Self::SaveTake | Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway)
     }
 
     pub fn is_enabled(self, cx: &Cx) -> bool {
-        let (document, playback) = (&cx.workspace.document, &cx.workspace.playback);
+        let document = &cx.workspace.document;
+        let playback = &cx.workspace.playback;
         match self {
             _ if self.needs_scene() && !playback.abilities().replays => false,
             Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway => {
@@ -51,7 +52,8 @@ impl Action {
     }
 
     pub fn is_on(self, cx: &Cx) -> bool {
-        let (playback, focus) = (&cx.workspace.playback, cx.focus);
+        let playback = &cx.workspace.playback;
+        let focus = cx.focus;
         match self {
             Self::Loop => playback.transport.loop_sec.is_some(),
             Self::Measure => focus.measure_sec.is_some(),

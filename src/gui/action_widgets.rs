@@ -16,7 +16,10 @@ impl Action {
         let is_off = self.needs_scene() && !cx.workspace.playback.abilities().replays;
         let tooltip = |ui: &mut Ui| {
             ui.set_max_width(ui.spacing().tooltip_width);
-            ui.horizontal(|ui| (ui.strong(self.label()), ui.weak(self.keys(ui.ctx()))));
+            ui.horizontal(|ui| {
+                ui.strong(self.label());
+                ui.weak(self.keys(ui.ctx()));
+            });
             ui.label(self.help());
             if is_off {
                 ui.weak("Off for now: the run on show cannot be replayed");
@@ -44,14 +47,16 @@ impl Action {
         self.offer(widgets::icon_button(ui, icon, self.label(), self.is_on(cx)), cx);
     }
 
-    /// A bar of tabs, each of which is an action.
+    /// Shows a bar of tabs, each of which is an action.
     pub fn tabs(ui: &mut Ui, cx: &mut Cx, actions: &[Self]) {
         let tabs: Vec<_> = actions.iter().map(|action| (*action, action.label(), action.help())).collect();
         let current = actions.iter().find(|action| action.is_on(cx)).unwrap_or(&actions[0]);
-        cx.requests.extend(widgets::tabs(ui, *current, &tabs).map(Into::into));
+        if let Some(clicked) = widgets::tabs(ui, *current, &tabs) {
+            cx.ask(clicked);
+        }
     }
 
-    /// The id of its tab, if it has one.
+    /// The id of the action's tab, if it has one.
     pub fn tab_id(self) -> Option<egui::Id> {
         use Action::*;
         matches!(

@@ -71,7 +71,7 @@ pub(super) fn key_of(button: Button, controls: &[Control]) -> Option<Key> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bindings {
     pub controls: &'static [Control],
-    /// Space plays and pauses until the user has taken over.
+    /// Whether the user is playing by hand. Until then, Space plays and pauses.
     pub is_by_hand: bool,
 }
 

@@ -39,7 +39,7 @@ pub(crate) struct Editor {
     pub(crate) platform: Platform,
     /// The scene that the panels are set up for.
     scene: Place,
-    /// The title of the run that they are set up for instead, where that is no scene's.
+    /// The title of the run on show, if it cannot be replayed. The panels are then set up for it instead.
     other_run: Option<String>,
     /// When the last frame began, if time was passing then.
     last_frame_sec: Option<f64>,
@@ -67,9 +67,9 @@ impl Editor {
             Platform::Offscreen => None,
         };
         let wake: crate::job::Waker = Arc::new(move || ctx.request_repaint());
-        let (gamepad, mut workspace) =
-            (Gamepad::new(wake.clone()), Workspace::new(Library::new(), wake, folder));
-        // What went wrong with the kept work outranks what there is to say of the files.
+        let gamepad = Gamepad::new(wake.clone());
+        let mut workspace = Workspace::new(Library::new(), wake, folder);
+        // A warning about recovered work matters more than any notice from opening the files.
         let warning = workspace.notice.clone().filter(|notice| notice.tone >= Tone::Caution);
         let recording = stored.recording.iter().filter(|path| path.is_file()).map(|path| Place::file(path));
         let last_open = [&stored.scene, &stored.preset]
@@ -142,8 +142,9 @@ impl Editor {
     fn read_input(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
         let is_modal =
             self.workspace.files.question().is_some() || self.panels.is_modal() || self.film.is_some();
-        // An open list has the keys, as a field has.
-        let (playback, has_popup) = (&self.workspace.playback, egui::Popup::is_any_open(ctx));
+        // An open list takes the keyboard, as a text field does.
+        let playback = &self.workspace.playback;
+        let has_popup = egui::Popup::is_any_open(ctx);
         let is_by_hand = playback.abilities().takes_keys;
         let bindings = Bindings { controls: playback.controls(), is_by_hand };
         if !is_modal && !has_popup {
@@ -156,20 +157,22 @@ impl Editor {
             && ctx.input(|input| input.key_pressed(Key::Tab) && !input.modifiers.shift)
         {
             ctx.memory_mut(|memory| {
-                (memory.move_focus(egui::FocusDirection::None), memory.request_focus(id))
+                memory.move_focus(egui::FocusDirection::None);
+                memory.request_focus(id);
             });
         }
         let is_typing = ctx.text_edit_focused();
         ctx.plugin::<EventOrder>().lock().bindings = bindings;
         let pad = self.gamepad.read();
         self.panels.viewport.sticks = pad.as_ref().map(|pad| pad.sticks);
-        let (pad, is_blocked) = (pad.unwrap_or_default(), is_modal || is_typing || has_popup);
+        let pad = pad.unwrap_or_default();
+        let is_blocked = is_modal || is_typing || has_popup;
         ctx.input_mut(|input| {
             if self.pilot.listen(input, &pad, bindings, is_blocked) {
                 requests.push(Action::UseHand.into());
             }
             if !is_blocked && bindings.has(Key::Space, input.modifiers) {
-                // A jump is not to press whichever button has the keyboard.
+                // Space is a jump here, and must not also press the button that has the keyboard.
                 input.consume_key(input.modifiers, Key::Space);
             }
             if is_by_hand && self.workspace.playback.transport.is_playing && (is_modal || !input.focused) {
@@ -179,7 +182,9 @@ impl Editor {
                 input.key_pressed(Key::Escape) || input.focused && pad.pressed.contains(&Button::Start);
             if lets_go && !(is_modal || has_popup || self.panels.was_typing) {
                 requests.extend([Request::Select(None), Request::Isolate(None)]);
-                requests.extend(self.workspace.document.trial.is_some().then_some(Command::Try(None).into()));
+                if self.workspace.document.trial.is_some() {
+                    requests.push(Command::Try(None).into());
+                }
                 if self.workspace.playback.source() == RunSource::Hand {
                     requests.extend([
                         Action::UseTake.into(),
@@ -202,7 +207,8 @@ impl Editor {
     }
 
     fn pass_time(&mut self, ctx: &egui::Context) -> f64 {
-        let (now_sec, playback) = (ctx.input(|input| input.time), &self.workspace.playback);
+        let now_sec = ctx.input(|input| input.time);
+        let playback = &self.workspace.playback;
         // The first frame after a pause has no last frame to be measured from.
         let frame_sec = self.last_frame_sec.map_or(0.0, |last_sec| now_sec - last_sec);
         self.last_frame_sec = playback.transport.is_playing.then_some(now_sec);
@@ -218,9 +224,10 @@ impl Editor {
         frame_sec
     }
 
-    /// Keeps what the panels point at true to what is open.
+    /// Resets the view when another scene or run is shown, and deselects bodies that are gone.
     fn follow_document(&mut self) {
-        let (scene, playback) = (&self.workspace.document.scene, &self.workspace.playback);
+        let scene = &self.workspace.document.scene;
+        let playback = &self.workspace.playback;
         let other_run = (!playback.abilities().replays).then(|| playback.run().conditions.title.clone());
         let is_other_scene = std::mem::replace(&mut self.scene, scene.place()) != self.scene
             && playback.plan().map_or(other_run.is_none(), |plan| !plan.scene.has_same_stage(&scene.edited));
@@ -228,7 +235,8 @@ impl Editor {
             self.panels.viewport.start_view(&self.workspace);
             self.panels.timeline.start_afresh();
             self.focus.select_bodies(&[]);
-            (self.focus.measure_sec, self.focus.is_camera_free) = (None, false);
+            self.focus.measure_sec = None;
+            self.focus.is_camera_free = false;
             if self.focus.viewpoint == Viewpoint::Camera {
                 self.focus.viewpoint = Viewpoint::Orbit;
             }
@@ -292,7 +300,7 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
-    /// A game that covers the window is still recorded, and its take is kept.
+    /// Keeps recording a game, and keeps its take, while the editor's window is covered.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         if ctx.input(|input| input.viewport().visible()) == Some(false) {
             self.workspace.hear_game();
@@ -302,16 +310,21 @@ impl eframe::App for Editor {
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        let (ctx, mut requests) = (ui.ctx().clone(), Vec::new());
+        let ctx = ui.ctx().clone();
+        let mut requests = Vec::new();
         self.read_input(&ctx, &mut requests);
-        requests.drain(..).for_each(|request| self.perform(request, &ctx));
+        for request in requests.drain(..) {
+            self.perform(request, &ctx);
+        }
         self.follow_document();
         let frame_sec = self.pass_time(&ctx);
 
         let cx = &mut Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut requests };
         self.panels.show(ui, cx, frame_sec);
         let is_stale = !requests.is_empty();
-        requests.into_iter().for_each(|request| self.perform(request, &ctx));
+        for request in requests {
+            self.perform(request, &ctx);
+        }
         self.follow_document();
         self.go_on_filming(&ctx);
 
@@ -325,8 +338,10 @@ impl eframe::App for Editor {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
-        let (document, panels) = (&self.workspace.document, &self.panels);
-        let (playback, files) = (&self.workspace.playback, &self.workspace.files);
+        let document = &self.workspace.document;
+        let panels = &self.panels;
+        let playback = &self.workspace.playback;
+        let files = &self.workspace.files;
         let abilities = playback.abilities();
         let recording = if abilities.grows { files.last_game_recording() } else { playback.recording_path() };
         // A preset that was never saved comes back as its schema, if it is over one.

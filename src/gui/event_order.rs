@@ -33,9 +33,9 @@ fn is_turning_point(event: &Event, held: &[Key], has_text_field: bool) -> bool {
         Event::PointerButton { .. } => true,
         Event::Key { key, pressed: true, modifiers, .. } if !held.contains(&key) => {
             let is_shortcut = |action: Action| {
-                action
-                    .shortcut()
-                    .is_some_and(|own| own.logical_key == key && modifiers.matches_exact(own.modifiers))
+                action.shortcut().is_some_and(|shortcut| {
+                    shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
+                })
             };
             matches!(key, Key::Tab | Key::Enter | Key::Escape)
                 || (modifiers.command || !has_text_field) && Action::all().any(is_shortcut)
@@ -50,7 +50,8 @@ impl egui::Plugin for EventOrder {
     }
 
     fn input_hook(&mut self, ctx: &egui::Context, input: &mut RawInput) {
-        let (must_wait, has_text_field) = (self.frames_to_wait > 0, ctx.text_edit_focused());
+        let must_wait = self.frames_to_wait > 0;
+        let has_text_field = ctx.text_edit_focused();
         self.frames_to_wait = self.frames_to_wait.saturating_sub(1);
         self.waiting.extend(input.events.drain(..));
         let mut has_typing = false;

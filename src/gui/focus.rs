@@ -39,7 +39,7 @@ pub(super) enum Pane {
     Timeline,
 }
 
-/// What the user changes.
+/// The tabs on the left, which hold what the user changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub(super) enum InputTab {
     #[default]
@@ -49,7 +49,7 @@ pub(super) enum InputTab {
     Game,
 }
 
-/// How the run came out.
+/// The tabs at the upper right, which say how the run came out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub(super) enum ResultTab {
     #[default]
@@ -57,7 +57,7 @@ pub(super) enum ResultTab {
     Compare,
 }
 
-/// Why it came out so.
+/// The tabs at the lower right, which say why the run came out as it did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub(super) enum ReasonTab {
     #[default]
@@ -72,7 +72,7 @@ pub(super) struct Focus {
     pub input_tab: InputTab,
     pub result_tab: ResultTab,
     pub reason_tab: ReasonTab,
-    /// Whether the camera has been told to stay behind.
+    /// Whether the camera stays where it is, and does not follow the actor.
     pub is_camera_free: bool,
     pub viewpoint: Viewpoint,
     pub hidden: std::collections::BTreeSet<Pane>,
@@ -85,13 +85,13 @@ pub(super) struct Focus {
     pub is_picture: bool,
     #[serde(skip)]
     pub tool: Tool,
-    /// What has the handles, and has its fields shown.
+    /// The selected thing that has the handles, and whose fields are shown.
     #[serde(skip)]
     pub selection: Option<Selection>,
-    /// The bodies that are selected with it.
+    /// The other bodies that are selected.
     #[serde(skip)]
     pub also_selected: Vec<usize>,
-    /// A tick, and a query's place among that tick's.
+    /// The query that is shown alone: its tick, and its index among that tick's queries.
     #[serde(skip)]
     pub isolated: Option<(usize, usize)>,
     /// The timeline's second cursor.
@@ -110,7 +110,11 @@ impl Focus {
     /// Shows or hides a panel. Showing one while the viewport is maximised brings the others back too.
     pub fn set_shown(&mut self, pane: Pane, is_shown: bool) {
         self.is_maximised &= !is_shown;
-        _ = if is_shown { self.hidden.remove(&pane) } else { self.hidden.insert(pane) };
+        if is_shown {
+            self.hidden.remove(&pane);
+        } else {
+            self.hidden.insert(pane);
+        }
     }
 
     /// All that is selected, with what has the handles first.
@@ -121,11 +125,11 @@ impl Focus {
     pub fn selected_bodies(&self) -> Vec<usize> {
         self.selected()
             .into_iter()
-            .filter_map(|each| if let Selection::Body(index) = each { Some(index) } else { None })
+            .filter_map(|selected| if let Selection::Body(index) = selected { Some(index) } else { None })
             .collect()
     }
 
-    /// Lets go of bodies that a scene of `count` does not have.
+    /// Deselects the bodies whose index is `count` or more.
     pub fn forget_bodies_from(&mut self, count: usize) {
         if self.selection != Some(Selection::Actor) {
             let kept: Vec<_> = self.selected_bodies().into_iter().filter(|index| *index < count).collect();

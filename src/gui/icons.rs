@@ -50,9 +50,9 @@ impl Icon {
                 line(&[(5.0, 2.0), (-5.0, 2.0), (-2.0, 5.0)]);
             }
             Self::Pause => {
-                [-4.5, 1.5]
-                    .into_iter()
-                    .for_each(|x| fill(&[(x, -5.0), (x + 3.0, -5.0), (x + 3.0, 5.0), (x, 5.0)]));
+                for x in [-4.5, 1.5] {
+                    fill(&[(x, -5.0), (x + 3.0, -5.0), (x + 3.0, 5.0), (x, 5.0)]);
+                }
             }
             Self::Restart => {
                 fill(&[(5.0, -5.0), (5.0, 5.0), (-3.0, 0.0)]);
@@ -70,7 +70,9 @@ impl Icon {
                 fill(&[(-2.0, 0.5), (-2.0, 6.5), (-6.0, 3.5)]);
             }
             Self::Measure => {
-                [-5.0, 5.0].into_iter().for_each(|x| line(&[(x, -5.0), (x, 5.0)]));
+                for x in [-5.0, 5.0] {
+                    line(&[(x, -5.0), (x, 5.0)]);
+                }
                 line(&[(-5.0, 0.0), (5.0, 0.0)]);
             }
             Self::Fit => {
@@ -92,10 +94,16 @@ impl Icon {
                 line(&arc.collect::<Vec<_>>());
                 fill(&[(-5.2, -5.6), (-0.6, -1.2), (-5.2, -1.0)]);
             }
-            Self::Close => [-3.5, 3.5].into_iter().for_each(|y| line(&[(-3.5, y), (3.5, -y)])),
-            Self::Waiting => [-4.0, 0.0, 4.0]
-                .into_iter()
-                .for_each(|x| _ = painter.circle_filled(centre + vec2(x, 0.0), 1.2, colour)),
+            Self::Close => {
+                for y in [-3.5, 3.5] {
+                    line(&[(-3.5, y), (3.5, -y)]);
+                }
+            }
+            Self::Waiting => {
+                for x in [-4.0, 0.0, 4.0] {
+                    painter.circle_filled(centre + vec2(x, 0.0), 1.2, colour);
+                }
+            }
             Self::Unequal => {
                 line(&[(-4.5, -2.0), (4.5, -2.0)]);
                 line(&[(-4.5, 2.0), (4.5, 2.0)]);
@@ -106,9 +114,11 @@ impl Icon {
                 line(&[(5.0, -1.0), (5.0, -5.0), (1.0, -5.0)]);
                 line(&[(-4.5, 4.5), (4.5, -4.5)]);
             }
-            Self::More => [-3.5, 0.0, 3.5]
-                .into_iter()
-                .for_each(|y| _ = painter.circle_filled(centre + vec2(0.0, y), 1.1, colour)),
+            Self::More => {
+                for y in [-3.5, 0.0, 3.5] {
+                    painter.circle_filled(centre + vec2(0.0, y), 1.1, colour);
+                }
+            }
             Self::Note => {
                 line(&[(-3.5, 6.0), (-3.5, -5.5)]);
                 fill(&[(-3.5, -5.5), (5.0, -2.2), (-3.5, 1.0)]);

@@ -76,7 +76,8 @@ impl Panels {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, frame_sec: f64) {
-        let (frame, size) = (Frame::new().fill(theme::of(ui).panel), ui.available_size());
+        let frame = Frame::new().fill(theme::of(ui).panel);
+        let size = ui.available_size();
         let bar = |panel: Panel| panel.frame(frame).resizable(false).exact_size(theme::BAR);
         let side = |panel: Panel, least: f32, width| {
             panel.frame(frame).default_size(width).size_range(least..=(size.x * 0.38).max(least))
@@ -98,7 +99,7 @@ impl Panels {
         if cx.focus.shows(Pane::Inputs) {
             side(Panel::left(id), 300.0, width).show(ui, |ui| self.show_inputs(tight(ui), cx));
         }
-        // So does a table of many variants, and it wants more height too.
+        // A table of many variants needs more width and more height.
         let is_wide = cx.focus.result_tab == ResultTab::Compare && cx.workspace.document.variants.len() > 1;
         let (id, width, reasons) = match is_wide {
             true => ("variants", 340.0 + 1.5 * extra_width, lower("reasons under variants", 0.26)),

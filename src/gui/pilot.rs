@@ -78,7 +78,8 @@ impl Pilot {
                 self.held.push(key);
                 self.tapped.push(key);
                 self.aim.take_if(|_| key == Key::V);
-                (was_pressed, self.is_on_pad) = (true, false);
+                was_pressed = true;
+                self.is_on_pad = false;
             }
         }
         was_pressed
@@ -118,7 +119,7 @@ impl Pilot {
         self.down(positive) - self.down(negative)
     }
 
-    /// `last` and `actor` are of the last tick.
+    /// Returns what the player asks of the actor now. `last` and `actor` come from the tick before.
     pub fn intent(
         &self,
         controls: &[Control],
@@ -179,7 +180,8 @@ impl Pilot {
     fn walk(&self, stick: DVec2, camera_yaw_deg: f64, intent: &mut Intent) {
         let keys = DVec2::new(self.axis(Key::A, Key::D), self.axis(Key::S, Key::W));
         let stick = keys.try_normalize().unwrap_or(stick);
-        let (strength, way_deg) = (hundredths(stick.length()), way_deg(stick, camera_yaw_deg));
+        let strength = hundredths(stick.length());
+        let way_deg = way_deg(stick, camera_yaw_deg);
         if strength > 0.0 {
             // Four places keep a saved take readable.
             intent.walk =

@@ -3,8 +3,8 @@
 use eframe::egui;
 
 pub(super) fn to_png(picture: &egui::ColorImage) -> Vec<u8> {
-    let (mut bytes, [width, height]) =
-        (std::io::Cursor::new(Vec::new()), picture.resolution().map(|side| side as u32));
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    let [width, height] = picture.resolution().map(|side| side as u32);
     let written = image::write_buffer_with_format(
         &mut bytes,
         picture.as_raw(),

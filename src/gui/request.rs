@@ -51,8 +51,8 @@ impl From<Command> for Request {
 }
 
 impl From<TransportCommand> for Request {
-    fn from(playback: TransportCommand) -> Self {
-        Self::Command(Command::Transport(playback))
+    fn from(command: TransportCommand) -> Self {
+        Self::Command(Command::Transport(command))
     }
 }
 

@@ -16,11 +16,11 @@ impl Scroller {
         self.wanted = Some((row, align));
     }
 
-    /// For a list of this many rows that fills `ui`.
+    /// Returns the scroll area for a list of this many rows that fills `ui`.
     pub fn area(&mut self, ui: &Ui, name: &str, rows: usize) -> ScrollArea {
         let area = ScrollArea::vertical().id_salt(name).auto_shrink(false);
-        let (known_rows, height) =
-            (std::mem::replace(&mut self.last_rows, rows).min(rows), ui.available_height());
+        let known_rows = std::mem::replace(&mut self.last_rows, rows).min(rows);
+        let height = ui.available_height();
         let Some((row, align)) = self.wanted else { return area };
         self.wanted.take_if(|_| known_rows == rows);
         ui.ctx().request_repaint();

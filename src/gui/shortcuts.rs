@@ -31,12 +31,13 @@ impl Action {
                 if bindings.has(physical_key.unwrap_or(key), modifiers) {
                     return true;
                 }
-                let matches =
-                    |own: KeyboardShortcut| own.logical_key == key && modifiers.matches_exact(own.modifiers);
-                let is_match = |action: &Self| {
-                    action.shortcut().is_some_and(|own| matches(own) && is_ours(*action, own))
+                let matches = |shortcut: KeyboardShortcut| {
+                    shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
                 };
-                let is_second = |(_, own): &&(Self, KeyboardShortcut)| matches(*own) && !is_typing;
+                let is_match = |action: &Self| {
+                    action.shortcut().is_some_and(|shortcut| matches(shortcut) && is_ours(*action, shortcut))
+                };
+                let is_second = |(_, shortcut): &&(Self, KeyboardShortcut)| matches(*shortcut) && !is_typing;
                 let action = Self::all()
                     .find(is_match)
                     .or(SECOND_KEYS.iter().find(is_second).map(|(action, _)| *action));

@@ -8,7 +8,8 @@ pub(super) struct Strokes(Mesh);
 impl Strokes {
     /// Adds a line that fades from its middle to its edges, which smooths it.
     pub fn add(&mut self, ends: [Pos2; 2], width: f32, colour: Color32) {
-        let (along, first) = (ends[1] - ends[0], self.0.vertices.len() as u32);
+        let along = ends[1] - ends[0];
+        let first = self.0.vertices.len() as u32;
         let side = along.rot90() * (width / along.length_sq().sqrt().max(1e-6));
         for end in ends {
             self.0.colored_vertex(end - side, Color32::TRANSPARENT);
@@ -24,7 +25,8 @@ impl Strokes {
             return self.add([only - Vec2::X * width, only + Vec2::X * width], width, colour);
         }
         // How far the leg's start is past the start of a dash.
-        let (period, mut phase) = (1.6 * dash, 0.0);
+        let period = 1.6 * dash;
+        let mut phase = 0.0;
         for leg in path.windows(2) {
             let length = leg[0].distance_sq(leg[1]).sqrt().max(1e-6);
             let mut start = -phase;

@@ -19,10 +19,8 @@ impl Canvas {
         let wgpu_setup = WgpuSetup::CreateNew(WgpuSetupCreateNew::without_display_handle());
         let instance = pollster::block_on(wgpu_setup.new_instance());
         // Dithering would change every pixel of a clip from one frame to the next.
-        let (setup, options) = (
-            WgpuConfiguration { wgpu_setup, ..Default::default() },
-            RendererOptions { dithering: false, ..Default::default() },
-        );
+        let setup = WgpuConfiguration { wgpu_setup, ..Default::default() };
+        let options = RendererOptions { dithering: false, ..Default::default() };
         let graphics = pollster::block_on(RenderState::create(&setup, &instance, None, options));
         Ok(Self { ctx: egui::Context::default(), graphics: graphics.map_err(no_driver)?, size })
     }
@@ -32,19 +30,24 @@ impl Canvas {
         let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, self.size.map(|side| side as f32).into());
         let mut output =
             self.ctx.run_ui(egui::RawInput { screen_rect: Some(screen), ..Default::default() }, show);
-        let (RenderState { device, queue, .. }, mut renderer) =
-            (&self.graphics, self.graphics.renderer.write());
+        let RenderState { device, queue, .. } = &self.graphics;
+        let mut renderer = self.graphics.renderer.write();
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.into_iter().for_each(|delta| renderer.update_texture(device, queue, id, &delta));
+            for delta in deltas {
+                renderer.update_texture(device, queue, id, &delta);
+            }
         }
-        output.textures_delta.free.drain().for_each(|id| renderer.free_texture(&id));
+        for id in output.textures_delta.free.drain() {
+            renderer.free_texture(&id);
+        }
         self.ctx.tessellate(std::mem::take(&mut output.shapes), 1.0)
     }
 
     pub fn draw(&self, show: impl FnMut(&mut egui::Ui)) -> Result<ColorImage, String> {
-        let (meshes, [width, height]) = (self.lay_out(show), self.size);
-        let (RenderState { device, queue, target_format, .. }, mut renderer) =
-            (&self.graphics, self.graphics.renderer.write());
+        let meshes = self.lay_out(show);
+        let [width, height] = self.size;
+        let RenderState { device, queue, target_format, .. } = &self.graphics;
+        let mut renderer = self.graphics.renderer.write();
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
         let texture = device.create_texture(&wgpu::TextureDescriptor {
             label: Some("picture"),
@@ -56,10 +59,8 @@ impl Canvas {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
             view_formats: &[],
         });
-        let (screen, mut encoder) = (
-            ScreenDescriptor { size_in_pixels: self.size, pixels_per_point: 1.0 },
-            device.create_command_encoder(&Default::default()),
-        );
+        let screen = ScreenDescriptor { size_in_pixels: self.size, pixels_per_point: 1.0 };
+        let mut encoder = device.create_command_encoder(&Default::default());
         let uploads = renderer.update_buffers(device, queue, &mut encoder, &meshes, &screen);
         let view = texture.create_view(&Default::default());
         let ops =

@@ -13,7 +13,9 @@ const EXACT: usize = 100;
 /// A palette's bytes for these pixels, and each colour's place in it.
 fn choose_palette(pixels: impl Iterator<Item = [u8; 4]>) -> (Vec<u8>, BTreeMap<[u8; 4], u8>) {
     let mut counts = BTreeMap::<_, usize>::new();
-    pixels.for_each(|colour| *counts.entry(colour).or_default() += 1);
+    for colour in pixels {
+        *counts.entry(colour).or_default() += 1;
+    }
     let mut colours: Vec<_> = counts.keys().copied().collect();
     colours.sort_by_key(|colour| std::cmp::Reverse(counts[colour]));
     let (exact, rest) = colours.split_at(if colours.len() <= CLEAR.into() { colours.len() } else { EXACT });
@@ -45,7 +47,8 @@ impl Gif {
     }
 
     pub fn add(&mut self, picture: &ColorImage, hundredths: u16) -> Result<(), gif::EncodingError> {
-        let (pixels, mut changed) = (picture.pixels(), Vec::new());
+        let pixels = picture.pixels();
+        let mut changed = Vec::new();
         // A pixel that has hardly changed is left clear, which costs next to nothing.
         self.shown.resize(pixels.len(), None);
         for (index, (pixel, shown)) in pixels.iter().zip(&mut self.shown).enumerate() {
@@ -56,7 +59,9 @@ impl Gif {
         }
         let (mut palette, colours) = choose_palette(changed.iter().map(|(_, colour)| *colour));
         let mut indices = vec![CLEAR; pixels.len()];
-        changed.iter().for_each(|(index, colour)| indices[*index] = colours[colour]);
+        for (index, colour) in &changed {
+            indices[*index] = colours[colour];
+        }
         let [width, height] = picture.resolution().map(|side| side as u16);
         palette.resize(3 * 256, 0);
         let frame = gif::Frame::from_palette_pixels(width, height, indices, palette, Some(CLEAR));
@@ -76,10 +81,8 @@ impl Gif {
 mod tests {
     #[test]
     fn a_background_keeps_its_colour_among_thousands() {
-        let (background, others) = (
-            [23, 25, 31, 255],
-            (0..4000u32).map(|n| (n.wrapping_mul(0x9e37_79b9) | 0xff00_0000).to_le_bytes()),
-        );
+        let background = [23, 25, 31, 255];
+        let others = (0..4000u32).map(|n| (n.wrapping_mul(0x9e37_79b9) | 0xff00_0000).to_le_bytes());
         let (palette, places) = super::choose_palette(others.chain([background; 50]));
         assert_eq!(palette[3 * usize::from(places[&background])..][..3], background[..3]);
         assert!(places.values().all(|place| *place != super::CLEAR));

@@ -63,15 +63,15 @@ impl Film {
         canvas.ctx.set_theme(theme);
         let mut gif = None;
         if let Shot::Clip { from_sec, to_sec } = shot {
-            (gif, timeline.zoomed_sec) =
-                (Some(Gif::new(size).map_err(|error| error.to_string())?), Some([from_sec, to_sec]));
+            gif = Some(Gif::new(size).map_err(|error| error.to_string())?);
+            timeline.zoomed_sec = Some([from_sec, to_sec]);
         }
-        let (viewport, focus) =
-            (Viewport::new(Some(&canvas.graphics), Default::default()), Focus { is_picture: true, ..focus });
+        let viewport = Viewport::new(Some(&canvas.graphics), Default::default());
+        let focus = Focus { is_picture: true, ..focus };
         Ok(Self { canvas, shot, focus, viewport, timeline, frames_done: 0, gif })
     }
 
-    /// Starts one that looks as the editor does now.
+    /// Starts a film that looks as the editor does now.
     pub(super) fn of_editor(
         shot: Shot,
         viewport: &Viewport,
@@ -94,8 +94,8 @@ impl Film {
         look: Look,
         on_frame: impl Fn(),
     ) -> Result<Vec<u8>, String> {
-        let (mut workspace, mut focus) =
-            (Workspace::showing(run, variants)?, Focus { viewpoint: look.viewpoint, ..Focus::default() });
+        let mut workspace = Workspace::showing(run, variants)?;
+        let mut focus = Focus { viewpoint: look.viewpoint, ..Focus::default() };
         focus.set_shown(Pane::Timeline, look.has_plots);
         let mut film = Self::new(shot, look.size, look.theme, focus, Timeline::default())?;
         film.viewport.start_view(&workspace);
@@ -107,7 +107,7 @@ impl Film {
         }
     }
 
-    /// The share of it that is done.
+    /// The share of the frames that are drawn.
     pub(super) fn progress(&self) -> f32 {
         self.frames_done as f32 / self.shot.frame_count() as f32
     }
@@ -119,7 +119,8 @@ impl Film {
     /// Draws the next frame. After the last, returns the file's bytes.
     pub(super) fn step(&mut self, workspace: &mut Workspace) -> Result<Option<Vec<u8>>, String> {
         let (Shot::Picture { at_sec: start_sec } | Shot::Clip { from_sec: start_sec, .. }) = self.shot;
-        let (time_sec, is_playing) = (start_sec + self.frames_done as f64 * FRAME_SEC, self.frames_done > 0);
+        let time_sec = start_sec + self.frames_done as f64 * FRAME_SEC;
+        let is_playing = self.frames_done > 0;
         let kept = std::mem::replace(
             &mut workspace.playback.transport,
             Transport { time_sec, is_playing, ..Transport::default() },
@@ -136,10 +137,8 @@ impl Film {
     fn draw(&mut self, workspace: &Workspace) -> Result<ColorImage, String> {
         let Self { canvas, focus, viewport, timeline, .. } = self;
         let mut show = |ui: &mut Ui| {
-            let (cx, frame) = (
-                &mut Cx { workspace, focus, requests: &mut Vec::new() },
-                Frame::new().fill(theme::of(ui).panel),
-            );
+            let cx = &mut Cx { workspace, focus, requests: &mut Vec::new() };
+            let frame = Frame::new().fill(theme::of(ui).panel);
             Panel::top("title")
                 .frame(frame)
                 .resizable(false)
@@ -155,7 +154,10 @@ impl Film {
             CentralPanel::no_frame().show(ui, |ui| viewport.show(ui, cx, FRAME_SEC));
         };
         // egui needs a frame to load its fonts, and one to learn its sizes.
-        (0..if self.frames_done == 0 { 2 } else { 0 }).for_each(|_| drop(canvas.lay_out(&mut show)));
+        if self.frames_done == 0 {
+            canvas.lay_out(&mut show);
+            canvas.lay_out(&mut show);
+        }
         canvas.draw(show)
     }
 }
@@ -171,10 +173,12 @@ impl Shot {
     }
 }
 
-/// The scene and its values, and at the right each variant's letter and name.
+/// Shows the scene's name and its values, and at the right each variant's letter and name.
 fn show_title(ui: &Ui, workspace: &Workspace) {
-    let (playback, palette) = (&workspace.playback, theme::of(ui));
-    let (run, mut columns) = (playback.run(), widgets::Columns(ui.max_rect().shrink2(vec2(theme::PAD, 0.0))));
+    let playback = &workspace.playback;
+    let palette = theme::of(ui);
+    let run = playback.run();
+    let mut columns = widgets::Columns(ui.max_rect().shrink2(vec2(theme::PAD, 0.0)));
     for ghost in playback.ghosts().collect::<Vec<_>>().into_iter().rev() {
         let room = columns.0.with_min_x(columns.0.right() - 130.0);
         columns.right(widgets::text(ui, room, Align::Max, &ghost.variant.name, theme::SMALL, palette.text));

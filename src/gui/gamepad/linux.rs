@@ -46,7 +46,9 @@ fn read(mut device: Device, pad: &Gamepad) {
     let ranges: Ranges = axes.map(|(axis, info)| (axis.0, [info.minimum(), info.maximum()])).collect();
     pad.send(PadEvent::Connected);
     while let Ok(events) = device.fetch_events() {
-        events.filter_map(|event| translate(event.destructure(), &ranges)).for_each(|event| pad.send(event));
+        for event in events.filter_map(|event| translate(event.destructure(), &ranges)) {
+            pad.send(event);
+        }
     }
     pad.send(PadEvent::Disconnected);
 }
@@ -78,7 +80,8 @@ fn translate(event: EventSummary, ranges: &Ranges) -> Option<PadEvent> {
             let share = (f64::from(value) - low) / (high - low);
             // A pad with no RX and RY has its right stick on Z and RZ.
             let has_rx = ranges.contains_key(&Abs::ABS_RX.0);
-            let (rightward, upward) = (2.0 * share - 1.0, 1.0 - 2.0 * share);
+            let rightward = 2.0 * share - 1.0;
+            let upward = 1.0 - 2.0 * share;
             let (axis, amount) = match (axis, has_rx) {
                 (Abs::ABS_X, _) => (Axis::LeftX, rightward),
                 (Abs::ABS_Y, _) => (Axis::LeftY, upward),

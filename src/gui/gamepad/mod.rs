@@ -62,7 +62,7 @@ pub(super) struct Sticks {
 pub(super) struct Reading {
     pub sticks: Sticks,
     pub held: Vec<Button>,
-    /// Pressed since the last reading.
+    /// The buttons that were pressed since the last reading.
     pub pressed: Vec<Button>,
 }
 
@@ -73,7 +73,7 @@ struct State {
     reading: Reading,
 }
 
-/// `old`, unless `raw` has moved clear of it, or has come to rest or to its rim.
+/// Filters out a stick's noise: returns `old`, unless `raw` has moved clear of it, or has come to rest or to its rim.
 fn settled(old: DVec2, raw: DVec2) -> DVec2 {
     let is_at_rim = |stick: DVec2| stick.length() >= 1.0 - 1e-9;
     match raw.clamp_length_max(1.0) {
@@ -106,8 +106,8 @@ impl State {
             }
             PadEvent::Axis(axis, amount) => {
                 self.raw[axis as usize] = if amount.is_finite() { amount } else { 0.0 };
-                let ([left_x, left_y, right_x, right_y, brake, throttle], old) =
-                    (self.raw, self.reading.sticks);
+                let [left_x, left_y, right_x, right_y, brake, throttle] = self.raw;
+                let old = self.reading.sticks;
                 let trigger = |old: f64, raw: f64| settled(DVec2::X * old, DVec2::X * raw.max(0.0)).x;
                 self.reading.sticks = Sticks {
                     left: settled(old.left, DVec2::new(left_x, left_y)),
@@ -128,7 +128,7 @@ pub(super) struct Gamepad {
 }
 
 impl Gamepad {
-    /// One that hears nothing but what is sent to it.
+    /// Makes a handle that hears only the events that are sent to it, until `listen` is called.
     pub fn new(wake: Waker) -> Self {
         Self { state: Arc::default(), wake }
     }
@@ -150,7 +150,7 @@ impl Gamepad {
         }
     }
 
-    /// Nothing if none is plugged in.
+    /// Reads the gamepad, if one is plugged in.
     pub fn read(&self) -> Option<Reading> {
         let mut state = self.state.lock().ok().filter(|state| state.connected > 0)?;
         let pressed = std::mem::take(&mut state.reading.pressed);
@@ -170,8 +170,9 @@ mod tests {
             let counter = wakes.clone();
             let pad = Gamepad::new(Arc::new(move || _ = counter.fetch_add(1, Ordering::Relaxed)));
             pad.send(PadEvent::Connected);
-            (0..1000)
-                .for_each(|n| pad.send(PadEvent::Axis(Axis::LeftX, middle + 0.015 * f64::from(n).sin())));
+            for n in 0..1000 {
+                pad.send(PadEvent::Axis(Axis::LeftX, middle + 0.015 * f64::from(n).sin()));
+            }
             assert!(wakes.load(Ordering::Relaxed) <= 3, "{wakes:?} around {middle}");
             assert!((pad.read().unwrap().sticks.left.x - middle).abs() <= NOISE);
         }

@@ -6,10 +6,16 @@ use gilrs::{Axis as Stick, Button as Key, EventType, GilrsBuilder};
 pub(super) fn listen(pad: &Gamepad) {
     // Its filters would add a dead zone of their own.
     let Ok(mut pads) = GilrsBuilder::new().with_default_filters(false).build() else { return };
-    pads.gamepads().for_each(|_| pad.send(PadEvent::Connected));
+    for _ in pads.gamepads() {
+        pad.send(PadEvent::Connected);
+    }
     loop {
         match pads.next_event_blocking(None) {
-            Some(event) => translate(event.event).into_iter().for_each(|event| pad.send(event)),
+            Some(event) => {
+                if let Some(event) = translate(event.event) {
+                    pad.send(event);
+                }
+            }
             // Where it cannot wait, it must not spin.
             None => std::thread::sleep(std::time::Duration::from_millis(50)),
         }

@@ -14,7 +14,7 @@ const MAX_HISTORY: usize = 100;
 const MAX_OFFERED: usize = 8;
 
 pub(in crate::gui) struct Console {
-    /// Oldest first.
+    /// The lines that were entered, oldest first.
     pub history: Vec<String>,
     line: String,
     /// How far back in the history the line is from.
@@ -97,7 +97,8 @@ impl Console {
             self.history.retain(|old| *old != line);
             self.history.push(line.clone());
             self.history.drain(..self.history.len().saturating_sub(MAX_HISTORY));
-            (self.recalled, self.completing) = (0, None);
+            self.recalled = 0;
+            self.completing = None;
             cx.ask(Command::Console(line));
             field.request_focus();
         }
@@ -128,7 +129,8 @@ impl Console {
     }
 
     fn show_offers(&self, ui: &Ui, cx: &Cx, field: Rect) {
-        let (values, palette) = (&cx.workspace.values, theme::of(ui));
+        let values = &cx.workspace.values;
+        let palette = theme::of(ui);
         let typed = self.completing.as_ref().map_or(&self.line, |(typed, _)| typed);
         let offers = console::completions(typed, values.registry(), &cx.workspace.cvars_in_use());
         if offers.is_empty() {
@@ -141,7 +143,8 @@ impl Console {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 for (line, id) in offers.iter().take(MAX_OFFERED) {
                     let row = widgets::row(ui, ROW, Sense::hover(), *line == self.line, || line.clone());
-                    let (mut columns, unit) = (Columns::of(&row), &values.registry().get(*id).unit);
+                    let mut columns = Columns::of(&row);
+                    let unit = &values.registry().get(*id).unit;
                     let value = format!("{} {unit}", values.get(*id));
                     widgets::text(
                         ui,

@@ -72,7 +72,8 @@ pub(super) fn paint_among(ui: &Ui, curve: &Curve, all: &[&Curve], rect: Rect, co
 pub(super) fn thumbnail(ui: &mut Ui, cvar: &Declaration, curve: &Curve) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW - 4.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &cvar.name));
-    let (palette, mut columns) = (theme::of(ui), widgets::Columns(rect));
+    let palette = theme::of(ui);
+    let mut columns = widgets::Columns(rect);
     let plot = columns.left(56.0);
     ui.painter().rect_filled(plot, 3.0, if response.hovered() { palette.hovered } else { palette.sunken });
     ui.painter().line(Axes::around(cvar, curve).line(curve, plot.shrink(3.0)), (1.5, palette.accent));
@@ -82,9 +83,10 @@ pub(super) fn thumbnail(ui: &mut Ui, cvar: &Declaration, curve: &Curve) -> Respo
     response
 }
 
-/// Returns whether it stays open.
+/// Shows the editor of a curve. Returns whether it stays open.
 pub(super) fn editor(ui: &mut Ui, cx: &mut Cx, id: CVarId) -> bool {
-    let (values, palette) = (&cx.workspace.values, theme::of(ui));
+    let values = &cx.workspace.values;
+    let palette = theme::of(ui);
     let cvar = values.registry().get(id);
     let Some(curve) = values.get(id).curve() else { return false };
     let mut columns = widgets::heading(ui, &cvar.name);
@@ -97,15 +99,20 @@ pub(super) fn editor(ui: &mut Ui, cx: &mut Cx, id: CVarId) -> bool {
         (area, strip) = area.split_top_bottom_at_y(area.bottom() - height);
         strip
     };
-    let (hint, field, foot) = (cut(18.0), cut(ROW), cut(18.0));
+    let hint = cut(18.0);
+    let field = cut(ROW);
+    let foot = cut(18.0);
     let help = "Drag a key. Double-click adds one; right-click removes it";
     widgets::text(ui, hint, Align::Min, help, theme::SMALL, palette.weak);
     let field = &mut widgets::cell(ui, field, Id::unique(("curve text", id)));
     let (_, typed) = widgets::typed(field, &format!("{} value", cvar.name), &curve.to_string(), Align::Min);
-    cx.requests.extend(typed.map(|text| Command::SetTyped(id, text).into()));
+    if let Some(text) = typed {
+        cx.ask(Command::SetTyped(id, text));
+    }
 
     // Axes that followed a dragged key would move it from under the pointer.
-    let (memory, is_held) = (Id::unique(("curve axes", id)), ui.input(|input| input.pointer.any_down()));
+    let memory = Id::unique(("curve axes", id));
+    let is_held = ui.input(|input| input.pointer.any_down());
     let axes = ui
         .data(|data| data.get_temp(memory))
         .filter(|_| is_held)
@@ -141,7 +148,8 @@ pub(super) fn editor(ui: &mut Ui, cx: &mut Cx, id: CVarId) -> bool {
 /// The signal that the curve reads, and its value at the playhead.
 fn live_input<'a>(cx: &Cx, cvar: &'a Declaration) -> Option<(&'a str, f64)> {
     let Kind::Curve { input, .. } = &cvar.kind else { return None };
-    let (run, tick) = (cx.workspace.playback.run(), cx.workspace.playback.tick());
+    let run = cx.workspace.playback.run();
+    let tick = cx.workspace.playback.tick();
     Some((input, run.signals[run.catalog.signal(input)?].get(tick)?.into()))
 }
 
@@ -164,7 +172,8 @@ fn paint_axes(ui: &Ui, Axes([inputs, values]): Axes, plot: Rect, foot: Rect) {
 
 /// Shows the keys. Returns the curve that the pointer has made, if it has changed one.
 fn edit_keys(ui: &Ui, curve: &Curve, axes: Axes, plot: Rect) -> Option<Result<Curve, String>> {
-    let (palette, keys) = (theme::of(ui), curve.keys());
+    let palette = theme::of(ui);
+    let keys = curve.keys();
     let background = ui.interact(plot.expand(8.0), Id::unique("curve"), Sense::CLICK);
     background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Curve"));
     let added = background

@@ -17,13 +17,16 @@ const LEAST_BESIDE_NAME: f32 = 176.0;
 
 pub(super) struct Shown {
     pub is_pointed_at: bool,
-    /// Its slider, field or box, from left to right.
+    /// The row's slider, field or box, from left to right.
     pub controls: Vec<Response>,
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> Shown {
-    let (values, palette) = (&cx.workspace.values, theme::of(ui));
-    let (cvar, value, origin) = (values.registry().get(id), values.get(id), values.origin(id));
+    let values = &cx.workspace.values;
+    let palette = theme::of(ui);
+    let cvar = values.registry().get(id);
+    let value = values.get(id);
+    let origin = values.origin(id);
     let row = widgets::row(ui, ROW, Sense::hover(), is_revealed, || format!("{} row", cvar.name));
     let mut columns = Columns::of(&row);
     let ui = &mut widgets::cell(ui, row.rect, Id::unique(("CVar", id)));
@@ -80,7 +83,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> S
         show_standing(ui, cx, id, columns.right(18.0).translate(vec2(-3.0, 0.0)));
     }
     let mut controls = Vec::new();
-    cx.requests.extend(editor(ui, columns, id, cvar, value, &mut controls).map(Into::into));
+    if let Some(command) = editor(ui, columns, id, cvar, value, &mut controls) {
+        cx.ask(command);
+    }
     if controls.iter().any(Response::has_focus) {
         ui.painter().rect_stroke(row.rect, 4.0, (1.0, palette.accent), StrokeKind::Inside);
     }

@@ -25,7 +25,7 @@ struct Group {
     /// Whether the scene or the game on show reads any of them.
     is_read: bool,
     is_open_at_first: bool,
-    /// Each with the lower-case text that a search looks in.
+    /// The CVars, each with the lower-case text that a search looks in.
     members: Vec<(CVarId, String)>,
 }
 
@@ -67,7 +67,7 @@ pub(in crate::gui) struct CVarPanel {
     /// Whether the run on show is of the user's own game, so that CVars that it has no use for stand back.
     is_own_game: bool,
     /// The launched game, which may have headings of its own.
-    game: Option<Arc<GameInfo>>,
+    launched_game: Option<Arc<GameInfo>>,
     /// The title of the scene's run, and the CVars that decided it when it was opened. They stay put during a drag.
     deciding: (String, Vec<String>),
     scroller: Scroller,
@@ -77,15 +77,18 @@ pub(in crate::gui) struct CVarPanel {
 }
 
 fn group_of<'a>(cvar: &'a Declaration, game: Option<&'a GameInfo>) -> &'a str {
-    let own = game.and_then(|game| game.headings.get(&cvar.name)).map(|heading| &*heading.title);
-    own.unwrap_or_else(|| cvar.name.rsplit_once('.').map_or("Other", |(group, _)| group))
+    let heading = game.and_then(|game| game.headings.get(&cvar.name)).map(|heading| &*heading.title);
+    heading.unwrap_or_else(|| cvar.name.rsplit_once('.').map_or("Other", |(group, _)| group))
 }
 
 impl CVarPanel {
     pub fn reveal(&mut self, id: CVarId, takes_keyboard: bool) {
         self.must_focus = takes_keyboard.then_some(id);
-        (self.described, self.revealed, self.must_scroll) = (Some(id), Some(id), true);
-        (self.search, self.is_changed_only) = (String::new(), false);
+        self.described = Some(id);
+        self.revealed = Some(id);
+        self.must_scroll = true;
+        self.search = String::new();
+        self.is_changed_only = false;
     }
 
     pub fn focus_search(&self, ctx: &Context) {
@@ -98,7 +101,7 @@ impl CVarPanel {
         {
             return;
         }
-        let game = self.game.as_deref();
+        let game = self.launched_game.as_deref();
         let ranks: HashMap<_, _> =
             read.iter().map(|id| group_of(registry.get(*id), game)).zip(0..read.len()).rev().collect();
         let mut groups = BTreeMap::<_, Vec<_>>::new();
@@ -120,7 +123,8 @@ impl CVarPanel {
         };
         self.groups = groups.into_iter().map(group).collect();
         if self.source.is_some() && !self.must_scroll {
-            (self.described, self.revealed) = (None, None);
+            self.described = None;
+            self.revealed = None;
         }
         if self.source.replace((registry.clone(), read)).is_some_and(|(old, _)| old.end() != registry.end()) {
             self.must_show_own = !self.is_own_game;
@@ -128,7 +132,8 @@ impl CVarPanel {
     }
 
     fn rows(&self, values: &Values) -> Vec<Row> {
-        let (search, registry) = (self.search.to_lowercase(), values.registry());
+        let search = self.search.to_lowercase();
+        let registry = values.registry();
         let is_filtered = self.is_changed_only || !search.trim().is_empty();
         let read: HashSet<_> = self.source.iter().flat_map(|(_, read)| read).collect();
         // What the preset sets stays in sight, since it is saved and exported with the rest.
@@ -142,7 +147,7 @@ impl CVarPanel {
         for (index, group) in self.groups.iter().enumerate() {
             let ids: Vec<_> = group.members.iter().filter(is_wanted).map(|(id, _)| *id).collect();
             let is_listed = |name: &&String| {
-                self.game.as_ref().is_some_and(|game| {
+                self.launched_game.as_ref().is_some_and(|game| {
                     game.headings.contains_key(*name) && !game.spare_cvars.contains_key(*name)
                 })
             };
@@ -169,16 +174,20 @@ impl CVarPanel {
         self.is_for_game = !cx.workspace.playback.abilities().replays;
         self.is_own_game = cx.workspace.playback.plan().is_none();
         let game = &cx.workspace.document.launched_game;
-        if self.game.as_ref().map(Arc::as_ptr) != game.as_ref().map(Arc::as_ptr) {
-            (self.game, self.source) = (game.clone(), None);
+        if self.launched_game.as_ref().map(Arc::as_ptr) != game.as_ref().map(Arc::as_ptr) {
+            self.launched_game = game.clone();
+            self.source = None;
         }
-        let (run, plan) = (cx.workspace.playback.run(), cx.workspace.playback.plan());
+        let run = cx.workspace.playback.run();
+        let plan = cx.workspace.playback.plan();
         let title = plan.map_or("", |_| &run.conditions.title);
         if self.deciding.0 != title {
             let mechanic = plan.and_then(|plan| plan.scene.actor.mechanic());
             self.deciding =
                 (title.into(), mechanic.map(|mechanic| mechanic.deciding_cvars(run)).unwrap_or_default());
-            self.source.iter_mut().for_each(|(_, read)| read.clear());
+            if let Some((_, read)) = &mut self.source {
+                read.clear();
+            }
         }
         self.regroup(values.registry(), cx.workspace.cvars_in_use());
         self.show_filters(ui);
@@ -272,7 +281,8 @@ impl CVarPanel {
     }
 
     fn show_heading(&mut self, ui: &mut Ui, group: usize, is_open: bool, count: usize) {
-        let (name, palette) = (&self.groups[group].name, theme::of(ui));
+        let name = &self.groups[group].name;
+        let palette = theme::of(ui);
         let row = widgets::row(ui, ROW, Sense::click(), false, || format!("{name} group"));
         let mut columns = Columns::of(&row);
         (if is_open { Icon::Open } else { Icon::Closed }).paint(

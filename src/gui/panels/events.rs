@@ -30,7 +30,8 @@ impl Filter {
     }
 
     fn passes(&self, run: &Run, fold: &Fold) -> bool {
-        let (why, rule) = (&fold.first.why, run.rule(&fold.first.why));
+        let why = &fold.first.why;
+        let rule = run.rule(&fold.first.why);
         match self {
             Self::Words(words) => {
                 let text = format!("{} {}", why::title(run, why), run.sentence(why)).to_lowercase();
@@ -64,7 +65,8 @@ impl EventLog {
         if (self.made_for.0, &self.made_for.1) != (playback.revision, &self.filter)
             || self.covered > folds.len()
         {
-            let (filter, scroller) = (self.filter.clone(), std::mem::take(&mut self.scroller));
+            let filter = self.filter.clone();
+            let scroller = std::mem::take(&mut self.scroller);
             *self =
                 Self { made_for: (playback.revision, filter.clone()), filter, scroller, ..Self::default() };
         }
@@ -89,7 +91,8 @@ impl EventLog {
     /// The ticks of the listed events before and after the playhead.
     pub fn ticks_around(&mut self, playback: &Playback) -> [Option<usize>; 2] {
         self.refresh(playback);
-        let (run, tick) = (playback.run(), playback.tick());
+        let run = playback.run();
+        let tick = playback.tick();
         let rows = [self.rows_before(run, tick).checked_sub(1), Some(self.rows_before(run, tick + 1))];
         rows.map(|row| Some(self.fold(run, row?)?.first.tick))
     }
@@ -121,7 +124,8 @@ impl EventLog {
                 "No such events in this run. Change the filter, or walk into something.",
             );
         }
-        let (run, current) = (playback.run(), self.current_row(playback));
+        let run = playback.run();
+        let current = self.current_row(playback);
         let card = Panel::bottom("why").frame(Frame::new()).resizable(false);
         card.exact_size((ui.available_height() * 0.45).min(108.0)).show(ui, |ui| {
             ScrollArea::vertical().show(ui, |ui| match current.and_then(|row| self.fold(run, row)) {
@@ -145,12 +149,14 @@ impl EventLog {
             ROW,
             self.shown.len(),
             |ui, rows| {
-                rows.for_each(|row| self.show_row(ui, cx, row, current == Some(row)));
+                for row in rows {
+                    self.show_row(ui, cx, row, current == Some(row));
+                }
             },
         );
     }
 
-    /// In the free end of the tab bar, which is just above.
+    /// Shows the filter in the free end of the tab bar, which is just above.
     fn show_filter(&mut self, ui: &mut Ui) {
         let mut rect = ui.cursor().translate(vec2(-theme::PAD, 2.0 - theme::BAR));
         rect.set_height(theme::BAR - 3.0);
@@ -172,7 +178,8 @@ impl EventLog {
         let Some(fold) = self.fold(run, row) else {
             return;
         };
-        let (why, time_sec) = (&fold.first.why, run.time_sec(fold.first.tick));
+        let why = &fold.first.why;
+        let time_sec = run.time_sec(fold.first.tick);
         let repeats = if fold.count > 1 { format!("×{}   ", fold.count) } else { String::new() };
         let note = format!("{repeats}{time_sec:.2} s");
         let title = why::title(run, why);

@@ -27,7 +27,7 @@ const MOUSE: &[(&str, &str)] = &[
     ("Escape", "Let go, or stop playing by hand"),
 ];
 
-/// Returns whether it stays open.
+/// Shows the list of keys and gestures. Returns whether it stays open.
 pub(in crate::gui) fn show(ui: &Ui, cx: &Cx) -> bool {
     let line = |ui: &mut Ui, keys: &str, effect: &str, keys_width: f32| {
         let mut columns =
@@ -56,13 +56,17 @@ pub(in crate::gui) fn show(ui: &Ui, cx: &Cx) -> bool {
                     }
                     line(ui, "Start", "Stop playing by hand", 160.0);
                     widgets::heading(ui, "Getting around");
-                    MOUSE.iter().for_each(|(gesture, effect)| line(ui, gesture, effect, 160.0));
+                    for (gesture, effect) in MOUSE.iter() {
+                        line(ui, gesture, effect, 160.0);
+                    }
                 });
                 for (half, title) in actions.chunks(actions.len().div_ceil(2)).zip(["Commands", ""]) {
                     ui.vertical(|ui| {
                         ui.set_width(250.0);
                         widgets::heading(ui, title);
-                        half.iter().for_each(|action| line(ui, &action.keys(ui.ctx()), action.label(), 96.0));
+                        for action in half.iter() {
+                            line(ui, &action.keys(ui.ctx()), action.label(), 96.0);
+                        }
                     });
                 }
             })

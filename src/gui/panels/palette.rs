@@ -81,14 +81,15 @@ impl CommandPalette {
     fn show_list(&mut self, ui: &mut Ui, cx: &Cx, search: &mut String) -> Option<Request> {
         ui.set_width(460.0);
         let take = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let (step, is_entered) =
-            (isize::from(take(Key::ArrowDown)) - isize::from(take(Key::ArrowUp)), take(Key::Enter));
+        let step = isize::from(take(Key::ArrowDown)) - isize::from(take(Key::ArrowUp));
+        let is_entered = take(Key::Enter);
         let field = TextEdit::singleline(search).hint_text("Find a command, scene, preset or CVar").margin(6);
         let field = ui.add(field.desired_width(f32::INFINITY)).accessible_name("Find anything");
         if !field.has_focus() {
             field.request_focus();
         }
-        let (found, palette) = (find(ui.ctx(), cx, search), theme::of(ui));
+        let found = find(ui.ctx(), cx, search);
+        let palette = theme::of(ui);
         let chosen = if field.changed() { 0 } else { self.chosen.saturating_add_signed(step) };
         self.chosen = chosen.min(found.len().saturating_sub(1));
         if found.is_empty() {

@@ -18,7 +18,7 @@ pub(in crate::gui) fn verdict_name(verdict: Verdict) -> &'static str {
     }
 }
 
-/// `pointed` is the query whose label in the viewport is under the pointer.
+/// Lists the tick's queries. `pointed` is the one whose label in the viewport is under the pointer.
 pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx, pointed: Option<usize>) {
     let playback = &cx.workspace.playback;
     let queries = playback.run().queries(playback.tick());
@@ -27,7 +27,8 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx, pointed: Option<usize>) {
     }
     ScrollArea::vertical().id_salt("queries").auto_shrink(false).show(ui, |ui| {
         for (index, query) in queries.iter().enumerate() {
-            let (is_isolated, verdict) = (cx.isolated() == Some(index), verdict_name(query.verdict));
+            let is_isolated = cx.isolated() == Some(index);
+            let verdict = verdict_name(query.verdict);
             let title = why::title(playback.run(), &query.why);
             let row = widgets::row(ui, ROW, Sense::click(), is_isolated || pointed == Some(index), || {
                 format!("{title}, {verdict}")
@@ -49,7 +50,8 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx, pointed: Option<usize>) {
 
 fn show_numbers(ui: &mut Ui, query: &Query<RuleId>, run: &Run) {
     let is_flat = run.conditions.view.is_some_and(|view| view.follows == Follows::Flat);
-    let (names, unit) = (&run.names, if is_flat { "px" } else { "cm" });
+    let names = &run.names;
+    let unit = if is_flat { "px" } else { "cm" };
     let parts = |vector: Vec3, decimals, between| {
         let numbers = if is_flat { vec![vector.x, -vector.z] } else { vector.to_array().into() };
         numbers.into_iter().map(|n| rounded(n.into(), decimals)).collect::<Vec<_>>().join(between)

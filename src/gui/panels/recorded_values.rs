@@ -8,7 +8,9 @@ use crate::gui::widgets::{self, Columns};
 use eframe::egui::{Align, ScrollArea, Sense, Ui};
 
 pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
-    let (run, tick, palette) = (cx.workspace.playback.run(), cx.workspace.playback.tick(), theme::of(ui));
+    let run = cx.workspace.playback.run();
+    let tick = cx.workspace.playback.tick();
+    let palette = theme::of(ui);
     widgets::padded(ui, |ui| {
         ui.weak(
             "This run is over, so its values cannot be changed. Keep it as a variant to tune against it.",
@@ -34,10 +36,8 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
         cvars.len(),
         |ui, rows| {
             for cvar in &cvars[rows] {
-                let (value, colour) = (
-                    cvar.at(tick),
-                    if *cvar.at(tick) == cvar.default { palette.text } else { palette.strong },
-                );
+                let value = cvar.at(tick);
+                let colour = if *cvar.at(tick) == cvar.default { palette.text } else { palette.strong };
                 let row =
                     widgets::row(ui, ROW, Sense::hover(), false, || format!("{} was {value}", cvar.name));
                 let mut columns = Columns::of(&row.on_hover_text(&cvar.name));

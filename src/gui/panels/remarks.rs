@@ -28,7 +28,8 @@ enum Ending {
 impl Remark {
     /// The note on the tick at this time, or a new one there.
     pub fn note(workspace: &Workspace, at_sec: f64, ctx: &Context) -> Self {
-        let (notes, run) = (workspace.notes(), workspace.playback.run());
+        let notes = workspace.notes();
+        let run = workspace.playback.run();
         let exact = notes.iter().position(|note| note.at_sec == at_sec);
         let index = exact.or(notes.iter().position(|note| run.tick_at(note.at_sec) == run.tick_at(at_sec)));
         let note = index.map_or(Note { at_sec, text: String::new() }, |index| notes[index].clone());
@@ -42,7 +43,7 @@ impl Remark {
         Self::Preset(about)
     }
 
-    /// Returns whether it stays open.
+    /// Shows the dialog. Returns whether it stays open.
     pub fn show(&mut self, ui: &Ui, cx: &mut Cx) -> bool {
         let modal = Modal::new(Id::unique("remark dialog")).frame(Frame::popup(ui.style()).inner_margin(16));
         let shown = modal.show(ui.ctx(), |ui| {
@@ -70,14 +71,14 @@ impl Remark {
             Self::Note(note, index) => {
                 let others =
                     cx.workspace.notes().iter().enumerate().filter(|(other, _)| Some(*other) != *index);
-                let own = (ending == Ending::Keep && !note.text.trim().is_empty()).then_some(&*note);
-                cx.ask(Command::SetNotes(others.map(|(_, note)| note).chain(own).cloned().collect()));
+                let kept = (ending == Ending::Keep && !note.text.trim().is_empty()).then_some(&*note);
+                cx.ask(Command::SetNotes(others.map(|(_, note)| note).chain(kept).cloned().collect()));
             }
         }
         false
     }
 
-    /// Returns whether Enter was pressed in one.
+    /// Shows the text fields. Returns whether Enter was pressed in one.
     fn show_fields(&mut self, ui: &mut Ui) -> bool {
         let field = |ui: &mut Ui, id: &str, name: &str, text: &mut String| {
             let field = TextEdit::singleline(text)
@@ -106,13 +107,13 @@ impl Remark {
                     .map(|(name, _)| (name, name));
                 ui.horizontal(|ui| {
                     ui.label("Item in built-in scenes");
-                    let (names, shown) = (
-                        ("Preset item", "What is carried whenever this preset is open"),
-                        if about.loadout.is_empty() { NO_ITEM } else { &about.loadout },
-                    );
+                    let names = ("Preset item", "What is carried whenever this preset is open");
+                    let shown = if about.loadout.is_empty() { NO_ITEM } else { &about.loadout };
                     let picked =
                         widgets::choose(ui, names, shown, [(NO_ITEM, "")].into_iter().chain(loadouts));
-                    picked.into_iter().for_each(|name| about.loadout = name.into());
+                    if let Some(name) = picked {
+                        about.loadout = name.into();
+                    }
                 });
                 is_entered
             }

@@ -118,7 +118,8 @@ impl TopBar {
 }
 
 fn game_button(ui: &mut Ui, cx: &mut Cx) {
-    let (playback, server) = (&cx.workspace.playback, cx.workspace.connections.game.server.as_ref());
+    let playback = &cx.workspace.playback;
+    let server = cx.workspace.connections.game.server.as_ref();
     if let Some((tone, word)) = server.map(super::game::presence) {
         let label = Button::new(RichText::new(word).color(theme::of(ui).tone(tone))).frame(false);
         Action::ShowGame.offer(ui.add(label), cx);
@@ -161,7 +162,9 @@ fn menus(ui: &mut Ui, cx: &mut Cx) {
                     if index > 0 {
                         ui.separator();
                     }
-                    section.iter().for_each(|action| action.menu_entry(ui, cx));
+                    for action in section.iter() {
+                        action.menu_entry(ui, cx);
+                    }
                     if section.contains(&Action::Open) {
                         ui.menu_button("Open recent", |ui| recent(ui, cx));
                     }

@@ -15,9 +15,11 @@ pub(super) fn vector_of(name: &str) -> Option<&str> {
         .map(|(vector, _)| vector)
 }
 
-/// Returns the part that is pointed at.
+/// Shows a vector's parts in one row. Returns the part that is pointed at.
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, parts: &[CVarId], is_revealed: bool) -> Option<CVarId> {
-    let (values, palette, mut pointed_at) = (&cx.workspace.values, theme::of(ui), None);
+    let values = &cx.workspace.values;
+    let palette = theme::of(ui);
+    let mut pointed_at = None;
     let name = vector_of(&values.registry().get(*parts.first()?).name)?;
     let row = widgets::row(ui, ROW, Sense::hover(), is_revealed, || format!("{name} row"));
     let mut columns = Columns::of(&row);
@@ -39,13 +41,16 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, parts: &[CVarId], is_revealed: bool
             false,
         );
         if button.on_hover_text("Reset every part").clicked() {
-            set.into_iter().for_each(|id| cx.ask(Command::Reset(*id)));
+            for id in set {
+                cx.ask(Command::Reset(*id));
+            }
         }
     }
     columns.right(6.0);
     let width = columns.0.width() / parts.len() as f32;
     for id in parts {
-        let (cvar, place) = (values.registry().get(*id), columns.left(width).shrink2(vec2(1.0, 2.0)));
+        let cvar = values.registry().get(*id);
+        let place = columns.left(width).shrink2(vec2(1.0, 2.0));
         let (Kind::Float(bounds) | Kind::Int(bounds), Some(mut number)) =
             (&cvar.kind, values.get(*id).number())
         else {

@@ -16,7 +16,8 @@ pub(in crate::gui) fn title(run: &Run, why: &Why<RuleId>) -> String {
 
 /// A mark and a title, with a note at the right.
 pub(super) fn headline(ui: &Ui, rect: Rect, tone: Tone, title: &str, note: &str) {
-    let (mut columns, palette) = (Columns(rect), theme::of(ui));
+    let mut columns = Columns(rect);
+    let palette = theme::of(ui);
     widgets::mark(ui, columns.left(16.0), tone);
     let width = widgets::text(ui, columns.0, Align::Max, note, theme::SMALL, palette.weak);
     columns.right(width + 4.0);
@@ -25,7 +26,8 @@ pub(super) fn headline(ui: &Ui, rect: Rect, tone: Tone, title: &str, note: &str)
 
 /// Shows the sentence, and each CVar that decided it at the value that the run had on this tick.
 pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why<RuleId>, tick: usize) {
-    let (run, registry) = (cx.workspace.playback.run(), cx.workspace.values.registry());
+    let run = cx.workspace.playback.run();
+    let registry = cx.workspace.values.registry();
     let sentence = run.sentence(why);
     let mut letters = sentence.chars();
     ui.label(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>());

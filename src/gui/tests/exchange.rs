@@ -5,8 +5,8 @@ const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1")
 #[test]
 fn an_ini_is_imported_tuned_and_written_back() {
     let folder = tempfile::tempdir().unwrap();
-    let (ini, text) =
-        (folder.path().join("DefaultScalability.ini"), "[Shadows@0]\nr.Far=1.5\n[Shadows@1]\nr.Far=2.5\n");
+    let ini = folder.path().join("DefaultScalability.ini");
+    let text = "[Shadows@0]\nr.Far=1.5\n[Shadows@1]\nr.Far=2.5\n";
     std::fs::write(&ini, text).unwrap();
     let mut editor = Driver::open(&[ini.to_str().unwrap()]);
     editor.click("Shadows@1");
@@ -55,6 +55,8 @@ fn a_presets_own_cvars_are_brought_into_view_and_stay_there() {
     let mut editor = Driver::open_with(builder().with_size(vec2(1280.0, 720.0)), &["carry-wall"]);
     editor.press(Modifiers::COMMAND, Key::O);
     editor.enter("Path", folder.path().join("own.ron").to_str().unwrap());
-    (0..20).for_each(|_| editor.settle());
+    for _ in 0..20 {
+        editor.settle();
+    }
     assert!(editor.shows("z.Own15 row") && !editor.shows("Carry.MaxRise row"));
 }

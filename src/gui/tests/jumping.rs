@@ -120,7 +120,9 @@ fn a_half_stick_walks_at_half_speed_and_its_tremble_adds_nothing_to_the_take() {
     editor.pad(PadEvent::Axis(Axis::LeftX, 0.1), 2);
     assert!(editor.shows("Left stick at 0.10") && editor.workspace().playback.source() == RunSource::Script);
     editor.pad(PadEvent::Axis(Axis::LeftX, 0.5), 1);
-    (0..90).for_each(|n| editor.pad(PadEvent::Axis(Axis::LeftX, 0.5 + 0.02 * f64::from(n).sin()), 1));
+    for n in 0..90 {
+        editor.pad(PadEvent::Axis(Axis::LeftX, 0.5 + 0.02 * f64::from(n).sin()), 1);
+    }
     assert_eq!(editor.latest("speed_cm_s"), 200.0);
     editor.pad(PadEvent::Button(Button::South, true), 50);
     assert_eq!(editor.metric("apex_cm"), 120.0);
@@ -147,17 +149,21 @@ fn every_control_of_every_scene_is_on_the_gamepad() {
     for scene in ["carry-room", "drive-lap", "parkour-yard", "build-camp", "arena", "jump-course"] {
         let mut editor = Driver::with_pad(scene);
         for button in [South, East, West, North, LeftShoulder, RightShoulder, Select] {
-            [true, false].into_iter().for_each(|is_down| editor.pad(PadEvent::Button(button, is_down), 3));
+            for is_down in [true, false] {
+                editor.pad(PadEvent::Button(button, is_down), 3);
+            }
         }
         for axis in [Axis::LeftX, Axis::LeftY, Axis::RightX, Axis::LeftTrigger, Axis::RightTrigger] {
             editor.pad(PadEvent::Axis(axis, 0.7), 3);
         }
-        let (playback, pad_input) =
-            (&editor.workspace().playback, editor.workspace().playback.run().conditions.input.clone());
+        let playback = &editor.workspace().playback;
+        let pad_input = editor.workspace().playback.run().conditions.input.clone();
         let keys: Vec<_> =
             playback.controls().iter().flat_map(|control| crate::gui::bindings::keys(*control)).collect();
         let mut typist = Driver::open(&[scene]);
-        keys.into_iter().for_each(|key| typist.hold(*key, 3));
+        for key in keys {
+            typist.hold(*key, 3);
+        }
         assert!(
             typist.workspace().playback.run().conditions.input.keys().eq(pad_input.keys()),
             "{scene}: {:?}",

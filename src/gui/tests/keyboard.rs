@@ -107,7 +107,9 @@ fn the_camera_and_a_dialog_answer_to_keys() {
 #[test]
 fn the_key_in_the_place_of_w_walks_though_its_letter_is_a_shortcut() {
     let mut editor = Driver::open(&["carry-wall"]);
-    let (key, physical_key, modifiers) = (Key::Z, Some(Key::W), Modifiers::NONE);
+    let key = Key::Z;
+    let physical_key = Some(Key::W);
+    let modifiers = Modifiers::NONE;
     editor.event(eframe::egui::Event::Key { key, physical_key, pressed: true, repeat: false, modifiers });
     editor.settle();
     assert_eq!(editor.workspace().playback.source(), RunSource::Hand);
@@ -118,13 +120,17 @@ fn the_keyboard_goes_to_what_was_asked_for_and_is_never_trapped() {
     let mut editor = Driver::open(&["carry-wall"]);
     editor.press(Modifiers::COMMAND, Key::K);
     editor.type_text("BounceSpin");
-    [Key::Enter, Key::ArrowRight].into_iter().for_each(|key| editor.key(key));
+    for key in [Key::Enter, Key::ArrowRight] {
+        editor.key(key);
+    }
     assert!(editor.value("BounceSpin") > 12.0 && editor.tick() == 0);
 
     editor.key(Key::Escape);
     editor.press(Modifiers::COMMAND, Key::Num7);
     editor.key(Key::Tab);
     assert!(editor.get_by_label("Events").is_focused());
-    [Key::Backtick, Key::Tab].into_iter().for_each(|key| editor.key(key));
+    for key in [Key::Backtick, Key::Tab] {
+        editor.key(key);
+    }
     assert!(!editor.get_by_label("Console line").is_focused());
 }

@@ -18,16 +18,21 @@ impl Driver {
 #[test]
 fn a_lane_is_resized_reordered_and_maximised_and_the_layout_is_reset() {
     let mut editor = Driver::open(&["carry-wall"]);
-    let (wobble, speed) = (editor.lane("Wobble"), editor.lane("Speed"));
+    let wobble = editor.lane("Wobble");
+    let speed = editor.lane("Speed");
     editor.drag_by("Resize Wobble", [0.0, 42.0]);
     assert!((editor.lane("Wobble").height() - wobble.height() - 40.0).abs() < 2.0);
     editor.drag_by("Reorder Speed", [0.0, -speed.height()]);
     assert_eq!(editor.lane("Speed").top(), wobble.top());
-    ["Arrange Speed", "Maximise"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Arrange Speed", "Maximise"] {
+        editor.click(label);
+    }
     assert!(!editor.shows("Wobble lane") && editor.lane("Speed").height() > 250.0);
     editor.key(Key::F2);
     assert!(!editor.shows("Search CVars"));
-    ["Window", "Reset the layout"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Window", "Reset the layout"] {
+        editor.click(label);
+    }
     assert_eq!((editor.lane("Wobble"), editor.lane("Speed")), (wobble, speed));
 }
 
@@ -68,7 +73,9 @@ fn alt_and_the_wheel_zoom_a_plots_values_until_they_are_fitted() {
     let mut editor = Driver::open(&["carry-wall"]);
     editor.hover_at(editor.lane("Speed").center());
     editor.event(Event::ModifiersChanged(Modifiers::ALT));
-    let (unit, delta, modifiers) = (MouseWheelUnit::Point, vec2(0.0, 200.0 * 2f32.ln()), Modifiers::ALT);
+    let unit = MouseWheelUnit::Point;
+    let delta = vec2(0.0, 200.0 * 2f32.ln());
+    let modifiers = Modifiers::ALT;
     editor.event(Event::MouseWheel {
         unit,
         delta,
@@ -87,7 +94,9 @@ fn alt_and_the_wheel_zoom_a_plots_values_until_they_are_fitted() {
 #[test]
 fn a_click_on_one_signal_against_another_goes_to_that_moment() {
     let mut editor = Driver::open(&["carry-stairs"]);
-    ["Signals", "Plot one signal against another"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Signals", "Plot one signal against another"] {
+        editor.click(label);
+    }
     let at = editor.get_by_label("z_cm against x_cm").rect().lerp_inside([0.33, 0.02]);
     editor.drag(at, at);
     editor.release(at);

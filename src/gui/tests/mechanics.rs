@@ -36,7 +36,8 @@ fn the_keyboard_aims_ahead_of_the_builder() {
     let mut editor = Driver::open(&["build-camp"]);
     editor.hold(Key::V, 3);
     let playback = &editor.workspace().playback;
-    let (aim, actor) = (playback.intent().aim.unwrap(), playback.run().actor(0).unwrap());
+    let aim = playback.intent().aim.unwrap();
+    let actor = playback.run().actor(0).unwrap();
     assert!((actor.centre.truncate().as_dvec2().distance(aim.into()) - 200.0).abs() < 1.0);
 }
 

@@ -23,7 +23,9 @@ fn a_mistake_is_explained_and_stays_in_the_line_to_be_mended() {
     let mut editor = Driver::open(&["carry-wall"]);
     editor.enter("Metric line", "count(impct");
     assert!(editor.shows("did you mean `impact`") && !editor.workspace().document.can_undo());
-    (0..2).for_each(|_| editor.key(Key::Backspace));
+    for _ in 0..2 {
+        editor.key(Key::Backspace);
+    }
     editor.type_text("act)");
     editor.key(Key::Enter);
     editor.until_shown("count(impact): 1");

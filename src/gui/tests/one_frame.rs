@@ -58,7 +58,9 @@ fn a_slider_stays_where_it_was_let_go() {
 #[test]
 fn each_field_gets_what_was_typed_in_it() {
     let mut editor = Driver::open(&["carry-wall"]);
-    ["Scene", "Select wall"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Scene", "Select wall"] {
+        editor.click(label);
+    }
     editor.in_one_frame([click(editor.middle_of("Body size X")), keys("220\t150\n")]);
     assert_eq!(
         editor.workspace().document.scene.edited.bodies[1].shape.size().to_array(),
@@ -113,7 +115,8 @@ fn a_double_click_is_one_though_each_frame_takes_a_second() {
     let pos = editor.get_by_label("Reorder Wobble").rect().center();
     editor.hover_at(pos);
     editor.settle();
-    let (button, modifiers) = (eframe::egui::PointerButton::Primary, Modifiers::NONE);
+    let button = eframe::egui::PointerButton::Primary;
+    let modifiers = Modifiers::NONE;
     let clicks = [true, false, true, false].map(|pressed| eframe::egui::Event::PointerButton {
         pos,
         button,

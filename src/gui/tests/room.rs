@@ -10,7 +10,8 @@ impl Driver {
 
 #[test]
 fn a_new_room_is_named_given_a_doorway_saved_and_checked_with_the_others() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), Driver::open(&["carry-wall"]));
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = Driver::open(&["carry-wall"]);
     editor.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::N);
     editor.enter("Scene name", "Hall");
     editor.enter("Scene description", "A \"tight\" door");
@@ -20,9 +21,16 @@ fn a_new_room_is_named_given_a_doorway_saved_and_checked_with_the_others() {
     // The body is 68 cm wide, and the wall's face is at 150.
     assert!((100.0..150.0).contains(&editor.metric("end_x_cm")));
     editor.press(Modifiers::COMMAND, Key::Z);
-    ["Add an expectation", "item_health", "Add an expectation", "impacts", "Add an expectation", "end_x_cm"]
-        .into_iter()
-        .for_each(|label| editor.click(label));
+    for label in [
+        "Add an expectation",
+        "item_health",
+        "Add an expectation",
+        "impacts",
+        "Add an expectation",
+        "end_x_cm",
+    ] {
+        editor.click(label);
+    }
     let checks = &editor.workspace().document.scene.edited.expect;
     assert_eq!([&checks[0], &checks[1]].map(|check| check.bounds()), ["at least 52", "at most 0"]);
 
@@ -31,7 +39,9 @@ fn a_new_room_is_named_given_a_doorway_saved_and_checked_with_the_others() {
     editor.enter("Path", path.to_str().unwrap());
     let saved = crate::run::tests::parse(&std::fs::read_to_string(&path).unwrap());
     assert_eq!((&*saved.name, &*saved.description), ("Hall", "A \"tight\" door"));
-    ["Choose a scene", "carry-wall"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Choose a scene", "carry-wall"] {
+        editor.click(label);
+    }
     editor.until_shown("checks pass here and in 7 more");
     editor.enter("Console line", "WalkSpeed 350");
     editor.until_shown("Fails: hall.scene.ron: end_x_cm");
@@ -40,7 +50,9 @@ fn a_new_room_is_named_given_a_doorway_saved_and_checked_with_the_others() {
 #[test]
 fn several_bodies_are_selected_moved_in_steps_and_deleted_as_one() {
     let mut editor = Driver::open(&["carry-counter"]);
-    ["Scene", "Select shelf"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Scene", "Select shelf"] {
+        editor.click(label);
+    }
     for label in ["Select left leg", "Select right leg"] {
         editor.get_by_label(label).click_modifiers(Modifiers::SHIFT);
         editor.settle();
@@ -59,7 +71,8 @@ fn several_bodies_are_selected_moved_in_steps_and_deleted_as_one() {
     let handle = editor.get_by_label("Resize +Z").rect().center();
     editor.drag(handle, handle - vec2(0.0, 40.0));
     editor.release(handle - vec2(0.0, 40.0));
-    let (shelf, height_cm) = (&editor.bodies()[1], editor.bodies()[1].shape.size().z);
+    let shelf = &editor.bodies()[1];
+    let height_cm = editor.bodies()[1].shape.size().z;
     assert!(height_cm > 6.0 && shelf.at[2] - height_cm / 2.0 == 53.0, "its underside stays");
     editor.key(Key::Delete);
     assert_eq!(editor.bodies().len(), 1);
@@ -69,10 +82,15 @@ fn several_bodies_are_selected_moved_in_steps_and_deleted_as_one() {
 
 #[test]
 fn a_preset_keeps_its_name_description_and_item() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), Driver::open(&["carry-wall", "heavy"]));
-    ["File", "Preset details…"].into_iter().for_each(|label| editor.click(label));
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = Driver::open(&["carry-wall", "heavy"]);
+    for label in ["File", "Preset details…"] {
+        editor.click(label);
+    }
     editor.type_text("Removals");
-    ["Preset item", "Wardrobe"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Preset item", "Wardrobe"] {
+        editor.click(label);
+    }
     editor.click("Preset description");
     editor.press(Modifiers::COMMAND, Key::A);
     editor.type_text("For big things");
@@ -85,7 +103,9 @@ fn a_preset_keeps_its_name_description_and_item() {
     let about = &editor.workspace().document.preset.about;
     assert_eq!([&*about.name, &*about.description], ["Removals", "For big things"]);
     assert_eq!(editor.metric("item_health"), 120.0, "the wardrobe's");
-    ["Choose a preset", "default"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Choose a preset", "default"] {
+        editor.click(label);
+    }
     assert_eq!(editor.metric("item_health"), 52.0, "the scene's own again");
 }
 
@@ -96,14 +116,17 @@ fn the_scripts_checks_are_no_failures_of_play_by_hand() {
     assert!(!editor.shows("Fails:"));
     editor.key(Key::Escape);
     assert!(!editor.shows("Fails:") && editor.shows("Differs: end_x_cm"));
-    ["Scene", "Add an expectation", "end_y_cm"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Scene", "Add an expectation", "end_y_cm"] {
+        editor.click(label);
+    }
     editor.enter("Console line", "WalkSpeed 100");
     assert!(editor.shows("Fails: end_y_cm"), "that one was written for the take");
 }
 
 #[test]
 fn a_typed_path_is_listed_and_completed() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), Driver::open(&[]));
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = Driver::open(&[]);
     std::fs::create_dir(folder.path().join("Présets")).unwrap();
     for name in ["slow.ron", "slower.ron", "other.ron"] {
         std::fs::write(folder.path().join("Présets").join(name), "Preset(version: 1)").unwrap();
@@ -117,6 +140,8 @@ fn a_typed_path_is_listed_and_completed() {
     editor.key(Key::Tab);
     assert!(!editor.shows("Entry other.ron") && editor.shows("Entry slow.ron"));
     editor.type_text("e");
-    [Key::Tab, Key::Enter].into_iter().for_each(|key| editor.key(key));
+    for key in [Key::Tab, Key::Enter] {
+        editor.key(key);
+    }
     assert_eq!(editor.workspace().document.preset.title(), "slower.ron");
 }

@@ -15,7 +15,9 @@ fn a_step_is_added_raised_until_it_blocks_and_undone() {
     }
     editor.click("Duplicate");
     editor.key(Key::Delete);
-    (0..6).for_each(|_| editor.press(Modifiers::COMMAND, Key::Z));
+    for _ in 0..6 {
+        editor.press(Modifiers::COMMAND, Key::Z);
+    }
     assert!(!editor.workspace().document.scene.is_modified());
 }
 

@@ -12,7 +12,9 @@ impl Driver {
     }
 
     fn save(&mut self, command: &str, path: &std::path::Path) {
-        ["File", command].into_iter().for_each(|label| self.click(label));
+        for label in ["File", command] {
+            self.click(label);
+        }
         self.until_shown("Path");
         self.enter("Path", path.to_str().unwrap());
     }
@@ -24,7 +26,8 @@ impl Driver {
 
 #[test]
 fn notes_stay_with_their_take_through_its_scene_file_and_its_recording() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), Driver::open(&["carry-wall"]));
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = Driver::open(&["carry-wall"]);
     let [take, first, second] = ["take.scene.ron", "a.fbrun", "b.fbrun"].map(|name| folder.path().join(name));
     editor.hold(Key::S, 70);
     editor.key(Key::Escape);
@@ -40,7 +43,9 @@ fn notes_stay_with_their_take_through_its_scene_file_and_its_recording() {
 
     let mut editor = Driver::open(&[first.to_str().unwrap()]);
     assert_eq!(editor.notes(), written);
-    ["Note: fine", "Remove it"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Note: fine", "Remove it"] {
+        editor.click(label);
+    }
     editor.save("Save recording as…", &second);
     assert_eq!(Run::read(&second).unwrap().conditions.notes.len(), 1);
     editor.press(Modifiers::COMMAND, Key::Z);
@@ -59,7 +64,8 @@ fn notes_stay_with_their_take_through_its_scene_file_and_its_recording() {
 #[test]
 #[ignore = "needs Vulkan"]
 fn the_window_saves_a_picture_and_a_clip_of_the_selected_stretch() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), Driver::open(&["carry-wall"]));
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = Driver::open(&["carry-wall"]);
     editor.seek(1.0);
     editor.key(Key::M);
     editor.seek(1.2);

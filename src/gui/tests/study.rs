@@ -28,9 +28,9 @@ fn a_sweep_starts_from_a_row_and_a_run_is_tried_applied_and_undone() {
 
     editor.get_by_label_contains("Sweep of ").focus();
     editor.settle();
-    [Key::ArrowRight, Key::ArrowRight, Key::ArrowLeft, Key::Enter]
-        .into_iter()
-        .for_each(|key| editor.key(key));
+    for key in [Key::ArrowRight, Key::ArrowRight, Key::ArrowLeft, Key::Enter] {
+        editor.key(key);
+    }
     assert_eq!(editor.value("BounceSpin"), 13.5, "one step of 2.25 on from the step nearest to 12");
 }
 
@@ -38,20 +38,22 @@ fn a_sweep_starts_from_a_row_and_a_run_is_tried_applied_and_undone() {
 fn a_map_over_a_cvar_and_a_body_applies_as_one_step_and_exports() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = Driver::open(&["carry-wall"]);
-    [
+    for label in [
         "Scene",
         "Select wall",
         "Study",
         "Leave out Carry.ContactResetSec",
         "Vary something",
         "bodies.wall.at.x",
-    ]
-    .into_iter()
-    .for_each(|label| editor.click(label));
+    ] {
+        editor.click(label);
+    }
     editor.enter("Carry.WallBounce steps", "3");
     editor.enter("bodies.wall.at.x from", "400,500");
     editor.click("Run the study");
-    (0..2).for_each(|_| editor.click_picture(0.8, 0.2));
+    for _ in 0..2 {
+        editor.click_picture(0.8, 0.2);
+    }
     assert_eq!(
         [editor.value("WallBounce"), editor.workspace().document.scene.edited.bodies[1].at[0]],
         [1.0, 500.0]
@@ -66,9 +68,11 @@ fn a_map_over_a_cvar_and_a_body_applies_as_one_step_and_exports() {
 #[test]
 fn a_target_is_solved_and_applied() {
     let mut editor = Driver::open(&["carry-wall"]);
-    ["Study", "Solve", "Add a target", "wobble_settle_sec", "Vary something", "Carry.WobbleDecay"]
-        .into_iter()
-        .for_each(|label| editor.click(label));
+    for label in
+        ["Study", "Solve", "Add a target", "wobble_settle_sec", "Vary something", "Carry.WobbleDecay"]
+    {
+        editor.click(label);
+    }
     editor.enter("wobble_settle_sec target", "0.4");
     editor.click("Run the study");
     editor.click("Apply it");
@@ -82,14 +86,16 @@ fn a_target_is_solved_and_applied() {
 #[test]
 fn the_rate_report_flags_a_rattle() {
     let mut editor = Driver::open(&["carry-wall", "rattle"]);
-    ["Study", "Tick rates", "Run the study"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Study", "Tick rates", "Run the study"] {
+        editor.click(label);
+    }
     assert!(editor.shows("impacts depends on the rate") && editor.shows("item_bob_cm holds at every rate"));
 }
 
 #[test]
 fn the_highest_step_for_the_wardrobe_is_found_in_a_few_clicks() {
     let mut editor = Driver::open(&["carry-stairs"]);
-    [
+    for label in [
         "Loadout",
         "Wardrobe",
         "Scene",
@@ -97,13 +103,15 @@ fn the_highest_step_for_the_wardrobe_is_found_in_a_few_clicks() {
         "Sweep one of its numbers",
         "threshold.size.z",
         "Narrow it down",
-    ]
-    .into_iter()
-    .for_each(|label| editor.click(label));
+    ] {
+        editor.click(label);
+    }
     assert!(editor.shows("Checks pass at 45 and fail at 46 cm"), "Move.MaxStepHeight is 45");
     assert!(editor.shows("Sweep of end_x_cm"), "the metric of the check that fails");
     editor.click("Narrow it down");
     assert!(editor.shows("Checks pass at 45 and fail at 45.1 cm"));
-    ["Choose a scene", "carry-wall"].into_iter().for_each(|label| editor.click(label));
+    for label in ["Choose a scene", "carry-wall"] {
+        editor.click(label);
+    }
     assert!(editor.workspace().files.question().cloned().is_none(), "a loadout is nothing to save");
 }

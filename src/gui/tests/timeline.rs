@@ -18,7 +18,9 @@ fn a_loop_keeps_the_playhead_between_the_two_cursors() {
     let mut editor = Driver::open(&["carry-wall"]);
     editor.click("Wobble lane");
     editor.key(Key::M);
-    (0..10).for_each(|_| editor.key(Key::ArrowRight));
+    for _ in 0..10 {
+        editor.key(Key::ArrowRight);
+    }
     editor.key(Key::L);
     editor.key(Key::Space);
     let ticks = (0..30).map(|_| {
@@ -32,7 +34,9 @@ fn a_loop_keeps_the_playhead_between_the_two_cursors() {
 fn any_signal_can_be_plotted() {
     let mut editor = Driver::open(&["carry-wall"]);
     editor.click("Signals");
-    ["Speed", "Health", "Lift", "Feet X"].into_iter().for_each(|lane| editor.click(lane));
+    for lane in ["Speed", "Health", "Lift", "Feet X"] {
+        editor.click(lane);
+    }
     assert!(editor.shows("Feet X lane") && !editor.shows("Speed lane"));
 }
 

@@ -40,8 +40,8 @@ fn the_run_answers_during_a_drag_which_is_one_undo_step() {
 #[test]
 fn showing_a_value_beyond_its_slider_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, text) =
-        (folder.path().join("wild.ron"), r#"Preset(version: 1, values: {"BounceSpin": 123.456789})"#);
+    let path = folder.path().join("wild.ron");
+    let text = r#"Preset(version: 1, values: {"BounceSpin": 123.456789})"#;
     std::fs::write(&path, text).unwrap();
     let mut editor = Driver::open(&[path.to_str().unwrap()]);
     editor.click("Carry.BounceSpin value");

@@ -38,16 +38,16 @@ fn a_pull_takes_only_what_the_game_knows_and_can_be_undone() {
 
 #[test]
 fn a_game_that_fails_and_comes_back_is_sent_the_edits_made_meanwhile() {
-    let (is_up, (log, commands)) = (Arc::new(AtomicBool::new(false)), std::sync::mpsc::channel());
+    let is_up = Arc::new(AtomicBool::new(false));
+    let (log, commands) = std::sync::mpsc::channel();
     let answers = is_up.clone();
     let mut editor = connected(&stand_in::serve(move |call| {
         if !answers.load(Relaxed) {
             return (500, "junk".into());
         }
-        call["parameters"]["Command"]
-            .as_str()
-            .into_iter()
-            .for_each(|text| log.send(text.to_owned()).unwrap());
+        if let Some(text) = call["parameters"]["Command"].as_str() {
+            log.send(text.to_owned()).unwrap();
+        }
         (
             200,
             if call["functionName"] == "GetConsoleVariableFloatValue" {

@@ -40,7 +40,7 @@ fn curve(run: &Run, names: &[String; 2], axis: Axis) -> Vec<(usize, Option<Pos2>
     (first.next_multiple_of(step)..=last).step_by(step).map(|tick| (tick, point(run, names, tick))).collect()
 }
 
-/// Returns whether it stays open.
+/// Shows the choice of a signal for each axis. Returns whether the plot stays open.
 fn show_choices(ui: &mut Ui, run: &Run, names: &mut [String; 2], rect: Rect) -> bool {
     let mut columns = Columns(rect);
     let close = widgets::icon_button(
@@ -54,9 +54,9 @@ fn show_choices(ui: &mut Ui, run: &Run, names: &mut [String; 2], rect: Rect) -> 
         let choices = run.catalog.signals.iter().map(|signal| (&signal.label, &signal.name));
         let shown = run.catalog.signal(&names[axis]).map_or("", |index| &run.catalog.signals[index].label);
         let cell = &mut widgets::cell(ui, columns.left(width), Id::unique(name));
-        widgets::choose(cell, (name, "The signal on this axis"), shown, choices)
-            .into_iter()
-            .for_each(|picked| names[axis].clone_from(picked));
+        if let Some(picked) = widgets::choose(cell, (name, "The signal on this axis"), shown, choices) {
+            names[axis].clone_from(picked);
+        }
         if axis == 1 {
             widgets::text(ui, columns.left(48.0), Align::Center, "against", theme::SMALL, theme::of(ui).weak);
         }
@@ -64,9 +64,10 @@ fn show_choices(ui: &mut Ui, run: &Run, names: &mut [String; 2], rect: Rect) -> 
     !close.on_hover_text("Close this plot").clicked()
 }
 
-/// Returns whether it stays open.
+/// Plots one signal against another. Returns whether the plot stays open.
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, names: &mut [String; 2], rect: Rect, axis: Axis) -> bool {
-    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
     let run = playback.run();
     if names.iter().any(|name| run.catalog.signal(name).is_none()) {
         let Some(first) = first_choice(run) else { return true };
@@ -97,26 +98,24 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, names: &mut [String; 2], rect: Rect
         );
         return stays;
     }
-    let (inner, size) = (frame.shrink(6.0), extent.size().max(vec2(1e-4, 1e-4)));
+    let inner = frame.shrink(6.0);
+    let size = extent.size().max(vec2(1e-4, 1e-4));
     let place = |point: Pos2| {
         inner.left_bottom() + (point - extent.min) / size * vec2(inner.width(), -inner.height())
     };
     for (colour, curve) in &curves {
         let legs = curve.windows(2).filter_map(|pair| Some([place(pair[0].1?), place(pair[1].1?)]));
-        legs.filter(|[from, to]| from != to)
-            .for_each(|ends| _ = ui.painter().line_segment(ends, (1.4, *colour)));
+        for ends in legs.filter(|[from, to]| from != to) {
+            ui.painter().line_segment(ends, (1.4, *colour));
+        }
     }
-    point(run, names, playback.tick())
-        .map(place)
-        .filter(|at| frame.contains(*at))
-        .into_iter()
-        .for_each(|at| _ = ui.painter().circle_filled(at, 4.0, palette.strong));
+    if let Some(at) = point(run, names, playback.tick()).map(place).filter(|at| frame.contains(*at)) {
+        ui.painter().circle_filled(at, 4.0, palette.strong);
+    }
     let unit =
         |axis: usize| run.catalog.signal(&names[axis]).map_or("", |index| &run.catalog.signals[index].unit);
-    let (foot, side) = (
-        body.with_min_y(frame.bottom()).with_min_x(frame.left()),
-        Rect::from_x_y_ranges(body.left() - 4.0..=frame.left() - 3.0, frame.y_range()),
-    );
+    let foot = body.with_min_y(frame.bottom()).with_min_x(frame.left());
+    let side = Rect::from_x_y_ranges(body.left() - 4.0..=frame.left() - 3.0, frame.y_range());
     for (rect, align, text) in [
         (foot, Align::Min, widgets::number(extent.min.x.into())),
         (foot, Align::Center, names[0].clone()),
@@ -131,20 +130,19 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, names: &mut [String; 2], rect: Rect
     response.widget_info(|| {
         WidgetInfo::labeled(Role::Canvas, true, format!("{} against {}", names[1], names[0]))
     });
-    let own = curves
+    let shown_points = curves
         .last()
         .into_iter()
         .flat_map(|(_, curve)| curve)
         .filter_map(|(tick, point)| Some((*tick, (*point)?)));
     let pointer = response.hover_pos().or(response.interact_pointer_pos());
     if let Some((tick, point)) = pointer.and_then(|pointer| {
-        own.min_by(|a, b| place(a.1).distance(pointer).total_cmp(&place(b.1).distance(pointer)))
+        shown_points.min_by(|a, b| place(a.1).distance(pointer).total_cmp(&place(b.1).distance(pointer)))
     }) {
         ui.painter().circle_stroke(place(point), 4.0, (1.0, palette.strong));
-        cx.requests.extend(
-            (response.is_pointer_button_down_on() || response.clicked())
-                .then(|| TransportCommand::Seek(run.time_sec(tick)).into()),
-        );
+        if response.is_pointer_button_down_on() || response.clicked() {
+            cx.ask(TransportCommand::Seek(run.time_sec(tick)));
+        }
         let [x, y] = [0, 1].map(|axis| format!("{} {}", names[axis], widgets::number(point[axis].into())));
         response
             .on_hover_text_at_pointer(format!("{:.3} s: {x}, {y}\nClick to go there", run.time_sec(tick)));

@@ -14,8 +14,8 @@ const ZOOM: f64 = 2.0;
 
 /// The range that shows `factor` times less, around the value at this share of its height.
 fn zoomed([low, high]: [f64; 2], factor: f64, share: f64) -> [f64; 2] {
-    let (pivot, span) =
-        (low + (high - low) * share, ((high - low) / factor).clamp(1e-6 * (1.0 + low.abs()), 1e18));
+    let pivot = low + (high - low) * share;
+    let span = ((high - low) / factor).clamp(1e-6 * (1.0 + low.abs()), 1e18);
     [pivot - span * share, pivot + span * (1.0 - share)]
 }
 
@@ -37,7 +37,9 @@ impl Timeline {
         axis: Axis,
         range: Option<[f64; 2]>,
     ) {
-        let (lane, rect, palette) = (shown[index], rects[index], theme::of(ui));
+        let lane = shown[index];
+        let rect = rects[index];
+        let palette = theme::of(ui);
         let handle = |rect: Rect, sense, verb: &str| {
             let response = ui.interact(rect, Id::unique((verb, &lane.key)), sense);
             response
@@ -104,8 +106,8 @@ impl Timeline {
     }
 
     fn show_menu(&mut self, ui: &mut Ui, shown: &[&Lane], index: usize, range: Option<[f64; 2]>) {
-        let (lane, maximise) =
-            (shown[index], if self.maximised.is_some() { "Show every lane" } else { "Maximise" });
+        let lane = shown[index];
+        let maximise = if self.maximised.is_some() { "Show every lane" } else { "Maximise" };
         let mut entry = |is_enabled: bool, label: &str, hint: &str| {
             ui.add_enabled(is_enabled, Button::new(label).shortcut_text(hint))
                 .accessible_name(label)
@@ -142,7 +144,8 @@ impl Timeline {
 
     /// Alt and the wheel zoom a plot's values around the pointer, and a right drag then pans them.
     pub(super) fn zoom_values(&mut self, ui: &Ui, lane: &Lane, response: &Response, range: [f64; 2]) {
-        let (rect, is_alt) = (response.rect, ui.input(|input| input.modifiers.alt));
+        let rect = response.rect;
+        let is_alt = ui.input(|input| input.modifiers.alt);
         if let Some(pointer) = response.hover_pos().filter(|_| is_alt) {
             let scroll = ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta)).y;
             if scroll != 0.0 {
@@ -163,7 +166,8 @@ impl Timeline {
 
     /// Lists the lanes that are folded away. A click on one unfolds it.
     pub(super) fn show_flat(&mut self, ui: &Ui, cx: &Cx, flat: &[&Lane], rect: Rect) {
-        let (palette, mut columns) = (theme::of(ui), Columns(rect.shrink2(vec2(PAD, 0.0))));
+        let palette = theme::of(ui);
+        let mut columns = Columns(rect.shrink2(vec2(PAD, 0.0)));
         widgets::text(
             ui,
             columns.left(super::GUTTER - PAD),

@@ -15,7 +15,7 @@ impl Axis {
         self.sec[1] - self.sec[0]
     }
 
-    /// The same points across the screen, for a run whose times are shown this much later.
+    /// Returns this axis as it applies to a run whose times are shown this much later.
     pub fn for_shift(&self, shift_sec: f64) -> Self {
         Self { x: self.x, sec: self.sec.map(|time_sec| time_sec - shift_sec) }
     }
@@ -51,7 +51,8 @@ impl Axis {
         let mut curves = vec![Vec::<[f64; 2]>::new()];
         for ticks in self.buckets(run, grain) {
             let [time_sec, last_sec] = [ticks.start, ticks.end - 1].map(|tick| run.time_sec(tick));
-            let (Some(curve), extremes) = (curves.last_mut(), track.extremes(ticks)) else { break };
+            let Some(curve) = curves.last_mut() else { break };
+            let extremes = track.extremes(ticks);
             match extremes.map(|(low, high)| (f64::from(low), f64::from(high))) {
                 Some((low, high)) if low == high => extend(curve, [time_sec, low]),
                 Some((low, high)) => {
@@ -85,7 +86,9 @@ mod tests {
         let mut run = crate::run::tests::play_built_in("carry-wall", "", 60).run().clone();
         let mut track = Track::default();
         run.ticks = 1_000_000;
-        (0..run.ticks).for_each(|tick| track.push(if tick == 654_321 { 9.0 } else { (tick % 2) as f32 }));
+        for tick in 0..run.ticks {
+            track.push(if tick == 654_321 { 9.0 } else { (tick % 2) as f32 });
+        }
         let spike_sec = run.time_sec(654_321);
         for sec in [[0.0, 16_667.0], [spike_sec - 700.0, spike_sec + 3.0], [spike_sec - 0.1, spike_sec + 0.1]]
         {

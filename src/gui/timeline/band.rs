@@ -29,7 +29,8 @@ fn stretches(run: &Run, band: usize, axis: Axis, grain: f32) -> Vec<(Rangef, &St
 }
 
 pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis) {
-    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
     let run = playback.run();
     let mut gutter = widgets::Columns(Rect::from_x_y_ranges(
         rect.left() + PAD..=axis.x.min - super::MENU_WIDTH,
@@ -42,11 +43,12 @@ pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis) {
     }
     widgets::text(ui, gutter.0, Align::Min, &run.catalog.bands[band].label, theme::bold(11.5), palette.text);
 
-    let (mut lane, mut mesh) = (rect.y_range().shrink(2.0), Mesh::default());
+    let mut lane = rect.y_range().shrink(2.0);
+    let mut mesh = Mesh::default();
     for ghost in playback.ghosts().collect::<Vec<_>>().into_iter().rev() {
-        let Some(own) = ghost.run.catalog.band(&run.catalog.bands[band].name) else { continue };
+        let Some(ghost_band) = ghost.run.catalog.band(&run.catalog.bands[band].name) else { continue };
         lane.max -= GHOST_HEIGHT;
-        let stretches = stretches(ghost.run, own, axis.for_shift(ghost.shift_sec), 6.0);
+        let stretches = stretches(ghost.run, ghost_band, axis.for_shift(ghost.shift_sec), 6.0);
         for (x, state) in stretches.into_iter().filter(|(_, state)| state.tone != Tone::Quiet) {
             let strength = if state.tone == Tone::Alarm { 1.0 } else { 0.45 };
             let strip = Rect::from_x_y_ranges(x, lane.max + 1.5..=lane.max + 3.5);

@@ -14,7 +14,7 @@ pub(super) struct Cover {
 }
 
 impl Cover {
-    /// `legs` are the straight pieces of the curves, each from left to right.
+    /// Finds the cells that curves cover. `legs` are their straight pieces, each from left to right.
     pub fn of(frame: Rect, legs: impl Iterator<Item = [Pos2; 2]>) -> Self {
         let cells_per_point = Vec2::new(1.0 / CELL, (1.0 / CELL).min(63.0 / frame.height()));
         let mut cover =
@@ -26,7 +26,9 @@ impl Cover {
             }
             let steps = ((to.x - from.x) / CELL).ceil();
             let at = |step: usize| from.lerp(to, step as f32 / steps);
-            (0..steps as usize).for_each(|step| cover.mark(Rect::from_two_pos(at(step), at(step + 1))));
+            for step in 0..steps as usize {
+                cover.mark(Rect::from_two_pos(at(step), at(step + 1)));
+            }
         }
         cover
     }
@@ -41,13 +43,16 @@ impl Cover {
 
     pub fn mark(&mut self, rect: Rect) {
         let (columns, cells) = self.cells(rect);
-        self.columns[columns].iter_mut().for_each(|column| *column |= cells);
+        for column in self.columns[columns].iter_mut() {
+            *column |= cells;
+        }
     }
 
     /// Takes a free place just above or below the level at `y`, as far to the right as can be.
     pub fn take(&mut self, y: f32, size: Vec2) -> Option<Rect> {
-        let (room, stride, gap) =
-            (self.frame.width() - size.x - 3.0, 12.0, 1.0 / self.cells_per_point.y + 1.0);
+        let room = self.frame.width() - size.x - 3.0;
+        let stride = 12.0;
+        let gap = 1.0 / self.cells_per_point.y + 1.0;
         let lefts =
             (0..=(room / stride) as usize).map(|step| self.frame.left() + room - step as f32 * stride);
         let mut places = lefts.flat_map(|left| {

@@ -25,7 +25,8 @@ pub(super) fn describe(history: &History, tick: usize) -> String {
 
 /// Draws bars from 0 to the value, scaled to the largest in view.
 pub(super) fn show(ui: &Ui, cx: &Cx, title: &str, history: &History, rect: Rect, axis: Axis) {
-    let (run, palette) = (cx.workspace.playback.run(), theme::of(ui));
+    let run = cx.workspace.playback.run();
+    let palette = theme::of(ui);
     let mut gutter =
         Columns(Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - super::MENU_WIDTH, rect.y_range()));
     let width = widgets::text(
@@ -51,7 +52,8 @@ pub(super) fn show(ui: &Ui, cx: &Cx, title: &str, history: &History, rect: Rect,
     }
     let (low, high) =
         bars.iter().fold((0.0f32, 0.0f32), |(low, high), (_, value)| (low.min(*value), high.max(*value)));
-    let (lane, mut mesh) = (rect.y_range().shrink(3.0), Mesh::default());
+    let lane = rect.y_range().shrink(3.0);
+    let mut mesh = Mesh::default();
     let y_of = |value: f32| lane.max - lane.span() * (value - low) / (high - low).max(1e-6);
     ui.painter().hline(axis.x, y_of(0.0), (1.0, palette.hovered));
     for (x, value) in bars.into_iter().filter(|(_, value)| *value != 0.0) {

@@ -78,7 +78,12 @@ pub(super) fn of(run: &Run) -> Vec<Lane<'_>> {
         )
     };
     let mut lanes: Vec<_> = bands.by_ref().take(catalog.leading_bands).collect();
-    lanes.extend(catalog.plots.iter().map(|own| plot(&*own.title, true, &own.signals, &own.guides[..])));
+    lanes.extend(
+        catalog
+            .plots
+            .iter()
+            .map(|declared| plot(&*declared.title, true, &declared.signals, &declared.guides[..])),
+    );
     lanes.extend(bands);
     // A Godot game's actions are bands already.
     let controls = run.conditions.input.iter().filter(|(name, _)| catalog.band(name).is_none());
@@ -103,13 +108,13 @@ impl Lane<'_> {
     /// Whether it shows one value for the whole run, and the same in every variant.
     pub fn is_flat(&self, playback: &Playback) -> bool {
         let run = playback.run();
-        let agrees = |own: &Track, theirs: &dyn Fn(&Run) -> Option<&Track>| {
+        let agrees = |ours: &Track, theirs: &dyn Fn(&Run) -> Option<&Track>| {
             let is_same = |a: f32, b: f32| (a - b).abs() < 1e-4 || a.is_nan() && b.is_nan();
-            constant(own).is_some_and(|own| {
+            constant(ours).is_some_and(|value| {
                 playback
                     .ghosts()
                     .filter_map(|ghost| theirs(ghost.run))
-                    .all(|track| constant(track).is_some_and(|other| is_same(own, other)))
+                    .all(|track| constant(track).is_some_and(|other| is_same(value, other)))
             })
         };
         match &self.content {

@@ -45,13 +45,13 @@ pub(super) type Lanes = Toggles;
 pub(super) struct Timeline {
     pub lanes: Lanes,
     pub arrangement: Arrangement,
-    /// The lane that has the whole panel. It and the next three go by the lanes' keys.
+    /// The key of the lane that has the whole panel.
     maximised: Option<String>,
-    /// The lanes that are shown though they are flat.
+    /// The keys of the lanes that are shown though they are flat.
     unfolded: BTreeSet<String>,
-    /// The lane that has just been asked for, and must be scrolled to.
+    /// The key of the lane that has just been asked for, and must be scrolled to.
     revealed: Option<String>,
-    /// The values that the user has zoomed a plot to.
+    /// The values that the user has zoomed each plot to, by its lane's key.
     pub value_ranges: BTreeMap<String, [f64; 2]>,
     /// The stretch that the user has zoomed to.
     pub zoomed_sec: Option<[f64; 2]>,
@@ -82,14 +82,15 @@ impl Timeline {
     }
 
     pub fn zoom_in(&mut self, playback: &Playback) {
-        let ([start, end], now_sec) = (self.visible_sec(playback), playback.transport.time_sec);
+        let [start, end] = self.visible_sec(playback);
+        let now_sec = playback.transport.time_sec;
         let half_sec = ((end - start) / 4.0).max(MIN_SPAN_SEC / 2.0);
         self.zoomed_sec = Some([now_sec - half_sec, now_sec + half_sec]);
     }
 
     fn visible_sec(&mut self, playback: &Playback) -> [f64; 2] {
-        let (now_sec, duration_sec) =
-            (playback.transport.time_sec, playback.duration_sec().max(MIN_SPAN_SEC));
+        let now_sec = playback.transport.time_sec;
+        let duration_sec = playback.duration_sec().max(MIN_SPAN_SEC);
         let has_moved = std::mem::replace(&mut self.last_playhead_sec, now_sec) != now_sec;
         let abilities = playback.abilities();
         if abilities.is_at_present {
@@ -227,7 +228,7 @@ impl Timeline {
             });
     }
 
-    /// Returns the range of values that a plot shows.
+    /// Shows one lane. For a plot, it returns the range of values that is in view.
     fn show_lane(
         &mut self,
         ui: &mut Ui,
@@ -254,7 +255,9 @@ impl Timeline {
             }
         }
         let response = Self::sense(ui, rect, axis, &lane.key, &format!("{} lane", lane.title));
-        range.into_iter().for_each(|range| self.zoom_values(ui, lane, &response, range));
+        if let Some(range) = range {
+            self.zoom_values(ui, lane, &response, range);
+        }
         self.interact(ui, cx, &response, axis, false);
         if let Content::Plot { signals, .. } = &lane.content
             && response.dragged()
@@ -305,7 +308,8 @@ impl Timeline {
             });
         }
         let is_panning = response.dragged() && !response.dragged_by(PointerButton::Primary);
-        let (mut zoom, mut pan) = (1.0, if is_panning { response.drag_delta().x } else { 0.0 });
+        let mut zoom = 1.0;
+        let mut pan = if is_panning { response.drag_delta().x } else { 0.0 };
         if response.hovered() {
             let (pinch, scroll) = ui.input(|input| (input.zoom_delta(), input.smooth_scroll_delta()));
             zoom = pinch * if is_ruler { (scroll.y * 0.005).exp() } else { 1.0 };

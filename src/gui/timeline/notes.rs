@@ -9,7 +9,8 @@ use eframe::egui::{Align, Id, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
 /// Draws a flag for each note, with as much of its text as fits before the next.
 pub(super) fn show(ui: &Ui, cx: &mut Cx, rect: Rect, axis: Axis) {
-    let (notes, palette) = (cx.workspace.notes(), theme::of(ui));
+    let notes = cx.workspace.notes();
+    let palette = theme::of(ui);
     ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, palette.line));
     widgets::text(ui, rect.shrink2(vec2(PAD, 0.0)), Align::Min, "Notes", theme::bold(11.5), palette.text);
     // One that a shorter run has left behind waits at the end.

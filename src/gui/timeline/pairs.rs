@@ -30,7 +30,8 @@ pub(super) fn in_view(run: &Run, axis: Axis) -> Vec<Pair<'_>> {
 }
 
 pub(super) fn show(ui: &Ui, cx: &Cx, pairs: &[Pair], rect: Rect, axis: Axis) {
-    let (run, palette) = (cx.workspace.playback.run(), theme::of(ui));
+    let run = cx.workspace.playback.run();
+    let palette = theme::of(ui);
     let gutter = |line: Rect| Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - 2.0, line.y_range());
     let head = rect.with_max_y(rect.top() + BAND_HEIGHT);
     widgets::text(ui, gutter(head), Align::Min, "Contacts by pair", theme::bold(11.5), palette.text);

@@ -42,14 +42,16 @@ pub(super) fn level<'a>(cx: &Cx<'a>, guide: &'a Guide) -> Option<(&'a str, f64)>
 
 /// The variants' curves and then those of the run on show, in the order in which they are drawn.
 fn curves<'a>(cx: &Cx<'a>, signals: &[usize], axis: Axis, palette: &theme::Palette) -> Vec<Curve<'a>> {
-    let (playback, mut own, mut curves) = (&cx.workspace.playback, Vec::new(), Vec::new());
+    let playback = &cx.workspace.playback;
+    let mut shown_curves = Vec::new();
+    let mut curves = Vec::new();
     let run = playback.run();
     // Many dense curves are a haze in any case, so coarser ones lose nothing.
     let grain = if axis.is_dense(run) && playback.ghosts().count() > 2 { 4.0 } else { 2.0 };
     // The first signal is drawn last, on top.
     for (place, signal) in signals.iter().enumerate().rev() {
         let colour = palette.curves[place % palette.curves.len()];
-        own.extend(axis.curves(run, &run.signals[*signal], grain).into_iter().map(|points| Curve {
+        shown_curves.extend(axis.curves(run, &run.signals[*signal], grain).into_iter().map(|points| Curve {
             variant: None,
             has_tag: false,
             colour,
@@ -66,15 +68,17 @@ fn curves<'a>(cx: &Cx<'a>, signals: &[usize], axis: Axis, palette: &theme::Palet
             for mut points in
                 axis.for_shift(ghost.shift_sec).curves(ghost.run, &ghost.run.signals[signal], grain)
             {
-                points.iter_mut().for_each(|point| point[0] += ghost.shift_sec);
+                for point in points.iter_mut() {
+                    point[0] += ghost.shift_sec;
+                }
                 // One that lies exactly under the run's own would only roughen it.
-                if own.iter().all(|own| own.points != points) {
+                if shown_curves.iter().all(|curve| curve.points != points) {
                     curves.push(Curve { variant: Some(ghost.variant), has_tag: place == 0, colour, points });
                 }
             }
         }
     }
-    curves.extend(own);
+    curves.extend(shown_curves);
     curves
 }
 
@@ -123,8 +127,8 @@ fn columns(points: &[Pos2], colour: Color32, is_dashed: bool) -> Mesh {
     mesh.reserve_triangles(points.len());
     // A bucket gives two points, so one bar covers its own stroke and the step to the next.
     for start in (0..points.len()).step_by(2) {
-        let ([from, to], next) =
-            ([start, start + 1].map(|index| points[index.min(points.len() - 1)]), points.get(start + 2));
+        let [from, to] = [start, start + 1].map(|index| points[index.min(points.len() - 1)]);
+        let next = points.get(start + 2);
         let legs = match next {
             Some(next) if next.x - from.x < 7.0 => {
                 [Some(Rect::from_two_pos(from, to).union(Rect::from_pos(*next))), None]
@@ -151,7 +155,7 @@ pub(super) struct Shown<'a> {
     pub range: Option<[f64; 2]>,
 }
 
-/// Returns the range of values that it shows.
+/// Shows a plot. Returns the range of values that is in view.
 pub(super) fn show(
     ui: &mut Ui,
     cx: &Cx,
@@ -159,7 +163,8 @@ pub(super) fn show(
     rect: Rect,
     axis: Axis,
 ) -> [f64; 2] {
-    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
     show_values(
         ui,
         cx,
@@ -168,20 +173,22 @@ pub(super) fn show(
         Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - super::MENU_WIDTH, rect.y_range()),
     );
 
-    let (is_dense, mut curves) = (axis.is_dense(playback.run()), curves(cx, signals, axis, palette));
+    let is_dense = axis.is_dense(playback.run());
+    let mut curves = curves(cx, signals, axis, palette);
     let levels: Vec<_> = guides.iter().filter_map(|guide| level(cx, guide)).collect();
     let limit =
         guides.iter().filter(|guide| matches!(guide, Guide::Limit(_))).find_map(|guide| level(cx, guide));
     let cap = limit.filter(|_| range.is_none()).map_or(f64::MAX, |(_, limit)| (2.0 * limit).max(1.0));
-    curves.iter_mut().flat_map(|curve| &mut curve.points).for_each(|point| point[1] = point[1].min(cap));
+    for point in curves.iter_mut().flat_map(|curve| &mut curve.points) {
+        point[1] = point[1].min(cap);
+    }
     let drawn = curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]);
     let [low, high] = range.unwrap_or_else(|| extent(drawn.chain(levels.iter().map(|(_, value)| *value))));
     // Far outside the frame, a dashed line would have no end of dashes.
     let reach = [low - 4.0 * (high - low), high + 4.0 * (high - low)];
-    curves
-        .iter_mut()
-        .flat_map(|curve| &mut curve.points)
-        .for_each(|point| point[1] = point[1].clamp(reach[0], reach[1]));
+    for point in curves.iter_mut().flat_map(|curve| &mut curve.points) {
+        point[1] = point[1].clamp(reach[0], reach[1]);
+    }
 
     let frame = Rect::from_x_y_ranges(axis.x, rect.top()..=rect.bottom() - 1.0);
     let margin = (high - low) * 7.0 / f64::from(frame.height() - 14.0).max(4.0);
@@ -202,7 +209,8 @@ pub(super) fn show(
     let y_of = |value: f64| frame.bottom() - ((value - low + margin) * points_per_unit) as f32;
     let place_of = |[time_sec, value]: &[f64; 2]| pos2(axis.x_of(*time_sec), y_of(*value));
     let paths: Vec<Vec<_>> = curves.iter().map(|curve| curve.points.iter().map(place_of).collect()).collect();
-    let (inside, mut dashes) = (ui.painter().with_clip_rect(frame), Strokes::default());
+    let inside = ui.painter().with_clip_rect(frame);
+    let mut dashes = Strokes::default();
     for (curve, path) in curves.iter().zip(&paths).filter(|_| !is_dense) {
         curve.variant.inspect(|variant| dashes.add_dashed(path, DASHES[variant.slot], 1.4, curve.colour));
     }
@@ -261,7 +269,8 @@ pub(super) fn show(
 
 /// The legend, with each signal's value at the playhead, or its change from the second cursor.
 fn show_values(ui: &Ui, cx: &Cx, title: &str, signals: &[usize], gutter: Rect) {
-    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
     let run = playback.run();
     let mut line = Rect::from_min_size(gutter.min + vec2(0.0, 2.0), vec2(gutter.width(), LINE_HEIGHT));
     let unit = signals.first().map_or("", |signal| &run.catalog.signals[*signal].unit);

@@ -13,14 +13,15 @@ pub(super) fn values(lane: &Lane, run: &Run, other: &Run, tick: usize) -> Vec<St
         Content::Plot { signals, .. } => {
             let read = |index: &usize| {
                 let signal = &run.catalog.signals[*index];
-                let value = other.catalog.signal(&signal.name).and_then(|own| other.signals[own].get(tick));
+                let value =
+                    other.catalog.signal(&signal.name).and_then(|track| other.signals[track].get(tick));
                 widgets::measured(value.map(f64::from), &signal.unit)
             };
             signals.iter().map(read).collect()
         }
         Content::Band(index) => {
             let state =
-                other.catalog.band(&run.catalog.bands[*index].name).and_then(|own| other.state(own, tick));
+                other.catalog.band(&run.catalog.bands[*index].name).and_then(|band| other.state(band, tick));
             vec![state.map_or("no value".into(), |state| state.name.clone())]
         }
         Content::Input(history) => vec![input::describe(history, tick)],
@@ -29,8 +30,10 @@ pub(super) fn values(lane: &Lane, run: &Run, other: &Run, tick: usize) -> Vec<St
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &Cx, lane: &Lane, time_sec: f64) {
-    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
-    let (run, tick) = (playback.run(), playback.run().tick_at(time_sec));
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
+    let run = playback.run();
+    let tick = playback.run().tick_at(time_sec);
     ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
     Grid::new("readout").spacing([14.0, 0.0]).min_row_height(17.0).show(ui, |ui| {
         ui.strong(format!("{:.3} s", run.time_sec(tick)));
@@ -53,9 +56,9 @@ pub(super) fn show(ui: &mut Ui, cx: &Cx, lane: &Lane, time_sec: f64) {
         });
         for (name, other, tick) in [(RichText::new("This run"), run, tick)].into_iter().chain(ghosts) {
             ui.label(name);
-            values(lane, run, other, tick)
-                .into_iter()
-                .for_each(|value| _ = ui.label(RichText::new(value).color(palette.strong)));
+            for value in values(lane, run, other, tick) {
+                ui.label(RichText::new(value).color(palette.strong));
+            }
             ui.end_row();
         }
     });
@@ -64,6 +67,8 @@ pub(super) fn show(ui: &mut Ui, cx: &Cx, lane: &Lane, time_sec: f64) {
             .iter()
             .filter_map(|guide: &Guide| super::plot::level(cx, guide))
             .filter(|(name, _)| !name.is_empty());
-        named.for_each(|(name, value)| _ = ui.weak(format!("{name} {}", widgets::number(value))));
+        for (name, value) in named {
+            ui.weak(format!("{name} {}", widgets::number(value)));
+        }
     }
 }

@@ -24,8 +24,10 @@ fn gravest(run: &Run, ticks: std::ops::Range<usize>) -> Option<&Fold> {
 }
 
 pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response) {
-    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
-    let (run, tick) = (playback.run(), playback.tick());
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
+    let run = playback.run();
+    let tick = playback.tick();
     let gutter = Rect::from_x_y_ranges(rect.left() + PAD..=axis.x.min - PAD, rect.y_range());
     let now = format!("{:.3} s", run.time_sec(tick));
     widgets::text(ui, gutter, Align::Min, &now, theme::bold(13.0), palette.strong);
@@ -39,7 +41,8 @@ pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response
     let painter = ui.painter().with_clip_rect(Rect::from_x_y_ranges(axis.x.expand(6.0), rect.y_range()));
     let step_sec = widgets::round_step(axis.span_sec() * 64.0 / f64::from(axis.x.span()));
     for index in (axis.sec[0] / step_sec) as i64..=(axis.sec[1] / step_sec) as i64 {
-        let (time_sec, top) = (index as f64 * step_sec, rect.top());
+        let time_sec = index as f64 * step_sec;
+        let top = rect.top();
         let x = axis.x_of(time_sec);
         painter.vline(x, top + 3.0..=top + 15.0, (1.0, palette.hovered));
         if x + 30.0 < axis.x.max && x >= axis.x.min - 1.0 {
@@ -54,10 +57,8 @@ pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response
     }
     let mut pointed = None;
     for fold in axis.buckets(run, MARKER_WIDTH).filter_map(|ticks| gravest(run, ticks)) {
-        let (tone, at) = (
-            run.rule(&fold.first.why).tone,
-            pos2(axis.x_of(run.time_sec(fold.first.tick)), rect.bottom() - 8.0),
-        );
+        let tone = run.rule(&fold.first.why).tone;
+        let at = pos2(axis.x_of(run.time_sec(fold.first.tick)), rect.bottom() - 8.0);
         Icon::Mark(tone).paint(&painter, at, palette.tone(tone));
         pointed = pointed.or(response.hover_pos().filter(|pointer| pointer.distance(at) < 7.0).map(|_| fold));
     }
@@ -67,7 +68,8 @@ pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response
 }
 
 pub(super) fn show_cursors(ui: &Ui, cx: &Cx, area: Rect, axis: Axis) {
-    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
     let painter = ui.painter().with_clip_rect(Rect::from_x_y_ranges(axis.x.expand(5.0), area.y_range()));
     if let Some([start, end]) =
         playback.transport.loop_sec.map(|range| range.map(|time_sec| axis.x_of(time_sec)))

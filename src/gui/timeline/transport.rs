@@ -59,7 +59,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], timeline: &mut Time
         if playback.abilities().replays {
             let picked =
                 widgets::choose(ui, names, &rate(playback.run().hz), RATES_HZ.map(|hz| (rate(hz), hz)));
-            cx.requests.extend(picked.map(|hz| Command::SetTickRate(hz).into()));
+            if let Some(hz) = picked {
+                cx.ask(Command::SetTickRate(hz));
+            }
         } else {
             ui.weak(rate(playback.run().hz))
                 .on_hover_text("The run on show cannot be replayed at another rate");
@@ -73,6 +75,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], timeline: &mut Time
             &times(playback.transport.speed),
             SPEEDS.map(|speed| (times(speed), speed)),
         );
-        cx.requests.extend(picked.map(|speed| TransportCommand::SetSpeed(speed).into()));
+        if let Some(speed) = picked {
+            cx.ask(TransportCommand::SetSpeed(speed));
+        }
     });
 }

@@ -31,7 +31,8 @@ pub(super) fn is_section(cx: &Cx) -> bool {
 impl Viewport {
     /// Goes to the view that the run on show asks for.
     pub fn start_view(&mut self, workspace: &Workspace) {
-        let (actor, run) = (&workspace.document.scene.edited.actor, workspace.playback.run());
+        let actor = &workspace.document.scene.edited.actor;
+        let run = workspace.playback.run();
         // A scene that has just been opened has no run yet.
         let (view, target_cm) = match workspace.playback.abilities().replays {
             true => (
@@ -49,15 +50,19 @@ impl Viewport {
             pitch_deg: view.pitch_deg,
             distance_cm: view.distance_cm,
         };
-        (self.distance_before_cm, self.chase_offset_deg, self.game_view) = (None, 0.0, None);
+        self.distance_before_cm = None;
+        self.chase_offset_deg = 0.0;
+        self.game_view = None;
         self.section_zoom = 1.0;
     }
 
     /// Takes on the view of another viewport, as it stands.
     pub fn look_as(&mut self, other: &Self) {
-        (self.camera, self.section_zoom, self.layers) =
-            (other.camera, other.section_zoom, other.layers.clone());
-        (self.chase_offset_deg, self.game_view) = (other.chase_offset_deg, other.game_view);
+        self.camera = other.camera;
+        self.section_zoom = other.section_zoom;
+        self.layers = other.layers.clone();
+        self.chase_offset_deg = other.chase_offset_deg;
+        self.game_view = other.game_view;
     }
 
     /// The camera as the viewpoint turns it.
@@ -66,7 +71,8 @@ impl Viewport {
             (Some(view), _) => (view.yaw_deg, view.pitch_deg),
             (None, Viewpoint::Orbit) => return self.camera,
             (None, Viewpoint::Camera) => {
-                let (run, tick) = (playback.run(), playback.tick());
+                let run = playback.run();
+                let tick = playback.tick();
                 let pair = run.eye(tick).zip(run.actor(tick));
                 return pair.map_or(self.camera, |(eye, actor)| Camera::through(eye, actor.centre));
             }
@@ -106,7 +112,8 @@ impl Viewport {
         {
             let mut turned = self.turned_camera(&cx.workspace.playback, cx.focus.viewpoint);
             turned.frame(min, max, self.aspect);
-            (self.camera.target_cm, self.camera.distance_cm) = (turned.target_cm, turned.distance_cm);
+            self.camera.target_cm = turned.target_cm;
+            self.camera.distance_cm = turned.distance_cm;
         }
     }
 
@@ -136,13 +143,17 @@ impl Viewport {
             && flat_view(playback).is_none()
             && !ui.input(|input| input.modifiers.shift)
         {
-            cx.requests.extend((cx.focus.viewpoint != Viewpoint::Orbit).then_some(Action::ViewOrbit.into()));
+            if cx.focus.viewpoint != Viewpoint::Orbit {
+                cx.ask(Action::ViewOrbit);
+            }
             self.orbit(response.drag_delta());
         } else if response.dragged() && !is_section(cx) {
             let mut turned = self.turned_camera(&cx.workspace.playback, cx.focus.viewpoint);
             turned.pan(response.drag_delta(), response.rect.height());
             self.camera.target_cm = turned.target_cm;
-            cx.requests.extend((!cx.focus.is_camera_free).then_some(Action::Follow.into()));
+            if !cx.focus.is_camera_free {
+                cx.ask(Action::Follow);
+            }
         }
         if response.hovered() {
             self.zoom(
@@ -156,12 +167,14 @@ impl Viewport {
         self.camera.distance_cm = self.distance_before_cm.take().unwrap_or(self.camera.distance_cm);
         // A camera that moved with the replay would pull a handle from under the hand that drags it.
         if !ui.input(|input| input.pointer.any_down()) {
-            (self.drag, self.sketch_drag) = (None, None);
+            self.drag = None;
+            self.sketch_drag = None;
         }
         if cx.focus.is_camera_free || self.drag.is_some() || self.sketch_drag.is_some() {
             return;
         }
-        let (run, tick) = (playback.run(), playback.tick());
+        let run = playback.run();
+        let tick = playback.tick();
         let follows = run.conditions.view.unwrap_or(PLAIN_VIEW).follows;
         if follows == Follows::Nothing {
             if response.hovered() && ui.input(|input| input.is_scrolling()) {
@@ -179,15 +192,16 @@ impl Viewport {
 
     /// Closes on the middle of the actor and what it holds.
     fn follow(&mut self, playback: &Playback, follows: Follows, frame_sec: f64) {
-        let (run, tick) = (playback.run(), playback.tick());
+        let run = playback.run();
+        let tick = playback.tick();
         let subjects =
             run.figures(tick).iter().filter(|figure| matches!(figure.role, Role::Actor | Role::Held));
         let centres: Vec<_> = subjects.map(|figure| figure.centre).collect();
         if centres.is_empty() {
             return;
         }
-        let (mut centre, target) =
-            (centres.iter().sum::<Vec3>() / centres.len() as f32, Vec3::from(self.camera.target_cm));
+        let mut centre = centres.iter().sum::<Vec3>() / centres.len() as f32;
+        let target = Vec3::from(self.camera.target_cm);
         // When the run starts again, easing all the way back would leave the actor out of view.
         let eases = playback.transport.is_playing && centre.distance(target) < self.camera.distance_cm * 0.75;
         let share = if eases { 1.0 - (-FOLLOW_PER_SEC * frame_sec).exp() } else { 1.0 };

@@ -27,8 +27,8 @@ pub(super) enum Projection {
 impl Camera {
     /// The view from a camera in the run. `subject` is what it follows.
     pub(super) fn through(eye: &crate::record::Figure, subject: Vec3) -> Self {
-        let (forward, distance_cm) =
-            (eye.rotation() * Vec3::X, eye.centre.distance(subject).max(DISTANCE_LIMITS_CM.0));
+        let forward = eye.rotation() * Vec3::X;
+        let distance_cm = eye.centre.distance(subject).max(DISTANCE_LIMITS_CM.0);
         Self {
             target_cm: (eye.centre + forward * distance_cm).into(),
             yaw_deg: forward.truncate().to_angle().to_degrees(),
@@ -47,7 +47,7 @@ impl Camera {
         (glam::Vec2::from_angle(self.yaw_deg.to_radians()) * level).extend(-down)
     }
 
-    /// Its right and its up.
+    /// Returns the directions that are right and up on the screen.
     pub fn sides(&self) -> (Vec3, Vec3) {
         let right = -glam::Vec2::from_angle(self.yaw_deg.to_radians()).perp().extend(0.0);
         (right, right.cross(self.forward()))
@@ -79,18 +79,22 @@ impl Camera {
 
     /// Backs away until all of a box shows in a view of this width over height.
     pub fn frame(&mut self, min: Vec3, max: Vec3, aspect: f32) {
-        let (half, slope, (right, up)) = ((max - min) / 2.0, (FIELD_OF_VIEW_RAD / 2.0).tan(), self.sides());
+        let half = (max - min) / 2.0;
+        let slope = (FIELD_OF_VIEW_RAD / 2.0).tan();
+        let (right, up) = self.sides();
         let needed = super::solids::CORNERS.map(|corner| {
             let point = corner * 2.0 * half;
             (point.dot(right).abs() / aspect).max(point.dot(up).abs()) / slope - point.dot(self.forward())
         });
-        (self.target_cm, self.distance_cm) = ((min + half).into(), needed.into_iter().fold(0.0, f32::max));
+        self.target_cm = (min + half).into();
+        self.distance_cm = needed.into_iter().fold(0.0, f32::max);
         self.zoom(0.92);
     }
 
     pub(super) fn lens(&self, rect: Rect, projection: Projection) -> Lens {
-        let (near_cm, aspect, half_cm) =
-            (self.distance_cm / 100.0, rect.aspect_ratio(), self.height_cm() / 2.0);
+        let near_cm = self.distance_cm / 100.0;
+        let aspect = rect.aspect_ratio();
+        let half_cm = self.height_cm() / 2.0;
         let (clip_from_view, least_w) = match projection {
             Projection::Perspective => {
                 (directx::perspective_infinite_reverse(FIELD_OF_VIEW_RAD, aspect, near_cm), near_cm)
@@ -129,11 +133,12 @@ pub(super) struct Lens {
 
 impl Lens {
     fn on_screen(&self, clip: Vec4) -> Pos2 {
-        let (share, centre) = (clip.xy() / clip.w / 2.0, self.rect.center());
+        let share = clip.xy() / clip.w / 2.0;
+        let centre = self.rect.center();
         pos2(centre.x + share.x * self.rect.width(), centre.y - share.y * self.rect.height())
     }
 
-    /// Nothing for a point behind the eye.
+    /// Returns where a point is on the screen, unless it is behind the eye.
     pub fn point(&self, point: Vec3) -> Option<Pos2> {
         let clip = self.clip_from_world * point.extend(1.0);
         (clip.w >= self.least_w).then(|| self.on_screen(clip))
@@ -144,7 +149,8 @@ impl Lens {
         let [mut a, mut b] = [from, to].map(|point| self.clip_from_world * point.extend(1.0));
         let sides = [Vec4::X, -Vec4::X, Vec4::Y, -Vec4::Y].map(|side| (side + Vec4::W * 1.1, 0.0));
         for (plane, offset) in [(Vec4::W, self.least_w)].into_iter().chain(sides) {
-            let (within_a, within_b) = (plane.dot(a) - offset, plane.dot(b) - offset);
+            let within_a = plane.dot(a) - offset;
+            let within_b = plane.dot(b) - offset;
             let crossing = || a.lerp(b, within_a / (within_a - within_b));
             match (within_a >= 0.0, within_b >= 0.0) {
                 (false, false) => return None,
@@ -158,7 +164,8 @@ impl Lens {
 
     /// Where the line of sight to a point starts.
     pub fn eye_for(&self, point: Vec3) -> Vec3 {
-        let (eye, forward) = (self.camera.eye(), self.camera.forward());
+        let eye = self.camera.eye();
+        let forward = self.camera.forward();
         match self.projection {
             Projection::Perspective => eye,
             Projection::Orthographic => point - forward * (point - eye).dot(forward),

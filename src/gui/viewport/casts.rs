@@ -16,7 +16,8 @@ const MAX_LABELS: usize = 6;
 
 /// The queries that are drawn, each with its place among the tick's. The gravest comes last, on top.
 pub(super) fn shown<'a>(cx: &Cx<'a>, layers: &Layers) -> Vec<(usize, &'a Query<RuleId>)> {
-    let (run, tick) = (cx.workspace.playback.run(), cx.workspace.playback.tick());
+    let run = cx.workspace.playback.run();
+    let tick = cx.workspace.playback.tick();
     let is_wanted = |(index, query): &(usize, &Query<RuleId>)| match cx.isolated() {
         Some(isolated) => isolated == *index,
         None => overlays::is_shown(layers, run.catalog.overlays.get(usize::from(query.overlay))),
@@ -33,7 +34,9 @@ pub(super) fn shape_at(query: &Query<RuleId>, centre: Vec3) -> Option<Figure> {
 }
 
 pub(super) fn draw(pen: &Pen, cx: &Cx, layers: &Layers) {
-    shown(cx, layers).into_iter().for_each(|(_, query)| draw_query(pen, query));
+    for (_, query) in shown(cx, layers) {
+        draw_query(pen, query);
+    }
 }
 
 fn draw_query(pen: &Pen, query: &Query<RuleId>) {
@@ -63,12 +66,14 @@ fn draw_query(pen: &Pen, query: &Query<RuleId>) {
 /// Draws a dimension line `offset` points to the side of what it measures, and a dashed line at its
 /// limit. Returns the line's ends.
 fn draw_gauge(pen: &Pen, gauge: &Gauge<RuleId>, offset: f32, colour: Color32) -> Option<[Pos2; 2]> {
-    let ([base, measured, limit], (_, direction)) = (gauge.points()?, gauge.line?);
+    let [base, measured, limit] = gauge.points()?;
+    let (_, direction) = gauge.line?;
     let origin = pen.lens.point(base)?;
     let along = pen.lens.point(base + direction * pen.lens.cm_per_point(base) * 10.0)? - origin;
     // Seen end on, it has no length to show.
     let side = Some(along).filter(|along| along.length() > 3.0)?.normalized().rot90() * -1.0;
-    let (shift, strong) = (side * offset, pen.palette.strong);
+    let shift = side * offset;
+    let strong = pen.palette.strong;
     let ends = pen.lens.segment(base, measured)?;
     if let Some([from, to]) = pen.lens.segment(measured, limit) {
         Style::plain(1.0, strong.gamma_multiply(0.5)).paint(pen.painter, [from + shift, to + shift]);
@@ -110,11 +115,15 @@ fn heading(run: &Run, query: &Query<RuleId>) -> String {
 
 /// Draws the gauges and the labels. Returns the query whose label is pointed at.
 pub(super) fn explain(ui: &Ui, cx: &mut Cx, pen: &Pen, layers: &Layers, room: &mut Room) -> Option<usize> {
-    let (run, tick, queries) = (cx.workspace.playback.run(), cx.workspace.playback.tick(), shown(cx, layers));
+    let run = cx.workspace.playback.run();
+    let tick = cx.workspace.playback.tick();
+    let queries = shown(cx, layers);
     if !overlays::is_shown(layers, Some(&overlays::labels_overlay())) {
         return None;
     }
-    let (mut callouts, mut told, mut offset) = (Vec::new(), Vec::new(), 0.0);
+    let mut callouts = Vec::new();
+    let mut told = Vec::new();
+    let mut offset = 0.0;
     // Returns the middle of the last dimension line.
     let mut draw_gauges = |gauges: &[&Gauge<RuleId>], tone: Tone, room: &mut Room| {
         let draw = |gauge: &&Gauge<RuleId>| {
@@ -151,8 +160,8 @@ pub(super) fn explain(ui: &Ui, cx: &mut Cx, pen: &Pen, layers: &Layers, room: &m
     for gauge in
         run.gauges(tick).iter().filter(|gauge| gauge.query.is_none() && cx.isolated().is_none()).take(2)
     {
-        let (tone, lines) =
-            (run.rule(&gauge.why).tone, vec![crate::gui::widgets::sentence_case(&run.sentence(&gauge.why))]);
+        let tone = run.rule(&gauge.why).tone;
+        let lines = vec![crate::gui::widgets::sentence_case(&run.sentence(&gauge.why))];
         callouts.extend(draw_gauges(&[gauge], tone, room).map(|anchor| Callout {
             anchor,
             tone,
@@ -161,7 +170,9 @@ pub(super) fn explain(ui: &Ui, cx: &mut Cx, pen: &Pen, layers: &Layers, room: &m
         }));
     }
     let shapes = queries.iter().filter_map(|(_, query)| shape_at(query, query.stop()));
-    shapes.for_each(|shape| room.keep_in_sight(Rect::from_points(&pen.silhouette(pen::extremes(&shape)))));
+    for shape in shapes {
+        room.keep_in_sight(Rect::from_points(&pen.silhouette(pen::extremes(&shape))));
+    }
     callouts.retain(|callout| pen.lens.rect.contains(callout.anchor));
     let placed: Vec<_> = callouts
         .iter()
@@ -190,7 +201,7 @@ fn place(pen: &Pen, callout: &Callout, room: &mut Room) -> Option<Placed> {
     Some((room.take_near(callout.anchor, galley.size() + vec2(28.0, 8.0))?, galley))
 }
 
-/// Returns its query if it is pointed at.
+/// Shows a label. Returns its query if the pointer is over it.
 fn show_callout(ui: &Ui, cx: &mut Cx, pen: &Pen, callout: &Callout, (rect, galley): Placed) -> Option<usize> {
     // While the mouse aims, a click belongs to the game.
     let is_free = callout.query.is_some() && !cx.workspace.playback.abilities().takes_keys;
@@ -199,7 +210,8 @@ fn show_callout(ui: &Ui, cx: &mut Cx, pen: &Pen, callout: &Callout, (rect, galle
     response.widget_info(|| {
         WidgetInfo::labeled(egui::Role::Note, true, format!("Label: {}", callout.lines.join("; ")))
     });
-    let (colour, is_pointed_at) = (pen.palette.tone(callout.tone), is_free && response.hovered());
+    let colour = pen.palette.tone(callout.tone);
+    let is_pointed_at = is_free && response.hovered();
     let width = if is_pointed_at { 2.0 } else { 1.0 };
     pen.painter.rect(rect, 4.0, pen.palette.panel.gamma_multiply(0.94), (width, colour), StrokeKind::Inside);
     Icon::Mark(callout.tone).paint(pen.painter, rect.min + vec2(11.0, 11.0), colour);

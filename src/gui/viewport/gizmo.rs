@@ -81,14 +81,16 @@ fn apply(
             // It is the base that snaps in height, so that a body can be stood on the floor.
             let from_cm = at[axis] - size.filter(|_| axis == 2).map_or(0.0, |size| size.z / 2.0);
             let to_cm = snapped(from_cm + amount, SNAP_CM);
-            selected
-                .iter()
-                .for_each(|each| change_field(scene, *each, "at", |at| at[axis] += to_cm - from_cm));
+            for selection in selected.iter() {
+                change_field(scene, *selection, "at", |at| at[axis] += to_cm - from_cm);
+            }
             Some(format!("{} {to_cm} cm", AXES[axis]))
         }
         Handle::Resize(axis, side) => {
-            let (Selection::Body(index), mut size) = (selected[0], size?) else { return None };
-            let (body, old_cm) = (&mut scene.bodies[index], size[axis]);
+            let Selection::Body(index) = selected[0] else { return None };
+            let mut size = size?;
+            let body = &mut scene.bodies[index];
+            let old_cm = size[axis];
             size[axis] = snapped(old_cm + amount, SNAP_CM).max(if snaps { SNAP_CM } else { 1.0 });
             body.shape.resize(size);
             // The opposite face stays where it is.
@@ -102,9 +104,9 @@ fn apply(
             let turned = |point: &[f64]| {
                 tidy(at + DQuat::from_rotation_z(by_deg.to_radians()) * (DVec3::from_slice(point) - at))
             };
-            for each in selected {
-                change_field(scene, *each, "yaw", |yaw| yaw[0] = (yaw[0] + by_deg).rem_euclid(360.0));
-                change_field(scene, *each, "at", |point| point.copy_from_slice(&turned(point)));
+            for selection in selected {
+                change_field(scene, *selection, "yaw", |yaw| yaw[0] = (yaw[0] + by_deg).rem_euclid(360.0));
+                change_field(scene, *selection, "at", |point| point.copy_from_slice(&turned(point)));
             }
             Some(format!("{} deg", rounded((from_deg + by_deg).rem_euclid(360.0), 1)))
         }
@@ -165,9 +167,11 @@ fn handles(
 }
 
 pub(super) fn show(ui: &Ui, cx: &mut Cx, pen: &Pen, drag: &mut Option<Drag>) -> Option<()> {
-    let (selected, scene) = (cx.focus.selected(), &cx.workspace.document.scene.edited);
+    let selected = cx.focus.selected();
+    let scene = &cx.workspace.document.scene.edited;
     let placed = placement(scene, *selected.first()?)?;
-    let (at, cm_per_point) = (placed.0, pen.lens.cm_per_point(placed.0.as_vec3()));
+    let at = placed.0;
+    let cm_per_point = pen.lens.cm_per_point(placed.0.as_vec3());
     let reach_cm = f64::from(REACH * cm_per_point);
     if cx.focus.tool == Tool::Turn {
         let ring = Figure::upright(
@@ -204,10 +208,8 @@ pub(super) fn show(ui: &Ui, cx: &mut Cx, pen: &Pen, drag: &mut Option<Drag>) -> 
                 Handle::Turn => turned_deg(pen, at, [pointer - moved, pointer]),
                 _ => (moved.dot(drag.points_per_cm) / drag.points_per_cm.length_sq().max(1e-9)).into(),
             };
-            let (mut scene, snaps) = (
-                Scene::clone(&drag.before),
-                cx.focus.is_snap_off == ui.input(|input| input.modifiers.command),
-            );
+            let mut scene = Scene::clone(&drag.before);
+            let snaps = cx.focus.is_snap_off == ui.input(|input| input.modifiers.command);
             let reading = apply(&mut scene, &selected, handle, amount, snaps)?;
             pen.painter.text(
                 pointer + vec2(14.0, -14.0),
@@ -224,10 +226,8 @@ pub(super) fn show(ui: &Ui, cx: &mut Cx, pen: &Pen, drag: &mut Option<Drag>) -> 
 }
 
 fn paint(pen: &Pen, handle: Handle, [foot, tip]: [Pos2; 2], is_active: bool) {
-    let (axis, radius) = (
-        if let Handle::Move(axis) | Handle::Resize(axis, _) = handle { axis } else { 2 },
-        if is_active { 10.0 } else { 8.0 },
-    );
+    let axis = if let Handle::Move(axis) | Handle::Resize(axis, _) = handle { axis } else { 2 };
+    let radius = if is_active { 10.0 } else { 8.0 };
     let colour: Color32 = pen.palette.axes[axis];
     if let Handle::Resize(..) = handle {
         pen.painter.rect_filled(Rect::from_center_size(tip, Vec2::splat(1.8 * radius)), 2.0, colour);
@@ -252,7 +252,8 @@ mod tests {
 
     #[test]
     fn a_group_turns_about_its_first_body_and_moves_as_one() {
-        let (mut scene, both) = (two_boxes(), [Selection::Body(0), Selection::Body(1)]);
+        let mut scene = two_boxes();
+        let both = [Selection::Body(0), Selection::Body(1)];
         apply(&mut scene, &both, Handle::Turn, 86.0, true);
         apply(&mut scene, &both, Handle::Move(2), 43.0, true);
         let poses: Vec<_> = scene.bodies.iter().map(|body| (body.at, body.yaw)).collect();

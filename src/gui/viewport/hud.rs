@@ -34,7 +34,7 @@ impl Hud {
         rect.shrink2(vec2(PAD, 3.0))
     }
 
-    /// `tiles` are the verdicts on the ground that are in view.
+    /// Shows the text and controls over the picture. `tiles` are the verdicts on the ground that are in view.
     pub fn show(
         ui: &mut Ui,
         cx: &mut Cx,
@@ -43,7 +43,8 @@ impl Hud {
         tiles: &[Why],
         pad: Option<Sticks>,
     ) -> Self {
-        let (mut hud, mut inner) = (Self::default(), lens.rect.shrink(PAD));
+        let mut hud = Self::default();
+        let mut inner = lens.rect.shrink(PAD);
         if !cx.focus.is_picture {
             inner.min.y = show_controls(ui, &mut hud, cx, inner, layers) + 6.0;
         }
@@ -69,9 +70,10 @@ impl Hud {
     }
 }
 
-/// Returns where they end, down the screen.
+/// Shows the controls at the top of the viewport. Returns the height on the screen at which they end.
 fn show_controls(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect, layers: &mut Layers) -> f32 {
-    let (mut columns, palette) = (Columns(inner.with_max_y(inner.top() + BUTTON + 2.0)), theme::of(ui));
+    let mut columns = Columns(inner.with_max_y(inner.top() + BUTTON + 2.0));
+    let palette = theme::of(ui);
     let camera = columns.right(3.0 * (BUTTON + 2.0));
     hud.plate(ui, camera);
     let mut cell = widgets::cell(ui, camera.shrink(1.0), Id::unique("camera"));
@@ -96,7 +98,11 @@ fn show_controls(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect, layers: &
             .trim_end_matches(" view");
         let mut cell =
             widgets::cell(ui, columns.right(82.0).shrink2(vec2(2.0, 0.0)), Id::unique("viewpoint"));
-        let menu = |ui: &mut Ui| views.into_iter().for_each(|view| view.menu_entry(ui, cx));
+        let menu = |ui: &mut Ui| {
+            for view in views {
+                view.menu_entry(ui, cx);
+            }
+        };
         let chooser = cell
             .with_layout(Layout::right_to_left(Align::Center), |ui| {
                 widgets::dropdown(ui, "Viewpoint", shown, menu)
@@ -107,10 +113,11 @@ fn show_controls(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect, layers: &
         );
     }
 
-    let (run, mut at) = (cx.workspace.playback.run(), inner.min + vec2(0.0, 1.0));
-    let own = [trail_overlay(), labels_overlay()];
+    let run = cx.workspace.playback.run();
+    let mut at = inner.min + vec2(0.0, 1.0);
+    let built_in = [trail_overlay(), labels_overlay()];
     for overlay in
-        run.catalog.overlays.iter().chain(&own[..if run.catalog.overlays.is_empty() { 1 } else { 2 }])
+        run.catalog.overlays.iter().chain(&built_in[..if run.catalog.overlays.is_empty() { 1 } else { 2 }])
     {
         let is_on = layers.is_on(&overlay.label, true);
         let text = RichText::new(&overlay.label).small();
@@ -152,7 +159,9 @@ fn show_controls(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect, layers: &
 }
 
 fn show_readout(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {
-    let (run, tick, palette) = (cx.workspace.playback.run(), cx.workspace.playback.tick(), theme::of(ui));
+    let run = cx.workspace.playback.run();
+    let tick = cx.workspace.playback.tick();
+    let palette = theme::of(ui);
     let signals = run.catalog.signals.iter().zip(&run.signals).filter(|(signal, _)| signal.on_hud);
     let lines: Vec<_> = signals.filter_map(|(signal, track)| Some((signal, track.get(tick)?))).collect();
     if lines.is_empty() {
@@ -172,7 +181,8 @@ fn show_readout(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {
 
 fn show_checklist(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {
     const HEIGHT: f32 = 16.0;
-    let (run, palette) = (cx.workspace.playback.run(), theme::of(ui));
+    let run = cx.workspace.playback.run();
+    let palette = theme::of(ui);
     let lines = run.checklist(cx.workspace.playback.tick());
     if lines.is_empty() {
         return;
@@ -200,9 +210,10 @@ fn show_checklist(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {
     }
 }
 
-/// Beside the legend if it fits there, and else above it.
+/// Shows the hint about keys: beside the legend if it fits there, and else above it.
 fn show_keys(ui: &Ui, hud: &mut Hud, cx: &Cx, foot: Rect, legend: Rect) {
-    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
     let controls = playback.controls().iter().map(|control| bindings::describe(*control));
     let has_eye = playback.run().eye(playback.tick()).is_some();
     let controls = controls.chain(has_eye.then(|| ("C".into(), "look through it")));
@@ -242,8 +253,10 @@ fn show_keys(ui: &Ui, hud: &mut Hud, cx: &Cx, foot: Rect, legend: Rect) {
 
 /// What the game would tell its player, what is wrong with a file, and the note at the playhead.
 fn show_banners(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {
-    let (workspace, palette) = (cx.workspace, theme::of(ui));
-    let (run, tick) = (workspace.playback.run(), workspace.playback.tick());
+    let workspace = cx.workspace;
+    let palette = theme::of(ui);
+    let run = workspace.playback.run();
+    let tick = workspace.playback.tick();
     let broken = workspace
         .files
         .broken
@@ -292,10 +305,8 @@ fn show_trial(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect) {
     let Some(trial) = cx.workspace.document.trial.as_ref().filter(|_| !cx.focus.is_picture) else {
         return;
     };
-    let (bar, palette) = (
-        Rect::from_x_y_ranges(inner.x_range(), inner.bottom() - 92.0..=inner.bottom() - 62.0),
-        theme::of(ui),
-    );
+    let bar = Rect::from_x_y_ranges(inner.x_range(), inner.bottom() - 92.0..=inner.bottom() - 62.0);
+    let palette = theme::of(ui);
     ui.painter().rect(bar, 5.0, palette.wash(palette.accent), (1.0, palette.accent), StrokeKind::Inside);
     hud.taken.push(bar);
     let mut columns = Columns(bar.shrink2(vec2(PAD, 0.0)));

@@ -47,7 +47,8 @@ impl Room {
 
     /// Takes a place of this size as near to `anchor` as can be.
     pub fn take_near(&mut self, anchor: Pos2, size: Vec2) -> Option<Rect> {
-        let (inner, mut places) = (self.bounds.shrink2(size / 2.0 + Vec2::splat(0.5)), Vec::new());
+        let inner = self.bounds.shrink2(size / 2.0 + Vec2::splat(0.5));
+        let mut places = Vec::new();
         for reach in [18.0, 40.0, 70.0, 110.0, 160.0, 220.0, 300.0] {
             let sides = [
                 Align2::LEFT_BOTTOM,
@@ -77,21 +78,23 @@ mod tests {
     use proptest::prelude::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(200))]
-        #[test]
-        fn labels_stay_inside_and_apart_however_their_subjects_crowd(
-            labels in prop::collection::vec((prop_oneof![Just((300.0f32, 200.0f32)), (-50.0..650.0f32, -50.0..450.0f32)], 30.0..700.0f32, 14.0..60.0f32), 1..14),
-        ) {
-            let (bounds, hud) = (Rect::from_min_max(Pos2::ZERO, pos2(600.0, 400.0)), Rect::from_min_max(Pos2::ZERO, pos2(600.0, 30.0)));
-            let (mut room, mut placed) = (Room::new(bounds, vec![hud]), vec![hud]);
-            for ((x, y), width, height) in labels {
-                let rect = room.take_near(pos2(x, y), vec2(width, height));
-                prop_assert!(rect.is_some() || placed.len() > 1 || width > 598.0, "the first that fits has a place");
-                if let Some(rect) = rect {
-                    prop_assert!(bounds.contains_rect(rect) && placed.iter().all(|other| !other.intersects(rect)));
-                    placed.push(rect);
+            #![proptest_config(crate::testing::seeded(200))]
+            #[test]
+            fn labels_stay_inside_and_apart_however_their_subjects_crowd(
+                labels in prop::collection::vec((prop_oneof![Just((300.0f32, 200.0f32)), (-50.0..650.0f32, -50.0..450.0f32)], 30.0..700.0f32, 14.0..60.0f32), 1..14),
+            ) {
+    let bounds = Rect::from_min_max(Pos2::ZERO, pos2(600.0, 400.0));
+    let hud = Rect::from_min_max(Pos2::ZERO, pos2(600.0, 30.0));
+    let mut room = Room::new(bounds, vec![hud]);
+    let mut placed = vec![hud];
+                for ((x, y), width, height) in labels {
+                    let rect = room.take_near(pos2(x, y), vec2(width, height));
+                    prop_assert!(rect.is_some() || placed.len() > 1 || width > 598.0, "the first that fits has a place");
+                    if let Some(rect) = rect {
+                        prop_assert!(bounds.contains_rect(rect) && placed.iter().all(|other| !other.intersects(rect)));
+                        placed.push(rect);
+                    }
                 }
             }
         }
-    }
 }

@@ -30,7 +30,8 @@ pub(super) enum Swatch {
 impl Swatch {
     /// The sample of an overlay, as it is drawn on the tick at the playhead.
     pub fn of(overlay: &Overlay, cx: &Cx, palette: &Palette) -> Self {
-        let (run, tick) = (cx.workspace.playback.run(), cx.workspace.playback.tick());
+        let run = cx.workspace.playback.run();
+        let tick = cx.workspace.playback.tick();
         let Some(index) = run.catalog.overlays.iter().position(|other| other == overlay) else {
             return if *overlay == overlays::trail_overlay() {
                 Self::Line(palette.accent)
@@ -55,8 +56,8 @@ impl Swatch {
     }
 
     pub fn paint(self, painter: &Painter, palette: &Palette, rect: Rect) {
-        let (ends, centre) =
-            ([rect.left_center(), rect.right_center() - vec2(4.0, 0.0)], rect.center() - vec2(2.0, 0.0));
+        let ends = [rect.left_center(), rect.right_center() - vec2(4.0, 0.0)];
+        let centre = rect.center() - vec2(2.0, 0.0);
         match self {
             Self::Line(colour) => Style::plain(1.5, colour).paint(painter, ends),
             Self::Verdict(verdict) => {
@@ -68,7 +69,8 @@ impl Swatch {
                 );
             }
             Self::Sheet(tone) => {
-                let (sheet, colour) = (Rect::from_center_size(centre, vec2(14.0, 8.0)), palette.tone(tone));
+                let sheet = Rect::from_center_size(centre, vec2(14.0, 8.0));
+                let colour = palette.tone(tone);
                 painter.rect(sheet, 0.0, colour.gamma_multiply(0.2), (1.0, colour), egui::StrokeKind::Inside);
             }
             Self::Tile(tone) => {
@@ -77,16 +79,19 @@ impl Swatch {
             }
             Self::Dimension => {
                 painter.line_segment(ends, (1.2, palette.text));
-                ends.into_iter()
-                    .for_each(|end| _ = painter.vline(end.x, end.y - 4.0..=end.y + 4.0, (1.2, palette.text)));
+                for end in ends {
+                    painter.vline(end.x, end.y - 4.0..=end.y + 4.0, (1.2, palette.text));
+                }
             }
         }
     }
 }
 
 fn entries(cx: &Cx, layers: &Layers, tiles: &[Why], palette: &Palette) -> Vec<(Swatch, String)> {
-    let (playback, mut entries) = (&cx.workspace.playback, Vec::new());
-    let (run, tick) = (playback.run(), playback.tick());
+    let playback = &cx.workspace.playback;
+    let mut entries = Vec::new();
+    let run = playback.run();
+    let tick = playback.tick();
     if !run.catalog.overlays.is_empty() {
         // Only a built-in mechanic tells more of a cast than whether it hit.
         let is_judged = run.catalog.is_on_foot;
@@ -110,16 +115,20 @@ fn entries(cx: &Cx, layers: &Layers, tiles: &[Why], palette: &Palette) -> Vec<(S
         }
     }
     let mut reasons = BTreeMap::<Tone, BTreeSet<&str>>::new();
-    tiles.iter().for_each(|why| _ = reasons.entry(why.rule.tone).or_default().insert(&why.rule.reason));
+    for why in tiles.iter() {
+        reasons.entry(why.rule.tone).or_default().insert(&why.rule.reason);
+    }
     let words =
         |reasons: BTreeSet<&str>| reasons.into_iter().collect::<Vec<_>>().join(", ").replace('_', " ");
     entries.extend(reasons.into_iter().map(|(tone, reasons)| (Swatch::Tile(tone), words(reasons))));
     entries
 }
 
-/// In the lower left corner of `room`, on as many lines as it takes. Returns the place that it took.
+/// Shows the legend in the lower left corner of `room`, on as many lines as it needs. Returns its place.
 pub(super) fn show(ui: &Ui, hud: &mut Hud, cx: &Cx, layers: &Layers, tiles: &[Why], room: Rect) -> Rect {
-    let (palette, mut cursor, mut size) = (theme::of(ui), Vec2::ZERO, Vec2::ZERO);
+    let palette = theme::of(ui);
+    let mut cursor = Vec2::ZERO;
+    let mut size = Vec2::ZERO;
     let lay_out = |(swatch, text): (Swatch, String)| {
         let width =
             SWATCH_WIDTH + ui.painter().layout_no_wrap(text.clone(), theme::SMALL, palette.text).size().x;
@@ -127,7 +136,8 @@ pub(super) fn show(ui: &Ui, hud: &mut Hud, cx: &Cx, layers: &Layers, tiles: &[Wh
             cursor = vec2(0.0, cursor.y + LINE);
         }
         let rect = Rect::from_min_size(cursor.to_pos2(), vec2(width + 1.0, LINE));
-        (cursor.x, size) = (cursor.x + width + 12.0, size.max(rect.max.to_vec2()));
+        cursor.x = cursor.x + width + 12.0;
+        size = size.max(rect.max.to_vec2());
         (swatch, text, rect)
     };
     let laid_out: Vec<_> = entries(cx, layers, tiles, palette).into_iter().map(lay_out).collect();
@@ -150,7 +160,9 @@ pub(super) fn show(ui: &Ui, hud: &mut Hud, cx: &Cx, layers: &Layers, tiles: &[Wh
 /// Shows where the axes point. In a Godot game they are the game's own.
 pub(super) fn show_axes(ui: &Ui, cx: &Cx, lens: &Lens, rect: Rect) {
     use glam::Vec3;
-    let (playback, palette, (right, up)) = (&cx.workspace.playback, theme::of(ui), lens.camera.sides());
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
+    let (right, up) = lens.camera.sides();
     let catalog = &playback.run().catalog;
     let is_godot = catalog.signal("height_m").and(catalog.signal("rise_m_s")).is_some();
     let axes: &[Vec3] = match aim::flat_view(playback) {

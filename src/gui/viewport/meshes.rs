@@ -32,7 +32,8 @@ fn polygon(mesh: &mut Vec<Vertex>, corners: &[Vec3], smooth_normal: Option<fn(Ve
 
 /// An outline, counter-clockwise about Z, drawn out along Z and then turned.
 fn prism(outline: &[Vec2], turn: fn(Vec3) -> Vec3, smooth_normal: Option<fn(Vec3) -> Vec3>) -> Vec<Vertex> {
-    let (mut mesh, at) = (Vec::new(), |point: &Vec2, z| turn(point.extend(z)));
+    let mut mesh = Vec::new();
+    let at = |point: &Vec2, z| turn(point.extend(z));
     polygon(&mut mesh, &outline.iter().map(|point| at(point, 0.5)).collect::<Vec<_>>(), None);
     polygon(&mut mesh, &outline.iter().rev().map(|point| at(point, -0.5)).collect::<Vec<_>>(), None);
     for (a, b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
@@ -51,7 +52,8 @@ pub(super) fn of(form: Form) -> Vec<Vertex> {
             prism(&(0..SIDES).map(around).collect::<Vec<_>>(), |point| point, Some(|point| point.with_z(0.0)))
         }
         Form::Sphere => {
-            let (mut mesh, rings) = (Vec::new(), SIDES / 2);
+            let mut mesh = Vec::new();
+            let rings = SIDES / 2;
             let at = |(side, ring): (usize, usize)| {
                 let (radius, down) = (ring as f32 * PI / rings as f32).sin_cos();
                 (around(side) * radius).extend(-down / 2.0)

@@ -39,14 +39,14 @@ use solids::{Finish, Solid};
 pub(super) type Layers = Toggles;
 
 pub(super) struct Viewport {
-    /// As it is in the orbiting view. The other viewpoints share its target and its distance.
+    /// The camera of the orbiting view. The other viewpoints share its target and its distance.
     pub camera: Camera,
     pub layers: Layers,
     /// The query whose label is under the pointer.
     pub pointed_query: Option<usize>,
-    /// The gamepad's, if one is plugged in.
+    /// The gamepad's sticks, if one is plugged in.
     pub sticks: Option<super::gamepad::Sticks>,
-    /// Absent where there is no graphics device, as in most tests.
+    /// Draws the solids. It is absent where there is no graphics device, as in most tests.
     renderer: Option<Renderer>,
     aspect: f32,
     section_zoom: f32,
@@ -56,7 +56,7 @@ pub(super) struct Viewport {
     distance_before_cm: Option<f32>,
     /// How far the user has orbited from behind an actor that the camera chases.
     chase_offset_deg: f32,
-    /// The view that the scene's game has asked for. Only its run tells.
+    /// The view that the scene's game has asked for, which is not known until its run arrives.
     game_view: Option<View>,
 }
 
@@ -87,8 +87,12 @@ impl Viewport {
         ui.shrink_clip_rect(rect);
         self.aspect = rect.aspect_ratio();
         self.move_camera(ui, cx, &response, frame_sec);
-        let (playback, palette, lens) = (&cx.workspace.playback, theme::of(ui), self.lens(cx, rect));
-        let (run, tick, is_section) = (playback.run(), playback.tick(), aim::is_section(cx));
+        let playback = &cx.workspace.playback;
+        let palette = theme::of(ui);
+        let lens = self.lens(cx, rect);
+        let run = playback.run();
+        let tick = playback.tick();
+        let is_section = aim::is_section(cx);
         let mut solids = solids::gather(playback, palette);
         solids.retain(|solid| solid.figure.role != Role::Eye || cx.focus.viewpoint != Viewpoint::Camera);
         solids::light_hits(
@@ -133,11 +137,15 @@ impl Viewport {
             let picture = renderer.draw(&lens, ui.pixels_per_point(), solids, (run, tick), palette);
             painter.image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         }
-        selected.iter().for_each(|figure| pen.outline(figure, Style::plain(1.5, palette.accent)));
+        for figure in selected.iter() {
+            pen.outline(figure, Style::plain(1.5, palette.accent));
+        }
         overlays::draw(&pen, cx, &self.layers, &guides);
         casts::draw(&pen, cx, &self.layers);
         let sketch = sketch::shown(cx, &self.layers);
-        sketch.iter().for_each(|sketch| sketch::draw(&pen, sketch));
+        if let Some(sketch) = &sketch {
+            sketch::draw(&pen, sketch);
+        }
 
         // Labels come after the controls, since they must know what room is left.
         let verdicts: Vec<_> = tiles.iter().map(|(_, why)| *why).collect();

@@ -36,7 +36,8 @@ pub(super) fn tile_share(tone: Tone) -> f64 {
 
 /// The guide figures of the overlays that are on.
 pub(super) fn guides(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<Solid> {
-    let (run, tick) = (cx.workspace.playback.run(), cx.workspace.playback.tick());
+    let run = cx.workspace.playback.run();
+    let tick = cx.workspace.playback.tick();
     let guide = |figure: &Figure| match figure.role {
         Role::Guide(overlay, tone) if is_shown(layers, run.catalog.overlays.get(usize::from(overlay))) => {
             Some(Solid {
@@ -60,8 +61,8 @@ pub(super) fn tiles(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<(Solid, 
     let tile = |(point, normal, why): (DVec3, DVec3, Why)| {
         let share = tile_share(why.rule.tone);
         let alpha = 0.9 - 0.75 * share as f32;
-        let (size, turn) =
-            (DVec3::new(share, share, 0.0) * survey.tile_cm, DQuat::from_rotation_arc(DVec3::Z, normal));
+        let size = DVec3::new(share, share, 0.0) * survey.tile_cm;
+        let turn = DQuat::from_rotation_arc(DVec3::Z, normal);
         let figure = Figure::new(Form::Box, Role::Road, point + normal, size, turn);
         (
             Solid { finish: Finish::Stain, ..Solid::glass(figure, palette.tone(why.rule.tone), alpha / 1.6) },
@@ -105,7 +106,8 @@ pub(super) fn show_ghost_tags(pen: &Pen, cx: &Cx, room: &mut Room) {
 
 pub(super) fn draw(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid]) {
     let playback = &cx.workspace.playback;
-    let (run, tick) = (playback.run(), playback.tick());
+    let run = playback.run();
+    let tick = playback.tick();
     for guide in guides {
         pen.outline(&guide.figure, Style::plain(1.0, guide.colour.gamma_multiply(0.6)));
     }

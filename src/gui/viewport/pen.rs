@@ -102,17 +102,24 @@ pub(super) struct Pen<'a> {
 
 impl Pen<'_> {
     pub fn line(&self, from: Vec3, to: Vec3, style: Style) {
-        self.lens.segment(from, to).into_iter().for_each(|ends| style.paint(self.painter, ends));
+        if let Some(ends) = self.lens.segment(from, to) {
+            style.paint(self.painter, ends);
+        }
     }
 
     pub fn outline(&self, figure: &Figure, style: Style) {
         if matches!(figure.form, Form::Box | Form::Wedge) {
             let corners = solids::corners(figure);
             let edges = (0..8).flat_map(|n| [1, 2, 4].map(|bit| (n, n | bit))).filter(|(a, b)| a != b);
-            return edges.for_each(|(a, b)| self.line(corners[a], corners[b], style));
+            for (a, b) in edges {
+                self.line(corners[a], corners[b], style);
+            }
+            return;
         }
         for ring in rings(figure) {
-            ring.windows(2).for_each(|ends| self.line(ends[0], ends[1], style));
+            for ends in ring.windows(2) {
+                self.line(ends[0], ends[1], style);
+            }
         }
     }
 

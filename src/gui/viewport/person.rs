@@ -3,7 +3,7 @@
 use crate::record::{Figure, Form, Role, Run, Tone};
 use glam::{Quat, Vec3};
 
-/// Its proportions, as shares of the actor's height.
+/// The figure's proportions, as shares of the actor's height.
 const THIGH: f32 = 0.245;
 const TORSO: f32 = 0.32;
 const ARM: f32 = 0.2;
@@ -39,8 +39,9 @@ fn jointed(from: Vec3, to: Vec3, length_cm: f32, bend: Vec3, width_cm: f32) -> [
 fn motion(run: &Run, tick: usize, actor: &Figure) -> (Vec3, Vec3) {
     let span = (run.hz as usize / 10).max(1);
     let offset = |tick| run.actor(tick).map_or(Vec3::ZERO, |other| (other.centre - actor.centre).with_z(0.0));
-    let (before, after, sec) =
-        (offset(tick.saturating_sub(span)), offset(tick + span), run.time_sec(span) as f32);
+    let before = offset(tick.saturating_sub(span));
+    let after = offset(tick + span);
+    let sec = run.time_sec(span) as f32;
     let is_known = tick >= span && tick + span < run.ticks;
     (-before / sec, if is_known { (after + before) / (sec * sec) } else { Vec3::ZERO })
 }
@@ -50,9 +51,13 @@ fn motion(run: &Run, tick: usize, actor: &Figure) -> (Vec3, Vec3) {
 pub(super) fn parts(run: &Run, tick: usize, actor: &Figure) -> Vec<Figure> {
     let signal =
         |name| run.catalog.signal(name).and_then(|index| run.signals[index].get(tick)).unwrap_or(0.0);
-    let (squash, is_leaping) = (signal("squash").clamp(-0.9, 0.9), signal("vertical_speed_cm_s") != 0.0);
-    let (height_cm, turn) = (actor.size.z * (1.0 - squash), actor.rotation());
-    let (feet, ahead, left) = (actor.centre - Vec3::Z * actor.size.z / 2.0, turn * Vec3::X, turn * Vec3::Y);
+    let squash = signal("squash").clamp(-0.9, 0.9);
+    let is_leaping = signal("vertical_speed_cm_s") != 0.0;
+    let height_cm = actor.size.z * (1.0 - squash);
+    let turn = actor.rotation();
+    let feet = actor.centre - Vec3::Z * actor.size.z / 2.0;
+    let ahead = turn * Vec3::X;
+    let left = turn * Vec3::Y;
     let item = run.figures(tick).iter().find(|figure| figure.role == Role::Held);
     let (velocity, acceleration) = motion(run, tick, actor);
     let grips = item.map(|item| {
@@ -80,10 +85,10 @@ pub(super) fn parts(run: &Run, tick: usize, actor: &Figure) -> Vec<Figure> {
     let phase = if is_leaping { 1.0 } else { run.time_sec(tick) as f32 * 11.0 };
     let stride = (velocity * 0.07).clamp_length_max(0.16 * height_cm);
     for (index, side) in [1.0, -1.0].into_iter().enumerate() {
-        let (swing, lift_cm) =
-            (stride * phase.sin() * side, (stride.length() * 0.45 * phase.cos() * side).max(0.0));
-        let (across, shoulder) =
-            (left * side * 0.055 * height_cm, up(TORSO - 0.02) + left * side * 0.115 * height_cm);
+        let swing = stride * phase.sin() * side;
+        let lift_cm = (stride.length() * 0.45 * phase.cos() * side).max(0.0);
+        let across = left * side * 0.055 * height_cm;
+        let shoulder = up(TORSO - 0.02) + left * side * 0.115 * height_cm;
         parts.extend(jointed(
             hips + across,
             feet + across + swing + Vec3::Z * (lift_cm + 3.0),
@@ -103,7 +108,9 @@ pub(super) fn parts(run: &Run, tick: usize, actor: &Figure) -> Vec<Figure> {
     }
     // What it loses in height it gains in width.
     let girth = (1.0 - squash).powf(-1.5);
-    parts.iter_mut().for_each(|part| part.size *= Vec3::new(girth, girth, 1.0));
+    for part in parts.iter_mut() {
+        part.size *= Vec3::new(girth, girth, 1.0);
+    }
     parts
 }
 
@@ -116,10 +123,8 @@ mod tests {
     fn both_hands_are_on_the_item_and_the_carrier_stoops_to_a_low_one() {
         let played = play_built_in("carry-stairs", "", 60);
         for (run, tick) in (0..360).step_by(7).map(|tick| (played.run(), tick)) {
-            let (actor, item) = (
-                run.actor(tick).unwrap(),
-                run.figures(tick).iter().find(|figure| figure.role == Role::Held).unwrap(),
-            );
+            let actor = run.actor(tick).unwrap();
+            let item = run.figures(tick).iter().find(|figure| figure.role == Role::Held).unwrap();
             let parts = parts(run, tick, actor);
             for forearm in [parts[5], parts[9]] {
                 let hand = forearm.centre + forearm.rotation() * Vec3::Z * forearm.size.z / 2.0;

@@ -25,19 +25,20 @@ fn nearest<'a>(
 fn on_levels(bodies: &[Body], solids: &[Solid], [from, along]: [Vec3; 2]) -> Vec<Solid> {
     let speck = |bounds: &Solid| {
         let Some(Selection::Body(index)) = bounds.owner else { return None };
-        let ((position, rotation), mut speck) =
-            (bodies[index].pose(), Solid { finish: Finish::Ground, ..*bounds });
+        let (position, rotation) = bodies[index].pose();
+        let mut speck = Solid { finish: Finish::Ground, ..*bounds };
         let turn = rotation.as_quat().inverse();
         let distance =
             bodies[index].shape.level()?.mesh.first_hit(turn * (from - position.as_vec3()), turn * along)?;
-        (speck.figure.centre, speck.figure.size, speck.figure.alpha) =
-            (from + along * distance, Vec3::splat(0.2), 1.0);
+        speck.figure.centre = from + along * distance;
+        speck.figure.size = Vec3::splat(0.2);
+        speck.figure.alpha = 1.0;
         Some(speck)
     };
     solids.iter().filter(|solid| solid.finish == Finish::Bounds).filter_map(speck).collect()
 }
 
-/// `ray` is the eye, and the direction through the pointer.
+/// Answers the pointer in the viewport. `ray` is the eye, and the direction through the pointer.
 pub(super) fn answer(
     cx: &mut Cx,
     response: &Response,
@@ -55,7 +56,10 @@ pub(super) fn answer(
         // Past the scene's edge, it aims at the level of the world's origin.
         let level = (ray[1].z < -0.01).then(|| ray[0] - ray[1] * ray[0].z / ray[1].z);
         let aim = ground.or(level).map(|point| point.truncate().round().as_dvec2().into());
-        return cx.requests.extend(aim.map(|aim| Request::Aim(aim, response.clicked())));
+        if let Some(aim) = aim {
+            cx.ask(Request::Aim(aim, response.clicked()));
+        }
+        return;
     }
     if let Some(point) = ground.filter(|_| response.double_clicked()) {
         let mut scene = crate::run::Scene::clone(&cx.workspace.document.scene.edited);

@@ -49,7 +49,7 @@ pub(super) struct Renderer {
     state: RenderState,
     pipelines: Pipelines,
     vertices: wgpu::Buffer,
-    /// In the order of [`FORMS`].
+    /// The range of each form's vertices, in the order of [`FORMS`].
     forms: [Range<u32>; 4],
     uniforms: wgpu::Buffer,
     shadow_map: wgpu::TextureView,
@@ -104,7 +104,8 @@ fn uniforms(lens: &Lens, subject: Option<Vec3>, palette: &Palette) -> Uniforms {
 }
 
 fn instance(solid: &Solid) -> Instance {
-    let ([red, green, blue, _], figure) = (solid.colour.to_normalized_gamma_f32(), &solid.figure);
+    let [red, green, blue, _] = solid.colour.to_normalized_gamma_f32();
+    let figure = &solid.figure;
     let (is_ground, edges) = match solid.finish {
         Finish::Ground => (1.0, 0.5),
         Finish::Seamless => (1.0, 0.0),
@@ -122,7 +123,8 @@ fn instance(solid: &Solid) -> Instance {
 
 impl Renderer {
     pub fn new(state: &RenderState) -> Self {
-        let (device, mut vertices) = (&state.device, Vec::new());
+        let device = &state.device;
+        let mut vertices = Vec::new();
         let forms = FORMS.map(|form| {
             let start = vertices.len() as u32;
             vertices.extend(meshes::of(form));
@@ -130,7 +132,8 @@ impl Renderer {
         });
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let uniforms = buffer(device, bytes_of(&Uniforms::zeroed()), usage);
-        let (pipelines, shadow_map) = (Pipelines::new(device), texture(device, [SHADOW_PIXELS; 2], DEPTH, 1));
+        let pipelines = Pipelines::new(device);
+        let shadow_map = texture(device, [SHADOW_PIXELS; 2], DEPTH, 1);
         Self {
             bindings: pipelines.bind(device, &uniforms, &shadow_map),
             vertices: buffer(device, cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
@@ -146,7 +149,8 @@ impl Renderer {
     }
 
     fn take_target(&mut self, size: [u32; 2]) -> Target {
-        let (device, mut egui) = (&self.state.device, self.state.renderer.write());
+        let device = &self.state.device;
+        let mut egui = self.state.renderer.write();
         match self.target.take() {
             Some(target) if target.size == size => return target,
             Some(old) => egui.free_texture(&old.id),
@@ -197,7 +201,8 @@ impl Renderer {
                     uploaded.entry(Arc::as_ptr(mesh)).or_insert_with(|| chunks.map(fill).collect()).clone(),
                 )
             };
-            (self.levels, self.drawn) = (placed().map(upload).collect(), None);
+            self.levels = placed().map(upload).collect();
+            self.drawn = None;
         }
         let instance = |(_, index): (_, usize)| {
             // One that is not there on this tick shrinks to nothing.

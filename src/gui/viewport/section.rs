@@ -28,8 +28,11 @@ fn held(run: &Run, tick: usize) -> Option<&Figure> {
 
 /// A camera that looks square at the cut, which passes through its target. The sweep runs to the right.
 pub(super) fn camera(cx: &Cx, aspect: f32, zoom: f32) -> Option<Camera> {
-    let (run, tick) = (cx.workspace.playback.run(), cx.workspace.playback.tick());
-    let (actor, item, queries) = (run.actor(tick)?, held(run, tick), run.queries(tick));
+    let run = cx.workspace.playback.run();
+    let tick = cx.workspace.playback.tick();
+    let actor = run.actor(tick)?;
+    let item = held(run, tick);
+    let queries = run.queries(tick);
     let subject = cx
         .isolated()
         .map(|index| &queries[index])
@@ -81,8 +84,9 @@ fn crossings(points: &[Vec3], origin: Vec3, normal: Vec3) -> Vec<Vec3> {
 
 /// Draws what the cut passes through, and then the whole of the actor and what it holds.
 pub(super) fn draw(pen: &Pen, run: &Run, tick: usize, solids: &[Solid]) {
-    let (origin, normal, palette) =
-        (Vec3::from(pen.lens.camera.target_cm), pen.lens.camera.forward(), pen.palette);
+    let origin = Vec3::from(pen.lens.camera.target_cm);
+    let normal = pen.lens.camera.forward();
+    let palette = pen.palette;
     let reach_cm = pen.lens.camera.height_cm() * pen.lens.rect.aspect_ratio().max(1.0);
     let is_near =
         |solid: &&Solid| solid.figure.centre.distance(origin) < reach_cm + solid.figure.size.length() / 2.0;
@@ -111,7 +115,8 @@ pub(super) fn draw(pen: &Pen, run: &Run, tick: usize, solids: &[Solid]) {
         let Some((mesh, (position, rotation))) = body.mesh.as_ref().zip(run.body_pose(index, tick)) else {
             continue;
         };
-        let (origin, normal) = (rotation.inverse() * (origin - position), rotation.inverse() * normal);
+        let origin = rotation.inverse() * (origin - position);
+        let normal = rotation.inverse() * normal;
         let is_cut = |corners: &&[Vec3; 3]| {
             let [a, b, c] = corners.map(|corner| (corner - origin).dot(normal) > 0.0);
             a != b || b != c
@@ -175,8 +180,11 @@ fn tag_figure(pen: &Pen, room: &mut Room, name: &str, figure: &Figure, feet_cm: 
 
 /// Draws the scale of heights over the feet and each level, and names the item, the swept shapes and what they hit.
 pub(super) fn annotate(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid], room: &mut Room) -> Option<()> {
-    let (run, tick, rect) = (cx.workspace.playback.run(), cx.workspace.playback.tick(), pen.lens.rect);
-    let (feet, palette) = (feet(run.actor(tick)?), pen.palette);
+    let run = cx.workspace.playback.run();
+    let tick = cx.workspace.playback.tick();
+    let rect = pen.lens.rect;
+    let feet = feet(run.actor(tick)?);
+    let palette = pen.palette;
     let y_of = |height_cm: f32| pen.lens.point(feet + Vec3::Z * height_cm).map_or(0.0, |at| at.y);
     let step_cm = crate::gui::widgets::round_step((34.0 * pen.lens.cm_per_point(feet)).into()) as f32;
     let middle = ((pen.lens.camera.target_cm[2] - feet.z) / step_cm).round();
@@ -203,15 +211,19 @@ pub(super) fn annotate(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid], ro
         ))
     });
     for (name, height_cm, colour) in [("Feet", 0.0, palette.text)].into_iter().chain(flat.take(1)) {
-        let (y, style) = (y_of(height_cm), Style::plain(1.0, colour).dashed());
+        let y = y_of(height_cm);
+        let style = Style::plain(1.0, colour).dashed();
         style.paint(pen.painter, [pos2(rect.left(), y), pos2(rect.right() - SCALE_WIDTH, y)]);
         let places = (0..6).map(|step| {
             (Align2::LEFT_BOTTOM, pos2(rect.left() + 8.0 + 60.0 * step as f32, y - 2.0), step as f32)
         });
         tag(pen, room, format!("{} {}", name.to_lowercase(), rounded(height_cm.into(), 1)), colour, places);
     }
-    held(run, tick).into_iter().for_each(|item| tag_figure(pen, room, "item", item, feet.z, palette.strong));
-    let (mut named, mut bodies) = (Vec::new(), Vec::new());
+    if let Some(item) = held(run, tick) {
+        tag_figure(pen, room, "item", item, feet.z, palette.strong);
+    }
+    let mut named = Vec::new();
+    let mut bodies = Vec::new();
     for (_, query) in casts::shown(cx, layers).into_iter().rev() {
         let name =
             run.catalog.overlays.get(usize::from(query.overlay)).map_or("", |overlay| &overlay.shape_name);
@@ -228,7 +240,8 @@ pub(super) fn annotate(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid], ro
         }
         if let Some(hit) = query.hit.filter(|hit| run.catalog.is_on_foot && !bodies.contains(&hit.body)) {
             bodies.push(hit.body);
-            let (name, at) = (run.names.get(hit.body.0 as usize)?, pen.lens.point(hit.point)?);
+            let name = run.names.get(hit.body.0 as usize)?;
+            let at = pen.lens.point(hit.point)?;
             let places = [14.0, 34.0, -14.0, 54.0]
                 .into_iter()
                 .zip(0u8..)

@@ -27,8 +27,8 @@ impl Drag {
     /// How far along each axis a move on the screen goes.
     fn amounts(&self, moved: Vec2) -> DVec2 {
         let [a, b] = self.axes;
-        let (cross, along) =
-            (|p: Vec2, q: Vec2| p.rot90().dot(q), |axis: Vec2| moved.dot(axis) / axis.length_sq().max(1e-9));
+        let cross = |p: Vec2, q: Vec2| p.rot90().dot(q);
+        let along = |axis: Vec2| moved.dot(axis) / axis.length_sq().max(1e-9);
         let (first, second) = if b == Vec2::ZERO {
             (along(a), 0.0)
         } else if cross(a.normalized(), b.normalized()).abs() < 0.3 {
@@ -81,7 +81,9 @@ pub(super) fn draw(pen: &Pen, sketch: &Sketch) {
 
 pub(super) fn show_labels(ui: &Ui, pen: &Pen, sketch: &Sketch, room: &mut Room) {
     let handles = sketch.handles.iter().filter_map(|handle| pen.lens.point(handle.at.as_vec3()));
-    handles.for_each(|at| _ = room.take_best([(Rect::from_center_size(at, Vec2::splat(12.0)), 0.0)]));
+    for at in handles {
+        room.take_best([(Rect::from_center_size(at, Vec2::splat(12.0)), 0.0)]);
+    }
     for line in &sketch.lines {
         let points: Vec<_> = line.points.iter().filter_map(|point| pen.lens.point(point.as_vec3())).collect();
         room.keep_in_sight(Rect::from_points(&points));

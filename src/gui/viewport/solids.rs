@@ -8,9 +8,10 @@ use crate::record::{BodyRole, Figure, Form, Label, Query, Role, RuleId, Run, Ton
 use eframe::egui::Color32;
 use glam::Vec3;
 
-/// Of a unit cube. Two corners share an edge where their indices differ in one bit.
+/// The corners of a unit cube. Two share an edge where their indices differ in one bit.
 pub(super) const CORNERS: [Vec3; 8] = {
-    let (mut corners, mut n) = ([Vec3::ZERO; 8], 0);
+    let mut corners = [Vec3::ZERO; 8];
+    let mut n = 0;
     while n < 8 {
         corners[n] = Vec3::new((n & 1) as f32 - 0.5, (n >> 1 & 1) as f32 - 0.5, (n >> 2) as f32 - 0.5);
         n += 1;
@@ -68,10 +69,14 @@ impl Solid {
 
     /// Where a ray enters its box, in lengths of `along`; 0 from inside.
     pub fn hit(&self, from: Vec3, along: Vec3) -> Option<f32> {
-        let (turn, half) = (self.figure.rotation().inverse(), self.figure.size / 2.0);
-        let (from, along) = (turn * (from - self.figure.centre), turn * along);
-        let (a, b) = ((-half - from) / along, (half - from) / along);
-        let (mut enter, mut leave) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+        let turn = self.figure.rotation().inverse();
+        let half = self.figure.size / 2.0;
+        let from = turn * (from - self.figure.centre);
+        let along = turn * along;
+        let a = (-half - from) / along;
+        let b = (half - from) / along;
+        let mut enter = a.min(b).max_element().max(0.0);
+        let mut leave = a.max(b).min_element();
         if self.figure.form == Form::Wedge {
             let slope = Vec3::new(-half.z, 0.0, half.x);
             match -slope.dot(from) / slope.dot(along) {
@@ -85,7 +90,8 @@ impl Solid {
 
 /// A body's pieces, where the run has it.
 fn pieces(run: &Run, index: usize, tick: usize) -> impl Iterator<Item = Figure> {
-    let (pieces, pose) = (&run.conditions.bodies[index].pieces, run.body_pose(index, tick));
+    let pieces = &run.conditions.bodies[index].pieces;
+    let pose = run.body_pose(index, tick);
     pose.into_iter()
         .flat_map(|(position, rotation)| pieces.iter().map(move |piece| piece.placed(position, rotation)))
 }
@@ -96,7 +102,9 @@ fn is_floor(size_cm: Vec3) -> bool {
 
 /// The scene's bodies and what the mechanic moves.
 pub(super) fn gather(playback: &Playback, palette: &Palette) -> Vec<Solid> {
-    let (run, tick, mut solids) = (playback.run(), playback.tick(), Vec::new());
+    let run = playback.run();
+    let tick = playback.tick();
+    let mut solids = Vec::new();
     for (index, body) in run.conditions.bodies.iter().enumerate() {
         let (colour, finish, alpha) = match body.role {
             _ if body.mesh.is_some() => (palette.fixed, Finish::Bounds, 0.0),
@@ -114,7 +122,8 @@ pub(super) fn gather(playback: &Playback, palette: &Palette) -> Vec<Solid> {
             Solid { figure, colour, finish, owner: Some(Selection::Body(index)) }
         }));
     }
-    let (actor, figures) = (Some(Selection::Actor), run.figures(tick));
+    let actor = Some(Selection::Actor);
+    let figures = run.figures(tick);
     let person =
         figures.iter().position(|figure| figure.role == Role::Actor).filter(|_| run.catalog.is_on_foot);
     if let Some(body) = person.map(|index| figures[index]) {
@@ -219,9 +228,12 @@ pub(super) fn clear_view(solids: &mut [Solid], figures: &[Figure], lens: &Lens) 
 
 /// Each variant's actor and props, where they are not where those of the run on show are.
 pub(super) fn ghosts(playback: &Playback, palette: &Palette) -> Vec<Solid> {
-    let (ours, our_tick, mut solids) = (playback.run(), playback.tick(), Vec::new());
+    let ours = playback.run();
+    let our_tick = playback.tick();
+    let mut solids = Vec::new();
     for ghost in playback.ghosts() {
-        let (theirs, tick) = (ghost.run, ghost.tick_at(ours.time_sec(our_tick)));
+        let theirs = ghost.run;
+        let tick = ghost.tick_at(ours.time_sec(our_tick));
         let has_moved = |label| theirs.pose(label, tick) != ours.pose(label, our_tick);
         let bodies = theirs.conditions.bodies.iter().enumerate();
         let props =

@@ -10,7 +10,8 @@ pub(super) const SIZE: Vec2 = vec2(108.0, 56.0);
 const RADIUS: f32 = 22.0;
 
 pub(super) fn show(ui: &Ui, cx: &Cx, sticks: Sticks, rect: Rect) {
-    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
     let own_zone = playback.controls().iter().find_map(|control| {
         let Control::RawWalk(cvar) = control else { return None };
         Some(cx.workspace.values.built_in(cvar)?.number()?.max(REST))

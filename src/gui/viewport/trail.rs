@@ -5,7 +5,7 @@ use glam::Vec3;
 
 /// How far the trail reaches to either side of the playhead.
 pub(super) const REACH_SEC: usize = 15;
-/// The same for each of many ghosts, whose trails would be a tangle.
+/// How far each trail reaches when there are many ghosts, since long ones would be a tangle.
 pub(super) const SHORT_REACH_SEC: usize = 4;
 const POINTS_PER_SEC: usize = 20;
 /// A step this many times as long as both its neighbours is a leap, such as a respawn, and no path.
@@ -20,8 +20,10 @@ pub(super) struct Piece {
 
 /// The path of the actor's feet. Its cost and its detail do not depend on the run's length.
 pub(super) fn pieces(run: &Run, now: usize, reach_sec: usize) -> Vec<Piece> {
-    let (step, reach) = ((run.hz as usize / POINTS_PER_SEC).max(1), reach_sec * run.hz as usize);
-    let (first, end) = (now.saturating_sub(reach).next_multiple_of(step), run.ticks.min(now + reach));
+    let step = (run.hz as usize / POINTS_PER_SEC).max(1);
+    let reach = reach_sec * run.hz as usize;
+    let first = now.saturating_sub(reach).next_multiple_of(step);
+    let end = run.ticks.min(now + reach);
     let mut ticks: Vec<_> = (first..end).step_by(step).chain([now, end.saturating_sub(1)]).collect();
     ticks.sort_unstable();
     ticks.dedup();
@@ -34,7 +36,8 @@ pub(super) fn pieces(run: &Run, now: usize, reach_sec: usize) -> Vec<Piece> {
     let paces: Vec<_> = (0..=ticks.len()).map(pace).collect();
     let cm_per_tick = |index: usize| paces[index];
     let piece = |index: usize| {
-        let ([from, to], tick) = (ends(index).filter(|[from, to]| from != to)?, ticks[index]);
+        let [from, to] = ends(index).filter(|[from, to]| from != to)?;
+        let tick = ticks[index];
         let neighbours = cm_per_tick(index + 1).max(index.checked_sub(1).map_or(0.0, cm_per_tick));
         let is_leap = cm_per_tick(index) > LEAP_RATIO * neighbours
             && from.distance(to) > run.actor(tick)?.size.min_element();

@@ -28,9 +28,11 @@ impl Search {
         if !Self::is_long(count) {
             return Self::default();
         }
-        let (id, pass) = (Id::unique(("search", name)), ui.ctx().cumulative_pass_nr());
+        let id = Id::unique(("search", name));
+        let pass = ui.ctx().cumulative_pass_nr();
         let kept = ui.data(|data| data.get_temp::<Self>(id)).filter(|search| search.shown_in + 2 >= pass);
-        let (is_new, mut search) = (kept.is_none(), kept.unwrap_or_default());
+        let is_new = kept.is_none();
+        let mut search = kept.unwrap_or_default();
         let is_in_popup = ui.layer_id().order == Order::Foreground;
         let field =
             TextEdit::singleline(&mut search.text).id(id).hint_text("Search").align(Align2::LEFT_CENTER);
@@ -40,8 +42,8 @@ impl Search {
         if is_in_popup && (is_new || ui.memory(|memory| memory.focused().is_none())) && !field.lost_focus() {
             field.request_focus();
         }
-        (search.shown_in, search.is_entered) =
-            (pass, field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)));
+        search.shown_in = pass;
+        search.is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         field.on_hover_text("Narrows the list to what has these words");
         ui.data_mut(|data| data.insert_temp(id, search.clone()));
         search

@@ -27,10 +27,11 @@ pub(super) fn text(ui: &Ui, rect: Rect, align: Align, text: &str, font: FontId, 
     place.width()
 }
 
-/// As `text`, for a name whose end tells it from its neighbours: it is cut short in the middle.
+/// Paints a name. One that does not fit loses its middle, since its end tells it from its neighbours.
 pub(super) fn name(ui: &Ui, rect: Rect, name: &str, colour: Color32) {
     let width = |text: &str| ui.painter().layout_no_wrap(text.into(), theme::BODY, colour).size().x;
-    let (letters, mut shown): (Vec<_>, _) = (name.chars().collect(), name.to_owned());
+    let letters: Vec<_> = name.chars().collect();
+    let mut shown = name.to_owned();
     let mut kept = letters.len();
     while kept > 2 && width(&shown) > rect.width() {
         kept = ((kept as f32 * rect.width() / width(&shown)) as usize).min(kept - 1);
@@ -147,7 +148,8 @@ pub(super) fn tabs<T: Copy + PartialEq>(ui: &mut Ui, current: T, tabs: &[(T, &st
     let palette = theme::of(ui);
     let (bar, _) = ui.allocate_exact_size(vec2(ui.available_width(), theme::BAR - 2.0), Sense::hover());
     ui.painter().hline(bar.x_range(), bar.bottom() - 0.5, (1.0, palette.line));
-    let (mut columns, mut clicked) = (Columns(bar), None);
+    let mut columns = Columns(bar);
+    let mut clicked = None;
     for (tab, label, help) in tabs {
         let width = ui.painter().layout_no_wrap((*label).into(), theme::bold(12.5), palette.text).size().x;
         let rect = columns.left(width + 2.0 * PAD + 2.0);
@@ -219,7 +221,7 @@ pub(super) fn typed(ui: &mut Ui, name: &str, shown: &str, align: Align) -> (Resp
     (response, is_meant.then_some(text))
 }
 
-/// `hit_filtered` as `Hit filtered`.
+/// Turns `hit_filtered` into `Hit filtered`.
 pub(super) fn sentence_case(name: &str) -> String {
     let mut letters = name.chars().map(|c| if c == '_' { ' ' } else { c });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -245,10 +247,10 @@ pub(super) fn round_step(least: f64) -> f64 {
     [1.0, 2.0, 5.0].map(|n| n * power).into_iter().find(|step| *step >= least).unwrap_or(10.0 * power)
 }
 
-/// `WobbleDecay` as `Wobble decay`, or `wobble_settle_sec` as `Wobble settle`. The unit is shown apart.
+/// Turns `WobbleDecay` into `Wobble decay`, and `wobble_settle_sec` into `Wobble settle`, with no unit.
 pub(super) fn readable(name: &str) -> String {
-    let (stem, mut words) =
-        (crate::record::split_unit(name.strip_suffix("Sec").unwrap_or(name)).0, String::new());
+    let stem = crate::record::split_unit(name.strip_suffix("Sec").unwrap_or(name)).0;
+    let mut words = String::new();
     for letter in stem.chars() {
         words.extend((letter.is_uppercase() && !words.is_empty()).then_some(' '));
         words.extend(letter.to_lowercase());

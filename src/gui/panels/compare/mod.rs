@@ -57,7 +57,9 @@ fn show_additions(ui: &mut Ui, cx: &mut Cx) {
     let add = |command| Request::from(Command::Variant(command));
     let menu = |ui: &mut Ui| {
         let mut offer = |ui: &mut Ui, label: &str, request| {
-            cx.requests.extend(ui.selectable_label(false, label).clicked().then_some(request))
+            if ui.selectable_label(false, label).clicked() {
+                cx.requests.push(request);
+            }
         };
         offer(ui, "A preset or recording file…", Action::AddVariantFile.into());
         offer(ui, "This preset as saved", add(VariantCommand::AddFile(document.preset.place())));
@@ -71,8 +73,9 @@ fn show_additions(ui: &mut Ui, cx: &mut Cx) {
             return;
         }
         ui.weak("A shipped preset");
-        shipped::names()
-            .for_each(|name| offer(ui, name, add(VariantCommand::AddFile(Place::BuiltIn(name.into())))));
+        for name in shipped::names() {
+            offer(ui, name, add(VariantCommand::AddFile(Place::BuiltIn(name.into()))));
+        }
     };
     widgets::dropdown(ui, "Add a variant", "Add", menu)
         .on_hover_text("Compare with a preset, another item or a recording");
@@ -80,8 +83,8 @@ fn show_additions(ui: &mut Ui, cx: &mut Cx) {
 
 fn show_alignment(ui: &mut Ui, cx: &mut Cx) {
     const START: &str = "Align: start";
-    let (run, label) =
-        (cx.workspace.playback.run(), |kind: &str| format!("Align: {}", kind.replace('_', " ")));
+    let run = cx.workspace.playback.run();
+    let label = |kind: &str| format!("Align: {}", kind.replace('_', " "));
     let kinds = run.catalog.event_kinds().into_iter().filter(|kind| run.count(kind, None) > 0);
     let choices =
         [(START.into(), None)].into_iter().chain(kinds.map(|kind| (label(kind), Some(kind.to_owned()))));
@@ -89,7 +92,9 @@ fn show_alignment(ui: &mut Ui, cx: &mut Cx) {
     let names =
         ("Align on", "Shift each variant in time, so that its event lies on the one nearest to the playhead");
     let picked = widgets::choose(ui, names, &shown, choices);
-    cx.requests.extend(picked.map(|kind| Command::Variant(VariantCommand::AlignOn(kind)).into()));
+    if let Some(kind) = picked {
+        cx.ask(Command::Variant(VariantCommand::AlignOn(kind)));
+    }
 }
 
 /// Says where a lone variant parts from the run on show, if their ticks go together.
@@ -113,8 +118,10 @@ fn show_first_difference(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
 }
 
 fn show_tables(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
-    let (workspace, palette) = (cx.workspace, theme::of(ui));
-    let (run, time_sec) = (workspace.playback.run(), workspace.playback.transport.time_sec);
+    let workspace = cx.workspace;
+    let palette = theme::of(ui);
+    let run = workspace.playback.run();
+    let time_sec = workspace.playback.transport.time_sec;
     let heads =
         columns.iter().map(|(variant, _)| (variant.letter().to_string(), palette.variants[variant.slot]));
     let table = Table::new(ui, heads.chain([("Now".into(), palette.accent)]).collect());
@@ -133,12 +140,12 @@ fn show_tables(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
         table.heading(ui, "Values");
     }
     for row in &values {
-        if table
+        let is_clicked = table
             .row_with_curves(ui, row, Sense::click(), Value::to_string, Value::curve)
             .on_hover_text(format!("Show {}", row.name))
-            .clicked()
-        {
-            cx.requests.extend(workspace.values.registry().find(&row.name).map(Request::Reveal));
+            .clicked();
+        if is_clicked && let Some(id) = workspace.values.registry().find(&row.name) {
+            cx.ask(Request::Reveal(id));
         }
     }
 

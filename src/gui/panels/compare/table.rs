@@ -21,7 +21,8 @@ pub(in crate::gui) struct Table {
 
 impl Table {
     pub fn new(ui: &Ui, heads: Vec<(String, Color32)>) -> Self {
-        let (room, count) = (ui.available_width() - 2.0 * PAD, heads.len() as f32);
+        let room = ui.available_width() - 2.0 * PAD;
+        let count = heads.len() as f32;
         let is_narrow = room - UNIT_WIDTH - count * CELL_WIDTH < NAME_WIDTH;
         Self { cell_width: if is_narrow { room / count } else { CELL_WIDTH }, is_narrow, heads }
     }
@@ -47,7 +48,7 @@ impl Table {
         self.row_with_curves(ui, row, sense, show, |_| None)
     }
 
-    /// The same, where a cell that holds a curve shows its shape.
+    /// Shows a row in which a cell that holds a curve shows the curve's shape.
     pub fn row_with_curves<T>(
         &self,
         ui: &mut Ui,
@@ -66,7 +67,8 @@ impl Table {
         if !ui.is_rect_visible(response.rect) {
             return response;
         }
-        let (whole, palette) = (Columns::of(&response).0, theme::of(ui));
+        let whole = Columns::of(&response).0;
+        let palette = theme::of(ui);
         let name =
             if row.name.contains('(') { &row.name } else { row.name.rsplit('.').next().unwrap_or_default() };
         let (upper, lower) = whole.split_top_bottom_at_y(whole.top() + 15.0);

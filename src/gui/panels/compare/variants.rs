@@ -9,8 +9,12 @@ use crate::gui::widgets::{self, Columns};
 use eframe::egui::{Align, Id, Rect, Sense, Ui, vec2};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
-    let (playback, document, palette) = (&cx.workspace.playback, &cx.workspace.document, theme::of(ui));
-    columns.iter().for_each(|column| show_variant(ui, cx, column));
+    let playback = &cx.workspace.playback;
+    let document = &cx.workspace.document;
+    let palette = theme::of(ui);
+    for column in columns.iter() {
+        show_variant(ui, cx, column);
+    }
 
     let title = if playback.abilities().replays {
         document.values_title()
@@ -32,7 +36,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
 }
 
 fn show_variant(ui: &mut Ui, cx: &mut Cx, column @ (variant, _): &Column) {
-    let (letter, slot) = (variant.letter(), variant.slot);
+    let letter = variant.letter();
+    let slot = variant.slot;
     let mut row =
         Columns::of(&widgets::row(ui, ROW, Sense::hover(), false, || format!("{letter}: {}", variant.name)));
     widgets::variant_tag(ui.painter(), theme::of(ui), row.left(20.0).left_center() + vec2(7.0, 0.0), variant);
@@ -41,7 +46,9 @@ fn show_variant(ui: &mut Ui, cx: &mut Cx, column @ (variant, _): &Column) {
         let is_clicked = widgets::icon_button(cell, icon, &format!("{verb} {letter}"), false)
             .on_hover_text(help)
             .clicked();
-        cx.requests.extend(is_clicked.then(|| Command::Variant(command).into()));
+        if is_clicked {
+            cx.ask(Command::Variant(command));
+        }
     };
     button(Icon::Close, "Remove variant", "Remove it; Undo brings it back", VariantCommand::Remove(slot));
     if variant.has_values() {
@@ -62,15 +69,19 @@ fn show_variant(ui: &mut Ui, cx: &mut Cx, column @ (variant, _): &Column) {
         VariantSource::Loadout(_) => "The open scene, input and values, with this item",
         VariantSource::Run(_) => "A run that is over. No edit changes it",
     });
-    cx.requests.extend(name.map(|name| Command::Variant(VariantCommand::Rename(slot, name)).into()));
+    if let Some(name) = name {
+        cx.ask(Command::Variant(VariantCommand::Rename(slot, name)));
+    }
 }
 
 /// Shows which of a variant's events is lined up and how far it was shifted, or why it has no ghost.
 fn show_placing(ui: &mut Ui, cx: &mut Cx, rect: Rect, (variant, ghost): &Column) {
-    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
     let Some((number, shift_sec)) = ghost.and_then(|ghost| Some((ghost.occurrence? + 1, ghost.shift_sec)))
     else {
-        let (abilities, id) = (playback.abilities(), Id::unique(("placing", variant.slot)));
+        let abilities = playback.abilities();
+        let id = Id::unique(("placing", variant.slot));
         let (note, why) = match ghost {
             Some(_) if playback.anchor().is_none() => ("not aligned", "The run on show has no such event"),
             Some(_) => ("no such event", "It is shown from its start"),
@@ -95,7 +106,7 @@ fn show_placing(ui: &mut Ui, cx: &mut Cx, rect: Rect, (variant, ghost): &Column)
         "Which of its events is lined up, and how far it is shifted in time",
     );
     let picked = widgets::choose(cell, names, &format!("#{number} {:+.2} s", shift_sec + 0.0), choices);
-    cx.requests.extend(
-        picked.map(|time_sec| Command::Variant(VariantCommand::Anchor(variant.slot, time_sec)).into()),
-    );
+    if let Some(time_sec) = picked {
+        cx.ask(Command::Variant(VariantCommand::Anchor(variant.slot, time_sec)));
+    }
 }

@@ -12,7 +12,7 @@ const SHOWN_ROWS: f32 = 8.5;
 #[derive(Default)]
 pub(super) struct FolderList {
     folder: Option<PathBuf>,
-    /// Its folders, each ending in a separator, and then its files.
+    /// The folders in it, each ending in a separator, and then its files.
     names: Vec<String>,
 }
 
@@ -37,7 +37,7 @@ impl FolderList {
         self.names.sort_by_cached_key(|name| (!name.ends_with(MAIN_SEPARATOR), name.to_lowercase()));
     }
 
-    /// The names that begin so, in any letter case. Hidden ones wait for their dot.
+    /// The names with this beginning, in any letter case. Hidden files are listed only once a dot is typed.
     fn matching(&self, start: &str) -> Vec<&str> {
         let start = start.to_lowercase();
         let matches = |name: &&String| {
@@ -46,7 +46,7 @@ impl FolderList {
         self.names.iter().filter(matches).map(String::as_str).collect()
     }
 
-    /// As much of a name as every match agrees on, if that is more than `start`.
+    /// Returns as much of a name as every match agrees on, if that is more than `start`.
     pub fn complete(&self, start: &str) -> Option<String> {
         let matches = self.matching(start);
         let agreed = |first: &str| {
@@ -55,13 +55,16 @@ impl FolderList {
                 .map(|name| name.chars().zip(first.chars()).take_while(|(a, b)| a == b).count())
                 .min()
         };
-        let (first, count) = (matches.first()?, agreed(matches.first()?)?);
+        let first = matches.first()?;
+        let count = agreed(matches.first()?)?;
         (count > start.chars().count()).then(|| first.chars().take(count).collect())
     }
 
-    /// Returns the name that was clicked.
+    /// Lists the names that begin with `start`. Returns the one that was clicked.
     pub fn show(&self, ui: &mut Ui, start: &str) -> Option<String> {
-        let (palette, mut names, mut picked) = (theme::of(ui), self.matching(start), None);
+        let palette = theme::of(ui);
+        let mut names = self.matching(start);
+        let mut picked = None;
         let up = format!("..{MAIN_SEPARATOR}");
         if start.is_empty() {
             names.insert(0, &up);

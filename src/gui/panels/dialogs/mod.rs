@@ -100,7 +100,8 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
 /// The buttons at a dialog's foot, the main one first.
 pub(super) fn buttons(ui: &mut Ui, choices: Vec<(&str, Answer)>) -> Option<Answer> {
     ui.add_space(theme::PAD);
-    let (palette, mut answer) = (theme::of(ui), None);
+    let palette = theme::of(ui);
+    let mut answer = None;
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             for (index, (label, choice)) in
@@ -128,7 +129,7 @@ fn focus_at_first(ui: &Ui, button: &Response) {
     }
 }
 
-/// Returns the line that was clicked.
+/// Lists some lines. Returns the one that was clicked.
 fn list(ui: &mut Ui, lines: &[String], sense: Sense) -> Option<String> {
     let mut picked = None;
     ui.scope(|ui| {

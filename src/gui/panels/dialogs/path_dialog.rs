@@ -43,7 +43,7 @@ fn title(purpose: PathPurpose) -> (String, &'static str) {
 
 /// A folder, and a file name where one is to be made.
 fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) {
-    let (own, name) = match purpose {
+    let (current_file, name) = match purpose {
         PathPurpose::Open
         | PathPurpose::OpenProject
         | PathPurpose::Godot
@@ -78,8 +78,11 @@ fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) 
             (place, _) => (place.path().map(PathBuf::from), place.title()),
         },
     };
-    let folder =
-        own.as_ref().or(workspace.files.recent.first()).and_then(|file| file.parent()).map(PathBuf::from);
+    let folder = current_file
+        .as_ref()
+        .or(workspace.files.recent.first())
+        .and_then(|file| file.parent())
+        .map(PathBuf::from);
     (folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default(), name)
 }
 
@@ -127,7 +130,8 @@ impl PathDialog {
             .parent()
             .filter(|_| name.trim_end_matches(std::path::is_separator) == "..")
             .map_or_else(|| folder.join(name), |above| above.join(""));
-        (self.text, self.is_typed_in) = (path.to_string_lossy().into_owned(), true);
+        self.text = path.to_string_lossy().into_owned();
+        self.is_typed_in = true;
         widgets::focus_text(ctx, Id::unique(ID), &self.text, usize::MAX);
     }
 
@@ -189,7 +193,8 @@ fn wait_for(
     dialog: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
     ctx: &Context,
 ) -> Job<(Option<PathBuf>, Duration)> {
-    let (ctx, start) = (ctx.clone(), Instant::now());
+    let ctx = ctx.clone();
+    let start = Instant::now();
     let mut job = Job::new("the file dialog", &(Arc::new(move || ctx.request_repaint()) as Waker));
     job.start(move |task| {
         task.send((pollster::block_on(dialog).map(|file| file.path().to_owned()), start.elapsed()));

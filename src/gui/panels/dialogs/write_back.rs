@@ -16,7 +16,8 @@ const LIST_HEIGHT: f32 = 380.0;
 const CONFLICT_HEIGHT: f32 = 110.0;
 
 pub(super) fn show(ui: &mut Ui, plan: &WriteBack) -> Option<Answer> {
-    let (palette, into) = (theme::of(ui), plan.destination.path());
+    let palette = theme::of(ui);
+    let into = plan.destination.path();
     let folder = if into.is_dir() { into.join("") } else { into.with_file_name("") }.display().to_string();
     let is_decided = plan.undecided().next().is_none();
     let title = match (is_decided, plan.is_change()) {

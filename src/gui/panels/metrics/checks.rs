@@ -37,8 +37,8 @@ pub(super) fn show_other_scenes(ui: &mut Ui, cx: &mut Cx) {
         if index == 0 {
             widgets::heading(ui, "These values break other scenes");
         }
-        let (title, detail) =
-            (format!("{}: {}", other.place.title(), check.expectation.subject()), detail_of(check));
+        let title = format!("{}: {}", other.place.title(), check.expectation.subject());
+        let detail = detail_of(check);
         if check_row(ui, Sense::click(), Status::Failed, &title, &detail)
             .on_hover_text("Open that scene")
             .clicked()

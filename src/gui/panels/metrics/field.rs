@@ -44,8 +44,9 @@ impl MetricField {
     }
 
     /// Puts a metric in the line, to be changed.
-    pub(super) fn edit(&mut self, own: &OwnMetric, ctx: &Context) {
-        (self.line, self.replaces) = (own.to_line(), Some(own.name.clone()));
+    pub(super) fn edit(&mut self, metric: &OwnMetric, ctx: &Context) {
+        self.line = metric.to_line();
+        self.replaces = Some(metric.name.clone());
         self.focus(ctx);
     }
 
@@ -58,24 +59,26 @@ impl MetricField {
         if self.line.trim().is_empty() {
             return Draft::Empty;
         }
-        let (run, typed, mut own) =
-            (cx.workspace.playback.run(), OwnMetric::from_line(&self.line), super::own_metrics(cx).to_vec());
-        let index = own.iter().position(|old| Some(&old.name) == self.replaces.as_ref()).unwrap_or(own.len());
-        own.splice(index..own.len().min(index + 1), [typed]);
+        let run = cx.workspace.playback.run();
+        let typed = OwnMetric::from_line(&self.line);
+        let mut metrics = super::own_metrics(cx).to_vec();
+        let index =
+            metrics.iter().position(|old| Some(&old.name) == self.replaces.as_ref()).unwrap_or(metrics.len());
+        metrics.splice(index..metrics.len().min(index + 1), [typed]);
         // A scene refuses any metric that does not parse; another run keeps those that it had.
-        let mut checked = run.check_own_metrics(&own);
+        let mut checked = run.check_own_metrics(&metrics);
         if checked.is_ok() && cx.workspace.playback.abilities().replays {
-            checked =
-                Scope { own: &own, ..cx.workspace.document.scene.edited.scope() }.check_own_metrics(|_| true);
+            checked = Scope { own: &metrics, ..cx.workspace.document.scene.edited.scope() }
+                .check_own_metrics(|_| true);
         }
         let start = self.expression_start();
         match checked {
             Ok(()) => {
-                let measured = run.evaluate_metrics(&own).swap_remove(index);
-                Draft::Valid(own, widgets::measured(measured.value, &measured.metric.unit))
+                let measured = run.evaluate_metrics(&metrics).swap_remove(index);
+                Draft::Valid(metrics, widgets::measured(measured.value, &measured.metric.unit))
             }
             Err(error) if error.index != index && error.place.is_some() => {
-                Draft::Faulty(format!("in {}: {}", own[error.index].name, error.cause), 0..0)
+                Draft::Faulty(format!("in {}: {}", metrics[error.index].name, error.cause), 0..0)
             }
             Err(error) => Draft::Faulty(
                 error.cause,
@@ -120,8 +123,8 @@ impl MetricField {
         if ui.memory(|memory| memory.has_focus(Id::unique(ID))) {
             self.take_keys(ui, cx);
         }
-        let (palette, fault) =
-            (theme::of(ui), if let Draft::Faulty(_, place) = self.draft(cx) { place } else { 0..0 });
+        let palette = theme::of(ui);
+        let fault = if let Draft::Faulty(_, place) = self.draft(cx) { place } else { 0..0 };
         let mut layout = |ui: &Ui, text: &dyn TextBuffer, _| {
             ui.painter().layout_job(marked(text.as_str(), &fault, palette))
         };
@@ -154,8 +157,8 @@ impl MetricField {
             match self.draft(cx) {
                 _ if field.lost_focus() && is_escaped => *self = Self::default(),
                 Draft::Empty => self.replaces = None,
-                Draft::Valid(own, _) if field.lost_focus() && is_entered => {
-                    cx.ask(Command::SetMetrics(own));
+                Draft::Valid(metrics, _) if field.lost_focus() && is_entered => {
+                    cx.ask(Command::SetMetrics(metrics));
                     *self = Self::default();
                 }
                 Draft::Valid(_, value) => {
@@ -181,9 +184,10 @@ impl MetricField {
             .is_some_and(|rect| self.show_offers(ui, cx, rect.left_bottom() + vec2(0.0, 2.0), rect.width()));
     }
 
-    /// Returns whether the pointer is over them.
+    /// Shows the completions. Returns whether the pointer is over them.
     fn show_offers(&mut self, ui: &Ui, cx: &Cx, corner: Pos2, width: f32) -> bool {
-        let ((place, offers), palette) = (self.offers(ui.ctx(), cx), theme::of(ui));
+        let (place, offers) = self.offers(ui.ctx(), cx);
+        let palette = theme::of(ui);
         if offers.is_empty() {
             return false;
         }
@@ -213,7 +217,8 @@ impl MetricField {
 
 /// The text with the bytes at fault in the colour of an alarm, and underlined.
 fn marked(text: &str, fault: &Range<usize>, palette: &theme::Palette) -> LayoutJob {
-    let (plain, mut job) = (TextFormat::simple(theme::BODY, palette.strong), LayoutJob::default());
+    let plain = TextFormat::simple(theme::BODY, palette.strong);
+    let mut job = LayoutJob::default();
     // The text may have been typed in since the fault was found.
     let fault = if text.get(fault.clone()).is_some() { fault.clone() } else { 0..0 };
     let faulty =

@@ -19,16 +19,19 @@ pub(in crate::gui) struct MetricsPanel {
     pub field: MetricField,
 }
 
-/// The user's metrics as they have written them. A scene's run may be a replay behind.
+/// The user's metrics as they have written them. The run on show may not have the newest yet.
 fn own_metrics<'a>(cx: &Cx<'a>) -> &'a [OwnMetric] {
-    let (playback, scene) = (&cx.workspace.playback, &cx.workspace.document.scene.edited);
+    let playback = &cx.workspace.playback;
+    let scene = &cx.workspace.document.scene.edited;
     if playback.abilities().replays { &scene.metrics } else { &playback.run().conditions.own_metrics }
 }
 
 impl MetricsPanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let (run, abilities) = (cx.workspace.playback.run(), cx.workspace.playback.abilities());
-        let (failed, count) = (cx.workspace.failures(), run.results.checks.len());
+        let run = cx.workspace.playback.run();
+        let abilities = cx.workspace.playback.abilities();
+        let failed = cx.workspace.failures();
+        let count = run.results.checks.len();
         let others: Vec<_> = run.results.checks.iter().filter(|check| !failed.contains(check)).collect();
         let passes = |check: &&crate::record::Checked| check.passed();
         let is_awaited = cx.workspace.playback.awaits_results();
@@ -93,33 +96,35 @@ impl MetricsPanel {
     }
 
     fn show_own(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let (playback, written) = (&cx.workspace.playback, own_metrics(cx));
+        let playback = &cx.workspace.playback;
+        let written = own_metrics(cx);
         for measured in &playback.run().results.own {
-            let own = written.iter().find(|own| own.name == measured.metric.name);
-            let own = own.filter(|own| !playback.fixed_metrics().contains(own));
+            let editable = written.iter().find(|metric| metric.name == measured.metric.name);
+            let editable = editable.filter(|metric| !playback.fixed_metrics().contains(metric));
             let row = show_metric(
                 ui,
                 measured,
                 &measured.metric.name,
-                if own.is_some() { Sense::click() } else { Sense::hover() },
+                if editable.is_some() { Sense::click() } else { Sense::hover() },
             );
-            let Some(own) = own else { continue };
+            let Some(editable) = editable else { continue };
             if row.clicked() {
-                self.field.edit(own, ui.ctx());
+                self.field.edit(editable, ui.ctx());
             }
             // The button takes the place of the unit while the row is pointed at or has the keyboard.
-            let id = Id::unique(("remove metric", &own.name));
+            let id = Id::unique(("remove metric", &editable.name));
             let cell = &mut widgets::cell(ui, Columns::of(&row).right(UNIT_WIDTH), id);
             let is_near = ui.rect_contains_pointer(row.rect)
                 || row.has_focus()
                 || ui.data(|data| data.get_temp(id)) == Some(true);
             if is_near {
                 cell.painter().rect_filled(cell.max_rect(), 0.0, theme::of(ui).raised);
-                let remove = widgets::icon_button(cell, Icon::Close, &format!("Remove {}", own.name), false);
+                let remove =
+                    widgets::icon_button(cell, Icon::Close, &format!("Remove {}", editable.name), false);
                 ui.data_mut(|data| data.insert_temp(id, remove.has_focus()));
                 if remove.on_hover_text("Remove the metric").clicked() {
                     cx.ask(Command::SetMetrics(
-                        written.iter().filter(|other| *other != own).cloned().collect(),
+                        written.iter().filter(|other| *other != editable).cloned().collect(),
                     ));
                 }
             }
@@ -130,8 +135,8 @@ impl MetricsPanel {
 const UNIT_WIDTH: f32 = 28.0;
 
 fn show_metric(ui: &mut Ui, Measured { metric, value }: &Measured, label: &str, sense: Sense) -> Response {
-    let (palette, name) =
-        (theme::of(ui), || format!("{}: {}", metric.name, widgets::measured(*value, &metric.unit)));
+    let palette = theme::of(ui);
+    let name = || format!("{}: {}", metric.name, widgets::measured(*value, &metric.unit));
     let row = widgets::row(ui, ROW - 2.0, sense, false, name);
     let mut columns = Columns::of(&row);
     let unit = columns.right(UNIT_WIDTH);
@@ -151,7 +156,8 @@ fn show_metric(ui: &mut Ui, Measured { metric, value }: &Measured, label: &str, 
 }
 
 fn show_times(ui: &mut Ui, cx: &Cx) {
-    let (Some((best, others)), palette) = (cx.workspace.playback.best_times(), theme::of(ui)) else { return };
+    let Some((best, others)) = cx.workspace.playback.best_times() else { return };
+    let palette = theme::of(ui);
     let note = widgets::heading(ui, "Your best times");
     if others > 0 {
         widgets::text(
@@ -167,8 +173,8 @@ fn show_times(ui: &mut Ui, cx: &Cx) {
         widgets::hint(ui, "None with this road and these values. Take over before the start, and finish.");
     }
     for finish in best.iter().take(5) {
-        let (time, recoveries) =
-            (format!("{:.3} s", finish.race_sec), format!("recoveries: {}", finish.recoveries));
+        let time = format!("{:.3} s", finish.race_sec);
+        let recoveries = format!("recoveries: {}", finish.recoveries);
         let columns = Columns::of(&widgets::row(ui, ROW - 2.0, Sense::hover(), false, || {
             format!("{time}, {recoveries}")
         }));

@@ -43,8 +43,10 @@ fn free_name(word: &str, signal: &Signal, taken: &[&str]) -> String {
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
-    let (run, palette) = (cx.workspace.playback.run(), theme::of(ui));
-    let (Some([start_sec, end_sec]), signals) = (cx.selected_sec(), signals(cx, run)) else { return };
+    let run = cx.workspace.playback.run();
+    let palette = theme::of(ui);
+    let Some([start_sec, end_sec]) = cx.selected_sec() else { return };
+    let signals = signals(cx, run);
     let [from, to] =
         [start_sec, end_sec].map(|sec| rounded(sec, if end_sec - start_sec < 0.5 { 3 } else { 2 }));
     let mut heading = widgets::heading(ui, &format!("From {from} to {to} s"));
@@ -54,7 +56,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         .clicked()
     {
         cx.ask(TransportCommand::SetLoop(None));
-        cx.requests.extend(cx.focus.measure_sec.map(|_| Action::Measure.into()));
+        if cx.focus.measure_sec.is_some() {
+            cx.ask(Action::Measure);
+        }
     }
     let width = (heading.0.width() * 0.45).clamp(56.0, 80.0);
     let mut columns = Columns::of(&widgets::row(ui, 16.0, Sense::hover(), false, String::new));
@@ -69,7 +73,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
                 pattern.replace("{}", &format!("{}, from: {from}, to: {to}", spelled(&signal.name)));
             let unit =
                 if word == "integral" { signal.unit.strip_suffix("/s").unwrap_or("") } else { &signal.unit };
-            let (rect, shown) = (columns.right(width), widgets::measured(run.evaluate(&expression), unit));
+            let rect = columns.right(width);
+            let shown = widgets::measured(run.evaluate(&expression), unit);
             let cell = ui.interact(rect, Id::unique(("statistic", word, &signal.name)), Sense::click());
             let name = format!("{label} of {}: {shown}", signal.name);
             cell.widget_info(|| eframe::egui::WidgetInfo::labeled(eframe::egui::Role::Button, true, &name));
@@ -83,14 +88,14 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
                 if cell.hovered() { palette.accent } else { palette.strong },
             );
             if cell.on_hover_text(format!("Add as a metric: {expression}")).clicked() {
-                let own = super::own_metrics(cx);
+                let written = super::own_metrics(cx);
                 let taken: Vec<_> = run
                     .metrics()
                     .map(|measured| &*measured.metric.name)
-                    .chain(own.iter().map(|own| &*own.name))
+                    .chain(written.iter().map(|metric| &*metric.name))
                     .collect();
                 let added = OwnMetric { name: free_name(word, signal, &taken), expression };
-                cx.ask(Command::SetMetrics([own, &[added]].concat()));
+                cx.ask(Command::SetMetrics([written, &[added]].concat()));
             }
         }
         widgets::text(ui, columns.0, Align::Min, label, theme::BODY, palette.text);

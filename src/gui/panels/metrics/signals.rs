@@ -8,8 +8,10 @@ use eframe::egui::{Align, Sense, Ui};
 const WIDTH: f32 = 54.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &Cx) {
-    let (playback, palette) = (&cx.workspace.playback, theme::of(ui));
-    let (run, tick) = (playback.run(), playback.tick());
+    let playback = &cx.workspace.playback;
+    let palette = theme::of(ui);
+    let run = playback.run();
+    let tick = playback.tick();
     if run.signals.is_empty() {
         return widgets::hint(ui, "Each signal that the game reports will be listed here.");
     }

@@ -70,9 +70,9 @@ pub(in crate::gui) fn add(scene: &mut Scene, new: NewBody, actor: Option<Figure>
     };
     let half = |size: DVec3, rotation| (glam::DMat3::from_quat(rotation).abs() * size / 2.0) - 1.0;
     let is_free = |at: &DVec3| {
-        let own = half(shape.size(), glam::DQuat::from_rotation_z(yaw.to_radians()));
+        let new_half = half(shape.size(), glam::DQuat::from_rotation_z(yaw.to_radians()));
         let overlaps = |body: &Body| {
-            (*at - body.pose().0).abs().cmplt(own + half(body.shape.size(), body.pose().1)).all()
+            (*at - body.pose().0).abs().cmplt(new_half + half(body.shape.size(), body.pose().1)).all()
         };
         !scene.bodies.iter().any(|body| body.shape.level().is_none() && overlaps(body))
     };

@@ -37,7 +37,8 @@ fn better(run: &Run, subject: &Expectation) -> Better {
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
-    let (scene, palette) = (&cx.workspace.document.scene.edited, theme::of(ui));
+    let scene = &cx.workspace.document.scene.edited;
+    let palette = theme::of(ui);
     let mut columns = widgets::heading(ui, "Expectations");
     columns.right(ROW);
     for label in ["at most", "at least"] {
@@ -52,14 +53,16 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         widgets::choose(ui, names, "Add", subjects(scene, &cx.workspace.playback.run().catalog))
     }) {
         let run = cx.workspace.playback.run();
-        let (measured, better) = (run.measure(&subject).unwrap_or(0.0), better(run, &subject));
+        let measured = run.measure(&subject).unwrap_or(0.0);
+        let better = better(run, &subject);
         cx.ask(crate::editor::Command::Expect(vec![subject.around(measured, better)]));
     }
 }
 
 fn show_row(ui: &mut Ui, cx: &mut Cx, index: usize) {
     let old = &cx.workspace.document.scene.edited.expect[index];
-    let (mut new, subject) = (old.clone(), old.subject());
+    let mut new = old.clone();
+    let subject = old.subject();
     let row =
         widgets::row(ui, ROW, Sense::hover(), false, || format!("Expect {subject}")).on_hover_text(&subject);
     if !ui.is_rect_visible(row.rect) {
@@ -73,7 +76,8 @@ fn show_row(ui: &mut Ui, cx: &mut Cx, index: usize) {
     if remove.inner.on_hover_text("Remove the expectation").clicked() {
         return edit(cx, |scene| _ = scene.expect.remove(index));
     }
-    let (max, min) = (columns.right(BOUND_WIDTH), columns.right(BOUND_WIDTH));
+    let max = columns.right(BOUND_WIDTH);
+    let min = columns.right(BOUND_WIDTH);
     for (rect, name, bound) in [(min, "at least", &mut new.min), (max, "at most", &mut new.max)] {
         let ui = &mut widgets::cell(ui, rect.shrink2(vec2(2.0, 0.0)), Id::unique((name, index)));
         let shown = bound.map(|number| number.to_string()).unwrap_or_default();

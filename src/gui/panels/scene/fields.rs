@@ -8,7 +8,8 @@ use eframe::egui::{Align, Checkbox, DragValue, Sense, Ui, vec2};
 /// A labelled row. Returns the place for its widgets.
 pub(super) fn line(ui: &mut Ui, label: &str, unit: &str) -> Ui {
     let row = widgets::row(ui, ROW, Sense::hover(), false, || format!("{label} row"));
-    let (mut columns, palette) = (Columns::of(&row), theme::of(ui));
+    let mut columns = Columns::of(&row);
+    let palette = theme::of(ui);
     widgets::text(ui, columns.left(96.0), Align::Min, label, theme::BODY, palette.text);
     widgets::text(ui, columns.right(28.0), Align::Min, unit, theme::SMALL, palette.weak);
     columns.right(4.0);
@@ -18,7 +19,7 @@ pub(super) fn line(ui: &mut Ui, label: &str, unit: &str) -> Ui {
     cell
 }
 
-/// Returns whether one was changed.
+/// Shows the fields for editing. Returns whether one was changed.
 pub(super) fn show(ui: &mut Ui, owner: &str, fields: Vec<Field>) -> bool {
     let mut is_changed = false;
     for field in fields {

@@ -72,7 +72,8 @@ impl ScenePanel {
     }
 
     fn show_list(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let (scene, palette) = (&cx.workspace.document.scene.edited, theme::of(ui));
+        let scene = &cx.workspace.document.scene.edited;
+        let palette = theme::of(ui);
         let count = scene.bodies.len();
         let search = if widgets::Search::is_long(count) {
             widgets::padded(ui, |ui| widgets::Search::show(ui, "Search bodies", count))
@@ -88,8 +89,8 @@ impl ScenePanel {
         let mut area = ScrollArea::vertical().id_salt("bodies").auto_shrink([false, true]).max_height(height);
         if std::mem::replace(&mut self.seen, cx.focus.selection) != self.seen {
             let row = if let Some(Selection::Body(index)) = self.seen { index + 1 } else { 0 };
-            let (place, most) =
-                (found.partition_point(|other| *other < row), (found.len() as f32 * ROW - height).max(0.0));
+            let place = found.partition_point(|other| *other < row);
+            let most = (found.len() as f32 * ROW - height).max(0.0);
             area = area.vertical_scroll_offset((place as f32 * ROW - height / 2.0).clamp(0.0, most));
         }
         let selected = cx.focus.selected();
@@ -133,10 +134,12 @@ fn show_script(ui: &mut Ui, cx: &mut Cx) {
         field.on_hover_text(if shown.is_empty() { "It is saved in the scene's file" } else { shown });
         text
     };
-    text("Name", &scene.name).into_iter().for_each(|name| edit(cx, |scene| scene.name = name));
-    text("Description", &scene.description)
-        .into_iter()
-        .for_each(|text| edit(cx, |scene| scene.description = text));
+    if let Some(name) = text("Name", &scene.name) {
+        edit(cx, |scene| scene.name = name);
+    }
+    if let Some(text) = text("Description", &scene.description) {
+        edit(cx, |scene| scene.description = text);
+    }
     let mut duration_sec = cx.workspace.document.scene.edited.duration_sec;
     if fields::show(ui, "Script", vec![crate::scene::duration_field(&mut duration_sec)]) {
         edit(cx, |scene| scene.duration_sec = duration_sec);

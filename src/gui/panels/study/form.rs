@@ -32,7 +32,8 @@ pub(super) struct Form {
 }
 
 fn cvar_names(setup: &Setup) -> Vec<String> {
-    let (registry, plan) = (setup.values.registry(), setup.plan());
+    let registry = setup.values.registry();
+    let plan = setup.plan();
     let values = plan.as_ref().map_or(&setup.values, |plan| &plan.values);
     let names = |id| match &Knob::of_keys(registry.get(id), values.get(id))[..] {
         [] => vec![registry.get(id).name.clone()],
@@ -71,7 +72,7 @@ fn field(
     text
 }
 
-/// Returns whether it stays.
+/// Shows one thing that the study varies. Returns false if the user removed it.
 fn show_vary(ui: &mut Ui, cx: &mut Cx, vary: &mut Vary, has_steps: bool) -> bool {
     let name = vary.knob.name().to_owned();
     let Some(mut columns) = removable(ui, &name, vary.knob.short_name()) else {
@@ -89,7 +90,8 @@ fn show_vary(ui: &mut Ui, cx: &mut Cx, vary: &mut Vary, has_steps: bool) -> bool
             )
         }
         Domain::Range { low, high, steps } => {
-            let (mut parts, mut typed) = ([low.to_string(), high.to_string(), steps.to_string()], None);
+            let mut parts = [low.to_string(), high.to_string(), steps.to_string()];
+            let mut typed = None;
             let helps = [
                 ("from", "The lowest value, or a list of values between commas"),
                 ("to", "The highest value"),
@@ -127,7 +129,8 @@ fn show_vary(ui: &mut Ui, cx: &mut Cx, vary: &mut Vary, has_steps: bool) -> bool
 impl Form {
     /// Switches to the form of the scene's mechanic, since each has its own.
     pub fn suit(&mut self, setup: &Setup) {
-        let (spec, scope) = (&setup.scene.actor, setup.scene.scope());
+        let spec = &setup.scene.actor;
+        let scope = setup.scene.scope();
         let actor = format!("{} {}", spec.name(), spec.game_info().map_or("", |game| &game.name));
         let first_metric = scope.metric_names().next().unwrap_or_default();
         let (cvars, metric) =
@@ -208,7 +211,9 @@ impl Form {
                     (&format!("{metric} target"), "The value that it should have"),
                     value,
                 );
-                typed.into_iter().for_each(|typed| *value = typed);
+                if let Some(typed) = typed {
+                    *value = typed;
+                }
                 true
             });
         }
@@ -229,9 +234,9 @@ impl Form {
                 columns.right(gap);
             }
         }
-        self.varies(mode)
-            .into_iter()
-            .for_each(|varies| varies.retain_mut(|vary| show_vary(ui, cx, vary, mode == Mode::Sweep)));
+        if let Some(varies) = self.varies(mode) {
+            varies.retain_mut(|vary| show_vary(ui, cx, vary, mode == Mode::Sweep));
+        }
     }
 
     pub fn show_choices(&mut self, ui: &mut Ui, cx: &Cx, setup: &Setup, mode: Mode) {
@@ -274,7 +279,9 @@ impl Form {
                 &self.metric,
                 metrics(),
             );
-            picked.into_iter().for_each(|name| self.metric = name.into());
+            if let Some(name) = picked {
+                self.metric = name.into();
+            }
         }
         if mode == Mode::Sensitivity {
             let label = |samples| format!("{samples} samples");

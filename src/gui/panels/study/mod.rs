@@ -67,7 +67,8 @@ impl StudyPanel {
     pub fn sweep_over(&mut self, name: &str, workspace: &Workspace) -> Option<StudyRequest> {
         let setup = workspace.playback.setup(&workspace.document).ok()?;
         self.form.suit(&setup);
-        (self.mode, self.form.swept) = (Mode::Sweep, vec![Vary::parse(name, &setup).ok()?]);
+        self.form.swept = vec![Vary::parse(name, &setup).ok()?];
+        self.mode = Mode::Sweep;
         self.view.picks_metric = true;
         Some(self.form.request(Mode::Sweep))
     }

@@ -12,7 +12,8 @@ use crate::study::solve::Solution;
 use eframe::egui::{Align, Button, Rect, ScrollArea, Sense, Ui};
 
 pub(super) fn ranking(ui: &mut Ui, cx: &mut Cx, study: &Study, metric: usize, ranking: &Ranking) {
-    let (palette, experiment) = (theme::of(ui), &study.experiment);
+    let palette = theme::of(ui);
+    let experiment = &study.experiment;
     let metric = &experiment.metrics[metric].name;
     let (felt, unfelt): (Vec<_>, Vec<_>) =
         ranking.influences.iter().partition(|influence| influence.has_effect);
@@ -47,7 +48,8 @@ pub(super) fn ranking(ui: &mut Ui, cx: &mut Cx, study: &Study, metric: usize, ra
 }
 
 pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, study: &Study, solution: &Solution) {
-    let (palette, trial) = (theme::of(ui), study.experiment.settings(&solution.point));
+    let palette = theme::of(ui);
+    let trial = study.experiment.settings(&solution.point);
     widgets::padded(ui, |ui| {
         ui.colored_label(if solution.is_met { palette.good } else { palette.caution }, solution.verdict());
         ui.horizontal_wrapped(|ui| {
@@ -82,22 +84,22 @@ pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, study: &Study, solution: &Solut
     ScrollArea::vertical().id_salt("solution").auto_shrink(false).show(ui, |ui| {
         let table = Table::new(ui, vec![("Before".into(), palette.weak), ("After".into(), palette.accent)]);
         table.heading(ui, "Values");
-        values
-            .into_iter()
-            .for_each(|change| _ = table.row(ui, &change.into(), Sense::hover(), ToString::to_string));
+        for change in values {
+            table.row(ui, &change.into(), Sense::hover(), ToString::to_string);
+        }
         table.heading(ui, "Metrics");
-        metrics.into_iter().for_each(|change| {
+        for change in metrics {
             _ = table.row(ui, &change.into(), Sense::hover(), |value| widgets::number(*value))
-        });
+        }
     });
 }
 
 pub(super) fn rates(ui: &mut Ui, rows: &[RateRow]) {
     let palette = theme::of(ui);
     let cells = |ui: &Ui, columns: &mut Columns, texts: Vec<String>, colour| {
-        texts.iter().rev().for_each(|text| {
+        for text in texts.iter().rev() {
             _ = widgets::text(ui, columns.right(58.0), Align::Max, text, theme::BODY, colour)
-        });
+        }
     };
     let mut heading = widgets::heading(ui, "Metric");
     cells(ui, &mut heading, RATES_HZ.map(|hz| format!("{hz} Hz")).into(), palette.weak);
@@ -106,8 +108,8 @@ pub(super) fn rates(ui: &mut Ui, rows: &[RateRow]) {
             let verdict = if *depends_on_rate { "depends on the rate" } else { "holds at every rate" };
             let row =
                 widgets::row(ui, ROW - 2.0, Sense::hover(), false, || format!("{} {verdict}", metric.name));
-            let (mut columns, colour) =
-                (Columns::of(&row), if *depends_on_rate { palette.caution } else { palette.text });
+            let mut columns = Columns::of(&row);
+            let colour = if *depends_on_rate { palette.caution } else { palette.text };
             widgets::mark(ui, columns.left(16.0), if *depends_on_rate { Tone::Caution } else { Tone::Quiet });
             cells(
                 ui,

@@ -9,8 +9,8 @@ use eframe::egui::{Align2, Pos2, Rect, Shape, Ui, pos2, vec2};
 
 /// Paints a chart's ground, title and vertical labels. Returns its frame and the way from a value to a height.
 fn frame(ui: &Ui, rect: Rect, title: String, [low, high]: [f64; 2]) -> (Rect, impl Fn(f64) -> f32 + use<>) {
-    let (frame, palette) =
-        (Rect::from_min_max(rect.min + vec2(44.0, 20.0), rect.max - vec2(8.0, 36.0)), theme::of(ui));
+    let frame = Rect::from_min_max(rect.min + vec2(44.0, 20.0), rect.max - vec2(8.0, 36.0));
+    let palette = theme::of(ui);
     ui.painter().rect_filled(frame, 0.0, palette.sunken);
     ui.painter().text(
         pos2(frame.left(), rect.top()),
@@ -41,7 +41,7 @@ fn colour(shown: Shown, run: usize) -> eframe::egui::Color32 {
     chart::colour(0.2 + 0.7 * run as f64 / (shown.swept.runs.len() - 1).max(1) as f64)
 }
 
-/// Returns the run under the pointer.
+/// Draws a sweep of one knob. Returns the run under the pointer.
 pub(super) fn show(
     ui: &Ui,
     rect: Rect,
@@ -49,7 +49,9 @@ pub(super) fn show(
     signal: Option<&Signal>,
     pointer: Option<Pos2>,
 ) -> Option<usize> {
-    let (swept, palette, painter) = (shown.swept, theme::of(ui), ui.painter());
+    let swept = shown.swept;
+    let palette = theme::of(ui);
+    let painter = ui.painter();
     let (upper, lower) = rect.split_top_bottom_at_fraction(0.52);
     let (frame, y_of) = frame(
         ui,
@@ -63,7 +65,8 @@ pub(super) fn show(
     let mut last = None;
     for (index, run) in swept.runs.iter().enumerate().filter_map(|(index, run)| Some((index, run.as_ref()?)))
     {
-        let (x, cell) = (steps.at(index as f64), Rect::from_x_y_ranges(steps.cell(index), frame.y_range()));
+        let x = steps.at(index as f64);
+        let cell = Rect::from_x_y_ranges(steps.cell(index), frame.y_range());
         if !run.outcome.failures.is_empty() {
             chart::hatch(painter, cell, palette.weak.gamma_multiply(0.4));
         }
@@ -71,10 +74,9 @@ pub(super) fn show(
             painter.rect_filled(cell, 0.0, palette.accent.gamma_multiply(0.25));
         }
         let point = run.outcome.metrics[shown.index].map(|value| pos2(x, y_of(value)));
-        std::mem::replace(&mut last, point)
-            .zip(point)
-            .into_iter()
-            .for_each(|ends| _ = painter.line_segment(ends.into(), (1.5, palette.text)));
+        if let Some(ends) = std::mem::replace(&mut last, point).zip(point) {
+            painter.line_segment(ends.into(), (1.5, palette.text));
+        }
         match point {
             Some(point) => _ = painter.circle_filled(point, 3.5, colour(shown, index)),
             None => Icon::Close.paint(painter, pos2(x, frame.bottom() - 6.0), palette.weak),
@@ -101,7 +103,8 @@ pub(super) fn show(
 }
 
 fn show_fan(ui: &Ui, rect: Rect, shown: Shown, signal: Option<&Signal>, marked: Option<usize>) {
-    let (setup, palette) = (&shown.swept.study.experiment.setup, theme::of(ui));
+    let setup = &shown.swept.study.experiment.setup;
+    let palette = theme::of(ui);
     let curves = shown
         .swept
         .runs

@@ -30,7 +30,7 @@ fn ring(ui: &Ui, centre: Pos2) {
     ui.painter().circle_stroke(centre, 6.0, (2.0, Color32::WHITE));
 }
 
-/// Returns the run under the pointer.
+/// Draws a sweep as a heat map. Returns the run under the pointer.
 pub(super) fn show(
     ui: &Ui,
     rect: Rect,
@@ -38,7 +38,9 @@ pub(super) fn show(
     slice: &[usize],
     pointer: Option<Pos2>,
 ) -> Option<usize> {
-    let (swept, palette, painter) = (shown.swept, theme::of(ui), ui.painter());
+    let swept = shown.swept;
+    let palette = theme::of(ui);
+    let painter = ui.painter();
     let frame = Rect::from_min_max(rect.min + vec2(52.0, 20.0), rect.max - vec2(56.0, 58.0));
     let varies = &swept.study.experiment.varies;
     let across = Steps { vary: &varies[0], ends: [frame.left(), frame.right()] };
@@ -47,7 +49,10 @@ pub(super) fn show(
     let ends = shown.extent.unwrap_or([0.0; 2]);
     let scale = Scale { ends, is_logarithmic: ends[0] > 0.0 && ends[1] > 20.0 * ends[0] };
 
-    let (mut mesh, mut failing, mut gaps, mut tried) = (Mesh::default(), Vec::new(), Vec::new(), None);
+    let mut mesh = Mesh::default();
+    let mut failing = Vec::new();
+    let mut gaps = Vec::new();
+    let mut tried = None;
     for (x, y) in (0..varies[0].count()).flat_map(|x| (0..varies[1].count()).map(move |y| (x, y))) {
         let cell = Rect::from_x_y_ranges(across.cell(x), up.cell(y));
         tried = tried.or((shown.tried == Some(run_at(x, y))).then_some(cell));
@@ -66,17 +71,19 @@ pub(super) fn show(
     }
     painter.rect_filled(frame, 0.0, palette.sunken);
     painter.add(mesh);
-    failing.into_iter().for_each(|cell| chart::hatch(painter, cell, HATCHING));
-    gaps.into_iter().for_each(|cell| {
+    for cell in failing {
+        chart::hatch(painter, cell, HATCHING);
+    }
+    for cell in gaps {
         _ = painter.rect_filled(
             Rect::from_center_size(cell.center(), Vec2::splat(3.0).min(cell.size() / 2.0)),
             0.0,
             palette.weak,
         )
-    });
-    tried
-        .into_iter()
-        .for_each(|cell| _ = painter.rect_stroke(cell, 0.0, (2.0, palette.alarm), StrokeKind::Outside));
+    }
+    if let Some(cell) = tried {
+        painter.rect_stroke(cell, 0.0, (2.0, palette.alarm), StrokeKind::Outside);
+    }
     let current = |knob: usize| varies[knob].step_of(swept.study.current.get(knob)?.as_ref()?);
     if let Some((x, y)) = current(0).zip(current(1)) {
         ring(ui, pos2(across.at(x), up.at(y)));
@@ -102,7 +109,8 @@ pub(super) fn show(
 }
 
 fn show_legend(ui: &Ui, rect: Rect, frame: Rect, scale: &Scale) {
-    let (palette, mut mesh) = (theme::of(ui), Mesh::default());
+    let palette = theme::of(ui);
+    let mut mesh = Mesh::default();
     let y_of = |share: f64| frame.bottom() - frame.height() * share as f32;
     for share in (0..64).map(|step| f64::from(step) / 64.0) {
         let band = Rect::from_x_y_ranges(

@@ -27,7 +27,7 @@ pub(super) struct Shown<'a> {
     pub swept: Swept<'a>,
     pub metric: &'a Metric,
     pub index: usize,
-    /// Over all the runs that have a value.
+    /// The metric's lowest and highest value, over all the runs that have one.
     pub extent: Option<[f64; 2]>,
     /// The run that the viewport shows.
     pub tried: Option<usize>,
@@ -70,7 +70,8 @@ impl Swept<'_> {
 
     /// The scene, and the values that every run has.
     fn title(&self, scene: &str) -> String {
-        let (setup, varies) = (&self.study.experiment.setup, &self.study.experiment.varies);
+        let setup = &self.study.experiment.setup;
+        let varies = &self.study.experiment.varies;
         let cvars = setup.plan().map(|plan| RunCVar::list(&plan.values, &plan.cvars())).unwrap_or_default();
         let fixed = cvars.iter().filter(|cvar| varies.iter().all(|vary| vary.knob.name() != cvar.name));
         format!(
@@ -87,7 +88,8 @@ impl Swept<'_> {
     }
 
     fn first_changed_signal(&self) -> Option<String> {
-        let (first, last) = (self.runs.first()?.as_ref()?, self.runs.last()?.as_ref()?);
+        let first = self.runs.first()?.as_ref()?;
+        let last = self.runs.last()?.as_ref()?;
         let differs = |(a, b): (&[f32; 2], &[f32; 2])| (a[1] - b[1]).abs() > 1e-4;
         let is_changed = |name: &&String| {
             first.curve(name).zip(last.curve(name)).is_some_and(|(a, b)| a.iter().zip(b).any(differs))
@@ -113,7 +115,9 @@ pub(super) fn show_edges(ui: &mut Ui, swept: Swept) -> Option<Vary> {
     }
     let passes: Vec<_> =
         swept.runs.iter().map(|run| Some(run.as_ref()?.outcome.failures.is_empty())).collect();
-    let (edges, unit, mut finer) = (Edge::all(vary, &passes), &vary.knob.declaration.unit, None);
+    let edges = Edge::all(vary, &passes);
+    let unit = &vary.knob.declaration.unit;
+    let mut finer = None;
     for edge in edges.iter().take(2) {
         let [below, above] = if edge.passes_below { ["pass", "fail"] } else { ["fail", "pass"] };
         let text = format!("Checks {below} at {} and {above} at {} {unit}", edge.below, edge.above);
@@ -131,12 +135,15 @@ pub(super) fn show_edges(ui: &mut Ui, swept: Swept) -> Option<Vary> {
 
 impl View {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, metric_name: &mut String, swept: Swept) {
-        let (experiment, varies) = (&swept.study.experiment, &swept.study.experiment.varies);
+        let experiment = &swept.study.experiment;
+        let varies = &swept.study.experiment.varies;
         let mut index = experiment.metric_index(metric_name).unwrap_or(0);
         if swept.study.progress().is_none() && std::mem::take(&mut self.picks_metric) {
             index = swept.most_telling_metric(index);
             *metric_name = experiment.metrics[index].name.to_string();
-            swept.first_changed_signal().into_iter().for_each(|name| self.signal = name);
+            if let Some(name) = swept.first_changed_signal() {
+                self.signal = name;
+            }
         }
         let Some(metric) = experiment.metrics.get(index) else { return };
         let steps = |trial: &crate::editor::Trial| -> Option<Vec<_>> {
@@ -213,8 +220,10 @@ impl View {
             presses(Key::ArrowUp) - presses(Key::ArrowDown),
         ];
         if moves != [0, 0] {
-            let (counts, slice) = (&shown.swept.grid.counts, self.slice.iter().copied());
-            let (study, middle) = (shown.swept.study, |vary: &Vary| vary.count() / 2);
+            let counts = &shown.swept.grid.counts;
+            let slice = self.slice.iter().copied();
+            let study = shown.swept.study;
+            let middle = |vary: &Vary| vary.count() / 2;
             let own_step = |(vary, now): (&Vary, &Option<_>)| {
                 now.as_ref()
                     .and_then(|now| vary.step_of(now))
@@ -229,8 +238,10 @@ impl View {
                 .zip(counts)
                 .map(|((step, by), count)| step.saturating_add_signed(by).min(count - 1));
             cx.ask(Command::Try(Some(shown.swept.trial(shown.swept.grid.run_at(moved.chain(slice))))));
-        } else if presses(Key::Enter) > 0 {
-            cx.requests.extend(shown.tried.map(|run| Command::Adopt(shown.swept.trial(run)).into()));
+        } else if presses(Key::Enter) > 0
+            && let Some(run) = shown.tried
+        {
+            cx.ask(Command::Adopt(shown.swept.trial(run)));
         }
     }
 
@@ -245,7 +256,9 @@ impl View {
         if let Some(shown) = swept.signal(&self.signal) {
             let choices = swept.signals().map(|signal| (&signal.label, signal.name.clone()));
             let names = ("Fanned signal", "The signal that is drawn for every run");
-            widgets::choose(ui, names, &shown.label, choices).into_iter().for_each(|name| self.signal = name);
+            if let Some(name) = widgets::choose(ui, names, &shown.label, choices) {
+                self.signal = name;
+            }
         }
         self.slice.resize(varies.len().saturating_sub(2), 0);
         for (vary, step) in varies.iter().skip(2).zip(&mut self.slice) {
@@ -271,10 +284,9 @@ fn describe(ui: &mut Ui, shown: Shown, run: usize) {
             shown.metric.name,
             widgets::measured(outcome.metrics[shown.index], &shown.metric.unit)
         ));
-        outcome
-            .failures
-            .iter()
-            .for_each(|failure| _ = ui.colored_label(theme::of(ui).alarm, format!("Fails: {failure}")));
+        for failure in &outcome.failures {
+            ui.colored_label(theme::of(ui).alarm, format!("Fails: {failure}"));
+        }
     }
     ui.weak(if shown.tried == Some(run) {
         "Click again to apply these values"
@@ -287,7 +299,8 @@ fn describe(ui: &mut Ui, shown: Shown, run: usize) {
 fn export_picture(ui: &Ui, cx: &mut Cx, rect: Rect, is_asked: bool) {
     let id = egui::Id::unique("sweep picture");
     if is_asked {
-        let (ctx, scale) = (ui.ctx().clone(), ui.pixels_per_point());
+        let ctx = ui.ctx().clone();
+        let scale = ui.pixels_per_point();
         ui.ctx().request_screenshot(move |window| {
             let picture = crate::gui::png::to_png(&window.region(&rect, Some(scale)));
             ctx.data_mut(|data| data.insert_temp(id, picture));
