@@ -29,10 +29,14 @@ pub(crate) fn registry() -> &'static std::sync::Arc<crate::cvar::Registry> {
 /// A copy of the files in one of the repository's folders.
 #[cfg(feature = "gui")]
 pub(crate) fn copy_of(folder: &str) -> tempfile::TempDir {
-    let (from, copy) =
-        (std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), tempfile::tempdir().unwrap());
-    for file in from.read_dir().unwrap().flatten().filter(|entry| entry.path().is_file()) {
-        std::fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
+    let from = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    let copy = tempfile::tempdir().unwrap();
+    let entries =
+        walkdir::WalkDir::new(&from).into_iter().filter_entry(|entry| entry.file_name() != ".godot");
+    for file in entries.flatten().filter(|entry| entry.path().is_file()) {
+        let to = copy.path().join(file.path().strip_prefix(&from).unwrap());
+        std::fs::create_dir_all(to.parent().unwrap()).unwrap();
+        std::fs::copy(file.path(), to).unwrap();
     }
     copy
 }
