@@ -126,7 +126,7 @@ impl Project {
             .and_then(|number| number.parse::<u32>().ok())
             .is_some_and(|number| number < 5)
         {
-            let cause = "this is a Godot 3 project, and only Godot 4 is replayed. Convert it in Godot 4, or tune it live with feelbench.gd";
+            let cause = "this is a Godot 3 project, and only Godot 4 is replayed. Convert it in Godot 4, or tune it live with the feelbench.gd of Feelbench 0.1.0";
             return Err(FileError::new(settings_file.display(), cause));
         }
         let (files, mut untunable) = (godot_files(folder)?, Vec::new());
