@@ -77,9 +77,11 @@ mod remote;
 mod editor;
 
 #[cfg(feature = "gui")]
+#[doc(hidden)]
 pub mod gui;
 
 #[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;
 
 #[cfg(feature = "cli")]
