@@ -220,13 +220,11 @@ fn the_rust_clients_loop_is_replayed_and_on_its_own_has_one_run() {
 
 #[test]
 #[ignore = "needs python3"]
-fn the_python_example_is_a_whole_client_in_fifty_lines() {
+fn the_python_example_jumps_as_high_as_its_values_say() {
     let folder = Folder::new();
-    let source = include_str!("../../examples/python/hop.py");
-    folder.write("hop.py", source);
-    folder.write("game.ron", include_str!("../../examples/python/hop.scene.ron"));
+    folder.copy_in("clients/python", "");
+    folder.write("game.ron", folder.read("hop.scene.ron"));
     assert_eq!((folder.apex_cm(""), folder.apex_cm("--set JumpSpeed=1000")), (122.5, 250.0));
-    assert!(source.lines().count() <= 50);
 }
 
 #[test]

@@ -11,7 +11,7 @@ impl Folder {
         let folder = Self::new();
         folder.copy_in(&format!("tests/godot/{project}"), "game");
         if project == "flat" {
-            folder.write("game/feelbench.gd", include_str!("../../examples/godot/feelbench.gd"));
+            folder.copy_in("clients/godot", "game");
         }
         folder.write_godot_scene(actor, input);
         folder

@@ -32,7 +32,8 @@ fn reading_and_writing_a_project_needs_no_godot_and_running_it_needs_consent() {
 
 #[test]
 fn a_project_of_godot_3_or_in_csharp_is_refused_with_the_cure() {
-    let folder = Folder::with_godot("live", "", "");
+    let folder = Folder::new();
+    folder.write("game/project.godot", "config_version=4\n");
     folder.refuses("import game --out values.ron", &["project.godot", "Godot 3 project", "feelbench.gd"]);
     folder.write("sharp/project.godot", "config_version=5\n");
     folder.write("sharp/Player.cs", "public partial class Player {}");

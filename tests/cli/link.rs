@@ -8,7 +8,7 @@ use std::process::{Child, ChildStderr, Stdio};
 mod hopper;
 
 /// Ends its process when the test does.
-struct Running(Child);
+pub(super) struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -17,14 +17,14 @@ impl Drop for Running {
 }
 
 /// `feelbench link` on a loopback port, which is any free one for 0.
-struct Listening {
+pub(super) struct Listening {
     process: Running,
     err: BufReader<ChildStderr>,
-    port: u16,
+    pub port: u16,
 }
 
 impl Listening {
-    fn new(folder: &Folder, port: u16, flags: &str) -> Self {
+    pub fn new(folder: &Folder, port: u16, flags: &str) -> Self {
         let mut command = folder.command(&format!("link --listen {port} --wait 60 {flags}"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (mut err, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
@@ -39,8 +39,13 @@ impl Listening {
         link
     }
 
+    /// Waits until it tells of a game that has connected.
+    pub fn wait_for_game(&mut self) {
+        self.err.read_line(&mut String::new()).unwrap();
+    }
+
     /// Calls `frame` until the process ends.
-    fn finish(mut self, mut frame: impl FnMut()) -> Output {
+    pub fn finish(mut self, mut frame: impl FnMut()) -> Output {
         let status = loop {
             if let Some(status) = self.process.0.try_wait().unwrap() {
                 break status.code().unwrap();
@@ -118,52 +123,12 @@ fn bad_flags_are_refused_before_it_listens_and_no_game_is_a_failure() {
 }
 
 #[test]
-#[ignore = "needs godot3-server"]
-fn a_value_changes_a_bodys_motion_in_godot_which_outlives_a_killed_listener() {
-    let folder = Folder::new();
-    folder.copy_in("tests/godot/live", "");
-    folder.write("feelbench.gd", include_str!("../../examples/godot/feelbench.gd"));
-    folder.write("watched.cfg", "[Run]\nSpeed=3.0\n");
-    let first = Listening::new(&folder, 0, "--duration 0.5 --csv first.csv");
-    let (port, mut godot) = (first.port, std::process::Command::new("godot3-server"));
-    godot
-        .arg("--path")
-        .arg(folder.path(""))
-        .args([&format!("--editor-port={port}"), "--watch=res://watched.cfg"]);
-    godot
-        .env("HOME", folder.path(""))
-        .stdout(Stdio::null())
-        .stderr(std::fs::File::create(folder.path("log")).unwrap());
-    let _godot = Running(godot.spawn().unwrap());
-    let last_speed = |listening: Listening, csv| {
-        let output = listening.finish(|| ());
-        assert_eq!(output.status, 0, "{}{}{}", output.out, output.err, folder.read("log"));
-        (column(&folder.read(csv), "speed_m_s").pop().unwrap() * 100.0).round() / 100.0
-    };
-    assert_eq!(last_speed(first, "first.csv"), 3.0, "from the watched file");
-    assert_eq!(
-        last_speed(
-            Listening::new(&folder, port, "--set Run.Speed=5.25 --duration 0.5 --csv set.csv"),
-            "set.csv"
-        ),
-        5.25
-    );
-
-    let mut killed = Listening::new(&folder, port, "");
-    killed.err.read_line(&mut String::new()).unwrap();
-    drop(killed);
-    assert_eq!(last_speed(Listening::new(&folder, port, "--duration 0.5 --csv kept.csv"), "kept.csv"), 5.25);
-    let log = folder.read("log");
-    assert!(log.contains("the editor closed the connection") && !log.contains("SCRIPT ERROR"), "{log}");
-}
-
-#[test]
 fn a_version_1_stream_is_recorded_with_no_complaint() {
     let folder = Folder::new();
     let mut listening = Listening::new(&folder, 0, "--csv out.csv --duration 0.2");
     let mut game = std::net::TcpStream::connect(("127.0.0.1", listening.port)).unwrap();
     std::io::Write::write_all(&mut game, folder.read("link.jsonl").as_bytes()).unwrap();
-    listening.err.read_line(&mut String::new()).unwrap();
+    listening.wait_for_game();
     let output = listening.finish(|| ());
     assert_eq!((output.status, &*output.err), (0, ""));
     assert_eq!(

@@ -1,6 +1,7 @@
 //! The binary, run as a user runs it.
 
 mod bad_input;
+mod clients;
 mod commands;
 mod curves;
 mod engines;
@@ -26,7 +27,8 @@ mod unreal_project;
 mod write_back;
 mod writing;
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// A folder to work in, with copies of the version-1 fixtures.
@@ -42,6 +44,21 @@ struct Output {
 fn column(csv: &str, name: &str) -> Vec<f64> {
     let index = csv.lines().next().unwrap().split(',').position(|own| own == name).unwrap();
     csv.lines().skip(1).filter_map(|line| line.split(',').nth(index)?.parse().ok()).collect()
+}
+
+/// The files under one of the repository's folders, by their paths from it, without what Godot adds.
+fn repository_files(folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    let mut files = BTreeMap::new();
+    for entry in walkdir::WalkDir::new(&root) {
+        let path = entry.unwrap().into_path();
+        let name = path.strip_prefix(&root).unwrap();
+        let is_godots = name.starts_with(".godot") || name.extension().is_some_and(|ending| ending == "uid");
+        if path.is_file() && !is_godots {
+            files.insert(name.to_owned(), std::fs::read(&path).unwrap());
+        }
+    }
+    files
 }
 
 impl Folder {
@@ -68,12 +85,10 @@ impl Folder {
         std::fs::write(self.path(name), text).unwrap();
     }
 
-    /// Copies the files of one of the repository's folders into a folder of this one.
+    /// Copies one of the repository's folders into a folder of this one, without Godot's cache.
     fn copy_in(&self, from: &str, to: &str) {
-        let from = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(from);
-        for file in from.read_dir().unwrap().flatten().filter(|entry| entry.path().is_file()) {
-            let name = std::path::Path::new(to).join(file.file_name());
-            self.write(name.to_str().unwrap(), std::fs::read(file.path()).unwrap());
+        for (name, bytes) in repository_files(from) {
+            self.write(Path::new(to).join(name).to_str().unwrap(), bytes);
         }
     }
 
