@@ -69,7 +69,7 @@ pub(crate) fn read_text(path: &Path) -> Result<(String, Encoding), FileError> {
 }
 
 pub(crate) fn decode_text(path: &Path, bytes: &[u8]) -> Result<(String, Encoding), FileError> {
-    let cause = "this is not UTF-8 or UTF-16 text; save the file as UTF-8";
+    let cause = "this is neither UTF-8 nor UTF-16 with a byte-order mark; save the file as UTF-8";
     decode(bytes).map_err(|(line, column)| FileError::new(path.display(), cause).at(line, column))
 }
 
@@ -87,29 +87,29 @@ pub(crate) fn folder_of(path: &Path) -> Option<PathBuf> {
     file.parent()?.canonicalize().ok()
 }
 
-/// Fails with the line and column of the first byte that is not text.
+/// Reads UTF-8, or the encoding that a byte-order mark names. Fails with the line and column of the first
+/// byte that is not text.
 fn decode(bytes: &[u8]) -> Result<(String, Encoding), (usize, usize)> {
-    let (encoding, body) = match bytes {
-        [0xef, 0xbb, 0xbf, body @ ..] => (Encoding::Utf8WithMark, body),
-        [0xff, 0xfe, body @ ..] => (Encoding::Utf16Le, body),
-        [0xfe, 0xff, body @ ..] => (Encoding::Utf16Be, body),
-        [1..=127, 0, ..] => (Encoding::Utf16Le, bytes),
-        [0, 1..=127, ..] => (Encoding::Utf16Be, bytes),
-        _ => (Encoding::Utf8, bytes),
-    };
-    let codec = match encoding {
-        Encoding::Utf8 | Encoding::Utf8WithMark | Encoding::Utf8WithCr => encoding_rs::UTF_8,
-        Encoding::Utf16Le => encoding_rs::UTF_16LE,
-        Encoding::Utf16Be => encoding_rs::UTF_16BE,
-    };
-    let (text, malformed) = codec.decode_without_bom_handling(body);
-    if malformed {
+    let (text, codec, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    // UTF-16 without a mark can pass for UTF-8 with a zero beside each letter.
+    if text.chars().take(2).any(|letter| letter == '\0') {
+        return Err((1, 1));
+    }
+    if is_malformed {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
         return Err(super::source::line_and_column(&text, offset));
     }
-    if encoding == Encoding::Utf8 && text.contains('\r') && !text.contains('\n') {
+    let encoding = if codec == encoding_rs::UTF_16LE {
+        Encoding::Utf16Le
+    } else if codec == encoding_rs::UTF_16BE {
+        Encoding::Utf16Be
+    } else if encoding_rs::Encoding::for_bom(bytes).is_some() {
+        Encoding::Utf8WithMark
+    } else if text.contains('\r') && !text.contains('\n') {
         return Ok((text.replace('\r', "\n"), Encoding::Utf8WithCr));
-    }
+    } else {
+        Encoding::Utf8
+    };
     Ok((text.into_owned(), encoding))
 }
 
@@ -123,6 +123,15 @@ mod tests {
         for encoding in [Utf8, Utf8WithMark, Utf16Le, Utf16Be] {
             let text = "Preset(name: \"무거움\")\r\n";
             assert_eq!(decode(&encoding.encode(text)), Ok((text.into(), encoding)));
+        }
+    }
+
+    #[test]
+    fn utf_16_without_a_mark_is_refused_with_the_cure() {
+        for encoding in [Encoding::Utf16Le, Encoding::Utf16Be] {
+            let marked = encoding.encode("Preset(version: 2)");
+            let error = decode_text(Path::new("a.ron"), &marked[2..]).unwrap_err().to_string();
+            assert!(error.starts_with("a.ron:1:1: ") && error.ends_with("save the file as UTF-8"), "{error}");
         }
     }
 
