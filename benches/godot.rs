@@ -36,7 +36,7 @@ fn main() -> std::io::Result<()> {
     let scene = folder.path().join("godot.scene.ron");
     std::fs::write(
         &scene,
-        format!("Scene(version: 1, duration_sec: 10, actor: Godot(project: {project:?}))"),
+        format!("Scene(version: 2, duration_sec: 10, actor: Godot(project: {project:?}))"),
     )?;
     let mut editor = BenchEditor::launch();
     editor.open_game(&scene);

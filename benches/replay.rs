@@ -65,7 +65,7 @@ fn main() -> std::io::Result<()> {
     }
     let (folder, program) = (tempfile::tempdir()?, std::env::current_exe()?);
     let scene = folder.path().join("hopper.scene.ron");
-    let fields = r#"version: 1, duration_sec: 10, metrics: {"apex_cm": "max(height_cm)"}"#;
+    let fields = r#"version: 2, duration_sec: 10, metrics: {"apex_cm": "max(height_cm)"}"#;
     std::fs::write(&scene, format!("Scene({fields}, actor: Game(command: [{program:?}]))"))?;
     time_the_editor(&scene);
 

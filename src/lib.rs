@@ -5,7 +5,7 @@
 //! ```
 //! use feelbench::mechanics::carry::{CarryTuning, WallContacts, WallHit, Wobble};
 //!
-//! let text = r#"Preset(version: 1, values: {"Carry.BounceSpin": 20})"#;
+//! let text = r#"Preset(version: 2, values: {"Carry.BounceSpin": 20})"#;
 //! let tuning: CarryTuning = feelbench::Preset::parse(text)?.values().tuning();
 //! let (mut contacts, mut wobble) = (WallContacts::default(), Wobble::default());
 //!

@@ -73,7 +73,7 @@ fn frame_with_cvars(bencher: Bencher, count: u32) {
     let cvars: String =
         (0..count).map(|n| format!("(name: \"g{}.Value{n}\", default: 1.0),\n", n / 50)).collect();
     let (schema, mut bench) =
-        (file(format!("Schema(version: 1, cvars: [{cvars}])").into()), BenchEditor::new("carry-room", 10.0));
+        (file(format!("Schema(version: 2, cvars: [{cvars}])").into()), BenchEditor::new("carry-room", 10.0));
     bench.open(schema.path());
     bencher.bench_local(|| bench.frame());
 }

@@ -44,7 +44,7 @@ impl Room {
         };
         let ([x, y, z], bodies) = (START_CM, self.0.iter().map(body).collect::<String>());
         format!(
-            "Scene(version: 1, duration_sec: 10.0, values: {{\"Padding\": 1.0}}, bodies: [{bodies}],
+            "Scene(version: 2, duration_sec: 10.0, values: {{\"Padding\": 1.0}}, bodies: [{bodies}],
              actor: Carrier(at: ({x}, {y}, {z}), item: (size: (50, 40, 30), reach: 75, height: 25, health: 52)))"
         )
     }

@@ -13,7 +13,7 @@ const MICROWAVE: &str = "(size: (50, 40, 30), reach: 75, height: 25)";
 fn scene_text([x, y, z]: [f64; 3], item: &str, bodies: &str) -> String {
     let actor = format!("Carrier(at: ({x}, {y}, {z}), item: {item})");
     format!(
-        "Scene(version: 1, duration_sec: 10.0, values: {{\"Padding\": 1.0}}, actor: {actor}, bodies: [{bodies}])"
+        "Scene(version: 2, duration_sec: 10.0, values: {{\"Padding\": 1.0}}, actor: {actor}, bodies: [{bodies}])"
     )
 }
 

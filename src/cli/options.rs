@@ -50,8 +50,6 @@ impl ValueFlags {
 
     /// The preset's values with `--set` over them. A short name means first what `scene` reads.
     pub fn values(&self, preset: &Preset, scene: Option<&Scene>) -> Result<Values> {
-        preset
-            .refuse_misfits(&scene.map(|scene| scene.actor.cvars(preset.registry())).unwrap_or_default())?;
         with_assignments(preset.values(), &self.set, scene)
     }
 }

@@ -11,7 +11,7 @@ pub use curve::Curve;
 pub(crate) use declaration::{Bounds, Declaration, Kind};
 pub use group::Tuning;
 pub(crate) use group::{Typed, cvars};
-pub(crate) use registry::{CVarId, Registry};
+pub(crate) use registry::{CVarId, Meaning, Registry};
 pub(crate) use value::Value;
 pub(crate) use values::Origin;
 pub use values::Values;

@@ -1,8 +1,8 @@
 //! Which CVar a name means.
 //!
-//! A full name means the user's own CVar if they have declared it, and else the built-in one, so a
-//! new built-in CVar can never break a user's file. A short name means the CVar that is in use, else
-//! the user's own, else the first built-in one.
+//! A full name means the user's own CVar if they have declared it, and else the built-in one. A short
+//! name means the CVar that is in use, else the user's own, else the built-in one. Two equal candidates
+//! are an error.
 
 use super::{Declaration, Value};
 use std::collections::{BTreeSet, HashMap};
@@ -10,6 +10,25 @@ use std::collections::{BTreeSet, HashMap};
 /// A CVar's place in its registry. Built-in CVars have the same id in every registry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct CVarId(pub(super) usize);
+
+/// What a name stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    Unknown,
+    One(CVarId),
+    /// The equal candidates for a short name.
+    Several(Vec<CVarId>),
+}
+
+impl Meaning {
+    /// The CVar, if there is exactly one.
+    pub fn id(&self) -> Option<CVarId> {
+        match self {
+            Self::One(id) => Some(*id),
+            Self::Unknown | Self::Several(_) => None,
+        }
+    }
+}
 
 /// Every declared CVar, found by any of its names.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,25 +42,19 @@ pub(crate) struct Registry {
     built_in_count: usize,
     /// The built-in CVars whose names the user has taken for their own.
     shadowed: BTreeSet<CVarId>,
-    /// The built-in CVars that came after the first release.
-    later: BTreeSet<CVarId>,
+    /// The built-in CVars that the user's game has declared too.
+    shared: BTreeSet<CVarId>,
 }
 
 impl Registry {
-    /// `later` has the starts of the names that came after the first release. Of two with one short name, the one
-    /// listed first keeps it.
-    pub fn of_built_ins(declarations: impl IntoIterator<Item = Declaration>, later: &[&str]) -> Self {
+    /// A registry of the built-in CVars alone.
+    pub fn of_built_ins(declarations: impl IntoIterator<Item = Declaration>) -> Self {
         let mut stock = Self::default();
         for declaration in declarations {
             let added = stock.add(declaration);
             debug_assert_eq!(added, Ok(()));
         }
         stock.built_in_count = stock.declarations.len();
-        stock.later = stock
-            .iter()
-            .filter(|(_, cvar)| later.iter().any(|start| cvar.name.starts_with(start)))
-            .map(|(id, _)| id)
-            .collect();
         Self { stock: Some(stock.clone().into()), ..stock }
     }
 
@@ -121,9 +134,14 @@ impl Registry {
         id.0 < self.built_in_count
     }
 
-    /// Whether it was built in from the first release, so that any user's file may mean it.
-    pub fn was_always_built_in(&self, id: CVarId) -> bool {
-        self.is_built_in(id) && !self.later.contains(&id)
+    /// Notes that the user's game has this built-in CVar too.
+    pub fn share(&mut self, id: CVarId) {
+        self.shared.insert(id);
+    }
+
+    /// Whether it is a built-in CVar that the user's game has too.
+    pub fn is_shared(&self, id: CVarId) -> bool {
+        self.shared.contains(&id)
     }
 
     /// The built-in CVars that no name leads to. Their mechanics use their defaults.
@@ -155,9 +173,14 @@ impl Registry {
     }
 
     /// Gives a CVar the name that it has in the user's engine. It still answers to its old one.
+    ///
+    /// As in [`Self::add`], the user may take a name from Feelbench, but may not give one name twice.
     pub fn rename(&mut self, id: CVarId, engine_name: &str) -> Result<(), String> {
         Declaration::check_name(engine_name)?;
-        if self.find_exact(engine_name).is_some_and(|owner| owner != id && !self.later.contains(&owner)) {
+        if let Some(owner) = self.find_exact(engine_name)
+            && owner != id
+            && self.stock().find_exact(engine_name) != Some(owner)
+        {
             return Err(format!("`{engine_name}` is already another CVar's name"));
         }
         self.give_name(engine_name, id);
@@ -170,11 +193,6 @@ impl Registry {
         self.by_name.get(&name.to_lowercase()).copied()
     }
 
-    /// The CVar that a scene means by a name: a built-in one, or else one of the user's by its full name.
-    pub fn find_for_scene(&self, name: &str) -> Option<CVarId> {
-        self.stock().find(name).or_else(|| self.find_own(name))
-    }
-
     /// As [`Self::find_exact`], among the user's own CVars.
     pub fn find_own(&self, name: &str) -> Option<CVarId> {
         self.find_exact(name).filter(|id| !self.is_built_in(*id))
@@ -185,16 +203,22 @@ impl Registry {
         self.by_short_name.get(&short_name.trim().to_lowercase()).map_or(&[], Vec::as_slice)
     }
 
-    /// What a name can mean, given the CVars that the scene or the game in use reads.
-    fn meanings(&self, name: &str, in_use: &[CVarId]) -> Vec<CVarId> {
+    /// What a name stands for, given the CVars that the scene or the game in use reads.
+    pub fn meaning(&self, name: &str, in_use: &[CVarId]) -> Meaning {
         if let Some(id) = self.find_exact(name.trim()) {
-            return vec![id];
+            return Meaning::One(id);
         }
-        let all = self.with_short_name(name).iter().copied();
-        let used = all.clone().filter(|id| in_use.contains(id)).collect();
-        let own = all.clone().filter(|id| !self.is_built_in(*id)).collect();
-        let ranks: [Vec<_>; 3] = [used, own, all.take(1).collect()];
-        ranks.into_iter().find(|ids| !ids.is_empty()).unwrap_or_default()
+        let mut candidates = self.with_short_name(name).to_vec();
+        if candidates.iter().any(|id| in_use.contains(id)) {
+            candidates.retain(|id| in_use.contains(id));
+        } else if candidates.iter().any(|id| !self.is_built_in(*id)) {
+            candidates.retain(|id| !self.is_built_in(*id));
+        }
+        match candidates[..] {
+            [] => Meaning::Unknown,
+            [only] => Meaning::One(only),
+            _ => Meaning::Several(candidates),
+        }
     }
 
     /// Finds a CVar by its name, engine name or last part, in any letter case.
@@ -204,7 +228,7 @@ impl Registry {
 
     /// As [`Self::find`], where a short name first means one of the CVars `in_use`.
     pub fn find_among(&self, name: &str, in_use: &[CVarId]) -> Option<CVarId> {
-        <[CVarId; 1]>::try_from(self.meanings(name, in_use)).ok().map(|[only]| only)
+        self.meaning(name, in_use).id()
     }
 
     /// As [`Self::find`], with a message that offers the nearest name.
@@ -214,17 +238,22 @@ impl Registry {
 
     /// As [`Self::find_among`], with a message that lists equal candidates or offers the nearest name.
     pub fn resolve_among(&self, name: &str, in_use: &[CVarId]) -> Result<CVarId, String> {
-        match self.meanings(name, in_use)[..] {
-            [only] => Ok(only),
-            [] => {
-                let names =
-                    self.iter().flat_map(|(_, cvar)| std::iter::once(&cvar.name).chain(&cvar.engine_name));
-                Err(crate::text::unknown("CVar", name, names.map(String::as_str)))
-            }
-            ref several => {
-                let names: Vec<_> = several.iter().take(8).map(|id| &*self.get(*id).name).collect();
-                Err(format!("`{name}` could be {}", names.join(" or ")))
-            }
+        match self.meaning(name, in_use) {
+            Meaning::One(id) => Ok(id),
+            Meaning::Unknown => Err(self.unknown(name)),
+            Meaning::Several(candidates) => Err(self.ambiguous(name, &candidates)),
         }
+    }
+
+    /// The message for a name that no CVar has. It offers the nearest one.
+    pub fn unknown(&self, name: &str) -> String {
+        let names = self.iter().flat_map(|(_, cvar)| std::iter::once(&cvar.name).chain(&cvar.engine_name));
+        crate::text::unknown("CVar", name, names.map(String::as_str))
+    }
+
+    /// The message for a short name that has several candidates.
+    pub fn ambiguous(&self, name: &str, candidates: &[CVarId]) -> String {
+        let names: Vec<_> = candidates.iter().take(8).map(|id| &*self.get(*id).name).collect();
+        format!("`{name}` could be {}; write the full name", names.join(" or "))
     }
 }

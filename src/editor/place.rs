@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 const NEW_SCENE_NAME: &str = "room";
 /// A floor, and a carrier who walks ahead into whatever is put there.
 const NEW_SCENE: &str = "Scene(
-    version: 1,
+    version: 2,
     name: \"New room\",
     duration_sec: 4.0,
     actor: Carrier(at: (0, 0, 0), item: (size: (50, 40, 30), reach: 75, height: 25, health: 52)),
@@ -75,7 +75,7 @@ impl Place {
                 let ([x, y, z], file) = (Level::read(path)?.start_cm(), quoted(&path.to_string_lossy()));
                 let item = "(size: (50, 40, 30), reach: 75, height: 25, health: 52)";
                 let text = format!(
-                    "Scene(\n    version: 1,\n    duration_sec: 10.0,\n    actor: Carrier(at: ({x}, {y}, {z}), item: {item}),\n    \
+                    "Scene(\n    version: 2,\n    duration_sec: 10.0,\n    actor: Carrier(at: ({x}, {y}, {z}), item: {item}),\n    \
                      bodies: [\n        (name: \"level\", shape: Mesh(path: {file}), at: (0, 0, 0)),\n    ],\n)\n"
                 );
                 Source::new(path.display(), &text)

@@ -9,7 +9,7 @@ use crate::cvar::{Declaration, Registry, Value};
 use crate::preset::schema::{self, EngineNames, Entry};
 use crate::preset::{Preset, UnrealNotes};
 use crate::scene::GodotSpec;
-use crate::text::{FORMAT_VERSION, Inputs, folder_of, link_from, quoted};
+use crate::text::{Inputs, Version, folder_of, link_from, quoted};
 use std::collections::HashMap;
 use std::mem::discriminant;
 use std::path::{Path, PathBuf};
@@ -132,10 +132,10 @@ impl Imported {
                     || !cvar.name.eq_ignore_ascii_case(&first.name))
         };
         let known = names.find_exact(&first.name).map(|id| (names.get(id), names.is_built_in(id)));
-        let was_always_ours = names.find_exact(&first.name).is_some_and(|id| names.was_always_built_in(id));
+        let has_engine_name = |cvar: &Declaration| !cvar.name.eq_ignore_ascii_case(&first.name);
         let entry = match known {
             // A game whose default ours cannot hold means another thing by the name.
-            Some((cvar, true)) if is_same(cvar) || default.is_none() && was_always_ours => None,
+            Some((cvar, true)) if is_same(cvar) || default.is_none() && has_engine_name(cvar) => None,
             Some((cvar, false))
                 if fits(cvar)
                     && (cvar.engine_name.is_some() || names.stock().find_exact(&cvar.name).is_some()) =>
@@ -240,15 +240,13 @@ impl Imported {
     /// A new preset at a path, and its schema. Values that the schema has no place for are noted in `ledger`.
     fn new_files(&self, path: &Path, ledger: &mut Ledger) -> Vec<FileEdit> {
         let name = |part: Option<&std::ffi::OsStr>| quoted(&part.unwrap_or_default().to_string_lossy());
-        let mut head =
-            format!("Preset(\n    version: {FORMAT_VERSION},\n    name: {},\n", name(path.file_stem()));
+        let version = Version::CURRENT;
+        let mut head = format!("Preset(\n    version: {version},\n    name: {},\n", name(path.file_stem()));
         let mut edits = Vec::new();
         if let Some(schema) = self.schema_path(path) {
             let fields = self.schema_fields(&folder_of(&schema).unwrap_or_default());
-            edits.push(FileEdit::replacing(
-                &schema,
-                format!("Schema(\n    version: {FORMAT_VERSION},\n{fields})\n"),
-            ));
+            edits
+                .push(FileEdit::replacing(&schema, format!("Schema(\n    version: {version},\n{fields})\n")));
             head += &format!("    schema: {},\n", name(schema.file_name()));
         }
         let mut values = String::new();

@@ -6,7 +6,7 @@ use super::{FileEdit, Imported, as_declared, godot};
 use crate::cvar::{Declaration, Value};
 use crate::preset::schema::{self, Entry};
 use crate::preset::{IniPlace, Preset, SchemaEdit};
-use crate::text::{FORMAT_VERSION, folder_of};
+use crate::text::{Version, folder_of};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -76,7 +76,7 @@ impl<'a> Reimport<'a> {
             ImportSource::File(_) => self.merge_values(),
         }
         let mut preset_edit = FileEdit::open(path)?;
-        preset_edit.new_text = self.preset.to_text();
+        preset_edit.new_text = self.preset.to_text()?;
         let mut edits = Vec::new();
         if let Some(schema_path) = before.named_file("schema").or(self.imported.schema_path(path)) {
             edits.push(self.schema_edit(&schema_path, &new_entries)?);
@@ -172,7 +172,7 @@ impl<'a> Reimport<'a> {
     /// The schema with what is new. Of an entry that it has, only the default and the anchor change.
     fn schema_edit(&self, path: &Path, new_entries: &[Entry]) -> Result<FileEdit, String> {
         let mut edit = FileEdit::open(path)?;
-        let empty = format!("Schema(\n    version: {FORMAT_VERSION},\n)\n");
+        let empty = format!("Schema(\n    version: {},\n)\n", Version::CURRENT);
         let mut schema = SchemaEdit::new(path, if path.exists() { edit.old_text() } else { &empty })?;
         schema.put_entries(new_entries)?;
         let (mut defaults, mut built_in_defaults) = (BTreeMap::new(), BTreeMap::new());

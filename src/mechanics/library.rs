@@ -16,7 +16,7 @@ pub(crate) struct Library {
 
 impl Library {
     pub fn new() -> Self {
-        Self { registry: Arc::new(Registry::of_built_ins(super::declarations(), super::LATER_CVARS)) }
+        Self { registry: Arc::new(Registry::of_built_ins(super::declarations())) }
     }
 
     /// The built-in CVars.

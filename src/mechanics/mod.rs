@@ -76,11 +76,6 @@ macro_rules! mechanics {
     };
 }
 
-/// The CVars that came after the first release. Every new one is listed, alone or by its group, since a user's schema may
-/// already have its name, and must keep it.
-const LATER_CVARS: &[&str] = &["Move.MinTread", "Platformer.", "FollowCamera."];
-
-// New groups go last: the first CVar to take a short name keeps it.
 mechanics! {
     actors: [
         Carrier => carry::actor::CarrierSpec,

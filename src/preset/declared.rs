@@ -4,7 +4,7 @@ use super::Preset;
 use super::schema::{self, Entry, declaration};
 use crate::cvar::{CVarId, Declaration, Kind};
 use crate::text::splice::{Splice, apply, insertion};
-use crate::text::{FORMAT_VERSION, FileError, Inputs, Source};
+use crate::text::{FileError, Inputs, Source, Version};
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
@@ -46,19 +46,24 @@ impl Preset {
     /// Adds or updates a game's CVars, and reads no file. One that cannot hold the preset's value for
     /// it is left as it was, with an error. A built-in CVar that the game shares takes the game's default.
     pub(crate) fn declare(&mut self, cvars: &[Declaration]) -> Vec<FileError> {
-        let (mut registry, mut changed) = (self.registry().clone(), Vec::new());
+        let mut registry = self.registry().clone();
+        let mut changed = Vec::new();
         for cvar in cvars {
             let known = registry.find_exact(&cvar.name).and_then(|id| {
                 let known = registry.get(id);
                 if !registry.is_built_in(id) {
                     return Some((id, merged(known, cvar)));
                 }
-                // A game may have had a later CVar's name first, in a unit that it never gave.
-                let is_shared = known.is_shared_by(cvar)
-                    && (registry.was_always_built_in(id) || known.unit.is_empty() == cvar.unit.is_empty());
-                let default = known.validate(cvar.default.clone()).ok().filter(|_| is_shared)?;
+                let default =
+                    known.validate(cvar.default.clone()).ok().filter(|_| known.is_shared_by(cvar))?;
                 Some((id, Declaration { default, ..known.clone() }))
             });
+            if let Some((id, _)) = known
+                && registry.is_built_in(id)
+                && !registry.is_shared(id)
+            {
+                Arc::make_mut(&mut registry).share(id);
+            }
             match known {
                 None => {
                     changed.push((registry.end(), None));
@@ -72,12 +77,14 @@ impl Preset {
                 }
             }
         }
-        if changed.is_empty() {
+        if Arc::ptr_eq(&registry, self.registry()) {
             return Vec::new();
         }
         match self.layer_over(registry) {
             Ok(()) => {
-                changed.into_iter().for_each(|(id, filed)| _ = self.unsaved_cvars.entry(id).or_insert(filed))
+                for (id, filed) in changed {
+                    self.unsaved_cvars.entry(id).or_insert(filed);
+                }
             }
             Err(error) if cvars.len() == 1 => return vec![error],
             Err(_) => {
@@ -123,7 +130,7 @@ impl Preset {
             true => Source::read(&target)?,
             false => Source::new(
                 "schema",
-                &format!("Schema(\n    version: {FORMAT_VERSION},\n    cvars: [\n    ],\n)\n"),
+                &format!("Schema(\n    version: {},\n    cvars: [\n    ],\n)\n", Version::CURRENT),
             )?,
         };
         let mut places: HashMap<_, _> = schema::entries(&schema)?

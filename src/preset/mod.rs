@@ -11,8 +11,9 @@ pub(crate) mod shipped;
 #[cfg(test)]
 mod tests;
 mod unreal_notes;
+pub(crate) mod v1;
 pub(crate) use about::About;
-pub(crate) use entries::read_entries;
+pub(crate) use entries::{Names, check_shape, read_entries};
 pub(crate) use schema::declare_schema;
 pub(crate) use schema_edit::SchemaEdit;
 pub(crate) use unreal_notes::{IniPlace, UnrealNotes};
@@ -48,8 +49,6 @@ pub struct Preset {
     /// Where its values came from in an Unreal project.
     pub(crate) unreal: Arc<UnrealNotes>,
     pub(crate) warnings: Vec<FileError>,
-    /// What its layers give to later built-in CVars, and those cannot hold.
-    misfits: BTreeMap<CVarId, FileError>,
 }
 
 impl Preset {

@@ -1,4 +1,4 @@
-use super::entries::read_entries;
+use super::entries::{check_shape, names_in, read_entries};
 use super::{About, Preset, UnrealNotes, schema};
 use crate::cvar::{Origin, Registry, Values};
 use crate::text::{FileError, Source, Step};
@@ -37,9 +37,9 @@ impl Preset {
         let mut chain = Vec::new();
         let mut next = Some(source);
         while let Some(source) = next.take() {
-            source.expect("Preset")?;
+            source.expect_any_version("Preset")?;
             // The entries have the more helpful errors, so their shape is checked first.
-            read_entries(&source, &Registry::default())?;
+            check_shape(&source)?;
             let header: Header = source.deserialize()?;
             if let Some(relative) = &header.schema {
                 let schema = follow(&source, "schema", relative)?;
@@ -76,7 +76,6 @@ impl Preset {
             schemas: schemas.into_iter().flatten().collect(),
             unreal: Arc::new(unreal),
             warnings: Vec::new(),
-            misfits: Default::default(),
         };
         preset.layer_over(registry).map(|()| preset)
     }
@@ -103,20 +102,20 @@ impl Preset {
 
     /// Reads the values of every layer from the texts in hand. Nothing changes if one is at fault.
     pub(super) fn layer_over(&mut self, registry: Arc<Registry>) -> Result<(), FileError> {
-        let (mut inherited, mut warnings) = (Values::defaults(registry.clone()), Vec::new());
-        let mut misfits = BTreeMap::new();
+        let read = |source| read_entries(source, &registry, &*names_in(source, &registry));
+        let mut inherited = Values::defaults(registry.clone());
+        let mut warnings = Vec::new();
         for parent in &self.parents {
-            let (entries, file) =
-                (read_entries(parent, &registry)?, Origin::Preset(parent.label.as_str().into()));
+            let entries = read(parent)?;
             warnings.extend(entries.warnings);
-            misfits.extend(entries.misfits);
-            inherited.layer(&file, entries.known);
+            inherited.layer(&Origin::Preset(parent.label.as_str().into()), entries.known);
         }
-        let entries = read_entries(&self.source, &registry)?;
+        let entries = read(&self.source)?;
         warnings.extend(entries.warnings);
-        self.misfits = misfits.into_iter().chain(entries.misfits).collect();
         warnings.extend(registry.shadow_warnings().map(|cause| FileError::new(&self.source.label, cause)));
-        (self.inherited, self.own, self.warnings) = (Arc::new(inherited), entries.known, warnings);
+        self.inherited = Arc::new(inherited);
+        self.own = entries.known;
+        self.warnings = warnings;
         Ok(())
     }
 }

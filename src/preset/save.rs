@@ -1,10 +1,10 @@
 //! Saving edits the text that was read, so comments, order and unknown names survive.
 
-use super::entries::{Names, name_of};
-use super::{About, Preset};
-use crate::cvar::{CVarId, Registry, Value};
+use super::entries::{cvars_named, name_of, names_in, nodes_of};
+use super::{About, Preset, v1};
+use crate::cvar::{CVarId, Declaration, Registry, Value};
 use crate::text::splice::{Splice, apply, insertion, insertion_before, removal};
-use crate::text::{FileError, Inputs, Source, folder_of, link_from, quoted};
+use crate::text::{FileError, Inputs, Node, Source, Version, folder_of, link_from, quoted};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,11 +15,24 @@ pub(super) fn schema_splice(preset: &Source, schema: &Path) -> Option<Splice> {
     Some(insertion_before(&preset.text, next, &field))
 }
 
+/// The changes that give one entry of `values` a new value.
+fn entry_splices(source: &Source, entry: &Node, cvar: &Declaration, new: Value) -> Vec<Splice> {
+    let old = Value::from_ron(source.text_of(entry)).and_then(|written| cvar.validate(written));
+    match (old, new) {
+        (Ok(old), new) if old == new => Vec::new(),
+        (Ok(Value::Curve(old)), Value::Curve(new)) => new.splices(&old, &source.text, entry),
+        (_, new) => vec![(entry.span.clone(), new.to_ron())],
+    }
+}
+
 impl Preset {
     /// A preset that sets nothing.
     pub(crate) fn blank(registry: &Arc<Registry>) -> Self {
-        let text = "Preset(\n    version: 1,\n    name: \"Untitled\",\n    values: {\n    },\n)\n";
-        Source::new("untitled", text)
+        let version = Version::CURRENT;
+        let text = format!(
+            "Preset(\n    version: {version},\n    name: \"Untitled\",\n    values: {{\n    }},\n)\n"
+        );
+        Source::new("untitled", &text)
             .and_then(|source| Self::from_source(source, registry))
             .expect("the blank preset is valid")
     }
@@ -43,9 +56,10 @@ impl Preset {
     ) -> Result<(), FileError> {
         let inputs = self.guarded(others);
         inputs.check(path)?;
+        let value_splices = self.value_splices()?;
         // The schema first, so that no preset is left naming one that is not there.
         let mut splices = self.save_declarations(path, &inputs)?;
-        splices.extend(self.value_splices());
+        splices.extend(value_splices);
         if self.source.path.as_deref() != Some(path) && !self.source.is_at(path) {
             if about.name == self.about.name && self.source.field("name").is_some() {
                 about.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -73,8 +87,8 @@ impl Preset {
     }
 
     /// The file's text with the current values in it.
-    pub(crate) fn to_text(&self) -> String {
-        apply(&self.source.text, self.value_splices())
+    pub(crate) fn to_text(&self) -> Result<String, FileError> {
+        Ok(apply(&self.source.text, self.value_splices()?))
     }
 
     /// A preset's text that names a schema beside it, unless it names one already.
@@ -84,41 +98,29 @@ impl Preset {
         Ok(apply(text, splice.into_iter().flatten().collect()))
     }
 
-    fn value_splices(&self) -> Vec<Splice> {
-        let (source, registry) = (&*self.source, self.registry());
+    /// The changes that make the file set the current values.
+    fn value_splices(&self) -> Result<Vec<Splice>, FileError> {
+        let source = &*self.source;
+        let registry = self.registry();
+        let mut splices = match source.version() {
+            Version::One => v1::splices_for_saving(source, registry, &self.own)?,
+            Version::Two => Vec::new(),
+        };
+        let names = names_in(source, registry);
+        let named = cvars_named(source, &*names);
         let mut unwritten = self.own.clone();
-        let mut splices = Vec::new();
         let mut last_kept = None;
-        let (map, names) = (source.field("values"), Names::of(source, registry));
-        for node in map.iter().flat_map(|map| &map.children) {
-            // A value that its CVar cannot hold stays, until that CVar is given another.
-            let replaced = |name: &str| registry.find_exact(name).filter(|id| unwritten.contains_key(id));
-            let id =
-                name_of(source, node).ok().and_then(|name| names.find(&name).or_else(|| replaced(&name)));
-            match id.map(|id| (registry.get(id), unwritten.remove(&id))) {
-                Some((_, None)) => {
+        for node in nodes_of(source) {
+            let name = name_of(source, node).unwrap_or_default();
+            // A line that was not read stays, until the CVar of that very name needs a line.
+            let replaced =
+                registry.find_exact(&name).filter(|id| unwritten.contains_key(id) && !named.contains(id));
+            if let Some(id) = names.meaning(&name).id().or(replaced) {
+                let Some(value) = unwritten.remove(&id) else {
                     splices.extend(removal(&source.text, node));
                     continue;
-                }
-                Some((cvar, Some(value))) => {
-                    // What such a name means depends on the other lines, and those may be changing.
-                    let is_doubtful = name_of(source, node)
-                        .ok()
-                        .zip(id)
-                        .is_some_and(|(name, id)| names.doubt(&name, id).is_some());
-                    splices.extend(
-                        node.key.clone().filter(|_| is_doubtful).map(|key| (key, quoted(&cvar.name))),
-                    );
-                    let written = Value::from_ron(source.text_of(node));
-                    match (written.and_then(|old| cvar.validate(old)), value) {
-                        (Ok(old), new) if old == new => {}
-                        (Ok(Value::Curve(old)), Value::Curve(new)) => {
-                            splices.extend(new.splices(&old, &source.text, node));
-                        }
-                        (_, new) => splices.push((node.span.clone(), new.to_ron())),
-                    }
-                }
-                None => {}
+                };
+                splices.extend(entry_splices(source, node, registry.get(id), value));
             }
             last_kept = Some(node);
         }
@@ -126,7 +128,7 @@ impl Preset {
             format!("{}: {},", quoted(&registry.get(*id).name), value.to_ron())
         };
         let lines: Vec<_> = unwritten.iter().map(entry).collect();
-        match map {
+        match source.field("values") {
             _ if lines.is_empty() => {}
             Some(map) => splices.extend(insertion(&source.text, map, last_kept, &lines)),
             None => {
@@ -137,7 +139,7 @@ impl Preset {
                 splices.extend(insertion(&source.text, root, root.children.last(), &field));
             }
         }
-        splices
+        Ok(splices)
     }
 
     /// The file that its `extends` or its `schema` names.

@@ -1,8 +1,8 @@
 //! A user's own CVars.
 
-use super::UnrealNotes;
-use crate::cvar::{CVarId, Declaration, Kind, Registry, Value};
-use crate::text::{FileError, Node, Source, Step, quoted};
+use super::{UnrealNotes, v1};
+use crate::cvar::{Declaration, Kind, Registry, Value};
+use crate::text::{FileError, Node, Source, Step, Version, quoted};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -87,7 +87,7 @@ pub(crate) fn path_beside(preset: &Path) -> PathBuf {
 }
 
 fn parse(source: &Source) -> Result<Schema, FileError> {
-    source.expect("Schema")?;
+    source.expect_any_version("Schema")?;
     // Here a curve's fault can be put on its key's line.
     let defaults = nodes(source).iter().filter_map(|entry| entry.child(&source.text, Step::Field("default")));
     for curve in defaults.filter(|node| source.text_of(node).starts_with('[')) {
@@ -113,31 +113,33 @@ pub(super) fn entries(source: &Source) -> Result<impl Iterator<Item = (Entry, &N
     Ok(parse(source)?.cvars.into_iter().zip(nodes(source)))
 }
 
-/// Whether the entry only gives the built-in CVar of its name an engine name. One that has a default
-/// too declares the user's own, unless the first release would have read it as such a renaming.
-fn only_renames(entry: &Entry, id: CVarId, registry: &Registry) -> bool {
-    entry.default.is_none() || registry.was_always_built_in(id) && registry.get(id).has_unit(&entry.unit)
-}
-
 /// Adds a schema's CVars to the registry, and returns its notes. Schemas are declared nearest first.
 ///
 /// A CVar that an earlier schema has declared stays as it is there: a preset and one that it extends
 /// may each have been saved beside the same game.
 pub(crate) fn declare_schema(source: &Source, registry: &mut Registry) -> Result<UnrealNotes, FileError> {
-    let (first_own, schema) = (registry.end(), parse(source)?);
+    let schema = parse(source)?;
+    let version = source.version();
+    let first_own = registry.end();
     for (entry, node) in schema.cvars.into_iter().zip(nodes(source)) {
+        let entry = match version {
+            Version::One => v1::upgraded_entry(entry, registry),
+            Version::Two => entry,
+        };
         let earlier = registry.find_exact(&entry.name).filter(|id| *id < first_own);
         let declared = match (earlier, &entry.engine_name) {
             (Some(id), _) if !registry.is_built_in(id) => declaration(entry).map(drop),
-            (Some(id), Some(engine_name)) if only_renames(&entry, id, registry) => {
-                registry.rename(id, engine_name)
-            }
+            (Some(id), Some(engine_name)) if entry.default.is_none() => registry.rename(id, engine_name),
             _ => declaration(entry).and_then(|declaration| registry.add(declaration)),
         };
         declared.map_err(|cause| source.error_at(node.start(), cause))?;
     }
     for (name, default) in schema.defaults {
-        let set = registry.stock().resolve(&name).and_then(|id| {
+        let meant = match version {
+            Version::One => v1::full_name_in_defaults(&name, registry),
+            Version::Two => name.clone(),
+        };
+        let set = registry.stock().resolve(&meant).and_then(|id| {
             let is_stock = registry.get(id).default == registry.stock().get(id).default;
             if is_stock { registry.set_default(id, default) } else { Ok(()) }
         });
@@ -149,14 +151,17 @@ pub(crate) fn declare_schema(source: &Source, registry: &mut Registry) -> Result
 /// From a CVar's name to its name in the user's engine.
 pub(crate) type EngineNames = BTreeMap<String, String>;
 
+/// Gives CVars the `engine_names` of a schema or a preset.
 pub(super) fn rename(source: &Source, names: &EngineNames, registry: &mut Registry) -> Result<(), FileError> {
-    names.iter().try_for_each(|(name, engine_name)| {
-        // The field is for built-in CVars, so a short name there means one of those first.
-        let built_in = registry.with_short_name(name).first().filter(|id| registry.was_always_built_in(**id));
-        let id = registry.find_exact(name).or(built_in.copied()).map_or_else(|| registry.resolve(name), Ok);
-        id.and_then(|id| registry.rename(id, engine_name))
-            .map_err(|cause| source.error_in(&[Step::Field("engine_names"), Step::Field(name)], cause))
-    })
+    for (name, engine_name) in names {
+        let meant = match source.version() {
+            Version::One => v1::full_name_in_engine_names(name, registry),
+            Version::Two => name.clone(),
+        };
+        let renamed = registry.resolve(&meant).and_then(|id| registry.rename(id, engine_name));
+        renamed.map_err(|cause| source.error_in(&[Step::Field("engine_names"), Step::Field(name)], cause))?;
+    }
+    Ok(())
 }
 
 pub(crate) fn declaration(entry: Entry) -> Result<Declaration, String> {

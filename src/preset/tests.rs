@@ -38,6 +38,26 @@ fn layers_and_a_schema_resolve() {
 }
 
 #[test]
+fn the_stored_preset_of_version_2_opens_over_one_of_version_1() {
+    let preset = Preset::load(fixture("../v2/my-game.ron")).unwrap();
+    let values = preset.values();
+    let expected = [
+        ("Hero.Gravity", 20.0),
+        ("Drive.Grip", 80.0),
+        ("Carry.BounceSpin", 20.0),
+        ("Carry.WobbleHz", 2.0),
+        ("Carry.WallBounce", 0.15),
+        ("Platformer.JumpHeight", 150.0),
+        ("Platformer.CoyoteSec", 0.2),
+    ];
+    for (name, number) in expected {
+        assert_eq!(values.number(name), Some(number), "{name}");
+    }
+    assert_eq!(values.text("Hero.Landing"), Some("Roll"));
+    assert!(matches!(preset.warnings(), [only] if only.to_string().contains("Drive.Grip is your own")));
+}
+
+#[test]
 fn a_bad_value_is_refused_with_its_line_and_cure() {
     let cases = [
         ("0.35f", "write `0.35`"),
@@ -73,7 +93,7 @@ fn an_unknown_name_warns_and_survives_a_save_with_all_else() {
         .replace("0.15", "0.35")
         .replace("        \"Carry.Guard\": \"Swept\",\r\n", "")
         .replace("    },", "        \"Carry.Padding\": 0.5,\r\n    },");
-    assert_eq!(preset.to_text(), expected);
+    assert_eq!(preset.to_text().unwrap(), expected);
 }
 
 #[test]
@@ -103,6 +123,7 @@ proptest! {
         layout in prop::sample::select(vec![
             HEAVY,
             "Preset(version: 1)",
+            "(version:2,values:{\"damage\":1,\"WallBounce\":0.5})",
             "(version:1,values:{\"damage\":1,\"WallBounce\":0.5})",
             "Preset(\n\tversion: 1,\n\tvalues: {\"Damage\": 1 /* kept */ // too\n\t}\n)",
         ]),
@@ -115,7 +136,7 @@ proptest! {
                 None => preset.own.remove(&id(name)),
             };
         }
-        let text = preset.to_text();
+        let text = preset.to_text().unwrap();
         prop_assert_eq!(Preset::parse(&text).unwrap().own, preset.own);
         prop_assert_eq!(text.matches('/').count(), layout.matches('/').count());
     }

@@ -86,7 +86,7 @@ impl Take {
         let registry = values.registry().clone();
         self.start_values
             .keys()
-            .filter_map(|name| registry.find_for_scene(name))
+            .filter_map(|name| registry.stock().find_exact(name).or_else(|| registry.find_own(name)))
             .for_each(|id| values.unset(id));
         values
     }

@@ -9,6 +9,7 @@ mod godot;
 mod input;
 pub(crate) mod level;
 mod limits;
+mod names;
 mod own_metrics;
 mod read;
 mod user_files;
@@ -91,24 +92,6 @@ impl<A: SceneActor> Scene<A> {
     pub fn has_same_stage(&self, other: &Self) -> bool {
         (&self.actor, &self.bodies) == (&other.actor, &other.bodies)
             && (&self.metrics, &self.expect) == (&other.metrics, &other.expect)
-    }
-
-    /// The CVar that it means by a name. A game's scene means only the game's own.
-    pub fn find_cvar(&self, registry: &Registry, name: &str) -> Option<CVarId> {
-        if self.actor.game().is_none() {
-            // Only a later CVar may take a short name from another: no older scene can have read it.
-            let stock = registry.stock();
-            let is_meant =
-                |id: &&CVarId| !stock.was_always_built_in(**id) && self.actor.cvars(stock).contains(id);
-            return stock
-                .with_short_name(name)
-                .iter()
-                .find(is_meant)
-                .copied()
-                .or(registry.find_for_scene(name));
-        }
-        let read = self.actor.cvars(registry);
-        registry.find_among(name, &read).filter(|id| read.contains(id))
     }
 
     fn resolved(&self, registry: &Registry, name: &str, value: &Value) -> Option<(CVarId, Value)> {

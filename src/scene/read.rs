@@ -2,6 +2,7 @@
 
 use super::level::Level;
 use super::*;
+use crate::cvar::Meaning;
 use crate::record::expression::{KnownNames, Scope};
 use crate::record::{Catalog, Metric};
 use crate::text::{FileError, Source, Step, unknown};
@@ -79,27 +80,23 @@ fn check_order(list: &str, times: impl Iterator<Item = f64>) -> Result<(), Fault
 }
 
 impl<A: SceneActor> Scene<A> {
-    /// Reads a scene and its levels. It may set any CVar of `registry`, which is the preset's.
-    pub fn from_source(source: &Source, registry: &Registry) -> Result<Self, FileError> {
-        source.expect("Scene")?;
+    /// Reads what the text says, and no other file.
+    pub(super) fn parse(source: &Source, registry: &Registry) -> Result<Self, FileError> {
+        source.expect_any_version("Scene")?;
         if let Some(extra) = source.field("bodies").and_then(|list| list.children.get(MAX_BODIES)) {
             let cause = format!("there are more bodies than the limit of {MAX_BODIES}");
             return Err(source.error_at(extra.start(), cause));
         }
-        // A scene has no schema of its own, so a name that the preset does not know either is a mistake.
-        // Only a game's names must wait until it has been launched.
-        let first_unknown =
-            |registry| Ok(crate::preset::read_entries(source, registry)?.warnings.into_iter().next());
-        let is_game = source.field("actor").is_some_and(|actor| {
-            ["Game", "Godot"].iter().any(|name| source.text_of(actor).starts_with(name))
-        });
-        if !is_game
-            && first_unknown(registry.stock())?.is_some()
-            && let Some(unknown) = first_unknown(registry)?
-        {
-            return Err(unknown);
-        }
+        // The entries have the more helpful errors, so their shape is checked first.
+        crate::preset::check_shape(source)?;
         let mut scene: Self = source.deserialize()?;
+        scene.settle_names(source, registry)?;
+        Ok(scene)
+    }
+
+    /// Reads a scene and its levels. It may set any CVar of `registry`, which is the preset's.
+    pub fn from_source(source: &Source, registry: &Registry) -> Result<Self, FileError> {
+        let mut scene = Self::parse(source, registry)?;
         scene.actor.game_mut().into_iter().for_each(|game| game.locate(source));
         scene
             .check(registry)
@@ -168,12 +165,7 @@ impl<A: SceneActor> Scene<A> {
         }
         check_order("input", self.input.iter().map(|line| line.at_sec))?;
         check_order("edits", self.edits.iter().map(|edit| edit.at_sec))?;
-        for (index, edit) in self.edits.iter().enumerate() {
-            let id =
-                registry.find_for_scene(&edit.name).map_or_else(|| registry.stock().resolve(&edit.name), Ok);
-            let checked = id.and_then(|id| registry.get(id).validate(edit.value.clone()));
-            checked.map_err(|cause| Fault::new(format!("edits.{index}"), cause))?;
-        }
+        self.check_edits(registry)?;
         super::user_files::check(self.user_files.as_deref().unwrap_or_default())?;
         self.check_measures()
     }
@@ -229,7 +221,10 @@ impl<A: SceneActor> Scene<A> {
     pub fn value_faults(&self, registry: &Registry) -> Vec<String> {
         let (read, mut seen) = (self.actor.cvars(registry), Vec::new());
         let fault = |(name, value): (&String, &Value)| match self.find_cvar(registry, name) {
-            None => Some(unknown("CVar", name, read.iter().map(|id| &*registry.get(*id).name))),
+            None => Some(match registry.meaning(name, &read) {
+                Meaning::Several(ids) if read.contains(&ids[0]) => registry.ambiguous(name, &ids),
+                _ => unknown("CVar", name, read.iter().map(|id| &*registry.get(*id).name)),
+            }),
             Some(id) if seen.contains(&id) => Some(format!("{} is given twice", registry.get(id).name)),
             Some(id) => {
                 seen.push(id);

@@ -3,7 +3,7 @@
 use super::{Scene, SceneActor};
 use crate::cvar::{Registry, Value};
 use crate::text::splice::{Splice, apply, insertion, removal};
-use crate::text::{FORMAT_VERSION, Node, Source, quoted};
+use crate::text::{FileError, Node, Source, quoted};
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 use serde::Serialize;
@@ -57,7 +57,7 @@ impl<A: SceneActor> Scene<A> {
         let metrics =
             self.metrics.iter().map(|own| format!("{}: {}", quoted(&own.name), quoted(&own.expression)));
         [
-            ("version", one(FORMAT_VERSION.to_string())),
+            ("version", one(self.version.to_string())),
             ("name", one(quoted(&self.name))),
             ("description", Written::One((!self.description.is_empty()).then(|| quoted(&self.description)))),
             ("duration_sec", one(format!("{:?}", self.duration_sec))),
@@ -87,14 +87,18 @@ impl<A: SceneActor> Scene<A> {
     }
 
     /// The text of `source` changed only where this scene differs from it, so its comments stay.
+    ///
+    /// A file of an older version keeps that version if it can say the same. Otherwise it is upgraded.
     pub fn to_ron_over(&self, source: &Source, registry: &Registry) -> String {
-        let spliced = || {
-            let old = Self::from_source(source, registry).ok()?;
-            let text = apply(&source.text, self.splices(&old, source));
-            let read_back: Self = Source::new(&source.label, &text).ok()?.deserialize().ok()?;
+        let spliced_over = |old: Result<Self, FileError>| {
+            let text = apply(&source.text, self.splices(&old.ok()?, source));
+            let read_back = Self::parse(&Source::new(&source.label, &text).ok()?, registry).ok()?;
             (read_back.written() == self.written()).then_some(text)
         };
-        spliced().unwrap_or_else(|| self.to_ron())
+        let in_its_version = spliced_over(Self::from_source(source, registry));
+        // Unmigrated, the file differs from this scene in its version and its short names too.
+        let upgraded = || spliced_over(source.deserialize());
+        in_its_version.or_else(upgraded).unwrap_or_else(|| self.to_ron())
     }
 
     fn splices(&self, old: &Self, source: &Source) -> Vec<Splice> {

@@ -8,6 +8,7 @@ mod foreign;
 mod outline;
 mod source;
 pub(crate) mod splice;
+mod version;
 mod write;
 
 #[cfg(feature = "cli")]
@@ -19,9 +20,10 @@ pub use error::FileError;
 pub(crate) use foreign::{not_read, refuse_foreign};
 pub(crate) use outline::{Node, Step};
 pub(crate) use source::{FileKind, Source};
+pub(crate) use version::Version;
 pub(crate) use write::{Inputs, Lock, edit, holds, is_same_file};
 
-/// The version that every file format carries.
+/// The version of the files that Feelbench keeps for itself. Presets, scenes and schemas have a [`Version`].
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
 /// The candidate that `name` most likely meant, if any is close.

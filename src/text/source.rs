@@ -1,5 +1,5 @@
 use super::disk::{self, Encoding};
-use super::{FORMAT_VERSION, FileError, Inputs, Node, Step};
+use super::{FORMAT_VERSION, FileError, Inputs, Node, Step, Version};
 use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
 use std::fmt::Display;
@@ -118,6 +118,23 @@ impl Source {
 
     /// Refuses a file of another kind or version, before its fields can confuse the message.
     pub fn expect(&self, kind: &str) -> Result<(), FileError> {
+        self.expect_up_to(kind, FORMAT_VERSION)
+    }
+
+    /// As [`Self::expect`], for a preset, a scene or a schema of any [`Version`].
+    pub fn expect_any_version(&self, kind: &str) -> Result<(), FileError> {
+        self.expect_up_to(kind, Version::CURRENT.number())
+    }
+
+    /// The version of a file that has passed [`Self::expect_any_version`].
+    pub fn version(&self) -> Version {
+        match self.field("version").map(|node| self.text_of(node).parse()) {
+            Some(Ok(1_u64)) => Version::One,
+            _ => Version::Two,
+        }
+    }
+
+    fn expect_up_to(&self, kind: &str, newest: u32) -> Result<(), FileError> {
         let found = self.kind();
         if found != kind && (!found.is_empty() || !self.text_of(&self.root).starts_with('(')) {
             let found = super::excerpt(self.text_of(&self.root).lines().next().unwrap_or(found));
@@ -125,16 +142,15 @@ impl Source {
             return Err(self.error_at(self.root.start(), cause));
         }
         let Some(node) = self.field("version") else {
-            let cause = format!("`version: {FORMAT_VERSION}` is missing");
+            let cause = format!("`version: {newest}` is missing");
             return Err(self.error_at(self.root.start(), cause));
         };
         let cause = match self.text_of(node).parse::<u64>() {
-            Ok(version) if version == u64::from(FORMAT_VERSION) => return Ok(()),
+            Ok(version @ 1..) if version <= u64::from(newest) => return Ok(()),
             Ok(version @ 1..) => format!(
-                "version {version} is newer than this Feelbench reads (version {FORMAT_VERSION}); \
-                 update Feelbench"
+                "version {version} is newer than this Feelbench reads (version {newest}); update Feelbench"
             ),
-            _ => format!("the version must be {FORMAT_VERSION}"),
+            _ => format!("the version must be {newest}"),
         };
         Err(self.error_at(node.start(), cause))
     }

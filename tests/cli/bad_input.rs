@@ -25,8 +25,8 @@ fn a_bad_file_is_refused_with_its_line() {
         format!("Preset(version: 1, values: {{\n{padding}\"Damage\": 1.0\n\"Padding\": 0.5}})"),
     );
     folder.refuses("cvars --preset bad.ron", &["bad.ron:40:", "comma"]);
-    folder.write("bad.ron", "Preset(version: 2)");
-    folder.refuses("cvars --preset bad.ron", &["bad.ron:1:", "version 2"]);
+    folder.write("bad.ron", "Preset(version: 3)");
+    folder.refuses("cvars --preset bad.ron", &["bad.ron:1:", "version 3"]);
     folder.write("bad.ron", folder.read("wall.scene.ron").replace("(20, 1000, 300)", "(0, 1000, 300)"));
     folder.refuses("run bad.ron", &["bad.ron:", "`size` must be"]);
 }

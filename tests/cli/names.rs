@@ -62,3 +62,91 @@ fn equal_candidates_are_listed_but_a_stored_preset_keeps_its_meaning() {
     let folder = with_schema(r#"(name: "A.Gravity", default: 1.0)"#, r#""Gravity": 300, "A.Gravity": 2"#);
     assert_eq!(folder.ok("export p.ron --to console"), "Arena.Gravity 300\nA.Gravity 2\n");
 }
+
+/// A platformer's scene of one jump, with these fields too.
+fn jump_scene(version: u32, fields: &str) -> String {
+    format!(
+        r#"Scene(version: {version}, duration_sec: 1.5, actor: Platformer(at: (0, 0, 0)), {fields}
+            bodies: [(shape: Box(size: (4000, 4000, 20)), at: (0, 0, -10))],
+            input: [(at_sec: 0.1, controls: {{"jump": 1}})])"#
+    )
+}
+
+#[test]
+fn the_stored_scene_of_version_2_passes_its_check() {
+    let folder = Folder::new();
+    folder.copy_in("tests/fixtures/v2", "v2");
+    folder.ok("check v2/jump.scene.ron");
+}
+
+#[test]
+fn a_short_name_of_two_built_in_cvars_needs_a_scene_that_reads_one() {
+    let folder = Folder::new();
+    let both = "Arena.JumpHeight or Platformer.JumpHeight";
+    folder.refuses("set heavy.ron JumpHeight=100", &[both]);
+    folder.refuses("run carry-wall --set JumpHeight=100", &[both]);
+    assert_eq!(
+        folder.json("run jump-arc --set JumpHeight=100")["hash"],
+        folder.json("run jump-arc --set Platformer.JumpHeight=100")["hash"]
+    );
+    folder.write("p.ron", "Preset(version: 2, values: {\n\"JumpHeight\": 100})");
+    folder.refuses("cvars --preset p.ron", &["p.ron:2:1", both]);
+    for field in [r#"values: {"JumpHeight": 100}"#, r#"edits: [(at_sec: 1, name: "JumpHeight", value: 100)]"#]
+    {
+        folder.write(
+            "s.ron",
+            format!("Scene(version: 2, duration_sec: 2, actor: Carrier(at: (0, 0, 0)), {field})"),
+        );
+        folder.refuses("run s.ron", &[both]);
+        folder.edit("s.ron", "version: 2", "version: 1");
+        folder.ok("run s.ron");
+    }
+}
+
+#[test]
+fn each_layer_is_read_by_its_own_version() {
+    let folder = Folder::new();
+    folder.write("old.ron", r#"Preset(version: 1, values: {"JumpHeight": 100})"#);
+    folder.write("new.ron", r#"Preset(version: 2, extends: "old.ron", values: {"CoyoteSec": 0.2})"#);
+    assert_eq!(folder.ok("export new.ron --to console"), "Arena.JumpHeight 100\nPlatformer.CoyoteSec 0.2\n");
+}
+
+#[test]
+fn a_schemas_short_names_keep_their_meaning_in_version_1_and_are_refused_in_version_2() {
+    for field in [r#"defaults: {"JumpHeight": 77.0}"#, r#"engine_names: {"JumpHeight": "my.Hop"}"#] {
+        let folder = with_schema("", "");
+        folder.write("s.ron", format!("Schema(version: 1, {field})"));
+        let cvars = folder.json("cvars --preset p.ron");
+        let is_changed =
+            |cvar: &&serde_json::Value| cvar["default"] == 77.0 || cvar["engine_name"] == "my.Hop";
+        assert_eq!(cvars.as_array().unwrap().iter().find(is_changed).unwrap()["name"], "Arena.JumpHeight");
+        folder.edit("s.ron", "version: 1", "version: 2");
+        folder.refuses("cvars --preset p.ron", &["s.ron:1", "Arena.JumpHeight or Platformer.JumpHeight"]);
+    }
+}
+
+#[test]
+fn a_line_that_a_scene_of_version_1_passed_over_still_does_nothing() {
+    let folder = Folder::new();
+    folder.write("p.ron", r#"Preset(version: 1, engine_names: {"Platformer.JumpHeight": "my.Hop"})"#);
+    let hash = |version, fields| {
+        folder.write("s.ron", jump_scene(version, fields));
+        folder.json("run s.ron --preset p.ron")["hash"].clone()
+    };
+    let renamed = r#"values: {"my.Hop": 150},"#;
+    assert_eq!(hash(1, renamed), hash(1, ""));
+    assert_eq!(hash(2, renamed), hash(1, r#"values: {"JumpHeight": 150},"#));
+    assert_ne!(hash(2, renamed), hash(2, ""));
+}
+
+#[test]
+fn a_later_version_is_refused_with_the_cure() {
+    let folder = with_schema("", "");
+    let words = ["version 3 is newer", "update Feelbench"];
+    folder.write("later.ron", jump_scene(3, ""));
+    folder.refuses("run later.ron", &words);
+    for file in ["s.ron", "p.ron"] {
+        folder.edit(file, "version: 1", "version: 3");
+        folder.refuses("cvars --preset p.ron", &[file, words[0], words[1]]);
+    }
+}

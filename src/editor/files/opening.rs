@@ -99,7 +99,7 @@ impl Files {
                 // It opens as a new preset over it.
                 let schema = crate::text::quoted(&source.label);
                 let text =
-                    format!("Preset(\n    version: 1,\n    schema: {schema},\n    values: {{\n    }},\n)\n");
+                    format!("Preset(\n    version: 2,\n    schema: {schema},\n    values: {{\n    }},\n)\n");
                 let preset = self.parse_preset(Source::new("untitled", &text)?, cx)?;
                 if self.may_discard(Subject::Preset, command, cx.document) {
                     self.replace_preset(preset, cx);

@@ -3,7 +3,7 @@
 //! ```
 //! use feelbench::mechanics::drive::{CarReport, RecoveryTuning, StuckWatch, WatchState};
 //!
-//! let text = r#"Preset(version: 1, values: {"Recovery.WaitSec": 1.5})"#;
+//! let text = r#"Preset(version: 2, values: {"Recovery.WaitSec": 1.5})"#;
 //! let tuning: RecoveryTuning = feelbench::Preset::parse(text)?.values().tuning();
 //! let mut watch = StuckWatch::default();
 //!

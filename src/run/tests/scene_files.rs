@@ -10,7 +10,7 @@ fn read(text: &str) -> Result<Scene, crate::FileError> {
 #[test]
 fn each_fault_is_named_at_its_line() {
     let cases = [
-        ("version: 1", "version: 2", 2, "version 2 is newer"),
+        ("version: 1", "version: 3", 2, "version 3 is newer"),
         ("duration_sec: 5.0,", "duration_sec: 5.0", 4, "expected a comma"),
         ("duration_sec: 5.0", "duration_sec: 1e9", 4, "`duration_sec` must be from"),
         ("duration_sec: 5.0", "duration_sec: 5.0, hz: 0", 4, "tick rate must be from 10 to 1000"),
@@ -117,4 +117,24 @@ fn props_in_one_place_are_refused_and_as_many_side_by_side_are_not() {
     assert!(
         scene(0).unwrap_err().to_string().contains("500 props start inside one another") && scene(59).is_ok()
     );
+}
+
+#[test]
+fn a_saved_scene_keeps_version_1_for_as_long_as_that_says_the_same() {
+    let text = r#"Scene(
+    version: 1, // kept
+    duration_sec: 2.0,
+    actor: Carrier(at: (0, 0, 0)),
+    edits: [(at_sec: 1.0, name: "JumpHeight", value: 100.0)],
+)"#;
+    let registry = crate::testing::registry();
+    let source = crate::text::Source::new("s.ron", text).unwrap();
+    let mut scene = Scene::from_source(&source, registry).unwrap();
+    scene.duration_sec = 3.0;
+    assert_eq!(scene.to_ron_over(&source, registry), text.replace("2.0", "3.0"));
+
+    // In version 1, a platformer would take the short name for its own CVar.
+    scene.actor = built_in::named("jump-arc", registry).unwrap().actor;
+    let saved = scene.to_ron_over(&source, registry);
+    assert!(saved.contains("version: 2, // kept") && saved.contains("\"Arena.JumpHeight\""), "{saved}");
 }

@@ -1,6 +1,6 @@
 //! The files of a Godot project.
 
-use crate::text::{FORMAT_VERSION, FileError, Source, has_ending, quoted};
+use crate::text::{FileError, Source, Version, has_ending, quoted};
 use std::path::{Path, PathBuf};
 
 /// The most files and folders that a project may have.
@@ -58,7 +58,8 @@ pub(crate) fn scene_of_godot_project(folder: &Path) -> Result<Source, FileError>
     };
     let project = quoted(&std::path::absolute(folder).unwrap_or(folder.into()).to_string_lossy());
     let text = format!(
-        "Scene(\n    version: {FORMAT_VERSION},\n    duration_sec: 3.0,\n    actor: Godot(project: {project}),\n    input: [{input}],\n)\n"
+        "Scene(\n    version: {},\n    duration_sec: 3.0,\n    actor: Godot(project: {project}),\n    input: [{input}],\n)\n",
+        Version::CURRENT
     );
     Source::new(folder.display(), &text)
 }

@@ -1,0 +1,96 @@
+//! Which CVars the names in a scene mean.
+
+use super::{Fault, Scene, SceneActor};
+use crate::cvar::{CVarId, Meaning, Registry};
+use crate::preset::{Names, read_entries, v1};
+use crate::text::{FileError, Source, Version};
+
+/// What the names in a built-in mechanic's scene mean.
+struct MechanicNames<'a, A> {
+    actor: &'a A,
+    registry: &'a Registry,
+}
+
+impl<A: SceneActor> Names for MechanicNames<'_, A> {
+    /// The scene can set its mechanic's CVars even where the user has taken their names.
+    fn meaning(&self, name: &str) -> Meaning {
+        let stock = self.registry.stock();
+        if let Some(id) = stock.find_exact(name).or_else(|| self.registry.find_exact(name)) {
+            return Meaning::One(id);
+        }
+        let in_use = self.actor.cvars(stock);
+        let is_in_use = stock.with_short_name(name).iter().any(|id| in_use.contains(id));
+        if is_in_use { stock.meaning(name, &in_use) } else { self.registry.meaning(name, &[]) }
+    }
+
+    fn why_unknown(&self, name: &str) -> String {
+        self.registry.unknown(name)
+    }
+}
+
+impl<A: SceneActor> Scene<A> {
+    /// The CVar that it means by a name. A game's scene means only the game's own.
+    pub fn find_cvar(&self, registry: &Registry, name: &str) -> Option<CVarId> {
+        if self.actor.game().is_none() {
+            return MechanicNames { actor: &self.actor, registry }.meaning(name).id();
+        }
+        let in_use = self.actor.cvars(registry);
+        registry.find_among(name, &in_use).filter(|id| in_use.contains(id))
+    }
+
+    /// Checks the `values` in the file that it was just read from, and makes it of the current version.
+    ///
+    /// A scene has no schema of its own, so a name that the preset does not know either is a mistake.
+    /// Only a game's names must wait until it has been launched.
+    pub(super) fn settle_names(&mut self, source: &Source, registry: &Registry) -> Result<(), FileError> {
+        self.version = Version::CURRENT.number();
+        if self.actor.game().is_some() {
+            return Ok(());
+        }
+        match source.version() {
+            Version::One => {
+                v1::check_scene_values(source, registry)?;
+                self.spell_out_version_1(registry);
+                Ok(())
+            }
+            Version::Two => {
+                let names = MechanicNames { actor: &self.actor, registry };
+                read_entries(source, registry, &names)?.warnings.into_iter().next().map_or(Ok(()), Err)
+            }
+        }
+    }
+
+    /// Replaces the names that a file of version 1 gave it with full ones.
+    fn spell_out_version_1(&mut self, registry: &Registry) {
+        let in_use = self.actor.cvars(registry.stock());
+        for (name, value) in std::mem::take(&mut self.values) {
+            if let Some(full_name) = v1::full_name_in_scene(&name, &value, registry, &in_use) {
+                self.values.insert(full_name, value);
+            }
+        }
+        for mut edit in std::mem::take(&mut self.edits) {
+            // Any other name is left for `check_edits` to judge.
+            if v1::is_name_of_edit(&edit.name, registry) {
+                match v1::full_name_in_scene(&edit.name, &edit.value, registry, &in_use) {
+                    Some(full_name) => edit.name = full_name,
+                    None => continue,
+                }
+            }
+            self.edits.push(edit);
+        }
+    }
+
+    /// Refuses a timed edit that does not name one CVar, or whose CVar cannot hold its value.
+    pub(super) fn check_edits(&self, registry: &Registry) -> Result<(), Fault> {
+        let names = MechanicNames { actor: &self.actor, registry };
+        for (index, edit) in self.edits.iter().enumerate() {
+            let checked = match names.meaning(&edit.name) {
+                Meaning::One(id) => registry.get(id).validate(edit.value.clone()),
+                Meaning::Unknown => Err(names.why_unknown(&edit.name)),
+                Meaning::Several(candidates) => Err(registry.ambiguous(&edit.name, &candidates)),
+            };
+            checked.map_err(|cause| Fault::new(format!("edits.{index}"), cause))?;
+        }
+        Ok(())
+    }
+}
