@@ -42,7 +42,7 @@ pub(crate) struct Registry {
     built_in_count: usize,
     /// The built-in CVars whose names the user has taken for their own.
     shadowed: BTreeSet<CVarId>,
-    /// The built-in CVars that the user's game has declared too.
+    /// The built-in CVars that count as the user's too, since their game declares them.
     shared: BTreeSet<CVarId>,
 }
 
@@ -139,7 +139,7 @@ impl Registry {
         self.shared.insert(id);
     }
 
-    /// Whether it is a built-in CVar that the user's game has too.
+    /// Whether [`Self::share`] has noted this CVar.
     pub fn is_shared(&self, id: CVarId) -> bool {
         self.shared.contains(&id)
     }

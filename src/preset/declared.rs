@@ -1,7 +1,7 @@
 //! CVars that a running game declares, and keeping them in a schema so that the preset opens without it.
 
-use super::Preset;
 use super::schema::{self, Entry, declaration};
+use super::{Preset, v1};
 use crate::cvar::{CVarId, Declaration, Kind};
 use crate::text::splice::{Splice, apply, insertion};
 use crate::text::{FileError, Inputs, Source, Version};
@@ -59,10 +59,9 @@ impl Preset {
                 Some((id, Declaration { default, ..known.clone() }))
             });
             if let Some((id, _)) = known
-                && registry.is_built_in(id)
-                && !registry.is_shared(id)
+                && self.has_layer_of(Version::One)
             {
-                Arc::make_mut(&mut registry).share(id);
+                v1::note_declared_by_game(id, &mut registry);
             }
             match known {
                 None => {
@@ -92,6 +91,11 @@ impl Preset {
             }
         }
         Vec::new()
+    }
+
+    /// Whether it, or a preset that it extends, is of this version.
+    fn has_layer_of(&self, version: Version) -> bool {
+        self.parents.iter().chain([&self.source]).any(|layer| layer.version() == version)
     }
 
     /// Whether a CVar is not as the files declare it.

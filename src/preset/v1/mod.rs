@@ -15,6 +15,7 @@ pub(crate) use scene::{check_scene_values, full_name_in_scene, is_name_of_edit};
 pub(super) use schema::{full_name_in_defaults, full_name_in_engine_names, upgraded_entry};
 
 use crate::cvar::{CVarId, Registry};
+use std::sync::Arc;
 
 /// What a CVar is to version 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,13 @@ enum Standing {
     Own,
     /// It is built in, and version 1 has no name for it.
     Newer,
+}
+
+/// Lets files of version 1 mean a CVar that a game has declared, even if it has since become a built-in one.
+pub(super) fn note_declared_by_game(id: CVarId, registry: &mut Arc<Registry>) {
+    if (View { registry }).standing(id) == Standing::Newer {
+        Arc::make_mut(registry).share(id);
+    }
 }
 
 fn is_listed(list: &[&str], name: &str) -> bool {

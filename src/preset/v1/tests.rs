@@ -140,7 +140,7 @@ fn preset_and_game() -> impl Strategy<Value = (String, Vec<Declaration>)> {
 }
 
 fn read_with_game(text: &str, game: &[Declaration], release: &Arc<Registry>) -> Option<Preset> {
-    let mut blank = Preset::blank(release);
+    let mut blank = read(&version_1(""), release).unwrap();
     blank.declare(game);
     read(text, blank.registry()).ok()
 }

@@ -25,7 +25,7 @@ fn a_jump_is_as_high_as_asked_at_any_rate() {
     for hz in RATES {
         let run = play(
             &actor_on_floor("Thrower", "", "", "(at_sec: 0.1, press: [Jump])", 1.5),
-            "JumpHeight=180",
+            "Arena.JumpHeight=180",
             hz,
         );
         assert_near!(highest(&run.series("z_cm")), 180.0, 0.5, "{hz} Hz");
@@ -51,7 +51,7 @@ fn an_enemy_walks_to_the_player_and_jumps_only_if_it_is_below() {
         run.pairs.keys().any(|pair| pair.map(|label| &*names[label.0 as usize]) == ["player", "enemy 1"])
     };
     assert_eq!(
-        [meets(0.0, "JumpHeight=0"), meets(150.0, ""), meets(150.0, "JumpHeight=0")],
+        [meets(0.0, "Arena.JumpHeight=0"), meets(150.0, ""), meets(150.0, "Arena.JumpHeight=0")],
         [true, true, false]
     );
 }
