@@ -66,3 +66,15 @@ fn the_reference_is_current() {
     }
     assert!(std::fs::read_to_string(path).unwrap() == text, "run `UPDATE_DOCS=1 cargo test reference`");
 }
+
+#[test]
+#[ignore = "a hash depends on the system's maths library, and these are those of Linux with glibc"]
+fn every_built_in_scene_has_its_recorded_hash_at_three_tick_rates() {
+    let mut lines = String::new();
+    for name in built_in::names() {
+        for hz in [30, 60, 120] {
+            lines += &format!("{name} {hz} {}\n", super::play_built_in(name, "", hz).run().hash());
+        }
+    }
+    assert_eq!(lines, include_str!("../../../tests/fixtures/hashes.txt"));
+}
