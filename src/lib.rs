@@ -64,14 +64,14 @@ mod run;
 #[cfg(feature = "cli")]
 mod study;
 
-#[cfg(feature = "cli")]
-mod engines;
-
 #[cfg(feature = "link")]
 pub mod link;
 
 #[cfg(feature = "cli")]
-mod remote;
+mod game;
+
+#[cfg(feature = "cli")]
+mod engines;
 
 #[cfg(feature = "gui")]
 mod editor;

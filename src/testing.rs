@@ -26,13 +26,14 @@ pub(crate) fn registry() -> &'static std::sync::Arc<crate::cvar::Registry> {
     LIBRARY.registry()
 }
 
-/// A copy of the files in one of the repository's folders.
+/// A copy of the files in one of the repository's folders, without hidden ones such as an engine's cache.
 #[cfg(feature = "gui")]
 pub(crate) fn copy_of(folder: &str) -> tempfile::TempDir {
     let from = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
     let copy = tempfile::tempdir().unwrap();
-    let entries =
-        walkdir::WalkDir::new(&from).into_iter().filter_entry(|entry| entry.file_name() != ".godot");
+    let entries = walkdir::WalkDir::new(&from)
+        .into_iter()
+        .filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     for file in entries.flatten().filter(|entry| entry.path().is_file()) {
         let to = copy.path().join(file.path().strip_prefix(&from).unwrap());
         std::fs::create_dir_all(to.parent().unwrap()).unwrap();

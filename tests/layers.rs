@@ -26,6 +26,19 @@ fn actions_and_requests_are_declared_before_what_is_on_the_screen() {
     }
 }
 
+#[test]
+fn at_most_ten_files_outside_its_folder_name_godot() {
+    let mut naming = Vec::new();
+    for entry in walkdir::WalkDir::new("src") {
+        let path = entry.unwrap().into_path();
+        let names_it = || fs::read_to_string(&path).is_ok_and(|text| text.to_lowercase().contains("godot"));
+        if !path.starts_with("src/engines/godot") && names_it() {
+            naming.push(path);
+        }
+    }
+    assert!((1..=10).contains(&naming.len()), "{naming:#?}");
+}
+
 /// Checks the modules that the file `parent` declares. Their full paths begin with `prefix`.
 fn assert_layered(parent: &str, prefix: &str) {
     let folder = Path::new(parent).parent().unwrap();

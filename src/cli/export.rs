@@ -1,12 +1,12 @@
-use super::options::{SentFlags, StageFlags};
+use super::options::SentFlags;
+use super::project::ProjectFlags;
 use super::{Outcome, Result, output};
 use crate::cvar::Values;
 use crate::engines::export::{Format, dead_lines, render, select};
 use crate::engines::write_back::{Choices, Destination, Request, Side};
-use crate::engines::{DiffLine, FileEdit, WriteBack};
+use crate::engines::{DiffLine, ENGINES, Engine, FileEdit, Game, WriteBack};
+use crate::game::launch::Consent;
 use crate::preset::Preset;
-use crate::remote::launched::Consent;
-use crate::scene::godot_folder;
 use crate::text::Inputs;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "NAME")]
     section: Option<String>,
     #[command(flatten)]
-    stage: StageFlags,
+    project: ProjectFlags,
     /// Write the preset's value where the project has changed it too, or replace a file that is not updated in place
     #[arg(long)]
     force: bool,
@@ -40,19 +40,21 @@ pub(super) struct Arguments {
 #[derive(Clone, Copy)]
 enum Target {
     Format(Format),
-    /// The scripts, scenes and settings of a Godot project.
-    GodotSource,
+    /// The sources of a project of this engine.
+    Source(&'static Engine),
+}
+
+/// What `--to` calls the sources of an engine's project.
+fn source_name(engine: &Engine) -> String {
+    format!("{}-source", engine.name().to_lowercase())
 }
 
 impl ValueEnum for Target {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Target>> = LazyLock::new(|| {
-            Format::value_variants()
-                .iter()
-                .copied()
-                .map(Target::Format)
-                .chain([Target::GodotSource])
-                .collect()
+            let formats = Format::value_variants().iter().copied().map(Target::Format);
+            let with_projects = ENGINES.iter().copied().filter(|engine| engine.project_file.is_some());
+            formats.chain(with_projects.map(Target::Source)).collect()
         });
         &ALL
     }
@@ -60,8 +62,9 @@ impl ValueEnum for Target {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         match self {
             Self::Format(format) => format.to_possible_value(),
-            Self::GodotSource => {
-                Some(PossibleValue::new("godot-source").help("The literals in the Godot project at --into"))
+            Self::Source(engine) => {
+                let help = format!("The literals in the {} project at --into", engine.name());
+                Some(PossibleValue::new(source_name(engine)).help(help))
             }
         }
     }
@@ -69,15 +72,13 @@ impl ValueEnum for Target {
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
     match (arguments.to, arguments.into.clone()) {
-        (Target::GodotSource, None) => {
-            return Err("--to godot-source needs the project's folder as --into".to_owned().into());
+        (Target::Source(engine), None) => {
+            return Err(format!("--to {} needs the project's folder as --into", source_name(engine)).into());
         }
-        (Target::GodotSource, Some(into)) => {
-            let folder =
-                godot_folder(&into).ok_or_else(|| format!("{}: it has no project.godot", into.display()))?;
-            let project = arguments.stage.project(folder)?;
-            let sent = arguments.sent.preset_and_values_for(&project)?;
-            write_back(&arguments, sent, &Destination::Godot(folder.into(), project.spec), out)?
+        (Target::Source(engine), Some(into)) => {
+            let mut game = Game::among(&[engine], &into)?;
+            let sent = arguments.sent.preset_and_values_for(&*arguments.project.read(&mut game)?)?;
+            write_back(&arguments, sent, &Destination::Project(game), out)?
         }
         (Target::Format(Format::UnrealIni), Some(into)) => {
             let destination = Destination::Unreal(into, arguments.section.clone());
@@ -131,7 +132,8 @@ fn write_back(
 /// Prints a whole file in a format, or makes a new one.
 fn write_format(to: Format, arguments: &Arguments, out: &mut impl Write) -> Result<()> {
     let Arguments { sent, into, section, force, dry_run, .. } = arguments;
-    let ((preset, values), section) = (sent.preset_and_values()?, section.as_deref());
+    let (preset, values) = sent.preset_and_values()?;
+    let section = section.as_deref();
     let (selected, warnings) = select(&values, sent.scope(), to);
     output::warn(&warnings);
     output::warn(&dead_lines(&selected, to, section, &preset.unreal));

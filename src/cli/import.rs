@@ -1,5 +1,5 @@
 use super::{Outcome, Result, output};
-use crate::engines::import;
+use crate::engines::{Game, import};
 use crate::mechanics::Library;
 use crate::preset::{Preset, schema};
 use crate::text::Inputs;
@@ -7,13 +7,13 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// An Unreal or Godot project's folder, an ini file, the output of DumpCVars, or C++
+    /// A project's folder, an ini file, the output of DumpCVars, or C++
     file: PathBuf,
     /// The one section of an ini file to take, such as a device profile
     #[arg(long, value_name = "NAME")]
     section: Option<String>,
     #[command(flatten)]
-    stage: super::options::StageFlags,
+    project: super::project::ProjectFlags,
     /// The preset to write. Names that are not known go into a schema beside it
     #[arg(long, value_name = "PRESET")]
     out: PathBuf,
@@ -34,8 +34,8 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     let named = named.or_else(|| Preset::load(path).ok().filter(|_| *force));
     let library = Library::new();
     let names = named.as_ref().map_or(library.registry(), Preset::registry);
-    let imported = match crate::scene::godot_folder(file) {
-        Some(folder) => arguments.stage.project(folder)?.imported()?,
+    let imported = match Game::at(file) {
+        Some(mut game) => arguments.project.read(&mut game)?.import(None)?,
         None => import::read(file, section.as_deref(), names).map_err(|refusal| refusal.message(file))?,
     };
     let mut inputs: Inputs = named.iter().flat_map(Preset::files).collect();
@@ -44,7 +44,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         inputs = inputs.except(path).except(&schema::path_beside(path));
     }
     let (inputs, schema) = (inputs.and(imported.files.iter().cloned()), imported.schema_path(path));
-    let own_folder = crate::remote::launched::Consent::user_folder();
+    let own_folder = crate::game::launch::Consent::user_folder();
     for target in [path].into_iter().chain(&schema) {
         inputs.check(target)?;
         if !force && imported.earlier_preset(path, own_folder.as_deref()).is_some() {

@@ -1,10 +1,10 @@
 use super::{Outcome, Result, output};
 use crate::cvar::Registry;
+use crate::engines::{Game, read_scene};
 use crate::mechanics::Library;
 use crate::preset;
 use crate::record::Run;
 use crate::record::file::is_recording;
-use crate::run::Scene;
 use crate::scene::SceneActor;
 use crate::scene::level::{Level, is_level};
 use crate::text::{FileKind, Source};
@@ -28,12 +28,13 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
             "expectations": run.results.checks.len(),
         }));
     }
-    if let Some(folder) = crate::scene::godot_folder(path) {
-        let project = crate::engines::godot::Project::read(folder, &Default::default())?;
-        return Ok(json!({
-            "kind": "godot_project", "name": project.name, "scene": project.scene.as_ref().ok(), "player": project.player,
-            "hz": project.hz, "cvars": project.cvars().count(), "untunable": project.untunable.len(), "actions": project.actions(),
-        }));
+    if let Some(game) = Game::at(path) {
+        let mut facts = serde_json::Map::new();
+        facts.insert("kind".into(), format!("{}_project", game.engine.name().to_lowercase()).into());
+        if let serde_json::Value::Object(of_project) = game.read()?.facts() {
+            facts.extend(of_project);
+        }
+        return Ok(facts.into());
     }
     if is_level(path) {
         let level = Level::read(path)?;
@@ -48,15 +49,15 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
     let (source, library) = (Source::read(path)?, Library::new());
     Ok(match source.file_kind() {
         FileKind::Scene => {
-            let scene = Scene::from_source(&source, library.registry())?;
+            let scene = read_scene(&source, library.registry())?;
             output::warn(&scene.warnings());
             let mut facts = json!({
                 "kind": "scene", "name": scene.name, "actor": scene.actor.name(), "duration_sec": scene.duration_sec,
                 "bodies": scene.bodies.len(), "input_lines": scene.input.len(), "expectations": scene.expect.len(),
             });
-            if let Some(command) = scene.actor.game().map(|game| game.launch().command) {
-                (facts["command"], facts["folder"]) =
-                    (json!(command.words), json!(command.folder.to_string_lossy()));
+            if let Some(command) = scene.actor.game().map(|spec| Game::of(spec).written_command()) {
+                facts["command"] = json!(command.words);
+                facts["folder"] = json!(command.folder.to_string_lossy());
             }
             facts
         }

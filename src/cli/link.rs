@@ -3,12 +3,13 @@ use super::sent::Report;
 use super::{Outcome, Result, output};
 use crate::cvar::{Origin, Values};
 use crate::engines::export::Scope;
+use crate::game::live::SyncStatus;
+use crate::game::live::{LinkServer, LinkState, Purpose};
 use crate::link::DEFAULT_ADDRESS;
 use crate::mechanics::Library;
 use crate::preset::Preset;
+use crate::record::report::RunBuilder;
 use crate::record::{Columns, Detail, Run, RunCVar, Tone};
-use crate::remote::SyncStatus;
-use crate::remote::{GameServer, LinkState, Purpose, Stream};
 use crate::text::{Inputs, excerpt};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -66,7 +67,7 @@ struct Wanted<'a> {
 }
 
 impl Wanted<'_> {
-    fn take_declarations(&mut self, server: &GameServer) {
+    fn take_declarations(&mut self, server: &LinkServer) {
         self.preset.declare(&server.cvars.declarations());
         self.values = self.preset.values();
         let registry = self.values.registry().clone();
@@ -78,11 +79,11 @@ impl Wanted<'_> {
         }
     }
 
-    fn is_answered(&self, server: &GameServer) -> bool {
+    fn is_answered(&self, server: &LinkServer) -> bool {
         server.cvars.ids().all(|id| server.cvars.status(id, &self.values) != Some(SyncStatus::Waiting))
     }
 
-    fn report(&mut self, server: &GameServer) -> Report {
+    fn report(&mut self, server: &LinkServer) -> Report {
         let (registry, mut report) = (self.values.registry(), Report::default());
         for (id, cvar) in Scope::Set.cvars(&self.values) {
             let status = server.cvars.status(id, &self.values).unwrap_or(SyncStatus::Unknown);
@@ -122,14 +123,14 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     let token = &arguments.token.clone().or(std::env::var("FEELBENCH_TOKEN").ok()).unwrap_or_default();
     let purpose = Purpose::File(if arguments.record.is_some() { Detail::Full } else { Detail::Signals });
     let mut server =
-        GameServer::listen(&arguments.listen, token, purpose, Arc::new(move || thread.unpark()))?;
+        LinkServer::listen(&arguments.listen, token, purpose, Arc::new(move || thread.unpark()))?;
     wanted.take_declarations(&server);
-    let (Some(stream), outcome) = record(&arguments, &mut server, &mut wanted) else {
+    let (Some(builder), outcome) = record(&arguments, &mut server, &mut wanted) else {
         output::say("error: no game connected");
         return Ok(Outcome::Failed);
     };
 
-    let (mut run, report) = (stream.into_run(), wanted.report(&server));
+    let (mut run, report) = (builder.into_run(), wanted.report(&server));
     warn_of_late_values(&run, &wanted.values);
     arguments.metrics.measure_or_warn(&mut run);
     arguments.record.iter().try_for_each(|path| run.save(path, &inputs))?;
@@ -168,15 +169,19 @@ fn warn_of_late_values(run: &Run, values: &Values) {
 }
 
 /// It has failed if it ends short of `--duration`.
-fn record(arguments: &Arguments, server: &mut GameServer, wanted: &mut Wanted) -> (Option<Stream>, Outcome) {
+fn record(
+    arguments: &Arguments,
+    server: &mut LinkServer,
+    wanted: &mut Wanted,
+) -> (Option<RunBuilder>, Outcome) {
     let progress = Arc::new(crate::job::Progress::default());
     crate::cleanup::cancel_on_signal(&progress);
     output::say(format!("listening on {}; Ctrl-C ends it", server.address()));
 
-    let (mut stream, mut heard_at, mut complete_at) = (None, Instant::now(), None);
+    let (mut builder, mut heard_at, mut complete_at) = (None, Instant::now(), None);
     loop {
         std::thread::park_timeout(Duration::from_millis(100));
-        let news = server.poll(&mut stream);
+        let news = server.poll(&mut builder);
         for (tone, text) in news.notices {
             output::say(format!("{}{text}", if tone < Tone::Caution { "" } else { "warning: " }));
         }
@@ -185,11 +190,12 @@ fn record(arguments: &Arguments, server: &mut GameServer, wanted: &mut Wanted) -
             server.reconcile(&wanted.values);
             server.release_game();
         }
-        if let Some((stream, duration)) = stream.as_mut().zip(arguments.duration) {
-            stream.most_ticks =
-                stream.most_ticks.min((duration.as_secs_f64() * f64::from(stream.run().hz)).ceil() as usize);
+        if let Some((builder, duration)) = builder.as_mut().zip(arguments.duration) {
+            builder.most_ticks = builder
+                .most_ticks
+                .min((duration.as_secs_f64() * f64::from(builder.run().hz)).ceil() as usize);
         }
-        if stream.as_ref().is_some_and(Stream::is_full) {
+        if builder.as_ref().is_some_and(RunBuilder::is_full) {
             complete_at.get_or_insert_with(Instant::now);
         }
         if server.state == LinkState::Linked {
@@ -204,12 +210,12 @@ fn record(arguments: &Arguments, server: &mut GameServer, wanted: &mut Wanted) -
             break;
         }
     }
-    let recorded_sec = stream.as_ref().map_or(0.0, |own| own.run().time_sec(own.run().ticks));
+    let recorded_sec = builder.as_ref().map_or(0.0, |own| own.run().time_sec(own.run().ticks));
     let is_short = arguments.duration.is_some_and(|duration| recorded_sec < duration.as_secs_f64() - 1e-6);
     if complete_at.is_some() && (is_short || arguments.duration.is_none()) {
         output::warn(&[format!("the recording is full at {recorded_sec:.0} s")]);
-    } else if is_short && stream.is_some() {
+    } else if is_short && builder.is_some() {
         output::warn(&[format!("only {recorded_sec:.2} s were recorded")]);
     }
-    (stream, if is_short { Outcome::Failed } else { Outcome::Success })
+    (builder, if is_short { Outcome::Failed } else { Outcome::Success })
 }

@@ -13,7 +13,9 @@ mod link;
 mod metrics;
 mod options;
 mod output;
+mod programs;
 mod progress;
+mod project;
 mod push;
 mod rates;
 mod run;
@@ -25,7 +27,7 @@ mod solve;
 mod sweep;
 
 use crate::cleanup;
-use crate::remote::launched::Consent;
+use crate::game::launch::Consent;
 use crate::text::FileError;
 use clap::Parser;
 use output::say;
@@ -58,9 +60,8 @@ struct Arguments {
     command: Option<Command>,
     /// Godot projects, scenes, presets, levels and recordings to open in the editor: files, or built-in names
     files: Vec<PathBuf>,
-    /// Have the editor play Godot projects with this program from now on, unless $GODOT names another
-    #[arg(long, value_name = "PROGRAM")]
-    godot: Option<PathBuf>,
+    #[command(flatten)]
+    programs: programs::ProgramFlags,
 }
 
 #[derive(clap::Subcommand)]
@@ -144,9 +145,7 @@ pub fn main<E: std::fmt::Display>(
     }
     let out = &mut std::io::stdout().lock();
     let result = match arguments.command {
-        None => match mistyped_command(&arguments.files)
-            .or_else(|| games::remember_godot(&arguments.godot?).err())
-        {
+        None => match mistyped_command(&arguments.files).or_else(|| arguments.programs.remember().err()) {
             Some(cause) => Err(cause.into()),
             None => match open_editor(arguments.files) {
                 Ok(()) => Ok(Outcome::Success),

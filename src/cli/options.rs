@@ -5,15 +5,15 @@ use super::metrics::MetricFlags;
 use super::{Outcome, Result};
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
 use crate::engines::export::Scope;
-use crate::engines::godot::{Naming, Project, StoredNames};
+use crate::engines::{Project, StoredNames, files_of_scene, open_scene};
 use crate::job::Progress;
 use crate::mechanics::Library;
 use crate::preset::Preset;
 use crate::record::{Detail, Run};
-use crate::run::{Plan, Runner, Scene, built_in};
-use crate::scene::{GodotSpec, SceneActor};
+use crate::run::{Plan, Runner, Scene};
+use crate::scene::SceneActor;
 use crate::study::{Experiment, NoAnswer, Setup, Vary};
-use crate::text::{Inputs, excerpt, unknown};
+use crate::text::{Inputs, excerpt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -112,7 +112,7 @@ impl Opened {
         }
         let runner = games.naming(&values.set).runner(path, &mut scene, std::slice::from_mut(&mut preset))?;
         super::output::warn(preset.warnings());
-        let inputs = preset.files().chain([path.to_owned()]).chain(scene.linked_files()).collect();
+        let inputs = preset.files().chain([path.to_owned()]).chain(files_of_scene(&scene)).collect();
         let setup = Setup { values: values.values(&preset, Some(&scene))?, scene: scene.into(), hz };
         Ok(Self { setup: metrics.add_to(setup)?, preset, runner, inputs })
     }
@@ -137,15 +137,16 @@ impl SentFlags {
         self.with_values(Library::new().file_or_shipped_preset(&self.preset)?)
     }
 
-    /// The same, where `--set` may name any value of a Godot project.
-    pub fn preset_and_values_for(&self, project: &Project) -> Result<(Preset, Values)> {
+    /// The same, where `--set` may name any value of a project.
+    pub fn preset_and_values_for(&self, project: &dyn Project) -> Result<(Preset, Values)> {
         let mut preset = Library::new().file_or_shipped_preset(&self.preset)?;
         let typed: Vec<_> =
             self.set.iter().filter_map(|text| Some(text.split('=').next()?.trim().to_owned())).collect();
         let stored = StoredNames { preset: &preset, values: &preset.values(), scene: None, typed: &typed };
-        let (naming, names) = (Naming::of(project, stored), stored.undeclared());
+        let info = project.info(&Arc::default(), stored);
+        let names = stored.undeclared();
         let undeclared = names.iter().filter(|name| preset.registry().find_own(name).is_none());
-        let cvars: Vec<_> = undeclared.filter_map(|name| naming.cvar(name)).collect();
+        let cvars: Vec<_> = undeclared.filter_map(|name| info.cvar(name)).cloned().collect();
         preset.declare(&cvars).into_iter().next().map_or(Ok(()), Err)?;
         self.with_values(preset)
     }
@@ -246,7 +247,7 @@ pub(super) fn read_scene(path: &Path, loadout: Option<&str>, preset: &Preset) ->
             format!("{}: this needs a scene, since a recording cannot be run again", path.display()).into()
         );
     }
-    let mut scene = super::progress::loading(|| built_in::file_or_named(path, preset.registry()))?;
+    let mut scene = super::progress::loading(|| open_scene(path, preset.registry()))?;
     super::output::warn(&scene.warnings());
     if let Some(wanted) = loadout {
         scene.actor = scene.actor.with_loadout(wanted)?;
@@ -295,31 +296,5 @@ pub(super) fn check_free(path: &std::path::Path, force: bool) -> std::result::Re
             Err(format!("{}: it exists; choose another name, or replace it with --force", path.display()))
         }
         false => Ok(()),
-    }
-}
-
-/// Whose values of a Godot project are meant.
-#[derive(clap::Args)]
-pub(super) struct StageFlags {
-    /// The scene of a Godot project that gives the values [default: its main scene]
-    #[arg(long, value_name = "RES_PATH")]
-    scene: Option<String>,
-    /// The node in that scene whose values have the plain names [default: the body that reads the input]
-    #[arg(long, value_name = "NODE")]
-    player: Option<String>,
-}
-
-impl StageFlags {
-    pub fn project(&self, folder: &Path) -> Result<Project> {
-        let spec =
-            GodotSpec { scene: self.scene.clone(), player: self.player.clone(), ..GodotSpec::default() };
-        let project = Project::read(folder, &spec)?;
-        match (&project.scene, &self.player) {
-            (Err(cause), _) if self.scene.is_some() => Err(format!("{}: {cause}", folder.display()).into()),
-            (_, Some(name)) if project.player.is_none() => {
-                Err(unknown("node", name, project.nodes.iter().map(|node| &*node.path)).into())
-            }
-            _ => Ok(project),
-        }
     }
 }

@@ -2,8 +2,8 @@ use super::options::SentFlags;
 use super::sent::Report;
 use super::{Outcome, Result, output};
 use crate::engines::export::{Format, select};
-use crate::remote::unreal::{Unreal, as_sent};
-use crate::remote::{CVarSync, Precision};
+use crate::engines::unreal::remote_control::{Unreal, as_sent};
+use crate::game::live::{CVarSync, Precision};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

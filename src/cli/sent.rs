@@ -2,7 +2,7 @@
 
 use super::output;
 use crate::cvar::Value;
-use crate::remote::SyncStatus;
+use crate::game::live::SyncStatus;
 use crate::text::excerpt;
 
 #[derive(serde::Serialize)]

@@ -1,5 +1,7 @@
 //! Declaring, looking up and validating CVars.
 
+#[cfg(feature = "cli")]
+mod convert;
 mod curve;
 mod declaration;
 mod group;
@@ -7,6 +9,8 @@ mod registry;
 mod value;
 mod values;
 
+#[cfg(feature = "cli")]
+pub(crate) use convert::{as_declared, infer};
 pub use curve::Curve;
 pub(crate) use declaration::{Bounds, Declaration, Kind};
 pub use group::Tuning;

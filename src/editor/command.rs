@@ -46,7 +46,7 @@ pub(crate) enum Command {
     Transport(TransportCommand),
     Show(RunSource),
     /// Starts the linked game's run afresh.
-    ClearGameRun,
+    ClearLinkedRun,
 
     NewPreset,
     Open(Place),
@@ -64,12 +64,12 @@ pub(crate) enum Command {
     ExportAs(crate::engines::export::Format),
     /// Sends values to a running Unreal, or takes them, at this address of Remote Control.
     Unreal(super::Transfer, String),
-    Game(super::GameCommand),
+    Link(super::LinkCommand),
     /// Launches the open scene's game afresh, or asks for the consent to.
     Launch,
-    /// Plays the input in use in the window of a Godot game.
+    /// Plays the input in use in the window of the scene's game.
     Watch,
-    /// Makes a bare number of a Godot project a CVar, by its name.
+    /// Makes a bare number of the scene's game a CVar, by its name.
     PickNumber(String),
     Answer(Answer),
     Quit,

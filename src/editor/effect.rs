@@ -3,13 +3,13 @@
 use super::Notice;
 use super::document::{OpenPreset, OpenScene, VariantSource};
 use crate::cvar::{CVarId, Value};
+use crate::engines::Program;
+use crate::game::CommandLine;
 use crate::record::{Run, Tone};
-use crate::remote::launched::GameRunner;
 use crate::run::Scene;
-use crate::scene::GameCommandLine;
+use crate::scene::BuildStamp;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 /// A change outside the part that asks for it. The workspace carries it out.
 pub(super) enum Effect {
@@ -36,9 +36,9 @@ pub(super) enum Effect {
     },
     AddVariant(String, VariantSource),
     ShowRecording(PathBuf, Box<Run>),
-    ShowGame,
+    ShowLinked,
     /// The linked game has declared CVars, which the preset must take in.
-    DeclareGameCVars,
+    DeclareLinkedCVars,
     /// A game has linked while the open preset is that of `owner`.
     AskToSendPreset {
         game: String,
@@ -46,17 +46,21 @@ pub(super) enum Effect {
     },
     /// The open preset is the linked game's from now on.
     GivePresetToGame,
-    AskToLaunch(GameCommandLine),
-    AgreeToLaunch(GameCommandLine),
-    /// The scene's game needs Godot, which was not found.
-    AskForGodot,
-    UseGodot(PathBuf),
+    AskToLaunch(CommandLine),
+    AgreeToLaunch(CommandLine),
+    /// The scene's game needs this program, which was not found.
+    AskForProgram(&'static Program),
+    UseProgram(&'static Program, PathBuf),
     /// The scene's game has been launched, and can be replayed.
-    GameStarted(Arc<GameRunner>),
-    /// The scene's game can no longer be replayed. If it is coming back, its last run stays on show.
-    GameEnded {
-        is_coming_back: bool,
+    GameStarted,
+    /// The scene's game is being launched again, as this build. Its last run stays on show.
+    GameRelaunching {
+        stamp: BuildStamp,
+        /// Whether the old build can go on with a study, since it plays a copy of its files.
+        had_a_copy: bool,
     },
+    /// The scene has another game than before, or none.
+    GameReplaced,
     /// Play by hand has come to its end by itself.
     EndHand,
 }

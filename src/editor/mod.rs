@@ -11,15 +11,17 @@ mod effect;
 mod files;
 mod place;
 mod playback;
+mod scene_game;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod workspace;
 
 pub(crate) use analysis::{Study, StudyRequest, StudyResult, SweptRun};
 pub(crate) use command::{Command, Notice, VariantCommand};
-pub(crate) use connections::{GameCommand, LaunchState, LaunchedGame, Transfer};
+pub(crate) use connections::{LinkCommand, Transfer};
 pub(crate) use document::{Document, MAX_VARIANTS, Trial, Variant, VariantSource, console};
 pub(crate) use files::{Answer, Files, PathPurpose, Question, Subject};
 pub(crate) use place::Place;
 pub(crate) use playback::{Abilities, Ghost, Playback, RunSource, Transport, TransportCommand};
+pub(crate) use scene_game::{GameState, OpenGame, SceneGame};
 pub(crate) use workspace::Workspace;

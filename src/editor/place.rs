@@ -1,9 +1,9 @@
 //! Where a scene or a preset comes from.
 
+use crate::engines::{ENGINES, Game};
 use crate::preset::shipped;
 use crate::run::built_in;
 use crate::scene::level::{Level, is_level};
-use crate::scene::{godot_folder, scene_of_godot_project};
 use crate::text::{FileError, Source, quoted};
 use std::path::{Path, PathBuf};
 
@@ -32,16 +32,17 @@ pub(crate) enum Place {
     File(PathBuf),
     /// The absolute path of a glTF file, which stands for a scene of it alone.
     Level(PathBuf),
-    /// The absolute path of a Godot project's folder, which stands for a scene of it.
-    Godot(PathBuf),
+    /// The absolute path of a project's folder, which stands for a scene of it.
+    #[serde(alias = "Godot")]
+    Project(PathBuf),
 }
 
 impl Place {
-    /// Looks at the file, to tell a level and a Godot project from the rest.
+    /// Looks at the file, to tell a level and a project from the rest.
     pub(super) fn refined(&self) -> Self {
         match self {
-            Self::File(path) if let Some(folder) = godot_folder(path) => {
-                Self::Godot(folder.canonicalize().unwrap_or(folder.into()))
+            Self::File(path) if let Some(Game { folder, .. }) = Game::at(path) => {
+                Self::Project(folder.canonicalize().unwrap_or(folder))
             }
             Self::File(path) if is_level(path) => Self::Level(path.clone()),
             other => other.clone(),
@@ -60,7 +61,7 @@ impl Place {
     /// A file if there is one at that path, or else what is built in under that name.
     pub fn typed(path: &Path) -> Self {
         let name = path.to_string_lossy();
-        let is_built_in = built_in::names().chain(shipped::names()).any(|own| own == name);
+        let is_built_in = built_in::names().chain(shipped::names()).any(|known| known == name);
         if is_built_in && !path.is_file() { Self::BuiltIn(name.into_owned()) } else { Self::file(path) }
     }
 
@@ -72,7 +73,8 @@ impl Place {
         match self {
             Self::File(path) => Source::read(path),
             Self::Level(path) => {
-                let ([x, y, z], file) = (Level::read(path)?.start_cm(), quoted(&path.to_string_lossy()));
+                let [x, y, z] = Level::read(path)?.start_cm();
+                let file = quoted(&path.to_string_lossy());
                 let item = "(size: (50, 40, 30), reach: 75, height: 25, health: 52)";
                 let text = format!(
                     "Scene(\n    version: 2,\n    duration_sec: 10.0,\n    actor: Carrier(at: ({x}, {y}, {z}), item: {item}),\n    \
@@ -80,7 +82,7 @@ impl Place {
                 );
                 Source::new(path.display(), &text)
             }
-            Self::Godot(folder) => scene_of_godot_project(folder),
+            Self::Project(folder) => Game::among(ENGINES, folder)?.first_scene(),
             Self::BuiltIn(name) if name == NEW_SCENE_NAME => Source::new(name, NEW_SCENE),
             Self::BuiltIn(name) => shipped::source(name).map_or_else(|| built_in::source(name), Ok),
         }
@@ -95,7 +97,7 @@ impl Place {
     pub fn title(&self) -> String {
         match self {
             Self::BuiltIn(name) => name.clone(),
-            Self::File(path) | Self::Level(path) | Self::Godot(path) => {
+            Self::File(path) | Self::Level(path) | Self::Project(path) => {
                 path.file_name().unwrap_or_default().to_string_lossy().into_owned()
             }
         }
@@ -104,7 +106,7 @@ impl Place {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::BuiltIn(_) => None,
-            Self::File(path) | Self::Level(path) | Self::Godot(path) => Some(path),
+            Self::File(path) | Self::Level(path) | Self::Project(path) => Some(path),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A preset's values as another engine reads them.
 
 use super::literal::{is_plain_name, is_plain_text};
-use super::{Exported, godot, unity, unreal};
+use super::{Exported, config_file, unity, unreal};
 use crate::cvar::{CVarId, Declaration, Value, Values};
 use crate::preset::UnrealNotes;
 use crate::text::excerpt;
@@ -9,12 +9,26 @@ use crate::text::excerpt;
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
     UnrealIni,
-    GodotCfg,
+    #[value(name = "godot-cfg")]
+    ConfigFile,
     UnityJson,
     /// The class that JsonUtility fills from that JSON
     UnityClass,
     /// One console command a line
     Console,
+}
+
+impl Format {
+    /// The name to suggest for a file in it.
+    pub fn file_name(self) -> &'static str {
+        match self {
+            Self::UnrealIni => "Feelbench.ini",
+            Self::ConfigFile => "feelbench.cfg",
+            Self::UnityJson => "feelbench.json",
+            Self::UnityClass => "FeelbenchValues.cs",
+            Self::Console => "feelbench.txt",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,7 +98,7 @@ pub(crate) fn render(
     Ok(match format {
         Format::UnrealIni => unreal::render_ini(values, section, notes)?,
         Format::Console => unreal::render_commands(values),
-        Format::GodotCfg => godot::render(values),
+        Format::ConfigFile => config_file::render(values),
         Format::UnityJson => unity::Group::of(values)?.to_json(),
         Format::UnityClass => unity::Group::of(values)?.to_class(),
     })
@@ -100,6 +114,6 @@ pub(crate) fn dead_lines(
     match format {
         Format::UnrealIni => unreal::ini_warnings(values, section, notes),
         Format::Console => unreal::command_warnings(values, notes),
-        Format::GodotCfg | Format::UnityJson | Format::UnityClass => Vec::new(),
+        Format::ConfigFile | Format::UnityJson | Format::UnityClass => Vec::new(),
     }
 }

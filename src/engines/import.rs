@@ -6,7 +6,7 @@ use super::findings::Findings;
 use super::imported::ImportSource;
 use super::literal::is_plain_name;
 use super::unreal::{cpp, dump, ini_import, project};
-use super::{Imported, godot, unity};
+use super::{Game, Imported, config_file, unity};
 use crate::cvar::Registry;
 use crate::text::{FileError, has_ending, not_read, peek, read_text, refuse_foreign};
 use std::path::Path;
@@ -54,8 +54,8 @@ pub(super) fn read_file(path: &Path, text: &str, section: Option<&str>) -> Resul
     }
     let (share, is_plain) =
         (share_of_settings(text), path.extension().is_none() || has_ending(path, &["txt", "bak"]));
-    match has_ending(path, &["cfg"]) || text.starts_with(godot::HEADER) {
-        true if share >= 0.5 => Ok(godot::read(file, text)),
+    match has_ending(path, &["cfg"]) || text.starts_with(config_file::HEADER) {
+        true if share >= 0.5 => Ok(config_file::read(file, text)),
         true => Err(not_read(path, "a script of console commands, as Source and Quake have").into()),
         false
             if ini_import::has_cvar_section(text) && share >= 0.5
@@ -100,8 +100,8 @@ fn read_path(path: &Path, section: Option<&str>) -> Result<Findings, Refusal> {
 
 /// Reads a file or a project. `names` says which CVar each of the engine's names is.
 pub(crate) fn read(path: &Path, section: Option<&str>, names: &Registry) -> Result<Imported, Refusal> {
-    if let Some(folder) = crate::scene::godot_folder(path) {
-        return Ok(godot::Project::read(folder, &Default::default())?.imported()?);
+    if let Some(game) = Game::at(path) {
+        return Ok(game.read()?.import(None)?);
     }
     let findings = read_path(path, section)?;
     if findings.found.len() > MAX_CVARS {

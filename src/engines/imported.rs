@@ -1,14 +1,12 @@
 //! An import's findings as a preset of the overrides, and a schema of all else that was learnt.
 
 use super::findings::{Findings, Found, Role};
-use super::literal::{as_declared, infer};
 use super::reimport::Reimport;
 use super::write_back::Ledger;
-use super::{FileEdit, transaction};
-use crate::cvar::{Declaration, Registry, Value};
+use super::{FileEdit, Game, transaction};
+use crate::cvar::{Declaration, Registry, Value, as_declared, infer};
 use crate::preset::schema::{self, EngineNames, Entry};
 use crate::preset::{Preset, UnrealNotes};
-use crate::scene::GodotSpec;
 use crate::text::{Inputs, Version, folder_of, link_from, quoted};
 use std::collections::HashMap;
 use std::mem::discriminant;
@@ -42,8 +40,8 @@ pub(crate) struct Imported {
 /// What an import has read.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum ImportSource {
-    /// A project's folder, and the scene and the player that gave its values.
-    Godot(PathBuf, GodotSpec),
+    /// The project of a game, whose values become a schema's defaults.
+    Project(Game),
     /// Any other file, or an Unreal project's folder.
     File(PathBuf),
 }
@@ -71,8 +69,9 @@ fn new_entry(first: &Found, type_only: Option<&Found>) -> Entry {
 
 impl Imported {
     /// CVars that a project declares in full. The preset sets none of them.
-    pub(super) fn of_declarations<'a>(
-        cvars: impl Iterator<Item = &'a Declaration>,
+    pub(super) fn of_project(
+        game: &Game,
+        cvars: &[Declaration],
         skipped: Vec<String>,
         files: Vec<PathBuf>,
     ) -> Self {
@@ -82,7 +81,8 @@ impl Imported {
             default: Some(cvar.default.clone()),
             value: None,
         };
-        Self { cvars: cvars.map(take).collect(), skipped, files, ..Self::default() }
+        let source = ImportSource::Project(game.clone());
+        Self { cvars: cvars.iter().map(take).collect(), skipped, files, source, ..Self::default() }
     }
 
     pub(super) fn sort(findings: Findings, names: &Registry) -> Self {
@@ -193,13 +193,13 @@ impl Imported {
             + &field("defaults", ['{', '}'], defaults.collect())
             + &field("engine_names", ['{', '}'], names.collect())
             + &self.notes.to_ron(folder)
-            + &self.godot_link(folder).map(|link| format!("    godot_project: {link},\n")).unwrap_or_default()
+            + &self.project_link(folder).map(|link| format!("    project: {link},\n")).unwrap_or_default()
     }
 
-    /// The Godot project that it is from, if any, in quotes and as a schema in `folder` names it.
-    pub(super) fn godot_link(&self, folder: &Path) -> Option<String> {
-        let ImportSource::Godot(project, _) = &self.source else { return None };
-        let link = link_from(folder, &project.canonicalize().ok()?);
+    /// The project that it is from, if any, in quotes and as a schema in `folder` names it.
+    pub(super) fn project_link(&self, folder: &Path) -> Option<String> {
+        let ImportSource::Project(game) = &self.source else { return None };
+        let link = link_from(folder, &game.folder.canonicalize().ok()?);
         Some(quoted(if link.is_empty() { "." } else { &link }))
     }
 
@@ -212,7 +212,7 @@ impl Imported {
     }
 
     fn ledger(&self, preset: &Path, own_folder: Option<&Path>) -> Result<Ledger, String> {
-        let (ImportSource::Godot(source, _) | ImportSource::File(source)) = &self.source;
+        let (ImportSource::Project(Game { folder: source, .. }) | ImportSource::File(source)) = &self.source;
         Ok(Ledger::of_path(own_folder, preset, source)?)
     }
 

@@ -2,8 +2,8 @@
 
 use super::imported::{ImportSource, ImportedCVar};
 use super::write_back::{Conflict, Ledger};
-use super::{FileEdit, Imported, as_declared, godot};
-use crate::cvar::{Declaration, Value};
+use super::{FileEdit, Imported};
+use crate::cvar::{Declaration, Value, as_declared};
 use crate::preset::schema::{self, Entry};
 use crate::preset::{IniPlace, Preset, SchemaEdit};
 use crate::text::{Version, folder_of};
@@ -24,12 +24,12 @@ impl Imported {
     /// Whether a preset was imported from the same source, so that the two can be merged.
     pub(super) fn is_source_of(&self, preset: &Preset, ledger: &Ledger) -> bool {
         match (&self.source, &self.notes.imported_from, &preset.unreal.imported_from) {
-            (ImportSource::Godot(folder, _), ..)
-                if preset.godot_project() == Ok(folder.canonicalize().ok()) =>
+            (ImportSource::Project(game), ..)
+                if preset.imported_project() == Ok(game.folder.canonicalize().ok()) =>
             {
                 true
             }
-            (ImportSource::Godot(..), ..) => {
+            (ImportSource::Project(_), ..) => {
                 // Any two projects share a few names, such as their gravity's.
                 let (registry, values) = (preset.registry(), preset.values());
                 let shared: Vec<_> =
@@ -50,9 +50,7 @@ impl Imported {
 impl<'a> Reimport<'a> {
     pub fn new(imported: &Imported, preset: Preset, ledger: &'a mut Ledger) -> Result<Self, String> {
         let imported = match &imported.source {
-            ImportSource::Godot(folder, spec) => {
-                godot::Project::read(folder, spec)?.imported_into(&preset)?
-            }
+            ImportSource::Project(game) => game.read()?.import(Some(&preset))?,
             ImportSource::File(_) => imported.clone(),
         };
         Ok(Self { imported, preset, ledger, conflicts: BTreeSet::new() })
@@ -72,7 +70,7 @@ impl<'a> Reimport<'a> {
             new_entries.iter().cloned().map(schema::declaration).collect::<Result<Vec<_>, _>>()?;
         self.preset.declare(&declarations).into_iter().next().map_or(Ok(()), Err)?;
         match self.imported.source {
-            ImportSource::Godot(..) => self.merge_defaults(&before),
+            ImportSource::Project(_) => self.merge_defaults(&before),
             ImportSource::File(_) => self.merge_values(),
         }
         let mut preset_edit = FileEdit::open(path)?;
@@ -95,7 +93,7 @@ impl<'a> Reimport<'a> {
         registry.find_own(&own.name).is_some_and(|id| holds(registry.get(id)))
     }
 
-    /// Merges a Godot project's values, which a schema has as defaults.
+    /// Merges a project's values, which a schema has as defaults.
     fn merge_defaults(&mut self, before: &Preset) {
         let values = before.values();
         for ImportedCVar { name, default, .. } in self.imported.cvars.clone() {
@@ -144,9 +142,9 @@ impl<'a> Reimport<'a> {
                     "{name} follows the project from {old} to {new}, since only the project has changed it"
                 ));
             }
-            // A Godot project's own value is the default, and needs no line.
+            // A project's own value is the default, and needs no line.
             let is_default =
-                matches!(self.imported.source, ImportSource::Godot(..)) && !self.preset.inherited.is_set(id);
+                matches!(self.imported.source, ImportSource::Project(_)) && !self.preset.inherited.is_set(id);
             match theirs.clone().filter(|_| !is_default) {
                 Some(value) => _ = self.preset.own.insert(id, value),
                 None => _ = self.preset.own.remove(&id),
@@ -188,8 +186,8 @@ impl<'a> Reimport<'a> {
         schema.set_defaults(&mut defaults)?;
         schema.set_built_in_defaults(&built_in_defaults)?;
         let (notes, folder) = (&self.imported.notes, folder_of(path).unwrap_or_default());
-        if let Some(link) = self.imported.godot_link(&folder) {
-            schema.set_godot_project(link)?;
+        if let Some(link) = self.imported.project_link(&folder) {
+            schema.set_project(link)?;
         }
         if notes.imported_from.is_some() {
             schema.set_unreal_source(notes, &self.preset.unreal, &folder)?;

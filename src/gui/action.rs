@@ -54,7 +54,7 @@ actions! {
         SaveTake "Save take as…" "Write the run, with its input, values and tick rate, as one scene file";
     } {
         SaveRecording "Save recording as…" [COMMAND R] "Write the whole run on show to one file, which opens with no scene, preset or game at hand";
-        OpenGameRecording "Open the last game's recording" "A linked game's run is saved as it grows, and outlives the editor";
+        OpenLinkedRecording "Open the last game's recording" "A linked game's run is saved as it grows, and outlives the editor";
     } {
         SavePicture "Save a picture…" "The viewport and the plots at the playhead, titled with the scene and the values";
         SaveClip "Save a clip…" "A GIF of the selected stretch, or else of the run from its start; at most its first 30 s";
@@ -64,7 +64,7 @@ actions! {
     } {
         ExportInto "Write back to the project…" [COMMAND_SHIFT I] "Show the lines of a Godot or Unreal project that would change, and then change only those";
         ExportIni "Export for Unreal…" "A new ini file, under the engine's names";
-        ExportGodot "Export for Godot…" "A ConfigFile";
+        ExportConfigFile "Export for Godot…" "A ConfigFile";
         ExportUnity "Export for Unity…" "JSON for JsonUtility";
         ExportUnityClass "Export Unity's class…" "The C# class that the JSON fills";
         CopyCommands "Copy as console commands" "Put the preset's values on the clipboard, one command a line";
@@ -112,7 +112,7 @@ actions! {
         Launch "Launch the game again" [NONE F5] "End the scene's game, and start it afresh";
         Watch "Watch in game" [NONE F6] "Play this input in the window of your Godot game, with the current values";
         Listen "Listen for a game" [COMMAND L] "Let a running game connect, or stop listening";
-        UseGame "Game, live" [NONE Num4] "Show the linked game, at its newest frame";
+        UseLinked "Game, live" [NONE Num4] "Show the linked game, at its newest frame";
         UseRecording "Recording" [NONE Num5] "Show the recording that was last opened";
     }
     "Compare" {

@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::focus::{InputTab, Pane, ReasonTab, ResultTab, Selection, Tool, Viewpoint};
 use super::request::Cx;
-use crate::editor::{LaunchState, RunSource, Variant};
+use crate::editor::{OpenGame, RunSource, Variant};
 
 impl Action {
     /// Whether the action is disabled while the run on show cannot be replayed.
@@ -14,34 +14,27 @@ impl Action {
     pub fn is_enabled(self, cx: &Cx) -> bool {
         let document = &cx.workspace.document;
         let playback = &cx.workspace.playback;
+        let game = &cx.workspace.game;
+        let is_ready = game.open.as_ref().is_none_or(OpenGame::is_ready);
+        let is_replayed = is_ready && playback.abilities().replays && !playback.abilities().grows;
         match self {
             _ if self.needs_scene() && !playback.abilities().replays => false,
             Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway => {
                 playback.abilities().has_bodies_to_edit
             }
-            Self::Launch => document.game_spec().is_some(),
-            Self::Watch | Self::PickNumber => {
-                let game = cx.workspace.connections.launcher.game.as_ref();
-                game.is_some_and(|game| game.project.is_some() && game.state == LaunchState::Ready)
-                    && playback.abilities().replays
-                    && !playback.abilities().grows
-            }
-            Self::UseHand => cx
-                .workspace
-                .connections
-                .launcher
-                .game
-                .as_ref()
-                .is_none_or(|game| game.state == LaunchState::Ready),
+            Self::Launch => game.open.is_some(),
+            Self::Watch => game.can_be_watched() && is_replayed,
+            Self::PickNumber => game.has_scripts() && is_replayed,
+            Self::UseHand => is_ready,
             Self::ViewCamera => playback.run().eye(playback.tick()).is_some(),
-            Self::UseGame => playback.game.is_some(),
+            Self::UseLinked => playback.linked.is_some(),
             Self::Undo => document.can_undo(),
             Self::Redo => document.can_redo(),
             Self::Revert => document.preset.is_modified(),
             Self::Duplicate | Self::Delete => matches!(cx.focus.selection, Some(Selection::Body(_))),
-            Self::UseTake => document.take.is_some() || playback.source() == RunSource::Hand,
+            Self::UseTake => !document.takes.is_empty() || playback.source() == RunSource::Hand,
             Self::UseRecording => playback.recording_path().is_some(),
-            Self::OpenGameRecording => cx.workspace.files.last_game_recording().is_some(),
+            Self::OpenLinkedRecording => cx.workspace.files.last_linked_recording().is_some(),
             Self::SaveRecording | Self::SavePicture | Self::SaveClip | Self::AddNote => {
                 playback.run().ticks > 0
             }
@@ -60,9 +53,9 @@ impl Action {
             Self::UseScript => playback.source() == RunSource::Script,
             Self::UseTake => playback.source() == RunSource::Take,
             Self::UseHand => playback.source() == RunSource::Hand,
-            Self::UseGame => playback.source() == RunSource::Game,
+            Self::UseLinked => playback.source() == RunSource::Linked,
             Self::UseRecording => playback.source() == RunSource::Recording,
-            Self::Listen => cx.workspace.connections.game.server.is_some(),
+            Self::Listen => cx.workspace.connections.link.server.is_some(),
             Self::Follow => !focus.is_camera_free,
             Self::ViewOrbit => focus.viewpoint == Viewpoint::Orbit,
             Self::ViewSection => focus.viewpoint == Viewpoint::Section,

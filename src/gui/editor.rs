@@ -230,7 +230,8 @@ impl Editor {
         let playback = &self.workspace.playback;
         let other_run = (!playback.abilities().replays).then(|| playback.run().conditions.title.clone());
         let is_other_scene = std::mem::replace(&mut self.scene, scene.place()) != self.scene
-            && playback.plan().map_or(other_run.is_none(), |plan| !plan.scene.has_same_stage(&scene.edited));
+            && other_run.is_none()
+            && !playback.has_bodies_of(&scene.edited);
         if std::mem::replace(&mut self.other_run, other_run) != self.other_run || is_other_scene {
             self.panels.viewport.start_view(&self.workspace);
             self.panels.timeline.start_afresh();
@@ -303,7 +304,7 @@ impl eframe::App for Editor {
     /// Keeps recording a game, and keeps its take, while the editor's window is covered.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         if ctx.input(|input| input.viewport().visible()) == Some(false) {
-            self.workspace.hear_game();
+            self.workspace.hear_link();
             self.workspace.catch_up(Duration::ZERO);
             self.workspace.end_gesture();
         }
@@ -343,7 +344,8 @@ impl eframe::App for Editor {
         let playback = &self.workspace.playback;
         let files = &self.workspace.files;
         let abilities = playback.abilities();
-        let recording = if abilities.grows { files.last_game_recording() } else { playback.recording_path() };
+        let recording =
+            if abilities.grows { files.last_linked_recording() } else { playback.recording_path() };
         // A preset that was never saved comes back as its schema, if it is over one.
         let schema = document.preset.saved.linked.first().map(|path| Place::file(path));
         let remembered = Remembered {

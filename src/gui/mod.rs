@@ -46,7 +46,7 @@ mod perform;
 mod window;
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub(crate) use editor::{Editor, Platform};
 pub(crate) use focus::Viewpoint;

@@ -8,7 +8,7 @@ use super::panels::remarks::Remark;
 use super::panels::scene::{self, NewBody};
 use super::request::{Cx, Request};
 use crate::editor::{
-    Command, Files, GameCommand, Notice, PathPurpose, Place, RunSource, Subject, TransportCommand,
+    Command, Files, LinkCommand, Notice, PathPurpose, Place, RunSource, Subject, TransportCommand,
     VariantCommand,
 };
 use crate::engines::export::Format;
@@ -148,15 +148,15 @@ impl Editor {
             Action::SaveSceneAs => workspace.apply(Command::AskPath(PathPurpose::Save(Subject::Scene))),
             Action::SaveTake => workspace.apply(Command::Save(Subject::Take)),
             Action::SaveRecording => workspace.apply(Command::Save(Subject::Recording)),
-            Action::OpenGameRecording => {
-                let Some(path) = workspace.files.last_game_recording() else { return };
+            Action::OpenLinkedRecording => {
+                let Some(path) = workspace.files.last_linked_recording() else { return };
                 workspace.apply(Command::Open(Place::file(path)));
             }
             Action::Import => workspace.apply(Command::AskPath(PathPurpose::Import)),
             Action::ImportFolder => workspace.apply(Command::AskPath(PathPurpose::ImportFolder)),
             Action::ExportInto => workspace.apply(Command::WriteBack),
             Action::ExportIni => workspace.apply(Command::ExportAs(Format::UnrealIni)),
-            Action::ExportGodot => workspace.apply(Command::ExportAs(Format::GodotCfg)),
+            Action::ExportConfigFile => workspace.apply(Command::ExportAs(Format::ConfigFile)),
             Action::ExportUnity => workspace.apply(Command::ExportAs(Format::UnityJson)),
             Action::ExportUnityClass => workspace.apply(Command::ExportAs(Format::UnityClass)),
             Action::CopyCommands => self.copy_commands(ctx),
@@ -240,10 +240,10 @@ impl Editor {
             Action::Launch => workspace.apply(Command::Launch),
             Action::Watch => workspace.apply(Command::Watch),
             Action::PickNumber => panels.numbers.open(),
-            Action::UseGame => workspace.apply(Command::Show(RunSource::Game)),
+            Action::UseLinked => workspace.apply(Command::Show(RunSource::Linked)),
             Action::UseRecording => workspace.apply(Command::Show(RunSource::Recording)),
-            Action::Listen if workspace.connections.game.server.is_some() => {
-                workspace.apply(Command::Game(GameCommand::StopListening));
+            Action::Listen if workspace.connections.link.server.is_some() => {
+                workspace.apply(Command::Link(LinkCommand::StopListening));
             }
             Action::Listen => {
                 focus.input_tab = InputTab::Game;

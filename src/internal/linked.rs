@@ -1,21 +1,21 @@
 //! The editor with a game linked to it, for the benchmarks.
 
 use super::BenchEditor;
-use crate::editor::{Answer, Command, GameCommand, TransportCommand};
-use crate::remote::SyncStatus;
+use crate::editor::{Answer, Command, LinkCommand, TransportCommand};
+use crate::game::live::SyncStatus;
 
 impl BenchEditor {
     /// Listens on a free loopback port, and returns its address.
     pub fn listen(&mut self) -> String {
         let workspace = &mut self.editor.workspace;
-        workspace.apply(Command::Game(GameCommand::Listen { address: "0".into(), token: String::new() }));
-        workspace.connections.game.server.as_ref().expect("a port is free").address().to_string()
+        workspace.apply(Command::Link(LinkCommand::Listen { address: "0".into(), token: String::new() }));
+        workspace.connections.link.server.as_ref().expect("a port is free").address().to_string()
     }
 
     /// Takes in what the game has sent, and returns the ticks and the bytes of its recording.
     pub fn hear(&mut self) -> (usize, usize) {
-        self.editor.workspace.hear_game();
-        let run = self.editor.workspace.playback.game.as_ref().map(|stream| stream.run());
+        self.editor.workspace.hear_link();
+        let run = self.editor.workspace.playback.linked.as_ref().map(|stream| stream.run());
         run.map_or((0, 0), |own| (own.ticks, own.bytes()))
     }
 

@@ -3,7 +3,7 @@
 use super::cvar::{CVar, CVarType, Handle};
 use super::notices::Notices;
 use super::protocol::{Declared, FromGame, Hello, PING_EVERY, VERSION, json_of, line_of, value_of};
-use super::replay::{Stage, is_launched};
+use super::replay::{Phase, is_launched};
 use super::report::Report;
 use super::watch::Watch;
 use super::wire::{Incoming, Outbox, Wire};
@@ -63,7 +63,7 @@ pub struct Link {
     preset: Option<Preset>,
     is_preset_due: bool,
     first_values: FirstValues,
-    pub(super) stage: Stage,
+    pub(super) phase: Phase,
     pub(super) notices: Notices,
 }
 
@@ -93,7 +93,7 @@ impl Link {
             preset: None,
             is_preset_due: false,
             first_values: FirstValues::NoEditor,
-            stage: Stage::default(),
+            phase: Phase::default(),
             notices: Notices::default(),
         }
     }
@@ -125,7 +125,7 @@ impl Link {
             self.receive();
             match (self.first_values, &self.outbox) {
                 (FirstValues::Done, _) => return true,
-                (FirstValues::NoEditor, _) => return matches!(self.stage, Stage::Launched(_)),
+                (FirstValues::NoEditor, _) => return matches!(self.phase, Phase::Launched(_)),
                 _ if start.elapsed() >= timeout => return false,
                 (FirstValues::NotAsked, Some(outbox)) => {
                     outbox.send(line_of(&FromGame::Ready));
@@ -145,7 +145,7 @@ impl Link {
 
     /// Whether an editor was listening at the last [`receive`](Self::receive).
     pub fn is_connected(&self) -> bool {
-        self.outbox.is_some() || matches!(self.stage, Stage::Launched(_))
+        self.outbox.is_some() || matches!(self.phase, Phase::Launched(_))
     }
 
     /// The oldest unread sentence for the game's log: a link made or lost, or what is wrong.
@@ -277,9 +277,9 @@ impl Link {
     }
 
     fn announce(&mut self, index: usize) {
-        match (self.slots[index].declaration_line(), &self.outbox, &mut self.stage) {
+        match (self.slots[index].declaration_line(), &self.outbox, &mut self.phase) {
             (Some(line), Some(outbox), _) => outbox.send(line),
-            (Some(line), _, Stage::Launched(session)) => _ = session.send(&line),
+            (Some(line), _, Phase::Launched(session)) => _ = session.send(&line),
             _ => {}
         }
     }

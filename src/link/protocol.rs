@@ -74,9 +74,9 @@ pub(crate) struct RunRequest {
     pub values: Map<String, Json>,
     /// In order, with at most one for each tick.
     pub input: Vec<ControlChange>,
-    /// What only the driver of a Godot project is sent.
+    /// What only an engine's own driver is sent. It is no part of the contract.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub godot: Option<Json>,
+    pub driver: Option<Json>,
 }
 
 /// The controls that take new values on a tick.

@@ -28,7 +28,7 @@ pub struct RunSettings {
 
 /// How far the game is through its runs.
 #[derive(Default)]
-pub(super) enum Stage {
+pub(super) enum Phase {
     #[default]
     NotStarted,
     /// Nobody launched it, so it has one run, which never ends.
@@ -117,9 +117,9 @@ impl Link {
     ///
     /// A game that Feelbench has not launched gets one run, which goes on for as long as it likes.
     pub fn next_run(&mut self) -> Option<RunSettings> {
-        let mut session = match std::mem::replace(&mut self.stage, Stage::Over) {
-            Stage::NotStarted if !is_launched() => {
-                self.stage = Stage::OnItsOwn;
+        let mut session = match std::mem::replace(&mut self.phase, Phase::Over) {
+            Phase::NotStarted if !is_launched() => {
+                self.phase = Phase::OnItsOwn;
                 let seed = std::time::UNIX_EPOCH.elapsed().map_or(1, |since| since.subsec_nanos());
                 return Some(RunSettings {
                     hz: self.hello.hz.map_or(60, |hz| hz as u32),
@@ -127,30 +127,30 @@ impl Link {
                     is_replay: false,
                 });
             }
-            Stage::NotStarted => {
+            Phase::NotStarted => {
                 let mut session =
                     Session::open(&self.hello).map_err(|cause| self.notices.fault(cause)).ok()?;
                 self.declaration_lines().for_each(|line| _ = session.send(&line));
                 Box::new(session)
             }
-            Stage::Launched(session) if session.replay.is_some() => session,
-            Stage::Launched(_) | Stage::OnItsOwn | Stage::Over => return None,
+            Phase::Launched(session) if session.replay.is_some() => session,
+            Phase::Launched(_) | Phase::OnItsOwn | Phase::Over => return None,
         };
         let (RunRequest { ticks, hz, seed, values, mut input, .. }, is_replay) = session.wait_for_run()?;
         input.reverse();
         session.replay = is_replay.then(|| Replay { ticks, next_tick: 0, input, held: BTreeMap::new() });
         self.start_over(&values);
-        self.stage = Stage::Launched(session);
+        self.phase = Phase::Launched(session);
         Some(RunSettings { hz, seed, is_replay })
     }
 
     /// Begins a tick, and returns false if the run is over. It takes the place of
     /// [`receive`](Self::receive). End each tick with [`end_frame`](Self::end_frame).
     pub fn next_tick(&mut self) -> bool {
-        match &mut self.stage {
-            Stage::Launched(session) => session.next_tick(),
-            Stage::Over => false,
-            Stage::NotStarted | Stage::OnItsOwn => {
+        match &mut self.phase {
+            Phase::Launched(session) => session.next_tick(),
+            Phase::Over => false,
+            Phase::NotStarted | Phase::OnItsOwn => {
                 self.receive();
                 true
             }
@@ -162,12 +162,12 @@ impl Link {
     /// In a replay it is the recorded value. Otherwise it is `from_player`, which a take records.
     pub fn control(&mut self, name: &str, from_player: impl Into<f64>) -> f64 {
         let value = from_player.into();
-        match &self.stage {
-            Stage::Launched(session) => match &session.replay {
+        match &self.phase {
+            Phase::Launched(session) => match &session.replay {
                 Some(replay) => return replay.held.get(name).copied().unwrap_or(0.0),
                 None => self.report.add_control(name, value),
             },
-            Stage::NotStarted | Stage::OnItsOwn | Stage::Over => {}
+            Phase::NotStarted | Phase::OnItsOwn | Phase::Over => {}
         }
         value
     }

@@ -2,7 +2,7 @@
 
 use super::Link;
 use super::protocol::{Cuboid, Event, FromGame, Hit, MAX_LINE_BYTES, Part, Shape, line_of};
-use super::replay::Stage;
+use super::replay::Phase;
 use serde::Serialize;
 use std::fmt::Display;
 
@@ -157,11 +157,11 @@ impl Link {
     /// the editor has fallen behind.
     pub fn end_frame_at(&mut self, time_sec: f64) {
         (self.frames, self.report.time_sec) = (self.frames + 1, time_sec);
-        if let Stage::Launched(session) = &mut self.stage {
+        if let Phase::Launched(session) = &mut self.phase {
             let scenery = self.scenery.iter().filter(|_| std::mem::take(&mut self.is_scenery_due));
             if !scenery.chain([&std::mem::take(&mut self.report).into_line()]).all(|line| session.send(line))
             {
-                self.stage = Stage::Over;
+                self.phase = Phase::Over;
             }
             return;
         }

@@ -35,12 +35,11 @@ macro_rules! mechanics {
         pub(crate) enum ActorSpec {
             $($actor($blueprint),)*
             Game(crate::scene::GameSpec),
-            Godot(crate::scene::GodotGame),
         }
 
         #[cfg(feature = "cli")]
         impl ActorSpec {
-            pub const NAMES: &[&str] = &[$(stringify!($actor),)* "Game", "Godot"];
+            const BUILT_IN_NAMES: &[&str] = &[$(stringify!($actor)),*];
 
             /// One of each built-in kind, at its defaults.
             pub fn all() -> Vec<Self> {
@@ -48,7 +47,15 @@ macro_rules! mechanics {
             }
 
             pub fn name(&self) -> &'static str {
-                match self { $(Self::$actor(_) => stringify!($actor),)* Self::Game(_) => "Game", Self::Godot(_) => "Godot" }
+                match self { $(Self::$actor(_) => stringify!($actor),)* Self::Game(game) => game.syntax.actor }
+            }
+
+            /// Its name and its fields, as a scene file has them.
+            fn to_ron(&self) -> String {
+                match self {
+                    $(Self::$actor(spec) => format!("{}{}", self.name(), crate::scene::one_line(spec)),)*
+                    Self::Game(game) => game.to_ron(),
+                }
             }
 
             /// Ready-made versions of this actor, by their names.
@@ -57,22 +64,22 @@ macro_rules! mechanics {
                     $(Self::$actor(spec) => {
                         spec.loadouts().into_iter().map(|(name, spec)| (name, Self::$actor(spec))).collect()
                     })*
-                    Self::Game(_) | Self::Godot(_) => Vec::new(),
+                    Self::Game(_) => Vec::new(),
                 }
             }
 
             /// How a built-in actor is made. A game has no blueprint.
             pub fn blueprint(&self) -> Option<&dyn Blueprint> {
-                match self { $(Self::$actor(spec) => Some(spec),)* Self::Game(_) | Self::Godot(_) => None }
+                match self { $(Self::$actor(spec) => Some(spec),)* Self::Game(_) => None }
             }
 
             fn blueprint_mut(&mut self) -> Option<&mut dyn Blueprint> {
-                match self { $(Self::$actor(spec) => Some(spec),)* Self::Game(_) | Self::Godot(_) => None }
+                match self { $(Self::$actor(spec) => Some(spec),)* Self::Game(_) => None }
             }
         }
 
         #[cfg(feature = "cli")]
-        spec::serde_as_struct_variants!($($actor,)* Game, Godot);
+        spec::deserialize_as_struct_variants!($($actor),*);
     };
 }
 

@@ -4,8 +4,8 @@ use super::ActorSpec;
 use crate::actor::{Control, Mechanic};
 use crate::cvar::{CVarId, Registry};
 use crate::record::{Catalog, Metric};
-use crate::scene::{Fault, Field, GameInfo, GameSpec, GodotGame, SceneActor, godot_metrics};
-use std::sync::LazyLock;
+use crate::scene::{Fault, Field, GameInfo, GameSpec, SceneActor};
+use std::sync::{Arc, LazyLock};
 
 impl ActorSpec {
     /// Its mechanic, unless it is a game.
@@ -14,8 +14,8 @@ impl ActorSpec {
     }
 
     /// What its game has said of itself, if it is one that has been launched.
-    pub fn game_info(&self) -> Option<&GameInfo> {
-        self.game()?.info.0.as_deref()
+    pub fn game_info(&self) -> Option<&Arc<GameInfo>> {
+        Some(&self.game()?.build.as_ref()?.info)
     }
 
     /// This actor with the loadout of this name, in any letter case.
@@ -44,6 +44,16 @@ impl ActorSpec {
 }
 
 impl SceneActor for ActorSpec {
+    const NAMES: &[&str] = Self::BUILT_IN_NAMES;
+
+    fn of_game(game: GameSpec) -> Self {
+        Self::Game(game)
+    }
+
+    fn to_ron(&self) -> String {
+        ActorSpec::to_ron(self)
+    }
+
     fn name(&self) -> &'static str {
         ActorSpec::name(self)
     }
@@ -53,15 +63,18 @@ impl SceneActor for ActorSpec {
     }
 
     fn fault(&self) -> Option<Fault> {
-        self.game().map_or_else(|| self.blueprint()?.fault(), GameSpec::fault)
+        match self.game() {
+            Some(game) => game.check().err(),
+            None => self.blueprint()?.fault(),
+        }
     }
 
     fn game(&self) -> Option<&GameSpec> {
-        if let Self::Game(game) | Self::Godot(GodotGame(game)) = self { Some(game) } else { None }
+        if let Self::Game(game) = self { Some(game) } else { None }
     }
 
     fn game_mut(&mut self) -> Option<&mut GameSpec> {
-        if let Self::Game(game) | Self::Godot(GodotGame(game)) = self { Some(game) } else { None }
+        if let Self::Game(game) = self { Some(game) } else { None }
     }
 
     fn named_controls(&self) -> Vec<&'static str> {
@@ -84,16 +97,16 @@ impl SceneActor for ActorSpec {
     }
 
     fn metrics(&self) -> Vec<&Metric> {
-        if let Self::Godot(_) = self {
-            return godot_metrics(self.game_info().and_then(|info| info.space)).iter().collect();
+        if let Some(game) = self.game() {
+            return game.metrics().iter().collect();
         }
         self.mechanic().into_iter().flat_map(Mechanic::all_metrics).collect()
     }
 }
 
-/// Reads and writes `Carrier(at: ..)`. Derived code for a variant that wraps a struct would need
+/// Reads `Carrier(at: ..)`. Derived code for a variant that wraps a struct would need
 /// `Carrier((at: ..))`, and ron's extension for that also changes how every `Some(..)` reads.
-macro_rules! serde_as_struct_variants {
+macro_rules! deserialize_as_struct_variants {
     ($($actor:ident),*) => {
         impl<'de> serde::Deserialize<'de> for ActorSpec {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -109,7 +122,7 @@ macro_rules! serde_as_struct_variants {
                     type Value = ActorSpec;
 
                     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                        write!(f, "an actor: one of {}", ActorSpec::NAMES.join(", "))
+                        write!(f, "an actor: one of {}", ActorSpec::BUILT_IN_NAMES.join(", "))
                     }
 
                     fn visit_enum<A: de::EnumAccess<'de>>(self, data: A) -> Result<ActorSpec, A::Error> {
@@ -126,16 +139,9 @@ macro_rules! serde_as_struct_variants {
                     }
                 }
 
-                deserializer.deserialize_enum("Actor", Self::NAMES, Visit(None))
-            }
-        }
-
-        /// Only the fields: whoever writes the scene puts the name before them.
-        impl serde::Serialize for ActorSpec {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                match self { $(Self::$actor(spec) => spec.serialize(serializer),)* }
+                deserializer.deserialize_enum("Actor", Self::BUILT_IN_NAMES, Visit(None))
             }
         }
     };
 }
-pub(super) use serde_as_struct_variants;
+pub(super) use deserialize_as_struct_variants;

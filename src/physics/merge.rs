@@ -2,10 +2,10 @@
 //!
 //! Each flat region's plane is split along the region's outline until every cell is wholly in or out.
 
+use crate::record::surfaces::NO_NEIGHBOUR;
 use glam::{DVec2, DVec3, Vec3};
 use rayon::prelude::*;
 
-pub(super) const NO_NEIGHBOUR: u32 = u32::MAX;
 /// A corner this near a plane or a line is on it. It covers the rounding of a file's `f32`.
 const ON_CM: f64 = 0.02;
 /// A region that needs more cells than this keeps its triangles.

@@ -90,10 +90,10 @@ impl Preset {
         Ok(notes)
     }
 
-    /// The Godot project that it was imported from, if its schemas say so and that is still there.
-    pub(crate) fn godot_project(&self) -> Result<Option<std::path::PathBuf>, FileError> {
+    /// The project that it was imported from, if its schemas say so and that is still there.
+    pub(crate) fn imported_project(&self) -> Result<Option<std::path::PathBuf>, FileError> {
         for path in &self.schemas {
-            if let Some(folder) = schema::godot_project(&Source::read(path)?)? {
+            if let Some(folder) = schema::project(&Source::read(path)?)? {
                 return Ok(folder.canonicalize().ok());
             }
         }

@@ -6,6 +6,9 @@ use crate::text::{FileError, Node, Source, Step, Version, quoted};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+/// What version 1 calls a schema's `project`.
+pub(super) const PROJECT_IN_VERSION_1: &str = "godot_project";
+
 #[derive(serde::Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Schema {
@@ -20,8 +23,9 @@ struct Schema {
     defaults: BTreeMap<String, Value>,
     #[serde(default)]
     unreal: UnrealNotes,
-    /// The folder of the Godot project whose values the defaults are, from the schema's own.
-    godot_project: Option<String>,
+    /// The folder of the project whose values the defaults are, from the schema's own.
+    #[serde(alias = "godot_project")]
+    project: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
@@ -40,7 +44,7 @@ pub(crate) struct Entry {
     /// For a curve: the signal that is its input.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub input: String,
-    /// For a value of a Godot project: what it is, so that its name keeps its meaning.
+    /// For a value of a project: what it is, so that its name keeps its meaning.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub anchor: String,
 }
@@ -104,8 +108,8 @@ pub(super) fn unreal_notes(source: &Source) -> Result<UnrealNotes, FileError> {
     parse(source).map(|schema| schema.unreal)
 }
 
-pub(super) fn godot_project(source: &Source) -> Result<Option<PathBuf>, FileError> {
-    Ok(parse(source)?.godot_project.and_then(|named| source.locate(&named)))
+pub(super) fn project(source: &Source) -> Result<Option<PathBuf>, FileError> {
+    Ok(parse(source)?.project.and_then(|named| source.locate(&named)))
 }
 
 /// Each entry with its place in the text.

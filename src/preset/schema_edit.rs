@@ -1,5 +1,6 @@
 //! Changing single fields of a schema's text, so that every hand edit and comment in it stays.
 
+use super::schema::PROJECT_IN_VERSION_1;
 use super::schema::{self, Entry};
 use super::{IniPlace, UnrealNotes};
 use crate::cvar::Value;
@@ -133,9 +134,10 @@ impl SchemaEdit {
         self.set(&[("defaults", ['{', '}'])], settings.collect())
     }
 
-    /// Notes the Godot project that its defaults are of, as a quoted path from its own folder.
-    pub fn set_godot_project(&mut self, link: String) -> Result<(), FileError> {
-        self.set(&[], vec![("godot_project".into(), Some(link))])
+    /// Notes the project that its defaults are of, as a quoted path from its own folder.
+    pub fn set_project(&mut self, link: String) -> Result<(), FileError> {
+        let key = if self.0.field(PROJECT_IN_VERSION_1).is_some() { PROJECT_IN_VERSION_1 } else { "project" };
+        self.set(&[], vec![(key.into(), Some(link))])
     }
 
     pub fn has_unreal_notes(&self) -> bool {

@@ -1,6 +1,7 @@
 //! What a run was made under, kept so that it can be shown with no scene, preset or game at hand.
 
 use super::file::{StoredValue, at_most};
+use super::report::Axes;
 use super::{Figure, Note, OwnMetric};
 use crate::cvar::{CVarId, Declaration, Value, Values};
 use glam::{Quat, Vec3};
@@ -21,12 +22,15 @@ pub(crate) struct Conditions {
     /// In the order of their labels.
     #[serde(deserialize_with = "at_most::<_, _, 20_000>")]
     pub bodies: Vec<RunBody>,
-    /// Where the camera starts. A game asks for no view.
+    /// Where the camera starts. A game that reports no player asks for no view.
     pub view: Option<View>,
     #[serde(deserialize_with = "at_most::<_, _, { super::expression::MAX_OWN_METRICS }>")]
     pub own_metrics: Vec<OwnMetric>,
     #[serde(default, deserialize_with = "at_most::<_, _, { super::note::MAX_NOTES }>")]
     pub notes: Vec<Note>,
+    /// Which way the axes of its game point.
+    #[serde(default)]
+    pub axes: Axes,
 }
 
 impl Conditions {

@@ -1,11 +1,12 @@
 //! What a run leaves behind, how it is measured, and the file that it is saved in.
 //!
-//! Mechanics and linked games write here, and checks, studies and panels read here, so neither side
+//! Mechanics and games write here, and checks, studies and panels read here, so neither side
 //! knows the other.
 
 mod catalog;
 mod conditions;
 mod csv;
+mod difference;
 mod expectation;
 pub(crate) mod expression;
 mod figure;
@@ -16,14 +17,17 @@ mod note;
 mod problem;
 mod query;
 mod recorder;
+pub(crate) mod report;
 mod results;
 mod run;
+pub(crate) mod surfaces;
 mod track;
 mod why;
 
 pub(crate) use catalog::*;
 pub(crate) use conditions::{BodyRole, Conditions, Follows, History, Mesh, RunBody, RunCVar, View};
 pub(crate) use csv::Columns;
+pub(crate) use difference::Difference;
 pub(crate) use expectation::{Checked, Expectation};
 pub(crate) use figure::{Figure, Form, Role};
 pub(crate) use gauge::Gauge;

@@ -80,6 +80,15 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// A run with no ticks, to stand in for one that has yet to arrive.
+    pub fn empty(title: &str, hz: u32) -> Self {
+        Self {
+            hz,
+            conditions: Conditions { title: title.into(), ..Conditions::default() },
+            ..Self::default()
+        }
+    }
+
     /// The hash as it is printed.
     pub fn hash(&self) -> String {
         format!("{:016x}", self.hash)

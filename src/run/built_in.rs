@@ -50,14 +50,8 @@ pub(crate) fn named(name: &str, registry: &Registry) -> Result<Scene, FileError>
     Scene::from_source(&source(name)?, registry)
 }
 
-/// A file or a Godot project if there is one at that path, or else a built-in scene of that name.
-pub(crate) fn file_or_named(path: &Path, registry: &Registry) -> Result<Scene, FileError> {
-    if let Some(folder) = crate::scene::godot_folder(path) {
-        return Scene::from_source(&crate::scene::scene_of_godot_project(folder)?, registry);
-    }
+/// The text of a file if there is one at that path, or else of the built-in scene of that name.
+pub(crate) fn file_or_named(path: &Path) -> Result<Source, FileError> {
     let name = path.to_string_lossy();
-    match path.is_file() || name.contains(['.', '/', '\\']) {
-        true => Scene::from_source(&Source::read(path)?, registry),
-        false => named(&name, registry),
-    }
+    if path.is_file() || name.contains(['.', '/', '\\']) { Source::read(path) } else { source(&name) }
 }

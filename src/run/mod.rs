@@ -1,16 +1,20 @@
-//! A plan in, a run out: scenes, values and takes, and the simulation that plays them.
+//! A plan in, a run out: scenes, values and takes, the runners that play them, and the simulation.
 
 pub(crate) mod built_in;
+mod hand;
 mod plan;
 mod runner;
 mod simulation;
+mod simulator;
 mod take;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub(crate) use hand::{EndedHand, Hand, HandControls, Takeover};
 pub(crate) use plan::Plan;
-pub(crate) use runner::{RunError, Runner, Simulator};
+pub(crate) use runner::{Pace, Played, RunError, Runner};
 pub(crate) use simulation::Simulation;
+pub(crate) use simulator::Simulator;
 pub(crate) use take::{Take, released};
 
 pub(crate) type Scene = crate::scene::Scene<crate::mechanics::ActorSpec>;

@@ -3,7 +3,7 @@
 use super::Scene;
 use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::record::{Conditions, Detail, RunCVar};
-use crate::scene::{Body, DEFAULT_HZ, SceneActor, first_tick_from};
+use crate::scene::{Body, BuildStamp, DEFAULT_HZ, SceneActor, first_tick_from};
 use std::sync::Arc;
 
 /// A CVar's change, resolved to the tick that it applies from.
@@ -14,7 +14,7 @@ pub(crate) struct TimedValue {
     pub value: Value,
 }
 
-/// A scene with its values and tick rate. The same plan always gives the same run.
+/// A scene with its values, its tick rate and the build of its game. The same plan always gives the same run.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Plan {
     pub scene: Arc<Scene>,
@@ -37,6 +37,22 @@ impl Plan {
             .collect();
         values.layer(&Origin::Scene, scene.start_values(&registry));
         Ok(Self { scene, hz, ticks, values, edits })
+    }
+
+    /// Which build of its game it means, if it has a game that has been launched.
+    pub fn build(&self) -> Option<BuildStamp> {
+        Some(self.scene.actor.game()?.build.as_ref()?.stamp)
+    }
+
+    /// Whether `other` is this very plan, but for another build of its game.
+    pub fn differs_only_in_build(&self, other: &Self) -> bool {
+        if self.build() == other.build() {
+            return false;
+        }
+        let mut rebuilt = self.clone();
+        Arc::make_mut(&mut rebuilt.scene)
+            .set_build(other.scene.actor.game().and_then(|game| game.build.clone()));
+        rebuilt == *other
     }
 
     /// The CVars that it reads, most telling first.

@@ -1,21 +1,32 @@
 //! Whatever turns a plan into a run.
 
-use super::simulation::BuiltWorld;
-use super::{Plan, Simulation};
+use super::{Hand, Plan, Simulation, Takeover};
 use crate::job::Progress;
 use crate::record::{Detail, Run};
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 /// Why there is no run.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum RunError {
     #[error("the run was cancelled")]
     Cancelled,
+    /// What spoilt it has been mended since, so the same plan can be played again.
+    #[error("{0}")]
+    Void(String),
     #[error("{0}")]
     Failed(String),
 }
 
-/// Turns plans into runs. Checks, comparisons and studies know no more of a scene's workings than this.
+/// How soon a runner has a run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Pace {
+    /// Within a frame or so, and it costs nothing to stop one.
+    Quick,
+    /// Too late for a frame to wait for. Stopping one may cost a process.
+    Slow,
+}
+
+/// Plays plans. Checks, studies and the editor know no more of a scene's workings than this.
 pub(crate) trait Runner: Send + Sync {
     /// Plays a whole plan and measures it, unless `progress` is cancelled first. Several threads may
     /// call this at once.
@@ -26,26 +37,65 @@ pub(crate) trait Runner: Send + Sync {
     fn run_and_repeat(&self, plan: &Plan, detail: Detail, progress: &Progress) -> Result<Run, RunError> {
         self.run(plan, detail, progress)
     }
+
+    /// Plays a plan to be looked at. While that takes long, `show_part` is given the ticks so far now and
+    /// then, with no results.
+    fn replay(&self, plan: Plan, progress: &Progress, _show_part: &dyn Fn(Run)) -> Result<Played, RunError> {
+        self.run(&plan, Detail::Full, progress).map(Played::from)
+    }
+
+    /// Hands the controls to the user.
+    fn start_hand(self: Arc<Self>, _takeover: Takeover) -> Result<Box<dyn Hand>, RunError> {
+        Err(RunError::Failed("this scene cannot be played by hand".into()))
+    }
+
+    /// Plays a plan in the game's own window, at its true speed.
+    fn watch(&self, _plan: &Plan, _progress: &Progress) -> Result<(), RunError> {
+        Err(RunError::Failed("this scene has no game to watch".into()))
+    }
+
+    fn pace(&self) -> Pace {
+        Pace::Slow
+    }
 }
 
-/// The runner of the built-in mechanics.
-#[derive(Default)]
-pub(crate) struct Simulator {
-    /// The first plan and its world, which is copied for each later plan with the same bodies and rate.
-    first: OnceLock<(Plan, BuiltWorld)>,
+/// A run to be looked at.
+pub(crate) enum Played {
+    /// With its world, which can still be asked about any tick.
+    Simulated(Box<Simulation>),
+    Reported(Box<Run>),
 }
 
-impl Runner for Simulator {
-    fn run(&self, plan: &Plan, detail: Detail, progress: &Progress) -> Result<Run, RunError> {
-        let (first, world) = self.first.get_or_init(|| (plan.clone(), BuiltWorld::build(plan)));
-        let is_same_world = first.hz == plan.hz && first.scene.bodies == plan.scene.bodies;
-        let world = if is_same_world { world.clone() } else { BuiltWorld::build(plan) };
-        let mut simulation = Simulation::on(world, plan.clone(), detail);
-        simulation.play_while(|| !progress.is_cancelled());
-        match simulation.is_finished() {
-            true => Ok(simulation.into_run()),
-            false if progress.is_cancelled() => Err(RunError::Cancelled),
-            false => Err(RunError::Failed(simulation.run().describe_cap())),
+impl From<Run> for Played {
+    fn from(run: Run) -> Self {
+        Self::Reported(run.into())
+    }
+}
+
+impl Played {
+    pub fn run(&self) -> &Run {
+        match self {
+            Self::Simulated(simulation) => simulation.run(),
+            Self::Reported(run) => run,
         }
+    }
+
+    pub fn simulation(&self) -> Option<&Simulation> {
+        match self {
+            Self::Simulated(simulation) => Some(simulation),
+            Self::Reported(_) => None,
+        }
+    }
+
+    pub fn set_title(&mut self, title: &str) {
+        match self {
+            Self::Simulated(simulation) => simulation.set_title(title.into()),
+            Self::Reported(run) => run.conditions.title = title.into(),
+        }
+    }
+
+    /// Whether it stops early because a run can hold no more.
+    pub fn is_cut_short(&self) -> bool {
+        self.simulation().is_some_and(Simulation::is_full)
     }
 }

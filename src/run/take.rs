@@ -106,7 +106,7 @@ impl Take {
             (self.input.clone(), self.edits.clone(), self.notes.clone());
         scene.drop_unknown_controls();
         scene.add_allowances(self.allow.iter().copied());
-        if scene.actor.game().is_some_and(|game| game.godot.is_some()) {
+        if scene.actor.game().is_some_and(|game| game.syntax.has_user_folder) {
             scene.user_files = self.user_files.clone().or(scene.user_files);
         }
         scene

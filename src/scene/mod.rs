@@ -5,7 +5,6 @@
 mod body;
 mod field;
 mod game;
-mod godot;
 mod input;
 pub(crate) mod level;
 mod limits;
@@ -17,16 +16,15 @@ mod write;
 
 pub(crate) use body::{Body, BodyKind, Shape};
 pub(crate) use field::{Field, Slot};
-pub(crate) use game::{GameCommandLine, GameInfo, GameSpec, Heading, KnownInfo, Launch, TIMEOUT_LIMITS_SEC};
-pub(crate) use godot::{
-    GodotGame, GodotSpec, JUMPS, MAX_PROJECT_FILES, MEASURED_JUMPS, Space, godot_assets, godot_files,
-    godot_folder, godot_metrics, is_ignored_by_godot, scene_of_godot_project,
+pub(crate) use game::{
+    BuildStamp, GameBuild, GameInfo, GameSpec, GameSyntax, Heading, Options, TIMEOUT_LIMITS_SEC,
 };
 pub(crate) use input::{
     Controls, InputCursor, InputLine, Intent, JUMP, LOOK, Press, fault_of_controls, first_tick_from,
 };
 pub(crate) use read::{Fault, SceneActor};
 pub(crate) use user_files::{UserFile, UserFiles};
+pub(crate) use write::one_line;
 
 use crate::cvar::{CVarId, Registry, Value};
 use crate::record::{Allowance, Expectation, HZ_LIMITS, MAX_TICKS, Note, OwnMetric};
@@ -73,10 +71,35 @@ pub(crate) struct Scene<A> {
     pub user_files: Option<UserFiles>,
 }
 
+impl<A> Scene<A> {
+    fn with_actor<B>(self, actor: B) -> Scene<B> {
+        Scene {
+            actor,
+            version: self.version,
+            name: self.name,
+            description: self.description,
+            duration_sec: self.duration_sec,
+            hz: self.hz,
+            bodies: self.bodies,
+            input: self.input,
+            values: self.values,
+            edits: self.edits,
+            metrics: self.metrics,
+            expect: self.expect,
+            notes: self.notes,
+            allow: self.allow,
+            played_with: self.played_with,
+            user_files: self.user_files,
+        }
+    }
+}
+
 impl<A: SceneActor> Scene<A> {
     /// Makes the paths in it right for a scene file at `path`, or absolute for one that has no place.
     pub fn relink(&mut self, path: Option<&std::path::Path>) {
-        self.actor.game_mut().into_iter().for_each(|game| game.relink(path));
+        if let Some(game) = self.actor.game_mut() {
+            game.relink(path);
+        }
         let folder = path.and_then(crate::text::folder_of);
         for body in &mut self.bodies {
             if let Shape::Mesh { path, level: Some(level), .. } = &mut body.shape {
@@ -89,7 +112,7 @@ impl<A: SceneActor> Scene<A> {
     }
 
     /// Whether the two differ only in what is played in them.
-    pub fn has_same_stage(&self, other: &Self) -> bool {
+    pub fn differs_only_in_play(&self, other: &Self) -> bool {
         (&self.actor, &self.bodies) == (&other.actor, &other.bodies)
             && (&self.metrics, &self.expect) == (&other.metrics, &other.expect)
     }
@@ -115,6 +138,13 @@ impl<A: SceneActor> Scene<A> {
     pub fn expressions(&self) -> impl Iterator<Item = &str> {
         let checked = self.expect.iter().filter_map(|expectation| expectation.metric.as_deref());
         self.metrics.iter().map(|own| &*own.expression).chain(checked)
+    }
+
+    /// Says which build of its game it means, if it has a game.
+    pub fn set_build(&mut self, build: Option<GameBuild>) {
+        if let Some(game) = self.actor.game_mut() {
+            game.build = build;
+        }
     }
 
     /// Allows these problems too.

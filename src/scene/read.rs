@@ -5,12 +5,18 @@ use super::*;
 use crate::cvar::Meaning;
 use crate::record::expression::{KnownNames, Scope};
 use crate::record::{Catalog, Metric};
-use crate::text::{FileError, Source, Step, unknown};
-use serde::de::DeserializeOwned;
+use crate::text::{FileError, Source, Step, unknown, unknown_among};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use std::path::PathBuf;
 
 /// What a scene needs to know of its actor.
-pub(crate) trait SceneActor: Clone + PartialEq + DeserializeOwned + serde::Serialize {
+pub(crate) trait SceneActor: Clone + PartialEq + DeserializeOwned {
+    /// The name of each built-in kind.
+    const NAMES: &[&str];
+
+    fn of_game(game: GameSpec) -> Self;
+    /// Its name and its fields, on one line.
+    fn to_ron(&self) -> String;
     /// The name before its fields in a file.
     fn name(&self) -> &'static str;
     fn fields(&mut self) -> Vec<Field<'_>>;
@@ -80,8 +86,31 @@ fn check_order(list: &str, times: impl Iterator<Item = f64>) -> Result<(), Fault
 }
 
 impl<A: SceneActor> Scene<A> {
-    /// Reads what the text says, and no other file.
-    pub(super) fn parse(source: &Source, registry: &Registry) -> Result<Self, FileError> {
+    /// Reads the text as it stands. Its actor may be a game of one of these engines.
+    pub(super) fn deserialize(source: &Source, engines: &[&'static GameSyntax]) -> Result<Self, FileError> {
+        let Some(actor) = source.field("actor") else { return source.deserialize() };
+        let name =
+            source.text_of(actor).split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
+        if let Some(syntax) = engines.iter().find(|syntax| syntax.actor == name) {
+            let rest: Scene<IgnoredAny> = source.deserialize()?;
+            let game =
+                GameSpec::read(syntax, source, actor).map_err(|fault| fault.under("actor").locate(source))?;
+            return Ok(rest.with_actor(A::of_game(game)));
+        }
+        if name.starts_with(char::is_alphabetic) && !A::NAMES.contains(&name) {
+            let names: Vec<_> =
+                A::NAMES.iter().copied().chain(engines.iter().map(|syntax| syntax.actor)).collect();
+            return Err(source.error_at(actor.span.start, unknown_among("actor", name, &names)));
+        }
+        source.deserialize()
+    }
+
+    /// Reads what the text says, and no level.
+    pub(super) fn parse(
+        source: &Source,
+        registry: &Registry,
+        engines: &[&'static GameSyntax],
+    ) -> Result<Self, FileError> {
         source.expect_any_version("Scene")?;
         if let Some(extra) = source.field("bodies").and_then(|list| list.children.get(MAX_BODIES)) {
             let cause = format!("there are more bodies than the limit of {MAX_BODIES}");
@@ -89,15 +118,23 @@ impl<A: SceneActor> Scene<A> {
         }
         // The entries have the more helpful errors, so their shape is checked first.
         crate::preset::check_shape(source)?;
-        let mut scene: Self = source.deserialize()?;
+        let mut scene = Self::deserialize(source, engines)?;
         scene.settle_names(source, registry)?;
         Ok(scene)
     }
 
-    /// Reads a scene and its levels. It may set any CVar of `registry`, which is the preset's.
+    /// Reads a built-in mechanic's scene and its levels. It may set any CVar of `registry`, which is the preset's.
     pub fn from_source(source: &Source, registry: &Registry) -> Result<Self, FileError> {
-        let mut scene = Self::parse(source, registry)?;
-        scene.actor.game_mut().into_iter().for_each(|game| game.locate(source));
+        Self::from_source_with(source, registry, &[])
+    }
+
+    /// As [`Self::from_source`], where the actor may also be a game of one of these engines.
+    pub fn from_source_with(
+        source: &Source,
+        registry: &Registry,
+        engines: &[&'static GameSyntax],
+    ) -> Result<Self, FileError> {
+        let mut scene = Self::parse(source, registry, engines)?;
         scene
             .check(registry)
             .and_then(|()| {
@@ -131,11 +168,6 @@ impl<A: SceneActor> Scene<A> {
 
     pub fn levels(&self) -> impl Iterator<Item = &Level> {
         self.bodies.iter().filter_map(|body| body.shape.level())
-    }
-
-    /// The files that it is made of beside its own: its levels', or its game's.
-    pub fn linked_files(&self) -> impl Iterator<Item = PathBuf> {
-        self.levels().flat_map(Level::files).chain(self.actor.game().into_iter().flat_map(GameSpec::files))
     }
 
     /// What its levels leave out.
@@ -191,9 +223,9 @@ impl<A: SceneActor> Scene<A> {
         require(!is_game || self.edits.is_empty(), "edits", || {
             "a game takes its values once, and no timed `edits`".into()
         })?;
-        let is_godot = self.actor.game().is_some_and(|game| game.godot.is_some());
-        require(is_godot || self.user_files.is_none(), "user_files", || {
-            "only a Godot project is given `user_files`".into()
+        let has_user_folder = self.actor.game().is_some_and(|game| game.syntax.has_user_folder);
+        require(has_user_folder || self.user_files.is_none(), "user_files", || {
+            format!("a {} has no user folder of its own, and takes no `user_files`", self.actor.name())
         })?;
         let (mut names, known) = (std::collections::HashSet::new(), self.actor.named_controls());
         for (index, line) in self.input.iter().enumerate() {
@@ -241,7 +273,7 @@ impl<A: SceneActor> Scene<A> {
     /// The names that an expression over its runs may use.
     pub fn scope(&self) -> Scope<'_> {
         let scope = Scope::new(self.actor.catalog(), self.actor.metrics(), &self.metrics);
-        let info = self.actor.game().and_then(|game| game.info.0.as_ref());
+        let info = self.actor.game().and_then(|game| game.build.as_ref()).map(|build| &build.info);
         Scope { is_open: self.actor.game().is_some(), known: info.map(|info| &info.names), ..scope }
     }
 

@@ -9,7 +9,8 @@ use ron::ser::PrettyConfig;
 use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
 
-fn one_line(value: &impl Serialize) -> String {
+/// A value as RON, on one line.
+pub(crate) fn one_line(value: &impl Serialize) -> String {
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     let text = options.to_string_pretty(value, PrettyConfig::new().depth_limit(0));
     text.expect("plain data always serialises")
@@ -62,7 +63,7 @@ impl<A: SceneActor> Scene<A> {
             ("description", Written::One((!self.description.is_empty()).then(|| quoted(&self.description)))),
             ("duration_sec", one(format!("{:?}", self.duration_sec))),
             ("hz", Written::One(self.hz.map(|hz| hz.to_string()))),
-            ("actor", one(format!("{}{}", self.actor.name(), one_line(&self.actor)))),
+            ("actor", one(self.actor.to_ron())),
             ("bodies", Written::list(&self.bodies)),
             ("values", Written::values(&self.values)),
             ("edits", Written::list(&self.edits)),
@@ -77,8 +78,8 @@ impl<A: SceneActor> Scene<A> {
     }
 
     /// The actor and the bodies alone.
-    pub fn stage_ron(&self) -> String {
-        format!("actor: {}{}, bodies: {}", self.actor.name(), one_line(&self.actor), one_line(&self.bodies))
+    pub fn actor_and_bodies_ron(&self) -> String {
+        format!("actor: {}, bodies: {}", self.actor.to_ron(), one_line(&self.bodies))
     }
 
     pub fn to_ron(&self) -> String {
@@ -90,14 +91,15 @@ impl<A: SceneActor> Scene<A> {
     ///
     /// A file of an older version keeps that version if it can say the same. Otherwise it is upgraded.
     pub fn to_ron_over(&self, source: &Source, registry: &Registry) -> String {
+        let engines: Vec<_> = self.actor.game().map(|game| game.syntax).into_iter().collect();
         let spliced_over = |old: Result<Self, FileError>| {
             let text = apply(&source.text, self.splices(&old.ok()?, source));
-            let read_back = Self::parse(&Source::new(&source.label, &text).ok()?, registry).ok()?;
+            let read_back = Self::parse(&Source::new(&source.label, &text).ok()?, registry, &engines).ok()?;
             (read_back.written() == self.written()).then_some(text)
         };
-        let in_its_version = spliced_over(Self::from_source(source, registry));
+        let in_its_version = spliced_over(Self::from_source_with(source, registry, &engines));
         // Unmigrated, the file differs from this scene in its version and its short names too.
-        let upgraded = || spliced_over(source.deserialize());
+        let upgraded = || spliced_over(Self::deserialize(source, &engines));
         in_its_version.or_else(upgraded).unwrap_or_else(|| self.to_ron())
     }
 

@@ -169,7 +169,7 @@ impl Experiment {
             }
             Err(RunError::Cancelled) => Err(NoAnswer::Cancelled),
             // The study goes on without the points that cannot be played.
-            Err(RunError::Failed(_)) => Ok(()),
+            Err(RunError::Void(_) | RunError::Failed(_)) => Ok(()),
         }
     }
 
@@ -199,7 +199,7 @@ impl Experiment {
                 let metrics = self.metrics.iter().map(|metric| run.metric(&metric.name)).collect();
                 (Outcome { metrics, failures, is_played: true }, Some(run))
             }
-            Err(RunError::Failed(cause)) => (
+            Err(RunError::Void(cause) | RunError::Failed(cause)) => (
                 Outcome { metrics: vec![None; self.metrics.len()], failures: vec![cause], is_played: false },
                 None,
             ),

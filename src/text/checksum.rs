@@ -1,4 +1,4 @@
-//! MD5 sums in hexadecimal, as Godot writes them. They tell files apart, and guard nothing.
+//! MD5 sums in hexadecimal. They tell files apart, and guard nothing.
 
 use md5::{Digest, Md5};
 use std::io::{self, Read};

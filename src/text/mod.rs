@@ -53,6 +53,11 @@ pub(crate) fn unknown<'a>(what: &str, name: &str, candidates: impl IntoIterator<
     }
 }
 
+/// As [`unknown`], and lists all that were expected.
+pub(crate) fn unknown_among(what: &str, name: &str, expected: &[&str]) -> String {
+    format!("{} (expected one of: {})", unknown(what, name, expected.iter().copied()), expected.join(", "))
+}
+
 /// A user's text made fit to stand in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     cut_to(80, text)

@@ -159,8 +159,12 @@ impl Source {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
         options.from_str(&self.text).map_err(|error| {
             let cause = match &error.code {
-                ron::Error::NoSuchStructField { expected, found, .. } => unknown_of("field", found, expected),
-                ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown_of("name", found, expected),
+                ron::Error::NoSuchStructField { expected, found, .. } => {
+                    super::unknown_among("field", found, expected)
+                }
+                ron::Error::NoSuchEnumVariant { expected, found, .. } => {
+                    super::unknown_among("name", found, expected)
+                }
                 other => other.to_string(),
             };
             let place = error.span.end;
@@ -203,11 +207,6 @@ impl Source {
         }
         self.error_at(node.start(), cause)
     }
-}
-
-fn unknown_of(what: &str, found: &str, expected: &[&str]) -> String {
-    let unknown = super::unknown(what, found, expected.iter().copied());
-    format!("{unknown} (expected one of: {})", expected.join(", "))
 }
 
 pub(super) fn line_and_column(text: &str, offset: usize) -> (usize, usize) {

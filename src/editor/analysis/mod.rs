@@ -6,7 +6,7 @@ mod study;
 pub(crate) use study::{Study, StudyRequest, StudyResult, SweptRun};
 
 use super::effect::Effects;
-use super::{Document, Playback};
+use super::{Document, Playback, SceneGame};
 use crate::job::Waker;
 use crate::record::Tone;
 use other_scenes::OtherScenes;
@@ -29,25 +29,23 @@ impl Analysis {
         request: StudyRequest,
         playback: &Playback,
         document: &Document,
+        game: &SceneGame,
     ) -> Result<(), String> {
-        Study::start(request, playback.setup(document)?, playback.runner()?, &self.wake)
+        Study::start(request, playback.setup(document)?, game.ready_runner()?, &self.wake)
             .map(|study| self.study = Some(study))
     }
 
     /// Stops the study, and keeps what it has found.
     pub(super) fn stop_study(&self) {
-        self.study.iter().for_each(Study::stop);
+        if let Some(study) = &self.study {
+            study.stop();
+        }
     }
 
-    /// Marks a study of a game that has ended as out of date. It stops, unless it has a copy of the game to go on with.
-    pub(super) fn note_game_ended(&mut self, has_copy: bool) {
-        if let Some(study) =
-            self.study.as_mut().filter(|study| study.experiment.setup.scene.actor.mechanic().is_none())
-        {
-            if !has_copy {
-                study.stop();
-            }
-            study.is_of_ended_game = true;
+    /// Stops a study of a game whose files may change under it.
+    pub(super) fn stop_study_of_game(&self) {
+        if self.study.as_ref().is_some_and(|study| study.experiment.setup.scene.actor.mechanic().is_none()) {
+            self.stop_study();
         }
     }
 

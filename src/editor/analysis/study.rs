@@ -73,12 +73,10 @@ pub(crate) struct Study {
     pub request: StudyRequest,
     pub experiment: Experiment,
     pub result: StudyResult,
-    /// Whether something that it does not vary has been edited since.
+    /// Whether something that it does not vary has changed since, the build of its game included.
     pub is_stale: bool,
     /// The value that each knob has in the document now.
     pub current: Vec<Option<Value>>,
-    /// Whether the game that played it has been launched again since, perhaps with other code.
-    pub(super) is_of_ended_game: bool,
     runs: usize,
     job: Job<Finding>,
 }
@@ -201,16 +199,7 @@ impl Study {
             found.into_iter().for_each(|result| task.send(Finding::Done(result)));
             Ok(())
         });
-        Ok(Self {
-            request,
-            experiment,
-            result,
-            is_stale: false,
-            is_of_ended_game: false,
-            current: Vec::new(),
-            runs,
-            job,
-        })
+        Ok(Self { request, experiment, result, is_stale: false, current: Vec::new(), runs, job })
     }
 
     pub(super) fn stop(&self) {
@@ -256,11 +245,10 @@ impl Study {
             scene.expect.retain(|check| !check.metric.as_ref().is_some_and(is_target));
             Some(plan)
         };
-        self.is_stale = self.is_of_ended_game
-            || now.as_ref().and_then(masked).zip(masked(then)).is_none_or(|(now, then)| {
-                !(now.values.has_same_values(&then.values)
-                    && (now.scene, now.hz, now.edits) == (then.scene, then.hz, then.edits))
-            });
+        self.is_stale = now.as_ref().and_then(masked).zip(masked(then)).is_none_or(|(now, then)| {
+            !(now.values.has_same_values(&then.values)
+                && (now.scene, now.hz, now.edits) == (then.scene, then.hz, then.edits))
+        });
         self.current = varies
             .iter()
             .map(|vary| Some(Knob::named(vary.knob.name(), now.as_ref()?).ok()?.declaration.default))

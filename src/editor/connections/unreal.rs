@@ -3,10 +3,10 @@
 use crate::cvar::{CVarId, Declaration, Value, Values};
 use crate::editor::effect::{Effect, Effects};
 use crate::engines::export::{Format, Scope, select, select_where};
+use crate::engines::unreal::remote_control::{Unreal, as_sent};
+use crate::game::live::{CVarSync, Precision, SyncStatus};
 use crate::job::{Job, Waker};
 use crate::record::Tone;
-use crate::remote::unreal::{Unreal, as_sent};
-use crate::remote::{CVarSync, Precision, SyncStatus};
 use std::time::Duration;
 
 /// How often a game that is followed is asked whether it is still there.

@@ -1,65 +1,59 @@
 //! The CVars of the scene's game, and what the game had when each was tuned.
 
 use super::Document;
-use crate::cvar::{CVarId, Declaration, Value, Values};
-use crate::engines::godot::StoredNames;
-use crate::preset::Preset;
-use crate::remote::launched::KnownGame;
-use crate::scene::GameInfo;
+use crate::cvar::{CVarId, Declaration, Value};
+use crate::scene::{BuildStamp, GameBuild, GameInfo};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 impl Document {
-    /// The launched game as a preset with these values must name it, and the CVars for that preset to declare.
-    pub(in crate::editor) fn game_for(
-        &self,
-        preset: &Preset,
-        values: &Values,
-    ) -> Option<(Arc<GameInfo>, Vec<Declaration>)> {
-        let stored = StoredNames { preset, values, scene: Some(&self.scene.edited), typed: &[] };
-        let (info, named) = (self.known_game.as_ref()?.info_for(stored), stored.undeclared());
-        let cvars = info.cvars_with(preset.registry(), named.iter().map(String::as_str));
-        Some((info, cvars))
+    /// What the scene's game has, once it has been launched.
+    pub fn game_info(&self) -> Option<&Arc<GameInfo>> {
+        self.build.as_ref().map(|build| &build.info)
     }
 
-    /// Names the launched game's CVars for a preset that has just been opened.
-    pub(in crate::editor) fn rename_game_cvars(&mut self) {
-        self.launched_game = self.game_for(&self.preset.saved, &self.preset.values()).map(|(info, _)| info);
+    /// Says which build of the scene's game is meant, and how the open preset names its CVars.
+    pub(in crate::editor) fn set_build(&mut self, build: Option<GameBuild>) {
+        self.build = build;
     }
 
-    pub(in crate::editor) fn forget_game(&mut self) {
-        (self.known_game, self.launched_game) = (None, None);
+    /// Means a newer build from now on, which is taken to have what the last one had.
+    pub(in crate::editor) fn restamp(&mut self, stamp: BuildStamp) {
+        if let Some(build) = &mut self.build {
+            build.stamp = stamp;
+        }
     }
 
-    /// Whether the launched game is played from a copy of its files, which no later change to them can reach.
-    pub(in crate::editor) fn plays_a_copy(&self) -> bool {
-        matches!(self.known_game, Some(KnownGame::Godot(_)))
+    /// Whether the defaults of the game's CVars follow its project's files.
+    fn has_defaults_in_files(&self) -> bool {
+        self.game_info().is_some_and(|info| info.has_defaults_in_files)
     }
 
-    /// Takes in what the scene's game says of itself. Returns its name, and what to warn of.
-    pub(in crate::editor) fn learn_game(&mut self, game: KnownGame) -> (String, Vec<String>) {
-        self.known_game = Some(game);
-        let (info, cvars) = self.game_for(&self.preset.saved, &self.preset.values()).unwrap_or_default();
+    /// Takes in a build that has just started, and declares its CVars. Returns what to warn of.
+    pub(in crate::editor) fn learn_build(&mut self, build: GameBuild, cvars: &[Declaration]) -> Vec<String> {
+        let info = build.info.clone();
         let unknown = self.preset.saved.unknown_entries();
-        let mut warnings = self.declare(&cvars);
+        let mut warnings = self.declare(cvars);
         warnings.extend(info.check_names(unknown.keys().map(String::as_str)).err());
-        if self.plays_a_copy() {
+        if info.has_defaults_in_files {
             self.drop_written_values();
         }
-        self.launched_game = Some(info.clone());
+        self.build = Some(build);
         if info.check_names(self.scene.edited.values.keys().map(String::as_str)).is_ok() {
             warnings.extend(self.known_scene().value_faults(self.registry()));
         }
         if !self.unused_played_values().is_empty() {
             warnings.push("this take was saved with other values, which the Game tab lists".into());
         }
-        (info.name.clone(), warnings)
+        self.give_preset_to(&info.name);
+        warnings
     }
 
-    /// Lets go of each value that the project now has too, so that it does not hide the next edit in Godot.
+    /// Lets go of each value that the project now has too, so that it does not hide the project's next edit.
     /// A preset's file keeps its own.
     fn drop_written_values(&mut self) {
-        let (registry, values) = (self.registry().clone(), self.preset.values());
+        let registry = self.registry().clone();
+        let values = self.preset.values();
         for (id, cvar) in
             registry.iter().filter(|(id, cvar)| values.is_set(*id) && *values.get(*id) == cvar.default)
         {
@@ -73,10 +67,11 @@ impl Document {
     /// Notes what the project has for each value that the user has just begun to tune. Its default follows
     /// the project, so later it could not tell a teammate's edit from the value that was tuned against.
     pub(in crate::editor) fn note_bases(&mut self) {
-        if !self.plays_a_copy() {
+        if !self.has_defaults_in_files() {
             return;
         }
-        let (registry, preset) = (self.registry().clone(), &mut self.content.preset);
+        let registry = self.registry().clone();
+        let preset = &mut self.content.preset;
         let is_set = |id: CVarId| preset.own.contains_key(&id) || preset.saved.inherited.is_set(id);
         let mut bases = std::mem::take(&mut preset.saved.bases);
         bases.retain(|name, _| registry.find_exact(name).is_some_and(is_set));
@@ -97,7 +92,7 @@ impl Document {
         agreed: BTreeMap<String, Value>,
         theirs: Vec<(String, Option<Value>)>,
     ) {
-        if self.plays_a_copy() {
+        if self.has_defaults_in_files() {
             self.content.preset.saved.bases.extend(agreed);
         }
         let registry = self.registry().clone();
@@ -118,7 +113,7 @@ impl Document {
 
     /// Makes one of the game's spare CVars one of the preset's.
     pub(in crate::editor) fn pick(&mut self, name: &str) -> Result<(), String> {
-        let spare = self.launched_game.as_ref().and_then(|game| game.spare_cvars.get(name)).cloned();
+        let spare = self.game_info().and_then(|game| game.spare_cvars.get(name)).cloned();
         self.declare(spare.as_slice()).into_iter().next().map_or(Ok(()), Err)
     }
 
@@ -127,7 +122,9 @@ impl Document {
         if self.scene.edited.played_with.is_empty() {
             return Vec::new();
         }
-        let (scene, registry, values) = (&self.scene.edited, self.registry(), self.values());
+        let scene = &self.scene.edited;
+        let registry = self.registry();
+        let values = self.values();
         let typed = |(name, value): (&String, &Value)| {
             let id = registry.find_exact(name)?;
             Some((id, registry.get(id).validate(value.clone()).ok()?))
@@ -136,7 +133,7 @@ impl Document {
     }
 
     pub(in crate::editor) fn use_played_values(&mut self) -> Result<(), String> {
-        if let Some(game) = &self.launched_game {
+        if let Some(game) = self.game_info() {
             game.check_names(self.scene.edited.played_with.keys().map(String::as_str))?;
         }
         self.set(self.unused_played_values())

@@ -7,20 +7,21 @@ mod history;
 mod open_preset;
 mod open_scene;
 mod remarks;
+mod takes;
 mod variants;
 
 pub(super) use open_preset::OpenPreset;
 pub(super) use open_scene::OpenScene;
 pub(super) use remarks::RecordingNotes;
+pub(crate) use takes::Takes;
 pub(crate) use variants::{KeptRun, MAX_VARIANTS, Variant, VariantSource};
 
 use super::Place;
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
 use crate::preset::About;
 use crate::record::{Expectation, OwnMetric};
-use crate::remote::launched::KnownGame;
 use crate::run::{Plan, Scene, Take, released};
-use crate::scene::{GameInfo, GameSpec, KnownInfo, SceneActor};
+use crate::scene::{GameBuild, GameSpec, SceneActor};
 use crate::study::{Knob, Setup};
 use history::History;
 use open_preset::OwnValues;
@@ -41,7 +42,7 @@ enum Snapshot {
     Swap(OwnValues, Vec<Variant>),
     Variants(Vec<Variant>),
     Scene(Arc<Scene>),
-    Take(Option<Arc<Take>>),
+    Takes(Takes),
     RunMetrics(RunMetrics),
     RecordingNotes(RecordingNotes),
     About(About),
@@ -56,7 +57,7 @@ pub(crate) struct Content {
     pub scene: OpenScene,
     /// In the order in which they were added.
     pub variants: Vec<Variant>,
-    pub take: Option<Arc<Take>>,
+    pub takes: Takes,
     pub(super) run_metrics: RunMetrics,
     pub(super) recording_notes: RecordingNotes,
     /// The user's choice of tick rate, over the scene's own.
@@ -81,17 +82,17 @@ impl Content {
             Snapshot::RecordingNotes(notes) => {
                 Snapshot::RecordingNotes(replace(&mut self.recording_notes, notes))
             }
-            Snapshot::Take(take) => Snapshot::Take(replace(&mut self.take, take)),
+            Snapshot::Takes(takes) => Snapshot::Takes(replace(&mut self.takes, takes)),
             Snapshot::RunMetrics(metrics) => Snapshot::RunMetrics(replace(&mut self.run_metrics, metrics)),
         }
     }
 }
 
-/// The work that has no file of the user's, and that the editor keeps from one launch to the next.
+/// The work that has no file of the user's, and that the editor keeps from one session to the next.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct LooseWork {
-    /// Each scene's last take.
-    pub takes: BTreeMap<Place, Arc<Take>>,
+    /// Each scene's takes.
+    pub takes: BTreeMap<Place, Takes>,
     pub hz: Option<u32>,
     pub variants: Vec<Variant>,
     pub aligned_on: Option<String>,
@@ -109,16 +110,14 @@ pub(crate) struct Document {
     pub trial: Option<Trial>,
     /// The kind of event that the variants are lined up on.
     pub aligned_on: Option<String>,
-    /// What the scene's game said of itself when it was last launched.
-    pub launched_game: Option<Arc<GameInfo>>,
-    /// What that is worked out from, again for each preset.
-    known_game: Option<KnownGame>,
+    /// The build of the scene's game that plans mean, named for the open preset. It is absent until a launch.
+    build: Option<GameBuild>,
     preset_games: BTreeMap<Place, String>,
     /// The open scene's own actor, and the one with the preset's item that stands in for it.
     lent_item: Option<[crate::mechanics::ActorSpec; 2]>,
     history: History<Snapshot>,
     /// The takes of scenes that were open earlier.
-    other_takes: BTreeMap<Place, Arc<Take>>,
+    other_takes: BTreeMap<Place, Takes>,
 }
 
 impl std::ops::Deref for Document {
@@ -132,14 +131,20 @@ impl std::ops::Deref for Document {
 impl Document {
     pub(super) fn new(preset: OpenPreset, scene: OpenScene, work: LooseWork) -> Self {
         let LooseWork { takes, hz, variants, aligned_on, run_metrics, recording_notes, preset_games } = work;
-        let content =
-            Content { preset, scene: scene.clone(), variants, take: None, run_metrics, recording_notes, hz };
+        let content = Content {
+            preset,
+            scene: scene.clone(),
+            variants,
+            takes: Takes::default(),
+            run_metrics,
+            recording_notes,
+            hz,
+        };
         let mut document = Self {
             content,
             trial: None,
             aligned_on,
-            launched_game: None,
-            known_game: None,
+            build: None,
             preset_games,
             lent_item: None,
             history: History::default(),
@@ -151,13 +156,14 @@ impl Document {
 
     pub(super) fn loose_work(&self) -> LooseWork {
         let mut takes = self.other_takes.clone();
-        takes.extend(self.take.clone().map(|take| (self.scene.place(), take)));
-        let (variants, aligned_on) = (self.variants.clone(), self.aligned_on.clone());
+        if !self.takes.is_empty() {
+            takes.insert(self.scene.place(), self.takes.clone());
+        }
         LooseWork {
             takes,
             hz: self.hz,
-            variants,
-            aligned_on,
+            variants: self.variants.clone(),
+            aligned_on: self.aligned_on.clone(),
             run_metrics: self.run_metrics.clone(),
             recording_notes: self.recording_notes.clone(),
             preset_games: self.preset_games.clone(),
@@ -177,10 +183,8 @@ impl Document {
     /// The open scene, with what is known of its game.
     pub(super) fn known_scene(&self) -> Arc<Scene> {
         let mut scene = self.scene.edited.clone();
-        if self.game_spec().is_some()
-            && let Some(game) = Arc::make_mut(&mut scene).actor.game_mut()
-        {
-            game.info = KnownInfo(self.launched_game.clone());
+        if self.game_spec().is_some() {
+            Arc::make_mut(&mut scene).set_build(self.build.clone());
         }
         scene
     }
@@ -188,8 +192,9 @@ impl Document {
     /// The name of the game that the open preset's values were tuned for, if it has any.
     pub fn game_of_preset(&self) -> Option<&str> {
         let owner = self.preset_games.get(&self.preset.place())?;
-        let (registry, inherited) = (self.registry(), &self.preset.saved.inherited);
-        (!self.preset.own.is_empty() || registry.iter().any(|(id, _)| inherited.is_set(id))).then_some(owner)
+        let inherited = &self.preset.saved.inherited;
+        (!self.preset.own.is_empty() || self.registry().iter().any(|(id, _)| inherited.is_set(id)))
+            .then_some(owner)
     }
 
     /// Notes that the open preset is tuned on the game of this name.
@@ -241,7 +246,8 @@ impl Document {
 
     /// The values that the scene starts with, and then those of its timed edits.
     fn scene_values(&self) -> Vec<(CVarId, Value)> {
-        let (scene, registry) = (self.known_scene(), self.registry());
+        let scene = self.known_scene();
+        let registry = self.registry();
         scene.start_values(registry).chain(scene.timed_values(registry).map(|(_, edit)| edit)).collect()
     }
 
@@ -273,8 +279,8 @@ impl Document {
 
     /// Adds expectations to the scene, in place of any on the same subjects.
     pub(super) fn expect(&mut self, expectations: Vec<Expectation>, is_for_take: bool) -> Result<(), String> {
-        if let Some(take) = self.content.take.as_mut().filter(|_| is_for_take) {
-            Arc::make_mut(take).checked.extend(expectations.iter().map(Expectation::subject));
+        if let Some(take) = self.content.takes.in_use_mut().filter(|_| is_for_take) {
+            take.checked.extend(expectations.iter().map(Expectation::subject));
         }
         let mut scene = Scene::clone(&self.scene.edited);
         scene.expect.retain(|old| expectations.iter().all(|new| new.subject() != old.subject()));
@@ -299,12 +305,14 @@ impl Document {
 
     pub(super) fn keep_take(&mut self, take: Take) {
         self.history.end_gesture();
-        self.edit(Snapshot::Take(Some(Arc::new(take))));
+        self.edit(Snapshot::Takes(self.takes.with(take)));
     }
 
     pub(super) fn open_preset(&mut self, preset: OpenPreset) {
         self.content.preset = preset;
-        self.content.variants.iter_mut().for_each(|variant| variant.swapped_in = None);
+        for variant in &mut self.content.variants {
+            variant.swapped_in = None;
+        }
         self.history.forget(|step| {
             matches!(
                 step,
@@ -314,18 +322,23 @@ impl Document {
     }
 
     pub(super) fn open_scene(&mut self, scene: OpenScene) {
-        let (left, registry, content) = (self.scene.place(), self.registry().clone(), &mut self.content);
-        self.other_takes.extend(content.take.take().map(|take| (left, take)));
+        let left = self.scene.place();
+        let registry = self.registry().clone();
+        let content = &mut self.content;
+        if !content.takes.is_empty() {
+            self.other_takes.insert(left, std::mem::take(&mut content.takes));
+        }
         // A take may come from a file that has been tampered with.
-        let is_playable = |take: &Arc<Take>| take.in_scene(&scene.edited, &registry).check(&registry).is_ok();
-        if self.other_takes.get(&scene.place()).is_some_and(is_playable) {
-            content.take = self.other_takes.remove(&scene.place());
+        let is_playable = |take: &Take| take.in_scene(&scene.edited, &registry).check(&registry).is_ok();
+        if self.other_takes.get(&scene.place()).and_then(Takes::in_use).is_some_and(is_playable) {
+            content.takes = self.other_takes.remove(&scene.place()).unwrap_or_default();
         }
         // A saved take replays at its own rate, and a long scene may not fit the chosen one.
         content.hz = content.hz.filter(|hz| scene.edited.hz.is_none() && scene.edited.ticks_at(*hz).is_ok());
-        (content.scene, self.lent_item) = (scene, None);
+        content.scene = scene;
+        self.lent_item = None;
         self.history
-            .forget(|step| matches!(step, Snapshot::Scene(_) | Snapshot::Take(_) | Snapshot::Trial(..)));
+            .forget(|step| matches!(step, Snapshot::Scene(_) | Snapshot::Takes(_) | Snapshot::Trial(..)));
     }
 
     /// Takes on the preset as it stands after saving. That is no edit.

@@ -2,6 +2,7 @@
 
 use crate::cvar::Registry;
 use crate::editor::Place;
+use crate::engines::read_scene;
 use crate::run::Scene;
 use crate::text::{FileError, Inputs, Source};
 use std::path::Path;
@@ -19,7 +20,7 @@ pub(crate) struct OpenScene {
 impl OpenScene {
     pub(in crate::editor) fn read(place: &Place, registry: &Registry) -> Result<Self, FileError> {
         let source = place.read()?;
-        let saved = Arc::new(Scene::from_source(&source, registry)?);
+        let saved = Arc::new(read_scene(&source, registry)?);
         Ok(Self { source: Arc::new(source), place: place.clone(), edited: saved.clone(), saved })
     }
 

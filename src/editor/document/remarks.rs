@@ -4,9 +4,8 @@ use super::{Document, Snapshot};
 use crate::editor::Place;
 use crate::preset::About;
 use crate::record::Note;
-use crate::run::{Scene, Take};
+use crate::run::Scene;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 /// The notes of the recordings whose notes have been edited, by what their files hold.
 pub(in crate::editor) type RecordingNotes = BTreeMap<String, Vec<Note>>;
@@ -35,20 +34,19 @@ impl Document {
         if scene.actor == self.scene.edited.actor { Ok(()) } else { self.edit_scene(scene) }
     }
 
-    /// Replaces the notes of the take, or else those of the scene's script.
-    pub(in crate::editor) fn set_notes(
-        &mut self,
-        take: Option<Take>,
-        notes: Vec<Note>,
-    ) -> Result<(), String> {
-        let Some(mut take) = take else {
-            let mut scene = Scene::clone(&self.scene.edited);
-            scene.notes = notes;
-            return self.edit_scene(scene);
-        };
-        take.notes = notes;
-        self.edit(Snapshot::Take(Some(Arc::new(take))));
-        Ok(())
+    pub(in crate::editor) fn set_script_notes(&mut self, notes: Vec<Note>) -> Result<(), String> {
+        let mut scene = Scene::clone(&self.scene.edited);
+        scene.notes = notes;
+        self.edit_scene(scene)
+    }
+
+    /// Replaces the notes of the take in use.
+    pub(in crate::editor) fn set_take_notes(&mut self, notes: Vec<Note>) {
+        let mut takes = self.takes.clone();
+        if let Some(take) = takes.in_use_mut() {
+            take.notes = notes;
+            self.edit(Snapshot::Takes(takes));
+        }
     }
 
     pub(in crate::editor) fn set_recording_notes(&mut self, key: String, notes: Vec<Note>) {

@@ -3,13 +3,12 @@
 use super::{Context, Files, PathPurpose, Question, Subject};
 use crate::editor::effect::Effect;
 use crate::editor::{Command, Document, Place};
-use crate::engines::Imported;
-use crate::engines::WriteBack;
 use crate::engines::export::{Format, Scope, dead_lines, render, select};
 use crate::engines::import::{self, Refusal};
 use crate::engines::write_back::{Choices, Destination, Request, Side};
+use crate::engines::{Engine, Game, Imported, WriteBack};
 use crate::record::Tone;
-use crate::scene::{GameSpec, godot_folder};
+use crate::scene::GameSpec;
 use crate::text::{Inputs, Source};
 use std::path::{Path, PathBuf};
 
@@ -33,9 +32,10 @@ pub(super) struct Exchange {
 }
 
 impl Files {
-    /// The Godot project, the ini file or the Config folder that the open preset's values go back to.
+    /// The project, the ini file or the Config folder that the open preset's values go back to.
     pub fn write_back_target<'a>(&'a self, document: &'a Document) -> Option<&'a Path> {
-        let project = document.game_spec().filter(|game| game.godot.is_some()).map(GameSpec::folder);
+        let project =
+            document.game_spec().filter(|spec| Engine::of(spec).project_file.is_some()).map(GameSpec::folder);
         project.or(self.exchange.written_into.as_deref()).or(document
             .preset
             .saved
@@ -55,7 +55,8 @@ impl Files {
             Err(Refusal::ChooseSection(names)) => self.questions.ask(Question::Section(path, names)),
             Ok(imported) => {
                 if self.may_discard(Subject::Preset, Command::Import(path.clone(), section), cx.document) {
-                    (self.exchange.imported, self.exchange.imported_from) = (imported, path);
+                    self.exchange.imported = imported;
+                    self.exchange.imported_from = path;
                     self.ask_path(PathPurpose::Save(Subject::Import));
                 }
             }
@@ -72,7 +73,8 @@ impl Files {
     ) -> Result<(), String> {
         self.exchange.imported = self.exchange.imported.write(path, inputs, self.own_folder.as_deref())?;
         self.open_preset(self.parse_preset(Source::read(path)?, cx)?, cx);
-        let (imported, source) = (std::mem::take(&mut self.exchange.imported), &self.exchange.imported_from);
+        let imported = std::mem::take(&mut self.exchange.imported);
+        let source = &self.exchange.imported_from;
         let warnings = imported.warnings.iter().map(|warning| format!("warning {warning}"));
         let folder =
             if source.is_dir() { source.join("") } else { source.with_file_name("") }.display().to_string();
@@ -85,7 +87,8 @@ impl Files {
 
     /// The preset's values in a format, and what to warn of.
     pub fn exported(document: &Document, format: Format) -> Result<(String, Vec<String>), String> {
-        let (values, notes) = (document.preset.values(), &document.preset.saved.unreal);
+        let values = document.preset.values();
+        let notes = &document.preset.saved.unreal;
         let (selected, warnings) = select(&values, Scope::Set, format);
         if selected.is_empty() {
             return Err("The preset sets no values yet, so there is nothing to export".into());
@@ -104,14 +107,7 @@ impl Files {
 
     pub(in crate::editor) fn export_as(&mut self, format: Format, document: &Document) -> Result<(), String> {
         let (text, warnings) = Self::exported(document, format)?;
-        let name = match format {
-            Format::UnrealIni => "Feelbench.ini",
-            Format::GodotCfg => "feelbench.cfg",
-            Format::UnityJson => "feelbench.json",
-            Format::UnityClass => "FeelbenchValues.cs",
-            Format::Console => "feelbench.txt",
-        };
-        self.export(name.into(), text.into());
+        self.export(format.file_name().into(), text.into());
         self.exchange.export.warnings = warnings;
         Ok(())
     }
@@ -128,12 +124,14 @@ impl Files {
         let into =
             path.canonicalize().ok().filter(|_| path.is_dir()).map_or_else(|| std::path::absolute(path), Ok);
         let into = into.map_err(|error| error.to_string())?;
-        let destination = match godot_folder(&into) {
-            Some(folder) => {
-                let game = cx.document.game_spec().filter(|game| game.folder() == folder);
-                Destination::Godot(
-                    folder.into(),
-                    game.and_then(|game| game.godot.clone()).unwrap_or_default(),
+        let destination = match Game::at(&into) {
+            // The scene's options say which of its project's values the names mean.
+            Some(game) => {
+                let of_scene = cx.document.game_spec().map(Game::of);
+                Destination::Project(
+                    of_scene
+                        .filter(|open| open.engine == game.engine && open.folder == game.folder)
+                        .unwrap_or(game),
                 )
             }
             None => Destination::Unreal(into, None),
@@ -158,7 +156,7 @@ impl Files {
             inputs: &document.scene.source.path.iter().cloned().collect(),
             own_folder: self.own_folder.as_deref(),
         })?;
-        if matches!(destination, Destination::Godot(..)) && !document.scene.edited.values.is_empty() {
+        if matches!(destination, Destination::Project(_)) && !document.scene.edited.values.is_empty() {
             plan.warnings.push("the scene's own `values` are its set-up, and are not written".into());
         }
         self.questions.ask(Question::WriteBack(Box::new(plan)));

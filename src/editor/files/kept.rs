@@ -1,11 +1,11 @@
-//! Takes, variants and metrics that have no file of the user's, kept from one launch to the next.
+//! Takes, variants and metrics that have no file of the user's, kept from one session to the next.
 //!
 //! Each editor that is open locks a numbered folder of its own. It holds `work.ron`, and a recording
-//! for each variant that is one. A launch takes the free folder that was written last.
+//! for each variant that is one. A session takes the free folder that was written last.
 
 use super::recovery::lock;
 use crate::cvar::{Origin, Value, Values};
-use crate::editor::document::{KeptRun, LooseWork, RecordingNotes, RunMetrics};
+use crate::editor::document::{KeptRun, LooseWork, RecordingNotes, RunMetrics, Takes};
 use crate::editor::effect::Effects;
 use crate::editor::{MAX_VARIANTS, Place, Variant, VariantSource};
 use crate::job::{Job, UNTIL_DONE, Waker};
@@ -14,25 +14,27 @@ use crate::preset::schema::{self, Entry};
 use crate::record::file::EXTENSION;
 use crate::record::{Run, Tone};
 use crate::run::Take;
-use crate::text::{FORMAT_VERSION, FileError, Inputs, has_ending, read_bytes};
+use crate::text::{FileError, Inputs, has_ending, read_bytes};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 const WORK_FILE: &str = "work.ron";
+const VERSION: u32 = 2;
 /// The most editors that can be open at once and keep their work.
 const MAX_FOLDERS: usize = 32;
 /// Room for many takes of an hour each.
 const MAX_WORK_BYTES: u64 = 512 << 20;
 
+/// `T` is what each scene has: a list of takes, or in version 1 a single one.
 #[derive(Deserialize, Serialize)]
 #[serde(rename = "Work", deny_unknown_fields)]
-struct StoredWork {
+struct StoredWork<T> {
     version: u32,
-    takes: BTreeMap<Place, Arc<Take>>,
+    takes: BTreeMap<Place, T>,
     hz: Option<u32>,
     variants: Vec<StoredVariant>,
     aligned_on: Option<String>,
@@ -108,37 +110,64 @@ impl StoredSource {
     }
 }
 
-/// Reads a folder's work. A variant whose recording cannot be read is left out, with a warning.
+/// Reads a folder's work, of any version.
 fn read(folder: &Path, library: &Library, effects: &mut Effects) -> Result<LooseWork, FileError> {
     let path = folder.join(WORK_FILE);
     if !path.exists() {
         return Ok(LooseWork::default());
     }
-    let stored: StoredWork = ron::de::from_bytes(&read_bytes(&path, MAX_WORK_BYTES)?).map_err(|error| {
+    #[derive(Deserialize)]
+    #[serde(rename = "Work")]
+    struct Header {
+        version: u32,
+    }
+
+    let bytes = read_bytes(&path, MAX_WORK_BYTES)?;
+    match parse::<Header>(&path, &bytes)?.version {
+        1 => {
+            let stored: StoredWork<Take> = parse(&path, &bytes)?;
+            Ok(stored.load(|take| Takes::default().with(take), folder, library, effects))
+        }
+        VERSION => {
+            Ok(parse::<StoredWork<Takes>>(&path, &bytes)?.load(|takes| takes, folder, library, effects))
+        }
+        _ => Err(FileError::new(path.display(), "it is of another version than this Feelbench reads")),
+    }
+}
+
+fn parse<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<T, FileError> {
+    ron::de::from_bytes(bytes).map_err(|error| {
         FileError::new(path.display(), &error.code).at(error.span.start.line, error.span.start.col)
-    })?;
-    let StoredWork {
-        version: FORMAT_VERSION,
-        takes,
-        hz,
-        variants: stored_variants,
-        aligned_on,
-        run_metrics,
-        preset_games,
-        recording_notes,
-    } = stored
-    else {
-        return Err(FileError::new(path.display(), "it is of another version than this Feelbench reads"));
-    };
-    let mut variants = Vec::<Variant>::new();
-    for StoredVariant { slot, name, source, anchor_sec } in stored_variants {
-        match source.load(folder, library) {
-            Ok(_) if slot >= MAX_VARIANTS || variants.iter().any(|other| other.slot == slot) => {}
-            Ok(source) => variants.push(Variant::new(slot, &name, source, anchor_sec)),
-            Err(error) => effects.say(Tone::Caution, format!("A variant is left out: {error}")),
+    })
+}
+
+impl<T> StoredWork<T> {
+    /// The work, with the recordings in `folder`. A variant whose recording cannot be read is left out, with a warning.
+    fn load(
+        self,
+        as_list: fn(T) -> Takes,
+        folder: &Path,
+        library: &Library,
+        effects: &mut Effects,
+    ) -> LooseWork {
+        let mut variants = Vec::<Variant>::new();
+        for StoredVariant { slot, name, source, anchor_sec } in self.variants {
+            match source.load(folder, library) {
+                Ok(_) if slot >= MAX_VARIANTS || variants.iter().any(|other| other.slot == slot) => {}
+                Ok(source) => variants.push(Variant::new(slot, &name, source, anchor_sec)),
+                Err(error) => effects.say(Tone::Caution, format!("A variant is left out: {error}")),
+            }
+        }
+        LooseWork {
+            takes: self.takes.into_iter().map(|(place, stored)| (place, as_list(stored))).collect(),
+            hz: self.hz,
+            variants,
+            aligned_on: self.aligned_on,
+            run_metrics: self.run_metrics,
+            recording_notes: self.recording_notes,
+            preset_games: self.preset_games,
         }
     }
-    Ok(LooseWork { takes, hz, variants, aligned_on, run_metrics, recording_notes, preset_games })
 }
 
 /// Writes the recordings first and removes old ones last, so that `work.ron` never names one that is not there.
@@ -161,7 +190,7 @@ fn write(folder: &Path, work: LooseWork) -> Result<(), String> {
     let LooseWork { takes, hz, variants, aligned_on, run_metrics, recording_notes, preset_games } = work;
     let variants = variants.into_iter().map(store).collect();
     let stored = StoredWork {
-        version: FORMAT_VERSION,
+        version: VERSION,
         takes,
         hz,
         variants,
@@ -173,9 +202,9 @@ fn write(folder: &Path, work: LooseWork) -> Result<(), String> {
     let text = ron::to_string(&stored).map_err(|error| error.to_string())?;
     Inputs::default().save(&folder.join(WORK_FILE), text.as_bytes())?;
     let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    files
-        .filter(|path| has_ending(path, &[EXTENSION]) && !recordings.contains(path))
-        .for_each(|path| _ = fs::remove_file(path));
+    for path in files.filter(|path| has_ending(path, &[EXTENSION]) && !recordings.contains(path)) {
+        let _ = fs::remove_file(path);
+    }
     Ok(())
 }
 
@@ -216,7 +245,8 @@ impl Kept {
             };
             match read(&folder, library, effects) {
                 Ok(work) => {
-                    (kept.folder, kept.last) = (Some((folder, held)), work);
+                    kept.folder = Some((folder, held));
+                    kept.last = work;
                     break;
                 }
                 Err(error) => effects

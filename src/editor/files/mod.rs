@@ -1,8 +1,8 @@
 //! The user's files: opening, saving, importing and exporting, and keeping what has no file yet.
 
 mod exchange;
-mod game_recordings;
 mod kept;
+mod linked_recordings;
 mod loading;
 mod opening;
 mod questions;
@@ -15,23 +15,22 @@ pub(crate) use questions::{Answer, PathPurpose, Question, Subject};
 
 use super::document::LooseWork;
 use super::effect::{Effect, Effects};
-use super::{Command, Document, Place, Playback};
+use super::{Command, Document, Place, Playback, SceneGame};
+use crate::engines::{ENGINES, Game};
+use crate::game::live::CVarSync;
 use crate::job::Waker;
 use crate::mechanics::Library;
 use crate::record::Tone;
-use crate::remote::CVarSync;
 use crate::run::Take;
 use crate::scene::level::Level;
-use crate::scene::{GameSpec, Launch, godot_folder};
 use crate::text::FileError;
 use exchange::Exchange;
-use game_recordings::GameRecordings;
 use kept::Kept;
+use linked_recordings::LinkedRecordings;
 use loading::Loading;
 use questions::Questions;
 use recovery::Recovery;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 use watch::Watch;
 
@@ -43,8 +42,9 @@ const KEEP_TAKE_EVERY: Duration = Duration::from_secs(2);
 pub(super) struct Context<'a> {
     pub document: &'a Document,
     pub playback: &'a Playback,
+    pub game: &'a SceneGame,
     /// The CVars of a game that is linked, which every preset that is opened takes in.
-    pub game_cvars: Option<&'a CVarSync>,
+    pub linked_cvars: Option<&'a CVarSync>,
     pub effects: &'a mut Effects,
 }
 
@@ -62,19 +62,19 @@ pub(crate) struct Files {
     exchange: Exchange,
     loading: Loading,
     watch: Watch,
-    /// The files and the Godot project that `watch` was last set for.
-    watched: Option<(Vec<PathBuf>, Launch)>,
+    /// The files and the game that `watch` was last set for.
+    watched: Option<(Vec<PathBuf>, Game)>,
     /// This editor's copy of its unsaved edits.
     recovery: Option<Recovery>,
     /// The copy that an editor left behind when it crashed.
     left_behind: Option<Recovery>,
     kept: Kept,
-    game_recordings: GameRecordings,
+    linked_recordings: LinkedRecordings,
     /// Whether the document has been edited since it was last copied.
     is_copy_stale: bool,
     copied_at: Instant,
     /// The take that was last saved to a file of the user's.
-    saved_take: Option<Arc<Take>>,
+    saved_take: Option<Take>,
 }
 
 impl Files {
@@ -88,10 +88,12 @@ impl Files {
         let inside = |name| folder.map(|folder| folder.join(name));
         let (left_behind, unsaved) = inside("recovery").as_deref().and_then(Recovery::find_left).unzip();
         let mut questions = Questions::default();
-        unsaved.into_iter().for_each(|unsaved| questions.ask(Question::Restore(Box::new(unsaved))));
+        if let Some(unsaved) = unsaved {
+            questions.ask(Question::Restore(Box::new(unsaved)));
+        }
         let (kept, work) = Kept::open(inside("kept").as_deref(), &library, wake, effects);
         for told in folder.map(crate::engines::recover).unwrap_or_default() {
-            effects.say(Tone::Caution, format!("Since the last launch, {told}"));
+            effects.say(Tone::Caution, format!("Since the last session, {told}"));
         }
         let files = Self {
             recent: Vec::new(),
@@ -107,7 +109,7 @@ impl Files {
             recovery: inside("recovery").as_deref().and_then(Recovery::create),
             left_behind,
             kept,
-            game_recordings: GameRecordings::new(inside("recordings"), wake),
+            linked_recordings: LinkedRecordings::new(inside("recordings"), wake),
             is_copy_stale: false,
             copied_at: Instant::now(),
             saved_take: None,
@@ -125,8 +127,8 @@ impl Files {
     }
 
     /// The newest recording of a linked game that the editor has kept.
-    pub fn last_game_recording(&self) -> Option<&Path> {
-        self.game_recordings.newest.as_deref()
+    pub fn last_linked_recording(&self) -> Option<&Path> {
+        self.linked_recordings.newest.as_deref()
     }
 
     /// The next command that was waiting, if it may run now.
@@ -149,17 +151,15 @@ impl Files {
         let preset = &document.preset.saved;
         let files = [&preset.source.path, &document.scene.source.path].into_iter().flatten();
         let files: Vec<_> = files.chain(&preset.linked).cloned().collect();
+        let game = document.game_spec().map(Game::of);
         // Listing a project's files takes too long to be done on each step of a drag.
-        let project = document
-            .game_spec()
-            .filter(|game| game.godot.is_some())
-            .map(|game| (files.clone(), game.launch()));
-        if project.is_none() || self.watched != project {
+        let watched = game.clone().map(|game| (files.clone(), game));
+        if watched.is_none() || self.watched != watched {
             let levels = document.scene.edited.levels().flat_map(Level::files);
-            let of_game = document.game_spec().map(GameSpec::watched_files).unwrap_or_default();
+            let of_game = game.iter().flat_map(Game::watched_files);
             self.watch.set_files(files.into_iter().chain(levels).chain(of_game));
         }
-        self.watched = project;
+        self.watched = watched;
     }
 
     /// Copies unsaved work to the editor's own folder, if it has changed.
@@ -169,26 +169,30 @@ impl Files {
         if self.may_quit || !(self.is_copy_stale || is_take_due) {
             return;
         }
-        if std::mem::take(&mut self.is_copy_stale) {
-            self.recovery.iter().for_each(|recovery| recovery.keep(document));
+        if std::mem::take(&mut self.is_copy_stale)
+            && let Some(recovery) = &self.recovery
+        {
+            recovery.keep(document);
         }
         let mut work = document.loose_work();
-        work.takes.extend(in_progress.map(|take| (document.scene.place(), Arc::new(take.clone()))));
+        if let Some(take) = in_progress {
+            work.takes.insert(document.scene.place(), document.takes.with(take.clone()));
+        }
         self.kept.keep(work);
         self.copied_at = Instant::now();
     }
 
     /// Saves a linked game's run now and then, and at once when it has stopped growing.
-    pub(super) fn keep_game(&mut self, playback: &Playback, is_growing: bool, effects: &mut Effects) {
-        let game = self.game_recordings.keep(playback.game.as_ref(), is_growing);
-        if let Err(cause) = game.and(self.kept.collect()) {
-            effects.say(Tone::Caution, format!("Your work is not being kept for the next launch: {cause}"));
+    pub(super) fn keep_linked(&mut self, playback: &Playback, is_growing: bool, effects: &mut Effects) {
+        let linked = self.linked_recordings.keep(playback.linked.as_ref(), is_growing);
+        if let Err(cause) = linked.and(self.kept.collect()) {
+            effects.say(Tone::Caution, format!("Your work is not being kept for the next session: {cause}"));
         }
     }
 
     /// Saves a linked game's run before it is forgotten. A failure has been told of by then.
-    pub(super) fn flush_game(&mut self, playback: &Playback) {
-        let _ = self.game_recordings.flush(playback.game.as_ref());
+    pub(super) fn flush_linked(&mut self, playback: &Playback) {
+        let _ = self.linked_recordings.flush(playback.linked.as_ref());
     }
 
     /// Whether it needs another frame though the user does nothing.
@@ -203,7 +207,7 @@ impl Files {
         has_changed
     }
 
-    /// Lists files from an earlier launch under those opened since.
+    /// Lists files from an earlier session under those opened since.
     pub fn add_older(&mut self, older: &[PathBuf]) {
         let unlisted: Vec<_> = older.iter().filter(|path| !self.recent.contains(path)).cloned().collect();
         self.recent.extend(unlisted);
@@ -236,7 +240,9 @@ impl Files {
         match subject {
             Subject::Preset => document.preset.is_modified(),
             Subject::Scene => document.scene.has_work(),
-            Subject::Take => document.take.is_some() && document.take != self.saved_take,
+            Subject::Take => {
+                document.takes.in_use().is_some_and(|take| Some(take) != self.saved_take.as_ref())
+            }
             Subject::Recording | Subject::Export | Subject::Import => false,
         }
     }
@@ -259,8 +265,8 @@ impl Files {
             return;
         }
         let mut work = document.loose_work();
-        let (kept, game) =
-            (self.kept.flush(work.clone()), self.game_recordings.flush(playback.game.as_ref()));
+        let kept = self.kept.flush(work.clone());
+        let linked = self.linked_recordings.flush(playback.linked.as_ref());
         if kept.is_err() && !self.may_discard(Subject::Take, Command::Quit, document) {
             return;
         }
@@ -269,7 +275,7 @@ impl Files {
             && work.variants.is_empty()
             && work.run_metrics.is_empty()
             && work.recording_notes.is_empty());
-        match kept.err().filter(|_| has_more).or(game.err()) {
+        match kept.err().filter(|_| has_more).or(linked.err()) {
             Some(cause) => self.questions.ask(Question::NotKept(cause)),
             None => self.allow_quit(),
         }
@@ -277,7 +283,9 @@ impl Files {
 
     fn allow_quit(&mut self) {
         self.may_quit = true;
-        self.recovery.iter().for_each(Recovery::discard);
+        if let Some(recovery) = &self.recovery {
+            recovery.discard();
+        }
     }
 
     pub(super) fn answer(&mut self, answer: Answer, cx: &mut Context) -> Result<(), String> {
@@ -311,7 +319,9 @@ impl Files {
                 if answer == Answer::Yes {
                     self.restore(&unsaved, cx)?;
                 }
-                self.left_behind.take().iter().for_each(Recovery::discard);
+                if let Some(recovery) = self.left_behind.take() {
+                    recovery.discard();
+                }
             }
             (Question::WriteBack(plan), Answer::Yes) => self.write_back(&plan, cx)?,
             (Question::WriteBack(mut plan), Answer::Choose(name, side)) => {
@@ -332,14 +342,13 @@ impl Files {
         let absolute = || std::path::absolute(path).map_err(|error| error.to_string());
         match purpose {
             PathPurpose::Open => self.open(&Place::typed(path), cx),
-            PathPurpose::OpenProject if godot_folder(path).is_none() => {
-                Err(format!("{}: it has no project.godot", path.display()))
-            }
-            PathPurpose::OpenProject => self.open(&Place::file(path), cx),
-            PathPurpose::Godot if !path.exists() => {
+            PathPurpose::OpenProject => self.open(&Place::file(&Game::among(ENGINES, path)?.folder), cx),
+            PathPurpose::Program(_) if !path.exists() => {
                 Err(format!("{}: there is no such program", path.display()))
             }
-            PathPurpose::Godot => absolute().map(|program| cx.effects.push(Effect::UseGodot(program))),
+            PathPurpose::Program(program) => {
+                absolute().map(|path| cx.effects.push(Effect::UseProgram(program, path)))
+            }
             PathPurpose::Import | PathPurpose::ImportFolder => self.import(absolute()?, None, cx),
             PathPurpose::ExportInto => self.preview_write_back(path, cx),
             PathPurpose::Variant => self.add_variant(&Place::typed(path), cx),

@@ -17,12 +17,13 @@ use std::time::Duration;
 impl Files {
     /// Reads a preset, and gives it the CVars that a game has declared.
     pub(super) fn parse_preset(&self, source: Source, cx: &Context) -> Result<Preset, FileError> {
-        let (open, mut preset) = (&cx.document.preset.saved, self.library.preset(source)?);
+        let open = &cx.document.preset.saved;
+        let mut preset = self.library.preset(source)?;
         if preset.source.path.is_some() && preset.source.path == open.source.path {
             preset.declare(&open.unsaved_cvars().cloned().collect::<Vec<_>>());
         }
-        let linked = cx.game_cvars.map(|cvars| cvars.declarations());
-        let launched = cx.document.game_for(&preset, &preset.values()).map(|(_, cvars)| cvars);
+        let linked = cx.linked_cvars.map(|cvars| cvars.declarations());
+        let launched = cx.game.build_for(cx.document, &preset, &preset.values()).map(|(_, cvars)| cvars);
         for cvars in linked.iter().chain(&launched) {
             let refused = preset.declare(cvars);
             preset.warnings.splice(0..0, refused);
@@ -72,7 +73,8 @@ impl Files {
             _ if self.loading.start_if_slow(place, cx.document.registry()) => return Ok(()),
             _ => {}
         }
-        let (source, command) = (place.read()?, Command::Open(place.clone()));
+        let source = place.read()?;
+        let command = Command::Open(place.clone());
         match source.file_kind() {
             FileKind::Scene => {
                 let scene = OpenScene::read(place, cx.document.registry())?;

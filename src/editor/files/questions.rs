@@ -41,10 +41,10 @@ pub(crate) enum PathPurpose {
     ImportFolder,
     /// An ini file or a project to update in place.
     ExportInto,
-    /// A Godot project's folder to open.
+    /// A project's folder to open.
     OpenProject,
-    /// Godot's program.
-    Godot,
+    /// Where an engine's program is.
+    Program(&'static crate::engines::Program),
     Save(Subject),
 }
 
@@ -53,7 +53,7 @@ pub(crate) enum PathPurpose {
 pub(crate) enum Question {
     /// There are unsaved edits. Yes saves, and no discards.
     Unsaved(Subject),
-    /// Takes, variants or a game's run could not be kept for the next launch, for this reason. Yes quits.
+    /// Takes, variants or a game's run could not be kept for the next session, for this reason. Yes quits.
     NotKept(String),
     Path(PathPurpose),
     /// The file exists. Yes replaces it, and no asks for another.
@@ -67,7 +67,7 @@ pub(crate) enum Question {
     /// What writing into an ini file or a project would change. Yes writes, and no asks for another place.
     WriteBack(Box<crate::engines::WriteBack>),
     /// The open scene names this command. Yes launches it, now and whenever it is named again.
-    Launch(crate::scene::GameCommandLine),
+    Launch(crate::game::CommandLine),
     /// `game` has linked, and the open preset is that of `owner`. Yes sends it, and no starts a new one.
     SendPreset {
         game: String,

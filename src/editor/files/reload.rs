@@ -6,9 +6,9 @@ use super::{Context, Files, Question, Subject};
 use crate::editor::Place;
 use crate::editor::document::{OpenPreset, OpenScene};
 use crate::editor::effect::Effect;
+use crate::engines::read_scene;
 use crate::preset::schema;
 use crate::record::Tone;
-use crate::run::Scene;
 use crate::text::{FileError, Source};
 
 /// A file that is open, as it now is on disk.
@@ -30,7 +30,8 @@ impl Files {
         let place @ Place::File(_) = self.place_of(subject, cx.document) else { return Ok(None) };
         let source = place.read()?;
         if subject == Subject::Preset {
-            let (new, old) = (self.parse_preset(source, cx)?, &cx.document.preset.saved);
+            let new = self.parse_preset(source, cx)?;
+            let old = &cx.document.preset.saved;
             let is_same = new.source.text == old.source.text && new.inherited.has_same_values(&old.inherited);
             return Ok((!is_same).then(|| Reread::Preset(Box::new(OpenPreset::new(new)))));
         }
@@ -70,7 +71,9 @@ impl Files {
         edits: Edits,
         cx: &mut Context,
     ) -> Result<(), String> {
-        self.reread(subject, cx)?.into_iter().for_each(|reread| take_in(reread, edits, cx));
+        if let Some(reread) = self.reread(subject, cx)? {
+            take_in(reread, edits, cx);
+        }
         Ok(())
     }
 
@@ -80,7 +83,7 @@ impl Files {
         let mut saved = read.unwrap_or_else(|_| self.library.blank_preset());
         saved.declare(&unsaved.cvars.iter().cloned().flat_map(schema::declaration).collect::<Vec<_>>());
         let registry = saved.registry().clone();
-        let parse = |text: &String| Scene::from_source(&Source::new("recovered scene", text)?, &registry);
+        let parse = |text: &String| read_scene(&Source::new("recovered scene", text)?, &registry);
         let edited = unsaved.scene_text.as_ref().map(parse).transpose()?;
         let mut preset = OpenPreset::new(saved);
         preset.apply(unsaved.changes());

@@ -3,6 +3,7 @@
 use super::{Context, Files, PathPurpose, Question, Subject};
 use crate::editor::effect::Effect;
 use crate::editor::{Notice, Place};
+use crate::engines::files_of_scene;
 use crate::preset::schema;
 use crate::run::{Scene, Take};
 use crate::text::{Inputs, MAX_FILE_BYTES, one_line};
@@ -10,8 +11,9 @@ use std::path::{Path, PathBuf};
 
 /// Every file that what is open was read from.
 pub(super) fn inputs(cx: &Context) -> Inputs {
-    let (preset, scene) = (&cx.document.preset.saved, &cx.document.scene);
-    let files = preset.files().chain(scene.source.path.clone()).chain(scene.edited.linked_files());
+    let preset = &cx.document.preset.saved;
+    let scene = &cx.document.scene;
+    let files = preset.files().chain(scene.source.path.clone()).chain(files_of_scene(&scene.edited));
     files.chain(cx.playback.recording_path().map(Path::to_owned)).collect()
 }
 
@@ -31,17 +33,18 @@ impl Files {
 
     /// The files that saving `subject` to `path` must leave alone: all that are open, but for its own.
     fn guarded(&self, subject: Subject, path: &Path, cx: &Context) -> Inputs {
-        let (inputs, preset) = (inputs(cx), &cx.document.preset.saved);
+        let inputs = inputs(cx);
+        let preset = &cx.document.preset.saved;
         match subject {
             Subject::Preset => preset.guarded(&inputs),
             Subject::Scene => {
-                cx.document.scene.source.path.iter().fold(inputs, |inputs, own| inputs.except(own))
+                cx.document.scene.source.path.iter().fold(inputs, |inputs, file| inputs.except(file))
             }
             Subject::Import => {
                 let is_again = preset.source.is_at(path);
                 let own =
                     [path.into(), schema::path_beside(path)].into_iter().chain(preset.named_file("schema"));
-                let inputs = own.filter(|_| is_again).fold(inputs, |inputs, own| inputs.except(&own));
+                let inputs = own.filter(|_| is_again).fold(inputs, |inputs, file| inputs.except(&file));
                 inputs.and(self.exchange.imported.files.iter().cloned())
             }
             Subject::Take | Subject::Recording | Subject::Export => inputs,
@@ -81,12 +84,13 @@ impl Files {
         path: PathBuf,
         cx: &mut Context,
     ) -> Result<(), String> {
-        let (inputs, schema) = (self.guarded(subject, &path, cx), self.replaced_schema(subject, &path));
+        let inputs = self.guarded(subject, &path, cx);
+        let schema = self.replaced_schema(subject, &path);
         [&path].into_iter().chain(&schema).try_for_each(|target| inputs.check(target))?;
         if let Some(schema) = schema.filter(|_| !path.is_file()) {
             return Err(format!("{} exists and would be replaced; choose another name", schema.display()));
         }
-        // A merge loses nothing, so it needs no leave.
+        // A merge loses nothing, so nothing is asked.
         if path.is_file() && !self.is_merge(subject, &path) {
             self.questions.ask(Question::Overwrite(subject, path));
             return Ok(());
@@ -101,8 +105,9 @@ impl Files {
         inputs: Inputs,
         cx: &mut Context,
     ) -> Result<(), String> {
-        let (document, mut text, mut warnings) =
-            (cx.document, format!("Saved {}", path.display()), Vec::new());
+        let document = cx.document;
+        let mut text = format!("Saved {}", path.display());
+        let mut warnings = Vec::new();
         match subject {
             Subject::Preset => cx.effects.push(Effect::PresetSaved(document.preset.saved_as(path, &inputs)?)),
             Subject::Scene => cx.effects.push(Effect::SceneSaved(document.scene.saved_as(
@@ -128,19 +133,21 @@ impl Files {
     /// Writes the take, or else the script, as a scene of its own. Returns what to add to the notice.
     fn save_take(&mut self, path: &Path, inputs: &Inputs, cx: &Context) -> Result<String, String> {
         let document = cx.document;
-        if document.game_spec().is_some() && document.launched_game.is_none() {
+        if document.game_spec().is_some() && document.game_info().is_none() {
             return Err("launch the game first: a saved take holds the values of its CVars".into());
         }
-        let mut scene = document.plan(document.take.as_deref(), document.preset.values())?.self_contained();
+        let take = document.takes.in_use();
+        let mut scene = document.plan(take, document.preset.values())?.self_contained();
         scene.relink(Some(path));
-        match &document.take {
+        match take {
             Some(_) => scene.description = format!("A take played in {}.", document.scene.place().title()),
             // Nobody played the script by hand, so what happened is what its replay shows.
-            None => scene
-                .add_allowances(cx.playback.script_problems().filter_map(|problem| problem.kind.allowance())),
+            None => scene.add_allowances(
+                cx.playback.scene_problems().iter().filter_map(|problem| problem.kind.allowance()),
+            ),
         }
         if scene.user_files.is_none() {
-            scene.user_files = cx.playback.user_files_read()?;
+            scene.user_files = cx.game.user_files_read()?;
         }
         let text = scene.to_ron();
         if text.len() as u64 > MAX_FILE_BYTES {
@@ -151,8 +158,8 @@ impl Files {
             return Err(format!("{}: the take cannot be saved, since {cause}", path.display()));
         }
         inputs.save(path, text.as_bytes())?;
-        self.saved_take.clone_from(&document.take);
-        Ok(describe_take(&scene, document.take.as_deref()))
+        self.saved_take = take.cloned();
+        Ok(describe_take(&scene, take))
     }
 }
 

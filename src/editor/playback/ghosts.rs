@@ -47,7 +47,7 @@ pub(crate) fn occurrences_sec(run: &Run, kind: &str) -> Vec<f64> {
 
 /// The index of the time that is nearest to `time_sec`.
 fn nearest(times_sec: &[f64], time_sec: f64) -> Option<usize> {
-    let after = times_sec.partition_point(|own| *own < time_sec);
+    let after = times_sec.partition_point(|earlier_sec| *earlier_sec < time_sec);
     let distance = |index: &usize| (times_sec[*index] - time_sec).abs();
     (after.saturating_sub(1)..times_sec.len().min(after + 1))
         .min_by(|a, b| distance(a).total_cmp(&distance(b)))
@@ -56,7 +56,9 @@ fn nearest(times_sec: &[f64], time_sec: f64) -> Option<usize> {
 /// A variant's values. If they were kept before the scene's game had declared the CVars that the scene
 /// sets, they are carried over by name to the CVars that there are now.
 fn fit_for_scene(values: &Values, document: &Document) -> Values {
-    let (scene, old, new) = (document.known_scene(), values.registry(), document.registry());
+    let scene = document.known_scene();
+    let old = values.registry();
+    let new = document.registry();
     if scene.start_values(old).count() == scene.start_values(new).count() {
         return values.clone();
     }
@@ -78,10 +80,11 @@ fn plan_of(source: &VariantSource, document: &Document, take: Option<&Take>) -> 
     };
     let scene = Arc::make_mut(&mut setup.scene);
     if let VariantSource::Loadout(name) = source {
-        scene.actor = scene.actor.loadouts().into_iter().find(|(own, _)| own == name)?.1;
+        scene.actor = scene.actor.loadouts().into_iter().find(|(loadout, _)| loadout == name)?.1;
     }
     // It is measured as the run on show is, so a new metric or check is no reason to replay it.
-    (scene.metrics, scene.expect) = Default::default();
+    scene.metrics.clear();
+    scene.expect.clear();
     Some(setup.plan())
 }
 
@@ -89,7 +92,7 @@ fn plan_of(source: &VariantSource, document: &Document, take: Option<&Take>) -> 
 pub(super) enum Replays<'a> {
     /// They get one from this runner, with this take or else the script.
     With(Option<&'a Take>, Arc<dyn Runner>),
-    /// They keep the runs that they have.
+    /// They keep the runs that they have, while there is no runner.
     Kept,
     None,
 }
@@ -134,16 +137,16 @@ impl Ghosts {
             let source = |variants: &'_ [Variant]| {
                 variants.iter().find(|variant| variant.slot == slot).map(|variant| variant.source.clone())
             };
-            let (old, new) = (source(&self.variants), source(&document.variants));
+            let old = source(&self.variants);
+            let new = source(&document.variants);
             match (&replays, new.as_ref()) {
                 (Replays::With(take, runner), Some(source)) => match plan_of(source, document, *take) {
+                    // A ghost stays with the build that played it, so that it shows what the old code did.
+                    Some(Ok(plan)) if replay.has_played_in_another_build(&plan) => {}
                     Some(Ok(plan)) => {
                         let runner = runner.clone();
-                        replay.want(plan, move |plan, progress| {
-                            runner
-                                .run(&plan, Detail::Full, progress)
-                                .map(Arc::new)
-                                .map_err(|error| error.to_string())
+                        replay.want(plan, runner.pace(), move |plan, progress| {
+                            runner.run(&plan, Detail::Full, progress).map(Arc::new)
                         })
                     }
                     Some(Err(cause)) => result = Err(cause),
@@ -156,20 +159,18 @@ impl Ghosts {
         if (&self.variants, &self.aligned_on) != (&document.variants, &document.aligned_on)
             || self.entries.len() != self.runs().count()
         {
-            (self.variants, self.aligned_on) = (document.variants.clone(), document.aligned_on.clone());
+            self.variants.clone_from(&document.variants);
+            self.aligned_on.clone_from(&document.aligned_on);
             self.rebuild();
         }
         result
     }
 
-    /// Has the replays that gave no run tried again.
-    pub fn retry(&mut self) {
-        self.replays.iter_mut().filter(|replay| replay.result.is_none()).for_each(Replay::cancel);
-    }
-
     /// Drops the runs that were replayed, which are of another game or mechanic.
     pub fn forget_runs(&mut self) {
-        self.replays.iter_mut().for_each(Replay::clear);
+        for replay in &mut self.replays {
+            replay.clear();
+        }
         self.rebuild();
     }
 
@@ -200,11 +201,11 @@ impl Ghosts {
     pub fn collect(&mut self, deadline: Instant) -> Result<(), String> {
         let collected: Vec<_> = self.replays.iter_mut().map(|replay| replay.collect(deadline)).collect();
         // The run of other input would be a wrong ghost.
-        self.replays
-            .iter_mut()
-            .zip(&collected)
-            .filter(|(_, result)| result.is_err())
-            .for_each(|(replay, _)| replay.result = None);
+        for (replay, result) in self.replays.iter_mut().zip(&collected) {
+            if result.is_err() {
+                replay.result = None;
+            }
+        }
         if collected.iter().any(|result| *result != Ok(false)) {
             self.rebuild();
         }
@@ -252,7 +253,8 @@ impl Ghosts {
             };
             let chosen = variant.anchor_sec.and_then(|time_sec| nearest(occurrences_sec, time_sec));
             let occurrence = chosen.unwrap_or(number.min(occurrences_sec.len() - 1));
-            (ghost.occurrence, ghost.shift_sec) = (Some(occurrence), shown_sec - occurrences_sec[occurrence]);
+            ghost.occurrence = Some(occurrence);
+            ghost.shift_sec = shown_sec - occurrences_sec[occurrence];
             // An event that was picked out of a longer run happened somewhere else, too.
             if chosen.is_some()
                 && let Some((ours, theirs)) =

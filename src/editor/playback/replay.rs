@@ -1,15 +1,13 @@
 //! Keeping a run up with a plan, off the UI thread.
 
 use crate::job::{Job, Progress, Waker};
-use crate::run::Plan;
-use crate::scene::SceneActor;
+use crate::run::{Pace, Plan, RunError};
 use std::time::{Duration, Instant};
 
-/// How long a game's run may go on once a newer one is wanted. Stopping it costs its process, and a drag
-/// that stopped every run would show none.
-const GAME_PATIENCE: Duration = Duration::from_millis(400);
+/// How long a slow run may go on once a newer one is wanted. A drag that stopped every run would show none.
+const SLOW_PATIENCE: Duration = Duration::from_millis(400);
 
-type Play<T> = Box<dyn FnOnce(Plan, &Progress) -> Result<T, String> + Send>;
+type Play<T> = Box<dyn FnOnce(Plan, &Progress) -> Result<T, RunError> + Send>;
 
 /// The result of the plan that was last asked for. The one before it stays until that is ready.
 pub(super) struct Replay<T> {
@@ -17,7 +15,7 @@ pub(super) struct Replay<T> {
     pub requested: Option<Plan>,
     pub result: Option<T>,
     /// What plays the plan that was last asked for, until it has been started.
-    waiting: Option<Play<T>>,
+    waiting: Option<(Pace, Play<T>)>,
     /// Until when the job that is running is let be.
     spared_until: Instant,
 }
@@ -37,28 +35,39 @@ impl<T: Send + 'static> Replay<T> {
     pub fn want(
         &mut self,
         plan: Plan,
-        play: impl FnOnce(Plan, &Progress) -> Result<T, String> + Send + 'static,
+        pace: Pace,
+        play: impl FnOnce(Plan, &Progress) -> Result<T, RunError> + Send + 'static,
     ) {
         if self.requested.as_ref() != Some(&plan) {
             self.requested = Some(plan);
-            self.waiting = Some(Box::new(play));
+            self.waiting = Some((pace, Box::new(play)));
             self.start_if_due();
         }
     }
 
+    /// Whether it has a result for this plan, but from another build of its game.
+    pub fn has_played_in_another_build(&self, plan: &Plan) -> bool {
+        self.result.is_some()
+            && self.requested.as_ref().is_some_and(|played| played.differs_only_in_build(plan))
+    }
+
     fn start_if_due(&mut self) {
         let is_due = !self.job.is_running() || Instant::now() >= self.spared_until;
-        if let Some((play, plan)) = self.waiting.take_if(|_| is_due).zip(self.requested.clone()) {
+        if let Some(((pace, play), plan)) = self.waiting.take_if(|_| is_due).zip(self.requested.clone()) {
             self.spared_until =
-                Instant::now() + plan.scene.actor.game().map_or(Duration::ZERO, |_| GAME_PATIENCE);
-            self.job.start(|task| play(plan, &task.progress).map(|result| task.send(result)));
+                Instant::now() + if pace == Pace::Slow { SLOW_PATIENCE } else { Duration::ZERO };
+            self.job.start(|task| {
+                task.send(play(plan, &task.progress).map_err(|error| error.to_string())?);
+                Ok(())
+            });
         }
     }
 
     /// Stops the work, and keeps the last result. The next plan is played even if it is the same.
     pub fn cancel(&mut self) {
         self.job.cancel();
-        (self.requested, self.waiting) = (None, None);
+        self.requested = None;
+        self.waiting = None;
     }
 
     pub fn clear(&mut self) {
@@ -73,7 +82,10 @@ impl<T: Send + 'static> Replay<T> {
             let is_outdated = self.waiting.is_some();
             let until = if is_outdated { deadline.min(self.spared_until) } else { deadline };
             match self.job.result(until.saturating_duration_since(Instant::now())) {
-                Some(Ok(result)) => (self.result, has_result) = (Some(result), true),
+                Some(Ok(result)) => {
+                    self.result = Some(result);
+                    has_result = true;
+                }
                 Some(Err(cause)) if !is_outdated => return Err(cause),
                 Some(Err(_)) | None => {}
             }

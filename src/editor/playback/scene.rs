@@ -1,81 +1,100 @@
-//! The open scene's run: its script or take replayed, or played by hand.
+//! The open scene's run, over any runner: its script or a take replayed, or played by hand.
 
-use super::launched::LaunchedPlayback;
 use super::replay::Replay;
-use super::transport::Transport;
-use crate::cvar::Values;
+use super::take_check::TakeCheck;
 use crate::editor::Document;
-use crate::job::Waker;
-use crate::record::{Detail, MAX_TICKS, Run};
-use crate::run::{Plan, Simulation, Take};
-use crate::scene::{Intent, MAX_DURATION_SEC};
+use crate::editor::effect::{Effect, Effects};
+use crate::game::launch::lock;
+use crate::job::{Job, Waker};
+use crate::record::{Run, Tone};
+use crate::run::{EndedHand, Hand, HandControls, Pace, Plan, Played, Runner, Take, Takeover};
+use crate::scene::DEFAULT_HZ;
 use crate::study::Setup;
-
-/// Play by hand, in progress.
-pub(super) struct Hand {
-    pub take: Take,
-    /// Time that has passed and is not yet a whole tick.
-    pub owed_sec: f64,
-}
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 pub(super) struct ScenePlayback {
-    pub replay: Replay<Simulation>,
-    /// Stands in until the first run arrives.
-    unplayed: Simulation,
+    /// Whether the input is the take in use, and not the script.
     pub shows_take: bool,
-    pub hand: Option<Hand>,
-    /// Stands in for the simulation and the hand while the user's own game plays the scene.
-    pub launched: Option<LaunchedPlayback>,
+    /// Why the last replay failed.
+    pub failure: Option<String>,
+    /// Play by hand, while that goes on.
+    pub hand: Option<Box<dyn Hand>>,
+    replay: Replay<Played>,
+    /// The pace of the runner that was last asked. It is absent while there is no runner to ask.
+    pace: Option<Pace>,
+    /// Stands in until the first run arrives.
+    unplayed: Played,
+    /// The newest part of a slow replay, until it has been taken in.
+    arriving: Arc<Mutex<Option<Run>>>,
+    /// The part that is on show in place of the last whole run.
+    part: Option<Played>,
+    /// The replay in the game's own window.
+    watching: Job<()>,
+    take_check: TakeCheck,
+    wake: Waker,
 }
 
 impl ScenePlayback {
-    pub fn new(plan: Plan, wake: &Waker) -> Self {
+    /// Shows `unplayed` until a run arrives.
+    pub fn new(unplayed: Played, wake: &Waker) -> Self {
         Self {
-            replay: Replay::new(wake),
-            unplayed: Simulation::new(plan, Detail::Full),
             shows_take: false,
+            failure: None,
             hand: None,
-            launched: None,
+            replay: Replay::new(wake),
+            pace: None,
+            unplayed,
+            arriving: Arc::default(),
+            part: None,
+            watching: Job::new("the replay in the game", wake),
+            take_check: TakeCheck::new(wake),
+            wake: wake.clone(),
         }
     }
 
-    pub fn simulation(&self) -> &Simulation {
-        self.replay.result.as_ref().unwrap_or(&self.unplayed)
+    /// What is on show.
+    pub fn played(&self) -> &Played {
+        let by_hand = self.hand.as_ref().and_then(|hand| hand.played());
+        by_hand.or(self.part.as_ref()).or(self.replay.result.as_ref()).unwrap_or(&self.unplayed)
     }
 
-    pub fn run(&self) -> &Run {
-        self.launched.as_ref().map_or_else(|| self.simulation().run(), LaunchedPlayback::run)
+    /// The last run that arrived whole.
+    pub fn last_whole_run(&self) -> Option<&Run> {
+        self.replay.result.as_ref().map(Played::run)
     }
 
-    pub fn is_by_hand(&self) -> bool {
-        self.hand.is_some() || self.launched.as_ref().is_some_and(LaunchedPlayback::is_by_hand)
+    /// How long the run on show is, counting what has yet to arrive.
+    pub fn duration_sec(&self) -> f64 {
+        match self.replay.requested.as_ref().filter(|_| self.part.is_some()) {
+            Some(plan) => plan.ticks as f64 / f64::from(plan.hz),
+            None => self.played().run().duration_sec(),
+        }
     }
 
-    /// What has been played by hand so far, while that goes on.
-    pub fn take_in_progress(&self) -> Option<&Take> {
-        let of_game = || self.launched.as_ref()?.take_in_progress();
-        self.hand.as_ref().map(|hand| &hand.take).or_else(of_game).filter(|take| take.ticks > 0)
+    /// The controls of play by hand, while that goes on in our window.
+    pub fn hand_controls(&mut self) -> Option<&mut dyn HandControls> {
+        self.hand.as_mut()?.controls()
     }
 
-    /// Ends play by hand. Returns what was played, if anything was.
-    pub fn end_hand(&mut self) -> Option<Take> {
-        let take = match &mut self.launched {
-            Some(game) => game.end_hand()?,
-            None => self.hand.take()?.take,
-        };
-        self.replay.requested = None;
-        self.shows_take |= take.ticks > 0;
-        (take.ticks > 0).then_some(take)
+    pub fn takes_keys(&self) -> bool {
+        self.hand.as_ref().is_some_and(|hand| hand.takes_keys())
+    }
+
+    /// Whether the run on show may be far behind the document. A quick runner's never is.
+    pub fn is_awaited(&self) -> bool {
+        let is_arriving = self.pace == Some(Pace::Slow) && self.replay.progress().is_some();
+        self.hand.is_none() && (self.pace.is_none() || is_arriving || self.failure.is_some())
     }
 
     /// The share of the replay that is done, while what is shown is behind the document.
     pub fn progress(&self) -> Option<f32> {
-        self.launched.as_ref().map_or_else(|| self.replay.progress(), |game| game.replay.progress())
+        self.hand.as_ref().map_or_else(|| self.replay.progress(), |hand| hand.progress())
     }
 
     /// The document's take, if that is the input in use.
     pub fn take<'a>(&self, document: &'a Document) -> Option<&'a Take> {
-        document.take.as_deref().filter(|_| self.shows_take)
+        document.takes.in_use().filter(|_| self.shows_take)
     }
 
     /// The script or the take under the preset's values, at the rate that it plays at.
@@ -84,84 +103,124 @@ impl ScenePlayback {
         Ok(Setup { hz: Some(setup.plan()?.hz), ..setup })
     }
 
-    fn want(&mut self, plan: Plan, document: &Document) {
+    /// Asks for the run that the document now calls for, if there is a runner to play it.
+    pub fn follow(&mut self, document: &Document, runner: Option<Arc<dyn Runner>>) -> Result<(), String> {
+        self.pace = runner.as_ref().map(|runner| runner.pace());
+        if let Some(hand) = &mut self.hand {
+            return hand.controls().map_or(Ok(()), |controls| controls.follow_scene(&document.scene.edited));
+        }
+        let plan = self.setup(document)?.with(document.trial.as_deref().unwrap_or_default())?.plan()?;
+        let Some(runner) = runner else { return Ok(()) };
         let title = document.scene.place().title();
-        if let Some(game) = &mut self.launched {
-            return game.want(plan, title);
-        }
-        self.replay.want(plan, |plan, progress| {
-            let mut simulation = Simulation::new(plan, Detail::Full);
-            simulation.set_title(title);
-            simulation.play_while(|| {
-                progress.add_step();
-                !progress.is_cancelled()
-            });
-            Ok(simulation)
+        let arriving = self.arriving.clone();
+        self.replay.want(plan, runner.pace(), move |plan, progress| {
+            let show_part = |mut part: Run| {
+                part.conditions.title.clone_from(&title);
+                *lock(&arriving) = Some(part);
+            };
+            let mut played = runner.replay(plan, progress, &show_part)?;
+            played.set_title(&title);
+            Ok(played)
         });
-    }
-
-    /// Asks for the run that the document now calls for.
-    pub fn follow(&mut self, document: &Document) -> Result<(), String> {
-        let Some(hand) = &self.hand else {
-            let trial = document.trial.as_deref().unwrap_or_default();
-            return self.setup(document)?.with(trial)?.plan().map(|plan| self.want(plan, document));
-        };
-        // Values reach a run by hand from its next tick. A changed scene needs it made anew.
-        if !self
-            .replay
-            .requested
-            .as_ref()
-            .is_some_and(|plan| plan.scene.has_same_stage(&document.scene.edited))
-        {
-            let values = hand.take.releasing(self.simulation().plan().values.clone());
-            self.want(Plan { ticks: hand.take.ticks, ..document.plan(Some(&hand.take), values)? }, document);
-        }
         Ok(())
     }
 
-    /// Goes on by hand after this many ticks of the script or the take. A game is played from its start.
-    pub fn take_over(&mut self, ticks: usize, document: &Document) -> Result<(), String> {
-        if let Some(game) = &mut self.launched {
-            // It starts from the scene's user folder, and not from that of the last take.
-            return game.start_hand(document.plan(None, document.preset.values())?);
-        }
-        let plan = self.setup(document)?.plan()?;
-        let plan = Plan { ticks: ticks.min(plan.ticks), ..plan };
-        self.hand = Some(Hand { take: Take::from_start_of(&plan, plan.ticks), owed_sec: 0.0 });
-        self.replay.requested = None;
-        self.want(plan, document);
+    /// Stops replaying a build that has been replaced. Its last run stays on show.
+    pub fn await_new_build(&mut self) {
+        self.replay.cancel();
+        self.failure = None;
+        self.pace = None;
+    }
+
+    /// Drops all runs, since the scene has another game now, or none.
+    pub fn forget_runs(&mut self, document: &Document) {
+        let unplayed = Run::empty(&document.scene.place().title(), DEFAULT_HZ).into();
+        *self = Self { shows_take: self.shows_take, ..Self::new(unplayed, &self.wake) };
+    }
+
+    /// Plays the plan that is on show in the game's own window.
+    pub fn watch(&mut self, runner: Arc<dyn Runner>) -> Result<(), String> {
+        let plan = self.replay.requested.clone().ok_or("there is no replay to watch")?;
+        self.watching
+            .start(move |task| runner.watch(&plan, &task.progress).map_err(|error| error.to_string()));
         Ok(())
     }
 
-    /// Whether the run was cut short, or play by hand must stop, because it can hold no more.
-    pub fn is_full(&self) -> bool {
-        let run = self.simulation().run();
-        self.simulation().is_full()
-            || self.hand.is_some() && (run.ticks >= MAX_TICKS || run.duration_sec() >= MAX_DURATION_SEC)
-    }
-
-    /// Plays by hand the ticks that fit into a frame, and returns whether there were any.
-    pub fn play(
+    /// Goes on by hand after this many ticks of the script or the take, if the runner can, and else from the start.
+    pub fn take_over(
         &mut self,
-        transport: &Transport,
-        frame_sec: f64,
-        mut intent: Intent,
-        values: &Values,
-    ) -> bool {
-        let Some(hand) = self.hand.as_mut().filter(|_| self.replay.progress().is_none()) else {
-            return false;
+        ticks: usize,
+        document: &Document,
+        runner: Arc<dyn Runner>,
+    ) -> Result<(), String> {
+        let plan = self.setup(document)?.plan()?;
+        let takeover = Takeover {
+            plan: Plan { ticks: ticks.min(plan.ticks), ..plan },
+            scene: document.known_scene(),
+            title: document.scene.place().title(),
+            wake: self.wake.clone(),
         };
-        hand.owed_sec += transport.elapsed_sec(frame_sec);
-        let (tick_sec, mut has_played) = (1.0 / f64::from(hand.take.hz), false);
-        while !self.is_full()
-            && let (Some(hand), Some(simulation)) = (&mut self.hand, &mut self.replay.result)
-            && hand.owed_sec >= tick_sec - 1e-9
-        {
-            hand.owed_sec -= tick_sec;
-            hand.take.play(simulation, values, intent);
-            (intent, has_played) = (intent.held(), true);
+        self.hand = Some(runner.start_hand(takeover).map_err(|error| error.to_string())?);
+        self.replay.cancel();
+        self.failure = None;
+        Ok(())
+    }
+
+    /// Ends play by hand. Returns what was played, if anything was.
+    pub fn end_hand(&mut self, runner: Option<Arc<dyn Runner>>, effects: &mut Effects) -> Option<Take> {
+        let EndedHand { take, played, to_compare, failure } = self.hand.take()?.end();
+        if let Some(cause) = failure {
+            effects.say(Tone::Alarm, cause);
         }
-        self.replay.result.iter_mut().filter(|_| has_played).for_each(Simulation::measure);
-        has_played
+        if let Some(played) = played {
+            if let Some((plan, runner)) = to_compare.zip(runner) {
+                self.take_check.start(played.run().clone(), plan, runner);
+            }
+            // It stays on show until its replay can replace it.
+            self.replay.result = Some(played);
+        }
+        self.shows_take |= take.is_some();
+        take
+    }
+
+    /// Takes in what is ready by `deadline`, and says whether the run on show has been replaced.
+    pub fn collect(&mut self, deadline: Instant, playhead_sec: f64, effects: &mut Effects) -> bool {
+        let mut is_replaced = false;
+        if let Some(hand) = &mut self.hand {
+            is_replaced = hand.collect(deadline);
+            if hand.is_over() {
+                effects.push(Effect::EndHand);
+            }
+        }
+        let collected = self.replay.collect(deadline);
+        if collected != Ok(false) {
+            is_replaced = true;
+            self.part = None;
+            self.failure = collected.err();
+            if self.played().is_cut_short() {
+                effects.say(Tone::Caution, self.played().run().describe_cap());
+            }
+        }
+        if let Err(cause) = self.take_check.collect(deadline, effects) {
+            self.failure = Some(cause);
+        }
+        if let Some(Err(cause)) = self.watching.result(Duration::ZERO) {
+            effects.say(Tone::Alarm, cause);
+        }
+        self.show_part(playhead_sec) || is_replaced
+    }
+
+    /// Shows the newest part of a slow replay, once that reaches the playhead. Says whether the show changed.
+    fn show_part(&mut self, playhead_sec: f64) -> bool {
+        let newest = lock(&self.arriving).take();
+        if self.replay.progress().is_none() {
+            return self.part.take().is_some();
+        }
+        let is_wanted = |part: &Run| self.replay.result.is_none() || part.duration_sec() > playhead_sec;
+        let Some(mut part) = newest.filter(is_wanted) else { return false };
+        // A part would measure a jump that has not landed, so the last whole run's numbers stay on show.
+        part.results = self.last_whole_run().map(|whole| whole.results.clone()).unwrap_or_default();
+        self.part = Some(part.into());
+        true
     }
 }

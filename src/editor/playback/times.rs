@@ -49,7 +49,7 @@ impl Rules {
             .iter()
             .filter(|(id, cvar)| is_read(&cvar.name) && *values.get(*id) != cvar.default);
         let values = changed.map(|(id, cvar)| (cvar.name.clone(), values.get(id).clone())).collect();
-        Self { scene: simulation.plan().scene.stage_ron(), values }
+        Self { scene: simulation.plan().scene.actor_and_bodies_ron(), values }
     }
 }
 

@@ -4,8 +4,8 @@ use super::{Ghost, Playback, Shown, times};
 use crate::actor::{Control, Sketch, Survey};
 use crate::cvar::Values;
 use crate::record::{OwnMetric, Run};
-use crate::run::{Plan, Simulation};
-use crate::scene::Intent;
+use crate::run::{Scene, Simulation};
+use crate::scene::{Body, Intent};
 use std::path::Path;
 
 /// What the user can choose to have on show.
@@ -16,7 +16,7 @@ pub(crate) enum RunSource {
     /// The user's play, which becomes the take.
     Hand,
     /// A linked game, which plays itself.
-    Game,
+    Linked,
     Recording,
 }
 
@@ -31,6 +31,8 @@ pub(crate) struct Abilities {
     pub takes_keys: bool,
     /// Its actor and bodies are ours, and can be edited.
     pub has_bodies_to_edit: bool,
+    /// It reads Feelbench's own CVars, so that the shipped presets apply to it.
+    pub reads_built_in_cvars: bool,
     /// It may still grow.
     pub grows: bool,
     /// The playhead keeps to its newest tick.
@@ -42,13 +44,12 @@ pub(crate) struct Abilities {
 impl Playback {
     /// The run on show.
     pub fn run(&self) -> &Run {
-        self.shown.pick(&self.scene, &self.game, &self.recording)
+        self.shown.pick(&self.scene, &self.linked, &self.recording)
     }
 
     /// The length of the run on show, counting what has yet to arrive of a replay.
     pub fn duration_sec(&self) -> f64 {
-        let game = self.scene.launched.as_ref().filter(|_| self.shown == Shown::Scene);
-        game.and_then(|game| game.coming_duration_sec()).unwrap_or(self.run().duration_sec())
+        if self.shown == Shown::Scene { self.scene.duration_sec() } else { self.run().duration_sec() }
     }
 
     pub fn abilities(&self) -> Abilities {
@@ -56,10 +57,11 @@ impl Playback {
         Abilities {
             replays: self.shown == Shown::Scene,
             takes_values: source != RunSource::Recording,
-            takes_keys: source == RunSource::Hand && self.scene.launched.is_none(),
+            takes_keys: source == RunSource::Hand && self.scene.takes_keys(),
+            reads_built_in_cvars: self.shown_simulation().is_some(),
             has_bodies_to_edit: self.shown_simulation().is_some(),
-            grows: matches!(source, RunSource::Hand | RunSource::Game),
-            is_at_present: source == RunSource::Hand || self.shown == Shown::GameLive,
+            grows: matches!(source, RunSource::Hand | RunSource::Linked),
+            is_at_present: source == RunSource::Hand || self.shown == Shown::LinkedLive,
             fits_its_checks: !matches!(source, RunSource::Take | RunSource::Hand),
         }
     }
@@ -67,21 +69,38 @@ impl Playback {
     /// What has been chosen, for the buttons that choose it.
     pub fn source(&self) -> RunSource {
         match self.shown {
-            Shown::GameLive | Shown::GamePast => RunSource::Game,
+            Shown::LinkedLive | Shown::LinkedPast => RunSource::Linked,
             Shown::Recording => RunSource::Recording,
-            Shown::Scene if self.scene.is_by_hand() => RunSource::Hand,
+            Shown::Scene if self.scene.hand.is_some() => RunSource::Hand,
             Shown::Scene if self.scene.shows_take => RunSource::Take,
             Shown::Scene => RunSource::Script,
         }
     }
 
     fn shown_simulation(&self) -> Option<&Simulation> {
-        (self.shown == Shown::Scene && self.scene.launched.is_none()).then(|| self.scene.simulation())
+        self.scene.played().simulation().filter(|_| self.shown == Shown::Scene)
     }
 
     /// The plan of the run on show, if it is of a built-in mechanic.
-    pub fn plan(&self) -> Option<&Plan> {
+    #[cfg(test)]
+    pub fn plan(&self) -> Option<&crate::run::Plan> {
         self.shown_simulation().map(Simulation::plan)
+    }
+
+    /// The scene's bodies as the run on show has them, if they can be edited.
+    pub fn bodies_to_edit(&self) -> Option<&[Body]> {
+        Some(&self.shown_simulation()?.plan().scene.bodies)
+    }
+
+    /// Whether the run on show is of this scene's actor and bodies, and they can be edited.
+    pub fn has_bodies_of(&self, scene: &Scene) -> bool {
+        self.shown_simulation().is_some_and(|simulation| simulation.plan().scene.differs_only_in_play(scene))
+    }
+
+    /// The names of the built-in CVars that decided the run on show.
+    pub fn deciding_cvars(&self) -> Vec<String> {
+        let deciding = |simulation: &Simulation| simulation.mechanic().deciding_cvars(simulation.run());
+        self.shown_simulation().map(deciding).unwrap_or_default()
     }
 
     /// The ways in which the user can take over the run on show.
@@ -91,22 +110,24 @@ impl Playback {
 
     /// What the actor last wanted, for the keys to go on from.
     pub fn intent(&self) -> Intent {
-        self.scene.simulation().intent()
+        self.scene.played().simulation().map(Simulation::intent).unwrap_or_default()
     }
 
     /// The actor's verdicts on the ground at the playhead, if they can be worked out.
     pub fn survey(&self, live: &Values) -> Option<Survey> {
-        self.shown_simulation()?.survey(self.tick(), &self.values_at_playhead(live))
+        let simulation = self.shown_simulation()?;
+        simulation.survey(self.tick(), &self.values_at_playhead(simulation, live))
     }
 
     /// The actor's drawing of its values at the playhead, if it has one.
     pub fn sketch(&self, live: &Values) -> Option<Sketch> {
-        self.shown_simulation()?.sketch(self.tick(), &self.values_at_playhead(live))
+        let simulation = self.shown_simulation()?;
+        simulation.sketch(self.tick(), &self.values_at_playhead(simulation, live))
     }
 
     /// Play by hand has the panel's values, `live`, even before its next tick takes them.
-    fn values_at_playhead(&self, live: &Values) -> Values {
-        if self.scene.is_by_hand() { live.clone() } else { self.scene.simulation().values_at(self.tick()) }
+    fn values_at_playhead(&self, simulation: &Simulation, live: &Values) -> Values {
+        if self.scene.hand.is_some() { live.clone() } else { simulation.values_at(self.tick()) }
     }
 
     /// If the run on show is a race: the finishes under its rules, best first, and the count of others.
@@ -125,7 +146,7 @@ impl Playback {
         self.recording
             .as_ref()
             .filter(|_| self.shown == Shown::Recording)
-            .map_or(&[], |own| &own.stored_metrics)
+            .map_or(&[], |recording| &recording.stored_metrics)
     }
 
     /// The variants that have a run, each lined up with the run on show.
@@ -143,14 +164,14 @@ impl Playback {
         self.ghosts.occurrences_sec(slot)
     }
 
-    /// Why the run on show is not the one that the document calls for, where its game has failed.
+    /// Why the run on show is not the one that the document calls for, where its replay has failed.
     pub fn failure(&self) -> Option<&str> {
-        self.scene.launched.as_ref().filter(|_| self.shown == Shown::Scene)?.failure.as_deref()
+        self.scene.failure.as_deref().filter(|_| self.shown == Shown::Scene)
     }
 
-    /// Whether the results on show are not those of the document as it stands, since its game's run has not arrived.
+    /// Whether the results on show are not those of the document as it stands, since its run has not arrived.
     pub fn awaits_results(&self) -> bool {
-        self.shown == Shown::Scene && self.scene.launched.as_ref().is_some_and(|game| game.is_awaited())
+        self.shown == Shown::Scene && self.scene.is_awaited()
     }
 
     /// The tick at the playhead.

@@ -109,7 +109,7 @@ fn a_saved_scene_changes_only_what_was_edited() {
     scene.bodies[1].at[0] = 400.0;
     workspace.run(Command::EditScene(Box::new(scene.clone())));
     workspace.run(Command::Save(Subject::Scene));
-    assert_eq!(crate::run::built_in::file_or_named(&path, crate::testing::registry()).unwrap(), scene);
+    assert_eq!(crate::engines::open_scene(&path, crate::testing::registry()).unwrap(), scene);
     assert_eq!(read(&path).lines().zip(commented.lines()).filter(|(new, old)| new != old).count(), 1);
 }
 

@@ -1,4 +1,4 @@
-//! Work that has no file of the user's, from one launch to the next.
+//! Work that has no file of the user's, from one session to the next.
 
 use super::*;
 use crate::record::Run;
@@ -90,14 +90,14 @@ fn a_linked_games_run_is_there_after_quitting_and_once_the_game_has_gone() {
                 workspace.advance(FRAME_SEC, Intent::default());
                 workspace
                     .files
-                    .last_game_recording()
+                    .last_linked_recording()
                     .is_some_and(|path| Run::read(path).is_ok_and(|run| run.ticks == 3))
             });
         }
         workspace.end(end);
 
         let next = Workspace::for_test(Some(folder.path()));
-        let path = next.files.last_game_recording().unwrap();
+        let path = next.files.last_linked_recording().unwrap();
         // The game calls itself `../../x`.
         assert_eq!(path.parent(), Some(&*folder.path().join("recordings")));
         assert_eq!(Run::read(path).unwrap().series("n"), [1.0, 2.0, 3.0]);
@@ -112,7 +112,7 @@ fn two_editors_at_once_keep_their_own_work() {
         workspace.play_take(frames);
         workspace.end(End::Quit);
     }
-    let mut ticks = launch_two().map(|workspace| workspace.document.take.as_ref().unwrap().ticks);
+    let mut ticks = launch_two().map(|workspace| workspace.document.takes.in_use().unwrap().ticks);
     ticks.sort();
     assert_eq!(ticks, [10, 20]);
 }
@@ -166,13 +166,28 @@ fn version_1_of_kept_work_opens_and_a_broken_file_is_left_alone() {
 }
 
 #[test]
-fn a_kept_take_of_a_godot_game_opens_with_its_allowance_and_its_user_files() {
+fn a_scenes_newest_takes_are_kept_in_order_and_the_last_is_in_use() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = Workspace::for_test(Some(folder.path()));
+    for frames in 1..=12 {
+        workspace.run(Command::Transport(TransportCommand::Restart));
+        workspace.play_take(frames);
+    }
+    workspace.run(Command::Undo);
+    workspace.run(Command::Redo);
+    workspace.run(Command::Quit);
+    drop(workspace);
+    let workspace = Workspace::for_test(Some(folder.path()));
+    assert_eq!(workspace.document.takes.lengths(), (3..=12).collect::<Vec<_>>());
+    assert_eq!(workspace.document.takes.in_use().unwrap().ticks, 12);
+}
+
+#[test]
+fn version_2_of_the_kept_work_opens_with_every_take() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir_all(folder.path().join("kept/1")).unwrap();
-    fs::copy(fixture("work-godot.ron"), folder.path().join("kept/1/work.ron")).unwrap();
+    fs::copy(fixture("../v2/work.ron"), folder.path().join("kept/1/work.ron")).unwrap();
     let workspace = Workspace::for_test(Some(folder.path()));
-    let take = workspace.document.loose_work().takes.into_values().next().unwrap();
-    let files = take.user_files.iter().flat_map(|files| files.iter()).map(|file| file.bytes().unwrap());
-    assert_eq!(files.collect::<Vec<_>>(), [&b"[hero]\n"[..], &[0, 255, 16]]);
-    assert_eq!(take.allow, [crate::record::Allowance::ScriptErrors]);
+    assert_eq!(workspace.document.takes.lengths(), [30, 45]);
+    assert_eq!(workspace.kept_takes(&Place::Project("/games/jumper".into())).lengths(), [120]);
 }

@@ -35,7 +35,7 @@ impl Workspace {
     }
 
     /// Has the game played by hand until it ends, and waits for the take's replay.
-    pub(super) fn record_take(&mut self) {
+    pub fn record_take(&mut self) {
         self.run(Command::Show(RunSource::Hand));
         until(|| {
             self.advance(FRAME_SEC, Intent::default());
@@ -69,8 +69,8 @@ fn a_game_is_launched_once_that_is_agreed_and_asked_about_again_if_its_command_c
 
 #[test]
 fn version_1_of_the_consent_file_reads_from_the_folder_that_the_window_uses() {
-    use crate::remote::launched::Consent;
-    let command = |last: &str| crate::scene::GameCommandLine {
+    use crate::game::launch::Consent;
+    let command = |last: &str| crate::game::CommandLine {
         words: vec!["python3".into(), last.into()],
         folder: "/games/hop".into(),
     };
@@ -191,7 +191,7 @@ fn a_game_that_crashes_in_a_take_leaves_what_was_played() {
     let (mut workspace, _folder) = launched("crashes");
     workspace.record_take();
     assert!(
-        workspace.document.take.as_ref().unwrap().ticks == 40
+        workspace.document.takes.in_use().unwrap().ticks == 40
             && workspace.said().contains("the ball is lost")
     );
 }

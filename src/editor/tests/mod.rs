@@ -1,11 +1,9 @@
 //! The workspace, driven by commands as the editor drives it.
 
 mod files;
-mod game;
-#[cfg(unix)]
-mod godot;
 mod kept;
 mod launched;
+mod linked;
 mod recordings;
 mod replay;
 mod times;
@@ -20,26 +18,26 @@ use std::time::Duration;
 
 const FRAME_SEC: f64 = 1.0 / 60.0;
 
-fn fixture(name: &str) -> std::path::PathBuf {
+pub(crate) fn fixture(name: &str) -> std::path::PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1").join(name)
 }
 
 impl Workspace {
     /// On carry-wall.
-    fn for_test(recovery_folder: Option<&Path>) -> Self {
+    pub fn for_test(recovery_folder: Option<&Path>) -> Self {
         let mut workspace = Self::new(crate::mechanics::Library::new(), Arc::new(|| ()), recovery_folder);
         workspace.run(Command::OpenAll(vec![Place::BuiltIn("carry-wall".into())]));
         workspace
     }
 
     /// One command as a gesture of its own, with its replay waited for.
-    fn run(&mut self, command: Command) {
+    pub fn run(&mut self, command: Command) {
         self.apply(command);
         self.end_gesture();
         self.catch_up(UNTIL_DONE);
     }
 
-    fn type_line(&mut self, line: &str) {
+    pub fn type_line(&mut self, line: &str) {
         self.run(Command::Console(line.into()));
     }
 
@@ -51,7 +49,7 @@ impl Workspace {
         self.run(Command::Variant(command));
     }
 
-    fn save_as(&mut self, subject: Subject, path: &Path) {
+    pub fn save_as(&mut self, subject: Subject, path: &Path) {
         self.run(Command::AskPath(PathPurpose::Save(subject)));
         self.run(Command::Answer(Answer::Path(path.into())));
     }
@@ -60,7 +58,7 @@ impl Workspace {
     fn until_ticks(&mut self, ticks: usize) {
         crate::link::tests::until(|| {
             self.advance(FRAME_SEC, Intent::default());
-            self.playback.game.as_ref().is_some_and(|stream| stream.run().ticks >= ticks)
+            self.playback.linked.as_ref().is_some_and(|stream| stream.run().ticks >= ticks)
         });
     }
 
@@ -72,11 +70,15 @@ impl Workspace {
     }
 
     /// The text in the status bar.
-    fn said(&self) -> &str {
+    pub fn said(&self) -> &str {
         self.notice.as_ref().map_or("", |notice| &notice.text)
     }
 
-    fn number(&self, name: &str) -> f64 {
+    pub fn kept_takes(&self, scene: &Place) -> document::Takes {
+        self.document.loose_work().takes.remove(scene).unwrap_or_default()
+    }
+
+    pub fn number(&self, name: &str) -> f64 {
         self.values.number(name).unwrap()
     }
 

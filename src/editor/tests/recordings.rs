@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::record::{OwnMetric, Run};
-use crate::run::built_in;
 
 #[test]
 fn a_played_run_is_recorded_whole_and_opens_in_another_editor() {
@@ -59,7 +58,7 @@ fn a_saved_take_keeps_its_scenes_checks_and_only_the_values_that_it_reads() {
     let path = folder.path().join("take.scene.ron");
     workspace.run(Command::Save(Subject::Take));
     workspace.run(Command::Answer(Answer::Path(path.clone())));
-    let saved = built_in::file_or_named(&path, crate::testing::registry()).unwrap();
+    let saved = crate::engines::open_scene(&path, crate::testing::registry()).unwrap();
     assert!(!saved.expect.is_empty() && saved.expect == workspace.document.scene.edited.expect);
     assert_eq!(
         (saved.values.keys().map(String::as_str).collect(), saved.edits.len()),

@@ -2,7 +2,7 @@ use super::*;
 use crate::cvar::Value;
 use crate::record::Detail;
 use crate::run::tests::{play_built_in, values};
-use crate::run::{Plan, Scene, Simulation, built_in};
+use crate::run::{Plan, Scene, Simulation};
 use proptest::prelude::*;
 
 #[test]
@@ -95,7 +95,7 @@ proptest! {
         let path = folder.path().join("bug.scene.ron");
         workspace.run(Command::Save(Subject::Take));
         workspace.run(Command::Answer(Answer::Path(path.clone())));
-        let plan = Plan::new(Arc::new(built_in::file_or_named(&path, crate::testing::registry()).unwrap()), values(""), None).unwrap();
+        let plan = Plan::new(Arc::new(crate::engines::open_scene(&path, crate::testing::registry()).unwrap()), values(""), None).unwrap();
         prop_assert_eq!(Simulation::complete(plan, Detail::Metrics).hash(), workspace.playback.run().hash());
     }
 }

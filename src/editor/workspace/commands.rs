@@ -17,7 +17,7 @@ impl Workspace {
             self.end_hand();
             if is_restart {
                 self.playback.transport.time_sec = 0.0;
-                return self.playback.show(RunSource::Hand, &self.document);
+                return self.playback.show(RunSource::Hand, &self.document, &self.game);
             }
         }
         let document = &mut self.document;
@@ -70,20 +70,22 @@ impl Workspace {
             }
 
             Command::Transport(command) => self.playback.move_playhead(command),
-            Command::Show(source) => self.playback.show(source, document)?,
-            Command::ClearGameRun => self.clear_game(),
+            Command::Show(source) => self.playback.show(source, document, &self.game)?,
+            Command::ClearLinkedRun => self.clear_linked(),
 
-            Command::StartStudy(request) => self.analysis.start_study(request, &self.playback, document)?,
+            Command::StartStudy(request) => {
+                self.analysis.start_study(request, &self.playback, document, &self.game)?
+            }
             Command::CancelStudy => self.analysis.stop_study(),
 
             Command::Unreal(transfer, url) => {
                 self.connections.unreal.start(transfer, &url, &self.preset_values)?
             }
-            Command::Game(command) => self.connections.game.apply(command, &self.preset_values, effects)?,
+            Command::Link(command) => self.connections.link.apply(command, &self.preset_values, effects)?,
 
-            Command::Launch => self.connections.launcher.launch(document.game_spec(), effects),
+            Command::Launch => self.game.launch(document, effects),
 
-            Command::Watch => self.playback.watch_in_game()?,
+            Command::Watch => self.playback.watch(&self.game)?,
             Command::PickNumber(name) => document.pick(&name)?,
 
             Command::NewPreset => self.with_files(effects, Files::new_preset),
@@ -104,7 +106,8 @@ impl Workspace {
     }
 
     fn route_variant(&mut self, command: VariantCommand, effects: &mut Effects) -> Result<(), String> {
-        let (document, playback) = (&mut self.document, &self.playback);
+        let document = &mut self.document;
+        let playback = &self.playback;
         match command {
             VariantCommand::KeepShown if playback.abilities().replays => {
                 effects.push(Effect::AddVariant(
@@ -113,7 +116,8 @@ impl Workspace {
                 ));
             }
             VariantCommand::KeepShown => {
-                let (run, time_sec) = (playback.share_run(), playback.transport.time_sec);
+                let run = playback.share_run();
+                let time_sec = playback.transport.time_sec;
                 let name = format!("{} at {time_sec:.1} s", run.conditions.title);
                 let letter =
                     document.add_variant(&name, VariantSource::Run(KeptRun::new(run)), Some(time_sec))?;
@@ -164,7 +168,7 @@ impl Workspace {
     /// Sets a CVar from text, and returns whether that made a whole CVar take fractions.
     fn set_typed(&mut self, id: CVarId, typed: &str, effects: &mut Effects) -> Result<bool, String> {
         // A game knows its own types.
-        let has_game = self.connections.game.server.is_some() || self.document.launched_game.is_some();
+        let has_game = self.connections.link.server.is_some() || self.document.game_info().is_some();
         let is_widened = !has_game && self.document.allow_fraction(id, typed);
         let cvar = self.document.registry().get(id);
         if is_widened {
@@ -206,12 +210,13 @@ impl Workspace {
         notes.sort_by(|a, b| a.at_sec.total_cmp(&b.at_sec));
         Note::first_fault(&notes).map_or(Ok(()), |(_, cause)| Err(cause))?;
         self.document.end_gesture();
-        match (self.playback.source(), &mut self.playback.game) {
-            (RunSource::Game, Some(stream)) => stream.set_notes(notes),
+        match (self.playback.source(), &mut self.playback.linked) {
+            (RunSource::Linked, Some(linked)) => linked.set_notes(notes),
             (RunSource::Recording, _) => {
                 self.document.set_recording_notes(self.playback.recording_notes_key(), notes)
             }
-            _ => self.document.set_notes(self.playback.take(&self.document).cloned(), notes)?,
+            (RunSource::Take, _) => self.document.set_take_notes(notes),
+            _ => self.document.set_script_notes(notes)?,
         }
         Ok(())
     }

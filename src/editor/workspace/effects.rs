@@ -1,10 +1,12 @@
 //! Carrying out what one part needs of the others.
 
 use super::Workspace;
+use crate::cvar::Declaration;
 use crate::editor::effect::{Effect, Effects};
 use crate::editor::{Notice, PathPurpose, Question, RunSource, TransportCommand};
+use crate::game::MAX_CVARS;
 use crate::record::Tone;
-use crate::remote::MAX_CVARS;
+use crate::scene::GameBuild;
 
 impl Workspace {
     pub(super) fn carry_out(&mut self, effects: Effects) {
@@ -18,7 +20,11 @@ impl Workspace {
     pub(super) fn try_effect(&mut self, effect: Effect) -> Result<(), String> {
         if matches!(
             effect,
-            Effect::OpenScene(_) | Effect::ShowRecording(..) | Effect::ShowGame | Effect::GameEnded { .. }
+            Effect::OpenScene(_)
+                | Effect::ShowRecording(..)
+                | Effect::ShowLinked
+                | Effect::GameRelaunching { .. }
+                | Effect::GameReplaced
         ) {
             self.end_hand();
         }
@@ -29,7 +35,7 @@ impl Workspace {
             }
             Effect::OpenPreset(preset) => {
                 self.document.open_preset(preset);
-                self.document.rename_game_cvars();
+                self.document.set_build(self.named_build().map(|(build, _)| build));
             }
             Effect::OpenScene(scene) => {
                 self.playback.show_script_from_start();
@@ -51,32 +57,39 @@ impl Workspace {
                 self.say(Tone::Info, format!("Variant {letter} is {name}"));
             }
             Effect::ShowRecording(path, run) => self.playback.show_recording(path, *run),
-            Effect::ShowGame => self.playback.show(RunSource::Game, &self.document)?,
-            Effect::DeclareGameCVars => self.declare_game_cvars(),
+            Effect::ShowLinked => self.playback.show(RunSource::Linked, &self.document, &self.game)?,
+            Effect::DeclareLinkedCVars => self.declare_linked_cvars(),
             Effect::AskToSendPreset { game, owner } => {
                 self.files.ask_later(Question::SendPreset { game, owner })
             }
             Effect::GivePresetToGame => self.give_preset_to_game(),
             Effect::AskToLaunch(command) => self.files.ask_later(Question::Launch(command)),
             Effect::AgreeToLaunch(command) => {
-                self.with_launcher(|launcher, spec, effects| launcher.agree(&command, spec, effects))
+                self.with_game(|game, document, effects| game.agree(&command, document, effects))
             }
-            Effect::AskForGodot => self.files.ask_later(Question::Path(PathPurpose::Godot)),
-            Effect::UseGodot(program) => {
-                self.with_launcher(|launcher, spec, effects| launcher.choose_godot(program, spec, effects))
+            Effect::AskForProgram(program) => {
+                self.files.ask_later(Question::Path(PathPurpose::Program(program)))
             }
-            Effect::GameStarted(runner) => {
-                let (name, warnings) = self.document.learn_game(runner.known_game());
-                self.notice = Some(Notice::done(format!("{name} is launched"), &warnings));
-                self.document.give_preset_to(&name);
-                self.playback.use_game(runner);
+            Effect::UseProgram(program, path) => {
+                self.with_game(|game, document, effects| game.use_program(program, path, document, effects))
             }
-            Effect::GameEnded { is_coming_back } => {
-                if !is_coming_back {
-                    self.document.forget_game();
+            Effect::GameStarted => {
+                if let Some((build, cvars)) = self.named_build() {
+                    let text = format!("{} is launched", build.info.name);
+                    self.notice = Some(Notice::done(text, &self.document.learn_build(build, &cvars)));
                 }
-                self.analysis.note_game_ended(is_coming_back && self.document.plays_a_copy());
-                self.playback.drop_game(is_coming_back, &self.document);
+            }
+            Effect::GameRelaunching { stamp, had_a_copy } => {
+                self.document.restamp(stamp);
+                self.playback.await_new_build();
+                if !had_a_copy {
+                    self.analysis.stop_study_of_game();
+                }
+            }
+            Effect::GameReplaced => {
+                self.document.set_build(None);
+                self.playback.forget_runs(&self.document);
+                self.analysis.stop_study_of_game();
             }
             Effect::EndHand => {
                 self.end_hand();
@@ -88,19 +101,27 @@ impl Workspace {
         Ok(())
     }
 
-    fn give_preset_to_game(&mut self) {
-        self.playback.game.iter().for_each(|stream| self.document.give_preset_to(stream.game()));
+    /// The build of the scene's game as the open preset names it, and the CVars for that preset to declare.
+    fn named_build(&self) -> Option<(GameBuild, Vec<Declaration>)> {
+        let preset = &self.document.preset;
+        self.game.build_for(&self.document, &preset.saved, &preset.values())
     }
 
-    fn declare_game_cvars(&mut self) {
+    fn give_preset_to_game(&mut self) {
+        if let Some(linked) = &self.playback.linked {
+            self.document.give_preset_to(linked.game_name());
+        }
+    }
+
+    fn declare_linked_cvars(&mut self) {
         self.give_preset_to_game();
-        let declared = self.connections.game.server.as_ref().map(|server| server.cvars.declarations());
+        let declared = self.connections.link.server.as_ref().map(|server| server.cvars.declarations());
         let warnings = match self.document.preset.saved.unsaved_cvars().count() > 2 * MAX_CVARS {
             true => vec!["this preset can take no more games' CVars; start a new one".into()],
             false => self.document.declare(&declared.unwrap_or_default()),
         };
         let mut effects = Effects::default();
-        self.connections.game.settle_declared(&self.document.preset.values(), &warnings, &mut effects);
+        self.connections.link.settle_declared(&self.document.preset.values(), &warnings, &mut effects);
         self.carry_out(effects);
     }
 }

@@ -4,18 +4,18 @@ mod commands;
 mod effects;
 
 use super::analysis::Analysis;
-use super::connections::{Connections, Launcher};
+use super::connections::Connections;
 use super::document::{KeptRun, OpenPreset, OpenScene};
 use super::effect::{Effect, Effects};
 use super::files::{Context, Files};
 use super::playback::Times;
-use super::{Command, Document, Notice, Place, Playback, RunSource, VariantSource};
+use super::{Command, Document, Notice, Place, Playback, RunSource, SceneGame, VariantSource};
 use crate::cvar::{CVarId, Values};
 use crate::job::Waker;
 use crate::mechanics::Library;
 use crate::record::{Note, Problem, Run, Tone};
-use crate::run::built_in;
-use crate::scene::{GameSpec, Intent};
+use crate::run::{Pace, built_in};
+use crate::scene::{Intent, SceneActor};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -25,6 +25,7 @@ const REPLAY_WAIT: Duration = Duration::from_millis(14);
 /// All of the editor's state.
 pub(crate) struct Workspace {
     pub document: Document,
+    pub game: SceneGame,
     pub playback: Playback,
     pub files: Files,
     pub analysis: Analysis,
@@ -56,7 +57,8 @@ impl Workspace {
             playback: Playback::new(plan, Times::open(folder.map(|folder| folder.join("times.ron"))), &wake),
             files,
             analysis: Analysis::new(&wake),
-            connections: Connections::new(folder, &wake),
+            connections: Connections::new(&wake),
+            game: SceneGame::new(folder, &wake),
             values: document.values(),
             preset_values: document.preset.values(),
             notice: None,
@@ -81,7 +83,8 @@ impl Workspace {
     /// Carries out a command, and any that were waiting on it. One that fails changes nothing and
     /// leaves a notice.
     pub fn apply(&mut self, command: Command) {
-        let (is_transport, source) = (matches!(command, Command::Transport(_)), self.playback.source());
+        let is_transport = matches!(command, Command::Transport(_));
+        let source = self.playback.source();
         if !is_transport {
             self.notice.take_if(|notice| notice.tone == Tone::Alarm);
             if !matches!(command, Command::Export(..) | Command::Answer(_) | Command::CancelStudy) {
@@ -102,7 +105,9 @@ impl Workspace {
             failure = failure.or(self.route(command, &mut effects).err());
             self.carry_out(effects);
         }
-        failure.into_iter().for_each(|cause| self.say(Tone::Alarm, cause));
+        if let Some(cause) = failure {
+            self.say(Tone::Alarm, cause);
+        }
     }
 
     /// Lets the files do some work, with the rest of the editor to read.
@@ -111,39 +116,47 @@ impl Workspace {
         effects: &mut Effects,
         work: impl FnOnce(&mut Files, &mut Context) -> T,
     ) -> T {
-        let game_cvars = self.connections.game.cvars();
+        let linked_cvars = self.connections.link.cvars();
         work(
             &mut self.files,
-            &mut Context { document: &self.document, playback: &self.playback, game_cvars, effects },
+            &mut Context {
+                document: &self.document,
+                playback: &self.playback,
+                game: &self.game,
+                linked_cvars,
+                effects,
+            },
         )
     }
 
-    /// Lets the launcher do some work on the open scene's game, and carries out what comes of it.
-    fn with_launcher(&mut self, work: impl FnOnce(&mut Launcher, Option<&GameSpec>, &mut Effects)) {
+    /// Lets the scene's game do some work, and carries out what comes of it.
+    fn with_game(&mut self, work: impl FnOnce(&mut SceneGame, &Document, &mut Effects)) {
         let mut effects = Effects::default();
-        work(&mut self.connections.launcher, self.document.game_spec(), &mut effects);
+        work(&mut self.game, &self.document, &mut effects);
         self.carry_out(effects);
     }
 
     fn end_hand(&mut self) {
-        if let Some(take) = self.playback.end_hand() {
+        let mut effects = Effects::default();
+        if let Some(take) = self.playback.end_hand(&self.game, &mut effects) {
             self.document.keep_take(take);
             self.files.note_edit(&self.document);
         }
+        self.carry_out(effects);
     }
 
     /// The notes of the run on show, as the user last left them.
     pub fn notes(&self) -> &[Note] {
         match self.playback.source() {
             RunSource::Script => &self.document.scene.edited.notes,
-            RunSource::Take if let Some(take) = &self.document.take => &take.notes,
+            RunSource::Take if let Some(take) = self.document.takes.in_use() => &take.notes,
             _ => &self.playback.run().conditions.notes,
         }
     }
 
-    fn clear_game(&mut self) {
-        self.files.flush_game(&self.playback);
-        self.playback.clear_game();
+    fn clear_linked(&mut self) {
+        self.files.flush_linked(&self.playback);
+        self.playback.clear_linked();
     }
 
     fn note_edit(&mut self) {
@@ -153,7 +166,7 @@ impl Workspace {
 
     /// Works the values out again, and passes them on.
     fn refresh_values(&mut self) {
-        self.with_launcher(Launcher::follow);
+        self.with_game(SceneGame::follow);
         self.document.note_bases();
         self.is_edited = true;
         let before = std::mem::replace(&mut self.preset_values, self.document.preset.values());
@@ -168,12 +181,12 @@ impl Workspace {
     }
 
     /// Takes in the files that have changed on disk.
-    pub(super) fn reload(&mut self) {
+    pub fn reload(&mut self) {
         let mut effects = Effects::default();
         self.with_files(&mut effects, Files::reload);
         self.carry_out(effects);
         self.refresh_levels();
-        self.with_launcher(Launcher::reload);
+        self.with_game(SceneGame::reload);
         self.notice.take_if(|_| self.files.broken.is_some());
         self.note_edit();
     }
@@ -185,7 +198,10 @@ impl Workspace {
                 self.notice =
                     Some(Notice::done("Reloaded the level".into(), &self.document.scene.edited.warnings()))
             }
-            Err(error) => (self.files.broken, self.notice) = (Some(error), None),
+            Err(error) => {
+                self.files.broken = Some(error);
+                self.notice = None;
+            }
         }
     }
 
@@ -212,20 +228,19 @@ impl Workspace {
     /// The CVars that the run on show reads.
     pub fn cvars_in_use(&self) -> Vec<CVarId> {
         let registry = self.values.registry();
-        match (self.playback.plan(), &self.connections.game.server) {
-            (Some(plan), _) => plan.cvars(),
-            _ if self.playback.abilities().replays => {
-                self.document.launched_game.as_ref().map(|game| game.ids_in(registry)).unwrap_or_default()
-            }
-            (None, server) => server.iter().flat_map(|server| server.cvars.ids_in(registry)).collect(),
+        if self.playback.abilities().replays {
+            return self.document.known_scene().actor.cvars(registry);
         }
+        self.connections.link.server.iter().flat_map(|server| server.cvars.ids_in(registry)).collect()
     }
 
     /// Ends a drag: the next edit starts a new undo step, and unsaved work is copied.
     pub fn end_gesture(&mut self) {
         self.document.end_gesture();
-        for marker in self.connections.game.take_markers(&self.preset_values) {
-            self.playback.game.iter_mut().for_each(|stream| stream.mark_edit(&marker));
+        for marker in self.connections.link.take_markers(&self.preset_values) {
+            if let Some(linked) = &mut self.playback.linked {
+                linked.mark_edit(&marker);
+            }
         }
         self.files.keep_unsaved(&self.document, &self.playback);
     }
@@ -236,32 +251,26 @@ impl Workspace {
         if self.files.take_change() {
             self.reload();
         }
-        self.hear_game();
-        // A game's replay is never waited for.
-        self.catch_up(if self.is_edited && self.document.game_spec().is_none() {
-            REPLAY_WAIT
-        } else {
-            Duration::ZERO
-        });
+        self.hear_link();
+        let is_worth_a_wait =
+            self.is_edited && self.game.runner().is_some_and(|runner| runner.pace() == Pace::Quick);
+        self.catch_up(if is_worth_a_wait { REPLAY_WAIT } else { Duration::ZERO });
         let mut effects = Effects::default();
         let has_played = self.playback.advance(frame_sec, intent, &self.values, &mut effects);
-        if self.playback.is_hand_full() {
-            effects.say(Tone::Caution, self.playback.run().describe_cap());
-            self.apply(Command::Show(RunSource::Take));
-        }
         self.carry_out(effects);
         has_played
     }
 
     /// Takes in what a linked game has sent. That touches no file of the user's.
-    pub fn hear_game(&mut self) {
-        let (mut effects, game) = (Effects::default(), &mut self.connections.game);
-        game.poll(&mut self.playback.game, &self.document, &mut effects);
-        self.files.keep_game(&self.playback, game.is_linked(), &mut effects);
-        let is_live = self.playback.source() == RunSource::Game && self.playback.abilities().is_at_present;
-        if is_live && self.playback.game.as_ref().is_some_and(|stream| stream.is_full()) {
-            game.report(Tone::Info, "The game's run was full, and has started afresh".into(), &mut effects);
-            self.clear_game();
+    pub fn hear_link(&mut self) {
+        let mut effects = Effects::default();
+        let link = &mut self.connections.link;
+        link.poll(&mut self.playback.linked, &self.document, &mut effects);
+        self.files.keep_linked(&self.playback, link.is_linked(), &mut effects);
+        let is_live = self.playback.source() == RunSource::Linked && self.playback.abilities().is_at_present;
+        if is_live && self.playback.linked.as_ref().is_some_and(|linked| linked.is_full()) {
+            link.report(Tone::Info, "The game's run was full, and has started afresh".into(), &mut effects);
+            self.clear_linked();
         }
         self.carry_out(effects);
     }
@@ -271,7 +280,7 @@ impl Workspace {
         // A frame waits for a replay only; a test or a picture waits for everything.
         let patience = if wait > Duration::from_secs(1) { wait } else { Duration::ZERO };
         while self.finish_loading(patience) {}
-        self.with_launcher(|launcher, _, effects| launcher.collect(patience, effects));
+        self.with_game(|game, _, effects| game.collect(patience, effects));
         let mut effects = Effects::default();
         self.connections.unreal.keep_in_step(&self.preset_values, patience, &mut effects);
         if effects.0.iter().any(|effect| matches!(effect, Effect::SetValues(_))) {
@@ -279,7 +288,9 @@ impl Workspace {
         }
         self.carry_out(std::mem::take(&mut effects));
         if std::mem::take(&mut self.is_edited) {
-            self.playback.follow(&self.document).unwrap_or_else(|cause| effects.say(Tone::Alarm, cause));
+            if let Err(cause) = self.playback.follow(&self.document, &self.game) {
+                effects.say(Tone::Alarm, cause);
+            }
             self.analysis.follow(&self.document, &self.playback, &self.files.recent);
         }
         self.analysis.collect(patience, &mut effects);
@@ -296,7 +307,9 @@ impl Workspace {
         }
         self.carry_out(effects);
         self.run_from(None);
-        loaded.err().into_iter().for_each(|cause| self.say(Tone::Alarm, cause));
+        if let Err(cause) = loaded {
+            self.say(Tone::Alarm, cause);
+        }
         self.note_edit();
         true
     }

@@ -1,9 +1,8 @@
 //! A project's files with other values in them: for a run, and for writing back.
 
-use super::Project;
+use super::GodotProject;
 use super::tunable::Tunable;
-use crate::cvar::{Value, Values};
-use crate::engines::as_declared;
+use crate::cvar::{Value, Values, as_declared};
 use crate::text::splice::{Splice, apply};
 use std::collections::{BTreeMap, HashMap};
 
@@ -33,7 +32,7 @@ pub(super) fn without_repeats<'a>(named: Vec<(&str, &'a Tunable, Value)>) -> Res
     Ok(changes)
 }
 
-impl Project {
+impl GodotProject {
     /// What `values` sets that the project has otherwise. One that the project cannot hold is left out.
     /// It fails if a value's name no longer means what it did.
     pub fn changes(&self, values: &Values) -> Result<Changes<'_>, String> {

@@ -1,9 +1,9 @@
 //! Godot's ConfigFile, in and out.
 
-use crate::cvar::Value;
+use crate::cvar::{Value, infer};
 use crate::engines::exported::{Exported, help_line};
 use crate::engines::findings::{Findings, Found, Role};
-use crate::engines::literal::{infer, is_plain_name, quote, unquote};
+use crate::engines::literal::{is_plain_name, quote, unquote};
 use std::collections::BTreeMap;
 
 pub(in crate::engines) const HEADER: &str = "; A Godot ConfigFile, from Feelbench";

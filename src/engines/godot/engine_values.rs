@@ -8,7 +8,7 @@ use super::project::SETTINGS;
 use super::tree::Object;
 use super::tunable::{Rank, Site, Spelling};
 use crate::cvar::Value;
-use crate::scene::Space;
+use crate::record::report::Space;
 use std::ops::Range;
 
 /// A body's own property: its class without 2D or 3D, name, default in 3D and in 2D, range and help.
@@ -41,7 +41,7 @@ impl<'a> Gatherer<'a> {
         for (_, name, defaults, range, help) in
             BODY_PROPERTIES.iter().filter(|own| body.class().starts_with(own.0))
         {
-            let (cvar, default) = (format!("{stem}.{name}"), defaults[usize::from(space == Space::TwoD)]);
+            let (cvar, default) = (format!("{stem}.{name}"), defaults[usize::from(space == Space::PIXELS)]);
             let given = body.property(name).map(|(layer, span)| (layer.path, span));
             let line = format!("{}{name} = ", line_break(&first.file.text));
             let draft = self.engine_draft(
@@ -88,9 +88,9 @@ impl<'a> Gatherer<'a> {
     }
 
     pub fn add_gravity(&mut self, space: Space) {
-        let (key, default, unit) = match space {
-            Space::TwoD => ("2d/default_gravity", 980.0, "px/s²"),
-            Space::ThreeD => ("3d/default_gravity", 9.8, "m/s²"),
+        let (key, default, unit) = match space.is_flat() {
+            true => ("2d/default_gravity", 980.0, "px/s²"),
+            false => ("3d/default_gravity", 9.8, "m/s²"),
         };
         let file = &self.sources.resources[SETTINGS];
         let (section, gap) = (file.section("physics"), line_break(&file.text));

@@ -1,6 +1,6 @@
 //! What a project's files say, for the code that runs it.
 
-use super::Project;
+use super::GodotProject;
 use super::project::SETTINGS;
 use super::script::{Quote, Report};
 use crate::engines::godot::script::ReportKind;
@@ -16,7 +16,7 @@ pub(crate) struct GlobalClass {
     pub path: String,
 }
 
-impl Project {
+impl GodotProject {
     /// The text of a file, as it was read.
     pub fn text(&self, path: &str) -> &str {
         self.sources.text(path)

@@ -3,7 +3,7 @@
 //! A name with an anchor is found by that. One without was written by hand or by an earlier release, and
 //! is taken as it stands only where nothing suggests that it has moved.
 
-use super::Project;
+use super::GodotProject;
 use super::anchor::{Anchor, MemberAnchor, NumberAnchor, file_name};
 use super::numbers::without_numbers;
 use super::tunable::Tunable;
@@ -36,7 +36,7 @@ fn unlikeness(a: &Value, b: &Value) -> f64 {
     }
 }
 
-impl Project {
+impl GodotProject {
     /// The value that a declared CVar means by its anchor, or else by its name. `value` is what it is set to.
     pub(super) fn find(&self, cvar: &Declaration, value: &Value) -> Found<'_> {
         let named = self.tunable(&cvar.name);

@@ -1,19 +1,18 @@
 //! A project's values as a preset and a schema.
 
-use super::{Naming, Project, Rank, StoredNames};
+use super::{GodotProject, Naming, Rank, files};
 use crate::engines::Imported;
-use crate::engines::imported::ImportSource;
+use crate::engines::StoredNames;
 use crate::preset::Preset;
-use crate::scene::godot_files;
 
-impl Project {
+impl GodotProject {
     /// Its values, for a new preset.
     pub fn imported(&self) -> Result<Imported, String> {
         self.imported_as(self.cvars().cloned().collect())
     }
 
     /// Its values under the names that a preset has for them, with the bare numbers that the preset has picked.
-    pub(in crate::engines) fn imported_into(&self, preset: &Preset) -> Result<Imported, String> {
+    pub fn imported_into(&self, preset: &Preset) -> Result<Imported, String> {
         let values = preset.values();
         let naming = Naming::of(self, StoredNames { preset, values: &values, scene: None, typed: &[] });
         let is_wanted =
@@ -37,9 +36,6 @@ impl Project {
             (true, false) => return Err(format!("{folder}: it has no values that can be tuned")),
             (false, _) => {}
         }
-        let mut imported =
-            Imported::of_declarations(cvars.iter(), self.untunable.clone(), godot_files(&self.folder)?);
-        imported.source = ImportSource::Godot(self.folder.clone(), self.spec.clone());
-        Ok(imported)
+        Ok(Imported::of_project(&self.game, &cvars, self.untunable.clone(), files::sources(&self.folder)?))
     }
 }

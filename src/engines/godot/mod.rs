@@ -1,13 +1,14 @@
-//! Godot's files: a project's values and where each is written, and the ConfigFile.
+//! Godot 4: a project's values and where each is written, replaying it, and the ConfigFile.
 //!
-//! Nothing here runs Godot. `remote::godot` does that.
+//! Nothing runs Godot but `replay`.
 
 mod anchor;
 mod changes;
-mod config_file;
+pub(super) mod config_file;
 mod draft;
 mod engine_values;
 mod facts;
+mod files;
 mod find;
 mod gather;
 mod hints;
@@ -15,11 +16,12 @@ mod import;
 mod known_names;
 mod literal;
 mod naming;
-#[cfg(test)]
-mod naming_tests;
 mod numbers;
+mod options;
+mod outline;
 mod player;
 mod project;
+mod replay;
 mod resource;
 mod script;
 #[cfg(test)]
@@ -30,10 +32,106 @@ mod tunable;
 mod typing;
 mod write_back;
 
-pub(super) use config_file::{HEADER, read, render};
-pub(crate) use facts::GlobalClass;
-pub(crate) use naming::{Naming, StoredNames};
-pub(crate) use project::{Project, SceneNode};
-pub(crate) use script::Quote;
-pub(crate) use tunable::{Rank, Tunable};
-pub(super) use write_back::propose;
+use facts::GlobalClass;
+use naming::Naming;
+use options::GodotOptions;
+use project::{GodotProject, SceneNode};
+use script::Quote;
+use tunable::{Rank, Tunable};
+
+use super::outline::Outline;
+use super::project::DriverContext;
+use super::write_back::{Merge, Proposal, Request};
+use super::{Engine, Imported, Program, Project, StoredNames};
+use crate::game::driver::Driver;
+use crate::preset::Preset;
+use crate::record::Metric;
+use crate::record::report::{Space, player_metrics};
+use crate::run::RunError;
+use crate::scene::{GameInfo, GameSyntax};
+use crate::text::unknown;
+use serde_json::{Value as Json, json};
+use std::sync::{Arc, LazyLock};
+
+const PROGRAM: Program = Program {
+    name: "Godot",
+    title: "Godot 4",
+    names_on_path: &["godot4", "godot"],
+    in_bundle: "Contents/MacOS/Godot",
+};
+
+/// The metrics of a game that could be 3D or 2D.
+static METRICS: LazyLock<Vec<Metric>> =
+    LazyLock::new(|| player_metrics(&[Space::METRES_Y_UP, Space::PIXELS]));
+
+pub(super) static ENGINE: Engine = Engine {
+    syntax: GameSyntax {
+        actor: "Godot",
+        folder_key: "project",
+        option_keys: &["scene", "player", "signals"],
+        check: options::check,
+        metrics: || &METRICS,
+        has_user_folder: true,
+    },
+    project_file: Some("project.godot"),
+    program: Some(PROGRAM),
+    // A game loads its next level within one frame.
+    timeout_sec: 30.0,
+    can_be_watched: true,
+    plays_a_copy: true,
+    command: |_| vec!["godot".into()],
+    source_files: |game| files::sources(&game.folder).unwrap_or_default(),
+    watched_files: |game| files::watched(&game.folder),
+    jump_control: files::jump_action,
+    read: |game| Ok(Arc::new(GodotProject::read(game)?)),
+};
+
+impl Project for GodotProject {
+    fn info(&self, _declared: &Arc<GameInfo>, stored: StoredNames) -> Arc<GameInfo> {
+        Arc::new(Naming::of(self, stored).info())
+    }
+
+    fn driver(self: Arc<Self>, context: DriverContext) -> Result<Arc<dyn Driver>, RunError> {
+        Ok(Arc::new(replay::GodotDriver::prepare(self, context)?))
+    }
+
+    fn propose(&self, request: &Request, merge: &mut Merge) -> Result<Proposal, String> {
+        write_back::propose(self, request, merge)
+    }
+
+    fn import(&self, earlier: Option<&Preset>) -> Result<Imported, String> {
+        earlier.map_or_else(|| self.imported(), |preset| self.imported_into(preset))
+    }
+
+    fn hz(&self) -> u32 {
+        self.hz
+    }
+
+    fn check_options(&self) -> Result<(), String> {
+        match (&self.scene, &self.options.player) {
+            (Err(cause), _) if self.options.scene.is_some() => {
+                Err(format!("{}: {cause}", self.folder.display()))
+            }
+            (_, Some(name)) if self.player.is_none() => {
+                Err(unknown("node", name, self.nodes.iter().map(|node| &*node.path)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn outline(&self) -> Outline {
+        outline::of(self)
+    }
+
+    fn facts(&self) -> Json {
+        json!({
+            "name": self.name,
+            "scene": self.scene.as_ref().ok(),
+            "player": self.player,
+            "hz": self.hz,
+            "cvars": self.cvars().count(),
+            "untunable": self.untunable.len(),
+            "actions": self.actions(),
+        })
+    }
+}

@@ -2,36 +2,16 @@
 
 use super::find::Found;
 use super::known_names::known_names;
-use super::{Project, Rank, Tunable};
-use crate::cvar::{Declaration, Value, Values};
-use crate::preset::Preset;
-use crate::run::Scene;
+use super::{GodotProject, Rank, Tunable};
+use crate::cvar::{Declaration, Value};
+use crate::engines::StoredNames;
+use crate::record::report::player_metrics;
 use crate::scene::{GameInfo, Heading, SceneActor};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// The places where names of a game's values are in use.
-#[derive(Clone, Copy)]
-pub(crate) struct StoredNames<'a> {
-    pub preset: &'a Preset,
-    /// Its values, with any edits.
-    pub values: &'a Values,
-    pub scene: Option<&'a Scene>,
-    /// Names that have just been typed, and so mean what they mean now.
-    pub typed: &'a [String],
-}
-
-impl StoredNames<'_> {
-    /// Every name that may have no CVar yet.
-    pub fn undeclared(&self) -> Vec<String> {
-        let in_scene =
-            self.scene.iter().flat_map(|scene| scene.values.keys().chain(scene.played_with.keys()));
-        self.preset.unknown_entries().into_keys().chain(in_scene.chain(self.typed).cloned()).collect()
-    }
-}
-
 /// Which value each name in use means.
 pub(crate) struct Naming<'p> {
-    project: &'p Project,
+    project: &'p GodotProject,
     /// By the name in lower case: the name as it was stored, and its value or why it has none.
     meanings: BTreeMap<String, (String, Result<&'p Tunable, String>)>,
     /// The names, in lower case, that are set to what the project last had. It does no harm if one has gone.
@@ -39,12 +19,8 @@ pub(crate) struct Naming<'p> {
 }
 
 impl<'p> Naming<'p> {
-    fn with_no_names(project: &'p Project) -> Self {
-        Self { project, meanings: BTreeMap::new(), untuned: HashSet::new() }
-    }
-
-    pub fn of(project: &'p Project, stored: StoredNames) -> Self {
-        let mut naming = Self::with_no_names(project);
+    pub fn of(project: &'p GodotProject, stored: StoredNames) -> Self {
+        let mut naming = Self { project, meanings: BTreeMap::new(), untuned: HashSet::new() };
         let StoredNames { preset, values, scene, typed } = stored;
         let (registry, saved_at) = (values.registry(), preset.oldest_file_time());
         let own = || registry.iter().filter(|(id, _)| !registry.is_built_in(*id));
@@ -100,11 +76,6 @@ impl<'p> Naming<'p> {
         }
     }
 
-    /// The CVar that a name means, under that name.
-    pub fn cvar(&self, name: &str) -> Option<Declaration> {
-        self.tunable(name).ok().map(|tunable| tunable.cvar_named(name))
-    }
-
     /// Each value under each name that it goes by. One whose usual name is taken gets its exact name.
     pub fn cvars(&self) -> Vec<(&'p Tunable, Declaration)> {
         let mut stored = HashMap::<_, Vec<_>>::new();
@@ -130,16 +101,17 @@ impl<'p> Naming<'p> {
         cvars
     }
 
-    /// What a game of any other engine would say of itself.
+    /// The game, with its values under these names.
     pub fn info(&self) -> GameInfo {
-        let Project { name, hz, space, .. } = self.project;
+        let GodotProject { name, hz, space, .. } = self.project;
         let refusal = |(key, (_, meaning)): (&String, &(String, Result<_, String>))| {
             Some((key.clone(), meaning.clone().err()?)).filter(|_| !self.untuned.contains(key))
         };
         let mut info = GameInfo {
             name: name.clone(),
             hz: *hz,
-            space: *space,
+            has_defaults_in_files: true,
+            metrics: space.map_or_else(|| super::METRICS.clone(), |space| player_metrics(&[space])),
             names: known_names(self.project),
             refusals: self.meanings.iter().filter_map(refusal).collect(),
             ..GameInfo::default()
@@ -159,12 +131,7 @@ impl<'p> Naming<'p> {
     }
 }
 
-impl Project {
-    /// What it says of itself where no name is in use.
-    pub fn info(&self) -> GameInfo {
-        Naming::with_no_names(self).info()
-    }
-
+impl GodotProject {
     /// The value that a set CVar means, unless that is of another game, or has gone and is not tuned.
     pub(super) fn tunable_for(&self, cvar: &Declaration, value: &Value) -> Result<Option<&Tunable>, String> {
         match self.find(cvar, value) {

@@ -7,8 +7,10 @@ use super::resource::ResourceFile;
 use super::script::Script;
 use super::tree::{Object, Sources};
 use super::tunable::{Rank, Tunable};
+use super::{GodotOptions, files};
+use crate::engines::Game;
 use crate::engines::file_edit::read_large_bytes;
-use crate::scene::{GodotSpec, Space, godot_files};
+use crate::record::report::Space;
 use crate::text::{FileError, decode_text, excerpt, has_ending, read_text, unknown};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -35,10 +37,12 @@ impl SceneNode {
 }
 
 #[derive(Debug)]
-pub(crate) struct Project {
+pub(crate) struct GodotProject {
     pub folder: PathBuf,
+    /// The game that it was read for.
+    pub game: Game,
     /// What is played of it.
-    pub spec: GodotSpec,
+    pub options: GodotOptions,
     pub name: String,
     pub hz: u32,
     /// The `res://` path of the scene to play, or why there is none.
@@ -116,9 +120,12 @@ fn gather_scene<'s>(gatherer: &mut Gatherer<'s>, nodes: &[Object<'s>], player: O
     gatherer.player_path = None;
 }
 
-impl Project {
-    /// Reads a project, for the scene and the player that `spec` names. It runs nothing.
-    pub fn read(folder: &Path, spec: &GodotSpec) -> Result<Self, FileError> {
+impl GodotProject {
+    /// Reads a project, for the scene and the player that the game's options name. It runs nothing.
+    pub fn read(game: &Game) -> Result<Self, FileError> {
+        let folder = &*game.folder;
+        let options = GodotOptions::read(&game.options)
+            .map_err(|fault| FileError::new(folder.display(), fault.cause))?;
         let settings_file = folder.join("project.godot");
         let settings = ResourceFile::parse(read_text(&settings_file)?.0);
         if settings
@@ -129,14 +136,15 @@ impl Project {
             let cause = "this is a Godot 3 project, and only Godot 4 is replayed. Convert it in Godot 4, or tune it live with the feelbench.gd of Feelbench 0.1.0";
             return Err(FileError::new(settings_file.display(), cause));
         }
-        let (files, mut untunable) = (godot_files(folder)?, Vec::new());
+        let files = files::sources(folder)?;
+        let mut untunable = Vec::new();
         let mut sources = read_sources(folder, &files, &mut untunable)?;
         let setting = |section, key| settings.setting(section, key).filter(|text| !text.is_empty());
         let folder_name =
             folder.canonicalize().ok().and_then(|own| Some(own.file_name()?.to_string_lossy().into_owned()));
         let name = setting("application", "config/name").map(excerpt).or(folder_name).unwrap_or_default();
         let hz = setting("physics", "common/physics_ticks_per_second").and_then(|hz| hz.parse().ok());
-        let scene = match spec
+        let scene = match options
             .scene
             .as_deref()
             .or(setting("application", "run/main_scene"))
@@ -155,30 +163,29 @@ impl Project {
             .is_some_and(|features| features.contains("C#"))
             || sources.scripts.is_empty() && files.iter().any(|file| has_ending(file, &["cs"]));
         sources.resources.insert(SETTINGS.into(), settings);
-        let (nodes, player, space, playable_scenes, other_scenes, tunables, places, families, long_names) =
-            Default::default();
         let mut project = Self {
             folder: folder.into(),
-            spec: spec.clone(),
+            game: game.clone(),
+            options: options.clone(),
             name,
             hz: hz.unwrap_or(crate::scene::DEFAULT_HZ),
-            player_script: None,
-            has_csharp,
             scene,
-            nodes,
-            player,
-            space,
-            playable_scenes,
-            other_scenes,
-            tunables,
+            nodes: Vec::new(),
+            player: None,
+            player_script: None,
+            space: None,
+            playable_scenes: Vec::new(),
+            other_scenes: Vec::new(),
+            tunables: Vec::new(),
             untunable,
-            places,
-            families,
-            long_names,
+            has_csharp,
+            places: HashMap::new(),
+            families: HashMap::new(),
+            long_names: HashMap::new(),
             sources,
         };
         project.check_size()?;
-        project.find_values(spec.player.as_deref());
+        project.find_values(options.player.as_deref());
         if project.cvars().count() > MAX_VALUES {
             return Err(FileError::new(
                 folder.display(),
@@ -247,7 +254,7 @@ impl Project {
         let mut gatherer =
             Gatherer::new(sources, home.and_then(|(_, player)| sources.script_path(player)).as_deref());
         if let Some((nodes, player)) = home {
-            let space = if player.class().ends_with("2D") { Space::TwoD } else { Space::ThreeD };
+            let space = if player.class().ends_with("2D") { Space::PIXELS } else { Space::METRES_Y_UP };
             gather_scene(&mut gatherer, nodes, Some(player));
             gatherer.add_body(player, space);
             gatherer.add_gravity(space);

@@ -1,13 +1,12 @@
 //! Proposing the literals that put a preset's values into a project.
 
 use super::changes::{by_file, without_repeats};
-use super::{Naming, Project, StoredNames};
-use crate::cvar::{Origin, Value};
+use super::{GodotProject, Naming};
+use crate::cvar::{Origin, Value, as_declared};
+use crate::engines::StoredNames;
 use crate::engines::write_back::{Base, Ledger, Merge, Noted, Proposal, Request, Versions, refusal};
-use crate::engines::{FileEdit, PlannedFile, as_declared};
-use crate::scene::GodotSpec;
+use crate::engines::{FileEdit, PlannedFile};
 use crate::text::splice::apply;
-use std::path::Path;
 
 /// One of the values that a preset sets.
 struct Mine<'a> {
@@ -18,17 +17,18 @@ struct Mine<'a> {
     is_asked_for: bool,
 }
 
-pub(in crate::engines) fn propose(
-    folder: &Path,
-    spec: &GodotSpec,
+pub(super) fn propose(
+    project: &GodotProject,
     request: &Request,
     merge: &mut Merge,
 ) -> Result<Proposal, String> {
     let Request { preset, values, own_folder, .. } = *request;
-    let project = Project::read(folder, spec)?;
-    let naming = Naming::of(&project, StoredNames { preset, values, scene: None, typed: &[] });
-    let (mut proposal, mut set) = (Proposal::default(), Vec::new());
-    let (registry, undeclared) = (values.registry(), preset.unknown_entries());
+    let folder = &project.folder;
+    let naming = Naming::of(project, StoredNames { preset, values, scene: None, typed: &[] });
+    let mut proposal = Proposal::default();
+    let mut set = Vec::new();
+    let registry = values.registry();
+    let undeclared = preset.unknown_entries();
     for (id, cvar) in registry.iter().filter(|(id, _)| values.is_set(*id)) {
         let name = &*cvar.name;
         if registry.is_built_in(id) && project.tunable(name).is_none() {
@@ -49,15 +49,17 @@ pub(in crate::engines) fn propose(
 
     let mut ledger = Ledger::of_preset(own_folder, preset, folder, None)?;
     // The schema tells of one project. What is written into another, such as a second checkout, is no news of that.
-    let is_other_project = preset.godot_project()?.is_some_and(|own| folder.canonicalize().ok() != Some(own));
-    let (mut taken, mut refusals) = (Vec::new(), Vec::new());
+    let is_other_project =
+        preset.imported_project()?.is_some_and(|imported| folder.canonicalize().ok() != Some(imported));
+    let mut taken = Vec::new();
+    let mut refusals = Vec::new();
     for Mine { name, value, filed_base, is_asked_for } in set {
         let found =
             naming.tunable(name).and_then(|tunable| Ok((tunable, as_declared(&tunable.cvar, value)?)));
         // A schema that was saved after the ledger's write has whatever the project had by then.
         let noted = preset.bases.get(name).or(ledger.base(name));
-        let (base, is_asked_for) =
-            (noted.or(filed_base), is_asked_for || is_other_project && noted.is_none());
+        let base = noted.or(filed_base);
+        let is_asked_for = is_asked_for || is_other_project && noted.is_none();
         if found.is_err() && base == Some(value) && !is_asked_for {
             proposal.warnings.push(format!(
                 "{name} is left out: you have not changed it, and the project has no such value now"

@@ -88,7 +88,7 @@ proptest! {
         let own: Vec<_> = own.into_iter().enumerate().map(|(n, (value, help))| (format!("g.이름{n}"), value, help)).collect();
         let values = own_values(own.clone());
         let expected: Vec<_> = own.iter().map(|(name, value, _)| format!("{name}={}", value.to_ron())).collect();
-        for (format, file) in [(Format::UnrealIni, "a.ini"), (Format::GodotCfg, "a.cfg"), (Format::UnityJson, "a.json")] {
+        for (format, file) in [(Format::UnrealIni, "a.ini"), (Format::ConfigFile, "a.cfg"), (Format::UnityJson, "a.json")] {
             prop_assert_eq!(&taken(file, &exported(&values, format), None), &expected, "{}", exported(&values, format));
         }
         let (ini, commands) = (exported(&values, Format::UnrealIni), exported(&values, Format::Console));

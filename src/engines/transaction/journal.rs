@@ -32,7 +32,7 @@ impl Entry {
         Self { is_new: !file.exists(), file, checksum: checksum(new_bytes) }
     }
 
-    /// A hidden file beside it, which Godot and Unreal pass over.
+    /// A hidden file beside it, which engines pass over.
     fn beside(&self, ending: &str) -> PathBuf {
         self.file.with_file_name(format!(
             ".{}.{ending}",

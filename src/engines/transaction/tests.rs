@@ -101,9 +101,9 @@ fn after_a_kill_at_any_step_the_next_start_leaves_all_or_nothing() {
 fn an_edit_that_is_made_after_a_kill_outlives_the_undoing() {
     let files = Files::new();
     files.kill_at(Step::MarkDone);
-    fs::write(&files.edits[0].path, "edited in Godot").unwrap();
+    fs::write(&files.edits[0].path, "edited elsewhere").unwrap();
     recover(&files.own());
-    let expected = [(NAMES[0], "edited in Godot"), (NAMES[2], "old")];
+    let expected = [(NAMES[0], "edited elsewhere"), (NAMES[2], "old")];
     assert_eq!(files.all(), expected.map(|(name, text)| (name.into(), text.into())).into());
 }
 

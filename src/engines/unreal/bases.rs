@@ -1,9 +1,9 @@
 //! What one ini file had when it was last imported or written, and noting what it will have.
 
 use super::ini::Entry;
-use crate::cvar::{Origin, Values};
+use crate::cvar::{Origin, Values, as_declared};
+use crate::engines::Exported;
 use crate::engines::write_back::{Base, Ledger, Merge, Noted, Versions};
-use crate::engines::{Exported, as_declared};
 use crate::preset::{IniPlace, UnrealNotes};
 use crate::text::{folder_of, is_same_file};
 use std::collections::BTreeMap;

@@ -1,7 +1,8 @@
 //! The output of `DumpCVars`, from a log or with `-csv`.
 
+use crate::cvar::infer;
 use crate::engines::findings::{Findings, Found, Role};
-use crate::engines::literal::{infer, is_plain_name};
+use crate::engines::literal::is_plain_name;
 
 const LOG_MARK: &str = "LastSetBy:";
 const CSV_HEADER: &str = "NAME,VALUE,SETBY";

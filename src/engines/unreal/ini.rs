@@ -1,8 +1,8 @@
 //! An ini file's lines, both as their writer meant them and as Unreal reads them.
 
 use super::sections::{IniKind, SectionKind};
-use crate::cvar::Value;
-use crate::engines::literal::{infer, unquote};
+use crate::cvar::{Value, infer};
+use crate::engines::literal::unquote;
 use crate::text::excerpt;
 use std::collections::HashSet;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! Unreal: its C++, ini files and dumps.
+//! Unreal: its C++, ini files and dumps, and a running game's Remote Control.
 
 mod bases;
 pub(super) mod cpp;
@@ -7,10 +7,10 @@ mod ini;
 pub(super) mod ini_import;
 mod ini_update;
 pub(super) mod project;
+pub(crate) mod remote_control;
 mod render;
 mod sections;
 mod write_back;
 
-pub(crate) use render::console_value;
 pub(super) use render::{command_warnings, ini_warnings, render_commands, render_ini};
 pub(super) use write_back::propose;

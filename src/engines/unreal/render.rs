@@ -1,9 +1,9 @@
 //! Values as Unreal's ini files and console spell them.
 
 use super::sections::{CHEAT_RULE, SectionKind};
-use crate::cvar::Value;
+use crate::cvar::{Value, infer};
 use crate::engines::exported::{Exported, help_line};
-use crate::engines::literal::{infer, is_plain_name, is_plain_text, quote};
+use crate::engines::literal::{is_plain_name, is_plain_text, quote};
 use crate::preset::{IniPlace, UnrealNotes};
 use std::collections::BTreeMap;
 

@@ -70,7 +70,7 @@ pub(in crate::engines) struct Versions<'a> {
 }
 
 /// Decides which of a preset's values are written.
-pub(in crate::engines) struct Merge<'a> {
+pub(crate) struct Merge<'a> {
     choices: &'a Choices,
     pub conflicts: Vec<Conflict>,
     pub agreed: BTreeMap<String, Value>,
@@ -82,7 +82,12 @@ impl<'a> Merge<'a> {
     }
 
     /// Says whether the project is to have the preset's value. `location` is where it has its own.
-    pub fn takes_mine(&mut self, name: &str, versions: Versions, location: impl FnOnce() -> String) -> bool {
+    pub(in crate::engines) fn takes_mine(
+        &mut self,
+        name: &str,
+        versions: Versions,
+        location: impl FnOnce() -> String,
+    ) -> bool {
         let Versions { base, mine, theirs, is_asked_for } = versions;
         let base = match base {
             Base::Unknown => theirs.cloned(),

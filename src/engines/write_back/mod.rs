@@ -7,14 +7,13 @@ mod ledger;
 mod merge;
 
 pub(super) use ledger::Ledger;
-pub(super) use merge::{Base, Merge, Versions};
-pub(crate) use merge::{Choices, Conflict, Side};
+pub(super) use merge::{Base, Versions};
+pub(crate) use merge::{Choices, Conflict, Merge, Side};
 
 use super::export::Scope;
-use super::{DiffLine, FileEdit, godot, transaction, unreal};
+use super::{DiffLine, FileEdit, Game, transaction, unreal};
 use crate::cvar::{Value, Values};
 use crate::preset::{IniPlace, Preset, SchemaEdit};
-use crate::scene::GodotSpec;
 use crate::text::Inputs;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -22,15 +21,15 @@ use std::path::{Path, PathBuf};
 /// Where values are to go.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Destination {
-    /// A project's folder, and what is played of it.
-    Godot(PathBuf, GodotSpec),
+    /// The sources of a game that can be replayed.
+    Project(Game),
     /// A project's folder or an ini file, and the section if one is asked for.
     Unreal(PathBuf, Option<String>),
 }
 
 impl Destination {
     pub fn path(&self) -> &Path {
-        let (Self::Godot(path, _) | Self::Unreal(path, _)) = self;
+        let (Self::Project(Game { folder: path, .. }) | Self::Unreal(path, _)) = self;
         path
     }
 }
@@ -50,19 +49,19 @@ pub(crate) struct Request<'a> {
 }
 
 /// What a project will have for a value, in the form in which a schema notes that.
-pub(super) enum Noted {
+pub(crate) enum Noted {
     Default { value: Value, anchor: String },
     Place(IniPlace),
 }
 
 /// What an engine makes of a request.
 #[derive(Default)]
-pub(super) struct Proposal {
+pub(crate) struct Proposal {
     pub files: Vec<PlannedFile>,
     pub warnings: Vec<String>,
     /// By the CVar's name. A value that no schema can note is in one of `ledgers`.
     pub noted: BTreeMap<String, Noted>,
-    pub ledgers: Vec<Ledger>,
+    pub(super) ledgers: Vec<Ledger>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -94,7 +93,7 @@ impl WriteBack {
     pub fn plan(request: &Request) -> Result<Self, String> {
         let mut merge = Merge::new(request.choices);
         let proposal = match request.destination {
-            Destination::Godot(folder, spec) => godot::propose(folder, spec, request, &mut merge)?,
+            Destination::Project(game) => game.read()?.propose(request, &mut merge)?,
             Destination::Unreal(into, section) => {
                 unreal::propose(into, section.as_deref(), request, &mut merge)?
             }
@@ -157,7 +156,9 @@ pub(super) fn refusal(causes: &[String]) -> String {
 
 /// Notes each value in the nearest of the preset's schemas that has a place for it.
 fn schema_edits(preset: &Preset, noted: BTreeMap<String, Noted>) -> Result<Vec<FileEdit>, String> {
-    let (mut defaults, mut places, mut edits) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
+    let mut defaults = BTreeMap::new();
+    let mut places = BTreeMap::new();
+    let mut edits = Vec::new();
     for (name, noted) in noted {
         match noted {
             Noted::Default { value, anchor } => _ = defaults.insert(name.to_lowercase(), (value, anchor)),

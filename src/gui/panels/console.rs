@@ -77,7 +77,7 @@ impl Console {
         // Tab completes what is typed, and passes through an empty line.
         let has_text = !self.line.is_empty();
         let field = TextEdit::singleline(&mut self.line).id(Id::unique(ID)).lock_focus(has_text);
-        let hint = if cx.workspace.playback.plan().is_some() {
+        let hint = if cx.workspace.playback.abilities().reads_built_in_cvars {
             "Console: WallBounce 0.5"
         } else {
             "Console: a name and a value"

@@ -39,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> S
         Origin::Scene => Some(Tone::Alarm),
     };
     if ui.rect_contains_pointer(row.rect)
-        && (values.registry().is_built_in(id) || cx.workspace.document.launched_game.is_some())
+        && (values.registry().is_built_in(id) || cx.workspace.document.game_info().is_some())
         && cx.workspace.playback.abilities().replays
     {
         let ui = &mut widgets::cell(ui, mark.translate(vec2(-7.0, 0.0)), Id::unique(("sweep", id)));

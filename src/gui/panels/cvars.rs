@@ -37,7 +37,7 @@ enum Row {
         count: usize,
     },
     CVar(CVarId),
-    /// The parts of one of a Godot project's vectors.
+    /// The parts of one of a game's vectors.
     Vector(Vec<CVarId>),
 }
 
@@ -64,10 +64,10 @@ pub(in crate::gui) struct CVarPanel {
     must_show_own: bool,
     /// Whether an edit goes to a game, and replays nothing.
     is_for_game: bool,
-    /// Whether the run on show is of the user's own game, so that CVars that it has no use for stand back.
-    is_own_game: bool,
-    /// The launched game, which may have headings of its own.
-    launched_game: Option<Arc<GameInfo>>,
+    /// Whether the CVars that the run on show has no use for are out of sight.
+    hides_unread: bool,
+    /// What the scene's game has. It may have headings of its own.
+    game_info: Option<Arc<GameInfo>>,
     /// The title of the scene's run, and the CVars that decided it when it was opened. They stay put during a drag.
     deciding: (String, Vec<String>),
     scroller: Scroller,
@@ -101,7 +101,7 @@ impl CVarPanel {
         {
             return;
         }
-        let game = self.launched_game.as_deref();
+        let game = self.game_info.as_deref();
         let ranks: HashMap<_, _> =
             read.iter().map(|id| group_of(registry.get(*id), game)).zip(0..read.len()).rev().collect();
         let mut groups = BTreeMap::<_, Vec<_>>::new();
@@ -127,7 +127,7 @@ impl CVarPanel {
             self.revealed = None;
         }
         if self.source.replace((registry.clone(), read)).is_some_and(|(old, _)| old.end() != registry.end()) {
-            self.must_show_own = !self.is_own_game;
+            self.must_show_own = !self.hides_unread;
         }
     }
 
@@ -137,7 +137,7 @@ impl CVarPanel {
         let is_filtered = self.is_changed_only || !search.trim().is_empty();
         let read: HashSet<_> = self.source.iter().flat_map(|(_, read)| read).collect();
         // What the preset sets stays in sight, since it is saved and exported with the rest.
-        let is_at_hand = |id: &CVarId| !self.is_own_game || read.contains(id) || values.is_set(*id);
+        let is_at_hand = |id: &CVarId| !self.hides_unread || read.contains(id) || values.is_set(*id);
         let is_wanted = |(id, text): &&(CVarId, String)| {
             (is_at_hand(id) || self.revealed == Some(*id))
                 && (!self.is_changed_only || *values.get(*id) != registry.get(*id).default)
@@ -147,7 +147,7 @@ impl CVarPanel {
         for (index, group) in self.groups.iter().enumerate() {
             let ids: Vec<_> = group.members.iter().filter(is_wanted).map(|(id, _)| *id).collect();
             let is_listed = |name: &&String| {
-                self.launched_game.as_ref().is_some_and(|game| {
+                self.game_info.as_ref().is_some_and(|game| {
                     game.headings.contains_key(*name) && !game.spare_cvars.contains_key(*name)
                 })
             };
@@ -172,26 +172,23 @@ impl CVarPanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let values = &cx.workspace.values;
         self.is_for_game = !cx.workspace.playback.abilities().replays;
-        self.is_own_game = cx.workspace.playback.plan().is_none();
-        let game = &cx.workspace.document.launched_game;
-        if self.launched_game.as_ref().map(Arc::as_ptr) != game.as_ref().map(Arc::as_ptr) {
-            self.launched_game = game.clone();
+        self.hides_unread = !cx.workspace.playback.abilities().reads_built_in_cvars;
+        let game = cx.workspace.document.game_info();
+        if self.game_info.as_ref().map(Arc::as_ptr) != game.map(Arc::as_ptr) {
+            self.game_info = game.cloned();
             self.source = None;
         }
         let run = cx.workspace.playback.run();
-        let plan = cx.workspace.playback.plan();
-        let title = plan.map_or("", |_| &run.conditions.title);
+        let title = if self.hides_unread { "" } else { &run.conditions.title };
         if self.deciding.0 != title {
-            let mechanic = plan.and_then(|plan| plan.scene.actor.mechanic());
-            self.deciding =
-                (title.into(), mechanic.map(|mechanic| mechanic.deciding_cvars(run)).unwrap_or_default());
+            self.deciding = (title.into(), cx.workspace.playback.deciding_cvars());
             if let Some((_, read)) = &mut self.source {
                 read.clear();
             }
         }
         self.regroup(values.registry(), cx.workspace.cvars_in_use());
         self.show_filters(ui);
-        if cx.workspace.document.game_spec().is_some_and(|game| game.godot.is_some()) {
+        if cx.workspace.game.has_scripts() {
             widgets::padded(ui, |ui| Action::PickNumber.button(ui, cx, "Pick a number from a script…"));
         }
         let target = self.revealed.filter(|_| std::mem::take(&mut self.must_scroll));
@@ -293,7 +290,7 @@ impl CVarPanel {
         columns.left(4.0);
         let width = widgets::text(ui, columns.0, Align::Min, name, theme::bold(12.0), palette.strong);
         columns.left(width + 8.0);
-        let note = match (self.groups[group].is_read, self.is_own_game) {
+        let note = match (self.groups[group].is_read, self.hides_unread) {
             (true, _) => count.to_string(),
             (false, true) => format!("{count}, not in the game"),
             (false, false) => format!("{count}, not read by this scene"),
@@ -330,7 +327,8 @@ impl CVarPanel {
             }
             facts.extend(cvar.engine_name.iter().map(|name| format!("In the engine: {name}")));
             facts.extend(
-                (!values.registry().is_built_in(id) && !self.is_own_game).then(|| "No scene reads it".into()),
+                (!values.registry().is_built_in(id) && !self.hides_unread)
+                    .then(|| "No scene reads it".into()),
             );
             let facts: Vec<_> = facts.iter().map(|fact| fact.trim_end()).collect();
             ui.label(RichText::new(facts.join("  ·  ")).small().weak());

@@ -1,10 +1,10 @@
-//! A Godot project's scripts, in which any number can be picked to become a slider.
+//! The scripts of the scene's game, in which any number can be picked to become a slider.
 
-use crate::engines::godot::{Project, Tunable};
+use crate::engines::outline::Script;
 use crate::gui::request::{Cx, Request};
 use crate::gui::{theme, widgets};
 use crate::scene::GameInfo;
-use eframe::egui::{Align2, Button, Context, RichText, ScrollArea, TextEdit, Ui, Window, vec2};
+use eframe::egui::{Align2, Button, Context, Key, Popup, RichText, ScrollArea, TextEdit, Ui, Window, vec2};
 use std::ops::Range;
 
 const LINE_HEIGHT: f32 = 18.0;
@@ -13,7 +13,7 @@ const MAX_LINE_CHARS: usize = 300;
 #[derive(Default)]
 pub(in crate::gui) struct NumberPicker {
     is_open: bool,
-    /// The `res://` path of the script on show.
+    /// The path of the script on show.
     script: String,
     search: String,
 }
@@ -22,7 +22,8 @@ pub(in crate::gui) struct NumberPicker {
 type Line = (usize, Range<usize>);
 
 fn lines_with(text: &str, search: &str) -> Vec<Line> {
-    let (mut start, search) = (0, search.trim().to_lowercase());
+    let search = search.trim().to_lowercase();
+    let mut start = 0;
     let line = |(number, line): (usize, &str)| {
         let span = start..start + line.trim_end().len();
         start += line.len();
@@ -37,108 +38,88 @@ impl NumberPicker {
     }
 
     pub fn show(&mut self, ctx: &Context, cx: &mut Cx) {
-        let project =
-            cx.workspace.connections.launcher.game.as_ref().and_then(|game| game.project.as_deref());
-        let Some(project) = project.filter(|_| self.is_open) else { return };
-        let Some(GameInfo { renamed, .. }) = cx.workspace.document.launched_game.as_deref() else { return };
+        let Some(game) = cx.workspace.game.open.as_ref().filter(|_| self.is_open) else { return };
+        let Some(info) = cx.workspace.document.game_info() else { return };
+        let scripts = &game.outline.scripts;
+        let Some(script) = scripts.iter().find(|script| script.path == self.script).or(scripts.first())
+        else {
+            return;
+        };
+        let mut is_open = true;
+        let mut picked = None;
         let window = Window::new("Pick a number").collapsible(false).default_size([680.0, 440.0]);
-        let (mut is_open, mut picked) = (true, None);
-        window.pivot(Align2::CENTER_CENTER).default_pos(ctx.content_rect().center()).open(&mut is_open).show(
-            ctx,
-            |ui| {
-                self.show_filters(ui, project);
-                picked = self.show_code(ui, project, renamed);
-            },
-        );
-        self.is_open =
-            is_open && picked.is_none() && !ctx.input(|input| input.key_pressed(eframe::egui::Key::Escape));
+        let window = window.pivot(Align2::CENTER_CENTER).default_pos(ctx.content_rect().center());
+        window.open(&mut is_open).show(ctx, |ui| {
+            self.show_filters(ui, script, scripts);
+            picked = self.show_code(ui, script, info);
+        });
+        self.is_open = is_open && picked.is_none() && !ctx.input(|input| input.key_pressed(Key::Escape));
         cx.requests.extend(picked.map(Request::PickNumber));
     }
 
-    fn show_filters(&mut self, ui: &mut Ui, project: &Project) {
-        let mut seen = std::collections::HashSet::new();
-        let files = project.tunables.iter().map(|own| &own.site.file);
-        let scripts: Vec<_> = files.filter(|file| file.ends_with(".gd") && seen.insert(*file)).collect();
-        if !scripts.contains(&&self.script) {
-            self.script = project
-                .player_script
-                .clone()
-                .or(scripts.first().map(ToString::to_string))
-                .unwrap_or_default();
-        }
+    fn show_filters(&mut self, ui: &mut Ui, shown: &Script, scripts: &[Script]) {
         ui.horizontal(|ui| {
             let field =
                 ui.add(TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(180.0));
             // Typing is for the search, and not for the shortcuts behind the window.
             if ui.memory(|memory| memory.focused().is_none())
-                && !ui.input(|input| input.pointer.any_down() || input.key_pressed(eframe::egui::Key::Escape))
-                && !eframe::egui::Popup::is_any_open(ui.ctx())
+                && !ui.input(|input| input.pointer.any_down() || input.key_pressed(Key::Escape))
+                && !Popup::is_any_open(ui.ctx())
             {
                 field.request_focus();
             }
             field.accessible_name("Search lines");
-            let choices = scripts.into_iter().map(|path| (path, path));
-            let chosen = widgets::choose(ui, ("Script", "The script to look through"), &self.script, choices);
-            chosen.into_iter().for_each(|path| self.script.clone_from(path));
+            let choices = scripts.iter().map(|script| (&script.path, &script.path));
+            if let Some(path) =
+                widgets::choose(ui, ("Script", "The script to look through"), &shown.path, choices)
+            {
+                self.script.clone_from(path);
+            }
         });
         ui.weak("Click a number to make it a slider. The script is not changed until you write back.");
     }
 
     /// Returns the name of the number that was clicked.
-    fn show_code(&self, ui: &mut Ui, project: &Project, renamed: &Renamed) -> Option<String> {
-        let (text, mut picked) = (project.text(&self.script), None);
-        let mut numbers: Vec<_> = project
-            .tunables
-            .iter()
-            .filter(|own| own.site.file == self.script && !own.site.span.is_empty())
-            .collect();
-        numbers.sort_by_key(|own| own.site.span.start);
-        let lines = lines_with(text, &self.search);
+    fn show_code(&self, ui: &mut Ui, script: &Script, info: &GameInfo) -> Option<String> {
+        let lines = lines_with(&script.text, &self.search);
+        let mut picked = None;
         ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
-        (ui.spacing_mut().button_padding, ui.spacing_mut().interact_size.y) = (vec2(3.0, 0.0), LINE_HEIGHT);
-        ScrollArea::both().id_salt(&self.script).auto_shrink(false).show_rows(
-            ui,
-            LINE_HEIGHT,
-            lines.len(),
-            |ui, visible| {
-                for line in &lines[visible] {
-                    picked = ui
-                        .horizontal(|ui| show_line(ui, text, line, &numbers, renamed))
-                        .inner
-                        .or(picked.take());
+        ui.spacing_mut().button_padding = vec2(3.0, 0.0);
+        ui.spacing_mut().interact_size.y = LINE_HEIGHT;
+        let area = ScrollArea::both().id_salt(&script.path).auto_shrink(false);
+        area.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, visible| {
+            for line in &lines[visible] {
+                if let Some(name) = ui.horizontal(|ui| show_line(ui, script, line, info)).inner {
+                    picked = Some(name);
                 }
-            },
-        );
+            }
+        });
         picked
     }
 }
 
-/// The name in use for each number whose usual one is not.
-type Renamed = std::collections::HashMap<String, String>;
-
-fn show_line(
-    ui: &mut Ui,
-    text: &str,
-    (number, span): &Line,
-    numbers: &[&Tunable],
-    renamed: &Renamed,
-) -> Option<String> {
+/// Returns the name in use for the number that was clicked, which may not be its usual one.
+fn show_line(ui: &mut Ui, script: &Script, (number, line): &Line, info: &GameInfo) -> Option<String> {
+    let Script { text, numbers, .. } = script;
     let palette = theme::of(ui);
     let code = |text: &str| {
         RichText::new(text.chars().take(MAX_LINE_CHARS).collect::<String>().replace('\t', "    ")).monospace()
     };
     ui.label(code(&format!("{number:>4}  ")).color(palette.weak));
-    let (mut shown, mut picked) = (span.start, None);
-    let after = &numbers[numbers.partition_point(|own| own.site.span.start < span.start)..];
-    for own in after.iter().take_while(|own| own.site.span.end <= span.end).take(MAX_LINE_CHARS) {
-        ui.label(code(&text[shown.min(own.site.span.start)..own.site.span.start]));
-        let button = ui.add(Button::new(code(&text[own.site.span.clone()]).color(palette.accent)));
-        let name = renamed.get(&own.cvar.name).unwrap_or(&own.cvar.name);
+    let mut shown_to = line.start;
+    let mut picked = None;
+    let from_here = &numbers[numbers.partition_point(|(span, _)| span.start < line.start)..];
+    for (span, usual_name) in
+        from_here.iter().take_while(|(span, _)| span.end <= line.end).take(MAX_LINE_CHARS)
+    {
+        ui.label(code(&text[shown_to.min(span.start)..span.start]));
+        let button = ui.add(Button::new(code(&text[span.clone()]).color(palette.accent)));
+        let name = info.renamed.get(usual_name).unwrap_or(usual_name);
         if button.accessible_name(name).on_hover_text(format!("Tune it as {name}")).clicked() {
             picked = Some(name.clone());
         }
-        shown = own.site.span.end;
+        shown_to = span.end;
     }
-    ui.label(code(&text[shown..span.end]));
+    ui.label(code(&text[shown_to..line.end]));
     picked
 }

@@ -85,7 +85,7 @@ impl TopBar {
         if document.preset.is_modified() {
             Action::SavePreset.button(ui, cx, "Save");
         }
-        let needed = if cx.workspace.playback.game.is_some() { 500.0 } else { 320.0 };
+        let needed = if cx.workspace.playback.linked.is_some() { 500.0 } else { 320.0 };
         if cx.workspace.files.write_back_target(&cx.workspace.document).is_some()
             && ui.available_width() > needed
         {
@@ -98,7 +98,7 @@ impl TopBar {
             if cx.workspace.playback.recording_path().is_some() {
                 Action::UseRecording.button(ui, cx, "Recording");
             }
-            if document.game_spec().is_some_and(|game| game.godot.is_some()) {
+            if cx.workspace.game.can_be_watched() {
                 Action::Watch.button(ui, cx, "Watch in game");
             }
             match (Action::UseHand.is_on(cx), document.game_spec()) {
@@ -119,28 +119,27 @@ impl TopBar {
 
 fn game_button(ui: &mut Ui, cx: &mut Cx) {
     let playback = &cx.workspace.playback;
-    let server = cx.workspace.connections.game.server.as_ref();
+    let server = cx.workspace.connections.link.server.as_ref();
     if let Some((tone, word)) = server.map(super::game::presence) {
         let label = Button::new(RichText::new(word).color(theme::of(ui).tone(tone))).frame(false);
         Action::ShowGame.offer(ui.add(label), cx);
         ui.add_space(PAD);
     }
-    let warnings =
-        cx.workspace.connections.launcher.game.as_ref().map_or(0, |game| game.log.warnings().len());
+    let warnings = cx.workspace.game.open.as_ref().map_or(0, |game| game.log.warnings().len());
     if warnings > 0 {
         let text = format!("{warnings} warning{}", if warnings > 1 { "s" } else { "" });
         Action::ShowGame
             .offer(ui.add(Button::new(RichText::new(text).color(theme::of(ui).caution)).frame(false)), cx);
         ui.add_space(PAD);
     }
-    if playback.game.is_some() {
-        let is_behind = Action::UseGame.is_on(cx) && !playback.abilities().is_at_present;
-        let label = match (cx.workspace.connections.game.is_linked(), is_behind) {
+    if playback.linked.is_some() {
+        let is_behind = Action::UseLinked.is_on(cx) && !playback.abilities().is_at_present;
+        let label = match (cx.workspace.connections.link.is_linked(), is_behind) {
             (true, true) => "Back to live",
             (true, false) => "Game, live",
             (false, _) => "Game's run",
         };
-        Action::UseGame.button(ui, cx, label);
+        Action::UseLinked.button(ui, cx, label);
     }
 }
 

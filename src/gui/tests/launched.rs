@@ -30,26 +30,3 @@ fn a_games_scene_asks_and_then_is_all_that_the_panels_show() {
     editor.click("Record take");
     editor.until_shown("The take replays exactly");
 }
-
-#[test]
-#[ignore = "needs Godot 4"]
-fn a_godot_project_lists_its_values_and_a_number_is_picked_from_its_script() {
-    let project = crate::testing::copy_of("examples/godot");
-    let mut editor = Driver::open(&[project.path().to_str().unwrap()]);
-    editor.click("Launch");
-    editor.until_shown("jumps: 1");
-    assert!(
-        editor.shows("player / Jumping group")
-            && editor.shows("camera.offset_m row")
-            && !editor.shows("gem.TURNS_PER_SEC row")
-    );
-    editor.click("Pick a number from a script…");
-    editor.click("Search lines");
-    editor.type_text("lerp_angle");
-    editor.click("player._run._looks_rotation_y");
-    editor.enter("player._run._looks_rotation_y value", "20");
-    editor.click("Write back…");
-    assert!(editor.shows("20.0 * delta"));
-    editor.click("Write");
-    assert!(std::fs::read_to_string(project.path().join("player.gd")).unwrap().contains("20.0 * delta"));
-}

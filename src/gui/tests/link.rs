@@ -10,11 +10,11 @@ mod hopper;
 
 fn listening(files: &[&str]) -> (Driver, std::net::SocketAddr) {
     let mut editor = Driver::open(files);
-    assert!(editor.workspace().connections.game.server.is_none());
+    assert!(editor.workspace().connections.link.server.is_none());
     editor.click("Game");
     editor.enter("Address to listen on", "127.0.0.1:0");
     editor.click("Listen");
-    let address = editor.workspace().connections.game.server.as_ref().unwrap().address();
+    let address = editor.workspace().connections.link.server.as_ref().unwrap().address();
     (editor, address)
 }
 
@@ -67,7 +67,7 @@ fn what_needs_a_scene_says_so_and_the_scene_is_a_key_away() {
     editor.click("Study");
     assert!(editor.shows("Studies are off"));
     editor.key(Key::W);
-    assert_eq!(editor.workspace().playback.source(), RunSource::Game);
+    assert_eq!(editor.workspace().playback.source(), RunSource::Linked);
     editor.key(Key::Num1);
     assert!(editor.shows("impacts: "));
     editor.click("CVars");

@@ -26,7 +26,7 @@ use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, HarnessBuilder};
 use std::path::PathBuf;
 
-struct Driver(Harness<'static, Editor>);
+pub(crate) struct Driver(Harness<'static, Editor>);
 
 impl std::ops::Deref for Driver {
     type Target = Harness<'static, Editor>;
@@ -46,7 +46,7 @@ fn builder() -> HarnessBuilder<Editor> {
 
 impl Driver {
     /// Paused at the start.
-    fn open(files: &[&str]) -> Self {
+    pub fn open(files: &[&str]) -> Self {
         Self::open_with(builder(), files)
     }
 
@@ -66,7 +66,7 @@ impl Driver {
     }
 
     #[track_caller]
-    fn click(&mut self, label: &str) {
+    pub fn click(&mut self, label: &str) {
         self.query_all_by_label(label).last().unwrap_or_else(|| panic!("nothing is named {label}")).click();
         self.settle();
     }
@@ -80,14 +80,14 @@ impl Driver {
         self.press(Modifiers::NONE, key);
     }
 
-    fn type_text(&mut self, text: &str) {
+    pub fn type_text(&mut self, text: &str) {
         self.event(eframe::egui::Event::Text(text.into()));
         self.settle();
     }
 
     /// Replaces a field's text and presses Enter.
     #[track_caller]
-    fn enter(&mut self, label: &str, text: &str) {
+    pub fn enter(&mut self, label: &str, text: &str) {
         self.click(label);
         self.press(Modifiers::COMMAND, Key::A);
         self.type_text(text);
@@ -114,13 +114,13 @@ impl Driver {
         self.settle();
     }
 
-    fn shows(&self, text: &str) -> bool {
+    pub fn shows(&self, text: &str) -> bool {
         self.query_all_by_label_contains(text).next().is_some()
     }
 
     /// For what another thread brings.
     #[track_caller]
-    fn until(&mut self, mut is_done: impl FnMut(&Self) -> bool) {
+    pub fn until(&mut self, mut is_done: impl FnMut(&Self) -> bool) {
         crate::link::tests::until(|| {
             self.settle();
             is_done(self)
@@ -128,11 +128,11 @@ impl Driver {
     }
 
     #[track_caller]
-    fn until_shown(&mut self, text: &str) {
+    pub fn until_shown(&mut self, text: &str) {
         self.until(|editor| editor.shows(text));
     }
 
-    fn workspace(&self) -> &crate::editor::Workspace {
+    pub fn workspace(&self) -> &crate::editor::Workspace {
         &self.state().workspace
     }
 

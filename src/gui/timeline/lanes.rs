@@ -85,7 +85,7 @@ pub(super) fn of(run: &Run) -> Vec<Lane<'_>> {
             .map(|declared| plot(&*declared.title, true, &declared.signals, &declared.guides[..])),
     );
     lanes.extend(bands);
-    // A Godot game's actions are bands already.
+    // A game may have made bands of its actions already.
     let controls = run.conditions.input.iter().filter(|(name, _)| catalog.band(name).is_none());
     lanes.extend(controls.map(|(name, history)| {
         lane(format!("input {name}"), &format!("Input {name}"), true, Content::Input(history))

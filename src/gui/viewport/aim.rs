@@ -52,7 +52,8 @@ impl Viewport {
         };
         self.distance_before_cm = None;
         self.chase_offset_deg = 0.0;
-        self.game_view = None;
+        // A game asks for its view only once it has a run.
+        self.asked_view = actor.mechanic().map(|_| view).filter(|_| workspace.playback.abilities().replays);
         self.section_zoom = 1.0;
     }
 
@@ -62,7 +63,7 @@ impl Viewport {
         self.section_zoom = other.section_zoom;
         self.layers = other.layers.clone();
         self.chase_offset_deg = other.chase_offset_deg;
-        self.game_view = other.game_view;
+        self.asked_view = other.asked_view;
     }
 
     /// The camera as the viewpoint turns it.
@@ -133,10 +134,8 @@ impl Viewport {
 
     pub(super) fn move_camera(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, frame_sec: f64) {
         let playback = &cx.workspace.playback;
-        if let Some(view) =
-            playback.run().conditions.view.filter(|_| playback.plan().is_none() && self.game_view.is_none())
-        {
-            let View { yaw_deg, pitch_deg, distance_cm, .. } = *self.game_view.insert(view);
+        if let Some(view) = playback.run().conditions.view.filter(|_| self.asked_view.is_none()) {
+            let View { yaw_deg, pitch_deg, distance_cm, .. } = *self.asked_view.insert(view);
             self.camera = Camera { yaw_deg, pitch_deg, distance_cm, ..self.camera };
         }
         if response.dragged_by(PointerButton::Primary)

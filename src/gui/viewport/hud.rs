@@ -238,7 +238,7 @@ fn show_keys(ui: &Ui, hud: &mut Hud, cx: &Cx, foot: Rect, legend: Rect) {
             "What was recorded  ·  Key 1 shows the scene".into()
         }
         _ if !has_figures => "Boxes, rays and sweeps that the game reports are drawn here".into(),
-        _ if !cx.workspace.connections.game.is_linked() => "What the game last reported".into(),
+        _ if !cx.workspace.connections.link.is_linked() => "What the game last reported".into(),
         Abilities { is_at_present: true, .. } => "Live  ·  Space pauses the view, not the game".into(),
         _ => "The game's past  ·  Key 4 goes back to live".into(),
     };

@@ -3,7 +3,7 @@
 use super::camera::Lens;
 use super::hud::Hud;
 use super::pen::Style;
-use super::{Layers, aim, overlays};
+use super::{Layers, overlays};
 use crate::gui::icons::Icon;
 use crate::gui::panels::queries::verdict_name;
 use crate::gui::request::Cx;
@@ -157,19 +157,12 @@ pub(super) fn show(ui: &Ui, hud: &mut Hud, cx: &Cx, layers: &Layers, tiles: &[Wh
     place
 }
 
-/// Shows where the axes point. In a Godot game they are the game's own.
+/// Shows where the axes point. In a game they are the game's own.
 pub(super) fn show_axes(ui: &Ui, cx: &Cx, lens: &Lens, rect: Rect) {
-    use glam::Vec3;
     let playback = &cx.workspace.playback;
     let palette = theme::of(ui);
     let (right, up) = lens.camera.sides();
-    let catalog = &playback.run().catalog;
-    let is_godot = catalog.signal("height_m").and(catalog.signal("rise_m_s")).is_some();
-    let axes: &[Vec3] = match aim::flat_view(playback) {
-        Some(_) => &[Vec3::X, Vec3::NEG_Z],
-        None if is_godot => &[Vec3::X, Vec3::Z, Vec3::NEG_Y],
-        None => &Vec3::AXES,
-    };
+    let axes = playback.run().conditions.axes.directions();
     for ((axis, name), colour) in axes.iter().zip(["X", "Y", "Z"]).zip(palette.axes) {
         let way = vec2(axis.dot(right), -axis.dot(up));
         if way.length() > 0.15 {

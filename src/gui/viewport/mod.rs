@@ -57,7 +57,7 @@ pub(super) struct Viewport {
     /// How far the user has orbited from behind an actor that the camera chases.
     chase_offset_deg: f32,
     /// The view that the scene's game has asked for, which is not known until its run arrives.
-    game_view: Option<View>,
+    asked_view: Option<View>,
 }
 
 impl Viewport {
@@ -74,7 +74,7 @@ impl Viewport {
             sticks: None,
             distance_before_cm: None,
             chase_offset_deg: 0.0,
-            game_view: None,
+            asked_view: None,
         }
     }
 

@@ -47,9 +47,9 @@ pub(super) fn answer(
     tiles: &[(Solid, Why)],
 ) {
     let playback = &cx.workspace.playback;
-    let Some(plan) = playback.plan() else { return };
+    let Some(bodies) = playback.bodies_to_edit() else { return };
     let is_ground = |solid: &&Solid| solid.finish == Finish::Ground && solid.owner.is_some();
-    let on_levels = on_levels(&plan.scene.bodies, solids, ray);
+    let on_levels = on_levels(bodies, solids, ray);
     let solids = solids.iter().filter(|solid| solid.finish != Finish::Bounds).chain(&on_levels);
     let ground = nearest(solids.clone().filter(is_ground), ray).map(|(_, point)| point);
     if playback.abilities().takes_keys && playback.controls().contains(&Control::Aim) {

@@ -1,7 +1,8 @@
 //! What our end refuses, and the faults that it lives through.
 
 use super::*;
-use crate::remote::{MAX_CVARS, MAX_LINES_PER_SEC};
+use crate::game::MAX_CVARS;
+use crate::game::live::MAX_LINES_PER_SEC;
 
 fn hello() -> Json {
     json!({"type": "hello", "version": 1})
@@ -10,7 +11,7 @@ fn hello() -> Json {
 #[test]
 fn an_address_beyond_loopback_is_refused_without_a_token_before_anything_listens() {
     for (address, token) in [("0.0.0.0:0", ""), ("[::]:0", ""), ("0.0.0.0:0", "short")] {
-        let refusal = GameServer::listen(address, token, Purpose::Editor, Arc::new(|| ())).err().unwrap();
+        let refusal = LinkServer::listen(address, token, Purpose::Editor, Arc::new(|| ())).err().unwrap();
         assert!(refusal.contains("needs a token"), "{refusal}");
     }
     assert!(Bench::at("localhost:0", "").server.address().ip().is_loopback());

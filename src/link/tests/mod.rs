@@ -5,10 +5,11 @@ mod guards;
 mod stream;
 
 use crate::cvar::{Origin, Value, Values};
+use crate::game::live::SyncStatus;
+use crate::game::live::{LinkServer, LinkState, Purpose};
 use crate::preset::Preset;
 use crate::record::Run;
-use crate::remote::SyncStatus;
-use crate::remote::{GameServer, LinkState, Purpose, Stream};
+use crate::record::report::RunBuilder;
 use serde_json::{Value as Json, json};
 use std::io::{BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -57,8 +58,8 @@ impl Raw {
 
 /// Our end, as the command line runs it.
 struct Bench {
-    server: GameServer,
-    stream: Option<Stream>,
+    server: LinkServer,
+    stream: Option<RunBuilder>,
     values: Values,
     preset: Preset,
     notices: Vec<String>,
@@ -71,7 +72,7 @@ impl Bench {
 
     fn at(address: &str, token: &str) -> Self {
         let preset = Preset::blank(crate::testing::registry());
-        let server = GameServer::listen(address, token, Purpose::Editor, Arc::new(|| ())).unwrap();
+        let server = LinkServer::listen(address, token, Purpose::Editor, Arc::new(|| ())).unwrap();
         Self { server, stream: None, values: preset.values(), preset, notices: Vec::new() }
     }
 

@@ -143,7 +143,7 @@ fn null_is_a_key_left_out_and_a_bad_part_costs_only_itself() {
 #[test]
 fn another_game_cannot_replace_a_recording_that_is_meant_for_a_file() {
     let mut bench = Bench {
-        server: GameServer::listen("0", "", Purpose::File(crate::record::Detail::Signals), Arc::new(|| ()))
+        server: LinkServer::listen("0", "", Purpose::File(crate::record::Detail::Signals), Arc::new(|| ()))
             .unwrap(),
         ..Bench::new()
     };

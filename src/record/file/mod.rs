@@ -8,7 +8,8 @@ mod consistency;
 #[cfg(test)]
 mod tests;
 
-use super::Run;
+use super::report::Axes;
+use super::{Follows, Run};
 use crate::cvar::Value;
 use crate::text::{FileError, Inputs, has_ending, read_bytes};
 use flate2::Compression;
@@ -20,7 +21,7 @@ use std::path::Path;
 pub(crate) const EXTENSION: &str = "fbrun";
 /// The line ending shows whether the file has been converted as if it were text.
 const SIGNATURE: &[u8; 8] = b"FBRUN\0\r\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The most that a recording holds once it is unpacked: the longest run and the largest level.
 const MAX_UNPACKED_BYTES: u64 = 768 << 20;
 /// Deflate packs no tighter than this.
@@ -53,12 +54,25 @@ impl Run {
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
         let damaged = |cause: String| format!("the recording is damaged: {}", crate::text::one_line(&cause));
-        let mut run: Self =
-            rmp_serde::from_slice(&unpack(bytes)?).map_err(|error| damaged(error.to_string()))?;
+        let (version, content) = unpack(bytes)?;
+        let mut run: Self = rmp_serde::from_slice(&content).map_err(|error| damaged(error.to_string()))?;
+        if version == 1 {
+            run.conditions.axes = axes_of_version_1(&run);
+        }
         run.check_consistency().map_err(damaged)?;
         (0..run.events.len()).for_each(|index| run.fold(run.events[index]));
         run.pose_count = run.poses.values().map(Vec::len).sum();
         Ok(run)
+    }
+}
+
+/// The axes of a recording of version 1, which does not name them. Only one kind of game had a player then.
+fn axes_of_version_1(run: &Run) -> Axes {
+    let has_player_in_metres = run.catalog.signal("height_m").and(run.catalog.signal("rise_m_s")).is_some();
+    match run.conditions.view {
+        Some(view) if view.follows == Follows::Flat => Axes::Flat,
+        _ if has_player_in_metres => Axes::YUp,
+        _ => Axes::ZUp,
     }
 }
 
@@ -76,7 +90,8 @@ fn pack(content: &[u8]) -> Result<Vec<u8>, String> {
     packer.write_all(content).and_then(|()| packer.finish()).map_err(|error| error.to_string())
 }
 
-fn unpack(bytes: &[u8]) -> Result<Vec<u8>, String> {
+/// Returns a file's version and its content.
+fn unpack(bytes: &[u8]) -> Result<(u32, Vec<u8>), String> {
     const CUT_SHORT: &str = "the recording is cut short";
     let Some(rest) = bytes.strip_prefix(SIGNATURE) else {
         return Err(match bytes {
@@ -91,11 +106,12 @@ fn unpack(bytes: &[u8]) -> Result<Vec<u8>, String> {
     };
     let (version, rest) = rest.split_first_chunk().ok_or(CUT_SHORT)?;
     let (length, packed) = rest.split_first_chunk().ok_or(CUT_SHORT)?;
-    let (version, length) = (u32::from_le_bytes(*version), u64::from_le_bytes(*length));
-    if version != VERSION {
+    let version = u32::from_le_bytes(*version);
+    let length = u64::from_le_bytes(*length);
+    if !(1..=VERSION).contains(&version) {
         let advice = if version > VERSION { "update Feelbench" } else { "it is damaged" };
         return Err(format!(
-            "the recording is of version {version}, and this Feelbench reads version {VERSION}; {advice}"
+            "the recording is of version {version}, and this Feelbench reads up to version {VERSION}; {advice}"
         ));
     }
     if length > MAX_UNPACKED_BYTES {
@@ -104,7 +120,7 @@ fn unpack(bytes: &[u8]) -> Result<Vec<u8>, String> {
     let mut content = Vec::with_capacity(length.min(MAX_RATIO * packed.len() as u64) as usize);
     // One byte more than is claimed is asked for, so that gzip reaches its checksum.
     match flate2::bufread::GzDecoder::new(packed).take(length + 1).read_to_end(&mut content) {
-        Ok(read) if read as u64 == length => Ok(content),
+        Ok(read) if read as u64 == length => Ok((version, content)),
         Ok(_) => Err(format!("the recording is damaged: it does not hold the {length} bytes that it claims")),
         Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => Err(CUT_SHORT.into()),
         Err(error) => Err(format!("the recording is damaged: {error}")),

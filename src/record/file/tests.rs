@@ -22,7 +22,7 @@ fn fixture(name: &str) -> Run {
 
 #[test]
 fn a_recording_of_any_scene_or_level_equals_the_run_that_made_it() {
-    let level = built_in::file_or_named(&Path::new(FIXTURES).join("level.scene.ron"), registry()).unwrap();
+    let level = crate::engines::open_scene(&Path::new(FIXTURES).join("level.scene.ron"), registry()).unwrap();
     let runs = built_in::names().map(|name| play_built_in(name, "Guard=Corrective", 30));
     for run in runs.chain([play(&level, "", 60)]).map(|simulation| simulation.into_run()) {
         assert!(Run::from_bytes(&run.to_bytes().unwrap()).unwrap() == run, "{}", run.conditions.title);
@@ -80,7 +80,7 @@ fn a_wrong_header_is_named_before_anything_is_unpacked() {
         (Vec::new(), "empty"),
         (b"Scene(version: 1)".into(), "not a Feelbench recording"),
         ([&bytes[..6], &bytes[7..]].concat(), "converted as if it were text"),
-        (with(8, &2u32.to_le_bytes()), "version 2, and this Feelbench reads version 1; update"),
+        (with(8, &3u32.to_le_bytes()), "version 3, and this Feelbench reads up to version 2; update"),
         (with(12, &u64::MAX.to_le_bytes()), "over the limit of 768 MiB"),
         (with(12, &MAX_UNPACKED_BYTES.to_le_bytes()), "does not hold"),
         (with(12, &9u64.to_le_bytes()), "does not hold"),

@@ -160,7 +160,7 @@ fn gather(
             false => left_out.entry(PAST_REACH).or_default().push(name),
         }
     }
-    if is_all_marked_for_godot(&pieces) {
+    if is_all_marked_by_suffix(&pieces) {
         let unmarked = pieces.extract_if(.., |piece| piece.mark == Mark::None);
         unmarked.for_each(|piece| {
             left_out.entry("not marked to collide, as the rest are").or_default().push(piece.name)
@@ -185,15 +185,16 @@ fn gather(
 
 /// Whether Godot's marks give the level its collision as a whole: they span at least half of its ground
 /// plan. Where they do not, the rest gets its collision in Godot's editor, and is kept solid.
-fn is_all_marked_for_godot(pieces: &[Piece]) -> bool {
+fn is_all_marked_by_suffix(pieces: &[Piece]) -> bool {
     let plan_cm2 = |only_marked: bool| {
-        let chosen = pieces.iter().filter(|piece| !only_marked || matches!(piece.mark, Mark::Godot(_)));
+        let chosen = pieces.iter().filter(|piece| !only_marked || matches!(piece.mark, Mark::Suffix(_)));
         let corners = chosen.flat_map(|piece| piece.triangles.as_flattened());
         let (min, max) =
             corners.fold((Vec3::MAX, Vec3::MIN), |(min, max), corner| (min.min(*corner), max.max(*corner)));
         (max - min).truncate().max(glam::Vec2::ZERO).element_product()
     };
-    pieces.iter().any(|piece| matches!(piece.mark, Mark::Godot(_))) && plan_cm2(true) >= plan_cm2(false) / 2.0
+    pieces.iter().any(|piece| matches!(piece.mark, Mark::Suffix(_)))
+        && plan_cm2(true) >= plan_cm2(false) / 2.0
 }
 
 fn listed(names: &[String]) -> String {

@@ -69,8 +69,8 @@ pub(super) enum Mark {
     None,
     /// Unreal's `UCX_Wall_01`: it stands for the mesh with one of these lower-case names.
     Unreal([String; 2]),
-    /// Godot's `Wall-colonly` or `Wall-col`, with the lower-case name before the suffix.
-    Godot(String),
+    /// A suffix, as in `Wall-colonly` or `Wall-col`, with the lower-case name before the suffix.
+    Suffix(String),
 }
 
 /// A name in lower case, without the `.001` that Blender gives a copy.
@@ -90,7 +90,7 @@ impl Mark {
             return Self::Unreal([rest, numbered.map_or(rest, |(mesh, _)| mesh)].map(str::to_owned));
         }
         match name.rsplit_once(['-', '_', '$']) {
-            Some((mesh, "colonly" | "convcolonly" | "col" | "convcol")) => Self::Godot(mesh.into()),
+            Some((mesh, "colonly" | "convcolonly" | "col" | "convcol")) => Self::Suffix(mesh.into()),
             _ => Self::None,
         }
     }
@@ -100,7 +100,7 @@ impl Mark {
         match self {
             Self::None => &[],
             Self::Unreal(names) => names,
-            Self::Godot(name) => std::slice::from_ref(name),
+            Self::Suffix(name) => std::slice::from_ref(name),
         }
     }
 }

@@ -244,7 +244,7 @@ fn scene_with(level: &[u8], bodies: &str) -> Result<crate::run::Scene, FileError
     let text =
         format!("Scene(version: 1, duration_sec: 2, actor: Carrier(at: (0, 0, 5)), bodies: [{bodies}])");
     std::fs::write(folder.path().join("a.ron"), text).unwrap();
-    built_in::file_or_named(&folder.path().join("a.ron"), crate::testing::registry())
+    crate::engines::open_scene(&folder.path().join("a.ron"), crate::testing::registry())
 }
 
 #[test]

@@ -13,7 +13,7 @@ mod statements;
 mod tests;
 mod types;
 
-use super::Project;
+use super::GodotProject;
 use super::changes::Changes;
 use program::{Edits, Program};
 use std::collections::BTreeSet;
@@ -57,7 +57,7 @@ type Faults<'p> = BTreeSet<(&'p str, usize, Fault)>;
 /// How many faults are told of.
 const MAX_TOLD: usize = 8;
 
-impl Project {
+impl GodotProject {
     /// Says where these changes would keep a script from compiling, or change how it divides.
     pub(super) fn breakages(&self, changes: &Changes) -> Vec<String> {
         let program = Program::of(self);

@@ -4,7 +4,7 @@ use super::evaluate::Reader;
 use super::types::Type;
 use super::{Fault, Faults};
 use crate::cvar::Value;
-use crate::engines::godot::Project;
+use crate::engines::godot::GodotProject;
 use crate::engines::godot::tokens::{Statement, statements};
 use crate::engines::godot::tunable::Tunable;
 use std::collections::HashMap;
@@ -111,7 +111,7 @@ impl<'p> Knowledge<'p> {
 }
 
 pub(super) struct Program<'p> {
-    pub project: &'p Project,
+    pub project: &'p GodotProject,
     scripts: Vec<(&'p str, Vec<Statement<'p>>)>,
     /// The script of each class and autoload.
     pub globals: HashMap<&'p str, &'p str>,
@@ -120,7 +120,7 @@ pub(super) struct Program<'p> {
 }
 
 impl<'p> Program<'p> {
-    pub fn of(project: &'p Project) -> Self {
+    pub fn of(project: &'p GodotProject) -> Self {
         let sources = &project.sources;
         let parse = |(path, script): (&'p String, &'p super::super::script::Script)| {
             (&**path, statements(&script.text, 0..script.text.len()))

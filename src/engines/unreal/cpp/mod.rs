@@ -3,9 +3,9 @@
 mod tokens;
 mod variables;
 
-use crate::cvar::Value;
+use crate::cvar::{Value, infer};
 use crate::engines::findings::{Findings, Found, Role};
-use crate::engines::literal::{infer, is_plain_name};
+use crate::engines::literal::is_plain_name;
 use tokens::Token::{self, Mark, Text, Word};
 use variables::Variables;
 

@@ -69,7 +69,7 @@ fn show_additions(ui: &mut Ui, cx: &mut Cx) {
             }
             offer(ui, name, add(VariantCommand::AddLoadout(name.into())));
         }
-        if cx.workspace.playback.plan().is_none() {
+        if !cx.workspace.playback.abilities().reads_built_in_cvars {
             return;
         }
         ui.weak("A shipped preset");

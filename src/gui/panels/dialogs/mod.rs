@@ -29,7 +29,7 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
         ),
         Question::NotKept(cause) => (
             "Quit and lose work?".into(),
-            format!("Takes, variants and a game's run cannot be kept for the next launch: {cause}"),
+            format!("Takes, variants and a game's run cannot be kept for the next session: {cause}"),
             ["Quit anyway", "Stay"],
         ),
         Question::Launch(_) => (

@@ -31,8 +31,10 @@ pub(super) struct PathDialog {
 fn title(purpose: PathPurpose) -> (String, &'static str) {
     match purpose {
         PathPurpose::Open => ("Open a preset, a scene, a level or a recording".into(), "Open"),
-        PathPurpose::OpenProject => ("Open a Godot project's folder".into(), "Open"),
-        PathPurpose::Godot => ("Where is Godot 4? Choose its program".into(), "Use it"),
+        PathPurpose::OpenProject => ("Open a project's folder".into(), "Open"),
+        PathPurpose::Program(program) => {
+            (format!("Where is {}? Choose its program", program.title), "Use it")
+        }
         PathPurpose::Import => ("Import an ini file, DumpCVars output or C++".into(), "Import"),
         PathPurpose::ImportFolder => ("Import an Unreal project's folder".into(), "Import"),
         PathPurpose::ExportInto => ("Write the values into a project or an ini file".into(), "Show changes"),
@@ -46,7 +48,7 @@ fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) 
     let (current_file, name) = match purpose {
         PathPurpose::Open
         | PathPurpose::OpenProject
-        | PathPurpose::Godot
+        | PathPurpose::Program(_)
         | PathPurpose::Variant
         | PathPurpose::Import
         | PathPurpose::ImportFolder => (None, String::new()),
@@ -68,7 +70,7 @@ fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) 
                     .unwrap_or_default();
                 (None, format!("{}.{EXTENSION}", if stem.is_empty() { "run" } else { stem }))
             }
-            (Place::Godot(folder), _) => (None, format!("{}.scene.ron", Place::file(&folder).title())),
+            (Place::Project(folder), _) => (None, format!("{}.scene.ron", Place::file(&folder).title())),
             (Place::Level(path), _) => {
                 (Some(path.clone()), Place::file(&path.with_extension("scene.ron")).title())
             }

@@ -1,47 +1,48 @@
 //! The game that the open scene launches: how it stands, and what it prints.
 
-use super::godot::GodotPanel;
-use crate::editor::{Command, LaunchState, LaunchedGame, Workspace};
+use super::options::OptionsPanel;
+use crate::editor::{Command, GameState, OpenGame, Workspace};
+use crate::game::CommandLine;
 use crate::gui::action::Action;
 use crate::gui::request::Cx;
 use crate::gui::{theme, widgets};
 use crate::record::Tone;
-use crate::scene::GameCommandLine;
 use eframe::egui::{Label, RichText, ScrollArea, Ui};
 
 const OUTPUT_LINES: usize = 200;
 const MAX_PLAYED_VALUES: usize = 20;
 
-/// What the viewport must say of the scene's game, since the run on show is not what it would give.
+/// What the viewport must say, where the run on show is not the one that the scene would give.
 pub(in crate::gui) fn banner(workspace: &Workspace) -> Option<(String, Tone)> {
-    let game =
-        workspace.connections.launcher.game.as_ref().filter(|_| workspace.playback.abilities().replays)?;
-    let stale = if workspace.playback.run().ticks > 0 {
-        "The last good run is on show, since "
+    let playback = &workspace.playback;
+    let lead = if playback.run().ticks > 0 {
+        "The last good run is on show, since"
     } else {
-        "There is no run, since "
+        "There is no run, since"
     };
-    match &game.state {
-        LaunchState::NeedsConsent => {
+    let game = workspace.game.open.as_ref().filter(|_| playback.abilities().replays);
+    match game.map(|game| (game, &game.state)) {
+        Some((_, GameState::NeedsConsent)) => {
             Some(("This scene's game has not been launched. F5 asks again.".into(), Tone::Caution))
         }
-        LaunchState::Starting => Some((game.log.task().unwrap_or("Starting the game…".into()), Tone::Info)),
-        LaunchState::Failed(cause) => Some((format!("{stale}{cause}\nF5 tries again."), Tone::Alarm)),
-        LaunchState::Ready => {
-            let cure = |cause: &str| {
-                if cause.contains("`scene`") || cause.contains("`player`") {
-                    "\nThe Game tab has the choices."
-                } else {
-                    ""
-                }
-            };
-            workspace.playback.failure().map(|cause| (format!("{stale}{cause}{}", cure(cause)), Tone::Alarm))
+        Some((game, GameState::Starting)) => {
+            Some((game.log.task().unwrap_or("Starting the game…".into()), Tone::Info))
+        }
+        Some((_, GameState::Failed(cause))) => {
+            Some((format!("{lead} {cause}\nF5 tries again."), Tone::Alarm))
+        }
+        Some((_, GameState::Ready(_))) | None => {
+            let cause = playback.failure()?;
+            let mut choices = game.iter().flat_map(|game| &game.outline.choices);
+            let names_a_choice = choices.any(|choice| cause.contains(&format!("`{}`", choice.key)));
+            let cure = if names_a_choice { "\nThe Game tab has the choices." } else { "" };
+            Some((format!("{lead} {cause}{cure}"), Tone::Alarm))
         }
     }
 }
 
 /// Shows all of a command and its folder.
-pub(in crate::gui) fn show_command(ui: &mut Ui, command: &GameCommandLine) {
+pub(in crate::gui) fn show_command(ui: &mut Ui, command: &CommandLine) {
     let folder = command.folder.to_string_lossy().replace(char::is_control, "\u{fffd}");
     for (label, text) in [("Command", command.to_string()), ("Folder", folder)] {
         ui.label(RichText::new(label).small().weak());
@@ -51,7 +52,8 @@ pub(in crate::gui) fn show_command(ui: &mut Ui, command: &GameCommandLine) {
 
 /// Lists the values that the open take was saved with, where those in use are others.
 fn show_played_values(ui: &mut Ui, cx: &mut Cx) {
-    let (played, values) = (cx.workspace.document.unused_played_values(), &cx.workspace.values);
+    let played = cx.workspace.document.unused_played_values();
+    let values = &cx.workspace.values;
     if played.is_empty() {
         return;
     }
@@ -70,23 +72,24 @@ fn show_played_values(ui: &mut Ui, cx: &mut Cx) {
     });
 }
 
-pub(super) fn show(ui: &mut Ui, cx: &mut Cx, game: &LaunchedGame, godot: &mut GodotPanel) {
-    let (palette, info) = (theme::of(ui), cx.workspace.document.launched_game.as_ref());
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, game: &OpenGame, options: &mut OptionsPanel) {
+    let palette = theme::of(ui);
+    let info = cx.workspace.document.game_info();
     widgets::heading(ui, "This scene's game");
     widgets::padded(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             let (tone, text) = match (&game.state, info) {
-                (LaunchState::NeedsConsent, _) => (Tone::Caution, "Not launched".into()),
-                (LaunchState::Ready, Some(info)) => {
+                (GameState::NeedsConsent, _) => (Tone::Caution, "Not launched".into()),
+                (GameState::Ready(_), Some(info)) => {
                     (Tone::Good, format!("{} is ready, with {} CVars", info.name, info.cvars.len()))
                 }
-                (LaunchState::Starting | LaunchState::Ready, _) => (Tone::Info, "Starting".into()),
-                (LaunchState::Failed(_), _) => (Tone::Alarm, "It could not be launched".into()),
+                (GameState::Starting | GameState::Ready(_), _) => (Tone::Info, "Starting".into()),
+                (GameState::Failed(_), _) => (Tone::Alarm, "It could not be launched".into()),
             };
             Action::Launch.button(
                 ui,
                 cx,
-                if game.state == LaunchState::NeedsConsent { "Launch…" } else { "Launch again" },
+                if matches!(game.state, GameState::NeedsConsent) { "Launch…" } else { "Launch again" },
             );
             ui.colored_label(palette.tone(tone), text);
         });
@@ -96,7 +99,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, game: &LaunchedGame, godot: &mut Go
         }
     });
     show_played_values(ui, cx);
-    godot.show(ui, cx, game.project.as_deref());
+    options.show(ui, cx, game);
     widgets::heading(ui, "Its output");
     let lines = game.log.last_lines(OUTPUT_LINES);
     if lines.is_empty() {

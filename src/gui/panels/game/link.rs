@@ -1,17 +1,18 @@
 //! Listening for a game, and how the link stands.
 
-use crate::editor::{Command, GameCommand};
+use crate::editor::{Command, LinkCommand};
+use crate::game::live::{LinkServer, LinkState};
 use crate::gui::action::Action;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme;
 use crate::gui::widgets;
+use crate::record::report::RunBuilder;
 use crate::record::{Columns, Tone};
-use crate::remote::{GameServer, LinkState, Stream};
 use crate::text::one_line;
 use eframe::egui::{Button, RichText, TextEdit, Ui};
 
 /// How the link stands, in a word or two.
-pub(in crate::gui) fn presence(server: &GameServer) -> (Tone, &'static str) {
+pub(in crate::gui) fn presence(server: &LinkServer) -> (Tone, &'static str) {
     match server.state {
         LinkState::Awaited => (Tone::Info, "Listening"),
         LinkState::Linked => (Tone::Good, "Linked"),
@@ -21,7 +22,7 @@ pub(in crate::gui) fn presence(server: &GameServer) -> (Tone, &'static str) {
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut String) {
-    let (link, palette) = (&cx.workspace.connections.game, theme::of(ui));
+    let (link, palette) = (&cx.workspace.connections.link, theme::of(ui));
     widgets::heading(ui, "Any engine, over the link");
     widgets::padded(ui, |ui| {
         ui.horizontal(|ui| {
@@ -41,13 +42,13 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut S
             Some(server) => show_status(ui, cx, server),
             None => _ = ui.weak(
                 "Press Listen and start your game: its CVars join the panel, and its signals the timeline. \
-                 There is a Rust client, a Godot script and a one-page protocol; docs/link.md shows each.",
+                 docs/link.md shows the clients that there are, and the one-page protocol.",
             ),
         }
-        if let Some(stream) = &cx.workspace.playback.game {
-            show_recording(ui, cx, stream);
-        } else if cx.workspace.files.last_game_recording().is_some() {
-            Action::OpenGameRecording.button(ui, cx, "Open the last game's recording");
+        if let Some(builder) = &cx.workspace.playback.linked {
+            show_recording(ui, cx, builder);
+        } else if cx.workspace.files.last_linked_recording().is_some() {
+            Action::OpenLinkedRecording.button(ui, cx, "Open the last game's recording");
         }
         for notice in link.log.iter().rev().take(6) {
             let colour = if notice.tone < Tone::Caution { palette.weak } else { palette.caution };
@@ -56,8 +57,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut S
     });
 }
 
-fn show_status(ui: &mut Ui, cx: &mut Cx, server: &GameServer) {
-    let (address, game) = (server.address(), cx.workspace.playback.game.as_ref().map_or("", Stream::game));
+fn show_status(ui: &mut Ui, cx: &mut Cx, server: &LinkServer) {
+    let (address, game) =
+        (server.address(), cx.workspace.playback.linked.as_ref().map_or("", RunBuilder::game_name));
     let text = match &server.state {
         LinkState::Awaited => format!("Listening on {address}. Start the game."),
         LinkState::Linked => format!("{game} is linked, with {} CVars.", server.cvars.ids().count()),
@@ -67,17 +69,17 @@ fn show_status(ui: &mut Ui, cx: &mut Cx, server: &GameServer) {
         LinkState::Gone(how) => format!("{how}. It gets your edits when it comes back to {address}."),
     };
     ui.colored_label(theme::of(ui).tone(presence(server).0), text);
-    if cx.workspace.connections.game.is_held_back {
+    if cx.workspace.connections.link.is_held_back {
         ui.colored_label(
             theme::of(ui).caution,
             "It is sent nothing, since the open preset was tuned for another game.",
         );
         let send = ui.button("Send it anyway").on_hover_text("The preset is this game's from then on");
-        cx.requests.extend(send.clicked().then(|| Command::Game(GameCommand::SendPreset).into()));
+        cx.requests.extend(send.clicked().then(|| Command::Link(LinkCommand::SendPreset).into()));
         return;
     }
     let (different, values) =
-        (cx.workspace.connections.game.differences(&cx.workspace.preset_values), &cx.workspace.preset_values);
+        (cx.workspace.connections.link.differences(&cx.workspace.preset_values), &cx.workspace.preset_values);
     if !different.is_empty() && server.state == LinkState::Linked {
         for (id, held) in different.iter().take(6) {
             let name = values.registry().get(*id).short_name();
@@ -85,28 +87,28 @@ fn show_status(ui: &mut Ui, cx: &mut Cx, server: &GameServer) {
         }
         ui.horizontal_wrapped(|ui| {
             for (command, label, help) in [
-                (GameCommand::Push, "Send ours", "Give the game the values in the panel"),
+                (LinkCommand::Push, "Send ours", "Give the game the values in the panel"),
                 (
-                    GameCommand::Pull,
+                    LinkCommand::Pull,
                     "Take the game's",
                     "Put the game's values in the preset; Undo takes it back",
                 ),
             ] {
                 if ui.button(label).on_hover_text(help).clicked() {
-                    cx.ask(Command::Game(command));
+                    cx.ask(Command::Link(command));
                 }
             }
         });
     }
 }
 
-fn show_recording(ui: &mut Ui, cx: &mut Cx, stream: &Stream) {
-    let run = stream.run();
+fn show_recording(ui: &mut Ui, cx: &mut Cx, builder: &RunBuilder) {
+    let run = builder.run();
     ui.horizontal_wrapped(|ui| {
         let has_ticks = run.ticks > 0;
         let save = ui.add_enabled(has_ticks, Button::new("Save recording…"));
         if save.on_hover_text("Write the whole run to one file, which opens with no game at hand").clicked() {
-            cx.requests.extend([Action::UseGame, Action::SaveRecording].map(Request::from));
+            cx.requests.extend([Action::UseLinked, Action::SaveRecording].map(Request::from));
         }
         let save = ui.add_enabled(has_ticks, Button::new("Save CSV…"));
         if save.on_hover_text("Write every signal, state and event, one row a tick").clicked() {
@@ -116,9 +118,9 @@ fn show_recording(ui: &mut Ui, cx: &mut Cx, stream: &Stream) {
             });
         }
         if ui.add_enabled(has_ticks, Button::new("Clear")).on_hover_text("Start a new recording").clicked() {
-            cx.ask(Command::ClearGameRun);
+            cx.ask(Command::ClearLinkedRun);
         }
-        let full = if stream.is_full() { ", and full" } else { "" };
+        let full = if builder.is_full() { ", and full" } else { "" };
         ui.weak(format!("{:.0} s recorded{full}", run.time_sec(run.ticks)));
     });
 }

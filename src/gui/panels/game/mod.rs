@@ -1,20 +1,20 @@
 //! A game that runs beside the editor.
 
-mod godot;
 mod launched;
 mod link;
+mod options;
 mod unreal;
 
 pub(in crate::gui) use launched::{banner, show_command};
 pub(in crate::gui) use link::presence;
 
-use crate::editor::{Command, GameCommand};
+use crate::editor::{Command, LinkCommand};
+use crate::game::live::SyncStatus;
 use crate::gui::action::Action;
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::widgets;
 use crate::record::Tone;
-use crate::remote::SyncStatus;
 use eframe::egui::{ScrollArea, Ui};
 
 #[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
@@ -34,26 +34,26 @@ pub(in crate::gui) struct GamePanel {
     pub addresses: Addresses,
     /// A secret, and so not remembered.
     token: String,
-    godot: godot::GodotPanel,
+    options: options::OptionsPanel,
 }
 
 impl GamePanel {
     pub fn new(addresses: Addresses) -> Self {
         Self {
             addresses,
-            godot: Default::default(),
+            options: Default::default(),
             token: std::env::var("FEELBENCH_TOKEN").unwrap_or_default(),
         }
     }
 
     pub fn listen(&self) -> Command {
-        Command::Game(GameCommand::Listen { address: self.addresses.link.clone(), token: self.token.clone() })
+        Command::Link(LinkCommand::Listen { address: self.addresses.link.clone(), token: self.token.clone() })
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         ScrollArea::vertical().id_salt("game").auto_shrink(false).show(ui, |ui| {
-            if let Some(game) = &cx.workspace.connections.launcher.game {
-                launched::show(ui, cx, game, &mut self.godot);
+            if let Some(game) = &cx.workspace.game.open {
+                launched::show(ui, cx, game, &mut self.options);
                 ui.separator();
             }
             link::show(ui, cx, &mut self.addresses.link, &mut self.token);
@@ -80,7 +80,7 @@ pub(in crate::gui) fn say_off(ui: &mut Ui, cx: &mut Cx, why: &str) {
     widgets::padded(ui, |ui| {
         ui.weak(why);
         Action::UseScript.button(ui, cx, "Show the scene");
-        if cx.workspace.connections.game.is_linked() {
+        if cx.workspace.connections.link.is_linked() {
             ui.weak("The game stays linked, and goes on getting your edits.");
         }
     });

@@ -1,11 +1,11 @@
 //! Sending values to a running Unreal, and what it made of them.
 
 use crate::editor::{Command, Transfer};
+use crate::engines::unreal::remote_control::CURE_LEAD;
+use crate::game::live::SyncStatus;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::remote::SyncStatus;
-use crate::remote::unreal::CURE_LEAD;
 use eframe::egui::{Align, Button, Sense, TextEdit, Ui};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, url: &mut String) {

@@ -33,10 +33,10 @@ fn edit(cx: &mut Cx, change: impl FnOnce(&mut Scene)) {
 impl ScenePanel {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let scene = &cx.workspace.document.scene;
-        if let Some(game) = cx.workspace.document.game_spec() {
+        if let Some(game) = &cx.workspace.game.open {
             ScrollArea::vertical().id_salt("game scene").auto_shrink(false).show(ui, |ui| {
                 widgets::padded(ui, |ui| {
-                    super::game::show_command(ui, &game.launch().command);
+                    super::game::show_command(ui, &game.game().written_command());
                     if scene.is_modified() {
                         Action::SaveScene.button(ui, cx, "Save scene");
                     }

@@ -2,9 +2,9 @@
 
 mod cast;
 mod catalog;
-mod game;
 mod looks;
 mod pickups;
+mod round;
 #[cfg(test)]
 mod tests;
 
@@ -58,6 +58,6 @@ impl Blueprint for ThrowerSpec {
     }
 
     fn spawn(&self, stage: Stage) -> Box<dyn Actor> {
-        Box::new(game::Game::spawn(self, stage))
+        Box::new(round::Round::spawn(self, stage))
     }
 }

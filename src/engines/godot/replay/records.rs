@@ -1,0 +1,175 @@
+//! What the driver's scripts send, and the same in the terms of a report.
+
+use crate::link::protocol::Frame;
+use crate::record::report;
+use base64::Engine;
+use glam::{Affine3A, Vec3, vec3};
+use serde::Deserialize;
+use serde_json::{Map, Value as Json};
+
+/// A point or a direction, turned to our axes: Z is up, and a 2D game stands in the plane of X and Z.
+/// It keeps the game's unit.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Vec<f32>")]
+pub(super) struct Point(pub Vec3);
+
+/// A node's transform, likewise.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(try_from = "Vec<f32>")]
+pub(super) struct Pose(pub Affine3A);
+
+impl TryFrom<Vec<f32>> for Point {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<f32>) -> Result<Self, Self::Error> {
+        match numbers[..] {
+            [x, y] => Ok(Self(vec3(x, 0.0, -y))),
+            [x, y, z] => Ok(Self(vec3(x, -z, y))),
+            _ => Err("a point has two or three numbers"),
+        }
+    }
+}
+
+impl TryFrom<Vec<f32>> for Pose {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<f32>) -> Result<Self, Self::Error> {
+        let flat = |x, y: f32| vec3(x, 0.0, -y);
+        let solid = |x, y, z: f32| vec3(x, -z, y);
+        let [x, y, z, origin] = match numbers[..] {
+            [xx, xy, yx, yy, ox, oy] => [flat(xx, xy), Vec3::Y, -flat(yx, yy), flat(ox, oy)],
+            // Godot writes a 3D basis by rows.
+            [xx, yx, zx, xy, yy, zy, xz, yz, zz, ox, oy, oz] => {
+                [solid(xx, xy, xz), -solid(zx, zy, zz), solid(yx, yy, yz), solid(ox, oy, oz)]
+            }
+            _ => return Err("a transform has six or twelve numbers"),
+        };
+        Ok(Self(Affine3A::from_cols(x.into(), y.into(), z.into(), origin.into())))
+    }
+}
+
+/// A collision shape about its own origin. A round one stands on Z.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Shape {
+    /// Its size.
+    Box(Point),
+    /// Its radius.
+    Sphere(f32),
+    /// Its radius and its whole height.
+    Capsule(f32, f32),
+    Cylinder(f32, f32),
+    Hull(Vec<Point>),
+    /// Three corners each, clockwise from outside.
+    Triangles(Vec<Point>),
+    /// Two ends each.
+    Segments(Vec<Point>),
+    /// How many points a row has, and each point's height.
+    Heights(usize, Vec<f32>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum BodyKind {
+    Fixed,
+    Moving,
+    Area,
+}
+
+/// A shape's id, and its pose within its body.
+pub(super) type Part = (i64, Option<Pose>);
+
+/// The name of what was met, the point and the normal.
+#[derive(Debug, Deserialize)]
+pub(super) struct Hit(pub String, pub Point, pub Point);
+
+/// The player after a tick.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub(super) struct PlayerState {
+    pub pose: Pose,
+    /// Absent where the player is no body.
+    pub velocity: Option<Point>,
+    pub is_on_floor: bool,
+    pub is_on_wall: bool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Record {
+    /// The player has been found, or found again: whether it is 2D, its pose, and its shapes.
+    Player(bool, Pose, Vec<Part>),
+    Shape(i64, Shape),
+    Body(i64, BodyKind, Pose, Vec<Part>),
+    Pose(i64, Pose),
+    Gone(i64),
+    Contact(Hit),
+    /// A cast's name, its ends, its shape's id and what it met.
+    Cast(String, Point, Point, Option<i64>, Option<Hit>),
+    /// A property that the user has picked.
+    Signal(String, Json),
+    /// What the game has told feelbench.gd on this tick.
+    Report(Frame),
+    /// The controls that the player has changed.
+    Controls(Map<String, Json>),
+    /// Ends a tick.
+    Tick(Option<PlayerState>),
+    /// The game has quit: whether that is because its window was closed.
+    Quit(bool),
+    /// This file does not load.
+    Broken(String),
+}
+
+/// The records in a line of the driver's.
+pub(super) fn in_line(line: &[u8]) -> Result<Vec<Record>, String> {
+    let inside = line.trim_ascii_end().strip_prefix(br#"{"type":"godot","records":""#);
+    let encoded = inside.and_then(|rest| rest.strip_suffix(b"\"}")).ok_or("it holds no records")?;
+    let bytes = base64::engine::general_purpose::STANDARD.decode(encoded).unwrap_or_default();
+    let json = super::variant::decode(&bytes).ok_or("it holds a value that is no number, text or vector")?;
+    serde_json::from_value(json).map_err(|error| error.to_string())
+}
+
+impl From<Shape> for report::Shape {
+    fn from(shape: Shape) -> Self {
+        match shape {
+            Shape::Box(Point(size)) => Self::Box { size },
+            Shape::Sphere(radius) => Self::Sphere { radius },
+            Shape::Capsule(radius, height) => Self::Capsule { radius, height },
+            Shape::Cylinder(radius, height) => Self::Cylinder { radius, height },
+            Shape::Hull(points) => Self::Hull(points.into_iter().map(|Point(point)| point).collect()),
+            Shape::Triangles(corners) => {
+                Self::Triangles(corners.as_chunks().0.iter().map(|[a, b, c]| [a.0, c.0, b.0]).collect())
+            }
+            Shape::Segments(ends) => {
+                Self::Segments(ends.as_chunks().0.iter().map(|[from, to]| [from.0, to.0]).collect())
+            }
+            Shape::Heights(row_length, heights) => Self::Heights { row_length, heights },
+        }
+    }
+}
+
+impl From<BodyKind> for report::BodyKind {
+    fn from(kind: BodyKind) -> Self {
+        match kind {
+            BodyKind::Fixed => Self::Fixed,
+            BodyKind::Moving => Self::Moving,
+            BodyKind::Area => Self::Area,
+        }
+    }
+}
+
+impl From<PlayerState> for report::PlayerState {
+    fn from(PlayerState { pose, velocity, is_on_floor, is_on_wall }: PlayerState) -> Self {
+        Self {
+            world_from_body: pose.0,
+            velocity: velocity.map(|Point(velocity)| velocity),
+            is_on_floor,
+            is_on_wall,
+        }
+    }
+}
+
+/// A body of these shapes at this pose.
+pub(super) fn body(Pose(world_from_body): Pose, parts: Vec<Part>) -> report::Body {
+    let part = |(shape, pose): Part| report::Part { shape, body_from_shape: pose.unwrap_or_default().0 };
+    report::Body { world_from_body, parts: parts.into_iter().map(part).collect() }
+}

@@ -1,0 +1,120 @@
+//! Reading what real Godot has sent, with no Godot at hand.
+//!
+//! Each stream in `tests/fixtures/godot` is what the driver sent for one run of a project in `tests/godot`. The
+//! recording of the same name was made of that run by version 0.1.0.
+
+use super::decoder::RecordDecoder;
+use super::driver::script_error;
+use crate::engines::Game;
+use crate::engines::godot::GodotProject;
+use crate::game::driver::{Decoder, Heard};
+use crate::game::launch::GameLog;
+use crate::link::protocol::{ControlChange, RunRequest};
+use crate::record::report::{Axes, RunBuilder};
+use crate::record::{Detail, Run};
+use proptest::prelude::*;
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+
+fn in_tests(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(path)
+}
+
+fn lines_of(project: &str) -> Vec<Vec<u8>> {
+    let file = std::fs::File::open(in_tests(&format!("fixtures/godot/{project}.records.gz"))).unwrap();
+    std::io::BufReader::new(flate2::read::GzDecoder::new(file)).split(b'\n').map(Result::unwrap).collect()
+}
+
+/// The run of some lines. `input` is each change of a control: its tick, its name and its value.
+fn decode(
+    project: &str,
+    lines: &[Vec<u8>],
+    ticks: usize,
+    input: &[(usize, &str, f64)],
+) -> Result<Run, String> {
+    let project = GodotProject::read(&Game::at(&in_tests(&format!("godot/{project}"))).unwrap()).unwrap();
+    let hz = project.hz;
+    let change = |&(tick, name, value): &(usize, &str, f64)| ControlChange {
+        tick,
+        controls: [(name.into(), value)].into(),
+    };
+    let message =
+        RunRequest { ticks, hz, input: input.iter().map(change).collect(), ..RunRequest::default() };
+    let mut decoder = RecordDecoder::new(project.into(), &message, GameLog::new(|_| {}).into());
+    let mut builder = RunBuilder::new(String::new(), hz, Detail::Full);
+    for (line, number) in lines.iter().zip(1..) {
+        decoder.take_in(line, number)?;
+        while let Some(Heard::Tick(report)) = decoder.next()? {
+            builder.add(*report)?;
+        }
+    }
+    let mut run = builder.into_run();
+    run.results.problems = decoder.problems();
+    Ok(run)
+}
+
+/// Asserts that a run is the recorded one, but for what only its plan can give it.
+#[track_caller]
+fn assert_is_as_recorded(mut run: Run, project: &str) {
+    let recorded = Run::read(&in_tests(&format!("fixtures/v1/godot-{project}.fbrun"))).unwrap();
+    run.conditions.title.clone_from(&recorded.conditions.title);
+    run.conditions.cvars.clone_from(&recorded.conditions.cvars);
+    run.conditions.input.clone_from(&recorded.conditions.input);
+    assert_eq!(run.first_difference(&recorded), None);
+    assert_eq!(run.conditions, recorded.conditions);
+    assert_eq!(run.results, recorded.results);
+    assert!(run == recorded, "the figures, the casts or the names differ");
+}
+
+#[test]
+fn a_3d_stream_with_a_mesh_a_ray_a_restart_and_an_early_end_gives_the_recorded_run() {
+    let input = [
+        (0, "right", 1.0),
+        (12, "jump", 1.0),
+        (18, "jump", 0.0),
+        (120, "again", 1.0),
+        (122, "again", 0.0),
+        (138, "leave", 1.0),
+    ];
+    let run = decode("solid", &lines_of("solid"), 150, &input).unwrap();
+    assert_eq!([run.count("game", Some("restart")), run.count("game", Some("quit"))], [1, 1]);
+    assert_eq!(run.conditions.axes, Axes::YUp);
+    assert_is_as_recorded(run, "solid");
+}
+
+#[test]
+fn a_2d_stream_with_what_the_game_told_the_addon_gives_the_recorded_run() {
+    let run =
+        decode("flat", &lines_of("flat"), 240, &[(0, "right", 1.0), (60, "jump", 1.0), (72, "jump", 0.0)])
+            .unwrap();
+    assert_eq!((run.count("shout", None), run.conditions.axes), (1, Axes::Flat));
+    assert_is_as_recorded(run, "flat");
+}
+
+#[test]
+fn a_scripts_error_gets_its_place_from_the_next_line() {
+    let error = "SCRIPT ERROR: Bad call.";
+    let placed = script_error(error, "at: _ready (res://my (old) game.gd:7)");
+    assert_eq!(placed.as_deref(), Some("res://my (old) game.gd:7: Bad call."));
+    assert_eq!(script_error(error, "").as_deref(), Some("Bad call."));
+    assert_eq!(script_error("ERROR: Not a script's.", "at: load (core/io.cpp:1)"), None);
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(48))]
+
+    #[test]
+    fn a_damaged_stream_is_refused_or_gives_a_run_that_can_be_saved(
+        project in prop::sample::select(&["solid", "flat"][..]),
+        changes in prop::collection::vec((any::<prop::sample::Index>(), "[A-Za-z0-9+/]"), 1..4),
+    ) {
+        // The first line holds the shapes and the bodies.
+        let mut line = lines_of(project).remove(0);
+        for (place, letter) in changes {
+            *place.get_mut(&mut line) = letter.as_bytes()[0];
+        }
+        if let Ok(run) = decode(project, &[line], 150, &[]) {
+            prop_assert_eq!(run.to_bytes().err(), None);
+        }
+    }
+}

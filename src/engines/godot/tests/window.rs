@@ -1,0 +1,43 @@
+//! A project in the editor's window, played by real Godot 4.
+
+use crate::gui::tests::Driver;
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_project_lists_its_values_and_a_number_is_picked_from_its_script() {
+    let project = crate::testing::copy_of("examples/godot");
+    let mut editor = Driver::open(&[project.path().to_str().unwrap()]);
+    editor.click("Launch");
+    editor.until_shown("jumps: 1");
+    assert!(
+        editor.shows("player / Jumping group")
+            && editor.shows("camera.offset_m row")
+            && !editor.shows("gem.TURNS_PER_SEC row")
+    );
+    editor.click("Pick a number from a script…");
+    editor.click("Search lines");
+    editor.type_text("lerp_angle");
+    editor.click("player._run._looks_rotation_y");
+    editor.enter("player._run._looks_rotation_y value", "20");
+    editor.click("Write back…");
+    assert!(editor.shows("20.0 * delta"));
+    editor.click("Write");
+    assert!(std::fs::read_to_string(project.path().join("player.gd")).unwrap().contains("20.0 * delta"));
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_signal_and_another_player_are_chosen_in_the_game_tab() {
+    let project = crate::testing::copy_of("tests/godot/solid");
+    let mut editor = Driver::open(&[project.path().to_str().unwrap()]);
+    editor.click("Launch");
+    editor.until_shown("jumps: 1");
+    editor.click("Game");
+    editor.enter("Property", "presses");
+    editor.until(|editor| editor.workspace().playback.run().evaluate("last(player_presses)") == Some(1.0));
+    editor.click("Player to use");
+    editor.click("Floor");
+    editor.until_shown("jumps: 0");
+    let saved = editor.workspace().document.scene.edited.to_ron();
+    assert!(saved.contains(r#"signals: {"player_presses": "Player:presses"}, player: "Floor")"#), "{saved}");
+}

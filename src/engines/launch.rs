@@ -1,0 +1,77 @@
+//! Launching a scene's game: from its sources to a runner, for the editor and the command line alike.
+
+use super::project::DriverContext;
+use super::{Game, Project, StoredNames};
+use crate::cvar::Declaration;
+use crate::game::CommandLine;
+use crate::game::launch::{GameLog, GameRunner, Spawner, Timeouts};
+use crate::job::Progress;
+use crate::run::RunError;
+use crate::scene::{BuildStamp, GameBuild, GameInfo, GameSpec};
+use std::sync::Arc;
+use std::time::Duration;
+
+const DEFAULT_START_TIMEOUT_SEC: f64 = 120.0;
+
+/// All that a launch depends on. Two scenes with equal ones can share a launched game.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Launch {
+    pub game: Game,
+    timeouts: Timeouts,
+}
+
+impl Launch {
+    pub fn of(spec: &GameSpec) -> Self {
+        let game = Game::of(spec);
+        let start_sec = spec.start_timeout_sec.or(spec.timeout_sec).unwrap_or(DEFAULT_START_TIMEOUT_SEC);
+        let frame_sec = spec.timeout_sec.unwrap_or(game.engine.timeout_sec);
+        let timeouts =
+            Timeouts { start: Duration::from_secs_f64(start_sec), frame: Duration::from_secs_f64(frame_sec) };
+        Self { game, timeouts }
+    }
+
+    /// Starts the game. `project` is what was read of it after `stamp` was made, and the user has agreed to `command`.
+    pub fn start(
+        &self,
+        project: Arc<dyn Project>,
+        stamp: BuildStamp,
+        command: &CommandLine,
+        log: Arc<GameLog>,
+        progress: &Progress,
+    ) -> Result<LaunchedGame, RunError> {
+        let timeouts = self.timeouts;
+        let driver = project.clone().driver(DriverContext { command, timeouts, log: &log, progress })?;
+        let runner = GameRunner::start(Spawner { driver, timeouts, log }, stamp, project.hz(), progress)?;
+        let known = KnownGame { stamp, project, declared: runner.declared().clone() };
+        Ok(LaunchedGame { known, runner: runner.into() })
+    }
+}
+
+/// One build of a game, ready to be replayed.
+#[derive(Clone)]
+pub(crate) struct LaunchedGame {
+    pub known: KnownGame,
+    pub runner: Arc<GameRunner>,
+}
+
+/// What a launch has found out about a game. It keeps no process alive.
+#[derive(Clone)]
+pub(crate) struct KnownGame {
+    stamp: BuildStamp,
+    project: Arc<dyn Project>,
+    declared: Arc<GameInfo>,
+}
+
+impl KnownGame {
+    /// The same, as the best guess at a build that has yet to start.
+    pub fn standing_in_for(self, stamp: BuildStamp) -> Self {
+        Self { stamp, ..self }
+    }
+
+    /// The build as these names need it, and the CVars that their preset is to declare.
+    pub fn build_for(&self, stored: StoredNames) -> (GameBuild, Vec<Declaration>) {
+        let info = self.project.info(&self.declared, stored);
+        let cvars = info.cvars_with(stored.preset.registry(), &stored.undeclared());
+        (GameBuild { stamp: self.stamp, info }, cvars)
+    }
+}

@@ -1,0 +1,151 @@
+//! How one engine's process is started and heard.
+//!
+//! Every launched game greets us, declares any CVars and says `ready` as docs/protocol.md has it. What it is
+//! then sent, and how its answer is read, is up to its driver.
+
+use super::CommandLine;
+use crate::cvar::Values;
+use crate::job::Progress;
+use crate::link::protocol::{MAX_LINE_BYTES, RunRequest};
+use crate::record::report::TickReport;
+use crate::record::{Detail, Problem};
+use crate::run::RunError;
+use crate::scene::{GameInfo, UserFiles};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
+use std::sync::Arc;
+
+/// Starts and hears the processes of one build of a game.
+pub(crate) trait Driver: Send + Sync {
+    /// Gets ready for a new process, and says how to start it. `hz` is the tick rate that it will be asked for.
+    fn prepare_process(&self, mode: Mode, hz: u32, progress: &Progress) -> Result<Invocation, RunError>;
+
+    /// Adds to a request what the engine needs to put `values` in force, or refuses it.
+    fn complete_request(&self, _request: &mut Request, _values: &Values) -> Result<(), RunError> {
+        Ok(())
+    }
+
+    /// The reader of a process's answer to a request.
+    fn decoder(&self, request: &Request) -> Box<dyn Decoder>;
+
+    /// The script's error that a line of the game's output tells of, if any. The next line may have its place.
+    fn script_error(&self, _line: &str, _next_line: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether a process that says `ready` after a run may play another.
+    fn reuses_processes(&self) -> bool {
+        false
+    }
+
+    /// What the runs so far have read of the game's real user folder, if they are given a copy of that.
+    fn user_files_read(&self) -> io::Result<Option<UserFiles>> {
+        Ok(None)
+    }
+}
+
+/// What a process is started for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Mode {
+    /// A replay with no window, as fast as it goes.
+    Replay,
+    /// Play by hand, in the game's window.
+    Hand,
+    /// A replay in the game's window, at its true speed.
+    Watch,
+}
+
+/// How to start one process.
+pub(crate) struct Invocation {
+    pub command: CommandLine,
+    /// Environment variables, beside those of the protocol.
+    pub variables: Vec<(&'static str, OsString)>,
+    /// The only tick rate that it can play at, if it cannot take another once it has started.
+    pub fixed_hz: Option<u32>,
+    /// The longest line that it may send.
+    pub max_line_bytes: usize,
+    pub sandbox: Box<dyn Sandbox>,
+}
+
+impl Invocation {
+    /// A command that plays in its own folder, and at any tick rate.
+    pub fn in_place(command: CommandLine) -> Self {
+        let sandbox = Box::new(InPlace);
+        Self { command, variables: Vec::new(), fixed_hz: None, max_line_bytes: MAX_LINE_BYTES, sandbox }
+    }
+}
+
+/// The files that one process plays among. It is dropped after its process has ended.
+pub(crate) trait Sandbox: Send {
+    /// Checks a process that has just greeted us.
+    fn note_greeting(&mut self) -> Result<(), RunError> {
+        Ok(())
+    }
+
+    /// Puts in a request's files, before the process is sent it.
+    fn begin_run(&mut self, _request: &Request) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Refuses a replay that has ended, if it may have seen other files than it should have.
+    fn end_run(&self) -> Result<(), RunError> {
+        Ok(())
+    }
+
+    /// What the last run read of its user folder, if it has one of its own.
+    fn user_files_read(&self) -> io::Result<Option<UserFiles>> {
+        Ok(None)
+    }
+}
+
+/// The game's real folder, which needs no care.
+struct InPlace;
+
+impl Sandbox for InPlace {}
+
+/// All that a process needs to play a plan.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Request {
+    pub message: RunRequest,
+    pub mode: Mode,
+    /// The game, with its CVars under the names that the message uses.
+    pub info: Arc<GameInfo>,
+    /// How much of the run is kept. Bodies and casts are worth reporting only if all is.
+    pub detail: Detail,
+    /// The new text of the project's files that the values change, by their paths as the engine spells them.
+    pub files: BTreeMap<String, String>,
+    pub user_start: UserStart,
+}
+
+/// What a run finds in its user folder.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum UserStart {
+    /// The real one, as it was at the launch.
+    AsLaunched,
+    /// The real one, as it is now.
+    AsItIs,
+    Given(UserFiles),
+}
+
+/// Reads one run from the lines that a process sends. An error reads on from "the game", as in "sent a bad line".
+pub(crate) trait Decoder {
+    /// Takes in a line, which has this number among all that the process has sent.
+    fn take_in(&mut self, line: &[u8], number: usize) -> Result<(), String>;
+
+    /// The next thing that the lines so far say.
+    fn next(&mut self) -> Result<Option<Heard>, String>;
+
+    /// What has gone wrong in the run so far, beside the errors of scripts.
+    fn problems(&self) -> Vec<Problem> {
+        Vec::new()
+    }
+}
+
+/// What a process says in a run.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Heard {
+    Tick(Box<TickReport>),
+    /// It has finished, and can play another run.
+    Ready,
+}

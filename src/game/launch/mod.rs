@@ -1,0 +1,20 @@
+//! Replaying the user's own game: starting its processes, and playing plans in them.
+
+mod connection;
+mod consent;
+mod hand;
+mod log;
+mod pool;
+mod process;
+mod request;
+mod reuse;
+mod runner;
+mod script_errors;
+mod session;
+mod start;
+
+pub(crate) use consent::Consent;
+pub(crate) use log::{GameLog, News, lock};
+pub(crate) use process::run_to_end;
+pub(crate) use runner::GameRunner;
+pub(crate) use start::{Spawner, Timeouts};

@@ -1,0 +1,157 @@
+//! A game's processes between runs: new ones that are started ahead, and used ones.
+
+use super::log::lock;
+use super::session::Session;
+use super::start::Spawner;
+use crate::game::driver::Mode;
+use crate::job::Progress;
+use crate::run::RunError;
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+/// How often a wait looks at whether it is still wanted.
+const LOOK_EVERY: Duration = Duration::from_millis(5);
+
+/// What other threads are making ready or have made so, oldest first. One that gives up sends nothing.
+struct Queue<T>(Mutex<VecDeque<Receiver<T>>>);
+
+impl<T: Send + 'static> Queue<T> {
+    fn add(&self, work: impl FnOnce() -> Option<T> + Send + 'static) {
+        let (sender, receiver) = channel();
+        lock(&self.0).push_back(receiver);
+        std::thread::spawn(move || work().map(|made| _ = sender.send(made)));
+    }
+
+    /// Waits for the oldest, unless there is none. Cancelling the wait leaves it in the queue.
+    fn take(&self, progress: &Progress) -> Result<Option<T>, RunError> {
+        loop {
+            let Some(oldest) = lock(&self.0).pop_front() else { return Ok(None) };
+            loop {
+                match oldest.recv_timeout(LOOK_EVERY) {
+                    Ok(made) => return Ok(Some(made)),
+                    Err(RecvTimeoutError::Disconnected) => break,
+                    Err(RecvTimeoutError::Timeout) if progress.is_cancelled() => {
+                        lock(&self.0).push_front(oldest);
+                        return Err(RunError::Cancelled);
+                    }
+                    Err(RecvTimeoutError::Timeout) => {}
+                }
+            }
+        }
+    }
+
+    /// Drops everything, once it has been made.
+    fn clear(&self) {
+        let receivers = std::mem::take(&mut *lock(&self.0));
+        for receiver in receivers {
+            let _ = receiver.recv();
+        }
+    }
+}
+
+/// What the pool shares with the threads that make processes ready.
+pub(super) struct Shared {
+    pub spawner: Spawner,
+    /// Whether each run gets a new process.
+    pub is_fresh: AtomicBool,
+    /// Is cancelled when the pool is dropped.
+    pub lifetime: Progress,
+}
+
+pub(super) struct Pool {
+    pub shared: Arc<Shared>,
+    /// Whether a new process is kept ready even while used ones serve.
+    keeps_one_ahead: AtomicBool,
+    new: Queue<Result<Session, RunError>>,
+    used: Queue<Session>,
+}
+
+impl Pool {
+    /// Starts with one new process, which `spawner` has started.
+    pub fn new(first: Session, spawner: Spawner) -> Self {
+        let shared = Shared {
+            is_fresh: (!spawner.driver.reuses_processes()).into(),
+            spawner,
+            lifetime: Progress::default(),
+        };
+        let pool = Self {
+            shared: Arc::new(shared),
+            keeps_one_ahead: false.into(),
+            new: Queue(Mutex::default()),
+            used: Queue(Mutex::default()),
+        };
+        pool.new.add(|| Some(Ok(first)));
+        pool
+    }
+
+    pub fn keep_one_ahead(&self) {
+        self.keeps_one_ahead.store(true, Relaxed);
+    }
+
+    pub fn is_fresh(&self) -> bool {
+        self.shared.is_fresh.load(Relaxed)
+    }
+
+    /// Starts a process on another thread, so that it is not lost if the run that needs it is cancelled.
+    fn start_one(&self, hz: u32) {
+        let shared = self.shared.clone();
+        self.new.add(move || Some(shared.spawner.spawn(Mode::Replay, hz, &shared.lifetime)));
+    }
+
+    /// A process that has played nothing, and can play at this tick rate.
+    pub fn take_new(&self, hz: u32, progress: &Progress) -> Result<Session, RunError> {
+        let mut has_started_one = false;
+        loop {
+            let Some(started) = self.new.take(progress)? else {
+                has_started_one = true;
+                self.start_one(hz);
+                continue;
+            };
+            let mut session = started?;
+            if session.fixed_hz.is_some_and(|fixed_hz| fixed_hz != hz) {
+                drop(session);
+                self.start_one(hz);
+                return self.shared.spawner.spawn(Mode::Replay, hz, progress);
+            }
+            // One that was started ahead may have tired of waiting.
+            if has_started_one || !session.has_left() {
+                if self.is_fresh() || self.keeps_one_ahead.load(Relaxed) && lock(&self.new.0).is_empty() {
+                    self.start_one(hz);
+                }
+                return Ok(session);
+            }
+        }
+    }
+
+    /// A process that has played before and may again, if there is one.
+    pub fn take_used(&self, progress: &Progress) -> Result<Option<Session>, RunError> {
+        while let Some(mut session) = self.used.take(progress)? {
+            if !self.is_fresh() && !session.has_left() {
+                return Ok(Some(session));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Keeps the used process that `work` returns, on another thread.
+    pub fn keep(&self, work: impl FnOnce(&Shared) -> Option<Session> + Send + 'static) {
+        let shared = self.shared.clone();
+        self.used.add(move || work(&shared));
+    }
+
+    pub fn used_count(&self) -> usize {
+        lock(&self.used.0).len()
+    }
+}
+
+impl Drop for Pool {
+    /// Returns once every process has ended.
+    fn drop(&mut self) {
+        self.shared.lifetime.cancel();
+        self.new.clear();
+        self.used.clear();
+    }
+}

@@ -1,0 +1,144 @@
+//! The runner of one build of a user's game.
+
+use super::hand::{GameHand, report_interval};
+use super::log::lock;
+use super::pool::Pool;
+use super::request::{add_conditions, complete, request_for};
+use super::reuse::Replayer;
+use super::start::Spawner;
+use crate::game::driver::{Mode, Request};
+use crate::job::Progress;
+use crate::record::{Detail, Expectation, ProblemKind, Run};
+use crate::run::{Hand, Plan, Played, RunError, Runner, Takeover};
+use crate::scene::{BuildStamp, GameInfo, SceneActor, UserFiles};
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+/// How often a slow run is shown as it arrives. A quicker one is shown only whole.
+const SHOW_EVERY: Duration = Duration::from_millis(200);
+
+/// Plays plans in the user's game.
+pub(crate) struct GameRunner {
+    stamp: BuildStamp,
+    declared: Arc<GameInfo>,
+    replayer: Replayer,
+    /// The expressions that some run has had every name of. An event that has been tuned away is no typing error.
+    sound_expressions: Mutex<BTreeSet<String>>,
+}
+
+impl GameRunner {
+    /// Starts the first process, at the tick rate that is likeliest to be wanted. The caller has the user's consent.
+    pub fn start(
+        spawner: Spawner,
+        stamp: BuildStamp,
+        hz: u32,
+        progress: &Progress,
+    ) -> Result<Self, RunError> {
+        let session = spawner.spawn(Mode::Replay, hz, progress)?;
+        Ok(Self {
+            stamp,
+            declared: session.declared.clone(),
+            replayer: Replayer::new(Pool::new(session, spawner)),
+            sound_expressions: Mutex::default(),
+        })
+    }
+
+    /// Keeps a new process ready at all times, so that no edit waits for one to start.
+    pub fn keep_one_ahead(&self) {
+        self.replayer.pool.keep_one_ahead();
+    }
+
+    /// What the game said of itself as it started.
+    pub fn declared(&self) -> &Arc<GameInfo> {
+        &self.declared
+    }
+
+    /// What the runs so far have read of the real user folder, if the game is given a copy of that.
+    pub fn user_files_read(&self) -> std::io::Result<Option<UserFiles>> {
+        self.spawner().driver.user_files_read()
+    }
+
+    pub(super) fn spawner(&self) -> &Spawner {
+        &self.replayer.pool.shared.spawner
+    }
+
+    /// What a process of this game needs to play a plan.
+    pub(super) fn request(&self, plan: &Plan, mode: Mode, detail: Detail) -> Result<Request, RunError> {
+        let game = plan.scene.actor.game().filter(|_| plan.build() == Some(self.stamp));
+        let Some((game, info)) = game.zip(plan.scene.actor.game_info()) else {
+            return Err(RunError::Failed("the game has been launched again since this was asked for".into()));
+        };
+        let unfit = |cause| RunError::Failed(format!("in the scene's checks: {cause}"));
+        plan.scene.check_measures().map_err(|fault| unfit(fault.cause))?;
+        let set = plan.values.registry().iter().filter(|(id, _)| plan.values.is_set(*id));
+        let names = set.map(|(_, cvar)| &cvar.name).chain(plan.scene.values.keys());
+        info.check_names(names.map(String::as_str)).map_err(RunError::Failed)?;
+        let mut request = request_for(plan, info, game.seed(), mode, detail);
+        self.spawner().driver.complete_request(&mut request, &plan.values)?;
+        Ok(request)
+    }
+
+    /// Gives a whole run its results, and warns of what is wrong with it.
+    fn judged(&self, mut run: Run, plan: &Plan, request: &Request) -> Run {
+        run.results.problems.extend(self.replayer.failure_to_repeat(&request.message));
+        complete(&mut run, plan, &request.message.input);
+        // The other kinds are told of where they are found: one as an event, and one as a warning.
+        for error in run.results.failing_problems().filter(|problem| problem.kind == ProblemKind::ScriptError)
+        {
+            self.spawner().log.warn(error.to_string());
+        }
+        let mut sound = lock(&self.sound_expressions);
+        let own_metrics = plan.scene.metrics.iter().map(|metric| metric.expression.clone());
+        for text in own_metrics.chain(plan.scene.expect.iter().map(Expectation::expression)) {
+            match run.doubt_about(&text) {
+                Some(_) if sound.contains(&text) => {}
+                Some(doubt) => self.spawner().log.warn(doubt),
+                None => _ = sound.insert(text),
+            }
+        }
+        run
+    }
+}
+
+impl Runner for GameRunner {
+    fn run(&self, plan: &Plan, detail: Detail, progress: &Progress) -> Result<Run, RunError> {
+        let request = self.request(plan, Mode::Replay, detail)?;
+        Ok(self.judged(self.replayer.play(&request, progress, &|_| {})?, plan, &request))
+    }
+
+    fn run_and_repeat(&self, plan: &Plan, detail: Detail, progress: &Progress) -> Result<Run, RunError> {
+        let request = self.request(plan, Mode::Replay, detail)?;
+        Ok(self.judged(self.replayer.play_twice(&request, progress)?, plan, &request))
+    }
+
+    fn replay(&self, plan: Plan, progress: &Progress, show_part: &dyn Fn(Run)) -> Result<Played, RunError> {
+        let request = self.request(&plan, Mode::Replay, Detail::Full)?;
+        let due = Cell::new(None);
+        let preview = |so_far: &Run| {
+            match due.get() {
+                Some(time) if Instant::now() < time => return,
+                Some(_) => {
+                    let mut part = so_far.clone();
+                    add_conditions(&mut part, &plan, &request.message.input);
+                    show_part(part);
+                }
+                None => {}
+            }
+            due.set(Some(Instant::now() + report_interval(so_far).max(SHOW_EVERY)));
+        };
+        let run = self.replayer.play(&request, progress, &preview)?;
+        Ok(self.judged(run, &plan, &request).into())
+    }
+
+    fn start_hand(self: Arc<Self>, takeover: Takeover) -> Result<Box<dyn Hand>, RunError> {
+        Ok(Box::new(GameHand::start(self, takeover)))
+    }
+
+    fn watch(&self, plan: &Plan, progress: &Progress) -> Result<(), RunError> {
+        let request = self.request(plan, Mode::Watch, Detail::Signals)?;
+        let session = self.spawner().spawn(Mode::Watch, plan.hz, progress)?;
+        session.replay(&request, Detail::Signals, progress, &|_| {}).map(drop)
+    }
+}

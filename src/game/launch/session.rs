@@ -1,0 +1,185 @@
+//! Playing runs in one process of a game.
+
+use super::connection::{Connection, Stop, failure};
+use super::log::GameLog;
+use super::start::Timeouts;
+use crate::cvar::{Declaration, Value};
+use crate::game::driver::{Decoder, Driver, Heard, Mode, Request, Sandbox};
+use crate::job::Progress;
+use crate::link::protocol::FromEditor;
+use crate::record::report::{RunBuilder, TickReport};
+use crate::record::{Detail, Figure, Problem, ProblemKind, Run};
+use crate::run::RunError;
+use crate::scene::GameInfo;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A game's process that has said that it is ready.
+pub(super) struct Session {
+    /// It comes before `sandbox`, so that the process has ended when that is dropped.
+    pub connection: Connection,
+    pub sandbox: Box<dyn Sandbox>,
+    pub driver: Arc<dyn Driver>,
+    pub log: Arc<GameLog>,
+    pub timeouts: Timeouts,
+    /// The only tick rate that it can play at, if it is held to one.
+    pub fixed_hz: Option<u32>,
+    /// What it said of itself before it was first ready.
+    pub declared: Arc<GameInfo>,
+    /// What it reported then. Each run starts with that.
+    pub scenery: Vec<Figure>,
+}
+
+/// A run that is arriving.
+pub(super) struct Arriving {
+    pub builder: RunBuilder,
+    decoder: Box<dyn Decoder>,
+}
+
+/// Is shown a run after each tick that arrives.
+pub(super) type Preview<'a> = &'a dyn Fn(&Run);
+
+/// A run that has arrived whole.
+pub(super) struct Finished {
+    pub run: Run,
+    /// Its process, if that can start over.
+    pub session: Option<Session>,
+}
+
+impl Session {
+    /// Makes ready for a run, of which this much is kept.
+    pub fn begin(&mut self, request: &Request, detail: Detail) -> Result<Arriving, RunError> {
+        let Request { message, info, .. } = request;
+        self.connection.process.begin_run();
+        let unwritten = |error| RunError::Failed(format!("cannot write the run's own files: {error}"));
+        self.sandbox.begin_run(request).map_err(unwritten)?;
+        let mut builder = RunBuilder::new(info.name.clone(), message.hz, detail.max(Detail::Signals));
+        builder.set_scenery(self.scenery.clone());
+        let sent =
+            |cvar: &Declaration| cvar.validate(Value::from_json(message.values.get(&cvar.name)?)?).ok();
+        let spare = message.values.keys().filter_map(|name| info.spare_cvars.get(name));
+        for cvar in info.cvars.iter().chain(spare) {
+            builder.note_value(cvar, sent(cvar).unwrap_or_else(|| cvar.default.clone()));
+        }
+        Ok(Arriving { builder, decoder: self.driver.decoder(request) })
+    }
+
+    pub fn send(&mut self, request: &Request) -> Result<(), Stop> {
+        let message = match request.mode {
+            Mode::Hand => FromEditor::Play(request.message.clone()),
+            Mode::Replay | Mode::Watch => FromEditor::Run(request.message.clone()),
+        };
+        self.connection.say(&message, self.timeouts.frame)
+    }
+
+    /// The next thing that the game says of a run, if that comes by the deadline.
+    pub fn hear(
+        &mut self,
+        arriving: &mut Arriving,
+        deadline: Option<Instant>,
+        progress: &Progress,
+    ) -> Result<Heard, Stop> {
+        loop {
+            if let Some(heard) = arriving.decoder.next().map_err(Stop::Fault)? {
+                return Ok(heard);
+            }
+            let line = self.connection.next_line(deadline, progress)?;
+            arriving.decoder.take_in(&line, self.connection.lines.number).map_err(Stop::Fault)?;
+        }
+    }
+
+    /// Adds a report as the next tick, whatever the game's clock says. A part that is at fault is left out,
+    /// with a warning.
+    pub fn record(&self, arriving: &mut Arriving, report: TickReport) {
+        if let Err(cause) = arriving.builder.add(TickReport { time_sec: None, ..report }) {
+            self.log.warn_of_frame(&cause);
+        }
+    }
+
+    /// What has gone wrong in a run so far.
+    pub fn problems(&self, arriving: &Arriving) -> Vec<Problem> {
+        let errors = self.connection.process.script_errors().into_iter();
+        let errors = errors.map(|error| Problem::new(ProblemKind::ScriptError, error));
+        errors.chain(arriving.decoder.problems()).collect()
+    }
+
+    /// Plays a request, and keeps this much of its run.
+    pub fn replay(
+        mut self,
+        request: &Request,
+        detail: Detail,
+        progress: &Progress,
+        preview: Preview,
+    ) -> Result<Finished, RunError> {
+        let mut arriving = self.begin(request, detail)?;
+        let outcome = self.hear_run(request, &mut arriving, progress, preview);
+        let outcome = outcome
+            .map_err(|stop| self.fail_replay(stop, arriving.builder.run().ticks, request.message.ticks));
+        if outcome != Ok(true) {
+            // Its last errors, and what it has read, are known only once it has ended.
+            self.connection.process.kill();
+        }
+        self.sandbox.end_run()?;
+        let is_ready = outcome?;
+        let problems = self.problems(&arriving);
+        let mut run = arriving.builder.into_run();
+        run.results.problems = problems;
+        Ok(Finished { run, session: is_ready.then_some(self) })
+    }
+
+    /// Returns whether the game is ready for another run.
+    fn hear_run(
+        &mut self,
+        request: &Request,
+        arriving: &mut Arriving,
+        progress: &Progress,
+        preview: Preview,
+    ) -> Result<bool, Stop> {
+        self.send(request)?;
+        loop {
+            let ticks = arriving.builder.run().ticks;
+            let is_complete = ticks >= request.message.ticks;
+            let fault = |what: &str| Err(Stop::Fault(what.into()));
+            match self.hear(arriving, Some(Instant::now() + self.timeout_after(ticks)), progress) {
+                Ok(Heard::Tick(_)) if is_complete => {
+                    return fault("sent too many frames: there came another");
+                }
+                Ok(Heard::Tick(_)) if arriving.builder.is_full() => {
+                    return fault("reported more than a run can hold");
+                }
+                Ok(Heard::Tick(report)) => {
+                    self.record(arriving, *report);
+                    preview(arriving.builder.run());
+                }
+                Ok(Heard::Ready) if is_complete => return Ok(true),
+                Ok(Heard::Ready) => return fault("sent too few frames: it said `ready`"),
+                Err(Stop::Closed) if is_complete && !self.connection.process.is_flooding() => {
+                    return Ok(false);
+                }
+                Err(stop) => return Err(stop),
+            }
+        }
+    }
+
+    /// How long the next tick may take, after this many. The first includes loading the scene.
+    fn timeout_after(&self, ticks: usize) -> Duration {
+        if ticks == 0 { self.timeouts.start.max(self.timeouts.frame) } else { self.timeouts.frame }
+    }
+
+    fn fail_replay(&mut self, stop: Stop, sent: usize, asked: usize) -> RunError {
+        let when = match stop {
+            Stop::TimedOut if sent == asked => {
+                format!("having sent all {asked} frames, but neither said `ready` nor ended")
+            }
+            Stop::TimedOut => format!("with no frame since {sent} of {asked} frames"),
+            _ => format!("after {sent} of {asked} frames"),
+        };
+        let timeout = self.timeout_after(sent);
+        failure(&mut self.connection.process, stop, &when, timeout)
+    }
+
+    /// Whether it has gone while it waited for a run.
+    pub fn has_left(&mut self) -> bool {
+        self.connection.process.has_left()
+    }
+}

@@ -1,0 +1,192 @@
+//! Starting a process of a game, and hearing it until it is ready.
+
+use super::connection::{Connection, Stop, failure};
+use super::log::GameLog;
+use super::process::Process;
+use super::script_errors::ScriptErrors;
+use super::session::Session;
+use crate::game::driver::{Driver, Invocation, Mode};
+use crate::game::frame::{message_of, scenery_of};
+use crate::game::greeting::{greeting, name_and_rate};
+use crate::game::{CommandLine, MAX_CVARS};
+use crate::job::Progress;
+use crate::link::lines::Lines;
+use crate::link::protocol::{
+    ADDRESS_VARIABLE, Declared, FromEditor, FromGame, Hello, MODE_VARIABLE, TOKEN_VARIABLE, VERSION,
+};
+use crate::run::RunError;
+use crate::scene::GameInfo;
+use crate::text::excerpt;
+use std::ffi::OsString;
+use std::io;
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// How many times as long a game is waited for when it has a window, which may stand still while its
+/// shaders are compiled.
+const WINDOW_PATIENCE: u32 = 6;
+
+/// How long a game is waited for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Timeouts {
+    /// To start, and to send its first frame.
+    pub start: Duration,
+    /// For each later frame.
+    pub frame: Duration,
+}
+
+/// Starts a game's processes.
+pub(crate) struct Spawner {
+    pub driver: Arc<dyn Driver>,
+    pub timeouts: Timeouts,
+    pub log: Arc<GameLog>,
+}
+
+/// The port that one process is to connect to.
+struct Port {
+    listener: TcpListener,
+    /// What the process must greet us with.
+    token: String,
+    /// Why the last other connection was dropped, as the end of a sentence.
+    refusal: String,
+}
+
+impl Port {
+    fn open() -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        listener.set_nonblocking(true)?;
+        let mut secret = [0; 16];
+        getrandom::fill(&mut secret).map_err(io::Error::other)?;
+        Ok(Self { listener, token: format!("{:032x}", u128::from_ne_bytes(secret)), refusal: String::new() })
+    }
+
+    /// Waits for the process to greet us with its token. Any other connection is dropped.
+    fn accept(
+        &mut self,
+        process: &mut Process,
+        deadline: Instant,
+        progress: &Progress,
+    ) -> Result<(TcpStream, Hello, Lines), Stop> {
+        loop {
+            let has_left = process.has_left();
+            match self.listener.accept() {
+                Ok((socket, _)) => match greeting(&socket, &self.token) {
+                    Ok((hello, lines)) => return Ok((socket, hello, lines)),
+                    Err(cause) => self.refusal = format!("; a connection was dropped, since {cause}"),
+                },
+                Err(_) if has_left => return Err(Stop::Closed),
+                Err(_) => std::thread::sleep(Duration::from_millis(1)),
+            }
+            if progress.is_cancelled() {
+                return Err(Stop::Cancelled);
+            } else if Instant::now() > deadline {
+                return Err(Stop::TimedOut);
+            }
+        }
+    }
+}
+
+/// The protocol's word for a mode.
+fn word_for(mode: Mode) -> &'static str {
+    if mode == Mode::Hand { "play" } else { "replay" }
+}
+
+impl Spawner {
+    /// Starts a process, and waits until it is ready to play at this tick rate.
+    pub(super) fn spawn(&self, mode: Mode, hz: u32, progress: &Progress) -> Result<Session, RunError> {
+        let Invocation { command, variables, fixed_hz, max_line_bytes, sandbox } =
+            self.driver.prepare_process(mode, hz, progress)?;
+        let patience = if mode == Mode::Replay { 1 } else { WINDOW_PATIENCE };
+        let timeouts =
+            Timeouts { start: self.timeouts.start * patience, frame: self.timeouts.frame * patience };
+        let (mut process, mut port) = self.start_process(&command, variables, mode).map_err(|error| {
+            let program = excerpt(&command.words[0]);
+            RunError::Failed(format!(
+                "cannot start the game's program `{program}` in {}: {error}",
+                command.folder.display()
+            ))
+        })?;
+        let deadline = Instant::now() + timeouts.start;
+        let (socket, hello, mut lines) = port.accept(&mut process, deadline, progress).map_err(|stop| {
+            let when = format!("and never connected to {ADDRESS_VARIABLE}{}", port.refusal);
+            failure(&mut process, stop, &when, timeouts.start)
+        })?;
+        lines.most_bytes = max_line_bytes;
+        let (name, hz) = name_and_rate(&hello);
+        let mut session = Session {
+            connection: Connection { process, socket, lines },
+            sandbox,
+            driver: self.driver.clone(),
+            log: self.log.clone(),
+            timeouts,
+            fixed_hz,
+            declared: GameInfo { name, hz, ..GameInfo::default() }.into(),
+            scenery: Vec::new(),
+        };
+        session.sandbox.note_greeting()?;
+        let is_able = if mode == Mode::Hand { hello.play } else { hello.replay };
+        let word = word_for(mode);
+        let ready = match is_able {
+            true => session.hear_until_ready(deadline, progress),
+            false => {
+                Err(Stop::Fault(format!("cannot be launched to {word}: its `hello` lacks \"{word}\": true")))
+            }
+        };
+        ready.map_err(|stop| {
+            failure(&mut session.connection.process, stop, "and never said `ready`", timeouts.start)
+        })?;
+        Ok(session)
+    }
+
+    fn start_process(
+        &self,
+        command: &CommandLine,
+        mut variables: Vec<(&'static str, OsString)>,
+        mode: Mode,
+    ) -> io::Result<(Process, Port)> {
+        let port = Port::open()?;
+        variables.push((ADDRESS_VARIABLE, port.listener.local_addr()?.to_string().into()));
+        variables.push((TOKEN_VARIABLE, port.token.clone().into()));
+        variables.push((MODE_VARIABLE, word_for(mode).into()));
+        let driver = self.driver.clone();
+        let errors = ScriptErrors::found_by(move |line, next_line| driver.script_error(line, next_line));
+        Ok((Process::start(command, &variables, errors, &self.log)?, port))
+    }
+}
+
+impl Session {
+    /// Welcomes the game, and takes in its CVars and its scenery.
+    fn hear_until_ready(&mut self, deadline: Instant, progress: &Progress) -> Result<(), Stop> {
+        self.connection.say(&FromEditor::Welcome { version: VERSION }, self.timeouts.frame)?;
+        loop {
+            let line = self.connection.next_line(Some(deadline), progress)?;
+            match message_of(&line, self.connection.lines.number).map_err(Stop::Fault)? {
+                Some(FromGame::Ready) => return Ok(()),
+                Some(FromGame::Cvar(_)) if self.declared.cvars.len() >= MAX_CVARS => {
+                    return Err(Stop::Fault(format!("declares more CVars than the limit of {MAX_CVARS}")));
+                }
+                Some(FromGame::Cvar(declared)) => self.declare(&declared),
+                Some(FromGame::Scenery { boxes }) => {
+                    let (figures, faults) = scenery_of(boxes);
+                    self.log.warn_of_scenery(&faults);
+                    self.scenery = figures;
+                }
+                Some(FromGame::Frame(_)) => {
+                    return Err(Stop::Fault("sent a frame that was not asked for".into()));
+                }
+                Some(FromGame::Hello(_) | FromGame::Value { .. } | FromGame::Ping) | None => {}
+            }
+        }
+    }
+
+    fn declare(&mut self, declared: &Declared) {
+        if self.declared.cvar(&declared.name).is_some() {
+            return;
+        }
+        match declared.declaration() {
+            Ok(cvar) => Arc::make_mut(&mut self.declared).cvars.push(cvar),
+            Err(cause) => self.log.warn(format!("a CVar of the game's: {cause}")),
+        }
+    }
+}

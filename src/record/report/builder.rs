@@ -1,0 +1,346 @@
+//! Writing a game's reports to the recorder.
+
+use super::catalog::{Decides, GameCatalog};
+use super::clock::{Arrival, Clock};
+use super::player::PlayerTracker;
+use super::world::World;
+use super::{Body, Cast, CastKind, ReportedEvent, TickReport, WorldChange, bounded};
+use crate::cvar::{Declaration, Value};
+use crate::record::{
+    Conditions, Detail, EDIT, Figure, Label, MAX_RUN_BYTES, MAX_TICKS, Note, OwnMetric, Query, QueryHit,
+    Recorder, RuleId, Run, RunCVar, Verdict, Why, rules,
+};
+use crate::text::one_line;
+use std::collections::HashMap;
+use std::ops::Range;
+
+/// The most figures of scenery over a whole run. Each picture looks at all that there ever were.
+const MAX_SCENERY_FIGURES: usize = 100_000;
+
+rules! {
+    GAP = "link" / "gap", Caution, "no frames came for {0:2} s of the game's time", [];
+    RECONNECTED = "link" / "reconnected", Info, "the game connected again", [];
+}
+
+/// A report in the recorder's terms.
+#[derive(Default)]
+struct Row {
+    signals: Vec<(usize, f64)>,
+    states: Vec<(usize, usize)>,
+    figures: Vec<Figure>,
+    queries: Vec<Query<RuleId>>,
+}
+
+/// Makes a run of a game's reports.
+pub(crate) struct RunBuilder {
+    /// A number that changes whenever the run starts afresh.
+    pub generation: usize,
+    pub most_ticks: usize,
+    recorder: Recorder,
+    catalog: GameCatalog,
+    clock: Clock,
+    world: World,
+    /// Absent until the game has introduced a player.
+    player: Option<PlayerTracker>,
+    /// The names of bodies and the sentences of events. Equal ones share a label, so that repeats fold.
+    texts: Vec<String>,
+    labels: HashMap<String, Label>,
+    text_bytes: usize,
+    /// Each CVar's place among the run's, by its name in lower case.
+    cvar_places: HashMap<String, usize>,
+    last: Row,
+    scenery: Vec<Figure>,
+    /// The scenery's handle among the run's fixed figures.
+    scenery_handle: Range<usize>,
+    /// Whether the game has named more signals than the run has room for.
+    is_outgrown: bool,
+}
+
+impl RunBuilder {
+    pub fn new(game_name: String, hz: u32, detail: Detail) -> Self {
+        Self::under(GameCatalog::new(), Conditions { title: game_name, ..Conditions::default() }, hz, detail)
+    }
+
+    fn under(catalog: GameCatalog, conditions: Conditions, hz: u32, detail: Detail) -> Self {
+        Self {
+            generation: 0,
+            most_ticks: MAX_TICKS,
+            cvar_places: conditions.cvars.iter().map(|cvar| cvar.name.to_lowercase()).zip(0..).collect(),
+            recorder: Recorder::new(catalog.catalog(), conditions, hz, detail),
+            catalog,
+            clock: Clock::default(),
+            world: World::default(),
+            player: None,
+            texts: Vec::new(),
+            labels: HashMap::new(),
+            text_bytes: 0,
+            last: Row::default(),
+            scenery: Vec::new(),
+            scenery_handle: 0..0,
+            is_outgrown: false,
+        }
+    }
+
+    pub fn game_name(&self) -> &str {
+        &self.run().conditions.title
+    }
+
+    /// The run so far. Its metrics are as of the last time that it was measured.
+    pub fn run(&self) -> &Run {
+        self.recorder.run()
+    }
+
+    pub fn into_run(mut self) -> Run {
+        self.measure_player();
+        self.recorder.into_run()
+    }
+
+    /// Brings the metrics of the player's jumps up to the last tick.
+    pub fn measure_player(&mut self) {
+        if let Some(player) = &self.player {
+            self.recorder.run_mut().results.built_in = player.metrics();
+        }
+    }
+
+    /// Works out the player's metrics, and these of the user's, over the run so far.
+    pub fn measure(&mut self, own_metrics: Vec<OwnMetric>) {
+        self.measure_player();
+        self.recorder.run_mut().set_own_metrics(own_metrics);
+    }
+
+    pub fn set_notes(&mut self, notes: Vec<Note>) {
+        self.recorder.run_mut().conditions.notes = notes;
+    }
+
+    /// Whether it takes no more reports until it is cleared.
+    pub fn is_full(&self) -> bool {
+        self.is_outgrown
+            || self.run().ticks >= self.most_ticks
+            || self.run().bytes() + self.text_bytes >= MAX_RUN_BYTES
+            || self.scenery_handle.end >= MAX_SCENERY_FIGURES
+    }
+
+    /// Forgets what was recorded, and keeps the names, the values and the scenery.
+    pub fn clear(&mut self) {
+        let hz = self.run().hz;
+        let detail = self.recorder.detail();
+        let old = std::mem::replace(self, Self::new(String::new(), hz, detail));
+        let Conditions { title, mut cvars, own_metrics, .. } = old.recorder.into_run().conditions;
+        for cvar in &mut cvars {
+            cvar.history.keep_only_last();
+        }
+        *self = Self::under(old.catalog, Conditions { title, cvars, ..Conditions::default() }, hz, detail);
+        self.generation = old.generation + 1;
+        self.set_scenery(old.scenery);
+        self.measure(own_metrics);
+    }
+
+    /// Goes on after the game has connected again.
+    pub fn resume(&mut self) {
+        self.clock = Clock::default();
+        self.last = Row::default();
+        if self.run().ticks > 0 && !self.is_full() {
+            self.recorder.note(RECONNECTED.with([]));
+        }
+    }
+
+    /// Notes what the game holds from now on. Returns whether that is a change, and the first to this
+    /// CVar for half a second.
+    pub fn note_value(&mut self, cvar: &Declaration, value: Value) -> bool {
+        let is_full = self.is_full();
+        let Run { ticks, hz, conditions, .. } = self.recorder.run_mut();
+        let place = self.cvar_places.get(&cvar.name.to_lowercase()).copied();
+        let is_known = place.is_some_and(|place| conditions.cvars[place].history.last() == Some(&value));
+        if is_known || is_full && place.is_none() {
+            return false;
+        }
+        self.text_bytes += cvar.name.len() + value.to_string().len() + size_of::<RunCVar>();
+        let Some(history) = place.map(|place| &mut conditions.cvars[place].history) else {
+            self.cvar_places.insert(cvar.name.to_lowercase(), conditions.cvars.len());
+            conditions.cvars.push(RunCVar::new(cvar, true, *ticks, value));
+            return false;
+        };
+        let is_news = history.changed_on().is_none_or(|tick| *ticks - tick > *hz as usize / 2);
+        history.set(*ticks, value);
+        is_news
+    }
+
+    /// Marks an edit on the timeline.
+    pub fn mark_edit(&mut self, text: &str) {
+        if !self.is_full() {
+            let label = self.label(text);
+            self.recorder.note(EDIT.with([]).on(label));
+        }
+    }
+
+    /// Replaces the figures that stand still, from the next tick on.
+    pub fn set_scenery(&mut self, figures: Vec<Figure>) {
+        if figures != self.scenery && !self.is_full() {
+            self.recorder.remove_fixed(self.scenery_handle.clone());
+            self.scenery_handle = self.recorder.add_fixed(figures.iter().copied());
+        }
+        self.scenery = figures;
+    }
+
+    fn label(&mut self, text: &str) -> Label {
+        *self.labels.entry(one_line(text)).or_insert_with_key(|text| {
+            // It is held here twice, and once in the recording.
+            self.text_bytes += 3 * (text.len() + size_of::<String>());
+            self.texts.push(text.clone());
+            Label(self.texts.len() as u32 - 1)
+        })
+    }
+
+    /// Records a tick. The first part of it that is at fault is told of, and the rest is kept.
+    pub fn add(&mut self, mut report: TickReport) -> Result<(), String> {
+        if self.is_full() {
+            return Ok(());
+        }
+        let mut outcome = Ok(());
+        for change in std::mem::take(&mut report.world) {
+            outcome = outcome.and(self.change_world(change, &mut report));
+        }
+        let mut row = Row::default();
+        if let Some((player, state)) = self.player.as_mut().zip(report.player) {
+            player.follow(&state, &mut report);
+            row.figures = self.world.player_figures(state.world_from_body);
+        }
+        row.figures.append(&mut report.figures);
+        for (name, value) in &report.signals {
+            let place = self.catalog.signal(name);
+            outcome = outcome.and(place.map(|place| row.signals.push((place, value.clamp(-1e15, 1e15)))));
+        }
+        for (band, state) in &report.states {
+            outcome = outcome.and(self.catalog.state(band, state).map(|places| row.states.push(places)));
+        }
+        if self.recorder.detail() == Detail::Full {
+            for cast in report.casts {
+                outcome = outcome.and(self.query(cast).map(|query| row.queries.push(query)));
+            }
+        }
+        self.widen_recorder();
+        if self.is_outgrown {
+            return outcome;
+        }
+        let has_own_tick = report.time_sec.is_none_or(|time_sec| self.fill_ticks_before(time_sec));
+        for event in report.events {
+            outcome = outcome.and(self.add_event(event));
+        }
+        self.last = row;
+        if has_own_tick {
+            self.write_last();
+        }
+        outcome
+    }
+
+    fn change_world(&mut self, change: WorldChange, report: &mut TickReport) -> Result<(), String> {
+        let recorder = &mut self.recorder;
+        match change {
+            WorldChange::Space(space) => {
+                self.world.space = space;
+                recorder.run_mut().conditions.axes = space.axes;
+            }
+            WorldChange::Shape(id, shape) => self.world.add_shape(id, shape),
+            WorldChange::Player(body) => self.introduce_player(body, report),
+            WorldChange::Added(id, kind, body) => self.world.add_body(id, kind, &body, recorder)?,
+            WorldChange::Moved(id, world_from_body) => self.world.move_body(id, world_from_body, recorder),
+            WorldChange::Removed(id) => self.world.remove_body(id, recorder),
+            WorldChange::Scenery(figures) => self.set_scenery(figures),
+        }
+        Ok(())
+    }
+
+    fn introduce_player(&mut self, Body { world_from_body, parts }: Body, report: &mut TickReport) {
+        let position = world_from_body.translation.as_dvec3();
+        self.world.player_parts = parts;
+        if let Some(player) = &mut self.player {
+            return report.events.insert(0, player.restart(position));
+        }
+        self.recorder.run_mut().conditions.view = Some(self.world.view_of_player(world_from_body));
+        self.player = Some(PlayerTracker::new(self.world.space, self.run().hz, position));
+    }
+
+    /// Gives the recorder the names that are new, unless the run has no room for their tracks.
+    fn widen_recorder(&mut self) {
+        let Some(catalog) = self.catalog.take_grown() else { return };
+        // New tracks are as long as the old ones, which could take more than the cap at once.
+        let tracks = catalog.signals.len() + catalog.bands.len();
+        self.is_outgrown = self.run().ticks * tracks * size_of::<f32>() > MAX_RUN_BYTES;
+        if !self.is_outgrown {
+            self.recorder.widen(catalog);
+        }
+    }
+
+    fn add_event(&mut self, event: ReportedEvent) -> Result<(), String> {
+        let label = self.label(&event.text);
+        let rule = self.catalog.rule(Decides::Event, event)?;
+        self.widen_recorder();
+        self.recorder.event(rule.with([]).on(label));
+        Ok(())
+    }
+
+    /// A cast as the run keeps it.
+    fn query(&mut self, cast: Cast) -> Result<Query<RuleId>, String> {
+        let from = bounded(cast.from_cm);
+        let sentence = match cast.hit.as_ref().map(|hit| &*hit.body) {
+            None => "it met nothing".into(),
+            Some("") => "it met something".into(),
+            Some(body) => format!("it met {body}"),
+        };
+        let hit = cast.hit.map(|hit| QueryHit {
+            body: self.label(&hit.body),
+            point: bounded(hit.point_cm),
+            normal: bounded(hit.normal).normalize_or_zero(),
+            distance_cm: from.distance(bounded(hit.point_cm)),
+        });
+        let shape = match cast.kind {
+            CastKind::Ray | CastKind::Contact => None,
+            CastKind::Sweep { form, size_cm, yaw_deg } => Some((form, size_cm, yaw_deg)),
+            CastKind::SweepOfShape(id) => self.world.outline(id).map(|(form, size_cm)| (form, size_cm, 0.0)),
+        };
+        let (overlay, kind) = match shape {
+            _ if cast.kind == CastKind::Contact => (self.catalog.contacts_overlay(), "contact"),
+            Some(_) => (GameCatalog::SWEEPS_OVERLAY, "sweep"),
+            None => (GameCatalog::RAYS_OVERLAY, "ray"),
+        };
+        let rule = self.catalog.rule(Decides::Cast, ReportedEvent::new(kind, &cast.name, ""))?;
+        let why = Why::of(self.recorder.rule_id(&rule)).on(self.label(&sentence));
+        let verdict = if hit.is_some() { Verdict::Accepted } else { Verdict::Missed };
+        Ok(Query { overlay, shape, from, to: bounded(cast.to_cm), verdict, hit, why })
+    }
+
+    /// Writes the ticks that have passed before this time. Returns false if its own tick is written already.
+    fn fill_ticks_before(&mut self, time_sec: f64) -> bool {
+        let ticks = match self.clock.place(time_sec, self.run().ticks, self.run().hz) {
+            Arrival::Early => return false,
+            Arrival::After { held_ticks } => held_ticks,
+            Arrival::AfterGap { empty_ticks, gap_sec } => {
+                self.last = Row::default();
+                if gap_sec > 0.0 {
+                    self.recorder.note(GAP.with([gap_sec]));
+                }
+                empty_ticks
+            }
+        };
+        for _ in 0..ticks {
+            self.write_last();
+        }
+        true
+    }
+
+    fn write_last(&mut self) {
+        for (signal, value) in &self.last.signals {
+            self.recorder.signal(*signal, *value);
+        }
+        for (band, state) in &self.last.states {
+            self.recorder.band(*band, *state);
+        }
+        for figure in &self.last.figures {
+            self.recorder.figure(*figure);
+        }
+        for query in &self.last.queries {
+            self.recorder.stored_query(*query);
+        }
+        self.recorder.end_tick(&self.texts);
+    }
+}

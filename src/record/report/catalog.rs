@@ -1,0 +1,160 @@
+//! The catalog of a game, which grows as the game uses new names.
+
+use super::ReportedEvent;
+use crate::record::{Band, Catalog, Overlay, Plot, Rule, Signal, State, Tone, split_unit};
+use crate::text::{excerpt, one_line};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+const MAX_NAME_BYTES: usize = 128;
+const MAX_SIGNALS: usize = 256;
+const MAX_BANDS: usize = 32;
+const MAX_STATES: usize = 64;
+const MAX_RULES: usize = 256;
+const MAX_RULE_CVARS: usize = 8;
+/// How many signals are plotted at first. The others are a click away.
+const PLOTS_AT_FIRST: usize = 3;
+
+/// Says whether one more of `what` may be added to `count` of them.
+fn admit(what: &str, name: &str, count: usize, most: usize) -> Result<(), String> {
+    let limit = if name.len() > MAX_NAME_BYTES {
+        format!("{MAX_NAME_BYTES} bytes for a name")
+    } else if count >= most {
+        format!("{most} {what}")
+    } else {
+        return Ok(());
+    };
+    Err(format!("`{}` is past the limit of {limit}", excerpt(name)))
+}
+
+/// What a rule decides.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Decides {
+    Event,
+    Cast,
+}
+
+/// A game's catalog, with each entry found by the name that the game sent.
+pub(super) struct GameCatalog {
+    catalog: Arc<Catalog>,
+    signal_places: HashMap<String, usize>,
+    /// A band's place, and those of its states.
+    band_places: HashMap<String, (usize, HashMap<String, usize>)>,
+    /// By what it decides, kind, reason and alarm.
+    rules: HashMap<(Decides, String, String, bool), Arc<Rule>>,
+    is_grown: bool,
+}
+
+impl GameCatalog {
+    pub const RAYS_OVERLAY: u8 = 0;
+    pub const SWEEPS_OVERLAY: u8 = 1;
+
+    pub fn new() -> Self {
+        let overlays =
+            vec![Overlay::new("Rays", "The game's rays"), Overlay::new("Sweeps", "The game's shape sweeps")];
+        Self {
+            catalog: Arc::new(Catalog { leading_bands: 1, overlays, ..Catalog::default() }),
+            signal_places: HashMap::new(),
+            band_places: HashMap::new(),
+            rules: HashMap::new(),
+            is_grown: false,
+        }
+    }
+
+    pub fn catalog(&self) -> Arc<Catalog> {
+        self.catalog.clone()
+    }
+
+    /// The catalog, if it has grown since this was last asked.
+    pub fn take_grown(&mut self) -> Option<Arc<Catalog>> {
+        std::mem::take(&mut self.is_grown).then(|| self.catalog())
+    }
+
+    fn grow(&mut self) -> &mut Catalog {
+        self.is_grown = true;
+        Arc::make_mut(&mut self.catalog)
+    }
+
+    /// The index of the overlay for contacts, which only a game that reports some has.
+    pub fn contacts_overlay(&mut self) -> u8 {
+        if self.catalog.overlays.len() == 2 {
+            self.grow()
+                .overlays
+                .push(Overlay::new("Contacts", "Where the player's move met a surface, with its normal"));
+        }
+        2
+    }
+
+    /// The place of a signal, which is added if it is new.
+    pub fn signal(&mut self, name: &str) -> Result<usize, String> {
+        if let Some(place) = self.signal_places.get(name) {
+            return Ok(*place);
+        }
+        let place = self.catalog.signals.len();
+        let shown = one_line(name);
+        admit("signals", name, place, MAX_SIGNALS)?;
+        self.signal_places.insert(name.into(), place);
+        let catalog = self.grow();
+        let (stem, unit) = split_unit(&shown);
+        let is_taken = stem.is_empty() || catalog.signals.iter().any(|other| other.label == stem);
+        let label = if is_taken { &shown } else { stem };
+        catalog.signals.push(Signal::new(&shown, label, unit));
+        if place < PLOTS_AT_FIRST {
+            catalog.plots.push(Plot::new(label, &[place], &[]));
+        }
+        Ok(place)
+    }
+
+    /// The places of a band and of its state, which are added if they are new.
+    pub fn state(&mut self, band: &str, state: &str) -> Result<(usize, usize), String> {
+        let known = self.band_places.get(band);
+        if let Some(places) = known.and_then(|(place, states)| Some((*place, *states.get(state)?))) {
+            return Ok(places);
+        }
+        let (place, state_place) =
+            known.map_or((self.catalog.bands.len(), 0), |(place, states)| (*place, states.len()));
+        admit("kinds of state", band, place, MAX_BANDS)?;
+        admit("states of one kind", state, state_place, MAX_STATES)?;
+        self.band_places
+            .entry(band.into())
+            .or_insert((place, HashMap::new()))
+            .1
+            .insert(state.into(), state_place);
+        let bands = &mut self.grow().bands;
+        if place == bands.len() {
+            let name = one_line(band);
+            bands.push(Band::new(&name, &name, Vec::new()));
+        }
+        let tone = [Tone::Info, Tone::Good, Tone::Caution][state_place % 3];
+        bands[place].states.push(State::new(&one_line(state), tone));
+        Ok((place, state_place))
+    }
+
+    /// The rule of an event or a cast, which is added if it is new. Its sentence is the name of the
+    /// body that it is applied to, so no text of a game's is read as a pattern.
+    pub fn rule(
+        &mut self,
+        decides: Decides,
+        ReportedEvent { kind, reason, cvars, is_alarm, .. }: ReportedEvent,
+    ) -> Result<Arc<Rule>, String> {
+        let key = (decides, kind, reason, is_alarm);
+        if let Some(rule) = self.rules.get(&key) {
+            return Ok(rule.clone());
+        }
+        let cvars = &cvars[..cvars.len().min(MAX_RULE_CVARS)];
+        for name in [&key.1, &key.2].into_iter().chain(cvars) {
+            admit("kinds of event and cast", name, self.rules.len(), MAX_RULES)?;
+        }
+        let rule = Rule {
+            text: "{body}".into(),
+            kind: one_line(&key.1).into(),
+            reason: one_line(&key.2).into(),
+            tone: if is_alarm { Tone::Alarm } else { Tone::Info },
+            cvars: cvars.join(" ").into(),
+        };
+        if decides == Decides::Event {
+            self.grow().events.push(rule.clone());
+        }
+        Ok(self.rules.entry(key).or_insert(rule.into()).clone())
+    }
+}

@@ -1,0 +1,173 @@
+//! The one report of a tick that every game gives, and the builder of a run from those.
+//!
+//! Points and directions are in our axes, where Z is up and a 2D game stands in the plane of X and Z.
+//! Poses, shapes and velocities keep the game's unit, which its [`Space`] names. Figures and casts are
+//! in centimetres.
+
+mod builder;
+mod catalog;
+mod clock;
+mod player;
+mod shapes;
+mod space;
+#[cfg(test)]
+mod tests;
+mod world;
+
+pub(crate) use builder::RunBuilder;
+pub(crate) use player::{add_player_names, player_metrics};
+pub(crate) use shapes::{Shape, bounded};
+pub(crate) use space::{Axes, Space};
+
+use super::{Figure, Form};
+use glam::{Affine3A, Vec3};
+use std::collections::BTreeMap;
+
+/// All that a game says of one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct TickReport {
+    /// The game's own clock. Without it, the report is of the next tick.
+    pub time_sec: Option<f64>,
+    /// Numbers by their names. The first three that a game ever names are plotted at first.
+    pub signals: Vec<(String, f64)>,
+    /// The state that each band is in, by the band's name.
+    pub states: Vec<(String, String)>,
+    pub events: Vec<ReportedEvent>,
+    /// What the player holds, in a game that is played by hand. One that is left out keeps its value.
+    pub controls: BTreeMap<String, f64>,
+    /// What has changed in the world since the last tick, in order.
+    pub world: Vec<WorldChange>,
+    /// The player after the tick, once a [`WorldChange::Player`] has introduced one.
+    pub player: Option<PlayerState>,
+    /// Shapes that are drawn on this tick alone.
+    pub figures: Vec<Figure>,
+    pub casts: Vec<Cast>,
+}
+
+impl TickReport {
+    /// Puts a band in a state, in place of any that the report has for it.
+    pub fn set_state(&mut self, band: &str, state: &str) {
+        match self.states.iter_mut().find(|(name, _)| name == band) {
+            Some((_, old)) => *old = state.into(),
+            None => self.states.push((band.into(), state.into())),
+        }
+    }
+}
+
+/// Something that happened in a game, and why.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ReportedEvent {
+    pub kind: String,
+    pub reason: String,
+    pub text: String,
+    /// The names of the CVars that decided it.
+    pub cvars: Vec<String>,
+    /// Whether something went wrong for the player.
+    pub is_alarm: bool,
+}
+
+impl ReportedEvent {
+    pub fn new(kind: &str, reason: &str, text: impl Into<String>) -> Self {
+        Self { kind: kind.into(), reason: reason.into(), text: text.into(), ..Self::default() }
+    }
+}
+
+/// A game's own number for a shape or a body.
+pub(crate) type Id = i64;
+
+/// One of a body's shapes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Part {
+    pub shape: Id,
+    pub body_from_shape: Affine3A,
+}
+
+/// A body as it enters the world.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Body {
+    pub world_from_body: Affine3A,
+    pub parts: Vec<Part>,
+}
+
+/// How a body behaves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum BodyKind {
+    Fixed,
+    Moving,
+    /// A volume that blocks nothing.
+    Area,
+}
+
+/// A change to a game's world, which holds from its tick on.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum WorldChange {
+    /// Names the game's unit and axes. It comes before any shape or body.
+    Space(Space),
+    /// Defines a shape, which bodies and casts can then use.
+    Shape(Id, Shape),
+    /// Introduces the player, or a new one in place of the last.
+    Player(Body),
+    Added(Id, BodyKind, Body),
+    Moved(Id, Affine3A),
+    Removed(Id),
+    /// Replaces the figures that stand still.
+    Scenery(Vec<Figure>),
+}
+
+/// Where the player is after a tick, and what it touches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PlayerState {
+    pub world_from_body: Affine3A,
+    /// Where this is absent, it is worked out from the last tick's position.
+    pub velocity: Option<Vec3>,
+    pub is_on_floor: bool,
+    pub is_on_wall: bool,
+}
+
+/// A ray, a sweep or a contact.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Cast {
+    pub kind: CastKind,
+    pub name: String,
+    pub from_cm: Vec3,
+    pub to_cm: Vec3,
+    pub hit: Option<Hit>,
+}
+
+impl Cast {
+    /// The place where the player's move met a surface.
+    pub fn contact(name: &str, hit: Hit) -> Self {
+        Self {
+            kind: CastKind::Contact,
+            name: name.into(),
+            from_cm: hit.point_cm + hit.normal.normalize_or(Vec3::Z),
+            to_cm: hit.point_cm,
+            hit: Some(hit),
+        }
+    }
+}
+
+/// What was cast.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum CastKind {
+    Ray,
+    /// An upright shape.
+    Sweep {
+        form: Form,
+        size_cm: Vec3,
+        yaw_deg: f32,
+    },
+    /// A shape that the game has defined.
+    SweepOfShape(Id),
+    /// Nothing: a move met a surface.
+    Contact,
+}
+
+/// What a cast met.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Hit {
+    /// The body's name, or nothing if the game gives none.
+    pub body: String,
+    pub point_cm: Vec3,
+    pub normal: Vec3,
+}

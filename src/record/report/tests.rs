@@ -1,0 +1,117 @@
+//! From reports to a run, whatever game made them.
+
+use super::*;
+use crate::record::{BodyRole, Detail, Follows, Run};
+use glam::vec3;
+use proptest::prelude::*;
+
+const HZ: u32 = 10;
+
+fn at(position: Vec3) -> Affine3A {
+    Affine3A::from_translation(position)
+}
+
+fn body(position: Vec3, shape: Id) -> Body {
+    Body { world_from_body: at(position), parts: vec![Part { shape, body_from_shape: Affine3A::IDENTITY }] }
+}
+
+/// The run of a capsule that starts at the first of these places, and stands wherever its Z is 0.
+fn run_along(space: Space, path: &[Vec3], mut more: impl FnMut(usize, &mut TickReport)) -> Run {
+    let mut builder = RunBuilder::new("test".into(), HZ, Detail::Full);
+    let mut world = vec![
+        WorldChange::Space(space),
+        WorldChange::Shape(1, Shape::Capsule { radius: 0.5, height: 2.0 }),
+        WorldChange::Player(body(path[0], 1)),
+    ];
+    for (tick, position) in path.iter().enumerate() {
+        let is_on_floor = position.z == 0.0;
+        let player =
+            PlayerState { world_from_body: at(*position), velocity: None, is_on_floor, is_on_wall: false };
+        let mut report =
+            TickReport { world: std::mem::take(&mut world), player: Some(player), ..TickReport::default() };
+        more(tick, &mut report);
+        builder.add(report).unwrap();
+    }
+    builder.into_run()
+}
+
+#[test]
+fn a_jump_after_the_floor_has_ended_is_measured_from_where_it_began() {
+    let path: Vec<_> =
+        (0u8..).zip([0.0, -0.25, 0.75, 1.25, 0.75, 0.0]).map(|(x, z)| vec3(x.into(), 0.0, z)).collect();
+    let run = run_along(Space::METRES_Y_UP, &path, |_, _| {});
+    let names = ["jumps", "jump_1_apex_m", "jump_1_air_sec", "jump_1_distance_m"];
+    assert_eq!(names.map(|name| run.number(name)), [1.0, 1.5, 0.4, 4.0]);
+}
+
+#[test]
+fn a_players_place_is_told_along_its_games_own_axes_and_drawn_in_centimetres() {
+    let run_in = |space| run_along(space, &[vec3(1.0, 2.0, 3.0)], |_, _| {});
+    let place = |run: &Run, names: &[&str]| names.iter().map(|name| run.series(name)[0]).collect::<Vec<_>>();
+    assert_eq!(place(&run_in(Space::CENTIMETRES), &["x_cm", "y_cm", "z_cm"]), [1.0, 2.0, 3.0]);
+
+    let solid = run_in(Space::METRES_Y_UP);
+    assert_eq!(place(&solid, &["x_m", "y_m", "z_m"]), [1.0, 3.0, -2.0]);
+    // A capsule is a ball, a drum and a ball.
+    let heights_cm: Vec<_> = solid.figures(0).iter().map(|figure| figure.centre.z).collect();
+    assert_eq!(heights_cm, [250.0, 300.0, 350.0]);
+
+    let flat = run_in(Space::PIXELS);
+    assert_eq!(place(&flat, &["x_px", "y_px"]), [1.0, -3.0]);
+    assert_eq!((flat.catalog.signal("z_px"), flat.conditions.view.unwrap().follows), (None, Follows::Flat));
+}
+
+#[test]
+fn a_body_is_there_from_its_tick_until_it_is_removed_and_follows_its_moves() {
+    let run = run_along(Space::METRES_Y_UP, &[Vec3::ZERO; 4], |tick, report| match tick {
+        1 => report.world.extend([
+            WorldChange::Shape(2, Shape::Triangles(vec![[Vec3::ZERO, Vec3::X, Vec3::Y]])),
+            WorldChange::Added(7, BodyKind::Moving, body(Vec3::X, 2)),
+        ]),
+        2 => report.world.push(WorldChange::Moved(7, at(Vec3::Z))),
+        3 => report.world.push(WorldChange::Removed(7)),
+        _ => {}
+    });
+    let places_cm = [0, 1, 2, 3].map(|tick| Some(run.body_pose(0, tick)?.0));
+    assert_eq!(places_cm, [None, Some(Vec3::X * 100.0), Some(Vec3::Z * 100.0), None]);
+    let body = &run.conditions.bodies[0];
+    assert_eq!(body.role, BodyRole::Prop);
+    assert_eq!(body.mesh.as_ref().unwrap().triangles, [[Vec3::ZERO, Vec3::X * 100.0, Vec3::Y * 100.0]]);
+}
+
+#[test]
+fn a_wall_is_named_by_the_contact_at_the_players_side() {
+    let run = run_along(Space::CENTIMETRES, &[Vec3::ZERO], |_, report| {
+        let contact = |body: &str, normal| {
+            Cast::contact("slide", Hit { body: body.into(), point_cm: Vec3::ZERO, normal })
+        };
+        report.casts = vec![contact("Door", Vec3::X), contact("Floor", Vec3::Z)];
+        report.player.as_mut().unwrap().is_on_wall = true;
+    });
+    assert_eq!(run.sentence(&run.events[0].why), "it ran into Door");
+    assert_eq!(run.catalog.overlays[usize::from(run.queries(0)[0].overlay)].label, "Contacts");
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(64))]
+
+    #[test]
+    fn every_hop_from_the_floor_is_one_jump_as_high_as_its_highest_tick(
+        hops in prop::collection::vec((prop::collection::vec(1u8..200, 1..6), 1..3usize), 1..12),
+        space in prop::sample::select(&[Space::CENTIMETRES, Space::METRES_Y_UP, Space::PIXELS][..]),
+    ) {
+        let mut path = vec![Vec3::ZERO];
+        for (heights, ticks_on_floor) in &hops {
+            path.extend(heights.iter().map(|height| Vec3::Z * f32::from(*height)));
+            path.extend(vec![Vec3::ZERO; *ticks_on_floor]);
+        }
+        let run = run_along(space, &path, |_, _| {});
+        prop_assert_eq!(run.number("jumps"), hops.len() as f64);
+        for ((heights, _), number) in hops.iter().zip(1..=8) {
+            let apex = run.number(&format!("jump_{number}_apex_{}", space.unit));
+            prop_assert_eq!(apex, f64::from(*heights.iter().max().unwrap()));
+        }
+        let known = player_metrics(&[space]);
+        prop_assert!(run.results.built_in.iter().all(|measured| known.contains(&measured.metric)));
+    }
+}

@@ -1,0 +1,75 @@
+//! Play by hand, whichever runner it is of.
+
+use super::{Plan, Played, Scene, Take};
+use crate::cvar::Values;
+use crate::job::Waker;
+use crate::scene::Intent;
+use std::sync::Arc;
+use std::time::Instant;
+
+/// Where the user takes over. A runner that cannot go on from the middle of a run plays `scene` from its start.
+pub(crate) struct Takeover {
+    /// The plan of the run on show, cut off at the playhead.
+    pub plan: Plan,
+    /// The scene without any take.
+    pub scene: Arc<Scene>,
+    /// What the run is called.
+    pub title: String,
+    pub wake: Waker,
+}
+
+/// Play by hand, in progress.
+pub(crate) trait Hand {
+    /// The run so far, once there is one.
+    fn played(&self) -> Option<&Played>;
+
+    /// The input so far.
+    fn take(&self) -> &Take;
+
+    /// Takes in what another thread has ready by `deadline`, and says whether the run has been replaced.
+    fn collect(&mut self, deadline: Instant) -> bool;
+
+    /// Whether it has come to an end by itself.
+    fn is_over(&self) -> bool;
+
+    fn end(self: Box<Self>) -> EndedHand;
+
+    /// Its controls, if it is played in our window and not in one of its own.
+    fn controls(&mut self) -> Option<&mut dyn HandControls> {
+        None
+    }
+
+    /// Whether it has [`Self::controls`].
+    fn takes_keys(&self) -> bool {
+        false
+    }
+
+    /// The share that is done of a replay that it waits for.
+    fn progress(&self) -> Option<f32> {
+        None
+    }
+}
+
+/// What drives play by hand in our window.
+pub(crate) trait HandControls {
+    /// Plays the ticks that fit into this time, and returns whether there were any.
+    fn play(&mut self, elapsed_sec: f64, intent: Intent, values: &Values) -> bool;
+
+    /// Has this many ticks played on the next frame, however little time passes.
+    fn step(&mut self, ticks: usize);
+
+    /// Keeps up with an edit of the scene.
+    fn follow_scene(&mut self, scene: &Scene) -> Result<(), String>;
+}
+
+/// What has come of play by hand.
+#[derive(Default)]
+pub(crate) struct EndedHand {
+    /// Absent if no tick was played.
+    pub take: Option<Take>,
+    pub played: Option<Played>,
+    /// The plan that should give the same run again, where the runner cannot promise that it will.
+    pub to_compare: Option<Plan>,
+    /// Why it ended, if that was a fault.
+    pub failure: Option<String>,
+}
