@@ -42,4 +42,9 @@ pub(crate) use transaction::recover;
 pub(crate) use write_back::{PlannedFile, WriteBack};
 
 /// Every engine whose games a scene can name.
-pub(crate) const ENGINES: &[&Engine] = &[&command::ENGINE, &godot::ENGINE];
+pub(crate) const ENGINES: &[&Engine] = &[
+    &command::ENGINE,
+    &godot::ENGINE,
+    #[cfg(test)]
+    &tests::toy::ENGINE,
+];

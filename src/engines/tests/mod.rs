@@ -1,5 +1,6 @@
 mod exporting;
 mod importing;
+pub(super) mod toy;
 mod writing_back;
 
 use super::Imported;

@@ -1,0 +1,87 @@
+//! The editor does all of this for the toy engine, and has never heard of it.
+#![cfg(feature = "gui")]
+
+use super::FILE;
+use crate::editor::{Answer, Command, Place, Question, StudyRequest, StudyResult, Subject, Workspace};
+use crate::job::UNTIL_DONE;
+use crate::study::Vary;
+use std::fs;
+use tempfile::TempDir;
+
+/// An editor that has opened a toy project's folder, and launched it.
+fn launched() -> (Workspace, TempDir) {
+    let project = tempfile::tempdir().unwrap();
+    fs::write(project.path().join(FILE), "jump_speed = 4\ngravity = 8\n").unwrap();
+    let mut workspace = Workspace::for_test(None);
+    workspace.run(Command::Open(Place::file(project.path())));
+    assert!(matches!(workspace.files.question(), Some(Question::Launch(_))));
+    workspace.run(Command::Answer(Answer::Yes));
+    (workspace, project)
+}
+
+/// A jump at v under g is v² / 2g high.
+fn apex_m(workspace: &Workspace) -> Option<f64> {
+    workspace.playback.run().metric("jump_1_apex_m")
+}
+
+#[test]
+fn a_project_opens_replays_under_an_edit_and_takes_it_back_into_its_file() {
+    let (mut workspace, project) = launched();
+    assert_eq!(apex_m(&workspace), Some(1.0), "{}", workspace.said());
+    workspace.type_line("jump_speed 6");
+    assert_eq!(apex_m(&workspace), Some(2.25));
+    let tuned = workspace.playback.run().hash();
+
+    workspace.run(Command::WriteBack);
+    workspace.run(Command::Answer(Answer::Yes));
+    assert_eq!(fs::read_to_string(project.path().join(FILE)).unwrap(), "jump_speed = 6\ngravity = 8\n");
+    workspace.reload();
+    workspace.catch_up(UNTIL_DONE);
+    assert!(!workspace.document.preset.is_modified(), "the project has the value now");
+    assert_eq!(workspace.playback.run().hash(), tuned);
+}
+
+#[test]
+fn a_teammates_edit_makes_a_new_build_and_is_not_written_over() {
+    let (mut workspace, project) = launched();
+    workspace.type_line("jump_speed 6");
+    let plan = |workspace: &Workspace| workspace.playback.setup(&workspace.document).unwrap().plan().unwrap();
+    let before = plan(&workspace);
+    fs::write(project.path().join(FILE), "jump_speed = 5\ngravity = 12\n").unwrap();
+    workspace.reload();
+    assert!(before.differs_only_in_build(&plan(&workspace)));
+    workspace.catch_up(UNTIL_DONE);
+    assert_eq!(apex_m(&workspace), Some(1.5));
+    let stale =
+        workspace.game.runner().unwrap().run(&before, crate::record::Detail::Metrics, &Default::default());
+    assert!(stale.is_err(), "a runner plays only its own build");
+
+    workspace.run(Command::WriteBack);
+    let Some(Question::WriteBack(plan)) = workspace.files.question() else { panic!("{}", workspace.said()) };
+    assert_eq!((plan.undecided().count(), plan.is_change()), (1, false));
+}
+
+#[test]
+fn its_metrics_are_solved_for_its_errors_fail_a_run_and_its_scene_is_saved() {
+    let (mut workspace, project) = launched();
+    let setup = workspace.playback.setup(&workspace.document).unwrap();
+    let varies = vec![Vary::parse("jump_speed=1:9", &setup).unwrap()];
+    workspace
+        .run(Command::StartStudy(StudyRequest::Solve { varies, targets: vec!["jump_1_apex_m=4".into()] }));
+    let StudyResult::Solve(solution) = &workspace.analysis.study.as_ref().unwrap().result else { panic!() };
+    assert!((solution.point[0].number().unwrap() - 8.0).abs() < 0.05, "{solution:?}");
+
+    workspace.type_line("gravity 0");
+    assert_eq!(
+        workspace.problems().iter().map(|problem| &*problem.detail).collect::<Vec<_>>(),
+        ["nothing ever lands"]
+    );
+
+    let path = project.path().join("jump.scene.ron");
+    workspace.save_as(Subject::Scene, &path);
+    assert!(
+        fs::read_to_string(path).unwrap().contains(r#"actor: Toy(project: "."),"#),
+        "{}",
+        workspace.said()
+    );
+}
