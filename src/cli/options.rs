@@ -50,6 +50,9 @@ impl ValueFlags {
 
     /// The preset's values with `--set` over them. A short name means first what `scene` reads.
     pub fn values(&self, preset: &Preset, scene: Option<&Scene>) -> Result<Values> {
+        if let Some(scene) = scene {
+            preset.refuse_misfits(&scene.actor.cvars(preset.registry()))?;
+        }
         with_assignments(preset.values(), &self.set, scene)
     }
 }

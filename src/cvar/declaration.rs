@@ -89,14 +89,20 @@ impl Declaration {
         unit.is_empty() || typed(unit) == typed(&self.unit)
     }
 
-    /// Whether a game's or a schema's CVar of this one's name is the same CVar: it has the same type, no
-    /// other unit, and a default that this one can hold.
-    pub fn is_shared_by(&self, theirs: &Self) -> bool {
+    /// Whether this CVar can stand for a game's: that has the same type, no other unit, and a default that
+    /// this one can hold.
+    pub fn can_stand_for(&self, theirs: &Self) -> bool {
         let has_same_type = match (&self.kind, &theirs.kind) {
             (Kind::Choice(own), Kind::Choice(theirs)) => theirs.iter().all(|choice| own.contains(choice)),
             (own, theirs) => std::mem::discriminant(own) == std::mem::discriminant(theirs),
         };
         has_same_type && self.has_unit(&theirs.unit) && self.validate(theirs.default.clone()).is_ok()
+    }
+
+    /// Whether a game's CVar of this one's name evidently counts in the same unit: it gives no other, and has
+    /// the very same default.
+    pub fn counts_like(&self, theirs: &Self) -> bool {
+        self.has_unit(&theirs.unit) && self.default == theirs.default
     }
 
     /// The one gate that every value passes: returns it in this CVar's own type, or says why not.

@@ -44,6 +44,8 @@ pub(crate) struct Registry {
     shadowed: BTreeSet<CVarId>,
     /// The built-in CVars that count as the user's too, since their game declares them.
     shared: BTreeSet<CVarId>,
+    /// The lower-case engine names that a CVar was given, and has had to give up.
+    withdrawn: BTreeSet<String>,
 }
 
 impl Registry {
@@ -186,6 +188,20 @@ impl Registry {
         self.give_name(engine_name, id);
         self.declarations[id.0].engine_name = Some(engine_name.to_owned());
         Ok(())
+    }
+
+    /// Takes an engine name away from the CVar that has it, so that another can be given it.
+    pub fn withdraw(&mut self, engine_name: &str) {
+        let engine_name = engine_name.to_lowercase();
+        if let Some(owner) = self.by_name.remove(&engine_name) {
+            self.declarations[owner.0].engine_name.take_if(|given| given.to_lowercase() == engine_name);
+            self.withdrawn.insert(engine_name);
+        }
+    }
+
+    /// Whether [`Self::withdraw`] has taken this engine name from a CVar.
+    pub fn was_withdrawn(&self, engine_name: &str) -> bool {
+        self.withdrawn.contains(&engine_name.to_lowercase())
     }
 
     /// Finds a CVar by its name or engine name. Another engine's `Damage` is not our `Carry.Damage`.

@@ -2,7 +2,7 @@
 
 use super::schema::{self, Entry, declaration};
 use super::{Preset, v1};
-use crate::cvar::{CVarId, Declaration, Kind};
+use crate::cvar::{CVarId, Declaration, Kind, Registry};
 use crate::text::splice::{Splice, apply, insertion};
 use crate::text::{FileError, Inputs, Source, Version};
 use std::collections::HashMap;
@@ -54,8 +54,10 @@ impl Preset {
                 if !registry.is_built_in(id) {
                     return Some((id, merged(known, cvar)));
                 }
-                let default =
-                    known.validate(cvar.default.clone()).ok().filter(|_| known.is_shared_by(cvar))?;
+                let default = known
+                    .validate(cvar.default.clone())
+                    .ok()
+                    .filter(|_| self.is_shared(id, cvar, &registry))?;
                 Some((id, Declaration { default, ..known.clone() }))
             });
             if let Some((id, _)) = known
@@ -91,6 +93,21 @@ impl Preset {
             }
         }
         Vec::new()
+    }
+
+    /// Whether the built-in CVar `id` is the one that a game means by a declaration of its name.
+    ///
+    /// A game that gives no unit may count in another, where our limits and our scenes do not apply. It
+    /// may leave the unit out under an engine name, since that was chosen to join the two.
+    fn is_shared(&self, id: CVarId, theirs: &Declaration, registry: &Registry) -> bool {
+        let ours = registry.get(id);
+        let is_unit_missing = theirs.unit.is_empty() && !ours.unit.is_empty();
+        let is_unit_implied = if self.has_layer_of(Version::One) {
+            v1::is_unit_implied(id, registry)
+        } else {
+            !ours.name.eq_ignore_ascii_case(&theirs.name)
+        };
+        ours.can_stand_for(theirs) && (!is_unit_missing || is_unit_implied)
     }
 
     /// Whether it, or a preset that it extends, is of this version.

@@ -109,6 +109,16 @@ pub(crate) fn read_entries(
 }
 
 impl Preset {
+    /// Refuses a value that one of the CVars `in_use` cannot hold. Only a layer of version 1 opens with one.
+    pub(crate) fn refuse_misfits(&self, in_use: &[CVarId]) -> Result<(), FileError> {
+        for layer in self.parents.iter().chain([&self.source]) {
+            if layer.version() == Version::One {
+                v1::refuse_misfits(layer, self.registry(), in_use)?;
+            }
+        }
+        Ok(())
+    }
+
     /// What it and the presets that it extends set under names that no CVar answers to.
     pub(crate) fn unknown_entries(&self) -> BTreeMap<String, Value> {
         let mut unknown = BTreeMap::new();

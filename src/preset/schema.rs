@@ -1,7 +1,7 @@
 //! A user's own CVars.
 
 use super::{UnrealNotes, v1};
-use crate::cvar::{Declaration, Kind, Registry, Value};
+use crate::cvar::{CVarId, Declaration, Kind, Registry, Value};
 use crate::text::{FileError, Node, Source, Step, Version, quoted};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -133,7 +133,9 @@ pub(crate) fn declare_schema(source: &Source, registry: &mut Registry) -> Result
         let earlier = registry.find_exact(&entry.name).filter(|id| *id < first_own);
         let declared = match (earlier, &entry.engine_name) {
             (Some(id), _) if !registry.is_built_in(id) => declaration(entry).map(drop),
-            (Some(id), Some(engine_name)) if entry.default.is_none() => registry.rename(id, engine_name),
+            (Some(id), Some(engine_name)) if entry.default.is_none() => {
+                give_engine_name(id, engine_name, version, registry)
+            }
             _ => declaration(entry).and_then(|declaration| registry.add(declaration)),
         };
         declared.map_err(|cause| source.error_at(node.start(), cause))?;
@@ -162,10 +164,25 @@ pub(super) fn rename(source: &Source, names: &EngineNames, registry: &mut Regist
             Version::One => v1::full_name_in_engine_names(name, registry),
             Version::Two => name.clone(),
         };
-        let renamed = registry.resolve(&meant).and_then(|id| registry.rename(id, engine_name));
+        let renamed = registry
+            .resolve(&meant)
+            .and_then(|id| give_engine_name(id, engine_name, source.version(), registry));
         renamed.map_err(|cause| source.error_in(&[Step::Field("engine_names"), Step::Field(name)], cause))?;
     }
     Ok(())
+}
+
+/// Gives a CVar an engine name, as a file of this version does.
+fn give_engine_name(
+    id: CVarId,
+    engine_name: &str,
+    version: Version,
+    registry: &mut Registry,
+) -> Result<(), String> {
+    if version == Version::One {
+        v1::free_engine_name(engine_name, id, registry);
+    }
+    registry.rename(id, engine_name)
 }
 
 pub(crate) fn declaration(entry: Entry) -> Result<Declaration, String> {

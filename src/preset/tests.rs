@@ -58,6 +58,21 @@ fn the_stored_preset_of_version_2_opens_over_one_of_version_1() {
 }
 
 #[test]
+fn a_game_shares_a_built_in_cvar_by_its_unit_or_its_engine_name() {
+    let is_shared = |name: &str, unit: &str| {
+        let default = Some(Value::Float(2.0));
+        let entry = schema::Entry { name: name.into(), default, unit: unit.into(), ..Default::default() };
+        let mut preset = Preset::parse("Preset(version: 2)").unwrap();
+        assert_eq!(preset.declare(&[schema::declaration(entry).unwrap()]), []);
+        preset.registry().find_own(name).is_none()
+    };
+    for name in ["Platformer.JumpHeight", "Move.MinTread", "Move.MaxStepHeight"] {
+        assert_eq!(["cm", "m", ""].map(|unit| is_shared(name, unit)), [true, false, false], "{name}");
+    }
+    assert!(is_shared("TC.GrabV2.WallBounceSpin", ""));
+}
+
+#[test]
 fn a_bad_value_is_refused_with_its_line_and_cure() {
     let cases = [
         ("0.35f", "write `0.35`"),

@@ -140,6 +140,44 @@ fn a_line_that_a_scene_of_version_1_passed_over_still_does_nothing() {
 }
 
 #[test]
+fn in_version_1_an_added_cvar_gives_up_its_engine_name_to_the_next_that_is_given_it() {
+    let fields = [
+        r#"engine_names: {"CoyoteSec": "my.Hop", "WallBounce": "my.Hop"}"#,
+        r#"cvars: [(name: "Move.MinTread", engine_name: "my.Hop"), (name: "Carry.WallBounce", engine_name: "my.Hop")]"#,
+    ];
+    for field in fields {
+        let folder = with_schema("", r#""my.Hop": 0.25, "CoyoteSec": 0.2, "MinTread": 5"#);
+        folder.write("s.ron", format!("Schema(version: 1, {field})"));
+        assert_eq!(
+            folder.ok("export p.ron --to console"),
+            "my.Hop 0.25\nMove.MinTread 5\nPlatformer.CoyoteSec 0.2\n"
+        );
+        folder.edit("s.ron", "version: 1", "version: 2");
+        folder.refuses("cvars --preset p.ron", &["`my.Hop` is already"]);
+    }
+    let folder = Folder::new();
+    folder
+        .write("p.ron", r#"Preset(version: 1, engine_names: {"Damage": "my.Hop", "WallBounce": "my.Hop"})"#);
+    folder.refuses("cvars --preset p.ron", &["`my.Hop` is already"]);
+}
+
+#[test]
+fn a_value_that_version_1_keeps_for_a_game_is_refused_by_a_scene_that_reads_the_cvar() {
+    let folder = Folder::new();
+    folder.write("over.ron", r#"Preset(version: 2, extends: "p.ron")"#);
+    for name in ["Platformer.AirJumps", "AirJumps"] {
+        folder.write("p.ron", format!("Preset(version: 1, values: {{\n\"{name}\": 2.5}})"));
+        for command in ["run jump-arc --preset p.ron", "check jump-arc --preset over.ron"] {
+            folder.refuses(command, &["p.ron:2:1", "takes a whole number"]);
+        }
+        folder.ok("cvars --preset p.ron");
+        folder.ok("check carry-wall --preset p.ron");
+    }
+    folder.write("p.ron", r#"Preset(version: 1, values: {"AirJumps": 2.5, "Platformer.AirJumps": 1})"#);
+    folder.ok("run jump-arc --preset p.ron");
+}
+
+#[test]
 fn a_later_version_is_refused_with_the_cure() {
     let folder = with_schema("", "");
     let words = ["version 3 is newer", "update Feelbench"];

@@ -26,7 +26,10 @@ impl Document {
         // An edit in our units must not reach a game that means another thing by the name.
         let mut dropped = Vec::new();
         for cvar in newly_shadowed.iter().map(|id| old.registry().get(**id)) {
-            if let Some(Some(value)) = changes.get(&cvar.name) {
+            let theirs = saved.registry().find_own(&cvar.name).map(|id| saved.registry().get(id));
+            if let Some(Some(value)) = changes.get(&cvar.name)
+                && !theirs.is_some_and(|theirs| cvar.counts_like(theirs))
+            {
                 dropped.push(format!("{} = {value} {}", cvar.name, cvar.unit));
                 changes.remove(&cvar.name);
             }

@@ -146,8 +146,10 @@ impl Document {
         let current = self.preset.values();
         let entry = |(id, cvar): (CVarId, &Declaration)| {
             // A shadowed name means another thing on each side.
-            let is_same =
-                |other: &CVarId| theirs.registry().is_built_in(*other) == current.registry().is_built_in(id);
+            let is_same = |other: &CVarId| {
+                theirs.registry().is_built_in(*other) == current.registry().is_built_in(id)
+                    || theirs.registry().get(*other).counts_like(cvar)
+            };
             let other = theirs.registry().find_exact(&cvar.name).filter(is_same);
             let value = other.and_then(|other| cvar.validate(theirs.get(other).clone()).ok());
             let value = value.unwrap_or_else(|| current.get(id).clone());

@@ -214,7 +214,7 @@ fn a_short_name_means_the_linked_games_cvar() {
 
 #[test]
 fn a_game_with_a_built_in_name_keeps_its_own_unit_and_default() {
-    for (unit, in_scene) in [("m/s", 400.0), ("cm/s", 7.0), ("", 7.0)] {
+    for (unit, in_scene) in [("m/s", 400.0), ("cm/s", 7.0), ("", 400.0)] {
         let mut workspace = Workspace::for_test(None);
         let mut game =
             workspace.link_game_of(json!({"name": "Move.WalkSpeed", "default": 5.0, "unit": unit}));
@@ -234,6 +234,18 @@ fn an_edit_in_our_units_is_not_sent_to_a_game_that_has_others() {
     let _game = workspace.link_game_of(json!({"name": "Move.WalkSpeed", "default": 5.0, "unit": "m/s"}));
     assert_eq!(workspace.number("Move.WalkSpeed"), 5.0);
     assert!(workspace.connections.link.log.iter().any(|notice| notice.text.contains("300 cm/s is dropped")));
+}
+
+#[test]
+fn edits_and_variants_reach_a_game_that_has_our_default_and_gives_no_unit() {
+    let mut workspace = Workspace::for_test(None);
+    workspace.type_line("WalkSpeed 200");
+    workspace.run(Command::Variant(VariantCommand::KeepShown));
+    workspace.type_line("WalkSpeed 300");
+    let _game = workspace.link_game_of(json!({"name": "Move.WalkSpeed", "default": 400.0}));
+    assert_eq!(workspace.number("Move.WalkSpeed"), 300.0);
+    workspace.run(Command::Variant(VariantCommand::Swap(0)));
+    assert_eq!(workspace.number("Move.WalkSpeed"), 200.0);
 }
 
 #[test]

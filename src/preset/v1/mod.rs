@@ -10,9 +10,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(super) use preset::{PresetNames, splices_for_saving};
+pub(super) use preset::{PresetNames, refuse_misfits, splices_for_saving};
 pub(crate) use scene::{check_scene_values, full_name_in_scene, is_name_of_edit};
-pub(super) use schema::{full_name_in_defaults, full_name_in_engine_names, upgraded_entry};
+pub(super) use schema::{free_engine_name, full_name_in_defaults, full_name_in_engine_names, upgraded_entry};
 
 use crate::cvar::{CVarId, Registry};
 use std::sync::Arc;
@@ -33,6 +33,11 @@ pub(super) fn note_declared_by_game(id: CVarId, registry: &mut Arc<Registry>) {
     if (View { registry }).standing(id) == Standing::Newer {
         Arc::make_mut(registry).share(id);
     }
+}
+
+/// Whether a game that gives no unit for this built-in CVar is taken to mean ours.
+pub(super) fn is_unit_implied(id: CVarId, registry: &Registry) -> bool {
+    View { registry }.standing(id) == Standing::Original
 }
 
 fn is_listed(list: &[&str], name: &str) -> bool {

@@ -71,6 +71,28 @@ impl Names for PresetNames<'_> {
     }
 }
 
+/// Refuses a line that was kept for a game, where it names one of the CVars `in_use`, which cannot hold it.
+pub(in crate::preset) fn refuse_misfits(
+    source: &Source,
+    registry: &Registry,
+    in_use: &[CVarId],
+) -> Result<(), FileError> {
+    let names = PresetNames::of(source, registry);
+    let named = cvars_named(source, &names);
+    for node in nodes_of(source) {
+        let Ok(name) = name_of(source, node) else { continue };
+        if names.find(&name).is_none()
+            && let Some(id) = names.view.find(&name)
+            && in_use.contains(&id)
+            && (names.view.exact(&name).is_some() || !named.contains(&id))
+            && let Some(cause) = names.misfit(id, &name)
+        {
+            return Err(source.error_at(node.start(), cause));
+        }
+    }
+    Ok(())
+}
+
 /// The changes that keep the meaning of a preset's names when it is saved with these `values`.
 ///
 /// The file stays of version 1, unless it must hold a CVar that version 1 has no name for.
@@ -106,10 +128,31 @@ pub(in crate::preset) fn splices_for_saving(
             }
         }
     }
-    if newer.is_some() {
+    if let Some(newer) = newer {
+        refuse_engine_names_given_twice(source, view, *newer)?;
         splices.extend(header_upgrade(source, registry));
     }
     Ok(splices)
+}
+
+/// Refuses the upgrade that `newer` needs if the preset has an engine name that two CVars were given.
+fn refuse_engine_names_given_twice(source: &Source, view: View, newer: CVarId) -> Result<(), FileError> {
+    for node in engine_name_nodes(source) {
+        let engine_name: String = ron::from_str(source.text_of(node)).unwrap_or_default();
+        if view.registry.was_withdrawn(&engine_name) {
+            let cause = format!(
+                "{} needs version {}, where two CVars cannot be called `{engine_name}`; remove one",
+                view.full_name(newer),
+                Version::Two
+            );
+            return Err(source.error_at(node.start(), cause));
+        }
+    }
+    Ok(())
+}
+
+fn engine_name_nodes(source: &Source) -> &[Node] {
+    source.field("engine_names").map_or(&[], |map| &map.children)
 }
 
 /// The changes that make all of a preset but its `values` of version 2.
@@ -118,7 +161,7 @@ fn header_upgrade(source: &Source, registry: &Registry) -> Vec<Splice> {
     if let Some(version) = source.field("version") {
         splices.push((version.span.clone(), Version::Two.to_string()));
     }
-    for node in source.field("engine_names").iter().flat_map(|map| &map.children) {
+    for node in engine_name_nodes(source) {
         if let Ok(name) = name_of(source, node) {
             splices.extend(respelling(node, &super::full_name_in_engine_names(&name, registry)));
         }

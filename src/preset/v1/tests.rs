@@ -115,6 +115,25 @@ fn an_upgrade_that_would_give_a_line_a_new_meaning_is_refused() {
     assert!(error.contains("Swim.Speed needs version 2") && error.contains("declare `Depth`"), "{error}");
 }
 
+#[test]
+fn an_upgrade_that_would_give_an_engine_name_twice_is_refused() {
+    let text = r#"Preset(version: 1, engine_names: {"CoyoteSec": "my.Hop", "WallBounce": "my.Hop"})"#;
+    let mut preset = read(text, &release_with(&["Swim.Speed"])).unwrap();
+    set(&mut preset, "Swim.Speed", 3.0);
+    let error = preset.to_text().unwrap_err().to_string();
+    assert!(error.contains("Swim.Speed needs version 2") && error.contains("`my.Hop`"), "{error}");
+}
+
+#[test]
+fn a_game_that_gives_no_unit_shares_only_an_original_cvar() {
+    let mut preset = read(&version_1(r#""Platformer.JumpHeight": 0.5"#), registry()).unwrap();
+    assert_eq!(preset.declare(&[float("Platformer.JumpHeight"), float("Move.WalkSpeed")]), []);
+    let values = preset.values();
+    assert_eq!(values.number("Platformer.JumpHeight"), Some(0.5));
+    assert_eq!(values.built_in("Platformer.JumpHeight").unwrap().number(), Some(120.0));
+    assert_eq!(values.built_in("Move.WalkSpeed").unwrap().number(), Some(1.0));
+}
+
 const WRITTEN: &[&str] = &[
     "JumpHeight",
     "gravity",
