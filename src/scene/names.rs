@@ -1,9 +1,17 @@
 //! Which CVars the names in a scene mean.
 
-use super::{Fault, Scene, SceneActor};
-use crate::cvar::{CVarId, Meaning, Registry};
+use super::{Fault, Scene, SceneActor, TimedEdit};
+use crate::cvar::{CVarId, Meaning, Registry, Value};
 use crate::preset::{Names, read_entries, v1};
 use crate::text::{FileError, Source, Version};
+use std::collections::BTreeMap;
+
+/// The lines of a scene's file that have no effect, and so are no part of the scene.
+#[derive(Default)]
+pub(super) struct IdleLines {
+    pub values: BTreeMap<String, Value>,
+    pub edits: Vec<TimedEdit>,
+}
 
 /// What the names in a built-in mechanic's scene mean.
 struct MechanicNames<'a, A> {
@@ -60,24 +68,33 @@ impl<A: SceneActor> Scene<A> {
         }
     }
 
-    /// Replaces the names that a file of version 1 gave it with full ones.
-    fn spell_out_version_1(&mut self, registry: &Registry) {
+    /// Replaces the names that a file of version 1 gave it with full ones, and takes out its idle lines.
+    fn spell_out_version_1(&mut self, registry: &Registry) -> IdleLines {
         let in_use = self.actor.cvars(registry.stock());
-        for (name, value) in std::mem::take(&mut self.values) {
-            if let Some(full_name) = v1::full_name_in_scene(&name, &value, registry, &in_use) {
-                self.values.insert(full_name, value);
+        let values = v1::spell_out_scene_values(&mut self.values, registry, &in_use);
+        let mut idle = IdleLines { values, edits: Vec::new() };
+        for edit in std::mem::take(&mut self.edits) {
+            if !v1::is_name_of_edit(&edit.name, registry) {
+                // It is left for `check_edits` to judge.
+                self.edits.push(edit);
+            } else if let Some(name) = v1::full_name_in_scene(&edit.name, &edit.value, registry, &in_use) {
+                self.edits.push(TimedEdit { name, ..edit });
+            } else {
+                idle.edits.push(edit);
             }
         }
-        for mut edit in std::mem::take(&mut self.edits) {
-            // Any other name is left for `check_edits` to judge.
-            if v1::is_name_of_edit(&edit.name, registry) {
-                match v1::full_name_in_scene(&edit.name, &edit.value, registry, &in_use) {
-                    Some(full_name) => edit.name = full_name,
-                    None => continue,
-                }
-            }
-            self.edits.push(edit);
+        idle
+    }
+
+    /// The lines of a file that reach no built-in CVar, whichever preset it is read with.
+    pub(super) fn idle_lines(source: &Source, registry: &Registry) -> IdleLines {
+        if source.version() == Version::One
+            && let Ok(mut scene) = source.deserialize::<Self>()
+            && scene.actor.game().is_none()
+        {
+            return scene.spell_out_version_1(registry.stock());
         }
+        IdleLines::default()
     }
 
     /// Refuses a timed edit that does not name one CVar, or whose CVar cannot hold its value.

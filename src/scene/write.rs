@@ -2,7 +2,7 @@
 
 use super::{Scene, SceneActor};
 use crate::cvar::{Registry, Value};
-use crate::text::splice::{Splice, apply, insertion, removal};
+use crate::text::splice::{Splice, apply, insertion, newline_of, removal};
 use crate::text::{FileError, Node, Source, quoted};
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
@@ -100,7 +100,25 @@ impl<A: SceneActor> Scene<A> {
         let in_its_version = spliced_over(Self::from_source_with(source, registry, &engines));
         // Unmigrated, the file differs from this scene in its version and its short names too.
         let upgraded = || spliced_over(Self::deserialize(source, &engines));
-        in_its_version.or_else(upgraded).unwrap_or_else(|| self.to_ron())
+        let text = in_its_version.or_else(upgraded).unwrap_or_else(|| self.to_ron());
+        Self::with_idle_lines(text, source, registry)
+    }
+
+    /// `text`, followed by a comment that holds those idle lines of `source` that it no longer has.
+    fn with_idle_lines(mut text: String, source: &Source, registry: &Registry) -> String {
+        let mut idle = Self::idle_lines(source, registry);
+        if let Ok(saved) = Source::new(&source.label, &text).and_then(|saved| saved.deserialize::<Self>()) {
+            idle.values.retain(|name, value| saved.values.get(name) != Some(value));
+            idle.edits.retain(|edit| !saved.edits.contains(edit));
+        }
+        let mut lines = Written::values(&idle.values).lines("values");
+        lines.extend(Written::list(&idle.edits).lines("edits"));
+        if !lines.is_empty() {
+            let newline = newline_of(&text);
+            text += &format!("{newline}// These lines were in the scene, and had no effect:{newline}");
+            text.extend(lines.iter().map(|line| format!("// {line}{newline}")));
+        }
+        text
     }
 
     fn splices(&self, old: &Self, source: &Source) -> Vec<Splice> {

@@ -27,7 +27,8 @@ pub(crate) fn removal(text: &str, entry: &Node) -> Option<Splice> {
     Some((range, String::new()))
 }
 
-fn newline_of(text: &str) -> &'static str {
+/// The line end that a text uses.
+pub(crate) fn newline_of(text: &str) -> &'static str {
     if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
 

@@ -11,7 +11,7 @@ mod table;
 mod tests;
 
 pub(super) use preset::{PresetNames, refuse_misfits, splices_for_saving};
-pub(crate) use scene::{check_scene_values, full_name_in_scene, is_name_of_edit};
+pub(crate) use scene::{check_scene_values, full_name_in_scene, is_name_of_edit, spell_out_scene_values};
 pub(super) use schema::{free_engine_name, full_name_in_defaults, full_name_in_engine_names, upgraded_entry};
 
 use crate::cvar::{CVarId, Registry};

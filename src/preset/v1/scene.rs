@@ -4,6 +4,7 @@ use super::{PresetNames, Standing, View};
 use crate::cvar::{CVarId, Registry, Value};
 use crate::preset::entries::read_entries;
 use crate::text::{FileError, Source};
+use std::collections::BTreeMap;
 
 /// Refuses the `values` that version 1 refused: those that are sound neither as a preset of the built-in
 /// CVars alone, nor as one of all in `registry`.
@@ -20,6 +21,30 @@ pub(crate) fn check_scene_values(source: &Source, registry: &Registry) -> Result
 /// Whether version 1 took this for the name of a timed edit. It refused a scene with any other.
 pub(crate) fn is_name_of_edit(name: &str, registry: &Registry) -> bool {
     View { registry: registry.stock() }.find(name).is_some() || registry.find_own(name).is_some()
+}
+
+/// Gives full names to the `values` of a scene whose mechanic reads the CVars `in_use`.
+///
+/// Takes out and returns the lines that had no effect: those that reached no CVar, that their CVar could
+/// not hold, or that another line overrode.
+pub(crate) fn spell_out_scene_values(
+    values: &mut BTreeMap<String, Value>,
+    registry: &Registry,
+    in_use: &[CVarId],
+) -> BTreeMap<String, Value> {
+    let stock = registry.stock();
+    let mut passed_over = std::mem::take(values);
+    // Of two lines for one CVar, the later in the order of their names stood.
+    for (name, value) in passed_over.clone().into_iter().rev() {
+        if let Some(full_name) = full_name_in_scene(&name, &value, registry, in_use)
+            && stock.find_exact(&full_name).is_none_or(|id| stock.get(id).validate(value.clone()).is_ok())
+            && !values.contains_key(&full_name)
+        {
+            values.insert(full_name, value);
+            passed_over.remove(&name);
+        }
+    }
+    passed_over
 }
 
 /// The full name for a value or a timed edit of a scene whose mechanic reads the CVars `in_use`.

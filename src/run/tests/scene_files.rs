@@ -138,3 +138,41 @@ fn a_saved_scene_keeps_version_1_for_as_long_as_that_says_the_same() {
     let saved = scene.to_ron_over(&source, registry);
     assert!(saved.contains("version: 2, // kept") && saved.contains("\"Arena.JumpHeight\""), "{saved}");
 }
+
+#[test]
+fn the_lines_that_version_1_passed_over_survive_every_save() {
+    let text = r#"Scene(
+    version: 1,
+    duration_sec: 2.0,
+    actor: Platformer(at: (0, 0, 0)),
+    values: {"my.Hop": 1.5, "JumpHeight": 90, "Platformer.JumpHeight": 150, "AirJumps": 2.5},
+    edits: [(at_sec: 1.0, name: "JumpHeight", value: 0), (at_sec: 1.5, name: "BufferSec", value: 0.3)],
+)"#;
+    let passed_over = [r#""my.Hop": 1.5"#, r#""JumpHeight": 90"#, r#""AirJumps": 2.5"#, "at_sec: 1.0"];
+    let mut with_schema = crate::cvar::Registry::clone(registry());
+    let schema = r#"Schema(version: 1, cvars: [(name: "A.AirJumps", default: 1.0)],
+        engine_names: {"Platformer.TimeToApex": "my.Hop"})"#;
+    crate::preset::declare_schema(&Source::new("schema", schema).unwrap(), &mut with_schema).unwrap();
+    let source = Source::new("s.ron", text).unwrap();
+    let opened = Scene::from_source(&source, &with_schema).unwrap();
+    assert_eq!(opened.to_ron_over(&source, &with_schema), text);
+
+    let changes: [fn(&mut Scene); 3] = [
+        |scene| drop(scene.values.insert("Platformer.LandSquash".into(), crate::cvar::Value::Float(0.1))),
+        |scene| scene.edits.clear(),
+        |scene| scene.actor = built_in::named("arena", registry()).unwrap().actor,
+    ];
+    // Another preset may be open by the time that the scene is saved.
+    for registry in [&with_schema, registry()] {
+        for change in changes {
+            let mut scene = opened.clone();
+            change(&mut scene);
+            let saved = Source::new("s.ron", &scene.to_ron_over(&source, registry)).unwrap();
+            for line in passed_over {
+                assert_eq!(saved.text.matches(line).count(), 1, "{line} in {}", saved.text);
+            }
+            assert_eq!(Scene::from_source(&saved, registry).unwrap(), scene);
+            assert_eq!(scene.to_ron_over(&saved, registry), saved.text);
+        }
+    }
+}
