@@ -44,6 +44,8 @@ pub(crate) enum Control {
     RawWalk(&'static str),
     /// A button that is held for a higher jump.
     Jump,
+    /// A button that is tapped for a jump of one height.
+    TapJump,
     /// Turns the actor's own camera.
     Look,
     /// Turns what is held.

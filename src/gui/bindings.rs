@@ -13,6 +13,7 @@ pub(super) fn describe(control: Control) -> (String, &'static str) {
         Control::Run => "run",
         Control::Drive => "drive",
         Control::Jump => return ("Space or J".into(), "jump; hold it to go higher"),
+        Control::TapJump => "jump",
         Control::Look => "turn the camera",
         Control::Aim => return ("Mouse or V".into(), "aim; a click is the action"),
         Control::Action(verb) | Control::Press(_, verb) => verb,
@@ -27,7 +28,7 @@ pub(super) fn describe_on_pad(control: Control) -> &'static str {
         Control::Drive => "Left stick and triggers",
         Control::Look | Control::Aim => "Right stick",
         Control::Spin => "Shoulders",
-        Control::Jump | Control::Press(Press::Jump, _) => "A",
+        Control::Jump | Control::TapJump => "A",
         Control::Action(_) => "X or Y",
         Control::Press(Press::Attack | Press::NextRecipe | Press::Retry, _) => "B",
         Control::Press(Press::SwitchLight, _) => "Right shoulder",
@@ -43,7 +44,7 @@ pub(super) fn keys(control: Control) -> &'static [Key] {
         Control::Jump => &[Key::J, Key::Space],
         Control::Aim => &[Key::V],
         Control::Action(_) => &[Key::E],
-        Control::Press(Press::Jump, _) => &[Key::W],
+        Control::TapJump => &[Key::W],
         Control::Press(Press::Attack | Press::NextRecipe | Press::Retry, _) => &[Key::Q],
         Control::Press(Press::SwitchLight, _) => &[Key::G],
         Control::Press(Press::SwitchAuthority, _) => &[Key::H],
@@ -54,7 +55,7 @@ pub(super) fn keys(control: Control) -> &'static [Key] {
 pub(super) fn key_of(button: Button, controls: &[Control]) -> Option<Key> {
     use {Button::*, Press::*};
     let bound = |control: &Control| match (button, *control) {
-        (South, Control::Jump | Control::Press(Jump, _))
+        (South, Control::Jump | Control::TapJump)
         | (West | North, Control::Action(_))
         | (East, Control::Press(Attack | NextRecipe | Retry, _))
         | (RightShoulder, Control::Press(SwitchLight, _))

@@ -4,7 +4,7 @@ use super::bindings::{Bindings, key_of, keys};
 use super::gamepad::{Reading, Sticks, past_dead_zone};
 use crate::actor::Control;
 use crate::record::Figure;
-use crate::scene::{Intent, Press};
+use crate::scene::Intent;
 use eframe::egui::{self, Event, Key};
 use glam::{DVec2, Vec3};
 
@@ -144,11 +144,10 @@ impl Pilot {
                     intent.steer = hundredths(self.axis(Key::D, Key::A) - left.x);
                 }
                 Control::Jump => {
-                    intent.is_jump_down = keys(*control).iter().any(|key| self.down(*key) > 0.0);
-                    if keys(*control).iter().any(|key| taps(*key) > 0.0) {
-                        intent.presses.add(Press::Jump);
-                    }
+                    intent.jump.is_down = keys(*control).iter().any(|key| self.down(*key) > 0.0);
+                    intent.jump.went_down = keys(*control).iter().any(|key| taps(*key) > 0.0);
                 }
+                Control::TapJump => intent.jump.went_down = taps(keys(*control)[0]) > 0.0,
                 Control::Look => intent.look = hundredths(self.axis(Key::E, Key::Q) - right.x),
                 Control::Aim if self.aims_by_pad || self.down(Key::V) > 0.0 => {
                     let steered =

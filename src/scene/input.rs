@@ -1,5 +1,6 @@
 //! What the player wants on each tick, as a script and as a recording of play.
 
+use super::buttons::{ButtonState, Press, PressList, Presses};
 use super::{Field, is_default};
 use crate::cvar::Value;
 use crate::text::excerpt;
@@ -46,8 +47,7 @@ pub(crate) struct Intent {
     /// One press.
     pub action: bool,
     pub presses: Presses,
-    /// Whether the jump button is held. Going down is also a [`Press::Jump`].
-    pub is_jump_down: bool,
+    pub jump: ButtonState,
     /// How fast to turn the actor's own camera: from -1, to the right, to 1.
     pub look: f64,
     /// From 0 to 1.
@@ -57,52 +57,6 @@ pub(crate) struct Intent {
     pub steer: f64,
     /// In place of `steer`: keeps this far left of the road's centre, and slows for corners.
     pub lane_cm: Option<f64>,
-}
-
-/// A key beside the action key.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
-pub(crate) enum Press {
-    Jump,
-    Attack,
-    NextRecipe,
-    SwitchLight,
-    SwitchAuthority,
-    Retry,
-}
-
-/// A set of presses, written as a list.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
-#[serde(from = "Vec<Press>", into = "Vec<Press>")]
-pub(crate) struct Presses(u8);
-
-impl Presses {
-    pub fn has(self, press: Press) -> bool {
-        self.0 & 1 << press as u8 != 0
-    }
-
-    pub fn add(&mut self, press: Press) {
-        self.0 |= 1 << press as u8;
-    }
-
-    fn with_jump_if(self, is_pressed: bool) -> Self {
-        Self(self.0 | u8::from(is_pressed) << Press::Jump as u8)
-    }
-}
-
-impl From<Vec<Press>> for Presses {
-    fn from(list: Vec<Press>) -> Self {
-        Self(list.into_iter().fold(0, |bits, press| bits | 1 << press as u8))
-    }
-}
-
-impl From<Presses> for Vec<Press> {
-    fn from(presses: Presses) -> Self {
-        use Press::*;
-        [Jump, Attack, NextRecipe, SwitchLight, SwitchAuthority, Retry]
-            .into_iter()
-            .filter(|press| presses.has(*press))
-            .collect()
-    }
 }
 
 /// A line takes over on the first tick at or after its time.
@@ -121,7 +75,7 @@ pub(crate) struct InputLine {
     #[serde(default, skip_serializing_if = "is_default")]
     pub action: bool,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub press: Presses,
+    pub press: PressList,
     #[serde(default, skip_serializing_if = "is_default")]
     pub throttle: f64,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -152,7 +106,7 @@ impl Intent {
             ("aim_x_cm", given(self.aim.map(|[x, _]| x))),
             ("aim_y_cm", given(self.aim.map(|[_, y]| y))),
             ("action", Value::Bool(self.action)),
-            (JUMP, Value::Bool(self.is_jump_down || self.presses.has(Press::Jump))),
+            (JUMP, Value::Bool(self.jump.was_down_at_all())),
             (LOOK, Value::Float(self.look)),
             ("attack", pressed(Press::Attack)),
             ("next_recipe", pressed(Press::NextRecipe)),
@@ -168,7 +122,7 @@ impl Intent {
 
     /// What stays of this intent on the next tick, when no line takes over.
     pub fn held(self) -> Self {
-        Self { action: false, presses: Presses::default(), ..self }
+        Self { action: false, presses: Presses::default(), jump: self.jump.held(), ..self }
     }
 
     /// This intent, with the facing, spin and aim of the last tick where it names none.
@@ -177,22 +131,21 @@ impl Intent {
             face_deg: self.face_deg.or(before.face_deg),
             spin_deg: self.spin_deg.or(before.spin_deg),
             aim: self.aim.or(before.aim),
-            presses: self.presses.with_jump_if(self.is_jump_down && !before.is_jump_down),
+            jump: self.jump.following(before.jump),
             ..self
         }
     }
 
     /// The intent after `line`. Presses of lines that share a tick add up.
     fn after(self, line: &InputLine) -> Self {
-        let is_jump_down = line.controls.get(JUMP).map_or(self.is_jump_down, |amount| *amount > 0.5);
         Self {
             walk: line.walk,
             face_deg: line.face.or(self.face_deg),
             spin_deg: line.spin.or(self.spin_deg),
             aim: line.aim.or(self.aim),
             action: self.action || line.action,
-            presses: Presses(self.presses.0 | line.press.0).with_jump_if(is_jump_down && !self.is_jump_down),
-            is_jump_down,
+            presses: self.presses.union(line.press.others),
+            jump: line.jump_after(self.jump),
             look: line.controls.get(LOOK).map_or(self.look, |amount| amount.clamp(-1.0, 1.0)),
             throttle: line.throttle,
             brake: line.brake,
@@ -205,9 +158,10 @@ impl Intent {
 impl InputLine {
     /// The line that turns the last tick's intent into this one's, if one is needed.
     pub fn between(before: Intent, now: Intent, at_sec: f64) -> Option<Self> {
-        let named = |intent: Intent| [(JUMP, f64::from(intent.is_jump_down)), (LOOK, intent.look)];
+        let named = |intent: Intent| [(JUMP, f64::from(intent.jump.is_down)), (LOOK, intent.look)];
         let changed = named(now).into_iter().zip(named(before)).filter(|(now, before)| now != before);
-        let implied = Presses::default().with_jump_if(now.is_jump_down && !before.is_jump_down);
+        // A button that is newly down is said by its control alone.
+        let has_jump = now.jump.went_down && !now.jump.is_newly_down(before.jump);
         let line = Self {
             at_sec,
             walk: now.walk,
@@ -215,7 +169,7 @@ impl InputLine {
             spin: now.spin_deg.filter(|_| now.spin_deg != before.spin_deg),
             aim: now.aim.filter(|_| now.aim != before.aim),
             action: now.action,
-            press: Presses(now.presses.0 & !implied.0),
+            press: PressList { has_jump, others: now.presses },
             throttle: now.throttle,
             brake: now.brake,
             steer: now.steer,
@@ -223,6 +177,13 @@ impl InputLine {
             controls: changed.map(|((name, amount), _)| (name.into(), amount)).collect(),
         };
         (before.held().after(&line) != before.held()).then_some(line)
+    }
+
+    /// The jump button after this line. `press: [Jump]` taps it, and the control `jump` holds it or lets it go.
+    fn jump_after(&self, before: ButtonState) -> ButtonState {
+        let is_down = self.controls.get(JUMP).map_or(before.is_down, |amount| *amount > 0.5);
+        let went_down = before.went_down || self.press.has_jump;
+        ButtonState { is_down, went_down }.following(before)
     }
 
     /// Whether it has anything for a built-in mechanic.
@@ -268,5 +229,59 @@ impl InputCursor {
             self.next_line += 1;
         }
         self.intent
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    const HZ: u32 = 10;
+
+    fn play(text: &str, ticks: usize) -> Vec<Intent> {
+        let lines: Vec<InputLine> = ron::from_str(text).unwrap();
+        let mut cursor = InputCursor::default();
+        (0..ticks).map(|tick| cursor.advance(&lines, tick, HZ)).collect()
+    }
+
+    #[test]
+    fn both_spellings_of_a_jump_work_one_button() {
+        let script = r#"[
+            (at_sec: 0.0, press: [Jump]),
+            (at_sec: 0.2, controls: {"jump": 1}),
+            (at_sec: 0.3, controls: {"jump": 0.6}),
+            (at_sec: 0.4, press: [Jump]),
+            (at_sec: 0.5, controls: {"jump": 0.5}),
+            (at_sec: 0.6, controls: {"jump": 1}), (at_sec: 0.6, controls: {"jump": 0}),
+        ]"#;
+        let jumps: Vec<_> = play(script, 8).into_iter().map(|intent| intent.jump).collect();
+        let ticks_where =
+            |holds: fn(&ButtonState) -> bool| (0..8).filter(|tick| holds(&jumps[*tick])).collect::<Vec<_>>();
+        assert_eq!(ticks_where(|jump| jump.is_down), [2, 3, 4]);
+        assert_eq!(ticks_where(|jump| jump.went_down), [0, 2, 4, 6]);
+    }
+
+    #[test]
+    fn every_press_is_written_as_it_was_read() {
+        let text = "[Jump,Attack,NextRecipe,SwitchLight,SwitchAuthority,Retry]";
+        assert_eq!(ron::to_string(&ron::from_str::<PressList>(text).unwrap()).unwrap(), text);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn a_jump_played_by_hand_replays_from_its_text(states in prop::collection::vec(any::<(bool, bool)>(), 1..12)) {
+            let mut played = Vec::new();
+            let mut lines = Vec::new();
+            for (tick, (is_down, went_down)) in states.into_iter().enumerate() {
+                let before = played.last().copied().unwrap_or_default();
+                let now = Intent { jump: ButtonState { is_down, went_down }, ..Intent::default() }.over(before);
+                lines.extend(InputLine::between(before, now, tick as f64 / f64::from(HZ)));
+                played.push(now);
+            }
+            prop_assert_eq!(play(&ron::to_string(&lines).unwrap(), played.len()), played);
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! The actor's type belongs to the mechanics, so a scene is generic over it.
 
 mod body;
+mod buttons;
 mod field;
 mod game;
 mod input;
@@ -15,12 +16,13 @@ mod user_files;
 mod write;
 
 pub(crate) use body::{Body, BodyKind, Shape};
+pub(crate) use buttons::Press;
 pub(crate) use field::{Field, Slot};
 pub(crate) use game::{
     BuildStamp, GameBuild, GameInfo, GameSpec, GameSyntax, Heading, Options, TIMEOUT_LIMITS_SEC,
 };
 pub(crate) use input::{
-    Controls, InputCursor, InputLine, Intent, JUMP, LOOK, Press, fault_of_controls, first_tick_from,
+    Controls, InputCursor, InputLine, Intent, JUMP, LOOK, fault_of_controls, first_tick_from,
 };
 pub(crate) use read::{Fault, SceneActor};
 pub(crate) use user_files::{UserFile, UserFiles};

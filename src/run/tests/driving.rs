@@ -1,5 +1,4 @@
 use super::*;
-use crate::scene::{InputLine, Press};
 use proptest::prelude::*;
 
 fn tick_of(run: &Simulation, kind: &str) -> usize {
@@ -79,7 +78,7 @@ fn a_finish_on_the_tick_of_a_recovery_wins() {
 #[test]
 fn retry_clears_everything() {
     let mut scene = built_in::named("drive-stuck", crate::testing::registry()).unwrap();
-    scene.input.push(InputLine { at_sec: 8.0, press: vec![Press::Retry].into(), ..InputLine::default() });
+    scene.input.push(ron::from_str("(at_sec: 8.0, press: [Retry])").unwrap());
     let run = play(&scene, "", 60);
     assert_eq!(run.states("watch")[479..481], ["blinking", "driving"]);
     assert_eq!(["clock_sec", "checkpoints", "along_cm"].map(|name| run.series(name)[480]), [0.0; 3]);

@@ -2,7 +2,6 @@
 
 use crate::actor::{Control, Mechanic, events};
 use crate::record::{Band, Catalog, Follows, Plot, Signal, State, Tone, View, metrics, rules, table};
-use crate::scene::Press;
 use std::sync::{Arc, LazyLock};
 
 table! { Sig in signals: Signal {
@@ -58,7 +57,7 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
     }),
     metrics: METRICS,
     cvar_groups: &["Arena"],
-    controls: &[Control::Run, Control::Press(Press::Jump, "jump"), Control::Action("throw")],
+    controls: &[Control::Run, Control::TapJump, Control::Action("throw")],
     view: View { yaw_deg: 90.0, pitch_deg: 4.0, distance_cm: 1900.0, follows: Follows::Nothing },
     first_study: (&["Arena.EnemySpeed", "Arena.ShotRange"], "kills"),
     contest: None,

@@ -10,7 +10,7 @@ use crate::mechanics::TIME_SLACK_SEC;
 use crate::mechanics::arena::{ArenaTuning, Rect};
 use crate::physics::{BodyId, Phase};
 use crate::record::{Label, Recorder, Run, Why};
-use crate::scene::{BodyKind, Press};
+use crate::scene::BodyKind;
 use glam::{DMat3, DVec3};
 
 const SHOT_CM: f64 = 22.0;
@@ -176,7 +176,7 @@ impl Round {
                 let boost = if self.has(Pickup::Speed, tick.recorder) { tuning.speed_pickup } else { 1.0 };
                 walk(
                     tick.intent.walk[0].clamp(-1.0, 1.0) * tuning.run_speed_cm_s * boost,
-                    tick.intent.presses.has(Press::Jump),
+                    tick.intent.jump.went_down,
                 );
             }
             Part::Enemy { ball: None, .. } => {

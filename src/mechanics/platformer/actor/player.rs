@@ -12,7 +12,6 @@ use crate::mechanics::platformer::{Jumper, PlatformerTuning};
 use crate::mechanics::walk::Legs;
 use crate::physics::{Layers, PartId, Walker, World};
 use crate::record::{Gauge, Label, Recorder, Run};
-use crate::scene::Press;
 use glam::{DVec2, DVec3};
 
 /// Enough for the longest tick and every change in it.
@@ -206,14 +205,13 @@ impl Actor for Player {
     fn tick(&mut self, mut tick: Tick) {
         let (intent, dt_sec, before) = (tick.intent, tick.dt_sec, self.pace(tick.recorder.now_sec()));
         // A tap within one tick counts as held for that tick.
-        let is_pressed = intent.presses.has(Press::Jump);
-        if is_pressed {
+        if intent.jump.went_down {
             self.jumper.press(&self.tuning);
-        } else if !intent.is_jump_down {
+        } else if !intent.jump.is_down {
             self.jumper.release();
         }
         tick.recorder
-            .band(Bands::Button, if is_pressed || intent.is_jump_down { Button::Down } else { Button::Up });
+            .band(Bands::Button, if intent.jump.was_down_at_all() { Button::Down } else { Button::Up });
         tick.recorder.signal(Sig::Stick, self.tuning.deflection(intent.walk));
 
         let stick = DVec2::from(self.tuning.shape_stick(intent.walk));

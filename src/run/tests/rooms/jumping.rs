@@ -3,15 +3,18 @@
 use super::*;
 use crate::mechanics::ActorSpec;
 use crate::mechanics::platformer::actor::PlatformerSpec;
-use crate::scene::Press;
 
 /// Plays the room's own walk, and presses and lets go at random. Returns the count of presses.
 fn jump_about(run: &mut Simulation, scene: &Scene, hz: u32, dice: &mut Dice) -> usize {
-    let (mut cursor, mut is_jump_down, mut presses) = (crate::scene::InputCursor::default(), false, 0);
+    let mut cursor = crate::scene::InputCursor::default();
+    let mut is_down = false;
+    let mut presses = 0;
     for tick in 0..(scene.duration_sec * f64::from(hz)) as usize {
-        is_jump_down ^= dice.0.f64() < 6.0 / f64::from(hz);
-        let intent = Intent { is_jump_down, ..cursor.advance(&scene.input, tick, hz) }.over(run.intent());
-        presses += usize::from(intent.presses.has(Press::Jump));
+        is_down ^= dice.0.f64() < 6.0 / f64::from(hz);
+        let mut intent = cursor.advance(&scene.input, tick, hz);
+        intent.jump.is_down = is_down;
+        let intent = intent.over(run.intent());
+        presses += usize::from(intent.jump.went_down);
         run.step_with(intent);
     }
     presses
