@@ -113,7 +113,7 @@ fn a_preset_with_no_schema_that_had_the_platformers_names_first_still_opens() {
     let preset = feelbench::Preset::load(folder.path("p.ron")).unwrap();
     assert_eq!(preset.warnings().iter().map(|warning| warning.line()).collect::<Vec<_>>(), [Some(2)]);
     folder.ok("run carry-wall --preset p.ron");
-    assert_eq!(folder.json("run jump-arc --preset p.ron")["metrics"]["apex_cm"], 120);
+    folder.refuses("run jump-arc --preset p.ron", &["error: p.ron:2"]);
 
     folder.ok("set p.ron WallBounce=0.5");
     assert!(folder.read("p.ron").contains("\"Platformer.JumpHeight\": 0.8,"));

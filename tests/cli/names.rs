@@ -165,16 +165,12 @@ fn in_version_1_an_added_cvar_gives_up_its_engine_name_to_the_next_that_is_given
 fn a_value_that_version_1_keeps_for_a_game_is_refused_by_a_scene_that_reads_the_cvar() {
     let folder = Folder::new();
     folder.write("over.ron", r#"Preset(version: 2, extends: "p.ron")"#);
-    for name in ["Platformer.AirJumps", "AirJumps"] {
-        folder.write("p.ron", format!("Preset(version: 1, values: {{\n\"{name}\": 2.5}})"));
-        for command in ["run jump-arc --preset p.ron", "check jump-arc --preset over.ron"] {
-            folder.refuses(command, &["p.ron:2:1", "takes a whole number"]);
-        }
-        folder.ok("cvars --preset p.ron");
-        folder.ok("check carry-wall --preset p.ron");
+    folder.write("p.ron", "Preset(version: 1, values: {\n\"Platformer.AirJumps\": 2.5})");
+    for command in ["run jump-arc --preset p.ron", "check jump-arc --preset over.ron"] {
+        folder.refuses(command, &["p.ron:2:1", "takes a whole number"]);
     }
-    folder.write("p.ron", r#"Preset(version: 1, values: {"AirJumps": 2.5, "Platformer.AirJumps": 1})"#);
-    folder.ok("run jump-arc --preset p.ron");
+    folder.ok("cvars --preset p.ron");
+    folder.ok("check carry-wall --preset p.ron");
 }
 
 #[test]

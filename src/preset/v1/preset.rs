@@ -71,20 +71,19 @@ impl Names for PresetNames<'_> {
     }
 }
 
-/// Refuses a line that was kept for a game, where it names one of the CVars `in_use`, which cannot hold it.
+/// Refuses a line that was kept for a game, if one of the CVars `in_use` has its very name and cannot hold it.
+///
+/// A short name is a common word, so it is no sign that the line is meant for that CVar.
 pub(in crate::preset) fn refuse_misfits(
     source: &Source,
     registry: &Registry,
     in_use: &[CVarId],
 ) -> Result<(), FileError> {
     let names = PresetNames::of(source, registry);
-    let named = cvars_named(source, &names);
     for node in nodes_of(source) {
-        let Ok(name) = name_of(source, node) else { continue };
-        if names.find(&name).is_none()
-            && let Some(id) = names.view.find(&name)
+        if let Ok(name) = name_of(source, node)
+            && let Some(id) = names.view.exact(&name)
             && in_use.contains(&id)
-            && (names.view.exact(&name).is_some() || !named.contains(&id))
             && let Some(cause) = names.misfit(id, &name)
         {
             return Err(source.error_at(node.start(), cause));
