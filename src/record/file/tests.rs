@@ -65,6 +65,14 @@ fn version_1_recordings_of_a_level_and_of_a_game_open_whole() {
 }
 
 #[test]
+fn a_recording_of_version_2_names_its_axes_and_one_of_version_1_has_them_worked_out() {
+    let player = fixture("../v2/player.fbrun");
+    assert_eq!((player.conditions.axes, player.ticks, player.number("jumps")), (Axes::YUp, 15, 0.0));
+    let axes = ["wall.fbrun", "game.fbrun", "quits.fbrun"].map(|name| fixture(name).conditions.axes);
+    assert_eq!(axes, [Axes::ZUp, Axes::ZUp, Axes::Flat]);
+}
+
+#[test]
 fn a_file_cut_anywhere_says_so() {
     let bytes = SMALL.to_bytes().unwrap();
     for length in (1..60).chain((60..bytes.len()).step_by(97)).chain(bytes.len() - 9..bytes.len()) {
