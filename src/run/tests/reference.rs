@@ -68,6 +68,7 @@ fn the_reference_is_current() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 #[ignore = "a hash depends on the system's maths library, and these are those of Linux with glibc"]
 fn every_built_in_scene_has_its_recorded_hash_at_three_tick_rates() {
     let mut lines = String::new();
@@ -76,5 +77,9 @@ fn every_built_in_scene_has_its_recorded_hash_at_three_tick_rates() {
             lines += &format!("{name} {hz} {}\n", super::play_built_in(name, "", hz).run().hash());
         }
     }
-    assert_eq!(lines, include_str!("../../../tests/fixtures/hashes.txt"));
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/hashes.txt");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, &lines).unwrap();
+    }
+    assert_eq!(lines, std::fs::read_to_string(path).unwrap());
 }

@@ -39,6 +39,7 @@ pub(in crate::engines) static ENGINE: Engine = Engine {
     program: None,
     timeout_sec: 10.0,
     can_be_watched: false,
+    // Each request carries the whole project, as it was read at the launch.
     plays_a_copy: true,
     command: |_| process::command(),
     source_files: |game| vec![game.folder.join(FILE)],
