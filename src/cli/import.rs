@@ -43,7 +43,8 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         inputs = preset.named_file("schema").iter().fold(inputs, |inputs, own| inputs.except(own));
         inputs = inputs.except(path).except(&schema::path_beside(path));
     }
-    let (inputs, schema) = (inputs.and(imported.files.iter().cloned()), imported.schema_path(path));
+    let inputs = inputs.and(imported.files.iter().cloned());
+    let schema = imported.schema_path(path);
     let own_folder = crate::game::launch::Consent::user_folder();
     for target in [path].into_iter().chain(&schema) {
         inputs.check(target)?;

@@ -38,7 +38,8 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
     }
     if is_level(path) {
         let level = Level::read(path)?;
-        let (mesh, warnings) = (&level.mesh, &level.warnings);
+        let mesh = &level.mesh;
+        let warnings = &level.warnings;
         output::warn(warnings);
         let bounds_cm =
             mesh.bounds_cm.map(|corner| ((corner.as_dvec3() * 1e3).round() / 1e3 + 0.0).to_array());
@@ -46,7 +47,8 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
             json!({"kind": "level", "triangles": mesh.triangles().len(), "bounds_cm": bounds_cm, "warnings": warnings.len()}),
         );
     }
-    let (source, library) = (Source::read(path)?, Library::new());
+    let source = Source::read(path)?;
+    let library = Library::new();
     Ok(match source.file_kind() {
         FileKind::Scene => {
             let scene = read_scene(&source, library.registry())?;

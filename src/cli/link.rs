@@ -84,7 +84,8 @@ impl Wanted<'_> {
     }
 
     fn report(&mut self, server: &LinkServer) -> Report {
-        let (registry, mut report) = (self.values.registry(), Report::default());
+        let registry = self.values.registry();
+        let mut report = Report::default();
         for (id, cvar) in Scope::Set.cvars(&self.values) {
             let status = server.cvars.status(id, &self.values).unwrap_or(SyncStatus::Unknown);
             report.add(&cvar.name, self.values.get(id), status);
@@ -130,16 +131,20 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         return Ok(Outcome::Failed);
     };
 
-    let (mut run, report) = (builder.into_run(), wanted.report(&server));
+    let mut run = builder.into_run();
+    let report = wanted.report(&server);
     warn_of_late_values(&run, &wanted.values);
     arguments.metrics.measure_or_warn(&mut run);
     arguments.record.iter().try_for_each(|path| run.save(path, &inputs))?;
     if let Some(path) = &arguments.csv {
         inputs.save(path, &run.to_csv(Columns::WithEvents)?)?;
     }
-    let (game, hz, ticks) = (&run.conditions.title, run.hz, run.ticks);
+    let game = &run.conditions.title;
+    let hz = run.hz;
+    let ticks = run.ticks;
     if arguments.json {
-        let (events, metrics) = (super::run::events_json(&run), super::run::metrics_json(&run));
+        let events = super::run::events_json(&run);
+        let metrics = super::run::metrics_json(&run);
         output::json(
             out,
             &serde_json::json!({
@@ -178,7 +183,9 @@ fn record(
     crate::cleanup::cancel_on_signal(&progress);
     output::say(format!("listening on {}; Ctrl-C ends it", server.address()));
 
-    let (mut builder, mut heard_at, mut complete_at) = (None, Instant::now(), None);
+    let mut builder = None;
+    let mut heard_at = Instant::now();
+    let mut complete_at = None;
     loop {
         std::thread::park_timeout(Duration::from_millis(100));
         let news = server.poll(&mut builder);

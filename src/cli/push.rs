@@ -18,14 +18,16 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(Arguments { sent, unreal, json }: Arguments, out: &mut impl std::io::Write) -> Result {
-    let (values, game) = (sent.preset_and_values()?.1, Unreal::at(&unreal)?);
+    let values = sent.preset_and_values()?.1;
+    let game = Unreal::at(&unreal)?;
     let wanted = sent.scope().cvars(&values).count();
     if wanted == 0 {
         return Err("the preset sets no values; --all sends the defaults too".to_owned().into());
     }
     let (selected, warnings) = select(&values, sent.scope(), Format::Console);
     output::warn(&warnings);
-    let (mut sync, mut due) = (CVarSync::new(Precision::Exact), Vec::new());
+    let mut sync = CVarSync::new(Precision::Exact);
+    let mut due = Vec::new();
     sync.track_only(selected.iter().map(as_sent));
     sync.reconcile(&values, |cvar, value| due.push((cvar.name.clone(), value)));
     // What was sent before a failure has changed the game, so it is still reported.

@@ -112,13 +112,15 @@ impl Declaration {
                 return Err(format!("{} must be a finite number, not {value}", self.name));
             }
             if !bounds.limits.contains(&number) {
-                let (low, high) = (bounds.limits.start(), bounds.limits.end());
+                let low = bounds.limits.start();
+                let high = bounds.limits.end();
                 return Err(format!("{} = {value} is outside its hard limits, {low} to {high}", self.name));
             }
         }
         match (&self.kind, &value) {
             (Kind::Curve { bounds, .. }, Value::Curve(_)) => {
-                let (low, high) = (bounds.limits.start(), bounds.limits.end());
+                let low = bounds.limits.start();
+                let high = bounds.limits.end();
                 match self.key_past_limits(&value) {
                     Some(index) => Err(format!(
                         "{}: the value of key {} is outside its hard limits, {low} to {high}",
@@ -177,7 +179,8 @@ impl Declaration {
     }
 
     fn wrong_type(&self, found: &str) -> String {
-        let (wanted, found) = (self.kind.wanted(), excerpt(found));
+        let wanted = self.kind.wanted();
+        let found = excerpt(found);
         format!("{} takes {wanted}, not `{found}`", self.name)
     }
 }

@@ -109,8 +109,10 @@ impl Link {
         let is_same =
             self.wire.as_ref().is_some_and(|wire| wire.address == address) && self.hello.token == token;
         if !is_same && !is_launched() {
-            (self.hello.token, self.first_values) = (token.into(), FirstValues::Connecting);
-            (self.outbox, self.wire) = (None, Some(Wire::to(address.into(), self.hello.clone())));
+            self.hello.token = token.into();
+            self.first_values = FirstValues::Connecting;
+            self.outbox = None;
+            self.wire = Some(Wire::to(address.into(), self.hello.clone()));
         }
     }
 
@@ -214,7 +216,8 @@ impl Link {
         while let Some(news) = self.wire.as_mut().and_then(Wire::take) {
             match news {
                 Incoming::Linked(outbox) => {
-                    (self.outbox, self.is_scenery_due) = (Some(outbox), true);
+                    self.outbox = Some(outbox);
+                    self.is_scenery_due = true;
                     (0..self.slots.len()).for_each(|index| self.announce(index));
                     self.first_values = FirstValues::NotAsked;
                     self.notices.link_change("linked to the editor".into());
@@ -230,7 +233,8 @@ impl Link {
                     self.notices.fault(format!("the editor says: {}", crate::text::one_line(&text)))
                 }
                 Incoming::Unlinked(cause) => {
-                    (self.outbox, self.first_values) = (None, FirstValues::NoEditor);
+                    self.outbox = None;
+                    self.first_values = FirstValues::NoEditor;
                     self.notices.link_change(cause);
                 }
             }
@@ -269,7 +273,9 @@ impl Link {
                 .into_iter()
                 .for_each(|index| _ = self.store(index, value));
         }
-        (self.frames, self.report, self.is_scenery_due) = (0, Report::default(), true);
+        self.frames = 0;
+        self.report = Report::default();
+        self.is_scenery_due = true;
     }
 
     pub(super) fn declaration_lines(&self) -> impl Iterator<Item = Vec<u8>> {
@@ -296,7 +302,8 @@ impl Link {
         match self.watch.as_mut().and_then(Watch::take) {
             Some(Ok(preset)) => {
                 self.notices.file_read(format!("read {}", preset.source.label));
-                (self.preset, self.is_preset_due) = (Some(preset), true);
+                self.preset = Some(preset);
+                self.is_preset_due = true;
             }
             Some(Err(error)) => self.notices.fault(error.to_string()),
             None => {}
@@ -307,7 +314,9 @@ impl Link {
             return false;
         };
         let declared: Vec<_> = self.slots.iter().filter_map(|slot| slot.rules.clone()).collect();
-        let (refused, values, mut is_changed) = (preset.declare(&declared), preset.values(), false);
+        let refused = preset.declare(&declared);
+        let values = preset.values();
+        let mut is_changed = false;
         refused.iter().chain(preset.warnings()).for_each(|error| self.notices.fault(error.to_string()));
         for index in 0..self.slots.len() {
             let slot = &mut self.slots[index];

@@ -49,7 +49,8 @@ impl Report {
     }
 
     pub fn into_line(self) -> Vec<u8> {
-        let (mut signals, mut left) = (Vec::new(), &*self.signals);
+        let mut signals = Vec::new();
+        let mut left = &*self.signals;
         while let Some(([a, b, c, d, length], rest)) = left.split_first_chunk() {
             let name;
             (name, left) = rest.split_at(usize::from(*length));
@@ -79,7 +80,8 @@ impl Link {
     pub fn signal(&mut self, name: &str, value: impl Into<f64>) {
         // A name that is cut here is still over the editor's limit, and is reported by it.
         if self.is_connected() && self.report.signals.len() <= MAX_LINE_BYTES {
-            let (length, signals) = (u8::try_from(name.len()).unwrap_or(u8::MAX), &mut self.report.signals);
+            let length = u8::try_from(name.len()).unwrap_or(u8::MAX);
+            let signals = &mut self.report.signals;
             signals.extend((value.into() as f32).to_ne_bytes());
             signals.push(length);
             signals.extend(&name.as_bytes()[..length.into()]);
@@ -144,7 +146,8 @@ impl Link {
                 .fault(format!("the scenery is over the limit of {} KiB", MAX_LINE_BYTES >> 10));
         }
         if self.scenery.as_ref() != Some(&line) {
-            (self.scenery, self.is_scenery_due) = (Some(line), true);
+            self.scenery = Some(line);
+            self.is_scenery_due = true;
         }
     }
 
@@ -156,7 +159,8 @@ impl Link {
     /// Sends what was reported, at this time on the game's clock. On the live link a frame is dropped if
     /// the editor has fallen behind.
     pub fn end_frame_at(&mut self, time_sec: f64) {
-        (self.frames, self.report.time_sec) = (self.frames + 1, time_sec);
+        self.frames = self.frames + 1;
+        self.report.time_sec = time_sec;
         if let Phase::Launched(session) = &mut self.phase {
             let scenery = self.scenery.iter().filter(|_| std::mem::take(&mut self.is_scenery_due));
             if !scenery.chain([&std::mem::take(&mut self.report).into_line()]).all(|line| session.send(line))

@@ -36,14 +36,16 @@ fn area_vector(triangle: &[Vec3; 3]) -> DVec3 {
 
 /// The triangles of each connected flat region, and each triangle's region.
 fn regions(triangles: &[[Vec3; 3]], neighbours: &[[u32; 3]]) -> (Vec<u32>, Vec<u32>) {
-    let (mut order, mut region_of) =
-        (Vec::with_capacity(triangles.len()), vec![NO_NEIGHBOUR; triangles.len()]);
+    let mut order = Vec::with_capacity(triangles.len());
+    let mut region_of = vec![NO_NEIGHBOUR; triangles.len()];
     for (seed, triangle) in triangles.iter().enumerate() {
         if region_of[seed] != NO_NEIGHBOUR {
             continue;
         }
         // The sum of all so far, since one small triangle's normal is too rough to judge a far one by.
-        let (origin, mut area, mut next) = (triangle[0].as_dvec3(), area_vector(triangle), order.len());
+        let origin = triangle[0].as_dvec3();
+        let mut area = area_vector(triangle);
+        let mut next = order.len();
         region_of[seed] = seed as u32;
         order.push(seed as u32);
         while let Some(index) = order.get(next).copied() {
@@ -54,7 +56,8 @@ fn regions(triangles: &[[Vec3; 3]], neighbours: &[[u32; 3]]) -> (Vec<u32>, Vec<u
                     (corner.as_dvec3() - origin).dot(area).powi(2) <= ON_CM * ON_CM * area.length_squared()
                 };
                 if region_of[other as usize] == NO_NEIGHBOUR && corners.iter().all(is_on_plane) {
-                    (region_of[other as usize], area) = (seed as u32, area + area_vector(corners));
+                    region_of[other as usize] = seed as u32;
+                    area = area + area_vector(corners);
                     order.push(other);
                 }
             }
@@ -91,7 +94,8 @@ fn merge_region(
 ) -> Option<Vec<Face>> {
     let own = || region.iter().map(|index| (*index, &triangles[*index as usize]));
     let area: DVec3 = own().map(|(_, triangle)| area_vector(triangle)).sum();
-    let (normal, origin) = (area.try_normalize()?, triangles[region[0] as usize][0].as_dvec3());
+    let normal = area.try_normalize()?;
+    let origin = triangles[region[0] as usize][0].as_dvec3();
     let x = normal.any_orthonormal_vector();
     let y = normal.cross(x);
     let mut outline = Vec::new();
@@ -144,7 +148,8 @@ fn splitter(segments: &[Segment]) -> Option<Segment> {
 /// Convex cells that together fill the outline.
 fn cells_inside(outline: &[Segment]) -> Option<Vec<Vec<DVec2>>> {
     let [min, max] = [DVec2::min, DVec2::max].map(|pick| outline.iter().flatten().copied().reduce(pick));
-    let (min, max) = (min? - 1.0, max? + 1.0);
+    let min = min? - 1.0;
+    let max = max? + 1.0;
     let mut left = vec![(vec![min, min.with_x(max.x), max, min.with_y(max.y)], outline.to_vec())];
     let mut inside = Vec::new();
     for _ in 0..2 * MAX_CELLS {

@@ -56,7 +56,8 @@ impl TriangleMesh {
     ) -> impl Iterator<Item = u32> {
         let centre = rotation.inverse() * (min.midpoint(max) - position);
         let half = glam::DMat3::from_quat(rotation.inverse()).abs() * (max - min) / 2.0;
-        let (min, max) = ((centre - half).as_vec3(), (centre + half).as_vec3());
+        let min = (centre - half).as_vec3();
+        let max = (centre + half).as_vec3();
         self.tree.leaves(move |node| node.mins().cmple(max).all() && node.maxs().cmpge(min).all())
     }
 

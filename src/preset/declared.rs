@@ -157,8 +157,9 @@ impl Preset {
         let mut places: HashMap<_, _> = schema::entries(&schema)?
             .map(|(entry, node)| (entry.name.to_lowercase(), (entry, node)))
             .collect();
-        let (mut splices, mut lines, mut unsaved_cvars) =
-            (Vec::new(), Vec::new(), self.unsaved_cvars.clone());
+        let mut splices = Vec::new();
+        let mut lines = Vec::new();
+        let mut unsaved_cvars = self.unsaved_cvars.clone();
         for (id, filed) in &mut unsaved_cvars {
             let cvar = values.registry().get(*id);
             let (entry, node) = places.remove(&cvar.name.to_lowercase()).unzip();
@@ -176,7 +177,8 @@ impl Preset {
                 (None, text) => lines.push(text + ","),
             }
         }
-        let (text, root) = (&schema.text, &schema.root);
+        let text = &schema.text;
+        let root = &schema.root;
         splices.extend(match schema.field("cvars") {
             _ if lines.is_empty() => Vec::new(),
             Some(list) => insertion(text, list, list.children.last(), &lines),

@@ -33,7 +33,8 @@ impl Preset {
     /// Reads `source` and the chain of files that it extends.
     pub(crate) fn from_source(source: Source, built_in: &Arc<Registry>) -> Result<Self, FileError> {
         let mut registry = built_in.clone();
-        let (mut schemas, mut unreal) = (Vec::new(), UnrealNotes::default());
+        let mut schemas = Vec::new();
+        let mut unreal = UnrealNotes::default();
         let mut chain = Vec::new();
         let mut next = Some(source);
         while let Some(source) = next.take() {

@@ -76,7 +76,8 @@ impl Preset {
         // In a second pass, since both may add to the end of the file.
         let valued = Source::new(&self.source.label, &apply(&self.source.text, splices))?;
         let text = apply(&valued.text, about.splices(&self.about, &valued));
-        (self.source, self.about) = (Arc::new(self.source.save(&text, path, &inputs)?), about);
+        self.source = Arc::new(self.source.save(&text, path, &inputs)?);
+        self.about = about;
         Ok(())
     }
 

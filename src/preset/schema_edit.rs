@@ -18,7 +18,8 @@ type Setting = (String, Option<String>);
 fn splices_for(text: &str, parent: &Node, settings: Vec<Setting>) -> Vec<Splice> {
     let key_of = |child: &Node| child.key.clone().map(|key| text[key].to_owned());
     let mut settings: BTreeMap<_, _> = settings.into_iter().collect();
-    let (mut splices, mut last_kept) = (Vec::new(), None);
+    let mut splices = Vec::new();
+    let mut last_kept = None;
     for child in &parent.children {
         match key_of(child).and_then(|key| settings.remove(&key)) {
             Some(None) => {
@@ -116,7 +117,8 @@ impl SchemaEdit {
         let list = self.brackets(&[("cvars", ['[', ']'])])?;
         let nodes: HashMap<_, _> =
             schema::entries(&self.0)?.map(|(entry, node)| (entry.name.to_lowercase(), node)).collect();
-        let (mut splices, mut added) = (Vec::new(), Vec::new());
+        let mut splices = Vec::new();
+        let mut added = Vec::new();
         for entry in entries {
             match nodes.get(&entry.name.to_lowercase()) {
                 Some(node) => splices.push((node.span.clone(), entry.to_ron())),

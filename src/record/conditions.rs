@@ -107,7 +107,9 @@ pub(crate) struct RunCVar {
 impl RunCVar {
     /// A CVar that holds `value` from `tick` on.
     pub fn new(cvar: &Declaration, is_read: bool, tick: usize, value: Value) -> Self {
-        let (name, unit, default) = (cvar.name.clone(), cvar.unit.clone(), cvar.default.clone());
+        let name = cvar.name.clone();
+        let unit = cvar.unit.clone();
+        let default = cvar.default.clone();
         Self { name, unit, default, is_read, history: History(vec![Change { tick, value }]) }
     }
 

@@ -199,7 +199,8 @@ impl Run {
     pub fn first_difference(&self, other: &Self) -> Option<usize> {
         // Running hashes that part never meet again, so the place can be bisected.
         let shared = self.hashes.len().min(other.hashes.len());
-        let (mut low, mut high) = (0, shared);
+        let mut low = 0;
+        let mut high = shared;
         while low < high {
             let middle = low.midpoint(high);
             match self.hashes[middle] == other.hashes[middle] {

@@ -102,8 +102,9 @@ impl Take {
         scene.values.retain(|name, _| !is_replaced(name));
         scene.values.extend(self.start_values.clone());
         scene.duration_sec = self.time_sec(self.ticks.max(1));
-        (scene.input, scene.edits, scene.notes) =
-            (self.input.clone(), self.edits.clone(), self.notes.clone());
+        scene.input = self.input.clone();
+        scene.edits = self.edits.clone();
+        scene.notes = self.notes.clone();
         scene.drop_unknown_controls();
         scene.add_allowances(self.allow.iter().copied());
         if scene.actor.game().is_some_and(|game| game.syntax.has_user_folder) {
@@ -133,7 +134,8 @@ impl Plan {
     /// A built-in mechanic's scene sets the tuned values. A game's keeps them as a record, so that a check of it
     /// follows the game's own.
     pub fn self_contained(&self) -> Scene {
-        let (mut scene, registry) = (Scene::clone(&self.scene), &**self.values.registry());
+        let mut scene = Scene::clone(&self.scene);
+        let registry = &**self.values.registry();
         scene.hz = Some(self.hz);
         let is_game = scene.actor.game().is_some();
         // The defaults that the scene will meet: a game's own, or else ours.

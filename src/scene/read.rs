@@ -227,7 +227,8 @@ impl<A: SceneActor> Scene<A> {
         require(has_user_folder || self.user_files.is_none(), "user_files", || {
             format!("a {} has no user folder of its own, and takes no `user_files`", self.actor.name())
         })?;
-        let (mut names, known) = (std::collections::HashSet::new(), self.actor.named_controls());
+        let mut names = std::collections::HashSet::new();
+        let known = self.actor.named_controls();
         for (index, line) in self.input.iter().enumerate() {
             names.extend(line.controls.keys());
             let fault = match is_game {
@@ -251,7 +252,8 @@ impl<A: SceneActor> Scene<A> {
 
     /// What is wrong with the values that a game's scene sets, once the game's CVars are known.
     pub fn value_faults(&self, registry: &Registry) -> Vec<String> {
-        let (read, mut seen) = (self.actor.cvars(registry), Vec::new());
+        let read = self.actor.cvars(registry);
+        let mut seen = Vec::new();
         let fault = |(name, value): (&String, &Value)| match self.find_cvar(registry, name) {
             None => Some(match registry.meaning(name, &read) {
                 Meaning::Several(ids) if read.contains(&ids[0]) => registry.ambiguous(name, &ids),

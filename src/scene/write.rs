@@ -122,8 +122,10 @@ impl<A: SceneActor> Scene<A> {
     }
 
     fn splices(&self, old: &Self, source: &Source) -> Vec<Splice> {
-        let (text, root) = (&source.text, &source.root);
-        let (mut splices, mut added) = (Vec::new(), Vec::new());
+        let text = &source.text;
+        let root = &source.root;
+        let mut splices = Vec::new();
+        let mut added = Vec::new();
         for ((name, new), (_, old)) in self.written().into_iter().zip(old.written()) {
             match (source.field(name), &old, &new) {
                 _ if old == new => {}
@@ -154,7 +156,9 @@ impl<A: SceneActor> Scene<A> {
 fn list_splices(text: &str, list: &Node, old: &[String], new: &[String]) -> Vec<Splice> {
     let wanted: HashSet<_> = new.iter().collect();
     let had: HashSet<_> = old.iter().collect();
-    let (mut splices, mut last_kept, mut new) = (Vec::new(), None, new.iter().peekable());
+    let mut splices = Vec::new();
+    let mut last_kept = None;
+    let mut new = new.iter().peekable();
     for (node, old) in list.children.iter().zip(old) {
         match new.next_if(|next| *next == old || !wanted.contains(old) && !had.contains(next)) {
             Some(next) => {

@@ -185,8 +185,8 @@ impl Experiment {
         detail: Detail,
         progress: &Progress,
     ) -> Option<(Outcome, Option<Run>)> {
-        let (runner, settings) =
-            (self.runner.as_ref()?, self.varies.iter().map(|vary| &vary.knob).zip(point));
+        let runner = self.runner.as_ref()?;
+        let settings = self.varies.iter().map(|vary| &vary.knob).zip(point);
         let plan = (!progress.is_cancelled()).then(|| self.setup.with_each(settings)?.plan())?;
         let result = match plan.map_err(RunError::Failed).and_then(|plan| runner.run(&plan, detail, progress))
         {

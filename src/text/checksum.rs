@@ -14,7 +14,9 @@ pub(crate) fn checksum(bytes: impl AsRef<[u8]>) -> String {
 
 /// The same of a file, which may be too large for memory.
 pub(crate) fn checksum_of_file(path: &Path) -> io::Result<String> {
-    let (mut file, mut sum, mut chunk) = (std::fs::File::open(path)?, Md5::new(), vec![0; 1 << 16]);
+    let mut file = std::fs::File::open(path)?;
+    let mut sum = Md5::new();
+    let mut chunk = vec![0; 1 << 16];
     loop {
         match file.read(&mut chunk)? {
             0 => return Ok(hex(sum)),

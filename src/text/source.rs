@@ -67,7 +67,8 @@ impl Source {
         if Path::new(named).is_absolute() {
             return Some(named.into());
         }
-        let (path, named) = (self.path.as_deref()?, named.replace('\\', "/"));
+        let path = self.path.as_deref()?;
+        let named = named.replace('\\', "/");
         let beside_target = disk::folder_of(path).filter(|_| path.is_symlink()).map(|real| real.join(&named));
         beside_target.filter(|file| file.exists()).or_else(|| Some(path.parent()?.join(named)))
     }
@@ -186,7 +187,9 @@ impl Source {
             return self.error_in(path, cause);
         };
         // A backslash and the character after it read as one, unless the text is raw.
-        let (has_escapes, mut is_escaped, mut read_bytes) = (!lead.contains('r'), false, 0);
+        let has_escapes = !lead.contains('r');
+        let mut is_escaped = false;
+        let mut read_bytes = 0;
         let place = inside.char_indices().find(|(_, letter)| {
             let is_reached = read_bytes >= byte;
             is_escaped = has_escapes && !is_escaped && *letter == '\\';

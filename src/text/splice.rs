@@ -62,7 +62,8 @@ pub(crate) fn insertion(text: &str, parent: &Node, last: Option<&Node>, lines: &
 
 pub(crate) fn apply(text: &str, mut splices: Vec<Splice>) -> String {
     splices.sort_by_key(|(range, _)| (range.start, range.end));
-    let (mut edited, mut copied) = (String::new(), 0);
+    let mut edited = String::new();
+    let mut copied = 0;
     for (range, replacement) in splices {
         edited += &text[copied..range.start.max(copied)];
         edited += &replacement;

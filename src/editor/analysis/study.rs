@@ -155,8 +155,8 @@ impl Study {
             }
             &StudyRequest::Sensitivity { ref varies, ref metric, samples } => {
                 let experiment = renew(varies)?;
-                let (metric, runs) =
-                    (experiment.metric_index(metric)?, sensitivity::run_count(varies.len(), samples)?);
+                let metric = experiment.metric_index(metric)?;
+                let runs = sensitivity::run_count(varies.len(), samples)?;
                 (
                     experiment,
                     runs,
@@ -191,7 +191,8 @@ impl Study {
                 }),
             ),
         };
-        let (running, mut job) = (experiment, Job::new("the study", wake));
+        let running = experiment;
+        let mut job = Job::new("the study", wake);
         let experiment = running.without_runner();
         job.start(move |task| {
             // A sweep has too many runs to ask for a frame after each; its progress bar asks instead.
@@ -230,7 +231,8 @@ impl Study {
 
     /// Notes how the document now differs from what the study started from.
     pub(super) fn compare_with(&mut self, now: Option<Setup>) {
-        let (then, varies) = (&self.experiment.setup, &self.experiment.varies);
+        let then = &self.experiment.setup;
+        let varies = &self.experiment.varies;
         let first = self.experiment.settings(&varies.iter().map(|vary| vary.nth(0)).collect::<Vec<_>>());
         let targets =
             if let StudyRequest::Solve { targets, .. } = &self.request { &targets[..] } else { &[] };

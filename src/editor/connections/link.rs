@@ -147,7 +147,8 @@ impl LiveLink {
     ) {
         let Some(server) = &mut self.server else { return };
         let generation = |builder: &Option<RunBuilder>| builder.as_ref().map(|builder| builder.generation);
-        let (before, was_awaited) = (generation(builder), server.state == LinkState::Awaited);
+        let before = generation(builder);
+        let was_awaited = server.state == LinkState::Awaited;
         let news = server.poll(builder);
         news.notices.into_iter().for_each(|(tone, text)| self.report(tone, text, effects));
         // A game that only comes back does not pull the user away from what they are looking at.

@@ -196,7 +196,8 @@ impl UnrealLink {
             self.cvars.count_answer(&cvar.name);
             self.cvars.hear(&cvar.name, Some(held));
         }
-        let (known, changes) = (self.cvars.ids().count(), self.cvars.differences(values));
+        let known = self.cvars.ids().count();
+        let changes = self.cvars.differences(values);
         effects.say(
             Tone::Good,
             format!("The game knows {known} of these CVars; {} changed here", changes.len()),

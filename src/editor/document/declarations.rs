@@ -8,8 +8,10 @@ use crate::preset::schema::{Entry, declaration};
 impl Document {
     /// Adds a game's CVars to the open preset, and keeps its edits. Returns what to warn of.
     pub(in crate::editor) fn declare(&mut self, cvars: &[Declaration]) -> Vec<String> {
-        let (old, mut saved) = (&self.preset.saved, self.preset.saved.clone());
-        let (mut fitting, mut refused) = (Vec::new(), Vec::new());
+        let old = &self.preset.saved;
+        let mut saved = self.preset.saved.clone();
+        let mut fitting = Vec::new();
+        let mut refused = Vec::new();
         for cvar in cvars {
             let id = old.registry().find_own(&cvar.name);
             match id.and_then(|id| self.preset.own.get(&id)).map(|own| cvar.validate(own.clone())) {
@@ -18,7 +20,8 @@ impl Document {
             }
         }
         refused.extend(saved.declare(&fitting).into_iter().map(String::from));
-        let (shadowed, mut changes) = (saved.registry().shadowed().clone(), self.preset.changes());
+        let shadowed = saved.registry().shadowed().clone();
+        let mut changes = self.preset.changes();
         let newly_shadowed: Vec<_> = shadowed.difference(old.registry().shadowed()).collect();
         if !newly_shadowed.is_empty() {
             refused.extend(saved.registry().shadow_warnings());

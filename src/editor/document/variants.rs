@@ -165,14 +165,16 @@ impl Document {
 
     /// Gives the preset the values that a run ended with. Returns how many of them it has no CVar for.
     pub(in crate::editor) fn use_values_of(&mut self, run: &Run) -> Result<usize, String> {
-        let (registry, read) = (self.registry(), run.conditions.cvars.iter().filter(|cvar| cvar.is_read));
+        let registry = self.registry();
+        let read = run.conditions.cvars.iter().filter(|cvar| cvar.is_read);
         let fitting = read.clone().filter_map(|theirs| {
             let id =
                 registry.find_exact(&theirs.name).filter(|id| registry.get(*id).has_unit(&theirs.unit))?;
             Some((id, registry.get(id).validate(theirs.at(run.ticks).clone()).ok()?))
         });
         let fitting: Vec<_> = fitting.collect();
-        let (left_out, now) = (read.count() - fitting.len(), self.values());
+        let left_out = read.count() - fitting.len();
+        let now = self.values();
         self.set(fitting.into_iter().filter(|(id, value)| now.get(*id) != value)).map(|()| left_out)
     }
 }

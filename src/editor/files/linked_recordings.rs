@@ -77,7 +77,8 @@ impl LinkedRecordings {
         let Some(folder) = self.folder.clone() else { return };
         let own = self.current.take().filter(|(_, (generation, ..))| *generation == builder.generation);
         let path = own.map_or_else(|| new_path(&folder, builder.game_name()), |(path, _)| path);
-        (self.current, self.saved_at) = (Some((path.clone(), extent)), Instant::now());
+        self.current = Some((path.clone(), extent));
+        self.saved_at = Instant::now();
         let run = builder.run().clone();
         self.job.start(move |task| write(&run, &path, &folder).map(|()| task.send_quietly(path)));
     }

@@ -41,7 +41,8 @@ pub(crate) struct Times {
 
 impl Rules {
     fn of(simulation: &Simulation) -> Self {
-        let (values, groups) = (simulation.values(), simulation.mechanic().cvar_groups);
+        let values = simulation.values();
+        let groups = simulation.mechanic().cvar_groups;
         let is_read = |name: &str| name.split_once('.').is_some_and(|(group, _)| groups.contains(&group));
         let changed = values
             .registry()
@@ -98,7 +99,8 @@ impl Times {
 
     /// Looks at the ticks that were played by hand from `first_tick` on, and returns a finish that counts.
     pub(super) fn follow(&mut self, simulation: &Simulation, first_tick: usize) -> Option<Finish> {
-        let (contest, run) = (simulation.mechanic().contest.as_ref()?, simulation.run());
+        let contest = simulation.mechanic().contest.as_ref()?;
+        let run = simulation.run();
         let ticks = first_tick.saturating_sub(1)..run.ticks;
         let (lowest_sec, _) = run.signals[contest.clock].extremes(ticks.clone())?;
         let before_sec = run.signals[contest.clock].get(ticks.start)?;

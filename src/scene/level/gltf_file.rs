@@ -42,8 +42,8 @@ pub(super) struct Contents {
 
 /// Reads a level that may have `most_triangles`, and makes it `scale` times as large.
 pub(super) fn read(path: &Path, scale: f64, most_triangles: usize) -> Result<Contents, FileError> {
-    let (bytes, fail) =
-        (read_bytes(path, MAX_FILE_BYTES)?, |cause: String| FileError::new(path.display(), cause));
+    let bytes = read_bytes(path, MAX_FILE_BYTES)?;
+    let fail = |cause: String| FileError::new(path.display(), cause);
     let stated =
         bytes.get(8..).and_then(<[u8]>::first_chunk).map_or(0, |length| u32::from_le_bytes(*length) as usize);
     let (json, embedded) = if !bytes.starts_with(b"glTF") {
@@ -72,8 +72,9 @@ pub(super) fn read(path: &Path, scale: f64, most_triangles: usize) -> Result<Con
             excerpt(name)
         )));
     }
-    let (mut embedded, mut budget, mut buffer_files) =
-        (embedded.map(|bytes| bytes.into_owned()), MAX_FILE_BYTES, Vec::new());
+    let mut embedded = embedded.map(|bytes| bytes.into_owned());
+    let mut budget = MAX_FILE_BYTES;
+    let mut buffer_files = Vec::new();
     let mut data = Vec::new();
     for (index, buffer) in document.buffers.iter().enumerate() {
         let bytes = match &buffer.uri {
@@ -120,7 +121,8 @@ fn gather(
 ) -> Result<Contents, String> {
     // Metres with Y up become centimetres with Z up.
     let [x, y, z] = [DVec4::X, DVec4::Z, DVec4::NEG_Y].map(|axis| axis * 100.0 * scale);
-    let (placed, level_from_file) = (place_all(document)?, DMat4::from_cols(x, y, z, DVec4::W));
+    let placed = place_all(document)?;
+    let level_from_file = DMat4::from_cols(x, y, z, DVec4::W);
     let buffers = Buffers::new(document, data);
     let mut geometry =
         Geometry { document, buffers, placed: &placed, level_from_file, positions: Default::default() };

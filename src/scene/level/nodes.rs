@@ -20,7 +20,8 @@ pub(super) fn compose(scale: DVec3, rotation: [f64; 4], translation: DVec3) -> D
 }
 
 fn parent_from_node(node: &Node) -> DMat4 {
-    let (scale, translation) = (node.scale.unwrap_or([1.0; 3]), node.translation.unwrap_or_default());
+    let scale = node.scale.unwrap_or([1.0; 3]);
+    let translation = node.translation.unwrap_or_default();
     let composed = compose(scale.into(), node.rotation.unwrap_or([0.0, 0.0, 0.0, 1.0]), translation.into());
     node.matrix.as_ref().map_or(composed, DMat4::from_cols_array)
 }

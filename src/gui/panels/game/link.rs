@@ -22,7 +22,8 @@ pub(in crate::gui) fn presence(server: &LinkServer) -> (Tone, &'static str) {
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut String) {
-    let (link, palette) = (&cx.workspace.connections.link, theme::of(ui));
+    let link = &cx.workspace.connections.link;
+    let palette = theme::of(ui);
     widgets::heading(ui, "Any engine, over the link");
     widgets::padded(ui, |ui| {
         ui.horizontal(|ui| {
@@ -58,8 +59,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut S
 }
 
 fn show_status(ui: &mut Ui, cx: &mut Cx, server: &LinkServer) {
-    let (address, game) =
-        (server.address(), cx.workspace.playback.linked.as_ref().map_or("", RunBuilder::game_name));
+    let address = server.address();
+    let game = cx.workspace.playback.linked.as_ref().map_or("", RunBuilder::game_name);
     let text = match &server.state {
         LinkState::Awaited => format!("Listening on {address}. Start the game."),
         LinkState::Linked => format!("{game} is linked, with {} CVars.", server.cvars.ids().count()),
@@ -78,8 +79,8 @@ fn show_status(ui: &mut Ui, cx: &mut Cx, server: &LinkServer) {
         cx.requests.extend(send.clicked().then(|| Command::Link(LinkCommand::SendPreset).into()));
         return;
     }
-    let (different, values) =
-        (cx.workspace.connections.link.differences(&cx.workspace.preset_values), &cx.workspace.preset_values);
+    let different = cx.workspace.connections.link.differences(&cx.workspace.preset_values);
+    let values = &cx.workspace.preset_values;
     if !different.is_empty() && server.state == LinkState::Linked {
         for (id, held) in different.iter().take(6) {
             let name = values.registry().get(*id).short_name();

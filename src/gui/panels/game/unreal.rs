@@ -9,7 +9,8 @@ use crate::gui::widgets::{self, Columns};
 use eframe::egui::{Align, Button, Sense, TextEdit, Ui};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, url: &mut String) {
-    let (link, palette) = (&cx.workspace.connections.unreal, theme::of(ui));
+    let link = &cx.workspace.connections.unreal;
+    let palette = theme::of(ui);
     widgets::heading(ui, "Unreal, through Remote Control");
     widgets::padded(ui, |ui| {
         let field = TextEdit::singleline(url).margin(4).desired_width(f32::INFINITY);
@@ -64,7 +65,8 @@ fn show_row(ui: &mut Ui, name: &str, status: &SyncStatus, value: &crate::cvar::V
     let (icon, tone, words) = super::describe(status);
     let status = if *status == SyncStatus::Confirmed { format!("{value}, {words}") } else { words };
     let row = widgets::row(ui, ROW, Sense::hover(), false, || format!("{name}: {status}"));
-    let (mut columns, palette) = (Columns::of(&row), theme::of(ui));
+    let mut columns = Columns::of(&row);
+    let palette = theme::of(ui);
     icon.paint(ui.painter(), columns.left(10.0).center(), palette.tone(tone));
     columns.left(6.0);
     let width = widgets::text(ui, columns.0, Align::Max, &status, theme::SMALL, palette.tone(tone));

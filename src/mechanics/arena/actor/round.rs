@@ -35,7 +35,9 @@ pub(super) struct Round {
 
 impl Round {
     pub fn spawn(spec: &ThrowerSpec, stage: Stage) -> Self {
-        let (mut solids, mut solid_ids, mut cast) = (Vec::new(), Vec::new(), Cast::default());
+        let mut solids = Vec::new();
+        let mut solid_ids = Vec::new();
+        let mut cast = Cast::default();
         for (body, id) in
             stage.bodies.iter().zip(stage.ids).filter(|(body, _)| !matches!(body.kind, BodyKind::Prop { .. }))
         {
@@ -72,8 +74,11 @@ impl Round {
 
     /// A handle from the last tick may be of something that has died since, and then nothing happens.
     fn meet(&mut self, a: BodyId, b: BodyId, tick: &mut Tick) -> Option<()> {
-        let (first, second, tuning) = (*self.cast.members.get(a)?, *self.cast.members.get(b)?, self.tuning);
-        let (label, other) = (tick.world.label(b)?, tick.world.label(a)?);
+        let first = *self.cast.members.get(a)?;
+        let second = *self.cast.members.get(b)?;
+        let tuning = self.tuning;
+        let label = tick.world.label(b)?;
+        let other = tick.world.label(a)?;
         match (first.part, second.part) {
             (Part::Shot { .. }, Part::Enemy { ball: None, .. }) => {
                 self.cast.remove(tick.world, a);
@@ -106,8 +111,8 @@ impl Round {
     }
 
     fn hit_ball(&mut self, ball: BodyId, way: f64, recorder: &Recorder) -> Option<Why> {
-        let (tuning, points) =
-            (&self.tuning, if self.has(Pickup::Power, recorder) { self.tuning.power_pickup } else { 1 });
+        let tuning = &self.tuning;
+        let points = if self.has(Pickup::Power, recorder) { self.tuning.power_pickup } else { 1 };
         let Part::Ball { snow, age_sec, rolling, .. } = &mut self.cast.members.get_mut(ball)?.part else {
             return None;
         };
@@ -164,8 +169,12 @@ impl Round {
     }
 
     fn advance(&mut self, id: BodyId, tick: &mut Tick) -> Option<()> {
-        let (mut member, player) = (*self.cast.members.get(id)?, self.cast.members[self.player].mover);
-        let (tuning, solids, dt_sec, mover) = (&self.tuning, &self.solids, tick.dt_sec, &mut member.mover);
+        let mut member = *self.cast.members.get(id)?;
+        let player = self.cast.members[self.player].mover;
+        let tuning = &self.tuning;
+        let solids = &self.solids;
+        let dt_sec = tick.dt_sec;
+        let mover = &mut member.mover;
         member.before = mover.rect;
         let mut walk = |speed_cm_s: f64, jumps| {
             member.facing = if speed_cm_s == 0.0 { member.facing } else { speed_cm_s.signum() };
@@ -194,7 +203,8 @@ impl Round {
             }
             Part::Ball { enemy, snow, age_sec, rolling } => {
                 *age_sec += dt_sec;
-                let (label, inside) = (tick.world.label(id)?, (*enemy)?);
+                let label = tick.world.label(id)?;
+                let inside = (*enemy)?;
                 if rolling.is_some() && *age_sec >= tuning.roll_sec {
                     return self.kill(inside, said::BURST.with([tuning.roll_sec]).and(label), tick);
                 } else if rolling.is_none() && *age_sec >= tuning.melt_sec {
@@ -224,7 +234,8 @@ impl Round {
     }
 
     fn report(&self, recorder: &mut Recorder) {
-        let (mut state, mut nearest) = (Snow::None, None::<(u32, u32)>);
+        let mut state = Snow::None;
+        let mut nearest = None::<(u32, u32)>;
         for member in self.cast.members.values() {
             looks::draw(member, self.spec.at[1], recorder);
             if let Part::Ball { snow, rolling, .. } = member.part {

@@ -85,7 +85,9 @@ impl Player {
     /// Moves through one tick. Returns whether it was on the ground all the while.
     fn advance(&mut self, tick: &mut Tick, stick: DVec2) -> bool {
         let mut body = Body { walker: self.legs.walker.clone(), jumper: std::mem::take(&mut self.jumper) };
-        let (start_sec, mut taken_sec, mut has_flown) = (tick.recorder.now_sec(), 0.0, false);
+        let start_sec = tick.recorder.now_sec();
+        let mut taken_sec = 0.0;
+        let mut has_flown = false;
         for _ in 0..MAX_STEPS {
             self.tell_answers(&mut body, start_sec + taken_sec, tick.recorder);
             has_flown |= !body.jumper.is_grounded();
@@ -105,7 +107,8 @@ impl Player {
                 None => {}
             }
         }
-        (self.legs.walker, self.jumper) = (body.walker, body.jumper);
+        self.legs.walker = body.walker;
+        self.jumper = body.jumper;
         !has_flown
     }
 
@@ -137,7 +140,8 @@ impl Player {
         if self.jumper.is_grounded() {
             let under_the_middle = [feet + DVec3::Z, feet - DVec3::Z * self.legs.gait.max_step_cm];
             if self.wants_checkpoint && tick.world.ray(under_the_middle, |_| true).is_some() {
-                (self.checkpoint, self.wants_checkpoint) = (feet, false);
+                self.checkpoint = feet;
+                self.wants_checkpoint = false;
             }
         } else if feet.z < kill_z_cm && self.checkpoint.z >= kill_z_cm {
             self.jumper.respawn();
@@ -198,12 +202,15 @@ impl Player {
 
 impl Actor for Player {
     fn tune(&mut self, values: &Values) {
-        (self.tuning, self.boom.tuning) = (values.tuning(), values.tuning());
+        self.tuning = values.tuning();
+        self.boom.tuning = values.tuning();
         self.legs.tune(values);
     }
 
     fn tick(&mut self, mut tick: Tick) {
-        let (intent, dt_sec, before) = (tick.intent, tick.dt_sec, self.pace(tick.recorder.now_sec()));
+        let intent = tick.intent;
+        let dt_sec = tick.dt_sec;
+        let before = self.pace(tick.recorder.now_sec());
         // A tap within one tick counts as held for that tick.
         if intent.jump.went_down {
             self.jumper.press(&self.tuning);
