@@ -38,7 +38,7 @@ fn main() -> std::io::Result<()> {
         &scene,
         format!("Scene(version: 2, duration_sec: 10, actor: Godot(project: {project:?}))"),
     )?;
-    let mut editor = BenchEditor::launch();
+    let mut editor = BenchEditor::start();
     editor.open_game(&scene);
     let (hz, (name, value)) = (editor.replayed_hz(), editor.first_float().expect("the project has a value"));
 

@@ -32,7 +32,7 @@ fn report(what: &str, mut times: Vec<Duration>) {
 }
 
 fn time_the_editor(scene: &Path) {
-    let mut editor = BenchEditor::launch();
+    let mut editor = BenchEditor::start();
     editor.open_game(scene);
     let mut edit = |speed: u32| {
         std::thread::sleep(FRAME);

@@ -7,7 +7,8 @@
 //!
 //! let text = r#"Preset(version: 2, values: {"Carry.BounceSpin": 20})"#;
 //! let tuning: CarryTuning = feelbench::Preset::parse(text)?.values().tuning();
-//! let (mut contacts, mut wobble) = (WallContacts::default(), Wobble::default());
+//! let mut contacts = WallContacts::default();
+//! let mut wobble = Wobble::default();
 //!
 //! // The game's own sweep finds the same wall on sixty ticks running.
 //! let mut impacts = 0;

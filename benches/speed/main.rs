@@ -37,7 +37,7 @@ fn frame(bencher: Bencher, recorded_sec: f64) {
 /// From nothing to the editor's first frame, with no window.
 #[divan::bench(sample_count = 20)]
 fn first_frame() -> usize {
-    BenchEditor::launch().frame()
+    BenchEditor::start().frame()
 }
 
 /// The time and memory of a recording this many seconds long.

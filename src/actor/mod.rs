@@ -60,12 +60,12 @@ pub(crate) enum Control {
     Press(Press, &'static str),
 }
 
-/// The scene that an actor is put into.
+/// The world that an actor is spawned in.
 pub(crate) struct Stage<'a> {
     pub world: &'a mut World,
-    /// Each has its index for its label.
+    /// The scene's bodies. Each has its index for its label.
     pub bodies: &'a [Body],
-    /// In the order of `bodies`.
+    /// The bodies' handles in the world, in the order of `bodies`.
     pub ids: &'a [BodyId],
     pub values: &'a Values,
 }
@@ -165,15 +165,16 @@ pub(crate) static CONTACT_ENTERS: Metric =
 pub(crate) static CONTACT_EXITS: Metric = Metric::new("contact_exits", "", "How often two bodies parted.");
 
 /// A catalog's events: a mechanic's own rules, then those of every scene.
-pub(crate) fn events(own: &[&Rule]) -> Vec<Rule> {
-    own.iter().copied().chain([&CONTACT_ENTER, &CONTACT_EXIT]).cloned().collect()
+pub(crate) fn events(rules: &[&Rule]) -> Vec<Rule> {
+    rules.iter().copied().chain([&CONTACT_ENTER, &CONTACT_EXIT]).cloned().collect()
 }
 
 impl Mechanic {
     /// The CVars that it reads, most telling first, but for those that the user's own have shadowed.
     pub fn cvars(&self, registry: &Registry) -> Vec<CVarId> {
         let of_group = |group: &'static &str| {
-            let is_member = move |name: &str| name.split_once('.').is_some_and(|(own, _)| own == *group);
+            let is_member =
+                move |name: &str| name.split_once('.').is_some_and(|(prefix, _)| prefix == *group);
             let built_ins = registry.iter().take_while(|(id, _)| registry.is_built_in(*id));
             built_ins.filter(move |(_, cvar)| is_member(&cvar.name)).map(|(id, _)| id)
         };

@@ -15,8 +15,8 @@ impl BenchEditor {
     /// Takes in what the game has sent, and returns the ticks and the bytes of its recording.
     pub fn hear(&mut self) -> (usize, usize) {
         self.editor.workspace.hear_link();
-        let run = self.editor.workspace.playback.linked.as_ref().map(|stream| stream.run());
-        run.map_or((0, 0), |own| (own.ticks, own.bytes()))
+        let run = self.editor.workspace.playback.linked.as_ref().map(|linked| linked.run());
+        run.map_or((0, 0), |run| (run.ticks, run.bytes()))
     }
 
     pub fn type_line(&mut self, line: String) {

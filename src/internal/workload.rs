@@ -18,7 +18,8 @@ use std::sync::Arc;
 fn stretched(name: &str, duration_sec: f64) -> Scene {
     let mut scene =
         built_in::named(name, Library::new().registry()).expect("benchmarks name built-in scenes");
-    let (script, lap_sec) = (std::mem::take(&mut scene.input), scene.duration_sec);
+    let script = std::mem::take(&mut scene.input);
+    let lap_sec = scene.duration_sec;
     for lap in 0..(duration_sec / lap_sec).ceil() as u32 {
         let later =
             |line: &InputLine| InputLine { at_sec: line.at_sec + f64::from(lap) * lap_sec, ..line.clone() };
@@ -53,7 +54,8 @@ impl Recording {
     /// A built-in scene's script repeated for this long, with each lap's walking turned a little so
     /// that no lap is a copy of another.
     pub fn of(name: &str, duration_sec: f64) -> Self {
-        let (mut scene, mut random) = (stretched(name, duration_sec), fastrand::Rng::with_seed(1));
+        let mut scene = stretched(name, duration_sec);
+        let mut random = fastrand::Rng::with_seed(1);
         for line in &mut scene.input {
             line.walk = glam::DVec2::from_angle(0.2 * random.f64() - 0.1).rotate(line.walk.into()).into();
         }
@@ -81,7 +83,7 @@ pub struct BenchEditor {
 }
 
 impl BenchEditor {
-    pub fn launch() -> Self {
+    pub fn start() -> Self {
         let ctx = egui::Context::default();
         let editor =
             Editor::new(&eframe::CreationContext::_new_kittest(ctx.clone()), Platform::Offscreen, &[]);
@@ -89,7 +91,7 @@ impl BenchEditor {
     }
 
     pub fn new(name: &str, duration_sec: f64) -> Self {
-        let mut bench = Self::launch();
+        let mut bench = Self::start();
         bench.editor.workspace.apply(Command::Open(Place::BuiltIn(name.into())));
         bench.editor.workspace.apply(Command::EditScene(Box::new(stretched(name, duration_sec))));
         bench.editor.seek(duration_sec / 2.0);
@@ -148,8 +150,14 @@ pub fn preview_among(lights: u32) -> impl FnMut() {
     }));
     scene.input = vec![InputLine { aim: Some([3900.0, 0.0]), ..InputLine::default() }];
     let mut run = Simulation::new(plan(scene), Detail::Metrics);
-    (0..300).for_each(|_| run.step());
-    move || (0..60).for_each(|_| run.step())
+    for _ in 0..300 {
+        run.step();
+    }
+    move || {
+        for _ in 0..60 {
+            run.step();
+        }
+    }
 }
 
 /// A level of rooms like carry-wall's, with about this many triangles.

@@ -107,12 +107,12 @@ fn a_linked_games_run_is_there_after_quitting_and_once_the_game_has_gone() {
 #[test]
 fn two_editors_at_once_keep_their_own_work() {
     let folder = tempfile::tempdir().unwrap();
-    let launch_two = || [(); 2].map(|()| Workspace::for_test(Some(folder.path())));
-    for (mut workspace, frames) in launch_two().into_iter().zip([10, 20]) {
+    let start_two = || [(); 2].map(|()| Workspace::for_test(Some(folder.path())));
+    for (mut workspace, frames) in start_two().into_iter().zip([10, 20]) {
         workspace.play_take(frames);
         workspace.end(End::Quit);
     }
-    let mut ticks = launch_two().map(|workspace| workspace.document.takes.in_use().unwrap().ticks);
+    let mut ticks = start_two().map(|workspace| workspace.document.takes.in_use().unwrap().ticks);
     ticks.sort();
     assert_eq!(ticks, [10, 20]);
 }

@@ -1,4 +1,4 @@
-//! Recordings and variants in the window, and what a launch comes back to.
+//! Recordings and variants in the window, and what the next session comes back to.
 
 use super::*;
 use eframe::{App, Storage};
@@ -72,7 +72,7 @@ impl Storage for Stored {
 }
 
 /// The editor as it opens after these have been stored.
-fn launched_from(stored: Stored) -> Driver {
+fn started_from(stored: Stored) -> Driver {
     let stored = &*Box::leak(Box::new(stored));
     let mut editor = Driver(builder().build_eframe(|creation| {
         creation.storage = Some(stored);
@@ -82,24 +82,24 @@ fn launched_from(stored: Stored) -> Driver {
     editor
 }
 
-fn relaunched(mut editor: Driver) -> Driver {
+fn restarted(mut editor: Driver) -> Driver {
     let mut stored = Stored::default();
     editor.0.state_mut().save(&mut stored);
-    launched_from(stored)
+    started_from(stored)
 }
 
 #[test]
-fn a_launch_after_a_new_preset_opens_its_scene_with_no_error() {
+fn a_session_after_a_new_preset_opens_its_scene_with_no_error() {
     let mut editor = Driver::open(&["carry-stairs"]);
     editor.press(Modifiers::COMMAND, Key::N);
     // The last release stored the preset's name, which leads nowhere.
     let old = r#"(scene: Some(BuiltIn("carry-stairs")), preset: Some(BuiltIn("untitled")))"#;
-    for next in [relaunched(editor), launched_from(Stored([("editor".into(), old.into())].into()))] {
+    for next in [restarted(editor), started_from(Stored([("editor".into(), old.into())].into()))] {
         assert!(next.workspace().document.scene.title() == "carry-stairs" && !next.shows("unknown"));
     }
 }
 
 #[test]
-fn a_launch_returns_to_the_recording_that_was_on_show() {
-    relaunched(Driver::open(&[&fixture("game.fbrun")])).until_shown("apex_cm: 40 cm");
+fn a_session_returns_to_the_recording_that_was_on_show() {
+    restarted(Driver::open(&[&fixture("game.fbrun")])).until_shown("apex_cm: 40 cm");
 }

@@ -48,24 +48,24 @@ cvars! {
     }
 }
 
-/// The snow around an enemy. It starts, with the first hit, at stage 1.
+/// The snow around an enemy. It starts, with the first hit, at size 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Snowball {
     used_points: u32,
 }
 
 impl Snowball {
-    /// Uses up hit points. What one stage has no use for goes on to the next.
+    /// Uses up hit points. Those that one size has no use for go on to the next.
     pub fn hit(&mut self, points: u32) {
         self.used_points = self.used_points.saturating_add(points);
     }
 
-    /// From 1 to `stages`.
+    /// The ball's size, from 1 to `stages`.
     pub fn stage(&self, tuning: &ArenaTuning) -> u32 {
         (self.used_points / tuning.stage_hit_points.max(1)).saturating_add(1).min(tuning.stages)
     }
 
-    /// The hit points that are left over all stages. At 0 the ball launches.
+    /// The hit points that are left over all sizes. At 0 the ball starts to roll.
     pub fn points_left(&self, tuning: &ArenaTuning) -> u32 {
         tuning.stages.saturating_mul(tuning.stage_hit_points).saturating_sub(self.used_points)
     }

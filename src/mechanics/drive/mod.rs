@@ -9,8 +9,11 @@
 //!
 //! // The game fills this in on every tick.
 //! let mut car = CarReport::default();
-//! (car.is_racing, car.is_throttle_down, car.touches_rail) = (true, true, true);
-//! (car.along_cm, car.across_cm) = (5200.0, 340.0);
+//! car.is_racing = true;
+//! car.is_throttle_down = true;
+//! car.touches_rail = true;
+//! car.along_cm = 5200.0;
+//! car.across_cm = 340.0;
 //!
 //! let ticks = (0..).find(|_| watch.advance(&car, 1.0 / 60.0, &tuning) == WatchState::Recover);
 //! assert_eq!(ticks, Some(120), "1.5 s of waiting and 0.5 s of notice");

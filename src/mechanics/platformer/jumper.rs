@@ -98,13 +98,13 @@ impl Jumper {
     pub fn press(&mut self, tuning: &PlatformerTuning) {
         self.is_held = true;
         match self.footing {
-            Footing::Ground => self.launch(JumpAnswer::Ground, tuning),
+            Footing::Ground => self.take_off(JumpAnswer::Ground, tuning),
             Footing::OffEdge(sec) if self.is_in_coyote_window(tuning) => {
-                self.launch(JumpAnswer::Coyote(sec), tuning)
+                self.take_off(JumpAnswer::Coyote(sec), tuning)
             }
             _ if self.air_jumps < tuning.air_jumps => {
                 self.air_jumps += 1;
-                self.launch(JumpAnswer::Air(self.air_jumps), tuning);
+                self.take_off(JumpAnswer::Air(self.air_jumps), tuning);
             }
             footing => {
                 if self.waiting.len() == MAX_WAITING {
@@ -149,7 +149,8 @@ impl Jumper {
             refusal.is_none()
         });
         let (rising_sec, rising_cm) = self.slow_to(0.0, self.rising_gravity_cm_s2(tuning), dt_sec);
-        let (fastest_cm_s, left_sec) = (-tuning.max_fall_speed_cm_s, dt_sec - rising_sec);
+        let fastest_cm_s = -tuning.max_fall_speed_cm_s;
+        let left_sec = dt_sec - rising_sec;
         self.rise_cm_s = self.rise_cm_s.max(fastest_cm_s);
         let (falling_sec, falling_cm) =
             self.slow_to(fastest_cm_s, tuning.gravity_cm_s2() * tuning.fall_gravity, left_sec);
@@ -163,12 +164,14 @@ impl Jumper {
 
     /// The body has come down on the ground. A press within the buffer jumps at once.
     pub fn land(&mut self, tuning: &PlatformerTuning) {
-        (self.footing, self.rise_cm_s, self.air_jumps) = (Footing::Ground, 0.0, 0);
+        self.footing = Footing::Ground;
+        self.rise_cm_s = 0.0;
+        self.air_jumps = 0;
         let (in_time, early): (Vec<_>, Vec<_>) =
             self.waiting.drain(..).partition(|press| press.is_in_buffer(tuning));
         self.answers.extend(early.iter().map(|press| JumpAnswer::TooEarly(press.age_sec)));
         if let Some(newest) = in_time.last() {
-            self.launch(JumpAnswer::Buffered(newest.age_sec), tuning);
+            self.take_off(JumpAnswer::Buffered(newest.age_sec), tuning);
         }
     }
 
@@ -177,7 +180,9 @@ impl Jumper {
         let refusal =
             |press: Waiting| press.after_edge_sec.map_or(JumpAnswer::NoLanding, JumpAnswer::TooLate);
         self.answers.extend(self.waiting.drain(..).map(refusal));
-        (self.footing, self.rise_cm_s, self.air_jumps) = (Footing::Ground, 0.0, 0);
+        self.footing = Footing::Ground;
+        self.rise_cm_s = 0.0;
+        self.air_jumps = 0;
     }
 
     /// What has become of presses since this was last asked. One in the air is answered once that is known.
@@ -199,8 +204,9 @@ impl Jumper {
         (self.rise_cm_s > 0.0).then(|| self.rise_cm_s / self.rising_gravity_cm_s2(tuning))
     }
 
-    fn launch(&mut self, answer: JumpAnswer, tuning: &PlatformerTuning) {
-        (self.footing, self.rise_cm_s) = (Footing::Air, tuning.launch_speed_cm_s());
+    fn take_off(&mut self, answer: JumpAnswer, tuning: &PlatformerTuning) {
+        self.footing = Footing::Air;
+        self.rise_cm_s = tuning.launch_speed_cm_s();
         self.answers.push(answer);
     }
 
@@ -228,7 +234,8 @@ mod tests {
 
     /// The answers to a press that comes `wait_sec` after the edge, when the ground comes `land_sec` after that.
     fn off_edge(wait_sec: f64, land_sec: f64, air_jumps: u32) -> Vec<JumpAnswer> {
-        let (tuning, mut jumper) = (PlatformerTuning { air_jumps, ..Default::default() }, Jumper::default());
+        let tuning = PlatformerTuning { air_jumps, ..Default::default() };
+        let mut jumper = Jumper::default();
         jumper.leave_ground();
         jumper.fly(wait_sec, &tuning);
         jumper.press(&tuning);
@@ -255,10 +262,12 @@ mod tests {
 
     #[test]
     fn air_jumps_run_out_and_come_back_on_the_ground() {
-        let (tuning, mut jumper) =
-            (PlatformerTuning { air_jumps: 2, ..Default::default() }, Jumper::default());
+        let tuning = PlatformerTuning { air_jumps: 2, ..Default::default() };
+        let mut jumper = Jumper::default();
         for _ in 0..2 {
-            (0..4).for_each(|_| jumper.press(&tuning));
+            for _ in 0..4 {
+                jumper.press(&tuning);
+            }
             jumper.respawn();
             assert_eq!(jumper.take_answers(), [Ground, Air(1), Air(2), NoLanding]);
         }

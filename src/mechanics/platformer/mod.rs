@@ -3,7 +3,8 @@
 //! ```
 //! use feelbench::mechanics::platformer::{JumpAnswer, Jumper, PlatformerTuning};
 //!
-//! let (tuning, mut jumper) = (PlatformerTuning::default(), Jumper::default());
+//! let tuning = PlatformerTuning::default();
+//! let mut jumper = Jumper::default();
 //! jumper.press(&tuning);
 //! assert_eq!(jumper.take_answers(), [JumpAnswer::Ground]);
 //!

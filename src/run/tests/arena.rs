@@ -9,7 +9,7 @@ fn pelt(throws: u32, assignments: &str) -> Simulation {
 }
 
 #[test]
-fn one_hit_wraps_and_every_point_of_every_stage_launches() {
+fn one_hit_wraps_and_every_point_of_every_size_sets_it_rolling() {
     let short = pelt(6, "");
     assert_eq!(short.reasons("snowball"), ["wrapped", "hit", "grew", "hit", "grew", "hit", "melted"]);
     assert_eq!(pelt(7, "").reasons("kill"), ["rolled_over", "burst"]);

@@ -70,10 +70,10 @@ fn a_platformers_scene_means_its_own_jump_height() {
 #[test]
 fn the_engines_presets_give_their_engines_numbers() {
     for hz in RATES {
-        for (preset, launch_cm_s) in [("jump-unreal", 420.0), ("jump-godot", 450.0)] {
+        for (preset, take_off_cm_s) in [("jump-unreal", 420.0), ("jump-godot", 450.0)] {
             let run = under_preset(&jumper("", "", RUNNING_JUMP), preset, hz);
-            assert_near!(run.number("apex_cm"), launch_cm_s * launch_cm_s / 1960.0, 0.01);
-            assert_near!(run.number("air_time_sec"), launch_cm_s / 490.0, 1e-3);
+            assert_near!(run.number("apex_cm"), take_off_cm_s * take_off_cm_s / 1960.0, 0.01);
+            assert_near!(run.number("air_time_sec"), take_off_cm_s / 490.0, 1e-3);
         }
     }
 }

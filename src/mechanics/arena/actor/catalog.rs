@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 table! { Sig in signals: Signal {
     Kills => Signal::new("kills", "Kills", "").on_hud(),
-    Stage => Signal::new("stage", "Stage", ""),
+    Size => Signal::new("stage", "Stage", ""),
     Points => Signal::new("points_left", "Points left", ""),
     Speed => Signal::new("speed_left_sec", "S, speed", "s").on_hud(),
     Power => Signal::new("power_left_sec", "P, power", "s").on_hud(),
@@ -30,7 +30,7 @@ rules! { in EVENTS;
     HIT = "snowball" / "hit", Quiet, "{body} loses {0:0} points, and {1:0} are left", ["Arena.StageHitPoints", "Arena.PowerPickup"];
     GREW = "snowball" / "grew", Info, "{body} has used up a stage and grows to stage {0:0} of {1:0}", ["Arena.Stages", "Arena.StageHitPoints"];
     MELTED = "snowball" / "melted", Caution, "{body} was not hit for {0} s, and frees {other}", ["Arena.MeltSec"];
-    LAUNCHED = "launched" / "last_point", Good, "the last point of the largest stage launches {body} at {0:0} cm/s", ["Arena.LaunchSpeed", "Arena.RollSec"];
+    SET_ROLLING = "launched" / "last_point", Good, "the last point of the largest stage launches {body} at {0:0} cm/s", ["Arena.LaunchSpeed", "Arena.RollSec"];
     ROLLED_OVER = "kill" / "rolled_over", Alarm, "{other} rolls over {body}", ["Arena.LaunchSpeed", "Arena.RollSec"];
     BURST = "kill" / "burst", Alarm, "{other} bursts after {0} s, with {body} in it", ["Arena.RollSec"];
     SPEED = "pickup" / "speed", Good, "S: {0:2} times the speed for {1} s", ["Arena.SpeedPickup", "Arena.PickupLastsSec"];
@@ -39,7 +39,7 @@ rules! { in EVENTS;
 }
 
 metrics! { in METRICS;
-    SNOWBALLS_LAUNCHED = "snowballs_launched", "", "Balls that were set rolling.", Higher;
+    SNOWBALLS_SET_ROLLING = "snowballs_launched", "", "Balls that were set rolling.", Higher;
     KILLS = "kills", "", "Enemies that a ball rolled over or burst with.", Higher;
     PICKUPS = "pickups", "", "Pickups taken.", Higher;
 }
@@ -50,7 +50,7 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
         bands: bands(),
         leading_bands: 1,
         shows_pairs: true,
-        plots: vec![Plot::new("Nearest to launch", &[Sig::Stage, Sig::Points], &[])],
+        plots: vec![Plot::new("Nearest to launch", &[Sig::Size, Sig::Points], &[])],
         is_on_foot: false,
         overlays: Vec::new(),
         events: events(EVENTS),

@@ -23,7 +23,7 @@ pub(super) struct Round {
     solid_ids: Vec<BodyId>,
     cast: Cast,
     player: BodyId,
-    /// Every shot has the one name.
+    /// The name that every shot shares.
     snow: Label,
     /// For each enemy of the scene that is not alive, when it comes.
     due_sec: Vec<Option<f64>>,
@@ -44,8 +44,8 @@ impl Round {
             let (position, rotation) = body.pose();
             for piece in body.shape.pieces() {
                 // A body that is turned counts as the box around it.
-                let (centre, half): (_, DVec3) =
-                    (position + rotation * piece.centre, DMat3::from_quat(rotation).abs() * piece.size / 2.0);
+                let centre = position + rotation * piece.centre;
+                let half: DVec3 = DMat3::from_quat(rotation).abs() * piece.size / 2.0;
                 if (centre.y - spec.at[1]).abs() <= half.y {
                     solids.push(Rect { centre: [centre.x, centre.z], half: [half.x, half.z] });
                     solid_ids.push(*id);
@@ -72,7 +72,8 @@ impl Round {
         recorder.now_sec() < self.lasts_sec[pickup as usize]
     }
 
-    /// A handle from the last tick may be of something that has died since, and then nothing happens.
+    /// Applies the rule for `a` touching `b`. A handle from the last tick may be of something that has died
+    /// since, and then nothing happens.
     fn meet(&mut self, a: BodyId, b: BodyId, tick: &mut Tick) -> Option<()> {
         let first = *self.cast.members.get(a)?;
         let second = *self.cast.members.get(b)?;
@@ -116,23 +117,25 @@ impl Round {
         let Part::Ball { snow, age_sec, rolling, .. } = &mut self.cast.members.get_mut(ball)?.part else {
             return None;
         };
-        let stage = snow.stage(tuning);
+        let size = snow.stage(tuning);
         snow.hit(points);
         *age_sec = 0.0;
         *rolling = (snow.points_left(tuning) == 0).then_some(way);
         Some(match snow.stage(tuning) {
-            _ if rolling.is_some() => said::LAUNCHED.with([tuning.launch_speed_cm_s]),
-            grown if grown > stage => said::GREW.with([grown.into(), tuning.stages.into()]),
+            _ if rolling.is_some() => said::SET_ROLLING.with([tuning.launch_speed_cm_s]),
+            grown if grown > size => said::GREW.with([grown.into(), tuning.stages.into()]),
             _ => said::HIT.with([points.into(), snow.points_left(tuning).into()]),
         })
     }
 
-    /// Its ball goes with it.
+    /// Removes an enemy and the ball that it is in, and notes when it comes back.
     fn kill(&mut self, enemy: BodyId, why: Why, tick: &mut Tick) -> Option<()> {
         tick.recorder.event(why.on(tick.world.label(enemy)?));
         if let Part::Enemy { home, ball } = self.cast.remove(tick.world, enemy)?.part {
             self.due_sec[home] = Some(tick.recorder.now_sec() + self.tuning.respawn_sec);
-            ball.map(|ball| self.cast.remove(tick.world, ball));
+            if let Some(ball) = ball {
+                self.cast.remove(tick.world, ball);
+            }
         }
         Some(())
     }
@@ -240,15 +243,13 @@ impl Round {
             looks::draw(member, self.spec.at[1], recorder);
             if let Part::Ball { snow, rolling, .. } = member.part {
                 state = state.max(if rolling.is_some() { Snow::Rolling } else { Snow::Growing });
-                nearest = nearest
-                    .into_iter()
-                    .chain([(snow.points_left(&self.tuning), snow.stage(&self.tuning))])
-                    .min();
+                let progress = (snow.points_left(&self.tuning), snow.stage(&self.tuning));
+                nearest = Some(nearest.map_or(progress, |nearest| nearest.min(progress)));
             }
         }
-        if let Some((points, stage)) = nearest {
+        if let Some((points, size)) = nearest {
             recorder.signal(Sig::Points, points.into());
-            recorder.signal(Sig::Stage, stage.into());
+            recorder.signal(Sig::Size, size.into());
         }
         for (signal, until_sec) in [Sig::Speed, Sig::Power, Sig::Range].into_iter().zip(self.lasts_sec) {
             recorder.signal(
@@ -286,7 +287,7 @@ impl Actor for Round {
 
     fn metrics(&self, run: &Run) -> Vec<MetricValue> {
         [
-            (&said::SNOWBALLS_LAUNCHED, &said::LAUNCHED),
+            (&said::SNOWBALLS_SET_ROLLING, &said::SET_ROLLING),
             (&said::KILLS, &said::BURST),
             (&said::PICKUPS, &said::SPEED),
         ]

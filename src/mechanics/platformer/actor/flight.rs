@@ -35,10 +35,12 @@ impl Trajectory {
             Technique::Highest { room_cm } => (room_cm, tuning.air_jumps),
             Technique::Held | Technique::Tapped => (f64::INFINITY, 0),
         };
-        let launched =
+        let at_take_off =
             Jumper::in_the_air(tuning.launch_speed_cm_s(), !matches!(technique, Technique::Tapped));
-        let (mut jumper, mut point, mut points, mut apex) =
-            (launched.clone(), DVec2::ZERO, vec![DVec2::ZERO], 0);
+        let mut jumper = at_take_off.clone();
+        let mut point = DVec2::ZERO;
+        let mut points = vec![DVec2::ZERO];
+        let mut apex = 0;
         while point.y >= -depth_cm && points.len() < MAX_POINTS {
             let apex_in_sec = jumper.apex_in_sec(tuning);
             let sec = (tuning.time_to_apex_sec.max(point.x) / STEPS_TO_APEX)
@@ -53,7 +55,8 @@ impl Trajectory {
             }
             points.push(point);
             if jumper.rise_cm_s() <= 0.0 && air_jumps > 0 {
-                (jumper, air_jumps) = (launched.clone(), air_jumps - 1);
+                jumper = at_take_off.clone();
+                air_jumps -= 1;
             }
         }
         Self { points, apex }
@@ -68,7 +71,8 @@ impl Trajectory {
     pub fn down_to_sec(&self, height_cm: f64) -> Option<f64> {
         let fall = &self.points[self.apex..];
         let below = fall.partition_point(|point| point.y >= height_cm);
-        let (from, to) = (fall[below.checked_sub(1)?], fall.get(below)?);
+        let from = fall[below.checked_sub(1)?];
+        let to = fall.get(below)?;
         Some(from.x + (to.x - from.x) * (from.y - height_cm) / (from.y - to.y))
     }
 }

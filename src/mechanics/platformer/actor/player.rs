@@ -14,7 +14,7 @@ use crate::physics::{Layers, PartId, Walker, World};
 use crate::record::{Gauge, Label, Recorder, Run};
 use glam::{DVec2, DVec3};
 
-/// Enough for the longest tick and every change in it.
+/// The most steps that a tick is cut into: enough for the longest tick and every change in it.
 const MAX_STEPS: usize = 24;
 /// A fall shorter than this is a bump in the ground, and no landing is told of.
 const LEAST_FALL_SEC: f64 = 0.02;
@@ -30,7 +30,7 @@ pub(super) struct Player {
     kill_z_cm: Option<f64>,
     /// Where a fall goes back to.
     checkpoint: DVec3,
-    /// Whether it has landed since, and has yet to stand squarely enough for a new one.
+    /// Whether it has landed since the last checkpoint, and has yet to stand squarely enough for a new one.
     wants_checkpoint: bool,
     goals: Vec<Label>,
     finish_sec: Option<f64>,
@@ -136,7 +136,8 @@ impl Player {
 
     /// Keeps the checkpoint, and goes back to it after a fall.
     fn mind_falls(&mut self, tick: &mut Tick) {
-        let (Some(kill_z_cm), feet) = (self.kill_z_cm, self.legs.walker.feet) else { return };
+        let Some(kill_z_cm) = self.kill_z_cm else { return };
+        let feet = self.legs.walker.feet;
         if self.jumper.is_grounded() {
             let under_the_middle = [feet + DVec3::Z, feet - DVec3::Z * self.legs.gait.max_step_cm];
             if self.wants_checkpoint && tick.world.ray(under_the_middle, |_| true).is_some() {
@@ -223,8 +224,9 @@ impl Actor for Player {
 
         let stick = DVec2::from(self.tuning.shape_stick(intent.walk));
         let mut pusher = self.legs.walker.clone();
-        (_, pusher.velocity_cm_s) =
+        let (_, steered_cm_s) =
             self.motion(tick.world, stick).steer(pusher.velocity_cm_s, pusher.is_grounded(), dt_sec);
+        pusher.velocity_cm_s = steered_cm_s;
         pusher.push_props(tick.world, dt_sec);
         tick.world.step();
         self.legs.yaw_deg += self.legs.wanted_turn_deg(&intent, dt_sec);
@@ -244,14 +246,14 @@ impl Actor for Player {
 
     fn metrics(&self, run: &Run) -> Vec<MetricValue> {
         let count = |rule: &crate::record::Rule| Some(run.count(&rule.kind, None) as f64);
-        let own = [
+        let totals = [
             (&said::JUMPS, count(&said::GROUND)),
             (&said::JUMPS_REFUSED, count(&said::TOO_LATE)),
             (&said::FALLS, count(&said::RESPAWN)),
             (&said::FINISH_SEC, self.finish_sec),
             (&said::MAX_CAMERA_LAG_CM, Some(self.boom.max_lag_cm)),
         ];
-        own.into_iter().chain(self.stats.metrics()).chain(self.legs.end_metrics()).collect()
+        totals.into_iter().chain(self.stats.metrics()).chain(self.legs.end_metrics()).collect()
     }
 
     fn survey(&self, then: Played) -> Option<Survey> {
