@@ -77,12 +77,14 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
         }
         (Target::Source(engine), Some(into)) => {
             let mut game = Game::among(&[engine], &into)?;
-            let sent = arguments.sent.preset_and_values_for(&*arguments.project.read(&mut game)?)?;
-            write_back(&arguments, sent, &Destination::Project(game), out)?
+            let (preset, values) =
+                arguments.sent.preset_and_values_for(&*arguments.project.read(&mut game)?)?;
+            write_back(&arguments, &preset, &values, &Destination::Project(game), out)?
         }
         (Target::Format(Format::UnrealIni), Some(into)) => {
             let destination = Destination::Unreal(into, arguments.section.clone());
-            write_back(&arguments, arguments.sent.preset_and_values()?, &destination, out)?
+            let (preset, values) = arguments.sent.preset_and_values()?;
+            write_back(&arguments, &preset, &values, &destination, out)?
         }
         (Target::Format(format), _) => write_format(format, &arguments, out)?,
     }
@@ -94,13 +96,14 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
 
 fn write_back(
     arguments: &Arguments,
-    (preset, values): (Preset, Values),
+    preset: &Preset,
+    values: &Values,
     destination: &Destination,
     out: &mut impl Write,
 ) -> Result<()> {
     let plan = WriteBack::plan(&Request {
-        preset: &preset,
-        values: &values,
+        preset,
+        values,
         scope: arguments.sent.scope(),
         destination,
         choices: &Choices { rest: arguments.force.then_some(Side::Mine), ..Choices::default() },
@@ -113,7 +116,9 @@ fn write_back(
         plan.write()?;
     }
     output::warn(&plan.warnings);
-    plan.files.iter().try_for_each(|file| print(&file.edit.path, &file.summary, &file.diff, out))?;
+    for file in &plan.files {
+        print(&file.edit.path, &file.summary, &file.diff, out)?;
+    }
     let kept: Vec<_> =
         plan.conflicts.iter().filter(|conflict| conflict.winner == Some(Side::Theirs)).collect();
     for conflict in &kept {

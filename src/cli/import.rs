@@ -40,7 +40,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     };
     let mut inputs: Inputs = named.iter().flat_map(Preset::files).collect();
     if let Some(preset) = named.filter(|preset| preset.source.is_at(path)) {
-        inputs = preset.named_file("schema").iter().fold(inputs, |inputs, own| inputs.except(own));
+        inputs = preset.named_file("schema").iter().fold(inputs, |inputs, schema| inputs.except(schema));
         inputs = inputs.except(path).except(&schema::path_beside(path));
     }
     let inputs = inputs.and(imported.files.iter().cloned());

@@ -126,16 +126,18 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     let mut server =
         LinkServer::listen(&arguments.listen, token, purpose, Arc::new(move || thread.unpark()))?;
     wanted.take_declarations(&server);
-    let (Some(builder), outcome) = record(&arguments, &mut server, &mut wanted) else {
+    let (Some(linked), outcome) = record(&arguments, &mut server, &mut wanted) else {
         output::say("error: no game connected");
         return Ok(Outcome::Failed);
     };
 
-    let mut run = builder.into_run();
+    let mut run = linked.into_run();
     let report = wanted.report(&server);
     warn_of_late_values(&run, &wanted.values);
     arguments.metrics.measure_or_warn(&mut run);
-    arguments.record.iter().try_for_each(|path| run.save(path, &inputs))?;
+    if let Some(path) = &arguments.record {
+        run.save(path, &inputs)?;
+    }
     if let Some(path) = &arguments.csv {
         inputs.save(path, &run.to_csv(Columns::WithEvents)?)?;
     }
@@ -173,7 +175,7 @@ fn warn_of_late_values(run: &Run, values: &Values) {
     }
 }
 
-/// It has failed if it ends short of `--duration`.
+/// Records the linked game's run until it ends. The outcome is a failure if that is short of `--duration`.
 fn record(
     arguments: &Arguments,
     server: &mut LinkServer,
@@ -183,12 +185,12 @@ fn record(
     crate::cleanup::cancel_on_signal(&progress);
     output::say(format!("listening on {}; Ctrl-C ends it", server.address()));
 
-    let mut builder = None;
+    let mut linked = None;
     let mut heard_at = Instant::now();
     let mut complete_at = None;
     loop {
         std::thread::park_timeout(Duration::from_millis(100));
-        let news = server.poll(&mut builder);
+        let news = server.poll(&mut linked);
         for (tone, text) in news.notices {
             output::say(format!("{}{text}", if tone < Tone::Caution { "" } else { "warning: " }));
         }
@@ -197,12 +199,11 @@ fn record(
             server.reconcile(&wanted.values);
             server.release_game();
         }
-        if let Some((builder, duration)) = builder.as_mut().zip(arguments.duration) {
-            builder.most_ticks = builder
-                .most_ticks
-                .min((duration.as_secs_f64() * f64::from(builder.run().hz)).ceil() as usize);
+        if let Some((linked, duration)) = linked.as_mut().zip(arguments.duration) {
+            linked.most_ticks =
+                linked.most_ticks.min((duration.as_secs_f64() * f64::from(linked.run().hz)).ceil() as usize);
         }
-        if builder.as_ref().is_some_and(RunBuilder::is_full) {
+        if linked.as_ref().is_some_and(RunBuilder::is_full) {
             complete_at.get_or_insert_with(Instant::now);
         }
         if server.state == LinkState::Linked {
@@ -217,12 +218,12 @@ fn record(
             break;
         }
     }
-    let recorded_sec = builder.as_ref().map_or(0.0, |own| own.run().time_sec(own.run().ticks));
+    let recorded_sec = linked.as_ref().map_or(0.0, |linked| linked.run().time_sec(linked.run().ticks));
     let is_short = arguments.duration.is_some_and(|duration| recorded_sec < duration.as_secs_f64() - 1e-6);
     if complete_at.is_some() && (is_short || arguments.duration.is_none()) {
         output::warn(&[format!("the recording is full at {recorded_sec:.0} s")]);
-    } else if is_short && builder.is_some() {
+    } else if is_short && linked.is_some() {
         output::warn(&[format!("only {recorded_sec:.2} s were recorded")]);
     }
-    (builder, if is_short { Outcome::Failed } else { Outcome::Success })
+    (linked, if is_short { Outcome::Failed } else { Outcome::Success })
 }

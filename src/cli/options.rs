@@ -82,7 +82,7 @@ impl SceneFlags {
         values: &ValueFlags,
         metrics: &MetricFlags,
     ) -> Result<Opened> {
-        Opened::read(path, values, metrics, (self.hz, self.loadout.as_deref()), games)
+        Opened::read(path, values, metrics, self.hz, self.loadout.as_deref(), games)
     }
 
     /// Whether any of them was given.
@@ -105,7 +105,8 @@ impl Opened {
         path: &Path,
         values: &ValueFlags,
         metrics: &MetricFlags,
-        (hz, loadout): (Option<u32>, Option<&str>),
+        hz: Option<u32>,
+        loadout: Option<&str>,
         games: Games,
     ) -> Result<Self> {
         let mut preset = values.preset()?;
@@ -140,7 +141,7 @@ impl SentFlags {
         self.with_values(Library::new().file_or_shipped_preset(&self.preset)?)
     }
 
-    /// The same, where `--set` may name any value of a project.
+    /// As [`Self::preset_and_values`], where `--set` may name any value of a project.
     pub fn preset_and_values_for(&self, project: &dyn Project) -> Result<(Preset, Values)> {
         let mut preset = Library::new().file_or_shipped_preset(&self.preset)?;
         let typed: Vec<_> =

@@ -19,7 +19,7 @@ pub(super) struct Arguments {
 
 pub(super) fn main(Arguments { sent, unreal, json }: Arguments, out: &mut impl std::io::Write) -> Result {
     let values = sent.preset_and_values()?.1;
-    let game = Unreal::at(&unreal)?;
+    let link = Unreal::at(&unreal)?;
     let wanted = sent.scope().cvars(&values).count();
     if wanted == 0 {
         return Err("the preset sets no values; --all sends the defaults too".to_owned().into());
@@ -33,7 +33,7 @@ pub(super) fn main(Arguments { sent, unreal, json }: Arguments, out: &mut impl s
     // What was sent before a failure has changed the game, so it is still reported.
     let mut report = Report::default();
     let ended = due.iter().try_for_each(|(name, value)| {
-        let answer = game.set(name, value);
+        let answer = link.set(name, value);
         if let Ok(held) = &answer {
             sync.count_answer(name);
             sync.hear(name, held.clone());

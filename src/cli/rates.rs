@@ -22,7 +22,7 @@ pub(super) struct Arguments {
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
     let Arguments { scene, values, metrics, game, .. } = &arguments;
-    let Opened { setup, runner, .. } = Opened::read(scene, values, metrics, (None, None), Games::new(game))?;
+    let Opened { setup, runner, .. } = Opened::read(scene, values, metrics, None, None, Games::new(game))?;
     let experiment = rates::experiment(TellingRunner::over(runner), setup)?;
     let Some(rows) = progress::watch(RATES_HZ.len(), None, |progress| rates::report(&experiment, progress))?
     else {

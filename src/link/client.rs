@@ -14,7 +14,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
-/// How far the editor's first values are.
+/// How far the exchange of the editor's first values has come.
 #[derive(Clone, Copy, PartialEq)]
 enum FirstValues {
     /// It is not yet known whether there is an editor.
@@ -27,7 +27,8 @@ enum FirstValues {
 
 struct Slot {
     declared: Declared,
-    /// Absent if the declaration is at fault. The CVar then keeps its default.
+    /// The checked declaration. It is absent if the declaration is at fault, and the CVar then keeps its
+    /// default.
     rules: Option<Declaration>,
     value: Json,
     /// What the watched file last gave it.
@@ -49,12 +50,13 @@ pub struct Link {
     pub(super) outbox: Option<Outbox>,
     pub(super) report: Report,
     pub(super) frames: u64,
-    /// As its line.
+    /// The latest scenery, as the line of JSON that is sent for it.
     pub(super) scenery: Option<Vec<u8>>,
     pub(super) is_scenery_due: bool,
     slots: Vec<Slot>,
     by_name: HashMap<String, usize>,
-    /// Changed by the game. Only the newest value of each waits, however far behind the editor is.
+    /// The slots that the game has changed, and that the editor has yet to be told of. Only the newest value
+    /// of each waits, however far behind the editor is.
     untold: BTreeSet<usize>,
     wire: Option<Wire>,
     pinged_at: Instant,
@@ -68,7 +70,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// For a game of this name that ends `hz` frames a second, or at most that many.
+    /// Makes a link for a game of this name that ends `hz` frames a second, or at most that many.
     pub fn new(game: &str, hz: u32) -> Self {
         Self {
             hello: Hello {
@@ -142,7 +144,7 @@ impl Link {
     /// Reads a preset file now, and again whenever it or a file that it names is saved. A broken
     /// version leaves a notice, and the values as they were. A game that Feelbench has launched reads none.
     pub fn watch(&mut self, path: impl Into<std::path::PathBuf>) {
-        self.watch = (!is_launched()).then(|| Watch::new(path.into()));
+        self.watch = if is_launched() { None } else { Some(Watch::new(path.into())) };
     }
 
     /// Whether an editor was listening at the last [`receive`](Self::receive).
@@ -218,7 +220,9 @@ impl Link {
                 Incoming::Linked(outbox) => {
                     self.outbox = Some(outbox);
                     self.is_scenery_due = true;
-                    (0..self.slots.len()).for_each(|index| self.announce(index));
+                    for index in 0..self.slots.len() {
+                        self.announce(index);
+                    }
                     self.first_values = FirstValues::NotAsked;
                     self.notices.link_change("linked to the editor".into());
                 }
@@ -240,7 +244,9 @@ impl Link {
             }
         }
         if self.outbox.as_ref().is_none_or(Outbox::has_room) {
-            std::mem::take(&mut self.untold).into_iter().for_each(|index| self.confirm(index));
+            for index in std::mem::take(&mut self.untold) {
+                self.confirm(index);
+            }
         }
         // From here and not from a thread, so that the editor can tell when the game has stalled.
         if let Some(outbox) = self.outbox.as_ref().filter(|_| self.pinged_at.elapsed() >= PING_EVERY) {
@@ -250,7 +256,7 @@ impl Link {
         is_changed
     }
 
-    /// Returns whether the value changed. One that the CVar cannot hold is refused.
+    /// Gives a slot a value, and returns whether it changed. One that the CVar cannot hold is refused.
     fn store(&mut self, index: usize, json: &Json) -> bool {
         let slot = &mut self.slots[index];
         let Some(rules) = &slot.rules else { return false };
@@ -265,13 +271,13 @@ impl Link {
 
     /// Puts a run's values in force, and the default of any CVar that it leaves out.
     pub(super) fn start_over(&mut self, values: &serde_json::Map<String, Json>) {
-        self.slots.iter_mut().for_each(|slot| slot.value = slot.declared.default.clone());
+        for slot in &mut self.slots {
+            slot.value = slot.declared.default.clone();
+        }
         for (name, value) in values {
-            self.by_name
-                .get(&name.to_lowercase())
-                .copied()
-                .into_iter()
-                .for_each(|index| _ = self.store(index, value));
+            if let Some(index) = self.by_name.get(&name.to_lowercase()).copied() {
+                self.store(index, value);
+            }
         }
         self.frames = 0;
         self.report = Report::default();
@@ -291,13 +297,15 @@ impl Link {
     }
 
     fn confirm(&self, index: usize) {
-        if let (Some(outbox), Slot { declared, value, .. }) = (&self.outbox, &self.slots[index]) {
+        if let Some(outbox) = &self.outbox {
+            let Slot { declared, value, .. } = &self.slots[index];
             outbox.send(line_of(&FromGame::Value { name: declared.name.clone(), value: value.clone() }));
             outbox.flush();
         }
     }
 
-    /// Only what a new version changes is applied, so a save does not undo the editor's other edits.
+    /// Takes in the watched file's values, and returns whether any changed. Only what a new version changes
+    /// is applied, so a save does not undo the editor's other edits.
     fn follow_file(&mut self) -> bool {
         match self.watch.as_mut().and_then(Watch::take) {
             Some(Ok(preset)) => {
@@ -317,7 +325,9 @@ impl Link {
         let refused = preset.declare(&declared);
         let values = preset.values();
         let mut is_changed = false;
-        refused.iter().chain(preset.warnings()).for_each(|error| self.notices.fault(error.to_string()));
+        for error in refused.iter().chain(preset.warnings()) {
+            self.notices.fault(error.to_string());
+        }
         for index in 0..self.slots.len() {
             let slot = &mut self.slots[index];
             // It is not found where the file's value is of the wrong type.
@@ -337,7 +347,11 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        self.untold.iter().for_each(|index| self.confirm(*index));
-        self.outbox.take().into_iter().for_each(Outbox::finish);
+        for index in &self.untold {
+            self.confirm(*index);
+        }
+        if let Some(outbox) = self.outbox.take() {
+            outbox.finish();
+        }
     }
 }

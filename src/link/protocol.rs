@@ -60,7 +60,7 @@ pub(crate) enum FromEditor {
         message: String,
     },
     Ping,
-    /// From a later editor.
+    /// A message of a type that only a later editor knows.
     #[serde(other)]
     Unknown,
 }
@@ -91,7 +91,7 @@ impl FromGame {
     pub fn is_of_later_type(line: &[u8]) -> bool {
         const TYPES: [&str; 7] = ["hello", "cvar", "value", "scenery", "frame", "ready", "ping"];
         serde_json::from_slice::<Json>(line)
-            .is_ok_and(|json| json["type"].as_str().is_some_and(|own| !TYPES.contains(&own)))
+            .is_ok_and(|json| json["type"].as_str().is_some_and(|name| !TYPES.contains(&name)))
     }
 
     pub fn parse(line: &[u8]) -> Result<Self, String> {
@@ -103,10 +103,14 @@ impl FromGame {
     }
 }
 
-/// Many serialisers write a key that was left out as `null`.
+/// Removes every key whose value is `null`, which is how many serialisers write a key that was left out.
 fn drop_nulls(json: &mut Json) {
     match json {
-        Json::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Json::Array(items) => {
+            for item in items {
+                drop_nulls(item);
+            }
+        }
         Json::Object(keys) => keys.retain(|_, value| {
             drop_nulls(value);
             !value.is_null()
@@ -147,7 +151,7 @@ pub(crate) fn json_of(value: &Value) -> Json {
     serde_json::to_value(value).unwrap_or_default()
 }
 
-/// Whole numbers are read as floats, since some engines write 60 as `60.0`.
+/// A game's greeting. Its whole numbers are read as floats, since some engines write 60 as `60.0`.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Hello {
     pub version: f64,
@@ -170,7 +174,7 @@ pub(crate) struct Declared {
     pub default: Json,
     /// What the game holds now, if that is not the default.
     pub value: Option<Json>,
-    /// JSON does not tell 1 from 1.0.
+    /// Whether it takes only whole numbers. JSON does not tell 1 from 1.0.
     #[serde(default)]
     pub integer: bool,
     pub range: Option<(f64, f64)>,
@@ -243,7 +247,7 @@ pub(crate) struct Frame {
     pub controls: Map<String, Json>,
 }
 
-/// `T` is borrowed where it is written, and owned where it is read.
+/// Something that happened in a frame. `T` is borrowed where it is written, and owned where it is read.
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Event<T = String, List = Vec<String>> {
     pub kind: T,

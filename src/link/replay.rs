@@ -70,7 +70,7 @@ impl Session {
         Ok(Self { lines, writer, flushed_at: Instant::now(), replay: None })
     }
 
-    /// Returns whether Feelbench is still there.
+    /// Sends a line, and returns whether Feelbench is still there.
     pub fn send(&mut self, line: &[u8]) -> bool {
         let is_due = self.replay.is_none() || self.flushed_at.elapsed() > FLUSH_EVERY;
         if is_due {
@@ -130,7 +130,9 @@ impl Link {
             Phase::NotStarted => {
                 let mut session =
                     Session::open(&self.hello).map_err(|cause| self.notices.fault(cause)).ok()?;
-                self.declaration_lines().for_each(|line| _ = session.send(&line));
+                for line in self.declaration_lines() {
+                    session.send(&line);
+                }
                 Box::new(session)
             }
             Phase::Launched(session) if session.replay.is_some() => session,

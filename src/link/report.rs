@@ -10,9 +10,9 @@ use std::fmt::Display;
 #[derive(Clone, Default)]
 pub(super) struct Report {
     time_sec: f64,
-    /// Each is its value's four bytes, its name's length, and its name.
+    /// The signals, packed: each is its value's four bytes, its name's length, and its name.
     signals: Vec<u8>,
-    /// The insides of their brackets, as JSON.
+    /// This list and those below are JSON, without their outer brackets.
     states: Vec<u8>,
     events: Vec<u8>,
     shapes: Vec<u8>,
@@ -24,7 +24,9 @@ fn add(list: &mut Vec<u8>, key: Option<&str>, item: &impl Serialize) {
     if list.len() > MAX_LINE_BYTES {
         return;
     }
-    list.extend((!list.is_empty()).then_some(b','));
+    if !list.is_empty() {
+        list.push(b',');
+    }
     if let Some(key) = key {
         let _ = serde_json::to_writer(&mut *list, key);
         list.push(b':');
@@ -43,17 +45,19 @@ impl Report {
     }
 
     fn clear(&mut self) {
-        [&mut self.signals, &mut self.states, &mut self.events, &mut self.shapes, &mut self.controls]
-            .into_iter()
-            .for_each(Vec::clear);
+        for list in
+            [&mut self.signals, &mut self.states, &mut self.events, &mut self.shapes, &mut self.controls]
+        {
+            list.clear();
+        }
     }
 
     pub fn into_line(self) -> Vec<u8> {
         let mut signals = Vec::new();
         let mut left = &*self.signals;
         while let Some(([a, b, c, d, length], rest)) = left.split_first_chunk() {
-            let name;
-            (name, left) = rest.split_at(usize::from(*length));
+            let (name, after_name) = rest.split_at(usize::from(*length));
+            left = after_name;
             add(&mut signals, Some(&String::from_utf8_lossy(name)), &f32::from_ne_bytes([*a, *b, *c, *d]));
         }
         let parts = [
@@ -139,7 +143,8 @@ impl Link {
 
     /// The boxes that stand still, in place of the last. Each editor that connects is sent them.
     pub fn scenery(&mut self, boxes: &[Cuboid]) {
-        let line = line_of(&FromGame::Scenery { boxes: boxes.iter().map(|own| Part(Ok(*own))).collect() });
+        let line =
+            line_of(&FromGame::Scenery { boxes: boxes.iter().map(|cuboid| Part(Ok(*cuboid))).collect() });
         if line.len() > MAX_LINE_BYTES {
             return self
                 .notices
@@ -159,7 +164,7 @@ impl Link {
     /// Sends what was reported, at this time on the game's clock. On the live link a frame is dropped if
     /// the editor has fallen behind.
     pub fn end_frame_at(&mut self, time_sec: f64) {
-        self.frames = self.frames + 1;
+        self.frames += 1;
         self.report.time_sec = time_sec;
         if let Phase::Launched(session) = &mut self.phase {
             let scenery = self.scenery.iter().filter(|_| std::mem::take(&mut self.is_scenery_due));
@@ -174,8 +179,10 @@ impl Link {
         if is_large && self.report.clone().into_line().len() > MAX_LINE_BYTES {
             self.notices.fault(format!("a frame is over the limit of {} KiB", MAX_LINE_BYTES >> 10));
         } else if let Some(outbox) = self.outbox.as_ref().filter(|outbox| outbox.has_room()) {
-            if std::mem::take(&mut self.is_scenery_due) {
-                self.scenery.iter().for_each(|scenery| outbox.send(scenery.clone()));
+            if std::mem::take(&mut self.is_scenery_due)
+                && let Some(scenery) = &self.scenery
+            {
+                outbox.send(scenery.clone());
             }
             outbox.send_frame(self.report.clone());
         }

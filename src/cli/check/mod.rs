@@ -80,24 +80,29 @@ fn unread_values(flags: &ValueFlags, preset: &Preset, subjects: &[Subject]) -> R
 /// Reads every scene before any game is launched, and launches every game before any value is set.
 fn subjects<'a>(arguments: &'a Arguments, preset: &mut Preset) -> Result<Vec<Subject<'a>>> {
     let mut rates: Vec<_> = arguments.hz.iter().copied().map(Some).collect();
-    rates.extend(rates.is_empty().then_some(None));
+    if rates.is_empty() {
+        rates.push(None);
+    }
     let has_flags = arguments.values.is_given() || !arguments.hz.is_empty() || arguments.loadout.is_some();
-    let (mut games, mut scenes) =
-        (Games::new(&arguments.game).naming(&arguments.values.set), Vec::<Option<Scene>>::new());
+    let mut games = Games::new(&arguments.game).naming(&arguments.values.set);
+    let mut scenes = Vec::<Option<Scene>>::new();
     for path in &arguments.scenes {
         let read = || options::read_scene(path, arguments.loadout.as_deref(), preset);
         let scene = (!is_recording(path)).then(read).transpose()?;
-        scene.iter().try_for_each(|scene| games.check_consent(path, scene))?;
+        if let Some(scene) = &scene {
+            games.check_consent(path, scene)?;
+        }
         scenes.push(scene);
     }
     // Each game's scene has a preset of its own, since two scenes may mean different nodes by one name.
-    let (unlaunched, mut launched) = (preset.clone(), Vec::new());
+    let unlaunched = preset.clone();
+    let mut launched = Vec::new();
     for (path, scene) in arguments.scenes.iter().zip(scenes) {
         let with_runner = |mut scene: Scene| -> Result<_> {
-            let mut own = unlaunched.clone();
-            let runner = games.runner(path, &mut scene, std::slice::from_mut(&mut own))?;
-            preset.declare(&own.unsaved_cvars().cloned().collect::<Vec<_>>());
-            Ok((runner, Arc::new(scene), own))
+            let mut scene_preset = unlaunched.clone();
+            let runner = games.runner(path, &mut scene, std::slice::from_mut(&mut scene_preset))?;
+            preset.declare(&scene_preset.unsaved_cvars().cloned().collect::<Vec<_>>());
+            Ok((runner, Arc::new(scene), scene_preset))
         };
         launched.push(scene.map(with_runner).transpose()?);
     }
@@ -105,12 +110,13 @@ fn subjects<'a>(arguments: &'a Arguments, preset: &mut Preset) -> Result<Vec<Sub
 
     let mut subjects = Vec::new();
     for (path, launched) in arguments.scenes.iter().zip(launched) {
-        let is_unchecked = if let Some((runner, scene, mut own)) = launched {
+        let is_unchecked = if let Some((runner, scene, mut scene_preset)) = launched {
             // `--set` may name another game's CVars, but a game must not change the built-in ones for other scenes.
-            let others =
-                preset.unsaved_cvars().filter(|cvar| own.registry().find_exact(&cvar.name).is_none());
-            own.declare(&others.cloned().collect::<Vec<_>>());
-            let values = arguments.values.values(&own, Some(&scene))?;
+            let others = preset
+                .unsaved_cvars()
+                .filter(|cvar| scene_preset.registry().find_exact(&cvar.name).is_none());
+            scene_preset.declare(&others.cloned().collect::<Vec<_>>());
+            let values = arguments.values.values(&scene_preset, Some(&scene))?;
             for hz in &rates {
                 let setup = Setup { scene: scene.clone(), values: values.clone(), hz: *hz };
                 subjects.push(Subject::Planned(path, runner.clone(), options::plan(path, &setup)?));
@@ -122,7 +128,9 @@ fn subjects<'a>(arguments: &'a Arguments, preset: &mut Preset) -> Result<Vec<Sub
             subjects.push(Subject::Recorded(Verdict::of(run.conditions.title.clone(), run)));
             is_unchecked
         };
-        output::warn(is_unchecked.then(|| format!("{} has no expectations", path.display())).as_slice());
+        if is_unchecked {
+            output::warn(&[format!("{} has no expectations", path.display())]);
+        }
     }
     Ok(subjects)
 }
@@ -144,7 +152,7 @@ pub(super) fn main(mut arguments: Arguments, out: &mut impl std::io::Write) -> R
         if let Subject::Planned(path, _, plan) = subject {
             // A scene is planned once for each tick rate.
             let new: Vec<_> =
-                hidden_values(path, plan).into_iter().filter(|own| !hidden.contains(own)).collect();
+                hidden_values(path, plan).into_iter().filter(|value| !hidden.contains(value)).collect();
             hidden.extend(new);
         }
     }
