@@ -103,7 +103,9 @@ impl Pilot {
     /// The mouse is over this point of the ground.
     pub fn aim(&mut self, point_cm: [f64; 2], is_clicked: bool) {
         self.aim = Some(point_cm);
-        self.tapped.extend(is_clicked.then_some(Key::E));
+        if is_clicked {
+            self.tapped.push(Key::E);
+        }
     }
 
     /// A tick has used the taps.

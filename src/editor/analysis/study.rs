@@ -95,7 +95,7 @@ fn outline(run: &Run) -> Vec<(Signal, Vec<[f32; 2]>)> {
 
 type Work = Box<dyn FnOnce(&Experiment, &Progress, &(dyn Fn(Finding) + Sync)) -> Option<StudyResult> + Send>;
 
-/// What to show of a study's answer. There is nothing if it was stopped.
+/// Turns a study's answer into what is shown. There is nothing to show if it was stopped.
 fn result_of(answer: Result<StudyResult, NoAnswer>) -> Option<StudyResult> {
     answer.map_or_else(|none| none.message().map(StudyResult::Failed), Some)
 }
@@ -192,12 +192,14 @@ impl Study {
             ),
         };
         let running = experiment;
-        let mut job = Job::new("the study", wake);
         let experiment = running.without_runner();
+        let mut job = Job::new("the study", wake);
         job.start(move |task| {
             // A sweep has too many runs to ask for a frame after each; its progress bar asks instead.
             let found = work(&running, &task.progress, &|finding| task.send_quietly(finding));
-            found.into_iter().for_each(|result| task.send(Finding::Done(result)));
+            if let Some(result) = found {
+                task.send(Finding::Done(result));
+            }
             Ok(())
         });
         Ok(Self { request, experiment, result, is_stale: false, current: Vec::new(), runs, job })

@@ -96,7 +96,11 @@ impl LiveLink {
                 effects.say(Tone::Info, "Nothing listens now. The game keeps the values that it has");
             }
             LinkCommand::SendPreset => effects.push(Effect::GivePresetToGame),
-            LinkCommand::Push => self.server.iter_mut().for_each(|server| server.cvars.insist()),
+            LinkCommand::Push => {
+                if let Some(server) = &mut self.server {
+                    server.cvars.insist();
+                }
+            }
             LinkCommand::Pull => effects.push(Effect::SetValues(self.differences(values))),
         }
         Ok(())
@@ -138,24 +142,26 @@ impl LiveLink {
         self.log.push(Notice { tone, text });
     }
 
-    /// Takes in what the game has sent, and writes its frames to `builder`.
+    /// Takes in what the game has sent, and writes its frames to `linked`.
     pub(in crate::editor) fn poll(
         &mut self,
-        builder: &mut Option<RunBuilder>,
+        linked: &mut Option<RunBuilder>,
         document: &Document,
         effects: &mut Effects,
     ) {
         let Some(server) = &mut self.server else { return };
-        let generation = |builder: &Option<RunBuilder>| builder.as_ref().map(|builder| builder.generation);
-        let before = generation(builder);
+        let generation = |linked: &Option<RunBuilder>| linked.as_ref().map(|linked| linked.generation);
+        let before = generation(linked);
         let was_awaited = server.state == LinkState::Awaited;
-        let news = server.poll(builder);
-        news.notices.into_iter().for_each(|(tone, text)| self.report(tone, text, effects));
+        let news = server.poll(linked);
+        for (tone, text) in news.notices {
+            self.report(tone, text, effects);
+        }
         // A game that only comes back does not pull the user away from what they are looking at.
-        if news.has_joined && (was_awaited || before != generation(builder)) {
+        if news.has_joined && (was_awaited || before != generation(linked)) {
             effects.push(Effect::ShowLinked);
         }
-        let Some(game) = builder.as_ref().map(RunBuilder::game_name).filter(|_| self.joined().is_some())
+        let Some(game) = linked.as_ref().map(RunBuilder::game_name).filter(|_| self.joined().is_some())
         else {
             return;
         };
@@ -163,7 +169,7 @@ impl LiveLink {
         let was_held_back = std::mem::replace(&mut self.is_held_back, owner.is_some());
         match owner {
             // A game that tries again and again is asked about once.
-            Some(owner) if !was_held_back || before != generation(builder) => {
+            Some(owner) if !was_held_back || before != generation(linked) => {
                 effects.push(Effect::AskToSendPreset { game: game.into(), owner: owner.into() })
             }
             None if news.has_declared || was_held_back => effects.push(Effect::DeclareLinkedCVars),
@@ -183,7 +189,9 @@ impl LiveLink {
             self.report(Tone::Caution, format!("Of the game's CVars: {first}"), effects);
         }
         let offered = self.server.as_mut().map(|server| server.reconcile(values)).unwrap_or_default();
-        self.server.iter_mut().for_each(LinkServer::release_game);
+        if let Some(server) = &mut self.server {
+            server.release_game();
+        }
         if !offered.is_empty() {
             let names: Vec<_> =
                 offered.iter().take(20).map(|(id, _)| values.registry().get(*id).short_name()).collect();

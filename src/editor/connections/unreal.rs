@@ -43,8 +43,9 @@ pub(crate) struct UnrealLink {
     pub failure: Option<String>,
     /// What a push leaves out, or cannot vouch for.
     pub warnings: Vec<String>,
-    game: Option<Unreal>,
-    /// One transfer at a time, so that a slow game is sent the newest value and no backlog.
+    link: Option<Unreal>,
+    /// The transfer in progress. There is one at a time, so that a slow game is sent the newest value and
+    /// no backlog.
     transfer: Job<Answer>,
     /// Runs while each edit is pushed. A game that restarts has lost its values, and only a call that
     /// fails can tell us so.
@@ -58,7 +59,7 @@ impl UnrealLink {
             cvars: CVarSync::new(Precision::Exact),
             failure: None,
             warnings: Vec::new(),
-            game: None,
+            link: None,
             transfer: Job::new("the transfer to Unreal", wake),
             heartbeat: Job::new("the watch on Unreal", wake),
             is_edited: false,
@@ -95,15 +96,15 @@ impl UnrealLink {
         if transfer == Transfer::Stop {
             return Ok(());
         }
-        let game = self.game.insert(Unreal::at(url.trim())?).clone();
+        let link = self.link.insert(Unreal::at(url.trim())?).clone();
         if transfer == Transfer::Pull {
-            self.pull(game, values);
+            self.pull(link, values);
             return Ok(());
         }
         if transfer == Transfer::Follow {
             self.heartbeat.start(move |task| {
                 while task.sleep(HEARTBEAT) {
-                    task.send(game.ping());
+                    task.send(link.ping());
                 }
                 Ok(())
             });
@@ -112,17 +113,17 @@ impl UnrealLink {
         Ok(())
     }
 
-    fn pull(&mut self, game: Unreal, values: &Values) {
+    fn pull(&mut self, link: Unreal, values: &Values) {
         self.cvars = CVarSync::new(Precision::Exact);
         let asked: Vec<_> = select(values, Scope::All, Format::Console)
             .0
             .iter()
-            .map(|own| (as_sent(own), own.value.clone()))
+            .map(|selected| (as_sent(selected), selected.value.clone()))
             .collect();
         self.transfer.start(move |task| {
             let mut pulled = Vec::new();
             for (cvar, ours) in asked.into_iter().take_while(|_| !task.progress.is_cancelled()) {
-                pulled.extend(game.get(&cvar.name, &ours)?.map(|held| (cvar, held)));
+                pulled.extend(link.get(&cvar.name, &ours)?.map(|held| (cvar, held)));
             }
             task.send(Answer::Pulled(pulled));
             Ok(())
@@ -141,10 +142,10 @@ impl UnrealLink {
         }
         let mut sent = Vec::new();
         self.cvars.reconcile(values, |cvar, value| sent.push((cvar.name.clone(), value)));
-        let Some(game) = self.game.clone().filter(|_| !sent.is_empty()) else { return };
+        let Some(link) = self.link.clone().filter(|_| !sent.is_empty()) else { return };
         self.transfer.start(move |task| {
             for (name, value) in sent.into_iter().take_while(|_| !task.progress.is_cancelled()) {
-                let held = game.set(&name, &value).map_err(|error| error.cause)?;
+                let held = link.set(&name, &value).map_err(|error| error.cause)?;
                 task.send(Answer::Pushed(name, held));
             }
             Ok(())

@@ -14,7 +14,7 @@ impl Document {
         let mut refused = Vec::new();
         for cvar in cvars {
             let id = old.registry().find_own(&cvar.name);
-            match id.and_then(|id| self.preset.own.get(&id)).map(|own| cvar.validate(own.clone())) {
+            match id.and_then(|id| self.preset.own.get(&id)).map(|value| cvar.validate(value.clone())) {
                 Some(Err(cause)) => refused.push(format!("the game's {cause}; reset it, and link again")),
                 _ => fitting.push(cvar.clone()),
             }
@@ -43,15 +43,17 @@ impl Document {
         // Undo's steps hold values by id, and stay good while the file's names mean what they meant.
         if saved.own.keys().eq(old.own.keys()) && newly_shadowed.is_empty() {
             let registry = saved.registry().clone();
-            let retype = |own: &mut OwnValues| {
-                own.retain(|id, value| {
+            let retype = |values: &mut OwnValues| {
+                values.retain(|id, value| {
                     registry.get(*id).validate(value.clone()).map(|valid| *value = valid).is_ok()
                 });
             };
             retype(&mut self.content.preset.own);
             for step in self.history.steps_mut() {
-                if let Snapshot::Values(own) | Snapshot::Swap(own, _) | Snapshot::Trial(own, ..) = step {
-                    retype(own);
+                if let Snapshot::Values(values) | Snapshot::Swap(values, _) | Snapshot::Trial(values, ..) =
+                    step
+                {
+                    retype(values);
                 }
             }
             self.content.preset.saved = saved;
@@ -69,7 +71,10 @@ impl Document {
     pub(in crate::editor) fn allow_fraction(&mut self, id: CVarId, typed: &str) -> bool {
         let registry = self.registry().clone();
         let cvar = registry.get(id);
-        let (Value::Int(whole), false) = (&cvar.default, registry.is_built_in(id)) else { return false };
+        let Value::Int(whole) = &cvar.default else { return false };
+        if registry.is_built_in(id) {
+            return false;
+        }
         let bare = |default| {
             declaration(Entry {
                 default: Some(default),

@@ -17,7 +17,7 @@ impl Document {
         self.build = build;
     }
 
-    /// Means a newer build from now on, which is taken to have what the last one had.
+    /// Makes plans mean a newer build from now on. It is taken to have the CVars that the last one had.
     pub(in crate::editor) fn restamp(&mut self, stamp: BuildStamp) {
         if let Some(build) = &mut self.build {
             build.stamp = stamp;
@@ -49,8 +49,8 @@ impl Document {
         warnings
     }
 
-    /// Lets go of each value that the project now has too, so that it does not hide the project's next edit.
-    /// A preset's file keeps its own.
+    /// Drops each edit that the project now has too, so that it does not hide the project's next change.
+    /// A preset that has a file keeps its values.
     fn drop_written_values(&mut self) {
         let registry = self.registry().clone();
         let values = self.preset.values();
@@ -105,7 +105,7 @@ impl Document {
                 .and_then(|value| registry.get(id).validate(value).ok())
                 .filter(|value| value != inherited)
             {
-                Some(value) => self.edit_values(|own| _ = own.insert(id, value)),
+                Some(value) => self.edit_values(|values| _ = values.insert(id, value)),
                 None => self.reset(id),
             }
         }
@@ -113,7 +113,7 @@ impl Document {
 
     /// Makes one of the game's spare CVars one of the preset's.
     pub(in crate::editor) fn pick(&mut self, name: &str) -> Result<(), String> {
-        let spare = self.game_info().and_then(|game| game.spare_cvars.get(name)).cloned();
+        let spare = self.game_info().and_then(|info| info.spare_cvars.get(name)).cloned();
         self.declare(spare.as_slice()).into_iter().next().map_or(Ok(()), Err)
     }
 
@@ -133,8 +133,8 @@ impl Document {
     }
 
     pub(in crate::editor) fn use_played_values(&mut self) -> Result<(), String> {
-        if let Some(game) = self.game_info() {
-            game.check_names(self.scene.edited.played_with.keys().map(String::as_str))?;
+        if let Some(info) = self.game_info() {
+            info.check_names(self.scene.edited.played_with.keys().map(String::as_str))?;
         }
         self.set(self.unused_played_values())
     }

@@ -257,12 +257,12 @@ impl Document {
     }
 
     pub(super) fn reset(&mut self, id: CVarId) {
-        self.edit_values(|own| drop(own.remove(&id)));
+        self.edit_values(|values| drop(values.remove(&id)));
     }
 
     pub(super) fn revert(&mut self) {
         let saved = self.preset.saved.own.clone();
-        self.edit_values(|own| *own = saved);
+        self.edit_values(|values| *values = saved);
         if self.preset.edited_about().is_some() {
             self.edit(Snapshot::About(self.preset.saved.about.clone()));
         }
@@ -290,10 +290,10 @@ impl Document {
     }
 
     /// Sets the metrics that are added to every run of this title that has no scene.
-    pub(super) fn set_run_metrics(&mut self, title: &str, own: Vec<OwnMetric>) {
+    pub(super) fn set_run_metrics(&mut self, title: &str, added: Vec<OwnMetric>) {
         let mut metrics = self.run_metrics.clone();
-        metrics.insert(title.into(), own);
-        metrics.retain(|_, own| !own.is_empty());
+        metrics.insert(title.into(), added);
+        metrics.retain(|_, added| !added.is_empty());
         self.edit(Snapshot::RunMetrics(metrics));
     }
 

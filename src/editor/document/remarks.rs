@@ -23,8 +23,8 @@ impl Document {
     pub(in crate::editor) fn use_preset_loadout(&mut self) -> Result<(), String> {
         let mut scene = Scene::clone(&self.scene.edited);
         // The last preset's item goes with it, unless the user has chosen another since.
-        if let Some([own, _]) = self.lent_item.take().filter(|[_, lent]| *lent == scene.actor) {
-            scene.actor = own;
+        if let Some([original, _]) = self.lent_item.take().filter(|[_, lent]| *lent == scene.actor) {
+            scene.actor = original;
         }
         let is_shipped =
             matches!(self.scene.place(), Place::BuiltIn(_)) && self.scene.place() != Place::new_scene();

@@ -12,7 +12,7 @@ pub(crate) const MAX_VARIANTS: usize = 6;
 /// Something to compare with.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Variant {
-    /// Gives it its letter and its colour, and stays as others come and go.
+    /// The number that gives it its letter and its colour. It stays as others come and go.
     pub slot: usize,
     pub name: String,
     pub source: VariantSource,
@@ -37,7 +37,7 @@ pub(crate) enum VariantSource {
 /// A finished run that is shared and never changes.
 #[derive(Clone, Debug)]
 pub(crate) struct KeptRun {
-    /// Tells it from every other, and names its file in the editor's own folder.
+    /// The number that tells it from every other, and names its file in the editor's own folder.
     pub id: u64,
     pub run: Arc<Run>,
 }
@@ -64,7 +64,7 @@ impl Variant {
         Self { slot, name: excerpt(name.trim()), source, anchor_sec, swapped_in: None }
     }
 
-    /// A to F.
+    /// Its letter, from A to F.
     pub fn letter(&self) -> char {
         char::from(b'A' + self.slot as u8)
     }
@@ -106,9 +106,11 @@ impl Document {
         self.edit_variant(slot, |variant| variant.anchor_sec = anchor_sec);
     }
 
-    fn edit_variant(&mut self, slot: usize, change: impl FnMut(&mut Variant)) {
+    fn edit_variant(&mut self, slot: usize, mut change: impl FnMut(&mut Variant)) {
         self.edit_variants(|variants| {
-            variants.iter_mut().filter(|variant| variant.slot == slot).for_each(change)
+            for variant in variants.iter_mut().filter(|variant| variant.slot == slot) {
+                change(variant);
+            }
         });
     }
 
@@ -124,7 +126,7 @@ impl Document {
     /// What the current values are called beside the variants: the preset's name and its first edits.
     pub fn values_title(&self) -> String {
         let mut swaps = self.variants.iter().filter_map(|variant| variant.swapped_in.as_ref());
-        if let Some((title, _)) = swaps.rfind(|(_, own)| *own == self.preset.own) {
+        if let Some((title, _)) = swaps.rfind(|(_, values)| *values == self.preset.own) {
             return title.clone();
         }
         let changes = self.preset.changes();

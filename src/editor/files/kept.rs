@@ -77,12 +77,12 @@ impl StoredSource {
             VariantSource::Values(values) => {
                 let registry = values.registry();
                 let set = registry.iter().filter(|(id, _)| values.is_set(*id));
-                let own = registry.iter().filter(|(id, cvar)| {
+                let declared = registry.iter().filter(|(id, cvar)| {
                     !registry.is_built_in(*id) || cvar.default != registry.stock().get(*id).default
                 });
                 Self::Values {
                     values: set.map(|(id, cvar)| (cvar.name.clone(), values.get(id).clone())).collect(),
-                    cvars: own.map(|(_, cvar)| Entry::of(cvar)).collect(),
+                    cvars: declared.map(|(_, cvar)| Entry::of(cvar)).collect(),
                 }
             }
         }

@@ -15,7 +15,8 @@ const LEAST_INTERVAL: Duration = Duration::from_secs(2);
 /// Each save writes the whole run, so a larger one is saved less often: this many bytes of it a second.
 const BYTES_PER_SEC: f64 = 2e6;
 
-/// A run's generation and its count of ticks and of the user's metrics, which tell when it has changed.
+/// A run's generation, its counts of ticks and of the user's metrics, and its notes. They tell when it has
+/// changed.
 type Extent = (usize, usize, usize, Vec<crate::record::Note>);
 
 pub(super) struct LinkedRecordings {
@@ -49,7 +50,9 @@ fn new_path(folder: &Path, game: &str) -> PathBuf {
 fn write(run: &Run, path: &Path, folder: &Path) -> Result<(), String> {
     fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
     run.save(path, &Inputs::default())?;
-    list(folder).into_iter().skip(MAX_RECORDINGS).for_each(|old| _ = fs::remove_file(old));
+    for old in list(folder).into_iter().skip(MAX_RECORDINGS) {
+        let _ = fs::remove_file(old);
+    }
     Ok(())
 }
 
@@ -66,20 +69,20 @@ impl LinkedRecordings {
     }
 
     /// The run's extent, if it holds something that has not been saved.
-    fn unsaved(&self, builder: &RunBuilder) -> Option<Extent> {
-        let conditions = &builder.run().conditions;
+    fn unsaved(&self, linked: &RunBuilder) -> Option<Extent> {
+        let conditions = &linked.run().conditions;
         let extent =
-            (builder.generation, builder.run().ticks, conditions.own_metrics.len(), conditions.notes.clone());
+            (linked.generation, linked.run().ticks, conditions.own_metrics.len(), conditions.notes.clone());
         (extent.1 > 0 && self.current.as_ref().is_none_or(|(_, saved)| *saved != extent)).then_some(extent)
     }
 
-    fn start(&mut self, builder: &RunBuilder, extent: Extent) {
+    fn start(&mut self, linked: &RunBuilder, extent: Extent) {
         let Some(folder) = self.folder.clone() else { return };
-        let own = self.current.take().filter(|(_, (generation, ..))| *generation == builder.generation);
-        let path = own.map_or_else(|| new_path(&folder, builder.game_name()), |(path, _)| path);
+        let continued = self.current.take().filter(|(_, (generation, ..))| *generation == linked.generation);
+        let path = continued.map_or_else(|| new_path(&folder, linked.game_name()), |(path, _)| path);
         self.current = Some((path.clone(), extent));
         self.saved_at = Instant::now();
-        let run = builder.run().clone();
+        let run = linked.run().clone();
         self.job.start(move |task| write(&run, &path, &folder).map(|()| task.send_quietly(path)));
     }
 
@@ -90,30 +93,30 @@ impl LinkedRecordings {
     }
 
     /// Starts a save if one is due. A failure is returned only if it is the first in a row.
-    pub fn keep(&mut self, builder: Option<&RunBuilder>, is_growing: bool) -> Result<(), String> {
+    pub fn keep(&mut self, linked: Option<&RunBuilder>, is_growing: bool) -> Result<(), String> {
         let has_failed_before = self.failure.is_some();
         self.collect(Duration::ZERO);
-        if let Some(builder) = builder.filter(|_| !self.job.is_running())
-            && let Some(extent) = self.unsaved(builder)
+        if let Some(linked) = linked.filter(|_| !self.job.is_running())
+            && let Some(extent) = self.unsaved(linked)
         {
             let interval =
-                LEAST_INTERVAL.max(Duration::from_secs_f64(builder.run().bytes() as f64 / BYTES_PER_SEC));
+                LEAST_INTERVAL.max(Duration::from_secs_f64(linked.run().bytes() as f64 / BYTES_PER_SEC));
             if !is_growing || self.saved_at.elapsed() > interval {
-                self.start(builder, extent);
+                self.start(linked, extent);
             }
         }
         self.failure.clone().filter(|_| !has_failed_before).map_or(Ok(()), Err)
     }
 
     /// Returns once all of the run is on disk, or says why it is not.
-    pub fn flush(&mut self, builder: Option<&RunBuilder>) -> Result<(), String> {
+    pub fn flush(&mut self, linked: Option<&RunBuilder>) -> Result<(), String> {
         self.collect(UNTIL_DONE);
-        let Some(builder) = builder.filter(|builder| builder.run().ticks > 0) else { return Ok(()) };
+        let Some(linked) = linked.filter(|linked| linked.run().ticks > 0) else { return Ok(()) };
         self.folder.as_ref().ok_or("the editor has no folder of its own to write to")?;
         let to_retry =
             self.current.as_ref().filter(|_| self.failure.is_some()).map(|(_, extent)| extent.clone());
-        if let Some(extent) = self.unsaved(builder).or(to_retry) {
-            self.start(builder, extent);
+        if let Some(extent) = self.unsaved(linked).or(to_retry) {
+            self.start(linked, extent);
             self.collect(UNTIL_DONE);
         }
         self.failure.clone().map_or(Ok(()), Err)

@@ -42,9 +42,9 @@ impl Files {
             }
             Subject::Import => {
                 let is_again = preset.source.is_at(path);
-                let own =
+                let replaced =
                     [path.into(), schema::path_beside(path)].into_iter().chain(preset.named_file("schema"));
-                let inputs = own.filter(|_| is_again).fold(inputs, |inputs, file| inputs.except(&file));
+                let inputs = replaced.filter(|_| is_again).fold(inputs, |inputs, file| inputs.except(&file));
                 inputs.and(self.exchange.imported.files.iter().cloned())
             }
             Subject::Take | Subject::Recording | Subject::Export => inputs,

@@ -106,7 +106,7 @@ struct Entry {
 }
 
 pub(super) struct Ghosts {
-    /// One for each slot.
+    /// The replay of each slot's variant.
     replays: [Replay<Arc<Run>>; MAX_VARIANTS],
     variants: Vec<Variant>,
     aligned_on: Option<String>,
@@ -212,7 +212,7 @@ impl Ghosts {
         collected.into_iter().try_for_each(|result| result.map(drop))
     }
 
-    /// Keeps up with the run on show. `is_replaced` says whether that is another than last time.
+    /// Keeps up with the run on show. `is_replaced` says whether that is a different run from last time.
     pub fn track(&mut self, shown: &Run, is_replaced: bool) {
         if self.own_metrics != shown.conditions.own_metrics {
             self.own_metrics = shown.conditions.own_metrics.clone();

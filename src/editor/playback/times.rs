@@ -112,7 +112,8 @@ impl Times {
         Some(Finish { race_sec, recoveries: run.metric(contest.recoveries)? as u32, rules })
     }
 
-    /// Adds to the file as it is now, since another editor may have. One that cannot be read is left alone.
+    /// Adds a finish to the file as it is now, since another editor may have added to it. A file that
+    /// cannot be read is left alone.
     pub(super) fn keep(&mut self, finish: Finish) -> Result<(), FileError> {
         self.finishes.push(finish.clone());
         let Some(path) = &self.path else {

@@ -49,7 +49,7 @@ impl Workspace {
             }
             Command::SetNotes(notes) => self.set_notes(notes)?,
             Command::SetPresetAbout(about) => document.set_about(about)?,
-            Command::SetMetrics(own) => self.set_metrics(own)?,
+            Command::SetMetrics(metrics) => self.set_metrics(metrics)?,
             Command::SetTickRate(hz) => {
                 document.set_tick_rate(hz, self.playback.take(document).cloned().as_ref())?
             }
@@ -193,16 +193,16 @@ impl Workspace {
     }
 
     /// A scene holds its own metrics. Those of any other run are kept under its title.
-    fn set_metrics(&mut self, mut own: Vec<OwnMetric>) -> Result<(), String> {
+    fn set_metrics(&mut self, mut metrics: Vec<OwnMetric>) -> Result<(), String> {
         if self.playback.abilities().replays {
             let mut scene = Scene::clone(&self.document.scene.edited);
-            scene.metrics = own;
+            scene.metrics = metrics;
             return self.document.edit_scene(scene);
         }
         let run = self.playback.run();
-        run.check_own_metrics(&own).map_err(|error| error.cause)?;
-        own.retain(|metric| !self.playback.fixed_metrics().contains(metric));
-        self.document.set_run_metrics(&run.conditions.title, own);
+        run.check_own_metrics(&metrics).map_err(|error| error.cause)?;
+        metrics.retain(|metric| !self.playback.fixed_metrics().contains(metric));
+        self.document.set_run_metrics(&run.conditions.title, metrics);
         Ok(())
     }
 

@@ -98,11 +98,13 @@ impl State {
             }
             PadEvent::Button(button, is_down) => {
                 let Reading { held, pressed, .. } = &mut self.reading;
-                pressed.extend(
-                    (is_down && !held.contains(&button) && !pressed.contains(&button)).then_some(button),
-                );
+                if is_down && !held.contains(&button) && !pressed.contains(&button) {
+                    pressed.push(button);
+                }
                 held.retain(|other| *other != button);
-                held.extend(is_down.then_some(button));
+                if is_down {
+                    held.push(button);
+                }
             }
             PadEvent::Axis(axis, amount) => {
                 self.raw[axis as usize] = if amount.is_finite() { amount } else { 0.0 };

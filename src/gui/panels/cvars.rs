@@ -60,7 +60,7 @@ pub(in crate::gui) struct CVarPanel {
     edited_curve: Option<String>,
     must_scroll: bool,
     must_focus: Option<CVarId>,
-    /// A preset has just brought CVars of its own, which would be out of sight under the scene's.
+    /// Whether a preset has just brought CVars of its own, which would be out of sight under the scene's.
     must_show_own: bool,
     /// Whether an edit goes to a game, and replays nothing.
     is_for_game: bool,
@@ -76,8 +76,8 @@ pub(in crate::gui) struct CVarPanel {
     source: Option<(Arc<Registry>, Vec<CVarId>)>,
 }
 
-fn group_of<'a>(cvar: &'a Declaration, game: Option<&'a GameInfo>) -> &'a str {
-    let heading = game.and_then(|game| game.headings.get(&cvar.name)).map(|heading| &*heading.title);
+fn group_of<'a>(cvar: &'a Declaration, info: Option<&'a GameInfo>) -> &'a str {
+    let heading = info.and_then(|info| info.headings.get(&cvar.name)).map(|heading| &*heading.title);
     heading.unwrap_or_else(|| cvar.name.rsplit_once('.').map_or("Other", |(group, _)| group))
 }
 
@@ -95,28 +95,29 @@ impl CVarPanel {
         widgets::focus_text(ctx, Id::unique(SEARCH), &self.search, 0);
     }
 
-    /// The groups that are read come first, then the user's own, then those of other scenes.
+    /// Sorts the CVars into groups: first those that are read, then the user's own, then those of other
+    /// scenes.
     fn regroup(&mut self, registry: &Arc<Registry>, read: Vec<CVarId>) {
         if self.source.as_ref().is_some_and(|(old, old_read)| Arc::ptr_eq(old, registry) && *old_read == read)
         {
             return;
         }
-        let game = self.game_info.as_deref();
+        let info = self.game_info.as_deref();
         let ranks: HashMap<_, _> =
-            read.iter().map(|id| group_of(registry.get(*id), game)).zip(0..read.len()).rev().collect();
+            read.iter().map(|id| group_of(registry.get(*id), info)).zip(0..read.len()).rev().collect();
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (id, cvar) in registry.iter() {
-            let rank = ranks.get(group_of(cvar, game)).copied().ok_or(registry.is_built_in(id));
+            let rank = ranks.get(group_of(cvar, info)).copied().ok_or(registry.is_built_in(id));
             let text = [&cvar.name, cvar.engine_name.as_deref().unwrap_or_default(), &cvar.help].join(" ");
             let key = match self.deciding.1.contains(&cvar.name) && registry.is_built_in(id) {
                 true => (Ok(0), DECIDING_GROUP),
-                false => (rank.map(|rank| rank + 1), group_of(cvar, game)),
+                false => (rank.map(|rank| rank + 1), group_of(cvar, info)),
             };
             groups.entry(key).or_default().push((id, text.to_lowercase()));
         }
         let group = |((rank, name), members): ((Result<_, _>, &str), Vec<(CVarId, _)>)| {
             let first = members[0].0;
-            let heading = game.and_then(|game| game.headings.get(&registry.get(first).name));
+            let heading = info.and_then(|info| info.headings.get(&registry.get(first).name));
             let is_open_at_first =
                 heading.map_or(rank.is_ok() || !registry.is_built_in(first), |heading| heading.is_open);
             Group { name: name.into(), is_read: rank.is_ok(), is_open_at_first, members }
@@ -147,8 +148,8 @@ impl CVarPanel {
         for (index, group) in self.groups.iter().enumerate() {
             let ids: Vec<_> = group.members.iter().filter(is_wanted).map(|(id, _)| *id).collect();
             let is_listed = |name: &&String| {
-                self.game_info.as_ref().is_some_and(|game| {
-                    game.headings.contains_key(*name) && !game.spare_cvars.contains_key(*name)
+                self.game_info.as_ref().is_some_and(|info| {
+                    info.headings.contains_key(*name) && !info.spare_cvars.contains_key(*name)
                 })
             };
             let vector = |id: &CVarId| {
@@ -173,9 +174,9 @@ impl CVarPanel {
         let values = &cx.workspace.values;
         self.is_for_game = !cx.workspace.playback.abilities().replays;
         self.hides_unread = !cx.workspace.playback.abilities().reads_built_in_cvars;
-        let game = cx.workspace.document.game_info();
-        if self.game_info.as_ref().map(Arc::as_ptr) != game.map(Arc::as_ptr) {
-            self.game_info = game.cloned();
+        let info = cx.workspace.document.game_info();
+        if self.game_info.as_ref().map(Arc::as_ptr) != info.map(Arc::as_ptr) {
+            self.game_info = info.cloned();
             self.source = None;
         }
         let run = cx.workspace.playback.run();
@@ -214,7 +215,9 @@ impl CVarPanel {
             .groups
             .iter()
             .find(|group| target.is_some() && group.members.iter().any(|(id, _)| Some(*id) == target));
-        self.open.extend(home.map(|group| (group.name.clone(), true)));
+        if let Some(group) = home {
+            self.open.insert(group.name.clone(), true);
+        }
         let rows = self.rows(values);
         if rows.is_empty() {
             let text = match (self.search.trim(), self.is_changed_only) {
@@ -326,10 +329,9 @@ impl CVarPanel {
                 facts.push(format!("Limits: {} to {}", bounds.limits.start(), bounds.limits.end()));
             }
             facts.extend(cvar.engine_name.iter().map(|name| format!("In the engine: {name}")));
-            facts.extend(
-                (!values.registry().is_built_in(id) && !self.hides_unread)
-                    .then(|| "No scene reads it".into()),
-            );
+            if !values.registry().is_built_in(id) && !self.hides_unread {
+                facts.push("No scene reads it".into());
+            }
             let facts: Vec<_> = facts.iter().map(|fact| fact.trim_end()).collect();
             ui.label(RichText::new(facts.join("  ·  ")).small().weak());
         });

@@ -72,7 +72,9 @@ impl EventLog {
         }
         for (index, fold) in folds.iter().enumerate().skip(self.covered) {
             let rule = playback.run().rule(&fold.first.why);
-            self.shown.extend(self.filter.passes(playback.run(), fold).then_some(index));
+            if self.filter.passes(playback.run(), fold) {
+                self.shown.push(index);
+            }
             if self.kinds.iter().all(|kind| *kind != rule.kind) {
                 self.kinds.push(rule.kind.to_string());
             }

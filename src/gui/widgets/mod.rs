@@ -252,7 +252,9 @@ pub(super) fn readable(name: &str) -> String {
     let stem = crate::record::split_unit(name.strip_suffix("Sec").unwrap_or(name)).0;
     let mut words = String::new();
     for letter in stem.chars() {
-        words.extend((letter.is_uppercase() && !words.is_empty()).then_some(' '));
+        if letter.is_uppercase() && !words.is_empty() {
+            words.push(' ');
+        }
         words.extend(letter.to_lowercase());
     }
     sentence_case(&words).replace(" hz", " Hz")

@@ -82,7 +82,9 @@ impl FolderList {
                     let row = widgets::row(ui, ROW, Sense::CLICK, false, || format!("Entry {name}"));
                     let colour = if name.ends_with(MAIN_SEPARATOR) { palette.accent } else { palette.text };
                     widgets::text(ui, Columns::of(&row).0, Align::Min, name, theme::BODY, colour);
-                    picked = picked.take().or(row.clicked().then(|| (*name).to_owned()));
+                    if row.clicked() && picked.is_none() {
+                        picked = Some((*name).to_owned());
+                    }
                 }
             });
         });

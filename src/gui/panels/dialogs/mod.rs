@@ -122,7 +122,7 @@ pub(super) fn buttons(ui: &mut Ui, choices: Vec<(&str, Answer)>) -> Option<Answe
     answer
 }
 
-/// So that Enter presses it.
+/// Gives a button the keyboard if nothing else has it, so that Enter presses it.
 fn focus_at_first(ui: &Ui, button: &Response) {
     if ui.memory(|memory| memory.focused().is_none()) {
         button.request_focus();
@@ -149,7 +149,9 @@ fn list(ui: &mut Ui, lines: &[String], sense: Sense) -> Option<String> {
                         theme::BODY,
                         theme::of(ui).text,
                     );
-                    picked = picked.take().or(row.on_hover_text(line).clicked().then(|| line.clone()));
+                    if row.on_hover_text(line).clicked() && picked.is_none() {
+                        picked = Some(line.clone());
+                    }
                 }
             },
         );

@@ -46,8 +46,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut S
                  docs/link.md shows the clients that there are, and the one-page protocol.",
             ),
         }
-        if let Some(builder) = &cx.workspace.playback.linked {
-            show_recording(ui, cx, builder);
+        if let Some(linked) = &cx.workspace.playback.linked {
+            show_recording(ui, cx, linked);
         } else if cx.workspace.files.last_linked_recording().is_some() {
             Action::OpenLinkedRecording.button(ui, cx, "Open the last game's recording");
         }
@@ -76,7 +76,9 @@ fn show_status(ui: &mut Ui, cx: &mut Cx, server: &LinkServer) {
             "It is sent nothing, since the open preset was tuned for another game.",
         );
         let send = ui.button("Send it anyway").on_hover_text("The preset is this game's from then on");
-        cx.requests.extend(send.clicked().then(|| Command::Link(LinkCommand::SendPreset).into()));
+        if send.clicked() {
+            cx.ask(Command::Link(LinkCommand::SendPreset));
+        }
         return;
     }
     let different = cx.workspace.connections.link.differences(&cx.workspace.preset_values);
@@ -103,8 +105,8 @@ fn show_status(ui: &mut Ui, cx: &mut Cx, server: &LinkServer) {
     }
 }
 
-fn show_recording(ui: &mut Ui, cx: &mut Cx, builder: &RunBuilder) {
-    let run = builder.run();
+fn show_recording(ui: &mut Ui, cx: &mut Cx, linked: &RunBuilder) {
+    let run = linked.run();
     ui.horizontal_wrapped(|ui| {
         let has_ticks = run.ticks > 0;
         let save = ui.add_enabled(has_ticks, Button::new("Save recording…"));
@@ -121,7 +123,7 @@ fn show_recording(ui: &mut Ui, cx: &mut Cx, builder: &RunBuilder) {
         if ui.add_enabled(has_ticks, Button::new("Clear")).on_hover_text("Start a new recording").clicked() {
             cx.ask(Command::ClearLinkedRun);
         }
-        let full = if builder.is_full() { ", and full" } else { "" };
+        let full = if linked.is_full() { ", and full" } else { "" };
         ui.weak(format!("{:.0} s recorded{full}", run.time_sec(run.ticks)));
     });
 }

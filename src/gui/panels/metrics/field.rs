@@ -152,8 +152,8 @@ impl MetricField {
             if field.gained_focus() {
                 field.scroll_to_me(None);
             }
-            let (is_entered, is_escaped) =
-                ui.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
+            let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
+            let is_escaped = ui.input(|input| input.key_pressed(Key::Escape));
             match self.draft(cx) {
                 _ if field.lost_focus() && is_escaped => *self = Self::default(),
                 Draft::Empty => self.replaces = None,

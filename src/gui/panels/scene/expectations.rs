@@ -19,13 +19,15 @@ fn subjects(scene: &Scene, catalog: &Catalog) -> Vec<(String, Expectation)> {
         for reason in [None, Some(rule.reason.to_string())] {
             let subject =
                 Expectation { event: Some(rule.kind.to_string()), reason, ..Expectation::default() };
-            subjects.extend((!subjects.contains(&subject)).then_some(subject));
+            if !subjects.contains(&subject) {
+                subjects.push(subject);
+            }
         }
     }
     subjects.into_iter().map(|subject| (subject.subject(), subject)).collect()
 }
 
-/// More of an event is better only if it is good news.
+/// Which way a subject improves. More of an event is better only if the event is good news.
 fn better(run: &Run, subject: &Expectation) -> Better {
     let Some(kind) = &subject.event else {
         let measured =

@@ -155,8 +155,9 @@ fn offer_sweep(ui: &mut Ui, cx: &mut Cx, knobs: impl FnOnce(&Scene) -> Vec<Knob>
         "Sweep one of its numbers",
         "Run the scene over a range of one of its numbers, to see where the checks fail",
     );
-    cx.requests
-        .extend(widgets::choose(ui, names, "Sweep", choices).map(|knob| Request::Sweep(knob.name().into())));
+    if let Some(knob) = widgets::choose(ui, names, "Sweep", choices) {
+        cx.ask(Request::Sweep(knob.name().into()));
+    }
 }
 
 fn show_actor(ui: &mut Ui, cx: &mut Cx) {

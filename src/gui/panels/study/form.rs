@@ -59,7 +59,8 @@ fn field(
     ui: &mut Ui,
     columns: &mut Columns,
     width: f32,
-    (name, help): (&str, &str),
+    name: &str,
+    help: &str,
     shown: &str,
 ) -> Option<String> {
     let cell = &mut widgets::cell(
@@ -85,7 +86,8 @@ fn show_vary(ui: &mut Ui, cx: &mut Cx, vary: &mut Vary, has_steps: bool) -> bool
                 ui,
                 &mut columns,
                 3.0 * FIELD_WIDTH,
-                (&format!("{name} list"), "Values between commas, or FROM:TO:STEPS"),
+                &format!("{name} list"),
+                "Values between commas, or FROM:TO:STEPS",
                 &shown,
             )
         }
@@ -99,7 +101,7 @@ fn show_vary(ui: &mut Ui, cx: &mut Cx, vary: &mut Vary, has_steps: bool) -> bool
             ];
             for (index, (part, help)) in helps.into_iter().enumerate().take(2 + usize::from(has_steps)) {
                 if let Some(text) =
-                    field(ui, &mut columns, FIELD_WIDTH, (&format!("{name} {part}"), help), &parts[index])
+                    field(ui, &mut columns, FIELD_WIDTH, &format!("{name} {part}"), help, &parts[index])
                 {
                     parts[index].clone_from(&text);
                     typed = Some(if text.contains(',') { text } else { parts.join(":") });
@@ -131,7 +133,7 @@ impl Form {
     pub fn suit(&mut self, setup: &Setup) {
         let spec = &setup.scene.actor;
         let scope = setup.scene.scope();
-        let actor = format!("{} {}", spec.name(), spec.game_info().map_or("", |game| &game.name));
+        let actor = format!("{} {}", spec.name(), spec.game_info().map_or("", |info| &info.name));
         let first_metric = scope.metric_names().next().unwrap_or_default();
         let (cvars, metric) =
             spec.mechanic().map_or((&[][..], first_metric), |mechanic| mechanic.first_study);
@@ -208,7 +210,8 @@ impl Form {
                     ui,
                     &mut columns,
                     FIELD_WIDTH,
-                    (&format!("{metric} target"), "The value that it should have"),
+                    &format!("{metric} target"),
+                    "The value that it should have",
                     value,
                 );
                 if let Some(typed) = typed {
@@ -260,7 +263,9 @@ impl Form {
                 .map(|name| (name.clone(), name));
             let help = "A CVar, the tick rate, or a number of the actor. Select a body to be offered its numbers too";
             let picked = widgets::choose(ui, ("Vary something", help), "Vary", unused);
-            varies.extend(picked.and_then(|name| Vary::parse(&name, setup).ok()));
+            if let Some(vary) = picked.and_then(|name| Vary::parse(&name, setup).ok()) {
+                varies.push(vary);
+            }
         }
         if mode == Mode::Solve
             && let Some(metric) =

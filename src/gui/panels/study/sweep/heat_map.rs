@@ -67,7 +67,9 @@ pub(super) fn show(
             Some(value) => mesh.add_colored_rect(cell, chart::colour(scale.share(value))),
             None => gaps.push(cell),
         }
-        failing.extend((!run.outcome.failures.is_empty()).then_some(cell));
+        if !run.outcome.failures.is_empty() {
+            failing.push(cell);
+        }
     }
     painter.rect_filled(frame, 0.0, palette.sunken);
     painter.add(mesh);
