@@ -11,7 +11,7 @@ pub(crate) enum Kind {
     Choice(Vec<String>),
     Text,
     Curve {
-        /// Of its keys' values.
+        /// The bounds of its keys' values.
         bounds: Bounds,
         /// The signal that is its input, if one is.
         input: String,
@@ -93,8 +93,8 @@ impl Declaration {
     /// this one can hold.
     pub fn can_stand_for(&self, theirs: &Self) -> bool {
         let has_same_type = match (&self.kind, &theirs.kind) {
-            (Kind::Choice(own), Kind::Choice(theirs)) => theirs.iter().all(|choice| own.contains(choice)),
-            (own, theirs) => std::mem::discriminant(own) == std::mem::discriminant(theirs),
+            (Kind::Choice(ours), Kind::Choice(theirs)) => theirs.iter().all(|choice| ours.contains(choice)),
+            (ours, theirs) => std::mem::discriminant(ours) == std::mem::discriminant(theirs),
         };
         has_same_type && self.has_unit(&theirs.unit) && self.validate(theirs.default.clone()).is_ok()
     }

@@ -65,14 +65,17 @@ impl Registry {
         self.stock.as_deref().unwrap_or(self)
     }
 
-    /// Adds one of the user's CVars. It takes its names from built-in ones, but not from their other CVars.
+    /// Adds one of the user's CVars. It may take a name from a built-in CVar, but not from another of the
+    /// user's.
     pub fn add(&mut self, declaration: Declaration) -> Result<(), String> {
         let id = self.end();
         let names = || std::iter::once(&declaration.name).chain(&declaration.engine_name);
         if let Some(name) = names().find(|name| self.find_own(name).is_some()) {
             return Err(format!("`{name}` is already declared"));
         }
-        names().for_each(|name| self.give_name(name, id));
+        for name in names() {
+            self.give_name(name, id);
+        }
         let short_name = declaration.short_name().to_lowercase();
         self.by_short_name.entry(short_name).or_default().push(id);
         self.declarations.push(declaration);
@@ -84,15 +87,17 @@ impl Registry {
         let name = name.to_lowercase();
         let Some(loser) = self.by_name.insert(name.clone(), id).filter(|old| *old != id) else { return };
         let cvar = &mut self.declarations[loser.0];
-        cvar.engine_name.take_if(|own| own.to_lowercase() == name);
+        cvar.engine_name.take_if(|engine_name| engine_name.to_lowercase() == name);
         if cvar.name.to_lowercase() == name {
             self.shadowed.insert(loser);
             self.by_name.retain(|_, owner| *owner != loser);
-            self.by_short_name.values_mut().for_each(|ids| ids.retain(|other| *other != loser));
+            for ids in self.by_short_name.values_mut() {
+                ids.retain(|other| *other != loser);
+            }
         }
     }
 
-    /// `declaration` has the name of the one that it replaces.
+    /// Replaces a CVar's declaration with one of the same name.
     pub fn replace(&mut self, id: CVarId, declaration: Declaration) {
         self.declarations[id.0] = declaration;
     }
@@ -151,7 +156,7 @@ impl Registry {
         &self.shadowed
     }
 
-    /// What to tell the user of each of those.
+    /// A warning for each built-in CVar that one of the user's has shadowed.
     pub fn shadow_warnings(&self) -> impl Iterator<Item = String> {
         self.shadowed.iter().map(|id| {
             let Declaration { name, default, unit, .. } = self.stock().get(*id);

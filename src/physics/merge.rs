@@ -14,7 +14,7 @@ const MAX_CELLS: usize = 512;
 /// A flat convex polygon of a level.
 #[derive(Clone, Copy)]
 pub(super) struct Face {
-    /// A triangle repeats its last corner.
+    /// Its corners in order. A triangle repeats its last corner.
     pub corners: [Vec3; 4],
     /// One of the triangles that it stands for.
     pub triangle: u32,
@@ -57,7 +57,7 @@ fn regions(triangles: &[[Vec3; 3]], neighbours: &[[u32; 3]]) -> (Vec<u32>, Vec<u
                 };
                 if region_of[other as usize] == NO_NEIGHBOUR && corners.iter().all(is_on_plane) {
                     region_of[other as usize] = seed as u32;
-                    area = area + area_vector(corners);
+                    area += area_vector(corners);
                     order.push(other);
                 }
             }
@@ -86,20 +86,21 @@ pub(super) fn merge(triangles: &[[Vec3; 3]], neighbours: &[[u32; 3]]) -> Vec<Fac
         .collect()
 }
 
-/// Nothing if the region is too intricate, or if the result does not cover just what it covers.
+/// Merges a flat region into fewer faces. Gives nothing if the region is too intricate, or if the result does
+/// not cover just what the region covers.
 fn merge_region(
     triangles: &[[Vec3; 3]],
     region: &[u32],
     is_outline: impl Fn(u32, usize) -> bool,
 ) -> Option<Vec<Face>> {
-    let own = || region.iter().map(|index| (*index, &triangles[*index as usize]));
-    let area: DVec3 = own().map(|(_, triangle)| area_vector(triangle)).sum();
+    let members = || region.iter().map(|index| (*index, &triangles[*index as usize]));
+    let area: DVec3 = members().map(|(_, triangle)| area_vector(triangle)).sum();
     let normal = area.try_normalize()?;
     let origin = triangles[region[0] as usize][0].as_dvec3();
     let x = normal.any_orthonormal_vector();
     let y = normal.cross(x);
     let mut outline = Vec::new();
-    for (index, triangle) in own() {
+    for (index, triangle) in members() {
         let offsets = triangle.map(|corner| corner.as_dvec3() - origin);
         // A gentle curve passes for a plane from one triangle to the next, but not as a whole.
         offsets.iter().all(|offset| offset.dot(normal).abs() <= ON_CM / 4.0).then_some(())?;
@@ -140,7 +141,8 @@ fn splitter(segments: &[Segment]) -> Option<Segment> {
     let length = |[a, b]: &&Segment| a.distance_squared(*b);
     let longest @ [from, to] = *segments.iter().max_by(|a, b| length(a).total_cmp(&length(b)))?;
     let side = left_of(longest);
-    let ends = || segments.iter().filter(|own| own.iter().all(|end| side(*end).abs() <= ON_CM)).flatten();
+    let ends =
+        || segments.iter().filter(|segment| segment.iter().all(|end| side(*end).abs() <= ON_CM)).flatten();
     let by_place = |a: &&DVec2, b: &&DVec2| a.dot(to - from).total_cmp(&b.dot(to - from));
     Some([*ends().min_by(by_place)?, *ends().max_by(by_place)?])
 }
@@ -156,7 +158,9 @@ fn cells_inside(outline: &[Segment]) -> Option<Vec<Vec<DVec2>>> {
         let Some((cell, segments)) = left.pop() else { return Some(inside) };
         let Some([from, to]) = splitter(&segments) else {
             let centre = cell.iter().sum::<DVec2>() / cell.len() as f64;
-            inside.extend((winding(outline, centre) > 0).then_some(cell));
+            if winding(outline, centre) > 0 {
+                inside.push(cell);
+            }
             continue;
         };
         for side in [left_of([from, to]), left_of([to, from])] {
@@ -168,7 +172,8 @@ fn cells_inside(outline: &[Segment]) -> Option<Vec<Vec<DVec2>>> {
             });
             let half: Vec<_> = corners.flatten().collect();
             let kept = segments.iter().filter(|[a, b]| side(*a).max(side(*b)) > ON_CM);
-            let clipped = kept.map(|own| own.map(|end| if side(end) < 0.0 { cut(*own) } else { end }));
+            let clipped =
+                kept.map(|segment| segment.map(|end| if side(end) < 0.0 { cut(*segment) } else { end }));
             if half.len() >= 3 && half.iter().any(|corner| side(*corner) > ON_CM / 4.0) {
                 left.push((half, clipped.collect()));
             }

@@ -20,14 +20,14 @@ pub(crate) struct TriangleMesh {
     pub bounds_cm: [Vec3; 2],
     /// What is collided with: the triangles, merged where they lie in one plane.
     pub(super) faces: Vec<Face>,
-    /// Of the faces.
+    /// The bounding volumes of the faces.
     tree: Bvh,
-    /// Only props need it, and it is slow to make.
+    /// The shape that props collide with. It is made on first use, since that is slow.
     collider: OnceLock<Option<SharedShape>>,
 }
 
 impl TriangleMesh {
-    /// `progress` is told the share that is done.
+    /// Prepares the triangles for queries. `progress` is told the share that is done.
     pub fn new(triangles: Vec<[Vec3; 3]>, progress: impl Fn(f32)) -> Self {
         let corners = || triangles.iter().flatten().copied();
         let bounds_cm = [Vec3::min, Vec3::max].map(|pick| corners().reduce(pick).unwrap_or_default());

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-/// What the game says, over what is known of a CVar. Where the game says nothing, that stays.
+/// Lays a game's declaration over what is known of a CVar. Where the game says nothing, the known part stays.
 fn merged(known: &Declaration, theirs: &Declaration) -> Declaration {
     let unranged = declaration(Entry { range: None, ..Entry::of(theirs) });
     let keeps_range = matches!(
@@ -145,8 +145,8 @@ impl Preset {
             return Ok(Vec::new());
         }
         let has_new = self.unsaved_cvars.iter().any(|(id, filed)| filed.is_none() && lacks(id, None));
-        let own = self.named_file("schema");
-        let target = own.clone().unwrap_or_else(|| schema::path_beside(path));
+        let named_schema = self.named_file("schema");
+        let target = named_schema.clone().unwrap_or_else(|| schema::path_beside(path));
         let schema = match target.exists() {
             true => Source::read(&target)?,
             false => Source::new(
@@ -184,13 +184,13 @@ impl Preset {
             Some(list) => insertion(text, list, list.children.last(), &lines),
             None => insertion(text, root, root.children.last(), &[format!("cvars: [{}],", lines.join(" "))]),
         });
-        // Leave to replace the preset is none to replace its schema.
+        // The user may have agreed to replace the preset, but that does not extend to its schema.
         let mut inputs = inputs.clone();
         inputs.is_replacing_agreed = false;
         schema.save(&apply(text, splices), &target, &inputs)?;
         unsaved_cvars.retain(|id, filed| filed.as_ref() != Some(values.registry().get(*id)));
         self.unsaved_cvars = unsaved_cvars;
-        if own.is_some() {
+        if named_schema.is_some() {
             return Ok(Vec::new());
         }
         self.linked.extend(target.canonicalize());

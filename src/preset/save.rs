@@ -47,7 +47,7 @@ impl Preset {
         self.save_with(self.about.clone(), path, others)
     }
 
-    /// The same, with what it is to say of itself.
+    /// As [`Self::save_as`], with a new name, description and loadout.
     pub(crate) fn save_with(
         &mut self,
         mut about: About,
@@ -84,7 +84,7 @@ impl Preset {
     /// The files that saving this preset must leave alone.
     pub(crate) fn guarded(&self, others: &Inputs) -> Inputs {
         let inputs = others.clone().and(self.linked.iter().cloned());
-        self.source.path.iter().fold(inputs, |inputs, own| inputs.except(own))
+        self.source.path.iter().fold(inputs, |inputs, path| inputs.except(path))
     }
 
     /// The file's text with the current values in it.

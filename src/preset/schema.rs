@@ -33,7 +33,7 @@ struct Schema {
 pub(crate) struct Entry {
     pub name: String,
     pub engine_name: Option<String>,
-    /// Left out where the entry only gives a built-in CVar an engine name.
+    /// Its default. It is left out where the entry only gives a built-in CVar an engine name.
     pub default: Option<Value>,
     pub range: Option<(f64, f64)>,
     pub choices: Option<Vec<String>>,
@@ -64,8 +64,9 @@ impl Entry {
     }
 
     pub fn to_ron(&self) -> String {
-        let list =
-            |choices: &Vec<String>| choices.iter().map(|own| quoted(own)).collect::<Vec<_>>().join(", ");
+        let list = |choices: &Vec<String>| {
+            choices.iter().map(|choice| quoted(choice)).collect::<Vec<_>>().join(", ")
+        };
         let text = |text: &String| (!text.is_empty()).then(|| quoted(text));
         let fields = [
             ("name", text(&self.name)),

@@ -85,7 +85,8 @@ impl SchemaEdit {
         self.apply(splices_for(&self.0.text, &parent, settings))
     }
 
-    /// Gives its entries new defaults and anchors, by their names in lower case. Each that it has is taken out of `defaults`.
+    /// Gives the schema's entries new defaults and anchors, by their names in lower case. Each name that the
+    /// schema has is taken out of `defaults`.
     pub fn set_defaults(
         &mut self,
         defaults: &mut BTreeMap<String, (Value, String)>,

@@ -19,7 +19,7 @@ pub(crate) struct Conditions {
     pub cvars: Vec<RunCVar>,
     /// Each control that was used, by its name.
     pub input: BTreeMap<String, History>,
-    /// In the order of their labels.
+    /// The scene's bodies, in the order of their labels.
     #[serde(deserialize_with = "at_most::<_, _, 20_000>")]
     pub bodies: Vec<RunBody>,
     /// Where the camera starts. A game that reports no player asks for no view.
@@ -115,7 +115,8 @@ impl RunCVar {
 
     /// The CVars of `values` that are `read`, and then any other that is not at its default.
     pub fn list(values: &Values, read: &[CVarId]) -> Vec<Self> {
-        let (registry, is_read): (_, BTreeSet<_>) = (values.registry(), read.iter().collect());
+        let registry = values.registry();
+        let is_read: BTreeSet<_> = read.iter().collect();
         let others =
             registry.iter().filter(|(id, cvar)| *values.get(*id) != cvar.default && !is_read.contains(id));
         let ids = read.iter().copied().chain(others.map(|(id, _)| id));

@@ -40,8 +40,8 @@ pub(crate) struct Fold {
 pub(crate) struct Run {
     pub hz: u32,
     pub ticks: usize,
-    /// Covers what happened (signals, states, poses, events) and not the values that led to it, so
-    /// a CVar with no effect leaves it alone.
+    /// The hash of what happened (signals, states, poses, events). It does not cover the values that led to
+    /// that, so a CVar with no effect leaves it alone.
     pub(super) hash: u64,
     pub catalog: Arc<Catalog>,
     pub conditions: Conditions,
@@ -52,10 +52,10 @@ pub(crate) struct Run {
     /// Each rule that was applied, by its id, with the count of its events.
     #[serde(deserialize_with = "at_most::<_, _, 1024>")]
     pub(super) rules: Vec<(Rule, usize)>,
-    /// In the catalog's order.
+    /// Each signal's values, in the catalog's order.
     #[serde(deserialize_with = "at_most::<_, _, 1024>")]
     pub signals: Vec<Track>,
-    /// Indices of states, in the catalog's order.
+    /// Each band's indices of states, in the catalog's order.
     #[serde(deserialize_with = "at_most::<_, _, 256>")]
     pub bands: Vec<Track>,
     pub events: Vec<Event>,
@@ -123,7 +123,10 @@ impl Run {
             subject(&fold.first.why) == subject(&event.why) && event.tick - fold.last_tick <= window
         };
         match self.folds.iter_mut().rev().take(16).find(repeats) {
-            Some(fold) => (fold.last_tick, fold.count) = (event.tick, fold.count + 1),
+            Some(fold) => {
+                fold.last_tick = event.tick;
+                fold.count += 1;
+            }
             None => self.folds.push(Fold { first: event, last_tick: event.tick, count: 1 }),
         }
     }
@@ -220,7 +223,7 @@ impl Run {
         )
     }
 
-    /// Close to the memory in use, and cheap enough to ask on every tick.
+    /// Estimates the memory in use. It is cheap enough to ask on every tick.
     pub fn bytes(&self) -> usize {
         let tracks = self.signals.len() + self.bands.len();
         self.hashes.len() * (tracks * 6 + 40)

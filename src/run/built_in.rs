@@ -11,7 +11,7 @@ macro_rules! embedded {
     };
 }
 
-/// Names and texts. The editor opens on the first.
+/// Each scene's name and text. The editor opens on the first.
 const SCENES: &[(&str, &str)] = embedded![
     "carry-room",
     "carry-wall",
@@ -41,7 +41,7 @@ pub(crate) fn names<'a>() -> impl Iterator<Item = &'a str> {
 
 /// The text of a built-in scene.
 pub(crate) fn source(name: &str) -> Result<Source, FileError> {
-    let found = SCENES.iter().find(|(own, _)| own.eq_ignore_ascii_case(name));
+    let found = SCENES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
     let (name, text) = found.ok_or_else(|| FileError::new(name, unknown("scene", name, names())))?;
     Source::new(name, text)
 }

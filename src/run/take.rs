@@ -81,13 +81,14 @@ impl Take {
         self.ticks += 1;
     }
 
-    /// `values` with the CVars that the take edits left to it.
+    /// Returns `values` without the CVars that the take edits, so that its edits decide them.
     pub fn releasing(&self, mut values: Values) -> Values {
         let registry = values.registry().clone();
-        self.start_values
-            .keys()
-            .filter_map(|name| registry.stock().find_exact(name).or_else(|| registry.find_own(name)))
-            .for_each(|id| values.unset(id));
+        for name in self.start_values.keys() {
+            if let Some(id) = registry.stock().find_exact(name).or_else(|| registry.find_own(name)) {
+                values.unset(id);
+            }
+        }
         values
     }
 

@@ -59,7 +59,7 @@ pub(crate) struct Intent {
     pub lane_cm: Option<f64>,
 }
 
-/// A line takes over on the first tick at or after its time.
+/// One line of a script. It takes over on the first tick at or after its time.
 #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct InputLine {
@@ -220,7 +220,8 @@ pub(crate) struct InputCursor {
 }
 
 impl InputCursor {
-    /// Ticks must be asked for in order. Lines may be added to the end in between.
+    /// Returns the intent of a tick. Ticks must be asked for in order. Lines may be added to the end in
+    /// between.
     pub fn advance(&mut self, lines: &[InputLine], tick: usize, hz: u32) -> Intent {
         self.intent = self.intent.held();
         let is_due = |line: &&InputLine| first_tick_from(line.at_sec, hz) <= tick;

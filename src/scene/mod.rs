@@ -139,7 +139,7 @@ impl<A: SceneActor> Scene<A> {
     /// The text of every expression that is worked out over its runs.
     pub fn expressions(&self) -> impl Iterator<Item = &str> {
         let checked = self.expect.iter().filter_map(|expectation| expectation.metric.as_deref());
-        self.metrics.iter().map(|own| &*own.expression).chain(checked)
+        self.metrics.iter().map(|metric| &*metric.expression).chain(checked)
     }
 
     /// Says which build of its game it means, if it has a game.

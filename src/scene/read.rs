@@ -283,9 +283,9 @@ impl<A: SceneActor> Scene<A> {
     pub fn drop_unknown_controls(&mut self) {
         if self.actor.game().is_none() {
             let known = self.actor.named_controls();
-            self.input
-                .iter_mut()
-                .for_each(|line| line.controls.retain(|name, _| known.contains(&name.as_str())));
+            for line in &mut self.input {
+                line.controls.retain(|name, _| known.contains(&name.as_str()));
+            }
         }
     }
 

@@ -19,7 +19,7 @@ pub(crate) fn one_line(value: &impl Serialize) -> String {
 /// A top-level field as it is written.
 #[derive(PartialEq)]
 enum Written {
-    /// Nothing if the field is left out.
+    /// A single value, or nothing if the field is left out.
     One(Option<String>),
     Lines([char; 2], Vec<String>),
 }
@@ -55,8 +55,10 @@ impl<A: SceneActor> Scene<A> {
             Some([]) => one("[]".into()),
             files => Written::list(files.unwrap_or_default()),
         };
-        let metrics =
-            self.metrics.iter().map(|own| format!("{}: {}", quoted(&own.name), quoted(&own.expression)));
+        let metrics = self
+            .metrics
+            .iter()
+            .map(|metric| format!("{}: {}", quoted(&metric.name), quoted(&metric.expression)));
         [
             ("version", one(self.version.to_string())),
             ("name", one(quoted(&self.name))),
@@ -77,7 +79,7 @@ impl<A: SceneActor> Scene<A> {
         ]
     }
 
-    /// The actor and the bodies alone.
+    /// The text of the actor and the bodies alone.
     pub fn actor_and_bodies_ron(&self) -> String {
         format!("actor: {}, bodies: {}", self.actor.to_ron(), one_line(&self.bodies))
     }
@@ -162,7 +164,9 @@ fn list_splices(text: &str, list: &Node, old: &[String], new: &[String]) -> Vec<
     for (node, old) in list.children.iter().zip(old) {
         match new.next_if(|next| *next == old || !wanted.contains(old) && !had.contains(next)) {
             Some(next) => {
-                splices.extend((next != old).then(|| (node.start()..node.span.end, next.clone())));
+                if next != old {
+                    splices.push((node.start()..node.span.end, next.clone()));
+                }
                 last_kept = Some(node);
             }
             None => splices.extend(removal(text, node)),

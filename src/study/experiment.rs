@@ -26,17 +26,17 @@ impl Setup {
 
     /// Makes sure that the scene has the metric that a line names or spells out, and returns its name.
     pub fn add_metric(&mut self, line: &str) -> Result<String, String> {
-        let own = OwnMetric::from_line(line);
+        let metric = OwnMetric::from_line(line);
         let scope = self.scene.scope();
         if let Some(known) = scope.metric_names().find(|name| name.eq_ignore_ascii_case(line.trim())) {
             return Ok(known.into());
         }
-        let metrics = [&self.scene.metrics[..], std::slice::from_ref(&own)].concat();
+        let metrics = [&self.scene.metrics[..], std::slice::from_ref(&metric)].concat();
         Scope { own: &metrics, ..scope }
             .check_own_metrics(|_| true)
             .map_err(|error| error.pointing_into(&metrics))?;
         Arc::make_mut(&mut self.scene).metrics = metrics;
-        Ok(own.name)
+        Ok(metric.name)
     }
 
     /// This setup with some knobs set.
@@ -130,7 +130,7 @@ impl Experiment {
         let names = self.metrics.iter().map(|metric| &*metric.name);
         names
             .clone()
-            .position(|own| own.eq_ignore_ascii_case(name.trim()))
+            .position(|known| known.eq_ignore_ascii_case(name.trim()))
             .ok_or_else(|| crate::text::unknown("metric", name, names))
     }
 

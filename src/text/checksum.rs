@@ -12,7 +12,7 @@ pub(crate) fn checksum(bytes: impl AsRef<[u8]>) -> String {
     hex(Md5::new_with_prefix(bytes))
 }
 
-/// The same of a file, which may be too large for memory.
+/// The checksum of a file, which may be too large for memory.
 pub(crate) fn checksum_of_file(path: &Path) -> io::Result<String> {
     let mut file = std::fs::File::open(path)?;
     let mut sum = Md5::new();

@@ -52,7 +52,7 @@ pub(crate) fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>, FileEr
 }
 
 pub(crate) fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+    path.extension().is_some_and(|found| endings.iter().any(|ending| found.eq_ignore_ascii_case(ending)))
 }
 
 /// The first few lines, to tell a file's kind by. Nothing if it cannot be read.

@@ -17,7 +17,7 @@ pub(crate) enum FileKind {
 pub(crate) struct Source {
     /// What errors call the file.
     pub label: String,
-    /// Absent for text that is embedded or handed over.
+    /// Where it was read from. It is absent for text that is embedded or handed over.
     pub path: Option<PathBuf>,
     pub text: String,
     pub root: Node,
@@ -75,7 +75,7 @@ impl Source {
 
     /// Whether `path` leads to the file that this was read from.
     pub fn is_at(&self, path: &Path) -> bool {
-        self.path.as_deref().is_some_and(|own| super::is_same_file(own, path))
+        self.path.as_deref().is_some_and(|read_from| super::is_same_file(read_from, path))
     }
 
     /// Writes a new version of the text to `path`, in this file's encoding. That is an edit where it is
@@ -98,7 +98,7 @@ impl Source {
         word.into_iter().next().unwrap_or_default()
     }
 
-    /// Told by the content: the name if there is one, or else the fields.
+    /// Tells the kind of file by its content: the name if there is one, or else the fields.
     pub fn file_kind(&self) -> FileKind {
         match self.kind() {
             "Scene" => FileKind::Scene,

@@ -60,7 +60,9 @@ impl Run {
             run.conditions.axes = axes_of_version_1(&run);
         }
         run.check_consistency().map_err(damaged)?;
-        (0..run.events.len()).for_each(|index| run.fold(run.events[index]));
+        for index in 0..run.events.len() {
+            run.fold(run.events[index]);
+        }
         run.pose_count = run.poses.values().map(Vec::len).sum();
         Ok(run)
     }

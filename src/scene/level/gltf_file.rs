@@ -28,7 +28,7 @@ const KNOWN: [&str; 12] = [
     "KHR_audio",
     "GODOT_",
 ];
-/// Why a node is left out.
+/// The reason that is given for leaving out a node that reaches too far.
 const PAST_REACH: &str = "reaching past the limit of 10 km";
 
 /// What a file holds.
@@ -133,7 +133,9 @@ fn gather(
     let marks = meshes.iter().filter(|(.., placed)| placed.is_in_scene).map(|(name, ..)| Mark::of(name));
     let replaced: HashSet<_> = marks.flat_map(|mark| mark.replaces().to_vec()).collect();
 
-    let (mut left_out, mut solid, mut count) = (BTreeMap::<_, Vec<_>>::new(), Vec::new(), 0usize);
+    let mut left_out = BTreeMap::<_, Vec<_>>::new();
+    let mut solid = Vec::new();
+    let mut count = 0usize;
     for (name, node, placed) in meshes {
         let mark = Mark::of(&name);
         let why = match mark {
@@ -142,7 +144,9 @@ fn gather(
             Mark::None if replaced.contains(&plain_name(&name)) => "replaced by a collision mesh",
             _ => {
                 count = count.saturating_add(geometry.count(node)?);
-                (count <= most_triangles).then_some(()).ok_or_else(too_many)?;
+                if count > most_triangles {
+                    return Err(too_many());
+                }
                 solid.push((name, mark, node, placed));
                 continue;
             }
@@ -163,10 +167,9 @@ fn gather(
         }
     }
     if is_all_marked_by_suffix(&pieces) {
-        let unmarked = pieces.extract_if(.., |piece| piece.mark == Mark::None);
-        unmarked.for_each(|piece| {
-            left_out.entry("not marked to collide, as the rest are").or_default().push(piece.name)
-        });
+        for piece in pieces.extract_if(.., |piece| piece.mark == Mark::None) {
+            left_out.entry("not marked to collide, as the rest are").or_default().push(piece.name);
+        }
     }
     let warnings: Vec<_> =
         left_out.iter().map(|(why, names)| format!("left out as {why}: {}", listed(names))).collect();

@@ -48,11 +48,15 @@ pub(super) fn place_all(document: &Document) -> Result<Vec<Option<Placed>>, Stri
             }
         }
         let is_hidden = parent.is_hidden
-            || node.extensions.visibility.as_ref().is_some_and(|own| own.visible == Some(false));
-        let own =
+            || node
+                .extensions
+                .visibility
+                .as_ref()
+                .is_some_and(|visibility| visibility.visible == Some(false));
+        let place =
             Placed { file_from_node: parent.file_from_node * parent_from_node(node), is_hidden, ..parent };
-        placed[index] = Some(own);
-        left.extend(node.children.iter().map(|child| (*child, own)));
+        placed[index] = Some(place);
+        left.extend(node.children.iter().map(|child| (*child, place)));
     }
     Ok(placed)
 }
