@@ -50,7 +50,7 @@ pub(super) struct Listener {
     acceptor: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
-/// `IP:PORT`, `localhost:PORT` or a port alone. No name is looked up.
+/// Parses `IP:PORT`, `localhost:PORT` or a port alone. No name is looked up.
 fn parse_address(text: &str) -> Result<SocketAddr, String> {
     let port = text.trim_start_matches("localhost").trim_start_matches(':').parse::<u16>();
     port.map(|port| (Ipv4Addr::LOCALHOST, port).into()).or(text.parse()).map_err(|_| {
@@ -79,13 +79,15 @@ impl Listener {
         })?;
         let (arrived, arrivals) = sync_channel(MAX_CONNECTIONS);
         let (open, closed) = channel::<()>();
-        // Each connection's thread holds the token, so its count is theirs.
+        // Each connection's thread holds the token, so its reference count tells how many there are.
         let token: Arc<str> = token.into();
         let acceptor = thread::spawn(move || {
             while closed.recv_timeout(ACCEPT_EVERY) == Err(RecvTimeoutError::Timeout) {
                 for (stream, peer) in std::iter::from_fn(|| socket.accept().ok()).take(MAX_CONNECTIONS) {
                     if Arc::strong_count(&token) <= MAX_CONNECTIONS {
-                        let (token, arrived, wake) = (token.clone(), arrived.clone(), wake.clone());
+                        let token = token.clone();
+                        let arrived = arrived.clone();
+                        let wake = wake.clone();
                         thread::spawn(move || serve(stream, peer, &token, &arrived, &wake));
                     }
                 }
@@ -137,14 +139,16 @@ fn write_lines(mut stream: &TcpStream, to_say: Receiver<FromEditor>) {
 }
 
 fn read_lines(mut lines: Lines, tell: impl Fn(Heard) -> bool) {
-    let (mut second_from, mut first_line) = (Instant::now(), lines.number);
+    let mut second_from = Instant::now();
+    let mut first_line = lines.number;
     loop {
         if lines.number - first_line >= MAX_LINES_PER_SEC {
             if let Some(rest) = Duration::from_secs(1).checked_sub(second_from.elapsed()) {
                 tell(Heard::TooFast);
                 thread::sleep(rest);
             }
-            (second_from, first_line) = (Instant::now(), lines.number);
+            second_from = Instant::now();
+            first_line = lines.number;
         }
         let heard = match lines.next(SILENT_AFTER) {
             Ok(line) if line.trim_ascii().is_empty() => continue,

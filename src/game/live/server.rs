@@ -12,9 +12,9 @@ use crate::record::{Detail, Tone};
 use crate::text::excerpt;
 use std::time::{Duration, Instant};
 
-/// A flood is taken in over several frames.
+/// The longest that one `poll` reads for, so that a flood is taken in over several frames.
 const POLL_AT_MOST: Duration = Duration::from_millis(4);
-/// Nobody reads more of one connection's faults than this.
+/// The most faults that are reported for one connection.
 const MAX_COMPLAINTS: usize = 20;
 
 /// Whether a game is there.
@@ -38,7 +38,7 @@ pub(crate) enum Purpose {
     File(Detail),
 }
 
-/// What one `poll` came to.
+/// What happened during one `poll`.
 #[derive(Default)]
 pub(crate) struct News {
     pub notices: Vec<(Tone, String)>,
@@ -83,7 +83,8 @@ impl LinkServer {
 
     /// Takes in what has come, and never waits. A game that comes back goes on in its old run.
     pub fn poll(&mut self, builder: &mut Option<RunBuilder>) -> News {
-        let (mut news, deadline) = (News::default(), Instant::now() + POLL_AT_MOST);
+        let mut news = News::default();
+        let deadline = Instant::now() + POLL_AT_MOST;
         while let Some((connection, builder)) = self.connection.as_ref().zip(builder.as_mut())
             && let Ok(heard) = connection.heard.try_recv()
         {
@@ -103,37 +104,41 @@ impl LinkServer {
         news
     }
 
+    /// Links a game that has greeted us, or turns it away and returns why.
     fn accept(
         &mut self,
         connection: Connection,
         builder: &mut Option<RunBuilder>,
         news: &mut News,
     ) -> Result<(), String> {
-        let (game, hz) = name_and_rate(&connection.hello);
+        let (game_name, hz) = name_and_rate(&connection.hello);
         // Two games that each reconnect would push each other out for ever.
         if self.state == LinkState::Linked {
             connection.say(FromEditor::Error { message: "another game is linked".into() });
-            return Err(format!("{game} was turned away, since a game is linked already"));
+            return Err(format!("{game_name} was turned away, since a game is linked already"));
         }
         let recorded =
             builder.as_ref().filter(|old| old.run().ticks > 0).map(|old| old.game_name().to_owned());
-        let mut text = format!("{game} is linked");
-        let is_another_game = builder.as_ref().is_some_and(|old| old.game_name() != game);
+        let mut text = format!("{game_name} is linked");
+        let is_another_game = builder.as_ref().is_some_and(|old| old.game_name() != game_name);
         match (&mut *builder, recorded) {
-            (Some(old), _) if old.game_name() == game && old.run().hz == hz => old.resume(),
+            (Some(old), _) if old.game_name() == game_name && old.run().hz == hz => old.resume(),
             (_, Some(old)) if self.purpose != Purpose::Editor => {
                 connection.say(FromEditor::Error {
                     message: format!("it is recording {old}, at another rate or under another name"),
                 });
                 return Err(format!(
-                    "{game} at {hz} Hz was turned away, since it would replace the recording"
+                    "{game_name} at {hz} Hz was turned away, since it would replace the recording"
                 ));
             }
             (_, recorded) => {
                 let generation = builder.as_ref().map_or(0, |old| old.generation + 1);
                 let detail = if let Purpose::File(detail) = self.purpose { detail } else { Detail::Full };
-                builder.insert(RunBuilder::new(game, hz, detail)).generation = generation;
-                text.extend(recorded.map(|old| format!(", and its recording replaces that of {old}")));
+                let new = builder.insert(RunBuilder::new(game_name, hz, detail));
+                new.generation = generation;
+                if let Some(old) = recorded {
+                    text += &format!(", and its recording replaces that of {old}");
+                }
             }
         }
         if is_another_game {
@@ -141,8 +146,12 @@ impl LinkServer {
         }
         self.cvars.expect_anew();
         connection.say(FromEditor::Welcome { version: VERSION });
-        (self.connection, self.state, news.has_joined) = (Some(connection), LinkState::Linked, true);
-        (self.complaints, self.last_refusal, self.is_awaiting_values) = Default::default();
+        self.connection = Some(connection);
+        self.state = LinkState::Linked;
+        self.complaints.clear();
+        self.last_refusal.clear();
+        self.is_awaiting_values = false;
+        news.has_joined = true;
         news.notices.push((Tone::Good, text));
         // Lines that it sent with its greeting are waiting.
         (self.wake)();
@@ -176,7 +185,8 @@ impl LinkServer {
             Heard::End(cause) => {
                 let text = format!("{} {cause}", builder.game_name());
                 news.notices.push((Tone::Caution, text.clone()));
-                (self.connection, self.state) = (None, LinkState::Gone(text));
+                self.connection = None;
+                self.state = LinkState::Gone(text);
             }
         }
     }
@@ -229,7 +239,8 @@ impl LinkServer {
             }
             FromGame::Hello(_) => Err("it has greeted already".into()),
             FromGame::Ready => {
-                (self.is_awaiting_values, news.has_declared) = (true, true);
+                self.is_awaiting_values = true;
+                news.has_declared = true;
                 Ok(())
             }
             FromGame::Ping => Ok(()),
@@ -237,34 +248,38 @@ impl LinkServer {
     }
 
     /// Reports a fault to the user and to the game, once for each cause.
-    fn complain(&mut self, game: &str, place: String, cause: String, news: &mut News) {
+    fn complain(&mut self, game_name: &str, place: String, cause: String, news: &mut News) {
         if self.complaints.len() < MAX_COMPLAINTS && !self.complaints.contains(&cause) {
             let message = place + &cause;
-            news.notices.push((Tone::Caution, format!("{game}: {message}")));
-            self.connection
-                .iter()
-                .for_each(|own| _ = own.say(FromEditor::Error { message: message.clone() }));
+            news.notices.push((Tone::Caution, format!("{game_name}: {message}")));
+            if let Some(connection) = &self.connection {
+                connection.say(FromEditor::Error { message });
+            }
             self.complaints.push(cause);
         }
     }
 
     /// Lets a game that waits for its values go on. They have been sent by [`Self::reconcile`].
     pub fn release_game(&mut self) {
-        if std::mem::take(&mut self.is_awaiting_values) {
-            self.connection.iter().for_each(|own| _ = own.say(FromEditor::Synced));
+        let was_waiting = std::mem::take(&mut self.is_awaiting_values);
+        if was_waiting && let Some(connection) = &self.connection {
+            connection.say(FromEditor::Synced);
         }
     }
 
-    /// Sends the game what it is owed of these values. Returns the values that it came with, where
-    /// ours are only defaults that nobody has touched.
+    /// Sends the game those of these values that it does not have yet. Returns the game's values for the
+    /// CVars where ours is only a default that nobody has touched.
     pub fn reconcile(&mut self, values: &Values) -> Vec<(CVarId, Value)> {
-        let (connection, mut is_reading) = (&self.connection, true);
+        let mut is_reading = true;
         let offered = self.cvars.reconcile(values, |cvar, value| {
             let set = FromEditor::Set { name: cvar.name.clone(), value: json_of(&value) };
-            is_reading &= connection.as_ref().is_none_or(|own| own.say(set));
+            if let Some(connection) = &self.connection {
+                is_reading &= connection.say(set);
+            }
         });
         if !is_reading {
-            (self.connection, self.state) = (None, LinkState::Gone("The game has stopped reading".into()));
+            self.connection = None;
+            self.state = LinkState::Gone("The game has stopped reading".into());
         }
         offered
     }

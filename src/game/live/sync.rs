@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum SyncStatus {
     Confirmed,
-    /// The game has yet to be sent it, or to answer.
+    /// The value has not been sent yet, or the game has not answered.
     Waiting,
     /// The game holds another value, which is this.
     Different(String),
@@ -74,7 +74,7 @@ pub(crate) struct CVarSync {
     /// Indices into `entries`, by the game's names in lower case.
     by_name: HashMap<String, usize>,
     current_count: usize,
-    /// The same by our own ids, as of the last `reconcile`.
+    /// Indices into `entries`, by our ids, as of the last `reconcile`.
     by_id: BTreeMap<CVarId, usize>,
 }
 
@@ -88,7 +88,9 @@ impl CVarSync {
         self.entries.retain(|entry| entry.is_current || entry.is_ours);
         self.by_name = self.entries.iter().map(|entry| entry.cvar.name.to_lowercase()).zip(0..).collect();
         self.by_id.clear();
-        self.entries.iter_mut().for_each(|entry| entry.is_current = false);
+        for entry in &mut self.entries {
+            entry.is_current = false;
+        }
         self.current_count = 0;
     }
 
@@ -158,8 +160,9 @@ impl CVarSync {
 
     /// Counts a message about a CVar as the answer to a value, and returns whether one was awaited.
     pub fn count_answer(&mut self, name: &str) -> bool {
-        let awaited = self.entry_mut(name).filter(|entry| entry.unanswered > 0);
-        awaited.map(|entry| entry.unanswered -= 1).is_some()
+        let Some(entry) = self.entry_mut(name).filter(|entry| entry.unanswered > 0) else { return false };
+        entry.unanswered -= 1;
+        true
     }
 
     /// Takes in what the game holds, or that it has no such CVar.
@@ -189,7 +192,7 @@ impl CVarSync {
         self.by_id.keys().copied()
     }
 
-    /// Finds the game's CVars among these values, which may be another preset's than before.
+    /// Finds the game's CVars among these values, which may belong to a different preset than last time.
     pub fn look_up(&mut self, values: &Values) {
         let current = self.entries.iter().enumerate().filter(|(_, entry)| entry.is_current);
         self.by_id = current
@@ -210,12 +213,15 @@ impl CVarSync {
         found.sort();
         let mut offered = Vec::new();
         for (index, id) in found {
-            let (entry, ours) = (&mut self.entries[index], values.get(id));
+            let entry = &mut self.entries[index];
+            let ours = values.get(id);
             let is_changed = entry.seen.replace(ours.clone()).is_some_and(|seen| seen != *ours);
             entry.is_ours |= is_changed || values.is_set(id);
             let is_due = std::mem::take(&mut entry.is_fresh) || is_changed;
             if is_due && !entry.is_ours && !entry.holds(ours, self.precision) {
-                offered.extend(entry.held_as(values.registry().get(id)).map(|held| (id, held)));
+                if let Some(held) = entry.held_as(values.registry().get(id)) {
+                    offered.push((id, held));
+                }
             } else if is_due
                 && entry.is_ours
                 && let Ok(value) = as_declared(&entry.cvar, ours)
@@ -230,16 +236,22 @@ impl CVarSync {
 
     /// Makes our values win over all of the game's, at the next `reconcile`.
     pub fn insist(&mut self) {
-        self.entries.iter_mut().for_each(|entry| (entry.is_ours, entry.is_fresh) = (true, true));
+        for entry in &mut self.entries {
+            entry.is_ours = true;
+            entry.is_fresh = true;
+        }
     }
 
     /// Forgets what the game holds and what it was sent, so that the next `reconcile` sends everything.
     pub fn forget_answers(&mut self) {
         self.insist();
-        self.entries.iter_mut().for_each(|entry| (entry.held, entry.unanswered) = (Held::NotAsked, 0));
+        for entry in &mut self.entries {
+            entry.held = Held::NotAsked;
+            entry.unanswered = 0;
+        }
     }
 
-    /// The game's values, where they are not ours and we can hold them.
+    /// Returns the game's values that differ from ours, leaving out any that our CVar cannot hold.
     pub fn differences(&self, values: &Values) -> Vec<(CVarId, Value)> {
         let differs = |(id, index): (&CVarId, &usize)| {
             let entry = Some(&self.entries[*index])
@@ -249,8 +261,8 @@ impl CVarSync {
         self.by_id.iter().filter_map(differs).collect()
     }
 
-    /// How one of our values stands. There is nothing to say of a CVar that neither the game has nor
-    /// the preset sets.
+    /// Returns what the game has made of one of our values. It is `None` for a CVar that the game does not
+    /// have and the preset does not set.
     pub fn status(&self, id: CVarId, values: &Values) -> Option<SyncStatus> {
         let is_set = !matches!(values.origin(id), Origin::Default | Origin::Scene);
         self.tracked(id, values).map(|(_, status)| status).or(is_set.then_some(SyncStatus::Unknown))
@@ -258,7 +270,8 @@ impl CVarSync {
 
     /// The game's name for a CVar and how its value stands, if it is kept in step.
     pub fn tracked(&self, id: CVarId, values: &Values) -> Option<(&str, SyncStatus)> {
-        let (entry, ours) = (&self.entries[*self.by_id.get(&id)?], values.get(id));
+        let entry = &self.entries[*self.by_id.get(&id)?];
+        let ours = values.get(id);
         let status = match &entry.held {
             Held::NoSuchCVar => SyncStatus::Unknown,
             Held::Value(_) if entry.unanswered == 0 && entry.holds(ours, self.precision) => {
