@@ -9,7 +9,7 @@ use crate::text::{folder_of, is_same_file};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-/// How an ini file stands to the import that a preset's notes are of.
+/// How an ini file relates to the source that the preset was imported from.
 #[derive(Clone, Copy, PartialEq)]
 enum Relation {
     /// It was read, or would have been if it had existed.
@@ -36,7 +36,8 @@ pub(super) struct FileMerge<'a, 'c> {
 impl<'a, 'c> FileMerge<'a, 'c> {
     pub fn new(
         merge: &'a mut Merge<'c>,
-        (path, section): (&'a Path, Option<&'a str>),
+        path: &'a Path,
+        section: Option<&'a str>,
         notes: &'a UnrealNotes,
         values: &'a Values,
         ledger: Ledger,
@@ -52,27 +53,32 @@ impl<'a, 'c> FileMerge<'a, 'c> {
     }
 
     /// The schema's place for a value, if that is the line which is being written.
-    fn place_of(&self, own: &Exported) -> Option<&'a IniPlace> {
+    fn place_of(&self, exported: &Exported) -> Option<&'a IniPlace> {
         let is_here = |place: &&IniPlace| {
             self.path.ends_with(&place.file)
                 && self.section.is_none_or(|asked| super::ini::is_named(&place.section, asked))
         };
-        self.notes.places.get(&own.cvar.name).filter(|_| self.relation != Relation::Other).filter(is_here)
+        self.notes
+            .places
+            .get(&exported.cvar.name)
+            .filter(|_| self.relation != Relation::Other)
+            .filter(is_here)
     }
 
     /// Whether the import would have given a value a place, if the file had had a line for it.
-    fn was_absent(&self, own: &Exported) -> bool {
+    fn was_absent(&self, exported: &Exported) -> bool {
         self.relation == Relation::Imported
             && self.section.is_none()
-            && !self.notes.places.contains_key(&own.cvar.name)
+            && !self.notes.places.contains_key(&exported.cvar.name)
     }
 
-    /// Says whether the file is to have the preset's value, where it now has `line`.
-    pub fn takes_mine(&mut self, own: &Exported, line: Option<&Entry>) -> bool {
-        let typed = |value| as_declared(own.cvar, value).unwrap_or_else(|_| value.clone());
-        let (name, theirs) = (&own.cvar.name, line.map(|line| typed(&line.value)));
-        let is_in_schema = self.place_of(own).is_some() || self.was_absent(own);
-        let base = match self.place_of(own) {
+    /// Decides whether the preset's value is written. `line` is the file's present line for it, if any.
+    pub fn takes_mine(&mut self, exported: &Exported, line: Option<&Entry>) -> bool {
+        let typed = |value| as_declared(exported.cvar, value).unwrap_or_else(|_| value.clone());
+        let name = &exported.cvar.name;
+        let theirs = line.map(|line| typed(&line.value));
+        let is_in_schema = self.place_of(exported).is_some() || self.was_absent(exported);
+        let base = match self.place_of(exported) {
             Some(place) => place.value.as_ref().map_or(Base::Unknown, |value| Base::Value(typed(value))),
             None if is_in_schema => Base::Absent,
             None => self.ledger.base(name).cloned().map_or(Base::Unknown, Base::Value),
@@ -81,7 +87,7 @@ impl<'a, 'c> FileMerge<'a, 'c> {
         // With --all, a default that nobody has set is no change of the preset's.
         let is_untouched = id.is_some_and(|id| !self.values.is_set(id));
         let base = if is_untouched && base == Base::Absent && theirs.is_some() {
-            Base::Value(own.value.clone())
+            Base::Value(exported.value.clone())
         } else {
             base
         };
@@ -95,23 +101,28 @@ impl<'a, 'c> FileMerge<'a, 'c> {
         };
         let is_taken = self.merge.takes_mine(
             name,
-            Versions { base, mine: own.value, theirs: theirs.as_ref(), is_asked_for },
+            Versions { base, mine: exported.value, theirs: theirs.as_ref(), is_asked_for },
             location,
         );
         if is_taken && !is_in_schema {
-            self.ledger.note(name, own.value);
+            self.ledger.note(name, exported.value);
         }
         is_taken
     }
 
     /// Takes note of the line that a value has in the new text, under a section.
-    pub fn note_written(&mut self, own: &Exported, line: &Entry, section: &str) {
+    pub fn note_written(&mut self, exported: &Exported, line: &Entry, section: &str) {
         let is_noted = |place: &IniPlace| {
-            place.value.as_ref().is_some_and(|value| as_declared(own.cvar, value).as_ref() == Ok(own.value))
+            place
+                .value
+                .as_ref()
+                .is_some_and(|value| as_declared(exported.cvar, value).as_ref() == Ok(exported.value))
         };
-        if self.place_of(own).map_or(self.was_absent(own), |place| !is_noted(place)) {
-            let place = super::ini_import::found(self.path, line, section).ini_place;
-            self.noted.extend(place.map(|place| (own.cvar.name.clone(), Noted::Place(place))));
+        if self.place_of(exported).map_or(self.was_absent(exported), |place| !is_noted(place)) {
+            let found = super::ini_import::found(self.path, line, section);
+            if let Some(place) = found.ini_place {
+                self.noted.insert(exported.cvar.name.clone(), Noted::Place(place));
+            }
         }
     }
 }

@@ -7,8 +7,8 @@ use crate::engines::literal::is_plain_name;
 const LOG_MARK: &str = "LastSetBy:";
 const CSV_HEADER: &str = "NAME,VALUE,SETBY";
 
-/// What sets a CVar without the team having chosen the value. Exporting the player's own graphics
-/// settings would lock their menu.
+/// The setters whose values count as defaults, since the team did not choose them. Exporting the player's
+/// own graphics settings would lock their menu.
 const SETS_DEFAULTS: [&str; 4] = ["Constructor", "Scalability", "DeviceProfile", "GameSetting"];
 
 pub fn is_dump(text: &str) -> bool {
@@ -18,8 +18,9 @@ pub fn is_dump(text: &str) -> bool {
 /// The separator, if this is the header of a table. A spreadsheet may have saved it with another.
 fn csv_separator(line: &str) -> Option<char> {
     let bare = Some(line).filter(|line| line.len() < 200)?.replace(['"', ' '], "").to_uppercase();
-    [',', ';', '\t'].into_iter().find(|own| {
-        bare.trim_end_matches(*own).replace(*own, ",").ends_with(CSV_HEADER) && bare.contains(*own)
+    [',', ';', '\t'].into_iter().find(|separator| {
+        bare.trim_end_matches(*separator).replace(*separator, ",").ends_with(CSV_HEADER)
+            && bare.contains(*separator)
     })
 }
 
@@ -35,7 +36,8 @@ fn log_row(line: &str) -> Option<(&str, String, &str)> {
     Some((name_in(name)?, value.trim().strip_prefix('"')?.strip_suffix('"')?.into(), set_by))
 }
 
-/// Split at the outer separators, since a value's own may be unquoted.
+/// Reads the name, value and setter in a table's row. It splits at the first and the last separator, since
+/// the value may hold unquoted ones.
 fn csv_row(line: &str, separator: char) -> Option<(&str, String, &str)> {
     let (name, rest) = line.trim_end_matches(separator).split_once(separator)?;
     let (value, set_by) = rest.rsplit_once(separator).map(|(value, set_by)| (value.trim(), set_by))?;
@@ -46,12 +48,13 @@ fn csv_row(line: &str, separator: char) -> Option<(&str, String, &str)> {
 }
 
 pub(in crate::engines) fn read(file: &str, text: &str) -> Findings {
-    let (mut findings, mut separator) = (Findings::default(), None);
+    let mut findings = Findings::default();
+    let mut separator = None;
     for (number, line) in (1..).zip(text.lines()) {
         let row = match separator {
             _ if line.contains(LOG_MARK) => log_row(line),
-            Some(own) if line.matches(own).count() >= 2 && csv_separator(line).is_none() => {
-                csv_row(line, own)
+            Some(separator) if line.matches(separator).count() >= 2 && csv_separator(line).is_none() => {
+                csv_row(line, separator)
             }
             _ => {
                 separator = separator.or(csv_separator(line));

@@ -29,7 +29,7 @@ pub(super) enum Comment {
 pub(super) struct Entry<'a> {
     pub key: &'a str,
     pub value: Value,
-    /// Of the value in the text, with no comment.
+    /// Where the value is in the text, without any comment.
     pub span: Range<usize>,
     pub line: usize,
     pub comment: Comment,
@@ -49,7 +49,7 @@ pub(super) struct Entry<'a> {
 /// A header and the lines under it.
 #[derive(Debug, Default)]
 pub(super) struct Section<'a> {
-    /// Empty for the lines above any section.
+    /// The name in its header. It is empty for the lines above any section.
     pub name: &'a str,
     /// The header's line, if Unreal does not see a header there.
     pub broken_at: Option<usize>,
@@ -59,13 +59,14 @@ pub(super) struct Section<'a> {
     pub end: usize,
     /// Its first entry's line.
     pub first_line: Option<usize>,
-    /// Lines that say nothing that can be read, each with why.
+    /// The lines that cannot be read, each with its number and the reason.
     pub unreadable: Vec<(usize, String)>,
 }
 
+/// A parsed ini file.
 pub(super) struct Ini<'a> {
     pub kind: IniKind,
-    /// In the file's order; a name may come again.
+    /// The sections, in the file's order. A name may come more than once.
     pub sections: Vec<Section<'a>>,
     entries: Vec<Entry<'a>>,
     /// The lines that Unreal joins to the next.
@@ -85,7 +86,8 @@ fn read_value(text: &str) -> (Value, usize, Comment) {
         return (Value::Text(string), length, comment);
     }
     let comment_at = |at: usize| {
-        let (before, comment) = (&text[..at], comment_in(&text[at..])?);
+        let before = &text[..at];
+        let comment = comment_in(&text[at..])?;
         let is_meant = match comment {
             Comment::Stripped => !before.ends_with(':'),
             _ => before.ends_with([' ', '\t']) || !matches!(infer(before), Value::Text(_)),
@@ -110,7 +112,8 @@ pub(super) fn is_named(section: &str, wanted: &str) -> bool {
 }
 
 impl<'a> Entry<'a> {
-    /// `start` is the line's offset in the text. The caller says where the line stands.
+    /// Parses a line that begins at the offset `start`. The caller fills in its sections, and whether it is
+    /// joined.
     fn parse(line: &'a str, start: usize, number: usize) -> Result<Self, String> {
         let operation = match line.as_bytes()[0] {
             b'-' => Operation::Remove,
@@ -127,20 +130,19 @@ impl<'a> Entry<'a> {
             true => split(text).ok_or_else(|| format!("`{}` gives no value", excerpt(line)))?,
             false => (key, text),
         };
-        let ((value, length, comment), at) = (read_value(text), start + line.len() - text.len());
-        let (span, is_struct) = (at..at + length, text.starts_with('(') && text[..length].contains('='));
-        let (section, read_in, is_joined) = ("", "", false);
+        let (value, length, comment) = read_value(text);
+        let at = start + line.len() - text.len();
         Ok(Self {
             key,
             value,
-            span,
+            span: at..at + length,
             line: number,
             comment,
-            is_struct,
-            section,
-            read_in,
+            is_struct: text.starts_with('(') && text[..length].contains('='),
+            section: "",
+            read_in: "",
             is_listed,
-            is_joined,
+            is_joined: false,
             operation,
         })
     }
@@ -163,17 +165,19 @@ fn remaining<'e, 'a>(
     entries: impl DoubleEndedIterator<Item = (&'a str, &'e Entry<'a>)>,
 ) -> Vec<&'e Entry<'a>> {
     // Read from the end, so that each line knows what later ones take away: a value, a key or the whole list.
-    let (mut taken_away, mut ranked) = (HashSet::new(), Vec::new());
+    let mut taken_away = HashSet::new();
+    let mut ranked = Vec::new();
     for (section, entry) in entries.rev() {
         let list = (section.to_lowercase(), entry.is_listed);
-        let (key, value) = (entry.key.to_lowercase(), Some(entry.value.to_ron()));
+        let key = entry.key.to_lowercase();
+        let value = Some(entry.value.to_ron());
         let by_reach =
             [(list.clone(), key.clone(), value), (list.clone(), key, None), (list, String::new(), None)];
         let [its_value, its_key, _] = &by_reach;
         match entry.operation {
             Operation::Remove => _ = taken_away.insert(its_value.clone()),
             Operation::Clear => _ = taken_away.insert(its_key.clone()),
-            Operation::Set if by_reach.iter().any(|own| taken_away.contains(own)) => {}
+            Operation::Set if by_reach.iter().any(|reach| taken_away.contains(reach)) => {}
             Operation::Set => ranked.push((SectionKind::of(section), entry)),
         }
     }
@@ -184,13 +188,18 @@ fn remaining<'e, 'a>(
 impl<'a> Ini<'a> {
     pub fn parse(text: &'a str, kind: IniKind) -> Self {
         let mut ini = Self { kind, sections: Vec::new(), entries: Vec::new(), joining: Vec::new() };
-        let (mut section, mut read_in, mut offset) = (Section::default(), "", 0);
+        let mut section = Section::default();
+        let mut read_in = "";
+        let mut offset = 0;
         let line_end = if text.contains('\n') { '\n' } else { '\r' };
         for (number, whole) in (1..).zip(text.split_inclusive(line_end)) {
-            let (line, start) = (whole.trim(), offset + whole.len() - whole.trim_start().len());
+            let line = whole.trim();
+            let start = offset + whole.len() - whole.trim_start().len();
             let is_joined = ini.joining.last() == Some(&(number - 1));
             offset += whole.len();
-            ini.joining.extend(joins_next_line(line).then_some(number));
+            if joins_next_line(line) {
+                ini.joining.push(number);
+            }
             if line.is_empty() || line.starts_with([';', '#']) || line.starts_with("//") {
                 continue;
             }
@@ -201,7 +210,9 @@ impl<'a> Ini<'a> {
                     broken_at: (!is_sound).then_some(number),
                     ..Section::default()
                 };
-                read_in = if is_sound { next.name } else { read_in };
+                if is_sound {
+                    read_in = next.name;
+                }
                 ini.sections.push(std::mem::replace(&mut section, next));
             } else {
                 match Entry::parse(line, start, number) {
@@ -218,26 +229,29 @@ impl<'a> Ini<'a> {
         ini.sections.push(section);
         // A profile's other lines are its own settings, such as DeviceType.
         let profiles: HashSet<_> =
-            ini.sections.iter().filter(|own| own.lists_cvars()).map(|own| own.name).collect();
+            ini.sections.iter().filter(|section| section.lists_cvars()).map(|section| section.name).collect();
         ini.entries.retain(|entry| entry.is_listed || !profiles.contains(entry.section));
         ini
     }
 
     /// The sections to choose from, if the file has alternatives and no CVars outside them.
     pub fn alternatives(&self) -> Vec<String> {
-        let (mut seen, must_choose) = (HashSet::new(), self.as_meant(None).is_empty());
-        let listed =
-            |own: &&Section| must_choose && own.is_alternative() && seen.insert(own.name.to_lowercase());
+        let mut seen = HashSet::new();
+        let must_choose = self.as_meant(None).is_empty();
+        let listed = |section: &&Section| {
+            must_choose && section.is_alternative() && seen.insert(section.name.to_lowercase())
+        };
         self.sections.iter().filter(listed).map(|section| section.name.to_owned()).collect()
     }
 
-    /// The lines that their writer meant to count, weakest first: a section's, or else every CVar section's.
+    /// Returns the lines that their writer meant to count, weakest first. They are those of `section`, or
+    /// else of every CVar section.
     pub fn as_meant(&self, section: Option<&str>) -> Vec<&Entry<'a>> {
         let entries = self.entries.iter().filter(|entry| is_chosen(entry.section, section));
         remaining(entries.map(|entry| (entry.section, entry)))
     }
 
-    /// As [`Self::as_meant`], but the lines that Unreal reads.
+    /// Returns the lines that Unreal really reads, chosen and ordered as in [`Self::as_meant`].
     pub fn as_read(&self, section: Option<&str>) -> Vec<&Entry<'a>> {
         let is_read =
             |entry: &&Entry| is_chosen(entry.read_in, section) && self.check(entry, entry.read_in).is_ok();

@@ -12,7 +12,7 @@ use crate::text::splice::{Splice, apply};
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-/// What updating a file comes to.
+/// The result of updating a file: its new text, and what was done.
 #[derive(Debug, Default)]
 pub(super) struct Update {
     pub text: String,
@@ -34,15 +34,16 @@ pub(super) fn winners<'e, 'a>(weakest_first: Vec<&'e Entry<'a>>) -> Winners<'e, 
     weakest_first.into_iter().map(|entry| (entry.key.to_lowercase(), entry)).collect()
 }
 
-pub(super) fn holds(entry: &Entry, own: &Exported) -> bool {
-    as_declared(own.cvar, &entry.value).as_ref() == Ok(own.value)
+/// Whether a line already has the exported value.
+pub(super) fn holds(entry: &Entry, exported: &Exported) -> bool {
+    as_declared(exported.cvar, &entry.value).as_ref() == Ok(exported.value)
 }
 
 /// A value, and where in the file it belongs.
 struct Placed<'v> {
-    own: &'v Exported<'v>,
+    exported: &'v Exported<'v>,
     key: &'v str,
-    /// Absent for a CVar that goes on whichever line wins.
+    /// The section that it must go in. It is absent for a CVar, which goes on whichever line wins.
     section: Option<&'v str>,
     place: Option<&'v IniPlace>,
 }
@@ -51,7 +52,7 @@ impl Placed<'_> {
     /// The keys that its line may have, in lower case and likeliest first.
     fn keys(&self) -> Vec<String> {
         let mut seen = HashSet::new();
-        let keys = [self.key, self.own.name, &self.own.cvar.name].map(str::to_lowercase);
+        let keys = [self.key, self.exported.name, &self.exported.cvar.name].map(str::to_lowercase);
         keys.into_iter().filter(|key| seen.insert(key.clone())).collect()
     }
 }
@@ -76,31 +77,36 @@ pub(super) fn update(
     let updater = Updater { path, text, ini: Ini::parse(text, IniKind::of(path)), notes };
     let fail = |cause: String| format!("{}: {cause}", path.display());
     let section = section.map(check_section).transpose().map_err(fail)?.map(|name| updater.full_name(name));
-    section.map(|name| updater.ini.kind.check(name)).transpose().map_err(fail)?;
+    if let Some(name) = section {
+        updater.ini.kind.check(name).map_err(fail)?;
+    }
 
-    let (mut update, mut by_section) = (Update::default(), BTreeMap::<_, Vec<_>>::new());
+    let mut update = Update::default();
+    let mut by_section = BTreeMap::<_, Vec<_>>::new();
     let alternatives = updater.ini.alternatives();
-    for own in values {
-        if notes.cheats.contains(&own.cvar.name) && updater.ini.kind != IniKind::ConsoleVariables {
+    for exported in values {
+        if notes.cheats.contains(&exported.cvar.name) && updater.ini.kind != IniKind::ConsoleVariables {
             update.left_out += 1;
             update.warnings.push(fail(format!(
                 "{} is left out: {CHEAT_RULE}. The console and `push` do set it",
-                own.name
+                exported.name
             )));
             continue;
         }
-        let placed = updater.place(own, section, &alternatives)?;
+        let placed = updater.place(exported, section, &alternatives)?;
         by_section.entry(placed.section).or_default().push(placed);
     }
-    let (mut splices, mut additions) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut splices = Vec::new();
+    let mut additions = BTreeMap::<_, Vec<_>>::new();
     for (section, group) in &mut by_section {
-        let (read, meant) = (winners(updater.ini.as_read(*section)), winners(updater.ini.as_meant(*section)));
+        let read = winners(updater.ini.as_read(*section));
+        let meant = winners(updater.ini.as_meant(*section));
         group.retain(|placed| !updater.is_left_unread(placed, &read, &meant, &mut update));
         group.retain(|placed| {
             let keys = placed.keys();
             let line =
                 [&read, &meant].into_iter().find_map(|lines| keys.iter().find_map(|key| lines.get(key)));
-            merge.takes_mine(placed.own, line.copied())
+            merge.takes_mine(placed.exported, line.copied())
         });
         for placed in &*group {
             splices.extend(updater.changes(placed, &read, &mut update));
@@ -124,7 +130,8 @@ pub(super) fn update(
     Ok(update)
 }
 
-/// Reads the new text as Unreal would, and fails unless every value is in force. `merge` is told where each is.
+/// Reads the new text as Unreal would, and fails unless every value is in force. `merge` is told where each
+/// is.
 fn check_in_force(
     ini: &Ini,
     by_section: &BTreeMap<Option<&str>, Vec<Placed>>,
@@ -132,9 +139,9 @@ fn check_in_force(
 ) -> Result<(), String> {
     for (section, group) in by_section {
         let read = winners(ini.as_read(section.filter(|name| !SectionKind::of(name).holds_cvars())));
-        for Placed { own, key, .. } in group {
+        for Placed { exported, key, .. } in group {
             match read.get(&key.to_lowercase()) {
-                Some(entry) if holds(entry, own) => merge.note_written(own, entry, entry.read_in),
+                Some(entry) if holds(entry, exported) => merge.note_written(exported, entry, entry.read_in),
                 Some(Entry { section, value, .. }) => {
                     return Err(format!(
                         "{key} would not take effect, since {key}={value} in [{section}] wins over it"
@@ -154,23 +161,26 @@ fn check_in_force(
 impl<'a> Updater<'a> {
     /// A section's name as the file spells it.
     fn full_name(&self, name: &'a str) -> &'a str {
-        self.ini.sections.iter().map(|own| own.name).find(|own| is_named(own, name)).unwrap_or(name)
+        self.ini.sections.iter().map(|section| section.name).find(|full| is_named(full, name)).unwrap_or(name)
     }
 
+    /// Decides which section and key a value goes under. `asked` is the section that the user has named.
     fn place(
         &self,
-        own: &'a Exported<'a>,
+        exported: &'a Exported<'a>,
         asked: Option<&'a str>,
         alternatives: &[String],
     ) -> Result<Placed<'a>, String> {
-        let (kind, place) = (&self.ini.kind, self.notes.places.get(&own.cvar.name));
+        let kind = &self.ini.kind;
+        let place = self.notes.places.get(&exported.cvar.name);
         let fail = |cause: String| Err(format!("{}: {cause}", self.path.display()));
         // A game that spells the CVar by our name for it, and not by its engine name, keeps that spelling.
-        let spelled = class_place(own, self.notes)
-            .or(place.filter(|place| place.key.eq_ignore_ascii_case(&own.cvar.name)));
-        let placed =
-            |section| Ok(Placed { own, key: spelled.map_or(own.name, |place| &place.key), section, place });
-        let is_class_setting = class_place(own, self.notes).is_some();
+        let spelled = class_place(exported, self.notes)
+            .or(place.filter(|place| place.key.eq_ignore_ascii_case(&exported.cvar.name)));
+        let placed = |section| {
+            Ok(Placed { exported, key: spelled.map_or(exported.name, |place| &place.key), section, place })
+        };
+        let is_class_setting = class_place(exported, self.notes).is_some();
         if asked.is_some_and(|name| !is_class_setting || SectionKind::of(name) == SectionKind::Class) {
             return placed(asked);
         }
@@ -184,7 +194,7 @@ impl<'a> Updater<'a> {
             if SectionKind::of(section) == SectionKind::Class {
                 return fail(format!(
                     "{} is no CVar: Unreal reads it from [{section}] in {file}; write into the project's folder",
-                    own.name
+                    exported.name
                 ));
             }
         }
@@ -194,11 +204,11 @@ impl<'a> Updater<'a> {
         if kind.cvar_section().is_some() {
             return placed(None);
         }
-        match self.ini.class_sections_with(own.name)[..] {
+        match self.ini.class_sections_with(exported.name)[..] {
             [only] => placed(Some(only)),
             _ => fail(format!(
                 "Unreal reads no CVars from this file, so {} would do nothing there; write into DefaultEngine.ini, or name its section with --section",
-                own.name
+                exported.name
             )),
         }
     }
@@ -210,10 +220,12 @@ impl<'a> Updater<'a> {
         let is_source = |entry: &&&Entry| {
             let is_here =
                 |place: &IniPlace| self.path.ends_with(&place.file) && place.section == entry.section;
-            placed.place.is_some_and(is_here) && holds(entry, placed.own) && !read.contains_key(&key)
+            placed.place.is_some_and(is_here) && holds(entry, placed.exported) && !read.contains_key(&key)
         };
         let Some(entry) = meant.get(&key).filter(is_source) else { return false };
-        let (file, line, why) = (self.path.display(), entry.line, self.ini.why_unread(entry));
+        let file = self.path.display();
+        let line = entry.line;
+        let why = self.ini.why_unread(entry);
         update
             .warnings
             .push(format!("{file}:{line}: {} is unchanged, and still does nothing there: {why}", placed.key));
@@ -221,12 +233,13 @@ impl<'a> Updater<'a> {
         true
     }
 
-    /// Edits to the lines that win. One under another of the CVar's names would set it on import too.
+    /// Returns the edits to a value's winning lines. That includes a line under another of the CVar's names,
+    /// since an import would read it too.
     fn changes(&self, placed: &Placed, read: &Winners, update: &mut Update) -> Vec<Splice> {
         let mut splices = Vec::new();
         for entry in placed.keys().iter().filter_map(|key| read.get(key)) {
-            if !holds(entry, placed.own) {
-                splices.push((entry.span.clone(), Self::respelled(entry, placed.own.value)));
+            if !holds(entry, placed.exported) {
+                splices.push((entry.span.clone(), Self::respelled(entry, placed.exported.value)));
                 update.keys.insert(entry.key.to_lowercase());
                 update.changed += 1;
             } else if let Some(how) = entry.misreading(self.text) {
@@ -236,7 +249,7 @@ impl<'a> Updater<'a> {
         splices
     }
 
-    /// The text for a line's new value, in the line's own manner.
+    /// Spells a new value in the style of the line that it goes on.
     fn respelled(entry: &Entry, value: &Value) -> String {
         match value {
             Value::Bool(flag) if entry.value.number().is_some() => u8::from(*flag).to_string(),
@@ -255,7 +268,7 @@ impl<'a> Updater<'a> {
         let section =
             placed.section.or(remembered).or(kind.cvar_section()).ok_or("name a section with --section")?;
         let is_class = SectionKind::of(section) == SectionKind::Class && *kind != IniKind::Unknown;
-        if is_class && placed.key.contains('.') && class_place(placed.own, self.notes).is_none() {
+        if is_class && placed.key.contains('.') && class_place(placed.exported, self.notes).is_none() {
             return Err(format!("{} is a CVar, and Unreal reads none from [{section}]", placed.key));
         }
         Ok(section)
@@ -264,13 +277,19 @@ impl<'a> Updater<'a> {
     /// Where a new line of this section goes, if the file has the section.
     fn end_of(&self, name: &str) -> Option<usize> {
         let sections = self.ini.sections.iter();
-        sections.rev().find(|own| own.broken_at.is_none() && is_named(own.name, name)).map(|own| own.end)
+        sections
+            .rev()
+            .find(|section| section.broken_at.is_none() && is_named(section.name, name))
+            .map(|section| section.end)
     }
 
-    /// New lines at the end of a section, or of the file under a new header.
+    /// Returns the edit that adds lines at the end of a section, or at the end of the file under a new
+    /// header.
     fn addition(&self, name: &str, group: &[&Placed], earlier: &[Splice]) -> Splice {
-        let (text, end) = (self.text, self.end_of(name));
-        let (at, newline) = (end.unwrap_or(text.len()), if text.contains("\r\n") { "\r\n" } else { "\n" });
+        let text = self.text;
+        let end = self.end_of(name);
+        let at = end.unwrap_or(text.len());
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let follows_addition = earlier.iter().any(|(range, new)| range.start == at && new.ends_with('\n'));
         let mut lines = Vec::new();
         if at > 0 && !text[..at].ends_with('\n') && !follows_addition {
@@ -282,12 +301,14 @@ impl<'a> Updater<'a> {
         {
             lines.push(String::new());
         }
-        lines.extend(end.is_none().then(|| format!("[{name}]")));
+        if end.is_none() {
+            lines.push(format!("[{name}]"));
+        }
         let is_listed = SectionKind::of(name) == SectionKind::DeviceProfile
-            || self.ini.sections.iter().any(|own| own.is_profile && is_named(own.name, name));
+            || self.ini.sections.iter().any(|section| section.is_profile && is_named(section.name, name));
         let prefix = if is_listed { "+CVars=" } else { "" };
         lines.extend(
-            group.iter().map(|placed| format!("{prefix}{}={}", placed.key, ini_value(placed.own.value))),
+            group.iter().map(|placed| format!("{prefix}{}={}", placed.key, ini_value(placed.exported.value))),
         );
         (at..at, lines.iter().map(|line| format!("{line}{newline}")).collect())
     }

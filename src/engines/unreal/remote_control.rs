@@ -129,13 +129,13 @@ impl Unreal {
     /// Reads what the game holds where we hold `value`; nothing if it has no such variable.
     pub fn get(&self, name: &str, value: &Value) -> Result<Option<Value>, String> {
         let text = self.read_text(name)?;
-        let (Value::Float(own), false) = (value, text.is_empty()) else {
+        let (Value::Float(ours), false) = (value, text.is_empty()) else {
             return Ok((!text.is_empty()).then_some(Value::Text(text)));
         };
         // The text of a float has only six digits. The game keeps 32 bits, which may be all of ours.
         let exact = self.call("GetConsoleVariableFloatValue", json!({"VariableName": name}))?.as_f64();
         let shortest =
-            |held: f32| if held == *own as f32 { Some(*own) } else { held.to_string().parse().ok() };
+            |held: f32| if held == *ours as f32 { Some(*ours) } else { held.to_string().parse().ok() };
         Ok(Some(exact.and_then(|held| shortest(held as f32)).map_or(Value::Text(text), Value::Float)))
     }
 }

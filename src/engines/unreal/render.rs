@@ -32,13 +32,14 @@ pub(super) fn check_section(name: &str) -> Result<&str, String> {
         .ok_or_else(|| format!("`{}` cannot be a section's name", crate::text::excerpt(name)))
 }
 
-/// Where a value came from, if it is a class's setting and no CVar.
-pub(super) fn class_place<'a>(own: &Exported, notes: &'a UnrealNotes) -> Option<&'a IniPlace> {
-    let place = notes.places.get(&own.cvar.name)?;
+/// Returns the place that a value was imported from, if it is a class's setting and not a CVar.
+pub(super) fn class_place<'a>(exported: &Exported, notes: &'a UnrealNotes) -> Option<&'a IniPlace> {
+    let place = notes.places.get(&exported.cvar.name)?;
     (SectionKind::of(&place.section) == SectionKind::Class && is_plain_name(&place.key)).then_some(place)
 }
 
-/// A new ini file. A class's settings go under their class, unless `section` is another class's.
+/// Returns the text of a new ini file. A class's settings go under their class, unless `section` names a
+/// class.
 pub(in crate::engines) fn render_ini(
     values: &[Exported],
     section: Option<&str>,
@@ -46,16 +47,17 @@ pub(in crate::engines) fn render_ini(
 ) -> Result<String, String> {
     let main = section.unwrap_or("ConsoleVariables");
     let mut sections = BTreeMap::<_, String>::new();
-    for own in values {
-        let place = class_place(own, notes);
+    for exported in values {
+        let place = class_place(exported, notes);
         let name = check_section(
             place
                 .filter(|_| SectionKind::of(main) != SectionKind::Class)
                 .map_or(main, |place| &place.section),
         )?;
         let prefix = if SectionKind::of(name) == SectionKind::DeviceProfile { "+CVars=" } else { "" };
-        let (help, key) = (help_line(";", own.cvar), place.map_or(own.name, |place| &place.key));
-        *sections.entry(name).or_default() += &format!("{help}{prefix}{key}={}\n", ini_value(own.value));
+        let help = help_line(";", exported.cvar);
+        let key = place.map_or(exported.name, |place| &place.key);
+        *sections.entry(name).or_default() += &format!("{help}{prefix}{key}={}\n", ini_value(exported.value));
     }
     if sections.is_empty() {
         sections.insert(check_section(main)?, String::new());
@@ -63,25 +65,25 @@ pub(in crate::engines) fn render_ini(
     Ok(sections.iter().map(|(name, lines)| format!("[{name}]\n{lines}")).collect::<Vec<_>>().join("\n"))
 }
 
-/// What would do nothing in a new ini file.
+/// Returns a warning for each value that would do nothing in a new ini file.
 pub(in crate::engines) fn ini_warnings(
     values: &[Exported],
     section: Option<&str>,
     notes: &UnrealNotes,
 ) -> Vec<String> {
     let is_startup = section.is_some_and(|name| SectionKind::of(name) >= SectionKind::Startup);
-    let cheats = values.iter().filter(|own| !is_startup && notes.cheats.contains(&own.cvar.name));
-    cheats.map(|own| format!("the line for {} does nothing: {CHEAT_RULE}", own.name)).collect()
+    let cheats = values.iter().filter(|exported| !is_startup && notes.cheats.contains(&exported.cvar.name));
+    cheats.map(|exported| format!("the line for {} does nothing: {CHEAT_RULE}", exported.name)).collect()
 }
 
-/// What would do nothing at the console.
+/// Returns a warning for each value that would do nothing at the console.
 pub(in crate::engines) fn command_warnings(values: &[Exported], notes: &UnrealNotes) -> Vec<String> {
-    let settings = values.iter().filter(|own| class_place(own, notes).is_some());
+    let settings = values.iter().filter(|exported| class_place(exported, notes).is_some());
     settings
-        .map(|own| format!("{} is a class's setting, which the console does not know", own.name))
+        .map(|exported| format!("{} is a class's setting, which the console does not know", exported.name))
         .collect()
 }
 
 pub(in crate::engines) fn render_commands(values: &[Exported]) -> String {
-    values.iter().map(|own| format!("{} {}\n", own.name, console_value(own.value))).collect()
+    values.iter().map(|exported| format!("{} {}\n", exported.name, console_value(exported.value))).collect()
 }

@@ -1,7 +1,7 @@
 //! Sending each value back to the ini file that it came from.
 
 use super::bases::FileMerge;
-use super::ini::Ini;
+use super::ini::{Entry, Ini};
 use super::ini_update::{holds, update, winners};
 use super::project::{config_folder, project_folder};
 use super::render::class_place;
@@ -28,28 +28,24 @@ impl<'a> Target<'a> {
     fn of(into: &Path, section: Option<&str>, notes: &'a UnrealNotes) -> Result<Self, FileError> {
         if let Some(folder) = project_folder(into) {
             let config = config_folder(folder)?;
-            let (default, plain) = (config.join("DefaultEngine.ini"), config.join("Engine.ini"));
+            let default = config.join("DefaultEngine.ini");
+            let plain = config.join("Engine.ini");
             let file = if plain.exists() && !default.exists() { plain } else { default };
             // One file of it, such as a platform's, may have been imported by itself.
             let is_its_file = |file: &&PathBuf| {
                 file.is_file()
                     && folder
                         .canonicalize()
-                        .is_ok_and(|top| folder_of(file).is_some_and(|own| own.starts_with(top)))
+                        .is_ok_and(|top| folder_of(file).is_some_and(|parent| parent.starts_with(top)))
             };
-            return Ok(
-                match notes
-                    .imported_from
-                    .as_ref()
-                    .filter(is_its_file)
-                    .filter(|file| has_ending(file, &["ini"]))
-                {
-                    Some(own) if section.is_none() => {
-                        Self { file, config: own.parent().map(Path::to_owned), notes }
-                    }
-                    _ => Self { file, config: section.is_none().then_some(config), notes },
-                },
-            );
+            let imported_ini =
+                notes.imported_from.as_ref().filter(is_its_file).filter(|file| has_ending(file, &["ini"]));
+            let config = match imported_ini {
+                _ if section.is_some() => None,
+                Some(ini) => ini.parent().map(Path::to_owned),
+                None => Some(config),
+            };
+            return Ok(Self { file, config, notes });
         }
         if (into.exists() || into.extension().is_none()) && !has_ending(into, &["ini"]) {
             return Err(FileError::new(
@@ -64,7 +60,8 @@ impl<'a> Target<'a> {
         Ok(Self { file: into.to_owned(), config, notes })
     }
 
-    /// The file that a place names. A schema is anyone's file, so it may name only an ini in this folder.
+    /// Returns the file that a place names. A schema may come from anyone, so only an ini in this folder
+    /// counts.
     fn file_of(&self, name: &str) -> Option<PathBuf> {
         let name = Path::new(name);
         let is_plain = name.file_name() == Some(name.as_os_str()) && has_ending(name, &["ini"]);
@@ -72,15 +69,18 @@ impl<'a> Target<'a> {
         self.config.as_ref().map(|config| config.join(name)).or_else(named).filter(|_| is_plain)
     }
 
-    fn file_for(&self, own: &Exported) -> PathBuf {
-        let place = self.notes.places.get(&own.cvar.name);
-        let imported = place.and_then(|place| as_declared(own.cvar, place.value.as_ref()?).ok());
+    /// Returns the file that a value is written to.
+    fn file_for(&self, exported: &Exported) -> PathBuf {
+        let place = self.notes.places.get(&exported.cvar.name);
+        let imported = place.and_then(|place| as_declared(exported.cvar, place.value.as_ref()?).ok());
         // An unchanged cheat stays where it does nothing, since moving it would switch it on unasked.
-        let name = match self.notes.cheats.contains(&own.cvar.name) && imported.as_ref() != Some(own.value) {
+        let name = match self.notes.cheats.contains(&exported.cvar.name)
+            && imported.as_ref() != Some(exported.value)
+        {
             true => Some("ConsoleVariables.ini"),
             false => place.map(|place| &*place.file),
         };
-        let is_fit = |file: &PathBuf| file.exists() || class_place(own, self.notes).is_some();
+        let is_fit = |file: &PathBuf| file.exists() || class_place(exported, self.notes).is_some();
         name.and_then(|name| self.file_of(name)).filter(is_fit).unwrap_or_else(|| self.file.clone())
     }
 }
@@ -98,7 +98,9 @@ pub(in crate::engines) fn propose(
     let (selected, warnings) = select(values, scope, Format::UnrealIni);
     let target = Target::of(into, section, notes)?;
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
-    selected.iter().for_each(|own| by_file.entry(target.file_for(own)).or_default().push(*own));
+    for exported in &selected {
+        by_file.entry(target.file_for(exported)).or_default().push(*exported);
+    }
     if by_file.is_empty() {
         by_file.insert(target.file.clone(), Vec::new());
     }
@@ -111,7 +113,7 @@ pub(in crate::engines) fn propose(
     for (path, group) in by_file {
         let mut edit = FileEdit::open(&path)?;
         let ledger = Ledger::of_preset(own_folder, preset, &path, section)?;
-        let mut merge = FileMerge::new(merge, (&path, section), notes, values, ledger);
+        let mut merge = FileMerge::new(merge, &path, section, notes, values, ledger);
         let update = update(&path, edit.old_text(), &group, section, notes, &mut merge)?;
         proposal.noted.extend(merge.noted);
         proposal.ledgers.push(merge.ledger);
@@ -121,11 +123,13 @@ pub(in crate::engines) fn propose(
         };
         let summary = format!("{} changed, {} added{left_out}", update.changed, update.added);
         edit.new_text = update.text;
-        if edit.is_change() {
-            proposal.warnings.extend(caveat(&path));
+        if edit.is_change()
+            && let Some(caveat) = caveat(&path)
+        {
+            proposal.warnings.push(caveat);
         }
         let written: Vec<_> =
-            group.iter().filter(|own| update.keys.contains(&own.name.to_lowercase())).collect();
+            group.iter().filter(|exported| update.keys.contains(&exported.name.to_lowercase())).collect();
         proposal.warnings.extend(update.warnings);
         proposal.warn_of_rivals(&edit, &written);
         proposal.warn_of_unset(&edit, values, &selected, notes);
@@ -137,11 +141,15 @@ pub(in crate::engines) fn propose(
 impl Proposal {
     /// Warns where a new value loses to another file or platform, or takes a choice from the player.
     fn warn_of_rivals(&mut self, edit: &FileEdit, written: &[&Exported]) {
-        let (kind, mut rivals) = (IniKind::of(&edit.path), vec![edit.path.clone()]);
+        let kind = IniKind::of(&edit.path);
+        let mut rivals = vec![edit.path.clone()];
         if kind == IniKind::Engine && !written.is_empty() {
-            let groups = written.iter().filter(|own| own.name.to_lowercase().starts_with("sg."));
-            self.warnings.extend(groups.map(|own| {
-                format!("{} here outranks the player's graphics settings, and locks their menu", own.name)
+            let groups = written.iter().filter(|exported| exported.name.to_lowercase().starts_with("sg."));
+            self.warnings.extend(groups.map(|exported| {
+                format!(
+                    "{} here outranks the player's graphics settings, and locks their menu",
+                    exported.name
+                )
             }));
             rivals.extend(stronger_files(&edit.path));
         }
@@ -151,14 +159,18 @@ impl Proposal {
             } else {
                 read_text(&path).unwrap_or_default().0
             };
-            let (ini, file) = (Ini::parse(&text, IniKind::of(&path)), path.display());
+            let ini = Ini::parse(&text, IniKind::of(&path));
+            let file = path.display();
             let mut lines = ini.as_read(None);
             lines.retain(|entry| {
                 path != edit.path || SectionKind::of(entry.section) == SectionKind::PlatformStartup
             });
             for entry in lines {
-                if written.iter().any(|own| own.name.eq_ignore_ascii_case(entry.key) && !holds(entry, own)) {
-                    let (line, key, value) = (entry.line, entry.key, &entry.value);
+                if written
+                    .iter()
+                    .any(|exported| exported.name.eq_ignore_ascii_case(entry.key) && !holds(entry, exported))
+                {
+                    let Entry { line, key, value, .. } = entry;
                     self.warnings
                         .push(format!("{file}:{line}: wherever this line is read, {key} is {value} instead"));
                 }
@@ -174,28 +186,34 @@ impl Proposal {
         selected: &[Exported],
         notes: &UnrealNotes,
     ) {
-        let (ini, registry) = (Ini::parse(&edit.new_text, IniKind::of(&edit.path)), values.registry());
-        let exported: BTreeSet<_> = selected.iter().map(|own| &own.cvar.name).collect();
+        let ini = Ini::parse(&edit.new_text, IniKind::of(&edit.path));
+        let registry = values.registry();
+        let exported_names: BTreeSet<_> = selected.iter().map(|exported| &exported.cvar.name).collect();
         let mut lines: Vec<_> =
             winners(ini.as_read(None)).into_values().map(|entry| (entry.key, entry)).collect();
         let mut by_section = BTreeMap::new();
         for (name, place) in notes
             .places
             .iter()
-            .filter(|(name, place)| !exported.contains(name) && edit.path.ends_with(&place.file))
+            .filter(|(name, place)| !exported_names.contains(name) && edit.path.ends_with(&place.file))
         {
             if !SectionKind::of(&place.section).holds_cvars() {
                 let section = by_section
                     .entry(&place.section)
                     .or_insert_with(|| winners(ini.as_read(Some(&place.section))));
-                lines.extend(section.get(&place.key.to_lowercase()).map(|entry| (&**name, *entry)));
+                if let Some(entry) = section.get(&place.key.to_lowercase()) {
+                    lines.push((&**name, *entry));
+                }
             }
         }
         lines.sort_by_key(|(_, entry)| entry.line);
         for (name, entry) in lines {
             let Some(cvar) = registry.find_exact(name).map(|id| registry.get(id)) else { continue };
-            let (file, line, key, default) = (edit.path.display(), entry.line, entry.key, &cvar.default);
-            if !exported.contains(&cvar.name) && !holds(entry, &Exported { name: key, value: default, cvar })
+            let Entry { line, key, .. } = *entry;
+            let file = edit.path.display();
+            let default = &cvar.default;
+            if !exported_names.contains(&cvar.name)
+                && !holds(entry, &Exported { name: key, value: default, cvar })
             {
                 self.warnings.push(format!(
                     "{file}:{line}: the preset does not set {key}, so the game keeps {} and not the default, {default}",

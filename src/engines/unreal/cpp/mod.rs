@@ -10,7 +10,7 @@ use tokens::Token::{self, Mark, Text, Word};
 use variables::Variables;
 
 pub const ENDINGS: [&str; 6] = ["cpp", "h", "hpp", "cc", "cxx", "inl"];
-/// A declaration longer than this is not one.
+/// The most tokens that a declaration's arguments may have. Anything longer is not read as a declaration.
 const MAX_TOKENS: usize = 2000;
 
 /// Whether the text is worth reading for declarations.
@@ -20,21 +20,26 @@ pub fn may_declare(text: &str) -> bool {
 
 /// The arguments between the brackets that `tokens` starts with.
 fn arguments<'a, 'b>(tokens: &'b [Token<'a>]) -> Option<Vec<&'b [Token<'a>]>> {
-    let (mut depth, mut start, mut found) = (0, 1, Vec::new());
+    let mut depth = 0;
+    let mut start = 1;
+    let mut found = Vec::new();
     for (index, token) in tokens.iter().enumerate().take(MAX_TOKENS) {
         match token {
             Mark('(' | '{') => depth += 1,
             _ if depth == 0 => return None,
             Mark(')' | '}') if depth == 1 => return Some([found, vec![&tokens[start..index]]].concat()),
             Mark(')' | '}') => depth -= 1,
-            Mark(',') if depth == 1 => found.push(&tokens[std::mem::replace(&mut start, index + 1)..index]),
+            Mark(',') if depth == 1 => {
+                found.push(&tokens[start..index]);
+                start = index + 1;
+            }
             _ => {}
         }
     }
     None
 }
 
-/// String literals, side by side or in `TEXT()`.
+/// Returns the text of string literals that stand side by side or in `TEXT()`.
 fn text_of(tokens: &[Token]) -> Option<String> {
     let piece = |token: &Token| match token {
         Text(text) => Some(text.clone()),
@@ -84,7 +89,7 @@ enum Typing<'a> {
     OfVariable,
 }
 
-/// Reads the declaration that starts at `rest`. Nothing where the tokens only mention the type.
+/// Reads the declaration that starts at `rest`. Returns `None` if the tokens only mention the type.
 fn declaration(
     rest: &[Token],
     variables: &Variables,
@@ -122,7 +127,7 @@ fn declaration(
     };
     let typed_zero = || (kind.and_then(|kind| literal(kind, &[])).unwrap_or(Value::Int(0)), Role::TypeOnly);
     let (default, role) =
-        variables.evaluate(kind, arguments[1]).map_or_else(typed_zero, |own| (own, Role::Declared));
+        variables.evaluate(kind, arguments[1]).map_or_else(typed_zero, |value| (value, Role::Declared));
     Some(Ok(Found {
         help: arguments.get(2).and_then(|help| text_of(help)).unwrap_or_default().trim().to_owned(),
         is_cheat: arguments[2..].iter().any(|argument| argument.contains(&Word("ECVF_Cheat"))),
