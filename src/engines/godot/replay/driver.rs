@@ -49,7 +49,7 @@ const DEVICES: [(&str, &[&str]); 4] = [
     ("pad_button", &["InputEventJoypadButton", "is_joy_button_pressed"]),
 ];
 
-/// Whether a control is a device's own, and no action.
+/// Whether a control belongs to a device, such as a key, and is not an input action.
 pub(super) fn is_device_control(name: &str) -> bool {
     let is_motion = matches!(name.trim_start_matches("screen_"), "mouse_x" | "mouse_y");
     is_motion
@@ -58,7 +58,7 @@ pub(super) fn is_device_control(name: &str) -> bool {
             .is_some_and(|(kind, _)| ["key", "mouse_button", "pad_button", "pad_axis"].contains(&kind))
 }
 
-/// The error of a script that a line of Godot's output tells of. The next line has its place.
+/// Reads a script's error from a line of Godot's output. The next line has its place.
 pub(super) fn script_error(line: &str, next_line: &str) -> Option<String> {
     let (_, cause) = line.split_once("SCRIPT ERROR: ")?;
     let place = next_line.strip_prefix("at: ").and_then(|rest| rest.split_once(" (")?.1.strip_suffix(')'));
@@ -158,7 +158,8 @@ impl Driver for GodotDriver {
         })
     }
 
-    /// A value goes into the text of its file. A setting is read before that is written, so the scripts are told of it.
+    /// Adds the values to a request, as changed files. Godot has read the project's settings before those are
+    /// written, so a setting is sent to the driver's scripts instead.
     fn complete_request(&self, request: &mut Request, values: &Values) -> Result<(), RunError> {
         self.check_input(&request.message.input)?;
         let mut changes = self.project.changes(values).map_err(RunError::Failed)?;

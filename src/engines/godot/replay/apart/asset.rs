@@ -5,12 +5,12 @@ use crate::text::{checksum, checksum_of_file, has_ending, read_text};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// What Godot imports with no addon.
+/// The endings of the files that Godot imports with no addon.
 const IMPORTED_ENDINGS: [&str; 27] = [
     "png", "jpg", "jpeg", "svg", "webp", "bmp", "tga", "exr", "hdr", "wav", "ogg", "mp3", "glb", "gltf",
     "obj", "fbx", "blend", "dae", "escn", "ttf", "otf", "woff", "woff2", "ttc", "fnt", "csv", "glsl",
 ];
-/// An asset above this size is imported only where that is sure to be needed.
+/// The size above which an asset is imported only if it is sure to be needed.
 pub(super) const LARGE_BYTES: u64 = 8 << 20;
 /// How much later than its result Godot may write a `.import` file, in one import.
 const ONE_IMPORT: Duration = Duration::from_secs(2);
@@ -33,7 +33,7 @@ pub(super) struct ImportFile {
 }
 
 impl ImportFile {
-    /// Reads that of `source`, which is a path from `root`.
+    /// Reads the `.import` file of `source`, which is a path from `root`.
     pub fn read(root: &Path, source: &Path) -> Option<Self> {
         let (text, _) = read_text(&import_file_of(&root.join(source))).ok()?;
         Some(Self { text, root: root.into() })
@@ -55,7 +55,8 @@ impl ImportFile {
             .filter_map(|path| path.strip_prefix("res://"))
     }
 
-    /// Whether what it should have made is there. A platform's own texture format may not be.
+    /// Whether the import's results exist. One is enough, since a platform's own texture format may be
+    /// missing.
     pub fn has_results(&self) -> bool {
         self.results().next().is_none() || self.results().any(|path| self.root.join(path).is_file())
     }
@@ -74,7 +75,7 @@ impl ImportFile {
         let settings = Stamp::at(&import_file_of(&self.root.join(source)));
         // Copying a project renews every time, which must not have all of its large art imported again.
         if stamp.bytes <= LARGE_BYTES
-            && settings.is_some_and(|own| own.modified > imported.modified + ONE_IMPORT)
+            && settings.is_some_and(|settings| settings.modified > imported.modified + ONE_IMPORT)
         {
             return Freshness::Stale;
         }
@@ -93,7 +94,7 @@ impl ImportFile {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Freshness {
     Fresh,
-    /// It took reading the whole file to tell, so that is worth remembering.
+    /// It is fresh, but only reading the whole file could tell, so that is worth remembering.
     FreshByChecksum,
     Stale,
 }

@@ -24,8 +24,9 @@ const TASK: &str = "Godot is importing the project's assets and classes, which i
 const TELL_EVERY: Duration = Duration::from_secs(3);
 /// How much of what is imported already is copied, for a model that uses another asset.
 const IMPORTED_BUDGET_BYTES: u64 = 256 << 20;
-/// What a model may be made of, or use.
+/// The endings of a model's file.
 const MODEL_ENDINGS: [&str; 7] = ["glb", "gltf", "obj", "fbx", "blend", "dae", "escn"];
+/// The endings of the files that a model may use.
 const MODEL_PART_ENDINGS: [&str; 2] = ["bin", "mtl"];
 
 /// One run of Godot's importer.
@@ -79,7 +80,8 @@ impl Importer<'_> {
         self.log.set_task(Some(format!("{TASK}: {} s so far{share}", elapsed.as_secs())));
     }
 
-    /// The project without the assets that are not due, and without large files that no import reads.
+    /// Returns the files that the import needs: the project without the assets that are not due, and without
+    /// large files that no import reads.
     fn tree(&self, survey: &Survey) -> Tree {
         let has_model = survey.due.iter().any(|source| has_ending(source, &MODEL_ENDINGS));
         let mut tree = Tree::new();
@@ -90,8 +92,9 @@ impl Importer<'_> {
                 || has_model && has_ending(path, &MODEL_PART_ENDINGS);
             if survey.due.contains(path) {
                 tree.insert(path.clone(), Entry::copy_of(listed));
-                let settings = ImportFile::read(self.project, path);
-                tree.extend(settings.map(|file| (import_file_of(path), Entry::text(&file.text))));
+                if let Some(settings) = ImportFile::read(self.project, path) {
+                    tree.insert(import_file_of(path), Entry::text(&settings.text));
+                }
             } else if !is_asset && is_needed {
                 tree.insert(
                     path.clone(),

@@ -23,7 +23,7 @@ const LOCK: &str = "lock";
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 enum Owner {
     GodotProject,
-    /// Ours, which may have failed. It is not tried again until the asset changes.
+    /// The import is in our cache. It may have failed, and is not tried again until the asset changes.
     Cache,
 }
 
@@ -39,7 +39,7 @@ struct Notes {
     assets: BTreeMap<String, (AssetStamps, Owner)>,
 }
 
-/// A project's files with what has been imported of them, by either side.
+/// A project's files, with what has been imported of them into the project's cache or ours.
 pub(super) struct Survey {
     /// The project's files, and those that an import has made beside them. It has no `.import` files.
     pub listing: Listing,
@@ -60,10 +60,12 @@ pub(super) struct ImportCache {
 }
 
 impl ImportCache {
-    /// Opens the cache of a project and a version of Godot, in `parent`. It waits for another Feelbench that has it open.
+    /// Opens the cache of a project and a version of Godot, in `parent`. It waits for another Feelbench that
+    /// has it open.
     pub fn open(
         parent: &Path,
-        (project, version): (&Path, &str),
+        project: &Path,
+        version: &str,
         cache_name: &'static str,
         progress: &Progress,
     ) -> io::Result<Self> {
@@ -112,17 +114,23 @@ impl ImportCache {
         let files = made.files.into_iter().chain(listing.files.clone());
         let files: BTreeMap<_, _> = files.filter(|(path, _)| !has_ending(path, &["import"])).collect();
         let has_binaries = files.keys().any(|path| has_ending(path, &BINARY_ENDINGS));
-        let (mut assets, mut due, before) = (BTreeMap::new(), BTreeSet::new(), self.notes.clone());
+        let mut assets = BTreeMap::new();
+        let mut due = BTreeSet::new();
+        let notes_before = self.notes.clone();
         for (source, listed) in &files {
             if !has_importer(source) && !listing.files.contains_key(&import_file_of(source)) {
                 continue;
             }
             match self.owner_of(source, listed) {
                 Some(Owner::GodotProject) => {
-                    assets.extend(ImportFile::read(&self.project, source).map(|file| (source.clone(), file)))
+                    if let Some(file) = ImportFile::read(&self.project, source) {
+                        assets.insert(source.clone(), file);
+                    }
                 }
                 Some(Owner::Cache) => {
-                    assets.extend(ImportFile::read(&self.root(), source).map(|file| (source.clone(), file)))
+                    if let Some(file) = ImportFile::read(&self.root(), source) {
+                        assets.insert(source.clone(), file);
+                    }
                 }
                 None if listed.stamp.bytes <= LARGE_BYTES
                     || has_binaries
@@ -133,12 +141,12 @@ impl ImportCache {
                 None => {}
             }
         }
-        if self.notes != before {
+        if self.notes != notes_before {
             self.save_notes()?;
         }
-        let own_lists = self.project.join(self.cache_name);
-        let lists = match index.is_listed_in(&own_lists) {
-            true => Some(own_lists),
+        let project_lists = self.project.join(self.cache_name);
+        let lists = match index.is_listed_in(&project_lists) {
+            true => Some(project_lists),
             false => (self.notes.index == Some(index.summary())).then(|| self.root().join(self.cache_name)),
         };
         Ok(Survey { listing: Listing { files, folders: listing.folders.clone() }, assets, due, lists })
@@ -151,7 +159,8 @@ impl ImportCache {
 
     /// Who has imported an asset as it is now, if anyone has.
     fn owner_of(&mut self, source: &Path, listed: &Listed) -> Option<Owner> {
-        let (key, stamps) = (source.to_string_lossy().into_owned(), self.stamps_of(source, listed.stamp));
+        let key = source.to_string_lossy().into_owned();
+        let stamps = self.stamps_of(source, listed.stamp);
         let noted = self.notes.assets.get(&key).filter(|(then, _)| *then == stamps).map(|(_, owner)| *owner);
         if noted == Some(Owner::Cache) {
             return noted;

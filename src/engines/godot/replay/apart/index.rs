@@ -32,7 +32,7 @@ impl Index {
         }
     }
 
-    /// All of it as text, to tell later whether it has changed.
+    /// Returns the whole index as text, to tell later whether it has changed.
     pub fn summary(&self) -> String {
         let classes =
             self.classes.iter().map(|class| format!("{} {} {}", class.name, class.base, class.path));
@@ -49,7 +49,7 @@ impl Index {
             let is_path = class.base.contains(['.', '/']);
             listed
                 .get(&class.name)
-                .is_some_and(|own| own.path == class.path && (is_path || own.base == class.base))
+                .is_some_and(|entry| entry.path == class.path && (is_path || entry.base == class.base))
         };
         let uid_paths: BTreeSet<_> = Uids::read(cache).0.into_values().collect();
         listed.len() == self.classes.len()
@@ -92,7 +92,8 @@ impl Uids {
         Self(std::iter::from_fn(&mut next).collect())
     }
 
-    /// Takes in the UIDs that files give themselves. Of two files with one, that which is listed keeps it.
+    /// Takes in the UIDs that files declare. If two files declare the same one, the file already listed keeps
+    /// it.
     pub fn update(&mut self, claims: impl Iterator<Item = (String, String)>) {
         let mut paths_by_id = BTreeMap::<_, Vec<_>>::new();
         for (uid, path) in claims {

@@ -68,12 +68,12 @@ impl Listing {
     }
 }
 
-/// A path as Godot spells it, with forward slashes and without Windows' `\\?\`.
+/// Spells a path as Godot does, with forward slashes and without Windows' `\\?\`.
 pub(super) fn godot_spelling(path: &Path) -> String {
     dunce::simplified(path).to_string_lossy().replace('\\', "/")
 }
 
-/// The same, in the quotes of one of Godot's files.
+/// Spells a path as Godot does, and quotes it for one of Godot's files.
 pub(super) fn godot_quoted(path: &Path) -> String {
     format!("\"{}\"", godot_spelling(path).replace('"', "\\\""))
 }

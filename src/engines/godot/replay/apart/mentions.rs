@@ -15,7 +15,7 @@ pub(super) struct Mentions {
 }
 
 impl Mentions {
-    /// What the project's scripts and scenes name.
+    /// Collects the paths that the project's scripts and scenes name.
     pub fn of_project(project: &GodotProject) -> Self {
         let mut mentions = Self::default();
         for quote in project.script_strings() {
@@ -27,7 +27,7 @@ impl Mentions {
         mentions
     }
 
-    /// What its scripts may read as plain bytes, and not as Godot has imported it.
+    /// Collects the paths that scripts may read as plain bytes, and not as imported assets.
     pub fn of_raw_reads(project: &GodotProject) -> Self {
         let mut mentions = Self::default();
         for Quote { text, .. } in project.script_strings().filter(|quote| !quote.is_loaded) {

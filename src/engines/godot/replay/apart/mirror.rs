@@ -1,4 +1,4 @@
-//! A folder that is made to hold exactly some files, again and again, at the cost of the difference.
+//! A folder that can be filled with a set of files again and again, writing only what differs.
 
 use super::listing::{Listed, Stamp};
 use crate::cleanup::delay_exit;
@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-/// The time of a file that has none of its own, and of the last reading of one that is new.
+/// Returns a fixed time in the past. It is every new file's access time, and the modified time of a file
+/// that has none.
 pub(super) fn long_ago() -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000)
 }
@@ -140,7 +141,8 @@ impl Mirror {
             && self.folder.join(path).metadata().is_ok_and(is_read)
     }
 
-    /// Removes all that another program has added or changed. The next [`Self::fill`] puts back what is missing.
+    /// Removes all that another program has added or changed. The next [`Self::fill`] puts back what is
+    /// missing.
     pub fn undo_changes(&mut self) -> io::Result<()> {
         let mut intact = HashMap::with_capacity(self.placed.len());
         for entry in walkdir::WalkDir::new(&self.folder).min_depth(1).contents_first(true) {
@@ -152,7 +154,9 @@ impl Mirror {
                 false => self.is_unchanged(path, &entry.metadata()?),
             };
             if is_intact {
-                intact.extend(self.placed.remove_entry(path));
+                if let Some((path, placed)) = self.placed.remove_entry(path) {
+                    intact.insert(path, placed);
+                }
             } else if is_folder {
                 // It stays if it still holds something of ours.
                 let _ = fs::remove_dir(entry.path());
@@ -173,7 +177,7 @@ pub(super) struct Keeper {
 }
 
 impl Keeper {
-    /// A smaller file is kept in memory.
+    /// The size up to which a file is kept in memory.
     const MAX_HELD_BYTES: u64 = 64 << 10;
 
     pub fn new(folder: PathBuf) -> Self {
@@ -188,7 +192,7 @@ impl Keeper {
         Ok(Entry::CopyOf { file: self.keep_on_disk(listed)?, modified })
     }
 
-    /// Returns the path of the copy, which has the file's ending.
+    /// Copies a file and returns the path of the copy, which has the same ending.
     pub fn keep_on_disk(&mut self, listed: &Listed) -> io::Result<PathBuf> {
         self.count += 1;
         let copy = self.folder.join(self.count.to_string());

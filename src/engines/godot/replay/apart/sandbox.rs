@@ -38,7 +38,7 @@ pub(super) fn copy_failure(project: &Path, error: &io::Error) -> RunError {
 /// The real user folder, as it was at the launch.
 #[derive(Debug)]
 struct RealUserFolder {
-    /// Where it is, from the folder that the data variable names.
+    /// Its path from the folder that [`DATA_VARIABLE`] names.
     place: PathBuf,
     tree: Arc<Tree>,
     /// The files that any run has read.
@@ -58,10 +58,10 @@ struct Mirrors {
 pub(in crate::engines::godot) struct Sandboxes {
     project: PathBuf,
     snapshot: Snapshot,
-    /// The snapshot's files, which it has handed over.
+    /// The snapshot's files, which have been moved here out of `snapshot`.
     contents: Mutex<Contents>,
     mentions: Mentions,
-    /// Absent until a process has said where it is.
+    /// The real user folder. It is absent until a process has said where it is.
     user: Mutex<Option<RealUserFolder>>,
     notes_reads: bool,
     idle: Mutex<Vec<Mirrors>>,
@@ -69,13 +69,14 @@ pub(in crate::engines::godot) struct Sandboxes {
     pub scratch: Scratch,
 }
 
-/// Lists a project, without Godot's cache, and without the folders that Godot ignores unless a script names them.
+/// Lists a project without Godot's cache. Returns what Godot sees, and then the files in folders that Godot
+/// ignores but a script names.
 fn list_project(folder: &Path, cache_name: &str, mentions: &Mentions) -> io::Result<[Listing; 2]> {
     let is_ignored = |path: &Path| crate::engines::godot::files::is_ignored(&folder.join(path));
     let is_entered = |path: &Path| {
-        let is_ours =
+        let is_content =
             path != Path::new(cache_name) && !VERSION_CONTROL_FOLDERS.iter().any(|name| path.ends_with(name));
-        is_ours && (!is_ignored(path) || mentions.names_folder(path))
+        is_content && (!is_ignored(path) || mentions.names_folder(path))
     };
     let mut seen = Listing::of(folder, is_entered)?;
     let ignored: Vec<_> = seen.folders.iter().filter(|path| is_ignored(path)).cloned().collect();
@@ -105,12 +106,12 @@ impl Sandboxes {
             .filter(|folder| std::fs::create_dir_all(folder).is_ok())
             .unwrap_or(scratch.path().join("cache"));
         let mut cache =
-            ImportCache::open(&caches, (&project.folder, version), cache_name, progress).map_err(fail)?;
+            ImportCache::open(&caches, &project.folder, version, cache_name, progress).map_err(fail)?;
         let mut survey = cache.survey(&listing, &index, &mentions).map_err(fail)?;
         if survey.lists.is_none() || !survey.due.is_empty() {
-            let staging = Scratch::new().map_err(fail)?;
+            let import_folder = Scratch::new().map_err(fail)?;
             let importer = Importer { program, project: &project.folder, cache_name, log, progress };
-            let made = importer.run(&survey, staging.path())?;
+            let made = importer.run(&survey, import_folder.path())?;
             cache.store(&made, &survey, &index).map_err(fail)?;
             let imported = cache.survey(&listing, &index, &mentions).map_err(fail)?;
             let has_failed =
@@ -152,7 +153,7 @@ impl Sandboxes {
         self.scratch.path().join(self.folder_count.fetch_add(1, Relaxed).to_string())
     }
 
-    /// A sandbox that holds the snapshot, and nothing of an earlier run.
+    /// Returns a sandbox that holds the snapshot, and nothing of an earlier run.
     pub fn take(self: &Arc<Self>, progress: &Progress) -> Result<ProjectCopy, RunError> {
         let fail = |error| copy_failure(&self.project, &error);
         let used = lock(&self.idle).pop();
@@ -192,20 +193,21 @@ impl Sandboxes {
     }
 }
 
-/// The folders of one process. They go back to their owner when this is dropped, so the process must have ended.
+/// The folders of one process. They go back to their owner when this is dropped, so the process must have
+/// ended.
 pub(in crate::engines::godot) struct ProjectCopy {
-    /// Absent only while this is dropped.
+    /// Its folders. They are absent only while this is dropped.
     mirrors: Option<Mirrors>,
     owner: Arc<Sandboxes>,
-    /// What it was last given of the project.
+    /// The project's files, as they were last put in.
     project_tree: Arc<Tree>,
     /// Where `user://` is in the data folder.
     user_place: PathBuf,
-    /// What the run was given there.
+    /// The files that the run was given in `user://`.
     user_tree: Arc<Tree>,
 }
 
-/// A tree moved into a folder.
+/// Returns a tree of these entries, with `folder` put before each path.
 fn under<'a>(folder: &Path, entries: impl IntoIterator<Item = (&'a PathBuf, &'a Entry)>) -> Tree {
     entries.into_iter().map(|(path, entry)| (folder.join(path), entry.clone())).collect()
 }
@@ -219,8 +221,8 @@ impl ProjectCopy {
         self.mirrors.as_mut().expect("it is there until the drop")
     }
 
-    /// Puts in the project, and the user's large files, which would delay a run. The small ones wait for
-    /// it, so that every process starts with the same settings.
+    /// Puts in the project and the user's large files ahead of a run, which they would delay. The user's
+    /// small files are put in when the run begins, so that every process starts with the same settings.
     fn fill_ahead(&mut self, progress: &Progress) -> io::Result<()> {
         let owner = self.owner.clone();
         let large = lock(&owner.user).as_ref().map(|user| {
@@ -323,12 +325,13 @@ impl Sandbox for ProjectCopy {
         mirrors.data.fill(&user, &Progress::default())
     }
 
-    /// The user folder that the run began with, as far as it read it.
+    /// Returns the user folder that the run began with. The files that it did not read are empty.
     fn user_files_read(&self) -> io::Result<Option<UserFiles>> {
         user_folder::files_of(&self.user_tree, &self.files_read()).map(Some)
     }
 
-    /// Takes note of a run that has ended. It fails if the run may have seen a change to the project, or a stand-in.
+    /// Takes note of a run that has ended. It fails if the run may have seen a change to the project, or a
+    /// stand-in.
     fn end_run(&self) -> Result<(), RunError> {
         if self.owner.notes_reads {
             let read = lock(&self.owner.contents).add_those_read(&self.mirrors().project);
@@ -357,6 +360,8 @@ impl Sandbox for ProjectCopy {
 
 impl Drop for ProjectCopy {
     fn drop(&mut self) {
-        lock(&self.owner.idle).extend(self.mirrors.take());
+        if let Some(mirrors) = self.mirrors.take() {
+            lock(&self.owner.idle).push(mirrors);
+        }
     }
 }

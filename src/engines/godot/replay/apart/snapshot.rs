@@ -12,19 +12,20 @@ use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-/// A file of up to this size that Godot does not import is always copied.
+/// The size up to which a file is always copied, unless Godot imports it.
 const SMALL_BYTES: u64 = 1 << 20;
-/// How much is copied of larger files that something names, of those that nothing does, and of assets' sources.
-/// The rest get stand-ins.
+/// How much is copied of larger files that a script or a scene names. The rest get stand-ins.
 const NAMED_BUDGET_BYTES: u64 = 64 << 20;
+/// How much is copied of larger files that nothing names. The rest get stand-ins.
 const UNNAMED_BUDGET_BYTES: u64 = 32 << 20;
+/// How much is copied of the sources of imported assets. The rest get stand-ins.
 const SOURCES_BUDGET_BYTES: u64 = 16 << 20;
 /// How much is copied of imported assets and of binary resources. The rest is loaded from where it is.
 const LOADED_BUDGET_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, Default)]
 pub(super) struct Snapshot {
-    /// It holds the project, and what its scripts name beside it as `res://../`.
+    /// The project's files, and those beside it that its scripts name as `res://../`.
     pub tree: Tree,
     /// The large files that the tree lacks, by their paths in it.
     pub left_out: BTreeMap<PathBuf, Listed>,
@@ -46,19 +47,21 @@ pub(super) fn within_budget<T>(mut files: Vec<(T, Listed)>, budget_bytes: u64) -
     [files, rest]
 }
 
-/// A .gdextension file that names its libraries where they really are, if `path` is one.
+/// Rewrites a .gdextension file to name its libraries by their real paths. It is `None` for any other file.
 pub(super) fn extension_entry(project: &Path, path: &Path) -> Option<Entry> {
     let file = Some(project.join(path)).filter(|_| has_ending(path, &["gdextension"]))?;
     let (text, _) = read_text(&file).ok()?;
-    let (mut is_library, mut lines) = (false, Vec::new());
+    let mut is_library = false;
+    let mut lines = Vec::new();
     for line in text.lines() {
         if line.trim_start().starts_with('[') {
             is_library = line.trim() == "[libraries]";
         }
         let library = line.split_once('=').filter(|_| is_library).and_then(|(platform, value)| {
             let named = value.split('"').nth(1)?;
-            let real =
-                named.strip_prefix("res://").map_or(file.with_file_name(named), |own| project.join(own));
+            let real = named
+                .strip_prefix("res://")
+                .map_or(file.with_file_name(named), |relative| project.join(relative));
             Some(format!("{platform}= {}", godot_quoted(&real.canonicalize().ok()?)))
         });
         lines.push(library.unwrap_or(line.into()));
@@ -79,7 +82,7 @@ pub(super) struct Capture<'a> {
 }
 
 impl Capture<'_> {
-    /// `lists` is the folder with the lists of classes and extensions.
+    /// Takes the snapshot. `lists` is the folder with the lists of classes and extensions.
     pub fn finish(mut self, lists: &Path) -> io::Result<Snapshot> {
         for folder in &self.survey.listing.folders {
             self.snapshot.tree.insert(folder.clone(), Entry::Folder);
@@ -106,7 +109,10 @@ impl Capture<'_> {
     fn keep_within(&mut self, files: Vec<(PathBuf, Listed)>, budget_bytes: u64) -> io::Result<()> {
         let [copied, left_out] = within_budget(files, budget_bytes);
         self.snapshot.left_out.extend(left_out);
-        copied.iter().try_for_each(|(path, listed)| self.keep(path, listed))
+        for (path, listed) in &copied {
+            self.keep(path, listed)?;
+        }
+        Ok(())
     }
 
     fn named_budget_bytes(&self) -> u64 {
@@ -116,7 +122,10 @@ impl Capture<'_> {
     /// Adds the project's own files, and returns the large resources among them.
     fn add_files(&mut self) -> io::Result<Vec<(PathBuf, Listed)>> {
         let raw_reads = Mentions::of_raw_reads(self.project);
-        let [mut named, mut unnamed, mut sources, mut resources] = [const { Vec::new() }; 4];
+        let mut named = Vec::new();
+        let mut unnamed = Vec::new();
+        let mut sources = Vec::new();
+        let mut resources = Vec::new();
         for (path, listed) in &self.survey.listing.files {
             let file = (path.clone(), listed.clone());
             let is_source = match self.survey.assets.get(path) {
@@ -157,7 +166,9 @@ impl Capture<'_> {
         for file in self.survey.assets.values() {
             for result in file.results().filter(|result| Path::new(result).starts_with(self.cache_name)) {
                 let path = file.root.join(result);
-                results.extend(Stamp::at(&path).map(|stamp| (result, Listed { path, stamp })));
+                if let Some(stamp) = Stamp::at(&path) {
+                    results.push((result, Listed { path, stamp }));
+                }
             }
         }
         let [copied, in_place] = within_budget(results, LOADED_BUDGET_BYTES);
@@ -191,7 +202,8 @@ impl Capture<'_> {
 
     /// Adds what a game needs of Godot's cache: its lists, and the build of its C#.
     fn add_cache(&mut self, lists: &Path) -> io::Result<()> {
-        let (cache, own_cache) = (Path::new(self.cache_name), self.project.folder.join(self.cache_name));
+        let cache = Path::new(self.cache_name);
+        let project_cache = self.project.folder.join(self.cache_name);
         self.snapshot.tree.insert(cache.join(CLASS_LIST), Entry::text("list=[]\n"));
         for name in [CLASS_LIST, EXTENSION_LIST] {
             if let Some(stamp) = Stamp::at(&lists.join(name)) {
@@ -201,13 +213,13 @@ impl Capture<'_> {
         let bytes = self.uids(Uids::read(lists)).to_bytes().into();
         self.snapshot.tree.insert(cache.join(UID_LIST), Entry::Bytes { bytes, modified: long_ago() });
         let build = Path::new("mono/temp/bin");
-        for (path, listed) in Listing::of(&own_cache.join(build), |_| true)?.files {
+        for (path, listed) in Listing::of(&project_cache.join(build), |_| true)?.files {
             self.keep(&cache.join(build).join(path), &listed)?;
         }
         Ok(())
     }
 
-    /// A list of UIDs, brought up to date with what each file says of itself.
+    /// Brings a list of UIDs up to date with the UID that each file declares.
     fn uids(&self, mut uids: Uids) -> Uids {
         let files = &self.survey.listing.files;
         let in_project = |path: &Path| format!("res://{}", godot_spelling(path));
@@ -235,8 +247,11 @@ impl Capture<'_> {
         for path in named {
             let start = path.split(['%', '{']).next().unwrap_or_default();
             let path = if start == path { path } else { start.rsplit_once('/').unwrap_or_default().0 };
-            let real = self.project.folder.join(path).canonicalize();
-            outside.extend(real.ok().filter(|real| !self.project.folder.starts_with(real)));
+            if let Ok(real) = self.project.folder.join(path).canonicalize()
+                && !self.project.folder.starts_with(&real)
+            {
+                outside.push(real);
+            }
         }
         let mut tops = self.project.folder.ancestors().skip(1);
         let top = tops.find(|top| outside.iter().all(|real| real.starts_with(top))).unwrap_or(Path::new(""));

@@ -7,7 +7,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// What lies in place of such a file. It is not empty, so that the drive notes a reading of it.
+/// Returns the entry that replaces a file which is left out. It is not empty, so that the drive notes a read.
 fn stand_in() -> Entry {
     Entry::text("Feelbench has left this large file out of its copy of the project.\n")
 }

@@ -16,7 +16,7 @@ enum Deed {
 }
 
 impl Deed {
-    /// It may well fail, as a game's would.
+    /// Does the deed at a path under `top`. It may well fail, as it would for a game.
     fn attempt(&self, top: &Path, path: &Path) -> std::io::Result<()> {
         let path = top.join(path);
         match self {
@@ -79,7 +79,9 @@ proptest! {
         for (tree, deeds) in rounds {
             mirror.fill(&tree, &Progress::default()).unwrap();
             prop_assert_eq!(&contents(top.path()), &tree);
-            deeds.iter().for_each(|(path, deed)| _ = deed.attempt(top.path(), path));
+            for (path, deed) in &deeds {
+                let _ = deed.attempt(top.path(), path);
+            }
             mirror.undo_changes().unwrap();
             mirror.fill(&tree, &Progress::default()).unwrap();
             prop_assert_eq!(&contents(top.path()), &tree);

@@ -18,23 +18,24 @@ pub(super) const DATA_VARIABLE: &str = if cfg!(windows) {
 } else {
     "XDG_DATA_HOME"
 };
-/// What Godot keeps there to start a window sooner.
+/// The folders in `user://` where Godot keeps compiled shaders, to start a window sooner.
 pub(super) const SHADER_FOLDERS: [&str; 2] = ["shader_cache", "vulkan"];
-/// What else it writes there, and a game does not read.
+/// The other folders that Godot writes in `user://`. A game does not read them.
 const LOG_FOLDERS: [&str; 2] = ["logs", "objectdb_snapshots"];
 /// How much is copied of the files that no script names, such as screenshots. The rest are empty.
 const UNNAMED_BUDGET_BYTES: u64 = 64 << 20;
 
-/// What that variable stands for when we do not set it.
+/// Returns the folder that Godot keeps user folders under when we do not set [`DATA_VARIABLE`].
 pub(super) fn real_data_folder() -> Option<PathBuf> {
     let given = std::env::var_os(DATA_VARIABLE).map(PathBuf::from).filter(|folder| folder.is_absolute());
     given.or_else(if cfg!(target_os = "macos") { dirs::home_dir } else { dirs::data_dir })
 }
 
-/// Keeps a real user folder as it is now.
+/// Captures a real user folder as it is now.
 pub(super) fn capture(folder: &Path, mentions: &Mentions, mut keeper: Keeper) -> io::Result<Tree> {
-    let is_games = |path: &Path| !SHADER_FOLDERS.iter().chain(&LOG_FOLDERS).any(|own| path == Path::new(own));
-    let listing = Listing::of(folder, is_games)?;
+    let belongs_to_game =
+        |path: &Path| !SHADER_FOLDERS.iter().chain(&LOG_FOLDERS).any(|name| path == Path::new(name));
+    let listing = Listing::of(folder, belongs_to_game)?;
     let mut tree: Tree = listing.folders.into_iter().map(|path| (path, Entry::Folder)).collect();
     let (named, unnamed): (Vec<_>, _) =
         listing.files.into_iter().partition(|(path, _)| mentions.names_file(path));
@@ -46,7 +47,7 @@ pub(super) fn capture(folder: &Path, mentions: &Mentions, mut keeper: Keeper) ->
     Ok(tree)
 }
 
-/// The user folder that a scene brings along.
+/// Turns the user files that a scene stores into a tree.
 pub(super) fn tree_of(files: &UserFiles) -> Tree {
     let entry = |file: &UserFile| match file.path.strip_suffix('/') {
         Some(folder) => (folder.into(), Entry::Folder),
@@ -63,11 +64,12 @@ pub(super) fn tree_of(files: &UserFiles) -> Tree {
     files.iter().map(entry).collect()
 }
 
-/// A user folder for a scene to bring along. A file that was not `read` is there, and empty.
+/// Turns a tree into user files for a scene to store. A file that was not `read` is stored empty.
 pub(super) fn files_of(tree: &Tree, read: &BTreeSet<PathBuf>) -> io::Result<UserFiles> {
     let mut files = Vec::new();
     for (path, entry) in tree {
-        let (name, is_read) = (godot_spelling(path), read.contains(path));
+        let name = godot_spelling(path);
+        let is_read = read.contains(path);
         files.push(match entry {
             Entry::Folder => UserFile::folder(&name),
             Entry::Bytes { bytes, modified } if is_read => UserFile::new(name, bytes, *modified),
