@@ -11,13 +11,16 @@ pub(crate) type Changes<'a> = Vec<(&'a Tunable, Value)>;
 
 pub(super) fn by_file<'a>(changes: &Changes<'a>) -> BTreeMap<&'a str, Vec<Splice>> {
     let mut files = BTreeMap::<_, Vec<_>>::new();
-    changes.iter().for_each(|(own, value)| files.entry(&*own.site.file).or_default().push(own.splice(value)));
+    for (tunable, value) in changes {
+        files.entry(&*tunable.site.file).or_default().push(tunable.splice(value));
+    }
     files
 }
 
-/// Leaves one change for each value. It fails where two names give one value two different ones.
+/// Leaves one change for each value. It fails if two names for one value are set differently.
 pub(super) fn without_repeats<'a>(named: Vec<(&str, &'a Tunable, Value)>) -> Result<Changes<'a>, String> {
-    let (mut changes, mut seen) = (Vec::new(), HashMap::new());
+    let mut changes = Vec::new();
+    let mut seen = HashMap::new();
     for (name, tunable, value) in named {
         match seen.insert(&tunable.cvar.name, (name, value.clone())) {
             Some((other, earlier)) if earlier != value => {
@@ -33,7 +36,7 @@ pub(super) fn without_repeats<'a>(named: Vec<(&str, &'a Tunable, Value)>) -> Res
 }
 
 impl GodotProject {
-    /// What `values` sets that the project has otherwise. One that the project cannot hold is left out.
+    /// Returns the set values that differ from the project's. One that the project cannot hold is left out.
     /// It fails if a value's name no longer means what it did.
     pub fn changes(&self, values: &Values) -> Result<Changes<'_>, String> {
         let mut named = Vec::new();
@@ -51,11 +54,11 @@ impl GodotProject {
     /// expression in place of `Input` for the mouse's mode.
     pub fn changed_files(&self, changes: &Changes, mouse_stand_in: Option<&str>) -> BTreeMap<String, String> {
         let mut files = by_file(changes);
-        for (stand_in, (path, script)) in
-            mouse_stand_in.into_iter().flat_map(|own| std::iter::repeat(own).zip(&self.sources.scripts))
-        {
-            for span in &script.mouse_mode_uses {
-                files.entry(path).or_default().push((span.clone(), stand_in.into()));
+        if let Some(stand_in) = mouse_stand_in {
+            for (path, script) in &self.sources.scripts {
+                for span in &script.mouse_mode_uses {
+                    files.entry(path).or_default().push((span.clone(), stand_in.into()));
+                }
             }
         }
         files.into_iter().map(|(path, splices)| (path.into(), apply(self.text(path), splices))).collect()

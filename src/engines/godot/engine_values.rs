@@ -39,9 +39,10 @@ impl<'a> Gatherer<'a> {
         let stem = self.stems.get(&*path).cloned().unwrap_or_else(|| as_word(body.name()).to_lowercase());
         let Some(first) = body.layers.first() else { return };
         for (_, name, defaults, range, help) in
-            BODY_PROPERTIES.iter().filter(|own| body.class().starts_with(own.0))
+            BODY_PROPERTIES.iter().filter(|(class, ..)| body.class().starts_with(class))
         {
-            let (cvar, default) = (format!("{stem}.{name}"), defaults[usize::from(space == Space::PIXELS)]);
+            let cvar = format!("{stem}.{name}");
+            let default = defaults[usize::from(space == Space::PIXELS)];
             let given = body.property(name).map(|(layer, span)| (layer.path, span));
             let line = format!("{}{name} = ", line_break(&first.file.text));
             let draft = self.engine_draft(
@@ -55,8 +56,9 @@ impl<'a> Gatherer<'a> {
             {
                 Some(mut draft) => {
                     let unit = if name.ends_with("angle") { "rad" } else { "" };
-                    (draft.entry.range, draft.entry.help, draft.entry.unit) =
-                        (*range, help.to_string(), unit.into());
+                    draft.entry.range = *range;
+                    draft.entry.help = help.to_string();
+                    draft.entry.unit = unit.into();
                     let layer = body.property(name).map_or(*first, |(layer, _)| layer);
                     draft.anchor = Anchor::Member(MemberAnchor {
                         script: if path.is_empty() { first.path.into() } else { path.clone() },
@@ -72,7 +74,7 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    /// A number of the engine's: as it is `given` in a file, or else at its default.
+    /// Drafts one of the engine's numbers, as it is `given` in a file or else at its default.
     fn engine_draft(
         &self,
         name: String,
@@ -93,7 +95,8 @@ impl<'a> Gatherer<'a> {
             false => ("3d/default_gravity", 9.8, "m/s²"),
         };
         let file = &self.sources.resources[SETTINGS];
-        let (section, gap) = (file.section("physics"), line_break(&file.text));
+        let section = file.section("physics");
+        let gap = line_break(&file.text);
         let unwritten = match section {
             Some(section) => Site::to_insert(SETTINGS, section.end, format!("{gap}{key}=")),
             None => Site {
@@ -108,8 +111,9 @@ impl<'a> Gatherer<'a> {
         draft.entry.unit = unit.into();
         draft.entry.help = "The project's gravity. A character feels it only if its script reads it.".into();
         self.add(draft, Rank::Player, "project");
-        let added = self.tunables.last_mut().filter(|last| last.site.file == SETTINGS);
-        added.into_iter().for_each(|gravity| gravity.setting = Some(format!("physics/{key}")));
+        if let Some(gravity) = self.tunables.last_mut().filter(|last| last.site.file == SETTINGS) {
+            gravity.setting = Some(format!("physics/{key}"));
+        }
     }
 }
 

@@ -115,11 +115,12 @@ impl GodotProject {
 
     /// Its own input actions, and any of Godot's that a script names.
     pub fn actions(&self) -> BTreeSet<&str> {
-        let own =
+        let declared =
             self.sources.resources[SETTINGS].section("input").into_iter().flat_map(|input| &input.properties);
         let is_word = |text: &str| text.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
         let strings = self.script_strings().map(|quote| &*quote.text);
-        own.map(|(name, _)| &**name)
+        declared
+            .map(|(name, _)| &**name)
             .chain(strings.filter(|text| text.starts_with("ui_") && is_word(text)))
             .collect()
     }

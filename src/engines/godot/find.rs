@@ -10,15 +10,15 @@ use super::tunable::Tunable;
 use crate::cvar::{Declaration, Value};
 use std::time::SystemTime;
 
-/// How many times nearer a tuned value must be to one number than to another, to be clearly of that one.
+/// How many times nearer a tuned value must be to one number than to any other, to clearly belong to it.
 const CLEARLY_NEARER: f64 = 4.0;
 
 /// What came of looking for a stored name.
 pub(super) enum Found<'p> {
     Value(&'p Tunable),
-    /// It is of another game.
+    /// The name belongs to another game.
     Foreign,
-    /// It has gone, or could be more than one value, as this says.
+    /// The value has gone, or the name could mean more than one. The text says which.
     Refused(String),
 }
 
@@ -26,7 +26,8 @@ fn only<'p>(mut candidates: impl Iterator<Item = &'p Tunable>) -> Option<&'p Tun
     candidates.next().filter(|_| candidates.next().is_none())
 }
 
-/// How unlike a number another is: the ratio of their sizes, or more than any ratio where their signs differ.
+/// Measures how unlike two numbers are: the ratio of their sizes, or more than any ratio if their signs
+/// differ.
 fn unlikeness(a: &Value, b: &Value) -> f64 {
     match a.number().zip(b.number()) {
         Some((a, b)) if a * b > 0.0 => (a / b).max(b / a),
@@ -37,7 +38,8 @@ fn unlikeness(a: &Value, b: &Value) -> f64 {
 }
 
 impl GodotProject {
-    /// The value that a declared CVar means by its anchor, or else by its name. `value` is what it is set to.
+    /// Finds the value that a declared CVar means, by its anchor or else by its name. `value` is what it is
+    /// set to.
     pub(super) fn find(&self, cvar: &Declaration, value: &Value) -> Found<'_> {
         let named = self.tunable(&cvar.name);
         let Some(anchor) = Anchor::parse(&cvar.anchor) else {
@@ -51,7 +53,7 @@ impl GodotProject {
         };
         let family: Vec<_> = self
             .family(&anchor)
-            .filter(|own| is_same_file(anchor.script(), own, own.anchor.script()))
+            .filter(|tunable| is_same_file(anchor.script(), tunable, tunable.anchor.script()))
             .collect();
         let found = match &anchor {
             Anchor::Setting => named,
@@ -70,10 +72,10 @@ impl GodotProject {
     fn why_gone(&self, name: &str, anchor: &Anchor) -> String {
         let short = |path: &str| path.trim_start_matches("res://").to_owned();
         let meant = match anchor {
-            Anchor::Member(own) if !own.owner.is_empty() => {
-                format!("the value of {} in {}", own.owner, short(&own.file))
+            Anchor::Member(member) if !member.owner.is_empty() => {
+                format!("the value of {} in {}", member.owner, short(&member.file))
             }
-            Anchor::Member(own) => format!("a value in {}", short(&own.file)),
+            Anchor::Member(member) => format!("a value in {}", short(&member.file)),
             _ => format!("a number in {} whose line has changed", short(anchor.script())),
         };
         self.why_untunable(name).unwrap_or_else(|| {
@@ -83,8 +85,8 @@ impl GodotProject {
         })
     }
 
-    /// The value that a CVar with no anchor means, by what its schema says of it. `is_listed` says whether
-    /// that schema has a value under its own long name, and so cannot mean it by another.
+    /// Finds the value that a CVar with no anchor means, from its help and default in the schema. `is_listed`
+    /// says whether the schema already lists a value under its long name, which rules that value out.
     pub(super) fn find_by_schema(
         &self,
         cvar: &Declaration,
@@ -95,16 +97,16 @@ impl GodotProject {
             Ok(found) => found,
             Err(settled) => return settled,
         };
-        candidates.retain(|own| !is_listed(own));
+        candidates.retain(|tunable| !is_listed(tunable));
         if let Some(code) = code_in(&cvar.help).filter(|_| matches!(named.anchor, Anchor::Number(_))) {
             let is_alone = candidates.len() == 1;
-            candidates.retain(|own| {
-                code_in(&own.cvar.help).as_ref() == Some(&code)
-                    || is_alone && own.cvar.default == cvar.default
+            candidates.retain(|tunable| {
+                code_in(&tunable.cvar.help).as_ref() == Some(&code)
+                    || is_alone && tunable.cvar.default == cvar.default
             });
         }
-        if candidates.iter().any(|own| own.cvar.default == cvar.default) {
-            candidates.retain(|own| own.cvar.default == cvar.default);
+        if candidates.iter().any(|tunable| tunable.cvar.default == cvar.default) {
+            candidates.retain(|tunable| tunable.cvar.default == cvar.default);
         }
         match candidates[..] {
             [only] => Found::Value(only),
@@ -116,27 +118,28 @@ impl GodotProject {
         }
     }
 
-    /// The value that a name means where nothing is stored with it but what it is set to.
+    /// Finds the value that a name means, when all that is stored with it is what it is set to.
     pub(super) fn find_by_value(&self, name: &str, value: &Value, saved_at: Option<SystemTime>) -> Found<'_> {
         let (named, candidates) = match self.candidates(name) {
             Ok(found) => found,
             Err(settled) => return settled,
         };
-        let own = unlikeness(value, &named.cvar.default);
+        let from_named = unlikeness(value, &named.cvar.default);
         let others = candidates.iter().filter(|other| **other != named);
         let nearest_other =
             others.map(|other| unlikeness(value, &other.cvar.default)).fold(f64::INFINITY, f64::min);
-        let is_clearly_own = own * CLEARLY_NEARER < nearest_other;
+        let is_clearly_named = from_named * CLEARLY_NEARER < nearest_other;
         // Any node may be given another's speed, but the numbers of one function differ in kind.
         let is_clearly_other =
-            matches!(named.anchor, Anchor::Number(_)) && nearest_other * CLEARLY_NEARER < own;
-        match is_clearly_own || !is_clearly_other && !self.is_edited_since(&candidates, saved_at) {
+            matches!(named.anchor, Anchor::Number(_)) && nearest_other * CLEARLY_NEARER < from_named;
+        match is_clearly_named || !is_clearly_other && !self.is_edited_since(&candidates, saved_at) {
             true => Found::Value(named),
             false => Found::Refused(self.why_doubtful(name, &candidates)),
         }
     }
 
-    /// The value that has a name now, and all that could have had it. The error is the answer where that is plain.
+    /// Returns the value that has a name now, and all that could have had it earlier. If the name leaves no
+    /// doubt, the final answer is returned as the error.
     fn candidates(&self, name: &str) -> Result<(&Tunable, Vec<&Tunable>), Found<'_>> {
         if let Some(exact) = self.tunable_by_exact_name(name) {
             return Err(Found::Value(exact));
@@ -147,10 +150,10 @@ impl GodotProject {
         }
         let is_long =
             name.to_lowercase().starts_with(&named.long_name.to_lowercase()) && !named.long_name.is_empty();
-        let is_rival = |own: &&Tunable| {
-            own.anchor.script() == named.anchor.script()
-                && own.rank == named.rank
-                && (!is_long || own.long_name == named.long_name)
+        let is_rival = |tunable: &&Tunable| {
+            tunable.anchor.script() == named.anchor.script()
+                && tunable.rank == named.rank
+                && (!is_long || tunable.long_name == named.long_name)
         };
         Ok((named, self.family(&named.anchor).filter(is_rival).collect()))
     }
@@ -163,12 +166,12 @@ impl GodotProject {
     }
 
     fn why_doubtful(&self, name: &str, candidates: &[&Tunable]) -> String {
-        let line = |own: &&Tunable| {
+        let line = |tunable: &&Tunable| {
             format!(
                 "\n    {} is {}, at {}",
-                self.exact_name(own),
-                own.cvar.default,
-                self.location(&own.site.file, own.site.span.start)
+                self.exact_name(tunable),
+                tunable.cvar.default,
+                self.location(&tunable.site.file, tunable.site.span.start)
             )
         };
         let lines: String = candidates.iter().take(8).map(line).collect();
@@ -190,11 +193,14 @@ fn find_member<'p>(
 ) -> Option<&'p Tunable> {
     let such_that = |test: &dyn Fn(&Tunable, &MemberAnchor) -> bool| {
         only(
-            family.iter().copied().filter(|own| matches!(&own.anchor, Anchor::Member(now) if test(own, now))),
+            family
+                .iter()
+                .copied()
+                .filter(|tunable| matches!(&tunable.anchor, Anchor::Member(now) if test(tunable, now))),
         )
     };
     such_that(&|_, now| stored.is_players && now.is_players).or_else(|| {
-        such_that(&|own, now| now.owner == stored.owner && is_same_file(&stored.file, own, &now.file))
+        such_that(&|tunable, now| now.owner == stored.owner && is_same_file(&stored.file, tunable, &now.file))
     })
 }
 
@@ -204,21 +210,26 @@ fn find_number<'p>(
     holds_as_stored: impl Fn(&Tunable) -> bool,
 ) -> Option<&'p Tunable> {
     let such_that = |test: &dyn Fn(&NumberAnchor) -> bool| -> Vec<&'p Tunable> {
-        family.iter().copied().filter(|own| matches!(&own.anchor, Anchor::Number(now) if test(now))).collect()
+        family
+            .iter()
+            .copied()
+            .filter(|tunable| matches!(&tunable.anchor, Anchor::Number(now) if test(now)))
+            .collect()
     };
-    let only_holding =
-        |candidates: Vec<&'p Tunable>| only(candidates.into_iter().filter(|own| holds_as_stored(own)));
+    let only_holding = |candidates: Vec<&'p Tunable>| {
+        only(candidates.into_iter().filter(|tunable| holds_as_stored(tunable)))
+    };
     let twins = such_that(&|now| (&now.block, &now.statement) == (&stored.block, &stored.statement));
     if twins.len() == stored.twins {
         let same_place = *twins.get(stored.ordinal.checked_sub(1)?)?;
         // Where another twin has its value, the two may have changed places.
         return Some(same_place)
-            .filter(|own| holds_as_stored(own) || !twins.iter().any(|twin| holds_as_stored(twin)));
+            .filter(|tunable| holds_as_stored(tunable) || !twins.iter().any(|twin| holds_as_stored(twin)));
     }
     if twins.len() > stored.twins {
         return only_holding(twins);
     }
-    // The lines above it have changed, or else its own has.
+    // Either the lines above it have changed, or its own line has.
     let under_other_lines = || {
         only_holding(such_that(&|now| now.statement == stored.statement))
             .filter(|_| stored.same_statement == 1)

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 /// Which value each name in use means.
 pub(crate) struct Naming<'p> {
     project: &'p GodotProject,
-    /// By the name in lower case: the name as it was stored, and its value or why it has none.
+    /// Each name as it was stored, with its value or why it has none. The key is the name in lower case.
     meanings: BTreeMap<String, (String, Result<&'p Tunable, String>)>,
     /// The names, in lower case, that are set to what the project last had. It does no harm if one has gone.
     untuned: HashSet<String>,
@@ -22,11 +22,12 @@ impl<'p> Naming<'p> {
     pub fn of(project: &'p GodotProject, stored: StoredNames) -> Self {
         let mut naming = Self { project, meanings: BTreeMap::new(), untuned: HashSet::new() };
         let StoredNames { preset, values, scene, typed } = stored;
-        let (registry, saved_at) = (values.registry(), preset.oldest_file_time());
-        let own = || registry.iter().filter(|(id, _)| !registry.is_built_in(*id));
+        let registry = values.registry();
+        let saved_at = preset.oldest_file_time();
+        let own_cvars = || registry.iter().filter(|(id, _)| !registry.is_built_in(*id));
         // A CVar that only the last launch declared has promised nothing, so it yields to the others.
         let is_stored = |id| values.is_set(id) || preset.filed_cvar(id).is_some();
-        for (id, cvar) in own().filter(|(id, _)| is_stored(*id)) {
+        for (id, cvar) in own_cvars().filter(|(id, _)| is_stored(*id)) {
             let is_listed = |other: &Tunable| {
                 let long = registry.find_exact(&other.long_name).filter(|long| *long != id);
                 long.is_some_and(|long| registry.get(long).anchor.is_empty())
@@ -47,7 +48,7 @@ impl<'p> Naming<'p> {
         for (name, value) in scene.iter().flat_map(|scene| scene.values.iter().chain(&scene.played_with)) {
             naming.add(name, project.find_by_value(name, value, scene_saved_at));
         }
-        for (id, cvar) in own().filter(|(id, cvar)| !is_stored(*id) && !cvar.anchor.is_empty()) {
+        for (id, cvar) in own_cvars().filter(|(id, cvar)| !is_stored(*id) && !cvar.anchor.is_empty()) {
             if let found @ Found::Value(_) = project.find(cvar, values.get(id)) {
                 naming.add(&cvar.name, found);
             }
@@ -58,7 +59,7 @@ impl<'p> Naming<'p> {
         naming
     }
 
-    /// Settles what a name means, unless that is settled.
+    /// Records what a name means, unless it has a meaning already.
     fn add(&mut self, name: &str, found: Found<'p>) {
         let meaning = match found {
             Found::Value(tunable) => Ok(tunable),
@@ -101,7 +102,7 @@ impl<'p> Naming<'p> {
         cvars
     }
 
-    /// The game, with its values under these names.
+    /// Describes the game, with its values under these names.
     pub fn info(&self) -> GameInfo {
         let GodotProject { name, hz, space, .. } = self.project;
         let refusal = |(key, (_, meaning)): (&String, &(String, Result<_, String>))| {
@@ -132,7 +133,8 @@ impl<'p> Naming<'p> {
 }
 
 impl GodotProject {
-    /// The value that a set CVar means, unless that is of another game, or has gone and is not tuned.
+    /// Finds the value that a set CVar means. It is `None` if the CVar belongs to another game, or if its
+    /// value has gone and it is at its default.
     pub(super) fn tunable_for(&self, cvar: &Declaration, value: &Value) -> Result<Option<&Tunable>, String> {
         match self.find(cvar, value) {
             Found::Value(tunable) => Ok(Some(tunable)),

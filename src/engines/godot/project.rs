@@ -41,7 +41,7 @@ pub(crate) struct GodotProject {
     pub folder: PathBuf,
     /// The game that it was read for.
     pub game: Game,
-    /// What is played of it.
+    /// The options that say which scene and player are played.
     pub options: GodotOptions,
     pub name: String,
     pub hz: u32,
@@ -52,12 +52,12 @@ pub(crate) struct GodotProject {
     pub player: Option<String>,
     /// The `res://` path of the player's script.
     pub player_script: Option<String>,
-    /// Absent where no player could be found.
+    /// The space that the player moves in. It is absent if no player could be found.
     pub space: Option<Space>,
     /// The scenes that have a body which reads the input, largest first.
     pub playable_scenes: Vec<String>,
     pub other_scenes: Vec<String>,
-    /// Nearest to the player first.
+    /// The values that can be tuned, those nearest to the player first.
     pub tunables: Vec<Tunable>,
     /// Each value that cannot be tuned, with its place and the reason.
     pub untunable: Vec<String>,
@@ -71,7 +71,7 @@ pub(crate) struct GodotProject {
     pub(super) sources: Sources,
 }
 
-/// Reads every text file of a project. One that is not text is told of in `unread`.
+/// Reads every text file of a project. For each file that is not text, a message is added to `unread`.
 fn read_sources(folder: &Path, files: &[PathBuf], unread: &mut Vec<String>) -> Result<Sources, FileError> {
     let mut sources = Sources::default();
     for file in files.iter().filter(|file| !has_ending(file, &["cs"])) {
@@ -83,21 +83,26 @@ fn read_sources(folder: &Path, files: &[PathBuf], unread: &mut Vec<String>) -> R
         );
         if has_ending(file, &["gd"]) {
             let script = Script::parse(text);
-            let uid = read_text(&file.with_extension("gd.uid")).ok();
-            sources.paths_by_uid.extend(uid.map(|(uid, _)| (uid.trim().into(), path.clone())));
-            sources.paths_by_class.extend(script.class_name.clone().map(|class| (class, path.clone())));
+            if let Ok((uid, _)) = read_text(&file.with_extension("gd.uid")) {
+                sources.paths_by_uid.insert(uid.trim().into(), path.clone());
+            }
+            if let Some(class) = &script.class_name {
+                sources.paths_by_class.insert(class.clone(), path.clone());
+            }
             sources.counted.extend(script.counted.iter().cloned());
             sources.scripts.insert(path, script);
         } else {
             let resource = ResourceFile::parse(text);
-            sources.paths_by_uid.extend(resource.uid().map(|uid| (uid.into(), path.clone())));
+            if let Some(uid) = resource.uid() {
+                sources.paths_by_uid.insert(uid.into(), path.clone());
+            }
             sources.resources.insert(path, resource);
         }
     }
     Ok(sources)
 }
 
-/// The paths of the scenes that are no addon's.
+/// The paths of the user's own scenes, which are those outside `addons`.
 fn own_scenes(sources: &Sources) -> impl Iterator<Item = &String> {
     sources.resources.keys().filter(|path| path.ends_with(".tscn") && !path.starts_with("res://addons/"))
 }
@@ -116,7 +121,9 @@ fn gather_scene<'s>(gatherer: &mut Gatherer<'s>, nodes: &[Object<'s>], player: O
     let mut ranked: Vec<_> = nodes.iter().map(|node| (rank(node), node)).collect();
     ranked.sort_by_key(|(rank, _)| *rank);
     gatherer.player_path = player.map(|player| player.path.clone());
-    ranked.into_iter().for_each(|(rank, node)| gatherer.add_object(node, rank, 0));
+    for (rank, node) in ranked {
+        gatherer.add_object(node, rank, 0);
+    }
     gatherer.player_path = None;
 }
 
@@ -140,8 +147,10 @@ impl GodotProject {
         let mut untunable = Vec::new();
         let mut sources = read_sources(folder, &files, &mut untunable)?;
         let setting = |section, key| settings.setting(section, key).filter(|text| !text.is_empty());
-        let folder_name =
-            folder.canonicalize().ok().and_then(|own| Some(own.file_name()?.to_string_lossy().into_owned()));
+        let folder_name = folder
+            .canonicalize()
+            .ok()
+            .and_then(|real| Some(real.file_name()?.to_string_lossy().into_owned()));
         let name = setting("application", "config/name").map(excerpt).or(folder_name).unwrap_or_default();
         let hz = setting("physics", "common/physics_ticks_per_second").and_then(|hz| hz.parse().ok());
         let scene = match options
@@ -198,7 +207,8 @@ impl GodotProject {
 
     /// Refuses a project that is too large to be read whole. A part of it would give wrong values.
     fn check_size(&self) -> Result<(), FileError> {
-        let (sources, mut counts) = (&self.sources, HashMap::new());
+        let sources = &self.sources;
+        let mut counts = HashMap::new();
         let scenes = own_scenes(sources)
             .map(String::as_str)
             .chain(self.scene.as_deref().ok().filter(|path| path.starts_with("res://addons/")));
@@ -248,7 +258,7 @@ impl GodotProject {
         };
         let elsewhere = || {
             home_scene(sources, self.scene.as_deref().unwrap_or_default(), &playable)
-                .map(|own| (own.nodes, own.player))
+                .map(|scene| (scene.nodes, scene.player))
         };
         let home = player.map(|player| (&nodes[..], player)).or_else(elsewhere);
         let mut gatherer =
@@ -278,7 +288,9 @@ impl GodotProject {
         let mut scripts: Vec<_> =
             sources.scripts.iter().filter(|(path, _)| gatherer.used_scripts.contains(&***path)).collect();
         scripts.sort_by_key(|(path, _)| Some(*path) != player_script.as_ref());
-        scripts.into_iter().for_each(|(path, script)| gatherer.add_bare_numbers(path, script));
+        for (path, script) in scripts {
+            gatherer.add_bare_numbers(path, script);
+        }
 
         let describe = |node: &Object| {
             let path = sources.script_path(node).unwrap_or_default();
@@ -287,12 +299,12 @@ impl GodotProject {
             SceneNode {
                 path: node.path.clone(),
                 class: node.class().into(),
-                variables: variables.map(|own| own.name.clone()).collect(),
+                variables: variables.map(|member| member.name.clone()).collect(),
             }
         };
         self.nodes = nodes.iter().map(describe).collect();
         self.player = player.map(|player| player.path.clone());
-        self.playable_scenes = playable.iter().map(|own| own.path.into()).collect();
+        self.playable_scenes = playable.iter().map(|scene| scene.path.into()).collect();
         self.other_scenes = scenes
             .iter()
             .map(|(path, _)| path.to_string())
@@ -312,7 +324,7 @@ impl GodotProject {
 
     /// Its CVars, without the bare numbers.
     pub fn cvars(&self) -> impl Iterator<Item = &crate::cvar::Declaration> {
-        self.tunables.iter().filter(|own| own.rank != Rank::BareNumber).map(|own| &own.cvar)
+        self.tunables.iter().filter(|tunable| tunable.rank != Rank::BareNumber).map(|tunable| &tunable.cvar)
     }
 
     /// The values that could take one another's names.
@@ -320,17 +332,18 @@ impl GodotProject {
         self.families.get(&anchor.family()).into_iter().flatten().map(|place| &self.tunables[*place])
     }
 
-    /// The name of a value that no edit can give to another.
+    /// Returns a name for a value that no edit of the project can make mean another.
     pub(super) fn exact_name(&self, tunable: &Tunable) -> String {
         let is_unique = self.tunable_by_exact_name(&tunable.long_name) == Some(tunable);
         if is_unique { tunable.long_name.clone() } else { tunable.marked_name() }
     }
 
-    /// The value that has this as a long name and shares it with no other, or as its marked name.
+    /// Finds a value by its marked name, or by a long name that no other value has.
     pub(super) fn tunable_by_exact_name(&self, name: &str) -> Option<&Tunable> {
         if let Some((_, mark)) = name.rsplit_once('@') {
-            let mut marked = self.tunables.iter().filter(|own| own.anchor.mark().eq_ignore_ascii_case(mark));
-            return marked.find(|own| own.marked_name().eq_ignore_ascii_case(name));
+            let mut marked =
+                self.tunables.iter().filter(|tunable| tunable.anchor.mark().eq_ignore_ascii_case(mark));
+            return marked.find(|tunable| tunable.marked_name().eq_ignore_ascii_case(name));
         }
         match self.long_names.get(&name.to_lowercase())?[..] {
             [only] => Some(&self.tunables[only]),
@@ -338,18 +351,18 @@ impl GodotProject {
         }
     }
 
-    /// Why a name is that of a value which cannot be tuned, if it is.
+    /// Says why the value of this name cannot be tuned, if it is one of those that cannot.
     pub(super) fn why_untunable(&self, name: &str) -> Option<String> {
         self.untunable.iter().find(|line| line.contains(&format!(": {name} "))).cloned()
     }
 
-    /// Why a name is none of its values.
+    /// Says why the project has no tunable value of this name.
     pub fn why_not(&self, name: &str) -> String {
-        let names = self.tunables.iter().map(|own| &*own.cvar.name);
+        let names = self.tunables.iter().map(|tunable| &*tunable.cvar.name);
         self.why_untunable(name).unwrap_or_else(|| unknown("value of the project", name, names))
     }
 
-    /// What to say where the scene has nothing to follow, with the cure.
+    /// Returns advice on what to choose when the scene has no player to follow.
     pub fn advice_on_scenes(&self) -> String {
         match &self.playable_scenes[..self.playable_scenes.len().min(5)] {
             [] => {

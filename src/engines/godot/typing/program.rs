@@ -9,15 +9,16 @@ use crate::engines::godot::tokens::{Statement, statements};
 use crate::engines::godot::tunable::Tunable;
 use std::collections::HashMap;
 
-/// A type takes a pass to get from where it is made to an earlier line. No real chain is longer.
+/// The most passes that are made. A type needs one each time that it flows to an earlier line, and no real
+/// script needs more.
 const MAX_PASSES: usize = 24;
 
 /// The numbers that would be written differently.
 #[derive(Default)]
 pub(super) struct Edits<'p> {
-    /// In scripts: by the script, and the byte at which the number ends.
+    /// The new types of numbers in scripts, by the script and the byte at which the number ends.
     pub literals: HashMap<(&'p str, usize), Type<'p>>,
-    /// In scenes and resources: by the script and the name of the export that would be given a fraction.
+    /// The exports that a scene or a resource would give a fraction, each as its script and its name.
     pub exports: Vec<(&'p str, &'p str)>,
 }
 
@@ -32,8 +33,10 @@ impl<'p> Edits<'p> {
             };
             if tunable.site.file.ends_with(".gd") {
                 edits.literals.insert((&*tunable.site.file, tunable.site.span.end), new);
-            } else if new == Type::Changed {
-                edits.exports.extend(tunable.anchor.member());
+            } else if new == Type::Changed
+                && let Some(member) = tunable.anchor.member()
+            {
+                edits.exports.push(member);
             }
         }
         edits
@@ -48,9 +51,9 @@ impl<'p> Edits<'p> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Place<'p> {
     pub script: &'p str,
-    /// Empty for a member of the script.
+    /// The function that it is in. It is empty for a member of the script.
     pub function: &'p str,
-    /// Empty for what the function returns.
+    /// Its name. It is empty for what the function returns.
     pub name: &'p str,
 }
 
@@ -140,10 +143,13 @@ impl<'p> Program<'p> {
         let mut known = Knowledge::default();
         // The first pass only finds what is declared, since until then any name could be Godot's.
         self.pass(edits, &mut known);
-        known.variables.values_mut().for_each(|variable| variable.held = Type::Unset);
+        for variable in known.variables.values_mut() {
+            variable.held = Type::Unset;
+        }
         for (script, name) in &edits.exports {
-            let export = known.variables.get_mut(&Place { script, function: "", name });
-            export.into_iter().for_each(|variable| variable.held = Type::Changed);
+            if let Some(export) = known.variables.get_mut(&Place { script, function: "", name }) {
+                export.held = Type::Changed;
+            }
         }
         for _ in 0..MAX_PASSES {
             self.pass(edits, &mut known);
@@ -155,10 +161,13 @@ impl<'p> Program<'p> {
     }
 
     fn pass(&self, edits: &Edits<'p>, known: &mut Knowledge<'p>) {
-        (known.faults, known.has_grown) = (Faults::new(), false);
+        known.faults = Faults::new();
+        known.has_grown = false;
         for (script, statements) in &self.scripts {
             let mut reader = Reader::new(self, edits, known, script);
-            statements.iter().for_each(|statement| reader.read_statement(statement));
+            for statement in statements {
+                reader.read_statement(statement);
+            }
         }
     }
 }
@@ -193,7 +202,8 @@ impl<'p> Reader<'_, 'p> {
     /// Puts a value in a place, as the code at this byte does.
     pub fn store(&mut self, place: Place<'p>, value: Type<'p>, byte: usize) {
         let Some(variable) = self.known.variables.get_mut(&place) else { return };
-        let (declared, held) = (variable.declared.clone(), variable.held.clone().or(value.clone()));
+        let declared = variable.declared.clone();
+        let held = variable.held.clone().or(value.clone());
         self.known.has_grown |= held != variable.held;
         variable.held = held;
         match declared {
