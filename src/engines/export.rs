@@ -58,12 +58,15 @@ pub(crate) fn select_where(
     is_wanted: impl Fn(CVarId, &Declaration) -> bool,
     format: Format,
 ) -> (Vec<Exported<'_>>, Vec<String>) {
-    let (registry, mut selected, mut warnings, mut unnamed) =
-        (values.registry(), Vec::new(), Vec::new(), Vec::new());
+    let registry = values.registry();
+    let mut selected = Vec::new();
+    let mut warnings = Vec::new();
+    let mut unnamed = Vec::new();
     for (id, cvar) in registry.iter().filter(|(id, cvar)| is_wanted(*id, cvar)) {
         let engine_name =
             cvar.engine_name.as_ref().filter(|_| matches!(format, Format::UnrealIni | Format::Console));
-        let (name, value) = (engine_name.unwrap_or(&cvar.name), values.get(id));
+        let name = engine_name.unwrap_or(&cvar.name);
+        let value = values.get(id);
         if !is_plain_name(name) {
             warnings.push(format!(
                 "`{}` is left out: a name may have only letters, digits, `.`, `_` and `-`",
@@ -74,7 +77,9 @@ pub(crate) fn select_where(
         } else if format == Format::Console && matches!(value, Value::Text(text) if !is_plain_text(text)) {
             warnings.push(format!("{name} is left out: its text could be taken for another command"));
         } else {
-            unnamed.extend((registry.is_built_in(id) && cvar.engine_name.is_none()).then_some(&*cvar.name));
+            if registry.is_built_in(id) && cvar.engine_name.is_none() {
+                unnamed.push(&*cvar.name);
+            }
             if matches!(format, Format::UnityJson | Format::UnityClass) && unity::path(name) != *name {
                 warnings.push(format!("{name} is no name in C#, so it goes as {}", unity::path(name)));
             }
@@ -88,7 +93,7 @@ pub(crate) fn select_where(
     (selected, warnings)
 }
 
-/// A whole file in the format. `section` and `notes` are for an Unreal ini.
+/// Returns the text of a whole file in the format. `section` and `notes` are for an Unreal ini.
 pub(crate) fn render(
     values: &[Exported],
     format: Format,

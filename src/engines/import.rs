@@ -36,8 +36,9 @@ fn share_of_settings(text: &str) -> f64 {
 }
 
 pub(super) fn read_file(path: &Path, text: &str, section: Option<&str>) -> Result<Findings, Refusal> {
-    let (file, mut findings) = (&path.display().to_string(), Findings::default());
-    // What a file holds says what it is only where its name does not.
+    let file = &path.display().to_string();
+    let mut findings = Findings::default();
+    // A file's kind is told from its contents only where its ending does not tell.
     let is_named = has_ending(path, &["ini", "cfg", "json"]);
     if has_ending(path, &cpp::ENDINGS) || !is_named && cpp::may_declare(text) && !dump::is_dump(text) {
         cpp::read(file, text, &mut findings);
@@ -49,11 +50,11 @@ pub(super) fn read_file(path: &Path, text: &str, section: Option<&str>) -> Resul
     if text.trim_start().starts_with('{') && !crate::scene::level::is_level(path) {
         let findings = unity::read(file, text)?;
         let is_manifest =
-            ["name", "version"].iter().all(|key| findings.found.iter().any(|own| own.name == *key));
+            ["name", "version"].iter().all(|key| findings.found.iter().any(|found| found.name == *key));
         return if is_manifest { Err(not_read(path, "a package's manifest").into()) } else { Ok(findings) };
     }
-    let (share, is_plain) =
-        (share_of_settings(text), path.extension().is_none() || has_ending(path, &["txt", "bak"]));
+    let share = share_of_settings(text);
+    let is_plain = path.extension().is_none() || has_ending(path, &["txt", "bak"]);
     match has_ending(path, &["cfg"]) || text.starts_with(config_file::HEADER) {
         true if share >= 0.5 => Ok(config_file::read(file, text)),
         true => Err(not_read(path, "a script of console commands, as Source and Quake have").into()),

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 /// One CVar that an import takes.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ImportedCVar {
-    /// Its name here.
+    /// Its name in Feelbench.
     pub name: String,
     /// Its line in the schema. A built-in CVar has none.
     pub entry: Option<Entry>,
@@ -25,6 +25,7 @@ pub(crate) struct ImportedCVar {
     pub value: Option<Value>,
 }
 
+/// What an import has taken from a source, and what it has skipped.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Imported {
     pub cvars: Vec<ImportedCVar>,
@@ -52,7 +53,8 @@ impl Default for ImportSource {
     }
 }
 
-/// What `0,35` may have meant. It may as well be a list, so it is not guessed at.
+/// Returns the number that text such as `0,35` may have meant. It could also be a list, so this is only a
+/// hint.
 fn with_decimal_point(value: &Value) -> Option<String> {
     let Value::Text(text) = value else { return None };
     let meant = text.replacen(',', ".", 1);
@@ -61,14 +63,14 @@ fn with_decimal_point(value: &Value) -> Option<String> {
 
 /// The schema's entry for a CVar that was not known.
 fn new_entry(first: &Found, type_only: Option<&Found>) -> Entry {
-    let is_float = type_only.is_some_and(|own| matches!(own.value, Value::Float(_)));
+    let is_float = type_only.is_some_and(|found| matches!(found.value, Value::Float(_)));
     let default = Some(first.value.number().filter(|_| is_float).map_or(first.value.clone(), Value::Float));
-    let (name, help) = (first.name.clone(), type_only.unwrap_or(first).help.clone());
-    Entry { name, default, help, ..Entry::default() }
+    let help = type_only.unwrap_or(first).help.clone();
+    Entry { name: first.name.clone(), default, help, ..Entry::default() }
 }
 
 impl Imported {
-    /// CVars that a project declares in full. The preset sets none of them.
+    /// Takes the CVars that a project declares in full. The preset sets none of them.
     pub(super) fn of_project(
         game: &Game,
         cvars: &[Declaration],
@@ -85,41 +87,49 @@ impl Imported {
         Self { cvars: cvars.iter().map(take).collect(), skipped, files, source, ..Self::default() }
     }
 
+    /// Sorts what was found into CVars, each with its default and its override. The last one given wins.
     pub(super) fn sort(findings: Findings, names: &Registry) -> Self {
         let Findings { found, skipped, warnings, files, home } = findings;
         let notes = UnrealNotes { imported_from: home, ..UnrealNotes::default() };
         let mut imported = Self { skipped, warnings, files, notes, ..Self::default() };
-        for (id, cvar) in names.iter().filter(|(id, cvar)| {
-            names.is_built_in(*id) && cvar.engine_name != names.stock().get(*id).engine_name
-        }) {
-            imported
-                .engine_names
-                .extend(cvar.engine_name.clone().map(|own| (names.get(id).name.clone(), own)));
+        for (id, cvar) in names.iter() {
+            if names.is_built_in(id)
+                && cvar.engine_name != names.stock().get(id).engine_name
+                && let Some(engine_name) = &cvar.engine_name
+            {
+                imported.engine_names.insert(names.get(id).name.clone(), engine_name.clone());
+            }
         }
         // For each CVar, in the order in which they were met: its winning default and override.
-        let (mut winners, mut index_of) = (Vec::<[Option<&Found>; 2]>::new(), HashMap::new());
-        for own in &found {
-            let key = names.find_exact(&own.name).map_or(&own.name, |id| &names.get(id).name).to_lowercase();
+        let mut winners = Vec::<[Option<&Found>; 2]>::new();
+        let mut index_of = HashMap::new();
+        for finding in &found {
+            let key = names
+                .find_exact(&finding.name)
+                .map_or(&finding.name, |id| &names.get(id).name)
+                .to_lowercase();
             let index = *index_of.entry(key).or_insert(winners.len());
             winners.resize(winners.len().max(index + 1), [None; 2]);
             if let Some(Found { location, name, .. }) =
-                winners[index][usize::from(own.role == Role::Override)].replace(own)
+                winners[index][usize::from(finding.role == Role::Override)].replace(finding)
             {
-                imported
-                    .warnings
-                    .push(format!("{location}: {name} is given twice; the value at {} wins", own.location));
+                imported.warnings.push(format!(
+                    "{location}: {name} is given twice; the value at {} wins",
+                    finding.location
+                ));
             }
         }
-        winners.into_iter().for_each(|[default, value]| imported.take(default, value, names));
+        for [default, value] in winners {
+            imported.take(default, value, names);
+        }
         imported
     }
 
+    /// Adds one CVar from its winning default and override, or notes why it is skipped.
     fn take(&mut self, default: Option<&Found>, value: Option<&Found>, names: &Registry) {
-        let is_cheat = default.is_some_and(|own| own.is_cheat);
-        let (type_only, default) = (
-            default.filter(|own| own.role == Role::TypeOnly),
-            default.filter(|own| own.role != Role::TypeOnly),
-        );
+        let is_cheat = default.is_some_and(|found| found.is_cheat);
+        let type_only = default.filter(|found| found.role == Role::TypeOnly);
+        let default = default.filter(|found| found.role != Role::TypeOnly);
         let Some(first) = default.or(value) else { return };
         let fits = |cvar: &Declaration| as_declared(cvar, &first.value).is_ok();
         // Our own names are common words, so under one of them C++ must agree on the type too.
@@ -149,20 +159,27 @@ impl Imported {
             Some(Err(cause)) => return self.skipped.push(format!("{}: {cause}", first.location)),
             None => return,
         };
-        let mut typed = |own: &Found| {
-            let hint =
-                |meant| format!("{}: `{}` is text; for a number, write {meant}", own.location, own.value);
-            self.warnings.extend(with_decimal_point(&own.value).map(hint));
-            as_declared(&cvar, &own.value)
-                .map_err(|cause| self.skipped.push(format!("{}: {cause}", own.location)))
+        let mut typed = |found: &Found| {
+            if let Some(meant) = with_decimal_point(&found.value) {
+                let hint =
+                    format!("{}: `{}` is text; for a number, write {meant}", found.location, found.value);
+                self.warnings.push(hint);
+            }
+            as_declared(&cvar, &found.value)
+                .map_err(|cause| self.skipped.push(format!("{}: {cause}", found.location)))
                 .ok()
         };
-        let (typed_default, typed_value) = (default.and_then(&mut typed), value.and_then(&mut typed));
+        let typed_default = default.and_then(&mut typed);
+        let typed_value = value.and_then(&mut typed);
         if typed_default.is_none() && typed_value.is_none() {
             return;
         }
-        self.notes.cheats.extend(is_cheat.then(|| cvar.name.clone()));
-        self.notes.places.extend(value.and_then(|own| Some((cvar.name.clone(), own.ini_place.clone()?))));
+        if is_cheat {
+            self.notes.cheats.insert(cvar.name.clone());
+        }
+        if let Some(place) = value.and_then(|found| found.ini_place.clone()) {
+            self.notes.places.insert(cvar.name.clone(), place);
+        }
         let entry = entry.map(|entry| Entry { default: typed_default.clone().or(entry.default), ..entry });
         self.cvars.push(ImportedCVar { name: cvar.name, entry, default: typed_default, value: typed_value });
     }
@@ -170,7 +187,7 @@ impl Imported {
     /// The names of the CVars that are built in, and of those that are the user's own.
     pub fn known_and_new(&self) -> [Vec<&str>; 2] {
         let names = |is_new| {
-            self.cvars.iter().filter(|own| own.entry.is_some() == is_new).map(|own| &*own.name).collect()
+            self.cvars.iter().filter(|cvar| cvar.entry.is_some() == is_new).map(|cvar| &*cvar.name).collect()
         };
         [names(false), names(true)]
     }
@@ -181,10 +198,10 @@ impl Imported {
             true => String::new(),
             false => format!("    {name}: {open}\n        {},\n    {close},\n", lines.join(",\n        ")),
         };
-        let entries = self.cvars.iter().filter_map(|own| own.entry.as_ref().map(Entry::to_ron));
-        let built_ins = self.cvars.iter().filter(|own| own.entry.is_none());
+        let entries = self.cvars.iter().filter_map(|cvar| cvar.entry.as_ref().map(Entry::to_ron));
+        let built_ins = self.cvars.iter().filter(|cvar| cvar.entry.is_none());
         let defaults = built_ins
-            .filter_map(|own| Some(format!("{}: {}", quoted(&own.name), own.default.as_ref()?.to_ron())));
+            .filter_map(|cvar| Some(format!("{}: {}", quoted(&cvar.name), cvar.default.as_ref()?.to_ron())));
         let names = self
             .engine_names
             .iter()
@@ -196,7 +213,7 @@ impl Imported {
             + &self.project_link(folder).map(|link| format!("    project: {link},\n")).unwrap_or_default()
     }
 
-    /// The project that it is from, if any, in quotes and as a schema in `folder` names it.
+    /// Returns the quoted path from `folder` to the project that was imported, if the source is a project.
     pub(super) fn project_link(&self, folder: &Path) -> Option<String> {
         let ImportSource::Project(game) = &self.source else { return None };
         let link = link_from(folder, &game.folder.canonicalize().ok()?);
@@ -207,7 +224,7 @@ impl Imported {
     pub fn schema_path(&self, preset: &Path) -> Option<PathBuf> {
         let is_needed = self.notes != UnrealNotes::default()
             || !self.engine_names.is_empty()
-            || self.cvars.iter().any(|own| own.entry.is_some() || own.default.is_some());
+            || self.cvars.iter().any(|cvar| cvar.entry.is_some() || cvar.default.is_some());
         is_needed.then(|| schema::path_beside(preset))
     }
 
@@ -216,14 +233,16 @@ impl Imported {
         Ok(Ledger::of_path(own_folder, preset, source)?)
     }
 
-    /// The preset at a path, if it is from the same source and so would be merged with.
+    /// Returns the preset at a path if it was imported from the same source. Writing merges with such a
+    /// preset.
     pub fn earlier_preset(&self, path: &Path, own_folder: Option<&Path>) -> Option<Preset> {
         let ledger = self.ledger(path, own_folder).ok()?;
         Preset::load(path).ok().filter(|preset| self.is_source_of(preset, &ledger))
     }
 
-    /// Writes the preset and its schema, both or neither, over none of the imported files and none of `others`.
-    /// A preset from the same source is merged with, and any other is replaced. Returns what was taken.
+    /// Writes the preset and its schema, both or neither, and returns what was taken. It merges with a preset
+    /// from the same source, and replaces any other. It refuses to overwrite an imported file or one of
+    /// `others`.
     pub fn write(&self, path: &Path, others: &Inputs, own_folder: Option<&Path>) -> Result<Self, String> {
         let mut ledger = self.ledger(path, own_folder)?;
         let (mut edits, taken) = match self.earlier_preset(path, own_folder) {
@@ -231,13 +250,16 @@ impl Imported {
             None => (self.new_files(path, &mut ledger), self.clone()),
         };
         let inputs = others.clone().and(self.files.iter().cloned());
-        edits.iter().try_for_each(|edit| inputs.check(&edit.path))?;
+        for edit in &edits {
+            inputs.check(&edit.path)?;
+        }
         edits.extend(ledger.into_edit());
         transaction::commit(&edits.iter().filter(|edit| edit.is_change()).collect::<Vec<_>>(), own_folder)?;
         Ok(taken)
     }
 
-    /// A new preset at a path, and its schema. Values that the schema has no place for are noted in `ledger`.
+    /// Returns the edits that create a preset at a path, and its schema. Values that the schema has no place
+    /// for are noted in `ledger`.
     fn new_files(&self, path: &Path, ledger: &mut Ledger) -> Vec<FileEdit> {
         let name = |part: Option<&std::ffi::OsStr>| quoted(&part.unwrap_or_default().to_string_lossy());
         let version = Version::CURRENT;
@@ -250,7 +272,7 @@ impl Imported {
             head += &format!("    schema: {},\n", name(schema.file_name()));
         }
         let mut values = String::new();
-        for (name, value) in self.cvars.iter().filter_map(|own| Some((&own.name, own.value.as_ref()?))) {
+        for (name, value) in self.cvars.iter().filter_map(|cvar| Some((&cvar.name, cvar.value.as_ref()?))) {
             values += &format!("        {}: {},\n", quoted(name), value.to_ron());
             if self.notes.imported_from.is_none() {
                 ledger.note(name, value);
@@ -261,21 +283,24 @@ impl Imported {
     }
 
     pub fn summary(&self) -> String {
-        let set = self.cvars.iter().filter(|own| own.value.is_some()).count();
-        let (all, known, skipped) = (self.cvars.len(), self.known_and_new()[0].len(), self.skipped.len());
+        let set = self.cvars.iter().filter(|cvar| cvar.value.is_some()).count();
+        let all = self.cvars.len();
+        let known = self.known_and_new()[0].len();
+        let skipped = self.skipped.len();
         format!("Took {all} CVars: {set} set, {known} read by Feelbench's scenes. Skipped {skipped}.")
     }
 
     /// What was taken, a line for each CVar.
     pub fn taken_lines(&self) -> impl Iterator<Item = String> {
-        self.cvars.iter().map(|own| {
-            let [value, default] = [&own.value, &own.default].map(|value| value.as_ref().map(Value::to_ron));
+        self.cvars.iter().map(|cvar| {
+            let [value, default] =
+                [&cvar.value, &cvar.default].map(|value| value.as_ref().map(Value::to_ron));
             let told = match (value, default) {
                 (Some(value), Some(default)) => format!("{value}, over a default of {default}"),
                 (None, Some(default)) => format!("{default}, its default"),
                 (value, None) => value.unwrap_or_default(),
             };
-            format!("{} {} = {told}", if own.entry.is_some() { "new" } else { "set" }, own.name)
+            format!("{} {} = {told}", if cvar.entry.is_some() { "new" } else { "set" }, cvar.name)
         })
     }
 

@@ -8,7 +8,8 @@ pub(crate) fn is_plain_name(name: &str) -> bool {
 
 /// Reads a quoted string with C's escapes from the start of `text`. Returns it and the bytes that it took.
 pub(super) fn unquote(text: &str) -> Option<(String, usize)> {
-    let (mut letters, mut read) = (text.strip_prefix('"')?.char_indices(), String::new());
+    let mut letters = text.strip_prefix('"')?.char_indices();
+    let mut read = String::new();
     while let Some((at, letter)) = letters.next() {
         match (letter, letters.as_str()) {
             ('"', _) => return Some((read, at + 2)),
@@ -17,12 +18,17 @@ pub(super) fn unquote(text: &str) -> Option<(String, usize)> {
                 .strip_prefix('u')
                 .and_then(|code| char::from_u32(u32::from_str_radix(code.get(..4)?, 16).ok()?))
             {
-                Some(coded) => read.extend(letters.nth(4).map(|_| coded)),
+                Some(coded) => {
+                    // Skips the `u` and its four digits.
+                    if letters.nth(4).is_some() {
+                        read.push(coded);
+                    }
+                }
                 None => match letters.next()?.1 {
                     'n' => read.push('\n'),
                     'r' => read.push('\r'),
                     't' => read.push('\t'),
-                    own @ ('"' | '\\' | '\'') => read.push(own),
+                    escaped @ ('"' | '\\' | '\'') => read.push(escaped),
                     other => read.extend(['\\', other]),
                 },
             },
@@ -32,7 +38,8 @@ pub(super) fn unquote(text: &str) -> Option<(String, usize)> {
     None
 }
 
-/// A quoted string that stays on its line. In an Unreal ini a brace could join the next line.
+/// Quotes text so that it stays on one line. Braces are escaped too, since in an Unreal ini one could join
+/// the next line.
 pub(super) fn quote(text: &str) -> String {
     let escape = |c: char| match c {
         '"' | '\\' | '\n' | '\r' | '\t' => c.escape_default().to_string(),

@@ -31,14 +31,15 @@ impl Imported {
             }
             (ImportSource::Project(_), ..) => {
                 // Any two projects share a few names, such as their gravity's.
-                let (registry, values) = (preset.registry(), preset.values());
+                let registry = preset.registry();
+                let values = preset.values();
                 let shared: Vec<_> =
-                    self.cvars.iter().filter_map(|own| registry.find_own(&own.name)).collect();
+                    self.cvars.iter().filter_map(|cvar| registry.find_own(&cvar.name)).collect();
                 let own_count = registry.iter().filter(|(id, _)| !registry.is_built_in(*id)).count();
                 shared.len() * 2 > own_count.min(self.cvars.len())
                     || shared.iter().any(|id| values.is_set(*id))
             }
-            // One that is gone has been moved.
+            // A source that is no longer where it was is taken to have moved here.
             (_, Some(now), Some(then)) => {
                 then.canonicalize().map_or(true, |then| then.starts_with(now) || now.starts_with(then))
             }
@@ -56,19 +57,22 @@ impl<'a> Reimport<'a> {
         Ok(Self { imported, preset, ledger, conflicts: BTreeSet::new() })
     }
 
-    /// The changes to the schema and to the preset at `path`, and what has been taken.
+    /// Merges the import into the preset at `path`. Returns the edits to it and its schema, and what was
+    /// taken.
     pub fn merge(mut self, path: &Path) -> Result<(Vec<FileEdit>, Imported), String> {
         let before = self.preset.clone();
         let new_entries: Vec<_> = self
             .imported
             .cvars
             .iter()
-            .filter(|own| !self.is_declared(own))
-            .filter_map(|own| own.entry.clone())
+            .filter(|cvar| !self.is_declared(cvar))
+            .filter_map(|cvar| cvar.entry.clone())
             .collect();
         let declarations =
             new_entries.iter().cloned().map(schema::declaration).collect::<Result<Vec<_>, _>>()?;
-        self.preset.declare(&declarations).into_iter().next().map_or(Ok(()), Err)?;
+        if let Some(refusal) = self.preset.declare(&declarations).into_iter().next() {
+            return Err(refusal.into());
+        }
         match self.imported.source {
             ImportSource::Project(_) => self.merge_defaults(&before),
             ImportSource::File(_) => self.merge_values(),
@@ -84,13 +88,13 @@ impl<'a> Reimport<'a> {
         Ok((edits, self.imported))
     }
 
-    /// Whether the preset has a CVar for this that can hold what the source gives it.
-    fn is_declared(&self, own: &ImportedCVar) -> bool {
+    /// Whether the preset has a CVar of this name that can hold the imported value and default.
+    fn is_declared(&self, imported: &ImportedCVar) -> bool {
         let registry = self.preset.registry();
         let holds = |cvar: &Declaration| {
-            own.value.iter().chain(&own.default).all(|value| as_declared(cvar, value).is_ok())
+            imported.value.iter().chain(&imported.default).all(|value| as_declared(cvar, value).is_ok())
         };
-        registry.find_own(&own.name).is_some_and(|id| holds(registry.get(id)))
+        registry.find_own(&imported.name).is_some_and(|id| holds(registry.get(id)))
     }
 
     /// Merges a project's values, which a schema has as defaults.
@@ -125,6 +129,7 @@ impl<'a> Reimport<'a> {
         }
     }
 
+    /// Merges one value. The preset follows the source if only the source has changed it since `base`.
     fn merge_one(&mut self, name: &str, base: Option<Value>, theirs: Option<Value>) {
         let Some(id) = self.preset.registry().find_exact(name) else { return };
         let cvar = self.preset.registry().get(id).clone();
@@ -167,25 +172,28 @@ impl<'a> Reimport<'a> {
         }
     }
 
-    /// The schema with what is new. Of an entry that it has, only the default and the anchor change.
+    /// Returns the edit that adds what is new to the schema. In an existing entry, only the default and the
+    /// anchor change.
     fn schema_edit(&self, path: &Path, new_entries: &[Entry]) -> Result<FileEdit, String> {
         let mut edit = FileEdit::open(path)?;
         let empty = format!("Schema(\n    version: {},\n)\n", Version::CURRENT);
         let mut schema = SchemaEdit::new(path, if path.exists() { edit.old_text() } else { &empty })?;
         schema.put_entries(new_entries)?;
-        let (mut defaults, mut built_in_defaults) = (BTreeMap::new(), BTreeMap::new());
+        let mut defaults = BTreeMap::new();
+        let mut built_in_defaults = BTreeMap::new();
         let registry = self.preset.registry();
-        for own in self.imported.cvars.iter().filter(|own| !self.conflicts.contains(&own.name)) {
-            let typed = |id| as_declared(registry.get(id), own.default.as_ref()?).ok();
-            let Some(default) = registry.find_exact(&own.name).and_then(typed) else { continue };
-            match &own.entry {
-                Some(entry) => _ = defaults.insert(own.name.to_lowercase(), (default, entry.anchor.clone())),
-                None => _ = built_in_defaults.insert(own.name.clone(), default),
+        for cvar in self.imported.cvars.iter().filter(|cvar| !self.conflicts.contains(&cvar.name)) {
+            let typed = |id| as_declared(registry.get(id), cvar.default.as_ref()?).ok();
+            let Some(default) = registry.find_exact(&cvar.name).and_then(typed) else { continue };
+            match &cvar.entry {
+                Some(entry) => _ = defaults.insert(cvar.name.to_lowercase(), (default, entry.anchor.clone())),
+                None => _ = built_in_defaults.insert(cvar.name.clone(), default),
             }
         }
         schema.set_defaults(&mut defaults)?;
         schema.set_built_in_defaults(&built_in_defaults)?;
-        let (notes, folder) = (&self.imported.notes, folder_of(path).unwrap_or_default());
+        let notes = &self.imported.notes;
+        let folder = folder_of(path).unwrap_or_default();
         if let Some(link) = self.imported.project_link(&folder) {
             schema.set_project(link)?;
         }

@@ -22,7 +22,7 @@ pub(super) struct Entry {
     pub file: PathBuf,
     /// Whether there was no such file before.
     pub is_new: bool,
-    /// Of its new bytes.
+    /// The checksum of its new bytes.
     checksum: String,
 }
 
@@ -32,7 +32,7 @@ impl Entry {
         Self { is_new: !file.exists(), file, checksum: checksum(new_bytes) }
     }
 
-    /// A hidden file beside it, which engines pass over.
+    /// Returns the path of a hidden file beside this one. Engines ignore hidden files.
     fn beside(&self, ending: &str) -> PathBuf {
         self.file.with_file_name(format!(
             ".{}.{ending}",
@@ -71,7 +71,7 @@ struct Stored {
 
 /// A journal whose lock we hold.
 pub(super) struct Journal {
-    /// Its ending says whether every file has been replaced.
+    /// The journal's file. Its ending says whether every file has been replaced.
     path: PathBuf,
     pub entries: Vec<Entry>,
     lock: File,
@@ -96,7 +96,7 @@ impl Journal {
         Ok(Self { path, entries, lock: lock.keep()?.0 })
     }
 
-    /// The journal at a path, unless its owner is still at work.
+    /// Locks and reads the journal at a path, unless the process that wrote it is still at work.
     fn take_over(path: PathBuf) -> Result<Option<Self>, String> {
         let lock = File::create(path.with_extension(LOCK_ENDING)).map_err(|error| error.to_string())?;
         if lock.try_lock().is_err() || !path.exists() {
@@ -122,10 +122,13 @@ impl Journal {
         Ok(())
     }
 
-    /// Undoes the transaction unless it is done, and removes its drafts, its backups, its files' `locks` and this journal.
+    /// Undoes the transaction unless it is done, and removes its drafts, its backups, its files' `locks` and
+    /// this journal.
     pub fn settle(self, locks: Vec<Lock>) -> Result<(), String> {
-        for entry in self.entries.iter().filter(|_| !self.is_done()) {
-            entry.undo().map_err(|error| format!("{}: {error}", entry.file.display()))?;
+        if !self.is_done() {
+            for entry in &self.entries {
+                entry.undo().map_err(|error| format!("{}: {error}", entry.file.display()))?;
+            }
         }
         for leftover in self.entries.iter().flat_map(|entry| [entry.draft(), entry.backup()]) {
             let _ = fs::remove_file(leftover);
@@ -148,7 +151,7 @@ pub(crate) fn recover(own_folder: &Path) -> Vec<String> {
     let paths = fs::read_dir(folder_in(own_folder)).into_iter().flatten().flatten().map(|entry| entry.path());
     let settle = |path: PathBuf| {
         let Some(journal) = Journal::take_over(path)? else { return Ok(None) };
-        // Taking each file's turn also removes the lock file that the kill left beside it.
+        // Taking each file's lock also removes the lock file that the kill left beside it.
         let locks = journal.entries.iter().flat_map(|entry| Lock::take(&entry.file)).collect();
         let files: Vec<_> = journal
             .entries
@@ -157,9 +160,9 @@ pub(crate) fn recover(own_folder: &Path) -> Vec<String> {
             .filter(|file| !file.starts_with(own_folder))
             .collect();
         let files = files.iter().map(|file| file.display().to_string()).collect::<Vec<_>>().join(", ");
-        let told =
+        let notice =
             (!journal.is_done()).then(|| format!("a write was cut short, and has been undone: {files}"));
-        journal.settle(locks).map(|()| told)
+        journal.settle(locks).map(|()| notice)
     };
     let failure = |cause: String| Some(format!("a write was cut short, and cannot be undone yet: {cause}"));
     paths

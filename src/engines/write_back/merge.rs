@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 /// What a project had for a value when it was last read or written.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::engines) enum Base {
-    /// Nothing says. The preset's value is then taken for the newer.
+    /// There is no record of it, so the preset's value is taken to be the newer.
     Unknown,
     /// It had no line for it.
     Absent,
@@ -22,9 +22,9 @@ pub(crate) enum Side {
 /// Whose value the user wants, where the two differ.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Choices {
-    /// By the value's name.
+    /// The choice for each value, by its name.
     pub each: BTreeMap<String, Side>,
-    /// For any other that both sides have changed.
+    /// The choice for any other value that both sides have changed.
     pub rest: Option<Side>,
 }
 
@@ -45,7 +45,7 @@ pub(crate) struct Conflict {
 }
 
 impl Conflict {
-    /// One of its values, in words.
+    /// Spells one of a conflict's values for a message.
     pub fn shown(value: Option<&Value>) -> String {
         value.map_or("no line".into(), Value::to_string)
     }
@@ -60,7 +60,7 @@ impl std::fmt::Display for Conflict {
     }
 }
 
-/// The values of one name.
+/// The three versions of one value that a merge compares.
 pub(in crate::engines) struct Versions<'a> {
     pub base: Base,
     pub mine: &'a Value,
@@ -81,7 +81,8 @@ impl<'a> Merge<'a> {
         Self { choices, conflicts: Vec::new(), agreed: BTreeMap::new() }
     }
 
-    /// Says whether the project is to have the preset's value. `location` is where it has its own.
+    /// Decides whether the preset's value is written. `location` gives the file and line of the project's
+    /// value.
     pub(in crate::engines) fn takes_mine(
         &mut self,
         name: &str,
@@ -99,13 +100,12 @@ impl<'a> Merge<'a> {
             let is_changed_by_both = is_asked_for || base.as_ref() != Some(mine);
             let by_default = if is_changed_by_both { self.choices.rest } else { Some(Side::Theirs) };
             winner = self.choices.each.get(name).copied().or(by_default);
-            let (mine, theirs) = (mine.clone(), theirs.cloned());
             self.conflicts.push(Conflict {
                 name: name.into(),
                 location: location(),
                 base,
-                mine,
-                theirs,
+                mine: mine.clone(),
+                theirs: theirs.cloned(),
                 is_changed_by_both,
                 winner,
             });
