@@ -4,7 +4,7 @@ use super::{Outcome, Result, output};
 use crate::cvar::Values;
 use crate::engines::export::{Format, dead_lines, render, select};
 use crate::engines::write_back::{Choices, Destination, Request, Side};
-use crate::engines::{DiffLine, ENGINES, Engine, FileEdit, Game, WriteBack};
+use crate::engines::{DiffLine, ENGINES, Engine, FileEdit, GameRef, WriteBack};
 use crate::game::launch::Consent;
 use crate::preset::Preset;
 use crate::text::Inputs;
@@ -53,7 +53,7 @@ impl ValueEnum for Target {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Target>> = LazyLock::new(|| {
             let formats = Format::value_variants().iter().copied().map(Target::Format);
-            let with_projects = ENGINES.iter().copied().filter(|engine| engine.project_file.is_some());
+            let with_projects = ENGINES.iter().copied().filter(|engine| engine.syntax.project_file.is_some());
             formats.chain(with_projects.map(Target::Source)).collect()
         });
         &ALL
@@ -76,7 +76,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
             return Err(format!("--to {} needs the project's folder as --into", source_name(engine)).into());
         }
         (Target::Source(engine), Some(into)) => {
-            let mut game = Game::among(&[engine], &into)?;
+            let mut game = GameRef::among(&[engine], &into)?;
             let (preset, values) =
                 arguments.sent.preset_and_values_for(&*arguments.project.read(&mut game)?)?;
             write_back(&arguments, &preset, &values, &Destination::Project(game), out)?

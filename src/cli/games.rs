@@ -3,7 +3,7 @@
 use super::programs::ProgramFlags;
 use super::{Result, output};
 use crate::cvar::Origin;
-use crate::engines::{Game, Launch, LaunchedGame, StoredNames};
+use crate::engines::{GameRef, LaunchSettings, LaunchedGame, StoredNames};
 use crate::game::launch::{Consent, GameLog, News};
 use crate::job::Progress;
 use crate::preset::Preset;
@@ -39,7 +39,7 @@ fn timeout_sec(text: &str) -> std::result::Result<f64, String> {
 /// The games that one command has launched. Scenes of the same game share its processes.
 pub(super) struct Games<'a> {
     flags: &'a GameFlags,
-    launched: Vec<(Launch, LaunchedGame)>,
+    launched: Vec<(LaunchSettings, LaunchedGame)>,
     /// The CVars that the command names. A game's spare ones are declared only if they are named.
     names: Vec<String>,
 }
@@ -57,7 +57,7 @@ impl<'a> Games<'a> {
 
     /// Refuses a scene whose game may not be launched.
     pub fn check_consent(&self, path: &Path, scene: &Scene) -> Result<()> {
-        let Some(game) = scene.actor.game().map(Game::of) else { return Ok(()) };
+        let Some(game) = scene.actor.game().map(GameRef::of) else { return Ok(()) };
         let command =
             game.command(&self.flags.programs.programs()).unwrap_or_else(|_| game.written_command());
         if self.flags.trust || Consent::in_folder(Consent::user_folder().as_deref()).is_given_to(&command) {
@@ -82,12 +82,12 @@ impl<'a> Games<'a> {
         self.check_consent(path, scene)?;
         let Some(spec) = scene.actor.game_mut() else { return Ok(Arc::new(Simulator::default())) };
         spec.timeout_sec = self.flags.timeout.or(spec.timeout_sec);
-        let game = self.launch(path, Launch::of(spec))?;
+        let game = self.launch(path, LaunchSettings::of(spec))?;
         let in_scene = |cause: String| format!("{}: {cause}", path.display());
         for preset in presets {
             let stored =
                 StoredNames { preset, values: &preset.values(), scene: Some(scene), typed: &self.names };
-            let (build, cvars) = game.known.build_for(stored);
+            let (build, cvars) = game.known.build_for(game.runner.stamp(), stored);
             let unknown = preset.unknown_entries();
             let in_use = unknown.keys().chain(scene.values.keys()).chain(&self.names);
             build.info.check_names(in_use.map(|name| name.trim())).map_err(in_scene)?;
@@ -105,12 +105,12 @@ impl<'a> Games<'a> {
         Ok(game.runner)
     }
 
-    fn launch(&mut self, path: &Path, launch: Launch) -> Result<LaunchedGame> {
-        if let Some((_, launched)) = self.launched.iter().find(|(known, _)| *known == launch) {
+    fn launch(&mut self, path: &Path, settings: LaunchSettings) -> Result<LaunchedGame> {
+        if let Some((_, launched)) = self.launched.iter().find(|(known, _)| *known == settings) {
             return Ok(launched.clone());
         }
         let name = path.display().to_string();
-        let command = launch.game.command(&self.flags.programs.programs());
+        let command = settings.game.command(&self.flags.programs.programs());
         let command = command.map_err(|missing| format!("{name}: {missing}"))?;
         let log = GameLog::new(move |news| match news {
             News::Output => {}
@@ -118,15 +118,15 @@ impl<'a> Games<'a> {
             News::Task(text) => output::say(format!("{name}: {text}")),
         });
         // No command launches a game twice, so its files need not be listed for the stamp.
-        let started = launch.start(
-            launch.game.read()?,
+        let started = settings.start(
+            settings.game.read()?,
             BuildStamp::new(&[]),
             &command,
             log.into(),
             &Progress::default(),
         );
         let launched = started.map_err(|error| format!("{}: {error}", path.display()))?;
-        self.launched.push((launch, launched.clone()));
+        self.launched.push((settings, launched.clone()));
         Ok(launched)
     }
 }

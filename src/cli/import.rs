@@ -1,5 +1,5 @@
 use super::{Outcome, Result, output};
-use crate::engines::{Game, import};
+use crate::engines::{GameRef, import};
 use crate::mechanics::Library;
 use crate::preset::{Preset, schema};
 use crate::text::Inputs;
@@ -34,7 +34,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     let named = named.or_else(|| Preset::load(path).ok().filter(|_| *force));
     let library = Library::new();
     let names = named.as_ref().map_or(library.registry(), Preset::registry);
-    let imported = match Game::at(file) {
+    let imported = match GameRef::at(file) {
         Some(mut game) => arguments.project.read(&mut game)?.import(None)?,
         None => import::read(file, section.as_deref(), names).map_err(|refusal| refusal.message(file))?,
     };

@@ -1,6 +1,6 @@
 use super::{Outcome, Result, output};
 use crate::cvar::Registry;
-use crate::engines::{Game, read_scene};
+use crate::engines::{GameRef, read_scene};
 use crate::mechanics::Library;
 use crate::preset;
 use crate::record::Run;
@@ -28,7 +28,7 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
             "expectations": run.results.checks.len(),
         }));
     }
-    if let Some(game) = Game::at(path) {
+    if let Some(game) = GameRef::at(path) {
         let mut facts = serde_json::Map::new();
         facts.insert("kind".into(), format!("{}_project", game.engine.name().to_lowercase()).into());
         if let serde_json::Value::Object(of_project) = game.read()?.facts() {
@@ -57,7 +57,7 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
                 "kind": "scene", "name": scene.name, "actor": scene.actor.name(), "duration_sec": scene.duration_sec,
                 "bodies": scene.bodies.len(), "input_lines": scene.input.len(), "expectations": scene.expect.len(),
             });
-            if let Some(command) = scene.actor.game().map(|spec| Game::of(spec).written_command()) {
+            if let Some(command) = scene.actor.game().map(|spec| GameRef::of(spec).written_command()) {
                 facts["command"] = json!(command.words);
                 facts["folder"] = json!(command.folder.to_string_lossy());
             }

@@ -1,7 +1,7 @@
 //! The flags that say whose values of a project are meant.
 
 use super::Result;
-use crate::engines::{Game, Project};
+use crate::engines::{GameRef, Project};
 use std::sync::Arc;
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub(super) struct ProjectFlags {
 
 impl ProjectFlags {
     /// Gives a game these flags as its options, and reads its project.
-    pub fn read(&self, game: &mut Game) -> Result<Arc<dyn Project>> {
+    pub fn read(&self, game: &mut GameRef) -> Result<Arc<dyn Project>> {
         game.options.set("scene", &self.scene);
         game.options.set("player", &self.player);
         let project = game.read()?;

@@ -7,7 +7,6 @@ use crate::engines::Program;
 use crate::game::CommandLine;
 use crate::record::{Run, Tone};
 use crate::run::Scene;
-use crate::scene::BuildStamp;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -53,9 +52,8 @@ pub(super) enum Effect {
     UseProgram(&'static Program, PathBuf),
     /// The scene's game has been launched, and can be replayed.
     GameStarted,
-    /// The scene's game is being launched again, as this build. Its last run stays on show.
+    /// The scene's game is being launched again. Its last run stays on show.
     GameRelaunching {
-        stamp: BuildStamp,
         /// Whether the old build can go on with a study, since it plays a copy of its files.
         had_a_copy: bool,
     },

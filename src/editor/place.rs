@@ -1,6 +1,6 @@
 //! Where a scene or a preset comes from.
 
-use crate::engines::{ENGINES, Game};
+use crate::engines::{ENGINES, GameRef};
 use crate::preset::shipped;
 use crate::run::built_in;
 use crate::scene::level::{Level, is_level};
@@ -41,7 +41,7 @@ impl Place {
     /// Looks at the file, to tell a level and a project from the rest.
     pub(super) fn refined(&self) -> Self {
         match self {
-            Self::File(path) if let Some(Game { folder, .. }) = Game::at(path) => {
+            Self::File(path) if let Some(GameRef { folder, .. }) = GameRef::at(path) => {
                 Self::Project(folder.canonicalize().unwrap_or(folder))
             }
             Self::File(path) if is_level(path) => Self::Level(path.clone()),
@@ -82,7 +82,7 @@ impl Place {
                 );
                 Source::new(path.display(), &text)
             }
-            Self::Project(folder) => Game::among(ENGINES, folder)?.first_scene(),
+            Self::Project(folder) => GameRef::among(ENGINES, folder)?.first_scene(),
             Self::BuiltIn(name) if name == NEW_SCENE_NAME => Source::new(name, NEW_SCENE),
             Self::BuiltIn(name) => shipped::source(name).map_or_else(|| built_in::source(name), Ok),
         }

@@ -4,7 +4,7 @@ use super::Document;
 use super::effect::{Effect, Effects};
 use crate::cvar::{Declaration, Values};
 use crate::engines::outline::Outline;
-use crate::engines::{Game, KnownGame, Launch, LaunchedGame, Program, Programs, StoredNames};
+use crate::engines::{GameRef, KnownGame, LaunchSettings, LaunchedGame, Program, Programs, StoredNames};
 use crate::game::CommandLine;
 use crate::game::launch::{Consent, GameLog, GameRunner};
 use crate::job::{Job, Waker};
@@ -33,7 +33,7 @@ pub(crate) struct OpenGame {
     pub command: CommandLine,
     /// What can be chosen in its project. It is empty until that has been read.
     pub outline: Outline,
-    launch: Launch,
+    settings: LaunchSettings,
     stamp: BuildStamp,
     /// What its last good launch found. That stands in while it is launched again, and if that fails.
     known: Option<KnownGame>,
@@ -42,8 +42,8 @@ pub(crate) struct OpenGame {
 }
 
 impl OpenGame {
-    pub fn game(&self) -> &Game {
-        &self.launch.game
+    pub fn game(&self) -> &GameRef {
+        &self.settings.game
     }
 
     pub fn is_ready(&self) -> bool {
@@ -93,6 +93,11 @@ impl SceneGame {
         self.runner().ok_or_else(|| "the game has not been launched".into())
     }
 
+    /// Whether play by hand goes on in a window of the game's, and not in ours.
+    pub fn is_played_in_its_window(&self) -> bool {
+        self.open.is_some()
+    }
+
     /// Whether a replay can be shown in a window of the game's, once that is ready.
     pub fn can_be_watched(&self) -> bool {
         self.open.as_ref().is_some_and(|open| open.game().engine.can_be_watched)
@@ -111,7 +116,8 @@ impl SceneGame {
         values: &Values,
     ) -> Option<(GameBuild, Vec<Declaration>)> {
         let stored = StoredNames { preset, values, scene: Some(&document.scene.edited), typed: &[] };
-        Some(self.open.as_ref()?.known.as_ref()?.build_for(stored))
+        let open = self.open.as_ref()?;
+        Some(open.known.as_ref()?.build_for(open.stamp, stored))
     }
 
     /// What its runs have read of its real user folder, if it is given a copy of that.
@@ -124,7 +130,9 @@ impl SceneGame {
 
     /// Keeps up with the open scene.
     pub(super) fn follow(&mut self, document: &Document, effects: &mut Effects) {
-        if self.open.as_ref().map(|open| &open.launch) != document.game_spec().map(Launch::of).as_ref() {
+        if self.open.as_ref().map(|open| &open.settings)
+            != document.game_spec().map(LaunchSettings::of).as_ref()
+        {
             self.launch(document, effects);
         }
     }
@@ -143,29 +151,26 @@ impl SceneGame {
     /// Ends the last game and launches the scene's, or asks for the consent to.
     pub(super) fn launch(&mut self, document: &Document, effects: &mut Effects) {
         self.job.cancel();
-        let launch = document.game_spec().map(Launch::of);
-        let command = launch.as_ref().map(|launch| launch.game.written_command());
+        let settings = document.game_spec().map(LaunchSettings::of);
+        let command = settings.as_ref().map(|settings| settings.game.written_command());
         let earlier = self.open.take().filter(|old| Some(old.game().written_command()) == command);
-        let Some(launch) = launch else { return effects.push(Effect::GameReplaced) };
+        let Some(settings) = settings else { return effects.push(Effect::GameReplaced) };
         let wake = self.wake.clone();
         let mut open = OpenGame {
             state: GameState::NeedsConsent,
             log: Arc::new(GameLog::new(move |_| wake())),
-            command: launch.game.written_command(),
+            command: settings.game.written_command(),
             outline: Outline::default(),
-            stamp: BuildStamp::new(&launch.game.watched_files()),
+            stamp: BuildStamp::new(&settings.game.watched_files()),
             known: None,
             said_warnings: 0,
-            launch,
+            settings,
         };
         match earlier {
-            Some(OpenGame { outline, known, .. }) => {
-                open.outline = outline;
-                open.known = known.map(|known| known.standing_in_for(open.stamp));
-                effects.push(Effect::GameRelaunching {
-                    stamp: open.stamp,
-                    had_a_copy: open.game().engine.plays_a_copy,
-                });
+            Some(earlier) => {
+                effects.push(Effect::GameRelaunching { had_a_copy: earlier.game().engine.plays_a_copy });
+                open.outline = earlier.outline;
+                open.known = earlier.known;
             }
             None => effects.push(Effect::GameReplaced),
         }
@@ -186,14 +191,14 @@ impl SceneGame {
             return effects.push(Effect::AskToLaunch(open.command.clone()));
         }
         open.state = GameState::Starting;
-        let launch = open.launch.clone();
+        let settings = open.settings.clone();
         let command = open.command.clone();
         let log = open.log.clone();
         let stamp = open.stamp;
         self.job.start(move |task| {
-            let project = launch.game.read()?;
+            let project = settings.game.read()?;
             task.send(Step::Read(project.outline()));
-            let started = launch.start(project, stamp, &command, log, &task.progress);
+            let started = settings.start(project, stamp, &command, log, &task.progress);
             let launched = started.map_err(|error| error.to_string())?;
             launched.runner.keep_one_ahead();
             task.send(Step::Started(launched));

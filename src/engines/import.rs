@@ -6,7 +6,7 @@ use super::findings::Findings;
 use super::imported::ImportSource;
 use super::literal::is_plain_name;
 use super::unreal::{cpp, dump, ini_import, project};
-use super::{Game, Imported, config_file, unity};
+use super::{GameRef, Imported, config_file, unity};
 use crate::cvar::Registry;
 use crate::text::{FileError, has_ending, not_read, peek, read_text, refuse_foreign};
 use std::path::Path;
@@ -101,7 +101,7 @@ fn read_path(path: &Path, section: Option<&str>) -> Result<Findings, Refusal> {
 
 /// Reads a file or a project. `names` says which CVar each of the engine's names is.
 pub(crate) fn read(path: &Path, section: Option<&str>, names: &Registry) -> Result<Imported, Refusal> {
-    if let Some(game) = Game::at(path) {
+    if let Some(game) = GameRef::at(path) {
         return Ok(game.read()?.import(None)?);
     }
     let findings = read_path(path, section)?;

@@ -3,7 +3,7 @@
 use super::findings::{Findings, Found, Role};
 use super::reimport::Reimport;
 use super::write_back::Ledger;
-use super::{FileEdit, Game, transaction};
+use super::{FileEdit, GameRef, transaction};
 use crate::cvar::{Declaration, Registry, Value, as_declared, infer};
 use crate::preset::schema::{self, EngineNames, Entry};
 use crate::preset::{Preset, UnrealNotes};
@@ -42,7 +42,7 @@ pub(crate) struct Imported {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum ImportSource {
     /// The project of a game, whose values become a schema's defaults.
-    Project(Game),
+    Project(GameRef),
     /// Any other file, or an Unreal project's folder.
     File(PathBuf),
 }
@@ -72,7 +72,7 @@ fn new_entry(first: &Found, type_only: Option<&Found>) -> Entry {
 impl Imported {
     /// Takes the CVars that a project declares in full. The preset sets none of them.
     pub(super) fn of_project(
-        game: &Game,
+        game: &GameRef,
         cvars: &[Declaration],
         skipped: Vec<String>,
         files: Vec<PathBuf>,
@@ -229,7 +229,8 @@ impl Imported {
     }
 
     fn ledger(&self, preset: &Path, own_folder: Option<&Path>) -> Result<Ledger, String> {
-        let (ImportSource::Project(Game { folder: source, .. }) | ImportSource::File(source)) = &self.source;
+        let (ImportSource::Project(GameRef { folder: source, .. }) | ImportSource::File(source)) =
+            &self.source;
         Ok(Ledger::of_path(own_folder, preset, source)?)
     }
 

@@ -1,7 +1,7 @@
 //! Launching a scene's game: from its sources to a runner, for the editor and the command line alike.
 
 use super::project::DriverContext;
-use super::{Game, Project, StoredNames};
+use super::{GameRef, Project, StoredNames};
 use crate::cvar::Declaration;
 use crate::game::CommandLine;
 use crate::game::launch::{GameLog, GameRunner, Spawner, Timeouts};
@@ -15,14 +15,14 @@ const DEFAULT_START_TIMEOUT_SEC: f64 = 120.0;
 
 /// All that a launch depends on. Two scenes with equal ones can share a launched game.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Launch {
-    pub game: Game,
+pub(crate) struct LaunchSettings {
+    pub game: GameRef,
     timeouts: Timeouts,
 }
 
-impl Launch {
+impl LaunchSettings {
     pub fn of(spec: &GameSpec) -> Self {
-        let game = Game::of(spec);
+        let game = GameRef::of(spec);
         let start_sec = spec.start_timeout_sec.or(spec.timeout_sec).unwrap_or(DEFAULT_START_TIMEOUT_SEC);
         let frame_sec = spec.timeout_sec.unwrap_or(game.engine.timeout_sec);
         let timeouts =
@@ -42,7 +42,7 @@ impl Launch {
         let timeouts = self.timeouts;
         let driver = project.clone().driver(DriverContext { command, timeouts, log: &log, progress })?;
         let runner = GameRunner::start(Spawner { driver, timeouts, log }, stamp, project.hz(), progress)?;
-        let known = KnownGame { stamp, project, declared: runner.declared().clone() };
+        let known = KnownGame { project, declared: runner.declared().clone() };
         Ok(LaunchedGame { known, runner: runner.into() })
     }
 }
@@ -57,21 +57,15 @@ pub(crate) struct LaunchedGame {
 /// What a launch has found out about a game. It keeps no process alive.
 #[derive(Clone)]
 pub(crate) struct KnownGame {
-    stamp: BuildStamp,
     project: Arc<dyn Project>,
     declared: Arc<GameInfo>,
 }
 
 impl KnownGame {
-    /// The same, as the best guess at a build that has yet to start.
-    pub fn standing_in_for(self, stamp: BuildStamp) -> Self {
-        Self { stamp, ..self }
-    }
-
-    /// The build as these names need it, and the CVars that their preset is to declare.
-    pub fn build_for(&self, stored: StoredNames) -> (GameBuild, Vec<Declaration>) {
+    /// The build of this stamp as these names need it, and the CVars that their preset is to declare.
+    pub fn build_for(&self, stamp: BuildStamp, stored: StoredNames) -> (GameBuild, Vec<Declaration>) {
         let info = self.project.info(&self.declared, stored);
         let cvars = info.cvars_with(stored.preset.registry(), &stored.undeclared());
-        (GameBuild { stamp: self.stamp, info }, cvars)
+        (GameBuild { stamp, info }, cvars)
     }
 }

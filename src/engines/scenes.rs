@@ -1,6 +1,6 @@
 //! Reading a scene whose actor may be a game of any engine.
 
-use super::{ENGINES, Game};
+use super::{ENGINES, GameRef};
 use crate::cvar::Registry;
 use crate::run::{Scene, built_in};
 use crate::scene::SceneActor;
@@ -16,7 +16,7 @@ pub(crate) fn read_scene(source: &Source, registry: &Registry) -> Result<Scene, 
 
 /// Reads the project or the file at a path, or else the built-in scene of that name.
 pub(crate) fn open_scene(path: &Path, registry: &Registry) -> Result<Scene, FileError> {
-    let source = match Game::at(path) {
+    let source = match GameRef::at(path) {
         Some(game) => game.first_scene()?,
         None => built_in::file_or_named(path)?,
     };
@@ -26,7 +26,7 @@ pub(crate) fn open_scene(path: &Path, registry: &Registry) -> Result<Scene, File
 /// The files that a scene is made of beside its own: its levels', or its game's.
 pub(crate) fn files_of_scene(scene: &Scene) -> Vec<PathBuf> {
     match scene.actor.game() {
-        Some(spec) => Game::of(spec).source_files(),
+        Some(spec) => GameRef::of(spec).source_files(),
         None => scene.levels().flat_map(Level::files).collect(),
     }
 }

@@ -1,6 +1,6 @@
 //! Play by hand, whichever runner it is of.
 
-use super::{Plan, Played, Scene, Take};
+use super::{Plan, Played, Runner, Scene, Take};
 use crate::cvar::Values;
 use crate::job::Waker;
 use crate::scene::Intent;
@@ -24,7 +24,7 @@ pub(crate) trait Hand {
     fn played(&self) -> Option<&Played>;
 
     /// The input so far.
-    fn take(&self) -> &Take;
+    fn take_so_far(&self) -> &Take;
 
     /// Takes in what another thread has ready by `deadline`, and says whether the run has been replaced.
     fn collect(&mut self, deadline: Instant) -> bool;
@@ -68,8 +68,10 @@ pub(crate) struct EndedHand {
     /// Absent if no tick was played.
     pub take: Option<Take>,
     pub played: Option<Played>,
-    /// The plan that should give the same run again, where the runner cannot promise that it will.
-    pub to_compare: Option<Plan>,
+    /// The plan that should give the same run again, and its runner, where that cannot promise it.
+    pub to_compare: Option<(Plan, Arc<dyn Runner>)>,
+    /// Whether it ended because a run can hold no more.
+    pub is_full: bool,
     /// Why it ended, if that was a fault.
     pub failure: Option<String>,
 }

@@ -14,7 +14,7 @@ pub(crate) struct TimedValue {
     pub value: Value,
 }
 
-/// A scene with its values, its tick rate and the build of its game. The same plan always gives the same run.
+/// A scene with its values, its tick rate and the build of its game. It holds all that a run should depend on.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Plan {
     pub scene: Arc<Scene>,

@@ -96,9 +96,8 @@ impl SimulatedHand {
         });
     }
 
-    fn full_run(&self) -> Option<&Run> {
-        let simulation = self.played.as_ref()?.simulation()?;
-        is_full(simulation).then(|| simulation.run())
+    fn is_full(&self) -> bool {
+        self.played.as_ref().and_then(Played::simulation).is_some_and(is_full)
     }
 }
 
@@ -107,7 +106,7 @@ impl Hand for SimulatedHand {
         self.played.as_ref()
     }
 
-    fn take(&self) -> &Take {
+    fn take_so_far(&self) -> &Take {
         &self.take
     }
 
@@ -121,13 +120,13 @@ impl Hand for SimulatedHand {
     }
 
     fn is_over(&self) -> bool {
-        self.failure.is_some() || self.full_run().is_some()
+        self.failure.is_some() || self.is_full()
     }
 
     fn end(self: Box<Self>) -> EndedHand {
-        let failure = self.full_run().map(Run::describe_cap).or(self.failure);
+        let is_full = self.is_full();
         let take = Some(self.take).filter(|take| take.ticks > 0);
-        EndedHand { take, played: self.played, to_compare: None, failure }
+        EndedHand { take, played: self.played, to_compare: None, is_full, failure: self.failure }
     }
 
     fn controls(&mut self) -> Option<&mut dyn HandControls> {
@@ -170,7 +169,7 @@ impl HandControls for SimulatedHand {
 
     /// Values reach the run from its next tick, but another actor or other bodies need it made anew.
     fn follow_scene(&mut self, scene: &Scene) -> Result<(), String> {
-        if self.plan.scene.differs_only_in_play(scene) {
+        if self.plan.scene.has_same_actor_bodies_and_checks(scene) {
             return Ok(());
         }
         let scene = Arc::new(self.take.in_scene(scene, self.plan.values.registry()));

@@ -113,8 +113,8 @@ impl<A: SceneActor> Scene<A> {
         }
     }
 
-    /// Whether the two differ only in what is played in them.
-    pub fn differs_only_in_play(&self, other: &Self) -> bool {
+    /// Whether the two have the same actor, bodies, metrics and expectations, whatever is played in them.
+    pub fn has_same_actor_bodies_and_checks(&self, other: &Self) -> bool {
         (&self.actor, &self.bodies) == (&other.actor, &other.bodies)
             && (&self.metrics, &self.expect) == (&other.metrics, &other.expect)
     }

@@ -2,7 +2,7 @@
 
 use super::Document;
 use crate::cvar::{CVarId, Declaration, Value};
-use crate::scene::{BuildStamp, GameBuild, GameInfo};
+use crate::scene::{GameBuild, GameInfo};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -15,13 +15,6 @@ impl Document {
     /// Says which build of the scene's game is meant, and how the open preset names its CVars.
     pub(in crate::editor) fn set_build(&mut self, build: Option<GameBuild>) {
         self.build = build;
-    }
-
-    /// Makes plans mean a newer build from now on. It is taken to have the CVars that the last one had.
-    pub(in crate::editor) fn restamp(&mut self, stamp: BuildStamp) {
-        if let Some(build) = &mut self.build {
-            build.stamp = stamp;
-        }
     }
 
     /// Whether the defaults of the game's CVars follow its project's files.

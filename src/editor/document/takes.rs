@@ -7,33 +7,37 @@ use std::sync::Arc;
 /// How many takes a scene keeps. The oldest make way.
 const MAX_TAKES: usize = 10;
 
-/// A scene's takes, oldest first. The newest is the one in use.
+/// A scene's takes, and which of them is replayed.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(transparent)]
-pub(crate) struct Takes(Vec<Arc<Take>>);
+pub(crate) struct Takes {
+    /// Oldest first.
+    list: Vec<Arc<Take>>,
+    /// A place in the list.
+    in_use: usize,
+}
 
 impl Takes {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.list.is_empty()
     }
 
     pub fn in_use(&self) -> Option<&Take> {
-        self.0.last().map(Arc::as_ref)
+        self.list.get(self.in_use).map(Arc::as_ref)
     }
 
     /// How many ticks each take has.
     #[cfg(test)]
     pub fn lengths(&self) -> Vec<usize> {
-        self.0.iter().map(|take| take.ticks).collect()
+        self.list.iter().map(|take| take.ticks).collect()
     }
 
     pub(super) fn in_use_mut(&mut self) -> Option<&mut Take> {
-        self.0.last_mut().map(Arc::make_mut)
+        self.list.get_mut(self.in_use).map(Arc::make_mut)
     }
 
-    /// These takes, and then a new one.
+    /// These takes and then a new one, which is in use.
     pub(in crate::editor) fn with(&self, take: Take) -> Self {
-        let kept = &self.0[self.0.len().saturating_sub(MAX_TAKES - 1)..];
-        Self(kept.iter().cloned().chain([Arc::new(take)]).collect())
+        let kept = &self.list[self.list.len().saturating_sub(MAX_TAKES - 1)..];
+        Self { list: kept.iter().cloned().chain([Arc::new(take)]).collect(), in_use: kept.len() }
     }
 }

@@ -6,7 +6,7 @@ use crate::editor::{Command, Document, Place};
 use crate::engines::export::{Format, Scope, dead_lines, render, select};
 use crate::engines::import::{self, Refusal};
 use crate::engines::write_back::{Choices, Destination, Request, Side};
-use crate::engines::{Engine, Game, Imported, WriteBack};
+use crate::engines::{Engine, GameRef, Imported, WriteBack};
 use crate::record::Tone;
 use crate::scene::GameSpec;
 use crate::text::{Inputs, Source};
@@ -34,8 +34,10 @@ pub(super) struct Exchange {
 impl Files {
     /// The project, the ini file or the Config folder that the open preset's values go back to.
     pub fn write_back_target<'a>(&'a self, document: &'a Document) -> Option<&'a Path> {
-        let project =
-            document.game_spec().filter(|spec| Engine::of(spec).project_file.is_some()).map(GameSpec::folder);
+        let project = document
+            .game_spec()
+            .filter(|spec| Engine::of(spec).syntax.project_file.is_some())
+            .map(GameSpec::folder);
         project.or(self.exchange.written_into.as_deref()).or(document
             .preset
             .saved
@@ -124,10 +126,10 @@ impl Files {
         let into =
             path.canonicalize().ok().filter(|_| path.is_dir()).map_or_else(|| std::path::absolute(path), Ok);
         let into = into.map_err(|error| error.to_string())?;
-        let destination = match Game::at(&into) {
+        let destination = match GameRef::at(&into) {
             // The scene's options say which of its project's values the names mean.
             Some(game) => {
-                let of_scene = cx.document.game_spec().map(Game::of);
+                let of_scene = cx.document.game_spec().map(GameRef::of);
                 Destination::Project(
                     of_scene
                         .filter(|open| open.engine == game.engine && open.folder == game.folder)

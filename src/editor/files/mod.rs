@@ -16,7 +16,7 @@ pub(crate) use questions::{Answer, PathPurpose, Question, Subject};
 use super::document::LooseWork;
 use super::effect::{Effect, Effects};
 use super::{Command, Document, Place, Playback, SceneGame};
-use crate::engines::{ENGINES, Game};
+use crate::engines::{ENGINES, GameRef};
 use crate::game::live::CVarSync;
 use crate::job::Waker;
 use crate::mechanics::Library;
@@ -63,7 +63,7 @@ pub(crate) struct Files {
     loading: Loading,
     watch: Watch,
     /// The files and the game that `watch` was last set for.
-    watched: Option<(Vec<PathBuf>, Game)>,
+    watched: Option<(Vec<PathBuf>, GameRef)>,
     /// This editor's copy of its unsaved edits.
     recovery: Option<Recovery>,
     /// The copy that an editor left behind when it crashed.
@@ -151,12 +151,13 @@ impl Files {
         let preset = &document.preset.saved;
         let files = [&preset.source.path, &document.scene.source.path].into_iter().flatten();
         let files: Vec<_> = files.chain(&preset.linked).cloned().collect();
-        let game = document.game_spec().map(Game::of);
+        let game = document.game_spec().map(GameRef::of);
         // Listing a project's files takes too long to be done on each step of a drag.
-        let watched = game.clone().map(|game| (files.clone(), game));
+        let project = game.clone().filter(|game| game.engine.syntax.project_file.is_some());
+        let watched = project.map(|game| (files.clone(), game));
         if watched.is_none() || self.watched != watched {
             let levels = document.scene.edited.levels().flat_map(Level::files);
-            let of_game = game.iter().flat_map(Game::watched_files);
+            let of_game = game.iter().flat_map(GameRef::watched_files);
             self.watch.set_files(files.into_iter().chain(levels).chain(of_game));
         }
         self.watched = watched;
@@ -342,7 +343,7 @@ impl Files {
         let absolute = || std::path::absolute(path).map_err(|error| error.to_string());
         match purpose {
             PathPurpose::Open => self.open(&Place::typed(path), cx),
-            PathPurpose::OpenProject => self.open(&Place::file(&Game::among(ENGINES, path)?.folder), cx),
+            PathPurpose::OpenProject => self.open(&Place::file(&GameRef::among(ENGINES, path)?.folder), cx),
             PathPurpose::Program(_) if !path.exists() => {
                 Err(format!("{}: there is no such program", path.display()))
             }

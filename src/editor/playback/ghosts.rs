@@ -92,7 +92,7 @@ fn plan_of(source: &VariantSource, document: &Document, take: Option<&Take>) -> 
 pub(super) enum Replays<'a> {
     /// They get one from this runner, with this take or else the script.
     With(Option<&'a Take>, Arc<dyn Runner>),
-    /// They keep the runs that they have, while there is no runner.
+    /// They keep the runs that they have.
     Kept,
     None,
 }

@@ -125,7 +125,7 @@ impl Playback {
 
     /// What has been played by hand so far, while that goes on.
     pub(super) fn take_in_progress(&self) -> Option<&Take> {
-        Some(self.scene.hand.as_ref()?.take()).filter(|take| take.ticks > 0)
+        Some(self.scene.hand.as_ref()?.take_so_far()).filter(|take| take.ticks > 0)
     }
 
     pub(super) fn recording_notes_key(&self) -> String {
@@ -149,9 +149,10 @@ impl Playback {
         }
         let scene = self.scene.follow(document, game.runner());
         let replays = match game.runner() {
-            _ if self.scene.hand.is_some() => Replays::None,
-            Some(runner) => Replays::With(self.scene.take(document), runner),
-            None => Replays::Kept,
+            _ if self.scene.takes_keys() => Replays::None,
+            Some(runner) if self.scene.hand.is_none() => Replays::With(self.scene.take(document), runner),
+            // A run of an older build cannot be made again.
+            _ => Replays::Kept,
         };
         scene.and(self.ghosts.follow(document, replays))
     }
@@ -235,9 +236,9 @@ impl Playback {
     }
 
     /// Ends play by hand and pauses. Returns what was played, if anything was.
-    pub(super) fn end_hand(&mut self, game: &SceneGame, effects: &mut Effects) -> Option<Take> {
+    pub(super) fn end_hand(&mut self, effects: &mut Effects) -> Option<Take> {
         self.transport.is_playing &= self.scene.hand.is_none();
-        self.scene.end_hand(game.runner(), effects)
+        self.scene.end_hand(effects)
     }
 
     /// Whether a move of the playhead ends play by hand. A step forward plays a tick instead.

@@ -167,13 +167,16 @@ impl ScenePlayback {
     }
 
     /// Ends play by hand. Returns what was played, if anything was.
-    pub fn end_hand(&mut self, runner: Option<Arc<dyn Runner>>, effects: &mut Effects) -> Option<Take> {
-        let EndedHand { take, played, to_compare, failure } = self.hand.take()?.end();
+    pub fn end_hand(&mut self, effects: &mut Effects) -> Option<Take> {
+        let EndedHand { take, played, to_compare, is_full, failure } = self.hand.take()?.end();
         if let Some(cause) = failure {
             effects.say(Tone::Alarm, cause);
         }
         if let Some(played) = played {
-            if let Some((plan, runner)) = to_compare.zip(runner) {
+            if is_full {
+                effects.say(Tone::Caution, played.run().describe_cap());
+            }
+            if let Some((plan, runner)) = to_compare {
                 self.take_check.start(played.run().clone(), plan, runner);
             }
             // It stays on show until its replay can replace it.

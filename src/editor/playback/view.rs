@@ -94,7 +94,8 @@ impl Playback {
 
     /// Whether the run on show is of this scene's actor and bodies, and they can be edited.
     pub fn has_bodies_of(&self, scene: &Scene) -> bool {
-        self.shown_simulation().is_some_and(|simulation| simulation.plan().scene.differs_only_in_play(scene))
+        self.shown_simulation()
+            .is_some_and(|simulation| simulation.plan().scene.has_same_actor_bodies_and_checks(scene))
     }
 
     /// The names of the built-in CVars that decided the run on show.

@@ -189,5 +189,6 @@ fn version_2_of_the_kept_work_opens_with_every_take() {
     fs::copy(fixture("../v2/work.ron"), folder.path().join("kept/1/work.ron")).unwrap();
     let workspace = Workspace::for_test(Some(folder.path()));
     assert_eq!(workspace.document.takes.lengths(), [30, 45]);
+    assert_eq!(workspace.document.takes.in_use().unwrap().ticks, 30);
     assert_eq!(workspace.kept_takes(&Place::Project("/games/jumper".into())).lengths(), [120]);
 }

@@ -221,3 +221,20 @@ fn a_variant_from_before_the_launch_gets_the_scenes_values_and_a_study_outlives_
             .is_some_and(|study| study.is_stale && matches!(study.result, StudyResult::Rates(_)))
     );
 }
+
+#[test]
+fn ghosts_stay_during_a_take_and_a_take_that_a_new_launch_ends_is_still_compared() {
+    let (mut workspace, _folder) = launched("reads-more-keys");
+    workspace.vary(VariantCommand::KeepShown);
+    workspace.apply(Command::Show(RunSource::Hand));
+    workspace.playback.follow(&workspace.document, &workspace.game).unwrap();
+    let ghosts_in_take = workspace.playback.ghosts().count();
+    // The effects are dropped, so that the game's own end does not end the take.
+    until(|| {
+        workspace.playback.collect(std::time::Instant::now(), &workspace.document, &mut Default::default());
+        workspace.playback.take_in_progress().is_some_and(|take| take.ticks == 100)
+    });
+    workspace.run(Command::Launch);
+    let names: Vec<_> = workspace.document.variants.iter().map(|variant| &*variant.name).collect();
+    assert_eq!((ghosts_in_take, &names[1..]), (1, &["as played"][..]));
+}

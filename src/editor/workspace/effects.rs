@@ -79,8 +79,8 @@ impl Workspace {
                     self.notice = Some(Notice::done(text, &self.document.learn_build(build, &cvars)));
                 }
             }
-            Effect::GameRelaunching { stamp, had_a_copy } => {
-                self.document.restamp(stamp);
+            Effect::GameRelaunching { had_a_copy } => {
+                self.document.set_build(self.named_build().map(|(build, _)| build));
                 self.playback.await_new_build();
                 if !had_a_copy {
                     self.analysis.stop_study_of_game();
@@ -92,9 +92,13 @@ impl Workspace {
                 self.analysis.stop_study_of_game();
             }
             Effect::EndHand => {
+                // What was played in another window has yet to be seen here.
+                let is_unseen = !self.playback.abilities().takes_keys;
                 self.end_hand();
-                self.playback.move_playhead(TransportCommand::Restart);
-                self.playback.move_playhead(TransportCommand::Play);
+                if is_unseen {
+                    self.playback.move_playhead(TransportCommand::Restart);
+                    self.playback.move_playhead(TransportCommand::Play);
+                }
             }
         }
         self.refresh_values();

@@ -138,7 +138,7 @@ impl Workspace {
 
     fn end_hand(&mut self) {
         let mut effects = Effects::default();
-        if let Some(take) = self.playback.end_hand(&self.game, &mut effects) {
+        if let Some(take) = self.playback.end_hand(&mut effects) {
             self.document.keep_take(take);
             self.files.note_edit(&self.document);
         }
@@ -229,7 +229,10 @@ impl Workspace {
     pub fn cvars_in_use(&self) -> Vec<CVarId> {
         let registry = self.values.registry();
         if self.playback.abilities().replays {
-            return self.document.known_scene().actor.cvars(registry);
+            return match self.document.game_info() {
+                Some(info) => info.ids_in(registry),
+                None => self.document.scene.edited.actor.cvars(registry),
+            };
         }
         self.connections.link.server.iter().flat_map(|server| server.cvars.ids_in(registry)).collect()
     }

@@ -3,7 +3,7 @@
 mod decoder;
 
 use super::project::DriverContext;
-use super::{Engine, Game, Project, StoredNames};
+use super::{Engine, GameRef, Project, StoredNames};
 use crate::game::CommandLine;
 use crate::game::driver::{Decoder, Driver, Invocation, Mode, Request};
 use crate::game::launch::GameLog;
@@ -21,12 +21,12 @@ pub(super) static ENGINE: Engine = Engine {
     syntax: GameSyntax {
         actor: "Game",
         folder_key: "folder",
+        project_file: None,
         option_keys: &["command", "watch", "fresh"],
         check: |options| CommandGame::read(options).map(drop),
         metrics: || &[],
         has_user_folder: false,
     },
-    project_file: None,
     program: None,
     timeout_sec: 10.0,
     can_be_watched: false,
@@ -59,7 +59,7 @@ impl CommandGame {
     }
 
     /// A scene is checked as it is read and edited, so its game's options are sound.
-    fn of(game: &Game) -> Self {
+    fn of(game: &GameRef) -> Self {
         Self::read(&game.options).unwrap_or_default()
     }
 }
@@ -75,7 +75,7 @@ fn words(options: &Options, key: &str) -> Result<Vec<String>, Fault> {
 
 /// The files that a game is made of, as far as its scene tells: the program, the script that it is given, and
 /// those under `watch`.
-fn files(game: &Game) -> Vec<PathBuf> {
+fn files(game: &GameRef) -> Vec<PathBuf> {
     let CommandGame { command, watch, .. } = CommandGame::of(game);
     let in_folder = |name: &String| game.folder.join(name);
     let named = game.written_command().program();

@@ -68,12 +68,12 @@ pub(super) static ENGINE: Engine = Engine {
     syntax: GameSyntax {
         actor: "Godot",
         folder_key: "project",
+        project_file: Some("project.godot"),
         option_keys: &["scene", "player", "signals"],
         check: options::check,
         metrics: || &METRICS,
         has_user_folder: true,
     },
-    project_file: Some("project.godot"),
     program: Some(PROGRAM),
     // A game loads its next level within one frame.
     timeout_sec: 30.0,

@@ -29,7 +29,7 @@ impl GodotOptions {
 
 /// Says what is wrong with an actor's fields.
 pub(super) fn check(options: &Options) -> Result<(), Fault> {
-    if !options.keys().any(|key| key == "project") {
+    if !options.has("project") {
         return Err(Fault::new("project", r#"the project's folder is missing, as in Godot(project: ".")"#));
     }
     let signals = GodotOptions::read(options)?.signals;

@@ -8,7 +8,7 @@ use super::script::Script;
 use super::tree::{Object, Sources};
 use super::tunable::{Rank, Tunable};
 use super::{GodotOptions, files};
-use crate::engines::Game;
+use crate::engines::GameRef;
 use crate::engines::file_edit::read_large_bytes;
 use crate::record::report::Space;
 use crate::text::{FileError, decode_text, excerpt, has_ending, read_text, unknown};
@@ -40,7 +40,7 @@ impl SceneNode {
 pub(crate) struct GodotProject {
     pub folder: PathBuf,
     /// The game that it was read for.
-    pub game: Game,
+    pub game: GameRef,
     /// The options that say which scene and player are played.
     pub options: GodotOptions,
     pub name: String,
@@ -129,7 +129,7 @@ fn gather_scene<'s>(gatherer: &mut Gatherer<'s>, nodes: &[Object<'s>], player: O
 
 impl GodotProject {
     /// Reads a project, for the scene and the player that the game's options name. It runs nothing.
-    pub fn read(game: &Game) -> Result<Self, FileError> {
+    pub fn read(game: &GameRef) -> Result<Self, FileError> {
         let folder = &*game.folder;
         let options = GodotOptions::read(&game.options)
             .map_err(|fault| FileError::new(folder.display(), fault.cause))?;

@@ -1,5 +1,6 @@
 mod exporting;
 mod importing;
+mod scenes;
 pub(super) mod toy;
 mod writing_back;
 

@@ -11,7 +11,7 @@ pub(super) use merge::{Base, Versions};
 pub(crate) use merge::{Choices, Conflict, Merge, Side};
 
 use super::export::Scope;
-use super::{DiffLine, FileEdit, Game, transaction, unreal};
+use super::{DiffLine, FileEdit, GameRef, transaction, unreal};
 use crate::cvar::{Value, Values};
 use crate::preset::{IniPlace, Preset, SchemaEdit};
 use crate::text::Inputs;
@@ -22,14 +22,14 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Destination {
     /// The sources of a game that can be replayed.
-    Project(Game),
+    Project(GameRef),
     /// A project's folder or an ini file, and the section if one is asked for.
     Unreal(PathBuf, Option<String>),
 }
 
 impl Destination {
     pub fn path(&self) -> &Path {
-        let (Self::Project(Game { folder: path, .. }) | Self::Unreal(path, _)) = self;
+        let (Self::Project(GameRef { folder: path, .. }) | Self::Unreal(path, _)) = self;
         path
     }
 }

@@ -31,6 +31,7 @@ struct SoFar {
 
 /// Play by hand in a game's window, as the thread that started it sees it.
 pub(super) struct GameHand {
+    runner: Arc<GameRunner>,
     plan: Plan,
     job: Job<()>,
     /// The newest report that has not been taken in. Each holds the whole run, so none may queue up.
@@ -44,6 +45,7 @@ impl GameHand {
     pub fn start(runner: Arc<GameRunner>, Takeover { plan, scene, title, wake }: Takeover) -> Self {
         let plan = Plan { scene, ..plan };
         let mut hand = Self {
+            runner: runner.clone(),
             plan: plan.clone(),
             job: Job::new("the take", &wake),
             reported: Arc::default(),
@@ -85,7 +87,7 @@ impl Hand for GameHand {
         Some(&self.so_far.played)
     }
 
-    fn take(&self) -> &Take {
+    fn take_so_far(&self) -> &Take {
         &self.so_far.take
     }
 
@@ -101,13 +103,13 @@ impl Hand for GameHand {
     fn end(mut self: Box<Self>) -> EndedHand {
         self.job.stop();
         self.hear(UNTIL_DONE);
-        let Self { plan, so_far: SoFar { played, take }, failure, .. } = *self;
+        let Self { runner, plan, so_far: SoFar { played, take }, failure, .. } = *self;
         if take.ticks == 0 {
             return EndedHand { failure, ..EndedHand::default() };
         }
         let scene = Arc::new(take.in_scene(&plan.scene, plan.values.registry()));
-        let to_compare = failure.is_none().then(|| Plan { scene, ticks: take.ticks, ..plan });
-        EndedHand { take: Some(take), played: Some(played), to_compare, failure }
+        let to_compare = failure.is_none().then(|| (Plan { scene, ticks: take.ticks, ..plan }, runner as _));
+        EndedHand { take: Some(take), played: Some(played), to_compare, is_full: false, failure }
     }
 }
 

@@ -50,6 +50,11 @@ impl GameRunner {
         self.replayer.pool.keep_one_ahead();
     }
 
+    /// The build that it plays.
+    pub fn stamp(&self) -> BuildStamp {
+        self.stamp
+    }
+
     /// What the game said of itself as it started.
     pub fn declared(&self) -> &Arc<GameInfo> {
         &self.declared

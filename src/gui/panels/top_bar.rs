@@ -101,11 +101,11 @@ impl TopBar {
             if cx.workspace.game.can_be_watched() {
                 Action::Watch.button(ui, cx, "Watch in game");
             }
-            match (Action::UseHand.is_on(cx), document.game_spec()) {
-                (true, Some(_)) => Action::UseTake.button(ui, cx, "End the take"),
-                (false, Some(_)) => Action::UseHand.button(ui, cx, "Record take"),
-                (true, None) => Action::UseHand.button(ui, cx, "Playing"),
-                (false, None) => Action::UseHand.button(ui, cx, "Play by hand"),
+            match (Action::UseHand.is_on(cx), cx.workspace.game.is_played_in_its_window()) {
+                (true, true) => Action::UseTake.button(ui, cx, "End the take"),
+                (false, true) => Action::UseHand.button(ui, cx, "Record take"),
+                (true, false) => Action::UseHand.button(ui, cx, "Playing"),
+                (false, false) => Action::UseHand.button(ui, cx, "Play by hand"),
             }
             Action::UseTake.button(ui, cx, "Take");
             Action::UseScript.button(ui, cx, "Script");

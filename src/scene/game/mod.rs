@@ -24,6 +24,8 @@ pub(crate) struct GameSyntax {
     pub actor: &'static str,
     /// The field that names the game's folder.
     pub folder_key: &'static str,
+    /// The file that marks a project's folder. Such a folder can be opened, imported and written back to.
+    pub project_file: Option<&'static str>,
     /// The engine's own fields.
     pub option_keys: &'static [&'static str],
     /// Says what is wrong with the folder's field or with the engine's own.
@@ -75,7 +77,7 @@ impl GameSpec {
             start_timeout_sec: options.take("start_timeout_sec")?,
             seed: options.take("seed")?,
             options,
-            folder: find_folder(source, named_folder.as_deref().unwrap_or(".")),
+            folder: find_folder(syntax, source, named_folder.as_deref().unwrap_or(".")),
             saved_at: source.path.as_ref().and_then(|path| path.metadata().ok()?.modified().ok()),
             build: None,
         })
@@ -95,10 +97,11 @@ impl GameSpec {
         &self.folder
     }
 
-    /// The engine's own options, without the folder, whose spelling depends on where the scene's file is.
+    /// The engine's own options, by name. The folder is left out, since its spelling depends on the scene's place.
     pub fn engine_options(&self) -> Options {
         let mut options = self.options.clone();
         options.remove(self.syntax.folder_key);
+        options.sort();
         options
     }
 
@@ -120,7 +123,12 @@ impl GameSpec {
             Some(scene_folder) => link_from(&scene_folder, &self.folder),
             None => self.folder.to_string_lossy().into(),
         };
-        self.options.set(self.syntax.folder_key, &if link.is_empty() { ".".into() } else { link });
+        let key = self.syntax.folder_key;
+        if !link.is_empty() {
+            self.options.set(key, &link);
+        } else if self.options.has(key) {
+            self.options.set(key, &".");
+        }
     }
 
     pub fn check(&self) -> Result<(), Fault> {
@@ -134,10 +142,10 @@ impl GameSpec {
     }
 }
 
-/// The folder that a scene's file names. A file, such as a project's own, stands for the folder that it is in.
-fn find_folder(source: &Source, named: &str) -> PathBuf {
+/// The folder that a scene's file names. A project's own file stands for the folder that it is in.
+fn find_folder(syntax: &GameSyntax, source: &Source, named: &str) -> PathBuf {
     let mut path = source.locate(named).unwrap_or_else(|| named.into());
-    if path.is_file() {
+    if syntax.project_file.is_some_and(|file| path.ends_with(file)) {
         path.set_file_name(".");
     }
     path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)

@@ -20,7 +20,7 @@ impl Options {
             let fault = |cause: String| Fault::new(index.to_string(), cause);
             let key = field.key.clone().ok_or_else(|| fault("expected `name: value`".into()))?;
             let key = &source.text[key];
-            if options.text_of(key).is_some() {
+            if options.has(key) {
                 return Err(fault(format!("`{key}` is given twice")));
             }
             options.0.push((key.into(), source.text_of(field).into()));
@@ -34,6 +34,14 @@ impl Options {
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(key, _)| &**key)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.text_of(key).is_some()
+    }
+
+    pub(super) fn sort(&mut self) {
+        self.0.sort();
     }
 
     fn text_of(&self, key: &str) -> Option<&str> {

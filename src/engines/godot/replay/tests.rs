@@ -5,7 +5,7 @@
 
 use super::decoder::RecordDecoder;
 use super::driver::script_error;
-use crate::engines::Game;
+use crate::engines::GameRef;
 use crate::engines::godot::GodotProject;
 use crate::game::driver::{Decoder, Heard};
 use crate::game::launch::GameLog;
@@ -32,7 +32,7 @@ fn decode(
     ticks: usize,
     input: &[(usize, &str, f64)],
 ) -> Result<Run, String> {
-    let project = GodotProject::read(&Game::at(&in_tests(&format!("godot/{project}"))).unwrap()).unwrap();
+    let project = GodotProject::read(&GameRef::at(&in_tests(&format!("godot/{project}"))).unwrap()).unwrap();
     let hz = project.hz;
     let change = |&(tick, name, value): &(usize, &str, f64)| ControlChange {
         tick,

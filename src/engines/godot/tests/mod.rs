@@ -10,7 +10,7 @@ use super::{GodotProject, Rank};
 use crate::cvar::{Kind, Origin, Registry, Value, Values};
 use crate::engines::export::Scope;
 use crate::engines::write_back::{Choices, Destination, Request};
-use crate::engines::{Game, WriteBack};
+use crate::engines::{GameRef, WriteBack};
 use crate::preset::Preset;
 use crate::text::Inputs;
 use proptest::prelude::*;
@@ -56,8 +56,8 @@ impl Folder {
         self.0.path()
     }
 
-    fn game(&self) -> Game {
-        Game::at(self.path()).unwrap()
+    fn game(&self) -> GameRef {
+        GameRef::at(self.path()).unwrap()
     }
 
     pub fn project(&self) -> GodotProject {

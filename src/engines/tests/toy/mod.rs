@@ -9,7 +9,7 @@ mod tests;
 use crate::cvar::{Declaration, Value, Values};
 use crate::engines::project::DriverContext;
 use crate::engines::write_back::{self, Base, Ledger, Merge, Proposal, Versions};
-use crate::engines::{Engine, FileEdit, Game, Imported, PlannedFile, Project, StoredNames};
+use crate::engines::{Engine, FileEdit, GameRef, Imported, PlannedFile, Project, StoredNames};
 use crate::game::CommandLine;
 use crate::game::driver::{Decoder, Driver, Heard, Invocation, Mode, Request};
 use crate::job::Progress;
@@ -30,12 +30,12 @@ pub(in crate::engines) static ENGINE: Engine = Engine {
     syntax: GameSyntax {
         actor: "Toy",
         folder_key: "project",
+        project_file: Some(FILE),
         option_keys: &[],
         check: |_| Ok(()),
         metrics: || &METRICS,
         has_user_folder: false,
     },
-    project_file: Some(FILE),
     program: None,
     timeout_sec: 10.0,
     can_be_watched: false,
@@ -49,13 +49,13 @@ pub(in crate::engines) static ENGINE: Engine = Engine {
 };
 
 struct ToyProject {
-    game: Game,
+    game: GameRef,
     /// One for each line.
     cvars: Vec<Declaration>,
 }
 
 impl ToyProject {
-    fn read(game: &Game) -> Result<Self, FileError> {
+    fn read(game: &GameRef) -> Result<Self, FileError> {
         let path = game.folder.join(FILE);
         let cvar = |line: &str| {
             let (name, number) = line.split_once(" = ")?;

@@ -22,7 +22,7 @@ const LOCK: &str = "lock";
 /// Whose import of an asset is up to date.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 enum Owner {
-    GodotProject,
+    Project,
     /// The import is in our cache. It may have failed, and is not tried again until the asset changes.
     Cache,
 }
@@ -122,7 +122,7 @@ impl ImportCache {
                 continue;
             }
             match self.owner_of(source, listed) {
-                Some(Owner::GodotProject) => {
+                Some(Owner::Project) => {
                     if let Some(file) = ImportFile::read(&self.project, source) {
                         assets.insert(source.clone(), file);
                     }
@@ -170,10 +170,10 @@ impl ImportCache {
             .map_or_else(|| file.freshness(source, listed.stamp, self.cache_name), |_| Freshness::Fresh)
         {
             Freshness::Stale => return None,
-            Freshness::FreshByChecksum => _ = self.notes.assets.insert(key, (stamps, Owner::GodotProject)),
+            Freshness::FreshByChecksum => _ = self.notes.assets.insert(key, (stamps, Owner::Project)),
             Freshness::Fresh => {}
         }
-        Some(Owner::GodotProject)
+        Some(Owner::Project)
     }
 
     /// Takes in the files that an import has made, by their paths in the project.

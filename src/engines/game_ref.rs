@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 /// Which game is meant: its engine, its folder, and that engine's options.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Game {
+pub(crate) struct GameRef {
     pub engine: &'static Engine,
     pub folder: PathBuf,
     pub options: Options,
@@ -23,7 +23,7 @@ impl Engine {
     }
 }
 
-impl Game {
+impl GameRef {
     /// The game that a scene names.
     pub fn of(spec: &GameSpec) -> Self {
         Self { engine: Engine::of(spec), folder: spec.folder().into(), options: spec.engine_options() }
@@ -38,7 +38,7 @@ impl Game {
     pub fn among(engines: &[&'static Engine], path: &Path) -> Result<Self, FileError> {
         let found = engines.iter().find_map(|engine| Some((*engine, engine.project_folder(path)?)));
         let Some((engine, folder)) = found else {
-            let files: Vec<_> = engines.iter().filter_map(|engine| engine.project_file).collect();
+            let files: Vec<_> = engines.iter().filter_map(|engine| engine.syntax.project_file).collect();
             return Err(FileError::new(path.display(), format!("it has no {}", files.join(" or "))));
         };
         Ok(Self { engine, folder: folder.into(), options: Options::default() })
