@@ -23,7 +23,7 @@ pub(super) struct GameFlags {
     /// Launch the command that a scene names, this once. A command that was agreed to in the editor needs no flag
     #[arg(long)]
     trust: bool,
-    /// Give up on a game after this long with no frame [default: the scene's own, or 10; 30 for an engine's project]
+    /// Give up on a game after this long with no frame [default: the scene's own, or 10 for a command and 30 for a project]
     #[arg(long, value_name = "SEC", value_parser = timeout_sec)]
     timeout: Option<f64>,
     #[command(flatten)]

@@ -60,7 +60,10 @@ struct Arguments {
     command: Option<Command>,
     /// Godot projects, scenes, presets, levels and recordings to open in the editor: files, or built-in names
     files: Vec<PathBuf>,
-    #[command(flatten)]
+    #[command(
+        flatten,
+        next_help_heading = "Programs, which the editor remembers. An environment variable still comes first"
+    )]
     programs: programs::ProgramFlags,
 }
 

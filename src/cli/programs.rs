@@ -51,7 +51,7 @@ impl clap::Args for ProgramFlags {
     fn augment_args(command: Command) -> Command {
         command.args(programs().map(|program| {
             let help = format!(
-                "The program that plays a {} project. The editor remembers it [default: ${}, or {} on the path]",
+                "The program that plays a {} project [default: ${}, or {} on the path]",
                 program.name,
                 program.variable(),
                 program.listed_names()

@@ -24,7 +24,7 @@ pub(crate) use game::{
 pub(crate) use input::{
     Controls, InputCursor, InputLine, Intent, JUMP, LOOK, fault_of_controls, first_tick_from,
 };
-pub(crate) use read::{Fault, SceneActor};
+pub(crate) use read::{Fault, SceneActor, Spot};
 pub(crate) use user_files::{UserFile, UserFiles};
 pub(crate) use write::one_line;
 

@@ -40,13 +40,22 @@ pub(crate) trait SceneActor: Clone + PartialEq + DeserializeOwned {
 pub(crate) struct Fault {
     pub path: String,
     pub cause: String,
-    /// The byte at fault, where the path leads to an expression.
-    pub byte_in_text: Option<usize>,
+    pub spot: Spot,
+}
+
+/// Where a fault is, within what its path leads to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Spot {
+    Whole,
+    /// A byte of the value as it is written.
+    InValue(usize),
+    /// A byte of a quoted expression, as that reads once its escapes are undone.
+    InText(usize),
 }
 
 impl Fault {
     pub fn new(path: impl Into<String>, cause: impl Into<String>) -> Self {
-        Self { path: path.into(), cause: cause.into(), byte_in_text: None }
+        Self { path: path.into(), cause: cause.into(), spot: Spot::Whole }
     }
 
     pub(super) fn under(self, parent: impl std::fmt::Display) -> Self {
@@ -57,9 +66,10 @@ impl Fault {
     pub fn locate(self, source: &Source) -> FileError {
         let step = |key| str::parse(key).map_or(Step::Field(key), Step::Index);
         let path: Vec<_> = self.path.split('.').map(step).collect();
-        match self.byte_in_text {
-            Some(byte) => source.error_in_text(&path, byte, self.cause),
-            None => source.error_in(&path, self.cause),
+        match self.spot {
+            Spot::InValue(byte) => source.error_in_value(&path, byte, self.cause),
+            Spot::InText(byte) => source.error_in_text(&path, byte, self.cause),
+            Spot::Whole => source.error_in(&path, self.cause),
         }
     }
 }
@@ -205,7 +215,7 @@ impl<A: SceneActor> Scene<A> {
     /// Says what is wrong with its metrics and expectations. More is refused once its game is known.
     pub fn check_measures(&self) -> Result<(), Fault> {
         self.scope().check_own_metrics(|_| true).map_err(|error| Fault {
-            byte_in_text: error.place.map(|place| place.start),
+            spot: error.place.map_or(Spot::Whole, |place| Spot::InText(place.start)),
             ..Fault::new(format!("metrics.{}", error.index), error.cause)
         })?;
         for (index, expectation) in self.expect.iter().enumerate() {
@@ -321,7 +331,7 @@ impl<A: SceneActor> Scene<A> {
         match (&expectation.metric, &expectation.event, &expectation.reason) {
             (Some(metric), None, None) => {
                 self.scope().check(metric).map_err(|error| Fault {
-                    byte_in_text: Some(error.place.start),
+                    spot: Spot::InText(error.place.start),
                     ..Fault::new("metric", error.cause)
                 })?;
             }

@@ -178,6 +178,14 @@ impl Source {
         FileError::new(&self.label, cause).at(line, column)
     }
 
+    /// Blames a byte of the value at `path`.
+    pub fn error_in_value(&self, path: &[Step], byte: usize, cause: impl Display) -> FileError {
+        match path.iter().try_fold(&self.root, |node, step| node.child(&self.text, *step)) {
+            Some(node) => self.error_at(node.span.start + byte, cause),
+            None => self.error_in(path, cause),
+        }
+    }
+
     /// Blames a byte of the quoted text at `path`, counted as it reads once its escapes are undone.
     pub fn error_in_text(&self, path: &[Step], byte: usize, cause: impl Display) -> FileError {
         let node = path.iter().try_fold(&self.root, |node, step| node.child(&self.text, *step));

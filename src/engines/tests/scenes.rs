@@ -41,7 +41,9 @@ fn a_fault_in_the_actor_is_named_at_its_place() {
         (r#"Gmae(command: ["hop"])"#, "4:12: unknown actor `Gmae`; did you mean `Game`?"),
         (r#"Game(comand: ["hop"])"#, "4:17: unknown field `comand`; did you mean `command`?"),
         (r#"Game(command: ["hop"], command: [])"#, "4:35: `command` is given twice"),
-        (r#"Game(command: "hop")"#, "4:17: Expected opening `[`"),
+        (r#"Game(command: "hop")"#, "4:26: Expected opening `[`"),
+        ("Game(command: [\n\"é\",\n\"é\", 60])", "6:6: Expected string"),
+        (r#"Game(command: ["hop"], seed: 1.5)"#, "4:42: `seed` cannot be 1.5"),
         (r#"Game(["hop"])"#, "4:17: expected `name: value`"),
         (r#"Game(command: ["hop"], timeout_sec: inf)"#, "4:35: `timeout_sec` must be from"),
     ] {

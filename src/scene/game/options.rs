@@ -1,8 +1,8 @@
 //! The fields of a game's actor that only its engine understands.
 
-use crate::scene::Fault;
 use crate::scene::write::one_line;
-use crate::text::{Node, Source};
+use crate::scene::{Fault, Spot};
+use crate::text::{Node, Source, excerpt};
 use ron::extensions::Extensions;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -52,7 +52,14 @@ impl Options {
     pub fn get<T: DeserializeOwned + Default>(&self, key: &str) -> Result<T, Fault> {
         let Some(text) = self.text_of(key) else { return Ok(T::default()) };
         let reader = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        reader.from_str(text).map_err(|error| Fault::new(key, error.code.to_string()))
+        reader.from_str(text).map_err(|error| {
+            let cause = match error.code {
+                // A fraction reads as a whole number with something after it.
+                ron::Error::TrailingCharacters => format!("`{key}` cannot be {}", excerpt(text)),
+                other => other.to_string(),
+            };
+            Fault { spot: Spot::InValue(byte_at(text, error.span.end)), ..Fault::new(key, cause) }
+        })
     }
 
     /// As [`Self::get`], and removes the field.
@@ -74,6 +81,13 @@ impl Options {
     pub fn remove(&mut self, key: &str) {
         self.0.retain(|(name, _)| name != key);
     }
+}
+
+/// The byte of a text that a line and a column lead to.
+fn byte_at(text: &str, place: ron::error::Position) -> usize {
+    let line_start: usize = text.split_inclusive('\n').take(place.line.saturating_sub(1)).map(str::len).sum();
+    let in_line = text[line_start..].chars().take(place.col.saturating_sub(1));
+    line_start + in_line.map(char::len_utf8).sum::<usize>()
 }
 
 /// The fields as a scene file has them between the actor's brackets.

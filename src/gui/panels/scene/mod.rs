@@ -36,7 +36,7 @@ impl ScenePanel {
         if let Some(game) = &cx.workspace.game.open {
             ScrollArea::vertical().id_salt("game scene").auto_shrink(false).show(ui, |ui| {
                 widgets::padded(ui, |ui| {
-                    super::game::show_command(ui, &game.game().written_command());
+                    super::game::show_command(ui, &game.command);
                     if scene.is_modified() {
                         Action::SaveScene.button(ui, cx, "Save scene");
                     }
