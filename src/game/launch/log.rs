@@ -1,6 +1,7 @@
 //! What a game prints, and what there is to warn of it.
 
 use crate::text::one_line;
+use anstream::adapter::strip_str;
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -25,10 +26,10 @@ impl Tail {
         kept.drain(..excess);
     }
 
-    /// Up to `count` of the last lines that are not blank, oldest first.
+    /// Up to `count` of the last lines that are not blank, oldest first, without their colours.
     pub fn last_lines(&self, count: usize) -> Vec<String> {
         let mut kept = lock(&self.0);
-        let text = String::from_utf8_lossy(kept.make_contiguous());
+        let text = strip_str(&String::from_utf8_lossy(kept.make_contiguous())).to_string();
         let lines = text.rsplit(['\n', '\r']).filter(|line| !line.trim().is_empty());
         let mut lines: Vec<_> = lines.take(count).map(one_line).collect();
         lines.reverse();
@@ -114,5 +115,17 @@ impl GameLog {
     /// Up to `count` of the last lines that the game has printed, oldest first.
     pub fn last_lines(&self, count: usize) -> Vec<String> {
         self.output.last_lines(count)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_lines_have_no_colour_codes_and_no_blank_ones() {
+        let tail = Tail::default();
+        tail.add(b"first\n\x1b[92m[ DONE ]\x1b[39m import\r\n\x1b[0m\n5%\r9%");
+        assert_eq!(tail.last_lines(3), ["[ DONE ] import", "5%", "9%"]);
     }
 }
