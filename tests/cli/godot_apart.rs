@@ -2,7 +2,6 @@
 
 use super::Folder;
 use super::jumper::{USER_FOLDER, assert_apex};
-use std::time::{Duration, Instant};
 
 const SAVES_ON_EXIT: &str = r#"var save := ConfigFile.new()
 func _ready():
@@ -163,6 +162,8 @@ fn a_scene_that_takes_twelve_seconds_to_load_is_waited_for() {
 #[test]
 #[ignore = "needs Godot 4"]
 fn a_signal_leaves_nothing_in_the_temp_folder_and_the_next_start_clears_what_a_kill_left() {
+    use std::time::{Duration, Instant};
+
     let then = r#"FileAccess.open(OS.get_environment("BEGUN"), FileAccess.WRITE); OS.delay_msec(100)"#;
     let folder = Folder::with_jumper("@export var jump := 300.0", "jump", then);
     let left = || folder.path("temp").read_dir().unwrap().count();
