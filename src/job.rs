@@ -1,9 +1,9 @@
 //! Work on another thread: the newest request wins, and a panic becomes an error.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -12,6 +12,11 @@ pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 
 /// A wait that is as good as endless, for a test or a picture that needs the result.
 pub(crate) const UNTIL_DONE: Duration = Duration::from_secs(600);
+
+/// Locks a mutex whose data is whole between any two statements, so that a panic elsewhere does not matter.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// How far some work has got, and the way to stop it.
 #[derive(Debug, Default)]

@@ -9,6 +9,7 @@ mod signals;
 pub(crate) use scratch::{Scratch, clear_abandoned_scratch};
 pub(crate) use signals::{cancel_on_signal, handle_signals};
 
+use crate::job::lock;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
@@ -35,7 +36,7 @@ impl Leftover {
     /// The caller holds [`delay_exit`] from before it made the thing.
     pub fn removed_by(removal: impl FnOnce() + Send + 'static) -> Self {
         let id = NEXT_ID.fetch_add(1, Relaxed);
-        LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner).insert(id, Box::new(removal));
+        lock(&LEFTOVERS).insert(id, Box::new(removal));
         Self(id)
     }
 }
@@ -43,7 +44,7 @@ impl Leftover {
 impl Drop for Leftover {
     fn drop(&mut self) {
         let _delay = delay_exit();
-        let removal = LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner).remove(&self.0);
+        let removal = lock(&LEFTOVERS).remove(&self.0);
         if let Some(removal) = removal {
             removal();
         }
@@ -53,7 +54,7 @@ impl Drop for Leftover {
 /// Removes every leftover, and lets no new one be made. The program must end after this.
 pub(crate) fn finish() {
     let gate = GATE.write().unwrap_or_else(PoisonError::into_inner);
-    let leftovers = std::mem::take(&mut *LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner));
+    let leftovers = std::mem::take(&mut *lock(&LEFTOVERS));
     // Newest first, so that a game has ended before its folder is removed.
     for removal in leftovers.into_values().rev() {
         removal();

@@ -1,19 +1,19 @@
 //! Ctrl-C and SIGTERM.
 
-use crate::job::Progress;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use crate::job::{Progress, lock};
+use std::sync::{Arc, Mutex, Weak};
 
 /// The work that the next Ctrl-C cancels, in place of ending the program.
 static CANCELLABLE: Mutex<Weak<Progress>> = Mutex::new(Weak::new());
 
 /// Has the next Ctrl-C cancel this work, while it goes on. A second one ends the program.
 pub(crate) fn cancel_on_signal(progress: &Arc<Progress>) {
-    *CANCELLABLE.lock().unwrap_or_else(PoisonError::into_inner) = Arc::downgrade(progress);
+    *lock(&CANCELLABLE) = Arc::downgrade(progress);
 }
 
 /// Cancels the work in hand, and says whether there was any.
 fn cancel_work() -> bool {
-    let work = std::mem::take(&mut *CANCELLABLE.lock().unwrap_or_else(PoisonError::into_inner));
+    let work = std::mem::take(&mut *lock(&CANCELLABLE));
     work.upgrade().inspect(|progress| progress.cancel()).is_some()
 }
 

@@ -3,13 +3,13 @@
 
 use crate::cvar::Values;
 use crate::editor::{Document, Place};
-use crate::job::{Job, Progress, Waker};
+use crate::job::{Job, Progress, Waker, lock};
 use crate::record::{Checked, Detail};
 use crate::run::{Plan, Runner, Scene, Simulator, built_in, released};
 use crate::study::Setup;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 /// How long the values must rest first, so that during a drag the replay has the cores to itself.
@@ -123,9 +123,7 @@ impl OtherScenes {
         let (Some(request), cache) = (request, self.cache.clone()) else { return self.job.cancel() };
         self.job.start(move |task| {
             if task.sleep(QUIET) {
-                task.send(
-                    request.check(&mut cache.lock().unwrap_or_else(PoisonError::into_inner), &task.progress),
-                );
+                task.send(request.check(&mut lock(&cache), &task.progress));
             }
             Ok(())
         });

@@ -2,11 +2,10 @@
 
 use super::GameRunner;
 use super::connection::{Stop, failure};
-use super::log::lock;
 use super::request::complete;
 use super::session::{Arriving, Session};
 use crate::game::driver::{Heard, Mode};
-use crate::job::{Job, Progress, UNTIL_DONE};
+use crate::job::{Job, Progress, UNTIL_DONE, lock};
 use crate::link::protocol::ControlChange;
 use crate::record::{Detail, Run};
 use crate::run::{EndedHand, Hand, Plan, Played, RunError, Take, Takeover};

@@ -1,18 +1,14 @@
 //! What a game prints, and what there is to warn of it.
 
+use crate::job::lock;
 use crate::text::one_line;
 use anstream::adapter::strip_str;
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 const KEPT_BYTES: usize = 32 << 10;
 /// Nobody reads more of one game's faults than this.
 const MAX_WARNINGS: usize = 20;
-
-/// Locks a mutex whose data is whole between any two statements, so that a panic elsewhere does not matter.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// The end of some output.
 #[derive(Default)]

@@ -14,7 +14,7 @@ mod session;
 mod start;
 
 pub(crate) use consent::Consent;
-pub(crate) use log::{GameLog, News, lock};
+pub(crate) use log::{GameLog, News};
 pub(crate) use process::run_to_end;
 pub(crate) use runner::GameRunner;
 pub(crate) use start::{Spawner, Timeouts};

@@ -1,10 +1,9 @@
 //! A game's processes between runs: new ones that are started ahead, and used ones.
 
-use super::log::lock;
 use super::session::Session;
 use super::start::Spawner;
 use crate::game::driver::Mode;
-use crate::job::Progress;
+use crate::job::{Progress, lock};
 use crate::run::RunError;
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

@@ -1,10 +1,10 @@
 //! One process of a game, which cannot outlive ours, and its output.
 
-use super::log::{GameLog, Tail, lock};
+use super::log::{GameLog, Tail};
 use super::script_errors::ScriptErrors;
 use crate::cleanup::{Leftover, delay_exit};
 use crate::game::CommandLine;
-use crate::job::Progress;
+use crate::job::{Progress, lock};
 use crate::run::RunError;
 use std::ffi::OsString;
 use std::io::{self, Read};

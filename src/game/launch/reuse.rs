@@ -3,11 +3,10 @@
 //! A process is reused only as far as that is seen to change nothing. The first request is the reference:
 //! it is played twice, and a process that has played anything else must play it again to stay in use.
 
-use super::log::lock;
 use super::pool::{Pool, Shared};
 use super::session::{Finished, Preview, Session};
 use crate::game::driver::Request;
-use crate::job::Progress;
+use crate::job::{Progress, lock};
 use crate::link::protocol::{ControlChange, RunRequest};
 use crate::record::{Detail, Difference, Problem, ProblemKind, Run};
 use crate::run::RunError;

@@ -1,13 +1,12 @@
 //! The runner of one build of a user's game.
 
 use super::hand::{GameHand, report_interval};
-use super::log::lock;
 use super::pool::Pool;
 use super::request::{add_conditions, complete, request_for};
 use super::reuse::Replayer;
 use super::start::Spawner;
 use crate::game::driver::{Mode, Request};
-use crate::job::Progress;
+use crate::job::{Progress, lock};
 use crate::record::{Detail, Expectation, ProblemKind, Run};
 use crate::run::{Hand, Plan, Played, RunError, Runner, Takeover};
 use crate::scene::{BuildStamp, GameInfo, SceneActor, UserFiles};

@@ -1,11 +1,12 @@
 //! A game's collision shapes, as figures and triangles.
 
 use super::Space;
+use crate::job::lock;
 use crate::record::{Figure, Form, Mesh, Role};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
 
 /// How deep a 2D shape is drawn, and how wide a line.
 const FLAT_DEPTH_PX: f32 = 4.0;
@@ -48,7 +49,7 @@ pub(super) fn shared_mesh(triangles: Vec<[Vec3; 3]>) -> Arc<Mesh> {
     for corner in triangles.as_flattened() {
         corner.to_array().map(f32::to_bits).hash(&mut hasher);
     }
-    let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut in_use = lock(&IN_USE);
     if let Some(mesh) = in_use.get(&hasher.finish()).and_then(Weak::upgrade) {
         return mesh;
     }

@@ -9,6 +9,7 @@ mod nodes;
 #[cfg(test)]
 mod tests;
 
+use crate::job::lock;
 use crate::physics::TriangleMesh;
 use crate::text::FileError;
 use glam::Vec3;
@@ -99,7 +100,7 @@ impl Level {
         let whole_path = path
             .canonicalize()
             .map_err(|error| FileError::new(path.display(), format!("cannot read it: {error}")))?;
-        let loaded = || LOADED.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let loaded = || lock(&LOADED);
         let is_it = |own: &Self| own.path == whole_path && own.scale == scale && own.is_current();
         if let Some(known) = loaded().iter().filter_map(Weak::upgrade).map(Self).find(is_it) {
             let fits = known.mesh.triangles().len() <= most_triangles;
