@@ -151,15 +151,17 @@ impl SceneGame {
     /// Ends the last game and launches the scene's, or asks for the consent to.
     pub(super) fn launch(&mut self, document: &Document, effects: &mut Effects) {
         self.job.cancel();
-        let settings = document.game_spec().map(LaunchSettings::of);
-        let command = settings.as_ref().map(|settings| settings.game.written_command());
-        let earlier = self.open.take().filter(|old| Some(old.game().written_command()) == command);
-        let Some(settings) = settings else { return effects.push(Effect::GameReplaced) };
+        let Some(settings) = document.game_spec().map(LaunchSettings::of) else {
+            self.open = None;
+            return effects.push(Effect::GameReplaced);
+        };
+        let command = settings.game.written_command();
+        let earlier = self.open.take().filter(|old| old.game().written_command() == command);
         let wake = self.wake.clone();
         let mut open = OpenGame {
             state: GameState::NeedsConsent,
             log: Arc::new(GameLog::new(move |_| wake())),
-            command: settings.game.written_command(),
+            command,
             outline: Outline::default(),
             stamp: BuildStamp::new(&settings.game.watched_files()),
             known: None,

@@ -16,12 +16,11 @@ impl Action {
         let playback = &cx.workspace.playback;
         let game = &cx.workspace.game;
         let is_ready = game.open.as_ref().is_none_or(OpenGame::is_ready);
-        let is_replayed = is_ready && playback.abilities().replays && !playback.abilities().grows;
+        let abilities = playback.abilities();
+        let is_replayed = is_ready && abilities.replays && !abilities.grows;
         match self {
-            _ if self.needs_scene() && !playback.abilities().replays => false,
-            Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway => {
-                playback.abilities().has_bodies_to_edit
-            }
+            _ if self.needs_scene() && !abilities.replays => false,
+            Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway => abilities.has_bodies_to_edit,
             Self::Launch => game.open.is_some(),
             Self::Watch => game.can_be_watched() && is_replayed,
             Self::PickNumber => game.has_scripts() && is_replayed,

@@ -147,8 +147,9 @@ impl Playback {
         if self.shown != Shown::Scene {
             return self.ghosts.follow(document, Replays::None);
         }
-        let scene = self.scene.follow(document, game.runner());
-        let replays = match game.runner() {
+        let runner = game.runner();
+        let scene = self.scene.follow(document, runner.clone());
+        let replays = match runner {
             _ if self.scene.takes_keys() => Replays::None,
             Some(runner) if self.scene.hand.is_none() => Replays::With(self.scene.take(document), runner),
             // A run of an older build cannot be made again.
