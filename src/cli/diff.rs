@@ -61,7 +61,12 @@ fn of_presets(arguments: &Arguments) -> Result<Sides> {
         [library.file_or_shipped_preset(&arguments.a)?, library.file_or_shipped_preset(&arguments.b)?];
     let open = |path| -> Result<_> {
         let mut scene = read_scene(path, flags.loadout.as_deref(), &presets[0])?;
-        Ok((path, Games::new(&flags.game).runner(path, &mut scene, &mut presets)?, Arc::new(scene)))
+        flags.give_fps(&mut scene)?;
+        Ok((
+            path,
+            Games::new(&flags.game).naming(&arguments.set).runner(path, &mut scene, &mut presets)?,
+            Arc::new(scene),
+        ))
     };
     let opened = arguments.scene.as_deref().map(open).transpose()?;
     presets.iter().for_each(|preset| output::warn(preset.warnings()));

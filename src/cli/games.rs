@@ -2,10 +2,11 @@
 
 use super::programs::ProgramFlags;
 use super::{Result, output};
-use crate::cvar::Origin;
+use crate::cvar::{Declaration, Origin};
 use crate::engines::{GameRef, LaunchSettings, LaunchedGame, StoredNames};
 use crate::game::launch::{Consent, GameLog, News};
 use crate::job::Progress;
+use crate::mechanics::Library;
 use crate::preset::Preset;
 use crate::record::{Detail, Run};
 use crate::run::{Plan, RunError, Runner, Scene, Simulator};
@@ -82,9 +83,14 @@ impl<'a> Games<'a> {
         self.check_consent(path, scene)?;
         let Some(spec) = scene.actor.game_mut() else { return Ok(Arc::new(Simulator::default())) };
         spec.timeout_sec = self.flags.timeout.or(spec.timeout_sec);
-        let game = self.launch(path, LaunchSettings::of(spec))?;
+        let settings = LaunchSettings::of(spec);
+        let mut game = self.launch(path, settings.clone())?;
+        if let Some(truer) = self.find_player(&game, scene, presets) {
+            game = self.launch(path, settings.with_game(truer))?;
+        }
         let in_scene = |cause: String| format!("{}: {cause}", path.display());
         for preset in presets {
+            self.declare_spawned(&game, scene, preset)?;
             let stored =
                 StoredNames { preset, values: &preset.values(), scene: Some(scene), typed: &self.names };
             let (build, cvars) = game.known.build_for(game.runner.stamp(), stored);
@@ -103,6 +109,34 @@ impl<'a> Games<'a> {
             return Err(fault.locate(&Source::read(path)?).into());
         }
         Ok(game.runner)
+    }
+
+    /// Plays a scene whose player's values are about to be changed, to see which file it loads that from. Returns the
+    /// game as it must then be read, if that is not how it was.
+    fn find_player(&self, game: &LaunchedGame, scene: &Scene, presets: &[Preset]) -> Option<GameRef> {
+        let has_values = |preset: &Preset| preset.source.path.is_some();
+        let is_tuned = !self.names.is_empty() || !scene.values.is_empty() || presets.iter().any(has_values);
+        let plan = untuned_plan(game, scene).ok().filter(|_| is_tuned && game.known.has_unsure_player())?;
+        game.known.for_player_of(&game.runner.run(&plan, Detail::Metrics, &Progress::default()).ok()?)
+    }
+
+    /// Asks the running game for the names that its files cannot place, such as those of nodes that code renames.
+    fn declare_spawned(&self, game: &LaunchedGame, scene: &Scene, preset: &mut Preset) -> Result<()> {
+        let stored = StoredNames { preset, values: &preset.values(), scene: Some(scene), typed: &self.names };
+        let (build, _) = game.known.build_for(game.runner.stamp(), stored);
+        let mut names = stored.undeclared();
+        names.retain(|name| name.contains(':') && build.info.check_names([&**name].into_iter()).is_err());
+        if names.is_empty() {
+            return Ok(());
+        }
+        let plan = untuned_plan(game, scene)?;
+        let objects = game.runner.objects(&plan, &Progress::default()).map_err(|error| error.to_string())?;
+        let cvar = |name: &String| {
+            let cvar = game.known.cvar_named(&objects.name_in_files(name)?).ok()?;
+            Some(Declaration { name: name.clone(), ..cvar })
+        };
+        let cvars: Vec<_> = names.iter().filter_map(cvar).collect();
+        Ok(preset.declare(&cvars).into_iter().next().map_or(Ok(()), Err)?)
     }
 
     fn launch(&mut self, path: &Path, settings: LaunchSettings) -> Result<LaunchedGame> {
@@ -129,6 +163,18 @@ impl<'a> Games<'a> {
         self.launched.push((settings, launched.clone()));
         Ok(launched)
     }
+}
+
+/// The plan of a scene with the game's own values.
+fn untuned_plan(game: &LaunchedGame, scene: &Scene) -> Result<Plan> {
+    let preset = Library::new().blank_preset();
+    let stored = StoredNames { preset: &preset, values: &preset.values(), scene: None, typed: &[] };
+    let mut untuned = scene.clone();
+    untuned.values.clear();
+    untuned.metrics.clear();
+    untuned.expect.clear();
+    untuned.set_build(Some(game.known.build_for(game.runner.stamp(), stored).0));
+    Ok(Plan::new(untuned.into(), preset.values(), None)?)
 }
 
 /// A study's runner, which tells of the first runs that fail. The study goes on without them.

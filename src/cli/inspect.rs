@@ -7,7 +7,7 @@ use crate::record::Run;
 use crate::record::file::is_recording;
 use crate::scene::SceneActor;
 use crate::scene::level::{Level, is_level};
-use crate::text::{FileKind, Source};
+use crate::text::{FileKind, Source, one_line};
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -81,13 +81,20 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     let facts = super::progress::loading(|| facts(&arguments.file))?;
     if arguments.json {
         output::json(out, &facts)?;
-    } else {
-        let plain =
-            |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        output::table(
-            out,
-            facts.as_object().into_iter().flatten().map(|(key, value)| [key.clone(), plain(value)]),
-        )?;
+        return Ok(Outcome::Success);
+    }
+    let plain = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    // A project's values are a list, and get a table of their own.
+    let values = facts["values"].as_array();
+    let brief =
+        facts.as_object().into_iter().flatten().filter(|(key, _)| *key != "values" || values.is_none());
+    output::table(out, brief.map(|(key, value)| [key.clone(), plain(value)]))?;
+    if let Some(values) = values {
+        let row = |value: &serde_json::Value| {
+            ["name", "value", "unit", "help"].map(|key| one_line(&plain(&value[key])))
+        };
+        writeln!(out)?;
+        output::table(out, values.iter().map(row))?;
     }
     Ok(Outcome::Success)
 }

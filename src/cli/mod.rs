@@ -11,6 +11,7 @@ mod import;
 mod inspect;
 mod link;
 mod metrics;
+mod no_effect;
 mod options;
 mod output;
 mod programs;

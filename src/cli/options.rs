@@ -62,6 +62,9 @@ pub(super) struct SceneFlags {
     /// Ticks a second [default: the scene's own, or 60]
     #[arg(long, value_name = "N")]
     pub hz: Option<u32>,
+    /// A game's frames a second, while its tick rate stays [default: the scene's own, or one for each tick]
+    #[arg(long, value_name = "N")]
+    pub fps: Option<u32>,
     /// Swap in one of the actor's loadouts, such as `lamp`, `microwave` or `wardrobe`
     #[arg(long, value_name = "NAME")]
     pub loadout: Option<String>,
@@ -82,12 +85,20 @@ impl SceneFlags {
         values: &ValueFlags,
         metrics: &MetricFlags,
     ) -> Result<Opened> {
-        Opened::read(path, values, metrics, self.hz, self.loadout.as_deref(), games)
+        let mut opened = Opened::read(path, values, metrics, self.hz, self.loadout.as_deref(), games)?;
+        self.give_fps(Arc::make_mut(&mut opened.setup.scene))?;
+        Ok(opened)
+    }
+
+    /// Gives a scene the frame rate of `--fps`, if that was given.
+    pub fn give_fps(&self, scene: &mut Scene) -> Result<()> {
+        scene.fps = self.fps.or(scene.fps);
+        Ok(scene.check_fps().map_err(|cause| format!("--fps: {cause}"))?)
     }
 
     /// Whether any of them was given.
     pub fn is_given(&self) -> bool {
-        self.hz.is_some() || self.loadout.is_some()
+        self.hz.is_some() || self.fps.is_some() || self.loadout.is_some()
     }
 }
 
@@ -148,6 +159,7 @@ impl SentFlags {
             self.set.iter().filter_map(|text| Some(text.split('=').next()?.trim().to_owned())).collect();
         let stored = StoredNames { preset: &preset, values: &preset.values(), scene: None, typed: &typed };
         let info = project.info(&Arc::default(), stored);
+        info.check_names(typed.iter().map(String::as_str))?;
         let names = stored.undeclared();
         let undeclared = names.iter().filter(|name| preset.registry().find_own(name).is_none());
         let cvars: Vec<_> = undeclared.filter_map(|name| info.cvar(name)).cloned().collect();
@@ -172,7 +184,7 @@ pub(super) struct StudyFlags {
     /// A built-in scene or a scene file
     scene: PathBuf,
     /// NAME=LO:HI:N, NAME=LO:HI, NAME=A,B,C, or NAME alone for its slider's range. NAME is a CVar,
-    /// `hz`, or a number of the scene such as `actor.item.reach` or `bodies.wall.size.z`
+    /// `hz`, a game's `fps` or `seed`, or a number of the scene such as `actor.item.reach` or `bodies.wall.size.z`
     #[arg(long, value_name = "NAME=RANGE", required = true, num_args = 1..)]
     vary: Vec<String>,
     #[command(flatten)]
@@ -238,8 +250,7 @@ pub(super) fn play(name: &Path, runner: &dyn Runner, plan: &Plan, detail: Detail
 /// Reads a recording. `has_flags` says whether the command was told to run it with other values.
 pub(super) fn read_recording(path: &Path, has_flags: bool) -> Result<Run> {
     if has_flags {
-        let cause =
-            "a recording cannot be run again, so --preset, --set, --hz and --loadout do not apply to it";
+        let cause = "a recording cannot be run again, so --preset, --set, --hz, --fps and --loadout do not apply to it";
         return Err(format!("{}: {cause}", path.display()).into());
     }
     Ok(Run::read(path)?)

@@ -1,4 +1,5 @@
 use super::metrics::MetricFlags;
+use super::no_effect::{self, Among};
 use super::options::{self, Opened, SceneFlags, ValueFlags};
 use super::{Outcome, Result, output};
 use crate::record::file::is_recording;
@@ -42,7 +43,10 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
         let (plan, detail) =
             (options::plan(path, &setup)?, if record.is_some() { Detail::Full } else { Detail::Signals });
         check_outputs(&inputs, csv, record)?;
-        (options::play(path, &*runner, &plan, detail)?, inputs)
+        let mut run = options::play(path, &*runner, &plan, detail)?;
+        let among = if arguments.json || record.is_some() { Among::All } else { Among::Typed };
+        run.results.idle_cvars = no_effect::find_and_warn(&*runner, &plan, &run, among);
+        (run, inputs)
     };
     record.iter().try_for_each(|path| run.save(path, &inputs))?;
     if let Some(path) = csv {
@@ -106,6 +110,7 @@ fn to_json(run: &Run) -> serde_json::Value {
         "scene": run.conditions.title, "hz": run.hz, "ticks": run.ticks, "hash": run.hash(),
         "metrics": metrics_json(run), "events": events_json(run), "notes": run.conditions.notes,
         "problems": run.results.failing_problems().map(|problem| problem_json(&run.conditions.title, problem)).collect::<Vec<_>>(),
+        "no_effect": run.results.idle_cvars, "overwritten": run.results.overwritten,
     })
 }
 

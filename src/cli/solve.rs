@@ -1,8 +1,12 @@
+use super::no_effect::{self, Among};
 use super::options::StudyFlags;
 use super::{Outcome, Result, output, progress};
 use crate::cvar::Origin;
-use crate::study::Experiment;
+use crate::job::Progress;
+use crate::record::Detail;
+use crate::run::Runner;
 use crate::study::solve::{self, Solution, Target};
+use crate::study::{Experiment, effect};
 use crate::text::excerpt;
 use std::path::PathBuf;
 
@@ -70,8 +74,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     let solution = match solved {
         Ok(solution) => solution,
         Err(none) => {
-            let empty =
-                serde_json::json!({"met": false, "values": [], "metrics": [], "failing": [none.message()]});
+            let empty = serde_json::json!({"met": false, "values": [], "metrics": [], "failing": [none.message()], "no_effect": []});
             return Ok(study.tell_no_answer(&none, &empty, out));
         }
     };
@@ -81,13 +84,37 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         preset.own.extend(set.map(|(id, _)| (id, values.get(id).clone())));
         preset.save_as(path, &inputs)?;
     }
-    let printed = print(&experiment, &solution, study.json, out);
+    let idle_names = idle_names(&experiment, &*opened.runner, &solution, study.json);
+    let printed = print(&experiment, &solution, &idle_names, study.json, out);
     if solution.is_met { Ok(printed.map(|()| Outcome::Success)?) } else { Ok(Outcome::Failed) }
+}
+
+/// The names that were varied or set, and change nothing.
+fn idle_names(
+    experiment: &Experiment,
+    runner: &dyn Runner,
+    solution: &Solution,
+    as_json: bool,
+) -> Vec<String> {
+    let progress = Progress::default();
+    let mut names = effect::idle_knobs(experiment, &solution.point, &progress);
+    output::warn(&names.iter().map(|name| format!("{name} has no effect in this scene")).collect::<Vec<_>>());
+    if let Ok(plan) = experiment.setup.plan()
+        && !effect::changed_cvars(&plan).is_empty()
+        && let Ok(run) = runner.run(&plan, Detail::Metrics, &progress)
+    {
+        let of_set =
+            no_effect::find_and_warn(runner, &plan, &run, if as_json { Among::All } else { Among::Typed });
+        let is_varied = |name: &String| experiment.varies.iter().any(|vary| vary.knob.name() == name);
+        names.extend(of_set.into_iter().filter(|name| !is_varied(name)));
+    }
+    names
 }
 
 fn print(
     experiment: &Experiment,
     solution: &Solution,
+    idle_names: &[String],
     as_json: bool,
     out: &mut impl std::io::Write,
 ) -> std::io::Result<()> {
@@ -96,7 +123,7 @@ fn print(
     if as_json {
         return output::json(
             out,
-            &serde_json::json!({"met": is_met, "values": values, "metrics": metrics, "failing": after.failures}),
+            &serde_json::json!({"met": is_met, "values": values, "metrics": metrics, "failing": after.failures, "no_effect": idle_names}),
         );
     }
     let rows = values.iter().map(super::diff::value_row);

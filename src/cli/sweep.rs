@@ -29,7 +29,11 @@ pub(super) fn main(
         );
     }
     let unwritable = |error| FileError::new(path.display(), format!("cannot write it: {error}"));
-    let mut table = Table::new(inputs.create(&path)?, &experiment).map_err(unwritable)?;
+    let all_metrics = (0..experiment.metrics.len()).collect();
+    let mut table = Table::new(inputs.create(&path)?, &experiment, all_metrics).map_err(unwritable)?;
+    // Rows are written as they come, and only at the end is it known which metrics never happened.
+    let may_lose_columns = experiment.listed_metrics([].iter()).len() < experiment.metrics.len();
+    let mut kept = Vec::new();
     let (mut rows, mut failing, mut errors) = (0, 0, 0);
     let written = progress::watch(grid.runs, study.threads, |progress| {
         grid.stream(&experiment, progress, |batch| {
@@ -38,11 +42,23 @@ pub(super) fn main(
                 rows += 1;
                 errors += usize::from(!outcome.is_played);
                 failing += usize::from(outcome.is_played && !outcome.failures.is_empty());
+                kept.extend(may_lose_columns.then_some((run, outcome)));
             }
             table.flush()
         })
     });
     written?.map_err(unwritable)?;
+    drop(table);
+    if may_lose_columns && path.is_file() {
+        let mut bytes = Vec::new();
+        let listed = experiment.listed_metrics(kept.iter().map(|(_, outcome)| outcome));
+        let mut table = Table::new(&mut bytes, &experiment, listed)?;
+        for (run, outcome) in &kept {
+            table.add(&grid.point(&experiment, *run), outcome)?;
+        }
+        drop(table);
+        inputs.save(&path, &bytes)?;
+    }
     let unplayed = if errors > 0 { format!(", and {errors} could not be played") } else { String::new() };
     let (runs, file) = (grid.runs, path.display());
     let printed = match study.json {

@@ -1,7 +1,7 @@
 //! What can be asked of the workspace, and what it says back.
 
 use super::{Answer, PathPurpose, Place, RunSource, StudyRequest, Subject, TransportCommand, Trial};
-use crate::cvar::{CVarId, Value};
+use crate::cvar::{CVarId, Declaration, Value};
 use crate::record::{OwnMetric, Tone};
 use crate::run::Scene;
 use std::path::PathBuf;
@@ -71,6 +71,10 @@ pub(crate) enum Command {
     Watch,
     /// Makes a bare number of the scene's game a CVar, by its name.
     PickNumber(String),
+    /// Makes a value of the scene's game a CVar, as its project has declared that.
+    PickValue(Box<Declaration>),
+    /// Starts or stops keeping the game's objects up with the playhead.
+    ShowObjects(bool),
     Answer(Answer),
     Quit,
 }

@@ -9,9 +9,10 @@ use crate::game::CommandLine;
 use crate::game::launch::{Consent, GameLog, GameRunner};
 use crate::job::{Job, Waker};
 use crate::preset::Preset;
-use crate::record::Tone;
+use crate::record::{History, Run, Tone};
 use crate::run::{Runner, Simulator};
 use crate::scene::{BuildStamp, GameBuild, UserFiles};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -63,6 +64,10 @@ pub(crate) struct SceneGame {
     pub open: Option<OpenGame>,
     consent: Consent,
     programs: Programs,
+    /// A game as a scene names it, and as it must be read for its player to have its own values.
+    learnt: Option<[GameRef; 2]>,
+    /// The input of the run that taught that. An edit may lead the same input elsewhere, and must not move itself.
+    learnt_from: BTreeMap<String, History>,
     job: Job<Step>,
     wake: Waker,
 }
@@ -74,6 +79,8 @@ impl SceneGame {
             open: None,
             consent: Consent::in_folder(own_folder),
             programs: Programs::remembered_in(own_folder),
+            learnt: None,
+            learnt_from: BTreeMap::new(),
             job: Job::new("the game's launch", wake),
             wake: wake.clone(),
         }
@@ -101,6 +108,16 @@ impl SceneGame {
     /// Whether a replay can be shown in a window of the game's, once that is ready.
     pub fn can_be_watched(&self) -> bool {
         self.open.as_ref().is_some_and(|open| open.game().engine.can_be_watched)
+    }
+
+    /// What its last good launch found.
+    pub fn known(&self) -> Option<&KnownGame> {
+        self.open.as_ref()?.known.as_ref()
+    }
+
+    /// Whether it has objects to look into.
+    pub fn has_objects(&self) -> bool {
+        self.open.as_ref().is_some_and(|open| open.outline.signals.is_some())
     }
 
     /// Whether it has scripts to pick numbers from.
@@ -134,6 +151,26 @@ impl SceneGame {
             != document.game_spec().map(LaunchSettings::of).as_ref()
         {
             self.launch(document, effects);
+        }
+    }
+
+    /// Launches the game again if a run has shown that its player has other values than those that are listed.
+    pub(super) fn learn_player(&mut self, run: &Run, document: &Document, effects: &mut Effects) {
+        let Some(open) = self.open.as_ref().filter(|open| open.is_ready()) else { return };
+        if self.learnt_from == run.conditions.input
+            && self.learnt.as_ref().is_some_and(|[named, _]| named == open.game())
+        {
+            return;
+        }
+        self.learnt_from.clone_from(&run.conditions.input);
+        let named = open.game().clone();
+        match open.known.as_ref().and_then(|known| known.for_player_of(run)) {
+            Some(truer) => {
+                self.learnt = Some([named, truer]);
+                self.launch(document, effects);
+            }
+            None if self.learnt.as_ref().is_some_and(|[earlier, _]| *earlier == named) => {}
+            None => self.learnt = Some([named.clone(), named]),
         }
     }
 
@@ -193,7 +230,10 @@ impl SceneGame {
             return effects.push(Effect::AskToLaunch(open.command.clone()));
         }
         open.state = GameState::Starting;
-        let settings = open.settings.clone();
+        let settings = match &self.learnt {
+            Some([named, truer]) if named == open.game() => open.settings.with_game(truer.clone()),
+            _ => open.settings.clone(),
+        };
         let command = open.command.clone();
         let log = open.log.clone();
         let stamp = open.stamp;

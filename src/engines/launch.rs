@@ -6,6 +6,7 @@ use crate::cvar::Declaration;
 use crate::game::CommandLine;
 use crate::game::launch::{GameLog, GameRunner, Spawner, Timeouts};
 use crate::job::Progress;
+use crate::record::Run;
 use crate::run::RunError;
 use crate::scene::{BuildStamp, GameBuild, GameInfo, GameSpec};
 use std::sync::Arc;
@@ -28,6 +29,11 @@ impl LaunchSettings {
         let timeouts =
             Timeouts { start: Duration::from_secs_f64(start_sec), frame: Duration::from_secs_f64(frame_sec) };
         Self { game, timeouts }
+    }
+
+    /// The same, for the game as it is read in another way.
+    pub fn with_game(&self, game: GameRef) -> Self {
+        Self { game, timeouts: self.timeouts }
     }
 
     /// Starts the game. `project` is what was read of it after `stamp` was made, and the user has agreed to `command`.
@@ -62,6 +68,26 @@ pub(crate) struct KnownGame {
 }
 
 impl KnownGame {
+    /// Whether only a run can tell whose values its player has.
+    pub fn has_unsure_player(&self) -> bool {
+        self.project.has_unsure_player()
+    }
+
+    /// The game as it must be read for the player of a run to have its own values, unless it has them.
+    pub fn for_player_of(&self, run: &Run) -> Option<GameRef> {
+        self.project.with_player_from(&run.results.player_home)
+    }
+
+    /// The CVar of one of its values, by any name that it has now.
+    pub fn cvar_named(&self, name: &str) -> Result<Declaration, String> {
+        self.project.cvar_named(name)
+    }
+
+    /// The CVar for a value of the running game: by the way to it there, and by the name that the files have for it.
+    pub fn cvar_for(&self, address: &str, home: &str) -> Result<Declaration, String> {
+        self.project.cvar_for(address, home)
+    }
+
     /// The build of this stamp as these names need it, and the CVars that their preset is to declare.
     pub fn build_for(&self, stamp: BuildStamp, stored: StoredNames) -> (GameBuild, Vec<Declaration>) {
         let info = self.project.info(&self.declared, stored);

@@ -1,9 +1,9 @@
 //! A game's sources, whatever its engine.
 
-use super::Imported;
 use super::outline::Outline;
 use super::write_back::{Merge, Proposal, Request};
-use crate::cvar::Values;
+use super::{GameRef, Imported};
+use crate::cvar::{Declaration, Values};
 use crate::game::CommandLine;
 use crate::game::driver::Driver;
 use crate::game::launch::{GameLog, Timeouts};
@@ -31,6 +31,26 @@ pub(crate) trait Project: Send + Sync {
     /// Its values for a new preset, or under the names that an `earlier` preset has for them.
     fn import(&self, _earlier: Option<&Preset>) -> Result<Imported, String> {
         Err("this game's values are in no file that Feelbench can read".into())
+    }
+
+    /// The CVar of one of its values, by any name that it has now.
+    fn cvar_named(&self, name: &str) -> Result<Declaration, String> {
+        Err(format!("this game has no value `{name}` in its files"))
+    }
+
+    /// The CVar for a value of the running game: by the way to it there, and by the name that the files have for it.
+    fn cvar_for(&self, _address: &str, home: &str) -> Result<Declaration, String> {
+        self.cvar_named(home)
+    }
+
+    /// Whether its player's values may be another's than those of the player that a run turns out to have.
+    fn has_unsure_player(&self) -> bool {
+        false
+    }
+
+    /// The same game with the values of a player that a run has loaded from `home`, if those are others.
+    fn with_player_from(&self, _home: &str) -> Option<GameRef> {
+        None
     }
 
     /// The tick rate that it plays at, as far as its files say.

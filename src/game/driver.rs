@@ -8,8 +8,8 @@ use crate::cvar::Values;
 use crate::job::Progress;
 use crate::link::protocol::{MAX_LINE_BYTES, RunRequest};
 use crate::record::report::TickReport;
-use crate::record::{Detail, Problem};
-use crate::run::RunError;
+use crate::record::{Detail, Results};
+use crate::run::{ObjectTree, RunError};
 use crate::scene::{GameInfo, UserFiles};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -18,8 +18,8 @@ use std::sync::Arc;
 
 /// Starts and hears the processes of one build of a game.
 pub(crate) trait Driver: Send + Sync {
-    /// Gets ready for a new process, and says how to start it. `hz` is the tick rate that it will be asked for.
-    fn prepare_process(&self, mode: Mode, hz: u32, progress: &Progress) -> Result<Invocation, RunError>;
+    /// Gets ready for a new process, and says how to start it. `fps` is the frame rate that it will be asked for.
+    fn prepare_process(&self, mode: Mode, fps: u32, progress: &Progress) -> Result<Invocation, RunError>;
 
     /// Adds to a request what the engine needs to put `values` in force, or refuses it.
     fn complete_request(&self, _request: &mut Request, _values: &Values) -> Result<(), RunError> {
@@ -61,18 +61,18 @@ pub(crate) struct Invocation {
     pub command: CommandLine,
     /// Environment variables, beside those of the protocol.
     pub variables: Vec<(&'static str, OsString)>,
-    /// The only tick rate that it can play at, if it cannot take another once it has started.
-    pub fixed_hz: Option<u32>,
+    /// The only frame rate that it can play at, if it cannot take another once it has started.
+    pub fixed_fps: Option<u32>,
     /// The longest line that it may send.
     pub max_line_bytes: usize,
     pub sandbox: Box<dyn Sandbox>,
 }
 
 impl Invocation {
-    /// A command that plays in its own folder, and at any tick rate.
+    /// A command that plays in its own folder, and at any rate.
     pub fn in_place(command: CommandLine) -> Self {
         let sandbox = Box::new(InPlace);
-        Self { command, variables: Vec::new(), fixed_hz: None, max_line_bytes: MAX_LINE_BYTES, sandbox }
+        Self { command, variables: Vec::new(), fixed_fps: None, max_line_bytes: MAX_LINE_BYTES, sandbox }
     }
 }
 
@@ -109,6 +109,10 @@ impl Sandbox for InPlace {}
 pub(crate) struct Request {
     pub message: RunRequest,
     pub mode: Mode,
+    /// The frames a second, for an engine that has frames apart from its ticks.
+    pub fps: u32,
+    /// Whether the game is to describe its objects after the last tick.
+    pub wants_objects: bool,
     /// The game, with its CVars under the names that the message uses.
     pub info: Arc<GameInfo>,
     /// How much of the run is kept. Bodies and casts are worth reporting only if all is.
@@ -136,9 +140,17 @@ pub(crate) trait Decoder {
     /// The next thing that the lines so far say.
     fn next(&mut self) -> Result<Option<Heard>, String>;
 
-    /// What has gone wrong in the run so far, beside the errors of scripts.
-    fn problems(&self) -> Vec<Problem> {
-        Vec::new()
+    /// Refuses a replay that has come whole, if it measured nothing.
+    fn check_run(&self) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// Adds what it has found out about the run so far, such as its problems beside the errors of scripts.
+    fn add_results(&self, _results: &mut Results) {}
+
+    /// The game's objects after the last tick, if the request asked for those and they have come.
+    fn take_objects(&mut self) -> Option<ObjectTree> {
+        None
     }
 }
 
@@ -146,6 +158,8 @@ pub(crate) trait Decoder {
 #[derive(Debug, PartialEq)]
 pub(crate) enum Heard {
     Tick(Box<TickReport>),
+    /// It has played on, but what those ticks mean depends on later ones.
+    Pending,
     /// It has finished, and can play another run.
     Ready,
 }

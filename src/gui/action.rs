@@ -89,6 +89,7 @@ actions! {
     } {
         FindCVar "Find a CVar" [COMMAND F] "Search names and help";
         PickNumber "Pick a number…" [COMMAND P] "Make a slider of any number in a Godot project's scripts";
+        Inspect "Inspect the game…" [COMMAND_SHIFT P] "Tune or plot any property of the game's nodes and resources, as they are at the playhead";
         AddMetric "Add a metric" [COMMAND M] "Measure something of your own, such as max(z_cm) - first(z_cm)";
         Console "Console" [NONE Backtick] "Type a name and a value";
         Palette "Command palette" [COMMAND K] "Find any command, scene, preset or CVar";

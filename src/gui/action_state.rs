@@ -23,6 +23,7 @@ impl Action {
             Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway => abilities.has_bodies_to_edit,
             Self::Launch => game.open.is_some(),
             Self::Watch => game.can_be_watched() && is_replayed,
+            Self::Inspect => game.has_objects() && is_replayed,
             Self::PickNumber => game.has_scripts() && is_replayed,
             Self::UseHand => is_ready,
             Self::ViewCamera => playback.run().eye(playback.tick()).is_some(),

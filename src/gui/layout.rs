@@ -7,6 +7,7 @@ use super::panels::cvars::CVarPanel;
 use super::panels::dialogs::Dialogs;
 use super::panels::events::EventLog;
 use super::panels::game::{self, GamePanel};
+use super::panels::inspector::Inspector;
 use super::panels::metrics::MetricsPanel;
 use super::panels::numbers::NumberPicker;
 use super::panels::palette::CommandPalette;
@@ -37,6 +38,7 @@ pub(super) struct Panels {
     pub console: Console,
     pub palette: CommandPalette,
     pub numbers: NumberPicker,
+    pub inspector: Inspector,
     pub dialogs: Dialogs,
     pub remark: Option<Remark>,
     pub shows_help: bool,
@@ -65,6 +67,7 @@ impl Panels {
             palette: CommandPalette::default(),
             dialogs: Dialogs::new(has_file_dialogs),
             numbers: NumberPicker::default(),
+            inspector: Inspector::default(),
             remark: None,
             shows_help: false,
             was_typing: false,
@@ -117,6 +120,7 @@ impl Panels {
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, cx, frame_sec));
 
         self.numbers.show(ui.ctx(), cx);
+        self.inspector.show(ui.ctx(), cx);
         self.palette.show(ui, cx);
         self.dialogs.show(ui, cx);
         self.remark.take_if(|remark| !remark.show(ui, cx));

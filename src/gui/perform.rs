@@ -68,6 +68,20 @@ impl Editor {
                     self.perform(Request::Reveal(id), ctx);
                 }
             }
+            Request::PickValue { address, home } => {
+                match self.workspace.game.known().map(|game| game.cvar_for(&address, &home)) {
+                    Some(Ok(cvar)) => {
+                        let name = cvar.name.clone();
+                        self.workspace.apply(Command::PickValue(cvar.into()));
+                        if let Some(id) = self.workspace.values.registry().find_exact(&name) {
+                            self.perform(Request::Reveal(id), ctx);
+                        }
+                    }
+                    Some(Err(cause)) => self.perform(Request::Refuse(cause), ctx),
+                    None => {}
+                }
+            }
+            Request::Plot(name) => self.panels.timeline.awaited_signal = Some(name),
             Request::Sweep(name) => {
                 self.focus.input_tab = InputTab::Study;
                 self.first_stop = Action::ShowStudy;
@@ -239,6 +253,10 @@ impl Editor {
             }
             Action::Launch => workspace.apply(Command::Launch),
             Action::Watch => workspace.apply(Command::Watch),
+            Action::Inspect => {
+                workspace.apply(Command::Transport(TransportCommand::Pause));
+                workspace.apply(Command::ShowObjects(true));
+            }
             Action::PickNumber => panels.numbers.open(),
             Action::UseLinked => workspace.apply(Command::Show(RunSource::Linked)),
             Action::UseRecording => workspace.apply(Command::Show(RunSource::Recording)),

@@ -15,6 +15,13 @@ pub(super) enum Request {
     Sweep(String),
     /// Makes a slider of a number in a script, by its name, and shows that.
     PickNumber(String),
+    /// Makes a slider of a value of the running game, by the way to it there and its name in the files, and shows that.
+    PickValue {
+        address: String,
+        home: String,
+    },
+    /// Gives the signal of this name a lane, once a run has it.
+    Plot(String),
     /// Says why what was typed cannot be used.
     Refuse(String),
     Select(Option<Selection>),

@@ -1,5 +1,6 @@
 //! Numbers that sum up a run.
 
+use super::report::is_handling_metric;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
@@ -90,6 +91,13 @@ impl OwnMetric {
         let named = line.split_once('=').filter(|(name, _)| !name.contains(['(', '"', '\'']));
         let (name, expression) = named.unwrap_or((line, line));
         Self { name: name.trim().into(), expression: expression.trim().into() }
+    }
+
+    /// Whether it stands in place of the built-in metric of this name.
+    pub fn takes_name(&self, built_in: &str) -> bool {
+        self.name.eq_ignore_ascii_case(built_in)
+            && self.name != self.expression
+            && is_handling_metric(built_in)
     }
 
     /// The line that [`Self::from_line`] reads it from.

@@ -36,7 +36,7 @@ pub(crate) use note::Note;
 pub(crate) use problem::{Allowance, Problem, ProblemKind};
 pub(crate) use query::{Query, QueryHit, Verdict};
 pub(crate) use recorder::{Detail, Recorder};
-pub(crate) use results::Results;
+pub(crate) use results::{Overwritten, Results};
 pub(crate) use run::{Event, Fold, HZ_LIMITS, MAX_RUN_BYTES, MAX_TICKS, Run};
 pub(crate) use track::Track;
 pub(crate) use why::{EDIT, Label, Rule, RuleId, Status, Why, rules};

@@ -18,6 +18,26 @@ pub(crate) struct Results {
     pub checks: Vec<Checked>,
     #[serde(default, deserialize_with = "at_most::<_, _, 64>")]
     pub problems: Vec<Problem>,
+    /// The CVars whose values the game's own code has replaced.
+    #[serde(default, deserialize_with = "at_most::<_, _, 1024>")]
+    pub overwritten: Vec<Overwritten>,
+    /// A digest of what a player of the game would see and the run does not record, such as its camera.
+    #[serde(default)]
+    pub world_digest: u64,
+    /// The file that a game loaded the player from that it had longest, as its engine spells that, if it has told.
+    #[serde(default)]
+    pub player_home: String,
+    /// The names of the CVars whose changes were found to change nothing, if that was looked into.
+    #[serde(default, deserialize_with = "at_most::<_, _, 1_000_000>")]
+    pub idle_cvars: Vec<String>,
+}
+
+/// A CVar that a game was seen to hold another value for than it was given.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Overwritten {
+    pub cvar: String,
+    /// What the game held, and what set that, as the end of a sentence about the CVar.
+    pub detail: String,
 }
 
 impl Results {
@@ -31,6 +51,11 @@ impl Run {
     /// The built-in metrics, then the user's own.
     pub fn metrics(&self) -> impl Iterator<Item = &Measured> + Clone {
         self.results.built_in.iter().chain(&self.results.own)
+    }
+
+    /// Whether all happened in the two alike, as far as a player could tell.
+    pub fn is_played_like(&self, other: &Self) -> bool {
+        (self.hash, self.results.world_digest) == (other.hash, other.results.world_digest)
     }
 
     /// The value of the metric of this name, if it has one.
@@ -57,7 +82,7 @@ impl Run {
 
     /// Works out the user's metrics and these expectations over the ticks so far.
     pub fn update_results<'a>(&mut self, expectations: impl IntoIterator<Item = &'a Expectation>) {
-        self.results.own = self.evaluate_metrics(&self.conditions.own_metrics);
+        self.measure_own();
         let check = |expectation: &Expectation| Checked {
             measured: self.measure(expectation),
             expectation: expectation.clone(),
@@ -68,6 +93,12 @@ impl Run {
     /// Replaces the user's metrics and works them out. One that names what this run lacks has no value.
     pub fn set_own_metrics(&mut self, own: Vec<OwnMetric>) {
         self.conditions.own_metrics = own;
+        self.measure_own();
+    }
+
+    fn measure_own(&mut self) {
+        let own = &self.conditions.own_metrics;
+        self.results.built_in.retain(|measured| !own.iter().any(|own| own.takes_name(&measured.metric.name)));
         self.results.own = self.evaluate_metrics(&self.conditions.own_metrics);
     }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod built_in;
 mod hand;
+mod object_tree;
 mod plan;
 mod runner;
 mod simulation;
@@ -11,6 +12,7 @@ mod take;
 pub(crate) mod tests;
 
 pub(crate) use hand::{EndedHand, Hand, HandControls, Takeover};
+pub(crate) use object_tree::{Alike, GameObject, Held, ObjectRole, ObjectTree, Property};
 pub(crate) use plan::Plan;
 pub(crate) use runner::{Pace, Played, RunError, Runner};
 pub(crate) use simulation::Simulation;

@@ -39,6 +39,11 @@ impl Plan {
         Ok(Self { scene, hz, ticks, values, edits })
     }
 
+    /// How many frames a second its game is played at.
+    pub fn fps(&self) -> u32 {
+        self.scene.fps.unwrap_or(self.hz)
+    }
+
     /// Which build of its game it means, if it has a game that has been launched.
     pub fn build(&self) -> Option<BuildStamp> {
         Some(self.scene.actor.game()?.build.as_ref()?.stamp)

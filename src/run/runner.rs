@@ -1,6 +1,6 @@
 //! Whatever turns a plan into a run.
 
-use super::{Hand, Plan, Simulation, Takeover};
+use super::{Hand, ObjectTree, Plan, Simulation, Takeover};
 use crate::job::Progress;
 use crate::record::{Detail, Run};
 use std::sync::Arc;
@@ -52,6 +52,11 @@ pub(crate) trait Runner: Send + Sync {
     /// Plays a plan in the game's own window, at its true speed.
     fn watch(&self, _plan: &Plan, _progress: &Progress) -> Result<(), RunError> {
         Err(RunError::Failed("this scene has no game to watch".into()))
+    }
+
+    /// Plays a plan, and asks the game what objects it has at the end.
+    fn objects(&self, _plan: &Plan, _progress: &Progress) -> Result<ObjectTree, RunError> {
+        Err(RunError::Failed("this scene has no game to look into".into()))
     }
 
     fn pace(&self) -> Pace {

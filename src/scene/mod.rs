@@ -46,6 +46,8 @@ pub(crate) struct Scene<A> {
     pub description: String,
     pub duration_sec: f64,
     pub hz: Option<u32>,
+    /// The frames a second of a game, which has one for each tick unless this says otherwise.
+    pub fps: Option<u32>,
     pub actor: A,
     #[serde(default)]
     pub bodies: Vec<Body>,
@@ -82,6 +84,7 @@ impl<A> Scene<A> {
             description: self.description,
             duration_sec: self.duration_sec,
             hz: self.hz,
+            fps: self.fps,
             bodies: self.bodies,
             input: self.input,
             values: self.values,

@@ -224,6 +224,25 @@ impl<A: SceneActor> Scene<A> {
         Ok(())
     }
 
+    /// Whether its actor has frames that can come at another rate than its ticks.
+    pub fn has_frames(&self) -> bool {
+        self.actor.game().is_some_and(|game| game.syntax.has_frames)
+    }
+
+    /// Refuses a frame rate that it cannot be played at.
+    pub fn check_fps(&self) -> Result<(), String> {
+        let (low, high) = HZ_LIMITS.into_inner();
+        match self.fps {
+            Some(_) if !self.has_frames() => {
+                Err(format!("a {} has no frames apart from its ticks, and takes no `fps`", self.actor.name()))
+            }
+            Some(fps) if !HZ_LIMITS.contains(&fps) => {
+                Err(format!("the frame rate must be from {low} to {high} a second, not {fps}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Refuses what the actor would pass over in silence.
     fn check_fit_for_actor(&self) -> Result<(), Fault> {
         let is_game = self.actor.game().is_some();
@@ -233,6 +252,7 @@ impl<A: SceneActor> Scene<A> {
         require(!is_game || self.edits.is_empty(), "edits", || {
             "a game takes its values once, and no timed `edits`".into()
         })?;
+        self.check_fps().map_err(|cause| Fault::new("fps", cause))?;
         let has_user_folder = self.actor.game().is_some_and(|game| game.syntax.has_user_folder);
         require(has_user_folder || self.user_files.is_none(), "user_files", || {
             format!("a {} has no user folder of its own, and takes no `user_files`", self.actor.name())

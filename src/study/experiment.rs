@@ -6,6 +6,7 @@ use crate::job::Progress;
 use crate::record::expression::Scope;
 use crate::record::{Detail, Metric, OwnMetric, Problem, ProblemKind, Run};
 use crate::run::{Plan, RunError, Runner, Scene};
+use crate::scene::SceneActor;
 use std::sync::Arc;
 
 const MAX_RUNS: usize = 1_000_000;
@@ -132,6 +133,16 @@ impl Experiment {
             .clone()
             .position(|known| known.eq_ignore_ascii_case(name.trim()))
             .ok_or_else(|| crate::text::unknown("metric", name, names))
+    }
+
+    /// The indices of the metrics that are worth listing for these runs. A game's player can have many, such as
+    /// those of its eighth jump, and one of those is listed only if it happened.
+    pub fn listed_metrics<'a>(&self, outcomes: impl Iterator<Item = &'a Outcome> + Clone) -> Vec<usize> {
+        let scene = &self.setup.scene;
+        let of_player =
+            if scene.actor.game().is_some() { self.metrics.len() - scene.metrics.len() } else { 0 };
+        let has_happened = |index: usize| outcomes.clone().any(|outcome| outcome.metrics[index].is_some());
+        (0..self.metrics.len()).filter(|index| *index >= of_player || has_happened(*index)).collect()
     }
 
     /// Refuses a count that overflowed or is past the limit.

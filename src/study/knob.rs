@@ -1,4 +1,4 @@
-//! One thing that a study can vary: a CVar, a key of a curve, the tick rate, or a number in the scene.
+//! One thing that a study can vary: a CVar, a key of a curve, a rate, the seed, or a number in the scene.
 
 use super::Setup;
 use crate::cvar::{CVarId, Declaration, Kind, Origin, Registry, Value};
@@ -14,6 +14,8 @@ enum Target {
     /// The value of one key, by its index, of the curve of this name.
     Key(String, usize),
     TickRate,
+    FrameRate,
+    Seed,
     /// Of a body, or else of the actor: the field's path, and which of its numbers.
     Field {
         body: Option<usize>,
@@ -128,14 +130,42 @@ impl Knob {
         })
     }
 
+    /// The rates that a setup is played at, and the seed of its game.
+    pub fn of_playing(setup: &Setup) -> Result<Vec<Self>, String> {
+        let plan = setup.plan()?;
+        let knob = |name: &str, kind, now: u32, unit, target| Self {
+            declaration: declare(name.into(), kind, Value::Int(now.into()), unit),
+            target,
+        };
+        let rate = || Kind::int(30.0..=240.0, f64::from(*HZ_LIMITS.start())..=f64::from(*HZ_LIMITS.end()));
+        let mut knobs = vec![knob("hz", rate(), plan.hz, "Hz", Target::TickRate)];
+        if setup.scene.has_frames() {
+            knobs.push(knob("fps", rate(), plan.fps(), "fps", Target::FrameRate));
+        }
+        if let Some(game) = setup.scene.actor.game() {
+            knobs.push(knob(
+                "seed",
+                Kind::int(1.0..=20.0, 0.0..=u32::MAX.into()),
+                game.seed(),
+                "",
+                Target::Seed,
+            ));
+        }
+        Ok(knobs)
+    }
+
+    /// Whether it is the rate of the ticks or of the frames.
+    pub fn is_rate(&self) -> bool {
+        matches!(self.target, Target::TickRate | Target::FrameRate)
+    }
+
     pub fn named(name: &str, setup: &Setup) -> Result<Self, String> {
         let (name, scene) = (name.trim(), &setup.scene);
-        if name.eq_ignore_ascii_case("hz") {
-            let kind = Kind::int(30.0..=240.0, f64::from(*HZ_LIMITS.start())..=f64::from(*HZ_LIMITS.end()));
-            return Ok(Self {
-                declaration: declare("hz".into(), kind, Value::Int(setup.plan()?.hz.into()), "Hz"),
-                target: Target::TickRate,
-            });
+        // A CVar of the user's keeps its name, and then `actor.seed` still means the scene's.
+        let is_cvar = name != "hz" && setup.values.registry().find_among(name, &[]).is_some();
+        let is_named = |knob: &Self| knob.name().eq_ignore_ascii_case(name.trim_start_matches("actor."));
+        if let Some(knob) = Self::of_playing(setup)?.into_iter().find(is_named).filter(|_| !is_cvar) {
+            return Ok(knob);
         }
         let (knobs, field) = if let Some(rest) = name.strip_prefix("bodies.") {
             let after = |key: &str| rest.strip_prefix(key)?.strip_prefix('.').filter(|_| !key.is_empty());
@@ -174,7 +204,7 @@ impl Knob {
         match &self.target {
             Target::CVar => registry.find_exact(self.name()),
             Target::Key(curve, _) => registry.find_exact(curve),
-            Target::TickRate | Target::Field { .. } => None,
+            Target::TickRate | Target::FrameRate | Target::Seed | Target::Field { .. } => None,
         }
     }
 
@@ -200,6 +230,11 @@ impl Knob {
                 );
             }
             Target::TickRate => setup.hz = value.number().map(|hz| hz as u32),
+            Target::FrameRate => Arc::make_mut(&mut setup.scene).fps = value.number().map(|fps| fps as u32),
+            Target::Seed => {
+                let game = Arc::make_mut(&mut setup.scene).actor.game_mut().ok_or_else(gone)?;
+                game.set_seed(value.number().ok_or_else(gone)? as u32);
+            }
             Target::Field { body: None, path, part } => {
                 write(Arc::make_mut(&mut setup.scene).actor.fields(), path, *part, &value)
                     .ok_or_else(gone)?;

@@ -2,6 +2,7 @@
 
 mod comparison;
 pub(crate) mod edge;
+pub(crate) mod effect;
 mod experiment;
 mod knob;
 pub(crate) mod rates;

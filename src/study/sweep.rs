@@ -68,30 +68,36 @@ impl Grid {
 }
 
 /// A sweep as CSV: the knobs, the metrics, and whether the scene's expectations held.
-pub(crate) struct Table<W: Write>(csv::Writer<W>);
+pub(crate) struct Table<W: Write> {
+    writer: csv::Writer<W>,
+    /// The indices of the metrics that have a column.
+    metrics: Vec<usize>,
+}
 
 impl<W: Write> Table<W> {
-    pub fn new(out: W, experiment: &Experiment) -> std::io::Result<Self> {
+    pub fn new(out: W, experiment: &Experiment, metrics: Vec<usize>) -> std::io::Result<Self> {
         let mut writer = csv::Writer::from_writer(out);
         let knobs = experiment.varies.iter().map(|vary| vary.knob.name());
-        let names = knobs.chain(experiment.metrics.iter().map(|metric| &*metric.name));
+        let names = knobs.chain(metrics.iter().map(|index| &*experiment.metrics[*index].name));
         let headings = crate::text::distinct_headings(names, &["checks_passed"]);
         writer.write_record(headings.iter().map(String::as_str).chain(["checks_passed"]))?;
-        writer.flush().map(|()| Self(writer))
+        writer.flush().map(|()| Self { writer, metrics })
     }
 
     pub fn add(&mut self, point: &[Value], outcome: &Outcome) -> std::io::Result<()> {
         let knobs = point
             .iter()
             .map(|value| if let Value::Text(text) = value { inert(text) } else { value.to_string() });
-        let metrics =
-            outcome.metrics.iter().map(|value| value.map(|number| number.to_string()).unwrap_or_default());
+        let metrics = self
+            .metrics
+            .iter()
+            .map(|index| outcome.metrics[*index].map(|number| number.to_string()).unwrap_or_default());
         Ok(self
-            .0
+            .writer
             .write_record(knobs.chain(metrics).chain([u8::from(outcome.failures.is_empty()).to_string()]))?)
     }
 
     pub fn flush(&mut self) -> std::io::Result<()> {
-        self.0.flush()
+        self.writer.flush()
     }
 }

@@ -130,7 +130,7 @@ fn the_rate_report_flags_only_what_depends_on_the_rate() {
         )
         .unwrap();
         rows.into_iter()
-            .filter(|row| row.depends_on_rate)
+            .filter(|row| row.by_ticks.depends_on_rate)
             .map(|row| row.metric.name.to_string())
             .collect::<Vec<_>>()
     };

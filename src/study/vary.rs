@@ -38,7 +38,7 @@ impl Vary {
     /// Over its slider's range, or all its choices.
     pub fn whole(knob: Knob) -> Result<Self, String> {
         let domain = match &knob.declaration.kind {
-            _ if knob.name() == "hz" => {
+            _ if knob.is_rate() => {
                 Domain::List(super::rates::RATES_HZ.map(|hz| Value::Int(hz.into())).into())
             }
             Kind::Float(bounds) | Kind::Int(bounds) | Kind::Curve { bounds, .. } => Domain::Range {

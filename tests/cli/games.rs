@@ -29,14 +29,16 @@ impl Folder {
 #[test]
 fn a_run_is_one_message_with_every_value_and_the_whole_input() {
     let folder = Folder::with_game("", "");
-    // `Gravity` is also the short name of a built-in CVar.
-    assert_eq!(folder.apex_cm("--set Speed=600 --set Gravity=4"), 180.0);
+    folder.write("fast.ron", r#"Preset(version: 2, values: {"Ball.Speed": 600, "Ball.Gravity": 4})"#);
+    assert!(folder.ok("run game.ron --trust --preset fast.ron").contains("180 cm"));
     let input = json!([{"tick": 25, "controls": {"jump": 1.0}}, {"tick": 30, "controls": {"jump": 0.0}}]);
     let values = json!({"Ball.Speed": 600.0, "Ball.Gravity": 4});
     let asked = json!({"type": "run", "ticks": 100, "hz": 50, "seed": 1, "values": values, "input": input});
     let runs: Vec<serde_json::Value> =
         folder.read("runs").lines().map(|line| line.parse().unwrap()).collect();
     assert_eq!((runs, folder.launches().len()), (vec![asked; 2], 1), "it is played twice, in one process");
+    // `Gravity` is also the short name of a built-in CVar.
+    assert_eq!(folder.apex_cm("--set Speed=600 --set Gravity=4"), 180.0);
 }
 
 #[test]

@@ -57,8 +57,9 @@ fn a_script_error_fails_however_much_the_game_prints_after_it() {
 #[test]
 #[ignore = "needs Godot 4"]
 fn a_game_that_does_not_repeat_fails_its_check_and_gives_a_study_no_answer() {
-    let members = "@export var unused := 1.0\nvar dice := RandomNumberGenerator.new()";
-    let folder = Folder::with_jumper(members, "dice.randf_range(290.0, 320.0)", "");
+    let members =
+        "@export var unused := 1.0\nvar dice := Crypto.new().generate_random_bytes(4).decode_u32(0)";
+    let folder = Folder::with_jumper(members, "(290.0 + dice % 3000 / 100.0)", "");
     folder.write_jump_scene(&format!("{JUMPS}, allow: [ScriptErrors, EarlyEnd]"));
     assert_eq!(folder.only_problem()["kind"], "not_repeatable");
     for line in [

@@ -58,7 +58,7 @@ fn the_wrong_godot_a_menu_an_unknown_action_and_a_script_error_each_say_what_to_
     folder.refuses("run game.ron --trust --godot godot3-server", &["is Godot 3", "--godot"]);
     folder.refuses("run game.ron --trust", &["importing", "input action `jmup`", "`jump`"]);
     for (actor, words) in [
-        (r#"scene: "res://menu.tscn""#, ["no body to follow", "res://level.tscn"]),
+        (r#"scene: "res://menu.tscn""#, ["no player in", "res://level.tscn"]),
         (r#"scene: "res://none.tscn""#, ["no scene res://none.tscn", "res://level.tscn"]),
         (r#"player: "Nobody""#, ["`Nobody`", ": Player"]),
     ] {
@@ -101,11 +101,11 @@ fn a_game_that_loads_its_scene_again_keeps_its_values_and_one_that_quits_ends_th
 
 #[test]
 #[ignore = "needs Godot 4"]
-fn a_game_that_reads_the_clock_is_said_not_to_repeat() {
+fn a_game_that_differs_by_its_process_is_said_not_to_repeat() {
     let folder = Folder::with_godot("solid", "", "");
     folder.write(
         "game/player.gd",
-        folder.read("game/player.gd").replace("- Rules.drag", "- Time.get_ticks_usec() * 1e-7"),
+        folder.read("game/player.gd").replace("- Rules.drag", "- OS.get_process_id() % 1000 * 1e-3"),
     );
     let output = folder.run("run game.ron --trust");
     assert!(output.status == 0 && output.err.contains("not repeatable"), "{}", output.err);

@@ -1,5 +1,7 @@
-//! Work on many runs at once, in the background: the study, and the other scenes' checks.
+//! Work on many runs at once, in the background: the study, the other scenes' checks, and looks into a game.
 
+mod idle_edits;
+mod objects;
 mod other_scenes;
 mod study;
 
@@ -9,6 +11,10 @@ use super::effect::Effects;
 use super::{Document, Playback, SceneGame};
 use crate::job::Waker;
 use crate::record::Tone;
+use crate::run::Plan;
+use crate::scene::SceneActor;
+use idle_edits::IdleEdits;
+use objects::Objects;
 use other_scenes::OtherScenes;
 use std::time::Duration;
 
@@ -16,12 +22,23 @@ pub(crate) struct Analysis {
     /// The study that was last started.
     pub study: Option<Study>,
     pub other_scenes: OtherScenes,
+    pub objects: Objects,
+    pub idle_edits: IdleEdits,
+    /// The plan of the run on show, if that is a replay of a game.
+    game_plan: Option<Plan>,
     wake: Waker,
 }
 
 impl Analysis {
     pub(super) fn new(wake: &Waker) -> Self {
-        Self { study: None, other_scenes: OtherScenes::new(wake), wake: wake.clone() }
+        Self {
+            study: None,
+            other_scenes: OtherScenes::new(wake),
+            objects: Objects::new(wake),
+            idle_edits: IdleEdits::new(wake),
+            game_plan: None,
+            wake: wake.clone(),
+        }
     }
 
     pub(super) fn start_study(
@@ -55,6 +72,26 @@ impl Analysis {
         if let Some(study) = &mut self.study {
             study.compare_with(playback.setup(document).ok());
         }
+        let abilities = playback.abilities();
+        let is_replay_of_game =
+            document.scene.edited.actor.game().is_some() && abilities.replays && !abilities.grows;
+        let plan = || playback.setup(document)?.with(document.trial.as_deref().unwrap_or_default())?.plan();
+        let plan = is_replay_of_game.then(plan).and_then(Result::ok);
+        if plan != self.game_plan {
+            self.objects.follow(plan.as_ref());
+            self.idle_edits.follow(plan.as_ref());
+            self.game_plan = plan;
+        }
+    }
+
+    /// Starts the looks into the game that are due, and takes in those that end within `wait`.
+    pub(super) fn look_into_game(&mut self, playback: &Playback, game: &SceneGame, wait: Duration) {
+        if let Some((plan, runner)) = self.game_plan.as_ref().zip(game.runner()) {
+            self.objects.keep_up(plan, &runner, playback);
+            self.idle_edits.keep_up(plan, &runner, playback);
+        }
+        self.objects.collect(wait);
+        self.idle_edits.collect();
     }
 
     /// Takes in what has been found, waiting this long for the study.

@@ -183,13 +183,17 @@ impl Study {
                     }),
                 )
             }
-            StudyRequest::Rates => (
-                rates::experiment(runner.clone(), setup.clone())?,
-                rates::RATES_HZ.len(),
-                Box::new(|experiment, progress, _| {
-                    rates::report(experiment, progress).map(StudyResult::Rates)
-                }),
-            ),
+            StudyRequest::Rates => {
+                let experiment = rates::experiment(runner.clone(), setup.clone())?;
+                let runs = rates::run_count(&experiment);
+                (
+                    experiment,
+                    runs,
+                    Box::new(|experiment, progress, _| {
+                        rates::report(experiment, progress).map(StudyResult::Rates)
+                    }),
+                )
+            }
         };
         let running = experiment;
         let experiment = running.without_runner();
@@ -262,15 +266,15 @@ impl Study {
     /// The runs of a sweep that are done, as the command line writes them.
     pub fn to_csv(&self) -> std::io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let mut table = Table::new(&mut bytes, &self.experiment)?;
         if let StudyResult::Sweep(grid, runs) = &self.result {
+            let listed = self.experiment.listed_metrics(runs.iter().flatten().map(|run| &run.outcome));
+            let mut table = Table::new(&mut bytes, &self.experiment, listed)?;
             for (index, run) in
                 runs.iter().enumerate().filter_map(|(index, run)| Some((index, run.as_ref()?)))
             {
                 table.add(&grid.point(&self.experiment, index), &run.outcome)?;
             }
         }
-        drop(table);
         Ok(bytes)
     }
 }

@@ -1,7 +1,7 @@
 //! Routing each command to the part that it is for.
 
 use super::Workspace;
-use crate::cvar::CVarId;
+use crate::cvar::{CVarId, Declaration};
 use crate::editor::document::KeptRun;
 use crate::editor::document::console::{self, Line};
 use crate::editor::effect::{Effect, Effects};
@@ -36,7 +36,10 @@ impl Workspace {
                 document.use_played_values()?;
                 effects.say(Tone::Good, "The preset has the take's values now. Undo takes it back");
             }
-            Command::Console(line) => self.run_line(&line, effects)?,
+            Command::Console(line) => {
+                self.pick_typed_value(&line)?;
+                self.run_line(&line, effects)?
+            }
             Command::EditScene(scene) => document.edit_scene(*scene)?,
             Command::Expect(expectations) => {
                 document.expect(expectations, self.playback.source() == RunSource::Take)?;
@@ -87,6 +90,8 @@ impl Workspace {
 
             Command::Watch => self.playback.watch(&self.game)?,
             Command::PickNumber(name) => document.pick(&name)?,
+            Command::PickValue(cvar) => self.pick_value(*cvar)?,
+            Command::ShowObjects(is_wanted) => self.analysis.objects.is_wanted = is_wanted,
 
             Command::NewPreset => self.with_files(effects, Files::new_preset),
             Command::Open(place) => self.with_files(effects, |files, cx| files.open(&place, cx))?,
@@ -103,6 +108,26 @@ impl Workspace {
             Command::Quit => self.with_files(effects, Files::quit),
         }
         Ok(())
+    }
+
+    fn pick_value(&mut self, cvar: Declaration) -> Result<(), String> {
+        if self.document.registry().find_own(&cvar.name).is_none() {
+            self.document.declare(&[cvar]).into_iter().next().map_or(Ok(()), Err)?;
+            self.document.set_build(self.named_build().map(|(build, _)| build));
+            self.refresh_values();
+        }
+        Ok(())
+    }
+
+    /// Makes a CVar of the game's value that a line of the console starts with, if that is none yet.
+    fn pick_typed_value(&mut self, line: &str) -> Result<(), String> {
+        let name = line.trim_start().split([' ', '=']).next().unwrap_or_default();
+        let game = self.game.known().filter(|_| self.document.registry().find(name).is_none());
+        match game.map(|game| game.cvar_named(name)) {
+            Some(Ok(cvar)) => self.pick_value(cvar),
+            Some(Err(cause)) if name.contains(':') => Err(cause),
+            _ => Ok(()),
+        }
     }
 
     fn route_variant(&mut self, command: VariantCommand, effects: &mut Effects) -> Result<(), String> {

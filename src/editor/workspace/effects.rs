@@ -96,7 +96,10 @@ impl Workspace {
                 let is_unseen = !self.playback.abilities().takes_keys;
                 self.end_hand();
                 if is_unseen {
-                    self.playback.move_playhead(TransportCommand::Restart);
+                    // A take may begin in a menu, where there is nothing to see.
+                    let run = self.playback.run();
+                    let start = (0..run.ticks).find(|tick| run.actor(*tick).is_some()).unwrap_or(0);
+                    self.playback.move_playhead(TransportCommand::Seek(run.time_sec(start)));
                     self.playback.move_playhead(TransportCommand::Play);
                 }
             }
@@ -106,7 +109,7 @@ impl Workspace {
     }
 
     /// The build of the scene's game as the open preset names it, and the CVars for that preset to declare.
-    fn named_build(&self) -> Option<(GameBuild, Vec<Declaration>)> {
+    pub(super) fn named_build(&self) -> Option<(GameBuild, Vec<Declaration>)> {
         let preset = &self.document.preset;
         self.game.build_for(&self.document, &preset.saved, &preset.values())
     }

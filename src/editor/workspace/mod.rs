@@ -237,6 +237,17 @@ impl Workspace {
         self.connections.link.server.iter().flat_map(|server| server.cvars.ids_in(registry)).collect()
     }
 
+    /// Why a CVar of the scene's game does not do what its row suggests, as a sentence, if it does not.
+    pub fn doubt_about(&self, name: &str) -> Option<String> {
+        let overwritten = self.playback.run().results.overwritten.iter().find(|own| own.cvar == name);
+        match (self.analysis.idle_edits.has(name), overwritten) {
+            (true, Some(own)) => Some(format!("No effect in this run: {}.", own.detail)),
+            (true, None) => Some("No effect: this run is the same without the change.".into()),
+            (false, Some(own)) => Some(format!("It does not last: {}.", own.detail)),
+            (false, None) => None,
+        }
+    }
+
     /// Ends a drag: the next edit starts a new undo step, and unsaved work is copied.
     pub fn end_gesture(&mut self) {
         self.document.end_gesture();
@@ -298,6 +309,13 @@ impl Workspace {
         }
         self.analysis.collect(patience, &mut effects);
         self.playback.collect(Instant::now() + wait, &self.document, &mut effects);
+        if self.playback.abilities().replays
+            && !self.playback.abilities().grows
+            && !self.playback.awaits_results()
+        {
+            self.game.learn_player(self.playback.run(), &self.document, &mut effects);
+        }
+        self.analysis.look_into_game(&self.playback, &self.game, patience);
         self.carry_out(effects);
     }
 

@@ -26,6 +26,7 @@ pub(super) static ENGINE: Engine = Engine {
         check: |options| CommandGame::read(options).map(drop),
         metrics: || &[],
         has_user_folder: false,
+        has_frames: false,
     },
     program: None,
     timeout_sec: 10.0,
@@ -106,7 +107,7 @@ struct CommandDriver {
 }
 
 impl Driver for CommandDriver {
-    fn prepare_process(&self, _: Mode, _hz: u32, _: &Progress) -> Result<Invocation, RunError> {
+    fn prepare_process(&self, _: Mode, _fps: u32, _: &Progress) -> Result<Invocation, RunError> {
         Ok(Invocation::in_place(self.command.clone()))
     }
 

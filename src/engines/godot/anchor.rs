@@ -5,6 +5,9 @@
 
 use crate::text::checksum;
 
+/// What comes before the player's scene in an anchor's text.
+const IN_SCENE: &str = "|from:";
+
 /// A few letters that stand for some text.
 pub(super) fn fingerprint(text: &str) -> String {
     checksum(text)[..6].into()
@@ -16,6 +19,8 @@ pub(super) enum Anchor {
     Setting,
     Member(MemberAnchor),
     Number(NumberAnchor),
+    /// A property, by a name that starts with its file.
+    Property(String),
 }
 
 /// A member of a script, or a property of a body, as one node or resource has it.
@@ -30,6 +35,8 @@ pub(super) struct MemberAnchor {
     pub owner: String,
     /// Whether it is the player's. That is found again on the player, wherever it is then written.
     pub is_players: bool,
+    /// The scene that the player was from, if the value is near the player and that was not the one that was played.
+    pub player_scene: String,
 }
 
 /// A bare number.
@@ -55,6 +62,10 @@ pub(super) struct NumberAnchor {
 impl Anchor {
     /// Reads what [`Self::to_string`] gave.
     pub fn parse(text: &str) -> Option<Self> {
+        if let Some(name) = text.strip_prefix("property|") {
+            return Some(Self::Property(name.into()));
+        }
+        let (text, player_scene) = text.rsplit_once(IN_SCENE).unwrap_or((text, ""));
         let parts: Vec<_> = text.split('|').collect();
         Some(match parts[..] {
             [kind @ ("member" | "player"), script, member, file, ref owner @ ..] => {
@@ -64,6 +75,7 @@ impl Anchor {
                     file: file.into(),
                     owner: owner.join("|"),
                     is_players: kind == "player",
+                    player_scene: player_scene.into(),
                 })
             }
             ["number", script, stem, block, statement, ordinal, twins, same_statement, same_stem] => {
@@ -85,16 +97,15 @@ impl Anchor {
     /// The path of the script that declares the value, or has the number.
     pub fn script(&self) -> &str {
         match self {
-            Self::Setting => "",
+            Self::Setting | Self::Property(_) => "",
             Self::Member(anchor) => &anchor.script,
             Self::Number(anchor) => &anchor.script,
         }
     }
 
-    /// The script and the name of the member that it is, if it is one.
-    pub fn member(&self) -> Option<(&str, &str)> {
-        let Self::Member(anchor) = self else { return None };
-        Some((&anchor.script, &anchor.member))
+    /// The name that a property has whichever scene is played. It is empty for any other value.
+    pub fn exact_name(&self) -> &str {
+        if let Self::Property(name) = self { name } else { "" }
     }
 
     /// What it shares with the values that could take its name: its script's file name, and its member or stem.
@@ -102,6 +113,7 @@ impl Anchor {
         let name = match self {
             Self::Setting => "",
             Self::Member(anchor) => &anchor.member,
+            Self::Property(name) => name,
             Self::Number(anchor) => &anchor.stem,
         };
         format!("{} {name}", file_name(self.script()))
@@ -111,6 +123,7 @@ impl Anchor {
     pub fn mark(&self) -> String {
         fingerprint(&match self {
             Self::Setting => String::new(),
+            Self::Property(name) => name.clone(),
             Self::Member(MemberAnchor { file, owner, .. }) => format!("{file} {owner}"),
             Self::Number(NumberAnchor { block, statement, ordinal, twins, .. }) => {
                 format!("{block} {statement} {ordinal} {twins}")
@@ -127,12 +140,11 @@ impl std::fmt::Display for Anchor {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Setting => Ok(()),
-            Self::Member(MemberAnchor { script, member, file, owner, is_players }) => {
-                write!(
-                    f,
-                    "{}|{script}|{member}|{file}|{owner}",
-                    if *is_players { "player" } else { "member" }
-                )
+            Self::Property(name) => write!(f, "property|{name}"),
+            Self::Member(MemberAnchor { script, member, file, owner, is_players, player_scene }) => {
+                let kind = if *is_players { "player" } else { "member" };
+                let from = if player_scene.is_empty() { "" } else { IN_SCENE };
+                write!(f, "{kind}|{script}|{member}|{file}|{owner}{from}{player_scene}")
             }
             Self::Number(NumberAnchor {
                 script,

@@ -4,12 +4,12 @@ use super::anchor::{Anchor, MemberAnchor};
 use super::draft::Draft;
 use super::gather::{Gatherer, as_word};
 use super::literal::Literal;
-use super::project::SETTINGS;
+use super::settings::SETTINGS;
+use super::site::Site;
 use super::tree::Object;
-use super::tunable::{Rank, Site, Spelling};
-use crate::cvar::Value;
+use super::tunable::{Holder, Rank};
 use crate::record::report::Space;
-use std::ops::Range;
+use crate::text::splice::newline_of;
 
 /// A body's own property: its class without 2D or 3D, name, default in 3D and in 2D, range and help.
 type BodyProperty = (&'static str, &'static str, [f64; 2], Option<(f64, f64)>, &'static str);
@@ -43,14 +43,11 @@ impl<'a> Gatherer<'a> {
         {
             let cvar = format!("{stem}.{name}");
             let default = defaults[usize::from(space == Space::PIXELS)];
-            let given = body.property(name).map(|(layer, span)| (layer.path, span));
-            let line = format!("{}{name} = ", line_break(&first.file.text));
-            let draft = self.engine_draft(
-                cvar.clone(),
-                given,
-                default,
-                Site::to_insert(first.path, first.section.end, line),
-            );
+            let site = match body.property(name) {
+                Some((layer, span)) => Site::of(layer.path, span),
+                None => Site::new_property(*first, name, &format!("{default:?}")),
+            };
+            let draft = self.engine_draft(cvar.clone(), site);
             match draft
                 .filter(|_| !self.sources.lineage(&path).any(|(_, script)| script.assigned.contains(*name)))
             {
@@ -66,7 +63,9 @@ impl<'a> Gatherer<'a> {
                         file: layer.path.into(),
                         owner: layer.section.owner(),
                         is_players: true,
+                        player_scene: self.player_scene.clone(),
                     });
+                    draft.holder = Holder { steps: vec![name.to_string()], ..body.holder(&self.scene) };
                     self.add(draft, Rank::Player, &format!("{stem} / {}", body.class()));
                 }
                 None => self.refuse(&cvar, (first.path, first.section.end), "is set by the body's script"),
@@ -74,19 +73,10 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    /// Drafts one of the engine's numbers, as it is `given` in a file or else at its default.
-    fn engine_draft(
-        &self,
-        name: String,
-        given: Option<(&str, Range<usize>)>,
-        default: f64,
-        unwritten: Site,
-    ) -> Option<Draft> {
-        let Some((file, span)) = given else {
-            return Some(Draft::new(name, Value::Float(default), unwritten, Spelling::Plain));
-        };
-        let Literal::Number(number) = Literal::at(self.sources.text(file), span) else { return None };
-        Some(Draft::of_number(name, &number, false, file))
+    /// Drafts one of the engine's numbers.
+    fn engine_draft(&self, name: String, site: Site) -> Option<Draft> {
+        let Literal::Number(number) = Literal::read(site.literal(self.sources)) else { return None };
+        Some(Draft::of_number(name, &number, false, site))
     }
 
     pub fn add_gravity(&mut self, space: Space) {
@@ -95,28 +85,26 @@ impl<'a> Gatherer<'a> {
             false => ("3d/default_gravity", 9.8, "m/s²"),
         };
         let file = &self.sources.resources[SETTINGS];
-        let section = file.section("physics");
-        let gap = line_break(&file.text);
-        let unwritten = match section {
-            Some(section) => Site::to_insert(SETTINGS, section.end, format!("{gap}{key}=")),
-            None => Site {
-                around: [format!("{gap}[physics]{gap}{gap}{key}="), gap.into()],
-                ..Site::of(SETTINGS, file.text.len()..file.text.len())
-            },
+        let gap = newline_of(&file.text);
+        let default = format!("{default:?}");
+        let deciding = self.sources.deciding_setting(&format!("physics/{key}"));
+        let site = match (&deciding, file.section("physics")) {
+            (Some(line), _) => Site::of(line.file, line.span.clone()),
+            (None, Some(section)) => {
+                Site::to_add(SETTINGS, section.end, [&format!("{gap}{key}="), &default, ""])
+            }
+            (None, None) => Site::to_add(
+                SETTINGS,
+                file.text.len(),
+                [&format!("{gap}[physics]{gap}{gap}{key}="), &default, gap],
+            ),
         };
-        let given = section.and_then(|section| section.property(key)).map(|span| (SETTINGS, span));
-        let Some(mut draft) = self.engine_draft("project.gravity".into(), given, default, unwritten) else {
-            return;
-        };
+        let Some(mut draft) = self.engine_draft("project.gravity".into(), site) else { return };
         draft.entry.unit = unit.into();
         draft.entry.help = "The project's gravity. A character feels it only if its script reads it.".into();
         self.add(draft, Rank::Player, "project");
-        if let Some(gravity) = self.tunables.last_mut().filter(|last| last.site.file == SETTINGS) {
-            gravity.setting = Some(format!("physics/{key}"));
+        if let Some(gravity) = self.tunables.last_mut().filter(|last| last.anchor == Anchor::Setting) {
+            gravity.setting = Some(deciding.map_or(format!("physics/{key}"), |line| line.path));
         }
     }
-}
-
-fn line_break(text: &str) -> &'static str {
-    if text.lines().next().is_some_and(|line| text[line.len()..].starts_with('\r')) { "\r\n" } else { "\n" }
 }

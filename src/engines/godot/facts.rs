@@ -1,9 +1,10 @@
 //! What a project's files say, for the code that runs it.
 
-use super::GodotProject;
-use super::project::SETTINGS;
 use super::script::{Quote, Report};
+use super::{GodotProject, Tunable};
 use crate::engines::godot::script::ReportKind;
+use crate::link::protocol::json_of;
+use serde_json::json;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -22,10 +23,10 @@ impl GodotProject {
         self.sources.text(path)
     }
 
-    /// The same, if the file is one that was read.
+    /// The same, if the file is a text file that was read.
     pub fn text_if_read(&self, path: &str) -> Option<&str> {
         let is_read = self.sources.scripts.contains_key(path) || self.sources.resources.contains_key(path);
-        is_read.then(|| self.text(path))
+        (is_read && !self.sources.binaries.contains(path)).then(|| self.text(path))
     }
 
     /// The real file of a `res://` path.
@@ -38,21 +39,27 @@ impl GodotProject {
         format!("{}:{}", self.path_of(path).display(), self.text(path)[..byte].matches('\n').count() + 1)
     }
 
-    /// A value of project.godot, without its quotes.
-    pub(super) fn setting(&self, section: &str, key: &str) -> Option<&str> {
-        self.sources.resources[SETTINGS].setting(section, key)
+    /// What `inspect` says of a value.
+    pub(super) fn facts_of(&self, Tunable { cvar, site, .. }: &Tunable) -> serde_json::Value {
+        let file = site.file.trim_start_matches("res://");
+        json!({"name": cvar.name, "value": json_of(&cvar.default), "unit": cvar.unit, "file": file, "help": cvar.help})
     }
 
     /// The name of the folder that holds Godot's cache.
     pub fn cache_name(&self) -> &'static str {
         let is_hidden =
-            self.setting("application", "config/use_hidden_project_data_directory") != Some("false");
+            self.sources.setting("application/config/use_hidden_project_data_directory") != Some("false");
         if is_hidden { ".godot" } else { "godot" }
     }
 
     /// Whether any script has one of these in it.
     pub fn mentions(&self, words: &[&str]) -> bool {
         self.sources.scripts.values().any(|script| words.iter().any(|word| script.text.contains(word)))
+    }
+
+    /// Whether any scene or resource has one of these in it.
+    pub fn mentions_in_resources(&self, words: &[&str]) -> bool {
+        self.sources.resources.values().any(|file| words.iter().any(|word| file.text.contains(word)))
     }
 
     /// The strings in its scripts.
@@ -78,31 +85,20 @@ impl GodotProject {
 
     /// The UID and the path of each scene and resource that has one.
     pub fn resource_uids(&self) -> impl Iterator<Item = (String, String)> {
-        self.sources.resources.iter().filter_map(|(path, file)| Some((file.uid()?.into(), path.clone())))
-    }
-
-    /// Each autoload's name, and the `res://` path of its script or its scene.
-    fn autoloads(&self) -> impl Iterator<Item = (&str, String)> {
-        let settings = &self.sources.resources[SETTINGS];
-        settings.section("autoload").into_iter().flat_map(|section| &section.properties).map(
-            |(name, span)| {
-                (
-                    &**name,
-                    self.sources.resolve(settings.text[span.clone()].trim_matches(['"', '*']), SETTINGS),
-                )
-            },
-        )
+        let texts = self.sources.resources.iter().filter(|(path, _)| !self.sources.binaries.contains(*path));
+        texts.filter_map(|(path, file)| Some((file.uid()?.into(), path.clone())))
     }
 
     /// The name and the path of each autoload that is a script.
     pub(super) fn autoload_scripts(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.autoloads()
+        self.sources
+            .autoloads()
             .filter_map(|(name, path)| Some((name, &**self.sources.scripts.get_key_value(&path)?.0)))
     }
 
     /// What its scripts may tell feelbench.gd.
     pub(super) fn reports(&self) -> Vec<Report> {
-        if !self.autoloads().any(|(name, _)| name == "Feelbench") {
+        if !self.sources.autoloads().any(|(name, _)| name == "Feelbench") {
             return Vec::new();
         }
         let has_unread_code = self.has_csharp
@@ -115,12 +111,11 @@ impl GodotProject {
 
     /// Its own input actions, and any of Godot's that a script names.
     pub fn actions(&self) -> BTreeSet<&str> {
-        let declared =
-            self.sources.resources[SETTINGS].section("input").into_iter().flat_map(|input| &input.properties);
+        let declared = self.sources.settings_in("input").into_iter();
         let is_word = |text: &str| text.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
         let strings = self.script_strings().map(|quote| &*quote.text);
         declared
-            .map(|(name, _)| &**name)
+            .map(|(name, _)| name)
             .chain(strings.filter(|text| text.starts_with("ui_") && is_word(text)))
             .collect()
     }

@@ -38,7 +38,10 @@ fn assets(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
 /// A project's scripts, scenes, resources and settings.
 pub(super) fn sources(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     let mut files = assets(folder)?;
-    files.retain(|file| has_ending(file, &["gd", "cs", "tscn", "tres", "godot"]));
+    files.retain(|file| {
+        has_ending(file, &["gd", "cs", "tscn", "tres", "scn", "res", "godot"])
+            || *file == folder.join("override.cfg")
+    });
     Ok(files)
 }
 

@@ -5,7 +5,9 @@
 
 use super::GodotProject;
 use super::anchor::{Anchor, MemberAnchor, NumberAnchor, file_name};
+use super::literal::Literal;
 use super::numbers::without_numbers;
+use super::property::is_property_name;
 use super::tunable::Tunable;
 use crate::cvar::{Declaration, Value};
 use std::time::SystemTime;
@@ -41,6 +43,9 @@ impl GodotProject {
     /// Finds the value that a declared CVar means, by its anchor or else by its name. `value` is what it is
     /// set to.
     pub(super) fn find(&self, cvar: &Declaration, value: &Value) -> Found<'_> {
+        if is_property_name(&cvar.name) {
+            return self.find_property(&cvar.name, &cvar.anchor);
+        }
         let named = self.tunable(&cvar.name);
         let Some(anchor) = Anchor::parse(&cvar.anchor) else {
             return named.map_or(Found::Foreign, Found::Value);
@@ -55,17 +60,41 @@ impl GodotProject {
             .family(&anchor)
             .filter(|tunable| is_same_file(anchor.script(), tunable, tunable.anchor.script()))
             .collect();
+        // Such an angle is in degrees while its script decides it, and in radians once a scene does.
+        let is_angle_by_call = |tunable: &Tunable| {
+            let Some((script, name)) = &tunable.member else { return false };
+            let mut members = self.sources.scripts[script].members.iter();
+            members.any(|own| own.name == *name && matches!(own.literal, Some(Literal::Degrees(_))))
+        };
         let found = match &anchor {
-            Anchor::Setting => named,
+            Anchor::Setting | Anchor::Property(_) => named,
             Anchor::Member(stored) => find_member(stored, &family, is_same_file),
             Anchor::Number(stored) => find_number(stored, &family, holds_as_stored),
         };
         match found {
+            Some(now) if (cvar.unit == "deg") != (now.cvar.unit == "deg") && is_angle_by_call(now) => {
+                Found::Refused(format!(
+                    "{} has changed between degrees and radians. Take it out of the preset, and tune the value anew",
+                    cvar.name
+                ))
+            }
             Some(tunable) => Found::Value(tunable),
             None if named.is_none() && is_moved(anchor.script()) && self.family(&anchor).next().is_none() => {
                 Found::Foreign
             }
             None => Found::Refused(self.why_gone(&cvar.name, &anchor)),
+        }
+    }
+
+    /// Finds a property by its name, and by the anchor that was stored with that, if any.
+    pub(super) fn find_property(&self, name: &str, anchor: &str) -> Found<'_> {
+        let file = Anchor::parse(anchor).map(|anchor| anchor.exact_name().to_owned()).unwrap_or_default();
+        let is_of_other_game =
+            file.starts_with("res://") && !self.sources.resources.keys().any(|own| file.starts_with(own));
+        match self.property(name, anchor) {
+            Ok(tunable) => Found::Value(tunable),
+            Err(_) if is_of_other_game => Found::Foreign,
+            Err(cause) => Found::Refused(cause),
         }
     }
 
@@ -141,6 +170,9 @@ impl GodotProject {
     /// Returns the value that has a name now, and all that could have had it earlier. If the name leaves no
     /// doubt, the final answer is returned as the error.
     fn candidates(&self, name: &str) -> Result<(&Tunable, Vec<&Tunable>), Found<'_>> {
+        if is_property_name(name) {
+            return Err(self.find_property(name, ""));
+        }
         if let Some(exact) = self.tunable_by_exact_name(name) {
             return Err(Found::Value(exact));
         }
@@ -199,9 +231,12 @@ fn find_member<'p>(
                 .filter(|tunable| matches!(&tunable.anchor, Anchor::Member(now) if test(tunable, now))),
         )
     };
-    such_that(&|_, now| stored.is_players && now.is_players).or_else(|| {
+    let in_its_place = || {
         such_that(&|tunable, now| now.owner == stored.owner && is_same_file(&stored.file, tunable, &now.file))
-    })
+    };
+    // A script's own default is tuned in a scene once the member has a setter.
+    let moved_to_scene = || such_that(&|tunable, _| stored.owner.is_empty() && !tunable.site.is_written());
+    such_that(&|_, now| stored.is_players && now.is_players).or_else(in_its_place).or_else(moved_to_scene)
 }
 
 fn find_number<'p>(

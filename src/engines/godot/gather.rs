@@ -1,13 +1,14 @@
 //! Finding every value of a project, and the literal that decides each.
 
 use super::anchor::{Anchor, MemberAnchor, NumberAnchor};
-use super::draft::{Draft, drafts};
-use super::literal::Literal;
+use super::curve;
+use super::draft::{Declared, Draft, site_in_script};
+use super::literal::{Literal, parts};
 use super::script::{Member, MemberKind, Script};
+use super::site::Site;
 use super::tree::{Object, Sources};
-use super::tunable::{Rank, Site, Tunable};
-use crate::preset::schema::declaration;
-use crate::text::{excerpt, one_line};
+use super::tunable::{Holder, Rank, Tunable};
+use crate::text::one_line;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -29,6 +30,10 @@ pub(super) struct Gatherer<'a> {
     pub used_scripts: HashSet<&'a str>,
     /// The player's node, while the scene that has it is gathered.
     pub player_path: Option<String>,
+    /// The path of the scene whose nodes are being gathered.
+    pub scene: String,
+    /// The path of the scene that the player is from, or nothing if that is the one that is played.
+    pub player_scene: String,
     /// The byte at which each value in a script ends, by the script.
     taken: HashSet<(String, usize)>,
     /// Where each file's lines start.
@@ -68,6 +73,8 @@ impl<'a> Gatherer<'a> {
             seen,
             used_scripts,
             player_path,
+            scene: String::new(),
+            player_scene: String::new(),
             taken,
             line_starts,
         }
@@ -83,7 +90,10 @@ impl<'a> Gatherer<'a> {
     }
 
     fn location(&mut self, file: &str, byte: usize) -> String {
-        format!("{}:{}", file.trim_start_matches("res://"), self.line_at(file, byte).0)
+        match self.sources.binaries.contains(file) {
+            true => self.sources.location(file, byte),
+            false => format!("{}:{}", file.trim_start_matches("res://"), self.line_at(file, byte).0),
+        }
     }
 
     pub fn refuse(&mut self, name: &str, (file, byte): (&str, usize), why: &str) {
@@ -91,37 +101,18 @@ impl<'a> Gatherer<'a> {
         self.untunable.push(one_line(&format!("{location}: {name} {why}")));
     }
 
-    pub fn add(
-        &mut self,
-        Draft { mut entry, site, spelling, anchor, long_name }: Draft,
-        rank: Rank,
-        heading: &str,
-    ) {
+    pub fn add(&mut self, mut draft: Draft, rank: Rank, heading: &str) {
         // CVars' names ignore letter case, and GDScript's do not.
-        let count = self.name_counts.entry(entry.name.to_lowercase()).or_default();
+        let count = self.name_counts.entry(draft.entry.name.to_lowercase()).or_default();
         *count += 1;
         if *count > 1 {
-            entry.name = format!("{}-{count}", entry.name);
+            draft.entry.name = format!("{}-{count}", draft.entry.name);
         }
-        self.taken.insert((site.file.clone(), site.span.end));
-        let place = if site.span.is_empty() { "A change is added to" } else { "It is written in" };
-        entry.help =
-            format!("{} {place} {}.", entry.help, self.location(&site.file, site.span.start)).trim().into();
-        entry.anchor = anchor.to_string();
-        match declaration(entry) {
-            Ok(cvar) => self.tunables.push(Tunable {
-                cvar,
-                rank,
-                heading: heading.into(),
-                site,
-                setting: None,
-                spelling,
-                anchor,
-                long_name,
-            }),
-            Err(cause) => {
-                self.refuse("a value", (&site.file, site.span.start), &format!("is left out: {cause}"))
-            }
+        let (file, byte) = (draft.site.file.clone(), draft.site.span.start);
+        let location = self.location(&file, byte);
+        match draft.finish(rank, heading, &location) {
+            Ok(tunable) => self.tunables.push(tunable),
+            Err(cause) => self.refuse("a value", (&file, byte), &format!("is left out: {cause}")),
         }
     }
 
@@ -150,82 +141,168 @@ impl<'a> Gatherer<'a> {
             sources.counted.contains(name)
                 || sources.lineage(path).any(|(_, script)| script.assigned.contains(name))
         };
+        // As a speed that upgrades add to, whose first value still counts.
+        let is_only_built_on = |member: &Member| {
+            let mut assignments = sources.lineage(path).flat_map(|(_, script)| &script.assignments);
+            let is_replaced =
+                assignments.any(|own| !own.is_relative && own.names.first() == Some(&member.name));
+            rank == Rank::Player
+                && !is_replaced
+                && member.literal.as_ref().and_then(Literal::number).is_some_and(|first| first != 0.0)
+        };
         for (own_path, script) in sources.lineage(path) {
             self.used_scripts.insert(own_path);
             for member in &script.members {
-                let given = object.property(&member.name).filter(|_| member.kind == MemberKind::Export);
-                let (file, span) =
-                    given.clone().map_or((own_path, member.span.clone()), |(layer, span)| (layer.path, span));
                 // A variable that the code sets is the game's state, and no setting.
-                let is_state = member.kind == MemberKind::Variable && is_assigned(&member.name);
-                if is_state || !self.seen.insert((file, span.start, &member.name)) {
-                    continue;
+                if member.kind != MemberKind::Variable || !is_assigned(&member.name) {
+                    self.add_member(own_path, member, object, (rank, depth));
+                } else if is_only_built_on(member) {
+                    self.add_member(own_path, member, object, (rank, depth));
+                    // Its number keeps its name as a bare one too.
+                    self.taken.remove(&(own_path.into(), member.span.end));
                 }
-                match given
-                    .and_then(|(layer, span)| sources.resource_at(layer, span))
-                    .or_else(|| self.preloaded(file, &span))
-                {
-                    Some(resource) => self.add_object(&resource, rank, depth + 1),
-                    None => self.add_member((own_path, script), member, (file, span), object, rank),
+            }
+            for quote in script.strings.iter().filter(|quote| quote.is_loaded && rank != Rank::Rest) {
+                if let Some(resource) = sources.resource_in(&sources.resolve(&quote.text, own_path)) {
+                    self.add_object(&resource, rank, depth + 1);
                 }
             }
         }
     }
 
-    /// The resource of a value such as `preload("stats.tres")`.
-    fn preloaded(&self, file: &str, span: &Range<usize>) -> Option<Object<'a>> {
-        let named = self.sources.text(file)[span.clone()].split_once("load(")?.1.split(['"', '\'']).nth(1)?;
-        self.sources.resource_in(&self.sources.resolve(named, file))
+    /// Adds the values of the resources that a literal in a file is or holds, and returns whether there were any.
+    fn add_resources(&mut self, file: &str, text: &str, (rank, depth): (Rank, usize)) -> bool {
+        if let Some(resource) = self.sources.resource_named(file, text) {
+            self.add_object(&resource, rank, depth + 1);
+            return true;
+        }
+        let may_hold_any =
+            depth < MAX_RESOURCE_DEPTH && (text.contains("Resource(") || text.contains("load("));
+        let mut has_any = false;
+        for part in if may_hold_any { parts(text) } else { Vec::new() } {
+            has_any |= self.add_resources(file, &text[part.span], (rank, depth + 1));
+        }
+        has_any
     }
 
+    /// Adds what a member of the script at `path` is on an object.
     fn add_member(
         &mut self,
-        (path, script): (&str, &Script),
-        member: &Member,
-        (file, span): (&str, Range<usize>),
-        object: &Object,
-        rank: Rank,
+        path: &'a str,
+        member: &'a Member,
+        object: &Object<'a>,
+        (rank, depth): (Rank, usize),
     ) {
-        let mut stem = self.stems[path].clone();
-        let owner = if object.name().is_empty() { stem_of(&object.path, 1) } else { as_word(object.name()) };
-        let long_stem = format!("{stem}.{owner}");
-        if [".x", ""].iter().any(|part| {
-            self.name_counts.contains_key(&format!("{stem}.{}{part}", member.name).to_lowercase())
-        }) && member.kind == MemberKind::Export
-        {
-            stem.clone_from(&long_stem);
+        let sources = self.sources;
+        let is_export = member.kind == MemberKind::Export;
+        let given = object.property(&member.name).filter(|_| is_export);
+        // A setter runs only for a value that a scene gives, so that is where a change must go.
+        let for_setter = object.property("script").filter(|_| is_export && member.has_accessor);
+        let deciding = given.clone().or(for_setter.clone());
+        let (file, span) =
+            deciding.clone().map_or((path, member.span.clone()), |(layer, span)| (layer.path, span));
+        if !self.seen.insert((file, span.start, &member.name)) {
+            return;
         }
+        let (source, text) = match &given {
+            Some((layer, span)) => (layer.path, &layer.file.text[span.clone()]),
+            None => (path, &sources.text(path)[member.span.clone()]),
+        };
+        let [stem, long_stem] = self.stems_of(path, member, object);
         let name = format!("{stem}.{}", member.name);
-        let literal = if file == path {
-            member.literal.clone()
-        } else {
-            Some(Literal::at(self.sources.text(file), span.clone()))
+        let declared = Declared::by_script(sources, path, member);
+        // Presets hold such an angle in radians under this name. Its node's path names it in degrees.
+        let declared = if given.is_some() { declared.in_written_unit() } else { declared };
+        let site = match (&given, for_setter) {
+            (Some(_), _) => Ok(Site::of(file, span.clone())),
+            (None, Some((layer, _))) => site_in_script(path, member, &declared).map(|own| {
+                let literal = declared.for_scene(own.literal(sources));
+                literal.map_or(own, |literal| Site::new_property(layer, &member.name, &literal))
+            }),
+            (None, None) => site_in_script(path, member, &declared),
+        };
+        let is_listed = is_export || member.literal != Some(Literal::Compound) || text.starts_with("Vector");
+        let drafts = match sources.resource_named(source, text).filter(|resource| resource.class() == "Curve")
+        {
+            Some(curve) => curve::draft(&name, &curve).map(|draft| vec![draft]),
+            None if self.add_resources(source, text, (rank, depth)) => return,
+            None if is_listed => site.and_then(|site| declared.drafts(sources, &name, site)),
+            None => Err("is a table, whose numbers are tuned once they are picked or named".into()),
+        };
+        let drafts = match drafts {
+            Ok(drafts) => drafts,
+            Err(_) if member.kind == MemberKind::Variable => return,
+            Err(why) => return self.refuse(&name, (file, span.start), &why),
         };
         let heading = if member.group.is_empty() { stem } else { format!("{stem} / {}", member.group) };
-        match drafts(self.sources, &name, (path, script), member, literal, Site::of(file, span.clone())) {
-            Ok(drafts) => drafts.into_iter().for_each(|mut draft| {
-                (draft.entry.range, draft.entry.unit) = (member.hints.range, excerpt(&member.hints.unit));
-                draft.entry.help = member.doc.chars().take(1000).collect();
-                if script.assigned.contains(&member.name) {
-                    draft.entry.help += " Its script sets it too, which may undo a change.";
-                }
-                // What follows the member's name is the part of a vector.
-                let member_name = format!("{}{}", member.name, &draft.entry.name[name.len()..]);
-                if member.kind == MemberKind::Export && !object.layers.is_empty() {
-                    draft.long_name = format!("{long_stem}.{member_name}");
-                }
-                let given = object.property(&member.name).filter(|_| file != path);
-                draft.anchor = Anchor::Member(MemberAnchor {
-                    script: path.into(),
-                    member: member_name,
-                    file: file.into(),
-                    owner: given.map(|(layer, _)| layer.section.owner()).unwrap_or_default(),
-                    is_players: self.player_path.as_ref() == Some(&object.path),
-                });
-                self.add(draft, rank, &heading)
-            }),
-            Err(_) if member.kind == MemberKind::Variable => {}
-            Err(why) => self.refuse(&name, (file, span.start), &why),
+        let setters = self.setters(path, member, object);
+        for mut draft in drafts {
+            // What follows the member's name is a part of it.
+            let member_name = format!("{}{}", member.name, &draft.entry.name[name.len()..]);
+            if is_export && !object.layers.is_empty() {
+                draft.long_name = format!("{long_stem}.{member_name}");
+            }
+            // A number within an array or a call keeps its name as a bare number too.
+            if text.starts_with("Vector") || matches!(member.literal, Some(Literal::Number(_))) {
+                self.taken.insert((draft.site.file.clone(), draft.site.span.end));
+            }
+            draft.setters.clone_from(&setters);
+            draft.anchor = Anchor::Member(MemberAnchor {
+                script: path.into(),
+                member: member_name,
+                file: file.into(),
+                owner: deciding.as_ref().map(|(layer, _)| layer.section.owner()).unwrap_or_default(),
+                is_players: self.player_path.as_ref() == Some(&object.path),
+                player_scene: if rank == Rank::Rest { String::new() } else { self.player_scene.clone() },
+            });
+            draft.holder = self.holder(path, member, object, draft.holder);
+            draft.member = Some((path.into(), member.name.clone()));
+            self.add(draft, rank, &heading);
+        }
+    }
+
+    /// What a member's names start with: the usual one, and the one that has its object's name too.
+    fn stems_of(&self, path: &str, member: &Member, object: &Object) -> [String; 2] {
+        let stem = self.stems[path].clone();
+        let owner = if object.name().is_empty() { stem_of(&object.path, 1) } else { as_word(object.name()) };
+        let long_stem = format!("{stem}.{owner}");
+        let is_taken = |part: &&str| {
+            self.name_counts.contains_key(&format!("{stem}.{}{part}", member.name).to_lowercase())
+        };
+        let needs_long = member.kind == MemberKind::Export && [".x", "[0]", ""].iter().any(is_taken);
+        [if needs_long { long_stem.clone() } else { stem }, long_stem]
+    }
+
+    /// The lines of code that seem to set a member too.
+    fn setters(&self, path: &str, member: &Member, object: &Object) -> Vec<String> {
+        let sources = self.sources;
+        let class = sources.scripts[path].class_name.as_deref().unwrap_or_default();
+        let mut lines = sources.setters.in_script(sources, &member.name, path);
+        // Its own setter is no rival.
+        lines.retain(|_| !member.has_accessor);
+        lines.extend(sources.setters.by_owner(
+            sources,
+            &member.name,
+            &[object.name(), &self.stems[path], class],
+        ));
+        lines
+    }
+
+    /// What holds a member in the game. `part` has the steps within the member.
+    fn holder(&self, path: &str, member: &Member, object: &Object, part: Holder) -> Holder {
+        let autoload = || {
+            let (name, _) = self.sources.autoloads().find(|(_, file)| file == path)?;
+            Some(Holder { file: "/root".into(), node: name.into(), ..Holder::default() })
+        };
+        let owner = match member.kind {
+            MemberKind::Constant => Holder::default(),
+            _ if object.layers.is_empty() => autoload().unwrap_or_default(),
+            _ => object.holder(&self.scene),
+        };
+        Holder {
+            steps: [vec![member.name.clone()], part.steps].concat(),
+            is_in_radians: part.is_in_radians,
+            ..owner
         }
     }
 
@@ -246,7 +323,8 @@ impl<'a> Gatherer<'a> {
         for bare in free {
             let name = format!("{}.{}", self.stems[path], bare.name);
             let heading = name.rsplit_once('.').map_or("", |(heading, _)| heading).replacen('.', " / ", 1);
-            let mut draft = Draft::of_number(name, &bare.number, false, path);
+            let mut draft =
+                Draft::of_number(name, &bare.number, false, Site::of(path, bare.number.span.clone()));
             draft.anchor = Anchor::Number(NumberAnchor { script: path.into(), ..bare.anchor.clone() });
             let line = script.text[self.line_at(path, bare.number.span.start).1].trim_start();
             draft.entry.help =

@@ -3,8 +3,11 @@
 //! Nothing runs Godot but `replay`.
 
 mod anchor;
+mod binary;
 mod changes;
+mod classes;
 pub(super) mod config_file;
+mod curve;
 mod draft;
 mod engine_values;
 mod facts;
@@ -12,18 +15,26 @@ mod files;
 mod find;
 mod gather;
 mod hints;
+mod home;
 mod import;
 mod known_names;
+mod listing;
 mod literal;
 mod naming;
 mod numbers;
 mod options;
 mod outline;
+mod picking;
 mod player;
 mod project;
+mod property;
 mod replay;
 mod resource;
 mod script;
+mod setters;
+mod settings;
+mod site;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -42,7 +53,8 @@ use tunable::{Rank, Tunable};
 use super::outline::Outline;
 use super::project::DriverContext;
 use super::write_back::{Merge, Proposal, Request};
-use super::{Engine, Imported, Program, Project, StoredNames};
+use super::{Engine, GameRef, Imported, Program, Project, StoredNames};
+use crate::cvar::Declaration;
 use crate::game::driver::Driver;
 use crate::preset::Preset;
 use crate::record::Metric;
@@ -73,6 +85,7 @@ pub(super) static ENGINE: Engine = Engine {
         check: options::check,
         metrics: || &METRICS,
         has_user_folder: true,
+        has_frames: true,
     },
     program: Some(PROGRAM),
     // A game loads its next level within one frame.
@@ -96,11 +109,27 @@ impl Project for GodotProject {
     }
 
     fn propose(&self, request: &Request, merge: &mut Merge) -> Result<Proposal, String> {
-        write_back::propose(self, request, merge)
+        write_back::propose(self.as_tuned(request.values)?.as_ref().unwrap_or(self), request, merge)
     }
 
     fn import(&self, earlier: Option<&Preset>) -> Result<Imported, String> {
         earlier.map_or_else(|| self.imported(), |preset| self.imported_into(preset))
+    }
+
+    fn cvar_named(&self, name: &str) -> Result<Declaration, String> {
+        Ok(self.value_named(name)?.cvar_named(name))
+    }
+
+    fn cvar_for(&self, address: &str, home: &str) -> Result<Declaration, String> {
+        self.picked_cvar(address, home)
+    }
+
+    fn has_unsure_player(&self) -> bool {
+        self.player.is_none() && self.playable_scenes.len() > 1
+    }
+
+    fn with_player_from(&self, home: &str) -> Option<GameRef> {
+        self.game_with_player_from(home)
     }
 
     fn hz(&self) -> u32 {
@@ -132,6 +161,7 @@ impl Project for GodotProject {
             "cvars": self.cvars().count(),
             "untunable": self.untunable.len(),
             "actions": self.actions(),
+            "values": self.tunables.iter().map(|tunable| self.facts_of(tunable)).collect::<Vec<_>>(),
         })
     }
 }

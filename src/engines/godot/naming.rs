@@ -2,6 +2,7 @@
 
 use super::find::Found;
 use super::known_names::known_names;
+use super::property::{as_name, is_property_name};
 use super::{GodotProject, Rank, Tunable};
 use crate::cvar::{Declaration, Value};
 use crate::engines::StoredNames;
@@ -48,13 +49,25 @@ impl<'p> Naming<'p> {
         for (name, value) in scene.iter().flat_map(|scene| scene.values.iter().chain(&scene.played_with)) {
             naming.add(name, project.find_by_value(name, value, scene_saved_at));
         }
-        for (id, cvar) in own_cvars().filter(|(id, cvar)| !is_stored(*id) && !cvar.anchor.is_empty()) {
+        let is_listed_anew = |name: &str| is_property_name(name) && project.tunable(name).is_some();
+        let unstored = own_cvars().filter(|(id, cvar)| !is_stored(*id) && !is_listed_anew(&cvar.name));
+        for (id, cvar) in unstored.filter(|(_, cvar)| !cvar.anchor.is_empty()) {
             if let found @ Found::Value(_) = project.find(cvar, values.get(id)) {
                 naming.add(&cvar.name, found);
             }
         }
         for name in typed.iter().map(|name| name.trim()) {
-            naming.add(name, project.tunable_by_exact_name(name).map_or(Found::Foreign, Found::Value));
+            let found = match is_property_name(name) {
+                // A key of a curve is named after the curve.
+                true if name.rsplit_once(".key").is_some_and(|(_, key)| key.parse::<usize>().is_ok()) => {
+                    let (curve, _) = name.rsplit_once(".key").unwrap_or_default();
+                    naming.add(curve, project.find_property(curve, ""));
+                    Found::Foreign
+                }
+                true => project.find_property(name, ""),
+                false => project.tunable_by_exact_name(name).map_or(Found::Foreign, Found::Value),
+            };
+            naming.add(name, found);
         }
         naming
     }
@@ -73,22 +86,29 @@ impl<'p> Naming<'p> {
     pub fn tunable(&self, name: &str) -> Result<&'p Tunable, String> {
         match self.meanings.get(&name.to_lowercase()) {
             Some((_, meaning)) => meaning.clone(),
-            None => self.project.tunable(name).ok_or_else(|| self.project.why_not(name)),
+            None => self.project.value_named(name),
         }
     }
 
     /// Each value under each name that it goes by. One whose usual name is taken gets its exact name.
     pub fn cvars(&self) -> Vec<(&'p Tunable, Declaration)> {
         let mut stored = HashMap::<_, Vec<_>>::new();
+        let mut cvars = Vec::new();
         for (name, meaning) in self.meanings.values() {
-            if let Ok(tunable) = meaning {
-                stored.entry(&*tunable.cvar.name).or_default().push(tunable.cvar_named(name));
+            match meaning {
+                Ok(tunable) if tunable.rank == Rank::Picked => {
+                    cvars.push((*tunable, tunable.cvar_named(name)))
+                }
+                Ok(tunable) => stored.entry(&*tunable.cvar.name).or_default().push(tunable.cvar_named(name)),
+                Err(_) => {}
             }
         }
-        let mut cvars = Vec::new();
         for tunable in &self.project.tunables {
             let is_taken = |name: &str| self.meanings.contains_key(&name.to_lowercase());
             let usual = || match is_taken(&tunable.cvar.name) {
+                true if is_property_name(&tunable.cvar.name) => {
+                    tunable.cvar_named(&as_name(tunable.anchor.exact_name()))
+                }
                 true => tunable.cvar_named(
                     &Some(self.project.exact_name(tunable))
                         .filter(|name| !is_taken(name))
@@ -120,11 +140,11 @@ impl<'p> Naming<'p> {
         for (tunable, cvar) in self.cvars() {
             let heading = Heading { title: tunable.heading.clone(), is_open: tunable.rank != Rank::Rest };
             info.headings.insert(cvar.name.clone(), heading);
-            if cvar.name != tunable.cvar.name {
+            if cvar.name != tunable.cvar.name && tunable.rank != Rank::Picked {
                 info.renamed.insert(tunable.cvar.name.clone(), cvar.name.clone());
             }
             match tunable.rank {
-                Rank::BareNumber => _ = info.spare_cvars.insert(cvar.name.clone(), cvar),
+                Rank::BareNumber | Rank::Picked => _ = info.spare_cvars.insert(cvar.name.clone(), cvar),
                 _ => info.cvars.push(cvar),
             }
         }

@@ -4,6 +4,7 @@ use crate::scene::{Fault, Options};
 use crate::text::excerpt;
 use std::collections::BTreeMap;
 
+pub(super) const PLAYER_SCENE: &str = "player_scene";
 const MAX_SIGNALS: usize = 32;
 
 /// What is played of a project, and what is watched in it.
@@ -13,6 +14,9 @@ pub(super) struct GodotOptions {
     pub scene: Option<String>,
     /// A node's path or name. If it is left out, it is guessed.
     pub player: Option<String>,
+    /// The `res://` path of the scene that gives the player its values, where it is not in `scene` at the start.
+    /// No scene file has this: it is guessed, and then learnt from a run.
+    pub player_scene: Option<String>,
     /// More signals by their names, each as `NODE:PROPERTY`.
     pub signals: BTreeMap<String, String>,
 }
@@ -22,6 +26,7 @@ impl GodotOptions {
         Ok(Self {
             scene: options.get("scene")?,
             player: options.get("player")?,
+            player_scene: options.get(PLAYER_SCENE)?,
             signals: options.get("signals")?,
         })
     }

@@ -46,7 +46,7 @@ fn player_choice(project: &GodotProject) -> Choice {
 }
 
 fn has_place(node: &SceneNode) -> bool {
-    node.class.ends_with("2D") || node.class.ends_with("3D")
+    super::player::has_place(&node.class)
 }
 
 /// The properties to offer for a node: its script's variables, and the engine's most telling ones.
@@ -76,12 +76,13 @@ fn scripts(project: &GodotProject) -> Vec<Script> {
             scripts.push(Script { path: path.clone(), text: project.text(path).into(), numbers: Vec::new() });
             scripts.len() - 1
         });
-        if !tunable.site.span.is_empty() {
+        if tunable.site.is_written() {
             scripts[place].numbers.push((tunable.site.span.clone(), tunable.cvar.name.clone()));
         }
     }
     for script in &mut scripts {
         script.numbers.sort_by_key(|(span, _)| span.start);
+        script.numbers.dedup_by_key(|(span, _)| span.start);
     }
     scripts.sort_by_key(|script| Some(&script.path) != project.player_script.as_ref());
     scripts

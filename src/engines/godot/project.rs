@@ -1,21 +1,19 @@
 //! A Godot 4 project as its files describe it.
 
 use super::anchor::Anchor;
-use super::gather::Gatherer;
-use super::player::{Playable, guess_player, home_scene, is_body};
-use super::resource::ResourceFile;
-use super::script::Script;
-use super::tree::{Object, Sources};
+use super::player::is_body;
+use super::property::{Layouts, is_property_name};
+use super::settings::SETTINGS;
+use super::sources::{own_scenes, read_sources};
+use super::tree::Sources;
 use super::tunable::{Rank, Tunable};
 use super::{GodotOptions, files};
 use crate::engines::GameRef;
-use crate::engines::file_edit::read_large_bytes;
 use crate::record::report::Space;
-use crate::text::{FileError, decode_text, excerpt, has_ending, read_text, unknown};
+use crate::text::{FileError, excerpt, has_ending, unknown};
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-pub(super) const SETTINGS: &str = "res://project.godot";
 /// The most nodes that are laid out, over all scenes.
 const MAX_NODES: usize = 5_000_000;
 const MAX_VALUES: usize = 20_000;
@@ -36,7 +34,6 @@ impl SceneNode {
     }
 }
 
-#[derive(Debug)]
 pub(crate) struct GodotProject {
     pub folder: PathBuf,
     /// The game that it was read for.
@@ -50,17 +47,22 @@ pub(crate) struct GodotProject {
     pub nodes: Vec<SceneNode>,
     /// The player's path in that scene, if it is there before the game starts.
     pub player: Option<String>,
-    /// The `res://` path of the player's script.
+    /// The `res://` path of the scene that gives the player its values, or nothing if there is no player.
+    pub player_scene: String,
+    /// The `res://` path of the script that steers the player.
     pub player_script: Option<String>,
+    /// The `res://` paths of the scripts of all of the player's nodes.
+    pub player_scripts: Vec<String>,
     /// The space that the player moves in. It is absent if no player could be found.
     pub space: Option<Space>,
-    /// The scenes that have a body which reads the input, largest first.
+    /// The scenes that have a node which the controls steer, largest first.
     pub playable_scenes: Vec<String>,
     pub other_scenes: Vec<String>,
     /// The values that can be tuned, those nearest to the player first.
     pub tunables: Vec<Tunable>,
     /// Each value that cannot be tuned, with its place and the reason.
     pub untunable: Vec<String>,
+    /// Whether what is played needs C#.
     pub has_csharp: bool,
     /// Each tunable's place, by its name in lower case.
     places: HashMap<String, usize>,
@@ -68,63 +70,9 @@ pub(crate) struct GodotProject {
     families: HashMap<String, Vec<usize>>,
     /// The places of the tunables with each long name, in lower case.
     long_names: HashMap<String, Vec<usize>>,
+    /// The properties that have been looked up, by their names and their anchors.
+    properties: elsa::sync::FrozenMap<(String, String), Box<Result<Tunable, String>>>,
     pub(super) sources: Sources,
-}
-
-/// Reads every text file of a project. For each file that is not text, a message is added to `unread`.
-fn read_sources(folder: &Path, files: &[PathBuf], unread: &mut Vec<String>) -> Result<Sources, FileError> {
-    let mut sources = Sources::default();
-    for file in files.iter().filter(|file| !has_ending(file, &["cs"])) {
-        let decoded = decode_text(file, &read_large_bytes(file)?);
-        let Ok((text, _)) = decoded.map_err(|error| unread.push(error.into())) else { continue };
-        let path = format!(
-            "res://{}",
-            file.strip_prefix(folder).unwrap_or(file).to_string_lossy().replace('\\', "/")
-        );
-        if has_ending(file, &["gd"]) {
-            let script = Script::parse(text);
-            if let Ok((uid, _)) = read_text(&file.with_extension("gd.uid")) {
-                sources.paths_by_uid.insert(uid.trim().into(), path.clone());
-            }
-            if let Some(class) = &script.class_name {
-                sources.paths_by_class.insert(class.clone(), path.clone());
-            }
-            sources.counted.extend(script.counted.iter().cloned());
-            sources.scripts.insert(path, script);
-        } else {
-            let resource = ResourceFile::parse(text);
-            if let Some(uid) = resource.uid() {
-                sources.paths_by_uid.insert(uid.into(), path.clone());
-            }
-            sources.resources.insert(path, resource);
-        }
-    }
-    Ok(sources)
-}
-
-/// The paths of the user's own scenes, which are those outside `addons`.
-fn own_scenes(sources: &Sources) -> impl Iterator<Item = &String> {
-    sources.resources.keys().filter(|path| path.ends_with(".tscn") && !path.starts_with("res://addons/"))
-}
-
-/// Adds a scene's values, those of its player and its camera first.
-fn gather_scene<'s>(gatherer: &mut Gatherer<'s>, nodes: &[Object<'s>], player: Option<&Object>) {
-    let cameras: Vec<_> = nodes.iter().filter(|node| node.class().starts_with("Camera")).take(8).collect();
-    let rank = |node: &Object| match player {
-        _ if node.class().starts_with("Camera") => Rank::Camera,
-        Some(player) if node.is_within(player) => Rank::Player,
-        Some(player) if !player.is_within(node) && cameras.iter().any(|camera| camera.is_within(node)) => {
-            Rank::Camera
-        }
-        _ => Rank::Rest,
-    };
-    let mut ranked: Vec<_> = nodes.iter().map(|node| (rank(node), node)).collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
-    gatherer.player_path = player.map(|player| player.path.clone());
-    for (rank, node) in ranked {
-        gatherer.add_object(node, rank, 0);
-    }
-    gatherer.player_path = None;
 }
 
 impl GodotProject {
@@ -133,30 +81,20 @@ impl GodotProject {
         let folder = &*game.folder;
         let options = GodotOptions::read(&game.options)
             .map_err(|fault| FileError::new(folder.display(), fault.cause))?;
-        let settings_file = folder.join("project.godot");
-        let settings = ResourceFile::parse(read_text(&settings_file)?.0);
-        if settings
-            .setting("", "config_version")
-            .and_then(|number| number.parse::<u32>().ok())
-            .is_some_and(|number| number < 5)
-        {
-            let cause = "this is a Godot 3 project, and only Godot 4 is replayed. Convert it in Godot 4, or tune it live with the feelbench.gd of Feelbench 0.1.0";
-            return Err(FileError::new(settings_file.display(), cause));
-        }
         let files = files::sources(folder)?;
         let mut untunable = Vec::new();
-        let mut sources = read_sources(folder, &files, &mut untunable)?;
-        let setting = |section, key| settings.setting(section, key).filter(|text| !text.is_empty());
+        let sources = read_sources(folder, &files, &mut untunable)?;
         let folder_name = folder
             .canonicalize()
             .ok()
             .and_then(|real| Some(real.file_name()?.to_string_lossy().into_owned()));
-        let name = setting("application", "config/name").map(excerpt).or(folder_name).unwrap_or_default();
-        let hz = setting("physics", "common/physics_ticks_per_second").and_then(|hz| hz.parse().ok());
+        let name =
+            sources.setting("application/config/name").map(excerpt).or(folder_name).unwrap_or_default();
+        let hz = sources.setting("physics/common/physics_ticks_per_second").and_then(|hz| hz.parse().ok());
         let scene = match options
             .scene
             .as_deref()
-            .or(setting("application", "run/main_scene"))
+            .or(sources.setting("application/run/main_scene"))
             .map(|named| sources.resolve(named, SETTINGS))
         {
             Some(path)
@@ -168,10 +106,7 @@ impl GodotProject {
             None => Err("the project has no main scene".into()),
         };
         // Many addons carry C# that a project in GDScript never uses.
-        let has_csharp = setting("application", "config/features")
-            .is_some_and(|features| features.contains("C#"))
-            || sources.scripts.is_empty() && files.iter().any(|file| has_ending(file, &["cs"]));
-        sources.resources.insert(SETTINGS.into(), settings);
+        let has_csharp = sources.scripts.is_empty() && files.iter().any(|file| has_ending(file, &["cs"]));
         let mut project = Self {
             folder: folder.into(),
             game: game.clone(),
@@ -181,7 +116,9 @@ impl GodotProject {
             scene,
             nodes: Vec::new(),
             player: None,
+            player_scene: String::new(),
             player_script: None,
+            player_scripts: Vec::new(),
             space: None,
             playable_scenes: Vec::new(),
             other_scenes: Vec::new(),
@@ -191,6 +128,7 @@ impl GodotProject {
             places: HashMap::new(),
             families: HashMap::new(),
             long_names: HashMap::new(),
+            properties: Default::default(),
             sources,
         };
         project.check_size()?;
@@ -238,88 +176,35 @@ impl GodotProject {
         }
     }
 
-    fn find_values(&mut self, named_player: Option<&str>) {
-        let sources = &self.sources;
-        let nodes = sources.nodes(self.scene.as_deref().unwrap_or_default());
-        let mut scenes: Vec<_> = own_scenes(sources).map(|path| (path, sources.nodes(path))).collect();
-        scenes.sort_by_key(|(_, nodes)| std::cmp::Reverse(nodes.len()));
-        let playable = scenes.iter().filter_map(|(path, nodes)| {
-            Some(Playable { path, nodes, player: guess_player(sources, nodes).filter(|guess| guess.1)?.0 })
-        });
-        let playable: Vec<_> = playable.collect();
-        let player = match named_player {
-            Some(name) => nodes
-                .iter()
-                .find(|node| node.path == name)
-                .or_else(|| nodes.iter().find(|node| node.name() == name)),
-            None => guess_player(sources, &nodes)
-                .filter(|(_, is_steered)| *is_steered || playable.is_empty())
-                .map(|guess| guess.0),
-        };
-        let elsewhere = || {
-            home_scene(sources, self.scene.as_deref().unwrap_or_default(), &playable)
-                .map(|scene| (scene.nodes, scene.player))
-        };
-        let home = player.map(|player| (&nodes[..], player)).or_else(elsewhere);
-        let mut gatherer =
-            Gatherer::new(sources, home.and_then(|(_, player)| sources.script_path(player)).as_deref());
-        if let Some((nodes, player)) = home {
-            let space = if player.class().ends_with("2D") { Space::PIXELS } else { Space::METRES_Y_UP };
-            gather_scene(&mut gatherer, nodes, Some(player));
-            gatherer.add_body(player, space);
-            gatherer.add_gravity(space);
-            self.space = Some(space);
-        }
-        gather_scene(&mut gatherer, &nodes, None);
-        // What is not in the scene is spawned from its own, which is the smallest that has it.
-        for node in scenes.iter().rev().flat_map(|(_, nodes)| nodes) {
-            if sources.script_path(node).is_some_and(|path| !gatherer.used_scripts.contains(&*path)) {
-                gatherer.add_object(node, Rank::Rest, 0);
-            }
-        }
-        let own_scripts = || sources.scripts.iter().filter(|(path, _)| !path.starts_with("res://addons/"));
-        for (path, _) in own_scripts() {
-            if !gatherer.used_scripts.contains(&**path) {
-                gatherer.add_script(path, &Object::default(), Rank::Rest, 0);
-            }
-        }
-        gatherer.tunables.sort_by_key(|tunable| tunable.rank);
-        let player_script = home.and_then(|(_, player)| sources.script_path(player));
-        let mut scripts: Vec<_> =
-            sources.scripts.iter().filter(|(path, _)| gatherer.used_scripts.contains(&***path)).collect();
-        scripts.sort_by_key(|(path, _)| Some(*path) != player_script.as_ref());
-        for (path, script) in scripts {
-            gatherer.add_bare_numbers(path, script);
-        }
-
-        let describe = |node: &Object| {
-            let path = sources.script_path(node).unwrap_or_default();
-            let members = sources.lineage(&path).flat_map(|(_, script)| &script.members);
-            let variables = members.filter(|member| member.kind != super::script::MemberKind::Constant);
-            SceneNode {
-                path: node.path.clone(),
-                class: node.class().into(),
-                variables: variables.map(|member| member.name.clone()).collect(),
-            }
-        };
-        self.nodes = nodes.iter().map(describe).collect();
-        self.player = player.map(|player| player.path.clone());
-        self.playable_scenes = playable.iter().map(|scene| scene.path.into()).collect();
-        self.other_scenes = scenes
-            .iter()
-            .map(|(path, _)| path.to_string())
-            .filter(|path| !self.playable_scenes.contains(path))
-            .collect();
-        self.has_csharp |=
-            nodes.iter().any(|node| sources.script_path(node).is_some_and(|path| path.ends_with(".cs")));
-        self.player_script = player_script;
-        self.tunables = gatherer.tunables;
-        self.untunable.extend(gatherer.untunable);
-    }
-
-    /// The value of this name, in any letter case.
+    /// The value that is listed under this name, in any letter case.
     pub fn tunable(&self, name: &str) -> Option<&Tunable> {
         self.places.get(&name.to_lowercase()).map(|place| &self.tunables[*place])
+    }
+
+    /// The property of a name such as `Player/Boost:wait_time`. `anchor` is what was stored with the name, or nothing.
+    pub fn property(&self, name: &str, anchor: &str) -> Result<&Tunable, String> {
+        let anchor = Anchor::parse(anchor).map(|anchor| anchor.exact_name().to_owned()).unwrap_or_default();
+        let is_same = |listed: &&Tunable| anchor.is_empty() || anchor == listed.anchor.exact_name();
+        if let Some(listed) = self.tunable(name).filter(is_same) {
+            return Ok(listed);
+        }
+        let key = (name.to_owned(), anchor);
+        let found = self.properties.get(&key).unwrap_or_else(|| {
+            let layouts = Layouts::new(&self.sources, self.scene.as_deref().unwrap_or_default());
+            let found = layouts.tunable(name, Some(&*key.1).filter(|anchor| !anchor.is_empty()));
+            self.properties.insert(key, Box::new(found))
+        });
+        found.as_ref().map_err(String::clone)
+    }
+
+    /// The value that a name means now, or why it means none.
+    pub fn value_named(&self, name: &str) -> Result<&Tunable, String> {
+        match is_property_name(name) {
+            true => self.property(name, ""),
+            false => {
+                self.tunable(name).or(self.tunable_by_exact_name(name)).ok_or_else(|| self.why_not(name))
+            }
+        }
     }
 
     /// Its CVars, without the bare numbers.
@@ -362,13 +247,37 @@ impl GodotProject {
         self.why_untunable(name).unwrap_or_else(|| unknown("value of the project", name, names))
     }
 
+    /// Says why a run had no player, and what to do, as the end of a sentence about the game. `candidates` are the
+    /// nodes that could have been.
+    pub fn why_no_player(&self, candidates: &[String], has_input: bool) -> String {
+        let scene = self.scene.as_deref().unwrap_or_default();
+        if let Some(name) = &self.options.player {
+            let bodies: Vec<_> =
+                self.nodes.iter().filter(|node| node.is_body()).take(8).map(|node| &*node.path).collect();
+            let cure = match bodies.is_empty() {
+                true => self.advice_on_scenes(),
+                false => format!("Name one of these as `player`: {}", bodies.join(", ")),
+            };
+            return format!("has no 2D or 3D node `{}` in {scene}. {cure}", excerpt(name));
+        }
+        let lack = if has_input { "nothing that answers the controls" } else { "no player" };
+        let offer = match candidates {
+            [] => String::new(),
+            paths => format!(". To follow a node all the same, name it as `player`: {}", paths.join(", ")),
+        };
+        let advice = self.advice_on_scenes();
+        format!(
+            "has {lack} in {scene}. If that is a menu, record a take that clicks through it. {advice}{offer}"
+        )
+    }
+
     /// Returns advice on what to choose when the scene has no player to follow.
     pub fn advice_on_scenes(&self) -> String {
-        match &self.playable_scenes[..self.playable_scenes.len().min(5)] {
-            [] => {
-                "Name a scene with a CharacterBody or a RigidBody as `scene`, or any node as `player`".into()
-            }
-            scenes => format!("Choose another `scene`. These have a player: {}", scenes.join(", ")),
+        let others = self.playable_scenes.iter().filter(|path| Ok(*path) != self.scene.as_ref());
+        match &others.take(5).map(String::as_str).collect::<Vec<_>>()[..] {
+            [] => "Or name a scene with a player as `scene`, any node as `player`, or `signals` to measure"
+                .into(),
+            scenes => format!("Or choose another `scene`. These have a player: {}", scenes.join(", ")),
         }
     }
 }

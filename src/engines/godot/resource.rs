@@ -106,7 +106,7 @@ impl ResourceFile {
 
     /// The UID that its header gives it.
     pub fn uid(&self) -> Option<&str> {
-        self.sections.get(1)?.attribute("uid")
+        self.sections.get(1)?.attribute("uid").filter(|uid| !uid.is_empty())
     }
 
     pub fn section(&self, kind: &str) -> Option<&Section> {
@@ -119,8 +119,8 @@ impl ResourceFile {
     }
 
     /// The section that a value such as `ExtResource("1")` refers to.
-    pub fn referred_to(&self, span: Range<usize>) -> Option<&Section> {
-        let (name, id) = self.text[span].strip_suffix(')')?.split_once('(')?;
+    pub fn referred_to(&self, value: &str) -> Option<&Section> {
+        let (name, id) = value.strip_suffix(')')?.split_once('(')?;
         let kind = [("ExtResource", "ext_resource"), ("SubResource", "sub_resource")];
         self.with_id(kind.into_iter().find(|(own, _)| *own == name.trim())?.1, id.trim().trim_matches('"'))
     }

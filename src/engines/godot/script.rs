@@ -30,6 +30,18 @@ pub(super) struct Member {
     /// Its export group.
     pub group: String,
     pub doc: String,
+    /// Whether it has a setter or a getter. Godot calls no setter for the value in the script.
+    pub has_accessor: bool,
+}
+
+/// A statement that gives a variable or a property a value.
+#[derive(Clone, Debug)]
+pub(super) struct Assignment {
+    /// The names before the sign, as `Legs` and `kick` of `$Legs.kick = 3`. `self` is left out.
+    pub names: Vec<String>,
+    pub byte: usize,
+    /// Whether it builds on the value that was there, as `+=` does.
+    pub is_relative: bool,
 }
 
 #[derive(Debug, Default)]
@@ -45,8 +57,9 @@ pub(super) struct Script {
     pub assigned: HashSet<String>,
     /// The properties of other objects that they add to or take from, as in `body.coins += 1`.
     pub counted: HashSet<String>,
-    /// Each `Input` that is asked for the mouse's mode, or told it.
-    pub mouse_mode_uses: Vec<Range<usize>>,
+    pub assignments: Vec<Assignment>,
+    /// Whether it reads the player's controls.
+    pub reads_controls: bool,
     pub strings: Vec<Quote>,
     pub reports: Vec<Report>,
 }
@@ -134,6 +147,9 @@ impl Pending {
             hints: self.hints.clone(),
             group: groups.collect::<Vec<_>>().join(" / "),
             doc: self.doc.join(" ").replace("[br]", ""),
+            has_accessor: rest.iter().any(|token| {
+                token.text == ":" && token.start >= value.map_or(end, |value| span_of(value).end)
+            }),
         })
     }
 }
@@ -219,23 +235,54 @@ impl Script {
     }
 
     fn note_uses(&mut self, tokens: &[Token], is_indented: bool) {
-        for three in tokens.windows(3) {
-            if let [input @ Token { text: "Input", .. }, _, name] = three
-                && matches!(name.text, "mouse_mode" | "get_mouse_mode" | "set_mouse_mode")
-            {
-                self.mouse_mode_uses.push(input.start..input.end());
-            }
+        self.reads_controls |= (0..tokens.len()).any(|place| is_control_read(tokens, place))
+            || tokens.iter().any(|token| matches!(token.text, "InputEventKey" | "InputEventMouseMotion"));
+        // A timer that is started with a time takes that as its own.
+        for call in tokens
+            .windows(5)
+            .filter(|call| call[2].text == "start" && call[3].text == "(" && call[4].text != ")")
+        {
+            self.assignments.push(Assignment {
+                names: vec![call[0].text.into(), "wait_time".into()],
+                byte: call[0].start,
+                is_relative: false,
+            });
         }
         let sign = find_outside(tokens, |token| matches!(token.text, "=" | "+=" | "-=" | "*=" | "/=" | "%="));
         if let Some(sign) = sign.filter(|_| is_indented && tokens[0].text != "var") {
             let target = tokens[..sign].rsplit(|token| token.text == ":").next().unwrap_or_default();
             let mut names =
                 target.iter().filter(|token| token.kind == TokenKind::Word && token.text != "self");
+            let all = names.clone().map(|name| name.text.into()).collect();
+            self.assignments.push(Assignment {
+                names: all,
+                byte: tokens[sign].start,
+                is_relative: tokens[sign].text != "=",
+            });
             self.assigned.extend(names.next().map(|name| name.text.into()));
             self.counted
                 .extend(names.next_back().filter(|_| tokens[sign].text != "=").map(|name| name.text.into()));
         }
     }
+}
+
+/// Whether the token at a place is a method that reads a control, which is its first argument.
+pub(super) fn is_control_read(tokens: &[Token], place: usize) -> bool {
+    const OF_INPUT: [&str; 8] = [
+        "get_axis",
+        "get_vector",
+        "get_joy_axis",
+        "is_joy_button_pressed",
+        "is_key_pressed",
+        "is_key_label_pressed",
+        "is_physical_key_pressed",
+        "is_mouse_button_pressed",
+    ];
+    let [.., owner, Token { text: ".", .. }, method] = &tokens[..=place] else { return false };
+    let is_of_action = ["is_action", "get_action_strength", "get_action_raw_strength"];
+    let is_read = owner.text == "Input" && OF_INPUT.contains(&method.text)
+        || is_of_action.iter().any(|start| method.text.starts_with(start));
+    is_read && tokens.get(place + 1).is_some_and(|next| next.text == "(")
 }
 
 fn extended(tokens: &[Token]) -> Option<String> {

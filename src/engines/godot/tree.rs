@@ -2,11 +2,16 @@
 
 use super::resource::{ResourceFile, Section};
 use super::script::Script;
+use super::setters::Setters;
+use super::tunable::Holder;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 /// How deep scenes may nest. One that instances itself is read this far.
 pub(super) const MAX_DEPTH: usize = 32;
+
+/// The nodes that Godot names after their classes as it imports a model.
+pub(super) const MODEL_NODES: [&str; 2] = ["AnimationPlayer", "Skeleton3D"];
 
 /// The text files of a project, by their `res://` paths.
 #[derive(Debug, Default)]
@@ -18,6 +23,9 @@ pub(super) struct Sources {
     pub paths_by_class: HashMap<String, String>,
     /// What any script has as [`Script::counted`].
     pub counted: HashSet<String>,
+    /// The paths of the resources that are binary files, whose text is only ours.
+    pub binaries: HashSet<String>,
+    pub setters: Setters,
 }
 
 /// One section that says something of a node or a resource.
@@ -38,9 +46,15 @@ pub(super) struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// The engine's class, unless that is in a file that is not text.
+    /// The engine's class. Within an imported model, that is known only of the nodes that Godot always names alike.
     pub fn class(&self) -> &'a str {
-        self.layers.iter().find_map(|layer| layer.section.attribute("type")).unwrap_or_default()
+        let class_in = |layer: &Layer<'a>| match &*layer.section.kind {
+            "resource" => layer.file.sections.get(1)?.attribute("type"),
+            _ => layer.section.attribute("type"),
+        };
+        let is_model = self.layers.iter().any(|layer| layer.section.attribute("instance").is_some());
+        let by_name = MODEL_NODES.into_iter().find(|name| self.path.rsplit('/').next() == Some(name));
+        self.layers.iter().find_map(class_in).or(by_name).unwrap_or(if is_model { "Node3D" } else { "" })
     }
 
     pub fn name(&self) -> &'a str {
@@ -50,6 +64,17 @@ impl<'a> Object<'a> {
     /// The layer that decides a property, and where the value is in its file.
     pub fn property(&self, name: &str) -> Option<(Layer<'a>, Range<usize>)> {
         self.layers.iter().rev().find_map(|layer| Some((*layer, layer.section.property(name)?)))
+    }
+
+    /// What holds its values in the game, where `scene` is the one that it was laid out from.
+    pub fn holder(&self, scene: &str) -> Holder {
+        let section = self.layers.first().map(|layer| layer.section);
+        let (file, node) = match section.map(|section| (&*section.kind, section.attribute("id"))) {
+            Some(("resource", _)) => (self.path.clone(), String::new()),
+            Some(("sub_resource", Some(id))) => (format!("{}::{id}", self.path), String::new()),
+            _ => (scene.into(), self.path.clone()),
+        };
+        Holder { file, node, ..Holder::default() }
     }
 
     /// Whether it is `other`, or lies under it.
@@ -62,7 +87,7 @@ impl<'a> Object<'a> {
     }
 }
 
-fn joined(parent: &str, child: &str) -> String {
+pub(super) fn joined(parent: &str, child: &str) -> String {
     match (parent, child) {
         (".", path) | (path, ".") => path.into(),
         _ => format!("{parent}/{child}"),
@@ -80,6 +105,15 @@ impl Sources {
     pub fn text(&self, path: &str) -> &str {
         let of_resource = || self.resources.get(path).map(|file| &*file.text);
         self.scripts.get(path).map(|script| &*script.text).or_else(of_resource).unwrap_or_default()
+    }
+
+    /// The file and the line of a byte, as in `scripts/player.gd:8`. A binary file has no lines.
+    pub fn location(&self, path: &str, byte: usize) -> String {
+        let file = path.trim_start_matches("res://");
+        match self.binaries.contains(path) {
+            true => file.into(),
+            false => format!("{file}:{}", self.text(path)[..byte].matches('\n').count() + 1),
+        }
     }
 
     /// The `res://` path that a UID or a path means, in the file at `from`.
@@ -108,7 +142,7 @@ impl Sources {
     /// The path of an object's script, which may be in any language.
     pub fn script_path(&self, object: &Object) -> Option<String> {
         let (layer, span) = object.property("script")?;
-        self.external(layer.file.referred_to(span)?, layer.path)
+        self.external(layer.file.referred_to(&layer.file.text[span])?, layer.path)
     }
 
     /// The script at a path, and then each that it extends.
@@ -130,19 +164,24 @@ impl Sources {
         })
     }
 
-    /// The resource that a value of a layer refers to.
-    pub fn resource_at<'a>(&'a self, layer: Layer<'a>, span: Range<usize>) -> Option<Object<'a>> {
-        let section = layer.file.referred_to(span)?;
+    /// The resource that some text in the file at `from` refers to, such as `SubResource("a")` or a `preload`.
+    pub fn resource_named(&self, from: &str, text: &str) -> Option<Object<'_>> {
+        let Some((path, file)) = self.resources.get_key_value(from) else {
+            let is_load = text.starts_with("load(") || text.starts_with("preload(");
+            return self
+                .resource_in(&self.resolve(text.split(['"', '\'']).nth(1).filter(|_| is_load)?, from));
+        };
+        let section = file.referred_to(text)?;
         match &*section.kind {
             "sub_resource" => {
-                Some(Object { path: layer.path.into(), layers: vec![Layer { section, ..layer }] })
+                Some(Object { path: path.clone(), layers: vec![Layer { path, file, section }] })
             }
-            _ => self.resource_in(&self.external(section, layer.path)?),
+            _ => self.resource_in(&self.external(section, path)?),
         }
     }
 
     /// The scene that a node of the file at `path` is an instance of, if it is one.
-    fn instanced(&self, path: &str, file: &ResourceFile, node: &Section) -> Option<String> {
+    pub fn instanced(&self, path: &str, file: &ResourceFile, node: &Section) -> Option<String> {
         self.external(file.with_id("ext_resource", node.attribute("instance")?)?, path)
     }
 

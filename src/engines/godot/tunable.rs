@@ -1,9 +1,9 @@
 //! A value of a project, and the one place where it is written.
 
 use super::anchor::Anchor;
+use super::curve::CurveShape;
+use super::site::Site;
 use crate::cvar::{Declaration, Value};
-use crate::text::splice::Splice;
-use std::ops::Range;
 
 /// How near a value is to the player's hands, nearest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,6 +11,8 @@ pub(crate) enum Rank {
     Player,
     Camera,
     Rest,
+    /// A property that has been picked or named, beside those that are listed.
+    Picked,
     /// A number in a script's code. It is a CVar only once it has been picked.
     BareNumber,
 }
@@ -24,27 +26,22 @@ pub(super) enum Spelling {
     WholeWherePossible,
     /// Each choice, and its text.
     Choices(Vec<(String, String)>),
+    /// It is tuned in degrees, and written in radians.
+    Radians,
+    Curve(CurveShape),
 }
 
-/// Where a value is written.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Site {
-    /// A `res://` path.
+/// What holds a value in the running game.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Holder {
+    /// The path of a scene or a resource, or `/root` for an autoload. It is empty where nothing holds the value.
     pub file: String,
-    /// The literal's bytes. It is empty where the file leaves the value to its default.
-    pub span: Range<usize>,
-    /// What must then be written before and after it.
-    pub(super) around: [String; 2],
-}
-
-impl Site {
-    pub(super) fn of(file: &str, span: Range<usize>) -> Self {
-        Self { file: file.into(), span, around: Default::default() }
-    }
-
-    pub(super) fn to_insert(file: &str, at: usize, before: String) -> Self {
-        Self { file: file.into(), span: at..at, around: [before, String::new()] }
-    }
+    /// A node's path in that scene. It is empty for a resource.
+    pub node: String,
+    /// The property, and then each index, key or axis within that.
+    pub steps: Vec<String>,
+    /// Whether it holds in radians what is tuned in degrees.
+    pub is_in_radians: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +58,13 @@ pub(crate) struct Tunable {
     pub(super) anchor: Anchor,
     /// For an export: its name with its node's or its resource's, which it has where another has the short one.
     pub(super) long_name: String,
+    pub(super) holder: Holder,
+    /// The path of the script that declares it, and its name there, if it is a script's member or a part of one.
+    pub(super) member: Option<(String, String)>,
+    /// The lines of code that seem to set it too, as in `hero.gd:8`.
+    pub(super) setters: Vec<String>,
+    /// The same property of the other nodes that its name matches. They are set with it.
+    pub(super) others: Vec<Tunable>,
 }
 
 impl Tunable {
@@ -78,6 +82,20 @@ impl Tunable {
         let script = self.cvar.name.split('.').next().unwrap_or_default();
         let family = self.anchor.family();
         format!("{script}.{}@{}", family.rsplit(' ').next().unwrap_or_default(), self.anchor.mark())
+    }
+
+    /// It, and each that is set with it.
+    pub(super) fn with_others(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.others)
+    }
+
+    /// The number that the game holds for a value of it, if that is a number or a flag.
+    pub(super) fn held_number(&self, value: &Value) -> Option<f64> {
+        match value {
+            Value::Bool(flag) => Some(u8::from(*flag).into()),
+            _ if self.holder.is_in_radians => value.number().map(f64::to_radians),
+            _ => value.number(),
+        }
     }
 
     /// Whether it is written as an `int` that could take a fraction.
@@ -98,15 +116,15 @@ impl Tunable {
         }
     }
 
-    /// The change that gives it a value which its CVar has accepted.
-    pub(super) fn splice(&self, value: &Value) -> Splice {
-        let literal = match (&self.spelling, value) {
+    /// The literal of a value that its CVar has accepted.
+    pub(super) fn literal(&self, value: &Value) -> String {
+        match (&self.spelling, value) {
             (Spelling::Choices(choices), Value::Text(name)) => {
                 choices.iter().find(|(own, _)| own == name).map(|(_, text)| text.clone()).unwrap_or_default()
             }
+            (Spelling::Radians, Value::Float(degrees)) => Value::Float(degrees.to_radians()).to_ron(),
+            (Spelling::Curve(shape), Value::Curve(curve)) => shape.literal(curve),
             _ => self.whole_number(value).map_or_else(|| value.to_ron(), |whole| whole.to_string()),
-        };
-        let [before, after] = &self.site.around;
-        (self.site.span.clone(), format!("{before}{literal}{after}"))
+        }
     }
 }

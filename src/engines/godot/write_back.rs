@@ -1,6 +1,5 @@
 //! Proposing the literals that put a preset's values into a project.
 
-use super::changes::{by_file, without_repeats};
 use super::{GodotProject, Naming};
 use crate::cvar::{Origin, Value, as_declared};
 use crate::engines::StoredNames;
@@ -85,12 +84,12 @@ pub(super) fn propose(
         }
         taken.push((name, tunable, mine));
     }
-    let changes = without_repeats(taken).map_err(|cause| refusal(&[cause]))?;
+    let changes = project.changes_of(&taken).map_err(|cause| refusal(&[cause]))?;
     refusals.extend(project.breakages(&changes));
     if !refusals.is_empty() {
         return Err(refusal(&refusals));
     }
-    for (path, splices) in by_file(&changes) {
+    for (path, splices) in project.splices_by_file(&changes) {
         let mut edit = FileEdit::open(&project.path_of(path))?;
         if edit.old_text() != project.text(path) {
             return Err(refusal(&[format!("{}: it has changed since it was read", edit.path.display())]));

@@ -137,7 +137,7 @@ impl Input {
 fn so_far(session: &Session, arriving: &mut Arriving, input: &Input, plan: &Plan) -> SoFar {
     arriving.builder.measure_player();
     let mut run = arriving.builder.run().clone();
-    run.results.problems = session.problems(arriving);
+    session.add_results(arriving, &mut run.results);
     complete(&mut run, plan, &input.changes);
     let line = |change: &ControlChange| InputLine {
         at_sec: run.time_sec(change.tick),
@@ -160,8 +160,10 @@ fn hear_tick(
     input: &mut Input,
     progress: &Progress,
 ) -> Result<(), Stop> {
-    let Heard::Tick(mut report) = session.hear(arriving, None, progress)? else {
-        return Err(Stop::Cancelled);
+    let mut report = match session.hear(arriving, None, progress)? {
+        Heard::Tick(report) => report,
+        Heard::Pending => return Ok(()),
+        Heard::Ready => return Err(Stop::Cancelled),
     };
     input.add(arriving.builder.run().ticks, std::mem::take(&mut report.controls))?;
     session.record(arriving, *report);
@@ -177,7 +179,7 @@ fn play(
     report: impl Fn(SoFar),
 ) -> Result<(), RunError> {
     let request = runner.request(plan, Mode::Hand, Detail::Full)?;
-    let mut session = runner.spawner().spawn(Mode::Hand, plan.hz, progress)?;
+    let mut session = runner.spawner().spawn(Mode::Hand, plan.fps(), progress)?;
     let mut arriving = session.begin(&request, Detail::Full)?;
     arriving.builder.most_ticks =
         arriving.builder.most_ticks.min(MAX_DURATION_SEC as usize * plan.hz as usize);

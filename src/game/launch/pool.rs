@@ -95,30 +95,30 @@ impl Pool {
     }
 
     /// Starts a process on another thread, so that it is not lost if the run that needs it is cancelled.
-    fn start_one(&self, hz: u32) {
+    fn start_one(&self, fps: u32) {
         let shared = self.shared.clone();
-        self.new.add(move || Some(shared.spawner.spawn(Mode::Replay, hz, &shared.lifetime)));
+        self.new.add(move || Some(shared.spawner.spawn(Mode::Replay, fps, &shared.lifetime)));
     }
 
-    /// A process that has played nothing, and can play at this tick rate.
-    pub fn take_new(&self, hz: u32, progress: &Progress) -> Result<Session, RunError> {
+    /// A process that has played nothing, and can play at this frame rate.
+    pub fn take_new(&self, fps: u32, progress: &Progress) -> Result<Session, RunError> {
         let mut has_started_one = false;
         loop {
             let Some(started) = self.new.take(progress)? else {
                 has_started_one = true;
-                self.start_one(hz);
+                self.start_one(fps);
                 continue;
             };
             let mut session = started?;
-            if session.fixed_hz.is_some_and(|fixed_hz| fixed_hz != hz) {
+            if session.fixed_fps.is_some_and(|fixed_fps| fixed_fps != fps) {
                 drop(session);
-                self.start_one(hz);
-                return self.shared.spawner.spawn(Mode::Replay, hz, progress);
+                self.start_one(fps);
+                return self.shared.spawner.spawn(Mode::Replay, fps, progress);
             }
             // One that was started ahead may have tired of waiting.
             if has_started_one || !session.has_left() {
                 if self.is_fresh() || self.keeps_one_ahead.load(Relaxed) && lock(&self.new.0).is_empty() {
-                    self.start_one(hz);
+                    self.start_one(fps);
                 }
                 return Ok(session);
             }

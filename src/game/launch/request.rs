@@ -35,7 +35,8 @@ pub(super) fn request_for(
         (None, Mode::Hand) => UserStart::AsItIs,
         (None, Mode::Replay | Mode::Watch) => UserStart::AsLaunched,
     };
-    Request { message, mode, info: info.clone(), detail, files: BTreeMap::new(), user_start }
+    let (fps, info, files) = (plan.fps(), info.clone(), BTreeMap::new());
+    Request { message, mode, fps, wants_objects: false, info, detail, files, user_start }
 }
 
 /// A plan's input, with one change for each tick that has any.

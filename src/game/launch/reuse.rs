@@ -9,7 +9,7 @@ use crate::game::driver::Request;
 use crate::job::{Progress, lock};
 use crate::link::protocol::{ControlChange, RunRequest};
 use crate::record::{Detail, Difference, Problem, ProblemKind, Run};
-use crate::run::RunError;
+use crate::run::{ObjectTree, RunError};
 use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
@@ -82,7 +82,7 @@ fn try_again(
     progress: &Progress,
 ) -> Result<Trial, RunError> {
     match used.replay(request, Detail::Full, progress, NO_PREVIEW) {
-        Ok(Finished { run, session }) => Ok(match Difference::between(expected, &run) {
+        Ok(Finished { run, session, .. }) => Ok(match Difference::between(expected, &run) {
             Some(difference) => Trial::Differs(format!("a used process differs {difference}")),
             None => Trial::Same(session.map(Box::new)),
         }),
@@ -128,6 +128,12 @@ impl Replayer {
         Ok(run)
     }
 
+    /// Plays a request that asks for the game's objects, and returns those.
+    pub fn objects(&self, request: &Request, progress: &Progress) -> Result<ObjectTree, RunError> {
+        let Finished { objects, .. } = until_valid(|| self.play_in_new(request, progress, NO_PREVIEW))?;
+        objects.ok_or_else(|| RunError::Failed("the game has nothing to show at that time".into()))
+    }
+
     /// The problem of a message whose input has been seen to give two different runs.
     pub fn failure_to_repeat(&self, message: &RunRequest) -> Option<Problem> {
         let unrepeated = lock(&self.unrepeated);
@@ -159,9 +165,9 @@ impl Replayer {
         drop(proof);
         let session = match self.pool.take_used(progress)? {
             Some(used) => used,
-            None => self.pool.take_new(request.message.hz, progress)?,
+            None => self.pool.take_new(request.fps, progress)?,
         };
-        let Finished { run, session } = session.replay(request, detail, progress, preview)?;
+        let Finished { run, session, .. } = session.replay(request, detail, progress, preview)?;
         if let Some(session) = session.filter(|_| !self.pool.is_fresh()) {
             self.check_and_keep(session, &reference);
         }
@@ -175,12 +181,12 @@ impl Replayer {
         progress: &Progress,
         preview: Preview,
     ) -> Result<Finished, RunError> {
-        self.pool.take_new(request.message.hz, progress)?.replay(request, Detail::Full, progress, preview)
+        self.pool.take_new(request.fps, progress)?.replay(request, Detail::Full, progress, preview)
     }
 
     /// Plays the first request twice: in one process if the game can start over, and else in two.
     fn play_first(&self, request: &Request, progress: &Progress, preview: Preview) -> Result<Run, RunError> {
-        let Finished { run, session } = self.play_in_new(request, progress, preview)?;
+        let Finished { run, session, .. } = self.play_in_new(request, progress, preview)?;
         let used = session.filter(|_| !self.pool.is_fresh());
         match used.map(|used| try_again(used, request, &run, progress)).transpose()? {
             Some(Trial::Same(session)) => self.pool.keep(|_| session.map(|session| *session)),
@@ -197,10 +203,10 @@ impl Replayer {
         reference: &Arc<Reference>,
         progress: &Progress,
     ) -> Result<Run, RunError> {
-        let Finished { run, session: new } = self.play_in_new(request, progress, NO_PREVIEW)?;
+        let Finished { run, session: new, .. } = self.play_in_new(request, progress, NO_PREVIEW)?;
         let mut used = self.pool.take_used(progress)?;
         if used.is_none() && !self.pool.is_fresh() {
-            let unused = self.pool.take_new(request.message.hz, progress)?;
+            let unused = self.pool.take_new(request.fps, progress)?;
             used = unused.replay(&reference.request, Detail::Signals, progress, NO_PREVIEW)?.session;
         }
         match used.map(|used| try_again(used, request, &run, progress)).transpose()? {

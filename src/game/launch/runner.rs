@@ -8,7 +8,7 @@ use super::start::Spawner;
 use crate::game::driver::{Mode, Request};
 use crate::job::{Progress, lock};
 use crate::record::{Detail, Expectation, ProblemKind, Run};
-use crate::run::{Hand, Plan, Played, RunError, Runner, Takeover};
+use crate::run::{Hand, ObjectTree, Plan, Played, RunError, Runner, Takeover};
 use crate::scene::{BuildStamp, GameInfo, SceneActor, UserFiles};
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -70,6 +70,11 @@ impl GameRunner {
 
     /// What a process of this game needs to play a plan.
     pub(super) fn request(&self, plan: &Plan, mode: Mode, detail: Detail) -> Result<Request, RunError> {
+        self.completed(self.bare_request(plan, mode, detail)?, plan)
+    }
+
+    /// The request for a plan, before the driver has added to it.
+    fn bare_request(&self, plan: &Plan, mode: Mode, detail: Detail) -> Result<Request, RunError> {
         let game = plan.scene.actor.game().filter(|_| plan.build() == Some(self.stamp));
         let Some((game, info)) = game.zip(plan.scene.actor.game_info()) else {
             return Err(RunError::Failed("the game has been launched again since this was asked for".into()));
@@ -79,7 +84,10 @@ impl GameRunner {
         let set = plan.values.registry().iter().filter(|(id, _)| plan.values.is_set(*id));
         let names = set.map(|(_, cvar)| &cvar.name).chain(plan.scene.values.keys());
         info.check_names(names.map(String::as_str)).map_err(RunError::Failed)?;
-        let mut request = request_for(plan, info, game.seed(), mode, detail);
+        Ok(request_for(plan, info, game.seed(), mode, detail))
+    }
+
+    fn completed(&self, mut request: Request, plan: &Plan) -> Result<Request, RunError> {
         self.spawner().driver.complete_request(&mut request, &plan.values)?;
         Ok(request)
     }
@@ -140,9 +148,15 @@ impl Runner for GameRunner {
         Ok(Box::new(GameHand::start(self, takeover)))
     }
 
+    fn objects(&self, plan: &Plan, progress: &Progress) -> Result<ObjectTree, RunError> {
+        let request =
+            Request { wants_objects: true, ..self.bare_request(plan, Mode::Replay, Detail::Signals)? };
+        self.replayer.objects(&self.completed(request, plan)?, progress)
+    }
+
     fn watch(&self, plan: &Plan, progress: &Progress) -> Result<(), RunError> {
         let request = self.request(plan, Mode::Watch, Detail::Signals)?;
-        let session = self.spawner().spawn(Mode::Watch, plan.hz, progress)?;
+        let session = self.spawner().spawn(Mode::Watch, plan.fps(), progress)?;
         session.replay(&request, Detail::Signals, progress, &|_| {}).map(drop)
     }
 }

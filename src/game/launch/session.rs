@@ -8,8 +8,8 @@ use crate::game::driver::{Decoder, Driver, Heard, Mode, Request, Sandbox};
 use crate::job::Progress;
 use crate::link::protocol::FromEditor;
 use crate::record::report::{RunBuilder, TickReport};
-use crate::record::{Detail, Figure, Problem, ProblemKind, Run};
-use crate::run::RunError;
+use crate::record::{Detail, Figure, Problem, ProblemKind, Results, Run};
+use crate::run::{ObjectTree, RunError};
 use crate::scene::GameInfo;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -22,8 +22,8 @@ pub(super) struct Session {
     pub driver: Arc<dyn Driver>,
     pub log: Arc<GameLog>,
     pub timeouts: Timeouts,
-    /// The only tick rate that it can play at, if it is held to one.
-    pub fixed_hz: Option<u32>,
+    /// The only frame rate that it can play at, if it is held to one.
+    pub fixed_fps: Option<u32>,
     /// What it said of itself before it was first ready.
     pub declared: Arc<GameInfo>,
     /// What it reported then. Each run starts with that.
@@ -44,6 +44,8 @@ pub(super) struct Finished {
     pub run: Run,
     /// Its process, if that can start over.
     pub session: Option<Session>,
+    /// The game's objects, if the request asked for those.
+    pub objects: Option<ObjectTree>,
 }
 
 impl Session {
@@ -96,11 +98,11 @@ impl Session {
         }
     }
 
-    /// What has gone wrong in a run so far.
-    pub fn problems(&self, arriving: &Arriving) -> Vec<Problem> {
+    /// Adds what has gone wrong in a run so far, and what else its decoder has found.
+    pub fn add_results(&self, arriving: &Arriving, results: &mut Results) {
         let errors = self.connection.process.script_errors().into_iter();
-        let errors = errors.map(|error| Problem::new(ProblemKind::ScriptError, error));
-        errors.chain(arriving.decoder.problems()).collect()
+        results.problems = errors.map(|error| Problem::new(ProblemKind::ScriptError, error)).collect();
+        arriving.decoder.add_results(results);
     }
 
     /// Plays a request, and keeps this much of its run.
@@ -121,10 +123,17 @@ impl Session {
         }
         self.sandbox.end_run()?;
         let is_ready = outcome?;
-        let problems = self.problems(&arriving);
+        let mut results = Results::default();
+        self.add_results(&arriving, &mut results);
+        arriving.decoder.check_run().map_err(|cause| {
+            let problems: String =
+                results.problems.iter().take(3).map(|problem| format!("\n    {problem}")).collect();
+            RunError::Failed(format!("the game {cause}{problems}"))
+        })?;
+        let objects = arriving.decoder.take_objects();
         let mut run = arriving.builder.into_run();
-        run.results.problems = problems;
-        Ok(Finished { run, session: is_ready.then_some(self) })
+        run.results = Results { built_in: run.results.built_in, ..results };
+        Ok(Finished { run, session: is_ready.then_some(self), objects })
     }
 
     /// Returns whether the game is ready for another run.
@@ -151,6 +160,7 @@ impl Session {
                     self.record(arriving, *report);
                     preview(arriving.builder.run());
                 }
+                Ok(Heard::Pending) => {}
                 Ok(Heard::Ready) if is_complete => return Ok(true),
                 Ok(Heard::Ready) => return fault("sent too few frames: it said `ready`"),
                 Err(Stop::Closed) if is_complete && !self.connection.process.is_flooding() => {

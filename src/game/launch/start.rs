@@ -93,10 +93,10 @@ fn word_for(mode: Mode) -> &'static str {
 }
 
 impl Spawner {
-    /// Starts a process, and waits until it is ready to play at this tick rate.
-    pub(super) fn spawn(&self, mode: Mode, hz: u32, progress: &Progress) -> Result<Session, RunError> {
-        let Invocation { command, variables, fixed_hz, max_line_bytes, sandbox } =
-            self.driver.prepare_process(mode, hz, progress)?;
+    /// Starts a process, and waits until it is ready to play at this frame rate.
+    pub(super) fn spawn(&self, mode: Mode, fps: u32, progress: &Progress) -> Result<Session, RunError> {
+        let Invocation { command, variables, fixed_fps, max_line_bytes, sandbox } =
+            self.driver.prepare_process(mode, fps, progress)?;
         let patience = if mode == Mode::Replay { 1 } else { WINDOW_PATIENCE };
         let timeouts =
             Timeouts { start: self.timeouts.start * patience, frame: self.timeouts.frame * patience };
@@ -120,7 +120,7 @@ impl Spawner {
             driver: self.driver.clone(),
             log: self.log.clone(),
             timeouts,
-            fixed_hz,
+            fixed_fps,
             declared: GameInfo { name, hz, ..GameInfo::default() }.into(),
             scenery: Vec::new(),
         };

@@ -7,6 +7,7 @@ use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::record::Tone;
+use crate::scene::GameInfo;
 use eframe::egui::{
     Align, Checkbox, Id, Rect, Response, Role, Sense, Slider, SliderClamping, StrokeKind, Ui, WidgetInfo,
     vec2,
@@ -52,7 +53,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> S
         Icon::Mark(shape).paint(ui.painter(), mark.left_center() + vec2(5.0, 0.0), palette.accent);
     }
     let is_flag = cvar.kind == Kind::Bool;
-    let name = columns.left(if is_flag {
+    let mut name = columns.left(if is_flag {
         columns.0.width() - 110.0
     } else {
         // An engine's own names tend to be long.
@@ -64,8 +65,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> S
     let label = if values.registry().is_built_in(id) {
         widgets::readable(cvar.short_name())
     } else {
-        cvar.short_name().into()
+        own_label(&cvar.name, cx.workspace.document.game_info().map(|info| &**info)).into()
     };
+    show_doubt(ui, cx, &[id], &mut name);
     widgets::name(ui, name, &label, colour);
     let tooltip = || format!("{}, from: {origin}\n{}", cvar.name, cvar.help);
     ui.interact(name, ui.scope_id().with("name"), Sense::hover()).on_hover_ui(|ui| _ = ui.label(tooltip()));
@@ -92,6 +94,31 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, id: CVarId, is_revealed: bool) -> S
     let is_pointed_at =
         ui.rect_contains_pointer(row.rect) && !ui.input(|input| input.pointer.is_decidedly_dragging());
     Shown { is_pointed_at, controls }
+}
+
+/// The part of one of the user's names that its heading does not say.
+pub(super) fn own_label<'a>(name: &'a str, info: Option<&GameInfo>) -> &'a str {
+    let heading =
+        info.and_then(|info| info.headings.get(name).filter(|_| !info.spare_cvars.contains_key(name)));
+    let stem = heading.and_then(|heading| heading.title.split(" / ").next());
+    let after_stem = stem.and_then(|stem| name.strip_prefix(stem)?.strip_prefix('.'));
+    let after = |mark| name.rsplit_once(mark).map(|(_, label)| label);
+    after(':').or(after_stem).or(after('.')).unwrap_or(name)
+}
+
+/// Marks the end of a row's name if one of its CVars does not do what it seems to, and leaves the name the rest.
+pub(super) fn show_doubt(ui: &Ui, cx: &Cx, ids: &[CVarId], name_column: &mut Rect) {
+    let names = ids.iter().map(|id| &cx.workspace.values.registry().get(*id).name);
+    let Some((name, doubt)) = names.filter_map(|name| Some((name, cx.workspace.doubt_about(name)?))).next()
+    else {
+        return;
+    };
+    let place;
+    (*name_column, place) = name_column.split_left_right_at_x(name_column.right() - 16.0);
+    widgets::mark(ui, place, Tone::Caution);
+    let mark = ui.interact(place, Id::unique(("doubt", name)), Sense::hover());
+    mark.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name}: {doubt}")));
+    mark.on_hover_text(doubt);
 }
 
 /// What a running game has made of the value.

@@ -3,6 +3,7 @@
 use super::vector_row::{self, vector_of};
 use super::{curve, cvar_row};
 use crate::cvar::{CVarId, Declaration, Kind, Registry, Values};
+use crate::editor::Workspace;
 use crate::gui::action::Action;
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
@@ -190,7 +191,12 @@ impl CVarPanel {
         self.regroup(values.registry(), cx.workspace.cvars_in_use());
         self.show_filters(ui);
         if cx.workspace.game.has_scripts() {
-            widgets::padded(ui, |ui| Action::PickNumber.button(ui, cx, "Pick a number from a script…"));
+            widgets::padded(ui, |ui| {
+                ui.horizontal_wrapped(|ui| {
+                    Action::Inspect.button(ui, cx, "Inspect the game…");
+                    Action::PickNumber.button(ui, cx, "Pick a number…");
+                })
+            });
         }
         let target = self.revealed.filter(|_| std::mem::take(&mut self.must_scroll));
         let is_curve = |id: &CVarId| values.get(*id).curve().is_some();
@@ -207,7 +213,7 @@ impl CVarPanel {
             }
             None => {
                 foot("CVar help", 124.0)
-                    .show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.show_card(ui, values)));
+                    .show(ui, |ui| ScrollArea::vertical().show(ui, |ui| self.show_card(ui, cx.workspace)));
             }
         }
 
@@ -304,7 +310,8 @@ impl CVarPanel {
         }
     }
 
-    fn show_card(&self, ui: &mut Ui, values: &Values) {
+    fn show_card(&self, ui: &mut Ui, workspace: &Workspace) {
+        let values = &workspace.values;
         let Some(id) = self.described else {
             let effect = match self.is_for_game {
                 true => "the game gets it at once, and its row is marked when it has taken",
@@ -318,6 +325,9 @@ impl CVarPanel {
         let cvar = values.registry().get(id);
         widgets::padded(ui, |ui| {
             ui.label(RichText::new(&cvar.name).font(theme::bold(12.5)).color(theme::of(ui).strong));
+            if let Some(doubt) = workspace.doubt_about(&cvar.name) {
+                ui.colored_label(theme::of(ui).caution, doubt);
+            }
             ui.label(&cvar.help);
             let mut facts = vec![
                 format!("From: {}", values.origin(id)),

@@ -18,6 +18,7 @@ pub(super) mod dialogs;
 pub(super) mod events;
 pub(super) mod game;
 pub(super) mod help;
+pub(super) mod inspector;
 pub(super) mod metrics;
 pub(super) mod numbers;
 pub(super) mod palette;

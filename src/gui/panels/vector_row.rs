@@ -11,7 +11,7 @@ use eframe::egui::{DragValue, Id, Sense, Ui, vec2};
 /// The name of the vector that a CVar of this name is a part of, if it is one.
 pub(super) fn vector_of(name: &str) -> Option<&str> {
     name.rsplit_once('.')
-        .filter(|(vector, axis)| vector.contains('.') && matches!(*axis, "x" | "y" | "z"))
+        .filter(|(vector, axis)| vector.contains(['.', ':']) && matches!(*axis, "x" | "y" | "z"))
         .map(|(vector, _)| vector)
 }
 
@@ -25,11 +25,12 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, parts: &[CVarId], is_revealed: bool
     let mut columns = Columns::of(&row);
     columns.left(14.0);
     let set: Vec<_> = parts.iter().filter(|id| cx.workspace.document.preset.sets(**id)).collect();
-    let label = columns.left((columns.0.width() * 0.44).clamp(112.0, 260.0));
+    let mut label = columns.left((columns.0.width() * 0.44).clamp(112.0, 260.0));
+    super::cvar_row::show_doubt(ui, cx, parts, &mut label);
     widgets::name(
         ui,
         label,
-        name.rsplit('.').next()?,
+        name.rsplit(['.', ':']).next()?,
         if set.is_empty() { palette.text } else { palette.strong },
     );
     let reset = columns.right(12.0).translate(vec2(-4.0, 0.0));

@@ -109,7 +109,7 @@ impl Driver {
         self.settle();
     }
 
-    fn seek(&mut self, time_sec: f64) {
+    pub fn seek(&mut self, time_sec: f64) {
         self.0.state_mut().seek(time_sec);
         self.settle();
     }

@@ -89,7 +89,10 @@ fn the_rate_report_flags_a_rattle() {
     for label in ["Study", "Tick rates", "Run the study"] {
         editor.click(label);
     }
-    assert!(editor.shows("impacts depends on the rate") && editor.shows("item_bob_cm holds at every rate"));
+    assert!(
+        editor.shows("impacts depends on the tick rate")
+            && editor.shows("item_bob_cm holds at every tick rate")
+    );
 }
 
 #[test]

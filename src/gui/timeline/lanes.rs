@@ -88,7 +88,9 @@ pub(super) fn of(run: &Run) -> Vec<Lane<'_>> {
     // A game may have made bands of its actions already.
     let controls = run.conditions.input.iter().filter(|(name, _)| catalog.band(name).is_none());
     lanes.extend(controls.map(|(name, history)| {
-        lane(format!("input {name}"), &format!("Input {name}"), true, Content::Input(history))
+        // Where the pointer is, and how large the window, says little of feel.
+        let is_telling = !name.starts_with("pointer_") && !name.starts_with("window_");
+        lane(format!("input {name}"), &format!("Input {name}"), is_telling, Content::Input(history))
     }));
     let key = format!("pairs beside {}", catalog.bands.first().map_or("", |band| &band.name));
     lanes.push(lane(key, "Contacts by pair", catalog.shows_pairs, Content::Pairs));
@@ -96,6 +98,16 @@ pub(super) fn of(run: &Run) -> Vec<Lane<'_>> {
         .filter(|index| !catalog.plots.iter().any(|plot| plot.signals.contains(index)));
     lanes.extend(loose.map(|index| plot(&catalog.signals[index].label, false, &[index], &[])));
     lanes
+}
+
+/// The lane of a run's signal or band, or of the first part of a vector, by its name.
+pub(super) fn of_signal<'l, 'r>(lanes: &'l [Lane<'r>], run: &Run, name: &str) -> Option<&'l Lane<'r>> {
+    let signal = run.catalog.signal(name).or_else(|| run.catalog.signal(&format!("{name}_x")));
+    lanes.iter().find(|lane| match &lane.content {
+        Content::Plot { signals, .. } => signal.is_some_and(|index| signals.contains(&index)),
+        Content::Band(index) => run.catalog.band(name) == Some(*index),
+        Content::Pairs | Content::Input(_) => false,
+    })
 }
 
 /// The one value that a track has from its start to its end, or else nothing. One with no value at all gives NaN.

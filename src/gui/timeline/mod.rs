@@ -51,6 +51,8 @@ pub(super) struct Timeline {
     unfolded: BTreeSet<String>,
     /// The key of the lane that has just been asked for, and must be scrolled to.
     revealed: Option<String>,
+    /// The name of a signal that has been asked for, and gets a lane as soon as a run has it.
+    pub awaited_signal: Option<String>,
     /// The values that the user has zoomed each plot to, by its lane's key.
     pub value_ranges: BTreeMap<String, [f64; 2]>,
     /// The stretch that the user has zoomed to.
@@ -117,6 +119,14 @@ impl Timeline {
         let playback = &cx.workspace.playback;
         let mut lanes = lanes::of(playback.run());
         self.arrangement.sort(&mut lanes);
+        if let Some(lane) =
+            self.awaited_signal.as_ref().and_then(|name| lanes::of_signal(&lanes, playback.run(), name))
+        {
+            self.awaited_signal = None;
+            self.lanes.set(&lane.key, true);
+            self.unfolded.insert(lane.key.clone());
+            self.revealed = Some(lane.key.clone());
+        }
         if !cx.focus.is_picture {
             transport::show(ui, cx, &lanes, self);
         }

@@ -157,7 +157,11 @@ impl Evaluator<'_> {
 
     fn statistic(&self, statistic: Statistic, signal: &Term, window: Window) -> Option<f64> {
         let ticks = if statistic == Statistic::Integral { window.lasting_ticks } else { window.ticks };
-        let mut values = self.series(signal, ticks);
+        let mut values = self.series(signal, ticks.clone());
+        let valued_end = ticks.start + values.iter().rposition(|value| !value.is_nan())? + 1;
+        if statistic == Statistic::Last && self.turns_not_a_number(valued_end..ticks.end) {
+            return None;
+        }
         values.retain(|value| !value.is_nan());
         let (first, last, sum) = (*values.first()?, *values.last()?, || values.iter().sum::<f64>());
         Some(as_recorded(match statistic {
@@ -168,6 +172,14 @@ impl Evaluator<'_> {
             Statistic::Mean => sum() / values.len() as f64,
             Statistic::Integral => sum() / f64::from(self.run.hz),
         }))
+    }
+
+    /// Whether the player's position stops being a number on the first of these ticks. A signal that ends there
+    /// has not merely stopped, so the value before that is not its last.
+    fn turns_not_a_number(&self, ticks: Range<usize>) -> bool {
+        let (kind, reason) = crate::record::report::NOT_A_NUMBER;
+        let mut events = self.run.events.iter().filter(|event| event.tick == ticks.start);
+        !ticks.is_empty() && events.any(|event| self.run.rule(&event.why).is(kind, Some(reason)))
     }
 
     fn event_ticks(&self, filter: &EventFilter, window: Window) -> impl Iterator<Item = usize> {

@@ -49,15 +49,21 @@ impl<'a> Scope<'a> {
         Self { catalog, built_in, own, is_open: false, known: None }
     }
 
+    /// The built-in metrics, but for those whose names the user's own have taken.
+    fn untaken_built_in(&self) -> impl Iterator<Item = &'a Metric> + Clone {
+        let is_taken = |name: &str| self.own.iter().any(|own| own.takes_name(name));
+        self.built_in.iter().copied().filter(move |metric| !is_taken(&metric.name))
+    }
+
     /// The built-in metrics' names, then the user's.
     pub fn metric_names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.built_in.iter().map(|metric| &*metric.name).chain(self.own.iter().map(|own| &*own.name))
+        self.untaken_built_in().map(|metric| &*metric.name).chain(self.own.iter().map(|own| &*own.name))
     }
 
     /// The built-in metrics, then the user's.
     pub fn metrics(&self) -> Vec<Metric> {
         let own = self.own.iter().zip(self.own_terms()).map(|(own, term)| self.describe(own, term.as_ref()));
-        self.built_in.iter().copied().cloned().chain(own).collect()
+        self.untaken_built_in().cloned().chain(own).collect()
     }
 
     /// Says what is wrong with a metric's name or an expression, if anything is.
@@ -77,6 +83,7 @@ impl<'a> Scope<'a> {
                 format!("there are more metrics than the limit of {MAX_OWN_METRICS}"),
             );
         }
+        let built_in_count = self.untaken_built_in().count();
         for (index, own @ OwnMetric { name, expression }) in self.own.iter().enumerate() {
             let shown = excerpt(name);
             if name != expression && !(is_word(name) && name.len() <= 100) {
@@ -88,7 +95,7 @@ impl<'a> Scope<'a> {
                 );
             } else if self
                 .metric_names()
-                .take(self.built_in.len() + index)
+                .take(built_in_count + index)
                 .any(|earlier| earlier.eq_ignore_ascii_case(name))
             {
                 return fail(index, format!("there is a metric named `{shown}` already"));

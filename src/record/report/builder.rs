@@ -4,7 +4,7 @@ use super::catalog::{Decides, GameCatalog};
 use super::clock::{Arrival, Clock};
 use super::player::PlayerTracker;
 use super::world::World;
-use super::{Body, Cast, CastKind, ReportedEvent, TickReport, WorldChange, bounded};
+use super::{Body, Cast, CastKind, PlayerKind, ReportedEvent, TickReport, WorldChange, bounded};
 use crate::cvar::{Declaration, Value};
 use crate::record::{
     Conditions, Detail, EDIT, Figure, Label, MAX_RUN_BYTES, MAX_TICKS, Note, OwnMetric, Query, QueryHit,
@@ -95,7 +95,7 @@ impl RunBuilder {
         self.recorder.into_run()
     }
 
-    /// Brings the metrics of the player's jumps up to the last tick.
+    /// Brings the metrics of the player up to the last tick.
     pub fn measure_player(&mut self) {
         if let Some(player) = &self.player {
             self.recorder.run_mut().results.built_in = player.metrics();
@@ -241,7 +241,10 @@ impl RunBuilder {
                 recorder.run_mut().conditions.axes = space.axes;
             }
             WorldChange::Shape(id, shape) => self.world.add_shape(id, shape),
-            WorldChange::Player(body) => self.introduce_player(body, report),
+            WorldChange::Player(body, kind) => self.introduce_player(body, kind, report),
+            WorldChange::PlayerLost(loss) => {
+                report.events.extend(self.player.as_mut().map(|player| player.lose(loss)))
+            }
             WorldChange::Added(id, kind, body) => self.world.add_body(id, kind, &body, recorder)?,
             WorldChange::Moved(id, world_from_body) => self.world.move_body(id, world_from_body, recorder),
             WorldChange::Removed(id) => self.world.remove_body(id, recorder),
@@ -250,14 +253,15 @@ impl RunBuilder {
         Ok(())
     }
 
-    fn introduce_player(&mut self, Body { world_from_body, parts }: Body, report: &mut TickReport) {
+    fn introduce_player(&mut self, body: Body, kind: PlayerKind, report: &mut TickReport) {
+        let Body { world_from_body, parts } = body;
         let position = world_from_body.translation.as_dvec3();
         self.world.player_parts = parts;
         if let Some(player) = &mut self.player {
-            return report.events.insert(0, player.restart(position));
+            return report.events.insert(0, player.restart(kind, position));
         }
         self.recorder.run_mut().conditions.view = Some(self.world.view_of_player(world_from_body));
-        self.player = Some(PlayerTracker::new(self.world.space, self.run().hz, position));
+        self.player = Some(PlayerTracker::new(self.world.space, self.run().hz, kind, position));
     }
 
     /// Gives the recorder the names that are new, unless the run has no room for their tracks.

@@ -7,6 +7,8 @@
 mod builder;
 mod catalog;
 mod clock;
+mod handling;
+mod jumps;
 mod player;
 mod shapes;
 mod space;
@@ -15,7 +17,8 @@ mod tests;
 mod world;
 
 pub(crate) use builder::RunBuilder;
-pub(crate) use player::{add_player_names, player_metrics};
+pub(crate) use handling::is_handling_metric;
+pub(crate) use player::{NOT_A_NUMBER, add_player_names, player_metrics};
 pub(crate) use shapes::{Shape, bounded};
 pub(crate) use space::{Axes, Space};
 
@@ -106,7 +109,9 @@ pub(crate) enum WorldChange {
     /// Defines a shape, which bodies and casts can then use.
     Shape(Id, Shape),
     /// Introduces the player, or a new one in place of the last.
-    Player(Body),
+    Player(Body, PlayerKind),
+    /// The player has no place, from this tick until it is reported again.
+    PlayerLost(Loss),
     Added(Id, BodyKind, Body),
     Moved(Id, Affine3A),
     Removed(Id),
@@ -114,14 +119,68 @@ pub(crate) enum WorldChange {
     Scenery(Vec<Figure>),
 }
 
+/// What a player is, which decides what is measured of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum PlayerKind {
+    Character,
+    Vehicle {
+        /// The direction of its length, in its own axes.
+        length_axis: Vec3,
+    },
+}
+
+/// Why a player has no place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Loss {
+    /// It has been taken out of the game.
+    Gone,
+    NotANumber,
+}
+
+/// What holds a player up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Footing {
+    Floor,
+    Air,
+    /// Nothing pulls it down, as in a game that is seen from above.
+    Free,
+}
+
+/// How a player came to its place from the last tick's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Step {
+    Motion {
+        /// What evens the step out, where frames move the player and some ticks have more of them than others.
+        frame_lag: Vec3,
+    },
+    Teleport,
+}
+
 /// Where the player is after a tick, and what it touches.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PlayerState {
     pub world_from_body: Affine3A,
-    /// Where this is absent, it is worked out from the last tick's position.
-    pub velocity: Option<Vec3>,
-    pub is_on_floor: bool,
+    pub step: Step,
+    /// The way that it jumps.
+    pub up: Vec3,
+    pub footing: Footing,
     pub is_on_wall: bool,
+    pub is_on_ceiling: bool,
+}
+
+#[cfg(test)]
+impl PlayerState {
+    /// A player that has moved to a place, and stands if that has no height.
+    pub fn at(position: Vec3) -> Self {
+        Self {
+            world_from_body: Affine3A::from_translation(position),
+            step: Step::Motion { frame_lag: Vec3::ZERO },
+            up: Vec3::Z,
+            footing: if position.z == 0.0 { Footing::Floor } else { Footing::Air },
+            is_on_wall: false,
+            is_on_ceiling: false,
+        }
+    }
 }
 
 /// A ray, a sweep or a contact.

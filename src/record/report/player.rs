@@ -1,35 +1,24 @@
 //! The signals, events and metrics that follow from how a game's player moves.
 
-use super::{PlayerState, ReportedEvent, Space, TickReport};
+use super::handling::{self, Handling, Sample};
+use super::jumps::{self, JUMPS, Jumps};
+use super::{Footing, Loss, PlayerKind, PlayerState, ReportedEvent, Space, Step, TickReport};
 use crate::record::expression::KnownNames;
 use crate::record::{Measured, Metric};
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
-/// How many of a run's jumps get metrics of their own.
-const MEASURED_JUMPS: usize = 8;
-const JUMPS: Metric = Metric::new("jumps", "", "How often the player left the floor going up");
 /// The band that says what the player touches.
 const CONTACT: &str = "contact";
-
-/// The apex, the time in the air and the distance of the jump of this number, from 1.
-fn jump_metrics(space: Space, number: usize) -> [Metric; 3] {
-    let metric = |part: &str, ending: &str, unit: &'static str, help: &'static str| Metric {
-        name: format!("jump_{number}_{part}_{ending}").into(),
-        ..Metric::new("", unit, help)
-    };
-    let unit = space.unit;
-    [
-        metric("apex", unit, unit, "How high the jump rose over where it left the floor"),
-        metric("air", "sec", "s", "How long the jump was off the floor"),
-        metric("distance", unit, unit, "How far from its take-off the jump landed, on the level"),
-    ]
-}
+/// The kind and the reason of the event that says that the player's position has stopped being a number.
+pub(crate) const NOT_A_NUMBER: (&str, &str) = ("player", "not_a_number");
+/// A vehicle that is slower than this has no course to slip from.
+const LEAST_SLIP_SPEED_CM_S: f64 = 100.0;
 
 /// The metrics that a run can have, if its game reports a player in one of these spaces.
 pub(crate) fn player_metrics(spaces: &[Space]) -> Vec<Metric> {
     let mut metrics = vec![JUMPS];
     for space in spaces {
-        for metric in (1..=MEASURED_JUMPS).flat_map(|number| jump_metrics(*space, number)) {
+        for metric in jumps::all_metrics(*space).chain(handling::all_metrics(*space)) {
             if !metrics.contains(&metric) {
                 metrics.push(metric);
             }
@@ -46,153 +35,165 @@ pub(crate) fn add_player_names(known: &mut KnownNames) {
         ("landing", "jump"),
         ("landing", "fall"),
         ("wall", "hit"),
+        ("ceiling", "hit"),
+        ("player", "teleport"),
+        ("player", "gone"),
+        NOT_A_NUMBER,
         ("game", "restart"),
     ];
     for (kind, reason) in events {
         known.events.add(Some(kind), Some(reason));
     }
-    for state in ["floor", "wall", "air"] {
+    for state in ["floor", "wall", "air", "free"] {
         known.bands.add(Some(CONTACT), Some(state));
     }
-}
-
-/// A stretch off the floor.
-#[derive(Clone, Copy)]
-struct Flight {
-    /// Where the player last stood.
-    from: DVec3,
-    top: f64,
-    ticks: usize,
-    /// Its place among the jumps, if it began by rising.
-    jump: Option<usize>,
 }
 
 /// Follows a game's player from tick to tick. Lengths are in the game's unit.
 pub(super) struct PlayerTracker {
     space: Space,
     hz: f64,
+    kind: PlayerKind,
     /// Where the player was before the first tick.
     start: DVec3,
-    position: DVec3,
-    was_on_floor: bool,
+    /// Where it was after the last tick, unless it had no place.
+    position: Option<DVec3>,
+    velocity: DVec3,
     was_on_wall: bool,
-    flight: Option<Flight>,
-    /// Each jump's apex, time in the air and distance, as far as it got.
-    jumps: Vec<[Option<f64>; 3]>,
+    jumps: Jumps,
+    handling: Handling,
 }
 
 impl PlayerTracker {
-    pub fn new(space: Space, hz: u32, start: DVec3) -> Self {
+    pub fn new(space: Space, hz: u32, kind: PlayerKind, start: DVec3) -> Self {
+        let hz = hz.into();
         Self {
             space,
-            hz: hz.into(),
+            hz,
+            kind,
             start,
-            position: start,
-            was_on_floor: false,
+            position: Some(start),
+            velocity: DVec3::ZERO,
             was_on_wall: false,
-            flight: None,
-            jumps: Vec::new(),
+            jumps: Jumps::new(space, hz),
+            handling: Handling::new(space, hz),
         }
     }
 
-    /// Goes on with another player, as when the scene has been loaded again. Returns the event that says so.
-    pub fn restart(&mut self, position: DVec3) -> ReportedEvent {
+    fn break_off(&mut self, position: Option<DVec3>) {
         self.position = position;
-        self.flight = None;
-        self.was_on_floor = false;
+        self.velocity = DVec3::ZERO;
         self.was_on_wall = false;
+        self.jumps.break_off();
+        self.handling.add(Sample { velocity: DVec3::ZERO, is_disturbed: true });
+    }
+
+    /// Goes on with another player, as when the scene has been loaded again. Returns the event that says so.
+    pub fn restart(&mut self, kind: PlayerKind, position: DVec3) -> ReportedEvent {
+        self.kind = kind;
+        self.break_off(Some(position));
         ReportedEvent::new("game", "restart", "the player is new, as when the scene is loaded again")
+    }
+
+    /// Goes on with no place for the player. Returns the event that says so.
+    pub fn lose(&mut self, loss: Loss) -> ReportedEvent {
+        self.break_off(None);
+        match loss {
+            Loss::Gone => {
+                ReportedEvent::new("player", "gone", "the player is gone, as when it dies or a level ends")
+            }
+            Loss::NotANumber => {
+                let (kind, reason) = NOT_A_NUMBER;
+                let text = "the player's position is not a number. A division by zero does that, such as by `delta` \
+                            while the time scale is 0";
+                ReportedEvent { is_alarm: true, ..ReportedEvent::new(kind, reason, text) }
+            }
+        }
     }
 
     /// Adds to a tick's report the signals, the state and the events that follow from `state`.
     pub fn follow(&mut self, state: &PlayerState, report: &mut TickReport) {
-        let before = self.position;
         let position = state.world_from_body.translation.as_dvec3();
-        let velocity = state.velocity.map_or((position - before) * self.hz, |given| given.as_dvec3());
+        let mut before = self.position.replace(position).unwrap_or(position);
+        match state.step {
+            Step::Motion { frame_lag } => {
+                self.velocity = (position - before + frame_lag.as_dvec3()) * self.hz
+            }
+            Step::Teleport => {
+                let text = format!("it was put {} away", self.space.spell(position.distance(before)));
+                report.events.push(ReportedEvent::new("player", "teleport", text));
+                self.jumps.break_off();
+                before = position;
+            }
+        }
         // They go first, so that they are what is plotted.
-        report.signals.splice(0..0, self.signals(position, velocity));
+        report.signals.splice(0..0, self.signals(position, state));
         report.states.retain(|(band, _)| band != CONTACT);
-        report.states.insert(0, (CONTACT.into(), footing(state).into()));
+        report.states.insert(0, (CONTACT.into(), contact(state).into()));
         if state.is_on_wall && !self.was_on_wall {
             let text = format!("it ran into {}", wall_name(report));
             report.events.push(ReportedEvent::new("wall", "hit", text));
         }
-
-        // A game may let the player jump a moment after the floor has ended.
-        let is_falling = self.flight.is_some_and(|flight| flight.jump.is_none());
-        let is_late_jump = is_falling && position.z > before.z && velocity.z > 0.0;
-        if !state.is_on_floor && (self.was_on_floor || is_late_jump) {
-            report.events.push(self.take_off(before, (position.z - before.z) * self.hz));
-        }
-        if let Some(flight) = &mut self.flight {
-            flight.top = flight.top.max(position.z);
-            flight.ticks += 1;
-            if let Some(jump) = flight.jump {
-                self.jumps[jump][0] = Some(flight.top - flight.from.z);
-            }
-        }
-        if let Some(flight) = self.flight.take_if(|_| state.is_on_floor) {
-            report.events.push(self.land(flight, position));
-        }
-        self.position = position;
-        self.was_on_floor = state.is_on_floor;
         self.was_on_wall = state.is_on_wall;
+        self.jumps.follow(state, before, &mut report.events);
+        let is_disturbed = state.is_on_wall || state.step == Step::Teleport;
+        self.handling.add(Sample { velocity: self.level_velocity(state), is_disturbed });
     }
 
-    /// The player's height, speed and rise, and its position along the game's own axes.
-    fn signals(&self, position: DVec3, velocity: DVec3) -> Vec<(String, f64)> {
+    fn level_velocity(&self, state: &PlayerState) -> DVec3 {
+        match state.footing {
+            Footing::Free if self.space.is_flat() => self.velocity,
+            _ => self.velocity.reject_from_normalized(state.up.as_dvec3()),
+        }
+    }
+
+    /// The player's height, speed and rise, its position along the game's own axes, and a vehicle's angles.
+    fn signals(&mut self, position: DVec3, state: &PlayerState) -> Vec<(String, f64)> {
         let unit = self.space.unit;
-        let motion = [
-            (format!("height_{unit}"), position.z - self.start.z),
-            (format!("speed_{unit}_s"), velocity.length()),
-            (format!("rise_{unit}_s"), velocity.z),
+        let up = state.up.as_dvec3();
+        let mut signals = vec![
+            (format!("height_{unit}"), (position - self.start).dot(up)),
+            (format!("speed_{unit}_s"), self.velocity.length()),
+            (format!("rise_{unit}_s"), self.velocity.dot(up)),
         ];
         let axes = ["x", "y", "z"].into_iter().zip(self.space.axes.directions());
-        let place = axes.map(|(name, axis)| (format!("{name}_{unit}"), position.dot(axis.as_dvec3())));
-        // Adding zero turns -0 into 0.
-        motion.into_iter().chain(place).map(|(name, value)| (name, value + 0.0)).collect()
-    }
-
-    fn take_off(&mut self, from: DVec3, rise_per_sec: f64) -> ReportedEvent {
-        let jump = (rise_per_sec > 0.0).then_some(self.jumps.len());
-        self.flight = Some(Flight { from, top: from.z, ticks: 0, jump });
-        let Some(index) = jump else { return ReportedEvent::new("take_off", "fall", "it ran out of floor") };
-        self.jumps.push([None; 3]);
-        let text = format!("jump {} took off at {}/s", index + 1, self.space.spell(rise_per_sec));
-        ReportedEvent::new("take_off", "jump", text)
-    }
-
-    fn land(&mut self, Flight { from, top, ticks, jump }: Flight, position: DVec3) -> ReportedEvent {
-        let air_sec = ticks as f64 / self.hz;
-        let distance = (position - from).truncate().length();
-        let course = format!("{air_sec:.2} s in the air, {} along", self.space.spell(distance));
-        let Some(index) = jump else {
-            let text = format!("it fell {}: {course}", self.space.spell(top - position.z));
-            return ReportedEvent::new("landing", "fall", text);
-        };
-        self.jumps[index] = [top - from.z, air_sec, distance].map(Some);
-        let text = format!("jump {}: {} high, {course}", index + 1, self.space.spell(top - from.z));
-        ReportedEvent::new("landing", "jump", text)
-    }
-
-    /// The count of jumps, and the metrics of the first few. Those of the first are always listed.
-    pub fn metrics(&self) -> Vec<Measured> {
-        let mut measured = vec![Measured::new(JUMPS, Some(self.jumps.len() as f64))];
-        for index in 0..self.jumps.len().clamp(1, MEASURED_JUMPS) {
-            let values = self.jumps.get(index).copied().unwrap_or_default();
-            let metrics = jump_metrics(self.space, index + 1).into_iter().zip(values);
-            measured.extend(metrics.map(|(metric, value)| Measured::new(metric, value)));
+        signals.extend(axes.map(|(name, axis)| (format!("{name}_{unit}"), position.dot(axis.as_dvec3()))));
+        if let PlayerKind::Vehicle { length_axis } = self.kind {
+            let angles_deg = self.roll_and_slip_deg(length_axis, state);
+            self.handling.add_angles(angles_deg);
+            signals.extend(["roll_deg", "slip_deg"].map(String::from).into_iter().zip(angles_deg));
         }
-        measured
+        // Adding zero turns -0 into 0.
+        signals.into_iter().map(|(name, value)| (name, value + 0.0)).collect()
+    }
+
+    /// How far a vehicle leans to a side, and how far its course is from its length, forwards or in reverse.
+    fn roll_and_slip_deg(&self, length_axis: Vec3, state: &PlayerState) -> [f64; 2] {
+        let in_world =
+            |axis: Vec3| state.world_from_body.transform_vector3(axis).as_dvec3().normalize_or_zero();
+        let [along, across, roof] = [length_axis, length_axis.cross(Vec3::Z), Vec3::Z].map(in_world);
+        let up = state.up.as_dvec3();
+        let roll = across.dot(up).atan2(roof.dot(up));
+        let course = self.level_velocity(state);
+        let has_course = course.length() * f64::from(self.space.cm_per_unit) >= LEAST_SLIP_SPEED_CM_S;
+        let ahead = along.reject_from_normalized(up).normalize_or_zero();
+        let slip = if has_course { course.dot(ahead.cross(up)).atan2(course.dot(ahead).abs()) } else { 0.0 };
+        [roll, slip].map(f64::to_degrees)
+    }
+
+    /// The metrics of what the player has done so far.
+    pub fn metrics(&self) -> Vec<Measured> {
+        [self.jumps.metrics(), self.handling.metrics()].concat()
     }
 }
 
 /// The state of the contact band.
-fn footing(state: &PlayerState) -> &'static str {
-    match (state.is_on_floor, state.is_on_wall) {
-        (true, _) => "floor",
-        (false, true) => "wall",
-        (false, false) => "air",
+fn contact(state: &PlayerState) -> &'static str {
+    match state.footing {
+        Footing::Floor => "floor",
+        _ if state.is_on_wall => "wall",
+        Footing::Air => "air",
+        Footing::Free => "free",
     }
 }
 

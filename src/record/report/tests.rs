@@ -21,12 +21,10 @@ fn run_along(space: Space, path: &[Vec3], mut more: impl FnMut(usize, &mut TickR
     let mut world = vec![
         WorldChange::Space(space),
         WorldChange::Shape(1, Shape::Capsule { radius: 0.5, height: 2.0 }),
-        WorldChange::Player(body(path[0], 1)),
+        WorldChange::Player(body(path[0], 1), PlayerKind::Character),
     ];
     for (tick, position) in path.iter().enumerate() {
-        let is_on_floor = position.z == 0.0;
-        let player =
-            PlayerState { world_from_body: at(*position), velocity: None, is_on_floor, is_on_wall: false };
+        let player = PlayerState::at(*position);
         let mut report =
             TickReport { world: std::mem::take(&mut world), player: Some(player), ..TickReport::default() };
         more(tick, &mut report);
@@ -90,6 +88,75 @@ fn a_wall_is_named_by_the_contact_at_the_players_side() {
     });
     assert_eq!(run.sentence(&run.events[0].why), "it ran into Door");
     assert_eq!(run.catalog.overlays[usize::from(run.queries(0)[0].overlay)].label, "Contacts");
+}
+
+/// The run of a player that goes at these velocities, one a tick.
+fn run_at(velocities: impl IntoIterator<Item = Vec3>) -> Run {
+    let step = |position: &mut Vec3, velocity: Vec3| {
+        *position += velocity / HZ as f32;
+        Some(*position)
+    };
+    let path: Vec<_> = [Vec3::ZERO].into_iter().chain(velocities).scan(Vec3::ZERO, step).collect();
+    run_along(Space::METRES_Y_UP, &path, |_, _| {})
+}
+
+#[test]
+fn a_start_a_stop_and_a_turn_around_take_the_times_that_their_accelerations_give() {
+    let along = |speeds: &[f32]| run_at(speeds.iter().map(|speed| Vec3::X * *speed));
+    let stopped = along(&[2.5, 5.0, 7.5, 10.0, 10.0, 10.0, 5.0, 0.0, 0.0]);
+    let names = ["top_speed_m_s", "time_to_top_speed_sec", "stop_sec", "stop_distance_m"];
+    assert_eq!(names.map(|name| stopped.number(name)), [10.0, 0.4, 0.2, 0.5]);
+    assert_eq!(
+        ["turn_around_sec", "top_turn_deg_s", "jump_1_apex_m"]
+            .map(|name| stopped.scope().check(name).is_ok()),
+        [false; 3]
+    );
+
+    let turned = along(&[10.0, 10.0, 10.0, 2.5, -5.0, -10.0, -10.0, -10.0]);
+    assert_eq!((turned.number("turn_around_sec"), turned.metric("stop_sec")), (0.3, None));
+}
+
+#[test]
+fn a_circle_turns_at_its_own_rate() {
+    let run = run_at(
+        (0..20u8).map(|tick| glam::Quat::from_rotation_z(f32::from(tick) * 9f32.to_radians()) * Vec3::X),
+    );
+    assert!((run.number("top_turn_deg_s") - 90.0).abs() < 0.01);
+}
+
+#[test]
+fn a_stop_against_a_wall_is_none_of_the_players_own() {
+    let path = [0.0, 1.0, 2.0, 3.0, 3.0, 3.0].map(|x| Vec3::X * x);
+    let run = run_along(Space::METRES_Y_UP, &path, |tick, report| {
+        report.player.as_mut().unwrap().is_on_wall = tick > 3
+    });
+    assert_eq!((run.number("top_speed_m_s"), run.metric("stop_sec")), (10.0, None));
+}
+
+#[test]
+fn a_vehicle_has_the_roll_and_the_slip_of_its_pose_and_its_course() {
+    let run = run_along(Space::METRES_Y_UP, &[Vec3::ZERO, vec3(1.0, 1.0, 0.0)], |_, report| {
+        if let Some(WorldChange::Player(_, kind)) = report.world.last_mut() {
+            *kind = PlayerKind::Vehicle { length_axis: Vec3::Y };
+        }
+        report.player.as_mut().unwrap().world_from_body *= Affine3A::from_rotation_y(10f32.to_radians());
+    });
+    assert_eq!(["top_roll_deg", "top_slip_deg"].map(|name| run.number(name).round()), [10.0, 45.0]);
+}
+
+#[test]
+fn a_metric_of_the_users_keeps_a_name_that_a_players_has_too() {
+    let mut run = run_at([Vec3::X; 3]);
+    let own = vec![crate::record::OwnMetric::from_line("top_speed_m_s = 7")];
+    assert_eq!(run.check_own_metrics(&own), Ok(()));
+    run.set_own_metrics(own);
+    assert_eq!(
+        run.metrics()
+            .filter(|own| own.metric.name == "top_speed_m_s")
+            .map(|own| own.value)
+            .collect::<Vec<_>>(),
+        [Some(7.0)]
+    );
 }
 
 proptest! {

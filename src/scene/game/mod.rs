@@ -34,6 +34,8 @@ pub(crate) struct GameSyntax {
     pub metrics: fn() -> &'static [Metric],
     /// Whether its scenes can have `user_files`.
     pub has_user_folder: bool,
+    /// Whether its frames can come at another rate than its ticks.
+    pub has_frames: bool,
 }
 
 impl PartialEq for GameSyntax {
@@ -115,6 +117,10 @@ impl GameSpec {
 
     pub fn seed(&self) -> u32 {
         self.seed.unwrap_or(1)
+    }
+
+    pub fn set_seed(&mut self, seed: u32) {
+        self.seed = Some(seed);
     }
 
     /// Spells its folder for a scene file at `path`, or in full for a scene that has no file.

@@ -1,15 +1,19 @@
 //! From the driver's records to the reports of a run.
 
 use super::driver::is_device_control;
+use super::hindsight::Hindsight;
 use super::records::{self, Point, Record};
+use super::watched::{MAX_WATCHED, overwritten};
 use crate::engines::godot::GodotProject;
 use crate::game::driver::{Decoder, Heard};
 use crate::game::frame::{add_frame, controls_of, number_of};
 use crate::game::launch::GameLog;
 use crate::link::protocol::{ControlChange, Frame, Part, RunRequest, Shape};
-use crate::record::report::{Cast, CastKind, Hit, ReportedEvent, Space, TickReport, WorldChange};
-use crate::record::{Problem, ProblemKind};
+use crate::record::report::{Cast, CastKind, Hit, PlayerKind, ReportedEvent, Space, TickReport, WorldChange};
+use crate::record::{Overwritten, Problem, ProblemKind, Results};
+use crate::run::ObjectTree;
 use crate::text::{excerpt, rounded};
+use glam::Vec3;
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -34,8 +38,24 @@ pub(super) struct RecordDecoder {
     asked_ticks: usize,
     /// The input that was sent, from the next tick on.
     input: VecDeque<ControlChange>,
+    /// Whether there was any.
+    has_input: bool,
     waiting: VecDeque<Record>,
-    /// How many ticks have been reported.
+    hindsight: Hindsight,
+    /// Whether ticks have come since the last thing that was heard.
+    has_unheard_ticks: bool,
+    /// The path of the last node that has answered the controls.
+    player: Option<String>,
+    /// The path of the scene that it was loaded from.
+    player_scene: String,
+    /// For each such scene, how many ticks have had a player from it.
+    ticks_by_scene: BTreeMap<String, usize>,
+    /// The paths of the other nodes that could be the player.
+    rivals: Vec<String>,
+    overwritten: Vec<Overwritten>,
+    world_digest: u64,
+    objects: Option<ObjectTree>,
+    /// How many ticks have come.
     ticks: usize,
     /// The next tick, as far as it has come.
     report: TickReport,
@@ -57,7 +77,17 @@ impl RecordDecoder {
             hz: message.hz,
             asked_ticks: message.ticks,
             input: message.input.clone().into(),
+            has_input: !message.input.is_empty(),
             waiting: VecDeque::new(),
+            hindsight: Hindsight::new(message.hz),
+            has_unheard_ticks: false,
+            player: None,
+            player_scene: String::new(),
+            ticks_by_scene: BTreeMap::new(),
+            rivals: Vec::new(),
+            overwritten: Vec::new(),
+            world_digest: 0,
+            objects: None,
             ticks: 0,
             report: TickReport::default(),
             space: None,
@@ -68,12 +98,11 @@ impl RecordDecoder {
         }
     }
 
-    /// Adds a record to the next tick, and returns whether that is complete.
-    fn add(&mut self, record: Record) -> Result<bool, String> {
+    fn add(&mut self, record: Record) -> Result<(), String> {
         match record {
             Record::Tick(state) => {
                 self.report.player = state.map(Into::into);
-                return Ok(true);
+                self.end_tick(state.map_or(Vec3::ZERO, |state| state.own_velocity.0));
             }
             Record::Broken(path) => return Err(format!("cannot load {}; mend it in Godot", excerpt(&path))),
             Record::Quit(is_window_closed) => {
@@ -83,11 +112,34 @@ impl RecordDecoder {
                     "quit",
                     "the game quit, and nothing more happens",
                 ));
+                self.accept_unasked_player();
+                self.hindsight.finish();
             }
-            Record::Player(is_flat, pose, parts) => {
-                self.settle_space(if is_flat { Space::PIXELS } else { Space::METRES_Y_UP });
-                self.change(WorldChange::Player(records::body(pose, parts)));
+            Record::Player(is_flat, pose, parts, length_axis) => {
+                let space = if is_flat { Space::PIXELS } else { Space::METRES_Y_UP };
+                let kind = length_axis.map_or(PlayerKind::Character, |axis| PlayerKind::Vehicle { length_axis: axis.0 });
+                self.settle_space(space);
+                self.hindsight.follow(records::body(pose, parts), kind, space);
             }
+            Record::Answered(path, scene) => {
+                self.player_scene = scene;
+                self.hindsight.accept(&mut self.report);
+                self.player = Some(path);
+            }
+            Record::Lost(loss) if !self.hindsight.is_waiting() => self.change(WorldChange::PlayerLost(loss.into())),
+            Record::Lost(records::Loss::Gone) => self.hindsight.give_up(),
+            Record::Lost(records::Loss::NotANumber) => {}
+            Record::Rivals(paths) => self.rivals = paths,
+            Record::OwnRate(hz) => self.log.warn(format!(
+                "a script sets the tick rate to {hz} Hz, so another rate changes only how often the game is measured"
+            )),
+            Record::Overwritten(name, held) => {
+                if self.overwritten.len() < MAX_WATCHED && self.overwritten.iter().all(|own| own.cvar != name) {
+                    self.overwritten.push(overwritten(&self.project, name, held));
+                }
+            }
+            Record::Digest(digest) => self.world_digest = digest,
+            Record::Objects(described) => self.objects = Some(described.into()),
             Record::Shape(id, shape) if self.space.is_none() => {
                 self.early_shapes.push(WorldChange::Shape(id, shape.into()))
             }
@@ -109,7 +161,7 @@ impl RecordDecoder {
             Record::Report(frame) => self.add_told_frame(frame),
             Record::Controls(controls) => self.report.controls = controls_of(controls),
         }
-        Ok(false)
+        Ok(())
     }
 
     fn settle_space(&mut self, space: Space) {
@@ -127,7 +179,7 @@ impl RecordDecoder {
         }
     }
 
-    fn in_cm(&self, Point(point): Point) -> glam::Vec3 {
+    fn in_cm(&self, Point(point): Point) -> Vec3 {
         point * self.space.map_or(1.0, |space| space.cm_per_unit)
     }
 
@@ -139,6 +191,7 @@ impl RecordDecoder {
     fn add_signal(&mut self, name: String, value: Json) {
         match number_of(&value) {
             Some(number) => self.report.signals.push((name.clone(), number)),
+            None if value.is_null() => {}
             None => self.report.set_state(&name, value.as_str().unwrap_or_default()),
         }
         self.seen_signals.insert(name);
@@ -154,24 +207,40 @@ impl RecordDecoder {
         }
     }
 
-    fn end_tick(&mut self) -> Result<Heard, String> {
+    /// Takes the node that is followed as the player, if the run has no input for any to answer.
+    fn accept_unasked_player(&mut self) {
+        if self.hindsight.is_waiting() && self.player.is_none() && !self.has_input {
+            self.hindsight.accept(&mut self.report);
+            self.player = Some(String::new());
+        }
+    }
+
+    /// Ends a tick, after which the player's body takes its velocity to be this.
+    fn end_tick(&mut self, own_velocity: Vec3) {
+        let is_last = self.ticks + 1 == self.asked_ticks;
+        if is_last {
+            self.accept_unasked_player();
+        }
         let mut report = std::mem::take(&mut self.report);
         let sent = self.input.pop_front_if(|change| change.tick <= self.ticks).map(|change| change.controls);
         for (name, value) in report.controls.iter().chain(sent.iter().flatten()) {
-            let is_new = *value > 0.0 && self.actions.len() < MAX_ACTION_BANDS && !is_device_control(name);
+            let is_new = *value != 0.0 && self.actions.len() < MAX_ACTION_BANDS && !is_device_control(name);
             if is_new || self.actions.contains_key(name) {
-                self.actions.insert(name.clone(), *value > 0.0);
+                self.actions.insert(name.clone(), *value != 0.0);
             }
         }
         for (action, _) in self.actions.iter().filter(|(_, is_held)| **is_held) {
             report.set_state(action, "held");
         }
         self.ticks += 1;
-        if self.ticks == self.asked_ticks {
-            self.warn_of_unseen_signals();
-            self.check_player_was_found()?;
+        self.has_unheard_ticks = true;
+        if report.player.is_some() && !self.hindsight.is_waiting() {
+            *self.ticks_by_scene.entry(self.player_scene.clone()).or_default() += 1;
         }
-        Ok(Heard::Tick(report.into()))
+        self.hindsight.add(report, own_velocity);
+        if is_last || self.quit.is_some() {
+            self.hindsight.finish();
+        }
     }
 
     fn scene(&self) -> &str {
@@ -192,22 +261,24 @@ impl RecordDecoder {
         }
     }
 
-    fn check_player_was_found(&self) -> Result<(), String> {
-        // A game that quit first has that as its problem.
-        if self.space.is_some() || self.quit.is_some() {
-            return Ok(());
+    /// Refuses a run in which nothing was measured, and warns of one in which another node could have been.
+    fn check_player(&self) -> Result<(), String> {
+        match (&self.player, &self.rivals[..]) {
+            (Some(_), []) => {}
+            (Some(player), rivals) => self.log.warn(format!(
+                "{player} is measured, but the controls reach {} too. Name the one that you mean as `player`",
+                rivals.join(", ")
+            )),
+            (None, rivals) => {
+                let cause = self.project.why_no_player(rivals, self.has_input);
+                // With signals of its own, a scene has something to measure all the same.
+                if self.project.options.signals.is_empty() || self.project.options.player.is_some() {
+                    return Err(cause);
+                }
+                self.log.warn(format!("the game {cause}"));
+            }
         }
-        let scene = self.scene();
-        let bodies = self.project.nodes.iter().filter(|node| node.is_body());
-        let bodies: Vec<_> = bodies.take(8).map(|node| &*node.path).collect();
-        Err(match &self.project.options.player {
-            Some(name) if !bodies.is_empty() => format!(
-                "has no 2D or 3D node `{}` in {scene}. Name one of these as `player`: {}",
-                excerpt(name),
-                bodies.join(", ")
-            ),
-            _ => format!("has no body to follow in {scene}. {}", self.project.advice_on_scenes()),
-        })
+        Ok(())
     }
 }
 
@@ -218,23 +289,44 @@ impl Decoder for RecordDecoder {
     }
 
     fn next(&mut self) -> Result<Option<Heard>, String> {
-        while let Some(record) = self.waiting.pop_front() {
-            if self.add(record)? {
-                return self.end_tick().map(Some);
+        loop {
+            if let Some(report) = self.hindsight.next() {
+                self.has_unheard_ticks = false;
+                return Ok(Some(Heard::Tick(report.into())));
+            }
+            match self.waiting.pop_front() {
+                Some(record) => self.add(record)?,
+                // A replay keeps its length, so that it can be laid over one in which the game went on.
+                None if self.quit.is_some() && self.ticks < self.asked_ticks => self.end_tick(Vec3::ZERO),
+                None => return Ok(std::mem::take(&mut self.has_unheard_ticks).then_some(Heard::Pending)),
             }
         }
-        // A replay keeps its length, so that it can be laid over one in which the game went on.
-        let is_padded = self.quit.is_some() && self.ticks < self.asked_ticks;
-        is_padded.then(|| self.end_tick()).transpose()
     }
 
-    fn problems(&self) -> Vec<Problem> {
-        let Some(Quit { ticks, is_window_closed: false }) = self.quit else { return Vec::new() };
+    fn check_run(&self) -> Result<(), String> {
+        // A look at the objects may stop in a menu, and a game that quit first has that as its problem.
+        if self.objects.is_some() || self.quit.is_some() {
+            return Ok(());
+        }
+        self.warn_of_unseen_signals();
+        self.check_player()
+    }
+
+    fn take_objects(&mut self) -> Option<ObjectTree> {
+        self.objects.take()
+    }
+
+    fn add_results(&self, results: &mut Results) {
+        results.overwritten.clone_from(&self.overwritten);
+        let longest = self.ticks_by_scene.iter().max_by_key(|(_, ticks)| **ticks);
+        results.player_home = longest.map(|(scene, _)| scene.clone()).unwrap_or_default();
+        results.world_digest = self.world_digest;
+        let Some(Quit { ticks, is_window_closed: false }) = self.quit else { return };
         let at_sec = rounded(ticks as f64 / f64::from(self.hz), 3);
         let detail = match self.asked_ticks {
             0 => format!("it quit at {at_sec} s"),
             all => format!("it quit after {ticks} of {all} ticks, at {at_sec} s"),
         };
-        vec![Problem::new(ProblemKind::EndedEarly, detail)]
+        results.problems.push(Problem::new(ProblemKind::EndedEarly, detail));
     }
 }

@@ -2,7 +2,10 @@
 
 use super::apart::Sandboxes;
 use super::decoder::RecordDecoder;
+use super::played::PlayedFiles;
+use super::scripts::{MAIN_SCRIPT, driver_files};
 use super::version::check_version;
+use super::watched::watched_values;
 use crate::cvar::Values;
 use crate::engines::godot::GodotProject;
 use crate::engines::project::DriverContext;
@@ -14,45 +17,20 @@ use crate::link::protocol::{ControlChange, json_of};
 use crate::record::Detail;
 use crate::run::RunError;
 use crate::scene::UserFiles;
-use crate::text::{excerpt, unknown};
-use serde_json::{Value as Json, json};
+use crate::text::unknown;
+use serde_json::json;
 use std::collections::BTreeSet;
 use std::io;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The longest line of records, which may hold a whole level.
 const MAX_LINE_BYTES: usize = 128 << 20;
 
-macro_rules! scripts {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("driver/", $name)))),*] };
-}
-
-const SCRIPTS: &[(&str, &str)] = scripts![
-    "driver.gd",
-    "controls.gd",
-    "loading.gd",
-    "observer.gd",
-    "pacer.gd",
-    "space.gd",
-    "space_2d.gd",
-    "space_3d.gd",
-    "wire.gd"
-];
-const MOUSE_SCRIPT: (&str, &str) = ("res://feelbench_mouse_mode.gd", include_str!("driver/mouse.gd"));
-
-/// Each kind of device control, and the words by which a script reads one with no action between.
-const DEVICES: [(&str, &[&str]); 4] = [
-    ("key", &["key_pressed", "InputEventKey", "keycode"]),
-    ("mouse", &["InputEventMouseMotion"]),
-    ("mouse_button", &["InputEventMouseButton", "is_mouse_button_pressed"]),
-    ("pad_button", &["InputEventJoypadButton", "is_joy_button_pressed"]),
-];
-
 /// Whether a control belongs to a device, such as a key, and is not an input action.
 pub(super) fn is_device_control(name: &str) -> bool {
-    let is_motion = matches!(name.trim_start_matches("screen_"), "mouse_x" | "mouse_y");
-    is_motion
+    const AMOUNTS: [&str; 6] =
+        ["mouse_x", "mouse_y", "pointer_x", "pointer_y", "window_width", "window_height"];
+    AMOUNTS.contains(&name.trim_start_matches("screen_"))
         || name
             .split_once(':')
             .is_some_and(|(kind, _)| ["key", "mouse_button", "pad_button", "pad_axis"].contains(&kind))
@@ -65,28 +43,6 @@ pub(super) fn script_error(line: &str, next_line: &str) -> Option<String> {
     Some(place.map_or(cause.into(), |place| format!("{place}: {cause}")))
 }
 
-/// What the driver's scripts need to know of a project.
-fn setup(project: &GodotProject, scene: &str) -> Json {
-    let read_devices = DEVICES.iter().filter(|(_, words)| project.mentions(words));
-    json!({
-        "scene": scene,
-        "player": project.player.as_deref().or(project.options.player.as_deref()).unwrap_or_default(),
-        "player_script": project.player_script.as_deref().unwrap_or_default(),
-        "may_guess": project.options.player.is_none(),
-        "signals": project.options.signals,
-        "actions": project.actions(),
-        "devices": read_devices.map(|(kind, _)| kind).collect::<Vec<_>>(),
-    })
-}
-
-fn write_scripts(folder: &Path, setup: &Json) -> io::Result<()> {
-    for (name, text) in SCRIPTS.iter().chain(&[("setup.json", &*setup.to_string())]) {
-        let _delay = crate::cleanup::delay_exit();
-        std::fs::write(folder.join(name), text)?;
-    }
-    Ok(())
-}
-
 /// Starts Godot on copies of one project.
 pub(in crate::engines::godot) struct GodotDriver {
     project: Arc<GodotProject>,
@@ -94,30 +50,20 @@ pub(in crate::engines::godot) struct GodotDriver {
     words: Vec<String>,
     log: Arc<GameLog>,
     sandboxes: Arc<Sandboxes>,
-    /// The path of the script that is Godot's main loop.
-    main_script: PathBuf,
+    files: PlayedFiles,
 }
 
 impl GodotDriver {
-    /// Checks Godot, takes a snapshot of the project, and writes the driver's scripts.
+    /// Checks Godot, and takes a snapshot of the project with the driver's scripts in it.
     pub fn prepare(project: Arc<GodotProject>, context: DriverContext) -> Result<Self, RunError> {
         let DriverContext { command, timeouts, log, progress } = context;
         let no_scene = |cause| RunError::Failed(format!("{cause}. {}", project.advice_on_scenes()));
         let scene = project.scene.as_ref().map_err(no_scene)?;
         let version = check_version(command, project.has_csharp, timeouts.start, progress)?;
-        let sandboxes = Arc::new(Sandboxes::new(&project, &command.words[0], &version, log, progress)?);
-        if let Some(node) = project.nodes.iter().find(|node| node.class.starts_with("VisibleOnScreen")) {
-            log.warn(format!(
-                "{} never comes on screen in a replay, which draws nothing, so what waits for it stays as it is",
-                excerpt(&node.path)
-            ));
-        }
-        let folder = sandboxes.scratch.path();
-        let unwritten =
-            |error| RunError::Failed(format!("cannot write the scripts that drive Godot: {error}"));
-        write_scripts(folder, &setup(&project, scene)).map_err(unwritten)?;
-        let main_script = folder.join("driver.gd");
-        Ok(Self { project, words: command.words.clone(), log: log.clone(), sandboxes, main_script })
+        let files =
+            PlayedFiles::new(project.clone(), driver_files(&project, scene).map_err(RunError::Failed)?);
+        let sandboxes = Arc::new(Sandboxes::new(&files, &command.words[0], &version, log, progress)?);
+        Ok(Self { project, words: command.words.clone(), log: log.clone(), sandboxes, files })
     }
 
     /// Refuses input that names an action which the game does not have.
@@ -139,20 +85,19 @@ impl GodotDriver {
 }
 
 impl Driver for GodotDriver {
-    fn prepare_process(&self, mode: Mode, hz: u32, progress: &Progress) -> Result<Invocation, RunError> {
+    fn prepare_process(&self, mode: Mode, fps: u32, progress: &Progress) -> Result<Invocation, RunError> {
         let sandbox = self.sandboxes.take(progress)?;
         if mode != Mode::Replay {
             sandbox.lend_shaders();
         }
         // The scripts keep a window to the clock themselves.
         let display = if mode == Mode::Replay { "--headless" } else { "--disable-vsync" };
-        let script = self.main_script.to_string_lossy();
-        let arguments = [display, "--no-header", "--fixed-fps", &hz.to_string(), "--script", &script];
+        let arguments = [display, "--no-header", "--fixed-fps", &fps.to_string(), "--script", MAIN_SCRIPT];
         let words = [&self.words[..], &arguments.map(String::from)].concat();
         Ok(Invocation {
             command: CommandLine { words, folder: sandbox.project_folder() },
             variables: sandbox.variables().into(),
-            fixed_hz: Some(hz),
+            fixed_fps: Some(fps),
             max_line_bytes: MAX_LINE_BYTES,
             sandbox: Box::new(sandbox),
         })
@@ -162,22 +107,20 @@ impl Driver for GodotDriver {
     /// written, so a setting is sent to the driver's scripts instead.
     fn complete_request(&self, request: &mut Request, values: &Values) -> Result<(), RunError> {
         self.check_input(&request.message.input)?;
-        let mut changes = self.project.changes(values).map_err(RunError::Failed)?;
+        let set = self.project.set_values(values).map_err(RunError::Failed)?;
+        let mut changes = self.project.changes_of(&set).map_err(RunError::Failed)?;
         let settings: serde_json::Map<_, _> = changes
             .extract_if(.., |(tunable, _)| tunable.setting.is_some())
             .filter_map(|(tunable, value)| Some((tunable.setting.clone()?, json_of(&value))))
             .collect();
-        let (mouse_path, mouse_text) = MOUSE_SCRIPT;
-        let needs_mouse = request.mode != Mode::Hand && self.project.mentions(&["mouse_mode"]);
-        let mouse_stand_in = needs_mouse.then(|| format!("preload(\"{mouse_path}\")"));
-        request.files = self.project.changed_files(&changes, mouse_stand_in.as_deref());
-        if needs_mouse {
-            request.files.insert(mouse_path.into(), mouse_text.into());
-        }
+        request.files = self.files.changed(&changes);
         request.message.driver = Some(json!({
             "changed_files": request.files.keys().collect::<Vec<_>>(),
             "settings": settings,
+            "fps": request.fps,
             "is_drawn": request.detail == Detail::Full,
+            "wants_objects": request.wants_objects,
+            "held": watched_values(&self.project, &request.info, &set),
         }));
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What the driver's scripts send, and the same in the terms of a report.
 
+use super::object_tree::Described;
 use crate::link::protocol::Frame;
 use crate::record::report;
 use base64::Engine;
@@ -83,21 +84,50 @@ pub(super) type Part = (i64, Option<Pose>);
 #[derive(Debug, Deserialize)]
 pub(super) struct Hit(pub String, pub Point, pub Point);
 
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Footing {
+    Floor,
+    Air,
+    Free,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Loss {
+    Gone,
+    NotANumber,
+}
+
 /// The player after a tick.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub(super) struct PlayerState {
     pub pose: Pose,
-    /// Absent where the player is no body.
-    pub velocity: Option<Point>,
-    pub is_on_floor: bool,
-    pub is_on_wall: bool,
+    /// What the body takes its velocity to be, which need not be how it moves.
+    pub own_velocity: Point,
+    up: Point,
+    frame_lag: Point,
+    footing: Footing,
+    is_on_wall: bool,
+    is_on_ceiling: bool,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Record {
-    /// The player has been found, or found again: whether it is 2D, its pose, and its shapes.
-    Player(bool, Pose, Vec<Part>),
+    /// A node is followed that may be the player: whether it is 2D, its pose, its shapes, and a vehicle's length axis.
+    Player(bool, Pose, Vec<Part>, Option<Point>),
+    /// The node that is followed has answered the controls. These are its path, and the scene that it is from.
+    Answered(String, String),
+    Lost(Loss),
+    /// The paths of the other nodes that could be the player.
+    Rivals(Vec<String>),
+    /// The game has set its tick rate to this.
+    OwnRate(u32),
+    /// A CVar's name, and the other number that the game holds for it.
+    Overwritten(String, f64),
+    Digest(u64),
+    Objects(Described),
     Shape(i64, Shape),
     Body(i64, BodyKind, Pose, Vec<Part>),
     Pose(i64, Pose),
@@ -157,13 +187,28 @@ impl From<BodyKind> for report::BodyKind {
     }
 }
 
+impl From<Loss> for report::Loss {
+    fn from(loss: Loss) -> Self {
+        match loss {
+            Loss::Gone => Self::Gone,
+            Loss::NotANumber => Self::NotANumber,
+        }
+    }
+}
+
 impl From<PlayerState> for report::PlayerState {
-    fn from(PlayerState { pose, velocity, is_on_floor, is_on_wall }: PlayerState) -> Self {
+    fn from(state: PlayerState) -> Self {
         Self {
-            world_from_body: pose.0,
-            velocity: velocity.map(|Point(velocity)| velocity),
-            is_on_floor,
-            is_on_wall,
+            world_from_body: state.pose.0,
+            step: report::Step::Motion { frame_lag: state.frame_lag.0 },
+            up: state.up.0.normalize_or(Vec3::Z),
+            footing: match state.footing {
+                Footing::Floor => report::Footing::Floor,
+                Footing::Air => report::Footing::Air,
+                Footing::Free => report::Footing::Free,
+            },
+            is_on_wall: state.is_on_wall,
+            is_on_ceiling: state.is_on_ceiling,
         }
     }
 }

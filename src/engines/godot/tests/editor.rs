@@ -49,9 +49,9 @@ fn edit(project: &TempDir, file: &str, old: &str, new: &str) {
 }
 
 impl Workspace {
-    /// The speed that the first jump of the run on show began with.
+    /// The speed that the first jump of the run on show began with, less the millimetre that the floor pushes it by.
     fn jump_speed(&self) -> Option<f64> {
-        self.playback.run().evaluate("max(rise_m_s)")
+        self.playback.run().evaluate("max(rise_m_s)").map(|speed| (speed * 2.0).round() / 2.0)
     }
 
     fn write_back(&mut self) {

@@ -3,9 +3,12 @@
 #[cfg(all(unix, feature = "gui"))]
 mod editor;
 mod naming;
+mod properties;
+mod reading;
 #[cfg(feature = "gui")]
 mod window;
 
+use super::changes::Changes;
 use super::{GodotProject, Rank};
 use crate::cvar::{Kind, Origin, Registry, Value, Values};
 use crate::engines::export::Scope;
@@ -13,7 +16,9 @@ use crate::engines::write_back::{Choices, Destination, Request};
 use crate::engines::{GameRef, WriteBack};
 use crate::preset::Preset;
 use crate::text::Inputs;
+use crate::text::splice::apply;
 use proptest::prelude::*;
+use std::collections::BTreeMap;
 
 const SETTINGS: &str = "config_version=5\n\n[application]\n\nrun/main_scene=\"uid://level\"\n";
 const PLAYER_SCENE: &str = r#"[gd_scene format=3]
@@ -89,6 +94,9 @@ impl Folder {
 pub(super) fn values(project: &GodotProject, typed: &[(&str, &str)]) -> Values {
     let mut registry = Registry::default();
     project.tunables.iter().for_each(|own| registry.add(own.cvar.clone()).unwrap());
+    for (name, _) in typed.iter().filter(|(name, _)| name.contains(':') && project.tunable(name).is_none()) {
+        registry.add(project.value_named(name).unwrap().cvar.clone()).unwrap();
+    }
     let mut values = Values::defaults(registry.clone().into());
     for (name, text) in typed {
         let id = registry.resolve(name).unwrap();
@@ -97,8 +105,14 @@ pub(super) fn values(project: &GodotProject, typed: &[(&str, &str)]) -> Values {
     values
 }
 
+/// The new text of each file that some changes touch.
+fn changed_files(project: &GodotProject, changes: &Changes) -> BTreeMap<String, String> {
+    let files = project.splices_by_file(changes).into_iter();
+    files.map(|(path, splices)| (path.into(), apply(project.text(path), splices))).collect()
+}
+
 fn default(project: &GodotProject, name: &str) -> Value {
-    project.tunable(name).unwrap_or_else(|| panic!("{}", project.why_not(name))).cvar.default.clone()
+    project.value_named(name).unwrap().cvar.default.clone()
 }
 
 #[test]
@@ -200,13 +214,13 @@ fn enums_flags_vectors_and_unwritten_values_go_back_as_gdscript_spells_them() {
         (":= \"a\"", ":= \"b\""),
         ("false", "true"),
         ("-2.5", "4.0"),
-        ("drag: float", "drag: float = 0.5"),
-        ("2.0", "3.0"),
     ];
     assert_eq!(
         folder.read("player.gd"),
         changes.iter().fold(script.to_owned(), |text, (old, new)| text.replace(old, new))
     );
+    // A setter runs only for a value that a scene gives.
+    assert_eq!(folder.read("player.tscn"), format!("{PLAYER_SCENE}drag = 0.5\ngrip = 3.0\n"));
 }
 
 #[test]
@@ -289,7 +303,7 @@ fn a_spawned_player_has_the_values_of_its_own_scene_and_an_overridden_default_ha
         ("spawner.gd", "const P = preload(\"player.tscn\")"),
     ];
     let project = Folder::with(
-        "@export var jump = 7\n@export var lean = deg_to_rad(45.0)\nfunc f(): Input.x()",
+        "@export var jump = 7\n@export var lean = deg_to_rad(45.0)\nfunc f(): Input.is_action_pressed(\"a\")",
         &others,
     )
     .project();
@@ -357,7 +371,7 @@ proptest! {
     fn any_text_is_read_and_can_be_changed_with_no_panic(script in fragments(), scene in fragments()) {
         let project = Folder::with(&script, &[("player.tscn", &format!("{PLAYER_SCENE}{scene}"))]).project();
         let changes = project.tunables.iter().map(|own| (own, own.cvar.default.clone())).collect();
-        let files = project.changed_files(&changes, Some("stand_in"));
+        let files = changed_files(&project, &changes);
         prop_assert!(project.tunables.iter().all(|own| files.contains_key(&own.site.file)));
     }
 

@@ -47,8 +47,8 @@ fn tuned([before, edited]: [Folder; 2], file: &str, after: &str) -> Option<Strin
     let (id, mut values) = (registry.resolve(&cvar.name).unwrap(), Values::defaults(registry.into()));
     values.set(id, Value::Float(77.0), Origin::CommandLine);
     let project = edited.project();
-    let changes = project.changes(&values).ok()?;
-    Some(project.changed_files(&changes, None).remove(&path).expect("it is tuned if it is not refused"))
+    let changes = project.changes_of(&project.set_values(&values).ok()?).ok()?;
+    Some(super::changed_files(&project, &changes).remove(&path).expect("it is tuned if it is not refused"))
 }
 
 proptest! {

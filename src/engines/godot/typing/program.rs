@@ -34,9 +34,10 @@ impl<'p> Edits<'p> {
             if tunable.site.file.ends_with(".gd") {
                 edits.literals.insert((&*tunable.site.file, tunable.site.span.end), new);
             } else if new == Type::Changed
-                && let Some(member) = tunable.anchor.member()
+                && let Some((script, member)) = &tunable.member
+                && tunable.holder.steps.len() == 1
             {
-                edits.exports.push(member);
+                edits.exports.push((script, member));
             }
         }
         edits
@@ -133,7 +134,7 @@ impl<'p> Program<'p> {
             project,
             scripts: sources.scripts.iter().map(parse).collect(),
             globals: classes.chain(project.autoload_scripts()).collect(),
-            refuses_narrowing: project.setting("debug", "gdscript/warnings/narrowing_conversion")
+            refuses_narrowing: project.sources.setting("debug/gdscript/warnings/narrowing_conversion")
                 == Some("2"),
         }
     }

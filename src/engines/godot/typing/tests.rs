@@ -68,7 +68,8 @@ fn script(literal: &str, member: &str, statement: &str) -> String {
 
 fn breakages(folder: &Folder, typed: &[(&str, &str)]) -> Vec<String> {
     let project = folder.project();
-    project.breakages(&project.changes(&values(&project, typed)).unwrap())
+    let values = values(&project, typed);
+    project.breakages(&project.changes_of(&project.set_values(&values).unwrap()).unwrap())
 }
 
 #[test]

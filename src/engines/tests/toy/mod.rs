@@ -16,7 +16,7 @@ use crate::job::Progress;
 use crate::preset::Preset;
 use crate::preset::schema::{Entry, declaration};
 use crate::record::Metric;
-use crate::record::report::{Body, PlayerState, Space, TickReport, WorldChange, player_metrics};
+use crate::record::report::{Body, PlayerKind, PlayerState, Space, TickReport, WorldChange, player_metrics};
 use crate::run::RunError;
 use crate::scene::{GameInfo, GameSyntax};
 use crate::text::{FileError, read_text};
@@ -35,6 +35,7 @@ pub(in crate::engines) static ENGINE: Engine = Engine {
         check: |_| Ok(()),
         metrics: || &METRICS,
         has_user_folder: false,
+        has_frames: false,
     },
     program: None,
     timeout_sec: 10.0,
@@ -125,7 +126,7 @@ struct ToyDriver {
 }
 
 impl Driver for ToyDriver {
-    fn prepare_process(&self, _: Mode, _hz: u32, _: &Progress) -> Result<Invocation, RunError> {
+    fn prepare_process(&self, _: Mode, _fps: u32, _: &Progress) -> Result<Invocation, RunError> {
         Ok(Invocation::in_place(self.command.clone()))
     }
 
@@ -137,7 +138,8 @@ impl Driver for ToyDriver {
 
     fn decoder(&self, _: &Request) -> Box<dyn Decoder> {
         let player = Body { world_from_body: Affine3A::IDENTITY, parts: Vec::new() };
-        let world = vec![WorldChange::Space(Space::METRES_Y_UP), WorldChange::Player(player)];
+        let world =
+            vec![WorldChange::Space(Space::METRES_Y_UP), WorldChange::Player(player, PlayerKind::Character)];
         Box::new(ToyDecoder { world, height_m: None })
     }
 
@@ -161,9 +163,7 @@ impl Decoder for ToyDecoder {
 
     fn next(&mut self) -> Result<Option<Heard>, String> {
         let Some(height_m) = self.height_m.take() else { return Ok(None) };
-        let world_from_body = Affine3A::from_translation(Vec3::Z * height_m);
-        let player =
-            PlayerState { world_from_body, velocity: None, is_on_floor: height_m == 0.0, is_on_wall: false };
+        let player = PlayerState::at(Vec3::Z * height_m);
         let report = TickReport {
             world: std::mem::take(&mut self.world),
             player: Some(player),

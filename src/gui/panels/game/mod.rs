@@ -7,6 +7,7 @@ mod unreal;
 
 pub(in crate::gui) use launched::{banner, show_command};
 pub(in crate::gui) use link::presence;
+pub(in crate::gui) use options::add_signal;
 
 use crate::editor::{Command, LinkCommand};
 use crate::game::live::SyncStatus;

@@ -3,7 +3,7 @@
 use crate::editor::{Command, OpenGame, PathPurpose};
 use crate::engines::outline::{Choice, Signals};
 use crate::gui::icons::Icon;
-use crate::gui::request::Cx;
+use crate::gui::request::{Cx, Request};
 use crate::gui::widgets;
 use crate::run::Scene;
 use crate::scene::{Options, SceneActor};
@@ -67,21 +67,17 @@ impl OptionsPanel {
         }
         if let Some(signals) = &outline.signals {
             widgets::heading(ui, "More signals");
-            widgets::padded(ui, |ui| self.show_signals(ui, signals, &mut options));
+            widgets::padded(ui, |ui| self.show_signals(ui, cx, signals, &mut options));
         }
         if !outline.untunable.is_empty() {
             widgets::padded(ui, |ui| show_untunable(ui, &outline.untunable));
         }
         if options != spec.options {
-            let mut scene = Scene::clone(&cx.workspace.document.scene.edited);
-            if let Some(spec) = scene.actor.game_mut() {
-                spec.options = options;
-            }
-            cx.ask(Command::EditScene(Box::new(scene)));
+            set_options(cx, options);
         }
     }
 
-    fn show_signals(&mut self, ui: &mut Ui, offered: &Signals, options: &mut Options) {
+    fn show_signals(&mut self, ui: &mut Ui, cx: &mut Cx, offered: &Signals, options: &mut Options) {
         let before: BTreeMap<String, String> = options.get(offered.key).unwrap_or_default();
         let mut signals = before.clone();
         signals.retain(|name, path| {
@@ -92,14 +88,16 @@ impl OptionsPanel {
             });
             !row.inner
         });
-        signals.extend(self.ask_for_signal(ui, offered));
+        if let Some(path) = self.ask_for_signal(ui, offered) {
+            add_signal(cx, &path);
+        }
         if signals != before {
             options.set(offered.key, &signals);
         }
     }
 
-    /// Shows the fields for a new signal. Returns its name and its path, once it has been added.
-    fn ask_for_signal(&mut self, ui: &mut Ui, offered: &Signals) -> Option<(String, String)> {
+    /// Shows the fields for a new signal. Returns its path, once it has been added.
+    fn ask_for_signal(&mut self, ui: &mut Ui, offered: &Signals) -> Option<String> {
         if self.offered_node != offered.first_node || self.node.is_empty() {
             self.offered_node.clone_from(&offered.first_node);
             self.node.clone_from(&offered.first_node);
@@ -117,15 +115,40 @@ impl OptionsPanel {
         if !(add.clicked() || is_entered.inner && is_whole) {
             return None;
         }
-        let node = self.node.trim();
-        let property = std::mem::take(&mut self.property);
-        let owner = node.rsplit('/').next().filter(|name| *name != ".").unwrap_or("scene");
-        let name = format!("{owner}_{}", property.trim()).to_lowercase();
-        Some((
-            name.replace(|letter: char| !letter.is_alphanumeric(), "_"),
-            format!("{node}:{}", property.trim()),
-        ))
+        Some(format!("{}:{}", self.node.trim(), std::mem::take(&mut self.property).trim()))
     }
+}
+
+/// The name for a signal of a node's property, as `player_velocity` for `Level/Player:velocity`.
+fn signal_name(path: &str) -> String {
+    let (node, property) = path.split_once(':').unwrap_or((".", path));
+    let owner = node.rsplit('/').next().filter(|name| *name != ".").unwrap_or("scene");
+    let name = format!("{owner}_{property}").to_lowercase();
+    let words: Vec<_> = name
+        .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.join("_")
+}
+
+fn set_options(cx: &mut Cx, options: Options) {
+    let mut scene = Scene::clone(&cx.workspace.document.scene.edited);
+    if let Some(spec) = scene.actor.game_mut() {
+        spec.options = options;
+    }
+    cx.ask(Command::EditScene(Box::new(scene)));
+}
+
+/// Has the scene's game record a node's property, given as `NODE:PROPERTY`.
+pub(in crate::gui) fn add_signal(cx: &mut Cx, path: &str) {
+    let offered = cx.workspace.game.open.as_ref().and_then(|game| game.outline.signals.as_ref());
+    let Some((Signals { key, .. }, spec)) = offered.zip(cx.workspace.document.game_spec()) else { return };
+    let mut options = spec.options.clone();
+    let mut signals: BTreeMap<String, String> = options.get(key).unwrap_or_default();
+    signals.insert(signal_name(path), path.into());
+    options.set(key, &signals);
+    set_options(cx, options);
+    cx.ask(Request::Plot(signal_name(path)));
 }
 
 /// A row with a field, and a list of the choices that fit what is in it. Returns whether Enter was pressed.

@@ -254,14 +254,14 @@ impl Form {
                     Vec::new()
                 };
                 let name = |knob: Knob| knob.name().to_owned();
-                let of_scene =
-                    ["hz".to_owned()].into_iter().chain(Knob::of_actor(&setup.scene).into_iter().map(name));
+                let of_playing = Knob::of_playing(setup).unwrap_or_default();
+                let of_scene = of_playing.into_iter().chain(Knob::of_actor(&setup.scene)).map(name);
                 body.into_iter().map(name).chain(cvar_names(setup)).chain(of_scene)
             });
             let unused = names
                 .filter(|name| varies.iter().all(|vary| vary.knob.name() != name))
                 .map(|name| (name.clone(), name));
-            let help = "A CVar, the tick rate, or a number of the actor. Select a body to be offered its numbers too";
+            let help = "A CVar, a rate, a game's seed, or a number of the actor. Select a body to be offered its numbers too";
             let picked = widgets::choose(ui, ("Vary something", help), "Vary", unused);
             if let Some(vary) = picked.and_then(|name| Vary::parse(&name, setup).ok()) {
                 varies.push(vary);

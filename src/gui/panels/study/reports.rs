@@ -1,4 +1,4 @@
-//! The findings of sensitivity, solving and the tick-rate report.
+//! The findings of sensitivity, solving and the report on rates.
 
 use crate::editor::{Command, Study};
 use crate::gui::panels::compare::Table;
@@ -6,7 +6,7 @@ use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::record::Tone;
-use crate::study::rates::{RATES_HZ, RateRow};
+use crate::study::rates::{RATES_HZ, RateRow, Series};
 use crate::study::sensitivity::Ranking;
 use crate::study::solve::Solution;
 use eframe::egui::{Align, Button, Rect, ScrollArea, Sense, Ui};
@@ -95,31 +95,44 @@ pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, study: &Study, solution: &Solut
 }
 
 pub(super) fn rates(ui: &mut Ui, rows: &[RateRow]) {
+    ScrollArea::vertical().id_salt("rates").auto_shrink(false).show(ui, |ui| {
+        rate_table(ui, rows, ["Ticks a second", "Hz", "tick rate"], |row| &row.by_ticks);
+        if rows.iter().any(|row| !row.by_frames.values.is_empty()) {
+            rate_table(ui, rows, ["Frames a second", "fps", "frame rate"], |row| &row.by_frames);
+        }
+        widgets::hint(ui, "A triangle marks a metric that depends on the rate.");
+    });
+}
+
+/// One series of each metric, under a title and with the unit and the name of its rate.
+fn rate_table(
+    ui: &mut Ui,
+    rows: &[RateRow],
+    [title, unit, rate]: [&str; 3],
+    series_of: fn(&RateRow) -> &Series,
+) {
     let palette = theme::of(ui);
     let cells = |ui: &Ui, columns: &mut Columns, texts: Vec<String>, colour| {
         for text in texts.iter().rev() {
             _ = widgets::text(ui, columns.right(58.0), Align::Max, text, theme::BODY, colour)
         }
     };
-    let mut heading = widgets::heading(ui, "Metric");
-    cells(ui, &mut heading, RATES_HZ.map(|hz| format!("{hz} Hz")).into(), palette.weak);
-    ScrollArea::vertical().id_salt("rates").auto_shrink(false).show(ui, |ui| {
-        for RateRow { metric, values, depends_on_rate } in rows {
-            let verdict = if *depends_on_rate { "depends on the rate" } else { "holds at every rate" };
-            let row =
-                widgets::row(ui, ROW - 2.0, Sense::hover(), false, || format!("{} {verdict}", metric.name));
-            let mut columns = Columns::of(&row);
-            let colour = if *depends_on_rate { palette.caution } else { palette.text };
-            widgets::mark(ui, columns.left(16.0), if *depends_on_rate { Tone::Caution } else { Tone::Quiet });
-            cells(
-                ui,
-                &mut columns,
-                values.iter().map(|value| value.map_or("none".into(), widgets::number)).collect(),
-                colour,
-            );
-            widgets::text(ui, columns.0, Align::Min, &metric.name, theme::BODY, colour);
-            row.on_hover_text(format!("{} It {verdict}.", metric.help));
-        }
-        widgets::hint(ui, "A triangle marks a metric that depends on the rate.");
-    });
+    let mut heading = widgets::heading(ui, title);
+    cells(ui, &mut heading, RATES_HZ.map(|number| format!("{number} {unit}")).into(), palette.weak);
+    for row in rows {
+        let (metric, Series { values, depends_on_rate }) = (&row.metric, series_of(row));
+        let verdict = if *depends_on_rate {
+            format!("depends on the {rate}")
+        } else {
+            format!("holds at every {rate}")
+        };
+        let row = widgets::row(ui, ROW - 2.0, Sense::hover(), false, || format!("{} {verdict}", metric.name));
+        let mut columns = Columns::of(&row);
+        let colour = if *depends_on_rate { palette.caution } else { palette.text };
+        widgets::mark(ui, columns.left(16.0), if *depends_on_rate { Tone::Caution } else { Tone::Quiet });
+        let texts = values.iter().map(|value| value.map_or("none".into(), widgets::number));
+        cells(ui, &mut columns, texts.collect(), colour);
+        widgets::text(ui, columns.0, Align::Min, &metric.name, theme::BODY, colour);
+        row.on_hover_text(format!("{} It {verdict}.", metric.help));
+    }
 }

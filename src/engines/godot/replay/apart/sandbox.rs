@@ -10,7 +10,7 @@ use super::snapshot::{Capture, Snapshot};
 use super::stand_ins::Contents;
 use super::user_folder::{self, DATA_VARIABLE, SHADER_FOLDERS};
 use crate::cleanup::Scratch;
-use crate::engines::godot::GodotProject;
+use crate::engines::godot::replay::played::PlayedFiles;
 use crate::game::driver::{Request, Sandbox, UserStart};
 use crate::game::launch::GameLog;
 use crate::job::{Progress, lock};
@@ -66,7 +66,7 @@ pub(in crate::engines::godot) struct Sandboxes {
     notes_reads: bool,
     idle: Mutex<Vec<Mirrors>>,
     folder_count: AtomicUsize,
-    pub scratch: Scratch,
+    scratch: Scratch,
 }
 
 /// Lists a project without Godot's cache. Returns what Godot sees, and then the files in folders that Godot
@@ -87,13 +87,14 @@ fn list_project(folder: &Path, cache_name: &str, mentions: &Mentions) -> io::Res
 
 impl Sandboxes {
     /// Takes the snapshot, after having Godot's `program`, of this `version`, import what is due.
-    pub fn new(
-        project: &GodotProject,
+    pub(in crate::engines::godot::replay) fn new(
+        files: &PlayedFiles,
         program: &str,
         version: &str,
         log: &Arc<GameLog>,
         progress: &Progress,
     ) -> Result<Self, RunError> {
+        let project = &*files.project;
         let fail = |error| copy_failure(&project.folder, &error);
         let scratch = Scratch::new().map_err(fail)?;
         let mentions = Mentions::of_project(project);
@@ -125,6 +126,7 @@ impl Sandboxes {
         let notes_reads = notes_reads(scratch.path());
         let capture = Capture {
             project,
+            files,
             survey: &survey,
             mentions: &mentions,
             cache_name,

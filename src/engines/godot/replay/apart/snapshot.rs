@@ -7,6 +7,7 @@ use super::listing::{Listed, Listing, Stamp, godot_quoted, godot_spelling};
 use super::mentions::Mentions;
 use super::mirror::{Entry, Keeper, Tree, long_ago};
 use crate::engines::godot::GodotProject;
+use crate::engines::godot::replay::played::PlayedFiles;
 use crate::text::{has_ending, read_text};
 use std::collections::{BTreeMap, HashMap};
 use std::io;
@@ -72,6 +73,7 @@ pub(super) fn extension_entry(project: &Path, path: &Path) -> Option<Entry> {
 /// A snapshot that is being taken. Its paths are from the project's folder.
 pub(super) struct Capture<'a> {
     pub project: &'a GodotProject,
+    pub files: &'a PlayedFiles,
     pub survey: &'a Survey,
     pub mentions: &'a Mentions,
     pub cache_name: &'a str,
@@ -90,6 +92,9 @@ impl Capture<'_> {
         let resources = self.add_files()?;
         self.add_loaded(resources)?;
         self.add_cache(lists)?;
+        for (path, text) in &self.files.added {
+            self.snapshot.tree.insert(path.trim_start_matches("res://").into(), Entry::text(text));
+        }
         self.add_neighbours()?;
         Ok(self.snapshot)
     }
@@ -133,7 +138,7 @@ impl Capture<'_> {
                 None => has_importer(path) && listed.stamp.bytes > SMALL_BYTES,
             };
             // The text that its values were read from, though the file may have been saved since.
-            if let Some(text) = self.project.text_if_read(&format!("res://{}", godot_spelling(path))) {
+            if let Some(text) = self.files.text(&format!("res://{}", godot_spelling(path))) {
                 let entry = Entry::Bytes { bytes: text.as_bytes().into(), modified: listed.stamp.modified };
                 self.snapshot.tree.insert(path.clone(), entry);
             } else if let Some(entry) = extension_entry(&self.project.folder, path) {

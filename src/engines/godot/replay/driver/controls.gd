@@ -1,121 +1,128 @@
-## Turns a player's input into named controls, and those back into input.
-##
-## A control is an action, or else a device's own key, button, axis or motion. Those are recorded
-## only where an action would lose something. An action that one of them causes is not given again.
+## Turns named controls back into a player's input. An action that a key or a button of the take
+## causes is not given again.
 extends RefCounted
 
-const MOTIONS: Array[String] = ["mouse_x", "mouse_y", "screen_mouse_x", "screen_mouse_y"]
+const StandIn := preload("stand_in.gd")
+
+## The value of a control that is pressed and let go within each tick.
+const TAP := -1.0
+## The controls that are no press of anything.
+const AMOUNTS: Array[String] = [
+	"mouse_x",
+	"mouse_y",
+	"screen_mouse_x",
+	"screen_mouse_y",
+	"pointer_x",
+	"pointer_y",
+	"window_width",
+	"window_height",
+]
+const MODIFIERS := {
+	"key:Shift": &"shift_pressed",
+	"key:Ctrl": &"ctrl_pressed",
+	"key:Alt": &"alt_pressed",
+}
 
 var _window: Window
-var _actions: Array
-## The kinds of device control that the project's scripts read, such as "key".
-var _devices: Array
+var _has_shortcuts: bool
+## Whether a script has a handler that only keys and a pad's buttons reach.
+var _has_key_handlers: bool
 ## The changes still to be given, last first.
 var _changes: Array
+var _next_tick := 0
 var _held: Dictionary = {}
-## What the player has done since the last tick.
-var _noted: Dictionary = {}
-## Controls that were pressed and let go within one tick. They are let go on the next.
-var _tapped: Dictionary = {}
+var _tapped: Array[String] = []
+## The key that each action is being held by, where it needs one.
+var _keys: Dictionary = {}
 
 
 func _init(window: Window, setup: Dictionary, run: Dictionary) -> void:
 	_window = window
-	_actions = setup["actions"]
-	_devices = setup["devices"]
+	_has_shortcuts = setup["has_shortcuts"]
+	_has_key_handlers = setup["has_key_handlers"]
 	_changes = run["input"]
 	_changes.reverse()
 
 
-## Gives the input of a tick that is about to begin.
-func give(tick: int) -> void:
-	if not _changes.is_empty() and _changes[-1]["tick"] == tick:
-		var controls: Dictionary = _changes.pop_back()["controls"]
-		_give_changes(controls)
-	if _held.has("mouse_x") or _held.has("mouse_y"):
-		_give_motion()
+## Gives the window the size that the take began with.
+func size_window() -> void:
+	if not _changes.is_empty() and _changes[-1]["tick"] == 0:
+		var controls: Dictionary = _changes[-1]["controls"]
+		_keep_size(controls)
 
 
-## Notes an event of the player's.
-func note(event: InputEvent) -> void:
-	if event is InputEventMouseMotion:
-		_note_motion(event as InputEventMouseMotion)
-	elif not event.is_echo():
-		_note_device(event)
-		for action: String in _actions:
-			if InputMap.has_action(action) and event.is_action(action):
-				var strength := event.get_action_strength(action)
-				_note(action, maxf(strength, Input.get_action_strength(action)))
+## Gives the input up to a tick that is about to begin. As for a player, it arrives with a frame.
+func give_until(tick: int) -> void:
+	while _next_tick <= tick:
+		var controls := {}
+		if not _changes.is_empty() and _changes[-1]["tick"] == _next_tick:
+			controls = _changes.pop_back()["controls"]
+		_give(controls)
+		_next_tick += 1
 
 
-## The controls that the player has changed since this was last asked.
-func take_changes() -> Dictionary:
-	var changes := _noted
-	for axis: String in ["mouse_x", "mouse_y"]:
-		if changes.get("screen_" + axis) == changes.get(axis):
-			changes.erase("screen_" + axis)
-	_noted = _tapped
-	_tapped = {}
-	for motion in MOTIONS:
-		if changes.get(motion, 0.0) != 0.0:
-			_noted[motion] = 0.0
-	return changes
-
-
-func _note(control: String, value: float) -> void:
-	if value == 0.0 and _noted.get(control, 0.0) != 0.0 and not control.begins_with("pad_axis"):
-		_tapped[control] = 0.0
-	else:
-		_noted[control] = value
-		_tapped.erase(control)
-
-
-func _note_motion(motion: InputEventMouseMotion) -> void:
-	if "mouse" in _devices:
-		var screen: Vector2 = motion.relative
-		if "screen_relative" in motion:
-			screen = motion.get("screen_relative")
-		var amounts: Array[float] = [motion.relative.x, motion.relative.y, screen.x, screen.y]
-		for index in MOTIONS.size():
-			_noted[MOTIONS[index]] = _noted.get(MOTIONS[index], 0.0) + amounts[index]
-
-
-func _note_device(event: InputEvent) -> void:
-	var pressed := float(event.is_pressed())
-	if event is InputEventJoypadMotion:
-		# An action's strength does not say how far a stick is into its dead zone.
-		var stick := event as InputEventJoypadMotion
-		_note("pad_axis:%d" % stick.axis, stick.axis_value)
-	elif event is InputEventJoypadButton and "pad_button" in _devices:
-		_note("pad_button:%d" % (event as InputEventJoypadButton).button_index, pressed)
-	elif event is InputEventMouseButton and "mouse_button" in _devices:
-		_note("mouse_button:%d" % (event as InputEventMouseButton).button_index, pressed)
-	elif event is InputEventKey and "key" in _devices:
-		var key := event as InputEventKey
-		var control := "key:" + OS.get_keycode_string(key.physical_keycode)
-		if key.keycode != key.physical_keycode:
-			control += ":" + OS.get_keycode_string(key.keycode)
-		_note(control, pressed)
-
-
-func _give_changes(controls: Dictionary) -> void:
-	var events: Array[InputEvent] = []
-	var actions: Array[String] = []
+func _give(controls: Dictionary) -> void:
+	var changed: Array[String] = []
 	for control: String in controls:
 		var value: float = controls[control]
-		if value != _held.get(control, 0.0):
+		_tapped.erase(control)
+		if value == TAP and not control in AMOUNTS and not control.begins_with("pad_axis"):
+			_tapped.append(control)
+			continue
+		if value != _held.get(control, 0.0) and not control in AMOUNTS:
+			changed.append(control)
+		_held[control] = value
+	_keep_size(_held)
+	_give_motion(controls.has("pointer_x") or controls.has("pointer_y"))
+	_give_presses(changed)
+	for value: float in [] if _tapped.is_empty() else [1.0, 0.0]:
+		for control in _tapped:
 			_held[control] = value
-			if InputMap.has_action(control):
-				actions.append(control)
-			elif not control in MOTIONS:
-				events.append(_device_event(control.split(":"), value))
-	for action in actions:
-		if not events.any(func(event: InputEvent) -> bool: return event.is_action(action)):
-			var event := InputEventAction.new()
-			event.action = action
-			event.strength = _held[action]
-			event.pressed = event.strength > 0.0
-			events.append(event)
+		_give_presses(_tapped)
+
+
+func _keep_size(controls: Dictionary) -> void:
+	if controls.has("window_width") or controls.has("window_height"):
+		var width: int = controls.get("window_width", _window.size.x)
+		var height: int = controls.get("window_height", _window.size.y)
+		var size := Vector2i(width, height).clampi(1, 16384)
+		if size != _window.size:
+			_window.size = size
+
+
+func _give_motion(has_pointer_moved: bool) -> void:
+	var relative := _held_vector("mouse", Vector2.ZERO)
+	if relative == Vector2.ZERO and not has_pointer_moved:
+		return
+	var before := StandIn.pointer_in_root()
+	if has_pointer_moved:
+		StandIn.pointer = _held_vector("pointer", Vector2.ZERO)
+	var motion := InputEventMouseMotion.new()
+	motion.position = StandIn.pointer_in_root()
+	motion.global_position = motion.position
+	var has_own_motion := _held.has("mouse_x") or _held.has("mouse_y")
+	var is_captured := StandIn.mouse_mode == Input.MOUSE_MODE_CAPTURED
+	motion.relative = relative if has_own_motion or is_captured else motion.position - before
+	motion.screen_relative = _held_vector("screen_mouse", motion.relative)
+	StandIn.add_motion(motion.relative)
+	motion.velocity = StandIn.get_last_mouse_velocity()
+	_add_held_buttons(motion)
+	# In the viewport's own units, as it was recorded, whatever the window's size is now.
+	_window.push_input(motion, true)
+
+
+func _give_presses(controls: Array[String]) -> void:
+	if controls.is_empty():
+		return
+	var events: Array[InputEvent] = []
+	for control in controls:
+		if not InputMap.has_action(control):
+			var value: float = _held[control]
+			events.append(_device_event(control.split(":"), value))
+	for action in controls:
+		var is_caused := func(event: InputEvent) -> bool: return event.is_action(action)
+		if InputMap.has_action(action) and (_keys.has(action) or not events.any(is_caused)):
+			events.append(_action_event(action))
 	# Queued events arrive as the next frame begins, as a player's do, and so are "just pressed" in it.
 	var was_accumulating := Input.use_accumulated_input
 	Input.use_accumulated_input = true
@@ -124,45 +131,91 @@ func _give_changes(controls: Dictionary) -> void:
 	Input.use_accumulated_input = was_accumulating
 
 
+func _action_event(action: String) -> InputEvent:
+	var event := InputEventAction.new()
+	event.action = action
+	event.strength = _held[action]
+	event.pressed = event.strength > 0.0
+	var key: InputEvent = _keys.get(action)
+	if key == null and event.strength == 1.0:
+		key = _key_for_shortcut(event)
+	if key == null:
+		return event
+	_keys[action] = key
+	if not event.pressed:
+		_keys.erase(action)
+	var press: InputEvent = key.duplicate()
+	press.device = maxi(press.device, 0)
+	press.set(&"pressed", event.pressed)
+	return press
+
+
+## The key or the pad's button of an action that a shortcut waits for. No bare action reaches one.
+func _key_for_shortcut(event: InputEventAction) -> InputEvent:
+	var buttons: Array[Node] = []
+	if _has_shortcuts:
+		buttons = _window.find_children("*", "BaseButton", true, false)
+	for key in InputMap.action_get_events(event.action):
+		var is_shortcut := func(button: BaseButton) -> bool:
+			return button.shortcut != null and button.shortcut.matches_event(key)
+		if key is InputEventKey or key is InputEventJoypadButton:
+			if _has_key_handlers or buttons.any(is_shortcut):
+				return key
+	return null
+
+
 func _device_event(parts: PackedStringArray, value: float) -> InputEvent:
+	var event: InputEvent = InputEventAction.new()
 	match parts[0]:
 		"key":
-			var key := InputEventKey.new()
-			key.physical_keycode = OS.find_keycode_from_string(parts[1])
-			key.keycode = OS.find_keycode_from_string(parts[-1])
-			key.pressed = value > 0.0
-			return key
+			event = _key_event(parts[1], parts[-1])
 		"mouse_button":
 			var click := InputEventMouseButton.new()
-			click.button_index = parts[1].to_int() as MouseButton
-			click.position = _window.size / 2.0
-			click.pressed = value > 0.0
-			return click
+			click.set(&"button_index", parts[1].to_int())
+			click.position = _window.get_final_transform() * StandIn.pointer_in_root()
+			click.global_position = click.position
+			_add_held_buttons(click)
+			event = click
 		"pad_button":
-			var button := InputEventJoypadButton.new()
-			button.button_index = parts[1].to_int() as JoyButton
-			button.pressed = value > 0.0
-			return button
+			event = InputEventJoypadButton.new()
+			event.set(&"button_index", parts[1].to_int())
 		"pad_axis":
-			var stick := InputEventJoypadMotion.new()
-			stick.axis = parts[1].to_int() as JoyAxis
-			stick.axis_value = value
-			return stick
-	push_error("Feelbench: the game has no input action named ", ":".join(parts))
-	return InputEventAction.new()
+			event = InputEventJoypadMotion.new()
+			event.set(&"axis", parts[1].to_int())
+			event.set(&"axis_value", value)
+			return event
+		_:
+			push_error("Feelbench: the game has no input action named ", ":".join(parts))
+			return event
+	event.set(&"pressed", value > 0.0)
+	return event
 
 
-func _give_motion() -> void:
-	var motion := InputEventMouseMotion.new()
-	motion.relative = _held_vector("mouse", Vector2.ZERO)
-	if motion.relative != Vector2.ZERO:
-		motion.set("screen_relative", _held_vector("screen_mouse", motion.relative))
-		motion.position = _window.get_visible_rect().get_center()
-		# In the viewport's own units, as it was recorded, whatever the window's size is now.
-		if _window.is_inside_tree():
-			_window.push_input(motion, true)
-		else:
-			_window.push_input.call_deferred(motion, true)
+func _key_event(physical_name: String, key_name: String) -> InputEventKey:
+	var key := InputEventKey.new()
+	key.physical_keycode = OS.find_keycode_from_string(physical_name)
+	key.keycode = OS.find_keycode_from_string(key_name)
+	key.key_label = key.keycode
+	_add_held_modifiers(key, "key:" + physical_name)
+	# A text field goes by the letter.
+	if key.keycode > 0 and key.keycode < KEY_SPECIAL:
+		var letter := String.chr(key.keycode)
+		key.unicode = (letter if key.shift_pressed else letter.to_lower()).unicode_at(0)
+	return key
+
+
+func _add_held_modifiers(event: InputEventWithModifiers, own_control: String) -> void:
+	for control: String in MODIFIERS:
+		var property: StringName = MODIFIERS[control]
+		event.set(property, control != own_control and _held.get(control, 0.0) > 0.0)
+
+
+func _add_held_buttons(event: InputEventMouse) -> void:
+	_add_held_modifiers(event, "")
+	var mask := 0
+	for index in 3:
+		mask |= int(_held.get("mouse_button:%d" % (index + 1), 0.0) > 0.0) << index
+	event.set(&"button_mask", mask)
 
 
 func _held_vector(stem: String, if_zero: Vector2) -> Vector2:

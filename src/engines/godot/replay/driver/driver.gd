@@ -1,49 +1,69 @@
-## The main loop of a Godot that Feelbench has launched. It plays one run, and exits.
+## Plays one run, and exits. It is the root's last child, and hidden from the game.
 ##
 ## It waits for its run before any script of the project is loaded. By then Feelbench has written
 ## the run's values into this copy of the project. So the game runs the very text that writing back
 ## would save.
-extends SceneTree
+extends Node
 
 const Controls := preload("controls.gd")
 const Loading := preload("loading.gd")
 const Observer := preload("observer.gd")
 const Pacer := preload("pacer.gd")
+const Screen := preload("screen.gd")
+const Sounds := preload("sounds.gd")
+const StandIn := preload("stand_in.gd")
+const Take := preload("take.gd")
 const Wire := preload("wire.gd")
 
 var _wire := Wire.new()
 var _loading := Loading.new()
 var _observer: Observer
+var _screen: Screen
+var _sounds: Sounds
+## Present in a replay.
 var _controls: Controls
-## Absent where there is no window, and so no clock to keep to.
+## Present in play by hand.
+var _take: Take
+## Present where there is a window, and so a clock to keep to.
 var _pacer: Pacer
 var _setup: Dictionary
 var _run: Dictionary
-var _is_by_hand := false
-var _tick := 0
+var _hz: int
+var _fps: int
+## How many ticks have been reported, and how many frames have ended.
+var _ticks := 0
+var _frames := 0
+## Whether a tick has begun that has yet to be reported.
+var _is_in_tick := false
+var _has_told_rate := false
 var _is_over := false
 var _is_window_closed := false
 
 
-## Calls back once every node of the game has had its turn in a frame.
-class LastNode:
-	extends Node
-
-	signal frame_ended
-	signal input_came(event: InputEvent)
-
-	func _init() -> void:
-		process_mode = Node.PROCESS_MODE_ALWAYS
-		process_priority = 1 << 30
-
-	func _process(_delta: float) -> void:
-		frame_ended.emit()
-
-	func _input(event: InputEvent) -> void:
-		input_came.emit(event)
-
-
 func _init() -> void:
+	process_mode = Node.PROCESS_MODE_ALWAYS
+	process_priority = 1 << 30
+
+
+func _ready() -> void:
+	if _controls != null:
+		_controls.give_until(0)
+
+
+func _process(_delta: float) -> void:
+	# Tweens, timers and deferred calls come after every node's turn, and may still move the player.
+	var timer := get_tree().create_timer(0.0, true, false, true)
+	timer.timeout.connect(_end_frame.call_deferred, CONNECT_DEFERRED)
+
+
+func _exit_tree() -> void:
+	if not _is_over:
+		_wire.add({"quit": _is_window_closed})
+		_end()
+
+
+## Greets Feelbench, loads what it can ahead, and returns once it has been told what to play.
+func wait_for_run() -> void:
 	var folder := (get_script() as Script).resource_path.get_base_dir()
 	_setup = JSON.parse_string(FileAccess.get_file_as_string(folder.path_join("setup.json")))
 	var scene: String = _setup["scene"]
@@ -53,77 +73,113 @@ func _init() -> void:
 	_wire.greet()
 	_loading.load_assets(scene)
 	_run = _wire.wait_for_run()
-	_is_by_hand = _run["type"] == "play"
 	var changes: Dictionary = _run["driver"]
 	_loading.take_in(changes)
-	Engine.physics_ticks_per_second = _run["hz"]
+	_hz = _run["hz"]
+	_fps = changes["fps"]
+	Engine.physics_ticks_per_second = _hz
 	Engine.physics_jitter_fix = 0.0
 	var run_seed: int = _run["seed"]
-	seed(run_seed)
+	StandIn.begin(run_seed, _hz, _fps, _run["type"] == "play")
 
 
-func _initialize() -> void:
-	var path: String = _setup["scene"]
-	var scene := load(path) as PackedScene
-	var broken := _loading.first_broken_script()
-	if scene == null or broken != "":
-		_wire.add({"broken": broken if broken != "" else path})
+## Adds the scene to a tree that is about to start.
+func start(tree: SceneTree) -> void:
+	var root := tree.root
+	var broken := _loading.first_broken(_setup)
+	if broken != "":
+		_wire.add({"broken": broken})
 		_end()
 		return
-	var changes: Dictionary = _run["driver"]
-	var is_drawn: bool = changes["is_drawn"]
-	_observer = Observer.new(self, _wire, _setup, is_drawn)
-	_controls = Controls.new(root, _setup, _run)
-	var last := LastNode.new()
-	last.frame_ended.connect(_end_tick)
-	if _is_by_hand:
-		last.input_came.connect(_controls.note)
-	if DisplayServer.get_name() != "headless":
-		_pacer = Pacer.new()
+	_observer = Observer.new(tree, _wire, _setup, _run)
+	_screen = Screen.new(tree)
+	_sounds = Sounds.new(tree, _fps)
+	if _run["type"] == "play":
+		_take = Take.new(root, _setup)
 	else:
-		root.tree_entered.connect(_size_as_window)
+		_controls = Controls.new(root, _setup, _run)
+	if DisplayServer.get_name() != "headless":
+		_pacer = Pacer.new(_fps)
+	root.tree_entered.connect(_enter.bind(tree), CONNECT_ONE_SHOT)
 	root.close_requested.connect(func() -> void: _is_window_closed = true)
-	var level := scene.instantiate()
+	tree.physics_frame.connect(_begin_tick)
+	tree.process_frame.connect(_observer.begin_frame)
+	var path: String = _setup["scene"]
+	var level := (load(path) as PackedScene).instantiate()
 	root.add_child(level)
-	current_scene = level
-	# As an internal child, it is hidden from a game that looks through the root's.
-	root.add_child(last, false, Node.INTERNAL_MODE_BACK)
-	physics_frame.connect(_observer.find_player, CONNECT_ONE_SHOT)
-	_controls.give(0)
+	tree.current_scene = level
+	root.add_child(self, false, Node.INTERNAL_MODE_BACK)
 
 
-func _finalize() -> void:
-	if not _is_over:
-		_wire.add({"quit": _is_window_closed})
-		_end()
+## Makes the tree what it is for a player, just before the game's nodes enter it.
+func _enter(tree: SceneTree) -> void:
+	_screen.size_window()
+	if _controls != null:
+		_controls.size_window()
+	var main_loop: String = _setup["main_loop"]
+	tree.set_script(load(main_loop) if main_loop != "" else null)
+	if tree.has_method(&"_initialize"):
+		tree.call(&"_initialize")
 
 
-## With no window the root is 64 pixels wide, and a game may go by its viewport's size.
-func _size_as_window() -> void:
-	var width: int = ProjectSettings.get_setting("display/window/size/viewport_width")
-	var height: int = ProjectSettings.get_setting("display/window/size/viewport_height")
-	root.size = Vector2i(width, height)
+func _begin_tick() -> void:
+	if _ticks == 0 and not _is_in_tick:
+		_observer.find_player()
+	# With fewer frames than ticks, no frame comes between some ticks.
+	if _is_in_tick and (_has_our_rate() or _ticks + 1 < _ticks_due(_frames + 1)):
+		_end_tick()
+	_is_in_tick = true
+
+
+func _end_frame() -> void:
+	_frames += 1
+	_observer.end_frame()
+	if not _has_our_rate():
+		while _ticks < _ticks_due(_frames) and not _is_over:
+			_end_tick()
+	elif _is_in_tick:
+		_end_tick()
+	if _is_over:
+		return
+	_wire.send_if_due()
+	if _pacer != null:
+		_pacer.keep_to_clock()
+	_sounds.end_frame()
+	_screen.end_frame()
+	StandIn.begin_frame(_frames)
+	if _controls != null:
+		_controls.give_until(_ticks)
+
+
+## Whether Godot ticks at the run's rate. If the game has set another, the run keeps to the time.
+func _has_our_rate() -> bool:
+	var is_ours := Engine.physics_ticks_per_second == _hz
+	if not is_ours and not _has_told_rate:
+		_has_told_rate = true
+		_wire.add({"own_rate": Engine.physics_ticks_per_second})
+	return is_ours
+
+
+func _ticks_due(frames: int) -> int:
+	return floori(frames * _hz / float(_fps))
 
 
 func _end_tick() -> void:
 	if _is_over:
 		return
-	if _is_by_hand:
-		_wire.add({"controls": _controls.take_changes()})
-	_observer.end_tick()
-	_tick += 1
-	if _tick == _run["ticks"]:
+	_is_in_tick = false
+	if _take != null:
+		_wire.add({"controls": _take.take_changes()})
+	_observer.end_tick(_ticks)
+	StandIn.end_tick()
+	_ticks += 1
+	if _ticks == _run["ticks"]:
 		_end()
 		# What the game would do as it quits is no part of the run.
 		OS.kill(OS.get_process_id())
-		return
-	_wire.send_if_due()
-	if _pacer != null:
-		_pacer.keep_to_clock()
-	_controls.give(_tick)
 
 
 func _end() -> void:
 	_is_over = true
 	_wire.close()
-	quit()
+	(Engine.get_main_loop() as SceneTree).quit()

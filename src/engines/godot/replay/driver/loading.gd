@@ -32,12 +32,17 @@ func take_in(changes: Dictionary) -> void:
 		_assets = _assets.filter(func(asset: Resource) -> bool: return not asset is PackedScene)
 
 
-## The path of the first of the scene's scripts that does not compile, or nothing.
-func first_broken_script() -> String:
-	for path in _scripts:
-		var script := load(path) as Script
+## The path of the scene or of the player's script, if that does not load, and else nothing.
+## Godot plays on without any other script, so that is only an error of the run.
+func first_broken(setup: Dictionary) -> String:
+	var scene: String = setup["scene"]
+	var player: String = setup["likely_script"]
+	if load(scene) as PackedScene == null:
+		return scene
+	if player in _scripts:
+		var script := load(player) as Script
 		if script == null or script.get_instance_base_type() == &"":
-			return path
+			return player
 	return ""
 
 

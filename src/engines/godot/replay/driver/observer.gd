@@ -1,157 +1,147 @@
-## Finds the player, and reports it and the world after each tick. It changes nothing in the game.
+## Reports the player and the world after each tick. It changes nothing in the game.
 extends RefCounted
 
+const Bodies := preload("bodies.gd")
+const Finder := preload("finder.gd")
+const Footing := preload("footing.gd")
+const Properties := preload("properties.gd")
 const Space := preload("space.gd")
 const Space2D := preload("space_2d.gd")
 const Space3D := preload("space_3d.gd")
+const ObjectTree := preload("object_tree.gd")
 const Wire := preload("wire.gd")
-
-## How many of the bodies that have never moved are looked at on each tick, in turn.
-const STILL_BODIES_A_TICK := 3
+const WorldDigest := preload("world_digest.gd")
 
 var _tree: SceneTree
 var _wire: Wire
-var _is_drawn: bool
-var _player_path: String
-var _player_script: String
-## Whether another body may stand in where the player's path leads nowhere.
-var _may_guess: bool
-## Each signal's name, and the path to its node and property.
-var _signals: Dictionary
+var _setup: Dictionary
+var _hz: int
+var _fps: int
+var _last_tick: int
+var _finder: Finder
+var _properties: Properties
+var _digest: WorldDigest
+## Present where the run is drawn.
+var _bodies: Bodies
+## Present where the game's objects are asked for.
+var _objects: ObjectTree
 ## The autoload of feelbench.gd, if the game has it.
 var _link: Node
 var _player: Node
+var _player_id := 0
+var _has_answered := false
+var _is_finite := true
 ## Absent until the first player has been found.
 var _space: Space
-## Nodes that have entered the tree, and have yet to be reported.
-var _arrivals: Array = []
-var _moving: Array[Body] = []
-var _still: Array[Body] = []
-var _next_still := 0
+var _footing: Footing
+## Where the player was as this frame began, and how far the frames since the last tick moved it.
+var _frame_start := Vector3.INF
+var _frame_shift := Vector3.ZERO
+var _frame_count := 0
+## How far frames move it in the time of a tick.
+var _shift_a_tick := Vector3.ZERO
 
 
-## A body that has been reported.
-class Body:
-	extends RefCounted
-
-	var id: int
-	var node: Node
-	## As the node gives it, in 2D or 3D.
-	var pose: Variant
-
-
-func _init(tree: SceneTree, wire: Wire, setup: Dictionary, is_drawn: bool) -> void:
+func _init(tree: SceneTree, wire: Wire, setup: Dictionary, run: Dictionary) -> void:
+	var asked: Dictionary = run["driver"]
 	_tree = tree
 	_wire = wire
-	_is_drawn = is_drawn
-	_player_path = setup["player"]
-	_player_script = setup["player_script"]
-	_may_guess = setup["may_guess"]
-	_signals = setup["signals"]
+	_setup = setup
+	_hz = run["hz"]
+	_fps = asked["fps"]
+	_last_tick = run["ticks"] - 1
+	_finder = Finder.new(tree, setup)
+	_properties = Properties.new(tree, wire, setup, asked)
+	_digest = WorldDigest.new(tree.root, _last_tick)
 	_link = tree.root.get_node_or_null(^"Feelbench")
-	if is_drawn:
-		tree.node_added.connect(_arrivals.append)
+	if asked["is_drawn"]:
+		_bodies = Bodies.new(tree, wire)
+	if asked["wants_objects"]:
+		_objects = ObjectTree.new(tree)
 
 
-## Looks for a player, unless the last one is still there.
+## Follows the likeliest player, and says when that has answered the controls.
 func find_player() -> void:
-	if is_instance_valid(_player) and _player.is_inside_tree():
-		return
-	var scene := _tree.current_scene
-	_player = null
-	if scene != null and _player_path != "":
-		_player = scene.get_node_or_null(_player_path)
-		if _player == null:
-			_player = scene.find_child(_player_path, true, false)
-	if _player == null and _may_guess:
-		_player = _guess_player()
-	if _space == null and (_player is Node2D or _player is Node3D):
-		_space = Space2D.new(_wire) if _player is Node2D else Space3D.new(_wire)
-	if _space == null or not _space.follow(_player):
-		_player = null
+	var found := _finder.find("Node" if _space == null else _space.node_class)
+	_player = found.node if found != null else null
+	var id := _player.get_instance_id() if found != null else 0
+	if id != _player_id:
+		_player_id = id
+		_has_answered = false
+		if found == null:
+			_wire.add({"lost": "gone"})
+		else:
+			_follow()
+	if found != null and found.has_answered and not _has_answered:
+		_has_answered = true
+		_wire.add({"answered": [Finder.path_of(_player), Finder.root_of(_player).scene_file_path]})
 
 
-func end_tick() -> void:
+func begin_frame() -> void:
+	if _fps != _hz and _is_player_there():
+		_frame_start = _space.motion().origin
+
+
+func end_frame() -> void:
+	if _frame_start.is_finite() and _is_player_there():
+		_frame_shift += _space.motion().origin - _frame_start
+		_frame_count += 1
+	_frame_start = Vector3.INF
+
+
+func end_tick(tick: int) -> void:
 	find_player()
-	if _is_drawn and _space != null:
-		_report_bodies()
-	for key: String in _signals:
-		var path: String = _signals[key]
-		_report_signal(key, path)
+	if _bodies != null and _space != null:
+		_bodies.report(_space, _player)
+	_properties.report(tick == _last_tick)
+	_digest.add(tick)
 	if _link != null and "_frame" in _link:
 		var frame: Dictionary = _link.get("_frame")
 		_wire.add({"report": frame.duplicate(true)})
-	if _player == null:
-		_wire.add({"tick": null})
-	else:
-		_space.report_player(_is_drawn)
+	if _objects != null:
+		_objects.note_arrivals()
+	if tick == _last_tick:
+		_wire.add({"digest": _digest.value})
+		_wire.add({"rivals": _finder.rivals()})
+		if _objects != null:
+			_wire.add({"objects": _objects.describe(_player)})
+	_wire.add({"tick": _player_state() if _player != null else null})
 
 
-## The first body with the player's script, or else with any that reads the input.
-func _guess_player() -> Node:
-	var reads_input: Node = null
-	for type: String in ["CharacterBody3D", "CharacterBody2D", "RigidBody3D", "RigidBody2D"]:
-		for body in _tree.root.find_children("*", type, true, false):
-			var script: Script = body.get_script()
-			if script != null and script.resource_path == _player_script:
-				return body
-			if script != null and reads_input == null and script.source_code.contains("Input."):
-				reads_input = body
-	return reads_input
+func _is_player_there() -> bool:
+	return is_instance_valid(_player) and _player.is_inside_tree()
 
 
-func _report_signal(key: String, path: String) -> void:
-	var scene := _tree.current_scene
-	var node := scene.get_node_or_null(path.get_slice(":", 0)) if scene != null else null
-	if node != null:
-		var value: Variant = node.get_indexed(path.substr(path.find(":") + 1))
-		if value is Vector2 or value is Vector3 or value is Vector2i or value is Vector3i:
-			for index: int in 3 if value is Vector3 or value is Vector3i else 2:
-				_wire.add({"signal": [key + "_" + "xyz"[index], value[index]]})
-		elif value is float or value is int or value is bool:
-			_wire.add({"signal": [key, value]})
-		elif value != null:
-			_wire.add({"signal": [key, str(value)]})
+func _follow() -> void:
+	if _space == null:
+		_space = Space2D.new(_wire) if _player is Node2D else Space3D.new(_wire)
+	_space.follow(_player)
+	_footing = Footing.new(_space, _player, _setup, _hz)
+	_is_finite = true
+	_frame_shift = Vector3.ZERO
+	_shift_a_tick = Vector3.ZERO
 
 
-func _report_bodies() -> void:
-	for arrival: Variant in _arrivals:
-		if is_instance_valid(arrival):
-			var node: Node = arrival
-			_report_arrival(node)
-	_arrivals.clear()
-	for index in range(_moving.size() - 1, -1, -1):
-		if not _report_change(_moving[index]):
-			_moving.remove_at(index)
-	for _turn in mini(STILL_BODIES_A_TICK, _still.size()):
-		_next_still = (_next_still + 1) % _still.size()
-		var body := _still[_next_still]
-		var before: Variant = body.pose
-		var is_there := _report_change(body)
-		if not is_there or body.pose != before:
-			_still.remove_at(_next_still)
-			if is_there:
-				_moving.append(body)
+## The player as records.rs reads it, or null if it is nowhere.
+func _player_state() -> Variant:
+	var motion := _space.motion()
+	var was_finite := _is_finite
+	_is_finite = motion.origin.is_finite()
+	if not _is_finite:
+		if was_finite:
+			_wire.add({"lost": "not_a_number"})
+		return null
+	_space.report_casts(_bodies != null)
+	var footing := _footing.read(_player, motion)
+	var vectors := [motion.velocity, motion.up, _take_frame_lag()].map(_space.own_vector)
+	return [motion.pose] + vectors + [footing, motion.is_on_wall, motion.is_on_ceiling]
 
 
-func _report_arrival(node: Node) -> void:
-	if node != _player and node.is_inside_tree():
-		var role := _space.report_body(node)
-		if role != Space.Role.NONE:
-			var body := Body.new()
-			body.id = node.get_instance_id()
-			body.node = node
-			body.pose = node.get(&"global_transform")
-			(_moving if role == Space.Role.MOVING else _still).append(body)
-
-
-## Reports a body that has moved or gone, and returns whether it is still there.
-func _report_change(body: Body) -> bool:
-	if not is_instance_valid(body.node) or not body.node.is_inside_tree() or body.node == _player:
-		_wire.add({"gone": body.id})
-		return false
-	var pose: Variant = body.node.get(&"global_transform")
-	if pose != body.pose:
-		body.pose = pose
-		_wire.add({"pose": [body.id, pose]})
-	return true
+## What evens out this tick's step, where frames move the player and some ticks have more of them.
+func _take_frame_lag() -> Vector3:
+	if _frame_count > 0:
+		_shift_a_tick = _frame_shift * _fps / (_frame_count * _hz)
+	var lag := _shift_a_tick - _frame_shift
+	_frame_shift = Vector3.ZERO
+	_frame_count = 0
+	return lag

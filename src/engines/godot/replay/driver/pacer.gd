@@ -6,15 +6,19 @@ const MAX_DEBT_USEC := 500_000
 ## A picture is begun this long after the last, however far behind the game is.
 const MAX_UNDRAWN_USEC := 100_000
 
+var _frame_usec: float
 var _due_usec := 0.0
 var _drawn_usec := 0
 
 
-## Waits until the next tick is due. A game that is behind skips pictures, and never ticks.
+func _init(fps: int) -> void:
+	_frame_usec = 1e6 / fps
+
+
+## Waits until the next frame is due. A game that is behind skips pictures, and never ticks.
 func keep_to_clock() -> void:
 	var now_usec := Time.get_ticks_usec()
-	var tick_usec := 1e6 / Engine.physics_ticks_per_second
-	_due_usec = maxf(_due_usec + tick_usec, now_usec - MAX_DEBT_USEC)
+	_due_usec = maxf(_due_usec + _frame_usec, now_usec - MAX_DEBT_USEC)
 	if RenderingServer.render_loop_enabled:
 		_drawn_usec = now_usec
 	var is_overdue := now_usec - _drawn_usec > MAX_UNDRAWN_USEC

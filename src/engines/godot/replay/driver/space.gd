@@ -2,31 +2,90 @@
 extends RefCounted
 
 enum Role { NONE, FIXED, MOVING, AREA }
+enum Kind { CHARACTER, RIGID, OTHER }
 
 const Wire := preload("wire.gd")
 
 ## Half the size that an endless floor is drawn at, in metres.
 const HORIZON := 200.0
-## How many contacts are looked for under a rigid body.
+## How many contacts are looked for around a body.
 const MAX_CONTACTS := 4
 
+## "Node2D" or "Node3D".
+var node_class: String
+## How near a surface counts as touched, and how far under a body a spring can hold it.
+var reach: float
+var spring_reach: float
 var _wire: Wire
 ## The shapes that have been reported, by their ids.
 var _shapes: Dictionary = {}
+
+
+## The player on one tick. A 2D vector has no Z.
+class Motion:
+	extends RefCounted
+
+	var kind := Kind.OTHER
+	## As the node gives it, in 2D or 3D.
+	var pose: Variant
+	var origin: Vector3
+	## What the body takes its velocity to be.
+	var velocity: Vector3
+	var up: Vector3
+	var gravity: Vector3
+	var damping: float
+	## Whether a character is in the mode that knows no floor.
+	var is_floating: bool
+	## Whether a character's last move was a `move_and_slide`.
+	var has_slid: bool
+	var is_on_floor: bool
+	var is_on_wall: bool
+	var is_on_ceiling: bool
+
+
+## A surface that the player would meet.
+class Touch:
+	extends RefCounted
+
+	var gap: float
+	var normal: Vector3
+
+	func _init(own_gap: float, own_normal: Vector3) -> void:
+		gap = own_gap
+		normal = own_normal
 
 
 func _init(wire: Wire) -> void:
 	_wire = wire
 
 
-## Takes this node as the player, if it is of this space.
-func follow(_node: Node) -> bool:
-	return false
-
-
-## Reports the player, which ends the tick. Its casts are left out unless it `is_drawn`.
-func report_player(_is_drawn: bool) -> void:
+## Takes this node as the player, and reports its shapes.
+func follow(_node: Node) -> void:
 	pass
+
+
+func motion() -> Motion:
+	return Motion.new()
+
+
+## Reports what the player's last move met, and its casts if it `is_drawn`.
+func report_casts(_is_drawn: bool) -> void:
+	pass
+
+
+## What the player would meet on a move. That is reported too, if it `is_contact`.
+func touches(_move: Vector3, _is_contact: bool) -> Array[Touch]:
+	return []
+
+
+## The wheels of a player that is a vehicle.
+func wheels() -> Array[Node]:
+	return []
+
+
+## A vector as this space's records have it.
+func own_vector(vector: Vector3) -> Variant:
+	return vector
 
 
 ## Reports a node if things collide with it, and says what it is.

@@ -1,10 +1,6 @@
 ## Reports a 2D world.
 extends "space.gd"
 
-## How far under a rigid body a floor counts as stood on.
-const FLOOR_REACH_PX := 2.0
-## The least upward part of a floor's normal, under a rigid body.
-const FLOOR_NORMAL := 0.7
 const PX_PER_M := 100.0
 
 var _player: Node2D
@@ -13,28 +9,70 @@ var _casts: Array[Node]
 var _tile_shapes: Dictionary = {}
 
 
-func follow(node: Node) -> bool:
-	_player = node as Node2D
-	if _player == null:
-		return false
+func _init(wire: Wire) -> void:
+	super(wire)
+	node_class = "Node2D"
+	reach = 2.0
+	spring_reach = 64.0
+
+
+func follow(node: Node) -> void:
+	_player = node
 	_casts = node.find_children("*", "RayCast2D", true, false)
 	_casts.append_array(node.find_children("*", "ShapeCast2D", true, false))
-	_wire.add({"player": [true, _player.global_transform, _parts_of(node)]})
-	return true
+	_wire.add({"player": [true, _player.global_transform, _parts_of(node), null]})
 
 
-func report_player(is_drawn: bool) -> void:
-	if is_drawn:
-		for cast: Variant in _casts:
-			if is_instance_valid(cast):
-				var node: Node2D = cast
-				_report_cast(node)
+func motion() -> Motion:
+	var now := Motion.new()
+	var pose := _player.global_transform
+	now.pose = pose
+	now.origin = _solid(pose.origin)
+	now.up = _solid(Vector2.UP)
 	if _player is CharacterBody2D:
-		_report_character(_player as CharacterBody2D)
-	elif _player is RigidBody2D:
-		_report_rigid_body(_player as RigidBody2D)
-	else:
-		_wire.add({"tick": [_player.global_transform, null, false, false]})
+		var body := _player as CharacterBody2D
+		now.kind = Kind.CHARACTER
+		now.velocity = _solid(body.velocity)
+		now.up = _solid(body.up_direction)
+		now.is_floating = body.motion_mode == CharacterBody2D.MOTION_MODE_FLOATING
+		now.is_on_floor = body.is_on_floor()
+		now.is_on_wall = body.is_on_wall()
+		now.is_on_ceiling = body.is_on_ceiling()
+		now.has_slid = now.is_on_floor or body.get_real_velocity() != Vector2.ZERO
+	elif _state() != null:
+		var state := _state()
+		now.kind = Kind.RIGID
+		now.velocity = _solid(state.linear_velocity)
+		now.gravity = _solid(state.total_gravity)
+		now.damping = state.total_linear_damp
+		now.up = now.up if now.gravity.is_zero_approx() else -now.gravity.normalized()
+	return now
+
+
+func report_casts(is_drawn: bool) -> void:
+	for cast: Variant in _casts if is_drawn else []:
+		if is_instance_valid(cast):
+			var node: Node2D = cast
+			_report_cast(node)
+	var body := _player as CharacterBody2D
+	for index in body.get_slide_collision_count() if body != null else 0:
+		_report_contact(body.get_slide_collision(index))
+
+
+func touches(move: Vector3, is_contact: bool) -> Array[Touch]:
+	var body := _player as PhysicsBody2D
+	var hit := KinematicCollision2D.new()
+	var pose := body.global_transform
+	var is_in_space := PhysicsServer2D.body_get_space(body.get_rid()).is_valid()
+	if not is_in_space or not body.test_move(pose, Vector2(move.x, move.y), hit, 0.08, true):
+		return []
+	if is_contact:
+		_report_contact(hit)
+	return [Touch.new(_solid(hit.get_travel()).dot(move.normalized()), _solid(hit.get_normal()))]
+
+
+func own_vector(vector: Vector3) -> Variant:
+	return Vector2(vector.x, vector.y)
 
 
 func report_body(node: Node) -> Role:
@@ -49,23 +87,16 @@ func report_body(node: Node) -> Role:
 	return Role.NONE
 
 
-func _report_character(body: CharacterBody2D) -> void:
-	for index in body.get_slide_collision_count():
-		_report_contact(body.get_slide_collision(index))
-	var is_on_wall := body.is_on_wall()
-	_wire.add({"tick": [body.global_transform, body.velocity, body.is_on_floor(), is_on_wall]})
+func _solid(vector: Vector2) -> Vector3:
+	return Vector3(vector.x, vector.y, 0.0)
 
 
-func _report_rigid_body(body: RigidBody2D) -> void:
-	# The node itself learns of a step only as the next begins.
-	var state := PhysicsServer2D.body_get_direct_state(body.get_rid())
-	var hit := KinematicCollision2D.new()
-	var is_touching := body.test_move(state.transform, Vector2.DOWN * FLOOR_REACH_PX, hit, 0.08, true)
-	if is_touching:
-		_report_contact(hit)
-	var is_on_floor := is_touching and -hit.get_normal().y >= FLOOR_NORMAL
-	var is_on_wall := is_touching and absf(hit.get_normal().y) < FLOOR_NORMAL
-	_wire.add({"tick": [state.transform, state.linear_velocity, is_on_floor, is_on_wall]})
+## The state of a player that is a rigid body, and that physics moves.
+func _state() -> PhysicsDirectBodyState2D:
+	var body := _player as RigidBody2D
+	if body == null or body.freeze or not PhysicsServer2D.body_get_space(body.get_rid()).is_valid():
+		return null
+	return PhysicsServer2D.body_get_direct_state(body.get_rid())
 
 
 func _report_contact(hit: KinematicCollision2D) -> void:

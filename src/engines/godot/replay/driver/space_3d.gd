@@ -1,37 +1,87 @@
 ## Reports a 3D world.
 extends "space.gd"
 
-## How far under a rigid body a floor counts as stood on.
-const FLOOR_REACH_M := 0.03
-## The least upward part of a floor's normal, under a rigid body.
-const FLOOR_NORMAL := 0.7
+## A rigid body with this many casts that point down is a vehicle, and those are its wheels.
+const LEAST_WHEELS := 3
 
 var _player: Node3D
 var _casts: Array[Node]
 
 
-func follow(node: Node) -> bool:
-	_player = node as Node3D
-	if _player == null:
-		return false
+func _init(wire: Wire) -> void:
+	super(wire)
+	node_class = "Node3D"
+	reach = 0.03
+	spring_reach = 1.5
+
+
+func follow(node: Node) -> void:
+	_player = node
 	_casts = node.find_children("*", "RayCast3D", true, false)
 	_casts.append_array(node.find_children("*", "ShapeCast3D", true, false))
-	_wire.add({"player": [false, _player.global_transform, _parts_of(node)]})
-	return true
+	_wire.add({"player": [false, _player.global_transform, _parts_of(node), _length_axis()]})
 
 
-func report_player(is_drawn: bool) -> void:
-	if is_drawn:
-		for cast: Variant in _casts:
-			if is_instance_valid(cast):
-				var node: Node3D = cast
-				_report_cast(node)
+func motion() -> Motion:
+	var now := Motion.new()
+	var pose := _player.global_transform
+	now.pose = pose
+	now.origin = pose.origin
+	now.up = Vector3.UP
 	if _player is CharacterBody3D:
-		_report_character(_player as CharacterBody3D)
-	elif _player is RigidBody3D:
-		_report_rigid_body(_player as RigidBody3D)
-	else:
-		_wire.add({"tick": [_player.global_transform, null, false, false]})
+		var body := _player as CharacterBody3D
+		now.kind = Kind.CHARACTER
+		now.velocity = body.velocity
+		now.up = body.up_direction
+		now.is_on_floor = body.is_on_floor()
+		now.is_on_wall = body.is_on_wall()
+		now.is_on_ceiling = body.is_on_ceiling()
+		var is_grounded := body.motion_mode == CharacterBody3D.MOTION_MODE_GROUNDED
+		now.has_slid = now.is_on_floor or is_grounded and body.get_real_velocity() != Vector3.ZERO
+	elif _state() != null:
+		var state := _state()
+		now.kind = Kind.RIGID
+		now.velocity = state.linear_velocity
+		now.gravity = state.total_gravity
+		now.damping = state.total_linear_damp
+		now.up = now.up if now.gravity.is_zero_approx() else -now.gravity.normalized()
+	return now
+
+
+func report_casts(is_drawn: bool) -> void:
+	for cast: Variant in _casts if is_drawn else []:
+		if is_instance_valid(cast):
+			var node: Node3D = cast
+			_report_cast(node)
+	var body := _player as CharacterBody3D
+	for index in body.get_slide_collision_count() if body != null else 0:
+		_report_contacts(body.get_slide_collision(index))
+
+
+func touches(move: Vector3, is_contact: bool) -> Array[Touch]:
+	var body := _player as PhysicsBody3D
+	var hit := KinematicCollision3D.new()
+	var found: Array[Touch] = []
+	var pose := body.global_transform
+	var is_in_space := PhysicsServer3D.body_get_space(body.get_rid()).is_valid()
+	if is_in_space and body.test_move(pose, move, hit, 0.001, true, MAX_CONTACTS):
+		for index in hit.get_collision_count():
+			found.append(Touch.new(hit.get_travel().dot(move.normalized()), hit.get_normal(index)))
+		if is_contact:
+			_report_contacts(hit)
+	return found
+
+
+func wheels() -> Array[Node]:
+	if _player is VehicleBody3D:
+		return _player.find_children("*", "VehicleWheel3D", false, false)
+	var points_down := func(cast: Node3D) -> bool:
+		var target: Vector3 = cast.get(&"target_position")
+		return (cast.global_basis * target).normalized().dot(_player.global_basis.y) < -0.9
+	var found: Array[Node] = _casts.filter(points_down)
+	if _player is RigidBody3D and found.size() >= LEAST_WHEELS:
+		return found
+	return []
 
 
 func report_body(node: Node) -> Role:
@@ -50,25 +100,26 @@ func report_body(node: Node) -> Role:
 	return Role.NONE
 
 
-func _report_character(body: CharacterBody3D) -> void:
-	for index in body.get_slide_collision_count():
-		_report_contacts(body.get_slide_collision(index))
-	var is_on_wall := body.is_on_wall()
-	_wire.add({"tick": [body.global_transform, body.velocity, body.is_on_floor(), is_on_wall]})
+## The axis that a vehicle's wheels are farthest apart on, or null for any other player.
+func _length_axis() -> Variant:
+	var places := wheels().map(
+		func(wheel: Node3D) -> Vector3: return _player.to_local(wheel.global_position)
+	)
+	if places.is_empty():
+		return null
+	var first: Vector3 = places[0]
+	var box := AABB(first, Vector3.ZERO)
+	for place: Vector3 in places:
+		box = box.expand(place)
+	return Vector3.RIGHT if box.size.x > 1.2 * box.size.z else Vector3.BACK
 
 
-func _report_rigid_body(body: RigidBody3D) -> void:
-	# The node itself learns of a step only as the next begins.
-	var state := PhysicsServer3D.body_get_direct_state(body.get_rid())
-	var hit := KinematicCollision3D.new()
-	var is_on_floor := false
-	var is_on_wall := false
-	if body.test_move(state.transform, Vector3.DOWN * FLOOR_REACH_M, hit, 0.001, true, MAX_CONTACTS):
-		_report_contacts(hit)
-		for index in hit.get_collision_count():
-			is_on_floor = is_on_floor or hit.get_normal(index).y >= FLOOR_NORMAL
-			is_on_wall = is_on_wall or absf(hit.get_normal(index).y) < FLOOR_NORMAL
-	_wire.add({"tick": [state.transform, state.linear_velocity, is_on_floor, is_on_wall]})
+## The state of a player that is a rigid body, and that physics moves.
+func _state() -> PhysicsDirectBodyState3D:
+	var body := _player as RigidBody3D
+	if body == null or body.freeze or not PhysicsServer3D.body_get_space(body.get_rid()).is_valid():
+		return null
+	return PhysicsServer3D.body_get_direct_state(body.get_rid())
 
 
 func _report_contacts(hit: KinematicCollision3D) -> void:

@@ -1,0 +1,99 @@
+//! The text that a project's files are played with, in its private copy.
+
+use super::redirects::{METHODS, redirects};
+use crate::engines::godot::GodotProject;
+use crate::engines::godot::changes::Changes;
+use crate::engines::godot::settings::SETTINGS;
+use crate::text::splice::{Splice, apply};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The settings that are turned off.
+const TURNED_OFF: [&str; 12] = [
+    // A project's warnings may be errors, and would then apply to the driver too.
+    "debug/gdscript/warnings/enable",
+    // What a thread does would land on another tick each time.
+    "physics/2d/run_on_separate_thread",
+    "physics/3d/run_on_separate_thread",
+    "navigation/world/map_use_async_iterations",
+    "navigation/world/region_use_async_iterations",
+    "navigation/avoidance/thread_model/avoidance_use_multiple_threads",
+    "navigation/baking/thread_model/baking_use_multiple_threads",
+    // A frame in which nothing changed would not be drawn.
+    "application/run/low_processor_mode",
+    // These would hide a script's error, or deliver input in the middle of a frame.
+    "application/run/disable_stderr",
+    "input_devices/buffering/agile_event_flushing",
+    // A log is a file in `user://` that differs each time.
+    "debug/file_logging/enable_file_logging",
+    "debug/file_logging/enable_file_logging.pc",
+];
+
+/// A project as it is played.
+pub(super) struct PlayedFiles {
+    pub project: Arc<GodotProject>,
+    /// The files that are the driver's own, by their `res://` paths.
+    pub added: BTreeMap<String, String>,
+    /// The methods that are redirected, and that some script has a function of its own for.
+    own_methods: Vec<&'static str>,
+}
+
+impl PlayedFiles {
+    pub fn new(project: Arc<GodotProject>, added: BTreeMap<String, String>) -> Self {
+        let own_methods =
+            METHODS.into_iter().filter(|name| project.mentions(&[&format!("func {name}(")])).collect();
+        Self { project, added, own_methods }
+    }
+
+    /// The text of a file, unless it is no text file that was read.
+    pub fn text(&self, path: &str) -> Option<String> {
+        self.project.text_if_read(path).map(|text| apply(text, self.splices(path)))
+    }
+
+    /// The text of each file that these changes touch.
+    pub fn changed(&self, changes: &Changes) -> BTreeMap<String, String> {
+        let files = self.project.splices_by_file(changes).into_iter();
+        let played = |(path, tuned): (&str, Vec<Splice>)| {
+            (path.into(), apply(self.project.text(path), [self.splices(path), tuned].concat()))
+        };
+        files.map(played).collect()
+    }
+
+    fn splices(&self, path: &str) -> Vec<Splice> {
+        let sources = &self.project.sources;
+        if sources.scripts.contains_key(path) {
+            redirects(sources.text(path), &self.own_methods)
+        } else if sources.settings_files().contains(&path) {
+            self.settings_turned_off(path)
+        } else {
+            self.redirects_in_resource(path)
+        }
+    }
+
+    fn settings_turned_off(&self, path: &str) -> Vec<Splice> {
+        let sources = &self.project.sources;
+        let lines =
+            sources.settings().filter(|line| line.file == path && TURNED_OFF.contains(&line.plain_path()));
+        let mut splices: Vec<Splice> = lines.map(|line| (line.span, "false".into())).collect();
+        let end = sources.text(path).len();
+        for (section, key) in
+            TURNED_OFF.iter().filter_map(|own| own.split_once('/')).filter(|_| path == SETTINGS)
+        {
+            splices.push((end..end, format!("\n[{section}]\n{key}=false\n")));
+        }
+        splices
+    }
+
+    /// The changes to the scripts that lie inside a scene or a resource, each as one quoted string.
+    fn redirects_in_resource(&self, path: &str) -> Vec<Splice> {
+        let Some(file) = self.project.sources.resources.get(path) else { return Vec::new() };
+        let redirected = |span: std::ops::Range<usize>| {
+            let quoted = file.text[span.clone()].strip_prefix('"')?.strip_suffix('"')?;
+            let parts: Vec<_> = quoted.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
+            let script = parts.join("\\");
+            let played = apply(&script, redirects(&script, &self.own_methods));
+            Some((span, format!("\"{}\"", played.replace('\\', "\\\\").replace('"', "\\\""))))
+        };
+        file.sections.iter().filter_map(|section| redirected(section.property("script/source")?)).collect()
+    }
+}

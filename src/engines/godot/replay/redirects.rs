@@ -1,0 +1,263 @@
+//! Sending a script's calls to stand_in.gd, where Godot's answer would depend on the clock, on luck or on a window.
+//!
+//! This is done in the private copy of the project, and keeps every line where it is.
+
+use crate::engines::godot::script::is_control_read;
+use crate::engines::godot::tokens::{Token, TokenKind, bracketed, span_of, statements};
+use crate::text::splice::Splice;
+
+const STAND_IN: &str = "preload('res://.feelbench/stand_in.gd')";
+
+/// Each singleton, and those of its members that the stand-in has under the same names.
+const SAME_NAMES: [(&str, &[&str]); 6] = [
+    (
+        "Time",
+        &[
+            "get_ticks_usec",
+            "get_ticks_msec",
+            "get_unix_time_from_system",
+            "get_datetime_dict_from_system",
+            "get_date_dict_from_system",
+            "get_time_dict_from_system",
+            "get_datetime_string_from_system",
+            "get_date_string_from_system",
+            "get_time_string_from_system",
+        ],
+    ),
+    ("OS", &["delay_usec", "delay_msec"]),
+    ("Engine", &["get_frames_per_second", "get_frames_drawn"]),
+    ("ResourceLoader", &["load_threaded_request", "load_threaded_get_status", "load_threaded_get"]),
+    ("Input", &["mouse_mode", "get_mouse_mode", "set_mouse_mode", "get_last_mouse_velocity"]),
+    ("DisplayServer", &["window_get_size", "screen_get_size"]),
+];
+/// A class, a member of it, and the stand-in's name for that.
+const OTHER_NAMES: [[&str; 3]; 4] = [
+    ["RandomNumberGenerator", "new", "new_generator"],
+    ["Input", "get_last_mouse_screen_velocity", "get_last_mouse_velocity"],
+    ["DisplayServer", "mouse_get_mode", "get_mouse_mode"],
+    ["DisplayServer", "mouse_set_mode", "set_mouse_mode"],
+];
+/// The methods with no arguments whose object is handed to the stand-in.
+pub(super) const METHODS: [&str; 5] = [
+    "randomize",
+    "is_on_screen",
+    "get_mouse_position",
+    "get_global_mouse_position",
+    "get_local_mouse_position",
+];
+/// The words that may come before a bracket which is no call or index.
+const KEYWORDS: [&str; 12] =
+    ["if", "elif", "else", "while", "match", "when", "return", "await", "and", "or", "not", "in"];
+
+/// The stand-in's name for a member of a class or a singleton.
+fn stand_in_name<'a>(owner: &str, member: &'a str) -> Option<&'a str> {
+    let is_same = SAME_NAMES.iter().any(|(own, members)| *own == owner && members.contains(&member));
+    let other =
+        || OTHER_NAMES.iter().find(|[own, name, _]| (*own, *name) == (owner, member)).map(|names| names[2]);
+    is_same.then_some(member).or_else(other)
+}
+
+fn ends_value(token: &Token) -> bool {
+    match token.kind {
+        TokenKind::Word => !KEYWORDS.contains(&token.text),
+        TokenKind::Symbol => token.nesting() < 0,
+        TokenKind::Number | TokenKind::Text => true,
+    }
+}
+
+/// Where a node's path such as `$Arm/Hand` or `%Hand` starts, if some tokens end in one.
+fn start_of_node_path(tokens: &[Token]) -> Option<usize> {
+    let mut start = tokens.len().checked_sub(1)?;
+    while let [.., before, Token { text: "/", .. }]
+    | [.., before, Token { text: "/", .. }, Token { text: "%", .. }] = &tokens[..start]
+        && before.kind == TokenKind::Word
+    {
+        start = tokens[..start].iter().rposition(|token| token.start == before.start)?;
+    }
+    match &tokens[..start] {
+        [.., Token { text: "$", .. }, Token { text: "%", .. }] => Some(start - 2),
+        [.., Token { text: "$", .. }] => Some(start - 1),
+        [before @ .., Token { text: "%", .. }] if !before.last().is_some_and(ends_value) => Some(start - 1),
+        _ => None,
+    }
+}
+
+/// Where the chain of names, calls and indices starts that some tokens end in.
+fn start_of_chain(tokens: &[Token]) -> Option<usize> {
+    let mut end = tokens.len();
+    loop {
+        if tokens[..end].last()?.nesting() < 0 {
+            let mut depth = 0;
+            end = tokens[..end].iter().rposition(|token| {
+                depth += token.nesting();
+                depth == 0
+            })?;
+            if !tokens[..end].last().is_some_and(ends_value) {
+                return Some(end);
+            }
+        } else if let Some(start) = start_of_node_path(&tokens[..end]) {
+            return Some(start);
+        } else if tokens[..end - 1].last().is_some_and(|before| before.text == ".") {
+            end -= 2;
+        } else {
+            return Some(end - 1)
+                .filter(|start| ends_value(&tokens[*start]) && tokens[*start].text != "super");
+        }
+    }
+}
+
+fn replaced(token: &Token, text: &str) -> Splice {
+    (token.start..token.end(), text.into())
+}
+
+/// Finds the changes to one script.
+struct Redirector<'a> {
+    /// Those of [`METHODS`] that some script of the project has a function of its own for.
+    own_methods: &'a [&'a str],
+    /// What `self` is where the code stands, which is nothing in a static function.
+    this: &'static str,
+    splices: Vec<Splice>,
+}
+
+impl Redirector<'_> {
+    fn insert(&mut self, byte: usize, text: String) {
+        self.splices.push((byte..byte, text));
+    }
+
+    fn look_at(&mut self, tokens: &[Token], place: usize) {
+        let (before, token, after) = (&tokens[..place], &tokens[place], &tokens[place + 1..]);
+        let previous = before.last().map_or("", |previous| previous.text);
+        if let [Token { text: ".", .. }, member, ..] = after
+            && let Some(name) = stand_in_name(token.text, member.text)
+                .filter(|_| previous != "." && start_of_node_path(&tokens[..=place]).is_none())
+        {
+            self.splices.extend([replaced(token, STAND_IN), replaced(member, name)]);
+        } else if is_control_read(tokens, place) {
+            let control = bracketed(after).and_then(|(arguments, _)| arguments.first().copied());
+            if let Some(span) = control.filter(|tokens| !tokens.is_empty()).map(span_of) {
+                self.insert(span.start, format!("{STAND_IN}.heard({}, ", self.this));
+                self.insert(span.end, ")".into());
+            }
+        } else if let [open @ Token { text: "(", .. }, Token { text: ")", .. }, ..] = after
+            && METHODS.contains(&token.text)
+            && previous != "func"
+        {
+            self.redirect_method(before, token, open);
+        }
+    }
+
+    fn redirect_method(&mut self, before: &[Token], method: &Token, open: &Token) {
+        let may_be_own = self.own_methods.contains(&method.text);
+        let Some((dot, object)) = before.split_last().filter(|(dot, _)| dot.text == ".") else {
+            match method.text {
+                _ if may_be_own => {}
+                "randomize" => self.splices.push(replaced(method, &format!("{STAND_IN}.reseed"))),
+                name => self
+                    .splices
+                    .extend([replaced(method, &format!("{STAND_IN}.{name}")), replaced(open, "(self")]),
+            }
+            return;
+        };
+        // The game's own function may give another type than Godot's, which the stand-in must promise.
+        let is_viewport =
+            object.iter().rev().take(3).any(|token| matches!(token.text, "get_viewport" | "get_window"));
+        let is_safe = !may_be_own || is_viewport || !method.text.ends_with("position");
+        if let Some(start) = start_of_chain(object).filter(|_| is_safe) {
+            let name = if method.text == "randomize" { "reseed_generator" } else { method.text };
+            self.insert(object[start].start, format!("{STAND_IN}.{name}("));
+            self.splices.extend([dot, method, open].map(|token| replaced(token, "")));
+        }
+    }
+}
+
+/// The changes that a script is played with. `own_methods` are those of [`METHODS`] that the project defines too.
+pub(super) fn redirects(script: &str, own_methods: &[&str]) -> Vec<Splice> {
+    let mut redirector = Redirector { own_methods, this: "self", splices: Vec::new() };
+    // The indent of the static function or variable that the code lies in.
+    let mut static_indent = None;
+    for statement in statements(script, 0..script.len()) {
+        let tokens = &statement.tokens;
+        static_indent.take_if(|indent| statement.indent <= *indent && starts_line(script, &tokens[0]));
+        if tokens.iter().take(3).any(|token| token.text == "static") {
+            static_indent = Some(statement.indent);
+        }
+        redirector.this = if static_indent.is_some() { "null" } else { "self" };
+        for place in 0..tokens.len() {
+            redirector.look_at(tokens, place);
+        }
+    }
+    redirector.splices
+}
+
+/// Whether a token is the first on its line, and does not follow a `;`.
+fn starts_line(script: &str, token: &Token) -> bool {
+    !script[..token.start].trim_end_matches([' ', '\t']).ends_with(';')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::splice::apply;
+    use proptest::prelude::*;
+
+    fn played(script: &str, own_methods: &[&str]) -> String {
+        apply(script, redirects(script, own_methods)).replace(STAND_IN, "S")
+    }
+
+    #[test]
+    fn a_call_goes_to_the_stand_in_with_the_whole_of_its_object() {
+        for (code, expected) in [
+            ("x = 1 / Time.get_ticks_msec()", "x = 1 / S.get_ticks_msec()"),
+            ("x = 7 % Time.get_ticks_msec()", "x = 7 % S.get_ticks_msec()"),
+            (
+                "var r := RandomNumberGenerator.new(); r.randomize()",
+                "var r := S.new_generator(); S.reseed_generator(r)",
+            ),
+            ("randomize()", "S.reseed()"),
+            ("aim(get_global_mouse_position())", "aim(S.get_global_mouse_position(self))"),
+            ("if $Arm/Eye.is_on_screen(): pass", "if S.is_on_screen($Arm/Eye): pass"),
+            ("x = not %Eye.is_on_screen()", "x = not S.is_on_screen(%Eye)"),
+            ("x = a / b.get_local_mouse_position()", "x = a / S.get_local_mouse_position(b)"),
+            ("return (a as B).c[0].d(1).is_on_screen()", "return S.is_on_screen((a as B).c[0].d(1))"),
+            ("x = Input.get_axis(\"a\" + b, c)", "x = Input.get_axis(S.heard(self, \"a\" + b), c)"),
+            (
+                "static func f():\n\tInput.is_key_pressed(1)",
+                "static func f():\n\tInput.is_key_pressed(S.heard(null, 1))",
+            ),
+        ] {
+            assert_eq!(played(code, &[]), expected);
+        }
+    }
+
+    #[test]
+    fn what_only_looks_like_such_a_call_is_left() {
+        for code in [
+            "# randomize()",
+            "x = \"Time.get_ticks_msec()\"",
+            "func randomize(): pass",
+            "$Time.get_ticks_msec()",
+        ] {
+            assert_eq!(played(code, &[]), code);
+        }
+        let own = "randomize()\nx = rig.get_mouse_position()";
+        assert_eq!(played(own, &["randomize", "get_mouse_position"]), own);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(400))]
+
+        #[test]
+        fn any_code_keeps_its_lines(
+            words in prop::collection::vec(
+                prop::sample::select(&[
+                    "Input", "Time", ".", "(", ")", "()", "[", "]", "$", "%", "/", "\n", "\\\n", ",", "a ", "static ", "é",
+                    ".get_axis(", ".get_ticks_msec", ".is_on_screen()", "randomize()", "\"", ";", "if ",
+                ][..]),
+                0..14,
+            ),
+        ) {
+            let code = words.concat();
+            prop_assert_eq!(played(&code, &[]).matches('\n').count(), code.matches('\n').count());
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Finding the changes that change nothing: each is taken back in turn, to see whether the run is another.
+
+use super::Experiment;
+use crate::cvar::{CVarId, Origin, Value};
+use crate::job::Progress;
+use crate::record::{Detail, Run};
+use crate::run::{Plan, Runner};
+use crate::scene::SceneActor;
+
+/// What a CVar would be in a plan if the user had not set it.
+fn unset_value(plan: &Plan, id: CVarId) -> Value {
+    let registry = plan.values.registry();
+    let of_scene = plan.scene.start_values(registry).find(|(own, _)| *own == id);
+    of_scene.map_or_else(|| registry.get(id).default.clone(), |(_, value)| value)
+}
+
+/// The CVars that the user has set in a plan to something other than they would be.
+pub(crate) fn changed_cvars(plan: &Plan) -> Vec<CVarId> {
+    let ids = plan.values.registry().iter().map(|(id, _)| id);
+    ids.filter(|id| plan.values.is_set(*id) && *plan.values.get(*id) != unset_value(plan, *id)).collect()
+}
+
+/// Whether the run of a plan would be the same without its change to a CVar. It is not, if that cannot be played.
+pub(crate) fn has_no_effect(
+    runner: &dyn Runner,
+    plan: &Plan,
+    run: &Run,
+    id: CVarId,
+    progress: &Progress,
+) -> bool {
+    if plan.scene.actor.game().is_none() && !plan.cvars().contains(&id) {
+        return true;
+    }
+    let mut without = plan.clone();
+    without.values.set(id, unset_value(plan, id), Origin::CommandLine);
+    runner.run(&without, Detail::Metrics, progress).is_ok_and(|other| other.is_played_like(run))
+}
+
+/// The names of an experiment's knobs that give the run of a point from one end of their range to the other.
+pub(crate) fn idle_knobs(experiment: &Experiment, point: &[Value], progress: &Progress) -> Vec<String> {
+    let play = |point: &[Value]| experiment.record(point, Detail::Metrics, progress)?.1;
+    let Some(run) = play(point) else { return Vec::new() };
+    let is_idle = |index: &usize| {
+        [0.0, 1.0, 0.5].into_iter().all(|share| {
+            let mut moved = point.to_vec();
+            moved[*index] = experiment.varies[*index].at(share);
+            play(&moved).is_some_and(|other| other.is_played_like(&run))
+        })
+    };
+    (0..point.len()).filter(is_idle).map(|index| experiment.varies[index].knob.name().into()).collect()
+}
