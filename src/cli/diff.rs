@@ -1,6 +1,6 @@
 use super::games::Games;
 use super::metrics::MetricFlags;
-use super::options::{SceneFlags, plan, play, read_recording, read_scene, with_assignments};
+use super::options::{self, SceneFlags, plan, play, read_recording, read_scene, with_assignments};
 use super::{Outcome, Result, output};
 use crate::cvar::Value;
 use crate::mechanics::Library;
@@ -61,7 +61,7 @@ fn of_presets(arguments: &Arguments) -> Result<Sides> {
         [library.file_or_shipped_preset(&arguments.a)?, library.file_or_shipped_preset(&arguments.b)?];
     let open = |path| -> Result<_> {
         let mut scene = read_scene(path, flags.loadout.as_deref(), &presets[0])?;
-        flags.give_fps(&mut scene)?;
+        options::give_fps(&mut scene, flags.fps)?;
         Ok((
             path,
             Games::new(&flags.game).naming(&arguments.set).runner(path, &mut scene, &mut presets)?,

@@ -86,20 +86,20 @@ impl SceneFlags {
         metrics: &MetricFlags,
     ) -> Result<Opened> {
         let mut opened = Opened::read(path, values, metrics, self.hz, self.loadout.as_deref(), games)?;
-        self.give_fps(Arc::make_mut(&mut opened.setup.scene))?;
+        give_fps(Arc::make_mut(&mut opened.setup.scene), self.fps)?;
         Ok(opened)
-    }
-
-    /// Gives a scene the frame rate of `--fps`, if that was given.
-    pub fn give_fps(&self, scene: &mut Scene) -> Result<()> {
-        scene.fps = self.fps.or(scene.fps);
-        Ok(scene.check_fps().map_err(|cause| format!("--fps: {cause}"))?)
     }
 
     /// Whether any of them was given.
     pub fn is_given(&self) -> bool {
         self.hz.is_some() || self.fps.is_some() || self.loadout.is_some()
     }
+}
+
+/// Gives a scene the frame rate of `--fps`, if that was given.
+pub(super) fn give_fps(scene: &mut Scene, fps: Option<u32>) -> Result<()> {
+    scene.fps = fps.or(scene.fps);
+    Ok(scene.check_fps().map_err(|cause| format!("--fps: {cause}"))?)
 }
 
 /// A scene that is ready to be played.

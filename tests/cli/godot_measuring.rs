@@ -130,4 +130,5 @@ func _physics_process(delta):
     }
     assert_near(folder.measure("last(y_m)", "--fps 120"), 0.5005 + 0.36, 0.0011);
     folder.refuses("run carry-wall --fps 30", &["no frames apart from its ticks"]);
+    folder.refuses("check carry-wall --fps 30", &["no frames apart from its ticks"]);
 }

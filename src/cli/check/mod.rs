@@ -26,6 +26,9 @@ pub(super) struct Arguments {
     /// Tick rates, such as 30,60,120 [default: each scene's own, or 60]
     #[arg(long, value_name = "N", value_delimiter = ',')]
     hz: Vec<u32>,
+    /// A game's frames a second, while its tick rate stays [default: the scene's own, or one for each tick]
+    #[arg(long, value_name = "N", requires = "scenes")]
+    fps: Option<u32>,
     /// Swap in one of the actor's loadouts, such as `wardrobe`
     #[arg(long, value_name = "NAME", requires = "scenes")]
     loadout: Option<String>,
@@ -83,13 +86,17 @@ fn subjects<'a>(arguments: &'a Arguments, preset: &mut Preset) -> Result<Vec<Sub
     if rates.is_empty() {
         rates.push(None);
     }
-    let has_flags = arguments.values.is_given() || !arguments.hz.is_empty() || arguments.loadout.is_some();
+    let has_flags = arguments.values.is_given()
+        || !arguments.hz.is_empty()
+        || arguments.fps.is_some()
+        || arguments.loadout.is_some();
     let mut games = Games::new(&arguments.game).naming(&arguments.values.set);
     let mut scenes = Vec::<Option<Scene>>::new();
     for path in &arguments.scenes {
         let read = || options::read_scene(path, arguments.loadout.as_deref(), preset);
-        let scene = (!is_recording(path)).then(read).transpose()?;
-        if let Some(scene) = &scene {
+        let mut scene = (!is_recording(path)).then(read).transpose()?;
+        if let Some(scene) = &mut scene {
+            options::give_fps(scene, arguments.fps)?;
             games.check_consent(path, scene)?;
         }
         scenes.push(scene);

@@ -8,6 +8,8 @@ use crate::gui::icons::Icon;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
+use crate::record::Run;
+use crate::record::expression::Scope;
 use crate::scene::SceneActor;
 use crate::study::{Domain, Knob, Setup, Vary};
 use eframe::egui::{Align, Id, Sense, Ui, vec2};
@@ -40,6 +42,11 @@ fn cvar_names(setup: &Setup) -> Vec<String> {
         keys => keys.iter().map(|key| key.name().into()).collect(),
     };
     setup.scene.actor.cvars(registry).into_iter().flat_map(names).collect()
+}
+
+/// The metrics of a scene that its run has. A game's scene may be asked for any jump, even one that never happened.
+fn offered_metrics<'a>(scope: &'a Scope, run: &'a Run) -> impl Iterator<Item = &'a str> {
+    scope.metric_names().filter(|name| run.metrics().any(|measured| measured.metric.name == *name))
 }
 
 /// A row with a name and a button that removes it. Returns the room between, unless that was pressed.
@@ -130,11 +137,11 @@ fn show_vary(ui: &mut Ui, cx: &mut Cx, vary: &mut Vary, has_steps: bool) -> bool
 
 impl Form {
     /// Switches to the form of the scene's mechanic, since each has its own.
-    pub fn suit(&mut self, setup: &Setup) {
+    pub fn suit(&mut self, setup: &Setup, run: &Run) {
         let spec = &setup.scene.actor;
         let scope = setup.scene.scope();
         let actor = format!("{} {}", spec.name(), spec.game_info().map_or("", |info| &info.name));
-        let first_metric = scope.metric_names().next().unwrap_or_default();
+        let first_metric = offered_metrics(&scope, run).next().unwrap_or_default();
         let (cvars, metric) =
             spec.mechanic().map_or((&[][..], first_metric), |mechanic| mechanic.first_study);
         if self.actor == actor {
@@ -244,7 +251,7 @@ impl Form {
 
     pub fn show_choices(&mut self, ui: &mut Ui, cx: &Cx, setup: &Setup, mode: Mode) {
         let scope = setup.scene.scope();
-        let metrics = || scope.metric_names().map(|name| (name, name));
+        let metrics = || offered_metrics(&scope, cx.workspace.playback.run()).map(|name| (name, name));
         if let Some(varies) = self.varies(mode) {
             // Made only while the menu is open.
             let names = std::iter::once(()).flat_map(|()| {

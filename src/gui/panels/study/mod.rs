@@ -66,7 +66,7 @@ impl StudyPanel {
     /// Starts the form again on this one thing.
     pub fn sweep_over(&mut self, name: &str, workspace: &Workspace) -> Option<StudyRequest> {
         let setup = workspace.playback.setup(&workspace.document).ok()?;
-        self.form.suit(&setup);
+        self.form.suit(&setup, workspace.playback.run());
         self.form.swept = vec![Vary::parse(name, &setup).ok()?];
         self.mode = Mode::Sweep;
         self.view.picks_metric = true;
@@ -77,7 +77,7 @@ impl StudyPanel {
         let Ok(setup) = cx.workspace.playback.setup(&cx.workspace.document) else {
             return widgets::hint(ui, "This scene cannot be run as it is.");
         };
-        self.form.suit(&setup);
+        self.form.suit(&setup, cx.workspace.playback.run());
         widgets::padded(ui, |ui| {
             ui.horizontal(|ui| {
                 for (mode, label, help) in MODES {
