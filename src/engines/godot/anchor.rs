@@ -3,10 +3,18 @@
 //! A value's name is short, and depends on its neighbours: `enemy.speed` is the first enemy's. Its anchor
 //! does not. A schema stores the two together, so that the name keeps its meaning.
 
+use crate::cvar::Value;
 use crate::text::checksum;
 
 /// What comes before the player's scene in an anchor's text.
 const IN_SCENE: &str = "|from:";
+/// What comes before the fingerprint of each other value that a property's nodes have, in an anchor's text.
+const ALSO: &str = "|also:";
+
+/// What an anchor's text gains where one of its nodes has this value, and the first has another.
+pub(super) fn other_value_mark(value: &Value) -> String {
+    format!("{ALSO}{}", fingerprint(&value.to_ron()))
+}
 
 /// A few letters that stand for some text.
 pub(super) fn fingerprint(text: &str) -> String {
@@ -63,7 +71,7 @@ impl Anchor {
     /// Reads what [`Self::to_string`] gave.
     pub fn parse(text: &str) -> Option<Self> {
         if let Some(name) = text.strip_prefix("property|") {
-            return Some(Self::Property(name.into()));
+            return Some(Self::Property(name.split_once(ALSO).map_or(name, |(name, _)| name).into()));
         }
         let (text, player_scene) = text.rsplit_once(IN_SCENE).unwrap_or((text, ""));
         let parts: Vec<_> = text.split('|').collect();

@@ -13,6 +13,13 @@ pub(crate) type Changes<'a> = Vec<(&'a Tunable, Value)>;
 /// A value that is set, with the name that it is set by.
 pub(super) type Named<'n, 'a> = (&'n str, &'a Tunable, Value);
 
+/// Whether a value that its own file leaves out could come from another's literal.
+fn may_inherit(own: &Tunable, other: &Tunable) -> bool {
+    let is_alike = (&own.member, &own.holder.steps, &own.cvar.default)
+        == (&other.member, &other.holder.steps, &other.cvar.default);
+    is_alike && !own.site.is_written() && own.site.file != other.site.file
+}
+
 impl GodotProject {
     /// The changes to the text of each file that some values are in.
     pub(super) fn splices_by_file<'a>(&self, changes: &Changes<'a>) -> BTreeMap<&'a str, Vec<Splice>> {
@@ -27,6 +34,7 @@ impl GodotProject {
     /// binary file.
     pub(super) fn changes_of<'a>(&self, named: &[Named<'_, 'a>]) -> Result<Changes<'a>, String> {
         let mut changes = Vec::new();
+        let mut unchanged = Vec::new();
         let mut seen = HashMap::new();
         for (name, whole, value) in named {
             for tunable in whole.with_others() {
@@ -40,10 +48,14 @@ impl GodotProject {
                         self.check_writable(name, &tunable.site.file)?;
                         changes.push((tunable, value.clone()));
                     }
-                    _ => {}
+                    None => unchanged.push((tunable, value.clone())),
+                    Some(_) => {}
                 }
             }
         }
+        // As for all bats but one, which must then be given the value that it had from the others' file.
+        unchanged.retain(|(own, _)| changes.iter().any(|(changed, _)| may_inherit(own, changed)));
+        changes.extend(unchanged);
         Ok(changes)
     }
 

@@ -25,6 +25,7 @@ pub(super) struct Draft {
     pub holder: Holder,
     pub member: Option<(String, String)>,
     pub setters: Vec<String>,
+    pub shared_with: Option<String>,
 }
 
 impl Draft {
@@ -38,6 +39,7 @@ impl Draft {
             holder: Holder::default(),
             member: None,
             setters: Vec::new(),
+            shared_with: None,
         }
     }
 
@@ -50,7 +52,8 @@ impl Draft {
 
     /// The tunable. `location` is its file and its line.
     pub fn finish(self, rank: Rank, heading: &str, location: &str) -> Result<Tunable, String> {
-        let Self { mut entry, site, spelling, anchor, long_name, holder, member, setters } = self;
+        let Self { mut entry, site, spelling, anchor, long_name, holder, member, setters, shared_with } =
+            self;
         if !setters.is_empty() {
             entry.help += &format!(" It is set at {} too, which may undo a change.", setters.join(" and "));
         }
@@ -71,6 +74,7 @@ impl Draft {
             holder,
             member,
             setters,
+            shared_with,
             others,
         })
     }

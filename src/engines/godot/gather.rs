@@ -26,6 +26,9 @@ pub(super) struct Gatherer<'a> {
     name_counts: HashMap<String, usize>,
     /// The members that have been looked at, each with the file and byte that decided it.
     seen: HashSet<(&'a str, usize, &'a str)>,
+    /// For each export with a setter, by its script and its name: the places among the tunables of the value that
+    /// all share which leave it to the script.
+    left_to_script: HashMap<(&'a str, &'a str), Range<usize>>,
     /// The scripts that some node or resource has been seen to use.
     pub used_scripts: HashSet<&'a str>,
     /// The player's node, while the scene that has it is gathered.
@@ -71,6 +74,7 @@ impl<'a> Gatherer<'a> {
             untunable,
             name_counts,
             seen,
+            left_to_script: HashMap::new(),
             used_scripts,
             player_path,
             scene: String::new(),
@@ -204,6 +208,10 @@ impl<'a> Gatherer<'a> {
         if !self.seen.insert((file, span.start, &member.name)) {
             return;
         }
+        let is_left_to_script = given.is_none() && for_setter.is_some();
+        if is_left_to_script {
+            self.seen.insert((path, member.span.start, &member.name));
+        }
         let (source, text) = match &given {
             Some((layer, span)) => (layer.path, &layer.file.text[span.clone()]),
             None => (path, &sources.text(path)[member.span.clone()]),
@@ -236,14 +244,17 @@ impl<'a> Gatherer<'a> {
         };
         let heading = if member.group.is_empty() { stem } else { format!("{stem} / {}", member.group) };
         let setters = self.setters(path, member, object);
-        for mut draft in drafts {
+        let is_plain = text.starts_with("Vector") || matches!(member.literal, Some(Literal::Number(_)));
+        let shared = self.left_to_script.get(&(path, &*member.name)).filter(|_| is_left_to_script).cloned();
+        let first_place = self.tunables.len();
+        for (index, mut draft) in drafts.into_iter().enumerate() {
             // What follows the member's name is a part of it.
             let member_name = format!("{}{}", member.name, &draft.entry.name[name.len()..]);
             if is_export && !object.layers.is_empty() {
                 draft.long_name = format!("{long_stem}.{member_name}");
             }
             // A number within an array or a call keeps its name as a bare number too.
-            if text.starts_with("Vector") || matches!(member.literal, Some(Literal::Number(_))) {
+            if is_plain {
                 self.taken.insert((draft.site.file.clone(), draft.site.span.end));
             }
             draft.setters.clone_from(&setters);
@@ -257,7 +268,16 @@ impl<'a> Gatherer<'a> {
             });
             draft.holder = self.holder(path, member, object, draft.holder);
             draft.member = Some((path.into(), member.name.clone()));
-            self.add(draft, rank, &heading);
+            match shared.clone().and_then(|mut places| places.nth(index)) {
+                Some(place) => self.tunables[place].others.extend(draft.finish(rank, &heading, "")),
+                None => self.add(draft, rank, &heading),
+            }
+        }
+        if is_left_to_script && shared.is_none() {
+            self.left_to_script.insert((path, &member.name), first_place..self.tunables.len());
+            let numbers = sources.scripts[path].numbers.iter().map(|bare| &bare.number.span);
+            let own = numbers.filter(|span| is_plain && member.span.contains(&span.start));
+            self.taken.extend(own.map(|span| (path.into(), span.end)));
         }
     }
 

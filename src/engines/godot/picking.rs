@@ -7,6 +7,12 @@ use crate::cvar::Declaration;
 impl GodotProject {
     /// The CVar for a value, given the way to it in the game and the name that the files have for it.
     pub(super) fn picked_cvar(&self, address: &str, home: &str) -> Result<Declaration, String> {
+        let shared =
+            Some(self.property_even_if_shared(&as_name(home), "")?).filter(|own| own.shared_with.is_some());
+        // Its script's name for it says that it is not this node's alone.
+        if let Some(listed) = shared.and_then(|shared| self.listed_at(&shared.site)) {
+            return Ok(listed.cvar.clone());
+        }
         let exact = self.property(&as_name(home), "")?;
         if let Some(listed) = self.tunables.iter().find(|listed| is_same_value(listed, exact)) {
             return Ok(listed.cvar.clone());

@@ -4,6 +4,7 @@ use super::anchor::Anchor;
 use super::player::is_body;
 use super::property::{Layouts, is_property_name};
 use super::settings::SETTINGS;
+use super::site::Site;
 use super::sources::{own_scenes, read_sources};
 use super::tree::Sources;
 use super::tunable::{Rank, Tunable};
@@ -182,7 +183,25 @@ impl GodotProject {
     }
 
     /// The property of a name such as `Player/Boost:wait_time`. `anchor` is what was stored with the name, or nothing.
-    pub fn property(&self, name: &str, anchor: &str) -> Result<&Tunable, String> {
+    pub(super) fn property(&self, name: &str, anchor: &str) -> Result<&Tunable, String> {
+        let found = self.property_even_if_shared(name, anchor)?;
+        let Some(other) = &found.shared_with else { return Ok(found) };
+        let for_all = self
+            .listed_at(&found.site)
+            .map(|listed| format!(", or change all of them as {}", listed.cvar.name));
+        Err(format!(
+            "{name} is written only in {}, so {other} would change with it. Make it an export of plain numbers{}",
+            self.location(&found.site.file, found.site.span.start),
+            for_all.unwrap_or_default()
+        ))
+    }
+
+    /// The listed value or the bare number whose literal ends where a site's does.
+    pub(super) fn listed_at(&self, site: &Site) -> Option<&Tunable> {
+        self.tunables.iter().find(|own| own.site.file == site.file && own.site.span.end == site.span.end)
+    }
+
+    pub(super) fn property_even_if_shared(&self, name: &str, anchor: &str) -> Result<&Tunable, String> {
         let anchor = Anchor::parse(anchor).map(|anchor| anchor.exact_name().to_owned()).unwrap_or_default();
         let is_same = |listed: &&Tunable| anchor.is_empty() || anchor == listed.anchor.exact_name();
         if let Some(listed) = self.tunable(name).filter(is_same) {

@@ -63,6 +63,8 @@ pub(crate) struct Tunable {
     pub(super) member: Option<(String, String)>,
     /// The lines of code that seem to set it too, as in `hero.gd:8`.
     pub(super) setters: Vec<String>,
+    /// A node that its name does not mean, and that would change with it because the two share its script.
+    pub(super) shared_with: Option<String>,
     /// The same property of the other nodes that its name matches. They are set with it.
     pub(super) others: Vec<Tunable>,
 }

@@ -1,6 +1,7 @@
 //! Proposing the literals that put a preset's values into a project.
 
-use super::{GodotProject, Naming};
+use super::anchor::other_value_mark;
+use super::{GodotProject, Naming, Tunable};
 use crate::cvar::{Origin, Value, as_declared};
 use crate::engines::StoredNames;
 use crate::engines::write_back::{Base, Ledger, Merge, Noted, Proposal, Request, Versions, refusal};
@@ -13,7 +14,19 @@ struct Mine<'a> {
     value: &'a Value,
     /// What its schema says that the project had.
     filed_base: Option<&'a Value>,
+    /// The anchor that the schema has with that.
+    filed_anchor: &'a str,
     is_asked_for: bool,
+}
+
+/// The node that speaks for a name in the merge: one that somebody else has changed, or else the first.
+fn deciding_node<'t>(tunable: &'t Tunable, base: &Base, mine: &Value, base_anchor: &str) -> &'t Tunable {
+    let Base::Value(base) = base else { return tunable };
+    let is_changed = |own: &&Tunable| {
+        let theirs = &own.cvar.default;
+        theirs != base && theirs != mine && !base_anchor.contains(&other_value_mark(theirs))
+    };
+    tunable.with_others().find(is_changed).unwrap_or(tunable)
 }
 
 pub(super) fn propose(
@@ -36,13 +49,15 @@ pub(super) fn propose(
         }
         let filed = preset.filed_cvar(id).filter(|_| !registry.is_built_in(id));
         let filed_base = filed.map(|filed| &filed.default);
+        let filed_anchor = filed.map_or("", |filed| &filed.anchor);
         let is_asked_for = *values.origin(id) == Origin::CommandLine;
-        set.push(Mine { name, value: values.get(id), filed_base, is_asked_for });
+        set.push(Mine { name, value: values.get(id), filed_base, filed_anchor, is_asked_for });
     }
     set.extend(undeclared.iter().map(|(name, value)| Mine {
         name,
         value,
         filed_base: None,
+        filed_anchor: "",
         is_asked_for: false,
     }));
 
@@ -52,7 +67,7 @@ pub(super) fn propose(
         preset.imported_project()?.is_some_and(|imported| folder.canonicalize().ok() != Some(imported));
     let mut taken = Vec::new();
     let mut refusals = Vec::new();
-    for Mine { name, value, filed_base, is_asked_for } in set {
+    for Mine { name, value, filed_base, filed_anchor, is_asked_for } in set {
         let found =
             naming.tunable(name).and_then(|tunable| Ok((tunable, as_declared(&tunable.cvar, value)?)));
         // A schema that was saved after the ledger's write has whatever the project had by then.
@@ -66,10 +81,11 @@ pub(super) fn propose(
             continue;
         }
         let Ok((tunable, mine)) = found.map_err(|cause| refusals.push(cause)) else { continue };
-        let theirs = Some(&tunable.cvar.default);
         let typed = |base: &Value| Base::Value(as_declared(&tunable.cvar, base).unwrap_or(base.clone()));
         let base = base.map_or(Base::Unknown, typed);
-        let location = || project.location(&tunable.site.file, tunable.site.span.start);
+        let deciding = deciding_node(tunable, &base, &mine, if noted.is_some() { "" } else { filed_anchor });
+        let theirs = Some(&deciding.cvar.default);
+        let location = || project.location(&deciding.site.file, deciding.site.span.start);
         if !merge.takes_mine(name, Versions { base, mine: &mine, theirs, is_asked_for }, location) {
             continue;
         }
@@ -77,7 +93,7 @@ pub(super) fn propose(
             ledger.forget(name);
             proposal.noted.insert(
                 name.into(),
-                Noted::Default { value: mine.clone(), anchor: tunable.cvar.anchor.clone() },
+                Noted::Default { value: mine.clone(), anchor: tunable.anchor.to_string() },
             );
         } else if preset.source.path.is_some() {
             ledger.note(name, &mine);

@@ -3,6 +3,7 @@
 //! A name is looked up when it is first used, since a project has too many properties to list.
 
 mod address;
+mod layout;
 mod nodes;
 mod placement;
 mod usual;
@@ -12,10 +13,11 @@ pub(super) use address::{as_name, split_steps};
 pub(super) use nodes::Layouts;
 pub(super) use usual::usual_values;
 
-use super::anchor::Anchor;
+use super::anchor::{Anchor, other_value_mark};
 use super::tunable::{Rank, Tunable};
 use address::Address;
 use nodes::Place;
+use std::collections::BTreeSet;
 use value::Lookup;
 
 /// The most nodes that one name may set.
@@ -70,12 +72,16 @@ impl<'a> Layouts<'a> {
         let lookup = Lookup { layouts: self, place, name };
         let mut tunables = Vec::<Tunable>::new();
         let mut refusal = None;
+        // Only the first one's help is shown.
+        let mut first_location = None;
         for object in &place.objects {
             match lookup.draft(object, &address.steps) {
                 Ok(mut draft) => {
                     draft.anchor = Anchor::Property(format!("{}:{}", place.exact_path, address.property));
-                    let location = self.sources.location(&draft.site.file, draft.site.span.start);
-                    tunables.push(draft.finish(Rank::Picked, heading, &location)?);
+                    let location = first_location.get_or_insert_with(|| {
+                        self.sources.location(&draft.site.file, draft.site.span.start)
+                    });
+                    tunables.push(draft.finish(Rank::Picked, heading, location)?);
                 }
                 Err(cause) => refusal = refusal.or(Some(cause)),
             }
@@ -85,8 +91,13 @@ impl<'a> Layouts<'a> {
         let is_alike = |other: &Tunable| first.cvar.can_stand_for(&other.cvar);
         first.others = tunables.filter(is_alike).collect();
         if !first.others.is_empty() {
-            let differ = first.others.iter().any(|other| other.cvar.default != first.cvar.default);
-            let remark = if differ { ", which differ now; this is the first one's value" } else { "" };
+            let defaults = first.others.iter().map(|other| &other.cvar.default);
+            let marks: BTreeSet<_> =
+                defaults.filter(|own| **own != first.cvar.default).map(other_value_mark).collect();
+            let remark =
+                if marks.is_empty() { "" } else { ", which differ now; this is the first one's value" };
+            // By these, a write back tells what the nodes had at first from what somebody has changed since.
+            first.cvar.anchor.extend(marks);
             first.cvar.help =
                 format!("It sets {} nodes{remark}. {}", first.others.len() + 1, first.cvar.help);
         }

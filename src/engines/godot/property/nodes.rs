@@ -1,6 +1,7 @@
 //! Finding the nodes or the resource that a name starts with.
 
 use super::address::{Address, as_name, matching};
+use super::layout::Layout;
 use crate::engines::godot::tree::{Layer, MODEL_NODES, Object, Sources, joined};
 use crate::text::unknown;
 use std::cell::RefCell;
@@ -15,7 +16,7 @@ pub(in crate::engines::godot) struct Layouts<'a> {
     pub(super) sources: &'a Sources,
     /// The path of the scene that is played.
     played: &'a str,
-    scenes: RefCell<HashMap<String, Rc<[Object<'a>]>>>,
+    scenes: RefCell<HashMap<String, Rc<Layout<'a>>>>,
 }
 
 /// Some nodes of one scene, or one resource.
@@ -33,6 +34,11 @@ impl<'a> Place<'a> {
     fn of(scene: &str, objects: Vec<Object<'a>>, exact_path: String) -> Self {
         Self { scene: scene.into(), objects, autoload_script: String::new(), exact_path }
     }
+
+    /// Whether the node at a path is one of them.
+    pub fn has(&self, path: &str) -> bool {
+        self.objects.iter().any(|own| own.path == path)
+    }
 }
 
 impl<'a> Layouts<'a> {
@@ -40,23 +46,22 @@ impl<'a> Layouts<'a> {
         Self { sources, played, scenes: RefCell::default() }
     }
 
-    /// A scene's nodes, root first.
-    pub(super) fn nodes(&self, scene: &str) -> Rc<[Object<'a>]> {
+    pub(super) fn layout(&self, scene: &str) -> Rc<Layout<'a>> {
         self.scenes
             .borrow_mut()
             .entry(scene.into())
-            .or_insert_with(|| self.sources.nodes(scene).into())
+            .or_insert_with(|| Layout::of(self.sources, scene).into())
             .clone()
     }
 
     /// The nodes of a scene whose paths match, if there are any.
     pub(super) fn place_in(&self, scene: &str, pattern: &str) -> Option<Place<'a>> {
-        let nodes = self.nodes(scene);
+        let nodes = &self.layout(scene).nodes;
         let candidates = nodes.iter().filter(|node| node.path != "." || pattern == ".");
         let mut objects: Vec<_> =
             matching(pattern, candidates, |node| &node.path).into_iter().cloned().collect();
         if objects.is_empty() {
-            objects = self.nodes_of_models(&nodes, pattern);
+            objects = self.nodes_of_models(nodes, pattern);
         }
         let exact_path = if pattern == "." { scene.into() } else { format!("{scene}/{pattern}") };
         (!objects.is_empty()).then(|| Place::of(scene, objects, exact_path))
@@ -132,7 +137,7 @@ impl<'a> Layouts<'a> {
 
     /// Says that no file has a node at a name's path, and offers the scenes that have the end of that path.
     pub(super) fn why_no_node(&self, name: &str, address: &Address) -> String {
-        let nodes = self.nodes(self.played);
+        let nodes = &self.layout(self.played).nodes;
         let cause =
             format!("{name}: {}", unknown("node", &address.node, nodes.iter().map(|node| &*node.path)));
         let mut tails =

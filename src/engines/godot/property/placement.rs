@@ -3,6 +3,7 @@
 //! That is the innermost scene in which it changes these nodes and no others. So a player's value goes in the
 //! player's own scene, and that of one bat among many goes on its instance in the level.
 
+use super::layout::{Layout, is_root};
 use super::nodes::{Layouts, Place};
 use crate::engines::godot::site::{NewSection, Site};
 use crate::engines::godot::tree::{Layer, Object, joined};
@@ -15,10 +16,6 @@ struct Enclosure<'n, 'a> {
     instance: &'n Object<'a>,
 }
 
-fn is_root(layer: &Layer) -> bool {
-    layer.section.attribute("parent").is_none()
-}
-
 /// A node's path from one that it is or lies within.
 fn path_from<'n>(outer: &Object, node: &'n Object) -> &'n str {
     match node.path.strip_prefix(&outer.path) {
@@ -29,9 +26,7 @@ fn path_from<'n>(outer: &Object, node: &'n Object) -> &'n str {
 }
 
 /// The scenes that a node lies within, the innermost first.
-fn enclosures<'n, 'a>(nodes: &'n [Object<'a>], node: &Object) -> Vec<Enclosure<'n, 'a>> {
-    let mut outers: Vec<_> = nodes.iter().filter(|outer| node.is_within(outer)).collect();
-    outers.reverse();
+fn enclosures<'n, 'a>(layout: &'n Layout<'a>, node: &Object) -> Vec<Enclosure<'n, 'a>> {
     let roots = |instance: &'n Object<'a>| {
         instance
             .layers
@@ -39,22 +34,28 @@ fn enclosures<'n, 'a>(nodes: &'n [Object<'a>], node: &Object) -> Vec<Enclosure<'
             .filter(|layer| is_root(layer))
             .map(move |root| Enclosure { root: *root, instance })
     };
-    outers.into_iter().flat_map(roots).collect()
+    layout.outward_from(&node.path).into_iter().flat_map(roots).collect()
 }
 
 /// The section that a scene lacks for a node within one of its instances.
-fn new_section(nodes: &[Object], enclosure: &Enclosure, node: &Object) -> NewSection {
+fn new_section(layout: &Layout, enclosure: &Enclosure, node: &Object) -> NewSection {
     let path = path_from(enclosure.instance, node);
     let (parent, name) = path.rsplit_once('/').unwrap_or((".", path));
     let is_instance = |outer: &&Object| {
         let is_between = outer.is_within(enclosure.instance) && outer.path != enclosure.instance.path;
         let is_instanced = outer.layers.iter().any(|layer| layer.section.attribute("instance").is_some());
-        is_between && is_instanced && node.is_within(outer) && outer.path != node.path
+        is_between && is_instanced && outer.path != node.path
     };
     let editable = |outer: &Object| format!("[editable path=\"{}\"]", path_from(enclosure.instance, outer));
     NewSection {
         header: format!("[node name=\"{name}\" parent=\"{parent}\"]"),
-        last_lines: nodes.iter().filter(is_instance).map(editable).collect(),
+        last_lines: layout
+            .outward_from(&node.path)
+            .into_iter()
+            .rev()
+            .filter(is_instance)
+            .map(editable)
+            .collect(),
     }
 }
 
@@ -75,17 +76,13 @@ impl<'a> Layouts<'a> {
         if let Some(resource) = object.layers.first().filter(|layer| layer.section.kind != "node") {
             return Some(in_layer(resource));
         }
-        let nodes = self.nodes(&place.scene);
+        let layout = self.layout(&place.scene);
         let is_ours_alone = |enclosure: &Enclosure| {
             let path = path_from(enclosure.instance, object);
-            let is_twin = |node: &&Object| {
-                node.layers.iter().any(|own| own.path == enclosure.root.path && is_root(own))
-            };
-            let is_named =
-                |twin: &Object| place.objects.iter().any(|own| own.path == joined(&twin.path, path));
-            nodes.iter().filter(is_twin).all(is_named)
+            let is_named = |twin: &Object| place.has(&joined(&twin.path, path));
+            layout.users_of(enclosure.root.path).all(is_named)
         };
-        let all = enclosures(&nodes, object);
+        let all = enclosures(&layout, object);
         let strong = all.iter().skip(all.iter().position(|own| own.root.path == deciding).unwrap_or(0));
         let usable: Vec<_> = strong.filter(|enclosure| is_ours_alone(enclosure)).collect();
         let is_text = |enclosure: &&&Enclosure| !self.sources.binaries.contains(enclosure.root.path);
@@ -95,6 +92,6 @@ impl<'a> Layouts<'a> {
         }
         let last_node = chosen.root.file.sections.iter().rfind(|section| section.kind == "node")?;
         let site = Site::new_property(Layer { section: last_node, ..chosen.root }, name, literal);
-        Some(site.in_section(new_section(&nodes, chosen, object)))
+        Some(site.in_section(new_section(&layout, chosen, object)))
     }
 }

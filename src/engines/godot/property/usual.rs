@@ -68,7 +68,7 @@ pub(in crate::engines::godot) fn usual_values(
     is_played: bool,
     player: &Object,
 ) -> Vec<Tunable> {
-    let nodes = layouts.nodes(scene);
+    let nodes = &layouts.layout(scene).nodes;
     let value = |path: &str, property: &str| {
         // A scene that is spawned is known by its root's name.
         let shown = if !is_played && player.path == "." { joined(player.name(), path) } else { path.into() };
@@ -91,7 +91,7 @@ pub(in crate::engines::godot) fn usual_values(
             let is_even =
                 |shared: &Tunable| shared.others.iter().all(|own| own.cvar.default == shared.cvar.default);
             let shared =
-                (node.class() == WHEEL).then(|| value(&shared_path(node, &nodes), property)).flatten();
+                (node.class() == WHEEL).then(|| value(&shared_path(node, nodes), property)).flatten();
             let Some(tunable) = shared.filter(is_even).or_else(|| value(&node.path, property)) else {
                 continue;
             };

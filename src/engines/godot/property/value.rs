@@ -6,10 +6,11 @@ use crate::engines::godot::draft::{Declared, Draft, site_in_script};
 use crate::engines::godot::literal::{Literal, parts};
 use crate::engines::godot::script::{Member, MemberKind};
 use crate::engines::godot::site::Site;
-use crate::engines::godot::tree::{Object, Sources};
+use crate::engines::godot::tree::{Layer, Object, Sources};
 use crate::engines::godot::{classes, curve};
-use crate::text::unknown;
+use crate::text::{excerpt, unknown};
 use glam::{EulerRot, Mat3, Mat4};
+use std::ops::Range;
 
 /// Where the three parts of a Transform3D's origin start among its twelve.
 const ORIGIN: usize = 9;
@@ -74,6 +75,9 @@ impl<'a> Lookup<'_, 'a> {
                 }
                 break;
             };
+            if parts.is_empty() {
+                return Err(format!("is a part of `{}`, which is not written in parts", excerpt(text)));
+            }
             let keys = || parts.iter().map(|part| &*part.key);
             let part = matching(step, parts.iter(), |part| &part.key).into_iter().next();
             let part = part.ok_or_else(|| format!("is not there: {}", unknown("part", step, keys())))?;
@@ -81,9 +85,22 @@ impl<'a> Lookup<'_, 'a> {
             (site, declared, rest) = (site.part(part.span.clone()), declared.of_part(part.is_whole), after);
         }
         let mut draft = declared.draft(self.sources(), self.name, site)?;
+        draft.shared_with = script
+            .as_deref()
+            .filter(|path| draft.site.file == *path)
+            .and_then(|path| self.other_user(object, path, &name));
         draft.setters = self.setters(object, &name);
         holder.is_in_radians = draft.holder.is_in_radians;
         Ok(Draft { holder, member: script.map(|script| (script, name)), ..draft })
+    }
+
+    /// A node beside those that are named which has a member's value from the script at a path, if there is one.
+    fn other_user(&self, object: &Object, script: &str, member: &str) -> Option<String> {
+        let layout = self.layouts.layout(&self.place.scene);
+        let is_node = object.layers.first().is_some_and(|layer| layer.section.kind == "node");
+        let mut users = layout.users_of(script).filter(|_| is_node);
+        let other = users.find(|node| !self.place.has(&node.path) && node.property(member).is_none())?;
+        Some(other.name().into())
     }
 
     /// The lines of code that seem to set a property too.
@@ -115,20 +132,36 @@ impl<'a> Lookup<'_, 'a> {
         let class = Some(object.class()).filter(|class| !class.is_empty()).or(class).unwrap_or_default();
         let known = classes::properties(class).find(|own| own.name.eq_ignore_ascii_case(property));
         let name = known.map_or(property, |known| known.name);
+        if matches!(name, "position" | "size") && classes::is_a(class, "Control") {
+            return Err(
+                "follows from the control's anchors and offsets. Tune those, such as offset_right".into()
+            );
+        }
         let declared =
             known.map(|known| Declared::by_hints(known.hints(), known.is_whole())).unwrap_or_default();
         let made_in = object.layers.first().map_or("", |layer| layer.path);
-        let transform = object.property("transform").filter(|_| classes::is_a(class, "Node3D"));
-        let (name_in_file, source, literal) = match (object.property(name), transform, known) {
-            (Some((layer, span)), ..) => (name, layer.path, layer.file.text[span].to_owned()),
-            (None, Some((layer, span)), _) if name == "position" => {
-                ("transform", layer.path, layer.file.text[span].into())
+        let is_in_transform =
+            matches!(name, "position" | "rotation" | "scale") && classes::is_a(class, "Node3D");
+        let transform = overriding_transform(object, name).filter(|_| is_in_transform);
+        let (source, literal) = match (transform, object.property(name), known) {
+            (Some((layer, span)), ..) => {
+                let text = &layer.file.text[span];
+                // Added in another scene, a whole transform would undo the node's other parts.
+                let site = self.placed(object, layer.path, ["transform", text])?;
+                if name == "position" && site.is_written() {
+                    return Ok(Whole {
+                        name: name.into(),
+                        site,
+                        source: layer.path.into(),
+                        declared,
+                        script: None,
+                    });
+                }
+                (layer.path, part_of_transform(text, name).ok_or("cannot be read")?)
             }
-            (None, Some((layer, span)), _) if matches!(name, "rotation" | "scale") => {
-                (name, layer.path, part_of_transform(&layer.file.text[span], name).ok_or("cannot be read")?)
-            }
-            (None, _, Some(known)) => (name, made_in, known.default.into()),
-            (None, _, None) => {
+            (None, Some((layer, span)), _) => (layer.path, layer.file.text[span].to_owned()),
+            (None, None, Some(known)) => (made_in, known.default.into()),
+            (None, None, None) => {
                 let written =
                     object.layers.iter().flat_map(|layer| &layer.section.properties).map(|(name, _)| &**name);
                 let names = members
@@ -141,7 +174,7 @@ impl<'a> Lookup<'_, 'a> {
                 ));
             }
         };
-        let site = self.placed(object, source, [name_in_file, &literal])?;
+        let site = self.placed(object, source, [name, &literal])?;
         Ok(Whole { name: name.into(), site, source: source.into(), declared, script: None })
     }
 
@@ -185,8 +218,21 @@ impl<'a> Lookup<'_, 'a> {
     }
 }
 
-/// The rotation or the scale of a Transform3D, as a vector's text.
+/// The `transform` that a node is given, unless a property that is a part of that is given after it.
+fn overriding_transform<'a>(node: &Object<'a>, property: &str) -> Option<(Layer<'a>, Range<usize>)> {
+    let order = |name| {
+        let mut layers = node.layers.iter().enumerate().rev();
+        layers.find_map(|(index, layer)| Some((index, layer.section.property(name)?.start)))
+    };
+    node.property("transform").filter(|_| order("transform") > order(property))
+}
+
+/// The position, the rotation or the scale of a Transform3D, as a vector's text.
 fn part_of_transform(text: &str, property: &str) -> Option<String> {
+    if property == "position" {
+        let axes: Vec<_> = parts(text).get(ORIGIN..)?.iter().map(|part| &text[part.span.clone()]).collect();
+        return Some(format!("Vector3({})", axes.join(", ")));
+    }
     let numbers =
         parts(text).into_iter().map(|part| Literal::read(&text[part.span]).number().map(|own| own as f32));
     let numbers: Vec<_> = numbers.collect::<Option<_>>()?;

@@ -152,6 +152,55 @@ fn two_names_for_one_place_cannot_be_set_apart() {
     assert!(cause.contains("are one value"), "{cause}");
 }
 
+/// A project with a script on each of two more nodes of the level.
+fn with_moths(script: &str) -> Folder {
+    let moth =
+        |name| format!("\n[node name=\"{name}\" type=\"Node\" parent=\".\"]\nscript = ExtResource(\"m\")\n");
+    let resource = "\n[ext_resource type=\"Script\" path=\"res://moth.gd\" id=\"m\"]\n\n[node name=\"Level";
+    let level = LEVEL.replace("\n\n[node name=\"Level", resource) + &moth("Moth1") + &moth("Moth2");
+    Folder::with(SCRIPT, &[("level.tscn", &level), ("moth.gd", script)])
+}
+
+#[test]
+fn an_export_with_a_setter_is_one_value_for_all_that_leave_it_to_their_script() {
+    let folder = with_moths(
+        "@export var pace := 1.0:\n\tset(to): pace = to\n@export var hop = 2.0 * 16.0:\n\tset(to): hop = to\n",
+    );
+    assert_eq!(default(&folder.project(), "moth.hop.number_2"), Value::Float(16.0));
+    assert!(folder.project().value_named("moth.pace.number").is_err());
+    folder.write_back(&[("moth.pace", "3")]);
+    assert_eq!(folder.read("level.tscn").matches("pace = 3.0").count(), 2);
+}
+
+#[test]
+fn one_node_is_changed_alone_or_its_name_is_refused() {
+    let folder = with_moths("var pace := 1.0\n@export var hop := 2.0\n@export var turns := [1.0, TAU]\n");
+    for (name, cure) in [("Moth2:pace", "as moth.pace"), ("Moth2:turns[0]", "as moth.turns[0]")] {
+        let cause = folder.project().value_named(name).unwrap_err();
+        assert!(cause.contains("Moth1 would change") && cause.contains(cure), "{cause}");
+    }
+    assert_eq!(
+        folder.project().picked_cvar("Moth2:pace", "res://level.tscn/Moth2:pace").unwrap().name,
+        "moth.pace"
+    );
+
+    folder.write_back(&[("Moth*:pace", "7"), ("moth.hop", "5"), ("Moth2:hop", "2")]);
+    let held = ["moth.pace", "Moth1:hop", "Moth2:hop"].map(|name| default(&folder.project(), name));
+    assert_eq!(held, [7.0, 5.0, 2.0].map(Value::Float));
+}
+
+#[test]
+fn the_position_of_one_instance_is_added_with_no_transform_that_would_undo_its_rotation() {
+    let folder = folder();
+    let placed =
+        BAT.replace("3D\"]\n", "3D\"]\ntransform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, 7, 8, 9)\n");
+    std::fs::write(folder.path().join("bat.tscn"), placed).unwrap();
+    folder.write_back(&[("Bat2:rotation.y", "1")]);
+    folder.write_back(&[("Bat2:position.y", "5")]);
+    let level = folder.read("level.tscn");
+    assert!(level.ends_with("rotation = Vector3(0.0, 1.0, 0.0)\nposition = Vector3(7, 5, 9)\n"), "{level}");
+}
+
 const NUMBERS: [&str; 12] = [
     "Bat1/Rest:wait_time",
     "Bat2/Rest:wait_time",
