@@ -223,3 +223,28 @@ func _process(_delta):
     let luck = column(&swept, "luck");
     assert!(luck[0] == luck[2] && luck[0] != luck[1] && !swept.contains("jump_1"), "{swept}");
 }
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_threaded_load_is_fetched_once_and_a_games_own_randomize_or_generator_leaves_it_repeatable() {
+    let script = format!(
+        "{WALK}var luck := 0.0
+func _ready():
+	randomize()
+	luck = randf() + preload('res://dice.gd').new().randf()
+	ResourceLoader.load_threaded_request('res://dice.gd')
+func _process(_delta):
+	if ResourceLoader.load_threaded_get_status('res://dice.gd') == ResourceLoader.THREAD_LOAD_LOADED:
+		ResourceLoader.load_threaded_get('res://dice.gd')
+		position.x += 5.0
+func randomize():
+	position.x += 1000.0"
+    );
+    let files = &[("dice.gd", "extends RandomNumberGenerator")];
+    let folder = SmallGame { script: &script, files, ..WALKER }.played(&[]);
+    folder.write_small_scene(r#"signals: {"luck": "Hero:luck"}"#, &[]);
+    let csv = folder.signals("");
+    assert_eq!(folder.signals(""), csv);
+    let alone = folder.path_alone("/root/Level/Hero", &[], 60);
+    assert_eq!([column(&csv, "x_px")[179], alone[179][0]], [105.0; 2]);
+}

@@ -278,10 +278,21 @@ pub(super) fn is_control_read(tokens: &[Token], place: usize) -> bool {
         "is_physical_key_pressed",
         "is_mouse_button_pressed",
     ];
+    /// These are methods of an event too.
+    const OF_ACTION: [&str; 9] = [
+        "is_action",
+        "is_action_pressed",
+        "is_action_released",
+        "is_action_just_pressed",
+        "is_action_just_released",
+        "is_action_just_pressed_by_event",
+        "is_action_just_released_by_event",
+        "get_action_strength",
+        "get_action_raw_strength",
+    ];
     let [.., owner, Token { text: ".", .. }, method] = &tokens[..=place] else { return false };
-    let is_of_action = ["is_action", "get_action_strength", "get_action_raw_strength"];
-    let is_read = owner.text == "Input" && OF_INPUT.contains(&method.text)
-        || is_of_action.iter().any(|start| method.text.starts_with(start));
+    let is_read =
+        owner.text == "Input" && OF_INPUT.contains(&method.text) || OF_ACTION.contains(&method.text);
     is_read && tokens.get(place + 1).is_some_and(|next| next.text == "(")
 }
 

@@ -1,6 +1,6 @@
 //! The text that a project's files are played with, in its private copy.
 
-use super::redirects::{METHODS, redirects};
+use super::redirects::{METHODS, OwnMethods, redirects};
 use crate::engines::godot::GodotProject;
 use crate::engines::godot::changes::Changes;
 use crate::engines::godot::settings::SETTINGS;
@@ -62,7 +62,11 @@ impl PlayedFiles {
     fn splices(&self, path: &str) -> Vec<Splice> {
         let sources = &self.project.sources;
         if sources.scripts.contains_key(path) {
-            redirects(sources.text(path), &self.own_methods)
+            let is_here = |name: &&str| {
+                sources.lineage(path).any(|(_, script)| script.text.contains(&format!("func {name}(")))
+            };
+            let here: Vec<_> = self.own_methods.iter().copied().filter(is_here).collect();
+            redirects(sources.text(path), OwnMethods { anywhere: &self.own_methods, here: &here })
         } else if sources.settings_files().contains(&path) {
             self.settings_turned_off(path)
         } else {
@@ -91,7 +95,10 @@ impl PlayedFiles {
             let quoted = file.text[span.clone()].strip_prefix('"')?.strip_suffix('"')?;
             let parts: Vec<_> = quoted.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
             let script = parts.join("\\");
-            let played = apply(&script, redirects(&script, &self.own_methods));
+            let played = apply(
+                &script,
+                redirects(&script, OwnMethods { anywhere: &self.own_methods, here: &self.own_methods }),
+            );
             Some((span, format!("\"{}\"", played.replace('\\', "\\\\").replace('"', "\\\""))))
         };
         file.sections.iter().filter_map(|section| redirected(section.property("script/source")?)).collect()

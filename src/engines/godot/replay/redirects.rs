@@ -67,6 +67,11 @@ fn ends_value(token: &Token) -> bool {
 
 /// Where a node's path such as `$Arm/Hand` or `%Hand` starts, if some tokens end in one.
 fn start_of_node_path(tokens: &[Token]) -> Option<usize> {
+    // In a lambda that is an argument, a line's `%Hand` follows the last token of the line above.
+    let is_modulo = |before: &Token, sign: &Token, after: &Token| {
+        let is_spaced_as_path = sign.end() == after.start && before.end() + 1 < sign.start;
+        ends_value(before) && !is_spaced_as_path
+    };
     let mut start = tokens.len().checked_sub(1)?;
     while let [.., before, Token { text: "/", .. }]
     | [.., before, Token { text: "/", .. }, Token { text: "%", .. }] = &tokens[..start]
@@ -75,9 +80,10 @@ fn start_of_node_path(tokens: &[Token]) -> Option<usize> {
         start = tokens[..start].iter().rposition(|token| token.start == before.start)?;
     }
     match &tokens[..start] {
-        [.., Token { text: "$", .. }, Token { text: "%", .. }] => Some(start - 2),
+        [.., Token { text: "$", .. }, Token { text: "%" | "/", .. }] => Some(start - 2),
         [.., Token { text: "$", .. }] => Some(start - 1),
-        [before @ .., Token { text: "%", .. }] if !before.last().is_some_and(ends_value) => Some(start - 1),
+        [.., before, sign @ Token { text: "%", .. }] if is_modulo(before, sign, &tokens[start]) => None,
+        [.., Token { text: "%", .. }] => Some(start - 1),
         _ => None,
     }
 }
@@ -110,10 +116,18 @@ fn replaced(token: &Token, text: &str) -> Splice {
     (token.start..token.end(), text.into())
 }
 
+/// Those of [`METHODS`] that the game has functions of its own for.
+#[derive(Clone, Copy, Default)]
+pub(super) struct OwnMethods<'a> {
+    /// In any script of the project.
+    pub anywhere: &'a [&'a str],
+    /// In the script that is redirected, or in one that it extends.
+    pub here: &'a [&'a str],
+}
+
 /// Finds the changes to one script.
 struct Redirector<'a> {
-    /// Those of [`METHODS`] that some script of the project has a function of its own for.
-    own_methods: &'a [&'a str],
+    own_methods: OwnMethods<'a>,
     /// What `self` is where the code stands, which is nothing in a static function.
     this: &'static str,
     splices: Vec<Splice>,
@@ -134,24 +148,27 @@ impl Redirector<'_> {
             self.splices.extend([replaced(token, STAND_IN), replaced(member, name)]);
         } else if is_control_read(tokens, place) {
             let control = bracketed(after).and_then(|(arguments, _)| arguments.first().copied());
-            if let Some(span) = control.filter(|tokens| !tokens.is_empty()).map(span_of) {
+            if let Some(span) =
+                control.filter(|tokens| tokens.first().is_some_and(|first| first.text != "[")).map(span_of)
+            {
                 self.insert(span.start, format!("{STAND_IN}.heard({}, ", self.this));
                 self.insert(span.end, ")".into());
             }
         } else if let [open @ Token { text: "(", .. }, Token { text: ")", .. }, ..] = after
             && METHODS.contains(&token.text)
-            && previous != "func"
+            && !matches!(previous, "func" | "signal")
         {
             self.redirect_method(before, token, open);
         }
     }
 
     fn redirect_method(&mut self, before: &[Token], method: &Token, open: &Token) {
-        let may_be_own = self.own_methods.contains(&method.text);
+        let may_be_own = self.own_methods.anywhere.contains(&method.text);
         let Some((dot, object)) = before.split_last().filter(|(dot, _)| dot.text == ".") else {
             match method.text {
-                _ if may_be_own => {}
+                // Godot's global function is called even where the script has one of this name.
                 "randomize" => self.splices.push(replaced(method, &format!("{STAND_IN}.reseed"))),
+                name if self.own_methods.here.contains(&name) => {}
                 name => self
                     .splices
                     .extend([replaced(method, &format!("{STAND_IN}.{name}")), replaced(open, "(self")]),
@@ -170,23 +187,33 @@ impl Redirector<'_> {
     }
 }
 
-/// The changes that a script is played with. `own_methods` are those of [`METHODS`] that the project defines too.
-pub(super) fn redirects(script: &str, own_methods: &[&str]) -> Vec<Splice> {
+/// The changes that a script is played with.
+pub(super) fn redirects(script: &str, own_methods: OwnMethods) -> Vec<Splice> {
     let mut redirector = Redirector { own_methods, this: "self", splices: Vec::new() };
     // The indent of the static function or variable that the code lies in.
     let mut static_indent = None;
     for statement in statements(script, 0..script.len()) {
         let tokens = &statement.tokens;
         static_indent.take_if(|indent| statement.indent <= *indent && starts_line(script, &tokens[0]));
-        if tokens.iter().take(3).any(|token| token.text == "static") {
+        if tokens.windows(2).any(|pair| pair[0].text == "static" && matches!(pair[1].text, "func" | "var")) {
             static_indent = Some(statement.indent);
         }
         redirector.this = if static_indent.is_some() { "null" } else { "self" };
         for place in 0..tokens.len() {
             redirector.look_at(tokens, place);
         }
+        if tokens[0].text != "class" && statement.indent == 0 && tokens.windows(2).any(extends_generator) {
+            redirector.insert(
+                script.len(),
+                format!("\nvar _feelbench_seeded = {STAND_IN}.reseed_generator(self)\n"),
+            );
+        }
     }
     redirector.splices
+}
+
+fn extends_generator(pair: &[Token]) -> bool {
+    matches!(pair, [Token { text: "extends", .. }, Token { text: "RandomNumberGenerator", .. }])
 }
 
 /// Whether a token is the first on its line, and does not follow a `;`.
@@ -201,7 +228,8 @@ mod tests {
     use proptest::prelude::*;
 
     fn played(script: &str, own_methods: &[&str]) -> String {
-        apply(script, redirects(script, own_methods)).replace(STAND_IN, "S")
+        apply(script, redirects(script, OwnMethods { anywhere: own_methods, here: own_methods }))
+            .replace(STAND_IN, "S")
     }
 
     #[test]
@@ -217,6 +245,12 @@ mod tests {
             ("aim(get_global_mouse_position())", "aim(S.get_global_mouse_position(self))"),
             ("if $Arm/Eye.is_on_screen(): pass", "if S.is_on_screen($Arm/Eye): pass"),
             ("x = not %Eye.is_on_screen()", "x = not S.is_on_screen(%Eye)"),
+            ("$/root/A.is_on_screen()", "S.is_on_screen($/root/A)"),
+            ("f(func():\n\tg()\n\t%Eye.is_on_screen())", "f(func():\n\tg()\n\tS.is_on_screen(%Eye))"),
+            (
+                "@warning_ignore(\"a\") static func f(): Input.is_key_pressed(1)",
+                "@warning_ignore(\"a\") static func f(): Input.is_key_pressed(S.heard(null, 1))",
+            ),
             ("x = a / b.get_local_mouse_position()", "x = a / S.get_local_mouse_position(b)"),
             ("return (a as B).c[0].d(1).is_on_screen()", "return S.is_on_screen((a as B).c[0].d(1))"),
             ("x = Input.get_axis(\"a\" + b, c)", "x = Input.get_axis(S.heard(self, \"a\" + b), c)"),
@@ -235,12 +269,14 @@ mod tests {
             "# randomize()",
             "x = \"Time.get_ticks_msec()\"",
             "func randomize(): pass",
+            "signal randomize()",
+            "self.is_action_in(names)",
             "$Time.get_ticks_msec()",
         ] {
             assert_eq!(played(code, &[]), code);
         }
-        let own = "randomize()\nx = rig.get_mouse_position()";
-        assert_eq!(played(own, &["randomize", "get_mouse_position"]), own);
+        let own = "is_on_screen()\nx = rig.get_mouse_position()";
+        assert_eq!(played(own, &["is_on_screen", "get_mouse_position"]), own);
     }
 
     proptest! {

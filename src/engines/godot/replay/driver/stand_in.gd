@@ -33,6 +33,7 @@ static var _now_usec := START_USEC
 static var _seeds := RandomNumberGenerator.new()
 ## The mouse's motion in each of the latest ticks.
 static var _motions: Array[Vector2] = [Vector2.ZERO]
+## For each path, a resource for each request that has not been fetched yet.
 static var _requested: Dictionary = {}
 
 
@@ -156,7 +157,8 @@ static func get_frames_drawn() -> int:
 static func load_threaded_request(
 	path: String, type_hint := "", _use_sub_threads := false, cache_mode: int = 1
 ) -> int:
-	_requested[path] = ResourceLoader.load(path, type_hint, cache_mode)
+	var loaded: Array = _requested.get_or_add(path, [])
+	loaded.append(ResourceLoader.load(path, type_hint, cache_mode))
 	return OK
 
 
@@ -164,12 +166,15 @@ static func load_threaded_get_status(path: String, progress: Array = []) -> int:
 	if not _requested.has(path):
 		return ResourceLoader.THREAD_LOAD_INVALID_RESOURCE
 	progress.assign([1.0])
-	var is_loaded: bool = _requested[path] != null
+	var is_loaded: bool = _requested[path][0] != null
 	return ResourceLoader.THREAD_LOAD_LOADED if is_loaded else ResourceLoader.THREAD_LOAD_FAILED
 
 
 static func load_threaded_get(path: String) -> Resource:
-	return _requested.get(path)
+	var loaded: Array = _requested.get(path, [])
+	if loaded.size() == 1:
+		_requested.erase(path)
+	return loaded.pop_back()
 
 
 static func get_mouse_mode() -> int:

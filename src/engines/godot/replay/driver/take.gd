@@ -39,10 +39,11 @@ func _init(window: Window, setup: Dictionary) -> void:
 func take_changes() -> Dictionary:
 	var changes := _noted
 	for axis: String in ["mouse_x", "mouse_y"]:
-		if changes.get("screen_" + axis) == changes.get(axis):
-			changes.erase("screen_" + axis)
+		var on_screen := "screen_" + axis
+		if changes.get(on_screen) == changes.get(axis) and not _held_before.has(on_screen):
+			changes.erase(on_screen)
 	for control: String in changes:
-		if changes[control] > 0.0:
+		if changes[control] > 0.0 or control in MOTIONS and changes[control] != 0.0:
 			_held_before[control] = true
 		else:
 			_held_before.erase(control)
