@@ -140,6 +140,9 @@ pub(crate) trait Decoder {
     /// The next thing that the lines so far say.
     fn next(&mut self) -> Result<Option<Heard>, String>;
 
+    /// Notes that no more lines will come, so that [`Self::next`] holds nothing back.
+    fn finish(&mut self) {}
+
     /// Refuses a replay that has come whole, if it measured nothing.
     fn check_run(&self) -> Result<(), String> {
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use wildmatch::WildMatch;
 
 /// The nodes and resources of a game.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,6 +42,8 @@ pub(crate) struct Property {
     /// What follows the object's address in its name.
     pub key: String,
     pub held: Held,
+    /// Whether a file can give it a value, unlike a timer's time left.
+    pub is_stored: bool,
 }
 
 /// What a property holds.
@@ -62,6 +65,28 @@ pub(crate) struct Alike {
     /// As a [`GameObject`] has them, with a `*` where the nodes' differ.
     pub address: String,
     pub home: String,
+    /// The keys of the properties of the other nodes that those match.
+    strangers_keys: BTreeSet<String>,
+}
+
+impl Alike {
+    /// Whether a property's name, after their path, means these nodes and no others.
+    pub fn can_share(&self, key: &str) -> bool {
+        !self.strangers_keys.contains(key)
+    }
+}
+
+/// The narrowest pattern with one `*` that matches all of some names.
+fn pattern_of(names: &BTreeSet<String>) -> Option<String> {
+    let mut start = names.first()?.as_str();
+    let mut end = start;
+    while !names.iter().all(|name| name.starts_with(start)) {
+        start = &start[..start.floor_char_boundary(start.len() - 1)];
+    }
+    while !names.iter().all(|name| name[start.len()..].ends_with(end)) {
+        end = &end[end.ceil_char_boundary(1)..];
+    }
+    Some(format!("{start}*{end}"))
 }
 
 /// Some text with its segment at a place from the end replaced, if it has that many.
@@ -79,19 +104,24 @@ impl ObjectTree {
             |home: &'_ str, from_end| home.trim_end_matches(':').rsplit('/').nth(from_end).map(String::from);
         let is_node = |other: &&GameObject| other.role != ObjectRole::Resource;
         (0..2).filter(|_| is_node(&object)).find_map(|from_end| {
-            let mut shared = segment(&object.home, from_end).filter(|name| !name.contains('.'))?;
-            let pattern = with_segment(&object.home, from_end, "*");
-            let is_twin = |other: &&GameObject| {
-                other.class == object.class && with_segment(&other.home, from_end, "*") == pattern
+            segment(&object.home, from_end).filter(|name| !name.contains('.'))?;
+            let any_name = with_segment(&object.home, from_end, "*");
+            let is_beside = |other: &&GameObject| with_segment(&other.home, from_end, "*") == any_name;
+            let beside = self.objects.iter().filter(is_node).filter(is_beside);
+            let (twins, others): (Vec<_>, Vec<_>) = beside.partition(|other| other.class == object.class);
+            let names: BTreeSet<_> = twins.iter().filter_map(|twin| segment(&twin.home, from_end)).collect();
+            let pattern = pattern_of(&names).filter(|_| names.len() > 1)?;
+            let matcher = WildMatch::new(&pattern);
+            let is_matched = |other: &&&GameObject| {
+                segment(&other.home, from_end).is_some_and(|name| matcher.matches(&name))
             };
-            let twins = self.objects.iter().filter(is_node).filter(is_twin);
-            let names: BTreeSet<_> = twins.filter_map(|twin| segment(&twin.home, from_end)).collect();
-            while !names.iter().all(|name| name.starts_with(&shared)) {
-                shared.pop();
-            }
-            let [address, home] = [&object.address, &object.home]
-                .map(|path| with_segment(path, from_end, &format!("{shared}*")));
-            Some(Alike { count: names.len(), address: address?, home: home? }).filter(|alike| alike.count > 1)
+            let strangers_properties = others.iter().filter(is_matched).flat_map(|other| &*other.properties);
+            Some(Alike {
+                count: names.len(),
+                address: with_segment(&object.address, from_end, &pattern)?,
+                home: with_segment(&object.home, from_end, &pattern)?,
+                strangers_keys: strangers_properties.map(|property| property.key.clone()).collect(),
+            })
         })
     }
 
@@ -100,5 +130,37 @@ impl ObjectTree {
         let ends = name.match_indices(['/', ':']).map(|(end, _)| end);
         let homes = ends.rev().filter_map(|end| Some((self.homes.get(&name[..end])?, &name[end..])));
         homes.map(|(home, rest)| format!("{home}{rest}")).next()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nodes_that_are_alike_share_a_slider_only_where_it_would_set_no_other() {
+        let node = |(name, class, key): (&str, &str, &str)| GameObject {
+            label: name.into(),
+            class: class.into(),
+            depth: 1,
+            role: ObjectRole::Node,
+            address: format!("Car/{name}:"),
+            home: format!("res://car.tscn/{name}:"),
+            properties: [key, "position.x"]
+                .map(|key| Property { key: key.into(), held: Held::Number(0.0), is_stored: true })
+                .into(),
+        };
+        let nodes = [
+            ("LeftGün", "Marker3D", "size"),
+            ("RightGün", "Marker3D", "size"),
+            ("Front", "VehicleWheel3D", "radius"),
+            ("Rear", "VehicleWheel3D", "radius"),
+        ];
+        let tree = ObjectTree { objects: nodes.map(node).into(), ..ObjectTree::default() };
+        let [guns, wheels] = [0, 2].map(|index| tree.alike(&tree.objects[index]).unwrap());
+        assert_eq!([&guns.address, &wheels.address], ["Car/*tGün:", "Car/*:"]);
+        assert!(
+            guns.can_share("position.x") && wheels.can_share("radius") && !wheels.can_share("position.x")
+        );
     }
 }

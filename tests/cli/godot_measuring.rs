@@ -132,3 +132,19 @@ func _physics_process(delta):
     folder.refuses("run carry-wall --fps 30", &["no frames apart from its ticks"]);
     folder.refuses("check carry-wall --fps 30", &["no frames apart from its ticks"]);
 }
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_pause_in_mid_air_is_no_part_of_the_jump_and_no_stop() {
+    let script = walk_and(
+        "get_tree().paused = true; await get_tree().create_timer(0.5).timeout; get_tree().paused = false",
+    );
+    let measured = |input: &[_]| {
+        let folder = SmallGame { script: &script, ..WALKER }.played(input);
+        let metrics = folder.json("run game.ron --trust")["metrics"].clone();
+        (["jump_1_air_sec", "jump_1_apex_px", "stop_sec"].map(|name| metrics[name].as_f64()), folder.events())
+    };
+    let (plain, _) = measured(&[(10, "right", 1.0), (30, "jump", 1.0)]);
+    let (paused, events) = measured(&[(10, "right", 1.0), (30, "jump", 1.0), (40, "begin", 1.0)]);
+    assert_eq!((paused, paused[2], &*events[1]), (plain, None, "41 game pause"));
+}

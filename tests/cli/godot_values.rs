@@ -151,6 +151,46 @@ fn a_value_that_is_overwritten_or_never_read_has_no_effect_and_one_that_only_mov
 
 #[test]
 #[ignore = "needs Godot 4"]
+fn a_value_that_shows_only_for_a_moment_or_only_in_a_tint_has_an_effect() {
+    let script = format!(
+        "{WALK}\t$Looks.scale.y = squash if Engine.get_physics_frames() in range(60, 64) else 1.0
+	$'../Bar'.modulate.a = flash
+	if Input.is_action_just_pressed('jump'):
+		var shot := Node2D.new()
+		get_parent().add_child(shot)
+		shot.position.x = reach
+		shot.queue_free()
+@export var squash := 0.5
+@export var flash := 0.5
+@export var reach := 0.5"
+    );
+    let nodes = "[node name=\"Looks\" type=\"Node2D\" parent=\"Hero\"]\n[node name=\"Bar\" type=\"ColorRect\" parent=\".\"]";
+    let folder = SmallGame { script: &script, nodes, ..WALKER }.played(JUMP_AND_WALK);
+    let flags = "--set squash=0.7 --set flash=0.7 --set reach=0.7 --set Bar:offset_right=9";
+    assert_eq!(folder.json(&format!("run game.ron --trust {flags}"))["no_effect"], json!([]));
+    folder.refuses("run game.ron --trust --set Bar:size.x=9", &["offset_right"]);
+}
+
+#[test]
+fn a_slider_of_several_nodes_keeps_what_somebody_has_since_given_one_of_them() {
+    let timer =
+        |name, sec| format!("[node name=\"{name}\" type=\"Timer\" parent=\".\"]\nwait_time = {sec}\n");
+    let folder = SmallGame { nodes: &(timer("T1", "1.0") + &timer("T2", "2.0")), ..WALKER }.played(&[]);
+    let export = "export feel.ron --to godot-source --into game";
+    folder.ok("import game --out feel.ron");
+    folder.ok("set feel.ron T*:wait_time=5");
+    folder.ok(export);
+    let edited = folder.read("game/level.tscn").replace(&timer("T2", "5.0"), &timer("T2", "2.0"));
+    assert!(edited.contains(&(timer("T1", "5.0") + &timer("T2", "2.0"))), "{edited}");
+    folder.write("game/level.tscn", &edited);
+    folder.run(export);
+    folder.ok("set feel.ron T*:wait_time=6");
+    assert_ne!(folder.run(export).status, 0);
+    assert_eq!(folder.read("game/level.tscn"), edited);
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
 fn the_player_has_the_values_of_the_level_that_the_game_really_loads() {
     let menu = "extends Node\nconst FIRST = 'res://level.tscn'\nfunc _ready(): get_tree().change_scene_to_file.call_deferred('res://' + 'cave.tscn')";
     let main = "[gd_scene format=3]\n[ext_resource type=\"Script\" path=\"res://menu.gd\" id=\"1\"]\n\

@@ -58,6 +58,8 @@ impl IdleEdits {
             .collect();
         edits.sort_by_key(|(_, (name, value))| self.edits.get(name) == Some(value));
         self.edits = edits.iter().map(|(_, edit)| edit.clone()).collect();
+        // A value that has been written back is no edit any more.
+        self.names.retain(|name| self.edits.contains_key(name));
         if edits.is_empty() {
             return;
         }

@@ -7,6 +7,7 @@ use super::session::{Arriving, Session};
 use crate::game::driver::{Heard, Mode};
 use crate::job::{Job, Progress, UNTIL_DONE, lock};
 use crate::link::protocol::ControlChange;
+use crate::record::report::TickReport;
 use crate::record::{Detail, Run};
 use crate::run::{EndedHand, Hand, Plan, Played, RunError, Take, Takeover};
 use crate::scene::{Controls, InputLine, MAX_DURATION_SEC, fault_of_controls};
@@ -160,13 +161,21 @@ fn hear_tick(
     input: &mut Input,
     progress: &Progress,
 ) -> Result<(), Stop> {
-    let mut report = match session.hear(arriving, None, progress)? {
-        Heard::Tick(report) => report,
-        Heard::Pending => return Ok(()),
-        Heard::Ready => return Err(Stop::Cancelled),
-    };
+    match session.hear(arriving, None, progress)? {
+        Heard::Tick(report) => add_tick(session, arriving, input, *report),
+        Heard::Pending => Ok(()),
+        Heard::Ready => Err(Stop::Cancelled),
+    }
+}
+
+fn add_tick(
+    session: &Session,
+    arriving: &mut Arriving,
+    input: &mut Input,
+    mut report: TickReport,
+) -> Result<(), Stop> {
     input.add(arriving.builder.run().ticks, std::mem::take(&mut report.controls))?;
-    session.record(arriving, *report);
+    session.record(arriving, report);
     Ok(())
 }
 
@@ -191,6 +200,11 @@ fn play(
         if Instant::now() >= report_due {
             report(so_far(&session, &mut arriving, &input, plan));
             report_due = Instant::now() + report_interval(arriving.builder.run());
+        }
+    }
+    for held in arriving.last_ticks() {
+        if arriving.builder.is_full() || add_tick(&session, &mut arriving, &mut input, held).is_err() {
+            break;
         }
     }
     let process = &mut session.connection.process;

@@ -36,6 +36,15 @@ pub(super) struct Arriving {
     decoder: Box<dyn Decoder>,
 }
 
+impl Arriving {
+    /// The ticks that its decoder still holds back, once no more lines will come.
+    pub fn last_ticks(&mut self) -> Vec<TickReport> {
+        self.decoder.finish();
+        let tick = |heard| if let Heard::Tick(report) = heard { Some(*report) } else { None };
+        std::iter::from_fn(|| self.decoder.next().ok().flatten().and_then(tick)).collect()
+    }
+}
+
 /// Is shown a run after each tick that arrives.
 pub(super) type Preview<'a> = &'a dyn Fn(&Run);
 

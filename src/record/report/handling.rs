@@ -141,7 +141,8 @@ impl Handling {
         // Any motion at all is a part of the start, however slowly that begins.
         let is_speeding_up = |tick: &usize| self.speed(*tick) > 0.1 * NEAR * self.top_speed;
         let ticks = (0..=top).rev().take_while(is_speeding_up).count();
-        Some(ticks as f64 / self.hz)
+        let began_under_way = ticks > top && self.speed(0) >= UNDER_WAY * self.top_speed;
+        (!began_under_way).then(|| ticks as f64 / self.hz)
     }
 
     /// The time and the distance of the first stop.

@@ -154,6 +154,8 @@ pub(crate) enum Step {
         frame_lag: Vec3,
     },
     Teleport,
+    /// The game's time has stood still for it, as under a pause menu.
+    Paused,
 }
 
 /// Where the player is after a tick, and what it touches.

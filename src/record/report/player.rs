@@ -40,6 +40,7 @@ pub(crate) fn add_player_names(known: &mut KnownNames) {
         ("player", "gone"),
         NOT_A_NUMBER,
         ("game", "restart"),
+        ("game", "pause"),
     ];
     for (kind, reason) in events {
         known.events.add(Some(kind), Some(reason));
@@ -60,6 +61,7 @@ pub(super) struct PlayerTracker {
     position: Option<DVec3>,
     velocity: DVec3,
     was_on_wall: bool,
+    was_paused: bool,
     jumps: Jumps,
     handling: Handling,
 }
@@ -75,6 +77,7 @@ impl PlayerTracker {
             position: Some(start),
             velocity: DVec3::ZERO,
             was_on_wall: false,
+            was_paused: false,
             jumps: Jumps::new(space, hz),
             handling: Handling::new(space, hz),
         }
@@ -122,14 +125,25 @@ impl PlayerTracker {
             Step::Teleport => {
                 let text = format!("it was put {} away", self.space.spell(position.distance(before)));
                 report.events.push(ReportedEvent::new("player", "teleport", text));
-                self.jumps.break_off();
-                before = position;
+                before = self.jumps.teleport(before, position, state.up.as_dvec3());
             }
+            Step::Paused => self.velocity = DVec3::ZERO,
         }
         // They go first, so that they are what is plotted.
         report.signals.splice(0..0, self.signals(position, state));
         report.states.retain(|(band, _)| band != CONTACT);
         report.states.insert(0, (CONTACT.into(), contact(state).into()));
+        let is_paused = state.step == Step::Paused;
+        if !std::mem::replace(&mut self.was_paused, is_paused) && is_paused {
+            report.events.push(ReportedEvent::new(
+                "game",
+                "pause",
+                "the game holds the player, and no metric counts that time",
+            ));
+        }
+        if is_paused {
+            return;
+        }
         if state.is_on_wall && !self.was_on_wall {
             let text = format!("it ran into {}", wall_name(report));
             report.events.push(ReportedEvent::new("wall", "hit", text));

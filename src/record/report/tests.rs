@@ -43,6 +43,47 @@ fn a_jump_after_the_floor_has_ended_is_measured_from_where_it_began() {
 }
 
 #[test]
+fn a_jump_goes_on_through_a_pause_and_a_level_teleport_and_another_teleport_leaves_it_no_apex() {
+    let names = ["jump_1_apex_m", "jump_1_air_sec", "jump_1_distance_m"];
+    let with = |step, path: &[(f32, f32)]| {
+        let path: Vec<_> = path.iter().map(|(x, z)| vec3(*x, 0.0, *z)).collect();
+        let run = run_along(Space::METRES_Y_UP, &path, |tick, report| {
+            if tick == 2 {
+                report.player.as_mut().unwrap().step = step;
+            }
+        });
+        names.map(|name| run.metric(name))
+    };
+    let paused = [(0.0, 0.0), (1.0, 2.0), (1.0, 2.0), (2.0, 3.0), (3.0, 2.0), (4.0, 0.0)];
+    assert_eq!(with(Step::Paused, &paused), [3.0, 0.4, 4.0].map(Some));
+    let wrapped = [(0.0, 0.0), (0.0, 2.0), (50.0, 3.0), (50.0, 3.5), (50.0, 0.0)];
+    assert_eq!(with(Step::Teleport, &wrapped), [3.5, 0.4, 0.0].map(Some));
+    assert_eq!(with(Step::Teleport, &[(0.0, 0.0), (0.0, 2.0), (50.0, 9.0)]), [None; 3]);
+}
+
+#[test]
+fn walking_off_a_slow_lift_is_a_fall_and_leaving_a_steep_ramp_is_a_jump() {
+    let jumps_at = |rise_m: f32| {
+        let path = [0.0, 1.0, 2.0, 2.9, 3.0, 1.0].map(|steps| Vec3::Z * rise_m * steps);
+        let stand = |tick, report: &mut TickReport| {
+            report.player.as_mut().unwrap().footing = if tick < 3 { Footing::Floor } else { Footing::Air };
+        };
+        run_along(Space::METRES_Y_UP, &path, stand).number("jumps")
+    };
+    assert_eq!([0.03, 0.5].map(jumps_at), [0.0, 1.0]);
+}
+
+#[test]
+fn a_player_that_begins_under_way_has_no_time_to_top_speed() {
+    let run = run_along(Space::METRES_Y_UP, &[1.0, 2.0, 3.0].map(|x| Vec3::X * x), |_, report| {
+        if let Some(WorldChange::Player(body, _)) = report.world.last_mut() {
+            body.world_from_body = at(Vec3::ZERO);
+        }
+    });
+    assert_eq!((run.number("top_speed_m_s"), run.metric("time_to_top_speed_sec")), (10.0, None));
+}
+
+#[test]
 fn a_players_place_is_told_along_its_games_own_axes_and_drawn_in_centimetres() {
     let run_in = |space| run_along(space, &[vec3(1.0, 2.0, 3.0)], |_, _| {});
     let place = |run: &Run, names: &[&str]| names.iter().map(|name| run.series(name)[0]).collect::<Vec<_>>();

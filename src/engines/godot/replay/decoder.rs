@@ -9,7 +9,9 @@ use crate::game::driver::{Decoder, Heard};
 use crate::game::frame::{add_frame, controls_of, number_of};
 use crate::game::launch::GameLog;
 use crate::link::protocol::{ControlChange, Frame, Part, RunRequest, Shape};
-use crate::record::report::{Cast, CastKind, Hit, PlayerKind, ReportedEvent, Space, TickReport, WorldChange};
+use crate::record::report::{
+    Cast, CastKind, Hit, PlayerKind, ReportedEvent, Space, Step, TickReport, WorldChange,
+};
 use crate::record::{Overwritten, Problem, ProblemKind, Results};
 use crate::run::ObjectTree;
 use crate::text::{excerpt, rounded};
@@ -40,7 +42,7 @@ pub(super) struct RecordDecoder {
     input: VecDeque<ControlChange>,
     /// Whether there was any.
     has_input: bool,
-    waiting: VecDeque<Record>,
+    pub(super) waiting: VecDeque<Record>,
     hindsight: Hindsight,
     /// Whether ticks have come since the last thing that was heard.
     has_unheard_ticks: bool,
@@ -48,6 +50,7 @@ pub(super) struct RecordDecoder {
     player: Option<String>,
     /// The path of the scene that it was loaded from.
     player_scene: String,
+    is_paused: bool,
     /// For each such scene, how many ticks have had a player from it.
     ticks_by_scene: BTreeMap<String, usize>,
     /// The paths of the other nodes that could be the player.
@@ -82,6 +85,7 @@ impl RecordDecoder {
             hindsight: Hindsight::new(message.hz),
             has_unheard_ticks: false,
             player: None,
+            is_paused: false,
             player_scene: String::new(),
             ticks_by_scene: BTreeMap::new(),
             rivals: Vec::new(),
@@ -102,6 +106,9 @@ impl RecordDecoder {
         match record {
             Record::Tick(state) => {
                 self.report.player = state.map(Into::into);
+                if let Some(player) = self.report.player.as_mut().filter(|_| self.is_paused) {
+                    player.step = Step::Paused;
+                }
                 self.end_tick(state.map_or(Vec3::ZERO, |state| state.own_velocity.0));
             }
             Record::Broken(path) => return Err(format!("cannot load {}; mend it in Godot", excerpt(&path))),
@@ -129,6 +136,7 @@ impl RecordDecoder {
             Record::Lost(loss) if !self.hindsight.is_waiting() => self.change(WorldChange::PlayerLost(loss.into())),
             Record::Lost(records::Loss::Gone) => self.hindsight.give_up(),
             Record::Lost(records::Loss::NotANumber) => {}
+            Record::Paused(is_paused) => self.is_paused = is_paused,
             Record::Rivals(paths) => self.rivals = paths,
             Record::OwnRate(hz) => self.log.warn(format!(
                 "a script sets the tick rate to {hz} Hz, so another rate changes only how often the game is measured"
@@ -301,6 +309,10 @@ impl Decoder for RecordDecoder {
                 None => return Ok(std::mem::take(&mut self.has_unheard_ticks).then_some(Heard::Pending)),
             }
         }
+    }
+
+    fn finish(&mut self) {
+        self.hindsight.finish();
     }
 
     fn check_run(&self) -> Result<(), String> {

@@ -33,6 +33,8 @@ struct Contents {
     /// Where the files have it, or nothing.
     home: String,
     values: Vec<(String, Value)>,
+    /// The properties that the engine works out as it runs.
+    worked_out: Vec<String>,
     /// Each property that holds a resource, and that one's place in the list.
     resources: Vec<(String, usize)>,
 }
@@ -55,7 +57,8 @@ impl Contents {
                 Value::Choice(name) => Held::Choice(name.clone()),
                 Value::Curve { curve } => Held::Curve { point_count: *curve },
             };
-            Property { key: key.clone(), held }
+            let is_stored = self.worked_out.iter().all(|own| key.split('.').next() != Some(own));
+            Property { key: key.clone(), held, is_stored }
         };
         self.values.iter().map(property).collect()
     }

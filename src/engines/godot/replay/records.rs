@@ -120,6 +120,8 @@ pub(super) enum Record {
     /// The node that is followed has answered the controls. These are its path, and the scene that it is from.
     Answered(String, String),
     Lost(Loss),
+    /// Whether the game has held the player still on this tick, and does on those that follow.
+    Paused(bool),
     /// The paths of the other nodes that could be the player.
     Rivals(Vec<String>),
     /// The game has set its tick rate to this.

@@ -5,6 +5,7 @@
 
 use super::decoder::RecordDecoder;
 use super::driver::script_error;
+use super::records::{self, Record};
 use crate::engines::GameRef;
 use crate::engines::godot::GodotProject;
 use crate::game::driver::{Decoder, Heard};
@@ -102,6 +103,21 @@ fn a_2d_stream_with_what_the_game_told_the_addon_gives_the_recorded_run() {
             .unwrap();
     assert_eq!((run.count("shout", None), run.conditions.axes), (1, Axes::Flat));
     assert_is_as_recorded(run, "flat");
+}
+
+#[test]
+fn ticks_that_wait_for_the_players_answer_are_all_given_once_a_take_is_stopped() {
+    let project = GodotProject::read(&GameRef::at(&in_tests("godot/flat")).unwrap()).unwrap();
+    let request = RunRequest { hz: 60, ..RunRequest::default() };
+    let mut decoder = RecordDecoder::new(project.into(), &request, GameLog::new(|_| {}).into());
+    let records = lines_of("flat").into_iter().flat_map(|line| records::in_line(&line).unwrap());
+    decoder.waiting.extend(records.filter(|record| !matches!(record, Record::Answered(..))));
+    let count_ticks = |decoder: &mut RecordDecoder| {
+        std::iter::from_fn(|| decoder.next().unwrap()).filter(|heard| matches!(heard, Heard::Tick(_))).count()
+    };
+    assert_eq!(count_ticks(&mut decoder), 0);
+    decoder.finish();
+    assert_eq!(count_ticks(&mut decoder), 240);
 }
 
 #[test]

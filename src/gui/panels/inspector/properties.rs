@@ -10,6 +10,9 @@ use eframe::egui::{Align, Button, Id, Rect, Response, ScrollArea, Sense, TextEdi
 const BUTTON_WIDTH: f32 = 46.0;
 const MADE_BY_CODE: &str =
     "Code makes this object, so no file has its values. Pick the number from its script";
+const WORKED_OUT: &str = "The engine works this out as it runs, so no file has it";
+const NOT_THEIRS_ALONE: &str =
+    "Other nodes here have this property too. Give these names that start or end alike, or tune each";
 
 #[derive(Default)]
 pub(super) struct Properties {
@@ -39,7 +42,7 @@ fn show_row(
     cx: &mut Cx,
     object: &GameObject,
     alike: Option<&Alike>,
-    Property { key, held }: &Property,
+    Property { key, held, is_stored }: &Property,
 ) {
     let palette = theme::of(ui);
     let value = spelled(held);
@@ -58,21 +61,24 @@ fn show_row(
     {
         add_signal(cx, &format!("{}{key}", object.address));
     }
-    if let Some(Alike { count, address, home }) = alike {
+    if let Some(alike @ Alike { count, address, home, .. }) = alike {
         let all = button(
             ui,
             columns.right(BUTTON_WIDTH),
             [&format!("All {count}"), &format!("Tune all {key}")],
-            true,
+            *is_stored && alike.can_share(key),
         );
-        if all.on_hover_text(format!("Make one slider of it for all {count}: {address}{key}")).clicked() {
+        let why_not = if *is_stored { NOT_THEIRS_ALONE } else { WORKED_OUT };
+        let all = all.on_hover_text(format!("Make one slider of it for all {count}: {address}{key}"));
+        if all.on_disabled_hover_text(why_not).clicked() {
             cx.ask(pick(address, home));
         }
     }
-    let tune =
-        button(ui, columns.right(BUTTON_WIDTH), ["Tune", &format!("Tune {key}")], !object.home.is_empty());
+    let is_tunable = *is_stored && !object.home.is_empty();
+    let tune = button(ui, columns.right(BUTTON_WIDTH), ["Tune", &format!("Tune {key}")], is_tunable);
+    let why_not = if *is_stored { MADE_BY_CODE } else { WORKED_OUT };
     let help = "Make a slider of the value that it starts with. No file changes until you write back";
-    if tune.on_hover_text(help).on_disabled_hover_text(MADE_BY_CODE).clicked() {
+    if tune.on_hover_text(help).on_disabled_hover_text(why_not).clicked() {
         cx.ask(pick(&object.address, &object.home));
     }
     columns.right(6.0);

@@ -73,7 +73,7 @@ func _home_of(node: Node) -> String:
 func _object(object: Object, is_read: bool) -> Dictionary:
 	var script: Script = object.get_script()
 	var own_class := String(script.get_global_name()) if script != null else ""
-	var entry := {"values": [], "resources": []}
+	var entry := {"values": [], "resources": [], "worked_out": []}
 	entry["class"] = own_class if own_class != "" else object.get_class()
 	if not is_read:
 		return entry
@@ -94,6 +94,11 @@ func _object(object: Object, is_read: bool) -> Dictionary:
 func _add_property(entry: Dictionary, object: Object, property: Dictionary) -> void:
 	var key: String = property["name"]
 	var value: Variant = object.get(key)
+	var is_of_script: bool = property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE != 0
+	var is_of_layout := object is Control and key in ["position", "size"]
+	if not is_of_script and (is_of_layout or key in ["velocity", "time_left"]):
+		var worked_out: Array = entry["worked_out"]
+		worked_out.append(key)
 	if value is int and property["hint"] == PROPERTY_HINT_ENUM:
 		var number: int = value
 		var choices: String = property["hint_string"]

@@ -31,6 +31,10 @@ var _player: Node
 var _player_id := 0
 var _has_answered := false
 var _is_finite := true
+var _is_paused := false
+## Whether time stood still for the player after the last tick, and where it was then.
+var _was_frozen := false
+var _last_place := Vector3.INF
 ## Absent until the first player has been found.
 var _space: Space
 var _footing: Footing
@@ -52,7 +56,7 @@ func _init(tree: SceneTree, wire: Wire, setup: Dictionary, run: Dictionary) -> v
 	_last_tick = run["ticks"] - 1
 	_finder = Finder.new(tree, setup)
 	_properties = Properties.new(tree, wire, setup, asked)
-	_digest = WorldDigest.new(tree.root, _last_tick)
+	_digest = WorldDigest.new(tree, _last_tick)
 	_link = tree.root.get_node_or_null(^"Feelbench")
 	if asked["is_drawn"]:
 		_bodies = Bodies.new(tree, wire)
@@ -94,7 +98,7 @@ func end_tick(tick: int) -> void:
 	if _bodies != null and _space != null:
 		_bodies.report(_space, _player)
 	_properties.report(tick == _last_tick)
-	_digest.add(tick)
+	_digest.add(tick, _player)
 	if _link != null and "_frame" in _link:
 		var frame: Dictionary = _link.get("_frame")
 		_wire.add({"report": frame.duplicate(true)})
@@ -131,10 +135,22 @@ func _player_state() -> Variant:
 		if was_finite:
 			_wire.add({"lost": "not_a_number"})
 		return null
+	_report_pause(motion.origin)
 	_space.report_casts(_bodies != null)
 	var footing := _footing.read(_player, motion)
 	var vectors := [motion.velocity, motion.up, _take_frame_lag()].map(_space.own_vector)
 	return [motion.pose] + vectors + [footing, motion.is_on_wall, motion.is_on_ceiling]
+
+
+## A pause may begin or end after a tick's physics, and another node may move a player that is held.
+func _report_pause(place: Vector3) -> void:
+	var is_frozen := not _player.can_process() or Engine.time_scale == 0.0
+	var is_paused := (is_frozen or _was_frozen) and place == _last_place
+	if is_paused != _is_paused:
+		_wire.add({"paused": is_paused})
+	_is_paused = is_paused
+	_was_frozen = is_frozen
+	_last_place = place
 
 
 ## What evens out this tick's step, where frames move the player and some ticks have more of them.

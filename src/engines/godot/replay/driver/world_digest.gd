@@ -4,30 +4,48 @@ extends RefCounted
 
 ## How many times in a run every node is looked at.
 const LOOKS := 4
+## The player's own nodes are looked at this often, so that a brief squash is seen.
+const PLAYER_LOOK_TICKS := 3
 
 var value := 0
 var _root: Window
 var _ticks: Array[int] = []
 
 
-func _init(root: Window, last_tick: int) -> void:
-	_root = root
+func _init(tree: SceneTree, last_tick: int) -> void:
+	_root = tree.root
 	for look in LOOKS:
 		_ticks.append(roundi(last_tick * (look + 1.0) / LOOKS))
+	tree.node_removed.connect(_note_removal)
 
 
-func add(tick: int) -> void:
+func add(tick: int, player: Node) -> void:
 	var camera := _root.get_camera_3d()
 	var seen: Array = [value, _root.canvas_transform]
 	if camera != null:
 		seen.append_array([camera.get_camera_transform(), camera.fov, camera.size])
-	if tick in _ticks:
-		for node in _root.find_children("*", "", true, false):
-			seen.append(_look_of(node))
+	var outer := _root if tick in _ticks else player if tick % PLAYER_LOOK_TICKS == 0 else null
+	if outer != null:
+		for node: Node in [outer] + outer.find_children("*", "", true, false):
+			seen.append([_pose_of(node), _tint_of(node)])
 	value = hash(seen)
 
 
-func _look_of(node: Node) -> Variant:
+## A bullet may come and go between two looks.
+func _note_removal(node: Node) -> void:
+	value = hash([value, _pose_of(node)])
+
+
+func _tint_of(node: Node) -> Variant:
+	var item := node as CanvasItem
+	if item != null:
+		return [item.visible, item.modulate, item.self_modulate, item.z_index]
+	return (node as Node3D).visible if node is Node3D else false
+
+
+func _pose_of(node: Node) -> Variant:
+	if node is Control:
+		return [(node as Control).get_transform(), (node as Control).size]
 	if node is AnimatedSprite2D or node is AnimatedSprite3D:
 		return [node.get(&"transform"), node.get(&"frame"), node.get(&"frame_progress")]
 	if node is AnimationPlayer:
