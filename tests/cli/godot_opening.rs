@@ -231,12 +231,15 @@ fn a_threaded_load_is_fetched_once_and_a_games_own_randomize_or_generator_leaves
         "{WALK}var luck := 0.0
 func _ready():
 	randomize()
-	luck = randf() + preload('res://dice.gd').new().randf()
+	luck = randf() + preload('res://dice.gd').new().randf() + Coin.new().toss()
 	ResourceLoader.load_threaded_request('res://dice.gd')
 func _process(_delta):
 	if ResourceLoader.load_threaded_get_status('res://dice.gd') == ResourceLoader.THREAD_LOAD_LOADED:
 		ResourceLoader.load_threaded_get('res://dice.gd')
 		position.x += 5.0
+class Coin extends RandomNumberGenerator:
+	func toss():
+		return randi_range(0, 9999) + self.randf()
 func randomize():
 	position.x += 1000.0"
     );

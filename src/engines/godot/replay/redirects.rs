@@ -192,6 +192,8 @@ pub(super) fn redirects(script: &str, own_methods: OwnMethods) -> Vec<Splice> {
     let mut redirector = Redirector { own_methods, this: "self", splices: Vec::new() };
     // The indent of the static function or variable that the code lies in.
     let mut static_indent = None;
+    // Whether the last statement began an inner class that is a generator.
+    let mut is_in_new_generator = false;
     for statement in statements(script, 0..script.len()) {
         let tokens = &statement.tokens;
         static_indent.take_if(|indent| statement.indent <= *indent && starts_line(script, &tokens[0]));
@@ -202,14 +204,21 @@ pub(super) fn redirects(script: &str, own_methods: OwnMethods) -> Vec<Splice> {
         for place in 0..tokens.len() {
             redirector.look_at(tokens, place);
         }
-        if tokens[0].text != "class" && statement.indent == 0 && tokens.windows(2).any(extends_generator) {
-            redirector.insert(
-                script.len(),
-                format!("\nvar _feelbench_seeded = {STAND_IN}.reseed_generator(self)\n"),
-            );
+        if std::mem::take(&mut is_in_new_generator) {
+            redirector.insert(tokens[0].start, format!("{}; ", seeding_member()));
+        } else if tokens.windows(2).any(extends_generator) {
+            is_in_new_generator = tokens.last().is_some_and(|last| last.text == ":");
+            if tokens[0].text != "class" && statement.indent == 0 {
+                redirector.insert(script.len(), format!("\n{}\n", seeding_member()));
+            }
         }
     }
     redirector.splices
+}
+
+/// A member that seeds the generator which it is a member of, before any `_init` can.
+fn seeding_member() -> String {
+    format!("var _feelbench_seeded = {STAND_IN}.reseed_generator(self)")
 }
 
 fn extends_generator(pair: &[Token]) -> bool {
