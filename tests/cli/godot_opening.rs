@@ -251,3 +251,22 @@ func randomize():
     let alone = folder.path_alone("/root/Level/Hero", &[], 60);
     assert_eq!([column(&csv, "x_px")[179], alone[179][0]], [105.0; 2]);
 }
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn what_particles_take_of_the_random_numbers_leaves_the_scripts_those_that_godot_gives_with_none() {
+    let script = format!(
+        "{WALK}\tvar order := [1, 2, 3, 4, 5]
+	SPARK
+	order.shuffle()
+	SPARK
+	var step := randf() + randi() % 3 + randi_range(0, 2) + randf_range(0, 2) + randfn(0, 1)
+	SPARK
+	position.x += (step + order[0] + order.pick_random()) / 10
+func _ready():
+	seed(-42)"
+    );
+    let with = |spark| SmallGame { script: &script.replace("SPARK", spark), ..WALKER }.played(&[]);
+    let csv = with("GPUParticles2D.new().free()").signals("");
+    with("pass").assert_is_as_alone(&csv, "/root/Level/Hero", &[]);
+}

@@ -1,6 +1,6 @@
 //! The text that a project's files are played with, in its private copy.
 
-use super::redirects::{METHODS, OwnMethods, redirects};
+use super::redirects::{METHODS, RANDOM_METHODS, Surroundings, redirects};
 use crate::engines::godot::GodotProject;
 use crate::engines::godot::changes::Changes;
 use crate::engines::godot::settings::SETTINGS;
@@ -36,13 +36,24 @@ pub(super) struct PlayedFiles {
     pub added: BTreeMap<String, String>,
     /// The methods that are redirected, and that some script has a function of its own for.
     own_methods: Vec<&'static str>,
+    /// Whether it has nodes that take more random numbers with a window than with none.
+    is_luck_uneven: bool,
 }
 
 impl PlayedFiles {
     pub fn new(project: Arc<GodotProject>, added: BTreeMap<String, String>) -> Self {
-        let own_methods =
-            METHODS.into_iter().filter(|name| project.mentions(&[&format!("func {name}(")])).collect();
-        Self { project, added, own_methods }
+        let own_methods = METHODS
+            .into_iter()
+            .chain(RANDOM_METHODS)
+            .filter(|name| project.mentions(&[&format!("func {name}(")]))
+            .collect();
+        let is_luck_uneven =
+            project.mentions(&["GPUParticles"]) || project.mentions_in_resources(&["GPUParticles"]);
+        Self { project, added, own_methods, is_luck_uneven }
+    }
+
+    fn surroundings<'a>(&'a self, own_methods_here: &'a [&'a str]) -> Surroundings<'a> {
+        Surroundings { own_methods: &self.own_methods, own_methods_here, is_luck_uneven: self.is_luck_uneven }
     }
 
     /// The text of a file, unless it is no text file that was read.
@@ -66,7 +77,7 @@ impl PlayedFiles {
                 sources.lineage(path).any(|(_, script)| script.text.contains(&format!("func {name}(")))
             };
             let here: Vec<_> = self.own_methods.iter().copied().filter(is_here).collect();
-            redirects(sources.text(path), OwnMethods { anywhere: &self.own_methods, here: &here })
+            redirects(sources.text(path), self.surroundings(&here))
         } else if sources.settings_files().contains(&path) {
             self.settings_turned_off(path)
         } else {
@@ -95,10 +106,7 @@ impl PlayedFiles {
             let quoted = file.text[span.clone()].strip_prefix('"')?.strip_suffix('"')?;
             let parts: Vec<_> = quoted.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
             let script = parts.join("\\");
-            let played = apply(
-                &script,
-                redirects(&script, OwnMethods { anywhere: &self.own_methods, here: &self.own_methods }),
-            );
+            let played = apply(&script, redirects(&script, self.surroundings(&self.own_methods)));
             Some((span, format!("\"{}\"", played.replace('\\', "\\\\").replace('"', "\\\""))))
         };
         file.sections.iter().filter_map(|section| redirected(section.property("script/source")?)).collect()

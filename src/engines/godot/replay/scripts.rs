@@ -25,6 +25,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "finder.gd",
     "footing.gd",
     "loading.gd",
+    "luck.gd",
     "observer.gd",
     "pacer.gd",
     "properties.gd",

@@ -5,6 +5,8 @@
 ## it, and passes the call on where that method is one of the game's own.
 extends RefCounted
 
+const Luck := preload("luck.gd")
+
 ## The engine has been up for about this long when a game's first frame begins.
 const START_USEC := 1_000_000
 ## Noon on 1 January 2030, so that no saved game is from the future. The seed is added to it.
@@ -43,7 +45,7 @@ static func begin(run_seed: int, hz: int, fps: int, is_by_hand: bool) -> void:
 	_fps = fps
 	_is_by_hand = is_by_hand
 	_seeds.seed = hash(str(run_seed))
-	seed(run_seed)
+	Luck.own_seed(run_seed)
 	begin_frame(0)
 
 
@@ -78,7 +80,7 @@ static func heard(listener: Object, control: Variant) -> Variant:
 
 
 static func reseed() -> void:
-	seed(_seeds.randi())
+	Luck.own_seed(_seeds.randi())
 
 
 static func new_generator() -> RandomNumberGenerator:

@@ -7,6 +7,11 @@ use crate::engines::godot::tokens::{Token, TokenKind, bracketed, span_of, statem
 use crate::text::splice::Splice;
 
 const STAND_IN: &str = "preload('res://.feelbench/stand_in.gd')";
+const LUCK: &str = "preload('res://.feelbench/luck.gd')";
+
+/// Godot's functions, and an array's methods, that use the global stream of random numbers.
+const RANDOM_FUNCTIONS: [&str; 6] = ["seed", "randi", "randf", "randi_range", "randf_range", "randfn"];
+pub(super) const RANDOM_METHODS: [&str; 2] = ["pick_random", "shuffle"];
 
 /// Each singleton, and those of its members that the stand-in has under the same names.
 const SAME_NAMES: [(&str, &[&str]); 6] = [
@@ -116,21 +121,25 @@ fn replaced(token: &Token, text: &str) -> Splice {
     (token.start..token.end(), text.into())
 }
 
-/// Those of [`METHODS`] that the game has functions of its own for.
+/// What the rest of a project means for one script.
 #[derive(Clone, Copy, Default)]
-pub(super) struct OwnMethods<'a> {
-    /// In any script of the project.
-    pub anywhere: &'a [&'a str],
-    /// In the script that is redirected, or in one that it extends.
-    pub here: &'a [&'a str],
+pub(super) struct Surroundings<'a> {
+    /// Those of [`METHODS`] and [`RANDOM_METHODS`] that any script has a function of its own for.
+    pub own_methods: &'a [&'a str],
+    /// Those that this script has, or one that it extends.
+    pub own_methods_here: &'a [&'a str],
+    /// Whether the engine takes other random numbers with a window than with none, which luck.gd makes up for.
+    pub is_luck_uneven: bool,
 }
 
 /// Finds the changes to one script.
 struct Redirector<'a> {
-    own_methods: OwnMethods<'a>,
+    surroundings: Surroundings<'a>,
     /// What `self` is where the code stands, which is nothing in a static function.
     this: &'static str,
     splices: Vec<Splice>,
+    /// The starts of the calls that are put around objects, each after those that lie within it.
+    wrappers: Vec<Splice>,
 }
 
 impl Redirector<'_> {
@@ -159,16 +168,43 @@ impl Redirector<'_> {
             && !matches!(previous, "func" | "signal")
         {
             self.redirect_method(before, token, open);
+        } else if self.surroundings.is_luck_uneven && !matches!(previous, "func" | "signal") {
+            self.redirect_random(before, token, after);
+        }
+    }
+
+    fn redirect_random(&mut self, before: &[Token], name: &Token, after: &[Token]) {
+        let [open @ Token { text: "(", .. }, next, ..] = after else { return };
+        let function = format!("{LUCK}.own_{}", name.text);
+        match before.split_last().filter(|(dot, _)| dot.text == ".") {
+            None if RANDOM_FUNCTIONS.contains(&name.text) => self.splices.push(replaced(name, &function)),
+            Some((dot, object)) if RANDOM_METHODS.contains(&name.text) && next.text == ")" => {
+                // The game's own function may be awaited, or give a type that a variable takes.
+                let is_safe = !self.surroundings.own_methods.contains(&name.text)
+                    || object.iter().all(|token| !matches!(token.text, "await" | ":="));
+                if is_safe {
+                    self.hand_over(object, &function, [dot, name, open]);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Turns the `.method(` that follows some tokens into a call of a function, with the object that they end in.
+    fn hand_over(&mut self, object: &[Token], function: &str, call: [&Token; 3]) {
+        if let Some(start) = start_of_chain(object).map(|place| object[place].start) {
+            self.wrappers.push((start..start, format!("{function}(")));
+            self.splices.extend(call.map(|token| replaced(token, "")));
         }
     }
 
     fn redirect_method(&mut self, before: &[Token], method: &Token, open: &Token) {
-        let may_be_own = self.own_methods.anywhere.contains(&method.text);
+        let may_be_own = self.surroundings.own_methods.contains(&method.text);
         let Some((dot, object)) = before.split_last().filter(|(dot, _)| dot.text == ".") else {
             match method.text {
                 // Godot's global function is called even where the script has one of this name.
                 "randomize" => self.splices.push(replaced(method, &format!("{STAND_IN}.reseed"))),
-                name if self.own_methods.here.contains(&name) => {}
+                name if self.surroundings.own_methods_here.contains(&name) => {}
                 name => self
                     .splices
                     .extend([replaced(method, &format!("{STAND_IN}.{name}")), replaced(open, "(self")]),
@@ -179,17 +215,16 @@ impl Redirector<'_> {
         let is_viewport =
             object.iter().rev().take(3).any(|token| matches!(token.text, "get_viewport" | "get_window"));
         let is_safe = !may_be_own || is_viewport || !method.text.ends_with("position");
-        if let Some(start) = start_of_chain(object).filter(|_| is_safe) {
+        if is_safe {
             let name = if method.text == "randomize" { "reseed_generator" } else { method.text };
-            self.insert(object[start].start, format!("{STAND_IN}.{name}("));
-            self.splices.extend([dot, method, open].map(|token| replaced(token, "")));
+            self.hand_over(object, &format!("{STAND_IN}.{name}"), [dot, method, open]);
         }
     }
 }
 
 /// The changes that a script is played with.
-pub(super) fn redirects(script: &str, own_methods: OwnMethods) -> Vec<Splice> {
-    let mut redirector = Redirector { own_methods, this: "self", splices: Vec::new() };
+pub(super) fn redirects(script: &str, surroundings: Surroundings) -> Vec<Splice> {
+    let mut redirector = Redirector { surroundings, this: "self", splices: Vec::new(), wrappers: Vec::new() };
     // The indent of the static function or variable that the code lies in.
     let mut static_indent = None;
     // Whether the last statement began an inner class that is a generator.
@@ -213,7 +248,7 @@ pub(super) fn redirects(script: &str, own_methods: OwnMethods) -> Vec<Splice> {
             }
         }
     }
-    redirector.splices
+    redirector.splices.into_iter().chain(redirector.wrappers.into_iter().rev()).collect()
 }
 
 /// A member that seeds the generator which it is a member of, before any `_init` can.
@@ -231,78 +266,4 @@ fn starts_line(script: &str, token: &Token) -> bool {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::text::splice::apply;
-    use proptest::prelude::*;
-
-    fn played(script: &str, own_methods: &[&str]) -> String {
-        apply(script, redirects(script, OwnMethods { anywhere: own_methods, here: own_methods }))
-            .replace(STAND_IN, "S")
-    }
-
-    #[test]
-    fn a_call_goes_to_the_stand_in_with_the_whole_of_its_object() {
-        for (code, expected) in [
-            ("x = 1 / Time.get_ticks_msec()", "x = 1 / S.get_ticks_msec()"),
-            ("x = 7 % Time.get_ticks_msec()", "x = 7 % S.get_ticks_msec()"),
-            (
-                "var r := RandomNumberGenerator.new(); r.randomize()",
-                "var r := S.new_generator(); S.reseed_generator(r)",
-            ),
-            ("randomize()", "S.reseed()"),
-            ("aim(get_global_mouse_position())", "aim(S.get_global_mouse_position(self))"),
-            ("if $Arm/Eye.is_on_screen(): pass", "if S.is_on_screen($Arm/Eye): pass"),
-            ("x = not %Eye.is_on_screen()", "x = not S.is_on_screen(%Eye)"),
-            ("$/root/A.is_on_screen()", "S.is_on_screen($/root/A)"),
-            ("f(func():\n\tg()\n\t%Eye.is_on_screen())", "f(func():\n\tg()\n\tS.is_on_screen(%Eye))"),
-            (
-                "@warning_ignore(\"a\") static func f(): Input.is_key_pressed(1)",
-                "@warning_ignore(\"a\") static func f(): Input.is_key_pressed(S.heard(null, 1))",
-            ),
-            ("x = a / b.get_local_mouse_position()", "x = a / S.get_local_mouse_position(b)"),
-            ("return (a as B).c[0].d(1).is_on_screen()", "return S.is_on_screen((a as B).c[0].d(1))"),
-            ("x = Input.get_axis(\"a\" + b, c)", "x = Input.get_axis(S.heard(self, \"a\" + b), c)"),
-            (
-                "static func f():\n\tInput.is_key_pressed(1)",
-                "static func f():\n\tInput.is_key_pressed(S.heard(null, 1))",
-            ),
-        ] {
-            assert_eq!(played(code, &[]), expected);
-        }
-    }
-
-    #[test]
-    fn what_only_looks_like_such_a_call_is_left() {
-        for code in [
-            "# randomize()",
-            "x = \"Time.get_ticks_msec()\"",
-            "func randomize(): pass",
-            "signal randomize()",
-            "self.is_action_in(names)",
-            "$Time.get_ticks_msec()",
-        ] {
-            assert_eq!(played(code, &[]), code);
-        }
-        let own = "is_on_screen()\nx = rig.get_mouse_position()";
-        assert_eq!(played(own, &["is_on_screen", "get_mouse_position"]), own);
-    }
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded(400))]
-
-        #[test]
-        fn any_code_keeps_its_lines(
-            words in prop::collection::vec(
-                prop::sample::select(&[
-                    "Input", "Time", ".", "(", ")", "()", "[", "]", "$", "%", "/", "\n", "\\\n", ",", "a ", "static ", "é",
-                    ".get_axis(", ".get_ticks_msec", ".is_on_screen()", "randomize()", "\"", ";", "if ",
-                ][..]),
-                0..14,
-            ),
-        ) {
-            let code = words.concat();
-            prop_assert_eq!(played(&code, &[]).matches('\n').count(), code.matches('\n').count());
-        }
-    }
-}
+mod tests;
