@@ -77,6 +77,32 @@ fn a_menu_is_passed_by_a_click_at_any_window_size_or_by_a_shortcut_and_its_decoy
 
 #[test]
 #[ignore = "needs Godot 4"]
+fn the_values_are_those_of_the_player_that_is_steered_and_not_of_a_figure_in_the_menu() {
+    let folder = with_menu();
+    folder.write(
+        "game/menu.tscn",
+        MENU.replace(
+            "process_mode = 4\nscript = ExtResource(\"2\")",
+            "script = ExtResource(\"2\")\nrun = 5.0",
+        ),
+    );
+    folder.write_small_scene(
+        "",
+        &[
+            (101, "ui_down", 1.0),
+            (102, "ui_down", 0.0),
+            (110, "pointer_x", 700.0),
+            (110, "pointer_y", 350.0),
+            (111, "mouse_button:1", 1.0),
+            (112, "mouse_button:1", 0.0),
+            (120, "right", 1.0),
+        ],
+    );
+    assert_near(folder.measure("last(x_px)", "--set hero.run=250"), 350.0, 0.01);
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
 fn no_name_or_setting_of_a_games_breaks_the_driver() {
     let settings = "[application]\nrun/main_loop_type=\"GameTree\"\nconfig/features=PackedStringArray(\"C#\")\n\
         [autoload]\nControls=\"*res://plain.gd\"\nObserver=\"*res://plain.gd\"\n\

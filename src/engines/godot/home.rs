@@ -61,7 +61,8 @@ pub(super) fn likeliest_home<'p, 'a, 's>(
 impl GodotProject {
     /// The same game with its player from another scene, if that is one which has a player.
     pub(super) fn game_with_player_from(&self, scene: &str) -> Option<GameRef> {
-        let is_other = self.player.is_none() && self.player_scene != scene;
+        let is_named_here = self.player.is_some() && self.options.player.is_some();
+        let is_other = !is_named_here && self.player_scene != scene;
         let mut game = self.game.clone();
         game.options.set(PLAYER_SCENE, &Some(scene));
         (is_other && self.playable_scenes.iter().any(|own| own == scene)).then_some(game)

@@ -117,7 +117,11 @@ impl GodotProject {
         let here = here.map(|guess| Playable { path: played, nodes: &nodes, guess });
         let named_home =
             playable.iter().find(|scene| Some(scene.path) == self.options.player_scene.as_deref());
-        let home = here.as_ref().or(named_home).or_else(|| likeliest_home(sources, played, &playable));
+        let may_be_elsewhere = here.is_none() || named_player.is_none();
+        let home = named_home
+            .filter(|_| may_be_elsewhere)
+            .or(here.as_ref())
+            .or_else(|| likeliest_home(sources, played, &playable));
         let player_script = home.and_then(|home| sources.script_path(home.guess.rig));
         let mut gatherer = Gatherer::new(sources, player_script.as_deref());
         if let Some(Playable { path, nodes, guess }) = home {

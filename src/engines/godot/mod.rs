@@ -125,7 +125,9 @@ impl Project for GodotProject {
     }
 
     fn has_unsure_player(&self) -> bool {
-        self.player.is_none() && self.playable_scenes.len() > 1
+        // A menu may show a figure with the player's script.
+        let may_be_menu = self.nodes.iter().any(|node| classes::is_a(&node.class, "BaseButton"));
+        (self.player.is_none() || may_be_menu) && self.playable_scenes.len() > 1
     }
 
     fn with_player_from(&self, home: &str) -> Option<GameRef> {

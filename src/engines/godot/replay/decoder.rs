@@ -31,6 +31,14 @@ struct Quit {
     is_window_closed: bool,
 }
 
+/// How long a run has had a player from one scene.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Stay {
+    /// Those of the ticks on which one of the game's own actions was held.
+    steered_ticks: usize,
+    ticks: usize,
+}
+
 /// Reads one run of a project.
 pub(super) struct RecordDecoder {
     project: Arc<GodotProject>,
@@ -51,8 +59,8 @@ pub(super) struct RecordDecoder {
     /// The path of the scene that it was loaded from.
     player_scene: String,
     is_paused: bool,
-    /// For each such scene, how many ticks have had a player from it.
-    ticks_by_scene: BTreeMap<String, usize>,
+    /// For each such scene, how long the run has had a player from it.
+    stays: BTreeMap<String, Stay>,
     /// The paths of the other nodes that could be the player.
     rivals: Vec<String>,
     overwritten: Vec<Overwritten>,
@@ -87,7 +95,7 @@ impl RecordDecoder {
             player: None,
             is_paused: false,
             player_scene: String::new(),
-            ticks_by_scene: BTreeMap::new(),
+            stays: BTreeMap::new(),
             rivals: Vec::new(),
             overwritten: Vec::new(),
             world_digest: 0,
@@ -243,7 +251,10 @@ impl RecordDecoder {
         self.ticks += 1;
         self.has_unheard_ticks = true;
         if report.player.is_some() && !self.hindsight.is_waiting() {
-            *self.ticks_by_scene.entry(self.player_scene.clone()).or_default() += 1;
+            let stay = self.stays.entry(self.player_scene.clone()).or_default();
+            let is_steered = self.actions.iter().any(|(name, is_held)| *is_held && !name.starts_with("ui_"));
+            stay.steered_ticks += usize::from(is_steered);
+            stay.ticks += 1;
         }
         self.hindsight.add(report, own_velocity);
         if is_last || self.quit.is_some() {
@@ -253,6 +264,16 @@ impl RecordDecoder {
 
     fn scene(&self) -> &str {
         self.project.scene.as_deref().unwrap_or_default()
+    }
+
+    /// The scene whose player the run is about, if it tells. The played one gives way only if its own was never steered.
+    fn player_home(&self) -> Option<&str> {
+        let (longest, stay) = self.stays.iter().max_by_key(|(_, stay)| **stay)?;
+        match self.stays.get(self.scene()) {
+            Some(own) if own.steered_ticks > 0 => Some(self.scene()),
+            Some(_) if stay.steered_ticks == 0 => None,
+            _ => Some(longest),
+        }
     }
 
     fn warn_of_unseen_signals(&self) {
@@ -330,8 +351,7 @@ impl Decoder for RecordDecoder {
 
     fn add_results(&self, results: &mut Results) {
         results.overwritten.clone_from(&self.overwritten);
-        let longest = self.ticks_by_scene.iter().max_by_key(|(_, ticks)| **ticks);
-        results.player_home = longest.map(|(scene, _)| scene.clone()).unwrap_or_default();
+        results.player_home = self.player_home().unwrap_or_default().into();
         results.world_digest = self.world_digest;
         let Some(Quit { ticks, is_window_closed: false }) = self.quit else { return };
         let at_sec = rounded(ticks as f64 / f64::from(self.hz), 3);
