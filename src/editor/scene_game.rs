@@ -68,6 +68,8 @@ pub(crate) struct SceneGame {
     learnt: Option<[GameRef; 2]>,
     /// The input of the run that taught that. An edit may lead the same input elsewhere, and must not move itself.
     learnt_from: BTreeMap<String, History>,
+    /// Whether the last launch was only to list the right player's values, which is no news to the user.
+    pub(super) is_launched_for_player: bool,
     job: Job<Step>,
     wake: Waker,
 }
@@ -81,6 +83,7 @@ impl SceneGame {
             programs: Programs::remembered_in(own_folder),
             learnt: None,
             learnt_from: BTreeMap::new(),
+            is_launched_for_player: false,
             job: Job::new("the game's launch", wake),
             wake: wake.clone(),
         }
@@ -168,6 +171,7 @@ impl SceneGame {
             Some(truer) => {
                 self.learnt = Some([named, truer]);
                 self.launch(document, effects);
+                self.is_launched_for_player = true;
             }
             None if self.learnt.as_ref().is_some_and(|[earlier, _]| *earlier == named) => {}
             None => self.learnt = Some([named.clone(), named]),
@@ -187,6 +191,7 @@ impl SceneGame {
 
     /// Ends the last game and launches the scene's, or asks for the consent to.
     pub(super) fn launch(&mut self, document: &Document, effects: &mut Effects) {
+        self.is_launched_for_player = false;
         self.job.cancel();
         let Some(settings) = document.game_spec().map(LaunchSettings::of) else {
             self.open = None;

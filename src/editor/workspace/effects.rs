@@ -76,7 +76,11 @@ impl Workspace {
             Effect::GameStarted => {
                 if let Some((build, cvars)) = self.named_build() {
                     let text = format!("{} is launched", build.info.name);
-                    self.notice = Some(Notice::done(text, &self.document.learn_build(build, &cvars)));
+                    let warnings = self.document.learn_build(build, &cvars);
+                    // Whether a new take replays as it was played matters more.
+                    if !self.game.is_launched_for_player || !warnings.is_empty() {
+                        self.notice = Some(Notice::done(text, &warnings));
+                    }
                 }
             }
             Effect::GameRelaunching { had_a_copy } => {
