@@ -229,7 +229,7 @@ func _ready():
 	while Time.get_ticks_msec() < until: pass
 func _process(_delta):
 	clock_ms = Time.get_ticks_msec() - first_ms
-	luck = randf() + dice.randf() + fmod(Time.get_unix_time_from_system(), 7.0)
+	luck = randf() + dice.randf() + RandomNumberGenerator.new().randf() + fmod(Time.get_unix_time_from_system(), 7.0)
 	luck += ResourceLoader.load_threaded_get_status('res://level.tscn')
 	luck += NavigationServer2D.map_get_iteration_id(get_world_2d().navigation_map)"
     );
