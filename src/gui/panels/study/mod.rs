@@ -40,7 +40,7 @@ const MODES: [(Mode, &str, &str); 4] = [
     (
         Mode::Rates,
         "Tick rates",
-        "Runs the scene at 30, 60, 120 and 240 Hz, and a Godot game at such frame rates too. It flags what depends on the rate.",
+        "Runs the scene at 30, 60, 120 and 240 Hz, and at such frame rates where a game has its own frames. It flags what depends on the rate.",
     ),
 ];
 

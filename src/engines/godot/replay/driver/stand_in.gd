@@ -1,5 +1,5 @@
 ## What a game's scripts call in place of Godot, where Godot's answer would depend on the clock, on
-## luck or on a window. redirects.rs lists the calls that are redirected here.
+## luck or on a window. redirects/mod.rs lists the calls that are redirected here.
 ##
 ## A take and its replays get the same answers. A function that takes an `object` was a method of
 ## it, and passes the call on where that method is one of the game's own.
