@@ -20,6 +20,7 @@ var _fps: int
 var _last_tick: int
 var _finder: Finder
 var _properties: Properties
+## Present in a replay. A take has no last tick to send it on.
 var _digest: WorldDigest
 ## Present where the run is drawn.
 var _bodies: Bodies
@@ -56,7 +57,8 @@ func _init(tree: SceneTree, wire: Wire, setup: Dictionary, run: Dictionary) -> v
 	_last_tick = run["ticks"] - 1
 	_finder = Finder.new(tree, setup)
 	_properties = Properties.new(tree, wire, setup, asked)
-	_digest = WorldDigest.new(tree, _last_tick)
+	if _last_tick >= 0:
+		_digest = WorldDigest.new(tree, _last_tick)
 	_link = tree.root.get_node_or_null(^"Feelbench")
 	if asked["is_drawn"]:
 		_bodies = Bodies.new(tree, wire)
@@ -98,7 +100,8 @@ func end_tick(tick: int) -> void:
 	if _bodies != null and _space != null:
 		_bodies.report(_space, _player)
 	_properties.report(tick == _last_tick)
-	_digest.add(tick, _player)
+	if _digest != null:
+		_digest.add(tick, _player)
 	if _link != null and "_frame" in _link:
 		var frame: Dictionary = _link.get("_frame")
 		_wire.add({"report": frame.duplicate(true)})
