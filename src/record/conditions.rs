@@ -31,6 +31,12 @@ pub(crate) struct Conditions {
     /// Which way the axes of its game point.
     #[serde(default)]
     pub axes: Axes,
+    /// The first tick that its metrics and checks take in.
+    #[serde(default)]
+    pub measure_from_tick: usize,
+    /// What became of each line of input that has a `when`, up to the first that never took over.
+    #[serde(default, deserialize_with = "at_most::<_, _, 1024>")]
+    pub waits: Vec<super::Wait>,
 }
 
 impl Conditions {
@@ -70,6 +76,11 @@ impl History {
     pub fn during(&self, ticks: std::ops::Range<usize>) -> impl Iterator<Item = &Value> {
         let first = self.0.partition_point(|change| change.tick <= ticks.start).saturating_sub(1);
         self.0[first..].iter().take_while(move |change| change.tick < ticks.end).map(|change| &change.value)
+    }
+
+    /// Each tick on which it changed, with what it became.
+    pub fn changes(&self) -> impl Iterator<Item = (usize, &Value)> {
+        self.0.iter().map(|change| (change.tick, &change.value))
     }
 
     /// Whether it has one value from the first tick on.

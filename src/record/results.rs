@@ -20,7 +20,7 @@ pub(crate) struct Results {
     pub problems: Vec<Problem>,
     /// The CVars whose values the game's own code has replaced.
     #[serde(default, deserialize_with = "at_most::<_, _, 1024>")]
-    pub overwritten: Vec<Overwritten>,
+    pub overwritten: Vec<Doubt>,
     /// A digest of what a player of the game would see and the run does not record, such as its camera.
     #[serde(default)]
     pub world_digest: u64,
@@ -30,13 +30,16 @@ pub(crate) struct Results {
     /// The names of the CVars whose changes were found to change nothing, if that was looked into.
     #[serde(default, deserialize_with = "at_most::<_, _, 1_000_000>")]
     pub idle_cvars: Vec<String>,
+    /// The CVars that were changed in mid-run, and that a game takes only as it starts.
+    #[serde(default, deserialize_with = "at_most::<_, _, 1_000_000>")]
+    pub start_up_only: Vec<Doubt>,
 }
 
-/// A CVar that a game was seen to hold another value for than it was given.
+/// A CVar whose value does not do in a game what it seems to.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub(crate) struct Overwritten {
+pub(crate) struct Doubt {
     pub cvar: String,
-    /// What the game held, and what set that, as the end of a sentence about the CVar.
+    /// What happens in its place and where, as the end of a sentence about the CVar.
     pub detail: String,
 }
 
@@ -76,7 +79,7 @@ impl Run {
                 Some(measured) => measured.value,
                 None => self.evaluate(text),
             },
-            (_, kind) => Some(self.count(kind.as_ref()?, expectation.reason.as_deref()) as f64),
+            (_, kind) => Some(self.measured_count(kind.as_ref()?, expectation.reason.as_deref()) as f64),
         }
     }
 

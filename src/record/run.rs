@@ -77,6 +77,9 @@ pub(crate) struct Run {
     pub(super) pose_count: usize,
     #[serde(default)]
     pub(super) gauges: PerTick<Gauge<RuleId>>,
+    /// How many events each rule had had when measuring began, by its id.
+    #[serde(default, deserialize_with = "at_most::<_, _, 1024>")]
+    pub(super) counts_before: Vec<usize>,
 }
 
 impl Run {
@@ -87,6 +90,12 @@ impl Run {
             conditions: Conditions { title: title.into(), ..Conditions::default() },
             ..Self::default()
         }
+    }
+
+    /// A run that has come this far, and holds nothing.
+    #[cfg(test)]
+    pub fn of_length(ticks: usize, hz: u32) -> Self {
+        Self { ticks, hz, ..Self::default() }
     }
 
     /// The hash as it is printed.
@@ -113,6 +122,19 @@ impl Run {
             .iter()
             .filter(|(rule, _)| rule.is(kind, reason))
             .fold(0, |sum, (_, count)| sum.saturating_add(*count))
+    }
+
+    /// As [`Self::count`], for the ticks that are measured.
+    pub fn measured_count(&self, kind: &str, reason: Option<&str>) -> usize {
+        let before =
+            self.rules.iter().zip(&self.counts_before).filter(|((rule, _), _)| rule.is(kind, reason));
+        before.fold(self.count(kind, reason), |rest, (_, count)| rest.saturating_sub(*count))
+    }
+
+    /// Leaves the ticks so far out of its metrics and checks.
+    pub fn measure_from_here(&mut self) {
+        self.conditions.measure_from_tick = self.ticks;
+        self.counts_before = self.rules.iter().map(|(_, count)| *count).collect();
     }
 
     /// Adds the newest event to the line of the log that it repeats, or gives it a line of its own.

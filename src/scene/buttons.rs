@@ -41,6 +41,22 @@ pub(crate) enum Press {
     Retry,
 }
 
+impl Press {
+    pub const ALL: [Self; 5] =
+        [Self::Attack, Self::NextRecipe, Self::SwitchLight, Self::SwitchAuthority, Self::Retry];
+
+    /// The name of its lane of input.
+    pub fn lane(self) -> &'static str {
+        match self {
+            Self::Attack => "attack",
+            Self::NextRecipe => "next_recipe",
+            Self::SwitchLight => "switch_light",
+            Self::SwitchAuthority => "switch_authority",
+            Self::Retry => "retry",
+        }
+    }
+}
+
 /// A set of presses.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Presses(u8);
@@ -52,6 +68,10 @@ impl Presses {
 
     pub fn add(&mut self, press: Press) {
         self.0 |= 1 << press as u8;
+    }
+
+    pub fn remove(&mut self, press: Press) {
+        self.0 &= !(1 << press as u8);
     }
 
     /// The presses of both sets.

@@ -1,8 +1,9 @@
 //! What the player wants on each tick, as a script and as a recording of play.
 
 use super::buttons::{ButtonState, Press, PressList, Presses};
-use super::{Field, is_default};
+use super::{Condition, Field, is_default};
 use crate::cvar::Value;
+use crate::record::{Run, Wait};
 use crate::text::excerpt;
 use std::collections::BTreeMap;
 
@@ -59,11 +60,14 @@ pub(crate) struct Intent {
     pub lane_cm: Option<f64>,
 }
 
-/// One line of a script. It takes over on the first tick at or after its time.
+/// One line of a script. It takes over on the first tick at or after its time, unless it has a `when`.
 #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct InputLine {
     pub at_sec: f64,
+    /// What it waits for in place of its time. Later lines keep their distance from it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub when: Option<Condition>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub walk: [f64; 2],
     #[serde(skip_serializing_if = "is_default")]
@@ -97,7 +101,7 @@ impl Intent {
     /// Each control by its name, with its value. One that is not given is false.
     pub fn controls(self) -> [(&'static str, Value); 18] {
         let given = |number: Option<f64>| number.map_or(Value::Bool(false), Value::Float);
-        let pressed = |press| Value::Bool(self.presses.has(press));
+        let pressed = |press: Press| (press.lane(), Value::Bool(self.presses.has(press)));
         [
             ("walk_x", Value::Float(self.walk[0])),
             ("walk_y", Value::Float(self.walk[1])),
@@ -108,11 +112,11 @@ impl Intent {
             ("action", Value::Bool(self.action)),
             (JUMP, Value::Bool(self.jump.was_down_at_all())),
             (LOOK, Value::Float(self.look)),
-            ("attack", pressed(Press::Attack)),
-            ("next_recipe", pressed(Press::NextRecipe)),
-            ("switch_light", pressed(Press::SwitchLight)),
-            ("switch_authority", pressed(Press::SwitchAuthority)),
-            ("retry", pressed(Press::Retry)),
+            pressed(Press::Attack),
+            pressed(Press::NextRecipe),
+            pressed(Press::SwitchLight),
+            pressed(Press::SwitchAuthority),
+            pressed(Press::Retry),
             ("throttle", Value::Float(self.throttle)),
             ("brake", Value::Float(self.brake)),
             ("steer", Value::Float(self.steer)),
@@ -164,6 +168,7 @@ impl InputLine {
         let has_jump = now.jump.went_down && !now.jump.is_newly_down(before.jump);
         let line = Self {
             at_sec,
+            when: None,
             walk: now.walk,
             face: now.face_deg.filter(|_| now.face_deg != before.face_deg),
             spin: now.spin_deg.filter(|_| now.spin_deg != before.spin_deg),
@@ -215,21 +220,40 @@ impl InputLine {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct InputCursor {
     next_line: usize,
+    /// The tick on which the last line took over.
+    last_tick: usize,
+    /// How many ticks later than its time the last line with a `when` took over.
+    shift_ticks: isize,
     /// The intent of the tick last asked for.
     intent: Intent,
 }
 
 impl InputCursor {
-    /// Returns the intent of a tick. Ticks must be asked for in order. Lines may be added to the end in
-    /// between.
-    pub fn advance(&mut self, lines: &[InputLine], tick: usize, hz: u32) -> Intent {
+    /// Returns the intent of the tick that follows those of `run`. Ticks must be asked for in order. Lines may be
+    /// added to the end in between. Each line whose `when` has come is noted among the run's waits.
+    pub fn advance(&mut self, lines: &[InputLine], run: &mut Run) -> Intent {
+        let tick = run.ticks;
         self.intent = self.intent.held();
-        let is_due = |line: &&InputLine| first_tick_from(line.at_sec, hz) <= tick;
-        while let Some(line) = lines.get(self.next_line).filter(is_due) {
+        while let Some(line) = lines.get(self.next_line) {
+            let written = first_tick_from(line.at_sec, run.hz);
+            match &line.when {
+                None if written.saturating_add_signed(self.shift_ticks) <= tick => {}
+                Some(when) if tick > self.last_tick && when.holds(run, tick - 1) => {
+                    self.shift_ticks = (tick as isize).saturating_sub_unsigned(written);
+                    run.note_wait(when.wait(self.next_line, Some(tick)));
+                }
+                _ => break,
+            }
             self.intent = self.intent.after(line);
+            self.last_tick = tick;
             self.next_line += 1;
         }
         self.intent
+    }
+
+    /// The wait of the next line, if that has a `when`.
+    pub fn open_wait(&self, lines: &[InputLine]) -> Option<Wait> {
+        Some(lines.get(self.next_line)?.when.as_ref()?.wait(self.next_line, None))
     }
 }
 
@@ -243,7 +267,7 @@ mod tests {
     fn play(text: &str, ticks: usize) -> Vec<Intent> {
         let lines: Vec<InputLine> = ron::from_str(text).unwrap();
         let mut cursor = InputCursor::default();
-        (0..ticks).map(|tick| cursor.advance(&lines, tick, HZ)).collect()
+        (0..ticks).map(|tick| cursor.advance(&lines, &mut Run::of_length(tick, HZ))).collect()
     }
 
     #[test]

@@ -6,13 +6,16 @@ mod body;
 mod buttons;
 mod field;
 mod game;
+mod holds;
 mod input;
 pub(crate) mod level;
 mod limits;
 mod names;
 mod own_metrics;
 mod read;
+mod times;
 mod user_files;
+mod when;
 mod write;
 
 pub(crate) use body::{Body, BodyKind, Shape};
@@ -21,11 +24,14 @@ pub(crate) use field::{Field, Slot};
 pub(crate) use game::{
     BuildStamp, GameBuild, GameInfo, GameSpec, GameSyntax, Heading, Options, TIMEOUT_LIMITS_SEC,
 };
+pub(crate) use holds::{Channel, Hold, TimedInput};
 pub(crate) use input::{
     Controls, InputCursor, InputLine, Intent, JUMP, LOOK, fault_of_controls, first_tick_from,
 };
 pub(crate) use read::{Fault, SceneActor, Spot};
+pub(crate) use times::Moment;
 pub(crate) use user_files::{UserFile, UserFiles};
+pub(crate) use when::{Condition, as_played, line_ticks};
 pub(crate) use write::one_line;
 
 use crate::cvar::{CVarId, Registry, Value};
@@ -48,6 +54,10 @@ pub(crate) struct Scene<A> {
     pub hz: Option<u32>,
     /// The frames a second of a game, which has one for each tick unless this says otherwise.
     pub fps: Option<u32>,
+    /// Until this time it plays with its own values, whatever a preset has.
+    pub tune_from_sec: Option<f64>,
+    /// Its metrics and checks leave out what comes before this time.
+    pub measure_from_sec: Option<f64>,
     pub actor: A,
     #[serde(default)]
     pub bodies: Vec<Body>,
@@ -85,6 +95,8 @@ impl<A> Scene<A> {
             duration_sec: self.duration_sec,
             hz: self.hz,
             fps: self.fps,
+            tune_from_sec: self.tune_from_sec,
+            measure_from_sec: self.measure_from_sec,
             bodies: self.bodies,
             input: self.input,
             values: self.values,
@@ -134,15 +146,29 @@ impl<A: SceneActor> Scene<A> {
 
     /// Its timed edits with their times, for the CVars that `registry` has.
     pub fn timed_values(&self, registry: &Registry) -> impl Iterator<Item = (f64, (CVarId, Value))> {
-        self.edits
-            .iter()
-            .filter_map(|edit| Some((edit.at_sec, self.resolved(registry, &edit.name, &edit.value)?)))
+        // A drag leaves hundreds of edits of one name.
+        let mut ids = BTreeMap::new();
+        self.edits.iter().filter_map(move |edit| {
+            let id = (*ids.entry(&edit.name).or_insert_with(|| self.find_cvar(registry, &edit.name)))?;
+            Some((edit.at_sec, (id, registry.get(id).validate(edit.value.clone()).ok()?)))
+        })
     }
 
-    /// The text of every expression that is worked out over its runs.
+    /// The names of the CVars that it sets, at its start or later.
+    pub fn set_names(&self) -> impl Iterator<Item = &String> {
+        self.values.keys().chain(self.edits.iter().map(|edit| &edit.name))
+    }
+
+    /// The `when` of each line of its input that has one, with the line's index.
+    pub fn conditions(&self) -> impl Iterator<Item = (usize, &Condition)> {
+        self.input.iter().enumerate().filter_map(|(index, line)| Some((index, line.when.as_ref()?)))
+    }
+
+    /// The text of every expression that is worked out over its runs, and each signal that its input waits for.
     pub fn expressions(&self) -> impl Iterator<Item = &str> {
         let checked = self.expect.iter().filter_map(|expectation| expectation.metric.as_deref());
-        self.metrics.iter().map(|metric| &*metric.expression).chain(checked)
+        let awaited = self.conditions().map(|(_, condition)| &*condition.signal);
+        self.metrics.iter().map(|metric| &*metric.expression).chain(checked).chain(awaited)
     }
 
     /// Says which build of its game it means, if it has a game.

@@ -7,6 +7,7 @@ use crate::record::expression::{KnownNames, Scope};
 use crate::record::{Catalog, Metric};
 use crate::text::{FileError, Source, Step, unknown, unknown_among};
 use serde::de::{DeserializeOwned, IgnoredAny};
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 /// What a scene needs to know of its actor.
@@ -81,18 +82,6 @@ pub(super) fn check_fields(fields: Vec<Field>) -> Result<(), Fault> {
 
 pub(super) fn require(holds: bool, path: &str, cause: impl FnOnce() -> String) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(Fault::new(path, cause())) }
-}
-
-fn check_order(list: &str, times: impl Iterator<Item = f64>) -> Result<(), Fault> {
-    let mut before = 0.0;
-    for (index, time) in times.enumerate() {
-        if !(time >= before && time.is_finite()) {
-            let cause = format!("`{list}` is out of order: at_sec {time} comes after {before}");
-            return Err(Fault::new(format!("{list}.{index}.at_sec"), cause));
-        }
-        before = time;
-    }
-    Ok(())
 }
 
 impl<A: SceneActor> Scene<A> {
@@ -205,9 +194,11 @@ impl<A: SceneActor> Scene<A> {
         if let Some((index, cause)) = Note::first_fault(&self.notes) {
             return Err(Fault::new(format!("notes.{index}"), cause));
         }
-        check_order("input", self.input.iter().map(|line| line.at_sec))?;
-        check_order("edits", self.edits.iter().map(|edit| edit.at_sec))?;
-        self.check_edits(registry)?;
+        self.check_times()?;
+        self.check_conditions()?;
+        if self.actor.game().is_none() {
+            self.check_edits(registry)?;
+        }
         super::user_files::check(self.user_files.as_deref().unwrap_or_default())?;
         self.check_measures()
     }
@@ -249,15 +240,15 @@ impl<A: SceneActor> Scene<A> {
         require(!is_game || self.bodies.is_empty(), "bodies", || {
             "a game brings its own world, and takes no `bodies`".into()
         })?;
-        require(!is_game || self.edits.is_empty(), "edits", || {
-            "a game takes its values once, and no timed `edits`".into()
+        require(self.takes_edits() || self.edits.is_empty(), "edits", || {
+            format!("a {} takes its values once, and no timed `edits`", self.actor.name())
         })?;
         self.check_fps().map_err(|cause| Fault::new("fps", cause))?;
         let has_user_folder = self.actor.game().is_some_and(|game| game.syntax.has_user_folder);
         require(has_user_folder || self.user_files.is_none(), "user_files", || {
             format!("a {} has no user folder of its own, and takes no `user_files`", self.actor.name())
         })?;
-        let mut names = std::collections::HashSet::new();
+        let mut names = HashSet::new();
         let known = self.actor.named_controls();
         for (index, line) in self.input.iter().enumerate() {
             names.extend(line.controls.keys());
@@ -283,23 +274,27 @@ impl<A: SceneActor> Scene<A> {
     /// What is wrong with the values that a game's scene sets, once the game's CVars are known.
     pub fn value_faults(&self, registry: &Registry) -> Vec<String> {
         let read = self.actor.cvars(registry);
-        let mut seen = Vec::new();
-        let fault = |(name, value): (&String, &Value)| match self.find_cvar(registry, name) {
-            None => Some(match registry.meaning(name, &read) {
-                Meaning::Several(ids) if read.contains(&ids[0]) => registry.ambiguous(name, &ids),
-                _ => unknown("CVar", name, read.iter().map(|id| &*registry.get(*id).name)),
-            }),
-            Some(id) if seen.contains(&id) => Some(format!("{} is given twice", registry.get(id).name)),
-            Some(id) => {
-                seen.push(id);
-                registry.get(id).validate(value.clone()).err()
-            }
+        let find = |name: &str| {
+            registry.find_among(name, &read).filter(|id| read.contains(id)).ok_or_else(|| {
+                match registry.meaning(name, &read) {
+                    Meaning::Several(ids) if read.contains(&ids[0]) => registry.ambiguous(name, &ids),
+                    _ => unknown("CVar", name, read.iter().map(|id| &*registry.get(*id).name)),
+                }
+            })
         };
-        self.values
-            .iter()
-            .filter_map(fault)
-            .map(|cause| format!("in the scene's `values`: {cause}"))
-            .collect()
+        let mut seen = HashSet::new();
+        let of_values = self.values.iter().filter_map(|(name, value)| {
+            let checked = find(name).and_then(|id| match seen.insert(id) {
+                true => registry.get(id).validate(value.clone()),
+                false => Err(format!("{} is given twice", registry.get(id).name)),
+            });
+            checked.err().map(|cause| format!("in the scene's `values`: {cause}"))
+        });
+        let of_edits = self.edits.iter().find_map(|edit| {
+            let checked = find(&edit.name).and_then(|id| registry.get(id).validate(edit.value.clone()));
+            checked.err().map(|cause| format!("in the scene's `edits`, at {} s: {cause}", edit.at_sec))
+        });
+        of_values.chain(of_edits).collect()
     }
 
     /// The names that an expression over its runs may use.
@@ -324,6 +319,9 @@ impl<A: SceneActor> Scene<A> {
         self.actor = actor;
         self.user_files = None;
         self.drop_unknown_controls();
+        for line in &mut self.input {
+            line.when.take_if(|when| self.actor.catalog().signal(&when.signal).is_none());
+        }
         while let Err(error) = self.scope().check_own_metrics(|_| true) {
             self.metrics.remove(error.index);
         }

@@ -48,7 +48,7 @@ impl Written {
 }
 
 impl<A: SceneActor> Scene<A> {
-    fn written(&self) -> [(&'static str, Written); 17] {
+    fn written(&self) -> [(&'static str, Written); 19] {
         let one = |text: String| Written::One(Some(text));
         // An empty list means an empty folder, so it is not left out.
         let user_files = match self.user_files.as_deref() {
@@ -66,6 +66,8 @@ impl<A: SceneActor> Scene<A> {
             ("duration_sec", one(format!("{:?}", self.duration_sec))),
             ("hz", Written::One(self.hz.map(|hz| hz.to_string()))),
             ("fps", Written::One(self.fps.map(|fps| fps.to_string()))),
+            ("tune_from_sec", Written::One(self.tune_from_sec.map(|sec| format!("{sec:?}")))),
+            ("measure_from_sec", Written::One(self.measure_from_sec.map(|sec| format!("{sec:?}")))),
             ("actor", one(self.actor.to_ron())),
             ("bodies", Written::list(&self.bodies)),
             ("values", Written::values(&self.values)),

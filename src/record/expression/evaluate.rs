@@ -112,7 +112,8 @@ impl Evaluator<'_> {
     /// Nothing if one of its ends has no value, or if it ends before it starts.
     fn window(&self, ends: &[Option<Term>; 2]) -> Option<Window> {
         let end_sec = |end: &Option<Term>, whole| end.as_ref().map_or(whole, |term| self.number(term));
-        let (from_sec, to_sec) = (end_sec(&ends[0], 0.0), end_sec(&ends[1], f64::INFINITY));
+        let to_sec = end_sec(&ends[1], f64::INFINITY);
+        let from_sec = end_sec(&ends[0], self.run.time_sec(self.run.conditions.measure_from_tick));
         let hz = f64::from(self.run.hz);
         let first_from = |ticks: f64| (ticks.ceil() as usize).min(self.run.ticks);
         let start = first_from(from_sec * hz - SLACK_TICKS);

@@ -36,6 +36,8 @@ pub(crate) struct RunBuilder {
     /// A number that changes whenever the run starts afresh.
     pub generation: usize,
     pub most_ticks: usize,
+    /// The first tick that its metrics are to take in.
+    pub measure_from_tick: usize,
     recorder: Recorder,
     catalog: GameCatalog,
     clock: Clock,
@@ -65,6 +67,7 @@ impl RunBuilder {
         Self {
             generation: 0,
             most_ticks: MAX_TICKS,
+            measure_from_tick: 0,
             cvar_places: conditions.cvars.iter().map(|cvar| cvar.name.to_lowercase()).zip(0..).collect(),
             recorder: Recorder::new(catalog.catalog(), conditions, hz, detail),
             catalog,
@@ -195,6 +198,10 @@ impl RunBuilder {
     pub fn add(&mut self, mut report: TickReport) -> Result<(), String> {
         if self.is_full() {
             return Ok(());
+        }
+        if self.measure_from_tick > 0 && self.measure_from_tick == self.run().ticks {
+            self.recorder.run_mut().measure_from_here();
+            self.player.iter_mut().for_each(PlayerTracker::measure_from_here);
         }
         let mut outcome = Ok(());
         for change in std::mem::take(&mut report.world) {

@@ -156,6 +156,12 @@ impl Jumps {
         ReportedEvent::new("landing", "jump", text)
     }
 
+    /// Forgets the jumps that are over. One that is under way becomes the first.
+    pub fn measure_from_here(&mut self) {
+        let under_way = self.flight.as_mut().and_then(|flight| flight.jump.as_mut());
+        self.jumps = under_way.map(|jump| self.jumps[std::mem::take(jump)]).into_iter().collect();
+    }
+
     /// The count of jumps, and the metrics of the first few.
     pub fn metrics(&self) -> Vec<Measured> {
         let mut measured = vec![Measured::new(JUMPS, Some(self.jumps.len() as f64))];

@@ -38,6 +38,8 @@ pub(crate) struct TickReport {
     pub events: Vec<ReportedEvent>,
     /// What the player holds, in a game that is played by hand. One that is left out keeps its value.
     pub controls: BTreeMap<String, f64>,
+    /// The values that the game has taken just before the tick.
+    pub edits: Vec<TakenEdit>,
     /// What has changed in the world since the last tick, in order.
     pub world: Vec<WorldChange>,
     /// The player after the tick, once a [`WorldChange::Player`] has introduced one.
@@ -55,6 +57,15 @@ impl TickReport {
             None => self.states.push((band.into(), state.into())),
         }
     }
+}
+
+/// A value that a game has taken in mid-run.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TakenEdit {
+    pub name: String,
+    pub value: crate::cvar::Value,
+    /// Why some or all of the game goes on with the old value, as the end of a sentence about the CVar.
+    pub start_up_cause: Option<String>,
 }
 
 /// Something that happened in a game, and why.

@@ -195,6 +195,12 @@ impl PlayerTracker {
         [roll, slip].map(f64::to_degrees)
     }
 
+    /// Leaves what the player has done so far out of its metrics.
+    pub fn measure_from_here(&mut self) {
+        self.jumps.measure_from_here();
+        self.handling = Handling::new(self.space, self.hz);
+    }
+
     /// The metrics of what the player has done so far.
     pub fn metrics(&self) -> Vec<Measured> {
         [self.jumps.metrics(), self.handling.metrics()].concat()

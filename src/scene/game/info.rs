@@ -68,6 +68,8 @@ pub(crate) struct GameInfo {
     pub headings: HashMap<String, Heading>,
     /// The metrics that its runs can have, beside the user's own.
     pub metrics: Vec<Metric>,
+    /// The names of its input actions, if its files tell.
+    pub actions: Vec<String>,
     /// The events and states that its runs can have.
     pub names: KnownNames,
     /// Why a stored name, in lower case, means none of its CVars any more.

@@ -36,6 +36,8 @@ pub(crate) struct GameSyntax {
     pub has_user_folder: bool,
     /// Whether its frames can come at another rate than its ticks.
     pub has_frames: bool,
+    /// Whether its values can change while it runs.
+    pub takes_edits: bool,
 }
 
 impl PartialEq for GameSyntax {
