@@ -60,6 +60,23 @@ pub(crate) enum Control {
     Press(Press, &'static str),
 }
 
+impl Control {
+    /// The names of the lanes of input that it is recorded in, where those have presses.
+    #[cfg(feature = "gui")]
+    pub fn lanes(self) -> Vec<&'static str> {
+        match self {
+            Self::Walk | Self::RawWalk(_) => vec!["walk_x", "walk_y"],
+            Self::Run => vec!["walk_x"],
+            Self::Jump | Self::TapJump => vec!["jump"],
+            Self::Look => vec!["look"],
+            Self::Drive => vec!["throttle", "brake", "steer"],
+            Self::Action(_) => vec!["action"],
+            Self::Press(press, _) => vec![press.lane()],
+            Self::Spin | Self::Aim => Vec::new(),
+        }
+    }
+}
+
 /// The world that an actor is spawned in.
 pub(crate) struct Stage<'a> {
     pub world: &'a mut World,
@@ -119,6 +136,9 @@ pub(crate) trait Actor: Send {
 
     /// Moves, steps the world once, and reports.
     fn tick(&mut self, tick: Tick);
+
+    /// Leaves the ticks so far out of its metrics. That changes nothing of what happens.
+    fn measure_from_here(&mut self);
 
     /// Each of the mechanic's metrics with its value in the run so far.
     fn metrics(&self, run: &Run) -> Vec<MetricValue>;

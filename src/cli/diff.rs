@@ -61,7 +61,7 @@ fn of_presets(arguments: &Arguments) -> Result<Sides> {
         [library.file_or_shipped_preset(&arguments.a)?, library.file_or_shipped_preset(&arguments.b)?];
     let open = |path| -> Result<_> {
         let mut scene = read_scene(path, flags.loadout.as_deref(), &presets[0])?;
-        options::give_fps(&mut scene, flags.fps)?;
+        options::give_timing(&mut scene, flags.fps, flags.tune_from)?;
         Ok((
             path,
             Games::new(&flags.game).naming(&arguments.set).runner(path, &mut scene, &mut presets)?,

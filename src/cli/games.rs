@@ -95,7 +95,7 @@ impl<'a> Games<'a> {
                 StoredNames { preset, values: &preset.values(), scene: Some(scene), typed: &self.names };
             let (build, cvars) = game.known.build_for(game.runner.stamp(), stored);
             let unknown = preset.unknown_entries();
-            let in_use = unknown.keys().chain(scene.values.keys()).chain(&self.names);
+            let in_use = unknown.keys().chain(scene.set_names()).chain(&self.names);
             build.info.check_names(in_use.map(|name| name.trim())).map_err(in_scene)?;
             if let Some(refusal) = preset.declare(&cvars).into_iter().next() {
                 return Err(refusal.into());
@@ -115,7 +115,8 @@ impl<'a> Games<'a> {
     /// game as it must then be read, if that is not how it was.
     fn find_player(&self, game: &LaunchedGame, scene: &Scene, presets: &[Preset]) -> Option<GameRef> {
         let has_values = |preset: &Preset| preset.source.path.is_some();
-        let is_tuned = !self.names.is_empty() || !scene.values.is_empty() || presets.iter().any(has_values);
+        let is_tuned =
+            !self.names.is_empty() || scene.set_names().next().is_some() || presets.iter().any(has_values);
         let plan = untuned_plan(game, scene).ok().filter(|_| is_tuned && game.known.has_unsure_player())?;
         game.known.for_player_of(&game.runner.run(&plan, Detail::Metrics, &Progress::default()).ok()?)
     }
@@ -171,6 +172,8 @@ fn untuned_plan(game: &LaunchedGame, scene: &Scene) -> Result<Plan> {
     let stored = StoredNames { preset: &preset, values: &preset.values(), scene: None, typed: &[] };
     let mut untuned = scene.clone();
     untuned.values.clear();
+    untuned.edits.clear();
+    untuned.tune_from_sec = None;
     untuned.metrics.clear();
     untuned.expect.clear();
     untuned.set_build(Some(game.known.build_for(game.runner.stamp(), stored).0));

@@ -65,6 +65,9 @@ pub(super) struct SceneFlags {
     /// A game's frames a second, while its tick rate stays [default: the scene's own, or one for each tick]
     #[arg(long, value_name = "N")]
     pub fps: Option<u32>,
+    /// Play with the scene's own values until this time, and with the preset and --set from there [default: the scene's own, or 0]
+    #[arg(long, value_name = "SEC")]
+    pub tune_from: Option<f64>,
     /// Swap in one of the actor's loadouts, such as `lamp`, `microwave` or `wardrobe`
     #[arg(long, value_name = "NAME")]
     pub loadout: Option<String>,
@@ -86,20 +89,22 @@ impl SceneFlags {
         metrics: &MetricFlags,
     ) -> Result<Opened> {
         let mut opened = Opened::read(path, values, metrics, self.hz, self.loadout.as_deref(), games)?;
-        give_fps(Arc::make_mut(&mut opened.setup.scene), self.fps)?;
+        give_timing(Arc::make_mut(&mut opened.setup.scene), self.fps, self.tune_from)?;
         Ok(opened)
     }
 
     /// Whether any of them was given.
     pub fn is_given(&self) -> bool {
-        self.hz.is_some() || self.fps.is_some() || self.loadout.is_some()
+        self.hz.is_some() || self.fps.is_some() || self.tune_from.is_some() || self.loadout.is_some()
     }
 }
 
-/// Gives a scene the frame rate of `--fps`, if that was given.
-pub(super) fn give_fps(scene: &mut Scene, fps: Option<u32>) -> Result<()> {
+/// Gives a scene the frame rate of `--fps` and the time of `--tune-from`, where those were given.
+pub(super) fn give_timing(scene: &mut Scene, fps: Option<u32>, tune_from_sec: Option<f64>) -> Result<()> {
     scene.fps = fps.or(scene.fps);
-    Ok(scene.check_fps().map_err(|cause| format!("--fps: {cause}"))?)
+    scene.check_fps().map_err(|cause| format!("--fps: {cause}"))?;
+    scene.tune_from_sec = tune_from_sec.or(scene.tune_from_sec);
+    Ok(scene.check_times().map_err(|fault| format!("--tune-from: {}", fault.cause))?)
 }
 
 /// A scene that is ready to be played.
@@ -244,13 +249,26 @@ pub(super) fn play(name: &Path, runner: &dyn Runner, plan: &Plan, detail: Detail
     let played = runner.run(plan, detail, &Progress::default());
     let mut run = played.map_err(|error| format!("{}: {error}", name.display()))?;
     run.conditions.title = name.to_string_lossy().into();
+    warn_of_run(&run.conditions.title, &run);
     Ok(run)
+}
+
+/// Warns of input that never came, and of values that came too late for the game to take them.
+pub(super) fn warn_of_run(name: &str, run: &Run) {
+    let late = run
+        .results
+        .start_up_only
+        .iter()
+        .map(|own| format!("{} counts only at start-up: {}", own.cvar, own.detail));
+    let warnings: Vec<_> =
+        run.vain_wait().into_iter().chain(late).map(|text| format!("{name}: {text}")).collect();
+    super::output::warn(&warnings);
 }
 
 /// Reads a recording. `has_flags` says whether the command was told to run it with other values.
 pub(super) fn read_recording(path: &Path, has_flags: bool) -> Result<Run> {
     if has_flags {
-        let cause = "a recording cannot be run again, so --preset, --set, --hz, --fps and --loadout do not apply to it";
+        let cause = "a recording cannot be run again, so --preset, --set, --hz, --fps, --tune-from and --loadout do not apply to it";
         return Err(format!("{}: {cause}", path.display()).into());
     }
     Ok(Run::read(path)?)

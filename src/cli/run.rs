@@ -111,6 +111,7 @@ fn to_json(run: &Run) -> serde_json::Value {
         "metrics": metrics_json(run), "events": events_json(run), "notes": run.conditions.notes,
         "problems": run.results.failing_problems().map(|problem| problem_json(&run.conditions.title, problem)).collect::<Vec<_>>(),
         "no_effect": run.results.idle_cvars, "overwritten": run.results.overwritten,
+        "start_up_only": run.results.start_up_only,
     })
 }
 

@@ -1,18 +1,18 @@
 //! Play by hand, whichever runner it is of.
 
-use super::{Plan, Played, Runner, Scene, Take};
+use super::{Plan, Played, Remote, Runner, Scene, Take};
 use crate::cvar::Values;
 use crate::job::Waker;
 use crate::scene::Intent;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// Where the user takes over. A runner that cannot go on from the middle of a run plays `scene` from its start.
+/// Where the user takes over.
 pub(crate) struct Takeover {
-    /// The plan of the run on show, cut off at the playhead.
+    /// The ticks that are replayed first. They wait for nothing.
     pub plan: Plan,
-    /// The scene without any take.
-    pub scene: Arc<Scene>,
+    /// What reaches a game that is played in a window of its own.
+    pub remote: Arc<Remote>,
     /// What the run is called.
     pub title: String,
     pub wake: Waker,
@@ -28,6 +28,11 @@ pub(crate) trait Hand {
 
     /// Takes in what another thread has ready by `deadline`, and says whether the run has been replaced.
     fn collect(&mut self, deadline: Instant) -> bool;
+
+    /// Drops what has been played, and goes back to where the user took over. Returns false if that takes a new hand.
+    fn try_again(&mut self) -> bool {
+        false
+    }
 
     /// Whether it has come to an end by itself.
     fn is_over(&self) -> bool;

@@ -1,6 +1,7 @@
 //! Whatever turns a plan into a run.
 
-use super::{Hand, ObjectTree, Plan, Simulation, Takeover};
+use super::{Hand, ObjectTree, Plan, Remote, Simulation, Takeover};
+use crate::cvar::Values;
 use crate::job::Progress;
 use crate::record::{Detail, Run};
 use std::sync::Arc;
@@ -50,7 +51,7 @@ pub(crate) trait Runner: Send + Sync {
     }
 
     /// Plays a plan in the game's own window, at its true speed.
-    fn watch(&self, _plan: &Plan, _progress: &Progress) -> Result<(), RunError> {
+    fn watch(&self, _viewing: &Viewing, _progress: &Progress) -> Result<(), RunError> {
         Err(RunError::Failed("this scene has no game to watch".into()))
     }
 
@@ -62,6 +63,18 @@ pub(crate) trait Runner: Send + Sync {
     fn pace(&self) -> Pace {
         Pace::Slow
     }
+}
+
+/// A replay in a game's own window.
+pub(crate) struct Viewing {
+    /// It waits for nothing.
+    pub plan: Plan,
+    /// The first tick that is seen.
+    pub from_tick: usize,
+    pub is_looped: bool,
+    /// The values that the user saw when it was asked for. Only changes to those are passed on to the game.
+    pub shown_values: Values,
+    pub remote: Arc<Remote>,
 }
 
 /// A run to be looked at.

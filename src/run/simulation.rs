@@ -1,6 +1,6 @@
 //! Playing a built-in mechanic, tick by tick.
 
-use super::Plan;
+use super::{Plan, TimedValue};
 use crate::actor::{
     Actor, CONTACT_ENTER, CONTACT_ENTERS, CONTACT_EXIT, CONTACT_EXITS, Mechanic, Played, Sketch, Stage,
     Survey, Tick,
@@ -9,6 +9,7 @@ use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::physics::{BodyId, Phase, World};
 use crate::record::{Detail, EDIT, MAX_RUN_BYTES, Measured, Metric, Recorder, Run, RunCVar};
 use crate::scene::{Body, BodyKind, InputCursor, Intent};
+use std::collections::VecDeque;
 
 /// A run in progress, with the world that it is in.
 pub(crate) struct Simulation {
@@ -21,7 +22,8 @@ pub(crate) struct Simulation {
     input: InputCursor,
     /// The intent of the last tick.
     intent: Intent,
-    next_edit: usize,
+    /// The changes of values that have yet to come.
+    changes: VecDeque<TimedValue>,
 }
 
 /// A scene's bodies in a world, before the actor is put in. Copying one is cheaper than building it.
@@ -58,7 +60,8 @@ impl Simulation {
 
     /// Starts in a world that was built for this plan's bodies and tick rate.
     pub(super) fn on(BuiltWorld { mut world, ids }: BuiltWorld, plan: Plan, detail: Detail) -> Self {
-        let stage = Stage { world: &mut world, bodies: &plan.scene.bodies, ids: &ids, values: &plan.values };
+        let values = plan.start_values();
+        let stage = Stage { world: &mut world, bodies: &plan.scene.bodies, ids: &ids, values: &values };
         let blueprint = plan.scene.actor.blueprint().expect("a game's plan goes to its own runner");
         let mut recorder =
             Recorder::new(blueprint.mechanic().catalog.clone(), plan.conditions(detail), plan.hz, detail);
@@ -67,10 +70,10 @@ impl Simulation {
             actor: blueprint.spawn(stage),
             mechanic: blueprint.mechanic(),
             recorder,
-            values: plan.values.clone(),
+            values,
             input: InputCursor::default(),
             intent: Intent::default(),
-            next_edit: 0,
+            changes: plan.changes().into(),
             world,
             plan,
         }
@@ -80,6 +83,9 @@ impl Simulation {
     pub fn play_while(&mut self, mut goes_on: impl FnMut() -> bool) {
         while !self.is_finished() && !self.is_full() && goes_on() {
             self.step();
+        }
+        if let Some(wait) = self.input.open_wait(&self.plan.scene.input).filter(|_| self.is_finished()) {
+            self.recorder.run_mut().note_wait(wait);
         }
         self.measure();
     }
@@ -96,11 +102,14 @@ impl Simulation {
     /// Plays one tick of the scene's own input.
     pub fn step(&mut self) {
         let tick = self.run().ticks;
-        while let Some(edit) = self.plan.edits.get(self.next_edit).filter(|edit| edit.tick <= tick) {
-            self.next_edit += 1;
-            self.set(edit.id, edit.value.clone());
+        if tick > 0 && tick == self.plan.measure_tick() {
+            self.recorder.run_mut().measure_from_here();
+            self.actor.measure_from_here();
         }
-        let intent = self.input.advance(&self.plan.scene.input, tick, self.plan.hz);
+        while let Some(change) = self.changes.pop_front_if(|change| change.tick <= tick) {
+            self.set(change.id, change.value);
+        }
+        let intent = self.input.advance(&self.plan.scene.input, self.recorder.run_mut());
         self.step_with(intent);
     }
 
@@ -157,7 +166,7 @@ impl Simulation {
         let run = self.recorder.run_mut();
         let mut readings = self.actor.metrics(run);
         for (metric, rule) in [(&CONTACT_ENTERS, &CONTACT_ENTER), (&CONTACT_EXITS, &CONTACT_EXIT)] {
-            readings.push((metric, Some(run.count(&rule.kind, Some(&rule.reason)) as f64)));
+            readings.push((metric, Some(run.measured_count(&rule.kind, Some(&rule.reason)) as f64)));
         }
         let measured = |metric: &Metric| {
             let reading = readings.iter().find(|(read, _)| read.name == metric.name);

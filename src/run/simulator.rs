@@ -48,7 +48,8 @@ impl Runner for Simulator {
     }
 
     fn start_hand(self: Arc<Self>, takeover: Takeover) -> Result<Box<dyn Hand>, RunError> {
-        let Takeover { plan, title, wake, .. } = takeover;
+        let Takeover { mut plan, title, wake, .. } = takeover;
+        Arc::make_mut(&mut plan.scene).measure_from_sec = None;
         let mut hand = SimulatedHand {
             take: Take::from_start_of(&plan, plan.ticks),
             plan,

@@ -1,9 +1,11 @@
 //! What the user played by hand.
 
 use super::{Plan, Scene, Simulation};
-use crate::cvar::{CVarId, Origin, Registry, Value, Values};
-use crate::record::{Allowance, Note};
-use crate::scene::{InputLine, Intent, SceneActor, TimedEdit, UserFiles, first_tick_from};
+use crate::cvar::{CVarId, Registry, Value, Values};
+use crate::record::{Allowance, Expectation, Note, Run, Wait};
+use crate::scene::{
+    InputLine, Intent, Moment, SceneActor, TimedEdit, UserFiles, first_tick_from, line_ticks,
+};
 use std::collections::BTreeMap;
 
 /// Input and timed edits that stand in for a scene's script.
@@ -11,13 +13,13 @@ use std::collections::BTreeMap;
 pub(crate) struct Take {
     pub hz: u32,
     pub ticks: usize,
-    input: Vec<InputLine>,
+    pub input: Vec<InputLine>,
     edits: Vec<TimedEdit>,
     /// What each edited CVar started at.
     start_values: BTreeMap<String, Value>,
     #[serde(default)]
     pub notes: Vec<Note>,
-    /// The subjects of the scene's checks that were written for this take, and not for the script.
+    /// The subjects of those of the scene's checks that were written for this take, and not for the script.
     #[serde(default)]
     pub checked: Vec<String>,
     /// The problems that a game had as it was played.
@@ -26,10 +28,20 @@ pub(crate) struct Take {
     /// What a game found in its user folder.
     #[serde(default)]
     pub user_files: Option<UserFiles>,
+    #[serde(default)]
+    pub name: String,
+    /// What each CVar was as it began. A project's own values move on, and its moment must still be reached.
+    #[serde(default)]
+    own_values: BTreeMap<String, Value>,
+    #[serde(default)]
+    pub moment: Option<Moment>,
+    /// Its own checks, which take the place of the scene's on the same subjects.
+    #[serde(default)]
+    pub expect: Vec<Expectation>,
 }
 
 impl Take {
-    /// Input that a game has reported.
+    /// Some input, with no edits.
     pub fn of_input(hz: u32, ticks: usize, input: Vec<InputLine>) -> Self {
         Self {
             hz,
@@ -41,7 +53,29 @@ impl Take {
             checked: Vec::new(),
             allow: Vec::new(),
             user_files: None,
+            name: String::new(),
+            own_values: BTreeMap::new(),
+            moment: None,
+            expect: Vec::new(),
         }
+    }
+
+    /// The input of a game's run, with the values that the game had over that.
+    pub fn of_game(run: &Run, input: Vec<InputLine>) -> Self {
+        let mut take = Self::of_input(run.hz, run.ticks, input);
+        for cvar in &run.conditions.cvars {
+            take.own_values.insert(cvar.name.clone(), cvar.at(0).clone());
+            for (tick, value) in cvar.history.changes().filter(|(tick, _)| *tick > 0) {
+                take.start_values.entry(cvar.name.clone()).or_insert_with(|| cvar.at(0).clone());
+                take.edits.push(TimedEdit {
+                    at_sec: run.time_sec(tick),
+                    name: cvar.name.clone(),
+                    value: value.clone(),
+                });
+            }
+        }
+        take.edits.sort_by(|a, b| a.at_sec.total_cmp(&b.at_sec));
+        take
     }
 
     /// The first `ticks` of a run.
@@ -50,10 +84,66 @@ impl Take {
         let was_played = |line: &&InputLine| first_tick_from(line.at_sec, plan.hz) < ticks;
         take.input.extend(plan.scene.input.iter().take_while(was_played).cloned());
         take.notes.clone_from(&plan.scene.notes);
-        for edit in plan.edits.iter().filter(|edit| edit.tick < ticks) {
-            take.add_edit(edit.tick, &plan.values, edit.id, edit.value.clone());
+        let start = plan.start_values();
+        let own = |id| (start.registry().get(id).name.clone(), start.get(id).clone());
+        take.own_values = plan.cvars().into_iter().map(own).collect();
+        for edit in plan.changes().into_iter().filter(|edit| edit.tick < ticks) {
+            take.add_edit(edit.tick, &start, edit.id, edit.value);
         }
         take
+    }
+
+    pub fn duration_sec(&self) -> f64 {
+        self.time_sec(self.ticks.max(1))
+    }
+
+    pub fn without_moment(&self) -> Self {
+        Self { moment: None, ..self.clone() }
+    }
+
+    /// Whether a check was written for it, and not for its scene's script.
+    pub fn has_check(&self, check: &Expectation) -> bool {
+        let subject = check.subject();
+        self.checked.contains(&subject) || self.expect.iter().any(|own| own.subject() == subject)
+    }
+
+    /// The names of the CVars that it edits.
+    pub fn edited_names(&self) -> impl Iterator<Item = &String> {
+        self.start_values.keys()
+    }
+
+    /// Notes what a CVar was when it was played, unless it knows.
+    pub fn remember(&mut self, name: &str, value: &Value) {
+        self.own_values.entry(name.into()).or_insert_with(|| value.clone());
+    }
+
+    /// Leads each CVar that it edits to its place among these values, just after its last tick. A preset with those
+    /// then lets it play as it was played: see [`released`].
+    pub fn end_on(&mut self, values: &Values) {
+        let last: BTreeMap<_, _> = self.edits.iter().map(|edit| (&edit.name, &edit.value)).collect();
+        let closing = |(name, last): (&String, &Value)| {
+            let value = values.exactly(name).filter(|value| *value != last)?.clone();
+            Some(TimedEdit { at_sec: self.duration_sec(), name: name.clone(), value })
+        };
+        let closing: Vec<_> = last.into_iter().filter_map(closing).collect();
+        self.edits.extend(closing);
+    }
+
+    /// Drops all that comes after this many ticks. `waits` are those of its replay.
+    pub fn trim(&mut self, ticks: usize, waits: &[Wait]) {
+        self.ticks = ticks.clamp(1, self.ticks);
+        let end_sec = self.duration_sec();
+        let line_ticks = line_ticks(&self.input, self.hz, waits);
+        if let Some(first_late) = line_ticks.iter().position(|tick| *tick >= self.ticks) {
+            self.input.truncate(first_late);
+        }
+        // The value that each CVar ended on stays, as it does for `end_on`.
+        let late = self.edits.extract_if(.., |edit| edit.at_sec >= end_sec);
+        let last: BTreeMap<_, _> = late.map(|edit| (edit.name, edit.value)).collect();
+        self.edits.extend(last.into_iter().map(|(name, value)| TimedEdit { at_sec: end_sec, name, value }));
+        self.notes.retain(|note| note.at_sec <= end_sec);
+        let cut = |moment: Moment| Moment { to_sec: moment.to_sec.min(end_sec), ..moment };
+        self.moment = self.moment.map(cut).filter(|moment| moment.from_sec < moment.to_sec);
     }
 
     fn time_sec(&self, tick: usize) -> f64 {
@@ -92,8 +182,51 @@ impl Take {
         values
     }
 
-    /// The scene with this take for its script.
+    /// The scene with this take for its script, kept to its moment if it has one.
     pub fn in_scene(&self, scene: &Scene, registry: &Registry) -> Scene {
+        let mut scene = self.whole_in_scene(scene, registry);
+        if let Some(moment) = self.moment {
+            scene.keep_to(moment);
+        }
+        if let Some(from_sec) = scene.tune_from_sec.filter(|sec| *sec > 0.0) {
+            // From there on, a CVar that no preset sets is what it is in any other run.
+            let usual = self.start_from_own_values(&mut scene, registry);
+            let place = scene.edits.partition_point(|edit| edit.at_sec < from_sec);
+            scene.edits.splice(
+                place..place,
+                usual.into_iter().map(|(name, value)| TimedEdit { at_sec: from_sec, name, value }),
+            );
+        }
+        scene
+    }
+
+    /// The scene with all of this take for its script, and with the values that it was played with.
+    pub fn as_played_in(&self, scene: &Scene, registry: &Registry) -> Scene {
+        let mut scene = self.whole_in_scene(scene, registry);
+        self.start_from_own_values(&mut scene, registry);
+        scene
+    }
+
+    /// Has a scene start from its own values. Returns what the scene had for those that differ.
+    fn start_from_own_values(&self, scene: &mut Scene, registry: &Registry) -> Vec<(String, Value)> {
+        let of_scene: BTreeMap<_, _> = scene.start_values(registry).collect();
+        let differing = |(name, own): (&String, &Value)| {
+            let id = registry.find_exact(name).filter(|_| !self.start_values.contains_key(name))?;
+            let usual = of_scene.get(&id).unwrap_or(&registry.get(id).default);
+            let own = registry.get(id).validate(own.clone()).ok().filter(|own| own != usual)?;
+            Some((id, name.clone(), own, usual.clone()))
+        };
+        let mut usual_values = Vec::new();
+        for (id, name, own, usual) in self.own_values.iter().filter_map(differing) {
+            let spelling =
+                scene.values.keys().find(|key| scene.find_cvar(registry, key) == Some(id)).cloned();
+            scene.values.insert(spelling.unwrap_or(name.clone()), own);
+            usual_values.push((name, usual));
+        }
+        usual_values
+    }
+
+    fn whole_in_scene(&self, scene: &Scene, registry: &Registry) -> Scene {
         let is_replaced = |name: &str| {
             scene
                 .find_cvar(registry, name)
@@ -102,7 +235,10 @@ impl Take {
         let mut scene = scene.clone();
         scene.values.retain(|name, _| !is_replaced(name));
         scene.values.extend(self.start_values.clone());
-        scene.duration_sec = self.time_sec(self.ticks.max(1));
+        scene.duration_sec = self.duration_sec();
+        (scene.tune_from_sec, scene.measure_from_sec) = (None, None);
+        scene.expect.retain(|old| self.expect.iter().all(|own| own.subject() != old.subject()));
+        scene.expect.extend(self.expect.iter().cloned());
         scene.input = self.input.clone();
         scene.edits = self.edits.clone();
         scene.notes = self.notes.clone();
@@ -127,31 +263,4 @@ pub(crate) fn released(scene: &Scene, mut values: Values) -> Values {
         }
     }
     values
-}
-
-impl Plan {
-    /// A scene of this run that needs no preset and no flags. It names only CVars that it reads.
-    ///
-    /// A built-in mechanic's scene sets the tuned values. A game's keeps them as a record, so that a check of it
-    /// follows the game's own.
-    pub fn self_contained(&self) -> Scene {
-        let mut scene = Scene::clone(&self.scene);
-        let registry = &**self.values.registry();
-        scene.hz = Some(self.hz);
-        let is_game = scene.actor.game().is_some();
-        // The defaults that the scene will meet: a game's own, or else ours.
-        let stock = if is_game { registry } else { registry.stock() };
-        let read = scene.actor.cvars(stock);
-        let changed = read.iter().filter(|id| *self.values.get(**id) != stock.get(**id).default);
-        let entry = |id: &CVarId| (stock.get(*id).name.clone(), self.values.get(*id).clone());
-        if is_game {
-            scene.played_with =
-                changed.filter(|id| *self.values.origin(**id) != Origin::Scene).map(entry).collect();
-            return scene;
-        }
-        scene.values = changed.map(entry).collect();
-        let is_played = |id: CVarId| read.contains(&id) && self.edits.iter().any(|timed| timed.id == id);
-        scene.edits.retain(|edit| self.scene.find_cvar(stock, &edit.name).is_some_and(is_played));
-        scene
-    }
 }

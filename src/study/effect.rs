@@ -33,7 +33,13 @@ pub(crate) fn has_no_effect(
     }
     let mut without = plan.clone();
     without.values.set(id, unset_value(plan, id), Origin::CommandLine);
-    runner.run(&without, Detail::Metrics, progress).is_ok_and(|other| other.is_played_like(run))
+    let play = |plan: &Plan| runner.run(plan, Detail::Metrics, progress);
+    // A game's run that is drawn has no digest, since that would slow every replay.
+    let is_same = |other: Run| {
+        other.is_played_like(run)
+            || other.hash() == run.hash() && play(plan).is_ok_and(|own| other.is_played_like(&own))
+    };
+    play(&without).is_ok_and(is_same)
 }
 
 /// The names of an experiment's knobs that give the run of a point from one end of their range to the other.

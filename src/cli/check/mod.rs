@@ -29,6 +29,9 @@ pub(super) struct Arguments {
     /// A game's frames a second, while its tick rate stays [default: the scene's own, or one for each tick]
     #[arg(long, value_name = "N", requires = "scenes")]
     fps: Option<u32>,
+    /// Play with each scene's own values until this time, and with the preset and --set from there
+    #[arg(long, value_name = "SEC", requires = "scenes")]
+    tune_from: Option<f64>,
     /// Swap in one of the actor's loadouts, such as `wardrobe`
     #[arg(long, value_name = "NAME", requires = "scenes")]
     loadout: Option<String>,
@@ -89,6 +92,7 @@ fn subjects<'a>(arguments: &'a Arguments, preset: &mut Preset) -> Result<Vec<Sub
     let has_flags = arguments.values.is_given()
         || !arguments.hz.is_empty()
         || arguments.fps.is_some()
+        || arguments.tune_from.is_some()
         || arguments.loadout.is_some();
     let mut games = Games::new(&arguments.game).naming(&arguments.values.set);
     let mut scenes = Vec::<Option<Scene>>::new();
@@ -96,7 +100,7 @@ fn subjects<'a>(arguments: &'a Arguments, preset: &mut Preset) -> Result<Vec<Sub
         let read = || options::read_scene(path, arguments.loadout.as_deref(), preset);
         let mut scene = (!is_recording(path)).then(read).transpose()?;
         if let Some(scene) = &mut scene {
-            options::give_fps(scene, arguments.fps)?;
+            options::give_timing(scene, arguments.fps, arguments.tune_from)?;
             games.check_consent(path, scene)?;
         }
         scenes.push(scene);
@@ -169,6 +173,7 @@ pub(super) fn main(mut arguments: Arguments, out: &mut impl std::io::Write) -> R
             let run = runner.run_and_repeat(&plan, Detail::Metrics, &Progress::default());
             let name = path.display().to_string();
             let run = run.map_err(|error| format!("{name}: {error}"))?;
+            options::warn_of_run(&name, &run);
             Ok(Verdict::of(name, run))
         }
     };

@@ -285,13 +285,15 @@ impl Actor for Round {
         self.report(tick.recorder);
     }
 
+    fn measure_from_here(&mut self) {}
+
     fn metrics(&self, run: &Run) -> Vec<MetricValue> {
         [
             (&said::SNOWBALLS_SET_ROLLING, &said::SET_ROLLING),
             (&said::KILLS, &said::BURST),
             (&said::PICKUPS, &said::SPEED),
         ]
-        .map(|(metric, rule)| (metric, Some(run.count(&rule.kind, None) as f64)))
+        .map(|(metric, rule)| (metric, Some(run.measured_count(&rule.kind, None) as f64)))
         .into()
     }
 }

@@ -230,9 +230,13 @@ impl Actor for Builder {
         }
     }
 
+    fn measure_from_here(&mut self) {
+        self.counts = [0; 3];
+    }
+
     fn metrics(&self, run: &Run) -> Vec<MetricValue> {
-        let (placed, refused) =
-            (self.camp.pieces.len() as f64, run.count(&said::NO_RECIPE.kind, None) as f64);
+        let [placed, refused] =
+            [&said::PLACED, &said::NO_RECIPE].map(|rule| run.measured_count(&rule.kind, None) as f64);
         let [slope_checks, blocked_checks, dark_checks] = self.counts.map(f64::from);
         let own = [
             (&said::ATTEMPTS, Some(placed + refused)),

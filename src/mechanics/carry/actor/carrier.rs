@@ -199,8 +199,12 @@ impl Actor for Carrier {
             .band(Bands::Footing, if walker.is_grounded() { Footing::Grounded } else { Footing::Falling });
     }
 
+    fn measure_from_here(&mut self) {
+        self.stats.measure_from_here();
+    }
+
     fn metrics(&self, run: &Run) -> Vec<MetricValue> {
-        let count = |kind| Some(run.count(kind, None) as f64);
+        let count = |kind| Some(run.measured_count(kind, None) as f64);
         let stats = &self.stats;
         let own = [
             (&catalog::IMPACTS, count("impact")),

@@ -50,6 +50,11 @@ impl Stats {
         self.last = Some(now);
     }
 
+    /// Forgets all but how the item stands now.
+    pub fn measure_from_here(&mut self) {
+        *self = Self { last: self.last.take(), ..Self::default() };
+    }
+
     pub fn follow_rebound(&mut self, feet: DVec2, impact_normal: Option<DVec2>, walk: DVec2) {
         let rebounding = impact_normal.map(|normal| (feet, normal)).or(self.rebounding);
         self.rebounding = rebounding.filter(|(_, normal)| walk.dot(*normal) <= 0.0);

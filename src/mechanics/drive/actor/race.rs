@@ -276,6 +276,12 @@ impl Actor for Race {
         tick.recorder.band(Bands::Race, phase);
     }
 
+    fn measure_from_here(&mut self) {
+        let now = &mut self.now;
+        (now.rail_impacts, now.recoveries) = (0, 0);
+        (now.first_warning_sec, now.first_recovery_sec, now.gained_cm) = (None, None, None);
+    }
+
     fn metrics(&self, _: &Run) -> Vec<MetricValue> {
         let now = &self.now;
         let (recovered_sec, waited_sec) = now.first_recovery_sec.unzip();

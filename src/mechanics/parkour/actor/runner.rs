@@ -184,8 +184,13 @@ impl Actor for Runner {
             .for_each(|(signal, value)| recorder.signal(signal, value));
     }
 
+    fn measure_from_here(&mut self) {
+        self.penetration_cm = 0.0;
+    }
+
     fn metrics(&self, run: &Run) -> Vec<MetricValue> {
-        let [accepted, refused] = [&said::VAULT, &said::BUSY].map(|rule| run.count(&rule.kind, None) as f64);
+        let [accepted, refused] =
+            [&said::VAULT, &said::BUSY].map(|rule| run.measured_count(&rule.kind, None) as f64);
         let own = [
             (&said::ATTEMPTS, Some(accepted + refused)),
             (&said::ACCEPTED, Some(accepted)),

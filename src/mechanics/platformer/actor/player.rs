@@ -244,8 +244,13 @@ impl Actor for Player {
         self.report(tick.recorder);
     }
 
+    fn measure_from_here(&mut self) {
+        self.stats.measure_from_here();
+        self.boom.max_lag_cm = 0.0;
+    }
+
     fn metrics(&self, run: &Run) -> Vec<MetricValue> {
-        let count = |rule: &crate::record::Rule| Some(run.count(&rule.kind, None) as f64);
+        let count = |rule: &crate::record::Rule| Some(run.measured_count(&rule.kind, None) as f64);
         let totals = [
             (&said::JUMPS, count(&said::GROUND)),
             (&said::JUMPS_REFUSED, count(&said::TOO_LATE)),

@@ -100,6 +100,11 @@ impl Stats {
         }
     }
 
+    /// Forgets the jumps and the runs that are over.
+    pub fn measure_from_here(&mut self) {
+        (self.highest, self.top_speed_sec, self.stopping_cm) = (None, None, None);
+    }
+
     pub fn metrics(&self) -> [MetricValue; 5] {
         let jump = self.highest_jump();
         let landing = jump.and_then(|jump| jump.landing);

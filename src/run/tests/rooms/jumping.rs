@@ -11,7 +11,7 @@ fn jump_about(run: &mut Simulation, scene: &Scene, hz: u32, dice: &mut Dice) -> 
     let mut presses = 0;
     for tick in 0..(scene.duration_sec * f64::from(hz)) as usize {
         is_down ^= dice.0.f64() < 6.0 / f64::from(hz);
-        let mut intent = cursor.advance(&scene.input, tick, hz);
+        let mut intent = cursor.advance(&scene.input, &mut crate::record::Run::of_length(tick, hz));
         intent.jump.is_down = is_down;
         let intent = intent.over(run.intent());
         presses += usize::from(intent.jump.went_down);
