@@ -96,8 +96,9 @@ pub(crate) struct StoredNames<'a> {
 impl StoredNames<'_> {
     /// Every name that may have no CVar yet.
     pub fn undeclared(&self) -> Vec<String> {
-        let in_scene =
-            self.scene.iter().flat_map(|scene| scene.values.keys().chain(scene.played_with.keys()));
-        self.preset.unknown_entries().into_keys().chain(in_scene.chain(self.typed).cloned()).collect()
+        let in_scene = self.scene.iter().flat_map(|scene| scene.set_names().chain(scene.played_with.keys()));
+        let mut seen = std::collections::HashSet::new();
+        let names = self.preset.unknown_entries().into_keys().chain(in_scene.chain(self.typed).cloned());
+        names.filter(|name| seen.insert(name.clone())).collect()
     }
 }

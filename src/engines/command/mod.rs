@@ -27,6 +27,7 @@ pub(super) static ENGINE: Engine = Engine {
         metrics: || &[],
         has_user_folder: false,
         has_frames: false,
+        takes_edits: false,
     },
     program: None,
     timeout_sec: 10.0,

@@ -86,6 +86,7 @@ pub(super) static ENGINE: Engine = Engine {
         metrics: || &METRICS,
         has_user_folder: true,
         has_frames: true,
+        takes_edits: true,
     },
     program: Some(PROGRAM),
     // A game loads its next level within one frame.

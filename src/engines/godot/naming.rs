@@ -46,8 +46,14 @@ impl<'p> Naming<'p> {
             naming.add(&name, project.find_by_value(&name, &value, saved_at));
         }
         let scene_saved_at = scene.and_then(|scene| scene.actor.game()?.saved_at);
-        for (name, value) in scene.iter().flat_map(|scene| scene.values.iter().chain(&scene.played_with)) {
-            naming.add(name, project.find_by_value(name, value, scene_saved_at));
+        let edits = scene.iter().flat_map(|scene| &scene.edits).map(|edit| (&edit.name, &edit.value));
+        let mut seen = HashSet::new();
+        for (name, value) in
+            scene.iter().flat_map(|scene| scene.values.iter().chain(&scene.played_with)).chain(edits)
+        {
+            if seen.insert(name) {
+                naming.add(name, project.find_by_value(name, value, scene_saved_at));
+            }
         }
         let is_listed_anew = |name: &str| is_property_name(name) && project.tunable(name).is_some();
         let unstored = own_cvars().filter(|(id, cvar)| !is_stored(*id) && !is_listed_anew(&cvar.name));
@@ -133,6 +139,7 @@ impl<'p> Naming<'p> {
             hz: *hz,
             has_defaults_in_files: true,
             metrics: space.map_or_else(|| super::METRICS.clone(), |space| player_metrics(&[space])),
+            actions: self.project.actions().into_iter().map(String::from).collect(),
             names: known_names(self.project),
             refusals: self.meanings.iter().filter_map(refusal).collect(),
             ..GameInfo::default()

@@ -41,6 +41,11 @@ impl Setters {
         setters
     }
 
+    /// How many statements set anything of this name.
+    pub fn count(&self, name: &str) -> usize {
+        self.0.get(name).map_or(0, Vec::len)
+    }
+
     /// The lines that set a property of something which goes by one of these names, as in `hero.gd:8`.
     pub fn by_owner(&self, sources: &Sources, property: &str, owners: &[&str]) -> Vec<String> {
         let owners: Vec<_> = owners.iter().map(|name| plain(name)).filter(|name| !name.is_empty()).collect();

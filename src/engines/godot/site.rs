@@ -61,6 +61,22 @@ impl Site {
         self
     }
 
+    /// The header of the section that it would be added in, or nothing if the file has one for it.
+    pub(super) fn new_header(&self) -> &str {
+        self.addition.as_ref().map_or("", |addition| &addition.section.header)
+    }
+
+    /// The text that would be added for it, with the value as it is now.
+    pub(super) fn added_text(&self) -> &str {
+        self.addition.as_ref().map_or("", |addition| &addition.text)
+    }
+
+    /// The addition of its new section with nothing in that, if it needs one.
+    pub(super) fn bare_section(&self) -> Option<Self> {
+        let section = self.addition.as_ref().filter(|_| !self.new_header().is_empty())?.section.clone();
+        Some(Self::to_add(&self.file, self.span.start, [""; 3]).in_section(section))
+    }
+
     pub fn is_written(&self) -> bool {
         self.addition.is_none()
     }

@@ -4,21 +4,26 @@ use super::driver::is_device_control;
 use super::hindsight::Hindsight;
 use super::records::{self, Point, Record};
 use super::watched::{MAX_WATCHED, overwritten};
+use crate::cvar::Value;
 use crate::engines::godot::GodotProject;
+use crate::game::driver::Rest;
 use crate::game::driver::{Decoder, Heard};
 use crate::game::frame::{add_frame, controls_of, number_of};
 use crate::game::launch::GameLog;
+use crate::job::lock;
 use crate::link::protocol::{ControlChange, Frame, Part, RunRequest, Shape};
+use crate::record::report::TakenEdit;
 use crate::record::report::{
     Cast, CastKind, Hit, PlayerKind, ReportedEvent, Space, Step, TickReport, WorldChange,
 };
-use crate::record::{Overwritten, Problem, ProblemKind, Results};
+use crate::record::{Doubt, Problem, ProblemKind, Results};
 use crate::run::ObjectTree;
+use crate::run::WindowKey;
 use crate::text::{excerpt, rounded};
 use glam::Vec3;
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// How many actions get a band.
 const MAX_ACTION_BANDS: usize = 16;
@@ -63,7 +68,7 @@ pub(super) struct RecordDecoder {
     stays: BTreeMap<String, Stay>,
     /// The paths of the other nodes that could be the player.
     rivals: Vec<String>,
-    overwritten: Vec<Overwritten>,
+    overwritten: Vec<Doubt>,
     world_digest: u64,
     objects: Option<ObjectTree>,
     /// How many ticks have come.
@@ -78,6 +83,10 @@ pub(super) struct RecordDecoder {
     actions: BTreeMap<String, bool>,
     seen_signals: BTreeSet<String>,
     quit: Option<Quit>,
+    /// What has been said that is no tick, and has yet to be heard.
+    news: Option<Heard>,
+    /// Is told where the game's window is.
+    pub(super) window_place: Arc<Mutex<Option<[i64; 2]>>>,
 }
 
 impl RecordDecoder {
@@ -107,6 +116,8 @@ impl RecordDecoder {
             actions: BTreeMap::new(),
             seen_signals: BTreeSet::new(),
             quit: None,
+            news: None,
+            window_place: Arc::default(),
         }
     }
 
@@ -129,6 +140,7 @@ impl RecordDecoder {
                 ));
                 self.accept_unasked_player();
                 self.hindsight.finish();
+                self.news = Some(Heard::Key(WindowKey::Close));
             }
             Record::Player(is_flat, pose, parts, length_axis) => {
                 let space = if is_flat { Space::PIXELS } else { Space::METRES_Y_UP };
@@ -175,6 +187,14 @@ impl RecordDecoder {
             }),
             Record::Signal(name, value) => self.add_signal(name, value),
             Record::Report(frame) => self.add_told_frame(frame),
+            Record::Edited(name, json, cause) => {
+                let value = serde_json::from_str(&json).ok().and_then(|json| Value::from_json(&json));
+                let start_up_cause = Some(cause).filter(|cause| !cause.is_empty());
+                self.report.edits.extend(value.map(|value| TakenEdit { name, value, start_up_cause }));
+            }
+            Record::Parked(bytes) => self.news = Some(Heard::Parked { bytes }),
+            Record::Key(key) => self.news = Some(Heard::Key(key)),
+            Record::Window(x, y) => *lock(&self.window_place) = Some([x, y]),
             Record::Controls(controls) => self.report.controls = controls_of(controls),
         }
         Ok(())
@@ -323,6 +343,9 @@ impl Decoder for RecordDecoder {
                 self.has_unheard_ticks = false;
                 return Ok(Some(Heard::Tick(report.into())));
             }
+            if let Some(news) = self.news.take() {
+                return Ok(Some(news));
+            }
             match self.waiting.pop_front() {
                 Some(record) => self.add(record)?,
                 // A replay keeps its length, so that it can be laid over one in which the game went on.
@@ -330,6 +353,12 @@ impl Decoder for RecordDecoder {
                 None => return Ok(std::mem::take(&mut self.has_unheard_ticks).then_some(Heard::Pending)),
             }
         }
+    }
+
+    fn resume(&mut self, rest: &Rest) {
+        self.asked_ticks = rest.ticks;
+        self.has_input |= !rest.input.is_empty();
+        self.input.extend(rest.input.iter().cloned());
     }
 
     fn finish(&mut self) {

@@ -2,26 +2,32 @@
 
 use super::apart::Sandboxes;
 use super::decoder::RecordDecoder;
+use super::live::{Edit, LiveValues};
 use super::played::PlayedFiles;
 use super::scripts::{MAIN_SCRIPT, driver_files};
 use super::version::check_version;
 use super::watched::watched_values;
 use crate::cvar::Values;
+use crate::cvar::{Registry, as_declared};
 use crate::engines::godot::GodotProject;
+use crate::engines::godot::settings::SETTINGS;
 use crate::engines::project::DriverContext;
 use crate::game::CommandLine;
+use crate::game::driver::{Cue, Rest};
 use crate::game::driver::{Decoder, Driver, Invocation, Mode, Request};
 use crate::game::launch::GameLog;
 use crate::job::Progress;
+use crate::job::lock;
 use crate::link::protocol::{ControlChange, json_of};
 use crate::record::Detail;
 use crate::run::RunError;
+use crate::run::TimedValue;
 use crate::scene::UserFiles;
 use crate::text::unknown;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 use std::collections::BTreeSet;
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// The longest line of records, which may hold a whole level.
 const MAX_LINE_BYTES: usize = 128 << 20;
@@ -51,6 +57,10 @@ pub(in crate::engines::godot) struct GodotDriver {
     log: Arc<GameLog>,
     sandboxes: Arc<Sandboxes>,
     files: PlayedFiles,
+    /// The CVars that were last made live, and what that takes.
+    live: Mutex<Option<(Arc<Registry>, Arc<LiveValues>)>>,
+    /// Where the user last had the game's window. The next one opens there.
+    window_place: Arc<Mutex<Option<[i64; 2]>>>,
 }
 
 impl GodotDriver {
@@ -63,7 +73,43 @@ impl GodotDriver {
         let files =
             PlayedFiles::new(project.clone(), driver_files(&project, scene).map_err(RunError::Failed)?);
         let sandboxes = Arc::new(Sandboxes::new(&files, &command.words[0], &version, log, progress)?);
-        Ok(Self { project, words: command.words.clone(), log: log.clone(), sandboxes, files })
+        Ok(Self {
+            project,
+            words: command.words.clone(),
+            log: log.clone(),
+            sandboxes,
+            files,
+            live: Mutex::default(),
+            window_place: Arc::default(),
+        })
+    }
+
+    /// What it takes for every CVar of some values that is the project's to be live.
+    fn live_values(&self, values: &Values) -> Arc<LiveValues> {
+        let mut known = lock(&self.live);
+        let registry = values.registry();
+        if let Some((_, live)) =
+            known.as_ref().filter(|(own, _)| Arc::ptr_eq(own, registry) || own == registry)
+        {
+            return live.clone();
+        }
+        let tunables =
+            registry.iter().filter_map(|(id, cvar)| self.project.tunable_for(cvar, values.get(id)).ok()?);
+        known.insert((registry.clone(), LiveValues::of(&self.project, tunables).into())).1.clone()
+    }
+
+    /// Some edits as live.gd reads them, for a run that began with these values.
+    fn describe_edits(&self, edits: &[TimedValue], start: &Values) -> Result<Json, String> {
+        let mut described = Vec::new();
+        for TimedValue { tick, id, value } in edits {
+            let cvar = start.registry().get(*id);
+            let Some(tunable) = self.project.tunable_for(cvar, value)? else { continue };
+            let value = as_declared(&tunable.cvar, value)?;
+            self.project.changes_of(&[(&cvar.name, tunable, value.clone())])?;
+            described.push(Edit { tick: *tick, name: &cvar.name, tunable, value });
+        }
+        let start_changes = self.project.changes_of(&self.project.set_values(start)?)?;
+        Ok(self.live_values(start).describe(&described, &start_changes))
     }
 
     /// Refuses input that names an action which the game does not have.
@@ -86,7 +132,11 @@ impl GodotDriver {
 
 impl Driver for GodotDriver {
     fn prepare_process(&self, mode: Mode, fps: u32, progress: &Progress) -> Result<Invocation, RunError> {
-        let sandbox = self.sandboxes.take(progress)?;
+        let mut sandbox = self.sandboxes.take(progress)?;
+        if matches!(mode, Mode::Takeover | Mode::Watch) {
+            let unwritten = |error| RunError::Failed(format!("cannot write the run's own files: {error}"));
+            sandbox.put(SETTINGS, &self.files.settings_when_hidden()).map_err(unwritten)?;
+        }
         if mode != Mode::Replay {
             sandbox.lend_shaders();
         }
@@ -105,28 +155,53 @@ impl Driver for GodotDriver {
 
     /// Adds the values to a request, as changed files. Godot has read the project's settings before those are
     /// written, so a setting is sent to the driver's scripts instead.
-    fn complete_request(&self, request: &mut Request, values: &Values) -> Result<(), RunError> {
+    fn complete_request(&self, request: &mut Request) -> Result<(), RunError> {
         self.check_input(&request.message.input)?;
-        let set = self.project.set_values(values).map_err(RunError::Failed)?;
+        let set = self.project.set_values(&request.values).map_err(RunError::Failed)?;
         let mut changes = self.project.changes_of(&set).map_err(RunError::Failed)?;
         let settings: serde_json::Map<_, _> = changes
             .extract_if(.., |(tunable, _)| tunable.setting.is_some())
             .filter_map(|(tunable, value)| Some((tunable.setting.clone()?, json_of(&value))))
             .collect();
-        request.files = self.files.changed(&changes);
+        let mut edits = Json::Null;
+        if request.is_live {
+            request.files = self.files.changed_and_live(&changes, &self.live_values(&request.values));
+            edits = self.describe_edits(&request.edits, &request.values).map_err(RunError::Failed)?;
+        } else {
+            request.files = self.files.changed(&changes);
+        }
         request.message.driver = Some(json!({
             "changed_files": request.files.keys().collect::<Vec<_>>(),
             "settings": settings,
+            "live": edits,
+            "parks_at": request.parks_at,
+        "has_window": request.mode != Mode::Replay,
             "fps": request.fps,
             "is_drawn": request.detail == Detail::Full,
             "wants_objects": request.wants_objects,
-            "held": watched_values(&self.project, &request.info, &set),
+            // A value that is live differs from its file by design.
+            "held": if request.is_live { json!({}) } else { watched_values(&self.project, &request.info, &set) },
         }));
         Ok(())
     }
 
+    fn cue(&self, cue: &Cue, start: &Values) -> Result<Json, RunError> {
+        let live = |edits| self.describe_edits(edits, start).map_err(RunError::Failed);
+        Ok(match cue {
+            Cue::Resume(Rest { ticks, input, edits, countdown_sec }) => {
+                self.check_input(input)?;
+                let place = *lock(&self.window_place);
+                json!({"ticks": ticks, "input": input, "live": live(edits)?, "countdown_sec": countdown_sec, "place": place})
+            }
+            Cue::Edits(edits) => json!({"live": live(edits)?}),
+            Cue::Tag(text) => json!({"tag": text}),
+        })
+    }
+
     fn decoder(&self, request: &Request) -> Box<dyn Decoder> {
-        Box::new(RecordDecoder::new(self.project.clone(), &request.message, self.log.clone()))
+        let mut decoder = RecordDecoder::new(self.project.clone(), &request.message, self.log.clone());
+        decoder.window_place = self.window_place.clone();
+        Box::new(decoder)
     }
 
     fn script_error(&self, line: &str, next_line: &str) -> Option<String> {

@@ -7,6 +7,7 @@ mod apart;
 mod decoder;
 mod driver;
 mod hindsight;
+mod live;
 mod object_tree;
 mod played;
 mod records;

@@ -1,5 +1,6 @@
 //! The text that a project's files are played with, in its private copy.
 
+use super::live::{LiveValues, NUMBERS};
 use super::redirects::{METHODS, RANDOM_METHODS, Surroundings, redirects};
 use crate::engines::godot::GodotProject;
 use crate::engines::godot::changes::Changes;
@@ -63,11 +64,27 @@ impl PlayedFiles {
 
     /// The text of each file that these changes touch.
     pub fn changed(&self, changes: &Changes) -> BTreeMap<String, String> {
-        let files = self.project.splices_by_file(changes).into_iter();
-        let played = |(path, tuned): (&str, Vec<Splice>)| {
+        self.with_splices(self.project.splices_by_file(changes))
+    }
+
+    /// As [`Self::changed`], where some values are live.
+    pub fn changed_and_live(&self, changes: &Changes, live: &LiveValues) -> BTreeMap<String, String> {
+        let (splices, numbers) = live.splices(&self.project, changes);
+        let mut files = self.with_splices(splices);
+        files.insert(NUMBERS.into(), numbers);
+        files
+    }
+
+    fn with_splices(&self, files: BTreeMap<impl AsRef<str>, Vec<Splice>>) -> BTreeMap<String, String> {
+        let played = |path: &str, tuned| {
             (path.into(), apply(self.project.text(path), [self.splices(path), tuned].concat()))
         };
-        files.map(played).collect()
+        files.into_iter().map(|(path, tuned)| played(path.as_ref(), tuned)).collect()
+    }
+
+    /// The project's settings for a game that is to start out of sight.
+    pub fn settings_when_hidden(&self) -> String {
+        self.text(SETTINGS).unwrap_or_default() + "\n[display]\nwindow/size/mode=1\n"
     }
 
     fn splices(&self, path: &str) -> Vec<Splice> {

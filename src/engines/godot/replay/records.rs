@@ -143,6 +143,14 @@ pub(super) enum Record {
     Report(Frame),
     /// The controls that the player has changed.
     Controls(Map<String, Json>),
+    /// A CVar's name, the JSON of the value that it has just taken, and why some of the game has not, if that is so.
+    Edited(String, String, String),
+    /// The game waits to be told the rest of its run, and takes this many bytes of memory.
+    Parked(usize),
+    /// The user has pressed one of our own keys in the game's window.
+    Key(crate::run::WindowKey),
+    /// Where that window now is on the screen.
+    Window(i64, i64),
     /// Ends a tick.
     Tick(Option<PlayerState>),
     /// The game has quit: whether that is because its window was closed.

@@ -2,7 +2,7 @@
 
 use crate::engines::godot::changes::Named;
 use crate::engines::godot::{GodotProject, Rank};
-use crate::record::Overwritten;
+use crate::record::Doubt;
 use crate::scene::GameInfo;
 use crate::text::rounded;
 use serde_json::{Value as Json, json};
@@ -37,7 +37,7 @@ pub(super) fn watched_values(project: &GodotProject, info: &GameInfo, set: &[Nam
 }
 
 /// What to say of a CVar that the game was seen to hold another number for.
-pub(super) fn overwritten(project: &GodotProject, name: String, held: f64) -> Overwritten {
+pub(super) fn overwritten(project: &GodotProject, name: String, held: f64) -> Doubt {
     let tunable = project.value_named(&name).ok();
     let shown = match tunable {
         Some(own) if own.cvar.default.number().is_none() => (held != 0.0).to_string(),
@@ -54,5 +54,5 @@ pub(super) fn overwritten(project: &GodotProject, name: String, held: f64) -> Ov
         ([], lines) => format!(", perhaps at {}", lines.join(" or ")),
         (lines, _) => format!(", at {}", lines.join(" or ")),
     };
-    Overwritten { cvar: name, detail: format!("the game makes it {shown}{cause}") }
+    Doubt { cvar: name, detail: format!("the game makes it {shown}{cause}") }
 }

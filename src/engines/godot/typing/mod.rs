@@ -91,6 +91,22 @@ impl GodotProject {
         told
     }
 
+    /// Whether a number that is written as a whole one could be a float, with no line the wiser: none would break or
+    /// divide in another way, and no variable would hold it.
+    pub(super) fn could_be_float(&self, tunable: &super::tunable::Tunable) -> bool {
+        let program = Program::of(self);
+        let known = program.knowledge(&Edits::of(&[(tunable, crate::cvar::Value::Float(0.5))]));
+        let is_constant = |place: &program::Place| {
+            let mut members =
+                self.sources.scripts.get(place.script).into_iter().flat_map(|script| &script.members);
+            place.function.is_empty()
+                && members
+                    .any(|own| own.name == place.name && own.kind == super::script::MemberKind::Constant)
+        };
+        let mut holders = known.variables.keys().filter(|place| known.read(place) == types::Type::Changed);
+        holders.all(is_constant) && known.faults.is_subset(&program.faults(&Edits::default()))
+    }
+
     /// A message about a byte of a script, with its place and its line's code.
     fn at_line(&self, path: &str, byte: usize, message: &str) -> String {
         let text = self.text(path);

@@ -141,6 +141,11 @@ impl<'p> Program<'p> {
 
     /// The faults that the scripts have with these edits.
     pub fn faults(&self, edits: &Edits<'p>) -> Faults<'p> {
+        self.knowledge(edits).faults
+    }
+
+    /// All that is known of the scripts with these edits.
+    pub fn knowledge(&self, edits: &Edits<'p>) -> Knowledge<'p> {
         let mut known = Knowledge::default();
         // The first pass only finds what is declared, since until then any name could be Godot's.
         self.pass(edits, &mut known);
@@ -158,7 +163,7 @@ impl<'p> Program<'p> {
                 break;
             }
         }
-        known.faults
+        known
     }
 
     fn pass(&self, edits: &Edits<'p>, known: &mut Knowledge<'p>) {

@@ -36,6 +36,7 @@ pub(in crate::engines) static ENGINE: Engine = Engine {
         metrics: || &METRICS,
         has_user_folder: false,
         has_frames: false,
+        takes_edits: false,
     },
     program: None,
     timeout_sec: 10.0,
@@ -131,8 +132,8 @@ impl Driver for ToyDriver {
     }
 
     /// The process plays the very text that a write back would save.
-    fn complete_request(&self, request: &mut Request, values: &Values) -> Result<(), RunError> {
-        request.message.driver = Some(self.project.text_with(|cvar| set_value(values, cvar)).into());
+    fn complete_request(&self, request: &mut Request) -> Result<(), RunError> {
+        request.message.driver = Some(self.project.text_with(|cvar| set_value(&request.values, cvar)).into());
         Ok(())
     }
 

@@ -255,6 +255,12 @@ impl ProjectCopy {
         }
     }
 
+    /// Gives the file at a `res://` path this text, for this process alone.
+    pub fn put(&mut self, path: &str, text: &str) -> io::Result<()> {
+        let path = self.owner.snapshot.project_path.join(path.trim_start_matches("res://"));
+        self.mirrors_mut().project.put(&path, &Entry::text(text))
+    }
+
     /// The folder that Godot is started in.
     pub fn project_folder(&self) -> PathBuf {
         self.mirrors().project.folder.join(&self.owner.snapshot.project_path)
@@ -317,14 +323,8 @@ impl Sandbox for ProjectCopy {
         };
         let user = under(&self.user_place, &*self.user_tree);
         self.fill_project(&Progress::default())?;
-        let mirrors = self.mirrors_mut();
-        for (path, text) in &request.files {
-            mirrors.project.put(
-                &owner.snapshot.project_path.join(path.trim_start_matches("res://")),
-                &Entry::text(text),
-            )?;
-        }
-        mirrors.data.fill(&user, &Progress::default())
+        request.files.iter().try_for_each(|(path, text)| self.put(path, text))?;
+        self.mirrors_mut().data.fill(&user, &Progress::default())
     }
 
     /// Returns the user folder that the run began with. The files that it did not read are empty.

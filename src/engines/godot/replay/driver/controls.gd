@@ -34,14 +34,34 @@ var _held: Dictionary = {}
 var _tapped: Array[String] = []
 ## The key that each action is being held by, where it needs one.
 var _keys: Dictionary = {}
+## The actions that were held on the last tick, where there is a window.
+var _pressed_before: Array = []
 
 
 func _init(window: Window, setup: Dictionary, run: Dictionary) -> void:
 	_window = window
 	_has_shortcuts = setup["has_shortcuts"]
 	_has_key_handlers = setup["has_key_handlers"]
-	_changes = run["input"]
-	_changes.reverse()
+	var input: Array = run["input"]
+	add(input)
+	window.focus_exited.connect(_hold_again)
+
+
+## Adds changes that come after all those so far.
+func add(changes: Array) -> void:
+	changes.reverse()
+	_changes = changes + _changes
+
+
+## Lets go of all that is held, and returns the change that does so.
+func let_go() -> Dictionary:
+	var released := {}
+	for control: String in _held.keys() + _tapped:
+		var is_place := control.begins_with("pointer_") or control.begins_with("window_")
+		if not is_place and (control in _tapped or _held[control] != 0.0):
+			released[control] = 0.0
+	_give(released)
+	return released
 
 
 ## Gives the window the size that the take began with.
@@ -53,6 +73,8 @@ func size_window() -> void:
 
 ## Gives the input up to a tick that is about to begin. As for a player, it arrives with a frame.
 func give_until(tick: int) -> void:
+	if DisplayServer.get_name() != "headless":
+		_pressed_before = InputMap.get_actions().filter(Input.is_action_pressed)
 	while _next_tick <= tick:
 		var controls := {}
 		if not _changes.is_empty() and _changes[-1]["tick"] == _next_tick:
@@ -79,6 +101,21 @@ func _give(controls: Dictionary) -> void:
 		for control in _tapped:
 			_held[control] = value
 		_give_presses(_tapped)
+
+
+## Godot lets go of everything when its window loses the keyboard, as at a drag in the editor.
+func _hold_again() -> void:
+	var held: Array[String] = []
+	for control: String in _held:
+		if _held[control] != 0.0 and not control in AMOUNTS:
+			held.append(control)
+	var was_disabled := _window.gui_disable_input
+	_window.gui_disable_input = true
+	_give_presses(held)
+	Input.flush_buffered_events()
+	_window.gui_disable_input = was_disabled
+	for action: StringName in InputMap.get_actions().filter(Input.is_action_pressed):
+		StandIn.held_again[action] = action in _pressed_before
 
 
 func _keep_size(controls: Dictionary) -> void:

@@ -6,6 +6,8 @@
 extends Node
 
 const Controls := preload("controls.gd")
+const GameWindow := preload("game_window.gd")
+const Live := preload("live.gd")
 const Loading := preload("loading.gd")
 const Observer := preload("observer.gd")
 const Pacer := preload("pacer.gd")
@@ -24,7 +26,11 @@ var _sounds: Sounds
 var _controls: Controls
 ## Present in play by hand.
 var _take: Take
-## Present where there is a window, and so a clock to keep to.
+## Present where values can change.
+var _live: Live
+## Present where there is a window.
+var _window: GameWindow
+## Present once that is in sight, and so has a clock to keep to.
 var _pacer: Pacer
 var _setup: Dictionary
 var _run: Dictionary
@@ -35,6 +41,12 @@ var _ticks := 0
 var _frames := 0
 ## Whether a tick has begun that has yet to be reported.
 var _is_in_tick := false
+## The tick before which it waits for the rest of its run, or 0.
+var _park_tick := 0
+## The tick that was last made ready.
+var _ready_tick := 0
+## How long to count down for, before the next tick.
+var _countdown_sec := 0.0
 var _has_told_rate := false
 var _is_over := false
 var _is_window_closed := false
@@ -54,6 +66,11 @@ func _process(_delta: float) -> void:
 	# Tweens, timers and deferred calls come after every node's turn, and may still move the player.
 	var timer := get_tree().create_timer(0.0, true, false, true)
 	timer.timeout.connect(_end_frame.call_deferred, CONNECT_DEFERRED)
+
+
+func _input(event: InputEvent) -> void:
+	if _window != null and _window.use_of(event) != "":
+		get_viewport().set_input_as_handled()
 
 
 func _exit_tree() -> void:
@@ -77,6 +94,7 @@ func wait_for_run() -> void:
 	_loading.take_in(changes)
 	_hz = _run["hz"]
 	_fps = changes["fps"]
+	_park_tick = changes["parks_at"] if changes["parks_at"] != null else 0
 	Engine.physics_ticks_per_second = _hz
 	Engine.physics_jitter_fix = 0.0
 	var run_seed: int = _run["seed"]
@@ -94,11 +112,18 @@ func start(tree: SceneTree) -> void:
 	_observer = Observer.new(tree, _wire, _setup, _run)
 	_screen = Screen.new(tree)
 	_sounds = Sounds.new(tree, _fps)
+	if _run["driver"]["live"] != null:
+		_live = Live.new(tree, _wire)
+		var live: Dictionary = _run["driver"]["live"]
+		_live.add(live)
+	if _run["driver"]["has_window"]:
+		_window = GameWindow.new(root, _wire, _setup)
+		RenderingServer.render_loop_enabled = _park_tick == 0
 	if _run["type"] == "play":
-		_take = Take.new(root, _setup)
+		_take = Take.new(root, _setup, _window, Screen.first_size())
 	else:
 		_controls = Controls.new(root, _setup, _run)
-	if DisplayServer.get_name() != "headless":
+	if DisplayServer.get_name() != "headless" and _park_tick == 0:
 		_pacer = Pacer.new(_fps)
 	root.tree_entered.connect(_enter.bind(tree), CONNECT_ONE_SHOT)
 	root.close_requested.connect(func() -> void: _is_window_closed = true)
@@ -147,8 +172,74 @@ func _end_frame() -> void:
 	_sounds.end_frame()
 	_screen.end_frame()
 	StandIn.begin_frame(_frames)
+	# With more frames than ticks, only the first frame of a tick brings anything new.
+	if _ticks > _ready_tick:
+		_ready_tick = _ticks
+		_make_ready()
+
+
+## Gives the tick that is about to begin its values and its input.
+func _make_ready() -> void:
+	if _countdown_sec > 0.0:
+		_hear_cues()
+		_window.count_down(_countdown_sec)
+		_countdown_sec = 0.0
+		_pacer = Pacer.new(_fps)
+	if _park_tick > 0 and _ticks >= _park_tick:
+		_park()
+	if _window != null:
+		_hear_cues()
+		_window.report_place()
+	if _live != null:
+		_live.make_until(_ticks)
 	if _controls != null:
 		_controls.give_until(_ticks)
+
+
+## Takes in what the editor has sent while the game was being played.
+func _hear_cues() -> void:
+	while _park_tick == 0 and _wire.has_line():
+		var cue := _wire.hear()
+		if cue.has("tag"):
+			var tag: String = cue["tag"]
+			_window.set_tag(tag)
+		else:
+			var live: Dictionary = cue["live"]
+			_live.add(live)
+
+
+## Waits for the rest of the run, however long that takes.
+func _park() -> void:
+	_park_tick = 0
+	if _window != null:
+		_window.hide()
+	_wire.add({"parked": OS.get_static_memory_usage()})
+	_wire.send()
+	var rest := _wire.hear()
+	var live: Dictionary = rest["live"]
+	var input: Array = rest["input"]
+	var ticks: int = rest["ticks"]
+	_run["ticks"] = ticks
+	_observer.end_after(ticks)
+	_live.add(live)
+	_controls.add(input)
+	if _window != null:
+		_window.reveal(rest["place"])
+		_pacer = Pacer.new(_fps)
+	if ticks == 0:
+		_hand_over()
+		_countdown_sec = rest["countdown_sec"]
+
+
+## Lets go of the replay's controls. The player's own count from the tick after, since a release and
+## a press within one tick could not be told from a hold.
+func _hand_over() -> void:
+	var root := get_tree().root
+	var released := _controls.let_go()
+	_controls = null
+	_take = Take.new(root, _setup, _window, root.size)
+	_take.note_all(released)
+	StandIn.hand_over()
 
 
 ## Whether Godot ticks at the run's rate. If the game has set another, the run keeps to the time.
@@ -174,6 +265,11 @@ func _end_tick() -> void:
 	StandIn.end_tick()
 	_ticks += 1
 	if _ticks == _run["ticks"]:
+		if _window != null:
+			# Its last picture stays until the next lap's window is there.
+			_wire.send()
+			while true:
+				_wire.hear()
 		_end()
 		# What the game would do as it quits is no part of the run.
 		OS.kill(OS.get_process_id())

@@ -83,6 +83,8 @@ func _object(object: Object, is_read: bool) -> Dictionary:
 		var usage: int = property["usage"]
 		if usage & PROPERTY_USAGE_CATEGORY:
 			classes.push_front([])
+		elif str(property["name"]).contains("_feelbench_"):
+			continue
 		elif usage & LISTED or property["name"] in UNLISTED_PROPERTIES:
 			classes[0].append(property)
 	for properties in classes:

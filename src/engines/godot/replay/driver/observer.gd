@@ -20,7 +20,7 @@ var _fps: int
 var _last_tick: int
 var _finder: Finder
 var _properties: Properties
-## Present in a replay. A take has no last tick to send it on.
+## Present in a replay that is not drawn. One that is drawn is waited for, and this takes time.
 var _digest: WorldDigest
 ## Present where the run is drawn.
 var _bodies: Bodies
@@ -57,13 +57,18 @@ func _init(tree: SceneTree, wire: Wire, setup: Dictionary, run: Dictionary) -> v
 	_last_tick = run["ticks"] - 1
 	_finder = Finder.new(tree, setup)
 	_properties = Properties.new(tree, wire, setup, asked)
-	if _last_tick >= 0:
+	if _last_tick >= 0 and not asked["is_drawn"]:
 		_digest = WorldDigest.new(tree, _last_tick)
 	_link = tree.root.get_node_or_null(^"Feelbench")
 	if asked["is_drawn"]:
 		_bodies = Bodies.new(tree, wire)
 	if asked["wants_objects"]:
 		_objects = ObjectTree.new(tree)
+
+
+## Takes the length of a run that began with none.
+func end_after(ticks: int) -> void:
+	_last_tick = ticks - 1
 
 
 ## Follows the likeliest player, and says when that has answered the controls.
@@ -108,7 +113,8 @@ func end_tick(tick: int) -> void:
 	if _objects != null:
 		_objects.note_arrivals()
 	if tick == _last_tick:
-		_wire.add({"digest": _digest.value})
+		if _digest != null:
+			_wire.add({"digest": _digest.value})
 		_wire.add({"rivals": _finder.rivals()})
 		if _objects != null:
 			_wire.add({"objects": _objects.describe(_player)})

@@ -20,6 +20,9 @@ const ON_SCREEN := &"_feelbench_on_screen"
 static var pointer := Vector2.INF
 ## The ids of the objects whose scripts have read the controls.
 static var listeners: Dictionary = {}
+## The actions that have been pressed again in this tick, only because Godot had let go of them. For
+## each, whether it was held on the tick before.
+static var held_again: Dictionary = {}
 ## Only play by hand captures the real mouse.
 static var mouse_mode: Input.MouseMode = Input.MOUSE_MODE_VISIBLE:
 	set(mode):
@@ -54,7 +57,14 @@ static func begin_frame(frame: int) -> void:
 	_now_usec = maxi(_now_usec, START_USEC + _seed % 1000 + roundi(frame * 1e6 / _fps))
 
 
+## Goes on by hand, after some ticks of a replay.
+static func hand_over() -> void:
+	_is_by_hand = true
+	Input.mouse_mode = mouse_mode
+
+
 static func end_tick() -> void:
+	held_again.clear()
 	_motions.append(Vector2.ZERO)
 	if _motions.size() > ceili(MOUSE_VELOCITY_SEC * _hz):
 		_motions.pop_front()
@@ -77,6 +87,14 @@ static func heard(listener: Object, control: Variant) -> Variant:
 	if listener != null:
 		listeners[listener.get_instance_id()] = true
 	return control
+
+
+static func is_action_just_pressed(action: StringName, exact_match := false) -> bool:
+	return Input.is_action_just_pressed(action, exact_match) and not held_again.get(action, false)
+
+
+static func is_action_just_released(action: StringName, exact_match := false) -> bool:
+	return Input.is_action_just_released(action, exact_match) and not held_again.has(action)
 
 
 static func reseed() -> void:

@@ -5,12 +5,13 @@
 extends RefCounted
 
 const Controls := preload("controls.gd")
-const Screen := preload("screen.gd")
+const GameWindow := preload("game_window.gd")
 const StandIn := preload("stand_in.gd")
 
 const MOTIONS: Array[String] = ["mouse_x", "mouse_y", "screen_mouse_x", "screen_mouse_y"]
 
 var _window: Window
+var _game_window: GameWindow
 var _actions: Array
 ## The kinds of device control that the project reads, such as "key".
 var _devices: Array
@@ -22,16 +23,20 @@ var _postponed: Dictionary = {}
 var _held_before: Dictionary = {}
 ## The keys and buttons whose press has been noted, and whose release must be.
 var _down: Dictionary = {}
-var _size := Screen.first_size()
+var _size: Vector2i
 var _has_clicked := false
 
 
-func _init(window: Window, setup: Dictionary) -> void:
+## `size` is the one that a replay would give the window.
+func _init(window: Window, setup: Dictionary, game_window: GameWindow, size: Vector2i) -> void:
 	_window = window
+	_game_window = game_window
+	_size = size
 	_actions = setup["actions"]
 	_devices = setup["devices"]
 	# Unlike `_input`, this also has what goes to a dialog.
 	window.window_input.connect(_note_event)
+	window.focus_exited.connect(_let_go)
 	(Engine.get_main_loop() as SceneTree).physics_frame.connect(_note_size)
 
 
@@ -58,6 +63,19 @@ func take_changes() -> Dictionary:
 	return changes
 
 
+## Notes changes that no player has made.
+func note_all(controls: Dictionary) -> void:
+	_noted.merge(controls, true)
+
+
+## Godot lets go of everything when its window loses the keyboard, and sends no event for that.
+func _let_go() -> void:
+	for control: String in _held_before.keys() + _noted.keys():
+		if not control in Controls.AMOUNTS:
+			_note(control, 0.0)
+	_down.clear()
+
+
 ## The window's size decides where a menu's buttons are, and what is on screen.
 func _note_size() -> void:
 	if _window.size != _size:
@@ -69,6 +87,8 @@ func _note_size() -> void:
 func _note_event(in_window: InputEvent) -> void:
 	# The game makes such an event itself, and will again in a replay.
 	if in_window is InputEventAction or in_window.is_echo():
+		return
+	if _game_window.use_of(in_window) != "":
 		return
 	var event := in_window.xformed_by(_window.get_final_transform().affine_inverse())
 	if event is InputEventMouse:

@@ -8,6 +8,8 @@ const NEWLINE := 10
 var _peer := StreamPeerTCP.new()
 var _records: Array[Dictionary] = []
 var _sent_usec := 0
+## What has come from Feelbench, and has yet to be read.
+var _heard := PackedByteArray()
 
 
 func greet() -> void:
@@ -18,13 +20,31 @@ func greet() -> void:
 	_peer.set_no_delay(true)
 	var token := OS.get_environment("FEELBENCH_TOKEN")
 	_say({"type": "hello", "version": 1, "token": token, "replay": true, "play": true})
-	_hear()
+	hear()
 
 
 ## Says that it is ready, and returns the `run` or `play` that answers.
 func wait_for_run() -> Dictionary:
 	_say({"type": "ready"})
-	return _hear()
+	return hear()
+
+
+## The next line from Feelbench. It waits for that.
+func hear() -> Dictionary:
+	while not has_line():
+		_read(1)
+	var end := _heard.find(NEWLINE)
+	var line := _heard.slice(0, end)
+	_heard = _heard.slice(end + 1)
+	return JSON.parse_string(line.get_string_from_utf8())
+
+
+## Whether a whole line has come.
+func has_line() -> bool:
+	var count := _peer.get_available_bytes()
+	if count > 0:
+		_read(count)
+	return _heard.has(NEWLINE)
 
 
 ## Queues a record. records.rs lists what there are.
@@ -34,15 +54,15 @@ func add(record: Dictionary) -> void:
 
 func send_if_due() -> void:
 	if Time.get_ticks_usec() - _sent_usec >= SEND_EVERY_USEC:
-		_send()
+		send()
 
 
 func close() -> void:
-	_send()
+	send()
 	_peer.disconnect_from_host()
 
 
-func _send() -> void:
+func send() -> void:
 	_sent_usec = Time.get_ticks_usec()
 	var line := '{"type":"godot","records":"%s"}\n' % Marshalls.variant_to_base64(_records)
 	_records.clear()
@@ -58,16 +78,12 @@ func _write(bytes: PackedByteArray) -> void:
 		_give_up()
 
 
-## Feelbench sends one line, and then waits for the answer.
-func _hear() -> Dictionary:
-	var bytes := PackedByteArray()
-	while bytes.is_empty() or bytes[-1] != NEWLINE:
-		var read := _peer.get_data(maxi(_peer.get_available_bytes(), 1))
-		if read[0] != OK:
-			_give_up()
-		var more: PackedByteArray = read[1]
-		bytes.append_array(more)
-	return JSON.parse_string(bytes.get_string_from_utf8())
+func _read(count: int) -> void:
+	var read := _peer.get_data(count)
+	if read[0] != OK:
+		_give_up()
+	var more: PackedByteArray = read[1]
+	_heard.append_array(more)
 
 
 ## Feelbench has gone. Quitting would first start the game.

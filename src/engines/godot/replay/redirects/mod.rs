@@ -32,7 +32,17 @@ const SAME_NAMES: [(&str, &[&str]); 6] = [
     ("OS", &["delay_usec", "delay_msec"]),
     ("Engine", &["get_frames_per_second", "get_frames_drawn"]),
     ("ResourceLoader", &["load_threaded_request", "load_threaded_get_status", "load_threaded_get"]),
-    ("Input", &["mouse_mode", "get_mouse_mode", "set_mouse_mode", "get_last_mouse_velocity"]),
+    (
+        "Input",
+        &[
+            "mouse_mode",
+            "get_mouse_mode",
+            "set_mouse_mode",
+            "get_last_mouse_velocity",
+            "is_action_just_pressed",
+            "is_action_just_released",
+        ],
+    ),
     ("DisplayServer", &["window_get_size", "screen_get_size"]),
 ];
 /// A class, a member of it, and the stand-in's name for that.
@@ -49,6 +59,14 @@ pub(super) const METHODS: [&str; 5] = [
     "get_mouse_position",
     "get_global_mouse_position",
     "get_local_mouse_position",
+];
+/// What tells a game that its window has lost or won the keyboard. It does so at each drag in the editor, and never in
+/// a replay, so a game is told of neither.
+const FOCUS_NOTIFICATIONS: [&str; 4] = [
+    "NOTIFICATION_APPLICATION_FOCUS_IN",
+    "NOTIFICATION_APPLICATION_FOCUS_OUT",
+    "NOTIFICATION_WM_WINDOW_FOCUS_IN",
+    "NOTIFICATION_WM_WINDOW_FOCUS_OUT",
 ];
 /// The words that may come before a bracket which is no call or index.
 const KEYWORDS: [&str; 12] =
@@ -155,6 +173,8 @@ impl Redirector<'_> {
                 .filter(|_| previous != "." && start_of_node_path(&tokens[..=place]).is_none())
         {
             self.splices.extend([replaced(token, STAND_IN), replaced(member, name)]);
+        } else if FOCUS_NOTIFICATIONS.contains(&token.text) && previous != "." {
+            self.splices.push(replaced(token, "-1"));
         } else if is_control_read(tokens, place) {
             let control = bracketed(after).and_then(|(arguments, _)| arguments.first().copied());
             if let Some(span) =
