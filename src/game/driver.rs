@@ -6,11 +6,12 @@
 use super::CommandLine;
 use crate::cvar::Values;
 use crate::job::Progress;
-use crate::link::protocol::{MAX_LINE_BYTES, RunRequest};
+use crate::link::protocol::{ControlChange, MAX_LINE_BYTES, RunRequest};
 use crate::record::report::TickReport;
 use crate::record::{Detail, Results};
-use crate::run::{ObjectTree, RunError};
+use crate::run::{ObjectTree, RunError, TimedValue, WindowKey};
 use crate::scene::{GameInfo, UserFiles};
+use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
@@ -21,9 +22,14 @@ pub(crate) trait Driver: Send + Sync {
     /// Gets ready for a new process, and says how to start it. `fps` is the frame rate that it will be asked for.
     fn prepare_process(&self, mode: Mode, fps: u32, progress: &Progress) -> Result<Invocation, RunError>;
 
-    /// Adds to a request what the engine needs to put `values` in force, or refuses it.
-    fn complete_request(&self, _request: &mut Request, _values: &Values) -> Result<(), RunError> {
+    /// Adds to a request what the engine needs to put its values in force, or refuses it.
+    fn complete_request(&self, _request: &mut Request) -> Result<(), RunError> {
         Ok(())
+    }
+
+    /// The line that tells a cue to a process whose run began with the values `start`.
+    fn cue(&self, _cue: &Cue, _start: &Values) -> Result<Json, RunError> {
+        Err(RunError::Failed("this game takes its values only as it starts".into()))
     }
 
     /// The reader of a process's answer to a request.
@@ -52,7 +58,9 @@ pub(crate) enum Mode {
     Replay,
     /// Play by hand, in the game's window.
     Hand,
-    /// A replay in the game's window, at its true speed.
+    /// A replay that is out of sight until it has parked, and then play by hand.
+    Takeover,
+    /// A replay that is out of sight until it has parked, and then goes on in the game's window at its true speed.
     Watch,
 }
 
@@ -109,6 +117,15 @@ impl Sandbox for InPlace {}
 pub(crate) struct Request {
     pub message: RunRequest,
     pub mode: Mode,
+    /// The values that it starts with.
+    pub values: Values,
+    /// Whether those can change as it runs.
+    pub is_live: bool,
+    pub edits: Vec<TimedValue>,
+    /// The tick before which it stops and waits for [`Cue::Resume`]. Its message then has no length.
+    pub parks_at: Option<usize>,
+    /// The first tick that is measured.
+    pub measure_tick: usize,
     /// The frames a second, for an engine that has frames apart from its ticks.
     pub fps: u32,
     /// Whether the game is to describe its objects after the last tick.
@@ -122,6 +139,27 @@ pub(crate) struct Request {
     pub user_start: UserStart,
 }
 
+/// What a process is told in mid-run.
+pub(crate) enum Cue {
+    /// It has parked, and is to go on.
+    Resume(Rest),
+    /// Values to take before its next tick.
+    Edits(Vec<TimedValue>),
+    /// The words to show over its picture.
+    Tag(String),
+}
+
+/// The part of a run that comes after its process has parked.
+#[derive(Clone, Default)]
+pub(crate) struct Rest {
+    /// The length of the whole run, or 0 if it goes on by hand.
+    pub ticks: usize,
+    pub input: Vec<ControlChange>,
+    pub edits: Vec<TimedValue>,
+    /// How long a player is given to get ready.
+    pub countdown_sec: f64,
+}
+
 /// What a run finds in its user folder.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum UserStart {
@@ -133,12 +171,15 @@ pub(crate) enum UserStart {
 }
 
 /// Reads one run from the lines that a process sends. An error reads on from "the game", as in "sent a bad line".
-pub(crate) trait Decoder {
+pub(crate) trait Decoder: Send {
     /// Takes in a line, which has this number among all that the process has sent.
     fn take_in(&mut self, line: &[u8], number: usize) -> Result<(), String>;
 
     /// The next thing that the lines so far say.
     fn next(&mut self) -> Result<Option<Heard>, String>;
+
+    /// Notes what a process that had parked has been told.
+    fn resume(&mut self, _rest: &Rest) {}
 
     /// Notes that no more lines will come, so that [`Self::next`] holds nothing back.
     fn finish(&mut self) {}
@@ -163,6 +204,11 @@ pub(crate) enum Heard {
     Tick(Box<TickReport>),
     /// It has played on, but what those ticks mean depends on later ones.
     Pending,
+    /// It waits for the rest of its run, and takes this much memory.
+    Parked {
+        bytes: usize,
+    },
+    Key(WindowKey),
     /// It has finished, and can play another run.
     Ready,
 }

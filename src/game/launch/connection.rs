@@ -3,7 +3,7 @@
 use super::process::{LAST_WORDS_LINES, MAX_OUTPUT_BYTES, Process};
 use crate::job::Progress;
 use crate::link::lines::{Lines, NoLine};
-use crate::link::protocol::{FromEditor, MAX_RUN_LINE_BYTES, line_of};
+use crate::link::protocol::{MAX_RUN_LINE_BYTES, line_of};
 use crate::run::RunError;
 use std::io::{ErrorKind, Write};
 use std::net::TcpStream;
@@ -31,7 +31,7 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub fn say(&mut self, message: &FromEditor, timeout: Duration) -> Result<(), Stop> {
+    pub fn say(&mut self, message: &impl serde::Serialize, timeout: Duration) -> Result<(), Stop> {
         let line = line_of(message);
         if line.len() > MAX_RUN_LINE_BYTES {
             return Err(Stop::Fault(format!(

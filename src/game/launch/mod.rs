@@ -1,17 +1,23 @@
 //! Replaying the user's own game: starting its processes, and playing plans in them.
 
+mod attempt;
 mod connection;
 mod consent;
 mod hand;
 mod log;
+mod parking;
 mod pool;
 mod process;
+mod queue;
 mod request;
 mod reuse;
 mod runner;
 mod script_errors;
 mod session;
 mod start;
+mod tuner;
+mod waits;
+mod watch;
 
 pub(crate) use consent::Consent;
 pub(crate) use log::{GameLog, News};

@@ -1,55 +1,13 @@
 //! A game's processes between runs: new ones that are started ahead, and used ones.
 
+use super::queue::Queue;
 use super::session::Session;
 use super::start::Spawner;
 use crate::game::driver::Mode;
-use crate::job::{Progress, lock};
+use crate::job::Progress;
 use crate::run::RunError;
-use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
-
-/// How often a wait looks at whether it is still wanted.
-const LOOK_EVERY: Duration = Duration::from_millis(5);
-
-/// What other threads are making ready or have made so, oldest first. One that gives up sends nothing.
-struct Queue<T>(Mutex<VecDeque<Receiver<T>>>);
-
-impl<T: Send + 'static> Queue<T> {
-    fn add(&self, work: impl FnOnce() -> Option<T> + Send + 'static) {
-        let (sender, receiver) = channel();
-        lock(&self.0).push_back(receiver);
-        std::thread::spawn(move || work().map(|made| _ = sender.send(made)));
-    }
-
-    /// Waits for the oldest, unless there is none. Cancelling the wait leaves it in the queue.
-    fn take(&self, progress: &Progress) -> Result<Option<T>, RunError> {
-        loop {
-            let Some(oldest) = lock(&self.0).pop_front() else { return Ok(None) };
-            loop {
-                match oldest.recv_timeout(LOOK_EVERY) {
-                    Ok(made) => return Ok(Some(made)),
-                    Err(RecvTimeoutError::Disconnected) => break,
-                    Err(RecvTimeoutError::Timeout) if progress.is_cancelled() => {
-                        lock(&self.0).push_front(oldest);
-                        return Err(RunError::Cancelled);
-                    }
-                    Err(RecvTimeoutError::Timeout) => {}
-                }
-            }
-        }
-    }
-
-    /// Drops everything, once it has been made.
-    fn clear(&self) {
-        let receivers = std::mem::take(&mut *lock(&self.0));
-        for receiver in receivers {
-            let _ = receiver.recv();
-        }
-    }
-}
 
 /// What the pool shares with the threads that make processes ready.
 pub(super) struct Shared {
@@ -79,8 +37,8 @@ impl Pool {
         let pool = Self {
             shared: Arc::new(shared),
             keeps_one_ahead: false.into(),
-            new: Queue(Mutex::default()),
-            used: Queue(Mutex::default()),
+            new: Queue::new(),
+            used: Queue::new(),
         };
         pool.new.add(|| Some(Ok(first)));
         pool
@@ -117,7 +75,7 @@ impl Pool {
             }
             // One that was started ahead may have tired of waiting.
             if has_started_one || !session.has_left() {
-                if self.is_fresh() || self.keeps_one_ahead.load(Relaxed) && lock(&self.new.0).is_empty() {
+                if self.is_fresh() || self.keeps_one_ahead.load(Relaxed) && self.new.len() == 0 {
                     self.start_one(fps);
                 }
                 return Ok(session);
@@ -142,7 +100,7 @@ impl Pool {
     }
 
     pub fn used_count(&self) -> usize {
-        lock(&self.used.0).len()
+        self.used.len()
     }
 }
 

@@ -1,7 +1,7 @@
 //! From a plan to the request that asks a game for it, and from the game's ticks to the plan's run.
 
-use crate::cvar::{Declaration, Value, as_declared};
-use crate::game::driver::{Mode, Request, UserStart};
+use crate::cvar::{Declaration, Origin, Value, as_declared};
+use crate::game::driver::{Mode, Request, Rest, UserStart};
 use crate::link::protocol::{ControlChange, RunRequest, json_of};
 use crate::record::{Detail, Run};
 use crate::run::Plan;
@@ -9,7 +9,7 @@ use crate::scene::{GameInfo, first_tick_from};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// The request for a plan, before its driver has added to it. A CVar that nothing sets has the game's default.
+/// The request for a plan that waits for nothing, before its driver has added to it. A CVar that nothing sets has the game's default.
 pub(super) fn request_for(
     plan: &Plan,
     info: &Arc<GameInfo>,
@@ -17,15 +17,21 @@ pub(super) fn request_for(
     mode: Mode,
     detail: Detail,
 ) -> Request {
-    let registry = plan.values.registry();
+    let (mut values, mut edits) = (plan.start_values(), plan.changes());
+    edits.retain(|edit| edit.tick < plan.ticks);
+    // An edit before the first tick reaches even what a game reads only as it starts.
+    for first in edits.extract_if(.., |edit| edit.tick == 0) {
+        values.set(first.id, first.value, Origin::Scene);
+    }
+    let registry = values.registry();
     let entry = |cvar: &Declaration| {
-        let set = registry.find_exact(&cvar.name).filter(|id| plan.values.is_set(*id));
-        let ours = set.and_then(|id| as_declared(cvar, plan.values.get(id)).ok());
+        let set = registry.find_exact(&cvar.name).filter(|id| values.is_set(*id));
+        let ours = set.and_then(|id| as_declared(cvar, values.get(id)).ok());
         (cvar.name.clone(), json_of(ours.as_ref().unwrap_or(&cvar.default)))
     };
     let spare = registry.iter().filter_map(|(_, cvar)| info.spare_cvars.get(&cvar.name));
-    let values = info.cvars.iter().chain(spare).map(entry).collect();
-    let mut message = RunRequest { hz: plan.hz, seed, values, ..RunRequest::default() };
+    let sent = info.cvars.iter().chain(spare).map(entry).collect();
+    let mut message = RunRequest { hz: plan.hz, seed, values: sent, ..RunRequest::default() };
     if mode != Mode::Hand {
         message.ticks = plan.ticks;
         message.input = input_of(plan);
@@ -33,10 +39,37 @@ pub(super) fn request_for(
     let user_start = match (&plan.scene.user_files, mode) {
         (Some(files), _) => UserStart::Given(files.clone()),
         (None, Mode::Hand) => UserStart::AsItIs,
-        (None, Mode::Replay | Mode::Watch) => UserStart::AsLaunched,
+        (None, Mode::Replay | Mode::Takeover | Mode::Watch) => UserStart::AsLaunched,
     };
-    let (fps, info, files) = (plan.fps(), info.clone(), BTreeMap::new());
-    Request { message, mode, fps, wants_objects: false, info, detail, files, user_start }
+    Request {
+        is_live: plan.scene.takes_edits()
+            && (mode != Mode::Replay || plan.tune_tick > 0 || !edits.is_empty()),
+        parks_at: None,
+        measure_tick: plan.measure_tick(),
+        fps: plan.fps(),
+        wants_objects: false,
+        info: info.clone(),
+        files: BTreeMap::new(),
+        message,
+        mode,
+        values,
+        edits,
+        detail,
+        user_start,
+    }
+}
+
+impl Request {
+    /// Leaves it the ticks before one, at which it then parks. Returns the rest.
+    pub(super) fn park_at(&mut self, tick: usize) -> Rest {
+        self.parks_at = Some(tick);
+        Rest {
+            ticks: std::mem::take(&mut self.message.ticks),
+            input: self.message.input.extract_if(.., |change| change.tick >= tick).collect(),
+            edits: self.edits.extract_if(.., |edit| edit.tick >= tick).collect(),
+            countdown_sec: 0.0,
+        }
+    }
 }
 
 /// A plan's input, with one change for each tick that has any.

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-const NO_PREVIEW: Preview = &|_| {};
+pub(super) const NO_PREVIEW: Preview = &|_| {};
 
 /// The first request that the game played, in a new process.
 struct Reference {

@@ -1,14 +1,17 @@
 //! The runner of one build of a user's game.
 
 use super::hand::{GameHand, report_interval};
+use super::parking::{Lot, MAX_PARKED};
 use super::pool::Pool;
 use super::request::{add_conditions, complete, request_for};
-use super::reuse::Replayer;
+use super::reuse::{NO_PREVIEW, Replayer};
+use super::session::Preview;
 use super::start::Spawner;
+use super::waits::Waits;
 use crate::game::driver::{Mode, Request};
 use crate::job::{Progress, lock};
-use crate::record::{Detail, Expectation, ProblemKind, Run};
-use crate::run::{Hand, ObjectTree, Plan, Played, RunError, Runner, Takeover};
+use crate::record::{Detail, Expectation, ProblemKind, Run, Wait};
+use crate::run::{Hand, ObjectTree, Plan, Played, RunError, Runner, Takeover, Viewing};
 use crate::scene::{BuildStamp, GameInfo, SceneActor, UserFiles};
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -18,11 +21,22 @@ use std::time::{Duration, Instant};
 /// How often a slow run is shown as it arrives. A quicker one is shown only whole.
 const SHOW_EVERY: Duration = Duration::from_millis(200);
 
+/// The processes for one moment.
+struct Parking {
+    /// What they have played, before the driver added to it.
+    start: Request,
+    /// Absent once one has failed to get that far, as where the game quits first.
+    lot: Option<Arc<Lot>>,
+}
+
 /// Plays plans in the user's game.
 pub(crate) struct GameRunner {
     stamp: BuildStamp,
     declared: Arc<GameInfo>,
+    /// The processes that wait at the start of the moment that was last replayed.
+    parking: Mutex<Option<Parking>>,
     replayer: Replayer,
+    waits: Waits,
     /// The expressions that some run has had every name of. An event that has been tuned away is no typing error.
     sound_expressions: Mutex<BTreeSet<String>>,
 }
@@ -40,6 +54,8 @@ impl GameRunner {
             stamp,
             declared: session.declared.clone(),
             replayer: Replayer::new(Pool::new(session, spawner)),
+            parking: Mutex::default(),
+            waits: Waits::default(),
             sound_expressions: Mutex::default(),
         })
     }
@@ -70,11 +86,11 @@ impl GameRunner {
 
     /// What a process of this game needs to play a plan.
     pub(super) fn request(&self, plan: &Plan, mode: Mode, detail: Detail) -> Result<Request, RunError> {
-        self.completed(self.bare_request(plan, mode, detail)?, plan)
+        self.completed(self.bare_request(plan, mode, detail)?)
     }
 
     /// The request for a plan, before the driver has added to it.
-    fn bare_request(&self, plan: &Plan, mode: Mode, detail: Detail) -> Result<Request, RunError> {
+    pub(super) fn bare_request(&self, plan: &Plan, mode: Mode, detail: Detail) -> Result<Request, RunError> {
         let game = plan.scene.actor.game().filter(|_| plan.build() == Some(self.stamp));
         let Some((game, info)) = game.zip(plan.scene.actor.game_info()) else {
             return Err(RunError::Failed("the game has been launched again since this was asked for".into()));
@@ -82,18 +98,72 @@ impl GameRunner {
         let unfit = |cause| RunError::Failed(format!("in the scene's checks: {cause}"));
         plan.scene.check_measures().map_err(|fault| unfit(fault.cause))?;
         let set = plan.values.registry().iter().filter(|(id, _)| plan.values.is_set(*id));
-        let names = set.map(|(_, cvar)| &cvar.name).chain(plan.scene.values.keys());
+        let names = set.map(|(_, cvar)| &cvar.name).chain(plan.scene.set_names());
         info.check_names(names.map(String::as_str)).map_err(RunError::Failed)?;
         Ok(request_for(plan, info, game.seed(), mode, detail))
     }
 
-    fn completed(&self, mut request: Request, plan: &Plan) -> Result<Request, RunError> {
-        self.spawner().driver.complete_request(&mut request, &plan.values)?;
+    fn completed(&self, mut request: Request) -> Result<Request, RunError> {
+        self.spawner().driver.complete_request(&mut request)?;
         Ok(request)
     }
 
+    /// An empty lot for a request that parks, and that the driver has yet to add to.
+    pub(super) fn lot_for(&self, request: Request) -> Result<Lot, RunError> {
+        Ok(Lot::new(self.replayer.pool.shared.clone(), self.completed(request)?))
+    }
+
+    /// The lot of the processes that have played this much, unless those cannot. Any other lot is given up.
+    fn parked_after(&self, start: Request) -> Result<Option<Arc<Lot>>, RunError> {
+        let mut parking = lock(&self.parking);
+        if parking.as_ref().is_none_or(|own| own.start != start) {
+            *parking = Some(Parking { lot: Some(self.lot_for(start.clone())?.into()), start });
+        }
+        Ok(parking.as_ref().and_then(|own| own.lot.clone()))
+    }
+
+    /// Plays a plan that waits for nothing: from its moment in a process that is parked there, if it can.
+    fn play_to_look_at(&self, plan: &Plan, progress: &Progress, preview: Preview) -> Result<Run, RunError> {
+        let whole = self.bare_request(plan, Mode::Replay, Detail::Full)?;
+        // With fewer frames than ticks, a process may stop between two of them.
+        if (1..plan.ticks).contains(&plan.tune_tick) && plan.fps() >= plan.hz {
+            let mut start = whole.clone();
+            let rest = start.park_at(plan.tune_tick);
+            while let Some(lot) = self.parked_after(start.clone())? {
+                let finished = match lot.take(progress) {
+                    Ok(parked) => parked.resume(&rest, &start.values).and_then(|(session, arriving)| {
+                        session.finish(arriving, plan.ticks, progress, preview)
+                    }),
+                    Err(RunError::Cancelled) => return Err(RunError::Cancelled),
+                    Err(RunError::Failed(_) | RunError::Void(_)) => {
+                        *lock(&self.parking) = Some(Parking { start, lot: None });
+                        break;
+                    }
+                };
+                if let Err(RunError::Void(_)) = finished {
+                    *lock(&self.parking) = None;
+                    continue;
+                }
+                lot.fill(MAX_PARKED);
+                return finished.map(|finished| finished.run);
+            }
+        } else if plan.tune_tick == 0 {
+            *lock(&self.parking) = None;
+        }
+        self.replayer.play(&self.completed(whole)?, progress, preview)
+    }
+
+    /// What becomes of the lines of a plan that have a `when`.
+    fn waits_of(&self, plan: &Plan, progress: &Progress) -> Result<Vec<Wait>, RunError> {
+        let play = |plan: &Plan| {
+            self.replayer.play(&self.request(plan, Mode::Replay, Detail::Full)?, progress, NO_PREVIEW)
+        };
+        self.waits.of(plan, play)
+    }
+
     /// Gives a whole run its results, and warns of what is wrong with it.
-    fn judged(&self, mut run: Run, plan: &Plan, request: &Request) -> Run {
+    fn judged(&self, mut run: Run, plan: &Plan, request: &Request, waits: Vec<Wait>) -> Run {
+        waits.into_iter().for_each(|wait| run.note_wait(wait));
         run.results.problems.extend(self.replayer.failure_to_repeat(&request.message));
         complete(&mut run, plan, &request.message.input);
         // The other kinds are told of where they are found: one as an event, and one as a warning.
@@ -116,17 +186,21 @@ impl GameRunner {
 
 impl Runner for GameRunner {
     fn run(&self, plan: &Plan, detail: Detail, progress: &Progress) -> Result<Run, RunError> {
-        let request = self.request(plan, Mode::Replay, detail)?;
-        Ok(self.judged(self.replayer.play(&request, progress, &|_| {})?, plan, &request))
+        let waits = self.waits_of(plan, progress)?;
+        let request = self.request(&plan.as_played(&waits), Mode::Replay, detail)?;
+        Ok(self.judged(self.replayer.play(&request, progress, NO_PREVIEW)?, plan, &request, waits))
     }
 
     fn run_and_repeat(&self, plan: &Plan, detail: Detail, progress: &Progress) -> Result<Run, RunError> {
-        let request = self.request(plan, Mode::Replay, detail)?;
-        Ok(self.judged(self.replayer.play_twice(&request, progress)?, plan, &request))
+        let waits = self.waits_of(plan, progress)?;
+        let request = self.request(&plan.as_played(&waits), Mode::Replay, detail)?;
+        Ok(self.judged(self.replayer.play_twice(&request, progress)?, plan, &request, waits))
     }
 
     fn replay(&self, plan: Plan, progress: &Progress, show_part: &dyn Fn(Run)) -> Result<Played, RunError> {
-        let request = self.request(&plan, Mode::Replay, Detail::Full)?;
+        let waits = self.waits.of(&plan, |plan| self.play_to_look_at(plan, progress, NO_PREVIEW))?;
+        let plan = plan.as_played(&waits);
+        let request = self.bare_request(&plan, Mode::Replay, Detail::Full)?;
         let due = Cell::new(None);
         let preview = |so_far: &Run| {
             match due.get() {
@@ -140,8 +214,8 @@ impl Runner for GameRunner {
             }
             due.set(Some(Instant::now() + report_interval(so_far).max(SHOW_EVERY)));
         };
-        let run = self.replayer.play(&request, progress, &preview)?;
-        Ok(self.judged(run, &plan, &request).into())
+        let run = self.play_to_look_at(&plan, progress, &preview)?;
+        Ok(self.judged(run, &plan, &request, waits).into())
     }
 
     fn start_hand(self: Arc<Self>, takeover: Takeover) -> Result<Box<dyn Hand>, RunError> {
@@ -149,14 +223,13 @@ impl Runner for GameRunner {
     }
 
     fn objects(&self, plan: &Plan, progress: &Progress) -> Result<ObjectTree, RunError> {
+        let plan = plan.as_played(&self.waits_of(plan, progress)?);
         let request =
-            Request { wants_objects: true, ..self.bare_request(plan, Mode::Replay, Detail::Signals)? };
-        self.replayer.objects(&self.completed(request, plan)?, progress)
+            Request { wants_objects: true, ..self.bare_request(&plan, Mode::Replay, Detail::Signals)? };
+        self.replayer.objects(&self.completed(request)?, progress)
     }
 
-    fn watch(&self, plan: &Plan, progress: &Progress) -> Result<(), RunError> {
-        let request = self.request(plan, Mode::Watch, Detail::Signals)?;
-        let session = self.spawner().spawn(Mode::Watch, plan.fps(), progress)?;
-        session.replay(&request, Detail::Signals, progress, &|_| {}).map(drop)
+    fn watch(&self, viewing: &Viewing, progress: &Progress) -> Result<(), RunError> {
+        super::watch::watch(self, viewing, progress)
     }
 }

@@ -3,12 +3,12 @@
 use super::connection::{Connection, Stop, failure};
 use super::log::GameLog;
 use super::start::Timeouts;
-use crate::cvar::{Declaration, Value};
-use crate::game::driver::{Decoder, Driver, Heard, Mode, Request, Sandbox};
+use crate::cvar::{Declaration, Value, Values, as_declared};
+use crate::game::driver::{Cue, Decoder, Driver, Heard, Mode, Request, Rest, Sandbox};
 use crate::job::Progress;
 use crate::link::protocol::FromEditor;
-use crate::record::report::{RunBuilder, TickReport};
-use crate::record::{Detail, Figure, Problem, ProblemKind, Results, Run};
+use crate::record::report::{RunBuilder, TakenEdit, TickReport};
+use crate::record::{Detail, Doubt, Figure, Problem, ProblemKind, Results, Run};
 use crate::run::{ObjectTree, RunError};
 use crate::scene::GameInfo;
 use std::sync::Arc;
@@ -34,9 +34,62 @@ pub(super) struct Session {
 pub(super) struct Arriving {
     pub builder: RunBuilder,
     decoder: Box<dyn Decoder>,
+    info: Arc<GameInfo>,
+    /// The CVars whose last edit has not reached all of the game.
+    start_up_only: Vec<Doubt>,
+}
+
+/// A process that has played the first ticks of a run, and waits for the rest.
+pub(super) struct Parked {
+    session: Session,
+    arriving: Arriving,
+    /// The memory that the game and its run take, as far as that is known.
+    pub bytes: usize,
+}
+
+impl Parked {
+    /// Tells it the rest of a run that began with the values `start`.
+    pub fn resume(self, rest: &Rest, start: &Values) -> Result<(Session, Arriving), RunError> {
+        let Self { mut session, mut arriving, .. } = self;
+        let line = session.driver.cue(&Cue::Resume(rest.clone()), start)?;
+        arriving.decoder.resume(rest);
+        match session.connection.say(&line, session.timeouts.frame) {
+            Ok(()) => Ok((session, arriving)),
+            Err(stop) => Err(session.fail_replay(stop, arriving.builder.run().ticks, rest.ticks)),
+        }
+    }
+
+    /// Whether it has gone while it waited.
+    pub fn has_left(&mut self) -> bool {
+        self.session.has_left()
+    }
 }
 
 impl Arriving {
+    /// Notes why an edit of a CVar has not reached all of the game, or that it has.
+    pub fn note_reach(&mut self, name: &str, start_up_cause: Option<String>) {
+        self.start_up_only.retain(|own| own.cvar != name);
+        self.start_up_only.extend(start_up_cause.map(|detail| Doubt { cvar: name.into(), detail }));
+    }
+
+    pub fn start_up_only(&self) -> &[Doubt] {
+        &self.start_up_only
+    }
+
+    fn note_edit(&mut self, TakenEdit { name, value, start_up_cause }: TakenEdit) {
+        let info = self.info.clone();
+        let cvar = info.spare_cvars.get(&name).or_else(|| info.cvar(&name));
+        let Some((cvar, value)) = cvar.and_then(|cvar| Some((cvar, as_declared(cvar, &value).ok()?))) else {
+            return;
+        };
+        let is_as_at_start = self.builder.run().conditions.cvar(&name).is_some_and(|own| *own.at(0) == value);
+        self.note_reach(&name, start_up_cause.filter(|_| !is_as_at_start));
+        let marker = format!("{name} set to {value}");
+        if self.builder.note_value(cvar, value) {
+            self.builder.mark_edit(&marker);
+        }
+    }
+
     /// The ticks that its decoder still holds back, once no more lines will come.
     pub fn last_ticks(&mut self) -> Vec<TickReport> {
         self.decoder.finish();
@@ -66,19 +119,25 @@ impl Session {
         self.sandbox.begin_run(request).map_err(unwritten)?;
         let mut builder = RunBuilder::new(info.name.clone(), message.hz, detail.max(Detail::Signals));
         builder.set_scenery(self.scenery.clone());
+        builder.measure_from_tick = request.measure_tick;
         let sent =
             |cvar: &Declaration| cvar.validate(Value::from_json(message.values.get(&cvar.name)?)?).ok();
         let spare = message.values.keys().filter_map(|name| info.spare_cvars.get(name));
         for cvar in info.cvars.iter().chain(spare) {
             builder.note_value(cvar, sent(cvar).unwrap_or_else(|| cvar.default.clone()));
         }
-        Ok(Arriving { builder, decoder: self.driver.decoder(request) })
+        Ok(Arriving {
+            builder,
+            decoder: self.driver.decoder(request),
+            info: info.clone(),
+            start_up_only: Vec::new(),
+        })
     }
 
     pub fn send(&mut self, request: &Request) -> Result<(), Stop> {
         let message = match request.mode {
             Mode::Hand => FromEditor::Play(request.message.clone()),
-            Mode::Replay | Mode::Watch => FromEditor::Run(request.message.clone()),
+            Mode::Replay | Mode::Takeover | Mode::Watch => FromEditor::Run(request.message.clone()),
         };
         self.connection.say(&message, self.timeouts.frame)
     }
@@ -101,7 +160,10 @@ impl Session {
 
     /// Adds a report as the next tick, whatever the game's clock says. A part that is at fault is left out,
     /// with a warning.
-    pub fn record(&self, arriving: &mut Arriving, report: TickReport) {
+    pub fn record(&self, arriving: &mut Arriving, mut report: TickReport) {
+        for edit in std::mem::take(&mut report.edits) {
+            arriving.note_edit(edit);
+        }
         if let Err(cause) = arriving.builder.add(TickReport { time_sec: None, ..report }) {
             self.log.warn_of_frame(&cause);
         }
@@ -111,6 +173,7 @@ impl Session {
     pub fn add_results(&self, arriving: &Arriving, results: &mut Results) {
         let errors = self.connection.process.script_errors().into_iter();
         results.problems = errors.map(|error| Problem::new(ProblemKind::ScriptError, error)).collect();
+        results.start_up_only.clone_from(&arriving.start_up_only);
         arriving.decoder.add_results(results);
     }
 
@@ -122,10 +185,44 @@ impl Session {
         progress: &Progress,
         preview: Preview,
     ) -> Result<Finished, RunError> {
-        let mut arriving = self.begin(request, detail)?;
-        let outcome = self.hear_run(request, &mut arriving, progress, preview);
-        let outcome = outcome
-            .map_err(|stop| self.fail_replay(stop, arriving.builder.run().ticks, request.message.ticks));
+        let arriving = self.begin(request, detail)?;
+        let ticks = request.message.ticks;
+        self.send(request).map_err(|stop| self.fail_replay(stop, 0, ticks))?;
+        self.finish(arriving, ticks, progress, preview)
+    }
+
+    /// Plays a request up to the tick at which it parks.
+    pub fn park(mut self, request: &Request, progress: &Progress) -> Result<Parked, RunError> {
+        let mut arriving = self.begin(request, request.detail)?;
+        let mut heard = self.send(request).map(|()| Heard::Pending);
+        loop {
+            let ticks = arriving.builder.run().ticks;
+            match heard {
+                Ok(Heard::Parked { bytes }) => {
+                    return Ok(Parked {
+                        bytes: bytes + arriving.builder.run().bytes(),
+                        session: self,
+                        arriving,
+                    });
+                }
+                Ok(Heard::Tick(report)) => self.record(&mut arriving, *report),
+                Ok(Heard::Pending | Heard::Key(_) | Heard::Ready) => {}
+                Err(stop) => return Err(self.fail_replay(stop, ticks, request.parks_at.unwrap_or_default())),
+            }
+            heard = self.hear(&mut arriving, Some(Instant::now() + self.timeout_after(ticks)), progress);
+        }
+    }
+
+    /// Hears the rest of a run of this many ticks.
+    pub fn finish(
+        mut self,
+        mut arriving: Arriving,
+        ticks: usize,
+        progress: &Progress,
+        preview: Preview,
+    ) -> Result<Finished, RunError> {
+        let outcome = self.hear_run(ticks, &mut arriving, progress, preview);
+        let outcome = outcome.map_err(|stop| self.fail_replay(stop, arriving.builder.run().ticks, ticks));
         if outcome != Ok(true) {
             // Its last errors, and what it has read, are known only once it has ended.
             self.connection.process.kill();
@@ -148,15 +245,14 @@ impl Session {
     /// Returns whether the game is ready for another run.
     fn hear_run(
         &mut self,
-        request: &Request,
+        asked_ticks: usize,
         arriving: &mut Arriving,
         progress: &Progress,
         preview: Preview,
     ) -> Result<bool, Stop> {
-        self.send(request)?;
         loop {
             let ticks = arriving.builder.run().ticks;
-            let is_complete = ticks >= request.message.ticks;
+            let is_complete = ticks >= asked_ticks;
             let fault = |what: &str| Err(Stop::Fault(what.into()));
             match self.hear(arriving, Some(Instant::now() + self.timeout_after(ticks)), progress) {
                 Ok(Heard::Tick(_)) if is_complete => {
@@ -169,7 +265,7 @@ impl Session {
                     self.record(arriving, *report);
                     preview(arriving.builder.run());
                 }
-                Ok(Heard::Pending) => {}
+                Ok(Heard::Pending | Heard::Parked { .. } | Heard::Key(_)) => {}
                 Ok(Heard::Ready) if is_complete => return Ok(true),
                 Ok(Heard::Ready) => return fault("sent too few frames: it said `ready`"),
                 Err(Stop::Closed) if is_complete && !self.connection.process.is_flooding() => {
@@ -185,7 +281,7 @@ impl Session {
         if ticks == 0 { self.timeouts.start.max(self.timeouts.frame) } else { self.timeouts.frame }
     }
 
-    fn fail_replay(&mut self, stop: Stop, sent: usize, asked: usize) -> RunError {
+    pub fn fail_replay(&mut self, stop: Stop, sent: usize, asked: usize) -> RunError {
         let when = match stop {
             Stop::TimedOut if sent == asked => {
                 format!("having sent all {asked} frames, but neither said `ready` nor ended")

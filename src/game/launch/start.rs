@@ -89,7 +89,7 @@ impl Port {
 
 /// The protocol's word for a mode.
 fn word_for(mode: Mode) -> &'static str {
-    if mode == Mode::Hand { "play" } else { "replay" }
+    if matches!(mode, Mode::Hand | Mode::Takeover) { "play" } else { "replay" }
 }
 
 impl Spawner {
