@@ -4,6 +4,8 @@ use super::{Answer, PathPurpose, Place, RunSource, StudyRequest, Subject, Transp
 use crate::cvar::{CVarId, Declaration, Value};
 use crate::record::{OwnMetric, Tone};
 use crate::run::Scene;
+use crate::scene::Hold;
+use std::ops::Range;
 use std::path::PathBuf;
 
 /// Something that the user asks for.
@@ -36,6 +38,8 @@ pub(crate) enum Command {
     Redo,
 
     Variant(VariantCommand),
+    Take(TakeCommand),
+    Hand(HandCommand),
 
     StartStudy(StudyRequest),
     CancelStudy,
@@ -67,8 +71,6 @@ pub(crate) enum Command {
     Link(super::LinkCommand),
     /// Launches the open scene's game afresh, or asks for the consent to.
     Launch,
-    /// Plays the input in use in the window of the scene's game.
-    Watch,
     /// Makes a bare number of the scene's game a CVar, by its name.
     PickNumber(String),
     /// Makes a value of the scene's game a CVar, as its project has declared that.
@@ -96,6 +98,43 @@ pub(crate) enum VariantCommand {
     AlignOn(Option<String>),
     /// Lines a variant up on its event nearest to this time, or on the same one as the run on show.
     Anchor(usize, Option<f64>),
+}
+
+/// A change to the takes, each of which is known by its place among them, or to the input in use.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum TakeCommand {
+    Use(usize),
+    Rename(usize, String),
+    Remove(usize),
+    /// Ends the take in use at the playhead.
+    Trim,
+    /// Replaces the checks of the take in use.
+    SetChecks(Vec<crate::record::Expectation>),
+    /// Makes the stretch between two times the moment, or else goes back to the whole.
+    SetMoment(Option<[f64; 2]>),
+    /// Adds a press to a lane over these ticks.
+    AddPress(String, Range<usize>),
+    MovePress(Hold, Range<usize>),
+    DeletePress(Hold),
+    /// Ties a press to the place where it begins, or else unties it.
+    TiePress(Hold),
+}
+
+/// Something to do with feeling the values: by hand, or in the game's own window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum HandCommand {
+    /// Hands over the controls at the playhead, or at the same place again if the user has them.
+    PlayFromHere,
+    /// Plays the input in use in the game's window, or stops that.
+    Watch,
+    /// Starts again from 0 s with the values as they are, for those that count only at start-up.
+    StartOver,
+    /// Puts the other side of the comparison on: the current values, or the last variant's.
+    SwapSides,
+    /// Starts a blind trial of those two, or stops it.
+    Blind,
+    /// Says that the side which is on feels better.
+    PickSide,
 }
 
 /// A line for the status bar.

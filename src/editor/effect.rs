@@ -34,6 +34,8 @@ pub(super) enum Effect {
         theirs: Vec<(String, Option<Value>)>,
     },
     AddVariant(String, VariantSource),
+    /// Adds a variant in place of any that has its name.
+    ReplaceVariant(String, VariantSource),
     ShowRecording(PathBuf, Box<Run>),
     ShowLinked,
     /// The linked game has declared CVars, which the preset must take in.

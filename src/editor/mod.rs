@@ -11,13 +11,14 @@ mod effect;
 mod files;
 mod place;
 mod playback;
+mod presses;
 mod scene_game;
 #[cfg(test)]
 pub(crate) mod tests;
 mod workspace;
 
-pub(crate) use analysis::{Study, StudyRequest, StudyResult, SweptRun};
-pub(crate) use command::{Command, Notice, VariantCommand};
+pub(crate) use analysis::{FromStart, Study, StudyRequest, StudyResult, SweptRun, TakeVerdict};
+pub(crate) use command::{Command, HandCommand, Notice, TakeCommand, VariantCommand};
 pub(crate) use connections::{LinkCommand, Transfer};
 pub(crate) use document::{Document, MAX_VARIANTS, Trial, Variant, VariantSource, console};
 pub(crate) use files::{Answer, Files, PathPurpose, Question, Subject};

@@ -135,7 +135,9 @@ impl SceneGame {
         preset: &Preset,
         values: &Values,
     ) -> Option<(GameBuild, Vec<Declaration>)> {
-        let stored = StoredNames { preset, values, scene: Some(&document.scene.edited), typed: &[] };
+        let of_takes: Vec<_> =
+            document.takes.all().iter().flat_map(|take| take.edited_names()).cloned().collect();
+        let stored = StoredNames { preset, values, scene: Some(&document.scene.edited), typed: &of_takes };
         let open = self.open.as_ref()?;
         Some(open.known.as_ref()?.build_for(open.stamp, stored))
     }

@@ -64,8 +64,10 @@ impl IdleEdits {
             return;
         }
         let (plan, runner, run) = (plan.clone(), runner.clone(), playback.share_run());
+        // The processes that park for a moment need the cores for longer.
+        let quiet = if plan.tune_tick > 0 { super::takes::quiet_time(runner.pace()) } else { QUIET };
         self.job.start(move |task| {
-            if task.sleep(QUIET) {
+            if task.sleep(quiet) {
                 for (id, (name, _)) in edits.into_iter().take_while(|_| !task.progress.is_cancelled()) {
                     task.send((name, has_no_effect(&*runner, &plan, &run, id, &task.progress)));
                 }

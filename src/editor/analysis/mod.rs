@@ -1,18 +1,22 @@
-//! Work on many runs at once, in the background: the study, the other scenes' checks, and looks into a game.
+//! Work on many runs at once, in the background: the study, the checks of takes and of other scenes, and looks into a game.
 
+mod drift;
+mod from_start;
 mod idle_edits;
 mod objects;
 mod other_scenes;
 mod study;
+mod takes;
 
+pub(crate) use from_start::FromStart;
 pub(crate) use study::{Study, StudyRequest, StudyResult, SweptRun};
+pub(crate) use takes::TakeVerdict;
 
 use super::effect::Effects;
 use super::{Document, Playback, SceneGame};
 use crate::job::Waker;
 use crate::record::Tone;
 use crate::run::Plan;
-use crate::scene::SceneActor;
 use idle_edits::IdleEdits;
 use objects::Objects;
 use other_scenes::OtherScenes;
@@ -24,6 +28,9 @@ pub(crate) struct Analysis {
     pub other_scenes: OtherScenes,
     pub objects: Objects,
     pub idle_edits: IdleEdits,
+    pub takes: takes::TakeChecks,
+    pub drift: drift::Drift,
+    pub from_start: from_start::FromStartCheck,
     /// The plan of the run on show, if that is a replay of a game.
     game_plan: Option<Plan>,
     wake: Waker,
@@ -36,6 +43,9 @@ impl Analysis {
             other_scenes: OtherScenes::new(wake),
             objects: Objects::new(wake),
             idle_edits: IdleEdits::new(wake),
+            takes: takes::TakeChecks::new(wake),
+            drift: drift::Drift::new(wake),
+            from_start: from_start::FromStartCheck::new(wake),
             game_plan: None,
             wake: wake.clone(),
         }
@@ -73,10 +83,12 @@ impl Analysis {
             study.compare_with(playback.setup(document).ok());
         }
         let abilities = playback.abilities();
-        let is_replay_of_game =
-            document.scene.edited.actor.game().is_some() && abilities.replays && !abilities.grows;
+
         let plan = || playback.setup(document)?.with(document.trial.as_deref().unwrap_or_default())?.plan();
-        let plan = is_replay_of_game.then(plan).and_then(Result::ok);
+        let plan = (abilities.replays && !abilities.grows).then(plan).and_then(Result::ok);
+        self.takes.follow(document, playback);
+        self.drift.follow(plan.as_ref().filter(|_| !playback.is_watched()), document, playback);
+        let plan = plan.filter(|_| document.game_spec().is_some());
         if plan != self.game_plan {
             self.objects.follow(plan.as_ref());
             self.idle_edits.follow(plan.as_ref());
@@ -90,12 +102,24 @@ impl Analysis {
             self.objects.keep_up(plan, &runner, playback);
             self.idle_edits.keep_up(plan, &runner, playback);
         }
+        if let Some(runner) = game.runner() {
+            self.takes.keep_up(&runner, playback);
+            self.drift.keep_up(&runner, playback);
+        }
         self.objects.collect(wait);
         self.idle_edits.collect();
     }
 
+    /// Plays a game's moment with the values from 0 s, since those are about to be written back.
+    pub(super) fn check_from_start(&mut self, document: &Document, playback: &Playback, game: &SceneGame) {
+        if let Some((plan, runner)) = self.game_plan.as_ref().zip(game.runner()) {
+            self.from_start.start(plan, document, playback, runner);
+        }
+    }
+
     /// Takes in what has been found, waiting this long for the study.
     pub(super) fn collect(&mut self, wait: Duration, effects: &mut Effects) {
+        self.from_start.collect(wait, effects);
         let study = self.study.as_mut().map_or(Ok(()), |study| study.collect(wait));
         if let Err(cause) = study.and(self.other_scenes.collect(Duration::ZERO)) {
             effects.say(Tone::Alarm, cause);

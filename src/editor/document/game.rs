@@ -32,7 +32,7 @@ impl Document {
             self.drop_written_values();
         }
         self.build = Some(build);
-        if info.check_names(self.scene.edited.values.keys().map(String::as_str)).is_ok() {
+        if info.check_names(self.scene.edited.set_names().map(String::as_str)).is_ok() {
             warnings.extend(self.known_scene().value_faults(self.registry()));
         }
         if !self.unused_played_values().is_empty() {
@@ -85,10 +85,18 @@ impl Document {
         agreed: BTreeMap<String, Value>,
         theirs: Vec<(String, Option<Value>)>,
     ) {
+        let registry = self.registry().clone();
         if self.has_defaults_in_files() {
+            // A number that was picked after a take was played is about to lose the value that it had in that.
+            for take in self.content.takes.all_mut() {
+                for cvar in
+                    agreed.keys().filter_map(|name| registry.find_exact(name)).map(|id| registry.get(id))
+                {
+                    take.remember(&cvar.name, &cvar.default);
+                }
+            }
             self.content.preset.saved.bases.extend(agreed);
         }
-        let registry = self.registry().clone();
         self.end_gesture();
         for (id, value) in
             theirs.into_iter().filter_map(|(name, value)| Some((registry.find_exact(&name)?, value)))

@@ -4,12 +4,14 @@ pub(crate) mod console;
 mod declarations;
 mod game;
 mod history;
+mod input;
 mod open_preset;
 mod open_scene;
 mod remarks;
 mod takes;
 mod variants;
 
+pub(super) use input::Input;
 pub(super) use open_preset::OpenPreset;
 pub(super) use open_scene::OpenScene;
 pub(super) use remarks::RecordingNotes;
@@ -156,7 +158,7 @@ impl Document {
 
     pub(super) fn loose_work(&self) -> LooseWork {
         let mut takes = self.other_takes.clone();
-        if !self.takes.is_empty() {
+        if self.takes.has_work() {
             takes.insert(self.scene.place(), self.takes.clone());
         }
         LooseWork {
@@ -277,13 +279,15 @@ impl Document {
         Ok(())
     }
 
-    /// Adds expectations to the scene, in place of any on the same subjects.
-    pub(super) fn expect(&mut self, expectations: Vec<Expectation>, is_for_take: bool) -> Result<(), String> {
-        if let Some(take) = self.content.takes.in_use_mut().filter(|_| is_for_take) {
-            take.checked.extend(expectations.iter().map(Expectation::subject));
+    /// Adds expectations to the script or the take, in place of any on the same subjects.
+    pub(super) fn expect(&mut self, expectations: Vec<Expectation>, input: Input) -> Result<(), String> {
+        let is_kept = |old: &Expectation| expectations.iter().all(|new| new.subject() != old.subject());
+        if let Some(take) = self.takes.in_use().filter(|_| input == Input::Take) {
+            let kept = take.expect.iter().filter(|old| is_kept(old));
+            return self.set_take_checks(kept.chain(&expectations).cloned().collect());
         }
         let mut scene = Scene::clone(&self.scene.edited);
-        scene.expect.retain(|old| expectations.iter().all(|new| new.subject() != old.subject()));
+        scene.expect.retain(is_kept);
         scene.expect.extend(expectations);
         self.end_gesture();
         self.edit_scene(scene)
@@ -325,12 +329,12 @@ impl Document {
         let left = self.scene.place();
         let registry = self.registry().clone();
         let content = &mut self.content;
-        if !content.takes.is_empty() {
+        if content.takes.has_work() {
             self.other_takes.insert(left, std::mem::take(&mut content.takes));
         }
         // A take may come from a file that has been tampered with.
         let is_playable = |take: &Take| take.in_scene(&scene.edited, &registry).check(&registry).is_ok();
-        if self.other_takes.get(&scene.place()).and_then(Takes::in_use).is_some_and(is_playable) {
+        if self.other_takes.get(&scene.place()).is_some_and(|takes| takes.in_use().is_none_or(is_playable)) {
             content.takes = self.other_takes.remove(&scene.place()).unwrap_or_default();
         }
         // A saved take replays at its own rate, and a long scene may not fit the chosen one.
@@ -381,9 +385,12 @@ impl Document {
 
     /// The script, or a take, under a preset's values.
     pub(super) fn setup(&self, take: Option<&Take>, values: Values) -> Setup {
-        let scene = self.known_scene();
-        let scene =
-            take.map_or_else(|| scene.clone(), |take| Arc::new(take.in_scene(&scene, self.registry())));
+        let mut scene = self.known_scene();
+        match (take, self.chosen_script_moment()) {
+            (Some(take), _) => scene = take.in_scene(&scene, self.registry()).into(),
+            (None, Some(moment)) => Arc::make_mut(&mut scene).keep_to(moment),
+            (None, None) => {}
+        }
         Setup { values: released(&scene, values), scene, hz: self.hz }
     }
 
@@ -393,7 +400,11 @@ impl Document {
 
     /// The values that the user sees: the preset's, and the scene's where the preset has none.
     pub(super) fn values(&self) -> Values {
-        let mut values = self.preset.values();
+        self.over_scene(self.preset.values())
+    }
+
+    /// A preset's values, and the scene's where that has none.
+    pub(super) fn over_scene(&self, mut values: Values) -> Values {
         values.layer(&Origin::Scene, self.scene_values());
         values
     }

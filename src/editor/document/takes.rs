@@ -1,11 +1,14 @@
 //! What has been played by hand in one scene.
 
 use crate::run::Take;
+use crate::scene::Moment;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// How many takes a scene keeps. The oldest make way.
-const MAX_TAKES: usize = 10;
+/// How many takes a scene keeps that have no name, check, moment or note. The oldest of those make way.
+const MAX_LOOSE_TAKES: usize = 10;
+/// What a take is called until the user names it, before its number.
+const STEM: &str = "Take ";
 
 /// A scene's takes, and which of them is replayed.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
@@ -14,6 +17,23 @@ pub(crate) struct Takes {
     list: Vec<Arc<Take>>,
     /// A place in the list.
     in_use: usize,
+    /// The moment of the scene's own script.
+    #[serde(default)]
+    pub(super) script_moment: Option<Moment>,
+}
+
+fn number_of(take: &Take) -> Option<usize> {
+    take.name.strip_prefix(STEM)?.parse().ok()
+}
+
+fn is_loose(take: &Take) -> bool {
+    let has_work = take.moment.is_some()
+        || !take.expect.is_empty()
+        || !take.checked.is_empty()
+        || !take.notes.is_empty();
+    (take.name.is_empty() || number_of(take).is_some())
+        && !has_work
+        && take.input.iter().all(|line| line.when.is_none())
 }
 
 impl Takes {
@@ -21,8 +41,26 @@ impl Takes {
         self.list.is_empty()
     }
 
+    pub(super) fn has_work(&self) -> bool {
+        !self.is_empty() || self.script_moment.is_some()
+    }
+
+    pub fn all(&self) -> &[Arc<Take>] {
+        &self.list
+    }
+
     pub fn in_use(&self) -> Option<&Take> {
         self.list.get(self.in_use).map(Arc::as_ref)
+    }
+
+    pub fn place_in_use(&self) -> usize {
+        self.in_use
+    }
+
+    /// What the take at a place is called. One from before takes had names goes by its place.
+    pub fn name(&self, place: usize) -> String {
+        let name = self.list.get(place).map(|take| &take.name).filter(|name| !name.is_empty());
+        name.cloned().unwrap_or_else(|| format!("{STEM}{}", place + 1))
     }
 
     /// How many ticks each take has.
@@ -31,13 +69,38 @@ impl Takes {
         self.list.iter().map(|take| take.ticks).collect()
     }
 
+    pub(super) fn all_mut(&mut self) -> impl Iterator<Item = &mut Take> {
+        self.list.iter_mut().map(Arc::make_mut)
+    }
+
+    pub(super) fn get_mut(&mut self, place: usize) -> Option<&mut Take> {
+        self.list.get_mut(place).map(Arc::make_mut)
+    }
+
     pub(super) fn in_use_mut(&mut self) -> Option<&mut Take> {
-        self.list.get_mut(self.in_use).map(Arc::make_mut)
+        self.get_mut(self.in_use)
+    }
+
+    pub(super) fn use_take(&mut self, place: usize) {
+        self.in_use = place.min(self.list.len().saturating_sub(1));
+    }
+
+    pub(super) fn remove(&mut self, place: usize) {
+        if place < self.list.len() {
+            self.list.remove(place);
+            self.use_take(self.in_use - usize::from(place < self.in_use));
+        }
     }
 
     /// These takes and then a new one, which is in use.
-    pub(in crate::editor) fn with(&self, take: Take) -> Self {
-        let kept = &self.list[self.list.len().saturating_sub(MAX_TAKES - 1)..];
-        Self { list: kept.iter().cloned().chain([Arc::new(take)]).collect(), in_use: kept.len() }
+    pub(in crate::editor) fn with(&self, mut take: Take) -> Self {
+        let last_number =
+            self.list.iter().filter_map(|take| number_of(take)).fold(self.list.len(), usize::max);
+        take.name = format!("{STEM}{}", last_number.saturating_add(1));
+        let mut list = self.list.clone();
+        let surplus = list.iter().filter(|take| is_loose(take)).count().saturating_sub(MAX_LOOSE_TAKES - 1);
+        list.extract_if(.., |take| is_loose(take)).take(surplus).for_each(drop);
+        list.push(take.into());
+        Self { in_use: list.len() - 1, list, script_moment: self.script_moment }
     }
 }

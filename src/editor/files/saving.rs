@@ -166,7 +166,7 @@ impl Files {
 /// What a saved take holds beside its input, to follow "Saved FILE".
 fn describe_take(scene: &Scene, take: Option<&Take>) -> String {
     let mut told = String::new();
-    if take.is_some_and(|take| scene.expect.iter().any(|check| !take.checked.contains(&check.subject()))) {
+    if take.is_some_and(|take| scene.expect.iter().any(|check| !take.has_check(check))) {
         told += ", with the scene's checks. They were written for its script";
     }
     if !scene.allow.is_empty() {

@@ -1,7 +1,7 @@
 //! The variants' runs, and lining them up with the run on show.
 
 use super::replay::Replay;
-use crate::cvar::{Origin, Values};
+use crate::cvar::Values;
 use crate::editor::{Document, MAX_VARIANTS, Variant, VariantSource};
 use crate::job::Waker;
 use crate::record::{Detail, Measured, OwnMetric, Run};
@@ -62,13 +62,7 @@ fn fit_for_scene(values: &Values, document: &Document) -> Values {
     if scene.start_values(old).count() == scene.start_values(new).count() {
         return values.clone();
     }
-    let carried = old.iter().filter(|(id, _)| values.is_set(*id)).filter_map(|(old_id, cvar)| {
-        let id = new.find_exact(&cvar.name)?;
-        Some((id, new.get(id).validate(values.get(old_id).clone()).ok()?))
-    });
-    let mut fitted = Values::defaults(new.clone());
-    fitted.layer(&Origin::Edited, carried);
-    fitted
+    document.values_as_own(values)
 }
 
 /// The plan of a variant that is replayed, where it can be in the open scene.

@@ -3,10 +3,12 @@
 //! The run may be replayed, played by hand, reported by a linked game or read from a file. Panels are not
 //! told which: they get a [`Run`], and [`Abilities`] that say what can be done with it.
 
+mod by_hand;
 mod ghosts;
 mod recording;
 mod replay;
 mod scene;
+mod sides;
 mod take_check;
 mod times;
 mod transport;
@@ -24,7 +26,7 @@ use crate::job::Waker;
 use crate::record::report::RunBuilder;
 use crate::record::{Detail, Problem, Run, Tone};
 use crate::run::{Plan, Played, Simulation, Take};
-use crate::scene::Intent;
+use crate::scene::{Intent, Moment, first_tick_from};
 use crate::study::Setup;
 use ghosts::{Ghosts, Replays};
 use recording::OpenRecording;
@@ -63,6 +65,9 @@ pub(crate) struct Playback {
     pub revision: usize,
     /// What a linked game has reported. It stays when the game has gone.
     pub linked: Option<RunBuilder>,
+    pub sides: sides::Sides,
+    /// The variant's values, while those are felt in place of the current ones.
+    variant_values: Option<Values>,
     scene: ScenePlayback,
     recording: Option<OpenRecording>,
     shown: Shown,
@@ -81,6 +86,8 @@ impl Playback {
             transport: Transport::default(),
             revision: 0,
             linked: None,
+            sides: sides::Sides::default(),
+            variant_values: None,
             scene: ScenePlayback::new(Played::Simulated(Simulation::new(plan, Detail::Full).into()), wake),
             recording: None,
             shown: Shown::Scene,
@@ -99,11 +106,6 @@ impl Playback {
     /// The problems of the scene's last whole run.
     pub(super) fn scene_problems(&self) -> &[Problem] {
         self.scene.last_whole_run().map_or(&[], |run| &run.results.problems)
-    }
-
-    /// Plays the scene's run in its game's own window.
-    pub(super) fn watch(&mut self, game: &SceneGame) -> Result<(), String> {
-        self.scene.watch(game.ready_runner()?)
     }
 
     /// Stops replaying a build that has been replaced. Its last run stays on show.
@@ -147,6 +149,7 @@ impl Playback {
         if self.shown != Shown::Scene {
             return self.ghosts.follow(document, Replays::None);
         }
+        self.pass_on(document);
         let runner = game.runner();
         let scene = self.scene.follow(document, runner.clone());
         let replays = match runner {
@@ -205,8 +208,9 @@ impl Playback {
             RunSource::Hand => {
                 self.switch_to(Shown::Scene);
                 if self.scene.hand.is_none() {
-                    let ticks = if self.transport.time_sec > 0.0 { self.tick() + 1 } else { 0 };
-                    self.scene.take_over(ticks, document, game.ready_runner()?)?;
+                    // A game's own take starts with its menus, as a player's does.
+                    let ticks = if document.game_spec().is_some() { 0 } else { self.ticks_to_playhead() };
+                    self.take_over(ticks, document, game)?;
                 }
                 self.transport.is_playing = true;
             }
@@ -237,9 +241,21 @@ impl Playback {
     }
 
     /// Ends play by hand and pauses. Returns what was played, if anything was.
-    pub(super) fn end_hand(&mut self, effects: &mut Effects) -> Option<Take> {
+    pub(super) fn end_hand(&mut self, document: &Document, effects: &mut Effects) -> Option<Take> {
         self.transport.is_playing &= self.scene.hand.is_none();
-        self.scene.end_hand(effects)
+        let moment = document.moment(self.take(document)).zip(self.scene.hand_ticks());
+        let mut take = self.scene.end_hand(effects)?;
+        take.end_on(&document.values());
+        // One that goes on from within a moment is about that moment.
+        let is_within = |(moment, ticks): &(Moment, usize)| {
+            *ticks > 0
+                && first_tick_from(moment.from_sec, take.hz) <= *ticks
+                && moment.from_sec < take.duration_sec()
+        };
+        take.moment =
+            moment.filter(is_within).map(|(moment, _)| Moment { to_sec: take.duration_sec(), ..moment });
+        self.transport.loop_sec = take.moment.map(|moment| [moment.from_sec, moment.to_sec]);
+        Some(take)
     }
 
     /// Whether a move of the playhead ends play by hand. A step forward plays a tick instead.
@@ -269,7 +285,11 @@ impl Playback {
 
     /// Stops timing a race whose values or scene have changed under it.
     pub(super) fn note_rules(&mut self, document: &Document, are_values_same: bool) {
-        if !(self.scene.takes_keys() && are_values_same && self.has_bodies_of(&document.scene.edited)) {
+        if !(self.scene.takes_keys()
+            && are_values_same
+            && self.variant_values.is_none()
+            && self.has_bodies_of(&document.scene.edited))
+        {
             self.times.abandon_race();
         }
     }
@@ -284,6 +304,7 @@ impl Playback {
     ) -> bool {
         let first_tick = self.run().ticks;
         let elapsed_sec = self.transport.elapsed_sec(frame_sec);
+        let values = self.variant_values.as_ref().unwrap_or(values);
         let has_played =
             self.scene.hand_controls().is_some_and(|controls| controls.play(elapsed_sec, intent, values));
         if has_played {

@@ -2,11 +2,15 @@
 
 use super::replay::Replay;
 use super::take_check::TakeCheck;
+use crate::cvar::Values;
 use crate::editor::Document;
 use crate::editor::effect::{Effect, Effects};
 use crate::job::{Job, Waker, lock};
+use crate::record::Wait;
 use crate::record::{Run, Tone};
-use crate::run::{EndedHand, Hand, HandControls, Pace, Plan, Played, Runner, Take, Takeover};
+use crate::run::{
+    EndedHand, Hand, HandControls, Pace, Plan, Played, Remote, Runner, Take, Takeover, Viewing,
+};
 use crate::scene::DEFAULT_HZ;
 use crate::study::Setup;
 use std::sync::{Arc, Mutex};
@@ -19,6 +23,9 @@ pub(super) struct ScenePlayback {
     pub failure: Option<String>,
     /// Play by hand, while that goes on.
     pub hand: Option<Box<dyn Hand>>,
+    /// What reaches the game's own window, whether that is played or watched.
+    pub remote: Arc<Remote>,
+    taken_over_after_ticks: usize,
     replay: Replay<Played>,
     /// The pace of the runner that was last asked. It is absent while there is no runner to ask.
     pace: Option<Pace>,
@@ -41,6 +48,8 @@ impl ScenePlayback {
             shows_take: false,
             failure: None,
             hand: None,
+            remote: Remote::new(wake).into(),
+            taken_over_after_ticks: 0,
             replay: Replay::new(wake),
             pace: None,
             unplayed,
@@ -127,6 +136,7 @@ impl ScenePlayback {
     /// Stops replaying a build that has been replaced. Its last run stays on show.
     pub fn await_new_build(&mut self) {
         self.replay.cancel();
+        self.stop_watching();
         self.failure = None;
         self.pace = None;
     }
@@ -137,32 +147,62 @@ impl ScenePlayback {
         *self = Self { shows_take: self.shows_take, ..Self::new(unplayed, &self.wake) };
     }
 
-    /// Plays the plan that is on show in the game's own window.
-    pub fn watch(&mut self, runner: Arc<dyn Runner>) -> Result<(), String> {
-        let plan = self.replay.requested.clone().ok_or("there is no replay to watch")?;
-        self.watching
-            .start(move |task| runner.watch(&plan, &task.progress).map_err(|error| error.to_string()));
-        Ok(())
+    /// What became of the lines that have a `when`, in the last whole run.
+    pub fn waits(&self) -> &[Wait] {
+        self.last_whole_run().map_or(&[], |run| &run.conditions.waits)
     }
 
-    /// Goes on by hand after this many ticks of the script or the take, if the runner can, and else from the start.
+    /// Plays a plan in the game's own window, from a tick on. `shown_values` are those that the user sees.
+    pub fn watch(
+        &mut self,
+        plan: Plan,
+        from_tick: usize,
+        is_looped: bool,
+        shown_values: Values,
+        runner: Arc<dyn Runner>,
+    ) {
+        self.remote = Remote::new(&self.wake).into();
+        let viewing = Viewing { plan, from_tick, is_looped, shown_values, remote: self.remote.clone() };
+        self.watching
+            .start(move |task| runner.watch(&viewing, &task.progress).map_err(|error| error.to_string()));
+    }
+
+    pub fn is_watched(&self) -> bool {
+        self.watching.is_running()
+    }
+
+    pub fn stop_watching(&mut self) {
+        self.watching.cancel();
+    }
+
+    /// Goes on by hand after the ticks of a plan.
     pub fn take_over(
         &mut self,
-        ticks: usize,
+        plan: Plan,
         document: &Document,
         runner: Arc<dyn Runner>,
     ) -> Result<(), String> {
-        let plan = self.setup(document)?.plan()?;
-        let takeover = Takeover {
-            plan: Plan { ticks: ticks.min(plan.ticks), ..plan },
-            scene: document.known_scene(),
-            title: document.scene.place().title(),
-            wake: self.wake.clone(),
-        };
+        self.stop_watching();
+        self.remote = Remote::new(&self.wake).into();
+        self.taken_over_after_ticks = plan.ticks;
+        let title = document.scene.place().title();
+        let takeover = Takeover { plan, title, remote: self.remote.clone(), wake: self.wake.clone() };
         self.hand = Some(runner.start_hand(takeover).map_err(|error| error.to_string())?);
         self.replay.cancel();
         self.failure = None;
         Ok(())
+    }
+
+    /// How many ticks were replayed before the user took over, while they play by hand.
+    pub fn hand_ticks(&self) -> Option<usize> {
+        self.hand.as_ref().map(|_| self.taken_over_after_ticks)
+    }
+
+    /// Ends play by hand with no take. Returns how many ticks it had begun after.
+    pub fn drop_hand(&mut self) -> Option<usize> {
+        let ticks = self.hand_ticks();
+        self.hand = None;
+        ticks
     }
 
     /// Ends play by hand. Returns what was played, if anything was.

@@ -2,6 +2,7 @@
 
 use super::Workspace;
 use crate::cvar::{CVarId, Declaration};
+use crate::editor::document::Input;
 use crate::editor::document::KeptRun;
 use crate::editor::document::console::{self, Line};
 use crate::editor::effect::{Effect, Effects};
@@ -42,12 +43,13 @@ impl Workspace {
             }
             Command::EditScene(scene) => document.edit_scene(*scene)?,
             Command::Expect(expectations) => {
-                document.expect(expectations, self.playback.source() == RunSource::Take)?;
-                let action =
-                    if self.playback.source() == RunSource::Take { "Save take" } else { "Save scene" };
+                let input = self.input();
+                self.document.expect(expectations, input)?;
+                let (owner, action) =
+                    if input == Input::Take { ("take", "Save take") } else { ("scene", "Save scene") };
                 effects.say(
                     Tone::Good,
-                    format!("The scene expects that now. {action} keeps it for feelbench check"),
+                    format!("The {owner} expects that now. {action} keeps it for feelbench check"),
                 );
             }
             Command::SetNotes(notes) => self.set_notes(notes)?,
@@ -66,6 +68,8 @@ impl Workspace {
                 self.refresh_levels();
             }
             Command::Variant(command) => self.route_variant(command, effects)?,
+            Command::Take(command) => self.route_take(command, effects)?,
+            Command::Hand(command) => self.route_hand(command, effects)?,
             Command::Try(trial) => document.trial = trial,
             Command::Adopt(trial) => {
                 document.adopt(&trial)?;
@@ -73,7 +77,13 @@ impl Workspace {
             }
 
             Command::Transport(command) => self.playback.move_playhead(command),
-            Command::Show(source) => self.playback.show(source, document, &self.game)?,
+            Command::Show(source) => {
+                let had_moment = self.moment().is_some();
+                self.playback.show(source, &self.document, &self.game)?;
+                if source != RunSource::Hand && (had_moment || self.moment().is_some()) {
+                    self.loop_over_moment();
+                }
+            }
             Command::ClearLinkedRun => self.clear_linked(),
 
             Command::StartStudy(request) => {
@@ -88,7 +98,6 @@ impl Workspace {
 
             Command::Launch => self.game.launch(document, effects),
 
-            Command::Watch => self.playback.watch(&self.game)?,
             Command::PickNumber(name) => document.pick(&name)?,
             Command::PickValue(cvar) => self.pick_value(*cvar)?,
             Command::ShowObjects(is_wanted) => self.analysis.objects.is_wanted = is_wanted,
@@ -182,6 +191,8 @@ impl Workspace {
             _ => matches!(
                 command,
                 Command::SetTickRate(_)
+                    | Command::Take(_)
+                    | Command::WriteBack
                     | Command::SetNotes(_)
                     | Command::StartStudy(_)
                     | Command::Try(_)

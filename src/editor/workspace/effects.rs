@@ -56,6 +56,12 @@ impl Workspace {
                 let letter = self.document.add_variant(&name, source, None)?;
                 self.say(Tone::Info, format!("Variant {letter} is {name}"));
             }
+            Effect::ReplaceVariant(name, source) => {
+                if let Some(old) = self.document.variants.iter().find(|variant| variant.name == name) {
+                    self.document.remove_variant(old.slot);
+                }
+                self.try_effect(Effect::AddVariant(name, source))?
+            }
             Effect::ShowRecording(path, run) => self.playback.show_recording(path, *run),
             Effect::ShowLinked => self.playback.show(RunSource::Linked, &self.document, &self.game)?,
             Effect::DeclareLinkedCVars => self.declare_linked_cvars(),
@@ -98,11 +104,12 @@ impl Workspace {
             Effect::EndHand => {
                 // What was played in another window has yet to be seen here.
                 let is_unseen = !self.playback.abilities().takes_keys;
+                let taken_over = self.playback.hand_ticks().unwrap_or(0);
                 self.end_hand();
                 if is_unseen {
                     // A take may begin in a menu, where there is nothing to see.
                     let run = self.playback.run();
-                    let start = (0..run.ticks).find(|tick| run.actor(*tick).is_some()).unwrap_or(0);
+                    let start = (taken_over..run.ticks).find(|tick| run.actor(*tick).is_some()).unwrap_or(0);
                     self.playback.move_playhead(TransportCommand::Seek(run.time_sec(start)));
                     self.playback.move_playhead(TransportCommand::Play);
                 }

@@ -2,13 +2,16 @@
 
 mod commands;
 mod effects;
+mod feeling;
 
+use super::Question;
 use super::analysis::Analysis;
 use super::connections::Connections;
 use super::document::{KeptRun, OpenPreset, OpenScene};
 use super::effect::{Effect, Effects};
 use super::files::{Context, Files};
 use super::playback::Times;
+use super::presses::Presses;
 use super::{Command, Document, Notice, Place, Playback, RunSource, SceneGame, VariantSource};
 use crate::cvar::{CVarId, Values};
 use crate::job::Waker;
@@ -36,6 +39,10 @@ pub(crate) struct Workspace {
     pub preset_values: Values,
     /// The last thing worth saying.
     pub notice: Option<Notice>,
+    /// The presses of the input on show, if that can be edited.
+    pub presses: Option<Presses>,
+    /// Whether the values were being felt on the last frame.
+    was_felt: bool,
     /// Whether the runs have yet to be asked for since the last edit.
     is_edited: bool,
 }
@@ -62,6 +69,8 @@ impl Workspace {
             values: document.values(),
             preset_values: document.preset.values(),
             notice: None,
+            presses: None,
+            was_felt: false,
             is_edited: true,
             document,
         };
@@ -138,7 +147,7 @@ impl Workspace {
 
     fn end_hand(&mut self) {
         let mut effects = Effects::default();
-        if let Some(take) = self.playback.end_hand(&mut effects) {
+        if let Some(take) = self.playback.end_hand(&self.document, &mut effects) {
             self.document.keep_take(take);
             self.files.note_edit(&self.document);
         }
@@ -214,7 +223,7 @@ impl Workspace {
         let take = self.playback.take(&self.document).filter(|_| self.playback.source() == RunSource::Take);
         let fits = |check: &crate::record::Checked| {
             self.playback.abilities().fits_its_checks
-                || take.is_some_and(|take| take.checked.contains(&check.expectation.subject()))
+                || take.is_some_and(|take| take.has_check(&check.expectation))
         };
         let checks = self.playback.run().results.checks.iter().filter(|_| !self.playback.awaits_results());
         checks.filter(|check| !check.passed() && fits(check)).collect()
@@ -239,6 +248,9 @@ impl Workspace {
 
     /// Why a CVar of the scene's game does not do what its row suggests, as a sentence, if it does not.
     pub fn doubt_about(&self, name: &str) -> Option<String> {
+        if let Some(cause) = self.playback.start_up_cause(name) {
+            return Some(format!("It counts only at start-up: {cause}."));
+        }
         let overwritten = self.playback.run().results.overwritten.iter().find(|own| own.cvar == name);
         match (self.analysis.idle_edits.has(name), overwritten) {
             (true, Some(own)) => Some(format!("No effect in this run: {}.", own.detail)),
@@ -301,14 +313,26 @@ impl Workspace {
             self.files.note_edit(&self.document);
         }
         self.carry_out(std::mem::take(&mut effects));
-        if std::mem::take(&mut self.is_edited) {
+        self.hear_window();
+        let revision = self.playback.revision;
+        let is_edited = std::mem::take(&mut self.is_edited);
+        if is_edited {
             if let Err(cause) = self.playback.follow(&self.document, &self.game) {
                 effects.say(Tone::Alarm, cause);
             }
             self.analysis.follow(&self.document, &self.playback, &self.files.recent);
         }
+        match self.files.question() {
+            Some(Question::WriteBack(_)) => {
+                self.analysis.check_from_start(&self.document, &self.playback, &self.game)
+            }
+            _ => self.analysis.from_start.cancel(),
+        }
         self.analysis.collect(patience, &mut effects);
         self.playback.collect(Instant::now() + wait, &self.document, &mut effects);
+        if is_edited || self.playback.revision != revision {
+            self.presses = Presses::of(&self.document, &self.playback);
+        }
         if self.playback.abilities().replays
             && !self.playback.abilities().grows
             && !self.playback.awaits_results()

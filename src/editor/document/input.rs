@@ -1,0 +1,156 @@
+//! Edits of the input in use, which is the scene's script or a take: its presses, its moment and its checks.
+
+use super::{Document, Snapshot, Takes};
+use crate::cvar::{Origin, Values};
+use crate::record::{Expectation, Wait};
+use crate::run::{Plan, Scene, Take};
+use crate::scene::{InputLine, Moment, first_tick_from};
+use crate::study::Setup;
+use crate::text::excerpt;
+use std::sync::Arc;
+
+/// Which input is meant.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::editor) enum Input {
+    Script,
+    /// The one that is in use.
+    Take,
+}
+
+impl Document {
+    fn edit_takes(&mut self, change: impl FnOnce(&mut Takes)) -> Result<(), String> {
+        let mut takes = self.takes.clone();
+        change(&mut takes);
+        if let Some(take) = takes.in_use() {
+            take.in_scene(&self.known_scene(), self.registry())
+                .check(self.registry())
+                .map_err(|fault| fault.cause)?;
+        }
+        if takes != self.takes {
+            self.end_gesture();
+            self.edit(Snapshot::Takes(takes));
+        }
+        Ok(())
+    }
+
+    fn edit_take(&mut self, change: impl FnOnce(&mut Take)) -> Result<(), String> {
+        self.edit_takes(|takes| _ = takes.in_use_mut().map(change))
+    }
+
+    /// Puts another take in use. That is no edit.
+    pub(in crate::editor) fn use_take(&mut self, place: usize) {
+        self.content.takes.use_take(place);
+    }
+
+    pub(in crate::editor) fn rename_take(&mut self, place: usize, name: &str) -> Result<(), String> {
+        let name = Some(excerpt(name.trim())).filter(|name| !name.is_empty()).ok_or("a take needs a name")?;
+        self.edit_takes(|takes| _ = takes.get_mut(place).map(|take| take.name = name))
+    }
+
+    pub(in crate::editor) fn remove_take(&mut self, place: usize) {
+        let mut takes = self.takes.clone();
+        takes.remove(place);
+        self.end_gesture();
+        self.edit(Snapshot::Takes(takes));
+    }
+
+    /// Ends the take in use at a time. `waits` are those of its replay at `hz`.
+    pub(in crate::editor) fn trim_take(
+        &mut self,
+        end_sec: f64,
+        hz: u32,
+        waits: &[Wait],
+    ) -> Result<(), String> {
+        self.edit_take(|take| {
+            take.trim(first_tick_from(end_sec, take.hz), if take.hz == hz { waits } else { &[] })
+        })
+    }
+
+    /// Replaces the checks of the take in use.
+    pub(in crate::editor) fn set_take_checks(&mut self, checks: Vec<Expectation>) -> Result<(), String> {
+        self.edit_take(|take| take.expect = checks)
+    }
+
+    pub(in crate::editor) fn set_lines(&mut self, input: Input, lines: Vec<InputLine>) -> Result<(), String> {
+        if input == Input::Take {
+            return self.edit_take(|take| take.input = lines);
+        }
+        let mut scene = Scene::clone(&self.scene.edited);
+        scene.input = lines;
+        self.end_gesture();
+        self.edit_scene(scene)
+    }
+
+    /// The moment of a take, or else of the script.
+    pub(in crate::editor) fn moment(&self, take: Option<&Take>) -> Option<Moment> {
+        take.map_or_else(|| self.chosen_script_moment().or(self.scene.edited.moment()), |take| take.moment)
+    }
+
+    /// The moment that the user has chosen in the script, as far as that is still as long.
+    pub(super) fn chosen_script_moment(&self) -> Option<Moment> {
+        let Moment { from_sec, to_sec } = self.takes.script_moment?;
+        let to_sec = to_sec.min(self.scene.edited.duration_sec);
+        (0.0 <= from_sec && from_sec < to_sec).then_some(Moment { from_sec, to_sec })
+    }
+
+    pub(in crate::editor) fn set_moment(
+        &mut self,
+        input: Input,
+        moment: Option<Moment>,
+    ) -> Result<(), String> {
+        if input == Input::Take {
+            return self.edit_take(|take| take.moment = moment);
+        }
+        if moment.is_none() && self.scene.edited.moment().is_some() {
+            let mut scene = Scene::clone(&self.scene.edited);
+            (scene.tune_from_sec, scene.measure_from_sec) = (None, None);
+            self.edit_scene(scene)?;
+        }
+        self.edit_takes(|takes| takes.script_moment = moment)
+    }
+
+    /// A take, or else the script, as it was played: with its own values and no preset's.
+    pub(in crate::editor) fn own_plan(&self, take: Option<&Take>, like: &Plan) -> Result<Plan, String> {
+        let known = self.known_scene();
+        let mut scene =
+            take.map_or_else(|| Scene::clone(&known), |take| take.as_played_in(&known, self.registry()));
+        // It is only compared with, so what is measured of it is no reason to play it again.
+        scene.metrics.clear();
+        scene.expect.clear();
+        scene.notes.clear();
+        (scene.tune_from_sec, scene.measure_from_sec) = (None, None);
+        scene.duration_sec = like.scene.duration_sec;
+        Plan::new(scene.into(), Values::defaults(self.registry().clone()), Some(like.hz))
+    }
+
+    /// A take, or else the script, with the preset's values from 0 s, as after writing those back. It is still
+    /// measured over its moment.
+    pub(in crate::editor) fn setup_from_start(&self, take: Option<&Take>) -> Setup {
+        let whole = take.map(|take| take.without_moment());
+        let mut scene = self.setup(whole.as_ref(), self.preset.values()).scene;
+        let own = Arc::make_mut(&mut scene);
+        self.moment(take).into_iter().for_each(|moment| own.keep_to(moment));
+        own.tune_from_sec = None;
+        Setup { scene, values: self.preset.values(), hz: self.hz }
+    }
+
+    /// What is played before a take that starts from nothing: no ticks, under the values that the user sees.
+    pub(in crate::editor) fn empty_plan(&self, values: Values, hz: u32) -> Result<Plan, String> {
+        let mut scene = Scene::clone(&self.known_scene());
+        scene.edits.clear();
+        (scene.tune_from_sec, scene.measure_from_sec) = (None, None);
+        Ok(Plan { ticks: 0, ..Plan::new(scene.into(), values, Some(hz))? })
+    }
+
+    /// A variant's values as the user would see them if they were the preset's.
+    pub(in crate::editor) fn values_as_own(&self, theirs: &Values) -> Values {
+        let (old, new) = (theirs.registry(), self.registry());
+        let carried = old.iter().filter(|(id, _)| theirs.is_set(*id)).filter_map(|(old_id, cvar)| {
+            let id = new.find_exact(&cvar.name)?;
+            Some((id, new.get(id).validate(theirs.get(old_id).clone()).ok()?))
+        });
+        let mut values = Values::defaults(new.clone());
+        values.layer(&Origin::Edited, carried);
+        values
+    }
+}

@@ -1,0 +1,84 @@
+//! The presses of the input on show, as its lanes offer them for editing.
+
+use super::{Document, Playback};
+use crate::scene::{Channel, Condition, Hold, InputLine, SceneActor, TimedInput};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// The starts of the names of a game's controls that are places or motions, and so have no presses.
+const AMOUNTS: [&str; 5] = ["pointer_", "window_", "screen_mouse_", "mouse_x", "mouse_y"];
+
+/// One lane that can be edited.
+pub(crate) struct PressLane {
+    /// Where a new press goes.
+    channel: Channel,
+    pub holds: Vec<Hold>,
+}
+
+/// The script or the take, on the ticks that the run on show had it on.
+pub(crate) struct Presses {
+    input: TimedInput,
+    /// By the controls' names. A control that has yet to be pressed is among them.
+    pub lanes: BTreeMap<String, PressLane>,
+}
+
+impl Presses {
+    /// There are none while the run on show is not a replay of the script or a take.
+    pub(super) fn of(document: &Document, playback: &Playback) -> Option<Self> {
+        let abilities = playback.abilities();
+        if !abilities.replays || abilities.grows {
+            return None;
+        }
+        let (scene, run) = (&document.scene.edited, playback.run());
+        let lines = playback.take(document).map_or(&scene.input, |take| &take.input);
+        let input = TimedInput::new(lines, run.hz, &run.conditions.waits);
+        let named = scene.actor.named_controls();
+        let channels = |name: &str| match scene.actor.game() {
+            Some(_) if AMOUNTS.iter().any(|start| name.starts_with(start)) => Vec::new(),
+            Some(_) => vec![Channel::Named(name.into())],
+            None => Channel::of_built_in(name, &named),
+        };
+        let lane = |name: &str| {
+            let channels = channels(name);
+            let holds = channels.iter().flat_map(|channel| input.holds(channel)).collect();
+            Some((name.into(), PressLane { channel: channels.into_iter().next()?, holds }))
+        };
+        let of_game = document.game_info().into_iter().flat_map(|info| &info.actions);
+        let of_mechanic = playback.controls().iter().flat_map(|control| control.lanes());
+        let names = run.conditions.input.keys().chain(of_game).map(String::as_str).chain(of_mechanic);
+        Some(Self { lanes: names.filter_map(lane).collect(), input })
+    }
+
+    fn edited(&self, edit: impl FnOnce(&mut TimedInput)) -> Vec<InputLine> {
+        let mut input = self.input.clone();
+        edit(&mut input);
+        input.into_lines()
+    }
+
+    /// The input with one more press in a lane.
+    pub(super) fn with_added(&self, lane: &str, ticks: Range<usize>) -> Result<Vec<InputLine>, String> {
+        let lane = self.lanes.get(lane).ok_or("that lane has no presses")?;
+        let end = if lane.channel.is_tap() { ticks.start + 1 } else { ticks.end.max(ticks.start + 1) };
+        Ok(self.edited(|input| input.fill(&lane.channel, ticks.start..end, 1.0)))
+    }
+
+    pub(super) fn with_moved(&self, hold: &Hold, ticks: Range<usize>) -> Vec<InputLine> {
+        self.edited(|input| input.shift(hold, ticks))
+    }
+
+    pub(super) fn without(&self, hold: &Hold) -> Vec<InputLine> {
+        self.edited(|input| input.delete(hold))
+    }
+
+    /// The condition that ties a press to the place where the run on show has it.
+    pub(super) fn place_of(&self, hold: &Hold, playback: &Playback) -> Result<Condition, String> {
+        let tick = hold.ticks.start;
+        Condition::of_place(playback.run(), self.input.tick_before(tick), tick).ok_or_else(|| {
+            "the player is not moving on to a new place there, so no place can stand for that time".into()
+        })
+    }
+
+    pub(super) fn with_tie(&self, hold: &Hold, when: Option<Condition>) -> Vec<InputLine> {
+        self.edited(|input| input.tie(hold, when))
+    }
+}
