@@ -109,9 +109,14 @@ actions! {
         UseScript "Script" [NONE Num1] "Show the scene's own script";
         UseTake "Take" [NONE Num2] "Replay what you last played by hand";
         UseHand "Play by hand" [NONE Num3] "Take over from the playhead; any walking key does so too. Your own game is launched in its window, from its start";
+            PlayFromHere "Play from here" [NONE F7] "Take the controls at the playhead, or at the start of the loop that is playing. While you play, this tries again from the same place";
+        }
+        {
+            Moment "Make it the moment" [NONE K] "Tune and measure the selected stretch alone: up to its start, the take keeps its own values. Shift-drag the timeline to select one. Use it again to go back to the whole";
+            TrimTake "Trim the take here" [SHIFT K] "Drop all of the take that comes after the playhead";
     } {
         Launch "Launch the game again" [NONE F5] "End the scene's game, and start it afresh";
-        Watch "Watch in game" [NONE F6] "Play this input in the window of your Godot game, with the current values";
+        Watch "Watch in game" [NONE F6] "Play this input in the window of your Godot game, from the playhead, or the loop again and again. A drag reaches it as it runs";
         Listen "Listen for a game" [COMMAND L] "Let a running game connect, or stop listening";
         UseLinked "Game, live" [NONE Num4] "Show the linked game, at its newest frame";
         UseRecording "Recording" [NONE Num5] "Show the recording that was last opened";
@@ -121,7 +126,12 @@ actions! {
         AddVariantFile "Compare with a file…" "Add a preset or a recording as a variant";
         Swap "Swap with the last variant" [NONE X] "Exchange the current values with those of the variant that was last kept";
         RemoveVariant "Remove the last variant" [SHIFT B] "Undo brings it back";
-    }
+        }
+        {
+            SwapSides "Feel the other side" [NONE F8] "While you play or watch, swap between the current values and the last variant's. The key works in the game's window too";
+            Blind "Blind trial" [SHIFT F8] "Feel the current values against the last variant's without knowing which is which, and learn whether you can tell them apart";
+            PickSide "This side feels better" [NONE F9] "In a blind trial, pick the side that is on, and go on to the next round";
+        }
     "View" {
         Follow "Follow the actor" [NONE F] "Keep the camera on the actor";
         FrameAll "Frame all" [SHIFT F] "Show all that stands on the floor";
@@ -150,7 +160,8 @@ actions! {
         ShowGame "Game" [COMMAND Num4] "Tune a running game: over the link, or through Unreal's Remote Control";
         ShowMetrics "Metrics" [COMMAND Num5] "What the run measured, and the scene's checks";
         ShowCompare "Compare" [COMMAND Num6] "The current values against up to six variants";
-        ShowEvents "Events" [COMMAND Num7] "What happened, and why";
+        ShowTakes "Takes" [COMMAND Num9] "What you have played in this scene, and whether each still passes its checks";
+            ShowEvents "Events" [COMMAND Num7] "What happened, and why";
         ShowQueries "Queries" [COMMAND Num8] "Every cast of the tick at the playhead";
     } {
         ToggleInputs "Left panel" [NONE F2] "Show or hide what you change";

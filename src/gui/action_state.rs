@@ -26,6 +26,14 @@ impl Action {
             Self::Inspect => game.has_objects() && is_replayed,
             Self::PickNumber => game.has_scripts() && is_replayed,
             Self::UseHand => is_ready,
+            Self::PlayFromHere => {
+                is_ready && abilities.replays && (abilities.grows || document.scene.edited.takes_edits())
+            }
+            Self::Moment => is_replayed && playback.run().ticks > 0,
+            Self::TrimTake => playback.source() == RunSource::Take,
+            Self::SwapSides => playback.is_being_felt() && playback.has_sides(document),
+            Self::Blind => is_ready && playback.has_sides(document),
+            Self::PickSide => playback.sides.is_blind(),
             Self::ViewCamera => playback.run().eye(playback.tick()).is_some(),
             Self::UseLinked => playback.linked.is_some(),
             Self::Undo => document.can_undo(),
@@ -49,6 +57,10 @@ impl Action {
         let focus = cx.focus;
         match self {
             Self::Loop => playback.transport.loop_sec.is_some(),
+            Self::Moment => cx.workspace.moment().is_some(),
+            Self::Watch => playback.is_watched(),
+            Self::Blind => playback.sides.is_blind(),
+            Self::ShowTakes => focus.result_tab == ResultTab::Takes,
             Self::Measure => focus.measure_sec.is_some(),
             Self::UseScript => playback.source() == RunSource::Script,
             Self::UseTake => playback.source() == RunSource::Take,

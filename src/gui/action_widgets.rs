@@ -67,6 +67,7 @@ impl Action {
                 | ShowGame
                 | ShowMetrics
                 | ShowCompare
+                | ShowTakes
                 | ShowEvents
                 | ShowQueries
         )

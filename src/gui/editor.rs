@@ -1,7 +1,7 @@
 //! The order of a frame: input, time, panels, then what they asked for.
 
 use super::action::Action;
-use super::bindings::Bindings;
+use super::bindings::{Bindings, key_of};
 use super::event_order::EventOrder;
 use super::film::Film;
 use super::focus::{Focus, InputTab, Viewpoint};
@@ -170,6 +170,16 @@ impl Editor {
         ctx.input_mut(|input| {
             if self.pilot.listen(input, &pad, bindings, is_blocked) {
                 requests.push(Action::UseHand.into());
+            }
+            for (button, action) in
+                [(Button::Select, Action::SwapSides), (Button::LeftShoulder, Action::PickSide)]
+            {
+                if input.focused
+                    && pad.pressed.contains(&button)
+                    && key_of(button, bindings.controls).is_none()
+                {
+                    requests.push(action.into());
+                }
             }
             if !is_blocked && bindings.has(Key::Space, input.modifiers) {
                 // Space is a jump here, and must not also press the button that has the keyboard.

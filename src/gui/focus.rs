@@ -55,6 +55,7 @@ pub(super) enum ResultTab {
     #[default]
     Metrics,
     Compare,
+    Takes,
 }
 
 /// The tabs at the lower right, which say why the run came out as it did.

@@ -28,6 +28,7 @@ pub(super) enum Icon {
     Maximise,
     More,
     Note,
+    Pin,
     /// A shape for each tone, so that colour is never the only difference.
     Mark(Tone),
 }
@@ -122,6 +123,10 @@ impl Icon {
             Self::Note => {
                 line(&[(-3.5, 6.0), (-3.5, -5.5)]);
                 fill(&[(-3.5, -5.5), (5.0, -2.2), (-3.5, 1.0)]);
+            }
+            Self::Pin => {
+                painter.circle_stroke(centre - vec2(0.0, 2.0), 2.6, stroke);
+                fill(&[(-2.8, 0.0), (2.8, 0.0), (0.0, 5.5)]);
             }
             Self::Tick => line(&[(-4.0, 0.0), (-1.2, 3.0), (4.2, -3.5)]),
             Self::Open => line(&[(-3.5, -1.5), (0.0, 2.0), (3.5, -1.5)]),

@@ -89,6 +89,9 @@ impl Panels {
             let heights = 110.0..=(size.y - 220.0).max(110.0);
             Panel::bottom(id).frame(frame).resizable(true).default_size(size.y * share).size_range(heights)
         };
+        // The panels would give away which side of a blind trial is on.
+        let (focus, is_blind) = (cx.focus, cx.workspace.playback.sides.is_blind());
+        let shows = |pane| focus.shows(pane) && !is_blind;
         let extra_width = ((size.x - 1280.0) * 0.08).clamp(0.0, 80.0);
 
         bar(Panel::top("top bar")).show(ui, |ui| self.top_bar.show(ui, cx));
@@ -99,7 +102,7 @@ impl Panels {
         } else {
             ("inputs", 340.0 + 1.3 * extra_width)
         };
-        if cx.focus.shows(Pane::Inputs) {
+        if shows(Pane::Inputs) {
             side(Panel::left(id), 300.0, width).show(ui, |ui| self.show_inputs(tight(ui), cx));
         }
         // A table of many variants needs more width and more height.
@@ -108,13 +111,13 @@ impl Panels {
             true => ("variants", 340.0 + 1.5 * extra_width, lower("reasons under variants", 0.26)),
             false => ("results", 284.0 + extra_width, lower("reasons", 0.45)),
         };
-        if cx.focus.shows(Pane::Results) {
+        if shows(Pane::Results) {
             side(Panel::right(id), 260.0, width).show(ui, |ui| {
                 reasons.show(tight(ui), |ui| self.show_reasons(tight(ui), cx));
                 CentralPanel::no_frame().show(ui, |ui| self.show_results(tight(ui), cx));
             });
         }
-        if cx.focus.shows(Pane::Timeline) {
+        if shows(Pane::Timeline) {
             lower("timeline", 0.39).show(ui, |ui| self.timeline.show(tight(ui), cx));
         }
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, cx, frame_sec));
@@ -150,10 +153,11 @@ impl Panels {
     }
 
     fn show_results(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        Action::tabs(ui, cx, &[Action::ShowMetrics, Action::ShowCompare]);
+        Action::tabs(ui, cx, &[Action::ShowMetrics, Action::ShowCompare, Action::ShowTakes]);
         match cx.focus.result_tab {
             ResultTab::Metrics => self.metrics.show(ui, cx),
             ResultTab::Compare => compare::show(ui, cx),
+            ResultTab::Takes => super::panels::takes::show(ui, cx),
         }
     }
 

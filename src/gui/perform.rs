@@ -8,8 +8,8 @@ use super::panels::remarks::Remark;
 use super::panels::scene::{self, NewBody};
 use super::request::{Cx, Request};
 use crate::editor::{
-    Command, Files, LinkCommand, Notice, PathPurpose, Place, RunSource, Subject, TransportCommand,
-    VariantCommand,
+    Command, Files, HandCommand, LinkCommand, Notice, PathPurpose, Place, RunSource, Subject, TakeCommand,
+    TransportCommand, VariantCommand,
 };
 use crate::engines::export::Format;
 use crate::record::Tone;
@@ -31,7 +31,7 @@ fn pane_for(request: &Request) -> Option<Pane> {
         Request::Reveal(_)
         | Request::Sweep(_)
         | Request::Action(ShowCVars | ShowScene | ShowStudy | ShowGame | FindCVar) => Some(Pane::Inputs),
-        Request::Action(ShowMetrics | ShowCompare | ShowEvents | ShowQueries | AddMetric) => {
+        Request::Action(ShowMetrics | ShowCompare | ShowTakes | ShowEvents | ShowQueries | AddMetric) => {
             Some(Pane::Results)
         }
         Request::Action(PlotAgainst) => Some(Pane::Timeline),
@@ -252,7 +252,14 @@ impl Editor {
                 workspace.apply(Command::Show(RunSource::Hand));
             }
             Action::Launch => workspace.apply(Command::Launch),
-            Action::Watch => workspace.apply(Command::Watch),
+            Action::Watch => workspace.apply(Command::Hand(HandCommand::Watch)),
+            Action::PlayFromHere => workspace.apply(Command::Hand(HandCommand::PlayFromHere)),
+            Action::SwapSides => workspace.apply(Command::Hand(HandCommand::SwapSides)),
+            Action::Blind => workspace.apply(Command::Hand(HandCommand::Blind)),
+            Action::PickSide => workspace.apply(Command::Hand(HandCommand::PickSide)),
+            Action::Moment => self.toggle_moment(),
+            Action::TrimTake => workspace.apply(Command::Take(TakeCommand::Trim)),
+            Action::ShowTakes => focus.result_tab = ResultTab::Takes,
             Action::Inspect => {
                 workspace.apply(Command::Transport(TransportCommand::Pause));
                 workspace.apply(Command::ShowObjects(true));
@@ -338,6 +345,16 @@ impl Editor {
             }
             Action::Shortcuts => panels.shows_help = true,
         }
+    }
+
+    /// Makes the selected stretch the moment, or else that around the playhead. With no new one, it ends the moment.
+    fn toggle_moment(&mut self) {
+        let cx = Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut Vec::new() };
+        let now_sec = self.workspace.playback.transport.time_sec;
+        let around = [(now_sec - LOOP_SEC[0]).max(0.0), now_sec + LOOP_SEC[1]];
+        let range = cx.selected_beside_moment_sec().or(self.workspace.moment().is_none().then_some(around));
+        self.focus.measure_sec = None;
+        self.workspace.apply(Command::Take(TakeCommand::SetMoment(range)));
     }
 
     fn copy_commands(&mut self, ctx: &Context) {

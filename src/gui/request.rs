@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::focus::{Focus, Selection};
 use crate::cvar::CVarId;
-use crate::editor::{Command, TransportCommand, Workspace};
+use crate::editor::{Command, TakeCommand, TransportCommand, Workspace};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Request {
@@ -63,6 +63,12 @@ impl From<TransportCommand> for Request {
     }
 }
 
+impl From<TakeCommand> for Request {
+    fn from(command: TakeCommand) -> Self {
+        Self::Command(Command::Take(command))
+    }
+}
+
 impl From<Action> for Request {
     fn from(action: Action) -> Self {
         Self::Action(action)
@@ -89,6 +95,12 @@ impl Cx<'_> {
             .measure_sec
             .map(|other| [other.min(transport.time_sec), other.max(transport.time_sec)]);
         measured.filter(|[start, end]| start < end).or(transport.loop_sec)
+    }
+
+    /// The selected stretch, unless that is the moment.
+    pub fn selected_beside_moment_sec(&self) -> Option<[f64; 2]> {
+        let moment = self.workspace.moment().map(|moment| [moment.from_sec, moment.to_sec]);
+        self.selected_sec().filter(|selected| Some(*selected) != moment)
     }
 
     /// The isolated query, while the playhead is on its tick.

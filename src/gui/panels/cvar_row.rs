@@ -16,6 +16,8 @@ use eframe::egui::{
 /// Room for a slider that can be dragged, its field, its unit and its marks.
 const LEAST_BESIDE_NAME: f32 = 176.0;
 
+const RESTART_WIDTH: f32 = 66.0;
+
 pub(super) struct Shown {
     pub is_pointed_at: bool,
     /// The row's slider, field or box, from left to right.
@@ -107,18 +109,39 @@ pub(super) fn own_label<'a>(name: &'a str, info: Option<&GameInfo>) -> &'a str {
 }
 
 /// Marks the end of a row's name if one of its CVars does not do what it seems to, and leaves the name the rest.
-pub(super) fn show_doubt(ui: &Ui, cx: &Cx, ids: &[CVarId], name_column: &mut Rect) {
-    let names = ids.iter().map(|id| &cx.workspace.values.registry().get(*id).name);
-    let Some((name, doubt)) = names.filter_map(|name| Some((name, cx.workspace.doubt_about(name)?))).next()
+pub(super) fn show_doubt(ui: &mut Ui, cx: &mut Cx, ids: &[CVarId], name_column: &mut Rect) {
+    let workspace = cx.workspace;
+    let names = ids.iter().map(|id| &workspace.values.registry().get(*id).name);
+    let Some((name, doubt)) = names.filter_map(|name| Some((name, workspace.doubt_about(name)?))).next()
     else {
         return;
     };
     let place;
+    if workspace.playback.start_up_cause(name).is_some() {
+        (*name_column, place) = name_column.split_left_right_at_x(name_column.right() - RESTART_WIDTH);
+        return show_restart(ui, cx, place, name, &doubt);
+    }
     (*name_column, place) = name_column.split_left_right_at_x(name_column.right() - 16.0);
     widgets::mark(ui, place, Tone::Caution);
     let mark = ui.interact(place, Id::unique(("doubt", name)), Sense::hover());
     mark.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{name}: {doubt}")));
     mark.on_hover_text(doubt);
+}
+
+/// Says that a CVar counts only at start-up, on a button that starts again.
+fn show_restart(ui: &mut Ui, cx: &mut Cx, place: Rect, name: &str, doubt: &str) {
+    let caution = theme::of(ui).caution;
+    let place = place.shrink2(vec2(1.0, 3.0));
+    let button = ui.interact(place, Id::unique(("restart", name)), Sense::click());
+    button.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Restart for {name}: {doubt}")));
+    ui.painter().rect_filled(place, 4.0, theme::of(ui).wash(caution));
+    widgets::focus_ring(ui, &button);
+    let mut columns = Columns(place);
+    Icon::Reset.paint(ui.painter(), columns.left(17.0).center(), caution);
+    widgets::text(ui, columns.0, Align::Min, "start-up", theme::SMALL, caution);
+    if button.on_hover_text(format!("{doubt}\nClick to restart from 0 s with these values")).clicked() {
+        cx.ask(Command::Hand(crate::editor::HandCommand::StartOver));
+    }
 }
 
 /// What a running game has made of the value.

@@ -27,6 +27,7 @@ pub(super) mod recorded_values;
 pub(super) mod remarks;
 pub(super) mod scene;
 pub(super) mod study;
+pub(super) mod takes;
 pub(super) mod top_bar;
 mod vector_row;
 pub(super) mod why;

@@ -10,6 +10,9 @@ use crate::preset::shipped;
 use crate::run::{Scene, built_in};
 use eframe::egui::{Align, Button, Id, Layout, MenuBar, RichText, ScrollArea, Sense, Ui, vec2};
 
+/// The width of the button that plays from here or tries again, so that its neighbours stay where they are.
+const PLAY_WIDTH: f32 = 98.0;
+
 /// A built-in scene or a shipped preset.
 struct Entry {
     name: &'static str,
@@ -100,6 +103,14 @@ impl TopBar {
             }
             if cx.workspace.game.can_be_watched() {
                 Action::Watch.button(ui, cx, "Watch in game");
+            }
+            if cx.workspace.game.can_be_watched() {
+                let label = if Action::UseHand.is_on(cx) { "Try again" } else { "Play from here" };
+                ui.add_sized(vec2(PLAY_WIDTH, theme::ROW - 2.0), |ui: &mut Ui| {
+                    let button = ui.add_enabled(Action::PlayFromHere.is_enabled(cx), Button::new(label));
+                    Action::PlayFromHere.offer(button.clone(), cx);
+                    button
+                });
             }
             match (Action::UseHand.is_on(cx), cx.workspace.game.is_played_in_its_window()) {
                 (true, true) => Action::UseTake.button(ui, cx, "End the take"),

@@ -10,6 +10,7 @@ mod lanes;
 mod notes;
 mod pairs;
 mod plot;
+mod presses;
 mod readout;
 mod ruler;
 mod transport;
@@ -36,6 +37,8 @@ const BAND_HEIGHT: f32 = 21.0;
 const RULER_HEIGHT: f32 = 30.0;
 /// How much of the past shows while the user plays by hand.
 const LIVE_SEC: f64 = 8.0;
+/// How much of the time before a moment is in view, as a share of its length.
+const MOMENT_LEAD_IN: f64 = 0.15;
 const MIN_SPAN_SEC: f64 = 0.05;
 
 /// Which lanes are shown, by their keys.
@@ -60,6 +63,8 @@ pub(super) struct Timeline {
     /// Where a drag that chooses a loop began.
     loop_from_sec: Option<f64>,
     last_playhead_sec: f64,
+    /// The moment that was last zoomed to.
+    moment: Option<crate::scene::Moment>,
 }
 
 impl Timeline {
@@ -117,6 +122,12 @@ impl Timeline {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let playback = &cx.workspace.playback;
+        if std::mem::replace(&mut self.moment, cx.workspace.moment()) != self.moment {
+            let with_lead_in = |from_sec: f64, to_sec: f64| {
+                [(from_sec - MOMENT_LEAD_IN * (to_sec - from_sec)).max(0.0), to_sec]
+            };
+            self.zoomed_sec = self.moment.map(|moment| with_lead_in(moment.from_sec, moment.to_sec));
+        }
         let mut lanes = lanes::of(playback.run());
         self.arrangement.sort(&mut lanes);
         if let Some(lane) =
@@ -269,6 +280,20 @@ impl Timeline {
             self.zoom_values(ui, lane, &response, range);
         }
         self.interact(ui, cx, &response, axis, false);
+        match &lane.content {
+            Content::Input(_) => {
+                presses::show(ui, cx, lane.title.trim_start_matches("Input "), &response, axis)
+            }
+            // A game's actions are bands.
+            Content::Band(index) if cx.workspace.document.game_spec().is_some() => presses::show(
+                ui,
+                cx,
+                &cx.workspace.playback.run().catalog.bands[*index].name,
+                &response,
+                axis,
+            ),
+            _ => {}
+        }
         if let Content::Plot { signals, .. } = &lane.content
             && response.dragged()
             && self.loop_from_sec.is_some()

@@ -5,9 +5,10 @@ use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
+use crate::record::Departure;
 use crate::record::{Fold, Run, Tone};
 use crate::text::rounded;
-use eframe::egui::{Align, Align2, Rect, Response, Ui, pos2, vec2};
+use eframe::egui::{Align, Align2, Id, Painter, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 const MARKER_WIDTH: f32 = 6.0;
 /// The most events looked at for one marker, which keeps a long run as cheap as a short one.
@@ -82,6 +83,18 @@ pub(super) fn show_cursors(ui: &Ui, cx: &Cx, area: Rect, axis: Axis) {
         painter.hline(start..=end, area.top() + 1.5, (3.0, palette.accent));
     }
     let run = playback.run();
+    if let Some(moment) = cx.workspace.moment() {
+        let x = axis.x_of(moment.from_sec);
+        painter.rect_filled(
+            Rect::from_x_y_ranges(axis.x.min..=x.max(axis.x.min), area.y_range()),
+            0.0,
+            palette.panel.gamma_multiply(0.55),
+        );
+        painter.vline(x, area.y_range(), (1.0, palette.accent));
+    }
+    if let Some(departure) = &cx.workspace.analysis.drift.departure {
+        show_departure(ui, &painter, run, departure, area, axis);
+    }
     let x_of_tick = |time_sec| axis.x_of(run.time_sec(run.tick_at(time_sec)));
     if let Some(x) = cx.focus.measure_sec.map(x_of_tick).filter(|x| axis.x.contains(*x)) {
         let ends = [pos2(x, area.top()), pos2(x, area.bottom())];
@@ -98,4 +111,29 @@ pub(super) fn show_cursors(ui: &Ui, cx: &Cx, area: Rect, axis: Axis) {
         2.0,
         palette.strong,
     );
+}
+
+/// Marks the ticks from where the replay has left its take.
+fn show_departure(ui: &Ui, painter: &Painter, run: &Run, departure: &Departure, area: Rect, axis: Axis) {
+    let palette = theme::of(ui);
+    let time_sec = run.time_sec(departure.tick);
+    let x = axis.x_of(time_sec).max(axis.x.min);
+    if x > axis.x.max {
+        return;
+    }
+    painter.rect_filled(
+        Rect::from_x_y_ranges(x..=axis.x.max, area.y_range()),
+        0.0,
+        palette.caution.gamma_multiply(0.06),
+    );
+    painter.vline(x, area.y_range(), (1.5, palette.caution));
+    let galley = painter.layout_no_wrap("leaves its take".into(), theme::SMALL, palette.on_accent);
+    let size = galley.size() + vec2(8.0, 2.0);
+    let flag = Rect::from_min_size(pos2(x.min(axis.x.max - size.x), area.top() + 2.0), size);
+    painter.rect_filled(flag, 2.0, palette.caution);
+    painter.galley(flag.min + vec2(4.0, 1.0), galley, palette.on_accent);
+    let text = format!("The replay leaves its take at {time_sec:.2} s: {}", departure.what);
+    let flag = ui.interact(flag, Id::unique("departure"), Sense::hover());
+    flag.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
+    flag.on_hover_text(format!("{text}.\nLater presses no longer meet what they were played for"));
 }

@@ -36,11 +36,25 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], timeline: &mut Time
     ] {
         action.icon_button(ui, cx, icon);
     }
+    if playback.abilities().replays {
+        ui.add_space(theme::PAD);
+        Action::Moment.button(ui, cx, "Moment");
+    }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let menu = |ui: &mut Ui| {
             let mut search = widgets::Search::show(ui, "Search lanes", lanes.len());
             Action::PlotAgainst.menu_entry(ui, cx);
+            if let Some(presses) = &cx.workspace.presses {
+                ui.menu_button("Add a press at the playhead", |ui| {
+                    for control in presses.lanes.keys() {
+                        if ui.button(control).clicked() {
+                            let ticks = super::presses::new_press(playback.run(), playback.tick());
+                            cx.ask(crate::editor::TakeCommand::AddPress(control.clone(), ticks));
+                        }
+                    }
+                });
+            }
             ui.separator();
             for lane in lanes {
                 let is_on = timeline.lanes.is_on(&lane.key, lane.shown_at_first);

@@ -66,6 +66,7 @@ impl Hud {
         }
         show_banners(ui, &mut hud, cx, inner);
         show_trial(ui, &mut hud, cx, inner);
+        super::tag::show(ui, &mut hud, cx, inner);
         hud
     }
 }

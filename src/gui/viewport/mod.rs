@@ -18,6 +18,7 @@ mod section;
 mod sketch;
 mod solids;
 mod sticks;
+mod tag;
 mod trail;
 
 pub(super) use camera::Camera;

@@ -29,9 +29,13 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
             });
             if !variants.is_empty() {
                 show_alignment(ui, cx);
+                Action::Blind.button(ui, cx, "Blind trial");
             }
         })
     });
+    if let Some(verdict) = &cx.workspace.playback.sides.verdict {
+        widgets::hint(ui, verdict);
+    }
     if variants.is_empty() {
         let text = "Keep the current values, then change one. Or add a preset, another item or a recording. \
                     Each variant is a ghost in the viewport and a dashed curve in the plots.";

@@ -214,7 +214,9 @@ impl Dialogs {
                 let picked = list(ui, names, Sense::click()).map(Answer::Section);
                 return picked.or(ui.button("Cancel").clicked().then_some(Answer::Cancel));
             }
-            Question::WriteBack(plan) => return write_back::show(ui, plan),
+            Question::WriteBack(plan) => {
+                return write_back::show(ui, plan, &workspace.analysis.from_start.outcome);
+            }
             Question::Report(summary, lines) => {
                 ui.label(RichText::new(summary).heading().strong());
                 list(ui, lines, Sense::hover());

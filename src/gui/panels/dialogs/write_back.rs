@@ -1,7 +1,7 @@
 //! The lines that writing back would change, shown before any is written.
 
 use super::buttons;
-use crate::editor::Answer;
+use crate::editor::{Answer, FromStart};
 use crate::engines::DiffLine;
 use crate::engines::WriteBack;
 use crate::engines::write_back::{Conflict, Side};
@@ -11,11 +11,12 @@ use eframe::egui::{RichText, ScrollArea, Ui};
 
 /// More than this of one kind are only counted.
 const MAX_LINES: usize = 500;
+const FROM_START_HEIGHT: f32 = 104.0;
 const LIST_HEIGHT: f32 = 380.0;
 /// Room for one choice, and for the lines that it may add.
 const CONFLICT_HEIGHT: f32 = 110.0;
 
-pub(super) fn show(ui: &mut Ui, plan: &WriteBack) -> Option<Answer> {
+pub(super) fn show(ui: &mut Ui, plan: &WriteBack, from_start: &FromStart) -> Option<Answer> {
     let palette = theme::of(ui);
     let into = plan.destination.path();
     let folder = if into.is_dir() { into.join("") } else { into.with_file_name("") }.display().to_string();
@@ -57,13 +58,36 @@ pub(super) fn show(ui: &mut Ui, plan: &WriteBack) -> Option<Answer> {
         }
         count_the_rest(ui, plan.warnings.len());
     });
+    show_from_start(ui, from_start);
     let main = match (is_decided, plan.is_change()) {
         // Enter must not leave for another place while there is a choice to make.
         (false, _) => return buttons(ui, Vec::new()).or(choice),
+        (true, true) if *from_start == FromStart::Playing => return buttons(ui, Vec::new()).or(choice),
         (true, true) => Some(("Write", Answer::Yes)),
         (true, false) => (!plan.conflicts.is_empty()).then_some(("Take the project's", Answer::Yes)),
     };
     buttons(ui, main.into_iter().chain([("Choose another", Answer::No)]).collect()).or(choice)
+}
+
+/// Says what becomes of the moment when the values hold from 0 s, as they will once they are written.
+fn show_from_start(ui: &mut Ui, from_start: &FromStart) {
+    let (tone, text) = match from_start {
+        FromStart::NotAsked => return,
+        FromStart::Playing => (Tone::Info, "Playing the take from 0 s with these values…".into()),
+        FromStart::Same => (Tone::Good, "With these values from 0 s, the moment is the same.".into()),
+        FromStart::Differs(lines) => {
+            let lead = "With these values from 0 s, the moment differs. It is shown as a variant";
+            (Tone::Caution, format!("{lead}:\n    {}", lines.join("\n    ")))
+        }
+        FromStart::Failed(cause) => {
+            (Tone::Alarm, format!("The take cannot be played from 0 s with these values: {cause}"))
+        }
+    };
+    // The answer comes later, and the buttons must not move under the pointer then.
+    let area = ScrollArea::vertical().id_salt("from 0 s").auto_shrink(false);
+    area.max_height(FROM_START_HEIGHT).min_scrolled_height(FROM_START_HEIGHT).show(ui, |ui| {
+        ui.colored_label(theme::of(ui).tone(tone), text);
+    });
 }
 
 /// Shows a value that the project has changed, and returns a new choice between the two versions.

@@ -1,6 +1,6 @@
 //! Whether the expectations hold, here and in the other scenes.
 
-use crate::editor::Command;
+use crate::editor::{Command, RunSource, TakeCommand};
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme;
@@ -44,6 +44,26 @@ pub(super) fn show_other_scenes(ui: &mut Ui, cx: &mut Cx) {
             .clicked()
         {
             cx.ask(Command::Open(other.place.clone()));
+        }
+    }
+}
+
+/// Lists what the values break in the takes that are not on show.
+pub(super) fn show_other_takes(ui: &mut Ui, cx: &mut Cx) {
+    let workspace = cx.workspace;
+    let takes = &workspace.document.takes;
+    let is_shown = |place| workspace.playback.source() == RunSource::Take && takes.place_in_use() == place;
+    let verdicts =
+        (0..takes.all().len()).filter_map(|place| Some((place, workspace.analysis.takes.verdict(place)?)));
+    let broken = verdicts.filter(|(place, verdict)| !is_shown(*place) && !verdict.has_passed());
+    for (index, (place, verdict)) in broken.enumerate() {
+        if index == 0 {
+            widgets::heading(ui, "These values break other takes");
+        }
+        let (.., detail) = crate::gui::panels::takes::describe(ui, Some(verdict));
+        let row = check_row(ui, Sense::click(), Status::Failed, &takes.name(place), &detail);
+        if row.on_hover_text("Replay that take").clicked() {
+            cx.ask(TakeCommand::Use(place));
         }
     }
 }

@@ -46,13 +46,16 @@ impl MetricsPanel {
                     Status::Failed,
                 );
             }
+            checks::show_other_takes(ui, cx);
             checks::show_other_scenes(ui, cx);
         });
         ScrollArea::vertical().id_salt("metrics").auto_shrink(false).show(ui, |ui| {
             selection::show(ui, cx);
             let title = match (abilities.grows, is_awaited && run.ticks > 0) {
                 (true, _) => "So far",
+                (false, true) if cx.workspace.moment().is_some() => "The last moment",
                 (false, true) => "Last whole run",
+                (false, false) if cx.workspace.moment().is_some() => "The moment",
                 (false, false) => "Whole run",
             };
             let note = widgets::heading(ui, title);
@@ -74,7 +77,7 @@ impl MetricsPanel {
                 if index == first.len() && index > 0 {
                     widgets::heading(ui, "Not checked here");
                 }
-                show_metric(ui, measured, &widgets::readable(&measured.metric.name), Sense::hover());
+                show_metric(ui, cx, measured, &widgets::readable(&measured.metric.name), Sense::hover());
             }
             if run.results.built_in.is_empty() {
                 signals::show(ui, cx);
@@ -103,6 +106,7 @@ impl MetricsPanel {
             let editable = editable.filter(|metric| !playback.fixed_metrics().contains(metric));
             let row = show_metric(
                 ui,
+                cx,
                 measured,
                 &measured.metric.name,
                 if editable.is_some() { Sense::click() } else { Sense::hover() },
@@ -134,9 +138,21 @@ impl MetricsPanel {
 
 const UNIT_WIDTH: f32 = 28.0;
 
-fn show_metric(ui: &mut Ui, Measured { metric, value }: &Measured, label: &str, sense: Sense) -> Response {
+fn show_metric(
+    ui: &mut Ui,
+    cx: &Cx,
+    Measured { metric, value }: &Measured,
+    label: &str,
+    sense: Sense,
+) -> Response {
     let palette = theme::of(ui);
-    let name = || format!("{}: {}", metric.name, widgets::measured(*value, &metric.unit));
+    let drift = &cx.workspace.analysis.drift;
+    let departure = drift.departure.as_ref().filter(|_| drift.is_late(&metric.name));
+    let left_sec = departure.map(|departure| cx.workspace.playback.run().time_sec(departure.tick));
+    let doubt = left_sec
+        .map(|sec| format!(". It is from after the replay left its take, at {sec:.2} s"))
+        .unwrap_or_default();
+    let name = || format!("{}: {}{doubt}", metric.name, widgets::measured(*value, &metric.unit));
     let row = widgets::row(ui, ROW - 2.0, sense, false, name);
     let mut columns = Columns::of(&row);
     let unit = columns.right(UNIT_WIDTH);
@@ -145,12 +161,15 @@ fn show_metric(ui: &mut Ui, Measured { metric, value }: &Measured, label: &str, 
         value.map_or(("no value".into(), palette.weak), |n| (widgets::number(n), palette.strong));
     widgets::text(ui, unit, Align::Min, value.map_or("", |_| &metric.unit), theme::SMALL, palette.weak);
     widgets::text(ui, columns.right(70.0), Align::Max, &shown, theme::BODY, colour);
+    if departure.is_some() {
+        widgets::mark(ui, columns.right(12.0), crate::record::Tone::Caution);
+    }
     let colour = if sense.senses_click() { palette.accent } else { palette.text };
     widgets::text(ui, columns.0, Align::Min, label, theme::BODY, colour);
     row.on_hover_text(format!(
-        "{}: {}{}",
+        "{}: {}{doubt}{}",
         metric.name,
-        metric.help,
+        metric.help.trim_end_matches('.'),
         if sense.senses_click() { "\nClick to edit it" } else { "" }
     ))
 }

@@ -45,7 +45,7 @@ fn free_name(word: &str, signal: &Signal, taken: &[&str]) -> String {
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let run = cx.workspace.playback.run();
     let palette = theme::of(ui);
-    let Some([start_sec, end_sec]) = cx.selected_sec() else { return };
+    let Some([start_sec, end_sec]) = cx.selected_beside_moment_sec() else { return };
     let signals = signals(cx, run);
     let [from, to] =
         [start_sec, end_sec].map(|sec| rounded(sec, if end_sec - start_sec < 0.5 { 3 } else { 2 }));
@@ -59,6 +59,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         if cx.focus.measure_sec.is_some() {
             cx.ask(Action::Measure);
         }
+    }
+    if Action::Moment.is_enabled(cx) {
+        let button = widgets::padded(ui, |ui| ui.button(Action::Moment.label()));
+        Action::Moment.offer(button, cx);
     }
     let width = (heading.0.width() * 0.45).clamp(56.0, 80.0);
     let mut columns = Columns::of(&widgets::row(ui, 16.0, Sense::hover(), false, String::new));

@@ -1,6 +1,7 @@
 //! What must stay true in the scene, however it is tuned.
 
 use super::edit;
+use crate::editor::{RunSource, TakeCommand};
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
@@ -41,13 +42,21 @@ fn better(run: &Run, subject: &Expectation) -> Better {
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let scene = &cx.workspace.document.scene.edited;
     let palette = theme::of(ui);
+    let document = &cx.workspace.document;
+    let take = document.takes.in_use().filter(|_| cx.workspace.playback.source() == RunSource::Take);
     let mut columns = widgets::heading(ui, "Expectations");
     columns.right(ROW);
     for label in ["at most", "at least"] {
         widgets::text(ui, columns.right(BOUND_WIDTH), Align::Center, label, theme::SMALL, palette.weak);
     }
-    for index in 0..scene.expect.len() {
-        show_row(ui, cx, index);
+    if let Some(expect) = show_rows(ui, "scene", &scene.expect) {
+        edit(cx, |scene| scene.expect = expect);
+    }
+    if let Some(take) = take {
+        widgets::heading(ui, &format!("Of {}", document.takes.name(document.takes.place_in_use())));
+        if let Some(expect) = show_rows(ui, "take", &take.expect) {
+            cx.ask(TakeCommand::SetChecks(expect));
+        }
     }
     let names =
         ("Add an expectation", "Bound a metric or a count of events, starting from what this run measures");
@@ -61,14 +70,19 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     }
 }
 
-fn show_row(ui: &mut Ui, cx: &mut Cx, index: usize) {
-    let old = &cx.workspace.document.scene.edited.expect[index];
-    let mut new = old.clone();
-    let subject = old.subject();
+/// Shows the expectations of the scene or of a take. Returns them as they have been edited, if they have.
+fn show_rows(ui: &mut Ui, owner: &str, old: &[Expectation]) -> Option<Vec<Expectation>> {
+    let rows = old.iter().enumerate().filter_map(|(index, own)| show_row(ui, (owner, index), own.clone()));
+    Some(rows.collect::<Vec<_>>()).filter(|new| new != old)
+}
+
+/// Shows one expectation. Returns it with any new bounds, unless it is to be removed.
+fn show_row(ui: &mut Ui, index: (&str, usize), mut new: Expectation) -> Option<Expectation> {
+    let subject = new.subject();
     let row =
         widgets::row(ui, ROW, Sense::hover(), false, || format!("Expect {subject}")).on_hover_text(&subject);
     if !ui.is_rect_visible(row.rect) {
-        return;
+        return Some(new);
     }
     let mut columns = Columns::of(&row);
     let mut cell = widgets::cell(ui, columns.right(ROW), Id::unique(("remove expectation", index)));
@@ -76,7 +90,7 @@ fn show_row(ui: &mut Ui, cx: &mut Cx, index: usize) {
         widgets::icon_button(ui, Icon::Close, &format!("Remove {subject}"), false)
     });
     if remove.inner.on_hover_text("Remove the expectation").clicked() {
-        return edit(cx, |scene| _ = scene.expect.remove(index));
+        return None;
     }
     let max = columns.right(BOUND_WIDTH);
     let min = columns.right(BOUND_WIDTH);
@@ -91,7 +105,5 @@ fn show_row(ui: &mut Ui, cx: &mut Cx, index: usize) {
         }
     }
     widgets::text(ui, columns.0, Align::Min, &subject, theme::BODY, theme::of(ui).text);
-    if new != *old {
-        edit(cx, |scene| scene.expect[index] = new);
-    }
+    Some(new)
 }
