@@ -102,18 +102,17 @@ actions! {
         EventBack "Previous event" [SHIFT ArrowLeft] "Jump to the event before the playhead";
         EventForward "Next event" [SHIFT ArrowRight] "Jump to the event after the playhead";
     } {
-        Loop "Loop" [NONE L] "Repeat the moment around the playhead, or the measured stretch. Shift-drag a plot to choose one";
+        Loop "Loop" [NONE L] "Repeat the stretch around the playhead, or the measured stretch. Shift-drag a plot to choose one";
         Measure "Measure" [NONE M] "Leave a second cursor here, to measure time and value up to the playhead";
         AddNote "Note" [NONE N] "Pin a note to the playhead, or edit the one there. It is saved with the scene, take or recording";
     } {
         UseScript "Script" [NONE Num1] "Show the scene's own script";
         UseTake "Take" [NONE Num2] "Replay what you last played by hand";
         UseHand "Play by hand" [NONE Num3] "Take over from the playhead; any walking key does so too. Your own game is launched in its window, from its start";
-            PlayFromHere "Play from here" [NONE F7] "Take the controls at the playhead, or at the start of the loop that is playing. While you play, this tries again from the same place";
-        }
-        {
-            Moment "Make it the moment" [NONE K] "Tune and measure the selected stretch alone: up to its start, the take keeps its own values. Shift-drag the timeline to select one. Use it again to go back to the whole";
-            TrimTake "Trim the take here" [SHIFT K] "Drop all of the take that comes after the playhead";
+        PlayFromHere "Play from here" [NONE F7] "Take the controls at the playhead, or at the start of the loop that is playing. While you play, this tries again from the same place";
+    } {
+        Moment "Make it the moment" [NONE K] "Tune and measure the selected stretch alone: up to its start, the take keeps its own values. Shift-drag the timeline to select one. Use it again to go back to the whole";
+        TrimTake "Trim the take here" [SHIFT K] "Drop all of the take that comes after the playhead";
     } {
         Launch "Launch the game again" [NONE F5] "End the scene's game, and start it afresh";
         Watch "Watch in game" [NONE F6] "Play this input in the window of your Godot game, from the playhead, or the loop again and again. A drag reaches it as it runs";
@@ -126,12 +125,11 @@ actions! {
         AddVariantFile "Compare with a file…" "Add a preset or a recording as a variant";
         Swap "Swap with the last variant" [NONE X] "Exchange the current values with those of the variant that was last kept";
         RemoveVariant "Remove the last variant" [SHIFT B] "Undo brings it back";
-        }
-        {
-            SwapSides "Feel the other side" [NONE F8] "While you play or watch, swap between the current values and the last variant's. The key works in the game's window too";
-            Blind "Blind trial" [SHIFT F8] "Feel the current values against the last variant's without knowing which is which, and learn whether you can tell them apart";
-            PickSide "This side feels better" [NONE F9] "In a blind trial, pick the side that is on, and go on to the next round";
-        }
+    } {
+        SwapSides "Feel the other side" [NONE F8] "While you play or watch, swap between the current values and the last variant's. The key works in the game's window too";
+        Blind "Blind trial" [SHIFT F8] "Feel the current values against the last variant's without knowing which is which, and learn whether you can tell them apart";
+        PickSide "This side feels better" [NONE F9] "In a blind trial, pick the side that is on, and go on to the next round";
+    }
     "View" {
         Follow "Follow the actor" [NONE F] "Keep the camera on the actor";
         FrameAll "Frame all" [SHIFT F] "Show all that stands on the floor";
@@ -161,7 +159,7 @@ actions! {
         ShowMetrics "Metrics" [COMMAND Num5] "What the run measured, and the scene's checks";
         ShowCompare "Compare" [COMMAND Num6] "The current values against up to six variants";
         ShowTakes "Takes" [COMMAND Num9] "What you have played in this scene, and whether each still passes its checks";
-            ShowEvents "Events" [COMMAND Num7] "What happened, and why";
+        ShowEvents "Events" [COMMAND Num7] "What happened, and why";
         ShowQueries "Queries" [COMMAND Num8] "Every cast of the tick at the playhead";
     } {
         ToggleInputs "Left panel" [NONE F2] "Show or hide what you change";

@@ -1,13 +1,10 @@
 //! Edits of the input in use, which is the scene's script or a take: its presses, its moment and its checks.
 
 use super::{Document, Snapshot, Takes};
-use crate::cvar::{Origin, Values};
 use crate::record::{Expectation, Wait};
-use crate::run::{Plan, Scene, Take};
+use crate::run::{Scene, Take};
 use crate::scene::{InputLine, Moment, first_tick_from};
-use crate::study::Setup;
 use crate::text::excerpt;
-use std::sync::Arc;
 
 /// Which input is meant.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,50 +104,5 @@ impl Document {
             self.edit_scene(scene)?;
         }
         self.edit_takes(|takes| takes.script_moment = moment)
-    }
-
-    /// A take, or else the script, as it was played: with its own values and no preset's.
-    pub(in crate::editor) fn own_plan(&self, take: Option<&Take>, like: &Plan) -> Result<Plan, String> {
-        let known = self.known_scene();
-        let mut scene =
-            take.map_or_else(|| Scene::clone(&known), |take| take.as_played_in(&known, self.registry()));
-        // It is only compared with, so what is measured of it is no reason to play it again.
-        scene.metrics.clear();
-        scene.expect.clear();
-        scene.notes.clear();
-        (scene.tune_from_sec, scene.measure_from_sec) = (None, None);
-        scene.duration_sec = like.scene.duration_sec;
-        Plan::new(scene.into(), Values::defaults(self.registry().clone()), Some(like.hz))
-    }
-
-    /// A take, or else the script, with the preset's values from 0 s, as after writing those back. It is still
-    /// measured over its moment.
-    pub(in crate::editor) fn setup_from_start(&self, take: Option<&Take>) -> Setup {
-        let whole = take.map(|take| take.without_moment());
-        let mut scene = self.setup(whole.as_ref(), self.preset.values()).scene;
-        let own = Arc::make_mut(&mut scene);
-        self.moment(take).into_iter().for_each(|moment| own.keep_to(moment));
-        own.tune_from_sec = None;
-        Setup { scene, values: self.preset.values(), hz: self.hz }
-    }
-
-    /// What is played before a take that starts from nothing: no ticks, under the values that the user sees.
-    pub(in crate::editor) fn empty_plan(&self, values: Values, hz: u32) -> Result<Plan, String> {
-        let mut scene = Scene::clone(&self.known_scene());
-        scene.edits.clear();
-        (scene.tune_from_sec, scene.measure_from_sec) = (None, None);
-        Ok(Plan { ticks: 0, ..Plan::new(scene.into(), values, Some(hz))? })
-    }
-
-    /// A variant's values as the user would see them if they were the preset's.
-    pub(in crate::editor) fn values_as_own(&self, theirs: &Values) -> Values {
-        let (old, new) = (theirs.registry(), self.registry());
-        let carried = old.iter().filter(|(id, _)| theirs.is_set(*id)).filter_map(|(old_id, cvar)| {
-            let id = new.find_exact(&cvar.name)?;
-            Some((id, new.get(id).validate(theirs.get(old_id).clone()).ok()?))
-        });
-        let mut values = Values::defaults(new.clone());
-        values.layer(&Origin::Edited, carried);
-        values
     }
 }

@@ -7,6 +7,7 @@ mod history;
 mod input;
 mod open_preset;
 mod open_scene;
+mod plans;
 mod remarks;
 mod takes;
 mod variants;
@@ -22,9 +23,9 @@ use super::Place;
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
 use crate::preset::About;
 use crate::record::{Expectation, OwnMetric};
-use crate::run::{Plan, Scene, Take, released};
+use crate::run::{Scene, Take};
 use crate::scene::{GameBuild, GameSpec, SceneActor};
-use crate::study::{Knob, Setup};
+use crate::study::Knob;
 use history::History;
 use open_preset::OwnValues;
 use std::collections::BTreeMap;
@@ -381,31 +382,5 @@ impl Document {
     /// Makes the next edit start a new undo step.
     pub(super) fn end_gesture(&mut self) {
         self.history.end_gesture();
-    }
-
-    /// The script, or a take, under a preset's values.
-    pub(super) fn setup(&self, take: Option<&Take>, values: Values) -> Setup {
-        let mut scene = self.known_scene();
-        match (take, self.chosen_script_moment()) {
-            (Some(take), _) => scene = take.in_scene(&scene, self.registry()).into(),
-            (None, Some(moment)) => Arc::make_mut(&mut scene).keep_to(moment),
-            (None, None) => {}
-        }
-        Setup { values: released(&scene, values), scene, hz: self.hz }
-    }
-
-    pub(super) fn plan(&self, take: Option<&Take>, values: Values) -> Result<Plan, String> {
-        self.setup(take, values).plan()
-    }
-
-    /// The values that the user sees: the preset's, and the scene's where the preset has none.
-    pub(super) fn values(&self) -> Values {
-        self.over_scene(self.preset.values())
-    }
-
-    /// A preset's values, and the scene's where that has none.
-    pub(super) fn over_scene(&self, mut values: Values) -> Values {
-        values.layer(&Origin::Scene, self.scene_values());
-        values
     }
 }

@@ -79,6 +79,23 @@ impl Viewport {
         }
     }
 
+    fn draw_solids(&mut self, ui: &Ui, cx: &Cx, pen: &Pen, solids: Vec<Solid>) {
+        let (run, tick) = (cx.workspace.playback.run(), cx.workspace.playback.tick());
+        let Pen { painter, lens, palette } = *pen;
+        painter.rect_filled(lens.rect, 0.0, palette.sky);
+        if aim::is_section(cx) {
+            section::draw(pen, run, tick, &solids);
+        } else if let Some(renderer) = &mut self.renderer {
+            let picture = renderer.draw(lens, ui.pixels_per_point(), solids, (run, tick), palette);
+            painter.image(
+                picture,
+                lens.rect,
+                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+                Color32::WHITE,
+            );
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, frame_sec: f64) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
@@ -110,6 +127,13 @@ impl Viewport {
         {
             pointer::answer(cx, &response, lens.ray(pointer), &solids, &tiles);
         }
+        let painter = ui.painter().clone();
+        let pen = Pen { painter: &painter, lens: &lens, palette };
+        // A ghost, an arc or a label would give away which side is on.
+        if playback.sides.is_blind() {
+            self.draw_solids(ui, cx, &pen, solids);
+            return tag::show(ui, &mut Hud::default(), cx, rect.shrink(theme::PAD));
+        }
         let selection = cx.focus.selected();
         let is_selected = |solid: &&Solid| {
             let is_limb = solid.finish == Finish::Moving
@@ -129,15 +153,7 @@ impl Viewport {
                 .chain(tiles.iter().map(|(tile, _)| *tile)),
         );
 
-        let painter = ui.painter().clone();
-        let pen = Pen { painter: &painter, lens: &lens, palette };
-        painter.rect_filled(rect, 0.0, palette.sky);
-        if is_section {
-            section::draw(&pen, run, tick, &solids);
-        } else if let Some(renderer) = &mut self.renderer {
-            let picture = renderer.draw(&lens, ui.pixels_per_point(), solids, (run, tick), palette);
-            painter.image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        }
+        self.draw_solids(ui, cx, &pen, solids);
         for figure in selected.iter() {
             pen.outline(figure, Style::plain(1.5, palette.accent));
         }
