@@ -4,6 +4,8 @@
 #[cfg(feature = "gui")]
 mod linked;
 #[cfg(feature = "gui")]
+mod moment;
+#[cfg(feature = "gui")]
 mod still;
 mod ticker;
 #[cfg(feature = "gui")]

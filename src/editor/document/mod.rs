@@ -20,12 +20,12 @@ pub(crate) use takes::Takes;
 pub(crate) use variants::{KeptRun, MAX_VARIANTS, Variant, VariantSource};
 
 use super::Place;
-use crate::cvar::{CVarId, Origin, Registry, Value, Values};
+use crate::cvar::{CVarId, Registry, Value};
 use crate::preset::About;
 use crate::record::{Expectation, OwnMetric};
 use crate::run::{Scene, Take};
 use crate::scene::{GameBuild, GameSpec, SceneActor};
-use crate::study::Knob;
+use crate::study::{Knob, Setup};
 use history::History;
 use open_preset::OwnValues;
 use std::collections::BTreeMap;

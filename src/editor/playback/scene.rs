@@ -6,8 +6,7 @@ use crate::cvar::Values;
 use crate::editor::Document;
 use crate::editor::effect::{Effect, Effects};
 use crate::job::{Job, Waker, lock};
-use crate::record::Wait;
-use crate::record::{Run, Tone};
+use crate::record::{Run, Tone, Wait};
 use crate::run::{
     EndedHand, Hand, HandControls, Pace, Plan, Played, Remote, Runner, Take, Takeover, Viewing,
 };

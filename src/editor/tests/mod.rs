@@ -4,8 +4,10 @@ mod files;
 mod kept;
 mod launched;
 mod linked;
+mod moments;
 mod recordings;
 mod replay;
+mod sides;
 mod times;
 mod variants;
 

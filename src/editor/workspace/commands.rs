@@ -2,9 +2,8 @@
 
 use super::Workspace;
 use crate::cvar::{CVarId, Declaration};
-use crate::editor::document::Input;
-use crate::editor::document::KeptRun;
 use crate::editor::document::console::{self, Line};
+use crate::editor::document::{Input, KeptRun};
 use crate::editor::effect::{Effect, Effects};
 use crate::editor::files::Files;
 use crate::editor::{Command, RunSource, Subject, TransportCommand, VariantCommand, VariantSource};

@@ -4,7 +4,6 @@ mod commands;
 mod effects;
 mod feeling;
 
-use super::Question;
 use super::analysis::Analysis;
 use super::connections::Connections;
 use super::document::{KeptRun, OpenPreset, OpenScene};
@@ -12,7 +11,7 @@ use super::effect::{Effect, Effects};
 use super::files::{Context, Files};
 use super::playback::Times;
 use super::presses::Presses;
-use super::{Command, Document, Notice, Place, Playback, RunSource, SceneGame, VariantSource};
+use super::{Command, Document, Notice, Place, Playback, Question, RunSource, SceneGame, VariantSource};
 use crate::cvar::{CVarId, Values};
 use crate::job::Waker;
 use crate::mechanics::Library;

@@ -16,6 +16,7 @@ mod room;
 mod scene;
 mod sharing;
 mod study;
+mod takes;
 mod timeline;
 mod tuning;
 mod unreal;

@@ -5,8 +5,7 @@ use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
-use crate::record::Departure;
-use crate::record::{Fold, Run, Tone};
+use crate::record::{Departure, Fold, Run, Tone};
 use crate::text::rounded;
 use eframe::egui::{Align, Align2, Id, Painter, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 

@@ -6,19 +6,16 @@ use super::records::{self, Point, Record};
 use super::watched::{MAX_WATCHED, overwritten};
 use crate::cvar::Value;
 use crate::engines::godot::GodotProject;
-use crate::game::driver::Rest;
-use crate::game::driver::{Decoder, Heard};
+use crate::game::driver::{Decoder, Heard, Rest};
 use crate::game::frame::{add_frame, controls_of, number_of};
 use crate::game::launch::GameLog;
 use crate::job::lock;
 use crate::link::protocol::{ControlChange, Frame, Part, RunRequest, Shape};
-use crate::record::report::TakenEdit;
 use crate::record::report::{
-    Cast, CastKind, Hit, PlayerKind, ReportedEvent, Space, Step, TickReport, WorldChange,
+    Cast, CastKind, Hit, PlayerKind, ReportedEvent, Space, Step, TakenEdit, TickReport, WorldChange,
 };
 use crate::record::{Doubt, Problem, ProblemKind, Results};
-use crate::run::ObjectTree;
-use crate::run::WindowKey;
+use crate::run::{ObjectTree, WindowKey};
 use crate::text::{excerpt, rounded};
 use glam::Vec3;
 use serde_json::Value as Json;

@@ -7,21 +7,17 @@ use super::played::PlayedFiles;
 use super::scripts::{MAIN_SCRIPT, driver_files};
 use super::version::check_version;
 use super::watched::watched_values;
-use crate::cvar::Values;
-use crate::cvar::{Registry, as_declared};
+use crate::cvar::{Registry, Values, as_declared};
 use crate::engines::godot::GodotProject;
 use crate::engines::godot::settings::SETTINGS;
 use crate::engines::project::DriverContext;
 use crate::game::CommandLine;
-use crate::game::driver::{Cue, Rest};
-use crate::game::driver::{Decoder, Driver, Invocation, Mode, Request};
+use crate::game::driver::{Cue, Decoder, Driver, Invocation, Mode, Request, Rest};
 use crate::game::launch::GameLog;
-use crate::job::Progress;
-use crate::job::lock;
+use crate::job::{Progress, lock};
 use crate::link::protocol::{ControlChange, json_of};
 use crate::record::Detail;
-use crate::run::RunError;
-use crate::run::TimedValue;
+use crate::run::{RunError, TimedValue};
 use crate::scene::UserFiles;
 use crate::text::unknown;
 use serde_json::{Value as Json, json};
@@ -175,7 +171,7 @@ impl Driver for GodotDriver {
             "settings": settings,
             "live": edits,
             "parks_at": request.parks_at,
-        "has_window": request.mode != Mode::Replay,
+            "has_window": request.mode != Mode::Replay,
             "fps": request.fps,
             "is_drawn": request.detail == Detail::Full,
             "wants_objects": request.wants_objects,

@@ -195,3 +195,32 @@ fn a_kept_take_of_version_1_opens_with_its_allowance_and_its_user_files() {
     assert_eq!(files.collect::<Vec<_>>(), [&b"[hero]\n"[..], &[0, 255, 16]]);
     assert_eq!(take.allow, [Allowance::ScriptErrors]);
 }
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn before_writing_back_a_moment_is_played_from_0_s_and_shown_if_it_differs() {
+    let (mut workspace, _project) = launched();
+    workspace.record_take();
+    let outcome_for = |workspace: &mut Workspace, moment| {
+        workspace.edit_take(TakeCommand::SetMoment(Some(moment)));
+        workspace.run(Command::WriteBack);
+        let outcome = workspace.analysis.from_start.outcome.clone();
+        workspace.run(Command::Answer(Answer::Cancel));
+        outcome
+    };
+    workspace.type_line("jump_strength 7.5");
+    // The jump is on tick 20.
+    assert_eq!(outcome_for(&mut workspace, [0.2, 1.5]), FromStart::Same);
+    assert_eq!((workspace.jump_speed(), workspace.document.variants.len()), (Some(7.5), 0));
+    let FromStart::Differs(lines) = outcome_for(&mut workspace, [0.5, 1.5]) else { panic!("it is the same") };
+    assert!(lines[0].starts_with("it begins with y_m at"), "{lines:?}");
+    assert_eq!(workspace.document.variants.len(), 1);
+
+    // The take still reaches its moment as it was played, once the project has the new value.
+    let height = workspace.playback.run().evaluate("at(y_m, 0.5)");
+    workspace.write_back();
+    assert_eq!(
+        (workspace.number("jump_strength"), workspace.playback.run().evaluate("at(y_m, 0.5)")),
+        (7.5, height)
+    );
+}

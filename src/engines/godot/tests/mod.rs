@@ -1,5 +1,7 @@
 //! Reading a project's values, and writing them back.
 
+#[cfg(all(target_os = "linux", feature = "gui"))]
+mod by_hand;
 #[cfg(all(unix, feature = "gui"))]
 mod editor;
 mod naming;

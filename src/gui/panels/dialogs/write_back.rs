@@ -2,9 +2,8 @@
 
 use super::buttons;
 use crate::editor::{Answer, FromStart};
-use crate::engines::DiffLine;
-use crate::engines::WriteBack;
 use crate::engines::write_back::{Conflict, Side};
+use crate::engines::{DiffLine, WriteBack};
 use crate::gui::theme;
 use crate::record::Tone;
 use eframe::egui::{RichText, ScrollArea, Ui};

@@ -13,12 +13,12 @@ mod stored;
 #[cfg(test)]
 mod tests;
 
-use crate::engines::godot::project::GodotProject;
-use crate::engines::godot::site::Site;
-use crate::engines::godot::tunable::Tunable;
 pub(super) use edits::Edit;
 pub(super) use rewrite::NUMBERS;
 
+use crate::engines::godot::project::GodotProject;
+use crate::engines::godot::site::Site;
+use crate::engines::godot::tunable::Tunable;
 use code::{Code, MemberId};
 use derived::Followers;
 use rewrite::ScriptChanges;
