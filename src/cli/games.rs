@@ -173,6 +173,7 @@ fn untuned_plan(game: &LaunchedGame, scene: &Scene) -> Result<Plan> {
     let mut untuned = scene.clone();
     untuned.values.clear();
     untuned.edits.clear();
+    untuned.lead_in_values.clear();
     untuned.tune_from_sec = None;
     untuned.metrics.clear();
     untuned.expect.clear();

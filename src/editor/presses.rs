@@ -8,6 +8,9 @@ use std::ops::Range;
 /// The starts of the names of a game's controls that are places or motions, and so have no presses.
 const AMOUNTS: [&str; 5] = ["pointer_", "window_", "screen_mouse_", "mouse_x", "mouse_y"];
 
+/// The starts of the names of a game's controls that are a device's own buttons.
+const BUTTONS: [&str; 3] = ["key:", "mouse_button:", "pad_button:"];
+
 /// One lane that can be edited.
 pub(crate) struct PressLane {
     /// Where a new press goes.
@@ -18,6 +21,8 @@ pub(crate) struct PressLane {
 /// The script or the take, on the ticks that the run on show had it on.
 pub(crate) struct Presses {
     input: TimedInput,
+    /// The sticks of a game, by the action that each causes.
+    sticks: Vec<(String, String)>,
     /// By the controls' names. A control that has yet to be pressed is among them.
     pub lanes: BTreeMap<String, PressLane>,
 }
@@ -46,7 +51,25 @@ impl Presses {
         let of_game = document.game_info().into_iter().flat_map(|info| &info.actions);
         let of_mechanic = playback.controls().iter().flat_map(|control| control.lanes());
         let names = run.conditions.input.keys().chain(of_game).map(String::as_str).chain(of_mechanic);
-        Some(Self { lanes: names.filter_map(lane).collect(), input })
+        let sticks = document.game_info().map(|info| info.sticks.clone()).unwrap_or_default();
+        Some(Self { lanes: names.filter_map(lane).collect(), input, sticks })
+    }
+
+    /// A press, and all else that the same key, button or stick has left in the input. A game is given them all.
+    fn with_its_kin(&self, hold: &Hold) -> Vec<Hold> {
+        let is_button = |name: &str| BUTTONS.iter().any(|start| name.starts_with(start));
+        let alike = self.lanes.iter().filter_map(|(name, lane)| {
+            Some((name, lane.holds.iter().find(|other| other.ticks == hold.ticks)?))
+        });
+        let mut kin: Vec<_> = alike.collect();
+        if !kin.iter().any(|(name, _)| is_button(name)) {
+            kin.retain(|(_, other)| *other == hold);
+        }
+        let sticks = self.sticks.iter().filter(|(action, _)| kin.iter().any(|(name, _)| *name == action));
+        let sticks = sticks
+            .map(|(_, stick)| Hold { channel: Channel::Named(stick.clone()), ..hold.clone() })
+            .filter(|stick| self.input.changes_with(&stick.channel, hold));
+        kin.iter().map(|(_, other)| (*other).clone()).chain(sticks).collect()
     }
 
     fn edited(&self, edit: impl FnOnce(&mut TimedInput)) -> Vec<InputLine> {
@@ -63,11 +86,11 @@ impl Presses {
     }
 
     pub(super) fn with_moved(&self, hold: &Hold, ticks: Range<usize>) -> Vec<InputLine> {
-        self.edited(|input| input.shift(hold, ticks))
+        self.edited(|input| self.with_its_kin(hold).iter().for_each(|own| input.shift(own, ticks.clone())))
     }
 
     pub(super) fn without(&self, hold: &Hold) -> Vec<InputLine> {
-        self.edited(|input| input.delete(hold))
+        self.edited(|input| self.with_its_kin(hold).iter().for_each(|own| input.delete(own)))
     }
 
     /// The condition that ties a press to the place where the run on show has it.

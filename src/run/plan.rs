@@ -4,6 +4,7 @@ use super::Scene;
 use crate::cvar::{CVarId, Origin, Value, Values};
 use crate::record::{Conditions, Detail, RunCVar, Wait};
 use crate::scene::{Body, BuildStamp, DEFAULT_HZ, SceneActor, as_played, first_tick_from};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A CVar's change, resolved to the tick that it applies from.
@@ -58,8 +59,17 @@ impl Plan {
         }
         let registry = self.values.registry();
         let mut own = Values::defaults(registry.clone());
-        own.layer(&Origin::Scene, self.scene.start_values(registry));
+        own.layer(&Origin::Scene, self.scene.start_values(registry).chain(self.scene.lead_in(registry)));
         own
+    }
+
+    /// The CVars that take their place among `values` on the tick from which it is tuned.
+    pub(super) fn tuned_cvars(&self) -> Vec<CVarId> {
+        let of_lead_in: BTreeMap<_, _> = self.scene.lead_in(self.values.registry()).collect();
+        let is_tuned = |id: &CVarId| {
+            of_lead_in.contains_key(id) || !matches!(self.values.origin(*id), Origin::Default | Origin::Scene)
+        };
+        self.cvars().into_iter().filter(is_tuned).collect()
     }
 
     /// Every change to those values, in order: its edits, and its tuning where that comes later than the start.
@@ -70,9 +80,7 @@ impl Plan {
             return later.into();
         }
         let before = with_changes(self.start_values(), earlier);
-        let is_tuned = |id: &CVarId| !matches!(self.values.origin(*id), Origin::Default | Origin::Scene);
-        let tuned =
-            self.cvars().into_iter().filter(|id| is_tuned(id) && self.values.get(*id) != before.get(*id));
+        let tuned = self.tuned_cvars().into_iter().filter(|id| self.values.get(*id) != before.get(*id));
         let tuned =
             tuned.map(|id| TimedValue { tick: self.tune_tick, id, value: self.values.get(id).clone() });
         earlier.iter().cloned().chain(tuned).chain(later.iter().cloned()).collect()

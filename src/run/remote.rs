@@ -58,7 +58,7 @@ impl Remote {
     }
 
     /// Whether the editor has asked to try again, since this was last called.
-    pub fn is_asked_again(&self) -> bool {
+    pub fn take_retry_request(&self) -> bool {
         std::mem::take(&mut lock(&self.state).is_asked_again)
     }
 

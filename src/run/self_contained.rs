@@ -1,8 +1,9 @@
 //! A plan as a scene of its own, which is how a take is saved.
 
-use super::{Plan, Scene, TimedValue};
+use super::{Plan, Scene};
 use crate::cvar::{CVarId, Origin};
-use crate::scene::{SceneActor, TimedEdit};
+use crate::scene::{SceneActor, first_tick_from};
+use std::collections::BTreeSet;
 
 impl Plan {
     /// A scene of this run that needs no preset and no flags. It names only CVars that it reads.
@@ -19,25 +20,29 @@ impl Plan {
         let read = scene.actor.cvars(stock);
         let changed = read.iter().filter(|id| *self.values.get(**id) != stock.get(**id).default);
         let entry = |id: &CVarId| (stock.get(*id).name.clone(), self.values.get(*id).clone());
+        if self.tune_tick > 0 {
+            // It must still reach its moment once the tuned values are the game's own.
+            let start = self.start_values();
+            let tuned = self.tuned_cvars().into_iter().filter(|id| read.contains(id));
+            scene.lead_in_values =
+                tuned.map(|id| (stock.get(id).name.clone(), start.get(id).clone())).collect();
+        }
+        let played: BTreeSet<_> = self
+            .edits
+            .iter()
+            .filter(|edit| read.contains(&edit.id))
+            .map(|edit| (edit.id, edit.tick))
+            .collect();
+        scene.edits.retain(|edit| {
+            let id = self.scene.find_cvar(stock, &edit.name);
+            id.is_some_and(|id| played.contains(&(id, first_tick_from(edit.at_sec, self.hz))))
+        });
         if is_game {
             scene.played_with =
                 changed.filter(|id| *self.values.origin(**id) != Origin::Scene).map(entry).collect();
-            return scene;
+        } else {
+            scene.values = changed.map(entry).collect();
         }
-        if self.tune_tick > 0 {
-            // What it is tuned to comes as edits, so that it still reaches its moment with its own values.
-            let edit = |change: TimedValue| TimedEdit {
-                at_sec: change.tick as f64 / f64::from(self.hz),
-                name: stock.get(change.id).name.clone(),
-                value: change.value,
-            };
-            scene.edits =
-                self.changes().into_iter().filter(|change| read.contains(&change.id)).map(edit).collect();
-            return scene;
-        }
-        scene.values = changed.map(entry).collect();
-        let is_played = |id: CVarId| read.contains(&id) && self.edits.iter().any(|timed| timed.id == id);
-        scene.edits.retain(|edit| self.scene.find_cvar(stock, &edit.name).is_some_and(is_played));
         scene
     }
 }

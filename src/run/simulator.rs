@@ -174,7 +174,7 @@ impl HandControls for SimulatedHand {
             return Ok(());
         }
         let scene = Arc::new(self.take.in_scene(scene, self.plan.values.registry()));
-        let values = released(&scene, self.take.releasing(self.plan.values.clone()));
+        let values = released(&scene, self.take.releasing(self.plan.start_values()));
         self.plan = Plan { ticks: self.take.ticks, ..Plan::new(scene, values, Some(self.take.hz))? };
         self.catch_up();
         Ok(())

@@ -66,6 +66,9 @@ pub(crate) struct Scene<A> {
     /// CVars by name, over the defaults. A preset overrides them.
     #[serde(default)]
     pub values: BTreeMap<String, Value>,
+    /// CVars by name, over `values`, until it is tuned. Each is then what it would be with no entry here and no edit.
+    #[serde(default)]
+    pub lead_in_values: BTreeMap<String, Value>,
     #[serde(default)]
     pub edits: Vec<TimedEdit>,
     /// The user's own metrics, in the order in which they are written.
@@ -100,6 +103,7 @@ impl<A> Scene<A> {
             bodies: self.bodies,
             input: self.input,
             values: self.values,
+            lead_in_values: self.lead_in_values,
             edits: self.edits,
             metrics: self.metrics,
             expect: self.expect,
@@ -144,6 +148,11 @@ impl<A: SceneActor> Scene<A> {
         self.values.iter().filter_map(|(name, value)| self.resolved(registry, name, value))
     }
 
+    /// Its values until it is tuned, for the CVars that `registry` has.
+    pub fn lead_in(&self, registry: &Registry) -> impl Iterator<Item = (CVarId, Value)> {
+        self.lead_in_values.iter().filter_map(|(name, value)| self.resolved(registry, name, value))
+    }
+
     /// Its timed edits with their times, for the CVars that `registry` has.
     pub fn timed_values(&self, registry: &Registry) -> impl Iterator<Item = (f64, (CVarId, Value))> {
         // A drag leaves hundreds of edits of one name.
@@ -156,7 +165,7 @@ impl<A: SceneActor> Scene<A> {
 
     /// The names of the CVars that it sets, at its start or later.
     pub fn set_names(&self) -> impl Iterator<Item = &String> {
-        self.values.keys().chain(self.edits.iter().map(|edit| &edit.name))
+        self.values.keys().chain(self.lead_in_values.keys()).chain(self.edits.iter().map(|edit| &edit.name))
     }
 
     /// The `when` of each line of its input that has one, with the line's index.

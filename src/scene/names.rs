@@ -97,16 +97,19 @@ impl<A: SceneActor> Scene<A> {
         IdleLines::default()
     }
 
-    /// Refuses a timed edit that does not name one CVar, or whose CVar cannot hold its value.
+    /// Refuses a timed edit or a lead-in value that does not name one CVar, or whose CVar cannot hold it.
     pub(super) fn check_edits(&self, registry: &Registry) -> Result<(), Fault> {
         let names = MechanicNames { actor: &self.actor, registry };
+        let check = |name: &str, value: &Value| match names.meaning(name) {
+            Meaning::One(id) => registry.get(id).validate(value.clone()),
+            Meaning::Unknown => Err(names.why_unknown(name)),
+            Meaning::Several(candidates) => Err(registry.ambiguous(name, &candidates)),
+        };
         for (index, edit) in self.edits.iter().enumerate() {
-            let checked = match names.meaning(&edit.name) {
-                Meaning::One(id) => registry.get(id).validate(edit.value.clone()),
-                Meaning::Unknown => Err(names.why_unknown(&edit.name)),
-                Meaning::Several(candidates) => Err(registry.ambiguous(&edit.name, &candidates)),
-            };
-            checked.map_err(|cause| Fault::new(format!("edits.{index}"), cause))?;
+            check(&edit.name, &edit.value).map_err(|cause| Fault::new(format!("edits.{index}"), cause))?;
+        }
+        for (name, value) in &self.lead_in_values {
+            check(name, value).map_err(|cause| Fault::new("lead_in_values", cause))?;
         }
         Ok(())
     }

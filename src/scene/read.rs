@@ -294,7 +294,11 @@ impl<A: SceneActor> Scene<A> {
             let checked = find(&edit.name).and_then(|id| registry.get(id).validate(edit.value.clone()));
             checked.err().map(|cause| format!("in the scene's `edits`, at {} s: {cause}", edit.at_sec))
         });
-        of_values.chain(of_edits).collect()
+        let of_lead_in = self.lead_in_values.iter().filter_map(|(name, value)| {
+            let checked = find(name).and_then(|id| registry.get(id).validate(value.clone()));
+            checked.err().map(|cause| format!("in the scene's `lead_in_values`: {cause}"))
+        });
+        of_values.chain(of_lead_in).chain(of_edits).collect()
     }
 
     /// The names that an expression over its runs may use.

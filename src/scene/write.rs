@@ -48,7 +48,7 @@ impl Written {
 }
 
 impl<A: SceneActor> Scene<A> {
-    fn written(&self) -> [(&'static str, Written); 19] {
+    fn written(&self) -> [(&'static str, Written); 20] {
         let one = |text: String| Written::One(Some(text));
         // An empty list means an empty folder, so it is not left out.
         let user_files = match self.user_files.as_deref() {
@@ -71,6 +71,7 @@ impl<A: SceneActor> Scene<A> {
             ("actor", one(self.actor.to_ron())),
             ("bodies", Written::list(&self.bodies)),
             ("values", Written::values(&self.values)),
+            ("lead_in_values", Written::values(&self.lead_in_values)),
             ("edits", Written::list(&self.edits)),
             ("input", Written::list(&self.input)),
             ("metrics", Written::Lines(['{', '}'], metrics.collect())),

@@ -85,11 +85,19 @@ fn each_kind_of_value_in_a_script_changes_on_its_tick_with_what_derives_from_it(
             ["project.gravity", "1000"],
             120.0,
         ),
-        ("", "get_gravity().y / 9.8", ["project.gravity", "490"], 50.0),
     ];
     for (members, speed, edit, after) in cases {
         assert_follows(SmallGame { script: &mover(members, speed), ..WALKER }, edit, after);
     }
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_body_is_told_of_new_gravity_by_the_next_step_of_physics() {
+    let folder = SmallGame { script: &mover("", "get_gravity().y / 9.8"), ..WALKER }.played(&[]);
+    folder.add_edits(&[(1.0, "project.gravity", "490")]);
+    assert_near(folder.measure("at(speed_px_s,1)", ""), 100.0, 0.1);
+    assert_near(folder.measure("at(speed_px_s,1.02)", ""), 50.0, 0.1);
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub(crate) struct Drift {
     job: Job<Finding>,
 }
 
-/// The metrics of a run that the same plan has not come to by a tick.
+/// The names of the metrics of a plan's run whose values change after a tick.
 fn metrics_after(
     tick: usize,
     run: &Run,

@@ -3,6 +3,8 @@
 use crate::editor::document::KeptRun;
 use crate::editor::effect::{Effect, Effects};
 use crate::editor::{Document, Playback, VariantSource};
+use crate::engines::WriteBack;
+use crate::engines::write_back::Side;
 use crate::job::{Job, Waker};
 use crate::record::{Detail, Run, split_unit};
 use crate::run::{Plan, Runner};
@@ -25,13 +27,15 @@ pub(crate) enum FromStart {
     NotAsked,
     Playing,
     Same,
-    /// Each line says one way in which it does.
+    /// Each line names one difference.
     Differs(Vec<String>),
     Failed(String),
 }
 
 pub(crate) struct FromStartCheck {
     pub outcome: FromStart,
+    /// The names whose values stay the project's, though the preset has others.
+    yielded: Vec<String>,
     job: Job<(Run, Vec<String>)>,
 }
 
@@ -80,7 +84,7 @@ fn differences(tuned: &Run, whole: &Run, from_tick: usize) -> Vec<String> {
 
 impl FromStartCheck {
     pub(super) fn new(wake: &Waker) -> Self {
-        Self { outcome: FromStart::NotAsked, job: Job::new("the replay from 0 s", wake) }
+        Self { outcome: FromStart::NotAsked, yielded: Vec::new(), job: Job::new("the replay from 0 s", wake) }
     }
 
     pub(in crate::editor) fn cancel(&mut self) {
@@ -95,11 +99,20 @@ impl FromStartCheck {
         document: &Document,
         playback: &Playback,
         runner: Arc<dyn Runner>,
+        write_back: &WriteBack,
     ) {
-        if self.outcome != FromStart::NotAsked || tuned.tune_tick == 0 {
+        let yielded = write_back.conflicts.iter().filter(|conflict| conflict.winner == Some(Side::Theirs));
+        let yielded: Vec<_> = yielded.map(|conflict| conflict.name.clone()).collect();
+        if tuned.tune_tick == 0 || self.outcome != FromStart::NotAsked && yielded == self.yielded {
             return;
         }
-        let (tuned, whole) = (tuned.clone(), document.setup_from_start(playback.take(document)).plan());
+        let mut values = document.preset.values();
+        for id in yielded.iter().filter_map(|name| document.registry().find_exact(name)) {
+            values.unset(id);
+        }
+        self.yielded = yielded;
+        let (tuned, whole) =
+            (tuned.clone(), document.setup_from_start(playback.take(document), values).plan());
         let shown =
             (!playback.awaits_results() && playback.progress().is_none()).then(|| playback.share_run());
         self.outcome = FromStart::Playing;

@@ -14,6 +14,7 @@ pub(crate) use takes::TakeVerdict;
 
 use super::effect::Effects;
 use super::{Document, Playback, SceneGame};
+use crate::engines::WriteBack;
 use crate::job::Waker;
 use crate::record::Tone;
 use crate::run::Plan;
@@ -111,9 +112,15 @@ impl Analysis {
     }
 
     /// Plays a game's moment with the values from 0 s, since those are about to be written back.
-    pub(super) fn check_from_start(&mut self, document: &Document, playback: &Playback, game: &SceneGame) {
+    pub(super) fn check_from_start(
+        &mut self,
+        document: &Document,
+        playback: &Playback,
+        game: &SceneGame,
+        write_back: &WriteBack,
+    ) {
         if let Some((plan, runner)) = self.game_plan.as_ref().zip(game.runner()) {
-            self.from_start.start(plan, document, playback, runner);
+            self.from_start.start(plan, document, playback, runner, write_back);
         }
     }
 

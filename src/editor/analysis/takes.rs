@@ -99,7 +99,7 @@ impl TakeChecks {
         while let Some(Ok((place, verdict))) = self.job.next(Duration::ZERO) {
             self.entries[place].verdict = Some(verdict);
         }
-        if playback.awaits_results() || !std::mem::take(&mut self.is_due) {
+        if playback.awaits_results() && playback.failure().is_none() || !std::mem::take(&mut self.is_due) {
             return;
         }
         let open = self.entries.iter().enumerate().rev().filter(|(_, entry)| entry.verdict.is_none());

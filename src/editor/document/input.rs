@@ -19,9 +19,8 @@ impl Document {
         let mut takes = self.takes.clone();
         change(&mut takes);
         if let Some(take) = takes.in_use() {
-            take.in_scene(&self.known_scene(), self.registry())
-                .check(self.registry())
-                .map_err(|fault| fault.cause)?;
+            let (mut scene, _) = take.replayed(&self.known_scene(), self.preset.values());
+            scene.check(self.registry()).map_err(|fault| fault.cause)?;
         }
         if takes != self.takes {
             self.end_gesture();

@@ -10,10 +10,12 @@ impl Document {
     /// The script, or a take, under a preset's values.
     pub(in crate::editor) fn setup(&self, take: Option<&Take>, values: Values) -> Setup {
         let mut scene = self.known_scene();
-        match (take, self.chosen_script_moment()) {
-            (Some(take), _) => scene = take.in_scene(&scene, self.registry()).into(),
-            (None, Some(moment)) => Arc::make_mut(&mut scene).keep_to(moment),
-            (None, None) => {}
+        if let Some(take) = take {
+            let (scene, values) = take.replayed(&scene, values);
+            return Setup { scene: scene.into(), values, hz: self.hz };
+        }
+        if let Some(moment) = self.chosen_script_moment() {
+            Arc::make_mut(&mut scene).keep_to(moment);
         }
         Setup { values: released(&scene, values), scene, hz: self.hz }
     }
@@ -37,25 +39,26 @@ impl Document {
     pub(in crate::editor) fn own_plan(&self, take: Option<&Take>, like: &Plan) -> Result<Plan, String> {
         let known = self.known_scene();
         let mut scene =
-            take.map_or_else(|| Scene::clone(&known), |take| take.as_played_in(&known, self.registry()));
+            take.map_or_else(|| Scene::clone(&known), |take| take.with_lead_in(&known, self.registry()));
         // It is only compared with, so what is measured of it is no reason to play it again.
         scene.metrics.clear();
         scene.expect.clear();
         scene.notes.clear();
-        (scene.tune_from_sec, scene.measure_from_sec) = (None, None);
         scene.duration_sec = like.scene.duration_sec;
+        scene.measure_from_sec = None;
+        scene.tune_from_sec = Some(scene.duration_sec).filter(|_| !scene.lead_in_values.is_empty());
         Plan::new(scene.into(), Values::defaults(self.registry().clone()), Some(like.hz))
     }
 
-    /// A take, or else the script, with the preset's values from 0 s, as after writing those back. It is still
+    /// A take, or else the script, with a preset's values from 0 s, as after writing those back. It is still
     /// measured over its moment.
-    pub(in crate::editor) fn setup_from_start(&self, take: Option<&Take>) -> Setup {
-        let whole = take.map(|take| take.without_moment());
-        let mut scene = self.setup(whole.as_ref(), self.preset.values()).scene;
+    pub(in crate::editor) fn setup_from_start(&self, take: Option<&Take>, values: Values) -> Setup {
+        let mut scene = self.setup(take, values.clone()).scene;
         let own = Arc::make_mut(&mut scene);
-        self.moment(take).into_iter().for_each(|moment| own.keep_to(moment));
+        let of_lead_in = std::mem::take(&mut own.lead_in_values);
+        own.edits.retain(|edit| !of_lead_in.contains_key(&edit.name));
         own.tune_from_sec = None;
-        Setup { scene, values: self.preset.values(), hz: self.hz }
+        Setup { scene, values, hz: self.hz }
     }
 
     /// What is played before a take that starts from nothing: no ticks, under the values that the user sees.

@@ -1,6 +1,6 @@
 //! Starting play by hand or a replay in the game's window, and keeping either up with the values.
 
-use super::{Playback, RunSource, Shown, sides};
+use super::{Playback, Shown, sides};
 use crate::cvar::Values;
 use crate::editor::{Document, SceneGame};
 use crate::run::{Plan, WindowKey};
@@ -38,6 +38,14 @@ impl Playback {
         if self.transport.time_sec > 0.0 { self.tick() + 1 } else { 0 }
     }
 
+    /// The plan of the run on show, with each tied press at the time that it had there.
+    fn as_played(&self, plan: &Plan) -> Result<Plan, String> {
+        if self.awaits_results() && self.scene.hand.is_none() && plan.scene.conditions().next().is_some() {
+            return Err("wait for the replay, which shows when the tied presses come".into());
+        }
+        Ok(plan.as_played(self.scene.waits()))
+    }
+
     /// Hands the controls over after this many ticks of the input in use.
     pub(super) fn take_over(
         &mut self,
@@ -50,7 +58,7 @@ impl Playback {
             0 if document.game_spec().is_some() => {
                 document.empty_plan(self.felt_values(document), plan.hz)?
             }
-            _ => Plan { ticks: ticks.min(plan.ticks), ..plan.as_played(self.scene.waits()) },
+            _ => Plan { ticks: ticks.min(plan.ticks), ..self.as_played(&plan)? },
         };
         self.scene.take_over(plan, document, game.ready_runner()?)?;
         self.pass_on(document);
@@ -73,22 +81,11 @@ impl Playback {
         Ok(())
     }
 
-    /// Drops what has been played by hand, and hands the controls over at 0 s.
-    pub(in crate::editor) fn play_from_start(
-        &mut self,
-        document: &Document,
-        game: &SceneGame,
-    ) -> Result<(), String> {
-        self.scene.drop_hand();
-        self.transport.time_sec = 0.0;
-        self.show(RunSource::Hand, document, game)
-    }
-
     /// Plays the input in use in the game's own window: the loop if there is one, and else from the playhead.
     pub(in crate::editor) fn watch(&mut self, document: &Document, game: &SceneGame) -> Result<(), String> {
         let mut plan =
             self.scene.setup(document)?.with(document.trial.as_deref().unwrap_or_default())?.plan()?;
-        plan = plan.as_played(self.scene.waits());
+        plan = self.as_played(&plan)?;
         let loop_ticks = self.transport.loop_sec.map(|range| range.map(|sec| first_tick_from(sec, plan.hz)));
         let from_tick = match loop_ticks.filter(|[start, _]| *start < plan.ticks) {
             Some([start, end]) => {
@@ -126,6 +123,15 @@ impl Playback {
         self.variant_values = self.sides.variant_values(document);
         if self.is_being_felt() {
             self.scene.remote.want(self.felt_values(document), self.tag(document).unwrap_or_default());
+        }
+    }
+
+    /// Notes the values in which the sides differ, and that the game has not taken in mid-run.
+    pub(in crate::editor) fn note_unswapped(&mut self, document: &Document) {
+        if self.sides.is_blind() {
+            let mut names = sides::sides_differ_in(document);
+            names.retain(|name| self.start_up_cause(name).is_some());
+            self.sides.unswapped.extend(names);
         }
     }
 

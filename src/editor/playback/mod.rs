@@ -15,6 +15,7 @@ mod transport;
 mod view;
 
 pub(crate) use ghosts::Ghost;
+pub(super) use sides::sides_differ_in;
 pub(super) use times::Times;
 pub(crate) use transport::{Transport, TransportCommand};
 pub(crate) use view::{Abilities, RunSource};

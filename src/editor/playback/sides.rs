@@ -2,6 +2,7 @@
 
 use crate::cvar::Values;
 use crate::editor::{Document, Variant, VariantSource};
+use std::collections::BTreeSet;
 
 /// How many rounds a blind trial has.
 const ROUNDS: usize = 10;
@@ -32,13 +33,30 @@ pub(crate) struct Sides {
     blind: Option<Blind>,
     /// What the last blind trial found.
     pub verdict: Option<String>,
-    /// Whether that is still what the tag says.
+    /// The names of the values that count only at start-up, and so were not swapped in that trial.
+    pub(super) unswapped: BTreeSet<String>,
+    /// Whether the verdict is still what the tag says.
     is_verdict_new: bool,
 }
 
 /// The variant that the current values are felt against: the last that is a set of values.
 pub(super) fn rival(document: &Document) -> Option<&Variant> {
     document.variants.iter().rfind(|variant| variant.has_values())
+}
+
+/// The values of that variant, as they would be played.
+fn rival_values(document: &Document) -> Option<Values> {
+    match &rival(document)?.source {
+        VariantSource::Values(values) => Some(document.over_scene(document.values_as_own(values))),
+        VariantSource::Loadout(_) | VariantSource::Run(_) => None,
+    }
+}
+
+/// The names of the CVars that a swap changes.
+pub(in crate::editor) fn sides_differ_in(document: &Document) -> Vec<String> {
+    let (ours, Some(theirs)) = (document.values(), rival_values(document)) else { return Vec::new() };
+    let differing = ours.registry().iter().filter(|(id, _)| ours.get(*id) != theirs.get(*id));
+    differing.map(|(_, cvar)| cvar.name.clone()).collect()
 }
 
 /// How often guessing would favour either side in at least this many of some rounds.
@@ -79,6 +97,7 @@ impl Sides {
 
     pub(in crate::editor) fn start_blind(&mut self) {
         self.verdict = None;
+        self.unswapped.clear();
         self.start_round(Vec::new());
     }
 
@@ -106,15 +125,17 @@ impl Sides {
         let picks = self.blind.take().map(|blind| blind.picks).filter(|picks| !picks.is_empty());
         self.is_verdict_new = picks.is_some();
         let name = rival(document).map(|variant| format!("variant {}", variant.letter())).unwrap_or_default();
-        Some(self.verdict.insert(verdict_on(&picks?, &name)))
+        let mut verdict = verdict_on(&picks?, &name);
+        if !self.unswapped.is_empty() {
+            let names: Vec<_> = self.unswapped.iter().map(String::as_str).collect();
+            verdict += &format!(". What counts only at start-up was not swapped: {}", names.join(", "));
+        }
+        Some(self.verdict.insert(verdict))
     }
 
     /// The variant's values as they would be played, if those are on.
     pub(super) fn variant_values(&self, document: &Document) -> Option<Values> {
-        match &rival(document).filter(|_| self.on == Side::Variant)?.source {
-            VariantSource::Values(values) => Some(document.over_scene(document.values_as_own(values))),
-            VariantSource::Loadout(_) | VariantSource::Run(_) => None,
-        }
+        (self.on == Side::Variant).then(|| rival_values(document))?
     }
 
     /// What the player is told of the side that is on, unless there is no variant to compare with.

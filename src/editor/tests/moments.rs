@@ -81,7 +81,7 @@ fn a_faster_replay_leaves_its_take_until_its_jump_is_tied_to_the_edge() {
     workspace.until(|workspace| has_passed(workspace) == Some(true));
 
     // It is past the edge and its coyote time before the press.
-    workspace.type_line("Move.WalkSpeed 540");
+    workspace.type_line("Move.WalkSpeed 620");
     workspace.until(|workspace| has_passed(workspace) == Some(false));
     workspace.until(|workspace| workspace.analysis.drift.is_late("falls"));
     let fell_sec = workspace.playback.run().evaluate("time_of(respawn)").unwrap();
@@ -92,7 +92,7 @@ fn a_faster_replay_leaves_its_take_until_its_jump_is_tied_to_the_edge() {
     let hash = workspace.playback.run().hash();
     workspace.edit_take(TakeCommand::TiePress(workspace.jump(1)));
     assert!(workspace.jump(1).when.is_some() && workspace.playback.run().hash() == hash);
-    workspace.type_line("Move.WalkSpeed 540");
+    workspace.type_line("Move.WalkSpeed 620");
     workspace.until(|workspace| has_passed(workspace) == Some(true));
     assert!(workspace.rounded("last(x_cm)") > 600.0 && workspace.analysis.drift.departure.is_none());
 }
@@ -142,4 +142,27 @@ fn a_named_take_outlasts_any_number_of_later_ones_and_quitting_with_its_moment_a
     let workspace = Workspace::for_test(Some(&folder.path().join("own")));
     let takes = workspace.kept_takes(&Place::file(&folder.path().join("gap.ron")));
     assert_eq!((takes.all().len(), &takes.all()[0], &*takes.name(10)), (11, &take, "Take 13"));
+}
+
+#[test]
+fn a_value_that_was_changed_while_playing_follows_its_row_once_that_differs() {
+    let mut workspace = Workspace::for_test(None);
+    workspace.open_built_in("jump-arc");
+    let usual = workspace.number("Move.WalkSpeed");
+    workspace.run(Command::Transport(TransportCommand::Restart));
+    workspace.run(Command::Show(RunSource::Hand));
+    for (speed, way) in [(100, 1.0), (200, -1.0), (250, 1.0)] {
+        workspace.type_line(&format!("Move.WalkSpeed {speed}"));
+        workspace.walk(30, [way, 0.0]);
+    }
+    workspace.run(Command::Show(RunSource::Take));
+    let speeds =
+        |own: &Workspace| [0.49, 0.99, 1.49].map(|sec| own.rounded(&format!("at(speed_cm_s, {sec})")));
+    assert_eq!(speeds(&workspace), [100.0, 200.0, 250.0]);
+    workspace.edit_take(TakeCommand::SetMoment(Some([0.5, 1.5])));
+    assert_eq!(speeds(&workspace), [100.0, 250.0, 250.0]);
+    workspace.type_line("reset Move.WalkSpeed");
+    assert_eq!(speeds(&workspace), [100.0, usual, usual]);
+    workspace.edit_take(TakeCommand::SetMoment(None));
+    assert_eq!(speeds(&workspace), [usual; 3]);
 }

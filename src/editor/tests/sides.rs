@@ -80,3 +80,11 @@ fn trying_again_goes_back_to_the_same_place_and_only_the_last_try_is_kept() {
     workspace.run(Command::Show(RunSource::Take));
     assert_eq!(workspace.document.takes.lengths(), [38]);
 }
+
+#[test]
+fn play_from_0_s_is_kept_when_the_player_tries_again() {
+    let mut workspace = with_two_speeds();
+    workspace.walk(20, [1.0, 0.0]);
+    workspace.ask(HandCommand::PlayFromHere);
+    assert_eq!((workspace.document.takes.lengths(), workspace.playback.run().ticks), (vec![20], 0));
+}

@@ -13,12 +13,10 @@ use crate::run::Scene;
 impl Workspace {
     pub(super) fn route(&mut self, command: Command, effects: &mut Effects) -> Result<(), String> {
         if self.ends_hand(&command) {
-            let is_restart = command == Command::Transport(TransportCommand::Restart);
-            self.end_hand();
-            if is_restart {
-                self.playback.transport.time_sec = 0.0;
-                return self.playback.show(RunSource::Hand, &self.document, &self.game);
+            if command == Command::Transport(TransportCommand::Restart) {
+                return self.play_from_start();
             }
+            self.end_hand();
         }
         let document = &mut self.document;
         match command {

@@ -3,6 +3,7 @@
 use super::Workspace;
 use crate::editor::document::Input;
 use crate::editor::effect::Effects;
+use crate::editor::playback::sides_differ_in;
 use crate::editor::presses::Presses;
 use crate::editor::{Command, HandCommand, RunSource, TakeCommand, TransportCommand};
 use crate::record::Tone;
@@ -98,6 +99,10 @@ impl Workspace {
     }
 
     pub(super) fn route_hand(&mut self, command: HandCommand, effects: &mut Effects) -> Result<(), String> {
+        // Only a try from a later place is dropped for the next. Play from 0 s may be a long recording.
+        if command == HandCommand::PlayFromHere && self.playback.hand_ticks() == Some(0) {
+            return self.play_from_start();
+        }
         let (document, game, playback) = (&self.document, &self.game, &mut self.playback);
         let mut verdict = None;
         match command {
@@ -112,6 +117,9 @@ impl Workspace {
             }
             HandCommand::SwapSides => playback.sides.swap(),
             HandCommand::Blind if playback.sides.is_blind() => verdict = playback.sides.stop(document),
+            HandCommand::Blind if sides_differ_in(document).is_empty() => {
+                return Err("the variant has the current values. Change one first".into());
+            }
             HandCommand::Blind => {
                 if !playback.is_being_felt() {
                     playback.play_from_here(document, game)?;
@@ -125,11 +133,18 @@ impl Workspace {
         Ok(())
     }
 
+    /// Keeps what has been played by hand as a take, and hands the controls over at 0 s.
+    pub(super) fn play_from_start(&mut self) -> Result<(), String> {
+        self.end_hand();
+        self.playback.transport.time_sec = 0.0;
+        self.playback.show(RunSource::Hand, &self.document, &self.game)
+    }
+
     /// Has the game start with the values as they are.
     fn start_over(&mut self, effects: &mut Effects) -> Result<(), String> {
         let (is_watched, has_moment) = (self.playback.is_watched(), self.moment().is_some());
         if !is_watched && !has_moment {
-            return self.playback.play_from_start(&self.document, &self.game);
+            return self.play_from_start();
         }
         let stretch = self.playback.transport.loop_sec;
         if has_moment {
@@ -152,6 +167,7 @@ impl Workspace {
                 self.apply(Command::Hand(command));
             }
         }
+        self.playback.note_unswapped(&self.document);
         let is_felt = self.playback.is_being_felt();
         if std::mem::replace(&mut self.was_felt, is_felt) && !is_felt {
             if let Some(verdict) = self.playback.sides.stop(&self.document).map(String::from) {

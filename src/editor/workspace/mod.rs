@@ -322,8 +322,8 @@ impl Workspace {
             self.analysis.follow(&self.document, &self.playback, &self.files.recent);
         }
         match self.files.question() {
-            Some(Question::WriteBack(_)) => {
-                self.analysis.check_from_start(&self.document, &self.playback, &self.game)
+            Some(Question::WriteBack(write_back)) => {
+                self.analysis.check_from_start(&self.document, &self.playback, &self.game, write_back)
             }
             _ => self.analysis.from_start.cancel(),
         }

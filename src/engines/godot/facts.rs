@@ -119,4 +119,14 @@ impl GodotProject {
             .chain(strings.filter(|text| text.starts_with("ui_") && is_word(text)))
             .collect()
     }
+
+    /// Each action that a stick causes, with the name of that stick's control.
+    pub fn sticks(&self) -> Vec<(String, String)> {
+        let mut sticks = vec![("ui_left", "0"), ("ui_right", "0"), ("ui_up", "1"), ("ui_down", "1")];
+        for (action, text) in self.sources.settings_in("input") {
+            let axes = text.split("\"axis\":").skip(1).filter_map(|rest| rest.split([',', ')']).next());
+            sticks.extend(axes.map(|axis| (action, axis.trim())));
+        }
+        sticks.into_iter().map(|(action, axis)| (action.into(), format!("pad_axis:{axis}"))).collect()
+    }
 }

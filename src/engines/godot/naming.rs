@@ -48,8 +48,10 @@ impl<'p> Naming<'p> {
         let scene_saved_at = scene.and_then(|scene| scene.actor.game()?.saved_at);
         let edits = scene.iter().flat_map(|scene| &scene.edits).map(|edit| (&edit.name, &edit.value));
         let mut seen = HashSet::new();
-        for (name, value) in
-            scene.iter().flat_map(|scene| scene.values.iter().chain(&scene.played_with)).chain(edits)
+        for (name, value) in scene
+            .iter()
+            .flat_map(|scene| scene.values.iter().chain(&scene.played_with).chain(&scene.lead_in_values))
+            .chain(edits)
         {
             if seen.insert(name) {
                 naming.add(name, project.find_by_value(name, value, scene_saved_at));
@@ -140,6 +142,7 @@ impl<'p> Naming<'p> {
             has_defaults_in_files: true,
             metrics: space.map_or_else(|| super::METRICS.clone(), |space| player_metrics(&[space])),
             actions: self.project.actions().into_iter().map(String::from).collect(),
+            sticks: self.project.sticks(),
             names: known_names(self.project),
             refusals: self.meanings.iter().filter_map(refusal).collect(),
             ..GameInfo::default()

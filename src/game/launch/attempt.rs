@@ -124,7 +124,7 @@ impl<'a> Attempt<'a> {
                 Heard::Pending | Heard::Parked { .. } => {}
                 Heard::Ready => break,
             }
-            if can_go_back && self.remote.is_asked_again() {
+            if can_go_back && self.remote.take_retry_request() {
                 return Ok(Ending::Again);
             }
             if Instant::now() >= report_due {

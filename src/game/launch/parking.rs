@@ -24,7 +24,7 @@ pub(super) struct Lot {
     shared: Arc<Shared>,
     request: Arc<Request>,
     queue: Queue<Result<Parked, RunError>>,
-    /// For each of the latest processes, what ends once it has parked.
+    /// A channel for each of the latest processes, which closes once that has parked.
     on_their_way: Mutex<VecDeque<Receiver<()>>>,
     /// The memory of the last process that was taken, or 0.
     bytes_each: AtomicUsize,

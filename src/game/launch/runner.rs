@@ -113,7 +113,7 @@ impl GameRunner {
         Ok(Lot::new(self.replayer.pool.shared.clone(), self.completed(request)?))
     }
 
-    /// The lot of the processes that have played this much, unless those cannot. Any other lot is given up.
+    /// The processes that park after `start`, unless the game has failed to get that far. Any others are ended.
     fn parked_after(&self, start: Request) -> Result<Option<Arc<Lot>>, RunError> {
         let mut parking = lock(&self.parking);
         if parking.as_ref().is_none_or(|own| own.start != start) {

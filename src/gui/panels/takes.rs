@@ -26,6 +26,10 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
             "What you play by hand is listed here. Each take is replayed after every edit.",
         );
     }
+    // Ending a take may drop an old one, and a click would then land on another than was meant.
+    if cx.workspace.playback.hand_ticks().is_some() {
+        ui.disable();
+    }
     ScrollArea::vertical().id_salt("takes").auto_shrink(false).show(ui, |ui| {
         for (place, take) in takes.iter().enumerate().rev() {
             show_take(ui, cx, place, take);

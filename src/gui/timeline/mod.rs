@@ -284,8 +284,8 @@ impl Timeline {
             Content::Input(_) => {
                 presses::show(ui, cx, lane.title.trim_start_matches("Input "), &response, axis)
             }
-            // A game's actions are bands.
-            Content::Band(index) if cx.workspace.document.game_spec().is_some() => presses::show(
+            // Some controls are shown as bands.
+            Content::Band(index) => presses::show(
                 ui,
                 cx,
                 &cx.workspace.playback.run().catalog.bands[*index].name,

@@ -70,6 +70,8 @@ pub(crate) struct GameInfo {
     pub metrics: Vec<Metric>,
     /// The names of its input actions, if its files tell.
     pub actions: Vec<String>,
+    /// Each action that a stick causes, with the name of that stick's control.
+    pub sticks: Vec<(String, String)>,
     /// The events and states that its runs can have.
     pub names: KnownNames,
     /// Why a stored name, in lower case, means none of its CVars any more.

@@ -142,6 +142,12 @@ impl TimedInput {
         &self.lines[self.places(tick..tick.saturating_add(1))]
     }
 
+    /// Whether a channel is given an amount on the tick on which a press begins, and on that on which it ends.
+    pub fn changes_with(&self, channel: &Channel, hold: &Hold) -> bool {
+        let changes_on = |tick| self.on_tick(tick).iter().any(|(_, line)| channel.get(line).is_some());
+        changes_on(hold.ticks.start) && (hold.ticks.end == NEVER || changes_on(hold.ticks.end))
+    }
+
     /// The tick of the last line before this tick, or else 0. A `when` on this tick is heeded from there.
     pub fn tick_before(&self, tick: usize) -> usize {
         self.lines[self.places(0..tick)].last().map_or(0, |(before, _)| *before)
@@ -197,18 +203,20 @@ impl TimedInput {
         self.fill(&hold.channel, hold.ticks.clone(), 0.0);
     }
 
-    /// Puts a press on other ticks, where it is tied to no place. Its changes of amount keep their distance from
-    /// its start.
+    /// Puts a press on other ticks. Its changes of amount keep their distance from its start, and a new start unties it.
     pub fn shift(&mut self, hold: &Hold, to: Range<usize>) {
         let lines = self.lines[self.places(hold.ticks.clone())].iter();
         let mut steps: Vec<_> = lines
             .filter_map(|(tick, line)| Some((to.start + tick - hold.ticks.start, hold.channel.get(line)?)))
-            .filter(|(tick, amount)| *tick < to.end && *amount != 0.0)
+            .filter(|(tick, _)| *tick < to.end)
             .collect();
         steps.dedup_by_key(|(_, amount)| *amount);
         self.delete(hold);
         for (tick, amount) in steps {
             self.fill(&hold.channel, tick..to.end, amount);
+        }
+        if to.start == hold.ticks.start {
+            self.tie(hold, hold.when.clone());
         }
     }
 

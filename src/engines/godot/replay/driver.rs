@@ -172,6 +172,7 @@ impl Driver for GodotDriver {
             "live": edits,
             "parks_at": request.parks_at,
             "has_window": request.mode != Mode::Replay,
+            "is_taken_over": request.mode == Mode::Takeover,
             "fps": request.fps,
             "is_drawn": request.detail == Detail::Full,
             "wants_objects": request.wants_objects,

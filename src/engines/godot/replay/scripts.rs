@@ -34,6 +34,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "luck.gd",
     "observer.gd",
     "pacer.gd",
+    "pads.gd",
     "properties.gd",
     "screen.gd",
     "sounds.gd",

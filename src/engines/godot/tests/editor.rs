@@ -199,7 +199,7 @@ fn a_kept_take_of_version_1_opens_with_its_allowance_and_its_user_files() {
 #[test]
 #[ignore = "needs Godot 4"]
 fn before_writing_back_a_moment_is_played_from_0_s_and_shown_if_it_differs() {
-    let (mut workspace, _project) = launched();
+    let (mut workspace, project) = launched();
     workspace.record_take();
     let outcome_for = |workspace: &mut Workspace, moment| {
         workspace.edit_take(TakeCommand::SetMoment(Some(moment)));
@@ -218,9 +218,36 @@ fn before_writing_back_a_moment_is_played_from_0_s_and_shown_if_it_differs() {
 
     // The take still reaches its moment as it was played, once the project has the new value.
     let height = workspace.playback.run().evaluate("at(y_m, 0.5)");
+    let saved = project.path().join("take.ron");
+    workspace.save_as(Subject::Take, &saved);
     workspace.write_back();
     assert_eq!(
         (workspace.number("jump_strength"), workspace.playback.run().evaluate("at(y_m, 0.5)")),
         (7.5, height)
     );
+
+    // So does the saved one, and from there it has the project's value.
+    workspace.run(Command::Open(Place::file(&saved)));
+    workspace.take_in_changes();
+    let run = workspace.playback.run();
+    let strength = run.conditions.cvar("player.jump_strength").unwrap();
+    assert_eq!((run.evaluate("at(y_m, 0.5)"), strength.at(30).number()), (height, Some(7.5)));
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_press_takes_the_button_and_the_stick_that_caused_it_along() {
+    let (mut workspace, _project) = launched();
+    let mut scene = crate::run::Scene::clone(&workspace.document.scene.edited);
+    let lines = r#"[(at_sec: 0.5, controls: {"jump": 1, "mouse_button:1": 1}), (at_sec: 0.6, controls: {"jump": 0, "mouse_button:1": 0}),
+        (at_sec: 1, controls: {"pad_axis:0": 0.1}), (at_sec: 1.5, controls: {"ui_right": 1, "jump": 1, "pad_axis:0": 1}),
+        (at_sec: 2, controls: {"ui_right": 0, "jump": 0, "pad_axis:0": 0})]"#;
+    scene.input = ron::from_str(lines).unwrap();
+    workspace.run(Command::EditScene(scene.into()));
+    for lane in ["jump", "ui_right"] {
+        let hold = workspace.presses.as_ref().unwrap().lanes[lane].holds[0].clone();
+        workspace.edit_take(TakeCommand::DeletePress(hold));
+    }
+    let left = r#"[(at_sec: 1, controls: {"pad_axis:0": 0.1}), (at_sec: 1.5, controls: {"jump": 1, "pad_axis:0": 0}), (at_sec: 2, controls: {"jump": 0})]"#;
+    assert_eq!(workspace.document.scene.edited.input, ron::from_str::<Vec<_>>(left).unwrap());
 }

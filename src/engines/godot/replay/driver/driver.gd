@@ -11,6 +11,7 @@ const Live := preload("live.gd")
 const Loading := preload("loading.gd")
 const Observer := preload("observer.gd")
 const Pacer := preload("pacer.gd")
+const Pads := preload("pads.gd")
 const Screen := preload("screen.gd")
 const Sounds := preload("sounds.gd")
 const StandIn := preload("stand_in.gd")
@@ -19,6 +20,7 @@ const Wire := preload("wire.gd")
 
 var _wire := Wire.new()
 var _loading := Loading.new()
+var _pads := Pads.new()
 var _observer: Observer
 var _screen: Screen
 var _sounds: Sounds
@@ -43,6 +45,8 @@ var _frames := 0
 var _is_in_tick := false
 ## The tick before which it waits for the rest of its run, or 0.
 var _park_tick := 0
+## Whether its window has come into sight since the last frame.
+var _is_just_revealed := false
 ## The tick that was last made ready.
 var _ready_tick := 0
 ## How long to count down for, before the next tick.
@@ -118,11 +122,15 @@ func start(tree: SceneTree) -> void:
 		_live.add(live)
 	if _run["driver"]["has_window"]:
 		_window = GameWindow.new(root, _wire, _setup)
-		RenderingServer.render_loop_enabled = _park_tick == 0
+		if _park_tick > 0:
+			RenderingServer.render_loop_enabled = false
+			_window.silence()
 	if _run["type"] == "play":
 		_take = Take.new(root, _setup, _window, Screen.first_size())
 	else:
 		_controls = Controls.new(root, _setup, _run)
+		if Pads.can_be_restored() or not _run["driver"]["is_taken_over"]:
+			_pads.ignore_all_but([])
 	if DisplayServer.get_name() != "headless" and _park_tick == 0:
 		_pacer = Pacer.new(_fps)
 	root.tree_entered.connect(_enter.bind(tree), CONNECT_ONE_SHOT)
@@ -182,9 +190,16 @@ func _end_frame() -> void:
 func _make_ready() -> void:
 	if _countdown_sec > 0.0:
 		_hear_cues()
+		_pads.restore()
 		_window.count_down(_countdown_sec)
 		_countdown_sec = 0.0
 		_pacer = Pacer.new(_fps)
+	elif _is_just_revealed:
+		# By now, all that was pressed while it waited has been read and dropped.
+		_pads.ignore_all_but(_window.pad_buttons())
+	_is_just_revealed = false
+	if _park_tick > 0 and _window != null:
+		_window.silence()
 	if _park_tick > 0 and _ticks >= _park_tick:
 		_park()
 	if _window != null:
@@ -225,6 +240,7 @@ func _park() -> void:
 	_controls.add(input)
 	if _window != null:
 		_window.reveal(rest["place"])
+		_is_just_revealed = true
 		_pacer = Pacer.new(_fps)
 	if ticks == 0:
 		_hand_over()

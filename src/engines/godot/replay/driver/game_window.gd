@@ -15,6 +15,7 @@ const PAD_BUTTONS := {
 	JOY_BUTTON_GUIDE: "Guide",
 	JOY_BUTTON_MISC1: "Share",
 }
+const SILENT_DB := -200.0
 const COUNT_FROM := 3
 const COUNTDOWN_FRAME_MSEC := 10
 ## Lets whichever window of ours comes next take the keyboard, on Windows.
@@ -28,6 +29,8 @@ var _mode: DisplayServer.WindowMode
 var _place := Vector2i.MIN
 ## The use of each of a pad's buttons that is ours.
 var _pad: Dictionary = {}
+## An effect on the master bus. Muting that would show in a game's own settings.
+var _silence := AudioEffectAmplify.new()
 
 
 func _init(root: Window, wire: Wire, setup: Dictionary) -> void:
@@ -51,6 +54,21 @@ func use_of(event: InputEvent) -> String:
 	return ""
 
 
+## The buttons of a pad that are ours.
+func pad_buttons() -> Array:
+	return _pad.keys()
+
+
+## Keeps the game from being heard or felt until it is revealed. It may undo that, so this is called
+## on every tick.
+func silence() -> void:
+	if _place_of_silence() < 0:
+		_silence.volume_db = SILENT_DB
+		AudioServer.add_bus_effect(0, _silence)
+	for pad in Input.get_connected_joypads():
+		Input.stop_joy_vibration(pad)
+
+
 ## Shows a tag. With a pad plugged in, each of our keys in it is followed by its button.
 func set_tag(text: String) -> void:
 	_text = text
@@ -70,6 +88,8 @@ func hide() -> void:
 
 ## Brings it into sight: at a place on the screen, unless that is null.
 func reveal(place: Variant) -> void:
+	if _place_of_silence() >= 0:
+		AudioServer.remove_bus_effect(0, _place_of_silence())
 	DisplayServer.window_set_mode(_mode)
 	if place != null and _mode == DisplayServer.WINDOW_MODE_WINDOWED:
 		var corner: Array = place
@@ -99,6 +119,13 @@ func report_place() -> void:
 		if _place != Vector2i.MIN and _root.mode == Window.MODE_WINDOWED:
 			_wire.add({"window": [_root.position.x, _root.position.y]})
 		_place = _root.position
+
+
+func _place_of_silence() -> int:
+	for place in AudioServer.get_bus_effect_count(0):
+		if AudioServer.get_bus_effect(0, place) == _silence:
+			return place
+	return -1
 
 
 func _is_free(button: JoyButton) -> bool:

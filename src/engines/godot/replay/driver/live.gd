@@ -29,10 +29,13 @@ func add(live: Dictionary) -> void:
 	var places: Dictionary = live["places"]
 	var edits: Array = live["edits"]
 	_places.merge(places)
-	# One that is dragged has tick 0, and must not wait behind those of a take.
+	# One that is dragged has tick 0. It comes before those of a take, and replaces them.
 	var is_earlier := func(one: Dictionary, other: Dictionary) -> bool:
 		return one["tick"] < other["tick"]
 	for edit: Dictionary in edits:
+		if edit["tick"] == 0:
+			var is_of_another := func(other: Dictionary) -> bool: return other["name"] != edit["name"]
+			_edits = _edits.filter(is_of_another)
 		_edits.insert(_edits.bsearch_custom(edit, is_earlier, false), edit)
 
 
@@ -69,8 +72,8 @@ func _change(place: Dictionary, text: String) -> bool:
 		var object: Object = entry[1]
 		var after: Variant = _worked_out(follower, object)
 		if typeof(after) != typeof(entry[2]) or after != entry[2]:
-			var is_ours: bool = follower["is_ours"]
-			_stored.give(object, [follower["name"]], entry[2], after, is_ours)
+			var is_forced: bool = follower["is_forced"]
+			_stored.give(object, [follower["name"]], entry[2], after, is_forced)
 	return _stored.taken > 0 or _stored.kept == 0 or place.has("setting")
 
 

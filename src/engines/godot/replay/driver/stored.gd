@@ -43,10 +43,10 @@ static func with_part(whole: Variant, steps: Array, part: Variant) -> Variant:
 func change(stored: Dictionary, before: Variant, after: Variant) -> void:
 	var file: String = stored["file"]
 	var steps: Array = stored["steps"]
-	var is_ours: bool = stored["is_ours"]
+	var is_forced: bool = stored["is_forced"]
 	scenes.hold(file)
 	for holder: Object in _resources_of(stored) if stored["node"] == "" else _nodes_of(stored):
-		give(holder, steps, before, after, is_ours)
+		give(holder, steps, before, after, is_forced)
 	if stored["node"] != "":
 		var path: String = stored["node"]
 		var in_file: Array = stored["steps_in_file"]
@@ -58,13 +58,13 @@ func change(stored: Dictionary, before: Variant, after: Variant) -> void:
 
 
 ## Takes one object's value from `before` to `after`.
-func give(object: Object, steps: Array, before: Variant, after: Variant, is_ours: bool) -> void:
+func give(object: Object, steps: Array, before: Variant, after: Variant, is_forced: bool) -> void:
 	var key := [object.get_instance_id(), steps]
 	var held: Variant = Properties.follow(object, steps)
 	var expected: Variant = _expected.get_or_add(key, before)
 	# A resource may have a value of its own that a drag only passes through.
 	var is_in_step := not object is Resource and is_same_value(held, before)
-	if held == null or not (is_ours or is_in_step or is_same_value(held, expected)):
+	if held == null or not (is_forced or is_in_step or is_same_value(held, expected)):
 		kept += 1
 		return
 	var property: String = steps[0]

@@ -20,6 +20,8 @@ struct Line<'p> {
     /// Whether it begins a branch of a `match`.
     is_pattern: bool,
     is_in_inner_class: bool,
+    /// Whether it has a lambda, or lies under one.
+    is_in_lambda: bool,
 }
 
 /// One token of one script.
@@ -68,24 +70,28 @@ fn lines_of(text: &str) -> Vec<Line<'_>> {
     let mut lines = Vec::<Line>::new();
     // The indent and the place of each line that the next may lie under.
     let mut blocks = Vec::<(usize, usize)>::new();
+    let mut function = ANY_TIME;
     for statement in statements(text, 0..text.len()) {
         let tokens = statement.tokens;
         blocks.truncate(blocks.partition_point(|(indent, _)| *indent < statement.indent));
         let parent = blocks.last().map(|(_, place)| &lines[*place]);
         let is_member = parent.is_none_or(|parent| parent.tokens[0].text == "class");
-        let has_waited =
-            lines.last().is_some_and(|last| last.tokens.iter().any(|token| token.text == "await"));
-        let function = match tokens.iter().position(|token| token.text == "func") {
+        let has_waited = lines
+            .last()
+            .is_some_and(|last| !last.is_in_lambda && last.tokens.iter().any(|token| token.text == "await"));
+        let keyword = tokens.iter().position(|token| token.text == "func");
+        function = match keyword {
             Some(place) if is_member => tokens.get(place + 1).map_or(ANY_TIME, |name| name.text),
             _ if is_member || has_waited => ANY_TIME,
-            Some(_) => ANY_TIME,
-            None => lines.last().map_or(ANY_TIME, |last| last.function),
+            _ => function,
         };
+        let is_in_lambda =
+            !is_member && (keyword.is_some() || parent.is_some_and(|parent| parent.is_in_lambda));
         let is_pattern = parent.is_some_and(|parent| parent.tokens[0].text == "match");
         let is_in_inner_class =
             tokens[0].text == "class" || parent.is_some_and(|parent| parent.is_in_inner_class);
         blocks.push((statement.indent, lines.len()));
-        lines.push(Line { tokens, function, is_pattern, is_in_inner_class });
+        lines.push(Line { tokens, function, is_pattern, is_in_inner_class, is_in_lambda });
     }
     lines
 }
@@ -281,7 +287,7 @@ impl<'p> Code<'p> {
         {
             Context::Compiled
         } else {
-            Context::Function(line.function)
+            Context::Function(if line.is_in_lambda { ANY_TIME } else { line.function })
         }
     }
 

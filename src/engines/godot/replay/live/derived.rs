@@ -185,7 +185,9 @@ impl<'p> Code<'p> {
             return Some(format!("{place} needs it as the script is compiled"));
         }
         let is_early = |used: &&Use<'p>| self.runs_at_start_up(used.spot, 0);
-        let early = followers.reads.iter().filter(|used| used.is_sure).find(is_early)?;
+        // A name after a dot may be another's. But if all such places are early, so is each one that is ours.
+        let are_all_early = followers.reads.iter().all(|used| is_early(&used));
+        let early = followers.reads.iter().filter(|used| used.is_sure || are_all_early).find(is_early)?;
         let has_later = followers.reads.iter().any(|used| used.is_sure && !is_early(&used));
         let rest = if has_later { ", though other lines follow at once" } else { "" };
         Some(format!("{} reads it once, as its node starts{rest}", self.location(early.spot)))

@@ -44,8 +44,8 @@ struct Follower {
     name: String,
     is_static: bool,
     is_onready: bool,
-    /// Whether only its own setter makes it differ from what it was given.
-    is_ours: bool,
+    /// Whether it is given a new value whatever it holds.
+    is_forced: bool,
 }
 
 /// One place where a value is written, made ready to change.
@@ -64,7 +64,8 @@ pub(super) struct LiveValues {
     scripts: BTreeMap<String, ScriptChanges>,
 }
 
-fn is_ours(code: &Code, id: MemberId) -> bool {
+/// Whether a member cannot be the game's own state, since nothing but its setter assigns to it.
+fn is_forced(code: &Code, id: MemberId) -> bool {
     let member = code.member(id);
     let sources = &code.project.sources;
     // One of the assignments is its setter's.
@@ -77,7 +78,7 @@ fn follower<'p>(code: &Code<'p>, id: MemberId<'p>) -> Follower {
         name: code.member(id).name.clone(),
         is_static: code.is_static(id),
         is_onready: code.is_onready(id),
-        is_ours: is_ours(code, id),
+        is_forced: is_forced(code, id),
     }
 }
 
@@ -108,7 +109,7 @@ impl<'p> Router<'_, 'p> {
             tunable,
             &code.project.sources,
             self.makes_copies,
-            export.is_some_and(|id| is_ours(code, id)),
+            export.is_some_and(|id| is_forced(code, id)),
         );
         (
             stored.map_or(Route::None, |stored| Route::Stored(stored.into())),

@@ -26,7 +26,7 @@ pub(super) struct Stored {
     /// The script of a resource whose copies are to follow it.
     copies_script: String,
     /// Whether it is given a new value whatever it holds, since the game's own code does not set it.
-    is_ours: bool,
+    is_forced: bool,
     /// What the file must gain ahead of any change: the node's section, or the resource's mark.
     #[serde(skip)]
     pub addition: Option<Site>,
@@ -35,7 +35,7 @@ pub(super) struct Stored {
 }
 
 impl Stored {
-    pub fn of(tunable: &Tunable, sources: &Sources, makes_copies: bool, is_ours: bool) -> Option<Self> {
+    pub fn of(tunable: &Tunable, sources: &Sources, makes_copies: bool, is_forced: bool) -> Option<Self> {
         let site = &tunable.site;
         let file = sources.resources.get(&site.file)?;
         let new_section = ResourceFile::parse(site.new_header().into());
@@ -73,7 +73,7 @@ impl Stored {
             copies_script: script.map(|(path, _)| path.clone()).unwrap_or_default(),
             file: site.file.clone(),
             unwritten: unwritten.into(),
-            is_ours: is_ours || tunable.cvar.default.curve().is_some(),
+            is_forced: is_forced || tunable.cvar.default.curve().is_some(),
             node,
             resource,
             steps,

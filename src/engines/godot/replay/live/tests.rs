@@ -24,6 +24,13 @@ fn a_value_that_is_read_only_as_its_node_starts_is_told_from_one_that_is_read_la
     assert_eq!(made_live(script).1, BTreeMap::from(causes));
 }
 
+#[test]
+fn a_read_after_a_lambda_or_through_another_object_is_at_start_up_too() {
+    let script = "extends CharacterBody3D\nconst INSIDE = 1.0\nconst AFTER = 2.0\n@export var height := 3.0\n\
+        func _ready():\n\tready.connect(func(): velocity.x = INSIDE)\n\tvelocity.y = AFTER\n\tvelocity.z = owner.height\n";
+    assert_eq!(made_live(script).1.keys().collect::<Vec<_>>(), ["player.AFTER", "player.height"]);
+}
+
 /// Declarations as people write them. `N` stands for its number, and `M` for that of the one before.
 const DECLARATIONS: [&str; 9] = [
     "const VALUE_N = 7",

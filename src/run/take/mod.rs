@@ -1,11 +1,13 @@
 //! What the user played by hand.
 
-use super::{Plan, Scene, Simulation};
-use crate::cvar::{CVarId, Registry, Value, Values};
+mod replay;
+
+pub(crate) use replay::released;
+
+use super::{Plan, Simulation};
+use crate::cvar::{CVarId, Value, Values};
 use crate::record::{Allowance, Expectation, Note, Run, Wait};
-use crate::scene::{
-    InputLine, Intent, Moment, SceneActor, TimedEdit, UserFiles, first_tick_from, line_ticks,
-};
+use crate::scene::{InputLine, Intent, Moment, TimedEdit, UserFiles, first_tick_from, line_ticks};
 use std::collections::BTreeMap;
 
 /// Input and timed edits that stand in for a scene's script.
@@ -97,10 +99,6 @@ impl Take {
         self.time_sec(self.ticks.max(1))
     }
 
-    pub fn without_moment(&self) -> Self {
-        Self { moment: None, ..self.clone() }
-    }
-
     /// Whether a check was written for it, and not for its scene's script.
     pub fn has_check(&self, check: &Expectation) -> bool {
         let subject = check.subject();
@@ -117,8 +115,8 @@ impl Take {
         self.own_values.entry(name.into()).or_insert_with(|| value.clone());
     }
 
-    /// Leads each CVar that it edits to its place among these values, just after its last tick. A preset with those
-    /// then lets it play as it was played: see [`released`].
+    /// Adds an edit after its last tick for each CVar that it leaves at another value than `values` has. Under
+    /// those values it then replays as it was played.
     pub fn end_on(&mut self, values: &Values) {
         let last: BTreeMap<_, _> = self.edits.iter().map(|edit| (&edit.name, &edit.value)).collect();
         let closing = |(name, last): (&String, &Value)| {
@@ -170,97 +168,4 @@ impl Take {
         simulation.step_with(intent);
         self.ticks += 1;
     }
-
-    /// Returns `values` without the CVars that the take edits, so that its edits decide them.
-    pub fn releasing(&self, mut values: Values) -> Values {
-        let registry = values.registry().clone();
-        for name in self.start_values.keys() {
-            if let Some(id) = registry.stock().find_exact(name).or_else(|| registry.find_own(name)) {
-                values.unset(id);
-            }
-        }
-        values
-    }
-
-    /// The scene with this take for its script, kept to its moment if it has one.
-    pub fn in_scene(&self, scene: &Scene, registry: &Registry) -> Scene {
-        let mut scene = self.whole_in_scene(scene, registry);
-        if let Some(moment) = self.moment {
-            scene.keep_to(moment);
-        }
-        if let Some(from_sec) = scene.tune_from_sec.filter(|sec| *sec > 0.0) {
-            // From there on, a CVar that no preset sets is what it is in any other run.
-            let usual = self.start_from_own_values(&mut scene, registry);
-            let place = scene.edits.partition_point(|edit| edit.at_sec < from_sec);
-            scene.edits.splice(
-                place..place,
-                usual.into_iter().map(|(name, value)| TimedEdit { at_sec: from_sec, name, value }),
-            );
-        }
-        scene
-    }
-
-    /// The scene with all of this take for its script, and with the values that it was played with.
-    pub fn as_played_in(&self, scene: &Scene, registry: &Registry) -> Scene {
-        let mut scene = self.whole_in_scene(scene, registry);
-        self.start_from_own_values(&mut scene, registry);
-        scene
-    }
-
-    /// Has a scene start from its own values. Returns what the scene had for those that differ.
-    fn start_from_own_values(&self, scene: &mut Scene, registry: &Registry) -> Vec<(String, Value)> {
-        let of_scene: BTreeMap<_, _> = scene.start_values(registry).collect();
-        let differing = |(name, own): (&String, &Value)| {
-            let id = registry.find_exact(name).filter(|_| !self.start_values.contains_key(name))?;
-            let usual = of_scene.get(&id).unwrap_or(&registry.get(id).default);
-            let own = registry.get(id).validate(own.clone()).ok().filter(|own| own != usual)?;
-            Some((id, name.clone(), own, usual.clone()))
-        };
-        let mut usual_values = Vec::new();
-        for (id, name, own, usual) in self.own_values.iter().filter_map(differing) {
-            let spelling =
-                scene.values.keys().find(|key| scene.find_cvar(registry, key) == Some(id)).cloned();
-            scene.values.insert(spelling.unwrap_or(name.clone()), own);
-            usual_values.push((name, usual));
-        }
-        usual_values
-    }
-
-    fn whole_in_scene(&self, scene: &Scene, registry: &Registry) -> Scene {
-        let is_replaced = |name: &str| {
-            scene
-                .find_cvar(registry, name)
-                .is_some_and(|id| self.start_values.contains_key(&registry.get(id).name))
-        };
-        let mut scene = scene.clone();
-        scene.values.retain(|name, _| !is_replaced(name));
-        scene.values.extend(self.start_values.clone());
-        scene.duration_sec = self.duration_sec();
-        (scene.tune_from_sec, scene.measure_from_sec) = (None, None);
-        scene.expect.retain(|old| self.expect.iter().all(|own| own.subject() != old.subject()));
-        scene.expect.extend(self.expect.iter().cloned());
-        scene.input = self.input.clone();
-        scene.edits = self.edits.clone();
-        scene.notes = self.notes.clone();
-        scene.drop_unknown_controls();
-        scene.add_allowances(self.allow.iter().copied());
-        if scene.actor.game().is_some_and(|game| game.syntax.has_user_folder) {
-            scene.user_files = self.user_files.clone().or(scene.user_files);
-        }
-        scene
-    }
-}
-
-/// A preset's values, less those that a scene's timed edits end on.
-///
-/// A preset overrides a scene's timed edits. But an edit made while playing also stays in the
-/// preset, so a preset that holds the last edit's value lets the edits play as they were made.
-pub(crate) fn released(scene: &Scene, mut values: Values) -> Values {
-    let last_edits: BTreeMap<_, _> = scene.timed_values(values.registry()).map(|(_, edit)| edit).collect();
-    for (id, last) in last_edits {
-        if *values.get(id) == last {
-            values.unset(id);
-        }
-    }
-    values
 }
