@@ -108,6 +108,18 @@ fn a_constant_is_followed_by_another_scripts_constant() {
     assert_follows(SmallGame { script: &script, files, ..WALKER }, ["rules.BASE", "80"], 160.0);
 }
 
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_script_that_depends_on_a_broken_one_still_has_its_constants() {
+    let script = mover("const RUN = 100.0\nfunc never():\n\tGone.call('f')", "RUN");
+    let settings = "\n[autoload]\nGone=\"*res://gone.gd\"\n";
+    let folder = SmallGame { script: &script, settings, ..WALKER }.played(&[]);
+    let [plain, live] = ["", "--tune-from 3"]
+        .map(|flags| folder.json(&format!("run game.ron --trust --metric x=last(x_px) {flags}")));
+    assert_near(plain["metrics"]["x"].as_f64().unwrap(), 400.0, 0.01);
+    assert_eq!(live["hash"], plain["hash"]);
+}
+
 const GEAR: [(&str, &str); 2] = [
     ("gear.gd", "extends Resource\n@export var run := 1.0\n"),
     (

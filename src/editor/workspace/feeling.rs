@@ -106,7 +106,14 @@ impl Workspace {
         let (document, game, playback) = (&self.document, &self.game, &mut self.playback);
         let mut verdict = None;
         match command {
-            HandCommand::PlayFromHere => playback.play_from_here(document, game)?,
+            HandCommand::PlayFromHere => {
+                playback.play_from_here(document, game)?;
+                let text = match playback.abilities().takes_keys {
+                    true => "It is yours from here, and goes on at your first key",
+                    false => "The game plays up to here unseen. Its window then opens, and counts down",
+                };
+                effects.say(Tone::Info, text);
+            }
             HandCommand::Watch if playback.is_watched() => playback.stop_watching(),
             HandCommand::Watch => playback.watch(document, game)?,
             HandCommand::StartOver => return self.start_over(effects),

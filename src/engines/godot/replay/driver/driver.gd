@@ -117,7 +117,8 @@ func start(tree: SceneTree) -> void:
 	_screen = Screen.new(tree)
 	_sounds = Sounds.new(tree, _fps)
 	if _run["driver"]["live"] != null:
-		_live = Live.new(tree, _wire)
+		var changed_files: Array = _run["driver"]["changed_files"]
+		_live = Live.new(tree, _wire, changed_files)
 		var live: Dictionary = _run["driver"]["live"]
 		_live.add(live)
 	if _run["driver"]["has_window"]:
@@ -138,7 +139,10 @@ func start(tree: SceneTree) -> void:
 	tree.physics_frame.connect(_begin_tick)
 	tree.process_frame.connect(_observer.begin_frame)
 	var path: String = _setup["scene"]
-	var level := (load(path) as PackedScene).instantiate()
+	var scene := load(path) as PackedScene
+	if _live != null:
+		_live.start_scripts()
+	var level := scene.instantiate()
 	root.add_child(level)
 	tree.current_scene = level
 	root.add_child(self, false, Node.INTERNAL_MODE_BACK)

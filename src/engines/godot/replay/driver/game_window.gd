@@ -16,6 +16,7 @@ const PAD_BUTTONS := {
 	JOY_BUTTON_MISC1: "Share",
 }
 const SILENT_DB := -200.0
+const WAITING_TITLE := "Waiting for the next try"
 const COUNT_FROM := 3
 const COUNTDOWN_FRAME_MSEC := 10
 ## Lets whichever window of ours comes next take the keyboard, on Windows.
@@ -79,8 +80,9 @@ func set_tag(text: String) -> void:
 	_tag.show(_text, "")
 
 
-## A game's own settings may have brought its window back.
+## Keeps it out of sight while it is parked. A game's own settings may have brought it back.
 func hide() -> void:
+	DisplayServer.window_set_title(WAITING_TITLE)
 	if DisplayServer.window_get_mode() != DisplayServer.WINDOW_MODE_MINIMIZED:
 		_mode = DisplayServer.window_get_mode()
 		DisplayServer.window_set_mode(DisplayServer.WINDOW_MODE_MINIMIZED)
@@ -90,6 +92,7 @@ func hide() -> void:
 func reveal(place: Variant) -> void:
 	if _place_of_silence() >= 0:
 		AudioServer.remove_bus_effect(0, _place_of_silence())
+	DisplayServer.window_set_title(_root.title)
 	DisplayServer.window_set_mode(_mode)
 	if place != null and _mode == DisplayServer.WINDOW_MODE_WINDOWED:
 		var corner: Array = place
@@ -100,9 +103,12 @@ func reveal(place: Variant) -> void:
 
 ## Holds the game still while it counts. What is pressed meanwhile arrives with the next frame.
 func count_down(seconds: float) -> void:
-	var end_usec := Time.get_ticks_usec() + seconds * 1e6
 	# These pictures are no frames of the game's.
 	RenderingServer.set_block_signals(true)
+	# The first may have shaders to compile, which would use up the count.
+	_tag.show(_text, str(COUNT_FROM))
+	RenderingServer.force_draw()
+	var end_usec := Time.get_ticks_usec() + seconds * 1e6
 	while Time.get_ticks_usec() < end_usec:
 		var share := (end_usec - Time.get_ticks_usec()) / (seconds * 1e6)
 		_tag.show(_text, str(maxi(ceili(share * COUNT_FROM), 1)))

@@ -7,6 +7,8 @@ const Stored := preload("stored.gd")
 const Wire := preload("wire.gd")
 
 const NUMBERS := "res://.feelbench/numbers.gd"
+## Ends the name of the true constant that a live one starts from.
+const FIXED := "_feelbench_fixed"
 const CHANGED_BY_GAME := "the game has changed it since it started"
 
 var _root: Window
@@ -16,9 +18,13 @@ var _stored := Stored.new()
 var _edits: Array = []
 ## How each value is changed, and what it holds, by its place among the live ones.
 var _places: Dictionary = {}
+## The changed files that have yet to be seen loaded, and the scenes that have been seen to arrive.
+var _unstarted: Array
+var _arrived: Dictionary = {}
 
 
-func _init(tree: SceneTree, wire: Wire) -> void:
+func _init(tree: SceneTree, wire: Wire, changed_files: Array) -> void:
+	_unstarted = changed_files.filter(func(path: String) -> bool: return path.ends_with(".gd"))
 	_root = tree.root
 	_wire = wire
 	tree.node_added.connect(_note_arrival)
@@ -52,9 +58,24 @@ func make_until(tick: int) -> void:
 		_wire.add({"edited": [edit["name"], edit["value"], cause]})
 
 
+## Gives the live constants of each newly loaded script their values. Godot plays a script that
+## depends on a broken one, but gives its static variables none.
+func start_scripts() -> void:
+	for path: String in _unstarted.filter(ResourceLoader.has_cached):
+		_unstarted.erase(path)
+		var script := _stored.scenes.hold(path) as Script
+		var constants := script.get_script_constant_map()
+		for constant: String in constants:
+			if constant.ends_with(FIXED):
+				script.set(constant.trim_suffix(FIXED), constants[constant])
+
+
 func _note_arrival(node: Node) -> void:
 	if node.scene_file_path != "":
 		Objects.add(node, node.scene_file_path)
+		if not _arrived.has(node.scene_file_path):
+			_arrived[node.scene_file_path] = true
+			start_scripts()
 
 
 ## Gives a place a new value. Returns false if all that hold it have kept their own.
@@ -103,6 +124,7 @@ func _objects_of(follower: Dictionary) -> Array:
 	if follower["is_static"]:
 		# A script that is loaded later would start from the old value.
 		var loaded := _stored.scenes.hold(script) as Script
+		start_scripts()
 		return [loaded] if loaded != null and loaded.get_instance_base_type() != &"" else []
 	var follows := func(object: Object) -> bool:
 		var node := object as Node
