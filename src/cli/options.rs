@@ -9,7 +9,7 @@ use crate::engines::{Project, StoredNames, files_of_scene, open_scene};
 use crate::job::Progress;
 use crate::mechanics::Library;
 use crate::preset::Preset;
-use crate::record::{Detail, Run};
+use crate::record::{Detail, Run, Wait};
 use crate::run::{Plan, Runner, Scene};
 use crate::scene::SceneActor;
 use crate::study::{Experiment, NoAnswer, Setup, Vary};
@@ -253,15 +253,22 @@ pub(super) fn play(name: &Path, runner: &dyn Runner, plan: &Plan, detail: Detail
     Ok(run)
 }
 
-/// Warns of input that never came, and of values that came too late for the game to take them.
+/// Warns of input that came late or never, and of values that came too late for the game to take them.
 pub(super) fn warn_of_run(name: &str, run: &Run) {
     let late = run
         .results
         .start_up_only
         .iter()
         .map(|own| format!("{} counts only at start-up: {}", own.cvar, own.detail));
-    let warnings: Vec<_> =
-        run.vain_wait().into_iter().chain(late).map(|text| format!("{name}: {text}")).collect();
+    let warnings: Vec<_> = run
+        .conditions
+        .waits
+        .iter()
+        .filter_map(Wait::lateness)
+        .chain(run.vain_wait())
+        .chain(late)
+        .map(|text| format!("{name}: {text}"))
+        .collect();
     super::output::warn(&warnings);
 }
 

@@ -21,6 +21,8 @@ pub(crate) struct PressLane {
 /// The script or the take, on the ticks that the run on show had it on.
 pub(crate) struct Presses {
     input: TimedInput,
+    /// Whether it was played in a game, where presses with the very same ticks come from one key.
+    is_games_take: bool,
     /// The sticks of a game, by the action that each causes.
     sticks: Vec<(String, String)>,
     /// By the controls' names. A control that has yet to be pressed is among them.
@@ -51,8 +53,9 @@ impl Presses {
         let of_game = document.game_info().into_iter().flat_map(|info| &info.actions);
         let of_mechanic = playback.controls().iter().flat_map(|control| control.lanes());
         let names = run.conditions.input.keys().chain(of_game).map(String::as_str).chain(of_mechanic);
+        let is_games_take = scene.actor.game().is_some() && playback.take(document).is_some();
         let sticks = document.game_info().map(|info| info.sticks.clone()).unwrap_or_default();
-        Some(Self { lanes: names.filter_map(lane).collect(), input, sticks })
+        Some(Self { lanes: names.filter_map(lane).collect(), input, is_games_take, sticks })
     }
 
     /// A press, and all else that the same key, button or stick has left in the input. A game is given them all.
@@ -62,7 +65,7 @@ impl Presses {
             Some((name, lane.holds.iter().find(|other| other.ticks == hold.ticks)?))
         });
         let mut kin: Vec<_> = alike.collect();
-        if !kin.iter().any(|(name, _)| is_button(name)) {
+        if !self.is_games_take && !kin.iter().any(|(name, _)| is_button(name)) {
             kin.retain(|(_, other)| *other == hold);
         }
         let sticks = self.sticks.iter().filter(|(action, _)| kin.iter().any(|(name, _)| *name == action));

@@ -19,6 +19,17 @@ pub(crate) struct Wait {
     pub condition: String,
     /// The tick on which it took over, if it did.
     pub tick: Option<usize>,
+    /// Whether its condition held before the line ahead of it had taken over, so that it could not come in time.
+    pub is_late: bool,
+}
+
+impl Wait {
+    /// Says that its line came late, if it did.
+    pub fn lateness(&self) -> Option<String> {
+        let cause =
+            "held before the change of input ahead of it, so its press came late. Tie or move that one too";
+        self.is_late.then(|| format!("`{}` {cause}", self.condition))
+    }
 }
 
 impl Run {

@@ -240,7 +240,7 @@ impl InputCursor {
                 None if written.saturating_add_signed(self.shift_ticks) <= tick => {}
                 Some(when) if tick > self.last_tick && when.holds(run, tick - 1) => {
                     self.shift_ticks = (tick as isize).saturating_sub_unsigned(written);
-                    run.note_wait(when.wait(self.next_line, Some(tick)));
+                    run.note_wait(when.wait_in(run, self.next_line, tick));
                 }
                 _ => break,
             }

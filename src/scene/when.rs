@@ -87,7 +87,13 @@ impl Condition {
 
     /// What a run keeps of it, where it is that of this line, which took over on this tick or never.
     pub fn wait(&self, line: usize, tick: Option<usize>) -> Wait {
-        Wait { line, condition: self.to_string(), tick }
+        Wait { line, condition: self.to_string(), tick, is_late: false }
+    }
+
+    /// As [`Self::wait`], for a line that took over on a tick of a run.
+    pub fn wait_in(&self, run: &Run, line: usize, tick: usize) -> Wait {
+        let is_late = tick.checked_sub(2).is_some_and(|earlier| self.holds(run, earlier));
+        Wait { is_late, ..self.wait(line, Some(tick)) }
     }
 
     /// The condition on the actor's place that has a line take over on `tick` in a run, and no earlier, where the line

@@ -64,6 +64,9 @@ fn a_line_with_a_when_takes_over_at_its_place_and_later_lines_keep_their_distanc
         assert!(before < 300.0 && there >= 300.0, "{before} and {there}");
         assert_near(measure(&folder, "time_of(jump,from:time_of(land))", &flags), jump_sec + 1.5, 1e-6);
     }
+    assert_eq!(folder.run("run s.ron").err, "");
+    folder.edit("s.ron", "(1, 0)),", "(1, 0)), (at_sec: 2, walk: (0.9, 0)),");
+    assert!(folder.run("run s.ron").err.contains("its press came late"));
     folder.edit("s.ron", "300", "3e9");
     let output = folder.run("run s.ron");
     assert!(

@@ -1,7 +1,7 @@
 //! Edits of the input in use, which is the scene's script or a take: its presses, its moment and its checks.
 
 use super::{Document, Snapshot, Takes};
-use crate::record::{Expectation, Wait};
+use crate::record::{Expectation, OwnMetric, Wait};
 use crate::run::{Scene, Take};
 use crate::scene::{InputLine, Moment, first_tick_from};
 use crate::text::excerpt;
@@ -12,6 +12,18 @@ pub(in crate::editor) enum Input {
     Script,
     /// The one that is in use.
     Take,
+}
+
+/// Keeps the metrics that some checks name, and those that these name in turn.
+fn keep_those_used(metrics: &mut Vec<OwnMetric>, checks: &[Expectation]) {
+    let mut unused = std::mem::take(metrics);
+    let mut texts: Vec<_> = checks.iter().filter_map(|check| check.metric.clone()).collect();
+    while let Some(text) = texts.pop() {
+        for used in unused.extract_if(.., |metric| text.contains(&metric.name)) {
+            texts.push(used.expression.clone());
+            metrics.push(used);
+        }
+    }
 }
 
 impl Document {
@@ -64,7 +76,10 @@ impl Document {
 
     /// Replaces the checks of the take in use.
     pub(in crate::editor) fn set_take_checks(&mut self, checks: Vec<Expectation>) -> Result<(), String> {
-        self.edit_take(|take| take.expect = checks)
+        let Some(take) = self.takes.in_use() else { return Ok(()) };
+        let mut metrics = take.in_scene(&self.scene.edited, self.registry()).metrics;
+        keep_those_used(&mut metrics, &checks);
+        self.edit_take(|take| (take.expect, take.metrics) = (checks, metrics))
     }
 
     pub(in crate::editor) fn set_lines(&mut self, input: Input, lines: Vec<InputLine>) -> Result<(), String> {

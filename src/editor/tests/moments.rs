@@ -166,3 +166,18 @@ fn a_value_that_was_changed_while_playing_follows_its_row_once_that_differs() {
     workspace.edit_take(TakeCommand::SetMoment(None));
     assert_eq!(speeds(&workspace), [usual; 3]);
 }
+
+#[test]
+fn a_takes_check_keeps_the_metrics_that_it_needs_when_the_scene_loses_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = with_take(folder.path());
+    let metrics = ["far_cm = last(x_cm)", "spare = max(z_cm)", "past_cm = far_cm - 600"];
+    workspace.run(Command::SetMetrics(metrics.map(crate::record::OwnMetric::from_line).into()));
+    workspace
+        .run(Command::Expect(vec![ron::from_str(r#"(metric: Some("past_cm"), min: Some(0.0))"#).unwrap()]));
+    workspace.run(Command::SetMetrics(Vec::new()));
+    let run = workspace.playback.run();
+    assert!(
+        run.results.checks[0].passed() && run.metric("far_cm").is_some() && run.metric("spare").is_none()
+    );
+}

@@ -60,7 +60,7 @@ impl Workspace {
             }
             TakeCommand::TiePress(hold) => {
                 let when = self.presses_to_edit()?.place_of(&hold, &self.playback)?;
-                effects.say(Tone::Good, format!("The press now comes when {when}, however soon that is"));
+                effects.say(Tone::Good, format!("The press now comes when {when}"));
                 self.presses_to_edit()?.with_tie(&hold, Some(when))
             }
         };

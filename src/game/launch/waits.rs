@@ -14,7 +14,7 @@ const MAX_KNOWN: usize = 128;
 
 /// Remembers what happens before a plan is tuned, which no edit changes.
 #[derive(Default)]
-pub(super) struct Waits(Mutex<Vec<(Plan, Condition, Option<usize>)>>);
+pub(super) struct Waits(Mutex<Vec<(Plan, Condition, Option<Wait>)>>);
 
 /// The ticks of a plan before it is tuned.
 fn untuned_start(plan: &Plan) -> Plan {
@@ -38,11 +38,14 @@ impl Waits {
                 break;
             }
             let before = plan.as_played(&waits);
-            let mut tick = None;
+            let find =
+                |run: &Run| when.next_tick_in(run, from_tick).map(|tick| when.wait_in(run, line, tick));
+            let mut wait = None;
             if from_tick < plan.tune_tick && plan.tune_tick < plan.ticks {
-                tick = self.in_untuned(untuned_start(&before), when, from_tick, &play)?;
+                wait =
+                    self.in_untuned(untuned_start(&before), when, |start| play(start).map(|run| find(&run)))?;
             }
-            if tick.is_none() {
+            if wait.is_none() {
                 let run = play(&before)?;
                 if run.catalog.signal(&when.signal).is_none() {
                     let cause =
@@ -52,35 +55,35 @@ impl Waits {
                         line + 1
                     )));
                 }
-                tick = when.next_tick_in(&run, from_tick);
+                wait = find(&run);
             }
-            waits.push(when.wait(line, tick));
-            if tick.is_none() {
+            let Some(wait) = wait else {
+                waits.push(when.wait(line, None));
                 break;
-            }
+            };
+            waits.push(wait);
         }
         Ok(waits)
     }
 
+    /// What `find` makes of a condition before a plan is tuned, unless that is known.
     fn in_untuned(
         &self,
         start: Plan,
         when: &Condition,
-        from_tick: usize,
-        play: impl Fn(&Plan) -> Result<Run, RunError>,
-    ) -> Result<Option<usize>, RunError> {
-        if let Some((.., tick)) = lock(&self.0).iter().find(|(plan, own, _)| own == when && *plan == start) {
-            return Ok(*tick);
+        find: impl Fn(&Plan) -> Result<Option<Wait>, RunError>,
+    ) -> Result<Option<Wait>, RunError> {
+        if let Some((.., wait)) = lock(&self.0).iter().find(|(plan, own, _)| own == when && *plan == start) {
+            return Ok(wait.clone());
         }
-        let tick = match play(&start) {
-            Ok(run) => when.next_tick_in(&run, from_tick),
+        let wait = match find(&start) {
             // It may end in a menu, with no player. Any other fault shows in the whole run too.
             Err(RunError::Failed(_)) => None,
-            Err(other) => return Err(other),
+            found => found?,
         };
         let mut known = lock(&self.0);
         known.truncate(MAX_KNOWN - 1);
-        known.insert(0, (start, when.clone(), tick));
-        Ok(tick)
+        known.insert(0, (start, when.clone(), wait.clone()));
+        Ok(wait)
     }
 }

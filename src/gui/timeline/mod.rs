@@ -122,7 +122,10 @@ impl Timeline {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let playback = &cx.workspace.playback;
-        if std::mem::replace(&mut self.moment, cx.workspace.moment()) != self.moment {
+        // A zoom keeps within the run, so it waits for the moment's own.
+        if !playback.awaits_results()
+            && std::mem::replace(&mut self.moment, cx.workspace.moment()) != self.moment
+        {
             let with_lead_in = |from_sec: f64, to_sec: f64| {
                 [(from_sec - MOMENT_LEAD_IN * (to_sec - from_sec)).max(0.0), to_sec]
             };

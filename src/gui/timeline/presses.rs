@@ -5,7 +5,7 @@ use crate::editor::{TakeCommand, TransportCommand};
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::{theme, widgets};
-use crate::record::Run;
+use crate::record::{Run, Tone, Wait};
 use crate::scene::Hold;
 use eframe::egui::{CursorIcon, Id, Rect, Response, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 use std::ops::Range;
@@ -151,16 +151,18 @@ fn show_pin(ui: &mut Ui, cx: &mut Cx, hold: &Hold, rect: Rect, [name, verb]: [&s
     pin.widget_info(|| {
         WidgetInfo::selected(Role::Button, true, hold.when.is_some(), format!("{verb}: {name}"))
     });
-    let (fill, colour) = if hold.when.is_some() {
-        (palette.accent, palette.on_accent)
-    } else {
-        (palette.hovered, palette.strong)
+    let mut waits = cx.workspace.playback.run().conditions.waits.iter();
+    let lateness = waits.find(|wait| wait.tick == Some(hold.ticks.start)).and_then(Wait::lateness);
+    let (fill, icon, colour) = match (&hold.when, &lateness) {
+        (None, _) => (palette.hovered, Icon::Pin, palette.strong),
+        (Some(_), None) => (palette.accent, Icon::Pin, palette.on_accent),
+        (Some(_), Some(_)) => (palette.caution, Icon::Mark(Tone::Caution), palette.on_accent),
     };
     ui.painter().rect_filled(rect, 3.0, fill);
-    Icon::Pin.paint(ui.painter(), rect.center(), colour);
+    icon.paint(ui.painter(), rect.center(), colour);
     widgets::focus_ring(ui, &pin);
     let help = "A press that is tied comes when the player gets there, however fast that is, and later ones keep their distance";
-    if pin.on_hover_text(format!("{verb}\n{help}")).clicked() {
+    if pin.on_hover_text(format!("{verb}\n{}", lateness.as_deref().unwrap_or(help))).clicked() {
         cx.ask(TakeCommand::TiePress(hold.clone()));
     }
 }

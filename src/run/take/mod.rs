@@ -6,7 +6,7 @@ pub(crate) use replay::released;
 
 use super::{Plan, Simulation};
 use crate::cvar::{CVarId, Value, Values};
-use crate::record::{Allowance, Expectation, Note, Run, Wait};
+use crate::record::{Allowance, Expectation, Note, OwnMetric, Run, Wait};
 use crate::scene::{InputLine, Intent, Moment, TimedEdit, UserFiles, first_tick_from, line_ticks};
 use std::collections::BTreeMap;
 
@@ -40,6 +40,9 @@ pub(crate) struct Take {
     /// Its own checks, which take the place of the scene's on the same subjects.
     #[serde(default)]
     pub expect: Vec<Expectation>,
+    /// The user's metrics when those were written. They stand in for any that the scene has lost.
+    #[serde(default)]
+    pub metrics: Vec<OwnMetric>,
 }
 
 impl Take {
@@ -59,6 +62,7 @@ impl Take {
             own_values: BTreeMap::new(),
             moment: None,
             expect: Vec::new(),
+            metrics: Vec::new(),
         }
     }
 

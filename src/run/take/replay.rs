@@ -5,6 +5,7 @@
 
 use super::Take;
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
+use crate::record::OwnMetric;
 use crate::run::Scene;
 use crate::scene::SceneActor;
 use std::collections::{BTreeMap, BTreeSet};
@@ -78,6 +79,9 @@ impl Take {
         (scene.tune_from_sec, scene.measure_from_sec) = (None, None);
         scene.expect.retain(|old| self.expect.iter().all(|own| own.subject() != old.subject()));
         scene.expect.extend(self.expect.iter().cloned());
+        let is_lost = |own: &&OwnMetric| scene.metrics.iter().all(|other| other.name != own.name);
+        let lost: Vec<_> = self.metrics.iter().filter(is_lost).cloned().collect();
+        scene.metrics.extend(lost);
         scene.input = self.input.clone();
         scene.edits = self.edits.clone();
         scene.notes = self.notes.clone();

@@ -6,17 +6,21 @@ use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Better, Catalog, Expectation, Run, Tone};
+use crate::record::{Better, Expectation, Run, Tone};
 use crate::run::Scene;
 use eframe::egui::{Align, Id, Layout, Sense, Ui, vec2};
 
 const BOUND_WIDTH: f32 = 50.0;
 
-/// Everything that can be bounded, with no bounds yet.
-fn subjects(scene: &Scene, catalog: &Catalog) -> Vec<(String, Expectation)> {
+/// Everything that can be bounded, with no bounds yet. What a run has measured comes first, the user's own ahead.
+fn subjects(scene: &Scene, run: &Run) -> Vec<(String, Expectation)> {
     let metric = |name: &str| Expectation { metric: Some(name.into()), ..Expectation::default() };
     let mut subjects: Vec<_> = scene.scope().metric_names().map(metric).collect();
-    for rule in &catalog.events {
+    subjects.sort_by_key(|subject| {
+        let name = subject.subject();
+        (scene.metrics.iter().all(|own| own.name != name), run.metric(&name).is_none())
+    });
+    for rule in &run.catalog.events {
         for reason in [None, Some(rule.reason.to_string())] {
             let subject =
                 Expectation { event: Some(rule.kind.to_string()), reason, ..Expectation::default() };
@@ -61,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
     let names =
         ("Add an expectation", "Bound a metric or a count of events, starting from what this run measures");
     if let Some(subject) = widgets::padded(ui, |ui| {
-        widgets::choose(ui, names, "Add", subjects(scene, &cx.workspace.playback.run().catalog))
+        widgets::choose(ui, names, "Add", subjects(scene, cx.workspace.playback.run()))
     }) {
         let run = cx.workspace.playback.run();
         let measured = run.measure(&subject).unwrap_or(0.0);
