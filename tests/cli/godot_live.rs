@@ -267,3 +267,48 @@ fn a_game_keeps_its_own_values_until_it_is_tuned_and_a_press_waits_for_its_place
     folder.edit("game.ron", "x_px", "x_pz");
     folder.refuses("run game.ron --trust", &["input line 2", "x_px"]);
 }
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn each_of_our_projects_is_the_same_with_every_number_live() {
+    let input = r#"(at_sec: 0.3, controls: {"right": 1}), (at_sec: 0.9, controls: {"jump": 1})"#;
+    for project in ["examples/godot", "tests/godot/solid", "tests/godot/flat"] {
+        let folder = Folder::new();
+        folder.copy_in(project, "game");
+        folder.copy_in("clients/godot", "game");
+        folder.write_godot_scene("", input);
+        let untouched = folder.json("run game.ron --trust");
+        let values = folder.json("inspect game")["values"].as_array().unwrap().clone();
+        let texts: Vec<_> = values
+            .iter()
+            .filter(|own| own["value"].is_number())
+            .map(|own| (own["name"].as_str().unwrap(), own["value"].to_string()))
+            .collect();
+        assert!(texts.len() > 5);
+        folder.add_edits(&texts.iter().map(|(name, value)| (1.0, *name, &**value)).collect::<Vec<_>>());
+        let live = folder.json("run game.ron --trust");
+        assert_eq!(
+            (&live["hash"], &live["problems"]),
+            (&untouched["hash"], &untouched["problems"]),
+            "{project}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn the_tutorials_snappier_jump_clears_the_gap_at_speed_once_it_is_tied() {
+    let folder = Folder::new();
+    folder.copy_in("examples/godot", "game");
+    let scene = "game/stones.scene.ron";
+    folder.edit(scene, "4.0", "1.6, tune_from_sec: 0.2, measure_from_sec: 0.2");
+    let flags = "--set project.gravity=60 --set jump_strength=12.5 --set run_speed=10";
+    let landed_m = || {
+        folder.json(&format!("run {scene} --trust {flags} --metric it=at(y_m,landing)"))["metrics"]["it"]
+            .as_f64()
+    };
+    assert_eq!(landed_m(), None);
+    folder.edit(scene, "at_sec: 0.9,", r#"at_sec: 0.9, when: "x_m >= 3","#);
+    // The first stone is 3.6 m high, about -1.2 m.
+    assert_near(landed_m().unwrap(), 0.6, 0.01);
+}

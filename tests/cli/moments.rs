@@ -79,3 +79,12 @@ fn a_line_with_a_when_takes_over_at_its_place_and_later_lines_keep_their_distanc
     folder.edit("s.ron", ">=", "and");
     folder.refuses("run s.ron", &["s.ron:2", "compares one signal"]);
 }
+
+#[test]
+fn version_2_of_a_scene_with_a_moment_passes_and_a_wrong_lead_in_is_refused() {
+    let folder = Folder::new();
+    folder.copy_in("tests/fixtures/v2", "v2");
+    folder.ok("check v2/moment.scene.ron");
+    folder.edit("v2/moment.scene.ron", r#"JumpHeight": 100.0"#, r#"JumpHieght": 100.0"#);
+    folder.refuses("check v2/moment.scene.ron", &["moment.scene.ron:10", "JumpHeight"]);
+}

@@ -181,3 +181,16 @@ fn a_takes_check_keeps_the_metrics_that_it_needs_when_the_scene_loses_them() {
         run.results.checks[0].passed() && run.metric("far_cm").is_some() && run.metric("spare").is_none()
     );
 }
+
+#[test]
+fn version_2_of_the_kept_work_opens_with_its_moments_ties_and_checks() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir_all(folder.path().join("kept/1")).unwrap();
+    std::fs::copy(fixture("../v2/work-moment.ron"), folder.path().join("kept/1/work.ron")).unwrap();
+    let mut workspace = Workspace::for_test(Some(folder.path()));
+    workspace.open_built_in("jump-arc");
+    assert_eq!(workspace.moment().map(|moment| moment.from_sec), Some(1.0));
+    workspace.run(Command::Show(RunSource::Take));
+    assert_eq!(["max(z_cm, from: 0, to: 2)", "top_cm"].map(|it| workspace.rounded(it)), [80.0, 120.0]);
+    assert!(workspace.document.takes.name(0) == "the second hop" && workspace.jump(1).when.is_some());
+}
