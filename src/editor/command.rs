@@ -127,8 +127,8 @@ pub(crate) enum HandCommand {
     PlayFromHere,
     /// Plays the input in use in the game's window, or stops that.
     Watch,
-    /// Starts again from 0 s with the values as they are, for those that count only at start-up.
-    StartOver,
+    /// Has the game start with a CVar's current value, since that counts only at start-up.
+    StartWith(CVarId),
     /// Puts the other side of the comparison on: the current values, or the last variant's.
     SwapSides,
     /// Starts a blind trial of those two, or stops it.

@@ -100,7 +100,7 @@ impl Presses {
     pub(super) fn place_of(&self, hold: &Hold, playback: &Playback) -> Result<Condition, String> {
         let tick = hold.ticks.start;
         Condition::of_place(playback.run(), self.input.tick_before(tick), tick).ok_or_else(|| {
-            "the player is not moving on to a new place there, so no place can stand for that time".into()
+            "That press cannot be tied, since the player is standing or has been in that place just before".into()
         })
     }
 

@@ -142,8 +142,13 @@ impl Editor {
     fn read_input(&mut self, ctx: &egui::Context, requests: &mut Vec<Request>) {
         let is_modal =
             self.workspace.files.question().is_some() || self.panels.is_modal() || self.film.is_some();
-        // An open list takes the keyboard, as a text field does.
         let playback = &self.workspace.playback;
+        // Each lap of a loop has a window of its own, and the system gives that the keyboard.
+        let has_lost_keyboard = ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(false)));
+        if has_lost_keyboard && playback.has_lap_just_begun() {
+            ctx.send_viewport_cmd(egui::ViewportCommand::Focus);
+        }
+        // An open list takes the keyboard, as a text field does.
         let has_popup = egui::Popup::is_any_open(ctx);
         let is_by_hand = playback.abilities().takes_keys;
         let bindings = Bindings { controls: playback.controls(), is_by_hand };

@@ -137,6 +137,15 @@ impl Run {
         self.counts_before = self.rules.iter().map(|(_, count)| *count).collect();
     }
 
+    /// Has the event at a place be about another name.
+    pub(super) fn relabel(&mut self, place: usize, label: Label) {
+        let Some(event) = self.events.get_mut(place) else { return };
+        let old = std::mem::replace(event, Event { tick: event.tick, why: event.why.on(label) });
+        if let Some(fold) = self.folds.iter_mut().rfind(|fold| fold.first == old) {
+            fold.first = *event;
+        }
+    }
+
     /// Adds the newest event to the line of the log that it repeats, or gives it a line of its own.
     pub(super) fn fold(&mut self, event: Event) {
         let window = (FOLD_WITHIN_SEC * f64::from(self.hz)) as usize;

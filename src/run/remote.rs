@@ -4,6 +4,10 @@ use crate::cvar::Values;
 use crate::job::{Waker, lock};
 use crate::record::Doubt;
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+/// How long the window of a new lap may take to come up.
+const LAP_START_TIME: Duration = Duration::from_millis(600);
 
 /// One of our own keys, pressed in a game's window.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
@@ -27,6 +31,7 @@ struct State {
     is_asked_again: bool,
     keys: Vec<WindowKey>,
     start_up_only: Vec<Doubt>,
+    lap_began: Option<Instant>,
 }
 
 /// The editor and the thread that hears the game each hold this.
@@ -60,6 +65,15 @@ impl Remote {
     /// Whether the editor has asked to try again, since this was last called.
     pub fn take_retry_request(&self) -> bool {
         std::mem::take(&mut lock(&self.state).is_asked_again)
+    }
+
+    /// Tells the editor that a new window is about to take the place of the last.
+    pub fn begin_lap(&self) {
+        lock(&self.state).lap_began = Some(Instant::now());
+    }
+
+    pub fn has_lap_just_begun(&self) -> bool {
+        lock(&self.state).lap_began.is_some_and(|began| began.elapsed() < LAP_START_TIME)
     }
 
     pub fn press(&self, key: WindowKey) {

@@ -102,10 +102,6 @@ impl Simulation {
     /// Plays one tick of the scene's own input.
     pub fn step(&mut self) {
         let tick = self.run().ticks;
-        if tick > 0 && tick == self.plan.measure_tick() {
-            self.recorder.run_mut().measure_from_here();
-            self.actor.measure_from_here();
-        }
         while let Some(change) = self.changes.pop_front_if(|change| change.tick <= tick) {
             self.set(change.id, change.value);
         }
@@ -115,6 +111,10 @@ impl Simulation {
 
     /// Plays one tick of input from elsewhere.
     pub fn step_with(&mut self, intent: Intent) {
+        if self.run().ticks > 0 && self.run().ticks == self.plan.measure_tick() {
+            self.recorder.run_mut().measure_from_here();
+            self.actor.measure_from_here();
+        }
         let before = std::mem::replace(&mut self.intent, intent);
         if self.recorder.detail() == Detail::Full && intent != before {
             self.note_input(before);

@@ -48,8 +48,7 @@ impl Runner for Simulator {
     }
 
     fn start_hand(self: Arc<Self>, takeover: Takeover) -> Result<Box<dyn Hand>, RunError> {
-        let Takeover { mut plan, title, wake, .. } = takeover;
-        Arc::make_mut(&mut plan.scene).measure_from_sec = None;
+        let Takeover { plan, title, wake, .. } = takeover;
         let mut hand = SimulatedHand {
             take: Take::from_start_of(&plan, plan.ticks),
             plan,
@@ -173,9 +172,10 @@ impl HandControls for SimulatedHand {
         if self.plan.scene.has_same_actor_bodies_and_checks(scene) {
             return Ok(());
         }
-        let scene = Arc::new(self.take.in_scene(scene, self.plan.values.registry()));
+        let mut scene = self.take.in_scene(scene, self.plan.values.registry());
+        scene.measure_from_sec = self.plan.scene.measure_from_sec;
         let values = released(&scene, self.take.releasing(self.plan.start_values()));
-        self.plan = Plan { ticks: self.take.ticks, ..Plan::new(scene, values, Some(self.take.hz))? };
+        self.plan = Plan { ticks: self.take.ticks, ..Plan::new(scene.into(), values, Some(self.take.hz))? };
         self.catch_up();
         Ok(())
     }

@@ -312,3 +312,16 @@ fn the_tutorials_snappier_jump_clears_the_gap_at_speed_once_it_is_tied() {
     // The first stone is 3.6 m high, about -1.2 m.
     assert_near(landed_m().unwrap(), 0.6, 0.01);
 }
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_drag_is_one_event_that_names_its_last_value() {
+    let folder = WALKER.played(&[]);
+    folder.add_edits(&[(0.1, "hero.run", "110"), (0.2, "hero.run", "120"), (2.0, "hero.run", "130")]);
+    let run = folder.json("run game.ron --trust");
+    let edits = run["events"].as_array().unwrap().iter().filter(|event| event["kind"] == "edit");
+    assert_eq!(
+        edits.map(|edit| edit["detail"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["hero.run set to 120", "hero.run set to 130"]
+    );
+}

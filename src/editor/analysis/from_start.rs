@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// What the variant is called that shows such a run.
-const VARIANT_NAME: &str = "these values from 0 s";
+pub(in crate::editor) const FROM_START_VARIANT: &str = "these values from 0 s";
 /// Two numbers are the same if they are this near, as a share of the larger or of 1.
 const TOLERANCE: f64 = 1e-3;
 /// How many metrics are listed.
@@ -77,7 +77,15 @@ fn differences(tuned: &Run, whole: &Run, from_tick: usize) -> Vec<String> {
     if lines.is_empty() {
         let first = (from_tick..tuned.ticks)
             .find_map(|tick| Some((names().find(|name| differs_on(name, tick))?, tick)));
-        lines.extend(first.map(|(name, tick)| format!("{name} differs from {:.2} s", tuned.time_sec(tick))));
+        if let Some((name, first_tick)) = first {
+            let gap = |tick| Some((values(name, tick)[0]? - values(name, tick)[1]?).abs());
+            let widest = (first_tick..tuned.ticks).filter_map(gap).fold(0.0, f64::max);
+            lines.push(format!(
+                "{name} differs by up to {}, from {:.2} s",
+                rounded(widest, 3),
+                tuned.time_sec(first_tick)
+            ));
+        }
     }
     lines
 }
@@ -134,7 +142,7 @@ impl FromStartCheck {
             Some(Ok((run, lines))) => {
                 self.outcome = FromStart::Differs(lines);
                 effects.push(Effect::ReplaceVariant(
-                    VARIANT_NAME.into(),
+                    FROM_START_VARIANT.into(),
                     VariantSource::Run(KeptRun::new(run.into())),
                 ));
             }

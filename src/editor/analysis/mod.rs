@@ -8,6 +8,7 @@ mod other_scenes;
 mod study;
 mod takes;
 
+pub(super) use from_start::FROM_START_VARIANT;
 pub(crate) use from_start::FromStart;
 pub(crate) use study::{Study, StudyRequest, StudyResult, SweptRun};
 pub(crate) use takes::TakeVerdict;
@@ -109,6 +110,11 @@ impl Analysis {
         }
         self.objects.collect(wait);
         self.idle_edits.collect();
+    }
+
+    /// The plan of the run on show, if that is a replay of a game.
+    pub(super) fn game_plan(&self) -> Option<&Plan> {
+        self.game_plan.as_ref()
     }
 
     /// Plays a game's moment with the values from 0 s, since those are about to be written back.

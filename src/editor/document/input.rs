@@ -1,6 +1,7 @@
 //! Edits of the input in use, which is the scene's script or a take: its presses, its moment and its checks.
 
 use super::{Document, Snapshot, Takes};
+use crate::cvar::CVarId;
 use crate::record::{Expectation, OwnMetric, Wait};
 use crate::run::{Scene, Take};
 use crate::scene::{InputLine, Moment, first_tick_from};
@@ -80,6 +81,23 @@ impl Document {
         let mut metrics = take.in_scene(&self.scene.edited, self.registry()).metrics;
         keep_those_used(&mut metrics, &checks);
         self.edit_take(|take| (take.expect, take.metrics) = (checks, metrics))
+    }
+
+    /// Has the input start with a CVar's current value, even before its moment, and never edit that.
+    pub(in crate::editor) fn start_with(&mut self, input: Input, id: CVarId) -> Result<(), String> {
+        let (name, value) = (self.registry().get(id).name.clone(), self.values().get(id).clone());
+        if input == Input::Take {
+            return self.edit_take(|take| take.start_with(&name, value));
+        }
+        let (known, mut scene) = (self.known_scene(), Scene::clone(&self.scene.edited));
+        let is_of_another = |name: &str| known.find_cvar(self.registry(), name) != Some(id);
+        scene.edits.retain(|edit| is_of_another(&edit.name));
+        scene.lead_in_values.retain(|own, _| is_of_another(own));
+        if self.moment(None).is_some() {
+            scene.lead_in_values.insert(name, value);
+        }
+        self.end_gesture();
+        self.edit_scene(scene)
     }
 
     pub(in crate::editor) fn set_lines(&mut self, input: Input, lines: Vec<InputLine>) -> Result<(), String> {

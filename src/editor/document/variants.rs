@@ -92,6 +92,11 @@ impl Document {
         Ok(letter)
     }
 
+    /// Drops any variant of this name that is out of date, and says whether there was one. That is no edit.
+    pub(in crate::editor) fn forget_variant(&mut self, name: &str) -> bool {
+        self.content.variants.extract_if(.., |variant| variant.name == name).count() > 0
+    }
+
     pub(in crate::editor) fn remove_variant(&mut self, slot: usize) {
         self.edit_variants(|variants| variants.retain(|variant| variant.slot != slot));
     }

@@ -5,6 +5,7 @@ use crate::cvar::Values;
 use crate::editor::{Document, SceneGame};
 use crate::run::{Plan, WindowKey};
 use crate::scene::first_tick_from;
+use std::sync::Arc;
 
 impl Playback {
     /// Whether the values are being felt: by hand, or in the game's own window.
@@ -54,12 +55,16 @@ impl Playback {
         game: &SceneGame,
     ) -> Result<(), String> {
         let plan = self.scene.setup(document)?.plan()?;
-        let plan = match ticks {
+        let mut plan = match ticks {
             0 if document.game_spec().is_some() => {
                 document.empty_plan(self.felt_values(document), plan.hz)?
             }
             _ => Plan { ticks: ticks.min(plan.ticks), ..self.as_played(&plan)? },
         };
+        // Play from before a moment may never come by it.
+        if plan.ticks < plan.measure_tick() {
+            Arc::make_mut(&mut plan.scene).measure_from_sec = None;
+        }
         self.scene.take_over(plan, document, game.ready_runner()?)?;
         self.pass_on(document);
         Ok(())
@@ -133,6 +138,11 @@ impl Playback {
             names.retain(|name| self.start_up_cause(name).is_some());
             self.sides.unswapped.extend(names);
         }
+    }
+
+    /// Whether the window of a replay that loops has only just come up again.
+    pub fn has_lap_just_begun(&self) -> bool {
+        self.is_watched() && self.scene.remote.has_lap_just_begun()
     }
 
     /// Our own keys that have been pressed in the game's window since this was last called.

@@ -78,7 +78,7 @@ fn verdict_on(picks: &[Side], variant_name: &str) -> String {
     };
     let percent = crate::text::rounded(100.0 * chance, if chance < 0.1 { 1 } else { 0 });
     format!(
-        "{finding}: you picked {winner} in {wins} of {rounds} rounds. Guessing is that one-sided {percent}% of the time"
+        "{finding}: you picked {winner} in {wins} of {rounds} rounds. Guessing would score that or more in {percent}% of trials"
     )
 }
 

@@ -61,6 +61,8 @@ impl Workspace {
                 } else {
                     document.redo()
                 }
+                // What was said of the step no longer holds.
+                self.notice = None;
                 // The step may bring back a scene from before a level changed.
                 self.refresh_levels();
             }

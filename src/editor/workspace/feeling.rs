@@ -1,6 +1,7 @@
 //! Routing the commands about takes, moments and feeling the values.
 
 use super::Workspace;
+use crate::cvar::CVarId;
 use crate::editor::document::Input;
 use crate::editor::effect::Effects;
 use crate::editor::playback::sides_differ_in;
@@ -110,13 +111,15 @@ impl Workspace {
                 playback.play_from_here(document, game)?;
                 let text = match playback.abilities().takes_keys {
                     true => "It is yours from here, and goes on at your first key",
-                    false => "The game plays up to here unseen. Its window then opens, and counts down",
+                    false => {
+                        "Play in the game's window, which opens once it has got here. The next tries wait, minimised"
+                    }
                 };
                 effects.say(Tone::Info, text);
             }
             HandCommand::Watch if playback.is_watched() => playback.stop_watching(),
             HandCommand::Watch => playback.watch(document, game)?,
-            HandCommand::StartOver => return self.start_over(effects),
+            HandCommand::StartWith(id) => return self.start_with(id, effects),
             HandCommand::SwapSides | HandCommand::Blind if !playback.has_sides(document) => {
                 return Err(
                     "there is nothing to swap with. Keep the values as a variant first, with B".into()
@@ -147,18 +150,15 @@ impl Workspace {
         self.playback.show(RunSource::Hand, &self.document, &self.game)
     }
 
-    /// Has the game start with the values as they are.
-    fn start_over(&mut self, effects: &mut Effects) -> Result<(), String> {
-        let (is_watched, has_moment) = (self.playback.is_watched(), self.moment().is_some());
-        if !is_watched && !has_moment {
+    /// Has whatever is on show start again, with a CVar's current value from 0 s.
+    fn start_with(&mut self, id: CVarId, effects: &mut Effects) -> Result<(), String> {
+        if self.playback.hand_ticks().is_some() {
             return self.play_from_start();
         }
-        let stretch = self.playback.transport.loop_sec;
-        if has_moment {
-            self.set_moment(None, effects)?;
-        }
-        self.playback.move_playhead(TransportCommand::SetLoop(stretch));
-        if is_watched { self.playback.watch(&self.document, &self.game) } else { Ok(()) }
+        self.document.start_with(self.input(), id)?;
+        let name = &self.document.registry().get(id).name;
+        effects.say(Tone::Info, format!("The game now starts with this value of {name}"));
+        if self.playback.is_watched() { self.playback.watch(&self.document, &self.game) } else { Ok(()) }
     }
 
     /// Does what has been asked for in the game's window, and puts the current values back on once that has gone.

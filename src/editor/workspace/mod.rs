@@ -4,7 +4,7 @@ mod commands;
 mod effects;
 mod feeling;
 
-use super::analysis::Analysis;
+use super::analysis::{Analysis, FROM_START_VARIANT};
 use super::connections::Connections;
 use super::document::{KeptRun, OpenPreset, OpenScene};
 use super::effect::{Effect, Effects};
@@ -319,7 +319,14 @@ impl Workspace {
             if let Err(cause) = self.playback.follow(&self.document, &self.game) {
                 effects.say(Tone::Alarm, cause);
             }
+            let old_plan = self.analysis.game_plan().cloned();
             self.analysis.follow(&self.document, &self.playback, &self.files.recent);
+            if self.analysis.game_plan() != old_plan.as_ref()
+                && self.document.forget_variant(FROM_START_VARIANT)
+            {
+                self.is_edited = true;
+                self.files.note_edit(&self.document);
+            }
         }
         match self.files.question() {
             Some(Question::WriteBack(write_back)) => {

@@ -179,7 +179,7 @@ pub(super) fn play(
         let stop = sent.and_then(|()| attempt.hear(progress, &report)).err();
         return attempt.end(stop, report);
     }
-    let mut request = Request { measure_tick: 0, ..runner.bare_request(plan, Mode::Takeover, Detail::Full)? };
+    let mut request = runner.bare_request(plan, Mode::Takeover, Detail::Full)?;
     request.park_at(plan.ticks);
     let lot = runner.lot_for(request)?;
     let mut rest = Rest { countdown_sec: FIRST_COUNTDOWN_SEC, ..Rest::default() };

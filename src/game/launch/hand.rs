@@ -101,8 +101,9 @@ impl Hand for GameHand {
         if take.ticks == 0 {
             return EndedHand { failure, ..EndedHand::default() };
         }
-        let scene = Arc::new(take.in_scene(&plan.scene, plan.values.registry()));
-        let replay = Plan::new(scene, take.releasing(plan.start_values()), Some(plan.hz));
+        let mut scene = take.in_scene(&plan.scene, plan.values.registry());
+        scene.measure_from_sec = plan.scene.measure_from_sec;
+        let replay = Plan::new(scene.into(), take.releasing(plan.start_values()), Some(plan.hz));
         let to_compare = replay.ok().filter(|_| failure.is_none()).map(|plan| (plan, runner as _));
         EndedHand { take: Some(take), played: Some(played), to_compare, is_full: false, failure }
     }

@@ -84,10 +84,7 @@ impl Arriving {
         };
         let is_as_at_start = self.builder.run().conditions.cvar(&name).is_some_and(|own| *own.at(0) == value);
         self.note_reach(&name, start_up_cause.filter(|_| !is_as_at_start));
-        let marker = format!("{name} set to {value}");
-        if self.builder.note_value(cvar, value) {
-            self.builder.mark_edit(&marker);
-        }
+        self.builder.note_edit(cvar, value);
     }
 
     /// The ticks that its decoder still holds back, once no more lines will come.

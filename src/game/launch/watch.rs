@@ -61,7 +61,11 @@ pub(super) fn watch(runner: &GameRunner, viewing: &Viewing, progress: &Progress)
             let name = |id| &start.registry().get(id).name;
             rest.edits.retain(|edit| wanted.exactly(name(edit.id)) == shown_values.exactly(name(edit.id)));
         }
-        let (mut session, mut arriving) = lot.take(progress)?.resume(&rest, start)?;
+        let parked = lot.take(progress)?;
+        if last_lap.is_some() {
+            remote.begin_lap();
+        }
+        let (mut session, mut arriving) = parked.resume(&rest, start)?;
         drop(last_lap.take());
         if *is_looped {
             lot.fill(2);

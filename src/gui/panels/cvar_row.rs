@@ -130,6 +130,7 @@ pub(super) fn show_doubt(ui: &mut Ui, cx: &mut Cx, ids: &[CVarId], name_column: 
 
 /// Says that a CVar counts only at start-up, on a button that starts again.
 fn show_restart(ui: &mut Ui, cx: &mut Cx, place: Rect, name: &str, doubt: &str) {
+    let Some(id) = cx.workspace.values.registry().find_exact(name) else { return };
     let caution = theme::of(ui).caution;
     let place = place.shrink2(vec2(1.0, 3.0));
     let button = ui.interact(place, Id::unique(("restart", name)), Sense::click());
@@ -139,8 +140,8 @@ fn show_restart(ui: &mut Ui, cx: &mut Cx, place: Rect, name: &str, doubt: &str) 
     let mut columns = Columns(place);
     Icon::Reset.paint(ui.painter(), columns.left(17.0).center(), caution);
     widgets::text(ui, columns.0, Align::Min, "start-up", theme::SMALL, caution);
-    if button.on_hover_text(format!("{doubt}\nClick to restart from 0 s with these values")).clicked() {
-        cx.ask(Command::Hand(crate::editor::HandCommand::StartOver));
+    if button.on_hover_text(format!("{doubt}\nClick to restart the game with it")).clicked() {
+        cx.ask(Command::Hand(crate::editor::HandCommand::StartWith(id)));
     }
 }
 

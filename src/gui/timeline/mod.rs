@@ -122,10 +122,10 @@ impl Timeline {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let playback = &cx.workspace.playback;
-        // A zoom keeps within the run, so it waits for the moment's own.
-        if !playback.awaits_results()
-            && std::mem::replace(&mut self.moment, cx.workspace.moment()) != self.moment
-        {
+        // A zoom keeps within the run, so it waits for one that reaches the moment's end.
+        let moment = cx.workspace.moment();
+        let is_there = moment.is_none_or(|moment| moment.to_sec < playback.duration_sec() + MIN_SPAN_SEC);
+        if is_there && std::mem::replace(&mut self.moment, moment) != moment {
             let with_lead_in = |from_sec: f64, to_sec: f64| {
                 [(from_sec - MOMENT_LEAD_IN * (to_sec - from_sec)).max(0.0), to_sec]
             };

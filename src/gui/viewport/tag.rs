@@ -5,11 +5,11 @@ use crate::gui::action::Action;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
-use eframe::egui::{Align2, Id, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2};
+use eframe::egui::{Align2, Button, Id, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 
 /// How far above the viewport's foot it stands, clear of the legend and the hint about keys.
 const LIFT: f32 = 58.0;
-const BUTTONS_SIZE: [f32; 2] = [270.0, 30.0];
+const BUTTONS_SIZE: [f32; 2] = [232.0, 30.0];
 
 pub(super) fn show(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect) {
     let playback = &cx.workspace.playback;
@@ -30,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect) {
         for (action, label) in
             [(Action::SwapSides, "Swap"), (Action::PickSide, "This feels better"), (Action::Blind, "Stop")]
         {
-            action.button(cell, cx, label);
+            action.offer(cell.add_enabled(action.is_enabled(cx), Button::new(label)), cx);
         }
     }
 }

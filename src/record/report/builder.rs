@@ -38,6 +38,8 @@ pub(crate) struct RunBuilder {
     pub most_ticks: usize,
     /// The first tick that its metrics are to take in.
     pub measure_from_tick: usize,
+    /// For each CVar that has been edited, the place of its last marker among the events.
+    edit_markers: HashMap<String, usize>,
     recorder: Recorder,
     catalog: GameCatalog,
     clock: Clock,
@@ -68,6 +70,7 @@ impl RunBuilder {
             generation: 0,
             most_ticks: MAX_TICKS,
             measure_from_tick: 0,
+            edit_markers: HashMap::new(),
             cvar_places: conditions.cvars.iter().map(|cvar| cvar.name.to_lowercase()).zip(0..).collect(),
             recorder: Recorder::new(catalog.catalog(), conditions, hz, detail),
             catalog,
@@ -173,6 +176,23 @@ impl RunBuilder {
         if !self.is_full() {
             let label = self.label(text);
             self.recorder.note(EDIT.with([]).on(label));
+        }
+    }
+
+    /// Notes a value that the game has taken in mid-run. A drag gets one marker, which names its last value.
+    pub fn note_edit(&mut self, cvar: &Declaration, value: Value) {
+        let held = self.run().conditions.cvar(&cvar.name).and_then(|own| own.history.last());
+        if held == Some(&value) || self.is_full() {
+            return;
+        }
+        let label = self.label(&format!("{} set to {value}", cvar.name));
+        let is_new_drag = self.note_value(cvar, value);
+        match self.edit_markers.get(&cvar.name).filter(|_| !is_new_drag) {
+            Some(place) => self.recorder.run_mut().relabel(*place, label),
+            None => {
+                self.edit_markers.insert(cvar.name.clone(), self.run().events.len());
+                self.recorder.note(EDIT.with([]).on(label));
+            }
         }
     }
 

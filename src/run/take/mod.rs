@@ -119,6 +119,13 @@ impl Take {
         self.own_values.entry(name.into()).or_insert_with(|| value.clone());
     }
 
+    /// Makes it as if it had been played with one value of a CVar throughout.
+    pub fn start_with(&mut self, name: &str, value: Value) {
+        self.edits.retain(|edit| edit.name != name);
+        self.start_values.remove(name);
+        self.own_values.insert(name.into(), value);
+    }
+
     /// Adds an edit after its last tick for each CVar that it leaves at another value than `values` has. Under
     /// those values it then replays as it was played.
     pub fn end_on(&mut self, values: &Values) {

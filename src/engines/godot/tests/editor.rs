@@ -216,6 +216,10 @@ fn before_writing_back_a_moment_is_played_from_0_s_and_shown_if_it_differs() {
     assert!(lines[0].starts_with("it begins with y_m at"), "{lines:?}");
     assert_eq!(workspace.document.variants.len(), 1);
 
+    workspace.type_line("jump_strength 8");
+    workspace.type_line("jump_strength 7.5");
+    assert!(workspace.document.variants.is_empty());
+
     // The take still reaches its moment as it was played, once the project has the new value.
     let height = workspace.playback.run().evaluate("at(y_m, 0.5)");
     let saved = project.path().join("take.ron");
@@ -250,4 +254,27 @@ fn a_press_takes_the_button_and_the_stick_that_caused_it_along() {
     }
     let left = r#"[(at_sec: 1, controls: {"pad_axis:0": 0.1}), (at_sec: 1.5, controls: {"jump": 1, "pad_axis:0": 0}), (at_sec: 2, controls: {"jump": 0})]"#;
     assert_eq!(workspace.document.scene.edited.input, ron::from_str::<Vec<_>>(left).unwrap());
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_value_that_counts_only_at_start_up_is_marked_until_the_take_starts_with_it() {
+    let (mut workspace, project) = launched();
+    edit(
+        &project,
+        "rules.gd",
+        "var drag = 0.0\n",
+        "var drag = 0.0\nconst LIVES = 3\nfunc _enter_tree():\n\tdrag = LIVES * 0.0\n",
+    );
+    workspace.take_in_changes();
+    workspace.record_take();
+    workspace.edit_take(TakeCommand::SetMoment(Some([0.5, 1.5])));
+    workspace.type_line("rules.LIVES 5");
+    assert!(
+        workspace.doubt_about("rules.LIVES").unwrap().starts_with("It counts only at start-up: rules.gd:")
+    );
+    workspace.ask(HandCommand::StartWith(workspace.values.registry().find_exact("rules.LIVES").unwrap()));
+    let lives = workspace.playback.run().conditions.cvar("rules.LIVES").unwrap().at(0).number();
+    assert_eq!((workspace.playback.start_up_cause("rules.LIVES"), lives), (None, Some(5.0)));
+    assert!(workspace.moment().is_some());
 }

@@ -130,6 +130,8 @@ fn show_tables(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
         columns.iter().map(|(variant, _)| (variant.letter().to_string(), palette.variants[variant.slot]));
     let table = Table::new(ui, heads.chain([("Now".into(), palette.accent)]).collect());
 
+    // Before a moment, all have the take's own values.
+    let time_sec = time_sec.max(run.time_sec(run.conditions.measure_from_tick));
     let cvars = columns.iter().map(|(variant, ghost)| match (ghost, &variant.source) {
         (Some(ghost), _) => (Cow::Borrowed(&ghost.run.conditions.cvars[..]), ghost.tick_at(time_sec)),
         (None, VariantSource::Values(values)) => (Cow::Owned(RunCVar::list(values, &[])), 0),

@@ -44,7 +44,9 @@ func change(stored: Dictionary, before: Variant, after: Variant) -> void:
 	var file: String = stored["file"]
 	var steps: Array = stored["steps"]
 	var is_forced: bool = stored["is_forced"]
-	scenes.hold(file)
+	# A file that cannot be loaded has no part in the game.
+	if scenes.hold(file) == null:
+		return
 	for holder: Object in _resources_of(stored) if stored["node"] == "" else _nodes_of(stored):
 		give(holder, steps, before, after, is_forced)
 	if stored["node"] != "":
