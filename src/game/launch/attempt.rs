@@ -112,12 +112,7 @@ impl<'a> Attempt<'a> {
         let can_go_back = self.plan.ticks > 0;
         let mut report_due = Instant::now();
         while !self.arriving.builder.is_full() {
-            // A game that has gone may have said more before it went.
-            match self.tuner.keep_up(&mut self.session, &mut self.arriving) {
-                Ok(()) | Err(Stop::Closed) => {}
-                Err(stop) => return Err(stop),
-            }
-            match self.session.hear(&mut self.arriving, None, progress)? {
+            match self.tuner.hear(&mut self.session, &mut self.arriving, None, progress)? {
                 Heard::Tick(report) => self.add_tick(*report)?,
                 Heard::Key(WindowKey::Again) if can_go_back => return Ok(Ending::Again),
                 Heard::Key(key) => self.remote.press(key),

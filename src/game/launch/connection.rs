@@ -55,7 +55,8 @@ impl Connection {
             } else if deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 return Err(Stop::TimedOut);
             }
-            match self.lines.next(LOOK_EVERY) {
+            let left = deadline.map_or(LOOK_EVERY, |deadline| deadline.saturating_duration_since(Instant::now()));
+            match self.lines.next(left.clamp(Duration::from_millis(1), LOOK_EVERY)) {
                 Ok(line) => return Ok(line),
                 // Something that it started may hold the socket open.
                 Err(NoLine::Silent) if self.process.has_left() => return Err(Stop::Closed),

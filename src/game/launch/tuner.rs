@@ -3,8 +3,13 @@
 use super::connection::Stop;
 use super::session::{Arriving, Session};
 use crate::cvar::{Origin, Values, as_declared};
-use crate::game::driver::Cue;
+use crate::game::driver::{Cue, Heard};
+use crate::job::Progress;
 use crate::run::{Remote, TimedValue};
+use std::time::{Duration, Instant};
+
+/// How often the values are looked at. A change that waited for the game's next report would be a frame later.
+const LOOK_EVERY: Duration = Duration::from_millis(3);
 
 /// What one process has been told.
 pub(super) struct Tuner<'a> {
@@ -23,8 +28,29 @@ impl<'a> Tuner<'a> {
         Self { remote, start, told: held, tag: String::new(), revision: 0 }
     }
 
+    /// The next thing that the process says, if that comes by the deadline. Until then it is told of each change.
+    pub fn hear(
+        &mut self,
+        session: &mut Session,
+        arriving: &mut Arriving,
+        deadline: Option<Instant>,
+        progress: &Progress,
+    ) -> Result<Heard, Stop> {
+        loop {
+            // A game that has gone may have said more before it went.
+            match self.keep_up(session, arriving) {
+                Ok(()) | Err(Stop::Closed) => {}
+                Err(stop) => return Err(stop),
+            }
+            match session.hear(arriving, Some(Instant::now() + LOOK_EVERY), progress) {
+                Err(Stop::TimedOut) if deadline.is_none_or(|deadline| Instant::now() < deadline) => {}
+                heard => return heard,
+            }
+        }
+    }
+
     /// Tells the process what has changed.
-    pub fn keep_up(&mut self, session: &mut Session, arriving: &mut Arriving) -> Result<(), Stop> {
+    fn keep_up(&mut self, session: &mut Session, arriving: &mut Arriving) -> Result<(), Stop> {
         let Some((wanted, tag)) = self.remote.wanted_since(&mut self.revision) else { return Ok(()) };
         let mut say = |cue: Cue| match session.driver.cue(&cue, self.start) {
             Ok(line) => session.connection.say(&line, session.timeouts.frame).map(|()| None),

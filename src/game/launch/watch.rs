@@ -27,8 +27,7 @@ fn show_lap(
     progress: &Progress,
 ) -> Result<LapEnd, Stop> {
     while arriving.builder.run().ticks < ticks && !arriving.builder.is_full() {
-        tuner.keep_up(session, arriving)?;
-        match session.hear(arriving, Some(Instant::now() + session.timeouts.frame), progress)? {
+        match tuner.hear(session, arriving, Some(Instant::now() + session.timeouts.frame), progress)? {
             Heard::Tick(report) => session.record(arriving, *report),
             Heard::Key(WindowKey::Again) => return Ok(LapEnd::Again),
             Heard::Key(WindowKey::Close) => return Ok(LapEnd::Closed),

@@ -12,6 +12,9 @@ use eframe::egui::{Align, Button, Id, Layout, MenuBar, RichText, ScrollArea, Sen
 
 /// The width of the button that plays from here or tries again, so that its neighbours stay where they are.
 const PLAY_WIDTH: f32 = 98.0;
+/// The room for Script, Take and Record take, and that for Save take.
+const SOURCES_WIDTH: f32 = 195.0;
+const SAVE_WIDTH: f32 = 82.0;
 
 /// A built-in scene or a shipped preset.
 struct Entry {
@@ -104,7 +107,8 @@ impl TopBar {
             if cx.workspace.game.can_be_watched() {
                 Action::Watch.button(ui, cx, "Watch in game");
             }
-            if cx.workspace.game.can_be_watched() {
+            // In a full bar, this and Save take are left to the Takes tab.
+            if cx.workspace.game.can_be_watched() && ui.available_width() > PLAY_WIDTH + SOURCES_WIDTH {
                 let label = if Action::UseHand.is_on(cx) { "Try again" } else { "Play from here" };
                 ui.add_sized(vec2(PLAY_WIDTH, theme::ROW - 2.0), |ui: &mut Ui| {
                     let button = ui.add_enabled(Action::PlayFromHere.is_enabled(cx), Button::new(label));
@@ -120,7 +124,7 @@ impl TopBar {
             }
             Action::UseTake.button(ui, cx, "Take");
             Action::UseScript.button(ui, cx, "Script");
-            if Action::UseTake.is_on(cx) {
+            if Action::UseTake.is_on(cx) && ui.available_width() > SAVE_WIDTH {
                 ui.add_space(PAD);
                 Action::SaveTake.button(ui, cx, "Save take");
             }
