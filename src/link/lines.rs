@@ -42,11 +42,14 @@ impl Lines {
     pub fn next(&mut self, within: Duration) -> Result<Vec<u8>, NoLine> {
         let deadline = Instant::now() + within;
         loop {
+            let mut waited = Ok(0);
             if self.reader.buffer().is_empty() {
                 let left = deadline.checked_duration_since(Instant::now()).filter(|left| !left.is_zero());
                 self.reader.get_ref().set_read_timeout(Some(left.ok_or(NoLine::Silent)?))?;
+                // On Windows, a read that times out just as data comes may lose that. A peek cannot.
+                waited = self.reader.get_ref().peek(&mut [0]);
             }
-            let bytes = match self.reader.fill_buf() {
+            let bytes = match waited.and_then(|_| self.reader.fill_buf()) {
                 Ok([]) => return Err(self.closed()),
                 Ok(bytes) => bytes,
                 Err(error) => match error.kind() {

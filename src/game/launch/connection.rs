@@ -55,7 +55,8 @@ impl Connection {
             } else if deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 return Err(Stop::TimedOut);
             }
-            let left = deadline.map_or(LOOK_EVERY, |deadline| deadline.saturating_duration_since(Instant::now()));
+            let left =
+                deadline.map_or(LOOK_EVERY, |deadline| deadline.saturating_duration_since(Instant::now()));
             match self.lines.next(left.clamp(Duration::from_millis(1), LOOK_EVERY)) {
                 Ok(line) => return Ok(line),
                 // Something that it started may hold the socket open.
