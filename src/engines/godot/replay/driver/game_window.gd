@@ -86,6 +86,8 @@ func hide() -> void:
 	if DisplayServer.window_get_mode() != DisplayServer.WINDOW_MODE_MINIMIZED:
 		_mode = DisplayServer.window_get_mode()
 		DisplayServer.window_set_mode(DisplayServer.WINDOW_MODE_MINIMIZED)
+	# The first picture has shaders to compile, which the player should not wait for.
+	_draw_still()
 
 
 ## Brings it into sight: at a place on the screen, unless that is null.
@@ -103,18 +105,12 @@ func reveal(place: Variant) -> void:
 
 ## Holds the game still while it counts. What is pressed meanwhile arrives with the next frame.
 func count_down(seconds: float) -> void:
-	# These pictures are no frames of the game's.
-	RenderingServer.set_block_signals(true)
-	# The first may have shaders to compile, which would use up the count.
-	_tag.show(_text, str(COUNT_FROM))
-	RenderingServer.force_draw()
 	var end_usec := Time.get_ticks_usec() + seconds * 1e6
 	while Time.get_ticks_usec() < end_usec:
 		var share := (end_usec - Time.get_ticks_usec()) / (seconds * 1e6)
 		_tag.show(_text, str(maxi(ceili(share * COUNT_FROM), 1)))
-		RenderingServer.force_draw()
+		_draw_still()
 		OS.delay_msec(COUNTDOWN_FRAME_MSEC)
-	RenderingServer.set_block_signals(false)
 	_tag.show(_text, "")
 	DisplayServer.window_move_to_foreground()
 
@@ -125,6 +121,13 @@ func report_place() -> void:
 		if _place != Vector2i.MIN and _root.mode == Window.MODE_WINDOWED:
 			_wire.add({"window": [_root.position.x, _root.position.y]})
 		_place = _root.position
+
+
+## Draws a picture that is no frame of the game's.
+func _draw_still() -> void:
+	RenderingServer.set_block_signals(true)
+	RenderingServer.force_draw()
+	RenderingServer.set_block_signals(false)
 
 
 func _place_of_silence() -> int:
