@@ -37,33 +37,26 @@ fn input(actions: &[String], hz: u32) -> Vec<Change> {
     changes
 }
 
-/// Godot's own time for the ticks of the moment.
-fn time_alone(alone: &Alone, input: &[Change], hz: u32) -> std::io::Result<f64> {
+/// Has Godot alone play this input, and time the moment.
+fn add_stopwatch(alone: &Alone, input: &[Change], hz: u32) -> std::io::Result<()> {
     let plan = serde_json::json!({"from_tick": FROM_SEC * hz, "to_tick": TO_SEC * hz, "input": input});
     std::fs::write(alone.copy.join("stopwatch.json"), plan.to_string())?;
     std::fs::write(alone.copy.join("stopwatch.gd"), include_str!("stopwatch.gd"))?;
-    std::fs::write(alone.copy.join("override.cfg"), "[autoload]\nStopwatch=\"*res://stopwatch.gd\"\n")?;
-    let mut times = Vec::new();
-    for _ in 0..ROUNDS {
-        let printed = alone.play(hz, TO_SEC * hz + 1)?;
-        let usec = printed.lines().find_map(|line| line.strip_prefix("moment_usec ")?.parse().ok());
-        times.push(Duration::from_micros(usec.expect("the game plays to the moment's end")));
-    }
-    Ok(median_ms(times))
+    std::fs::write(alone.copy.join("override.cfg"), "[autoload]\nStopwatch=\"*res://stopwatch.gd\"\n")
 }
 
-/// Makes edits this far apart, and returns how long each took to be replayed, with the most memory that was held.
-fn time_edits(editor: &mut BenchEditor, count: usize, apart: Duration) -> (Vec<Duration>, (usize, u64)) {
-    let (mut times, mut most) = (Vec::new(), (0, 0));
-    editor.idle(LONG_PAUSE);
-    for _ in 0..count {
-        most = most.max(memory::of_games());
-        let start = Instant::now();
-        editor.nudge_and_wait();
-        times.push(start.elapsed());
-        editor.idle(apart.saturating_sub(start.elapsed()));
-    }
-    (times, most)
+/// Godot's own time for the ticks of the moment.
+fn time_alone(alone: &Alone, hz: u32) -> std::io::Result<Duration> {
+    let printed = alone.play(hz, TO_SEC * hz + 1)?;
+    let usec = printed.lines().find_map(|line| line.strip_prefix("moment_usec ")?.parse().ok());
+    Ok(Duration::from_micros(usec.expect("the game plays to the moment's end")))
+}
+
+/// Makes an edit, and returns how long it took to be replayed.
+fn time_edit(editor: &mut BenchEditor) -> Duration {
+    let start = Instant::now();
+    editor.nudge_and_wait();
+    start.elapsed()
 }
 
 fn main() -> std::io::Result<()> {
@@ -82,11 +75,7 @@ fn main() -> std::io::Result<()> {
     };
     let (hz, actions) = open("idle.ron", "").map(|editor| (editor.replayed_hz(), editor.actions()))?;
     let input = input(&actions, hz);
-    let alone_ms = time_alone(&alone, &input, hz)?;
-    println!(
-        "Godot alone, the moment's ticks: {alone_ms:.0} ms, which allows {:.0} ms",
-        1.5 * alone_ms + 50.0
-    );
+    add_stopwatch(&alone, &input, hz)?;
 
     let line = |(tick, name, strength): &Change| {
         format!("(at_sec: {}, controls: {{{name:?}: {strength}}}),", f64::from(*tick) / f64::from(hz))
@@ -100,10 +89,29 @@ fn main() -> std::io::Result<()> {
     );
 
     editor.set_moment([FROM_SEC, TO_SEC].map(f64::from));
-    let (times, (processes, mib)) = time_edits(&mut editor, ROUNDS, LONG_PAUSE);
+    let (mut own_times, mut times, mut most) = (Vec::new(), Vec::new(), (0, 0));
+    // The two take turns, since the speed of a shared machine drifts.
+    for _ in 0..ROUNDS {
+        editor.idle(LONG_PAUSE);
+        most = most.max(memory::of_games());
+        own_times.push(time_alone(&alone, hz)?);
+        times.push(time_edit(&mut editor));
+    }
+    let alone_ms = median_ms(own_times);
+    println!(
+        "Godot alone, the moment's ticks: {alone_ms:.0} ms, which allows {:.0} ms",
+        1.5 * alone_ms + 50.0
+    );
     println!("From an edit to the moment's replay: {:.0} ms", median_ms(times));
-    println!("The pool: {processes} processes, which hold {mib} MiB");
-    let (times, _) = time_edits(&mut editor, 10, Duration::from_secs(1));
+    println!("The pool: {} processes, which hold {} MiB", most.0, most.1);
+
+    editor.idle(LONG_PAUSE);
+    let mut times = Vec::new();
+    for _ in 0..10 {
+        let time = time_edit(&mut editor);
+        editor.idle(Duration::from_secs(1).saturating_sub(time));
+        times.push(time);
+    }
     let each_ms: Vec<_> = times.iter().map(Duration::as_millis).collect();
     println!("Ten edits a second apart: {:.0} ms, of {each_ms:?}", median_ms(times));
 

@@ -25,10 +25,10 @@ func _init(tree: SceneTree, fps: int) -> void:
 func end_frame() -> void:
 	for index in range(_sounds.size() - 1, -1, -1):
 		var sound := _sounds[index]
-		if is_instance_valid(sound.player) and sound.player.is_inside_tree():
-			_update(sound)
-		else:
+		if not is_instance_valid(sound.player) or not sound.player.is_inside_tree():
 			_sounds.remove_at(index)
+		elif sound.playback != null or sound.player.call(&"has_stream_playback"):
+			_update(sound)
 
 
 func _note_arrival(node: Node) -> void:
