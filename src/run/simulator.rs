@@ -172,10 +172,7 @@ impl HandControls for SimulatedHand {
         if self.plan.scene.has_same_actor_bodies_and_checks(scene) {
             return Ok(());
         }
-        let mut scene = self.take.in_scene(scene, self.plan.values.registry());
-        scene.measure_from_sec = self.plan.scene.measure_from_sec;
-        let values = released(&scene, self.take.releasing(self.plan.start_values()));
-        self.plan = Plan { ticks: self.take.ticks, ..Plan::new(scene.into(), values, Some(self.take.hz))? };
+        self.plan = self.take.plan_as_played(&self.plan, scene)?;
         self.catch_up();
         Ok(())
     }

@@ -85,7 +85,6 @@ impl Analysis {
             study.compare_with(playback.setup(document).ok());
         }
         let abilities = playback.abilities();
-
         let plan = || playback.setup(document)?.with(document.trial.as_deref().unwrap_or_default())?.plan();
         let plan = (abilities.replays && !abilities.grows).then(plan).and_then(Result::ok);
         self.takes.follow(document, playback);

@@ -101,9 +101,7 @@ impl Hand for GameHand {
         if take.ticks == 0 {
             return EndedHand { failure, ..EndedHand::default() };
         }
-        let mut scene = take.in_scene(&plan.scene, plan.values.registry());
-        scene.measure_from_sec = plan.scene.measure_from_sec;
-        let replay = Plan::new(scene.into(), take.releasing(plan.start_values()), Some(plan.hz));
+        let replay = take.plan_as_played(&plan, &plan.scene);
         let to_compare = replay.ok().filter(|_| failure.is_none()).map(|plan| (plan, runner as _));
         EndedHand { take: Some(take), played: Some(played), to_compare, is_full: false, failure }
     }

@@ -123,8 +123,14 @@ impl GameRunner {
     }
 
     /// Plays a plan that waits for nothing: from its moment in a process that is parked there, if it can.
-    fn play_to_look_at(&self, plan: &Plan, progress: &Progress, preview: Preview) -> Result<Run, RunError> {
-        let whole = self.bare_request(plan, Mode::Replay, Detail::Full)?;
+    /// `whole` is its bare request.
+    fn play_to_look_at(
+        &self,
+        plan: &Plan,
+        whole: &Request,
+        progress: &Progress,
+        preview: Preview,
+    ) -> Result<Run, RunError> {
         // With fewer frames than ticks, a process may stop between two of them.
         if (1..plan.ticks).contains(&plan.tune_tick) && plan.fps() >= plan.hz {
             let mut start = whole.clone();
@@ -150,7 +156,7 @@ impl GameRunner {
         } else if plan.tune_tick == 0 {
             *lock(&self.parking) = None;
         }
-        self.replayer.play(&self.completed(whole)?, progress, preview)
+        self.replayer.play(&self.completed(whole.clone())?, progress, preview)
     }
 
     /// What becomes of the lines of a plan that have a `when`.
@@ -198,9 +204,12 @@ impl Runner for GameRunner {
     }
 
     fn replay(&self, plan: Plan, progress: &Progress, show_part: &dyn Fn(Run)) -> Result<Played, RunError> {
-        let waits = self.waits.of(&plan, |plan| self.play_to_look_at(plan, progress, NO_PREVIEW))?;
+        let request_of = |plan: &Plan| self.bare_request(plan, Mode::Replay, Detail::Full);
+        let waits = self
+            .waits
+            .of(&plan, |plan| self.play_to_look_at(plan, &request_of(plan)?, progress, NO_PREVIEW))?;
         let plan = plan.as_played(&waits);
-        let request = self.bare_request(&plan, Mode::Replay, Detail::Full)?;
+        let request = request_of(&plan)?;
         let due = Cell::new(None);
         let preview = |so_far: &Run| {
             match due.get() {
@@ -214,7 +223,7 @@ impl Runner for GameRunner {
             }
             due.set(Some(Instant::now() + report_interval(so_far).max(SHOW_EVERY)));
         };
-        let run = self.play_to_look_at(&plan, progress, &preview)?;
+        let run = self.play_to_look_at(&plan, &request, progress, &preview)?;
         Ok(self.judged(run, &plan, &request, waits).into())
     }
 

@@ -6,7 +6,7 @@
 use super::Take;
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
 use crate::record::OwnMetric;
-use crate::run::Scene;
+use crate::run::{Plan, Scene};
 use crate::scene::SceneActor;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -38,8 +38,16 @@ impl Take {
         (played, take.releasing(values))
     }
 
+    /// The plan that replays this take in a scene just as it was played, where it was taken over from `origin`.
+    pub fn plan_as_played(&self, origin: &Plan, scene: &Scene) -> Result<Plan, String> {
+        let mut scene = self.in_scene(scene, origin.values.registry());
+        scene.measure_from_sec = origin.scene.measure_from_sec;
+        let values = self.releasing(origin.start_values());
+        Ok(Plan { ticks: self.ticks, ..Plan::new(scene.into(), values, Some(self.hz))? })
+    }
+
     /// Returns `values` without the CVars that the take edits, so that its edits decide them.
-    pub fn releasing(&self, mut values: Values) -> Values {
+    fn releasing(&self, mut values: Values) -> Values {
         let registry = values.registry().clone();
         for name in self.start_values.keys() {
             if let Some(id) = registry.stock().find_exact(name).or_else(|| registry.find_own(name)) {
