@@ -102,7 +102,7 @@ impl Document {
 
     pub(in crate::editor) fn set_lines(&mut self, input: Input, lines: Vec<InputLine>) -> Result<(), String> {
         if input == Input::Take {
-            return self.edit_take(|take| take.input = lines);
+            return self.edit_take(|take| (take.input, take.is_reworked) = (lines, true));
         }
         let mut scene = Scene::clone(&self.scene.edited);
         scene.input = lines;

@@ -5,7 +5,7 @@ use crate::scene::Moment;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// How many takes a scene keeps that have no name, check, moment or note. The oldest of those make way.
+/// How many takes a scene keeps that the user has done nothing with. The oldest of those make way.
 const MAX_LOOSE_TAKES: usize = 10;
 /// What a take is called until the user names it, before its number.
 const STEM: &str = "Take ";
@@ -27,13 +27,12 @@ fn number_of(take: &Take) -> Option<usize> {
 }
 
 fn is_loose(take: &Take) -> bool {
-    let has_work = take.moment.is_some()
+    let has_work = take.is_reworked
+        || take.moment.is_some()
         || !take.expect.is_empty()
         || !take.checked.is_empty()
         || !take.notes.is_empty();
-    (take.name.is_empty() || number_of(take).is_some())
-        && !has_work
-        && take.input.iter().all(|line| line.when.is_none())
+    (take.name.is_empty() || number_of(take).is_some()) && !has_work
 }
 
 impl Takes {

@@ -194,3 +194,19 @@ fn version_2_of_the_kept_work_opens_with_its_moments_ties_and_checks() {
     assert_eq!(["max(z_cm, from: 0, to: 2)", "top_cm"].map(|it| workspace.rounded(it)), [80.0, 120.0]);
     assert!(workspace.document.takes.name(0) == "the second hop" && workspace.jump(1).when.is_some());
 }
+
+#[test]
+fn a_take_that_has_been_trimmed_or_edited_does_not_make_way_for_later_ones() {
+    for command in [TakeCommand::Trim, TakeCommand::AddPress("jump".into(), 100..104)] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut workspace = with_take(folder.path());
+        workspace.run(Command::Transport(TransportCommand::Seek(2.0)));
+        workspace.edit_take(command);
+        let take = workspace.document.takes.all()[0].clone();
+        for frames in 1..=10 {
+            workspace.run(Command::Transport(TransportCommand::Restart));
+            workspace.play_take(frames);
+        }
+        assert_eq!(workspace.document.takes.all()[0], take);
+    }
+}

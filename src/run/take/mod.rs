@@ -43,6 +43,9 @@ pub(crate) struct Take {
     /// The user's metrics when those were written. They stand in for any that the scene has lost.
     #[serde(default)]
     pub metrics: Vec<OwnMetric>,
+    /// Whether the user has trimmed it or edited its presses.
+    #[serde(default)]
+    pub is_reworked: bool,
 }
 
 impl Take {
@@ -63,6 +66,7 @@ impl Take {
             moment: None,
             expect: Vec::new(),
             metrics: Vec::new(),
+            is_reworked: false,
         }
     }
 
@@ -140,6 +144,7 @@ impl Take {
 
     /// Drops all that comes after this many ticks. `waits` are those of its replay.
     pub fn trim(&mut self, ticks: usize, waits: &[Wait]) {
+        self.is_reworked |= ticks < self.ticks;
         self.ticks = ticks.clamp(1, self.ticks);
         let end_sec = self.duration_sec();
         let line_ticks = line_ticks(&self.input, self.hz, waits);
