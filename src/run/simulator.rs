@@ -3,7 +3,6 @@
 use super::simulation::BuiltWorld;
 use super::{
     EndedHand, Hand, HandControls, Pace, Plan, Played, RunError, Runner, Scene, Simulation, Take, Takeover,
-    released,
 };
 use crate::cvar::Values;
 use crate::job::{Job, Progress};

@@ -57,9 +57,7 @@ impl Workspace {
                 self.say(Tone::Info, format!("Variant {letter} is {name}"));
             }
             Effect::ReplaceVariant(name, source) => {
-                if let Some(old) = self.document.variants.iter().find(|variant| variant.name == name) {
-                    self.document.remove_variant(old.slot);
-                }
+                self.document.forget_variant(&name);
                 self.try_effect(Effect::AddVariant(name, source))?
             }
             Effect::ShowRecording(path, run) => self.playback.show_recording(path, *run),
