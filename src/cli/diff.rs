@@ -5,6 +5,7 @@ use super::{Outcome, Result, output};
 use crate::cvar::Value;
 use crate::mechanics::Library;
 use crate::record::file::is_recording;
+use crate::record::trace::Parting;
 use crate::record::{Detail, Run};
 use crate::study::{Change, Comparison, Setup, changed_values};
 use serde_json::json;
@@ -82,9 +83,16 @@ fn of_presets(arguments: &Arguments) -> Result<Sides> {
     };
     let run = |values| {
         let setup = arguments.metrics.add_to(Setup { scene: scene.clone(), values, hz: flags.hz })?;
-        play(path, &*runner, &plan(path, &setup)?, Detail::Signals)
+        let plan = plan(path, &setup)?;
+        play(path, &*runner, &plan, Detail::Signals).map(|run| (plan, run))
     };
-    Ok((values, Some([run(a)?, run(b)?])))
+    let runs = [run(a)?, run(b)?];
+    let parting_tick = runs[0].1.first_difference(&runs[1].1);
+    let runs = runs.map(|(plan, run)| match parting_tick {
+        Some(tick) => options::traced(&*runner, &plan, run, tick),
+        None => run,
+    });
+    Ok((values, Some(runs)))
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
@@ -92,6 +100,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         true => of_recordings(&arguments)?,
         false => of_presets(&arguments)?,
     };
+    let parting = runs.as_ref().and_then(|runs| Parting::of(runs.each_ref()));
     let runs = runs.map(|[a, b]| {
         let comparison = Comparison::of(&a, &b);
         let first_sec = comparison.first_different_tick.map(|tick| a.time_sec(tick));
@@ -104,6 +113,10 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
             report["metrics"] = json!(comparison.metrics);
             report["first_different_tick"] = json!(comparison.first_different_tick);
             report["first_different_sec"] = json!(first_sec);
+        }
+        if let Some(Parting { point, outcomes: [a, b], .. }) = &parting {
+            report["first_different_line"] =
+                json!({"file": point.file, "line": point.line, "code": point.code, "a": a, "b": b});
         }
         output::json(out, &report)?;
         return Ok(Outcome::Success);
@@ -121,6 +134,9 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
             }
             None => writeln!(out, "The runs are the same on every tick.")?,
         }
+        parting.iter().try_for_each(|parting| {
+            writeln!(out, "They part at {}.", crate::text::one_line(&parting.to_string()))
+        })?;
     }
     Ok(Outcome::Success)
 }

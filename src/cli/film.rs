@@ -64,14 +64,17 @@ struct Shared {
 }
 
 pub(super) fn picture(Picture { at, shared }: Picture, out: &mut impl Write) -> Result {
-    shared.film("png", PICTURE_SIZE, out, |run| Ok(Shot::Picture { at_sec: within(run, "--at", at)? }))
+    shared.film("png", PICTURE_SIZE, out, |run| {
+        Ok(Shot::Picture { at_sec: options::within(run.duration_sec(), "--at", at)? })
+    })
 }
 
 pub(super) fn clip(Clip { from, to, shared }: Clip, out: &mut impl Write) -> Result {
     shared.film("gif", CLIP_SIZE, out, |run| {
-        let from_sec = within(run, "--from", from)?;
-        let to_sec =
-            to.map_or(Ok(run.duration_sec().min(from_sec + MAX_CLIP_SEC)), |to| within(run, "--to", to))?;
+        let from_sec = options::within(run.duration_sec(), "--from", from)?;
+        let to_sec = to.map_or(Ok(run.duration_sec().min(from_sec + MAX_CLIP_SEC)), |to| {
+            options::within(run.duration_sec(), "--to", to)
+        })?;
         match to_sec - from_sec {
             ..=0.0 => Err(format!("--to, {to_sec} s, must come after --from, {from_sec} s").into()),
             sec if sec > MAX_CLIP_SEC + 1e-9 => {
@@ -80,17 +83,6 @@ pub(super) fn clip(Clip { from, to, shared }: Clip, out: &mut impl Write) -> Res
             _ => Ok(Shot::Clip { from_sec, to_sec }),
         }
     })
-}
-
-fn within(run: &Run, flag: &str, time_sec: f64) -> Result<f64> {
-    match (0.0..=run.duration_sec() + 1e-9).contains(&time_sec) {
-        true => Ok(time_sec),
-        false => Err(format!(
-            "{flag} {time_sec} is outside the run, which lasts from 0 to {} s",
-            crate::text::rounded(run.duration_sec(), 3)
-        )
-        .into()),
-    }
 }
 
 impl Shared {

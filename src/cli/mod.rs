@@ -26,6 +26,7 @@ mod sent;
 mod set;
 mod solve;
 mod sweep;
+mod why;
 
 use crate::cleanup;
 use crate::game::launch::Consent;
@@ -41,6 +42,7 @@ Examples:
   feelbench path/to/godot-project             tune a Godot 4 game, as it is
   feelbench run carry-wall --set WallBounce=0.8 --json
   feelbench run carry-wall --metric \"sway_deg=max(abs(wobble_deg))\" --record wall.fbrun
+  feelbench why carry-wall --at 1.5
   feelbench check --preset my-game.ron --hz 30,60,120
   feelbench diff default heavy --scene carry-wall
   feelbench sweep carry-wall --vary WallBounce=0:1:21 --vary ContactResetSec=0:0.5:21 --out map.csv
@@ -76,6 +78,8 @@ enum Command {
     Cvars(cvars::Arguments),
     /// Run a scene, or read a recording, and print its metrics and events
     Run(run::Arguments),
+    /// Explain one tick of a run: its events, its casts, and the lines of a game's code that ran
+    Why(why::Arguments),
     /// Run each scene's expectations
     Check(check::Arguments),
     /// Change values in a preset file, leaving the rest of it as it is
@@ -159,6 +163,7 @@ pub fn main<E: std::fmt::Display>(
         Some(Command::Scenes(arguments)) => scenes::main(arguments, out),
         Some(Command::Cvars(arguments)) => cvars::main(arguments, out),
         Some(Command::Run(arguments)) => run::main(arguments, out),
+        Some(Command::Why(arguments)) => why::main(arguments, out),
         Some(Command::Check(arguments)) => check::main(arguments, out),
         Some(Command::Set(arguments)) => set::main(arguments, out),
         Some(Command::Diff(arguments)) => diff::main(arguments, out),

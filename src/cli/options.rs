@@ -253,6 +253,38 @@ pub(super) fn play(name: &Path, runner: &dyn Runner, plan: &Plan, detail: Detail
     Ok(run)
 }
 
+/// A run with what its game's code did, where that can be traced. If it fails to be, that is a warning.
+pub(super) fn traced(runner: &dyn Runner, plan: &Plan, plain: Run, wanted_tick: usize) -> Run {
+    if !runner.can_trace() {
+        return plain;
+    }
+    match runner.trace(plan, &plain, wanted_tick, &Progress::default()) {
+        Ok(run) => {
+            super::output::warn(&run.trace.untraced.iter().map(ToString::to_string).collect::<Vec<_>>());
+            run
+        }
+        Err(error) => {
+            super::output::warn(&[format!(
+                "{}: no line of the game's is named, since {error}",
+                plain.conditions.title
+            )]);
+            plain
+        }
+    }
+}
+
+/// Refuses a time that a flag has given, if that is not within a run of this length.
+pub(super) fn within(duration_sec: f64, flag: &str, time_sec: f64) -> Result<f64> {
+    match (0.0..=duration_sec + 1e-9).contains(&time_sec) {
+        true => Ok(time_sec),
+        false => Err(format!(
+            "{flag} {time_sec} is outside the run, which lasts from 0 to {} s",
+            crate::text::rounded(duration_sec, 3)
+        )
+        .into()),
+    }
+}
+
 /// Warns of input that came late or never, and of values that came too late for the game to take them.
 pub(super) fn warn_of_run(name: &str, run: &Run) {
     let late = run

@@ -46,7 +46,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
         let mut run = options::play(path, &*runner, &plan, detail)?;
         let among = if arguments.json || record.is_some() { Among::All } else { Among::Typed };
         run.results.idle_cvars = no_effect::find_and_warn(&*runner, &plan, &run, among);
-        (run, inputs)
+        (options::traced(&*runner, &plan, run, plan.measure_tick()), inputs)
     };
     record.iter().try_for_each(|path| run.save(path, &inputs))?;
     if let Some(path) = csv {
@@ -77,15 +77,22 @@ pub(super) fn check_outputs(inputs: &Inputs, csv: &Option<PathBuf>, record: &Opt
     Err(format!("{}: {cause}", record.clone().unwrap_or_default().display()).into())
 }
 
+pub(super) fn event_json(run: &Run, event: &Event) -> serde_json::Value {
+    let rule = run.rule(&event.why);
+    let mut json = json!({
+        "time_sec": run.time_sec(event.tick), "kind": rule.kind,
+        "reason": rule.reason, "detail": run.sentence(&event.why),
+    });
+    if let Some(point) = run.cause(&event.why).next() {
+        json["file"] = json!(point.file);
+        json["line"] = json!(point.line);
+        json["cvars"] = json!(run.cvars_of_cause(&event.why));
+    }
+    json
+}
+
 pub(super) fn events_json(run: &Run) -> serde_json::Value {
-    let event = |event: &Event| {
-        let rule = run.rule(&event.why);
-        json!({
-            "time_sec": run.time_sec(event.tick), "kind": rule.kind,
-            "reason": rule.reason, "detail": run.sentence(&event.why),
-        })
-    };
-    run.events.iter().map(event).collect()
+    run.events.iter().map(|event| event_json(run, event)).collect()
 }
 
 pub(super) fn metrics_json(run: &Run) -> serde_json::Value {

@@ -8,6 +8,7 @@ use crate::cvar::Values;
 use crate::job::Progress;
 use crate::link::protocol::{ControlChange, MAX_LINE_BYTES, RunRequest};
 use crate::record::report::TickReport;
+use crate::record::trace::{CodeMap, Untraced};
 use crate::record::{Detail, Results};
 use crate::run::{ObjectTree, RunError, TimedValue, WindowKey};
 use crate::scene::{GameInfo, UserFiles};
@@ -34,6 +35,11 @@ pub(crate) trait Driver: Send + Sync {
 
     /// The reader of a process's answer to a request.
     fn decoder(&self, request: &Request) -> Box<dyn Decoder>;
+
+    /// The files of the game's code that it can put tracepoints in, as the engine spells them.
+    fn traceable_files(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// The script's error that a line of the game's output tells of, if any. The next line may have its place.
     fn script_error(&self, _line: &str, _next_line: &str) -> Option<String> {
@@ -128,8 +134,9 @@ pub(crate) struct Request {
     pub measure_tick: usize,
     /// The frames a second, for an engine that has frames apart from its ticks.
     pub fps: u32,
-    /// Whether the game is to describe its objects after the last tick.
-    pub wants_objects: bool,
+    pub purpose: Purpose,
+    /// The tracepoints in its files, which has none unless it is traced.
+    pub code_map: Arc<CodeMap>,
     /// The game, with its CVars under the names that the message uses.
     pub info: Arc<GameInfo>,
     /// How much of the run is kept. Bodies and casts are worth reporting only if all is.
@@ -137,6 +144,19 @@ pub(crate) struct Request {
     /// The new text of the project's files that the values change, by their paths as the engine spells them.
     pub files: BTreeMap<String, String>,
     pub user_start: UserStart,
+}
+
+/// What is wanted of a replay beside its run.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Purpose {
+    RunAlone,
+    /// The game's objects after the last tick.
+    Objects,
+    /// What its code does, but for some scripts. If that is too much to keep, it is kept around one tick.
+    Trace {
+        left_out: Vec<Untraced>,
+        wanted_tick: usize,
+    },
 }
 
 /// What a process is told in mid-run.

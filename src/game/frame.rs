@@ -1,7 +1,7 @@
 //! The protocol's frames, as reports of ticks.
 
 use crate::link::protocol::{self, Cuboid, Frame, FromGame, Part, Shape};
-use crate::record::report::{Cast, CastKind, Hit, ReportedEvent, TickReport, bounded};
+use crate::record::report::{Cast, CastKind, CastMaker, Hit, ReportedEvent, TickReport, bounded};
 use crate::record::{Figure, Form, Role, Tone};
 use crate::text::excerpt;
 use glam::Vec3;
@@ -106,6 +106,7 @@ fn add_shape(report: &mut TickReport, shape: Shape) {
             from_cm: from_cm.into(),
             to_cm: to_cm.into(),
             hit: hit.map(|hit| Hit { body: hit.body, point_cm: hit.at_cm.into(), normal: hit.normal.into() }),
+            maker: CastMaker::Game,
         };
     match shape {
         Shape::Actor(cuboid) => report.figures.push(figure(cuboid, Role::Actor)),

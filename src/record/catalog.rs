@@ -25,6 +25,12 @@ pub(crate) struct Catalog {
     /// Whether the actor is drawn as a person. Its figure is then followed by one that shows its facing.
     #[serde(default)]
     pub is_on_foot: bool,
+    /// Those of the rules that raise events which are [`Standing::Unasked`].
+    #[serde(default, deserialize_with = "at_most::<_, _, 1024>")]
+    pub unasked_events: Vec<Rule>,
+    /// Whether its casts say only if they hit, and not what came of that.
+    #[serde(default)]
+    pub lacks_verdicts: bool,
 }
 
 impl Catalog {
@@ -54,6 +60,17 @@ fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     names.filter(|name| seen.insert(*name)).collect()
 }
 
+/// What a signal, a band or a kind of event is to its run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
+pub(crate) enum Standing {
+    /// It is a part of what happened, and so of the run's hash.
+    #[default]
+    Hashed,
+    /// It was recorded with nobody asking, as a script's variable is. Such a variable may hold a value that has no
+    /// effect, so two runs that differ only in it count as the same.
+    Unasked,
+}
+
 /// A number recorded on every tick.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Signal {
@@ -63,11 +80,19 @@ pub(crate) struct Signal {
     pub unit: String,
     /// Whether the viewport shows its value.
     pub on_hud: bool,
+    #[serde(default)]
+    pub standing: Standing,
 }
 
 impl Signal {
     pub fn new(name: &str, label: &str, unit: &str) -> Self {
-        Self { name: name.into(), label: label.into(), unit: unit.into(), on_hud: false }
+        Self {
+            name: name.into(),
+            label: label.into(),
+            unit: unit.into(),
+            on_hud: false,
+            standing: Standing::Hashed,
+        }
     }
 
     pub fn on_hud(self) -> Self {
@@ -83,11 +108,13 @@ pub(crate) struct Band {
     /// The states that it can be in. Where several ticks share a pixel, the one listed last is drawn.
     #[serde(deserialize_with = "at_most::<_, _, 256>")]
     pub states: Vec<State>,
+    #[serde(default)]
+    pub standing: Standing,
 }
 
 impl Band {
     pub fn new(name: &str, label: &str, states: Vec<State>) -> Self {
-        Self { name: name.into(), label: label.into(), states }
+        Self { name: name.into(), label: label.into(), states, standing: Standing::Hashed }
     }
 }
 

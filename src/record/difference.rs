@@ -1,6 +1,6 @@
 //! Where two runs of a game part, in words.
 
-use super::Run;
+use super::{Event, Run, Standing};
 use crate::text::{excerpt, rounded};
 
 /// The first tick on which two runs differ, and what differs on it.
@@ -14,14 +14,17 @@ pub(crate) struct Difference {
 /// The first tick of `a` on which one of its signals or states is not as in `b`.
 fn of_tracks(a: &Run, b: &Run) -> impl Iterator<Item = (usize, String)> {
     let shown = |text: Option<String>| text.unwrap_or("no value".into());
-    let signals = a.catalog.signals.iter().zip(&a.signals).filter_map(move |(signal, track)| {
+    let signals =
+        a.catalog.signals.iter().zip(&a.signals).filter(|(signal, _)| signal.standing == Standing::Hashed);
+    let signals = signals.filter_map(move |(signal, track)| {
         let other = b.catalog.signal(&signal.name).map(|place| &b.signals[place]);
         let values = |tick| [track.get(tick), other.and_then(|other| other.get(tick))];
         let tick = (0..a.ticks).find(|tick| values(*tick)[0] != values(*tick)[1])?;
         let [one, two] = values(tick).map(|value| shown(value.map(|number| number.to_string())));
         Some((tick, format!("the signal `{}` ({one} and {two})", excerpt(&signal.name))))
     });
-    let bands = a.catalog.bands.iter().enumerate().filter_map(move |(place, band)| {
+    let bands = a.catalog.bands.iter().enumerate().filter(|(_, band)| band.standing == Standing::Hashed);
+    let bands = bands.filter_map(move |(place, band)| {
         let other = b.catalog.band(&band.name);
         let names = |tick| {
             [a.state(place, tick), other.and_then(|other| b.state(other, tick))]
@@ -35,13 +38,14 @@ fn of_tracks(a: &Run, b: &Run) -> impl Iterator<Item = (usize, String)> {
 }
 
 fn of_events(a: &Run, b: &Run) -> Option<(usize, String)> {
-    fn nth(run: &Run, index: usize) -> Option<(usize, &str, &str)> {
-        run.events
-            .get(index)
-            .map(|event| (event.tick, &*run.rule(&event.why).kind, &*run.rule(&event.why).reason))
+    fn hashed(run: &Run) -> Vec<(usize, &str, &str)> {
+        let is_hashed = |event: &&Event| !run.catalog.unasked_events.contains(run.rule(&event.why));
+        let events = run.events.iter().filter(is_hashed);
+        events.map(|event| (event.tick, &*run.rule(&event.why).kind, &*run.rule(&event.why).reason)).collect()
     }
-    let index = (0..a.events.len().max(b.events.len())).find(|index| nth(a, *index) != nth(b, *index))?;
-    let (tick, kind, _) = nth(a, index).into_iter().chain(nth(b, index)).min()?;
+    let [a, b] = [a, b].map(hashed);
+    let index = (0..a.len().max(b.len())).find(|index| a.get(*index) != b.get(*index))?;
+    let (tick, kind, _) = *a.get(index).into_iter().chain(b.get(index)).min()?;
     Some((tick, format!("the event `{}`", excerpt(kind))))
 }
 

@@ -3,6 +3,7 @@
 //! Mechanics and games write here, and checks, studies and panels read here, so neither side
 //! knows the other.
 
+mod camera;
 mod catalog;
 mod conditions;
 mod csv;
@@ -22,10 +23,12 @@ pub(crate) mod report;
 mod results;
 mod run;
 pub(crate) mod surfaces;
+pub(crate) mod trace;
 mod track;
 mod wait;
 mod why;
 
+pub(crate) use camera::{GameCamera, Projection};
 pub(crate) use catalog::*;
 pub(crate) use conditions::{BodyRole, Conditions, Follows, History, Mesh, RunBody, RunCVar, View};
 pub(crate) use csv::Columns;
@@ -43,4 +46,4 @@ pub(crate) use results::{Doubt, Results};
 pub(crate) use run::{Event, Fold, HZ_LIMITS, MAX_RUN_BYTES, MAX_TICKS, Run};
 pub(crate) use track::Track;
 pub(crate) use wait::Wait;
-pub(crate) use why::{EDIT, Label, Rule, RuleId, Status, Why, rules};
+pub(crate) use why::{EDIT, Label, REFUSED_KIND, Rule, RuleId, SIGNAL_KIND, Status, Why, rules};

@@ -14,15 +14,29 @@ pub(crate) enum Verdict {
     Accepted,
     /// The hit counted, and it stopped the move.
     Blocked,
+    /// It hit, and its game does not say what came of that.
+    Hit,
 }
 
 impl Verdict {
+    /// Its word in JSON.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Missed => "missed",
+            Self::Filtered => "dropped",
+            Self::Accepted => "accepted",
+            Self::Blocked => "blocks",
+            Self::Hit => "hit",
+        }
+    }
+
     /// What gives it its colour and its mark, wherever it is shown. An event that tells of a query has this tone too.
     pub fn tone(self) -> Tone {
         match self {
             Self::Missed => Tone::Quiet,
             Self::Filtered => Tone::Caution,
             Self::Accepted => Tone::Good,
+            Self::Hit => Tone::Info,
             Self::Blocked => Tone::Alarm,
         }
     }

@@ -1,7 +1,8 @@
 //! Writing a run, tick by tick.
 
 use super::{
-    Catalog, Conditions, Event, Figure, Gauge, Label, Query, Role, Rule, RuleId, Run, Status, Track, Why,
+    Catalog, Conditions, Event, Figure, Gauge, Label, Query, Role, Rule, RuleId, Run, Standing, Status,
+    Track, Why,
 };
 use glam::{Quat, Vec3};
 use std::collections::HashSet;
@@ -26,6 +27,8 @@ pub(crate) struct Recorder {
     detail: Detail,
     /// This tick's signals, then its bands.
     row: Vec<f32>,
+    /// The places in `row` that are a part of the hash.
+    hashed_places: Vec<usize>,
     /// At the least detail, the places in `row` that are kept all the same.
     kept_tracks: Vec<usize>,
     /// At the least detail, the kinds of event that are kept all the same.
@@ -35,8 +38,14 @@ pub(crate) struct Recorder {
 impl Recorder {
     pub fn new(catalog: Arc<Catalog>, conditions: Conditions, hz: u32, detail: Detail) -> Self {
         let run = Run { hz, conditions, hash: 0xcbf2_9ce4_8422_2325, ..Run::default() };
-        let mut recorder =
-            Self { run, detail, row: Vec::new(), kept_tracks: Vec::new(), kept_kinds: Vec::new() };
+        let mut recorder = Self {
+            run,
+            detail,
+            row: Vec::new(),
+            hashed_places: Vec::new(),
+            kept_tracks: Vec::new(),
+            kept_kinds: Vec::new(),
+        };
         recorder.widen(catalog);
         recorder
     }
@@ -59,6 +68,16 @@ impl Recorder {
         let blank: Track = std::iter::repeat_n(f32::NAN, past_ticks).collect();
         run.signals.resize(catalog.signals.len(), blank.clone());
         run.bands.resize(catalog.bands.len(), blank);
+        let standings = catalog
+            .signals
+            .iter()
+            .map(|signal| signal.standing)
+            .chain(catalog.bands.iter().map(|band| band.standing));
+        self.hashed_places = (0..)
+            .zip(standings)
+            .filter(|(_, own)| *own == Standing::Hashed)
+            .map(|(place, _)| place)
+            .collect();
         run.catalog = catalog;
         self.row.resize(track_count, f32::NAN);
     }
@@ -114,6 +133,11 @@ impl Recorder {
     pub fn event(&mut self, why: Why<&Rule>) {
         let name = why.rule.kind.bytes().chain(why.rule.reason.bytes());
         name.for_each(|byte| self.mix(byte.into()));
+        self.unasked_event(why);
+    }
+
+    /// Adds an event that is counted, and is no part of the hash.
+    pub fn unasked_event(&mut self, why: Why<&Rule>) {
         let id = self.rule_id(why.rule);
         self.run.rules[usize::from(id.0)].1 += 1;
         self.note(why);
@@ -126,6 +150,16 @@ impl Recorder {
             self.run.events.push(event);
             self.run.fold(event);
         }
+    }
+
+    /// Adds entries to the log for earlier ticks, which could be known only later.
+    pub(super) fn add_late_notes(&mut self, notes: Vec<(usize, Why<&Rule>)>) {
+        for (tick, why) in notes {
+            let why = self.stored(why);
+            self.run.events.push(Event { tick, why });
+        }
+        self.run.events.sort_by_key(|event| event.tick);
+        self.run.fold_all();
     }
 
     /// Adds a cast. `make` runs only if queries are kept.
@@ -226,8 +260,8 @@ impl Recorder {
 
     /// Closes the tick. `names` only ever grows.
     pub fn end_tick(&mut self, names: &[String]) {
-        for index in 0..self.row.len() {
-            self.mix(self.row[index].to_bits());
+        for index in 0..self.hashed_places.len() {
+            self.mix(self.row[self.hashed_places[index]].to_bits());
         }
         let run = &mut self.run;
         if self.detail >= Detail::Signals {

@@ -1,8 +1,10 @@
 //! A run as plain data.
 
 use super::file::at_most;
+use super::trace::{Trace, Tracepoint};
 use super::{
-    Catalog, Conditions, Figure, Gauge, Label, Query, Results, Role, Rule, RuleId, State, Status, Track, Why,
+    Catalog, Conditions, Figure, GameCamera, Gauge, Label, Query, Results, Role, Rule, RuleId, State, Status,
+    Track, Why,
 };
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
@@ -80,6 +82,11 @@ pub(crate) struct Run {
     /// How many events each rule had had when measuring began, by its id.
     #[serde(default, deserialize_with = "at_most::<_, _, 1024>")]
     pub(super) counts_before: Vec<usize>,
+    /// The game's own camera on each tick, as far as it has reported one.
+    #[serde(default, deserialize_with = "at_most::<_, _, MAX_TICKS>")]
+    pub(super) cameras: Vec<Option<GameCamera>>,
+    #[serde(default)]
+    pub trace: Arc<Trace>,
 }
 
 impl Run {
@@ -116,6 +123,21 @@ impl Run {
         self.why(why).sentence(&self.names)
     }
 
+    /// The places in its game's code that a decision came of, the most direct first.
+    pub fn cause(&self, why: &Why<RuleId>) -> impl Iterator<Item = &Tracepoint> + use<'_> {
+        why.cause.into_iter().flat_map(|id| self.trace.cause(id))
+    }
+
+    /// The usual names of the CVars at those places, each once.
+    pub fn cvars_of_cause(&self, why: &Why<RuleId>) -> Vec<&str> {
+        let mut seen = std::collections::HashSet::new();
+        self.cause(why)
+            .flat_map(|point| &point.cvars)
+            .map(String::as_str)
+            .filter(|name| seen.insert(*name))
+            .collect()
+    }
+
     /// How many events there have been of this kind, and of this reason if one is given.
     pub fn count(&self, kind: &str, reason: Option<&str>) -> usize {
         self.rules
@@ -143,6 +165,14 @@ impl Run {
         let old = std::mem::replace(event, Event { tick: event.tick, why: event.why.on(label) });
         if let Some(fold) = self.folds.iter_mut().rfind(|fold| fold.first == old) {
             fold.first = *event;
+        }
+    }
+
+    /// Makes the lines of the log afresh.
+    pub(super) fn fold_all(&mut self) {
+        self.folds.clear();
+        for index in 0..self.events.len() {
+            self.fold(self.events[index]);
         }
     }
 
@@ -196,6 +226,11 @@ impl Run {
     /// The actor's own camera on a tick, if it has one.
     pub fn eye(&self, tick: usize) -> Option<&Figure> {
         self.figures(tick).iter().find(|figure| figure.role == Role::Eye)
+    }
+
+    /// The camera that its game drew a tick through, if it had one.
+    pub fn game_camera(&self, tick: usize) -> Option<&GameCamera> {
+        self.cameras.get(tick)?.as_ref()
     }
 
     pub fn queries(&self, tick: usize) -> &[Query<RuleId>] {
@@ -265,6 +300,7 @@ impl Run {
             + size_of_val(self.gauges.items.as_slice())
             + size_of_val(self.checklist.items.as_slice())
             + size_of_val(self.fixed_figures.as_slice())
+            + size_of_val(self.cameras.as_slice())
             + self.pose_count * size_of::<(usize, Vec3, Quat)>()
     }
 }

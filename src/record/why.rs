@@ -1,6 +1,7 @@
 //! Decisions that explain themselves. A tick stores numbers; the sentence is made when it is read.
 
 use super::Tone;
+use super::trace::CauseId;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
@@ -59,6 +60,11 @@ impl Rule {
 /// The marker of a CVar's change.
 pub(crate) static EDIT: Rule = Rule::new("edit", "cvar", Tone::Info, "{body}", "");
 
+/// The kind of event for a signal that a game's script has emitted. Its reason is the signal's name.
+pub(crate) const SIGNAL_KIND: &str = "signal";
+/// The kind of note for a press that a game's code did nothing with. Its reason is the action's name.
+pub(crate) const REFUSED_KIND: &str = "refused";
+
 /// A rule with the numbers that it was applied to. A mechanic points at its own rule, and a run
 /// stores a [`RuleId`].
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -67,12 +73,15 @@ pub(crate) struct Why<R = &'static Rule> {
     numbers: [f32; 4],
     pub body: Option<Label>,
     pub other: Option<Label>,
+    /// The lines of a game's own code that it came of, in the run's trace.
+    #[serde(default)]
+    pub cause: Option<CauseId>,
 }
 
 impl<R> Why<R> {
     /// A rule with no numbers and no bodies.
     pub fn of(rule: R) -> Self {
-        Self { rule, numbers: [0.0; 4], body: None, other: None }
+        Self { rule, numbers: [0.0; 4], body: None, other: None, cause: None }
     }
 
     pub fn numbers(&self) -> [f32; 4] {
@@ -91,9 +100,13 @@ impl<R> Why<R> {
         Self { other: Some(other), ..self }
     }
 
+    pub(super) fn caused_by(self, cause: Option<CauseId>) -> Self {
+        Self { cause, ..self }
+    }
+
     /// The same decision, with its rule given in another way.
     pub(super) fn under<S>(&self, rule: S) -> Why<S> {
-        Why { rule, numbers: self.numbers, body: self.body, other: self.other }
+        Why { rule, numbers: self.numbers, body: self.body, other: self.other, cause: self.cause }
     }
 }
 

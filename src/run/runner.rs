@@ -45,6 +45,23 @@ pub(crate) trait Runner: Send + Sync {
         self.run(&plan, Detail::Full, progress).map(Played::from)
     }
 
+    /// Whether its game has code of its own that it can trace.
+    fn can_trace(&self) -> bool {
+        false
+    }
+
+    /// Plays a plan again with the game's code traced. That gives the `plain` run once more, with its lines, the
+    /// causes of its events and the casts of its code. A long run keeps its lines around `wanted_tick` alone.
+    fn trace(
+        &self,
+        _plan: &Plan,
+        _plain: &Run,
+        _wanted_tick: usize,
+        _progress: &Progress,
+    ) -> Result<Run, RunError> {
+        Err(RunError::Failed("this scene has no code to trace".into()))
+    }
+
     /// Hands the controls to the user.
     fn start_hand(self: Arc<Self>, _takeover: Takeover) -> Result<Box<dyn Hand>, RunError> {
         Err(RunError::Failed("this scene cannot be played by hand".into()))

@@ -62,6 +62,11 @@ impl GodotProject {
         self.sources.resources.values().any(|file| words.iter().any(|word| file.text.contains(word)))
     }
 
+    /// The names of the variables that run code when they are read, in any script.
+    pub(super) fn getters(&self) -> std::collections::BTreeSet<&str> {
+        self.sources.scripts.values().flat_map(|script| &script.getters).map(String::as_str).collect()
+    }
+
     /// The strings in its scripts.
     pub fn script_strings(&self) -> impl Iterator<Item = &Quote> {
         self.sources.scripts.values().flat_map(|script| &script.strings)

@@ -10,6 +10,7 @@ pub(super) mod config_file;
 mod curve;
 mod draft;
 mod engine_values;
+mod enums;
 mod facts;
 mod files;
 mod find;

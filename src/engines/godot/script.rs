@@ -52,6 +52,12 @@ pub(super) struct Script {
     pub extends: Option<String>,
     pub members: Vec<Member>,
     pub enums: HashMap<String, Vec<Choice>>,
+    /// The values of each enum that has no name.
+    pub bare_enums: Vec<Vec<Choice>>,
+    /// The names of the signals that it declares.
+    pub signals: Vec<String>,
+    /// The names of the variables that run code when they are read, its inner classes' too.
+    pub getters: Vec<String>,
     pub numbers: Vec<BareNumber>,
     /// The names that its functions assign to.
     pub assigned: HashSet<String>,
@@ -165,6 +171,26 @@ fn read_enum(tokens: &[Token]) -> Option<Vec<Choice>> {
     Some(numbered(names.collect::<Option<Vec<_>>>()?.into_iter()))
 }
 
+/// The names of the variables that have a `get`.
+fn getters(statements: &[Statement]) -> Vec<String> {
+    let mut found = Vec::new();
+    // Each variable that the next statement may lie under, with its indent.
+    let mut open = Vec::<(usize, &str)>::new();
+    for Statement { tokens, indent, .. } in statements {
+        open.retain(|(outer, _)| outer < indent);
+        open.extend(tokens.windows(2).find(|pair| pair[0].text == "var").map(|pair| (*indent, pair[1].text)));
+        let is_getter = |place: usize| {
+            let texts: Vec<_> = tokens[place..].iter().take(4).map(|token| token.text).collect();
+            matches!(texts[..], ["get", ":" | "=", ..] | ["get", "(", ")", ":"])
+                && (place == 0 || matches!(tokens[place - 1].text, ":" | ","))
+        };
+        if (0..tokens.len()).any(|place| tokens[place].text == "get" && is_getter(place)) {
+            found.extend(open.last().map(|(_, name)| name.to_string()));
+        }
+    }
+    found
+}
+
 impl Script {
     pub fn parse(text: String) -> Self {
         let (mut script, mut pending) = (Self::default(), Pending::default());
@@ -181,7 +207,7 @@ impl Script {
                 }
             }
         }
-        Self { numbers: numbers::find(&statements), text, ..script }
+        Self { numbers: numbers::find(&statements), getters: getters(&statements), text, ..script }
     }
 
     fn declare(&mut self, tokens: &[Token], pending: &mut Pending) {
@@ -191,6 +217,10 @@ impl Script {
             }
             [Token { text: "static", .. }, Token { text: "var", .. }, rest @ ..] => {
                 self.members.extend(pending.member(false, rest))
+            }
+            [Token { text: "signal", .. }, name, ..] => self.signals.push(name.text.into()),
+            [Token { text: "enum", .. }, Token { text: "{", .. }, ..] => {
+                self.bare_enums.extend(read_enum(&tokens[1..]))
             }
             [Token { text: "enum", .. }, name, rest @ ..] => {
                 self.enums.extend(read_enum(rest).map(|choices| (name.text.into(), choices)))

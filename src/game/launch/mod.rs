@@ -15,6 +15,7 @@ mod runner;
 mod script_errors;
 mod session;
 mod start;
+mod tracing;
 mod tuner;
 mod waits;
 mod watch;

@@ -1,7 +1,7 @@
 //! From a plan to the request that asks a game for it, and from the game's ticks to the plan's run.
 
 use crate::cvar::{Declaration, Origin, Value, as_declared};
-use crate::game::driver::{Mode, Request, Rest, UserStart};
+use crate::game::driver::{Mode, Purpose, Request, Rest, UserStart};
 use crate::link::protocol::{ControlChange, RunRequest, json_of};
 use crate::record::{Detail, Run};
 use crate::run::Plan;
@@ -47,7 +47,8 @@ pub(super) fn request_for(
         parks_at: None,
         measure_tick: plan.measure_tick(),
         fps: plan.fps(),
-        wants_objects: false,
+        purpose: Purpose::RunAlone,
+        code_map: Arc::default(),
         info: info.clone(),
         files: BTreeMap::new(),
         message,

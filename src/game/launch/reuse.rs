@@ -134,6 +134,11 @@ impl Replayer {
         objects.ok_or_else(|| RunError::Failed("the game has nothing to show at that time".into()))
     }
 
+    /// Plays a request in a new process, and leaves it out of what is known about reuse.
+    pub fn play_apart(&self, request: &Request, progress: &Progress) -> Result<Run, RunError> {
+        until_valid(|| self.play_in_new(request, progress, NO_PREVIEW)).map(|finished| finished.run)
+    }
+
     /// The problem of a message whose input has been seen to give two different runs.
     pub fn failure_to_repeat(&self, message: &RunRequest) -> Option<Problem> {
         let unrepeated = lock(&self.unrepeated);

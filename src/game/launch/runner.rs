@@ -7,9 +7,11 @@ use super::request::{add_conditions, complete, request_for};
 use super::reuse::{NO_PREVIEW, Replayer};
 use super::session::Preview;
 use super::start::Spawner;
+use super::tracing::trace_as_far_as_possible;
 use super::waits::Waits;
-use crate::game::driver::{Mode, Request};
+use crate::game::driver::{Mode, Purpose, Request};
 use crate::job::{Progress, lock};
+use crate::record::trace::Untraced;
 use crate::record::{Detail, Expectation, ProblemKind, Run, Wait};
 use crate::run::{Hand, ObjectTree, Plan, Played, RunError, Runner, Takeover, Viewing};
 use crate::scene::{BuildStamp, GameInfo, SceneActor, UserFiles};
@@ -37,6 +39,8 @@ pub(crate) struct GameRunner {
     parking: Mutex<Option<Parking>>,
     replayer: Replayer,
     waits: Waits,
+    /// The scripts that have been found to play differently when they are traced.
+    untraceable: Mutex<Vec<Untraced>>,
     /// The expressions that some run has had every name of. An event that has been tuned away is no typing error.
     sound_expressions: Mutex<BTreeSet<String>>,
 }
@@ -56,6 +60,7 @@ impl GameRunner {
             replayer: Replayer::new(Pool::new(session, spawner)),
             parking: Mutex::default(),
             waits: Waits::default(),
+            untraceable: Mutex::default(),
             sound_expressions: Mutex::default(),
         })
     }
@@ -227,6 +232,34 @@ impl Runner for GameRunner {
         Ok(self.judged(run, &plan, &request, waits).into())
     }
 
+    fn can_trace(&self) -> bool {
+        !self.spawner().driver.traceable_files().is_empty()
+    }
+
+    fn trace(
+        &self,
+        plan: &Plan,
+        plain: &Run,
+        wanted_tick: usize,
+        progress: &Progress,
+    ) -> Result<Run, RunError> {
+        let waits = plain.conditions.waits.clone();
+        let bare = self.bare_request(&plan.as_played(&waits), Mode::Replay, Detail::Full)?;
+        let play = |left_out: &[Untraced]| {
+            let purpose = Purpose::Trace { left_out: left_out.into(), wanted_tick };
+            self.replayer.play_apart(&self.completed(Request { purpose, ..bare.clone() })?, progress)
+        };
+        let mut left_out = lock(&self.untraceable).clone();
+        let mut run =
+            trace_as_far_as_possible(plain, &self.spawner().driver.traceable_files(), &mut left_out, &play)?;
+        *lock(&self.untraceable) = left_out;
+        waits.into_iter().for_each(|wait| run.note_wait(wait));
+        add_conditions(&mut run, plan, &bare.message.input);
+        run.conditions.title.clone_from(&plain.conditions.title);
+        run.results.clone_from(&plain.results);
+        Ok(run)
+    }
+
     fn start_hand(self: Arc<Self>, takeover: Takeover) -> Result<Box<dyn Hand>, RunError> {
         Ok(Box::new(GameHand::start(self, takeover)))
     }
@@ -234,7 +267,7 @@ impl Runner for GameRunner {
     fn objects(&self, plan: &Plan, progress: &Progress) -> Result<ObjectTree, RunError> {
         let plan = plan.as_played(&self.waits_of(plan, progress)?);
         let request =
-            Request { wants_objects: true, ..self.bare_request(&plan, Mode::Replay, Detail::Signals)? };
+            Request { purpose: Purpose::Objects, ..self.bare_request(&plan, Mode::Replay, Detail::Signals)? };
         self.replayer.objects(&self.completed(request)?, progress)
     }
 

@@ -4,7 +4,7 @@ use super::connection::{Connection, Stop, failure};
 use super::log::GameLog;
 use super::start::Timeouts;
 use crate::cvar::{Declaration, Value, Values, as_declared};
-use crate::game::driver::{Cue, Decoder, Driver, Heard, Mode, Request, Rest, Sandbox};
+use crate::game::driver::{Cue, Decoder, Driver, Heard, Mode, Purpose, Request, Rest, Sandbox};
 use crate::job::Progress;
 use crate::link::protocol::FromEditor;
 use crate::record::report::{RunBuilder, TakenEdit, TickReport};
@@ -117,6 +117,9 @@ impl Session {
         let mut builder = RunBuilder::new(info.name.clone(), message.hz, detail.max(Detail::Signals));
         builder.set_scenery(self.scenery.clone());
         builder.measure_from_tick = request.measure_tick;
+        if let Purpose::Trace { wanted_tick, .. } = request.purpose {
+            builder.trace(request.code_map.clone(), wanted_tick);
+        }
         let sent =
             |cvar: &Declaration| cvar.validate(Value::from_json(message.values.get(&cvar.name)?)?).ok();
         let spare = message.values.keys().filter_map(|name| info.spare_cvars.get(name));

@@ -14,6 +14,7 @@ pub(in crate::gui) fn verdict_name(verdict: Verdict) -> &'static str {
         Verdict::Missed => "missed",
         Verdict::Filtered => "dropped",
         Verdict::Accepted => "accepted",
+        Verdict::Hit => "hit",
         Verdict::Blocked => "accepted, blocks",
     }
 }

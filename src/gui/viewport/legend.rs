@@ -9,7 +9,7 @@ use crate::gui::panels::queries::verdict_name;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD, Palette};
 use crate::gui::widgets;
-use crate::record::{Overlay, Role, Tone, Verdict, Why};
+use crate::record::{Catalog, Overlay, Role, Tone, Verdict, Why};
 use eframe::egui::{self, Align2, Color32, Id, Painter, Rect, Sense, Ui, Vec2, WidgetInfo, vec2};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -94,11 +94,16 @@ fn entries(cx: &Cx, layers: &Layers, tiles: &[Why], palette: &Palette) -> Vec<(S
     let tick = playback.tick();
     if !run.catalog.overlays.is_empty() {
         // Only a built-in mechanic tells more of a cast than whether it hit.
-        let is_judged = run.catalog.is_on_foot;
-        let verdicts = [Verdict::Accepted, Verdict::Blocked, Verdict::Filtered, Verdict::Missed].into_iter();
-        let verdicts =
-            verdicts.filter(|verdict| is_judged || matches!(verdict, Verdict::Accepted | Verdict::Missed));
-        entries.extend(verdicts.map(|verdict| (Swatch::Verdict(verdict), verdict_name(verdict).to_owned())));
+        let verdicts: &[_] = match &*run.catalog {
+            Catalog { is_on_foot: true, .. } => {
+                &[Verdict::Accepted, Verdict::Blocked, Verdict::Filtered, Verdict::Missed]
+            }
+            Catalog { lacks_verdicts: true, .. } => &[Verdict::Hit, Verdict::Missed],
+            _ => &[Verdict::Accepted, Verdict::Missed],
+        };
+        entries.extend(
+            verdicts.iter().map(|verdict| (Swatch::Verdict(*verdict), verdict_name(*verdict).to_owned())),
+        );
     }
     if !run.gauges(tick).is_empty() && overlays::is_shown(layers, Some(&overlays::labels_overlay())) {
         entries.push((Swatch::Dimension, "measured; the dashes mark its limit".into()));

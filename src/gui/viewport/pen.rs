@@ -28,7 +28,7 @@ impl Style {
     pub fn of(verdict: Verdict, palette: &Palette) -> Self {
         let colour = palette.tone(verdict.tone());
         match verdict {
-            Verdict::Accepted | Verdict::Blocked => Self::plain(2.2, colour),
+            Verdict::Accepted | Verdict::Blocked | Verdict::Hit => Self::plain(2.2, colour),
             Verdict::Filtered => Self::plain(1.8, colour).dashed(),
             Verdict::Missed => Self::plain(1.0, colour),
         }

@@ -57,7 +57,7 @@ fn every_line_on_the_protocols_page_is_taken() {
     let run = bench.until_ticks(1);
     let verdicts: Vec<_> =
         run.queries(0).iter().map(|query| (query.shape.is_some(), query.verdict)).collect();
-    assert_eq!(verdicts, [(false, Verdict::Accepted), (true, Verdict::Missed)]);
+    assert_eq!(verdicts, [(false, Verdict::Hit), (true, Verdict::Missed)]);
     let kinds: Vec<_> = run.events.iter().map(|event| &*run.rule(&event.why).kind).collect();
     assert_eq!((run.all_figures(0).count(), kinds), (2, vec!["edit", "jump"]));
     assert_eq!(bench.notices, ["Hopper is linked"]);

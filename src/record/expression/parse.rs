@@ -4,6 +4,7 @@ use super::function::{FUNCTIONS, Function, WINDOW_ENDS};
 use super::scope::{Scope, Unseen};
 use super::token::{Token, tokens};
 use super::{Call, EventFilter, ExpressionError, KnownNames, MAX_CHARS, MAX_DEPTH, Operator, Term};
+use crate::record::{OwnMetric, Standing};
 use crate::text::{excerpt, nearest, unknown};
 use std::ops::Range;
 
@@ -156,7 +157,14 @@ impl<'a> Parser<'a> {
         let (catalog, shown) = (self.scope.catalog, excerpt(name));
         let is_kind = catalog.events.iter().any(|rule| rule.kind == name);
         let is_metric = self.scope.metric_names().any(|own| own == name);
-        match (wanted, catalog.signal(name)) {
+        // A variable that a game happens to have does not take the name from a metric, unless that is about it.
+        let is_other_metric =
+            |own: &OwnMetric| own.name == name && !super::names_in(&own.expression).any(|word| word == name);
+        let is_hidden = |place: &usize| {
+            catalog.signals[*place].standing == Standing::Unasked
+                && self.scope.own.iter().any(is_other_metric)
+        };
+        match (wanted, catalog.signal(name).filter(|place| !is_hidden(place))) {
             (Wanted::Signal, Some(signal)) => {
                 self.signal_count += 1;
                 Ok(Term::Signal(signal))

@@ -2,7 +2,7 @@
 
 use crate::record::run::PerTick;
 use crate::record::{
-    Figure, Follows, Guide, HZ_LIMITS, History, MAX_TICKS, Note, Query, RuleId, Run, RunBody, Why,
+    Figure, Follows, GameCamera, Guide, HZ_LIMITS, History, MAX_TICKS, Note, Query, RuleId, Run, RunBody, Why,
 };
 use glam::{Quat, Vec3};
 
@@ -105,6 +105,8 @@ impl Run {
                     has_rule(&gauge.why) && gauge.points().iter().flatten().all(is_point)
                 }),
             ),
+            ("game's camera", self.cameras.iter().flatten().all(GameCamera::is_sound)),
+            ("trace", self.trace.is_sound(ticks)),
             ("notes", Note::first_fault(&conditions.notes).is_none()),
             ("checklist", self.checklist.fits(ticks, |(why, _)| has_rule(why))),
             (

@@ -60,9 +60,7 @@ impl Run {
             run.conditions.axes = axes_of_version_1(&run);
         }
         run.check_consistency().map_err(damaged)?;
-        for index in 0..run.events.len() {
-            run.fold(run.events[index]);
-        }
+        run.fold_all();
         run.pose_count = run.poses.values().map(Vec::len).sum();
         Ok(run)
     }

@@ -1,18 +1,21 @@
 //! Writing a game's reports to the recorder.
 
-use super::catalog::{Decides, GameCatalog};
+use super::camera::CameraTracker;
+use super::catalog::GameCatalog;
 use super::clock::{Arrival, Clock};
+use super::labels::Labels;
 use super::player::PlayerTracker;
 use super::world::World;
-use super::{Body, Cast, CastKind, PlayerKind, ReportedEvent, TickReport, WorldChange, bounded};
+use super::{Body, PlayerKind, TickReport, Unasked, WorldChange};
 use crate::cvar::{Declaration, Value};
+use crate::record::trace::{CodeMap, TraceWriter};
 use crate::record::{
-    Conditions, Detail, EDIT, Figure, Label, MAX_RUN_BYTES, MAX_TICKS, Note, OwnMetric, Query, QueryHit,
-    Recorder, RuleId, Run, RunCVar, Verdict, Why, rules,
+    Conditions, Detail, EDIT, Figure, MAX_RUN_BYTES, MAX_TICKS, Note, OwnMetric, Query, Recorder, RuleId,
+    Run, RunCVar, Standing, rules,
 };
-use crate::text::one_line;
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The most figures of scenery over a whole run. Each picture looks at all that there ever were.
 const MAX_SCENERY_FIGURES: usize = 100_000;
@@ -40,16 +43,19 @@ pub(crate) struct RunBuilder {
     pub measure_from_tick: usize,
     /// For each CVar that has been edited, the place of its last marker among the events.
     edit_markers: HashMap<String, usize>,
-    recorder: Recorder,
-    catalog: GameCatalog,
+    pub(super) recorder: Recorder,
+    pub(super) catalog: GameCatalog,
     clock: Clock,
-    world: World,
+    pub(super) world: World,
     /// Absent until the game has introduced a player.
     player: Option<PlayerTracker>,
-    /// The names of bodies and the sentences of events. Equal ones share a label, so that repeats fold.
-    texts: Vec<String>,
-    labels: HashMap<String, Label>,
-    text_bytes: usize,
+    /// Absent until it has reported a camera.
+    camera: Option<CameraTracker>,
+    /// Present in a run that is traced.
+    pub(super) trace: Option<TraceWriter>,
+    pub(super) labels: Labels,
+    /// The memory that the CVars' names and values take.
+    cvar_bytes: usize,
     /// Each CVar's place among the run's, by its name in lower case.
     cvar_places: HashMap<String, usize>,
     last: Row,
@@ -77,9 +83,10 @@ impl RunBuilder {
             clock: Clock::default(),
             world: World::default(),
             player: None,
-            texts: Vec::new(),
-            labels: HashMap::new(),
-            text_bytes: 0,
+            camera: None,
+            trace: None,
+            labels: Labels::default(),
+            cvar_bytes: 0,
             last: Row::default(),
             scenery: Vec::new(),
             scenery_handle: 0..0,
@@ -98,7 +105,13 @@ impl RunBuilder {
 
     pub fn into_run(mut self) -> Run {
         self.measure_player();
+        self.finish_trace();
         self.recorder.into_run()
+    }
+
+    /// Keeps what the game's code does, from the first tick. Where that is too much, it is kept around one tick.
+    pub fn trace(&mut self, map: Arc<CodeMap>, wanted_tick: usize) {
+        self.trace = Some(TraceWriter::new(map, wanted_tick, self.run().hz));
     }
 
     /// Brings the metrics of the player up to the last tick.
@@ -122,7 +135,7 @@ impl RunBuilder {
     pub fn is_full(&self) -> bool {
         self.is_outgrown
             || self.run().ticks >= self.most_ticks
-            || self.run().bytes() + self.text_bytes >= MAX_RUN_BYTES
+            || self.run().bytes() + self.labels.bytes + self.cvar_bytes >= MAX_RUN_BYTES
             || self.scenery_handle.end >= MAX_SCENERY_FIGURES
     }
 
@@ -160,7 +173,7 @@ impl RunBuilder {
         if is_known || is_full && place.is_none() {
             return false;
         }
-        self.text_bytes += cvar.name.len() + value.to_string().len() + size_of::<RunCVar>();
+        self.cvar_bytes += cvar.name.len() + value.to_string().len() + size_of::<RunCVar>();
         let Some(history) = place.map(|place| &mut conditions.cvars[place].history) else {
             self.cvar_places.insert(cvar.name.to_lowercase(), conditions.cvars.len());
             conditions.cvars.push(RunCVar::new(cvar, true, *ticks, value));
@@ -174,7 +187,7 @@ impl RunBuilder {
     /// Marks an edit on the timeline.
     pub fn mark_edit(&mut self, text: &str) {
         if !self.is_full() {
-            let label = self.label(text);
+            let label = self.labels.of(text);
             self.recorder.note(EDIT.with([]).on(label));
         }
     }
@@ -185,7 +198,7 @@ impl RunBuilder {
         if held == Some(&value) || self.is_full() {
             return;
         }
-        let label = self.label(&format!("{} set to {value}", cvar.name));
+        let label = self.labels.of(&format!("{} set to {value}", cvar.name));
         let is_new_drag = self.note_value(cvar, value);
         match self.edit_markers.get(&cvar.name).filter(|_| !is_new_drag) {
             Some(place) => self.recorder.run_mut().relabel(*place, label),
@@ -205,15 +218,6 @@ impl RunBuilder {
         self.scenery = figures;
     }
 
-    fn label(&mut self, text: &str) -> Label {
-        *self.labels.entry(one_line(text)).or_insert_with_key(|text| {
-            // It is held here twice, and once in the recording.
-            self.text_bytes += 3 * (text.len() + size_of::<String>());
-            self.texts.push(text.clone());
-            Label(self.texts.len() as u32 - 1)
-        })
-    }
-
     /// Records a tick. The first part of it that is at fault is told of, and the rest is kept.
     pub fn add(&mut self, mut report: TickReport) -> Result<(), String> {
         if self.is_full() {
@@ -226,6 +230,9 @@ impl RunBuilder {
         let mut outcome = Ok(());
         for change in std::mem::take(&mut report.world) {
             outcome = outcome.and(self.change_world(change, &mut report));
+        }
+        if let Some(trace) = &mut self.trace {
+            trace.add_tick(std::mem::take(&mut report.entries), std::mem::take(&mut report.pressed));
         }
         let mut row = Row::default();
         if let Some((player, state)) = self.player.as_mut().zip(report.player) {
@@ -240,6 +247,8 @@ impl RunBuilder {
         for (band, state) in &report.states {
             outcome = outcome.and(self.catalog.state(band, state).map(|places| row.states.push(places)));
         }
+        self.follow_camera(&mut report);
+        self.add_unasked(&report.unasked, &mut row);
         if self.recorder.detail() == Detail::Full {
             for cast in report.casts {
                 outcome = outcome.and(self.query(cast).map(|query| row.queries.push(query)));
@@ -250,14 +259,36 @@ impl RunBuilder {
             return outcome;
         }
         let has_own_tick = report.time_sec.is_none_or(|time_sec| self.fill_ticks_before(time_sec));
-        for event in report.events {
-            outcome = outcome.and(self.add_event(event));
-        }
+        outcome = outcome.and(self.add_events(&report.events, Standing::Hashed));
+        let _ = self.add_events(&report.unasked.events, Standing::Unasked);
         self.last = row;
         if has_own_tick {
             self.write_last();
         }
         outcome
+    }
+
+    fn follow_camera(&mut self, report: &mut TickReport) {
+        let Some(reported) = report.camera else { return };
+        let (space, hz) = (self.world.space, self.run().hz);
+        let player = report.player.map(|state| state.world_from_body.translation.into());
+        let tracker = self.camera.get_or_insert_with(|| CameraTracker::new(space, hz));
+        let camera = tracker.follow(reported, player, &mut report.unasked.signals);
+        if self.recorder.detail() == Detail::Full {
+            let run = self.recorder.run_mut();
+            run.cameras.resize(run.ticks, None);
+            run.cameras.push(camera);
+        }
+    }
+
+    fn add_unasked(&mut self, unasked: &Unasked, row: &mut Row) {
+        for (name, value) in &unasked.signals {
+            row.signals
+                .extend(self.catalog.unasked_signal(name).map(|place| (place, value.clamp(-1e15, 1e15))));
+        }
+        for (band, state) in &unasked.states {
+            row.states.extend(self.catalog.unasked_state(band, state));
+        }
     }
 
     fn change_world(&mut self, change: WorldChange, report: &mut TickReport) -> Result<(), String> {
@@ -292,7 +323,7 @@ impl RunBuilder {
     }
 
     /// Gives the recorder the names that are new, unless the run has no room for their tracks.
-    fn widen_recorder(&mut self) {
+    pub(super) fn widen_recorder(&mut self) {
         let Some(catalog) = self.catalog.take_grown() else { return };
         // New tracks are as long as the old ones, which could take more than the cap at once.
         let tracks = catalog.signals.len() + catalog.bands.len();
@@ -300,44 +331,6 @@ impl RunBuilder {
         if !self.is_outgrown {
             self.recorder.widen(catalog);
         }
-    }
-
-    fn add_event(&mut self, event: ReportedEvent) -> Result<(), String> {
-        let label = self.label(&event.text);
-        let rule = self.catalog.rule(Decides::Event, event)?;
-        self.widen_recorder();
-        self.recorder.event(rule.with([]).on(label));
-        Ok(())
-    }
-
-    /// A cast as the run keeps it.
-    fn query(&mut self, cast: Cast) -> Result<Query<RuleId>, String> {
-        let from = bounded(cast.from_cm);
-        let sentence = match cast.hit.as_ref().map(|hit| &*hit.body) {
-            None => "it met nothing".into(),
-            Some("") => "it met something".into(),
-            Some(body) => format!("it met {body}"),
-        };
-        let hit = cast.hit.map(|hit| QueryHit {
-            body: self.label(&hit.body),
-            point: bounded(hit.point_cm),
-            normal: bounded(hit.normal).normalize_or_zero(),
-            distance_cm: from.distance(bounded(hit.point_cm)),
-        });
-        let shape = match cast.kind {
-            CastKind::Ray | CastKind::Contact => None,
-            CastKind::Sweep { form, size_cm, yaw_deg } => Some((form, size_cm, yaw_deg)),
-            CastKind::SweepOfShape(id) => self.world.outline(id).map(|(form, size_cm)| (form, size_cm, 0.0)),
-        };
-        let (overlay, kind) = match shape {
-            _ if cast.kind == CastKind::Contact => (self.catalog.contacts_overlay(), "contact"),
-            Some(_) => (GameCatalog::SWEEPS_OVERLAY, "sweep"),
-            None => (GameCatalog::RAYS_OVERLAY, "ray"),
-        };
-        let rule = self.catalog.rule(Decides::Cast, ReportedEvent::new(kind, &cast.name, ""))?;
-        let why = Why::of(self.recorder.rule_id(&rule)).on(self.label(&sentence));
-        let verdict = if hit.is_some() { Verdict::Accepted } else { Verdict::Missed };
-        Ok(Query { overlay, shape, from, to: bounded(cast.to_cm), verdict, hit, why })
     }
 
     /// Writes the ticks that have passed before this time. Returns false if its own tick is written already.
@@ -372,6 +365,6 @@ impl RunBuilder {
         for query in &self.last.queries {
             self.recorder.stored_query(*query);
         }
-        self.recorder.end_tick(&self.texts);
+        self.recorder.end_tick(&self.labels.texts);
     }
 }

@@ -1,12 +1,13 @@
 //! The catalog of a game, which grows as the game uses new names.
 
 use super::ReportedEvent;
-use crate::record::{Band, Catalog, Overlay, Plot, Rule, Signal, State, Tone, split_unit};
+use crate::record::{Band, Catalog, Overlay, Plot, Rule, Signal, Standing, State, Tone, split_unit};
 use crate::text::{excerpt, one_line};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 const MAX_NAME_BYTES: usize = 128;
+// What is unasked has as much room again.
 const MAX_SIGNALS: usize = 256;
 const MAX_BANDS: usize = 32;
 const MAX_STATES: usize = 64;
@@ -14,6 +15,9 @@ const MAX_RULES: usize = 256;
 const MAX_RULE_CVARS: usize = 8;
 /// How many signals are plotted at first. The others are a click away.
 const PLOTS_AT_FIRST: usize = 3;
+
+/// Ends the name of something unasked, once the game has reported something else under that name.
+const DISPLACED: &str = "_variable";
 
 /// Says whether one more of `what` may be added to `count` of them.
 fn admit(what: &str, name: &str, count: usize, most: usize) -> Result<(), String> {
@@ -30,16 +34,17 @@ fn admit(what: &str, name: &str, count: usize, most: usize) -> Result<(), String
 /// What a rule decides.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Decides {
-    Event,
+    Event(Standing),
     Cast,
 }
 
 /// A game's catalog, with each entry found by the name that the game sent.
 pub(super) struct GameCatalog {
     catalog: Arc<Catalog>,
-    signal_places: HashMap<String, usize>,
+    /// By their standing, and then their names.
+    signal_places: [HashMap<String, usize>; 2],
     /// A band's place, and those of its states.
-    band_places: HashMap<String, (usize, HashMap<String, usize>)>,
+    band_places: [HashMap<String, (usize, HashMap<String, usize>)>; 2],
     /// By what it decides, kind, reason and alarm.
     rules: HashMap<(Decides, String, String, bool), Arc<Rule>>,
     is_grown: bool,
@@ -53,9 +58,14 @@ impl GameCatalog {
         let overlays =
             vec![Overlay::new("Rays", "The game's rays"), Overlay::new("Sweeps", "The game's shape sweeps")];
         Self {
-            catalog: Arc::new(Catalog { leading_bands: 1, overlays, ..Catalog::default() }),
-            signal_places: HashMap::new(),
-            band_places: HashMap::new(),
+            catalog: Arc::new(Catalog {
+                leading_bands: 1,
+                overlays,
+                lacks_verdicts: true,
+                ..Catalog::default()
+            }),
+            signal_places: Default::default(),
+            band_places: Default::default(),
             rules: HashMap::new(),
             is_grown: false,
         }
@@ -87,19 +97,36 @@ impl GameCatalog {
 
     /// The place of a signal, which is added if it is new.
     pub fn signal(&mut self, name: &str) -> Result<usize, String> {
-        if let Some(place) = self.signal_places.get(name) {
+        self.signal_of(Standing::Hashed, name)
+    }
+
+    /// The same for one that is unasked, if it has room and its name is free.
+    pub fn unasked_signal(&mut self, name: &str) -> Option<usize> {
+        let is_free = !self.signal_places[Standing::Hashed as usize].contains_key(name);
+        is_free.then(|| self.signal_of(Standing::Unasked, name).ok())?
+    }
+
+    fn signal_of(&mut self, standing: Standing, name: &str) -> Result<usize, String> {
+        let places = &mut self.signal_places[standing as usize];
+        if let Some(place) = places.get(name) {
             return Ok(*place);
         }
-        let place = self.catalog.signals.len();
+        let (place, count) = (self.catalog.signals.len(), places.len());
         let shown = one_line(name);
-        admit("signals", name, place, MAX_SIGNALS)?;
-        self.signal_places.insert(name.into(), place);
+        admit("signals", name, count, MAX_SIGNALS)?;
+        places.insert(name.into(), place);
+        let displaced =
+            self.signal_places[Standing::Unasked as usize].get(name).copied().filter(|own| *own != place);
         let catalog = self.grow();
+        if let Some(old) = displaced.map(|place| &mut catalog.signals[place]) {
+            old.name += DISPLACED;
+            old.label += DISPLACED;
+        }
         let (stem, unit) = split_unit(&shown);
         let is_taken = stem.is_empty() || catalog.signals.iter().any(|other| other.label == stem);
         let label = if is_taken { &shown } else { stem };
-        catalog.signals.push(Signal::new(&shown, label, unit));
-        if place < PLOTS_AT_FIRST {
+        catalog.signals.push(Signal { standing, ..Signal::new(&shown, label, unit) });
+        if count < PLOTS_AT_FIRST && standing == Standing::Hashed {
             catalog.plots.push(Plot::new(label, &[place], &[]));
         }
         Ok(place)
@@ -107,23 +134,36 @@ impl GameCatalog {
 
     /// The places of a band and of its state, which are added if they are new.
     pub fn state(&mut self, band: &str, state: &str) -> Result<(usize, usize), String> {
-        let known = self.band_places.get(band);
+        self.state_of(Standing::Hashed, band, state)
+    }
+
+    /// The same for a band that is unasked, if it has room and its name is free.
+    pub fn unasked_state(&mut self, band: &str, state: &str) -> Option<(usize, usize)> {
+        let is_free = !self.band_places[Standing::Hashed as usize].contains_key(band);
+        is_free.then(|| self.state_of(Standing::Unasked, band, state).ok())?
+    }
+
+    fn state_of(&mut self, standing: Standing, band: &str, state: &str) -> Result<(usize, usize), String> {
+        let places = &mut self.band_places[standing as usize];
+        let known = places.get(band);
         if let Some(places) = known.and_then(|(place, states)| Some((*place, *states.get(state)?))) {
             return Ok(places);
         }
         let (place, state_place) =
             known.map_or((self.catalog.bands.len(), 0), |(place, states)| (*place, states.len()));
-        admit("kinds of state", band, place, MAX_BANDS)?;
+        admit("kinds of state", band, if known.is_some() { 0 } else { places.len() }, MAX_BANDS)?;
         admit("states of one kind", state, state_place, MAX_STATES)?;
-        self.band_places
-            .entry(band.into())
-            .or_insert((place, HashMap::new()))
-            .1
-            .insert(state.into(), state_place);
+        places.entry(band.into()).or_insert((place, HashMap::new())).1.insert(state.into(), state_place);
         let bands = &mut self.grow().bands;
         if place == bands.len() {
             let name = one_line(band);
-            bands.push(Band::new(&name, &name, Vec::new()));
+            if let Some(old) =
+                bands.iter_mut().find(|old| old.name == name && old.standing == Standing::Unasked)
+            {
+                old.name += DISPLACED;
+                old.label += DISPLACED;
+            }
+            bands.push(Band { standing, ..Band::new(&name, &name, Vec::new()) });
         }
         let tone = [Tone::Info, Tone::Good, Tone::Caution][state_place % 3];
         bands[place].states.push(State::new(&one_line(state), tone));
@@ -142,8 +182,11 @@ impl GameCatalog {
             return Ok(rule.clone());
         }
         let cvars = &cvars[..cvars.len().min(MAX_RULE_CVARS)];
+        let is_unasked = decides == Decides::Event(Standing::Unasked);
+        let unasked_count = self.catalog.unasked_events.len();
+        let count = if is_unasked { unasked_count } else { self.rules.len() - unasked_count };
         for name in [&key.1, &key.2].into_iter().chain(cvars) {
-            admit("kinds of event and cast", name, self.rules.len(), MAX_RULES)?;
+            admit("kinds of event and cast", name, count, MAX_RULES)?;
         }
         let rule = Rule {
             text: "{body}".into(),
@@ -152,8 +195,11 @@ impl GameCatalog {
             tone: if is_alarm { Tone::Alarm } else { Tone::Info },
             cvars: cvars.join(" ").into(),
         };
-        if decides == Decides::Event {
+        if decides != Decides::Cast {
             self.grow().events.push(rule.clone());
+        }
+        if is_unasked {
+            self.grow().unasked_events.push(rule.clone());
         }
         Ok(self.rules.entry(key).or_insert(rule.into()).clone())
     }

@@ -5,10 +5,14 @@
 //! in centimetres.
 
 mod builder;
+mod camera;
+mod casts;
 mod catalog;
 mod clock;
+mod events;
 mod handling;
 mod jumps;
+mod labels;
 mod player;
 mod shapes;
 mod space;
@@ -17,14 +21,17 @@ mod tests;
 mod world;
 
 pub(crate) use builder::RunBuilder;
+pub(crate) use camera::ReportedCamera;
 pub(crate) use handling::is_handling_metric;
 pub(crate) use player::{NOT_A_NUMBER, add_player_names, player_metrics};
 pub(crate) use shapes::{Shape, bounded};
 pub(crate) use space::{Axes, Space};
 
+use super::trace::{Entry, PointId};
 use super::{Figure, Form};
 use glam::{Affine3A, Vec3};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// All that a game says of one tick.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,6 +54,22 @@ pub(crate) struct TickReport {
     /// Shapes that are drawn on this tick alone.
     pub figures: Vec<Figure>,
     pub casts: Vec<Cast>,
+    pub unasked: Unasked,
+    /// The camera that the game draws the tick through.
+    pub camera: Option<ReportedCamera>,
+    /// What the game's code did, in a run that is traced.
+    pub entries: Vec<Entry>,
+    /// The input actions that were pressed as the tick began.
+    pub pressed: Vec<String>,
+}
+
+/// What is recorded of a game with nobody asking. It is no part of the run's hash, and what has no room is left out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Unasked {
+    pub signals: Vec<(Arc<str>, f64)>,
+    /// The state that each band is in, by the band's name. Those that come first get a lane.
+    pub states: Vec<(Arc<str>, Arc<str>)>,
+    pub events: Vec<ReportedEvent>,
 }
 
 impl TickReport {
@@ -204,6 +227,16 @@ pub(crate) struct Cast {
     pub from_cm: Vec3,
     pub to_cm: Vec3,
     pub hit: Option<Hit>,
+    pub maker: CastMaker,
+}
+
+/// What made a cast.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum CastMaker {
+    /// The engine, or code that is not traced.
+    Game,
+    /// A line of code, whose shape went this far before it met anything.
+    Code { point: PointId, travel_cm: f32, moves_body: bool },
 }
 
 impl Cast {
@@ -215,6 +248,7 @@ impl Cast {
             from_cm: hit.point_cm + hit.normal.normalize_or(Vec3::Z),
             to_cm: hit.point_cm,
             hit: Some(hit),
+            maker: CastMaker::Game,
         }
     }
 }
@@ -231,6 +265,12 @@ pub(crate) enum CastKind {
     },
     /// A shape that the game has defined.
     SweepOfShape(Id),
+    /// The same, stretched and turned.
+    SweepOfPosedShape {
+        shape: Id,
+        scale: Vec3,
+        yaw_deg: f32,
+    },
     /// Nothing: a move met a surface.
     Contact,
 }

@@ -52,4 +52,10 @@ impl Space {
         let decimals = self.cm_per_unit.log10().round().max(0.0) as usize;
         format!("{length:.decimals$} {}", self.unit)
     }
+
+    /// A length with its unit, to about a millimetre or a tenth of a pixel.
+    pub(super) fn spell_finely(self, length: f64) -> String {
+        let decimals = self.cm_per_unit.log10().round().max(0.0) as usize + 1;
+        format!("{} {}", crate::text::rounded(length, decimals), self.unit)
+    }
 }

@@ -3,6 +3,8 @@
 use super::driver::is_device_control;
 use super::hindsight::Hindsight;
 use super::records::{self, Point, Record};
+use super::trace::EntryReader;
+use super::unasked::UnaskedReader;
 use super::watched::{MAX_WATCHED, overwritten};
 use crate::cvar::Value;
 use crate::engines::godot::GodotProject;
@@ -12,7 +14,7 @@ use crate::game::launch::GameLog;
 use crate::job::lock;
 use crate::link::protocol::{ControlChange, Frame, Part, RunRequest, Shape};
 use crate::record::report::{
-    Cast, CastKind, Hit, PlayerKind, ReportedEvent, Space, Step, TakenEdit, TickReport, WorldChange,
+    Cast, CastKind, CastMaker, PlayerKind, ReportedEvent, Space, Step, TakenEdit, TickReport, WorldChange,
 };
 use crate::record::{Doubt, Problem, ProblemKind, Results};
 use crate::run::{ObjectTree, WindowKey};
@@ -79,6 +81,10 @@ pub(super) struct RecordDecoder {
     /// Whether each action that has a band is held.
     actions: BTreeMap<String, bool>,
     seen_signals: BTreeSet<String>,
+    unasked: UnaskedReader,
+    /// The actions that are held, whether or not they have a band.
+    held_actions: BTreeSet<String>,
+    pub(super) entries: EntryReader,
     quit: Option<Quit>,
     /// What has been said that is no tick, and has yet to be heard.
     news: Option<Heard>,
@@ -112,6 +118,9 @@ impl RecordDecoder {
             early_shapes: Vec::new(),
             actions: BTreeMap::new(),
             seen_signals: BTreeSet::new(),
+            unasked: UnaskedReader::default(),
+            held_actions: BTreeSet::new(),
+            entries: EntryReader::default(),
             quit: None,
             news: None,
             window_place: Arc::default(),
@@ -174,14 +183,23 @@ impl RecordDecoder {
             }
             Record::Pose(id, pose) => self.change(WorldChange::Moved(id, pose.0)),
             Record::Gone(id) => self.change(WorldChange::Removed(id)),
-            Record::Contact(hit) => self.report.casts.push(Cast::contact("slide", self.hit(hit))),
-            Record::Cast(name, from, to, shape, hit) => self.report.casts.push(Cast {
+            Record::Contact(hit) => self.report.casts.push(Cast::contact("slide", hit.in_cm(self.cm_per_unit()))),
+            Record::Cast(name, Point(from), Point(to), shape, hit) => self.add_node_cast(Cast {
                 kind: shape.map_or(CastKind::Ray, CastKind::SweepOfShape),
                 name,
-                from_cm: self.in_cm(from),
-                to_cm: self.in_cm(to),
-                hit: hit.map(|hit| self.hit(hit)),
+                from_cm: from * self.cm_per_unit(),
+                to_cm: to * self.cm_per_unit(),
+                hit: hit.map(|hit| hit.in_cm(self.cm_per_unit())),
+                maker: CastMaker::Game,
             }),
+            Record::CodeCast(cast) => self.report.casts.push(cast.in_cm(self.cm_per_unit())),
+            Record::Variables(roster) => self.unasked.list(roster, &self.project),
+            Record::Values(values) => self.unasked.change(&values),
+            Record::Emitted(name, owner, arguments) => {
+                self.report.unasked.events.push(self.unasked.emitted(&name, &owner, &arguments, self.ticks))
+            }
+            Record::Camera(camera) => self.report.camera = Some(camera.into()),
+            Record::Trace(encoded) => self.report.entries = self.entries.read(&encoded).ok_or("sent a bad trace")?,
             Record::Signal(name, value) => self.add_signal(name, value),
             Record::Report(frame) => self.add_told_frame(frame),
             Record::Edited(name, json, cause) => {
@@ -212,12 +230,15 @@ impl RecordDecoder {
         }
     }
 
-    fn in_cm(&self, Point(point): Point) -> Vec3 {
-        point * self.space.map_or(1.0, |space| space.cm_per_unit)
+    fn cm_per_unit(&self) -> f32 {
+        self.space.map_or(1.0, |space| space.cm_per_unit)
     }
 
-    fn hit(&self, records::Hit(body, point, Point(normal)): records::Hit) -> Hit {
-        Hit { body, point_cm: self.in_cm(point), normal }
+    /// Adds what a node that casts has found, unless a line of code has made it do so and that has been added.
+    fn add_node_cast(&mut self, cast: Cast) {
+        if self.report.casts.iter().all(|other| other.maker == CastMaker::Game || other.name != cast.name) {
+            self.report.casts.push(cast);
+        }
     }
 
     /// Adds a property that the user has picked. One that holds text is a band.
@@ -257,6 +278,11 @@ impl RecordDecoder {
         let mut report = std::mem::take(&mut self.report);
         let sent = self.input.pop_front_if(|change| change.tick <= self.ticks).map(|change| change.controls);
         for (name, value) in report.controls.iter().chain(sent.iter().flatten()) {
+            if *value == 0.0 {
+                self.held_actions.remove(name);
+            } else if !is_device_control(name) && self.held_actions.insert(name.clone()) {
+                report.pressed.push(name.clone());
+            }
             let is_new = *value != 0.0 && self.actions.len() < MAX_ACTION_BANDS && !is_device_control(name);
             if is_new || self.actions.contains_key(name) {
                 self.actions.insert(name.clone(), *value != 0.0);
@@ -264,6 +290,9 @@ impl RecordDecoder {
         }
         for (action, _) in self.actions.iter().filter(|(_, is_held)| **is_held) {
             report.set_state(action, "held");
+        }
+        if self.quit.is_none() {
+            self.unasked.add_to(&mut report.unasked);
         }
         self.ticks += 1;
         self.has_unheard_ticks = true;

@@ -3,8 +3,9 @@
 use super::apart::Sandboxes;
 use super::decoder::RecordDecoder;
 use super::live::{Edit, LiveValues};
-use super::played::PlayedFiles;
+use super::played::{PlayedFiles, SplicesByFile};
 use super::scripts::{MAIN_SCRIPT, driver_files};
+use super::trace::{self, EntryReader, TracedScripts};
 use super::version::check_version;
 use super::watched::watched_values;
 use crate::cvar::{Registry, Values, as_declared};
@@ -12,11 +13,12 @@ use crate::engines::godot::GodotProject;
 use crate::engines::godot::settings::SETTINGS;
 use crate::engines::project::DriverContext;
 use crate::game::CommandLine;
-use crate::game::driver::{Cue, Decoder, Driver, Invocation, Mode, Request, Rest};
+use crate::game::driver::{Cue, Decoder, Driver, Invocation, Mode, Purpose, Request, Rest};
 use crate::game::launch::GameLog;
 use crate::job::{Progress, lock};
 use crate::link::protocol::{ControlChange, json_of};
 use crate::record::Detail;
+use crate::record::trace::Untraced;
 use crate::run::{RunError, TimedValue};
 use crate::scene::UserFiles;
 use crate::text::unknown;
@@ -55,6 +57,8 @@ pub(in crate::engines::godot) struct GodotDriver {
     files: PlayedFiles,
     /// The CVars that were last made live, and what that takes.
     live: Mutex<Option<(Arc<Registry>, Arc<LiveValues>)>>,
+    /// The scripts as they were last traced.
+    traced: Mutex<Option<Arc<TracedScripts>>>,
     /// Where the user last had the game's window. The next one opens there.
     window_place: Arc<Mutex<Option<[i64; 2]>>>,
 }
@@ -76,6 +80,7 @@ impl GodotDriver {
             sandboxes,
             files,
             live: Mutex::default(),
+            traced: Mutex::default(),
             window_place: Arc::default(),
         })
     }
@@ -92,6 +97,13 @@ impl GodotDriver {
         let tunables =
             registry.iter().filter_map(|(id, cvar)| self.project.tunable_for(cvar, values.get(id)).ok()?);
         known.insert((registry.clone(), LiveValues::of(&self.project, tunables).into())).1.clone()
+    }
+
+    /// The scripts with tracepoints in all but those that are left out.
+    fn traced_scripts(&self, left_out: &[Untraced]) -> Arc<TracedScripts> {
+        let mut known = lock(&self.traced);
+        known.take_if(|traced| traced.left_out != left_out);
+        known.get_or_insert_with(|| TracedScripts::of(&self.project, left_out).into()).clone()
     }
 
     /// Some edits as live.gd reads them, for a run that began with these values.
@@ -159,12 +171,20 @@ impl Driver for GodotDriver {
             .extract_if(.., |(tunable, _)| tunable.setting.is_some())
             .filter_map(|(tunable, value)| Some((tunable.setting.clone()?, json_of(&value))))
             .collect();
+        let traced = match &request.purpose {
+            Purpose::Trace { left_out, .. } => Some(self.traced_scripts(left_out)),
+            _ => None,
+        };
+        let none = SplicesByFile::new();
+        let tracepoints = traced.as_ref().map_or(&none, |traced| &traced.splices);
+        request.code_map = traced.as_ref().map(|traced| traced.map.clone()).unwrap_or_default();
         let mut edits = Json::Null;
         if request.is_live {
-            request.files = self.files.changed_and_live(&changes, &self.live_values(&request.values));
+            request.files =
+                self.files.changed_and_live(&changes, tracepoints, &self.live_values(&request.values));
             edits = self.describe_edits(&request.edits, &request.values).map_err(RunError::Failed)?;
         } else {
-            request.files = self.files.changed(&changes);
+            request.files = self.files.changed(&changes, tracepoints);
         }
         request.message.driver = Some(json!({
             "changed_files": request.files.keys().collect::<Vec<_>>(),
@@ -175,7 +195,8 @@ impl Driver for GodotDriver {
             "is_taken_over": request.mode == Mode::Takeover,
             "fps": request.fps,
             "is_drawn": request.detail == Detail::Full,
-            "wants_objects": request.wants_objects,
+            "wants_objects": request.purpose == Purpose::Objects,
+            "tracepoints": request.code_map.points.len(),
             // A value that is live differs from its file by design.
             "held": if request.is_live { json!({}) } else { watched_values(&self.project, &request.info, &set) },
         }));
@@ -198,7 +219,12 @@ impl Driver for GodotDriver {
     fn decoder(&self, request: &Request) -> Box<dyn Decoder> {
         let mut decoder = RecordDecoder::new(self.project.clone(), &request.message, self.log.clone());
         decoder.window_place = self.window_place.clone();
+        decoder.entries = EntryReader::new(request.code_map.clone());
         Box::new(decoder)
+    }
+
+    fn traceable_files(&self) -> Vec<String> {
+        trace::traceable(&self.project).cloned().collect()
     }
 
     fn script_error(&self, line: &str, next_line: &str) -> Option<String> {

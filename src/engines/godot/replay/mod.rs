@@ -15,6 +15,8 @@ mod redirects;
 mod scripts;
 #[cfg(test)]
 mod tests;
+mod trace;
+mod unasked;
 mod variant;
 mod version;
 mod watched;

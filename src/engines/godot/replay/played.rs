@@ -30,6 +30,9 @@ const TURNED_OFF: [&str; 12] = [
     "debug/file_logging/enable_file_logging.pc",
 ];
 
+/// Changes to some files, by their `res://` paths.
+pub(super) type SplicesByFile = BTreeMap<String, Vec<Splice>>;
+
 /// A project as it is played.
 pub(super) struct PlayedFiles {
     pub project: Arc<GodotProject>,
@@ -62,24 +65,35 @@ impl PlayedFiles {
         self.project.text_if_read(path).map(|text| apply(text, self.splices(path)))
     }
 
-    /// The text of each file that these changes touch.
-    pub fn changed(&self, changes: &Changes) -> BTreeMap<String, String> {
-        self.with_splices(self.project.splices_by_file(changes))
+    /// The text of each file that has tracepoints, or that these changes touch.
+    pub fn changed(&self, changes: &Changes, tracepoints: &SplicesByFile) -> BTreeMap<String, String> {
+        let tuned =
+            self.project.splices_by_file(changes).into_iter().map(|(path, splices)| (path.into(), splices));
+        self.with_splices(tuned.collect(), tracepoints)
     }
 
     /// As [`Self::changed`], where some values are live.
-    pub fn changed_and_live(&self, changes: &Changes, live: &LiveValues) -> BTreeMap<String, String> {
+    pub fn changed_and_live(
+        &self,
+        changes: &Changes,
+        tracepoints: &SplicesByFile,
+        live: &LiveValues,
+    ) -> BTreeMap<String, String> {
         let (splices, numbers) = live.splices(&self.project, changes);
-        let mut files = self.with_splices(splices);
+        let mut files = self.with_splices(splices, tracepoints);
         files.insert(NUMBERS.into(), numbers);
         files
     }
 
-    fn with_splices(&self, files: BTreeMap<impl AsRef<str>, Vec<Splice>>) -> BTreeMap<String, String> {
-        let played = |path: &str, tuned| {
-            (path.into(), apply(self.project.text(path), [self.splices(path), tuned].concat()))
+    fn with_splices(&self, tuned: SplicesByFile, tracepoints: &SplicesByFile) -> BTreeMap<String, String> {
+        let played = |path: &String| {
+            let of = |files: &SplicesByFile| files.get(path).cloned().unwrap_or_default();
+            (
+                path.clone(),
+                apply(self.project.text(path), [of(tracepoints), self.splices(path), of(&tuned)].concat()),
+            )
         };
-        files.into_iter().map(|(path, tuned)| played(path.as_ref(), tuned)).collect()
+        tuned.keys().chain(tracepoints.keys().filter(|path| !tuned.contains_key(*path))).map(played).collect()
     }
 
     /// The project's settings for a game that is to start out of sight.

@@ -2,7 +2,8 @@
 
 use super::object_tree::Described;
 use crate::link::protocol::Frame;
-use crate::record::report;
+use crate::record::trace::PointId;
+use crate::record::{Projection, report};
 use base64::Engine;
 use glam::{Affine3A, Vec3, vec3};
 use serde::Deserialize;
@@ -112,6 +113,32 @@ pub(super) struct PlayerState {
     is_on_ceiling: bool,
 }
 
+/// A cast that a line of code has made.
+#[derive(Debug, Deserialize)]
+pub(super) struct CodeCast {
+    pub point: u32,
+    pub name: String,
+    pub moves_body: bool,
+    pub from: Point,
+    pub to: Point,
+    /// Its shape's id, and that shape's pose at the start.
+    pub shape: Option<(i64, Pose)>,
+    pub hit: Option<Hit>,
+    /// How far it came, unless that is as far as its hit.
+    pub travel: Option<Point>,
+}
+
+/// The camera after a tick.
+#[derive(Debug, Deserialize)]
+pub(super) struct Camera {
+    pose: Pose,
+    has_perspective: bool,
+    half_view: [f32; 2],
+    setting: f32,
+    window_aspect: f32,
+    in_window: [[f32; 2]; 2],
+}
+
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Record {
@@ -137,6 +164,16 @@ pub(super) enum Record {
     Contact(Hit),
     /// A cast's name, its ends, its shape's id and what it met.
     Cast(String, Point, Point, Option<i64>, Option<Hit>),
+    CodeCast(CodeCast),
+    /// The variables of a new player.
+    Variables(Vec<super::unasked::Listed>),
+    /// Those that have changed, each by its place in that list.
+    Values(Vec<(usize, Json)>),
+    /// A script's signal: its name, its node's name and its first arguments.
+    Emitted(String, String, Vec<Json>),
+    Camera(Camera),
+    /// The entries of a tick that is traced, as `trace` reads them.
+    Trace(String),
     /// A property that the user has picked.
     Signal(String, Json),
     /// What the game has told feelbench.gd on this tick.
@@ -184,6 +221,51 @@ impl From<Shape> for report::Shape {
             }
             Shape::Heights(row_length, heights) => Self::Heights { row_length, heights },
         }
+    }
+}
+
+impl From<Camera> for report::ReportedCamera {
+    fn from(camera: Camera) -> Self {
+        Self {
+            world_from_camera: camera.pose.0,
+            projection: if camera.has_perspective {
+                Projection::Perspective
+            } else {
+                Projection::Orthographic
+            },
+            half_view: camera.half_view.into(),
+            setting: camera.setting,
+            window_aspect: camera.window_aspect,
+            in_window: camera.in_window.map(Into::into),
+        }
+    }
+}
+
+impl CodeCast {
+    /// The cast as a report has it, in a space with this many centimetres to its unit.
+    pub fn in_cm(self, cm_per_unit: f32) -> report::Cast {
+        let hit = self.hit.map(|hit| hit.in_cm(cm_per_unit));
+        let from_cm = self.from.0 * cm_per_unit;
+        let to_hit_cm = hit.as_ref().map_or(0.0, |hit| from_cm.distance(hit.point_cm));
+        let travel_cm = self.travel.map_or(to_hit_cm, |Point(travel)| travel.length() * cm_per_unit);
+        let kind = self.shape.map_or(report::CastKind::Ray, |(shape, Pose(pose))| {
+            let scale = [pose.x_axis, pose.y_axis, pose.z_axis].map(|axis| axis.length()).into();
+            report::CastKind::SweepOfPosedShape {
+                shape,
+                scale,
+                yaw_deg: pose.x_axis.y.atan2(pose.x_axis.x).to_degrees(),
+            }
+        });
+        let maker =
+            report::CastMaker::Code { point: PointId(self.point), travel_cm, moves_body: self.moves_body };
+        report::Cast { kind, name: self.name, from_cm, to_cm: self.to.0 * cm_per_unit, hit, maker }
+    }
+}
+
+impl Hit {
+    pub fn in_cm(self, cm_per_unit: f32) -> report::Hit {
+        let Self(body, Point(point), Point(normal)) = self;
+        report::Hit { body, point_cm: point * cm_per_unit, normal }
     }
 }
 

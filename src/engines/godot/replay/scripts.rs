@@ -19,8 +19,11 @@ macro_rules! scripts {
 
 const SCRIPTS: &[(&str, &str)] = scripts![
     "bodies.gd",
+    "camera.gd",
+    "code_casts.gd",
     "controls.gd",
     "driver.gd",
+    "emitted.gd",
     "finder.gd",
     "footing.gd",
     "game_window.gd",
@@ -44,7 +47,10 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "stored.gd",
     "tag.gd",
     "take.gd",
+    "trace.gd",
+    "variables.gd",
     "wire.gd",
+    "words.gd",
     "world_digest.gd"
 ];
 
@@ -143,6 +149,8 @@ fn setup(project: &GodotProject, scene: &str) -> Result<Json, String> {
         "actions": project.actions(),
         "devices": DEVICES.iter().filter(is_read).map(|(kind, _)| kind).collect::<Vec<_>>(),
         "window_mode": project.sources.setting("display/window/size/mode").and_then(|mode| mode.parse::<u8>().ok()).unwrap_or(0),
+        "getters": project.getters(),
+        "has_threads": project.mentions(&["Thread", "thread_group"]) || project.mentions_in_resources(&["process_thread_group"]),
         "has_shortcuts": has_shortcuts,
         "has_key_handlers": has_key_handlers,
     }))

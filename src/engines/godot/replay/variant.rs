@@ -1,5 +1,6 @@
 //! Godot's binary encoding of a Variant, as far as the driver uses it.
 
+use crate::record::trace::TracedValue;
 use serde_json::Value as Json;
 
 const MAX_DEPTH: usize = 16;
@@ -7,6 +8,13 @@ const MAX_DEPTH: usize = 16;
 /// The Variant at the start of some bytes, unless it is cut short or holds a type that is not known here.
 pub(super) fn decode(bytes: &[u8]) -> Option<Json> {
     Variants(bytes).next(MAX_DEPTH)
+}
+
+/// The items of an array of plain values. Unlike [`decode`], it keeps what is not a number.
+pub(super) fn decode_plain_values(bytes: &[u8]) -> Option<Vec<TracedValue>> {
+    let mut rest = Variants(bytes);
+    rest.bytes::<4>()?;
+    (0..rest.count()?).map(|_| rest.plain_value()).collect()
 }
 
 /// The bytes that have yet to be read.
@@ -22,13 +30,38 @@ impl Variants<'_> {
         Some((u32::from_le_bytes(self.bytes()?) & 0x7fff_ffff) as usize)
     }
 
-    /// What is not a number becomes 0, and all stays within what a camera can work with.
-    fn real(&mut self, is_wide: bool) -> Option<Json> {
-        let number = if is_wide {
+    fn any_real(&mut self, is_wide: bool) -> Option<f64> {
+        Some(if is_wide {
             f64::from_le_bytes(self.bytes()?)
         } else {
             f32::from_le_bytes(self.bytes()?).into()
-        };
+        })
+    }
+
+    fn plain_value(&mut self) -> Option<TracedValue> {
+        let header = u32::from_le_bytes(*self.0.first_chunk()?);
+        let is_wide = header >> 16 & 1 == 1;
+        if !matches!(header & 0xff, 3 | 5 | 9) {
+            return Some(match self.next(1)? {
+                Json::Bool(flag) => TracedValue::Bool(flag),
+                Json::Number(number) => TracedValue::Int(number.as_i64()?),
+                Json::String(text) => TracedValue::Text(crate::text::one_line(&text).into()),
+                _ => TracedValue::Null,
+            });
+        }
+        self.bytes::<4>()?;
+        let first = self.any_real(is_wide)?;
+        let mut part = || self.any_real(is_wide).map(|part| part as f32);
+        Some(match header & 0xff {
+            3 => TracedValue::Float(first),
+            5 => TracedValue::Vector2([first as f32, part()?]),
+            _ => TracedValue::Vector3([first as f32, part()?, part()?]),
+        })
+    }
+
+    /// What is not a number becomes 0, and all stays within what a camera can work with.
+    fn real(&mut self, is_wide: bool) -> Option<Json> {
+        let number = self.any_real(is_wide)?;
         Some(if number.is_nan() { 0.0 } else { number.clamp(-1e15, 1e15) }.into())
     }
 

@@ -52,6 +52,8 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
         shows_pairs: true,
         plots: vec![Plot::new("Nearest to launch", &[Sig::Size, Sig::Points], &[])],
         is_on_foot: false,
+        unasked_events: Vec::new(),
+        lacks_verdicts: false,
         overlays: Vec::new(),
         events: events(EVENTS),
     }),

@@ -102,6 +102,8 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
             Plot::new("Checks run", &[Sig::SlopeChecks, Sig::BlockedChecks, Sig::DarkChecks], &[]),
         ],
         is_on_foot: true,
+        unasked_events: Vec::new(),
+        lacks_verdicts: false,
         overlays: overlays(),
         events: events(&[
             &PLACED,

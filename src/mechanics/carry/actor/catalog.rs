@@ -94,6 +94,8 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
         shows_pairs: false,
         plots: plots(),
         is_on_foot: true,
+        unasked_events: Vec::new(),
+        lacks_verdicts: false,
         overlays: overlays(),
         events: events(reasons::EVENTS),
     }),

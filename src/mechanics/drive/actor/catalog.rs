@@ -101,6 +101,8 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
             Plot::new("Car speed", &[Sig::Speed], &[]),
         ],
         is_on_foot: false,
+        unasked_events: Vec::new(),
+        lacks_verdicts: false,
         overlays: overlays(),
         events: events(EVENTS),
     }),

@@ -117,6 +117,8 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
             Plot::new("Height", &[Sig::Height, Sig::Z], &[Guide::Limit("Parkour.MaxHeight".into())]),
         ],
         is_on_foot: true,
+        unasked_events: Vec::new(),
+        lacks_verdicts: false,
         overlays: overlays(),
         events: events(EVENTS),
     }),

@@ -124,6 +124,8 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
             Plot::new("Camera lag", &[Sig::CameraLag], &[]),
         ],
         is_on_foot: true,
+        unasked_events: Vec::new(),
+        lacks_verdicts: false,
         overlays: overlays(),
         events: events(EVENTS),
     }),

@@ -16,6 +16,7 @@ const Screen := preload("screen.gd")
 const Sounds := preload("sounds.gd")
 const StandIn := preload("stand_in.gd")
 const Take := preload("take.gd")
+const Trace := preload("trace.gd")
 const Wire := preload("wire.gd")
 
 var _wire := Wire.new()
@@ -96,6 +97,9 @@ func wait_for_run() -> void:
 	_run = _wire.wait_for_run()
 	var changes: Dictionary = _run["driver"]
 	_loading.take_in(changes)
+	var tracepoints: int = changes["tracepoints"]
+	var has_threads: bool = _setup["has_threads"]
+	Trace.begin(tracepoints, has_threads)
 	_hz = _run["hz"]
 	_fps = changes["fps"]
 	_park_tick = changes["parks_at"] if changes["parks_at"] != null else 0

@@ -99,6 +99,11 @@ func find(node_class: String) -> Candidate:
 	return _best
 
 
+## The nodes whose scripts read the controls for the player that was last found.
+func readers_of_player() -> Array:
+	return _best.readers.filter(is_instance_valid)
+
+
 ## The paths of the nodes that could as well be the player. With none found, that is all of them.
 func rivals() -> Array[String]:
 	var paths: Array[String] = []

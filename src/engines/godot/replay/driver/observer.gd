@@ -2,6 +2,9 @@
 extends RefCounted
 
 const Bodies := preload("bodies.gd")
+const Camera := preload("camera.gd")
+const CodeCasts := preload("code_casts.gd")
+const Emitted := preload("emitted.gd")
 const Finder := preload("finder.gd")
 const Footing := preload("footing.gd")
 const Properties := preload("properties.gd")
@@ -9,6 +12,8 @@ const Space := preload("space.gd")
 const Space2D := preload("space_2d.gd")
 const Space3D := preload("space_3d.gd")
 const ObjectTree := preload("object_tree.gd")
+const Trace := preload("trace.gd")
+const Variables := preload("variables.gd")
 const Wire := preload("wire.gd")
 const WorldDigest := preload("world_digest.gd")
 
@@ -20,6 +25,10 @@ var _fps: int
 var _last_tick: int
 var _finder: Finder
 var _properties: Properties
+var _variables: Variables
+var _emitted: Emitted
+var _camera: Camera
+var _is_traced: bool
 ## Present in a replay that is not drawn. One that is drawn is waited for, and this takes time.
 var _digest: WorldDigest
 ## Present where the run is drawn.
@@ -57,6 +66,10 @@ func _init(tree: SceneTree, wire: Wire, setup: Dictionary, run: Dictionary) -> v
 	_last_tick = run["ticks"] - 1
 	_finder = Finder.new(tree, setup)
 	_properties = Properties.new(tree, wire, setup, asked)
+	_variables = Variables.new(wire, setup)
+	_emitted = Emitted.new(wire)
+	_camera = Camera.new(tree.root, wire)
+	_is_traced = asked["tracepoints"] > 0
 	if _last_tick >= 0 and not asked["is_drawn"]:
 		_digest = WorldDigest.new(tree, _last_tick)
 	_link = tree.root.get_node_or_null(^"Feelbench")
@@ -105,6 +118,10 @@ func end_tick(tick: int) -> void:
 	if _bodies != null and _space != null:
 		_bodies.report(_space, _player)
 	_properties.report(tick == _last_tick)
+	_report_unasked()
+	if _is_traced:
+		_wire.add({"trace": Trace.take()})
+		CodeCasts.end_tick()
 	if _digest != null:
 		_digest.add(tick, _player)
 	if _link != null and "_frame" in _link:
@@ -129,10 +146,39 @@ func _follow() -> void:
 	if _space == null:
 		_space = Space2D.new(_wire) if _player is Node2D else Space3D.new(_wire)
 	_space.follow(_player)
+	var nodes := _nodes_of_player()
+	_variables.follow(nodes)
+	_emitted.follow(nodes)
+	_emitted.follow(_autoloads())
+	Trace.player = _player
+	CodeCasts.space = _space
+	CodeCasts.wire = _wire
 	_footing = Footing.new(_space, _player, _setup, _hz)
 	_is_finite = true
 	_frame_shift = Vector3.ZERO
 	_shift_a_tick = Vector3.ZERO
+
+
+func _report_unasked() -> void:
+	if _space != null:
+		_variables.report()
+		_emitted.end_tick()
+		_camera.report(_player, _space is Space2D)
+
+
+## The player, the nodes whose scripts steer it, and all under it.
+func _nodes_of_player() -> Array[Node]:
+	var nodes: Array[Node] = [_player]
+	nodes.append_array(_finder.readers_of_player().filter(func(node: Node) -> bool: return node != _player))
+	for node in _player.find_children("*", "", true, false):
+		if not (node.get_script() != null and node in nodes):
+			nodes.append(node)
+	return nodes
+
+
+func _autoloads() -> Array[Node]:
+	var is_autoload := func(node: Node) -> bool: return ProjectSettings.has_setting("autoload/" + node.name)
+	return _tree.root.get_children().filter(is_autoload)
 
 
 ## The player as records.rs reads it, or null if it is nowhere.

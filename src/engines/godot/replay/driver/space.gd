@@ -88,6 +88,21 @@ func own_vector(vector: Vector3) -> Variant:
 	return vector
 
 
+## The name, the ends, the shape's id and the hit of a node that casts.
+func describe_cast(_cast: Node) -> Array:
+	return []
+
+
+## The id of each shape of a body, with its pose within that.
+func parts_of(_node: Node) -> Array:
+	return []
+
+
+## A shape's id. The shape is reported if it is new.
+func id_of(_shape_resource: Resource) -> int:
+	return 0
+
+
 ## Reports a node if things collide with it, and says what it is.
 func report_body(_node: Node) -> Role:
 	return Role.NONE

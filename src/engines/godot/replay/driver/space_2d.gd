@@ -20,7 +20,7 @@ func follow(node: Node) -> void:
 	_player = node
 	_casts = node.find_children("*", "RayCast2D", true, false)
 	_casts.append_array(node.find_children("*", "ShapeCast2D", true, false))
-	_wire.add({"player": [true, _player.global_transform, _parts_of(node), null]})
+	_wire.add({"player": [true, _player.global_transform, parts_of(node), null]})
 
 
 func motion() -> Motion:
@@ -53,7 +53,8 @@ func report_casts(is_drawn: bool) -> void:
 	for cast: Variant in _casts if is_drawn else []:
 		if is_instance_valid(cast):
 			var node: Node2D = cast
-			_report_cast(node)
+			if node.is_inside_tree() and node.get(&"enabled"):
+				_wire.add({"cast": describe_cast(node)})
 	var body := _player as CharacterBody2D
 	for index in body.get_slide_collision_count() if body != null else 0:
 		_report_contact(body.get_slide_collision(index))
@@ -75,12 +76,45 @@ func own_vector(vector: Vector3) -> Variant:
 	return Vector2(vector.x, vector.y)
 
 
+func describe_cast(cast: Node) -> Array:
+	var node := cast as Node2D
+	var ray := node as RayCast2D
+	var sweep := node as ShapeCast2D
+	var hit: Variant = null
+	var shape: Variant = null
+	if ray != null and ray.is_colliding():
+		hit = [_name_of(ray.get_collider()), ray.get_collision_point(), ray.get_collision_normal()]
+	if sweep != null and sweep.shape != null:
+		shape = id_of(sweep.shape)
+		if sweep.get_collision_count() > 0:
+			var body := _name_of(sweep.get_collider(0))
+			hit = [body, sweep.get_collision_point(0), sweep.get_collision_normal(0)]
+	var target := ray.target_position if ray != null else sweep.target_position
+	return [node.name, node.global_position, node.to_global(target), shape, hit]
+
+
+func parts_of(node: Node) -> Array:
+	var parts := []
+	var body := node as CollisionObject2D
+	if body != null:
+		for owner_id in body.get_shape_owners():
+			if not body.is_shape_owner_disabled(owner_id):
+				for index in body.shape_owner_get_shape_count(owner_id):
+					var id := id_of(body.shape_owner_get_shape(owner_id, index))
+					parts.append([id, body.shape_owner_get_transform(owner_id)])
+	return parts
+
+
+func id_of(shape: Resource) -> int:
+	return _shape(shape.get_instance_id(), _describe.bind(shape))
+
+
 func report_body(node: Node) -> Role:
 	if node is Area2D:
-		return _add_body(node, Role.AREA, _parts_of(node))
+		return _add_body(node, Role.AREA, parts_of(node))
 	if node is CollisionObject2D:
 		var is_fixed := node is StaticBody2D and not node is AnimatableBody2D
-		return _add_body(node, Role.FIXED if is_fixed else Role.MOVING, _parts_of(node))
+		return _add_body(node, Role.FIXED if is_fixed else Role.MOVING, parts_of(node))
 	# A TileMap holds its layers as hidden nodes of this class.
 	if node.is_class("TileMapLayer") and node.get(&"enabled") and node.get(&"collision_enabled"):
 		return _add_body(node, Role.FIXED, _tiles_of(node as TileMapLayer))
@@ -101,36 +135,6 @@ func _state() -> PhysicsDirectBodyState2D:
 
 func _report_contact(hit: KinematicCollision2D) -> void:
 	_wire.add({"contact": [_name_of(hit.get_collider()), hit.get_position(), hit.get_normal()]})
-
-
-func _report_cast(node: Node2D) -> void:
-	if not node.is_inside_tree() or not node.get(&"enabled"):
-		return
-	var ray := node as RayCast2D
-	var sweep := node as ShapeCast2D
-	var hit: Variant = null
-	var shape: Variant = null
-	if ray != null and ray.is_colliding():
-		hit = [_name_of(ray.get_collider()), ray.get_collision_point(), ray.get_collision_normal()]
-	if sweep != null and sweep.shape != null:
-		shape = _id_of(sweep.shape)
-		if sweep.get_collision_count() > 0:
-			var body := _name_of(sweep.get_collider(0))
-			hit = [body, sweep.get_collision_point(0), sweep.get_collision_normal(0)]
-	var target := ray.target_position if ray != null else sweep.target_position
-	_wire.add({"cast": [node.name, node.global_position, node.to_global(target), shape, hit]})
-
-
-func _parts_of(node: Node) -> Array:
-	var parts := []
-	var body := node as CollisionObject2D
-	if body != null:
-		for owner_id in body.get_shape_owners():
-			if not body.is_shape_owner_disabled(owner_id):
-				for index in body.shape_owner_get_shape_count(owner_id):
-					var id := _id_of(body.shape_owner_get_shape(owner_id, index))
-					parts.append([id, body.shape_owner_get_transform(owner_id)])
-	return parts
 
 
 func _tiles_of(layer: TileMapLayer) -> Array:
@@ -166,10 +170,6 @@ func _shapes_of_tile(tile: TileData, tile_set: TileSet) -> PackedInt64Array:
 					ids.append(_shape(_shapes.size(), func() -> Dictionary: return {"hull": points}))
 		_tile_shapes[tile.get_instance_id()] = ids
 	return _tile_shapes[tile.get_instance_id()]
-
-
-func _id_of(shape: Shape2D) -> int:
-	return _shape(shape.get_instance_id(), _describe.bind(shape))
 
 
 func _describe(shape: Shape2D) -> Dictionary:

@@ -19,7 +19,7 @@ func follow(node: Node) -> void:
 	_player = node
 	_casts = node.find_children("*", "RayCast3D", true, false)
 	_casts.append_array(node.find_children("*", "ShapeCast3D", true, false))
-	_wire.add({"player": [false, _player.global_transform, _parts_of(node), _length_axis()]})
+	_wire.add({"player": [false, _player.global_transform, parts_of(node), _length_axis()]})
 
 
 func motion() -> Motion:
@@ -52,7 +52,8 @@ func report_casts(is_drawn: bool) -> void:
 	for cast: Variant in _casts if is_drawn else []:
 		if is_instance_valid(cast):
 			var node: Node3D = cast
-			_report_cast(node)
+			if node.is_inside_tree() and node.get(&"enabled"):
+				_wire.add({"cast": describe_cast(node)})
 	var body := _player as CharacterBody3D
 	for index in body.get_slide_collision_count() if body != null else 0:
 		_report_contacts(body.get_slide_collision(index))
@@ -84,12 +85,45 @@ func wheels() -> Array[Node]:
 	return []
 
 
+func describe_cast(cast: Node) -> Array:
+	var node := cast as Node3D
+	var ray := node as RayCast3D
+	var sweep := node as ShapeCast3D
+	var hit: Variant = null
+	var shape: Variant = null
+	if ray != null and ray.is_colliding():
+		hit = [_name_of(ray.get_collider()), ray.get_collision_point(), ray.get_collision_normal()]
+	if sweep != null and sweep.shape != null:
+		shape = id_of(sweep.shape)
+		if sweep.get_collision_count() > 0:
+			var body := _name_of(sweep.get_collider(0))
+			hit = [body, sweep.get_collision_point(0), sweep.get_collision_normal(0)]
+	var target := ray.target_position if ray != null else sweep.target_position
+	return [node.name, node.global_position, node.to_global(target), shape, hit]
+
+
+func parts_of(node: Node) -> Array:
+	var parts := []
+	var body := node as CollisionObject3D
+	if body != null:
+		for owner_id in body.get_shape_owners():
+			if not body.is_shape_owner_disabled(owner_id):
+				for index in body.shape_owner_get_shape_count(owner_id):
+					var id := id_of(body.shape_owner_get_shape(owner_id, index))
+					parts.append([id, body.shape_owner_get_transform(owner_id)])
+	return parts
+
+
+func id_of(shape: Resource) -> int:
+	return _shape(shape.get_instance_id(), _describe.bind(shape))
+
+
 func report_body(node: Node) -> Role:
 	if node is Area3D:
-		return _add_body(node, Role.AREA, _parts_of(node))
+		return _add_body(node, Role.AREA, parts_of(node))
 	if node is CollisionObject3D:
 		var is_fixed := node is StaticBody3D and not node is AnimatableBody3D
-		return _add_body(node, Role.FIXED if is_fixed else Role.MOVING, _parts_of(node))
+		return _add_body(node, Role.FIXED if is_fixed else Role.MOVING, parts_of(node))
 	if node is GridMap:
 		return _add_body(node, Role.FIXED, _cells_of(node as GridMap))
 	var csg := node as CSGShape3D
@@ -128,36 +162,6 @@ func _report_contacts(hit: KinematicCollision3D) -> void:
 		_wire.add({"contact": [body, hit.get_position(index), hit.get_normal(index)]})
 
 
-func _report_cast(node: Node3D) -> void:
-	if not node.is_inside_tree() or not node.get(&"enabled"):
-		return
-	var ray := node as RayCast3D
-	var sweep := node as ShapeCast3D
-	var hit: Variant = null
-	var shape: Variant = null
-	if ray != null and ray.is_colliding():
-		hit = [_name_of(ray.get_collider()), ray.get_collision_point(), ray.get_collision_normal()]
-	if sweep != null and sweep.shape != null:
-		shape = _id_of(sweep.shape)
-		if sweep.get_collision_count() > 0:
-			var body := _name_of(sweep.get_collider(0))
-			hit = [body, sweep.get_collision_point(0), sweep.get_collision_normal(0)]
-	var target := ray.target_position if ray != null else sweep.target_position
-	_wire.add({"cast": [node.name, node.global_position, node.to_global(target), shape, hit]})
-
-
-func _parts_of(node: Node) -> Array:
-	var parts := []
-	var body := node as CollisionObject3D
-	if body != null:
-		for owner_id in body.get_shape_owners():
-			if not body.is_shape_owner_disabled(owner_id):
-				for index in body.shape_owner_get_shape_count(owner_id):
-					var id := _id_of(body.shape_owner_get_shape(owner_id, index))
-					parts.append([id, body.shape_owner_get_transform(owner_id)])
-	return parts
-
-
 func _cells_of(grid: GridMap) -> Array:
 	var parts := []
 	var library := grid.mesh_library
@@ -167,15 +171,11 @@ func _cells_of(grid: GridMap) -> Array:
 		for index in range(0, shapes.size(), 2):
 			var shape: Shape3D = shapes[index]
 			var within_cell: Transform3D = shapes[index + 1]
-			var id := _id_of(shape)
+			var id := id_of(shape)
 			for cell in cells:
 				var turn := grid.get_cell_item_basis(cell).scaled(Vector3.ONE * grid.cell_scale)
 				parts.append([id, Transform3D(turn, grid.map_to_local(cell)) * within_cell])
 	return parts
-
-
-func _id_of(shape: Shape3D) -> int:
-	return _shape(shape.get_instance_id(), _describe.bind(shape))
 
 
 func _describe(shape: Shape3D) -> Dictionary:

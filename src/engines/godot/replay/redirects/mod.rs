@@ -112,7 +112,7 @@ fn start_of_node_path(tokens: &[Token]) -> Option<usize> {
 }
 
 /// Where the chain of names, calls and indices starts that some tokens end in.
-fn start_of_chain(tokens: &[Token]) -> Option<usize> {
+pub(super) fn start_of_chain(tokens: &[Token]) -> Option<usize> {
     let mut end = tokens.len();
     loop {
         if tokens[..end].last()?.nesting() < 0 {

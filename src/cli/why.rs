@@ -1,0 +1,167 @@
+//! `why`: the events, the casts and the game's own lines of one tick.
+
+use super::options::{self, Opened, SceneFlags, ValueFlags};
+use super::run::event_json;
+use super::{Outcome, Result, output};
+use crate::record::file::is_recording;
+use crate::record::trace::{PointKind, RanLine, TracedValue};
+use crate::record::{Detail, Event, Query, RuleId, Run};
+use crate::text::{one_line, rounded};
+use serde_json::{Value as Json, json};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A built-in scene, a scene file or a recording
+    scene: PathBuf,
+    /// The time to explain, in seconds, as `run` prints it for an event
+    #[arg(long, value_name = "SEC")]
+    at: f64,
+    #[command(flatten)]
+    values: ValueFlags,
+    #[command(flatten)]
+    flags: SceneFlags,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// The tick at a time, which may have been printed to the nearest millisecond.
+fn tick_at(run: &Run, time_sec: f64) -> Result<usize> {
+    Ok(run.tick_at(options::within(run.duration_sec(), "--at", time_sec)? + 0.0005))
+}
+
+pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
+    let Arguments { scene: path, at, values, flags, json } = &arguments;
+    let run = if is_recording(path) {
+        options::read_recording(path, values.is_given() || flags.is_given())?
+    } else {
+        let Opened { setup, runner, .. } = flags.open(path, values, &Default::default())?;
+        let plan = options::plan(path, &setup)?;
+        options::within(plan.ticks as f64 / f64::from(plan.hz), "--at", *at)?;
+        let plain = options::play(path, &*runner, &plan, Detail::Full)?;
+        let tick = tick_at(&plain, *at)?;
+        options::traced(&*runner, &plan, plain, tick)
+    };
+    let tick = tick_at(&run, *at)?;
+    let kept = run.trace.kept_ticks();
+    if !kept.is_empty() && !kept.contains(&tick) {
+        let [from, to] = [kept.start, kept.end].map(|tick| rounded(run.time_sec(tick), 2));
+        output::warn(&[format!("{}: it has the lines from {from} to {to} s alone", path.display())]);
+    }
+    match json {
+        true => output::json(out, &to_json(&run, tick))?,
+        false => print(&run, tick, out)?,
+    }
+    Ok(Outcome::Success)
+}
+
+fn events(run: &Run, tick: usize) -> impl Iterator<Item = &Event> {
+    run.events.iter().filter(move |event| event.tick == tick)
+}
+
+/// The statements that ran on a tick, without the entries of functions and their parameters.
+fn statements(run: &Run, tick: usize) -> Vec<RanLine<'_>> {
+    let mut lines = run.trace.lines(tick);
+    lines.retain(|line| !matches!(line.point.kind, PointKind::Function | PointKind::Parameter));
+    lines
+}
+
+fn value_json(value: &TracedValue) -> Json {
+    // JSON has no number for what is not finite.
+    let number = |number: f64| if number.is_finite() { json!(number) } else { json!(number.to_string()) };
+    match value {
+        TracedValue::Nothing | TracedValue::Null => Json::Null,
+        TracedValue::Bool(flag) => json!(flag),
+        TracedValue::Int(whole) => json!(whole),
+        TracedValue::Float(float) => number(*float),
+        TracedValue::Text(text) => {
+            json!(text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text))
+        }
+        TracedValue::Vector2(_) | TracedValue::Vector3(_) => {
+            value.numbers().into_iter().map(|(_, part)| number(part)).collect()
+        }
+    }
+}
+
+fn line_json(line: &RanLine) -> Json {
+    let tests = line
+        .tests
+        .iter()
+        .map(|test| json!({"code": test.point.code, "held": test.holds, "compared": test.compared}));
+    json!({
+        "file": line.point.file, "line": line.point.line, "value": value_json(line.value),
+        "function": line.point.function, "code": line.point.code, "text": line.outcome(),
+        "tests": tests.collect::<Vec<_>>(),
+    })
+}
+
+fn cast_name<'a>(run: &'a Run, query: &Query<RuleId>) -> &'a str {
+    let rule = run.rule(&query.why);
+    // A game names its casts, and a mechanic's rule has a reason of its own.
+    if run.catalog.lacks_verdicts && !rule.reason.is_empty() { &rule.reason } else { &rule.kind }
+}
+
+fn cast_json(run: &Run, query: &Query<RuleId>) -> Json {
+    let point = run.cause(&query.why).next();
+    let detail = run.sentence(&query.why);
+    json!({
+        "name": cast_name(run, query), "verdict": query.verdict.key(),
+        "reason": if run.catalog.lacks_verdicts { &detail } else { &*run.rule(&query.why).reason },
+        "hit": query.hit.map(|hit| run.names.get(hit.body.0 as usize)),
+        "file": point.map(|point| &point.file), "line": point.map(|point| point.line),
+        "detail": detail,
+    })
+}
+
+fn to_json(run: &Run, tick: usize) -> Json {
+    json!({
+        "tick": tick, "time_sec": run.time_sec(tick), "hash": run.hash(),
+        "events": events(run, tick).map(|event| event_json(run, event)).collect::<Vec<_>>(),
+        "casts": run.queries(tick).iter().map(|query| cast_json(run, query)).collect::<Vec<_>>(),
+        "lines": statements(run, tick).iter().map(line_json).collect::<Vec<_>>(),
+        "untraced": run.trace.untraced,
+    })
+}
+
+fn print_section<const N: usize>(
+    out: &mut impl Write,
+    title: &str,
+    rows: Vec<[String; N]>,
+) -> io::Result<()> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "\n{title}")?;
+    output::table(out, rows.into_iter())
+}
+
+fn print(run: &Run, tick: usize, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{}: tick {tick}, at {:.3} s", one_line(&run.conditions.title), run.time_sec(tick))?;
+    let event = |event: &Event| {
+        let rule = run.rule(&event.why);
+        [format!("{} ({})", rule.kind, rule.reason), run.sentence(&event.why)]
+    };
+    let cast = |query: &Query<RuleId>| {
+        let place = run
+            .cause(&query.why)
+            .next()
+            .map(|point| format!(", at {}", point.location()))
+            .unwrap_or_default();
+        [cast_name(run, query).into(), query.verdict.key().into(), run.sentence(&query.why) + &place]
+    };
+    let line = |line: &RanLine| {
+        let arrow = if *line.value == TracedValue::Nothing { "" } else { "  ->  " };
+        [one_line(&line.point.location()), one_line(&format!("{}{arrow}{}", line.point.code, line.outcome()))]
+    };
+    let events: Vec<_> = events(run, tick).map(event).collect();
+    let casts: Vec<_> = run.queries(tick).iter().map(cast).collect();
+    let lines: Vec<_> = statements(run, tick).iter().map(line).collect();
+    if events.is_empty() && casts.is_empty() && lines.is_empty() {
+        writeln!(out, "Nothing happened on this tick, and nothing was cast.")?;
+    }
+    print_section(out, "Events", events)?;
+    print_section(out, "Casts", casts)?;
+    print_section(out, "Lines", lines)
+}

@@ -1,0 +1,84 @@
+## What a traced script calls at each of its tracepoints. trace/mod.rs puts the calls in.
+##
+## A tracepoint is known by its number. Each function gives back what it was given, so that the
+## script goes on as it would have.
+extends RefCounted
+
+const Words := preload("words.gd")
+
+## How often one tracepoint reports in one tick, so that a long loop cannot crowd out the rest.
+const MAX_REPEATS := 64
+
+## The node that is followed, or null.
+static var player: Variant
+## Each tracepoint's number and then its value. The number's bits are flipped if the player moved.
+static var _entries: Array = []
+static var _repeats := PackedInt32Array()
+static var _has_threads := false
+static var _motion_before: Array = []
+
+
+static func begin(count: int, has_threads: bool) -> void:
+	_repeats.resize(count)
+	_has_threads = has_threads
+
+
+## The entries since the last call, in Godot's own encoding.
+static func take() -> String:
+	var encoded := Marshalls.variant_to_base64(_entries)
+	_entries.clear()
+	_repeats.fill(0)
+	return encoded
+
+
+static func is_on_main_thread() -> bool:
+	return not _has_threads or OS.get_thread_caller_id() == OS.get_main_thread_id()
+
+
+## Whether an object is a node of the player's. One that is no node may be a state of the player's.
+static func is_players(object: Object) -> bool:
+	var node := object as Node
+	if node == null or not is_instance_valid(player):
+		return object != null and node == null
+	var own: Node = player
+	return node == own or own.is_ancestor_of(node) or node == own.owner and own.scene_file_path == ""
+
+
+static func value(point: int, held: Variant = null) -> Variant:
+	if (not _has_threads or is_on_main_thread()) and _repeats[point] < MAX_REPEATS:
+		_repeats[point] += 1
+		_entries.append(point)
+		_entries.append(held if typeof(held) <= TYPE_FLOAT else Words.plain(held))
+	return held
+
+
+static func test(point: int, condition: Variant) -> bool:
+	return value(point, true if condition else false)
+
+
+static func enter(point: int, object: Object) -> void:
+	if is_on_main_thread():
+		value(point, is_players(object))
+
+
+## Comes before a statement that may move the player.
+static func before_motion() -> void:
+	if is_on_main_thread():
+		_motion_before = _motion()
+
+
+static func after_motion(point: int, held: Variant = null) -> void:
+	if is_on_main_thread():
+		if _motion() == _motion_before:
+			value(point, held)
+		elif _repeats[point] < 2 * MAX_REPEATS:
+			_repeats[point] += 1
+			_entries.append_array([~point, Words.plain(held)])
+
+
+static func _motion() -> Array:
+	if not is_instance_valid(player):
+		return []
+	var node: Node = player
+	var is_character := node is CharacterBody2D or node is CharacterBody3D
+	return [node.get(&"position"), node.get(&"velocity" if is_character else &"linear_velocity")]
