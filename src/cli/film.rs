@@ -1,15 +1,19 @@
 //! `picture` and `clip`.
 
 use super::options::{self, Opened, SceneFlags, ValueFlags};
-use super::{Outcome, Result, progress};
+use super::{Outcome, Result, output, progress};
+use crate::editor::DrawnPictures;
 use crate::gui::Viewpoint;
-use crate::gui::film::{CLIP_SIZE, Film, Look, MAX_CLIP_SEC, PICTURE_SIZE, Shot};
+use crate::gui::film::{CLIP_SIZE, Film, FilmedRun, Look, MAX_CLIP_SEC, PICTURE_SIZE, Shot};
+use crate::job::{Progress, lock};
 use crate::record::file::is_recording;
 use crate::record::{Detail, Run};
+use crate::run::{PictureOrder, Plan, Runner};
 use crate::text::{Inputs, has_ending};
 use eframe::egui::Theme;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 #[derive(clap::Args)]
 pub(super) struct Picture {
@@ -85,22 +89,68 @@ pub(super) fn clip(Clip { from, to, shared }: Clip, out: &mut impl Write) -> Res
     })
 }
 
+/// A run, with what has played it unless it is a recording.
+struct Played {
+    run: Run,
+    player: Option<(Arc<dyn Runner>, Plan)>,
+}
+
+impl Played {
+    /// The game's own pictures for a shot, if any are wanted. Where it cannot draw them, that is a warning.
+    fn draw(&self, wanted: Option<Shot>) -> DrawnPictures {
+        let Some(shot) = wanted else { return DrawnPictures::default() };
+        let mut ticks: Vec<_> =
+            (0..shot.frame_count()).map(|frame| self.run.tick_at(shot.time_sec(frame))).collect();
+        ticks.dedup();
+        let arrived = Arc::new(Mutex::new(Vec::new()));
+        let sink = arrived.clone();
+        let failure = match &self.player {
+            None => Some((0, "a recording has none".into())),
+            Some((runner, plan)) => {
+                let order = PictureOrder::new(
+                    plan,
+                    &self.run,
+                    ticks,
+                    Arc::new(move |picture| lock(&sink).push(picture)),
+                );
+                match runner.draw(&order, &Progress::default()) {
+                    Ok(likeness) => likeness.fault(plan.hz),
+                    Err(error) => Some((0, error.to_string())),
+                }
+            }
+        };
+        let pictures = std::mem::take(&mut *lock(&arrived));
+        let is_telling =
+            |(tick, _): &&(usize, String)| self.run.time_sec(*tick) <= shot.time_sec(shot.frame_count() - 1);
+        if let Some((_, cause)) = failure.as_ref().filter(is_telling) {
+            output::warn(&[format!(
+                "{}: shapes stand in for the game's own picture: {cause}",
+                self.run.conditions.title
+            )]);
+        }
+        DrawnPictures { pictures, failure }
+    }
+}
+
 impl Shared {
     /// Plays a scene or reads a recording, once sure that the output is none of its files.
-    fn run_of(&self, path: &Path, values: &ValueFlags, has_flags: bool) -> Result<Run> {
+    fn play(&self, path: &Path, values: &ValueFlags, has_flags: bool) -> Result<Played> {
         if is_recording(path) {
             Inputs::from_iter([path.to_owned()]).check(&self.out)?;
-            return options::read_recording(path, has_flags);
+            return Ok(Played { run: options::read_recording(path, has_flags)?, player: None });
         }
         let Opened { setup, runner, inputs, .. } = self.flags.open(path, values, &Default::default())?;
         inputs.check(&self.out)?;
-        options::play(path, &*runner, &options::plan(path, &setup)?, Detail::Full)
+        let plan = options::plan(path, &setup)?;
+        Ok(Played { run: options::play(path, &*runner, &plan, Detail::Full)?, player: Some((runner, plan)) })
     }
 
-    fn variant(&self, path: &Path) -> Result<(String, Run)> {
+    /// A variant, with its game's own pictures if they are `wanted`.
+    fn variant(&self, path: &Path, wanted: Option<Shot>) -> Result<(String, FilmedRun)> {
         let scene = if is_recording(path) { path } else { &self.scene };
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok((name, self.run_of(scene, &ValueFlags::of_preset(path), scene != path)?))
+        let played = self.play(scene, &ValueFlags::of_preset(path), scene != path)?;
+        Ok((name, FilmedRun { pictures: played.draw(wanted), run: played.run }))
     }
 
     fn film(
@@ -113,9 +163,26 @@ impl Shared {
         if !has_ending(&self.out, &[extension]) {
             return Err(format!("{}: the file's name must end in .{extension}", self.out.display()).into());
         }
-        let run = self.run_of(&self.scene, &self.values, self.values.is_given() || self.flags.is_given())?;
-        let (shot, variants) =
-            (shot(&run)?, self.variant.iter().map(|path| self.variant(path)).collect::<Result<_>>()?);
+        let played = self.play(&self.scene, &self.values, self.values.is_given() || self.flags.is_given())?;
+        let shot = shot(&played.run)?;
+        let wanted = Some(shot).filter(|_| self.view == Viewpoint::Game);
+        if wanted.is_some() && !played.player.as_ref().is_some_and(|(runner, _)| runner.can_draw()) {
+            let cause = "--view game needs a scene whose game is replayed and can draw its own picture";
+            return Err(format!("{}: {cause}", self.scene.display()).into());
+        }
+        // The last variant is the one that is shown beside.
+        let variants = self
+            .variant
+            .iter()
+            .zip(1..)
+            .map(|(path, count)| self.variant(path, wanted.filter(|_| count == self.variant.len())));
+        let variants = variants.collect::<Result<_>>()?;
+        let pictures = played.draw(wanted);
+        let run = match played.player {
+            Some((runner, plan)) => options::traced(&*runner, &plan, played.run, 0),
+            None => played.run,
+        };
+        let run = FilmedRun { run, pictures };
         let look = Look {
             size: [self.width.unwrap_or(width), self.height.unwrap_or(height)],
             viewpoint: self.view,

@@ -73,6 +73,13 @@ pub(crate) enum Command {
     Launch,
     /// Makes a bare number of the scene's game a CVar, by its name.
     PickNumber(String),
+    /// Gives the runs on show a signal for a variable of the game's code.
+    PlotVariable(crate::record::trace::ScriptVariable),
+    /// Opens a script of the game's in the user's own editor, at a line.
+    OpenLine {
+        file: String,
+        line: u32,
+    },
     /// Makes a value of the scene's game a CVar, as its project has declared that.
     PickValue(Box<Declaration>),
     /// Starts or stops keeping the game's objects up with the playhead.

@@ -4,11 +4,13 @@
 //! leaves an [`effect::Effect`] for anything else. The [`Workspace`] routes commands and effects.
 
 mod analysis;
+mod code_editor;
 mod command;
 mod connections;
 mod document;
 mod effect;
 mod files;
+mod pictures;
 mod place;
 mod playback;
 mod presses;
@@ -22,7 +24,9 @@ pub(crate) use command::{Command, HandCommand, Notice, TakeCommand, VariantComma
 pub(crate) use connections::{LinkCommand, Transfer};
 pub(crate) use document::{Document, MAX_VARIANTS, Trial, Variant, VariantSource, console};
 pub(crate) use files::{Answer, Files, PathPurpose, Question, Subject};
+pub(crate) use pictures::{DrawnPictures, Frame, PictureWish, Pictures};
 pub(crate) use place::Place;
 pub(crate) use playback::{Abilities, Ghost, Playback, RunSource, Transport, TransportCommand};
+pub(crate) use playback::{Side, TraceState};
 pub(crate) use scene_game::{GameState, OpenGame, SceneGame};
 pub(crate) use workspace::Workspace;

@@ -123,9 +123,24 @@ impl SceneGame {
         self.open.as_ref().is_some_and(|open| open.outline.signals.is_some())
     }
 
-    /// Whether it has scripts to pick numbers from.
+    /// Its scripts, the player's first.
+    pub fn scripts(&self) -> &[crate::engines::outline::Script] {
+        self.open.as_ref().map_or(&[], |open| &open.outline.scripts)
+    }
+
+    /// The script at a path, as its engine spells that.
+    pub fn script(&self, path: &str) -> Option<&crate::engines::outline::Script> {
+        self.scripts().iter().find(|script| script.path == path)
+    }
+
+    /// Whether it can draw its own picture of a replay, once it is ready.
+    pub fn has_pictures(&self) -> bool {
+        self.can_be_watched()
+    }
+
+    /// Whether it has scripts to show.
     pub fn has_scripts(&self) -> bool {
-        self.open.as_ref().is_some_and(|open| !open.outline.scripts.is_empty())
+        !self.scripts().is_empty()
     }
 
     /// Its build as a preset with these values must name it, and the CVars for that preset to declare.

@@ -53,6 +53,7 @@ pub(crate) struct Node {
 pub(crate) struct Script {
     /// As the engine spells it.
     pub path: String,
+    pub file: std::path::PathBuf,
     pub text: String,
     /// The bytes of each value in it, in order, with its CVar's usual name.
     pub numbers: Vec<(Range<usize>, String)>,

@@ -10,7 +10,7 @@ use crate::link::protocol::{ControlChange, MAX_LINE_BYTES, RunRequest};
 use crate::record::report::TickReport;
 use crate::record::trace::{CodeMap, Untraced};
 use crate::record::{Detail, Results};
-use crate::run::{ObjectTree, RunError, TimedValue, WindowKey};
+use crate::run::{ObjectTree, Picture, RunError, TimedValue, WindowKey};
 use crate::scene::{GameInfo, UserFiles};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
@@ -35,6 +35,11 @@ pub(crate) trait Driver: Send + Sync {
 
     /// The reader of a process's answer to a request.
     fn decoder(&self, request: &Request) -> Box<dyn Decoder>;
+
+    /// Whether it can have the game draw the pictures of a replay.
+    fn draws_pictures(&self) -> bool {
+        false
+    }
 
     /// The files of the game's code that it can put tracepoints in, as the engine spells them.
     fn traceable_files(&self) -> Vec<String> {
@@ -68,6 +73,8 @@ pub(crate) enum Mode {
     Takeover,
     /// A replay that is out of sight until it has parked, and then goes on in the game's window at its true speed.
     Watch,
+    /// A replay in a window that nobody sees, as fast as it goes.
+    Pictures,
 }
 
 /// How to start one process.
@@ -152,6 +159,8 @@ pub(crate) enum Purpose {
     RunAlone,
     /// The game's objects after the last tick.
     Objects,
+    /// The pictures of these ticks, which are in order.
+    Pictures(Vec<usize>),
     /// What its code does, but for some scripts. If that is too much to keep, it is kept around one tick.
     Trace {
         left_out: Vec<Untraced>,
@@ -229,6 +238,7 @@ pub(crate) enum Heard {
         bytes: usize,
     },
     Key(WindowKey),
+    Picture(Picture),
     /// It has finished, and can play another run.
     Ready,
 }

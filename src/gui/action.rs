@@ -88,7 +88,6 @@ actions! {
         Snap "Snap" [NONE U] "Keep drags to steps of 10 cm and 15 degrees";
     } {
         FindCVar "Find a CVar" [COMMAND F] "Search names and help";
-        PickNumber "Pick a number…" [COMMAND P] "Make a slider of any number in a Godot project's scripts";
         Inspect "Inspect the game…" [COMMAND_SHIFT P] "Tune or plot any property of the game's nodes and resources, as they are at the playhead";
         AddMetric "Add a metric" [COMMAND M] "Measure something of your own, such as max(z_cm) - first(z_cm)";
         Console "Console" [NONE Backtick] "Type a name and a value";
@@ -145,7 +144,13 @@ actions! {
         ViewTop "Top view" [NONE Num7] "Look straight down";
         ViewSide "Side view" [NONE Num8] "Look along +Y, with +X to the right";
         ViewFront "Front view" [NONE Num9] "Look along -X";
-        ViewCamera "Camera view" [NONE C] "Look through the actor's follow camera, or stop doing so";
+        ViewCamera "Camera view" [NONE C] "Look through the actor's follow camera or the game's own, or stop doing so";
+    } {
+        ViewGame "Game view" [NONE Y] "Show the picture that the game itself drew at the playhead, or go back to the shapes";
+        VariantBeside "Variant beside" "In the Game view, show the variant's picture beside the current one";
+        VariantWipe "Variant under a wipe" "In the Game view, show the variant's picture right of a line that you can drag";
+        VariantGhost "Variant as a ghost" "In the Game view, show the variant as an outline in the current picture";
+        ShowSource "Source view" [COMMAND P] "The game's script at the playhead: which lines ran, and with what values. Click a number in it to tune that";
     }
     "Window" {
         FitTime "Fit the timeline" [NONE T] "Show the whole run. Scroll on the ruler to zoom";

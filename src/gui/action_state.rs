@@ -1,7 +1,7 @@
 //! Whether each action can be used now, and whether it is switched on.
 
 use super::action::Action;
-use super::focus::{InputTab, Pane, ReasonTab, ResultTab, Selection, Tool, Viewpoint};
+use super::focus::{InputTab, Pane, ReasonTab, ResultTab, Selection, Tool, VariantPicture, Viewpoint};
 use super::request::Cx;
 use crate::editor::{OpenGame, RunSource, Variant};
 
@@ -24,7 +24,13 @@ impl Action {
             Self::Launch => game.open.is_some(),
             Self::Watch => game.can_be_watched() && is_replayed,
             Self::Inspect => game.has_objects() && is_replayed,
-            Self::PickNumber => game.has_scripts() && is_replayed,
+            Self::ShowSource => game.has_scripts() && abilities.replays || !playback.run().trace.is_empty(),
+            Self::ViewGame => {
+                game.has_pictures() && abilities.replays || cx.focus.viewpoint == Viewpoint::Game
+            }
+            Self::VariantBeside | Self::VariantWipe | Self::VariantGhost => {
+                cx.focus.viewpoint == Viewpoint::Game && cx.compared().is_some()
+            }
             Self::UseHand => is_ready,
             Self::PlayFromHere => {
                 is_ready && abilities.replays && (abilities.grows || document.scene.edited.takes_edits())
@@ -34,7 +40,10 @@ impl Action {
             Self::SwapSides => playback.is_being_felt() && playback.has_sides(document),
             Self::Blind => is_ready && playback.has_sides(document),
             Self::PickSide => playback.sides.is_blind(),
-            Self::ViewCamera => playback.run().eye(playback.tick()).is_some(),
+            Self::ViewCamera => {
+                playback.run().eye(playback.tick()).is_some()
+                    || playback.run().game_camera(playback.tick()).is_some()
+            }
             Self::UseLinked => playback.linked.is_some(),
             Self::Undo => document.can_undo(),
             Self::Redo => document.can_redo(),
@@ -75,6 +84,11 @@ impl Action {
             Self::ViewSide => focus.viewpoint == Viewpoint::Side,
             Self::ViewFront => focus.viewpoint == Viewpoint::Front,
             Self::ViewCamera => focus.viewpoint == Viewpoint::Camera,
+            Self::ViewGame => focus.viewpoint == Viewpoint::Game,
+            Self::VariantBeside => focus.variant_picture == VariantPicture::Beside,
+            Self::VariantWipe => focus.variant_picture == VariantPicture::Wipe,
+            Self::VariantGhost => focus.variant_picture == VariantPicture::Ghost,
+            Self::ShowSource => focus.is_source_shown && self.is_enabled(cx),
             Self::ToolMove => focus.tool == Tool::Move,
             Self::ToolResize => focus.tool == Tool::Resize,
             Self::ToolTurn => focus.tool == Tool::Turn,

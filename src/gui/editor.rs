@@ -95,6 +95,9 @@ impl Editor {
             matches!(platform, Platform::Desktop { .. }),
         );
         let mut focus = stored.focus;
+        if focus.viewpoint == Viewpoint::Game && !workspace.game.has_pictures() {
+            focus.viewpoint = Viewpoint::Orbit;
+        }
         match stored.camera.filter(|camera| camera.is_sound() && stored.scene.as_ref() == Some(&scene)) {
             Some(camera) => panels.viewport.camera = camera,
             None => {
@@ -253,7 +256,8 @@ impl Editor {
             self.focus.select_bodies(&[]);
             self.focus.measure_sec = None;
             self.focus.is_camera_free = false;
-            if self.focus.viewpoint == Viewpoint::Camera {
+            self.focus.picked_line = None;
+            if matches!(self.focus.viewpoint, Viewpoint::Camera | Viewpoint::Game) {
                 self.focus.viewpoint = Viewpoint::Orbit;
             }
             if self.other_run.is_some() {
@@ -261,6 +265,13 @@ impl Editor {
             }
         }
         self.focus.forget_bodies_from(scene.edited.bodies.len());
+    }
+
+    /// Tells the workspace which of the game's own pictures are looked at, or are being filmed.
+    fn ask_for_pictures(&mut self) {
+        let cx = Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut Vec::new() };
+        let is_seen = !self.panels.is_viewport_covered && !self.workspace.playback.sides.is_blind();
+        self.workspace.pictures.wish = cx.picture_wish().filter(|_| is_seen || self.film.is_some());
     }
 
     /// Draws one more frame of the film, if there is one, under a progress bar. After the last it asks where to save.
@@ -333,6 +344,7 @@ impl eframe::App for Editor {
             self.perform(request, &ctx);
         }
         self.follow_document();
+        self.ask_for_pictures();
         let frame_sec = self.pass_time(&ctx);
 
         let cx = &mut Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut requests };

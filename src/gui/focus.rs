@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Where the scene is seen from. All but the first and the last are orthographic.
+/// Where the scene is seen from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Deserialize, Serialize)]
 pub(crate) enum Viewpoint {
     #[default]
@@ -12,8 +12,35 @@ pub(crate) enum Viewpoint {
     Top,
     Side,
     Front,
-    /// Through the actor's follow camera.
+    /// Through the actor's follow camera, or the game's own.
     Camera,
+    /// The picture that the game itself has drawn.
+    Game,
+}
+
+/// How the Game view shows a variant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub(super) enum VariantPicture {
+    #[default]
+    Beside,
+    /// Over the right part of the picture.
+    Wipe,
+    /// As an outline in the current picture.
+    Ghost,
+}
+
+/// A line of one of a game's scripts.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct ScriptLine {
+    /// As the engine spells it.
+    pub file: String,
+    pub line: u32,
+}
+
+impl From<&crate::record::trace::Tracepoint> for ScriptLine {
+    fn from(point: &crate::record::trace::Tracepoint) -> Self {
+        Self { file: point.file.to_string(), line: point.line }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,6 +105,14 @@ pub(super) struct Focus {
     pub viewpoint: Viewpoint,
     pub hidden: std::collections::BTreeSet<Pane>,
     pub is_snap_off: bool,
+    pub variant_picture: VariantPicture,
+    pub is_source_shown: bool,
+    /// The slot of the variant that the Game and Source views compare with, if the user has chosen one.
+    #[serde(skip)]
+    pub compared_slot: Option<usize>,
+    /// The line whose ticks are shown on the timeline.
+    #[serde(skip)]
+    pub picked_line: Option<ScriptLine>,
     /// Whether the viewport has the whole window, whatever `hidden` says.
     #[serde(skip)]
     pub is_maximised: bool,

@@ -9,10 +9,10 @@ use super::panels::events::EventLog;
 use super::panels::game::{self, GamePanel};
 use super::panels::inspector::Inspector;
 use super::panels::metrics::MetricsPanel;
-use super::panels::numbers::NumberPicker;
 use super::panels::palette::CommandPalette;
 use super::panels::remarks::Remark;
 use super::panels::scene::ScenePanel;
+use super::panels::source::SourceView;
 use super::panels::study::StudyPanel;
 use super::panels::top_bar::TopBar;
 use super::panels::{compare, help, queries, recorded_values};
@@ -23,6 +23,10 @@ use super::timeline::Timeline;
 use super::viewport::Viewport;
 use super::widgets::tight;
 use eframe::egui::{CentralPanel, Frame, Panel, Ui};
+
+/// With less room than these two together, the Source view takes the viewport's place.
+const LEAST_SOURCE_WIDTH: f32 = 520.0;
+const LEAST_VIEWPORT_WIDTH: f32 = 380.0;
 
 /// Each panel's own state.
 pub(super) struct Panels {
@@ -37,11 +41,13 @@ pub(super) struct Panels {
     pub timeline: Timeline,
     pub console: Console,
     pub palette: CommandPalette,
-    pub numbers: NumberPicker,
+    pub source: SourceView,
     pub inspector: Inspector,
     pub dialogs: Dialogs,
     pub remark: Option<Remark>,
     pub shows_help: bool,
+    /// Whether the Source view has taken the viewport's place, for want of room beside it.
+    pub is_viewport_covered: bool,
     /// Whether a text field had the keyboard in the last frame, and so has the use of Escape.
     pub was_typing: bool,
 }
@@ -61,12 +67,17 @@ impl Panels {
             game: GamePanel::new(stored.addresses.clone()),
             metrics: MetricsPanel::default(),
             events: EventLog::default(),
-            viewport: Viewport::new(creation.wgpu_render_state.as_ref(), stored.layers.clone()),
+            viewport: Viewport::new(
+                &creation.egui_ctx,
+                creation.wgpu_render_state.as_ref(),
+                stored.layers.clone(),
+            ),
             timeline: Timeline::new(stored.lanes.clone(), stored.arrangement.clone()),
             console: Console::new(stored.console_history.clone()),
             palette: CommandPalette::default(),
             dialogs: Dialogs::new(has_file_dialogs),
-            numbers: NumberPicker::default(),
+            source: SourceView::default(),
+            is_viewport_covered: false,
             inspector: Inspector::default(),
             remark: None,
             shows_help: false,
@@ -120,9 +131,20 @@ impl Panels {
         if shows(Pane::Timeline) {
             lower("timeline", 0.39).show(ui, |ui| self.timeline.show(tight(ui), cx));
         }
-        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, cx, frame_sec));
+        let shows_source = Action::ShowSource.is_on(cx) && !is_blind;
+        let width = ui.available_width();
+        self.is_viewport_covered = shows_source && width < LEAST_SOURCE_WIDTH + LEAST_VIEWPORT_WIDTH;
+        if self.is_viewport_covered {
+            CentralPanel::default().frame(frame).show(ui, |ui| self.source.show(tight(ui), cx));
+        } else {
+            if shows_source {
+                let widths = LEAST_SOURCE_WIDTH..=width - LEAST_VIEWPORT_WIDTH;
+                let panel = Panel::right("source").frame(frame).default_size(width * 0.58).size_range(widths);
+                panel.show(ui, |ui| self.source.show(tight(ui), cx));
+            }
+            CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, cx, frame_sec));
+        }
 
-        self.numbers.show(ui.ctx(), cx);
         self.inspector.show(ui.ctx(), cx);
         self.palette.show(ui, cx);
         self.dialogs.show(ui, cx);

@@ -1,9 +1,9 @@
 //! How panels see the editor and ask things of it. They change nothing but their own state.
 
 use super::action::Action;
-use super::focus::{Focus, Selection};
+use super::focus::{Focus, ScriptLine, Selection, VariantPicture, Viewpoint};
 use crate::cvar::CVarId;
-use crate::editor::{Command, TakeCommand, TransportCommand, Workspace};
+use crate::editor::{Command, Ghost, PictureWish, TakeCommand, TransportCommand, Workspace};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Request {
@@ -22,6 +22,12 @@ pub(super) enum Request {
     },
     /// Gives the signal of this name a lane, once a run has it.
     Plot(String),
+    /// Opens the Source view at a line, and picks that.
+    ShowLine(ScriptLine),
+    /// Shows on the timeline when a line ran, or stops doing so.
+    PickLine(Option<ScriptLine>),
+    /// Has the Game and Source views compare with the variant in this slot.
+    CompareWith(usize),
     /// Says why what was typed cannot be used.
     Refuse(String),
     Select(Option<Selection>),
@@ -82,7 +88,7 @@ pub(super) struct Cx<'a> {
     pub requests: &'a mut Vec<Request>,
 }
 
-impl Cx<'_> {
+impl<'a> Cx<'a> {
     pub fn ask(&mut self, request: impl Into<Request>) {
         self.requests.push(request.into());
     }
@@ -101,6 +107,23 @@ impl Cx<'_> {
     pub fn selected_beside_moment_sec(&self) -> Option<[f64; 2]> {
         let moment = self.workspace.moment().map(|moment| [moment.from_sec, moment.to_sec]);
         self.selected_sec().filter(|selected| Some(*selected) != moment)
+    }
+
+    /// The variant that the Game and Source views compare with: the one that was chosen, or else the last.
+    pub fn compared(&self) -> Option<Ghost<'a>> {
+        let playback = &self.workspace.playback;
+        let in_slot = |slot| playback.ghosts().find(|ghost| ghost.variant.slot == slot);
+        let last_slot = self.workspace.document.variants.last().map(|variant| variant.slot);
+        self.focus.compared_slot.and_then(in_slot).or(last_slot.and_then(in_slot))
+    }
+
+    /// The pictures that the Game view needs, if that is on show.
+    pub fn picture_wish(&self) -> Option<PictureWish> {
+        let compared = self.compared().filter(|_| self.focus.variant_picture != VariantPicture::Ghost);
+        let moment = self.workspace.moment().map(|moment| [moment.from_sec, moment.to_sec]);
+        let chosen_sec = self.workspace.playback.transport.loop_sec.or(moment);
+        let wish = PictureWish { variant: compared.map(|ghost| ghost.variant.slot), chosen_sec };
+        Some(wish).filter(|_| self.focus.viewpoint == Viewpoint::Game)
     }
 
     /// The isolated query, while the playhead is on its tick.

@@ -3,6 +3,7 @@
 pub(crate) mod built_in;
 mod hand;
 mod object_tree;
+mod pictures;
 mod plan;
 mod remote;
 mod runner;
@@ -15,6 +16,7 @@ pub(crate) mod tests;
 
 pub(crate) use hand::{EndedHand, Hand, HandControls, Takeover};
 pub(crate) use object_tree::{Alike, GameObject, Held, ObjectRole, ObjectTree, Property};
+pub(crate) use pictures::{Likeness, Picture, PictureOrder, PictureSink};
 pub(crate) use plan::{Plan, TimedValue};
 pub(crate) use remote::{Remote, WindowKey};
 pub(crate) use runner::{Pace, Played, RunError, Runner, Viewing};

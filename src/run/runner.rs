@@ -1,6 +1,6 @@
 //! Whatever turns a plan into a run.
 
-use super::{Hand, ObjectTree, Plan, Remote, Simulation, Takeover};
+use super::{Hand, Likeness, ObjectTree, PictureOrder, Plan, Remote, Simulation, Takeover};
 use crate::cvar::Values;
 use crate::job::Progress;
 use crate::record::{Detail, Run};
@@ -60,6 +60,16 @@ pub(crate) trait Runner: Send + Sync {
         _progress: &Progress,
     ) -> Result<Run, RunError> {
         Err(RunError::Failed("this scene has no code to trace".into()))
+    }
+
+    /// Whether its game has a picture of its own.
+    fn can_draw(&self) -> bool {
+        false
+    }
+
+    /// Plays a run again in a window that nobody sees, and hands over the pictures of some ticks as they are drawn.
+    fn draw(&self, _order: &PictureOrder, _progress: &Progress) -> Result<Likeness, RunError> {
+        Err(RunError::Failed("this scene has no game to draw it".into()))
     }
 
     /// Hands the controls to the user.

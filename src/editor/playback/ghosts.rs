@@ -219,6 +219,17 @@ impl Ghosts {
         }
     }
 
+    /// The plan and the run of a variant that is replayed, once that has arrived.
+    pub fn settled(&self, slot: usize) -> Option<(&Plan, &Run)> {
+        self.replays[slot].settled().map(|(plan, run)| (plan, &**run))
+    }
+
+    /// Puts a variant's run in place of the same one, which has less in it.
+    pub fn replace_run(&mut self, slot: usize, run: Run) {
+        self.replays[slot].result = Some(run.into());
+        self.rebuild();
+    }
+
     pub fn is_replaying(&self) -> bool {
         self.replays.iter().any(|replay| replay.progress().is_some())
     }

@@ -11,12 +11,14 @@ mod scene;
 mod sides;
 mod take_check;
 mod times;
+mod tracing;
 mod transport;
 mod view;
 
 pub(crate) use ghosts::Ghost;
 pub(super) use sides::sides_differ_in;
 pub(super) use times::Times;
+pub(crate) use tracing::{Side, TraceState};
 pub(crate) use transport::{Transport, TransportCommand};
 pub(crate) use view::{Abilities, RunSource};
 
@@ -74,6 +76,7 @@ pub(crate) struct Playback {
     shown: Shown,
     ghosts: Ghosts,
     times: Times,
+    tracing: tracing::Tracing,
     /// The revision that the ghosts were last lined up with.
     tracked_revision: usize,
     /// The linked run's generation and ticks when its metrics were last worked out.
@@ -94,6 +97,7 @@ impl Playback {
             shown: Shown::Scene,
             ghosts: Ghosts::new(wake),
             times,
+            tracing: tracing::Tracing::new(wake),
             tracked_revision: 0,
             linked_measured_at: (0, 0),
         }
@@ -112,12 +116,14 @@ impl Playback {
     /// Stops replaying a build that has been replaced. Its last run stays on show.
     pub(super) fn await_new_build(&mut self) {
         self.scene.await_new_build();
+        self.tracing.forget();
     }
 
     /// Drops every run that was replayed, since the scene has another game now, or none.
     pub(super) fn forget_runs(&mut self, document: &Document) {
         self.scene.forget_runs(document);
         self.ghosts.forget_runs();
+        self.tracing.forget();
         self.revision += 1;
     }
 
@@ -143,6 +149,12 @@ impl Playback {
 
     /// Asks for whatever runs the document now calls for.
     pub(super) fn follow(&mut self, document: &Document, game: &SceneGame) -> Result<(), String> {
+        let asked = self.ask_for_runs(document, game);
+        self.drop_outdated_tracing();
+        asked
+    }
+
+    fn ask_for_runs(&mut self, document: &Document, game: &SceneGame) -> Result<(), String> {
         self.scene.shows_take &= !document.takes.is_empty();
         if let Some(recording) = &mut self.recording {
             recording.follow(document);

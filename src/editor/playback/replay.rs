@@ -51,6 +51,14 @@ impl<T: Send + 'static> Replay<T> {
             && self.requested.as_ref().is_some_and(|played| played.differs_only_in_build(plan))
     }
 
+    /// The plan that was last asked for and the last result, while no other is on its way.
+    pub fn settled(&self) -> Option<(&Plan, &T)> {
+        self.requested
+            .as_ref()
+            .zip(self.result.as_ref())
+            .filter(|_| !self.job.is_running() && self.waiting.is_none())
+    }
+
     fn start_if_due(&mut self) {
         let is_due = !self.job.is_running() || Instant::now() >= self.spared_until;
         if let Some(((pace, play), plan)) = self.waiting.take_if(|_| is_due).zip(self.requested.clone()) {

@@ -71,6 +71,16 @@ impl ScenePlayback {
         self.replay.result.as_ref().map(Played::run)
     }
 
+    /// The plan that was last asked for and its run, once that has arrived.
+    pub fn settled(&self) -> Option<(&Plan, &Run)> {
+        self.replay.settled().map(|(plan, played)| (plan, played.run()))
+    }
+
+    /// Puts a run in place of the same one, which has less in it.
+    pub fn replace_run(&mut self, run: Run) {
+        self.replay.result = Some(run.into());
+    }
+
     /// How long the run on show is, counting what has yet to arrive.
     pub fn duration_sec(&self) -> f64 {
         match self.replay.requested.as_ref().filter(|_| self.part.is_some()) {

@@ -97,6 +97,12 @@ impl Workspace {
 
             Command::Launch => self.game.launch(document, effects),
 
+            Command::PlotVariable(variable) => self.playback.plot_variable(variable),
+            Command::OpenLine { file, line } => {
+                let script =
+                    self.game.script(&file).ok_or_else(|| format!("{file} is no script of the open game"))?;
+                crate::editor::code_editor::open_line(&script.file, line)?
+            }
             Command::PickNumber(name) => document.pick(&name)?,
             Command::PickValue(cvar) => self.pick_value(*cvar)?,
             Command::ShowObjects(is_wanted) => self.analysis.objects.is_wanted = is_wanted,

@@ -97,6 +97,7 @@ impl Workspace {
             Effect::GameReplaced => {
                 self.document.set_build(None);
                 self.playback.forget_runs(&self.document);
+                self.pictures.forget();
                 self.analysis.stop_study_of_game();
             }
             Effect::EndHand => {

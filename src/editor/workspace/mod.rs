@@ -11,7 +11,10 @@ use super::effect::{Effect, Effects};
 use super::files::{Context, Files};
 use super::playback::Times;
 use super::presses::Presses;
-use super::{Command, Document, Notice, Place, Playback, Question, RunSource, SceneGame, VariantSource};
+use super::{
+    Command, Document, Frame, Notice, Pictures, Place, Playback, Question, RunSource, SceneGame, Side,
+    VariantSource,
+};
 use crate::cvar::{CVarId, Values};
 use crate::job::Waker;
 use crate::mechanics::Library;
@@ -29,6 +32,7 @@ pub(crate) struct Workspace {
     pub document: Document,
     pub game: SceneGame,
     pub playback: Playback,
+    pub pictures: Pictures,
     pub files: Files,
     pub analysis: Analysis,
     pub connections: Connections,
@@ -44,6 +48,8 @@ pub(crate) struct Workspace {
     was_felt: bool,
     /// Whether the runs have yet to be asked for since the last edit.
     is_edited: bool,
+    /// Whether a drag may be going on, whose replays must have the game to themselves.
+    is_in_gesture: bool,
 }
 
 impl Workspace {
@@ -61,6 +67,7 @@ impl Workspace {
         let plan = document.plan(None, document.values()).expect("a built-in scene is within the limits");
         let mut workspace = Self {
             playback: Playback::new(plan, Times::open(folder.map(|folder| folder.join("times.ron"))), &wake),
+            pictures: Pictures::new(&wake),
             files,
             analysis: Analysis::new(&wake),
             connections: Connections::new(&wake),
@@ -71,6 +78,7 @@ impl Workspace {
             presses: None,
             was_felt: false,
             is_edited: true,
+            is_in_gesture: false,
             document,
         };
         workspace.carry_out(effects);
@@ -93,6 +101,7 @@ impl Workspace {
     pub fn apply(&mut self, command: Command) {
         let is_transport = matches!(command, Command::Transport(_));
         let source = self.playback.source();
+        self.is_in_gesture = true;
         if !is_transport {
             self.notice.take_if(|notice| notice.tone == Tone::Alarm);
             if !matches!(command, Command::Export(..) | Command::Answer(_) | Command::CancelStudy) {
@@ -261,6 +270,9 @@ impl Workspace {
 
     /// Ends a drag: the next edit starts a new undo step, and unsaved work is copied.
     pub fn end_gesture(&mut self) {
+        if std::mem::take(&mut self.is_in_gesture) && !self.is_edited {
+            self.trace_and_draw(false, Duration::ZERO);
+        }
         self.document.end_gesture();
         for marker in self.connections.link.take_markers(&self.preset_values) {
             if let Some(linked) = &mut self.playback.linked {
@@ -314,6 +326,7 @@ impl Workspace {
         self.carry_out(std::mem::take(&mut effects));
         self.hear_window();
         let revision = self.playback.revision;
+        let was_replaying = self.playback.progress().is_some();
         let is_edited = std::mem::take(&mut self.is_edited);
         if is_edited {
             if let Err(cause) = self.playback.follow(&self.document, &self.game) {
@@ -345,8 +358,22 @@ impl Workspace {
         {
             self.game.learn_player(self.playback.run(), &self.document, &mut effects);
         }
+        self.trace_and_draw(is_edited || self.playback.revision != revision || was_replaying, patience);
         self.analysis.look_into_game(&self.playback, &self.game, patience);
         self.carry_out(effects);
+    }
+
+    /// Gives the runs on show their lines and their pictures, once those runs have arrived.
+    fn trace_and_draw(&mut self, may_have_changed: bool, wait: Duration) {
+        if may_have_changed {
+            self.pictures.follow(&self.playback);
+        }
+        let Some(runner) = self.game.runner() else { return };
+        let is_dragging = self.is_in_gesture && wait.is_zero();
+        if !is_dragging {
+            self.playback.keep_traced(&runner, wait);
+        }
+        self.pictures.keep_up(&self.playback, &runner, is_dragging, wait);
     }
 
     /// Opens a file that another thread has read, and goes on with what waited. Says whether there was one.
@@ -363,6 +390,15 @@ impl Workspace {
         }
         self.note_edit();
         true
+    }
+
+    /// Whether each picture that is wished for at the playhead has been drawn, or is known to be missing.
+    pub fn has_pictures_at_playhead(&self) -> bool {
+        let Some(wish) = &self.pictures.wish else { return true };
+        let mut sides = [Side::Current].into_iter().chain(wish.variant.map(Side::Variant));
+        sides.all(|side| {
+            matches!(self.pictures.frame(side, &self.playback), Frame::Current(_) | Frame::Missing(_))
+        })
     }
 
     /// Whether another frame is needed though the user does nothing.

@@ -66,14 +66,20 @@ fn properties(node: &SceneNode) -> Vec<String> {
     properties
 }
 
-/// The scripts that have values, the player's first and then as near to it as their values are.
+/// The scripts: the player's first, then as near to it as their values are, and then those with none.
 fn scripts(project: &GodotProject) -> Vec<Script> {
     let mut scripts = Vec::<Script>::new();
     let mut places = HashMap::new();
+    let script_at = |path: &String| Script {
+        path: path.clone(),
+        file: project.folder.join(path.trim_start_matches("res://")),
+        text: project.text(path).into(),
+        numbers: Vec::new(),
+    };
     for tunable in project.tunables.iter().filter(|tunable| tunable.site.file.ends_with(".gd")) {
         let path = &tunable.site.file;
         let place = *places.entry(path).or_insert_with(|| {
-            scripts.push(Script { path: path.clone(), text: project.text(path).into(), numbers: Vec::new() });
+            scripts.push(script_at(path));
             scripts.len() - 1
         });
         if tunable.site.is_written() {
@@ -84,6 +90,10 @@ fn scripts(project: &GodotProject) -> Vec<Script> {
         script.numbers.sort_by_key(|(span, _)| span.start);
         script.numbers.dedup_by_key(|(span, _)| span.start);
     }
+    let mut others: Vec<_> =
+        project.sources.scripts.keys().filter(|path| !places.contains_key(path)).collect();
+    others.sort();
+    scripts.extend(others.into_iter().map(script_at));
     scripts.sort_by_key(|script| Some(&script.path) != project.player_script.as_ref());
     scripts
 }

@@ -116,7 +116,7 @@ impl<'a> Attempt<'a> {
                 Heard::Tick(report) => self.add_tick(*report)?,
                 Heard::Key(WindowKey::Again) if can_go_back => return Ok(Ending::Again),
                 Heard::Key(key) => self.remote.press(key),
-                Heard::Pending | Heard::Parked { .. } => {}
+                Heard::Pending | Heard::Parked { .. } | Heard::Picture(_) => {}
                 Heard::Ready => break,
             }
             if can_go_back && self.remote.take_retry_request() {

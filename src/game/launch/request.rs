@@ -39,11 +39,11 @@ pub(super) fn request_for(
     let user_start = match (&plan.scene.user_files, mode) {
         (Some(files), _) => UserStart::Given(files.clone()),
         (None, Mode::Hand) => UserStart::AsItIs,
-        (None, Mode::Replay | Mode::Takeover | Mode::Watch) => UserStart::AsLaunched,
+        (None, Mode::Replay | Mode::Takeover | Mode::Watch | Mode::Pictures) => UserStart::AsLaunched,
     };
     Request {
         is_live: plan.scene.takes_edits()
-            && (mode != Mode::Replay || plan.tune_tick > 0 || !edits.is_empty()),
+            && (!matches!(mode, Mode::Replay | Mode::Pictures) || plan.tune_tick > 0 || !edits.is_empty()),
         parks_at: None,
         measure_tick: plan.measure_tick(),
         fps: plan.fps(),

@@ -100,7 +100,7 @@ fn stop_reusing(shared: &Shared, how: &str) {
 }
 
 /// Plays again for as long as a run is void. Each time, what spoilt it has been mended for good.
-fn until_valid<T>(mut play: impl FnMut() -> Result<T, RunError>) -> Result<T, RunError> {
+pub(super) fn until_valid<T>(mut play: impl FnMut() -> Result<T, RunError>) -> Result<T, RunError> {
     loop {
         match play() {
             Err(RunError::Void(_)) => {}

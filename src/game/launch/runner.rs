@@ -4,7 +4,7 @@ use super::hand::{GameHand, report_interval};
 use super::parking::{Lot, MAX_PARKED};
 use super::pool::Pool;
 use super::request::{add_conditions, complete, request_for};
-use super::reuse::{NO_PREVIEW, Replayer};
+use super::reuse::{NO_PREVIEW, Replayer, until_valid};
 use super::session::Preview;
 use super::start::Spawner;
 use super::tracing::trace_as_far_as_possible;
@@ -13,7 +13,9 @@ use crate::game::driver::{Mode, Purpose, Request};
 use crate::job::{Progress, lock};
 use crate::record::trace::Untraced;
 use crate::record::{Detail, Expectation, ProblemKind, Run, Wait};
-use crate::run::{Hand, ObjectTree, Plan, Played, RunError, Runner, Takeover, Viewing};
+use crate::run::{
+    Hand, Likeness, ObjectTree, PictureOrder, Plan, Played, RunError, Runner, Takeover, Viewing,
+};
 use crate::scene::{BuildStamp, GameInfo, SceneActor, UserFiles};
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -258,6 +260,25 @@ impl Runner for GameRunner {
         run.conditions.title.clone_from(&plain.conditions.title);
         run.results.clone_from(&plain.results);
         Ok(run)
+    }
+
+    fn can_draw(&self) -> bool {
+        self.spawner().driver.draws_pictures()
+    }
+
+    fn draw(&self, order: &PictureOrder, progress: &Progress) -> Result<Likeness, RunError> {
+        let PictureOrder { plan, hashes, ticks, sink } = order;
+        let bare = self.bare_request(plan, Mode::Pictures, Detail::Signals)?;
+        let request = self.completed(Request { purpose: Purpose::Pictures(ticks.clone()), ..bare })?;
+        let drawn = until_valid(|| {
+            let mut session = self.spawner().spawn(Mode::Pictures, request.fps, progress)?;
+            let mut arriving = session.begin(&request, Detail::Signals)?;
+            arriving.take_picture = sink.clone();
+            session.send(&request).map_err(|stop| session.fail_replay(stop, 0, plan.ticks))?;
+            session.finish(arriving, plan.ticks, progress, NO_PREVIEW)
+        })?;
+        let parting = drawn.run.hashes.iter().zip(hashes).position(|(drawn, asked)| drawn != asked);
+        Ok(parting.map_or(Likeness::Same, Likeness::PartsAt))
     }
 
     fn start_hand(self: Arc<Self>, takeover: Takeover) -> Result<Box<dyn Hand>, RunError> {

@@ -9,7 +9,7 @@ use crate::job::Progress;
 use crate::link::protocol::FromEditor;
 use crate::record::report::{RunBuilder, TakenEdit, TickReport};
 use crate::record::{Detail, Doubt, Figure, Problem, ProblemKind, Results, Run};
-use crate::run::{ObjectTree, RunError};
+use crate::run::{ObjectTree, PictureSink, RunError};
 use crate::scene::GameInfo;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -33,6 +33,8 @@ pub(super) struct Session {
 /// A run that is arriving.
 pub(super) struct Arriving {
     pub builder: RunBuilder,
+    /// Is given each picture that the game draws of it.
+    pub take_picture: PictureSink,
     decoder: Box<dyn Decoder>,
     info: Arc<GameInfo>,
     /// The CVars whose last edit has not reached all of the game.
@@ -128,6 +130,7 @@ impl Session {
         }
         Ok(Arriving {
             builder,
+            take_picture: Arc::new(drop),
             decoder: self.driver.decoder(request),
             info: info.clone(),
             start_up_only: Vec::new(),
@@ -137,7 +140,9 @@ impl Session {
     pub fn send(&mut self, request: &Request) -> Result<(), Stop> {
         let message = match request.mode {
             Mode::Hand => FromEditor::Play(request.message.clone()),
-            Mode::Replay | Mode::Takeover | Mode::Watch => FromEditor::Run(request.message.clone()),
+            Mode::Replay | Mode::Takeover | Mode::Watch | Mode::Pictures => {
+                FromEditor::Run(request.message.clone())
+            }
         };
         self.connection.say(&message, self.timeouts.frame)
     }
@@ -206,7 +211,7 @@ impl Session {
                     });
                 }
                 Ok(Heard::Tick(report)) => self.record(&mut arriving, *report),
-                Ok(Heard::Pending | Heard::Key(_) | Heard::Ready) => {}
+                Ok(Heard::Pending | Heard::Key(_) | Heard::Picture(_) | Heard::Ready) => {}
                 Err(stop) => return Err(self.fail_replay(stop, ticks, request.parks_at.unwrap_or_default())),
             }
             heard = self.hear(&mut arriving, Some(Instant::now() + self.timeout_after(ticks)), progress);
@@ -265,6 +270,7 @@ impl Session {
                     self.record(arriving, *report);
                     preview(arriving.builder.run());
                 }
+                Ok(Heard::Picture(picture)) => (arriving.take_picture)(picture),
                 Ok(Heard::Pending | Heard::Parked { .. } | Heard::Key(_)) => {}
                 Ok(Heard::Ready) if is_complete => return Ok(true),
                 Ok(Heard::Ready) => return fault("sent too few frames: it said `ready`"),

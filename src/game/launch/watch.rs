@@ -32,7 +32,7 @@ fn show_lap(
             Heard::Key(WindowKey::Again) => return Ok(LapEnd::Again),
             Heard::Key(WindowKey::Close) => return Ok(LapEnd::Closed),
             Heard::Key(key) => remote.press(key),
-            Heard::Pending | Heard::Parked { .. } | Heard::Ready => {}
+            Heard::Pending | Heard::Parked { .. } | Heard::Picture(_) | Heard::Ready => {}
         }
         remote.set_start_up_only(arriving.start_up_only());
     }

@@ -9,7 +9,7 @@ use super::request::Cx;
 use super::timeline::Timeline;
 use super::viewport::Viewport;
 use super::{theme, widgets};
-use crate::editor::{Transport, Workspace};
+use crate::editor::{DrawnPictures, Side, Transport, Workspace};
 use crate::record::{Run, RunCVar};
 use canvas::Canvas;
 use eframe::egui::{self, Align, CentralPanel, ColorImage, Frame, Panel, Theme, Ui, vec2};
@@ -39,6 +39,12 @@ pub(crate) struct Look {
     pub has_plots: bool,
 }
 
+/// A finished run that is filmed, with its game's own pictures if those are shown.
+pub(crate) struct FilmedRun {
+    pub run: Run,
+    pub pictures: DrawnPictures,
+}
+
 /// A picture or a clip in the making.
 pub(crate) struct Film {
     canvas: Canvas,
@@ -66,7 +72,7 @@ impl Film {
             gif = Some(Gif::new(size).map_err(|error| error.to_string())?);
             timeline.zoomed_sec = Some([from_sec, to_sec]);
         }
-        let viewport = Viewport::new(Some(&canvas.graphics), Default::default());
+        let viewport = Viewport::new(&canvas.ctx, Some(&canvas.graphics), Default::default());
         let focus = Focus { is_picture: true, ..focus };
         Ok(Self { canvas, shot, focus, viewport, timeline, frames_done: 0, gif })
     }
@@ -88,13 +94,19 @@ impl Film {
 
     /// Films a finished run, with named others as its ghosts. `on_frame` is called after each frame.
     pub fn of_run(
-        run: Run,
-        variants: Vec<(String, Run)>,
+        filmed: FilmedRun,
+        variants: Vec<(String, FilmedRun)>,
         shot: Shot,
         look: Look,
         on_frame: impl Fn(),
     ) -> Result<Vec<u8>, String> {
-        let mut workspace = Workspace::showing(run, variants)?;
+        let (runs, mut pictures): (Vec<_>, Vec<_>) =
+            variants.into_iter().map(|(name, own)| ((name, own.run), own.pictures)).unzip();
+        let mut workspace = Workspace::showing(filmed.run, runs)?;
+        workspace.pictures.give(Side::Current, filmed.pictures);
+        if let Some((pictures, variant)) = pictures.pop().zip(workspace.document.variants.last()) {
+            workspace.pictures.give(Side::Variant(variant.slot), pictures);
+        }
         let mut focus = Focus { viewpoint: look.viewpoint, ..Focus::default() };
         focus.set_shown(Pane::Timeline, look.has_plots);
         let mut film = Self::new(shot, look.size, look.theme, focus, Timeline::default())?;
@@ -118,15 +130,19 @@ impl Film {
 
     /// Draws the next frame. After the last, returns the file's bytes.
     pub(super) fn step(&mut self, workspace: &mut Workspace) -> Result<Option<Vec<u8>>, String> {
-        let (Shot::Picture { at_sec: start_sec } | Shot::Clip { from_sec: start_sec, .. }) = self.shot;
-        let time_sec = start_sec + self.frames_done as f64 * FRAME_SEC;
+        let time_sec = self.shot.time_sec(self.frames_done);
         let is_playing = self.frames_done > 0;
         let kept = std::mem::replace(
             &mut workspace.playback.transport,
             Transport { time_sec, is_playing, ..Transport::default() },
         );
-        let picture = self.draw(workspace);
+        let picture = workspace.has_pictures_at_playhead().then(|| self.draw(workspace));
         workspace.playback.transport = kept;
+        let Some(picture) = picture else {
+            // The game draws from the playhead on, so that goes to where the film has come.
+            workspace.playback.transport.time_sec = time_sec;
+            return Ok(None);
+        };
         self.frames_done += 1;
         let Some(gif) = &mut self.gif else { return Ok(Some(to_png(&picture?))) };
         gif.add(&picture?, FRAME_HUNDREDTHS).map_err(|error| error.to_string())?;
@@ -163,6 +179,12 @@ impl Film {
 }
 
 impl Shot {
+    /// The time in the run that a frame shows.
+    pub fn time_sec(self, frame: usize) -> f64 {
+        let (Self::Picture { at_sec: start_sec } | Self::Clip { from_sec: start_sec, .. }) = self;
+        start_sec + frame as f64 * FRAME_SEC
+    }
+
     pub fn frame_count(self) -> usize {
         match self {
             Self::Picture { .. } => 1,

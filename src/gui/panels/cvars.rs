@@ -18,7 +18,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 const SEARCH: &str = "CVar search";
-const DECIDING_GROUP: &str = "Deciding here";
+
+/// The CVars that come first, in a group of their own. They stay put during a drag.
+#[derive(Default)]
+struct Leading {
+    /// What they were found for, such as a scene's title.
+    subject: String,
+    title: &'static str,
+    names: Vec<String>,
+}
 
 /// CVars whose names agree up to the last dot, or that a game lists together.
 struct Group {
@@ -69,8 +77,7 @@ pub(in crate::gui) struct CVarPanel {
     hides_unread: bool,
     /// What the scene's game has. It may have headings of its own.
     game_info: Option<Arc<GameInfo>>,
-    /// The title of the scene's run, and the CVars that decided it when it was opened. They stay put during a drag.
-    deciding: (String, Vec<String>),
+    leading: Leading,
     scroller: Scroller,
     groups: Vec<Group>,
     /// What `groups` was made for: the CVars that there are, and those that the run on show reads.
@@ -110,8 +117,10 @@ impl CVarPanel {
         for (id, cvar) in registry.iter() {
             let rank = ranks.get(group_of(cvar, info)).copied().ok_or(registry.is_built_in(id));
             let text = [&cvar.name, cvar.engine_name.as_deref().unwrap_or_default(), &cvar.help].join(" ");
-            let key = match self.deciding.1.contains(&cvar.name) && registry.is_built_in(id) {
-                true => (Ok(0), DECIDING_GROUP),
+            let key = match self.leading.names.contains(&cvar.name)
+                && registry.is_built_in(id) != self.hides_unread
+            {
+                true => (Ok(0), self.leading.title),
                 false => (rank.map(|rank| rank + 1), group_of(cvar, info)),
             };
             groups.entry(key).or_default().push((id, text.to_lowercase()));
@@ -119,8 +128,8 @@ impl CVarPanel {
         let group = |((rank, name), members): ((Result<_, _>, &str), Vec<(CVarId, _)>)| {
             let first = members[0].0;
             let heading = info.and_then(|info| info.headings.get(&registry.get(first).name));
-            let is_open_at_first =
-                heading.map_or(rank.is_ok() || !registry.is_built_in(first), |heading| heading.is_open);
+            let is_open_at_first = rank == Ok(0)
+                || heading.map_or(rank.is_ok() || !registry.is_built_in(first), |heading| heading.is_open);
             Group { name: name.into(), is_read: rank.is_ok(), is_open_at_first, members }
         };
         self.groups = groups.into_iter().map(group).collect();
@@ -171,6 +180,44 @@ impl CVarPanel {
         rows
     }
 
+    /// Finds the CVars that decide a built-in scene, or that a game's code reads in the take or the moment.
+    fn find_leading(&mut self, cx: &Cx) {
+        let playback = &cx.workspace.playback;
+        let run = playback.run();
+        let from_tick = run.conditions.measure_from_tick;
+        let subject = match self.hides_unread {
+            false => run.conditions.title.clone(),
+            // A game's are known once its run has been traced, and the last stand until then.
+            true if run.trace.is_empty() && self.game_info.is_some() => return,
+            true => format!(
+                "{} {:?} {from_tick} {} {:?}",
+                run.conditions.title,
+                playback.source(),
+                run.ticks,
+                self.game_info.as_ref().map(|info| info.cvars.len())
+            ),
+        };
+        if self.leading.subject == subject {
+            return;
+        }
+        let read = run
+            .trace
+            .cvars_read_from(from_tick)
+            .into_iter()
+            .map(|name| super::why::name_in_use(cx, name).to_owned());
+        self.leading = match self.hides_unread {
+            false => Leading { subject, title: "Deciding here", names: playback.deciding_cvars() },
+            true => Leading {
+                subject,
+                title: if from_tick > 0 { "Read in this moment" } else { "Read in this run" },
+                names: read.collect(),
+            },
+        };
+        if let Some((_, read)) = &mut self.source {
+            read.clear();
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let values = &cx.workspace.values;
         self.is_for_game = !cx.workspace.playback.abilities().replays;
@@ -180,21 +227,14 @@ impl CVarPanel {
             self.game_info = info.cloned();
             self.source = None;
         }
-        let run = cx.workspace.playback.run();
-        let title = if self.hides_unread { "" } else { &run.conditions.title };
-        if self.deciding.0 != title {
-            self.deciding = (title.into(), cx.workspace.playback.deciding_cvars());
-            if let Some((_, read)) = &mut self.source {
-                read.clear();
-            }
-        }
+        self.find_leading(cx);
         self.regroup(values.registry(), cx.workspace.cvars_in_use());
         self.show_filters(ui);
         if cx.workspace.game.has_scripts() {
             widgets::padded(ui, |ui| {
                 ui.horizontal_wrapped(|ui| {
                     Action::Inspect.button(ui, cx, "Inspect the game…");
-                    Action::PickNumber.button(ui, cx, "Pick a number…");
+                    Action::ShowSource.button(ui, cx, "Tune a number in the source");
                 })
             });
         }

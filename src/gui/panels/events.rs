@@ -2,7 +2,7 @@
 
 use super::why;
 use crate::editor::{Playback, TransportCommand};
-use crate::gui::request::Cx;
+use crate::gui::request::{Cx, Request};
 use crate::gui::scroller::Scroller;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
@@ -129,7 +129,9 @@ impl EventLog {
         let run = playback.run();
         let current = self.current_row(playback);
         let card = Panel::bottom("why").frame(Frame::new()).resizable(false);
-        card.exact_size((ui.available_height() * 0.45).min(108.0)).show(ui, |ui| {
+        // A cause in a game's code takes more words than a rule does.
+        let (share, most) = if run.catalog.lacks_verdicts { (0.62, 170.0) } else { (0.45, 108.0) };
+        card.exact_size((ui.available_height() * share).min(most)).show(ui, |ui| {
             ScrollArea::vertical().show(ui, |ui| match current.and_then(|row| self.fold(run, row)) {
                 Some(fold) => {
                     widgets::padded(ui, |ui| why::explain(ui, cx, &fold.first.why, fold.first.tick))
@@ -190,6 +192,9 @@ impl EventLog {
         if response.on_hover_ui(|ui| _ = ui.label(run.sentence(why))).clicked() {
             self.picked = Some(row);
             cx.ask(TransportCommand::Seek(time_sec));
+            if let Some(point) = run.cause(why).next().filter(|_| cx.focus.is_source_shown) {
+                cx.ask(Request::ShowLine(point.into()));
+            }
         }
     }
 }

@@ -1,10 +1,14 @@
 //! A decision in its own words, with links to the CVars that made it.
 
+use crate::editor::{Ghost, TransportCommand};
+use crate::gui::focus::ScriptLine;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme;
 use crate::gui::widgets::{self, Columns, sentence_case};
+use crate::record::trace::{Parting, Trace};
 use crate::record::{EDIT, Rule, RuleId, Run, Tone, Why};
 use eframe::egui::{Align, Rect, RichText, Ui};
+use std::sync::Arc;
 
 pub(in crate::gui) fn title(run: &Run, why: &Why<RuleId>) -> String {
     match run.rule(why) {
@@ -35,7 +39,11 @@ pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why<RuleId>, tick: usize) 
         ui.spacing_mut().item_spacing = [10.0, 0.0].into();
         ui.spacing_mut().interact_size.y = 16.0;
         ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
-        let named = run.rule(why).cvars.split_whitespace().filter_map(|name| run.conditions.cvar(name));
+        link_lines(ui, cx, why);
+        let of_lines: Vec<_> =
+            run.cvars_of_cause(why).into_iter().map(|name| name_in_use(cx, name)).collect();
+        let names = run.rule(why).cvars.split_whitespace().chain(of_lines.iter().copied());
+        let named = names.filter_map(|name| run.conditions.cvar(name));
         for cvar in named.filter(|cvar| cvar.is_read) {
             let value = cvar.at(tick);
             let changed =
@@ -51,5 +59,77 @@ pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why<RuleId>, tick: usize) 
                 cx.ask(Request::Reveal(id));
             }
         }
+        link_spare_cvars(ui, cx, &of_lines);
     });
+}
+
+/// The name that the open game's CVar has here, which may not be its usual one.
+pub(in crate::gui) fn name_in_use<'a: 'n, 'n>(cx: &Cx<'a>, usual_name: &'n str) -> &'n str {
+    cx.workspace
+        .document
+        .game_info()
+        .and_then(|info| info.renamed.get(usual_name))
+        .map_or(usual_name, String::as_str)
+}
+
+/// Links to each line of the game's code that a decision came of.
+fn link_lines(ui: &mut Ui, cx: &mut Cx, why: &Why<RuleId>) {
+    let mut linked = Vec::new();
+    for point in cx.workspace.playback.run().cause(why) {
+        let line = ScriptLine::from(point);
+        if !linked.contains(&line) {
+            let link = ui.link(RichText::new(point.location()).small());
+            if link.on_hover_text(format!("Show `{}` in the Source view", point.code)).clicked() {
+                cx.ask(Request::ShowLine(line.clone()));
+            }
+            linked.push(line);
+        }
+    }
+}
+
+/// Links to the numbers among some that are written in the code, and have no slider yet.
+fn link_spare_cvars(ui: &mut Ui, cx: &mut Cx, names: &[&str]) {
+    let playback = &cx.workspace.playback;
+    let Some(info) = cx.workspace.document.game_info().filter(|_| playback.abilities().replays) else {
+        return;
+    };
+    let lacking = names.iter().filter(|name| playback.run().conditions.cvar(name).is_none());
+    for cvar in lacking.filter_map(|name| info.spare_cvars.get(*name)) {
+        let short_name = cvar.name.rsplit('.').next().unwrap_or_default();
+        let link = ui.link(RichText::new(format!("{short_name} {}", cvar.default)).small());
+        if link.on_hover_text(format!("Tune it as {}", cvar.name)).clicked() {
+            cx.ask(Request::PickNumber(cvar.name.clone()));
+        }
+    }
+}
+
+/// Where the run on show parts from a variant's, kept for as long as their traces are the same.
+#[derive(Default)]
+pub(in crate::gui) struct KnownParting {
+    traces: [Arc<Trace>; 2],
+    parting: Option<Parting>,
+}
+
+impl KnownParting {
+    pub fn of(&mut self, cx: &Cx, ghost: &Ghost) -> Option<&Parting> {
+        let runs = [cx.workspace.playback.run(), ghost.run];
+        if runs.iter().zip(&self.traces).any(|(run, known)| !Arc::ptr_eq(&run.trace, known)) {
+            *self = Self { traces: runs.map(|run| run.trace.clone()), parting: Parting::of(runs) };
+        }
+        self.parting.as_ref().filter(|_| ghost.run.hz == runs[0].hz)
+    }
+}
+
+/// A link to the tick and the line at which two runs part.
+pub(in crate::gui) fn show_parting(ui: &mut Ui, cx: &mut Cx, parting: &Parting) {
+    let [ours, theirs] = &parting.outcomes;
+    let text = format!("They part at {}: {ours} now, against {theirs}", parting.point.location());
+    if ui
+        .link(RichText::new(text).small())
+        .on_hover_text(format!("Go to `{}` on that tick", parting.point.code))
+        .clicked()
+    {
+        cx.ask(TransportCommand::Seek(cx.workspace.playback.run().time_sec(parting.tick)));
+        cx.ask(Request::ShowLine((&parting.point).into()));
+    }
 }

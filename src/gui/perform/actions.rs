@@ -8,7 +8,7 @@ use crate::engines::export::Format;
 use crate::gui::action::Action;
 use crate::gui::editor::Editor;
 use crate::gui::film::{Film, MAX_CLIP_SEC, Shot};
-use crate::gui::focus::{InputTab, Pane, ReasonTab, ResultTab, Tool, Viewpoint};
+use crate::gui::focus::{InputTab, Pane, ReasonTab, ResultTab, Tool, VariantPicture, Viewpoint};
 use crate::gui::panels::remarks::Remark;
 use crate::gui::panels::scene::{self, NewBody};
 use crate::gui::request::{Cx, Request};
@@ -154,7 +154,19 @@ impl Editor {
                 workspace.apply(Command::Transport(TransportCommand::Pause));
                 workspace.apply(Command::ShowObjects(true));
             }
-            Action::PickNumber => panels.numbers.open(),
+            Action::ShowSource => {
+                focus.is_source_shown = !focus.is_source_shown;
+                focus.picked_line = None;
+                panels.source.go_to_playhead();
+            }
+            Action::ViewGame if focus.viewpoint == Viewpoint::Game => focus.viewpoint = Viewpoint::Orbit,
+            Action::ViewGame => {
+                focus.viewpoint = Viewpoint::Game;
+                focus.is_source_shown &= !panels.is_viewport_covered;
+            }
+            Action::VariantBeside => focus.variant_picture = VariantPicture::Beside,
+            Action::VariantWipe => focus.variant_picture = VariantPicture::Wipe,
+            Action::VariantGhost => focus.variant_picture = VariantPicture::Ghost,
             Action::UseLinked => workspace.apply(Command::Show(RunSource::Linked)),
             Action::UseRecording => workspace.apply(Command::Show(RunSource::Recording)),
             Action::Listen if workspace.connections.link.server.is_some() => {

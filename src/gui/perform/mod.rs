@@ -21,7 +21,7 @@ fn pane_for(request: &Request) -> Option<Pane> {
         Request::Action(ShowMetrics | ShowCompare | ShowTakes | ShowEvents | ShowQueries | AddMetric) => {
             Some(Pane::Results)
         }
-        Request::Action(PlotAgainst) => Some(Pane::Timeline),
+        Request::Action(PlotAgainst) | Request::Plot(_) => Some(Pane::Timeline),
         _ => None,
     }
 }
@@ -69,6 +69,13 @@ impl Editor {
                 }
             }
             Request::Plot(name) => self.panels.timeline.awaited_signal = Some(name),
+            Request::ShowLine(line) => {
+                self.focus.is_source_shown = true;
+                self.panels.source.go_to(line.clone());
+                self.focus.picked_line = Some(line);
+            }
+            Request::PickLine(line) => self.focus.picked_line = line,
+            Request::CompareWith(slot) => self.focus.compared_slot = Some(slot),
             Request::Sweep(name) => {
                 self.focus.input_tab = InputTab::Study;
                 self.first_stop = Action::ShowStudy;

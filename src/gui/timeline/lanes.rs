@@ -1,7 +1,7 @@
 //! Which lanes a run has, and how the user has arranged them.
 
 use crate::editor::Playback;
-use crate::record::{Guide, History, Run, Track};
+use crate::record::{Guide, History, Run, Standing, Track};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -56,7 +56,15 @@ impl Arrangement {
     }
 }
 
-/// The first band, the plots, the other bands, the controls, and then each signal that has no plot.
+/// Of some bands that were recorded unasked: the first few that change, and the rest.
+fn worth_a_lane(run: &Run, bands: Vec<usize>) -> (Vec<usize>, Vec<usize>) {
+    const MAX_AT_FIRST: usize = 2;
+    let changing = bands.iter().copied().filter(|index| run.catalog.bands[*index].states.len() > 1);
+    let worthy: Vec<_> = changing.take(MAX_AT_FIRST).collect();
+    (worthy.clone(), bands.into_iter().filter(|index| !worthy.contains(index)).collect())
+}
+
+/// The first band, a game's own states, the plots, the other bands, the controls, and then each signal that has no plot.
 pub(super) fn of(run: &Run) -> Vec<Lane<'_>> {
     let catalog = &*run.catalog;
     let lane = |key: String, title: &str, shown_at_first, content| Lane {
@@ -65,10 +73,14 @@ pub(super) fn of(run: &Run) -> Vec<Lane<'_>> {
         shown_at_first,
         content,
     };
-    let mut bands =
-        catalog.bands.iter().enumerate().map(|(index, band)| {
-            lane(format!("band {}", band.name), &band.label, true, Content::Band(index))
-        });
+    let band = |index: usize, shown_at_first| {
+        let band = &catalog.bands[index];
+        lane(format!("band {}", band.name), &band.label, shown_at_first, Content::Band(index))
+    };
+    let (hashed, unasked): (Vec<_>, Vec<_>) =
+        (0..catalog.bands.len()).partition(|index| catalog.bands[*index].standing == Standing::Hashed);
+    let (worthy, spare) = worth_a_lane(run, unasked);
+    let mut bands = hashed.into_iter().map(|index| band(index, true));
     let plot = |title, shown_at_first, signals: &[usize], guides| {
         lane(
             format!("plot {title}"),
@@ -78,6 +90,7 @@ pub(super) fn of(run: &Run) -> Vec<Lane<'_>> {
         )
     };
     let mut lanes: Vec<_> = bands.by_ref().take(catalog.leading_bands).collect();
+    lanes.extend(worthy.into_iter().map(|index| band(index, true)));
     lanes.extend(
         catalog
             .plots
@@ -94,6 +107,7 @@ pub(super) fn of(run: &Run) -> Vec<Lane<'_>> {
     }));
     let key = format!("pairs beside {}", catalog.bands.first().map_or("", |band| &band.name));
     lanes.push(lane(key, "Contacts by pair", catalog.shows_pairs, Content::Pairs));
+    lanes.extend(spare.into_iter().map(|index| band(index, false)));
     let loose = (0..catalog.signals.len())
         .filter(|index| !catalog.plots.iter().any(|plot| plot.signals.contains(index)));
     lanes.extend(loose.map(|index| plot(&catalog.signals[index].label, false, &[index], &[])));

@@ -7,6 +7,7 @@ mod band;
 mod cover;
 mod input;
 mod lanes;
+mod line;
 mod notes;
 mod pairs;
 mod plot;
@@ -28,6 +29,7 @@ use eframe::egui::{
 };
 use lanes::{Content, Lane};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// The column of names and values, left of the time axis.
 const GUTTER: f32 = 180.0;
@@ -65,6 +67,7 @@ pub(super) struct Timeline {
     last_playhead_sec: f64,
     /// The moment that was last zoomed to.
     moment: Option<crate::scene::Moment>,
+    line_ticks: Option<Arc<line::LineTicks>>,
 }
 
 impl Timeline {
@@ -131,8 +134,10 @@ impl Timeline {
             };
             self.zoomed_sec = self.moment.map(|moment| with_lead_in(moment.from_sec, moment.to_sec));
         }
+        let line_ticks = self.follow_picked_line(cx);
         let mut lanes = lanes::of(playback.run());
         self.arrangement.sort(&mut lanes);
+        lanes.splice(0..0, line_ticks.iter().map(|ticks| ticks.lane()));
         if let Some(lane) =
             self.awaited_signal.as_ref().and_then(|name| lanes::of_signal(&lanes, playback.run(), name))
         {
@@ -168,6 +173,19 @@ impl Timeline {
         }
         self.show_lanes(ui, cx, &lanes, axis);
         ruler::show_cursors(ui, cx, area, axis);
+    }
+
+    /// The ticks of the line that is picked, whose lane comes into view as it is.
+    fn follow_picked_line(&mut self, cx: &Cx) -> Option<Arc<line::LineTicks>> {
+        let picked = cx.focus.picked_line.as_ref().filter(|_| cx.focus.is_source_shown)?;
+        let trace = &cx.workspace.playback.run().trace;
+        if self.line_ticks.as_ref().is_none_or(|ticks| !ticks.is_of(picked, trace)) {
+            self.line_ticks = Some(line::LineTicks::new(picked, trace).into());
+            self.lanes.set(line::LANE_KEY, true);
+            self.unfolded.insert(line::LANE_KEY.into());
+            self.revealed = Some(line::LANE_KEY.into());
+        }
+        self.line_ticks.clone()
     }
 
     /// The lanes that are shown, and those that are folded away.

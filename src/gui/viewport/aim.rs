@@ -1,6 +1,6 @@
 //! What the camera looks at: the user's drags, the actor that it follows, and each viewpoint's angle.
 
-use super::camera::{Camera, Lens, Projection};
+use super::camera::{Camera, Lens};
 use super::solids::{self, Finish};
 use super::{Viewport, section};
 use crate::editor::{Playback, Workspace};
@@ -8,7 +8,7 @@ use crate::gui::action::Action;
 use crate::gui::focus::Viewpoint;
 use crate::gui::request::Cx;
 use crate::gui::theme;
-use crate::record::{Follows, Query, Role, RuleId, View};
+use crate::record::{Follows, Projection, Query, Role, RuleId, View};
 use eframe::egui::{self, PointerButton, Rect, Response, Ui};
 use glam::Vec3;
 
@@ -70,7 +70,7 @@ impl Viewport {
     pub fn turned_camera(&self, playback: &Playback, viewpoint: Viewpoint) -> Camera {
         let (yaw_deg, pitch_deg) = match (flat_view(playback), viewpoint) {
             (Some(view), _) => (view.yaw_deg, view.pitch_deg),
-            (None, Viewpoint::Orbit) => return self.camera,
+            (None, Viewpoint::Orbit | Viewpoint::Game) => return self.camera,
             (None, Viewpoint::Camera) => {
                 let run = playback.run();
                 let tick = playback.tick();
@@ -87,8 +87,9 @@ impl Viewport {
     pub(super) fn lens(&self, cx: &Cx, rect: Rect) -> Lens {
         let playback = &cx.workspace.playback;
         let cut = is_section(cx).then(|| section::camera(cx, self.aspect, self.section_zoom)).flatten();
-        let is_perspective = matches!(cx.focus.viewpoint, Viewpoint::Orbit | Viewpoint::Camera)
-            && flat_view(playback).is_none();
+        let is_perspective =
+            matches!(cx.focus.viewpoint, Viewpoint::Orbit | Viewpoint::Camera | Viewpoint::Game)
+                && flat_view(playback).is_none();
         let projection = if is_perspective { Projection::Perspective } else { Projection::Orthographic };
         cut.unwrap_or_else(|| self.turned_camera(&cx.workspace.playback, cx.focus.viewpoint))
             .lens(rect, projection)

@@ -1,10 +1,14 @@
 //! The orbiting camera, and the way between the world and the screen.
 
+use crate::record::{GameCamera, Projection};
 use eframe::egui::{Pos2, Rect, Vec2, pos2};
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Vec3, Vec4, Vec4Swizzles};
 
 const FIELD_OF_VIEW_RAD: f32 = 0.72;
+/// How near a game's camera sees, and how far ahead of it the shadows are finest.
+const GAME_NEAR_CM: f32 = 5.0;
+const GAME_TARGET_CM: f32 = 1000.0;
 const DISTANCE_LIMITS_CM: (f32, f32) = (20.0, 3e6);
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
@@ -17,20 +21,19 @@ pub(in crate::gui) struct Camera {
     pub distance_cm: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Projection {
-    Perspective,
-    /// Things keep the size that they have at the camera's target.
-    Orthographic,
-}
-
 impl Camera {
     /// The view from a camera in the run. `subject` is what it follows.
     pub(super) fn through(eye: &crate::record::Figure, subject: Vec3) -> Self {
-        let forward = eye.rotation() * Vec3::X;
-        let distance_cm = eye.centre.distance(subject).max(DISTANCE_LIMITS_CM.0);
+        Self::looking(
+            eye.centre,
+            eye.rotation() * Vec3::X,
+            eye.centre.distance(subject).max(DISTANCE_LIMITS_CM.0),
+        )
+    }
+
+    fn looking(eye: Vec3, forward: Vec3, distance_cm: f32) -> Self {
         Self {
-            target_cm: (eye.centre + forward * distance_cm).into(),
+            target_cm: (eye + forward * distance_cm).into(),
             yaw_deg: forward.truncate().to_angle().to_degrees(),
             pitch_deg: -forward.z.clamp(-1.0, 1.0).asin().to_degrees(),
             distance_cm,
@@ -116,7 +119,15 @@ impl Camera {
             }
         };
         let view_from_world = view::look_to_mat4(self.eye(), self.forward(), self.sides().1);
-        Lens { camera: *self, clip_from_world: clip_from_view * view_from_world, projection, least_w, rect }
+        Lens {
+            camera: *self,
+            clip_from_world: clip_from_view * view_from_world,
+            sides: self.sides(),
+            height_cm: self.height_cm(),
+            projection,
+            least_w,
+            rect,
+        }
     }
 }
 
@@ -126,12 +137,55 @@ pub(super) struct Lens {
     pub camera: Camera,
     pub clip_from_world: Mat4,
     pub rect: Rect,
+    /// The directions that are right and up on the screen.
+    pub sides: (Vec3, Vec3),
+    /// The height of what is seen at the camera's target.
+    height_cm: f32,
     projection: Projection,
     /// A point whose clip coordinates have a smaller W is behind the eye.
     least_w: f32,
 }
 
 impl Lens {
+    /// The view through a game's own camera, where the game's window fills `window`.
+    pub fn of_game(game: &GameCamera, window: Rect) -> Self {
+        let [right, forward, up] = Vec3::AXES.map(|axis| game.rotation * axis);
+        let [half_width, half_height] = game.half_view_cm.to_array();
+        let (clip_from_view, eye, distance_cm, height_cm, least_w) = match game.projection {
+            Projection::Perspective => {
+                let clip = directx::perspective_infinite_reverse(
+                    2.0 * half_height.atan(),
+                    half_width / half_height,
+                    GAME_NEAR_CM,
+                );
+                (clip, game.position_cm, GAME_TARGET_CM, 2.0 * half_height * GAME_TARGET_CM, GAME_NEAR_CM)
+            }
+            // A 2D game's camera lies in the plane of all that it sees, so the eye stands back from it.
+            Projection::Orthographic => {
+                let back_cm = 4.0 * half_height + 100.0;
+                let clip = directx::orthographic(
+                    -half_width,
+                    half_width,
+                    -half_height,
+                    half_height,
+                    20.0 * back_cm + 1e5,
+                    0.0,
+                );
+                (clip, game.position_cm - forward * back_cm, back_cm, 2.0 * half_height, 0.0)
+            }
+        };
+        let [start, end] = game.in_window.map(|share| window.lerp_inside(Vec2::from(share.to_array())));
+        Self {
+            camera: Camera::looking(eye, forward, distance_cm),
+            clip_from_world: clip_from_view * view::look_to_mat4(eye, forward, up),
+            rect: Rect::from_min_max(start, end),
+            sides: (right, up),
+            height_cm,
+            projection: game.projection,
+            least_w,
+        }
+    }
+
     fn on_screen(&self, clip: Vec4) -> Pos2 {
         let share = clip.xy() / clip.w / 2.0;
         let centre = self.rect.center();
@@ -178,13 +232,13 @@ impl Lens {
             Projection::Perspective => self.camera.eye().distance(at),
             Projection::Orthographic => self.camera.distance_cm,
         };
-        self.camera.height_cm() / self.rect.height() * depth_cm / self.camera.distance_cm
+        self.height_cm / self.rect.height() * depth_cm / self.camera.distance_cm
     }
 
     /// The start and the direction of the line of sight through a point of the screen.
     pub fn ray(&self, point: Pos2) -> [Vec3; 2] {
-        let offset_cm = (point - self.rect.center()) * self.camera.height_cm() / self.rect.height();
-        let (right, up) = self.camera.sides();
+        let offset_cm = (point - self.rect.center()) * self.height_cm / self.rect.height();
+        let (right, up) = self.sides;
         let through = Vec3::from(self.camera.target_cm) + right * offset_cm.x - up * offset_cm.y;
         [self.eye_for(through), (through - self.eye_for(through)).normalize()]
     }

@@ -33,13 +33,17 @@ pub(super) fn shape_at(query: &Query<RuleId>, centre: Vec3) -> Option<Figure> {
     Some(Figure::upright(form, Role::Held, centre.into(), size.into(), yaw_deg.into()))
 }
 
-pub(super) fn draw(pen: &Pen, cx: &Cx, layers: &Layers) {
+/// Draws the tick's queries. Of those that are `only_marked`, it draws where they hit and no more.
+pub(super) fn draw(pen: &Pen, cx: &Cx, layers: &Layers, only_marked: impl Fn(&Query<RuleId>) -> bool) {
     for (_, query) in shown(cx, layers) {
-        draw_query(pen, query);
+        if !only_marked(query) {
+            draw_course(pen, query);
+        }
+        draw_hit(pen, query);
     }
 }
 
-fn draw_query(pen: &Pen, query: &Query<RuleId>) {
+fn draw_course(pen: &Pen, query: &Query<RuleId>) {
     let style = Style::of(query.verdict, pen.palette);
     let colour = style.stroke.color;
     match shape_at(query, query.from).zip(shape_at(query, query.stop())) {
@@ -54,6 +58,10 @@ fn draw_query(pen: &Pen, query: &Query<RuleId>) {
         }
         None => pen.line(query.from, query.stop(), style),
     }
+}
+
+fn draw_hit(pen: &Pen, query: &Query<RuleId>) {
+    let colour = pen.palette.tone(query.verdict.tone());
     let Some(hit) = query.hit else { return };
     let normal_cm = 26.0 * pen.lens.cm_per_point(hit.point);
     if let Some([foot, tip]) = pen.lens.segment(hit.point, hit.point + hit.normal * normal_cm) {
@@ -149,6 +157,10 @@ pub(super) fn explain(ui: &Ui, cx: &mut Cx, pen: &Pen, layers: &Layers, room: &m
         let lines = [heading(run, query)]
             .into_iter()
             .chain(gauges.iter().map(|gauge| run.sentence(&gauge.why)))
+            .chain(
+                run.cause(&query.why)
+                    .map(|point| format!("{}, at {}", run.sentence(&query.why), point.location())),
+            )
             .collect();
         callouts.extend(anchor.map(|anchor| Callout {
             anchor,

@@ -1,11 +1,9 @@
 //! Text and controls over the picture.
 
 use super::camera::Lens;
-use super::legend::{self, AXES_SIZE, SWATCH_WIDTH, Swatch};
-use super::overlays::{labels_overlay, trail_overlay};
-use super::{Layers, aim, sticks};
+use super::legend::{self, AXES_SIZE};
+use super::{Layers, sticks};
 use crate::editor::{Abilities, Command};
-use crate::gui::action::Action;
 use crate::gui::bindings;
 use crate::gui::gamepad::Sticks;
 use crate::gui::icons::Icon;
@@ -16,7 +14,6 @@ use crate::record::{Status, Tone, Why};
 use eframe::egui::*;
 
 const LINE: f32 = 18.0;
-const BUTTON: f32 = 22.0;
 /// How long a note stays up after its moment.
 const NOTE_SEC: f64 = 1.5;
 
@@ -43,11 +40,7 @@ impl Hud {
         tiles: &[Why],
         pad: Option<Sticks>,
     ) -> Self {
-        let mut hud = Self::default();
-        let mut inner = lens.rect.shrink(PAD);
-        if !cx.focus.is_picture {
-            inner.min.y = show_controls(ui, &mut hud, cx, inner, layers) + 6.0;
-        }
+        let (mut hud, inner) = Self::with_controls(ui, cx, lens.rect, layers);
         show_readout(ui, &mut hud, cx, inner);
         show_checklist(ui, &mut hud, cx, inner);
         let axes = Align2::RIGHT_BOTTOM.anchor_size(inner.max, Vec2::splat(AXES_SIZE));
@@ -64,99 +57,26 @@ impl Hud {
         if !cx.focus.is_picture {
             show_keys(ui, &mut hud, cx, foot, legend);
         }
-        show_banners(ui, &mut hud, cx, inner);
-        show_trial(ui, &mut hud, cx, inner);
-        super::tag::show(ui, &mut hud, cx, inner);
+        hud.show_messages(ui, cx, inner);
         hud
     }
-}
 
-/// Shows the controls at the top of the viewport. Returns the height on the screen at which they end.
-fn show_controls(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect, layers: &mut Layers) -> f32 {
-    let mut columns = Columns(inner.with_max_y(inner.top() + BUTTON + 2.0));
-    let palette = theme::of(ui);
-    let camera = columns.right(3.0 * (BUTTON + 2.0));
-    hud.plate(ui, camera);
-    let mut cell = widgets::cell(ui, camera.shrink(1.0), Id::unique("camera"));
-    cell.spacing_mut().item_spacing.x = 2.0;
-    Action::Follow.icon_button(&mut cell, cx, Icon::Follow);
-    Action::FrameAll.icon_button(&mut cell, cx, Icon::Fit);
-    Action::Maximise.icon_button(&mut cell, cx, Icon::Maximise);
-    if aim::flat_view(&cx.workspace.playback).is_none() {
-        let views = [
-            Action::ViewOrbit,
-            Action::ViewSection,
-            Action::ViewTop,
-            Action::ViewSide,
-            Action::ViewFront,
-            Action::ViewCamera,
-        ];
-        let shown = views
-            .into_iter()
-            .find(|view| view.is_on(cx))
-            .unwrap_or(views[0])
-            .label()
-            .trim_end_matches(" view");
-        let mut cell =
-            widgets::cell(ui, columns.right(82.0).shrink2(vec2(2.0, 0.0)), Id::unique("viewpoint"));
-        let menu = |ui: &mut Ui| {
-            for view in views {
-                view.menu_entry(ui, cx);
-            }
-        };
-        let chooser = cell
-            .with_layout(Layout::right_to_left(Align::Center), |ui| {
-                widgets::dropdown(ui, "Viewpoint", shown, menu)
-            })
-            .inner;
-        hud.taken.push(
-            chooser.on_hover_text("A cut along the sweep, or a view along an axis: keys 6 to 9, and 0. C looks through the follow camera").rect,
-        );
+    /// Shows the controls along the top of a viewport, unless it is drawn for a picture. Returns the room under them.
+    pub fn with_controls(ui: &mut Ui, cx: &mut Cx, rect: Rect, layers: &mut Layers) -> (Self, Rect) {
+        let mut hud = Self::default();
+        let mut inner = rect.shrink(PAD);
+        if !cx.focus.is_picture {
+            inner.min.y = super::controls::show(ui, &mut hud, cx, inner, layers) + 6.0;
+        }
+        (hud, inner)
     }
 
-    let run = cx.workspace.playback.run();
-    let mut at = inner.min + vec2(0.0, 1.0);
-    let built_in = [trail_overlay(), labels_overlay()];
-    for overlay in
-        run.catalog.overlays.iter().chain(&built_in[..if run.catalog.overlays.is_empty() { 1 } else { 2 }])
-    {
-        let is_on = layers.is_on(&overlay.label, true);
-        let text = RichText::new(&overlay.label).small();
-        let text =
-            WidgetText::from(if is_on { text.color(palette.strong) } else { text.weak().strikethrough() });
-        let galley = text.into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, TextStyle::Small);
-        let size = vec2(galley.size().x + SWATCH_WIDTH + 12.0, BUTTON);
-        if at.x > inner.left() && at.x + size.x > columns.0.right() {
-            at = pos2(inner.left(), at.y + BUTTON + 3.0);
-        }
-        let rect = Rect::from_min_size(at, size);
-        let mut room = Columns(hud.plate(ui, rect).expand2(vec2(2.0, 0.0)));
-        Swatch::of(overlay, cx, palette).paint(ui.painter(), palette, room.left(SWATCH_WIDTH));
-        ui.painter().galley(room.0.left_center() - vec2(0.0, galley.size().y / 2.0), galley, palette.strong);
-        let button = ui.interact(rect, Id::unique(("overlay", &overlay.label)), Sense::click());
-        button.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, &overlay.label));
-        widgets::focus_ring(ui, &button);
-        if button.on_hover_text(format!("{}. Click to show or hide", overlay.help)).clicked() {
-            layers.set(&overlay.label, !is_on);
-        }
-        at.x += size.x + 3.0;
+    /// Shows what must be read, whatever the view: errors, notes, and which values are on.
+    pub fn show_messages(&mut self, ui: &mut Ui, cx: &mut Cx, inner: Rect) {
+        show_banners(ui, self, cx, inner);
+        show_trial(ui, self, cx, inner);
+        super::tag::show(ui, self, cx, inner);
     }
-    if cx.focus.selection.is_some() && cx.workspace.playback.abilities().has_bodies_to_edit {
-        let bar = Align2::RIGHT_TOP
-            .anchor_size(pos2(inner.right(), at.y + BUTTON + 6.0), vec2(214.0, BUTTON + 2.0));
-        hud.plate(ui, bar);
-        let mut cell = widgets::cell(ui, bar.shrink2(vec2(2.0, 0.0)), Id::unique("handles"));
-        cell.spacing_mut().item_spacing.x = 2.0;
-        for (action, label) in [
-            (Action::ToolMove, "Move"),
-            (Action::ToolResize, "Resize"),
-            (Action::ToolTurn, "Turn"),
-            (Action::Snap, "Snap"),
-        ] {
-            action.button(&mut cell, cx, label);
-        }
-    }
-    at.y + BUTTON
 }
 
 fn show_readout(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {

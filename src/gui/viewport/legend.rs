@@ -166,7 +166,7 @@ pub(super) fn show(ui: &Ui, hud: &mut Hud, cx: &Cx, layers: &Layers, tiles: &[Wh
 pub(super) fn show_axes(ui: &Ui, cx: &Cx, lens: &Lens, rect: Rect) {
     let playback = &cx.workspace.playback;
     let palette = theme::of(ui);
-    let (right, up) = lens.camera.sides();
+    let (right, up) = lens.sides;
     let axes = playback.run().conditions.axes.directions();
     for ((axis, name), colour) in axes.iter().zip(["X", "Y", "Z"]).zip(palette.axes) {
         let way = vec2(axis.dot(right), -axis.dot(up));

@@ -3,6 +3,8 @@
 mod aim;
 mod camera;
 mod casts;
+mod controls;
+mod game_view;
 mod gizmo;
 mod hud;
 mod labels;
@@ -19,6 +21,7 @@ mod sketch;
 mod solids;
 mod sticks;
 mod tag;
+mod textures;
 mod trail;
 
 pub(super) use camera::Camera;
@@ -49,6 +52,7 @@ pub(super) struct Viewport {
     pub sticks: Option<super::gamepad::Sticks>,
     /// Draws the solids. It is absent where there is no graphics device, as in most tests.
     renderer: Option<Renderer>,
+    game_view: game_view::GameView,
     aspect: f32,
     section_zoom: f32,
     drag: Option<gizmo::Drag>,
@@ -62,12 +66,13 @@ pub(super) struct Viewport {
 }
 
 impl Viewport {
-    pub fn new(graphics: Option<&RenderState>, layers: Layers) -> Self {
+    pub fn new(ctx: &egui::Context, graphics: Option<&RenderState>, layers: Layers) -> Self {
         Self {
             camera: Camera { target_cm: [0.0; 3], yaw_deg: 0.0, pitch_deg: 30.0, distance_cm: 600.0 },
             layers,
             pointed_query: None,
             renderer: graphics.map(Renderer::new),
+            game_view: game_view::GameView::new(ctx),
             aspect: 1.6,
             section_zoom: 1.0,
             drag: None,
@@ -103,6 +108,9 @@ impl Viewport {
             return;
         }
         ui.shrink_clip_rect(rect);
+        if game_view::is_on(cx) {
+            return self.show_through_game(ui, cx, rect);
+        }
         self.aspect = rect.aspect_ratio();
         self.move_camera(ui, cx, &response, frame_sec);
         let playback = &cx.workspace.playback;
@@ -158,7 +166,7 @@ impl Viewport {
             pen.outline(figure, Style::plain(1.5, palette.accent));
         }
         overlays::draw(&pen, cx, &self.layers, &guides);
-        casts::draw(&pen, cx, &self.layers);
+        casts::draw(&pen, cx, &self.layers, |_| false);
         let sketch = sketch::shown(cx, &self.layers);
         if let Some(sketch) = &sketch {
             sketch::draw(&pen, sketch);

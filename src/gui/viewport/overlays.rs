@@ -82,6 +82,13 @@ fn draw_trail(pen: &Pen, run: &Run, now: usize, reach_sec: usize, shift_cm: Vec3
     strokes.paint(pen.painter);
 }
 
+/// Draws one run's trail alone, if trails are shown.
+pub(super) fn draw_own_trail(pen: &Pen, layers: &Layers, run: &Run, tick: usize, colour: Color32) {
+    if is_shown(layers, Some(&trail_overlay())) {
+        draw_trail(pen, run, tick, trail::REACH_SEC, Vec3::ZERO, colour);
+    }
+}
+
 /// Puts each variant's letter over what its ghost holds, or else over its actor, side by side where they meet.
 pub(super) fn show_ghost_tags(pen: &Pen, cx: &Cx, room: &mut Room) {
     let playback = &cx.workspace.playback;

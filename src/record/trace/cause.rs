@@ -129,6 +129,9 @@ impl<'a> Recent<'a> {
             PointKind::Assignment { target } if **value != TracedValue::Nothing => {
                 format!("{target} was set to {} by {}", point.spell(value), point.location())
             }
+            _ if matches!(self.effect(&self.lines[place]), Effect::Emit(_)) => {
+                format!("It came from {}", point.location())
+            }
             _ => format!("`{}` ran at {}", point.code, point.location()),
         };
         for (depth, place) in chain.iter().enumerate() {

@@ -167,6 +167,16 @@ impl Trace {
         self.causes.get(id.0 as usize).into_iter().flatten().map(|point| self.point(*point))
     }
 
+    /// Whether an object of the player's has run a function of a script, on the ticks that are kept.
+    pub fn is_players_script(&self, file: &str) -> bool {
+        let starts = self
+            .points
+            .iter()
+            .filter(|(_, ran)| ran.point.kind == PointKind::Function && *ran.point.file == *file);
+        let ids: BTreeSet<_> = starts.map(|(id, _)| *id).collect();
+        self.entries.iter().flatten().any(|entry| entry.is_players && ids.contains(&entry.point))
+    }
+
     /// Every tick on which a line ran, in order.
     pub fn ticks_of_line(&self, file: &str, line: u32) -> Vec<usize> {
         let on_line = self.points.values().filter(|ran| ran.point.line == line && *ran.point.file == *file);

@@ -17,8 +17,9 @@ use crate::record::report::{
     Cast, CastKind, CastMaker, PlayerKind, ReportedEvent, Space, Step, TakenEdit, TickReport, WorldChange,
 };
 use crate::record::{Doubt, Problem, ProblemKind, Results};
-use crate::run::{ObjectTree, WindowKey};
+use crate::run::{ObjectTree, Picture, WindowKey};
 use crate::text::{excerpt, rounded};
+use base64::Engine;
 use glam::Vec3;
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -197,6 +198,10 @@ impl RecordDecoder {
             Record::Values(values) => self.unasked.change(&values),
             Record::Emitted(name, owner, arguments) => {
                 self.report.unasked.events.push(self.unasked.emitted(&name, &owner, &arguments, self.ticks))
+            }
+            Record::Picture(tick, encoded) => {
+                let jpeg = base64::engine::general_purpose::STANDARD.decode(encoded).map_err(|_| "sent a bad picture")?;
+                self.news = Some(Heard::Picture(Picture { tick, jpeg: jpeg.into() }));
             }
             Record::Camera(camera) => self.report.camera = Some(camera.into()),
             Record::Trace(encoded) => self.report.entries = self.entries.read(&encoded).ok_or("sent a bad trace")?,

@@ -47,6 +47,12 @@ pub(super) fn script_error(line: &str, next_line: &str) -> Option<String> {
     Some(place.map_or(cause.into(), |place| format!("{place}: {cause}")))
 }
 
+/// Whether a window can be opened. Only X11 and Wayland may be missing.
+fn has_display() -> bool {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+}
+
 /// Starts Godot on copies of one project.
 pub(in crate::engines::godot) struct GodotDriver {
     project: Arc<GodotProject>,
@@ -140,18 +146,36 @@ impl GodotDriver {
 
 impl Driver for GodotDriver {
     fn prepare_process(&self, mode: Mode, fps: u32, progress: &Progress) -> Result<Invocation, RunError> {
+        if mode == Mode::Pictures && !has_display() {
+            return Err(RunError::Failed("there is no display, and Godot draws nothing without one".into()));
+        }
         let mut sandbox = self.sandboxes.take(progress)?;
-        if matches!(mode, Mode::Takeover | Mode::Watch) {
+        let settings = match mode {
+            Mode::Takeover | Mode::Watch => Some(self.files.settings_when_hidden()),
+            Mode::Pictures => Some(self.files.settings_when_unseen()),
+            Mode::Replay | Mode::Hand => None,
+        };
+        if let Some(settings) = settings {
             let unwritten = |error| RunError::Failed(format!("cannot write the run's own files: {error}"));
-            sandbox.put(SETTINGS, &self.files.settings_when_hidden()).map_err(unwritten)?;
+            sandbox.put(SETTINGS, &settings).map_err(unwritten)?;
         }
         if mode != Mode::Replay {
             sandbox.lend_shaders();
         }
-        // The scripts keep a window to the clock themselves.
-        let display = if mode == Mode::Replay { "--headless" } else { "--disable-vsync" };
-        let arguments = [display, "--no-header", "--fixed-fps", &fps.to_string(), "--script", MAIN_SCRIPT];
-        let words = [&self.words[..], &arguments.map(String::from)].concat();
+        let display: &[_] = match mode {
+            Mode::Replay => &["--headless"],
+            // It is one pixel until the scripts have moved it off the screen.
+            Mode::Pictures => &["--disable-vsync", "--audio-driver", "Dummy", "--resolution", "1x1"],
+            // The scripts keep a window to the clock themselves.
+            Mode::Hand | Mode::Takeover | Mode::Watch => &["--disable-vsync"],
+        };
+        let arguments = ["--no-header", "--fixed-fps", &fps.to_string(), "--script", MAIN_SCRIPT];
+        let words = self
+            .words
+            .iter()
+            .cloned()
+            .chain(display.iter().chain(&arguments).map(ToString::to_string))
+            .collect();
         Ok(Invocation {
             command: CommandLine { words, folder: sandbox.project_folder() },
             variables: sandbox.variables().into(),
@@ -191,7 +215,8 @@ impl Driver for GodotDriver {
             "settings": settings,
             "live": edits,
             "parks_at": request.parks_at,
-            "has_window": request.mode != Mode::Replay,
+            "has_window": !matches!(request.mode, Mode::Replay | Mode::Pictures),
+            "pictures": if let Purpose::Pictures(ticks) = &request.purpose { json!(ticks) } else { Json::Null },
             "is_taken_over": request.mode == Mode::Takeover,
             "fps": request.fps,
             "is_drawn": request.detail == Detail::Full,
@@ -221,6 +246,10 @@ impl Driver for GodotDriver {
         decoder.window_place = self.window_place.clone();
         decoder.entries = EntryReader::new(request.code_map.clone());
         Box::new(decoder)
+    }
+
+    fn draws_pictures(&self) -> bool {
+        true
     }
 
     fn traceable_files(&self) -> Vec<String> {

@@ -101,6 +101,12 @@ impl PlayedFiles {
         self.text(SETTINGS).unwrap_or_default() + "\n[display]\nwindow/size/mode=1\n"
     }
 
+    /// The project's settings for a game whose window is only drawn in.
+    pub fn settings_when_unseen(&self) -> String {
+        let window = "window/size/mode=0\nwindow/size/no_focus=true\nwindow/size/borderless=true";
+        format!("{}\n[display]\n{window}\n", self.text(SETTINGS).unwrap_or_default())
+    }
+
     fn splices(&self, path: &str) -> Vec<Splice> {
         let sources = &self.project.sources;
         if sources.scripts.contains_key(path) {

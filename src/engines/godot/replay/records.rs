@@ -169,9 +169,11 @@ pub(super) enum Record {
     Variables(Vec<super::unasked::Listed>),
     /// Those that have changed, each by its place in that list.
     Values(Vec<(usize, Json)>),
-    /// A script's signal: its name, its node's name and its first arguments.
+    /// A script's signal: its name, its node's name and its arguments.
     Emitted(String, String, Vec<Json>),
     Camera(Camera),
+    /// A tick, and its picture as a JPEG file in Base64.
+    Picture(usize, String),
     /// The entries of a tick that is traced, as `trace` reads them.
     Trace(String),
     /// A property that the user has picked.

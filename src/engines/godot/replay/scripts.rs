@@ -36,6 +36,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "observer.gd",
     "pacer.gd",
     "pads.gd",
+    "pictures.gd",
     "properties.gd",
     "scene_files.gd",
     "screen.gd",

@@ -119,6 +119,9 @@ fn show_first_difference(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
     if link.on_hover_text("Move the playhead there").clicked() {
         cx.ask(TransportCommand::Seek(time_sec));
     }
+    if let Some(parting) = crate::record::trace::Parting::of([run, ghost.run]) {
+        widgets::padded(ui, |ui| super::why::show_parting(ui, cx, &parting));
+    }
 }
 
 fn show_tables(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {

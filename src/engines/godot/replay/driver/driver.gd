@@ -12,6 +12,7 @@ const Loading := preload("loading.gd")
 const Observer := preload("observer.gd")
 const Pacer := preload("pacer.gd")
 const Pads := preload("pads.gd")
+const Pictures := preload("pictures.gd")
 const Screen := preload("screen.gd")
 const Sounds := preload("sounds.gd")
 const StandIn := preload("stand_in.gd")
@@ -33,7 +34,9 @@ var _take: Take
 var _live: Live
 ## Present where there is a window.
 var _window: GameWindow
-## Present once that is in sight, and so has a clock to keep to.
+## Present where the run is played for its pictures.
+var _pictures: Pictures
+## Present once a window is in sight, and so has a clock to keep to.
 var _pacer: Pacer
 var _setup: Dictionary
 var _run: Dictionary
@@ -130,13 +133,17 @@ func start(tree: SceneTree) -> void:
 		if _park_tick > 0:
 			RenderingServer.render_loop_enabled = false
 			_window.silence()
+	if _run["driver"]["pictures"] != null:
+		var ticks: Array = _run["driver"]["pictures"]
+		_pictures = Pictures.new(root, _wire, ticks, _hz)
+		StandIn.is_window_hidden = true
 	if _run["type"] == "play":
 		_take = Take.new(root, _setup, _window, Screen.first_size())
 	else:
 		_controls = Controls.new(root, _setup, _run)
 		if Pads.can_be_restored() or not _run["driver"]["is_taken_over"]:
 			_pads.ignore_all_but([])
-	if DisplayServer.get_name() != "headless" and _park_tick == 0:
+	if _window != null and _park_tick == 0:
 		_pacer = Pacer.new(_fps)
 	root.tree_entered.connect(_enter.bind(tree), CONNECT_ONE_SHOT)
 	root.close_requested.connect(func() -> void: _is_window_closed = true)
@@ -154,7 +161,9 @@ func start(tree: SceneTree) -> void:
 
 ## Makes the tree what it is for a player, just before the game's nodes enter it.
 func _enter(tree: SceneTree) -> void:
-	_screen.size_window()
+	# A window that nobody sees starts tiny, and a game may go by its viewport's size.
+	if _window == null:
+		tree.root.size = Screen.first_size()
 	if _controls != null:
 		_controls.size_window()
 	var main_loop: String = _setup["main_loop"]
@@ -285,6 +294,8 @@ func _end_tick() -> void:
 	_is_in_tick = false
 	if _take != null:
 		_wire.add({"controls": _take.take_changes()})
+	if _pictures != null:
+		_pictures.end_tick(_ticks)
 	_observer.end_tick(_ticks)
 	StandIn.end_tick()
 	_ticks += 1

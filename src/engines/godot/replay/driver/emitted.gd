@@ -39,12 +39,12 @@ func _listener(name: String, owner: String) -> Callable:
 		a: Variant = null,
 		b: Variant = null,
 		c: Variant = null,
-		_d: Variant = null,
-		_e: Variant = null,
-		_f: Variant = null,
-		_g: Variant = null,
-		_h: Variant = null
+		d: Variant = null,
+		e: Variant = null,
+		f: Variant = null,
+		g: Variant = null,
+		h: Variant = null
 	) -> void:
 		if OS.get_thread_caller_id() == OS.get_main_thread_id() and _count < MAX_A_TICK:
 			_count += 1
-			_wire.add({"emitted": [name, owner, [a, b, c].map(Words.plain)]})
+			_wire.add({"emitted": [name, owner, [a, b, c, d, e, f, g, h].map(Words.plain)]})

@@ -3,12 +3,10 @@ extends RefCounted
 
 const StandIn := preload("stand_in.gd")
 
-var _root: Window
 var _notifiers: Array[Node] = []
 
 
 func _init(tree: SceneTree) -> void:
-	_root = tree.root
 	tree.node_added.connect(_note_arrival)
 
 
@@ -22,12 +20,6 @@ static func first_size() -> Vector2i:
 		var usual: int = ProjectSettings.get_setting_with_override(stem + "viewport_" + side)
 		size[axis] = forced if forced > 0 else usual
 	return size
-
-
-## With no window the root is 64 pixels wide, and a game may go by its viewport's size.
-func size_window() -> void:
-	if DisplayServer.get_name() == "headless":
-		_root.size = first_size()
 
 
 func end_frame() -> void:

@@ -30,6 +30,9 @@ static var mouse_mode: Input.MouseMode = Input.MOUSE_MODE_VISIBLE:
 		if _is_by_hand:
 			Input.mouse_mode = mode
 
+## Whether the window is only drawn in, and must stay out of sight.
+static var is_window_hidden := false
+
 static var _is_by_hand := false
 static var _seed := 0
 static var _hz := 60
@@ -246,6 +249,11 @@ static func is_on_screen(object: Object) -> bool:
 
 static func window_get_size(window_id := 0) -> Vector2i:
 	return root().size if window_id == 0 else DisplayServer.window_get_size(window_id)
+
+
+static func window_set_mode(mode: int, window_id := 0) -> void:
+	if not is_window_hidden:
+		DisplayServer.window_set_mode(mode, window_id)
 
 
 static func screen_get_size(screen := -1) -> Vector2i:

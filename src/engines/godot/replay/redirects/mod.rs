@@ -43,7 +43,7 @@ const SAME_NAMES: [(&str, &[&str]); 6] = [
             "is_action_just_released",
         ],
     ),
-    ("DisplayServer", &["window_get_size", "screen_get_size"]),
+    ("DisplayServer", &["window_get_size", "window_set_mode", "screen_get_size"]),
 ];
 /// A class, a member of it, and the stand-in's name for that.
 const OTHER_NAMES: [[&str; 3]; 4] = [

@@ -87,7 +87,10 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn insert(&mut self, byte: usize, text: String) {
-        self.splices.push((byte..byte, text));
+        // As in `if(a) or b`, where a call would run into the keyword.
+        let before = &self.project.project.sources.text(&self.path)[..byte];
+        let is_joined = before.ends_with(char::is_alphanumeric) && text.starts_with(char::is_alphanumeric);
+        self.splices.push((byte..byte, if is_joined { format!(" {text}") } else { text }));
     }
 
     /// The enum that an expression is a value or a variable of.
