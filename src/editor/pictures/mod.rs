@@ -3,8 +3,6 @@
 mod reel;
 
 pub(crate) use reel::Frame;
-#[cfg(test)]
-pub(super) use reel::MAX_REEL_BYTES;
 
 use super::playback::Side;
 use super::{Playback, RunSource};

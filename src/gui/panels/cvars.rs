@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 const SEARCH: &str = "CVar search";
 
-/// The CVars that come first, in a group of their own. They stay put during a drag.
+/// The CVars that come first. They stay put during a drag.
 #[derive(Default)]
 struct Leading {
     /// What they were found for, such as a scene's title.
@@ -117,20 +117,25 @@ impl CVarPanel {
         for (id, cvar) in registry.iter() {
             let rank = ranks.get(group_of(cvar, info)).copied().ok_or(registry.is_built_in(id));
             let text = [&cvar.name, cvar.engine_name.as_deref().unwrap_or_default(), &cvar.help].join(" ");
-            let key = match self.leading.names.contains(&cvar.name)
-                && registry.is_built_in(id) != self.hides_unread
-            {
-                true => (Ok(0), self.leading.title),
-                false => (rank.map(|rank| rank + 1), group_of(cvar, info)),
+            let group = group_of(cvar, info);
+            // A game's keep their headings, since many of its values have one name.
+            let key = match (self.leading.names.contains(&cvar.name), rank) {
+                (true, _) if registry.is_built_in(id) && !self.hides_unread => {
+                    (Ok(0), self.leading.title.to_owned())
+                }
+                (true, Ok(rank)) if self.hides_unread => {
+                    (Ok(rank), format!("{group} · {}", self.leading.title))
+                }
+                _ => (rank.map(|rank| rank + read.len() + 1), group.to_owned()),
             };
             groups.entry(key).or_default().push((id, text.to_lowercase()));
         }
-        let group = |((rank, name), members): ((Result<_, _>, &str), Vec<(CVarId, _)>)| {
+        let group = |((rank, name), members): ((Result<_, _>, String), Vec<(CVarId, _)>)| {
             let first = members[0].0;
             let heading = info.and_then(|info| info.headings.get(&registry.get(first).name));
             let is_open_at_first = rank == Ok(0)
                 || heading.map_or(rank.is_ok() || !registry.is_built_in(first), |heading| heading.is_open);
-            Group { name: name.into(), is_read: rank.is_ok(), is_open_at_first, members }
+            Group { name, is_read: rank.is_ok(), is_open_at_first, members }
         };
         self.groups = groups.into_iter().map(group).collect();
         if self.source.is_some() && !self.must_scroll {
@@ -209,7 +214,7 @@ impl CVarPanel {
             false => Leading { subject, title: "Deciding here", names: playback.deciding_cvars() },
             true => Leading {
                 subject,
-                title: if from_tick > 0 { "Read in this moment" } else { "Read in this run" },
+                title: if from_tick > 0 { "read in this moment" } else { "read in this run" },
                 names: read.collect(),
             },
         };

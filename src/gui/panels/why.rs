@@ -7,7 +7,8 @@ use crate::gui::theme;
 use crate::gui::widgets::{self, Columns, sentence_case};
 use crate::record::trace::{Parting, Trace};
 use crate::record::{EDIT, Rule, RuleId, Run, Tone, Why};
-use eframe::egui::{Align, Rect, RichText, Ui};
+use eframe::egui::text::{LayoutJob, TextFormat};
+use eframe::egui::{Align, FontId, Rect, RichText, Ui};
 use std::sync::Arc;
 
 pub(in crate::gui) fn title(run: &Run, why: &Why<RuleId>) -> String {
@@ -28,13 +29,31 @@ pub(super) fn headline(ui: &Ui, rect: Rect, tone: Tone, title: &str, note: &str)
     widgets::text(ui, columns.0, Align::Min, title, theme::BODY, palette.strong);
 }
 
+/// A sentence with what it has between backticks set as code.
+fn with_code(ui: &Ui, sentence: &str) -> LayoutJob {
+    let palette = theme::of(ui);
+    let formats = [
+        TextFormat::simple(theme::BODY, palette.text),
+        TextFormat::simple(FontId::monospace(11.0), palette.strong),
+    ];
+    let mut job = LayoutJob::default();
+    for (piece, format) in sentence.split('`').zip(formats.iter().cycle()) {
+        job.append(piece, 0.0, TextFormat { valign: Align::Center, ..format.clone() });
+    }
+    job
+}
+
 /// Shows the sentence, and each CVar that decided it at the value that the run had on this tick.
 pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why<RuleId>, tick: usize) {
     let run = cx.workspace.playback.run();
     let registry = cx.workspace.values.registry();
     let sentence = run.sentence(why);
     let mut letters = sentence.chars();
-    ui.label(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>());
+    let sentence: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    match why.cause {
+        Some(_) => ui.label(with_code(ui, &sentence)),
+        None => ui.label(sentence),
+    };
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = [10.0, 0.0].into();
         ui.spacing_mut().interact_size.y = 16.0;
@@ -95,8 +114,7 @@ fn link_spare_cvars(ui: &mut Ui, cx: &mut Cx, names: &[&str]) {
     };
     let lacking = names.iter().filter(|name| playback.run().conditions.cvar(name).is_none());
     for cvar in lacking.filter_map(|name| info.spare_cvars.get(*name)) {
-        let short_name = cvar.name.rsplit('.').next().unwrap_or_default();
-        let link = ui.link(RichText::new(format!("{short_name} {}", cvar.default)).small());
+        let link = ui.link(RichText::new(format!("Tune the {}", cvar.default)).small());
         if link.on_hover_text(format!("Tune it as {}", cvar.name)).clicked() {
             cx.ask(Request::PickNumber(cvar.name.clone()));
         }

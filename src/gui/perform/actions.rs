@@ -157,7 +157,12 @@ impl Editor {
             Action::ShowSource => {
                 focus.is_source_shown = !focus.is_source_shown;
                 focus.picked_line = None;
-                panels.source.go_to_playhead();
+                let (run, tick) = (workspace.playback.run(), workspace.playback.tick());
+                let mut events = run.events.iter().filter(|event| event.tick == tick);
+                match events.find_map(|event| run.cause(&event.why).next()) {
+                    Some(point) => panels.source.go_to(point.into()),
+                    None => panels.source.go_to_playhead(),
+                }
             }
             Action::ViewGame if focus.viewpoint == Viewpoint::Game => focus.viewpoint = Viewpoint::Orbit,
             Action::ViewGame => {

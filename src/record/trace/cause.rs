@@ -65,39 +65,64 @@ impl<'a> Recent<'a> {
         &self.map.logic(line.id).effect
     }
 
-    /// Whether a line did not run on the tick before its own.
-    fn is_new(&self, place: usize) -> bool {
+    /// The values that a line had on the tick before its own.
+    fn values_before(&self, place: usize) -> Vec<&TracedValue> {
         let id = self.lines[place].id;
         match place < self.earlier_count {
-            true => self.oldest.iter().all(|entry| entry.point != id),
-            false => self.lines[..self.earlier_count].iter().all(|line| line.id != id),
+            true => self.oldest.iter().filter(|entry| entry.point == id).map(|entry| &entry.value).collect(),
+            false => self.lines[..self.earlier_count]
+                .iter()
+                .filter(|line| line.id == id)
+                .map(|line| line.value)
+                .collect(),
         }
     }
 
-    /// The line that lifted the player: the latest of those that its velocity was made from, which had not run before.
-    fn lift(&self) -> Option<usize> {
-        let mut sources = HashSet::<&str>::new();
-        let mut last_push = None;
+    /// The places of the lines that the player's rise was worked out from, the latest first.
+    fn sources_of_rise(&self) -> Vec<usize> {
+        let mut names = HashSet::<&str>::new();
+        let mut places = Vec::new();
         for (place, line) in self.lines.iter().enumerate().rev() {
             let logic = self.map.logic(line.id);
             let is_push = matches!(logic.effect, Effect::Push | Effect::Place) && line.is_players;
-            // Another object's code may write to the player, as a spring does.
+            // Another object's code may write to the player, as a spring's does.
             let is_of_another = matches!(&line.point.kind, PointKind::Assignment { target } if !target.starts_with(&logic.writes));
             let is_source = logic.effect == Effect::None
                 && (line.is_players || is_of_another)
-                && sources.contains(&*logic.writes)
-                && !matches!(line.value, TracedValue::Bool(_) | TracedValue::Text(_));
-            if logic.is_level || !(is_push || is_source) {
-                continue;
+                && names.contains(&*logic.writes)
+                && upright(line.value).is_some();
+            if !logic.is_level && (is_push || is_source) {
+                places.push(place);
+                names.extend(logic.reads.iter().map(String::as_str));
             }
-            if self.is_new(place) && !is_zero(line.value) {
-                return Some(place);
-            }
-            last_push = last_push.or(is_push.then_some(place));
-            sources.extend(logic.reads.iter().map(String::as_str));
         }
-        // A push that is made on every tick tells nothing, unless it is all there is.
-        last_push.filter(|place| self.is_new(*place))
+        places
+    }
+
+    /// By how much a line changed the upright part of what it writes. A push that has no value counts as the most.
+    fn change_by(&self, place: usize) -> f64 {
+        let line = &self.lines[place];
+        let logic = self.map.logic(line.id);
+        let writes_it = |other: &&RanLine| {
+            self.map.logic(other.id).writes == logic.writes && !self.map.logic(other.id).is_level
+        };
+        let before = self.lines[..place].iter().rfind(writes_it).and_then(|other| upright(other.value));
+        match (upright(line.value), before) {
+            // A line that only stops a fall lifts nothing.
+            (Some(0.0), _) => 0.0,
+            // A place says nothing of a change until the one before it is known.
+            (_, None) if logic.effect == Effect::Place => f64::MIN_POSITIVE,
+            (Some(now), _) => (now - before.unwrap_or(0.0)).abs(),
+            (None, _) => f64::INFINITY,
+        }
+    }
+
+    /// The line that lifted the player: of those that had not run on the tick before, the last that changed much.
+    fn lift(&self) -> Option<usize> {
+        let new = self.sources_of_rise().into_iter().filter(|place| self.values_before(*place).is_empty());
+        let changes: Vec<_> = new.map(|place| (place, self.change_by(place))).collect();
+        let most = changes.iter().map(|(_, change)| *change).fold(0.0, f64::max);
+        changes.into_iter().find(|(_, change)| *change > 0.0 && *change >= most / 2.0).map(|(place, _)| place)
     }
 
     /// The line that called the function of another, if a traced one did.
@@ -111,19 +136,28 @@ impl<'a> Recent<'a> {
         calls.iter().any(|name| **name == *line.point.function).then_some(before)
     }
 
-    /// The test that let a line run, if that is a condition which held.
-    fn test_for(&self, place: usize) -> Option<&RanLine<'a>> {
-        let guard = self.map.guards(self.lines[place].id).find(|guard| guard.must_hold)?;
-        self.lines[..place].iter().rfind(|line| line.id == guard.test)
+    /// The test that let some lines run, each of which called the one before it, with the depth of the line under it.
+    ///
+    /// That is the outermost whose answer has just changed, or else the outermost that is new. The inner ones mostly
+    /// keep states in order.
+    fn test_for(&self, chain: &[usize]) -> Option<(usize, &RanLine<'a>)> {
+        let mut tests = Vec::new();
+        for (depth, place) in chain.iter().enumerate().rev() {
+            for guard in self.map.guards(self.lines[*place].id).filter(|guard| guard.must_hold) {
+                let test = self.lines[..*place].iter().rposition(|line| line.id == guard.test);
+                tests.extend(test.map(|test| (depth, &self.lines[test], self.values_before(test))));
+            }
+        }
+        tests.retain(|(_, test, before)| !before.contains(&test.value));
+        let changed = tests.iter().find(|(.., before)| !before.is_empty());
+        changed.or(tests.first()).map(|(depth, test, _)| (*depth, *test))
     }
 
     fn blame(&self, place: usize) -> Blame {
         let RanLine { point, value, .. } = &self.lines[place];
         let chain: Vec<_> =
             std::iter::successors(Some(place), |place| self.caller(*place)).take(MAX_CALLERS + 1).collect();
-        // The outermost test is the one that met the world: the inner ones mostly keep states in order.
-        let tested =
-            chain.iter().enumerate().rev().find_map(|(depth, place)| Some((depth, self.test_for(*place)?)));
+        let tested = self.test_for(&chain);
         let chain = &chain[..tested.map_or(chain.len().min(2), |(depth, _)| depth + 1)];
         let mut text = match &point.kind {
             PointKind::Assignment { target } if **value != TracedValue::Nothing => {
@@ -152,7 +186,8 @@ impl<'a> Recent<'a> {
     }
 }
 
-fn is_zero(value: &TracedValue) -> bool {
-    let numbers = value.numbers();
-    !numbers.is_empty() && numbers.iter().all(|(_, number)| *number == 0.0)
+/// A number, or the part of a vector that a game has upright.
+fn upright(value: &TracedValue) -> Option<f64> {
+    let mut numbers = value.numbers().into_iter().filter(|_| !matches!(value, TracedValue::Bool(_)));
+    numbers.find(|(ending, _)| matches!(*ending, "" | "_y")).map(|(_, number)| number)
 }

@@ -150,7 +150,11 @@ impl ShownScript {
     fn target_of(&self, cx: &Cx, row: &Row, name: &str) -> Option<Target> {
         let catalog = &cx.workspace.playback.run().catalog;
         let last = name.rsplit('.').next().unwrap_or(name);
-        let is_named = |cvar: &&String| cvar.rsplit(['.', ':']).next() == Some(last) && last.len() > 1;
+        let is_named = |cvar: &&String| {
+            cvar.rsplit(['.', ':']).next() == Some(last)
+                && last.len() > 1
+                && row.numbers.iter().all(|(_, own)| own != *cvar)
+        };
         let is_unasked = |name: &str| {
             catalog
                 .signal(name)

@@ -25,6 +25,17 @@ const PLACINGS: [&str; 6] = [
     "global_translate",
 ];
 
+/// The strings that a script's members start with, by the members' names.
+pub(super) type Texts<'a> = std::collections::HashMap<&'a str, &'a str>;
+
+/// The action that an argument names: itself, by a member, or with an ending that is usually empty.
+fn action_named<'a>(argument: &'a [Token], texts: &Texts<'a>) -> Option<&'a str> {
+    match argument.split(|token| token.text == "+").next()? {
+        [name] if is_name(name) => texts.get(name.text).copied(),
+        start => quoted(start),
+    }
+}
+
 /// The string that some tokens are, with or without the sign of a name.
 fn quoted<'a>(tokens: &'a [Token]) -> Option<&'a str> {
     match tokens {
@@ -49,7 +60,7 @@ fn effect_of_call(tokens: &[Token], place: usize) -> Option<Effect> {
 }
 
 /// The input actions that the call at a place reads, if it reads any other than for their release.
-fn actions_read(tokens: &[Token], place: usize) -> Vec<(String, PressUse)> {
+fn actions_read(tokens: &[Token], place: usize, texts: &Texts) -> Vec<(String, PressUse)> {
     let method = tokens[place].text;
     let is_read = is_control_read(tokens, place) && !method.contains("released");
     let Some((arguments, after)) = is_read.then(|| bracketed(&tokens[place + 1..])).flatten() else {
@@ -57,11 +68,15 @@ fn actions_read(tokens: &[Token], place: usize) -> Vec<(String, PressUse)> {
     };
     let is_all = place == 2 && after.is_empty() && method.contains("pressed");
     let how = if is_all { PressUse::Asks } else { PressUse::Uses };
-    arguments.into_iter().filter_map(quoted).map(|action| (action.into(), how)).collect()
+    arguments
+        .into_iter()
+        .filter_map(|argument| action_named(argument, texts))
+        .map(|action| (action.into(), how))
+        .collect()
 }
 
 /// The logic of an expression, or of a statement that assigns nothing.
-pub(super) fn of_code(whole: &[Token]) -> Logic {
+pub(super) fn of_code(whole: &[Token], texts: &Texts) -> Logic {
     let (tokens, is_negated) = without_negation(whole);
     let mut logic = Logic::default();
     for (place, token) in
@@ -75,7 +90,7 @@ pub(super) fn of_code(whole: &[Token]) -> Logic {
             continue;
         }
         logic.calls.push(token.text.into());
-        logic.actions.extend(actions_read(tokens, place));
+        logic.actions.extend(actions_read(tokens, place, texts));
         logic.effect = effect_of_call(tokens, place).unwrap_or(logic.effect);
     }
     let asks_if_off = comparison(tokens).is_some_and(|compared| {

@@ -5,6 +5,8 @@ use super::syntax::{self, Assignment, code_of, is_name};
 use super::{Project, logic};
 use crate::engines::godot::enums::EnumVariables;
 use crate::engines::godot::hints::Choice;
+use crate::engines::godot::literal::Literal;
+use crate::engines::godot::script::Member;
 use crate::engines::godot::tokens::{Token, TokenKind, bracketed, span_of};
 use crate::record::trace::{Effect, Guard, Logic, PointId, PointKind, Tracepoint};
 use crate::text::splice::Splice;
@@ -29,6 +31,7 @@ pub(super) struct Tracer<'a> {
     /// The byte at which each line starts.
     line_starts: Vec<usize>,
     enums: EnumVariables<'a>,
+    texts: logic::Texts<'a>,
     points: &'a mut Vec<(Tracepoint, Logic)>,
     /// Of two insertions at one byte, the one that is first here comes first.
     pub splices: Vec<Splice>,
@@ -48,11 +51,17 @@ pub(super) fn trace<'a>(
         path: path.into(),
         line_starts,
         enums: sources.enum_variables(path),
+        texts: sources.lineage(path).flat_map(|(_, script)| &script.members).filter_map(text_of).collect(),
         points,
         splices: Vec::new(),
     };
     tracer.class(&blocks_of(text));
     tracer.splices
+}
+
+/// A member's name and the string that it starts with, if it does.
+fn text_of(member: &Member) -> Option<(&str, &str)> {
+    if let Some(Literal::Text(text)) = &member.literal { Some((&member.name, text)) } else { None }
 }
 
 /// Whether the last statement of a body leaves its function or its loop.
@@ -189,7 +198,8 @@ impl<'a> Tracer<'a> {
                     self.body(&block.body, scope.clone());
                 }
                 "match" if block.has_body && !rest.is_empty() => {
-                    let test = self.point(PointKind::Test, [rest, rest], logic::of_code(rest), &scope);
+                    let test =
+                        self.point(PointKind::Test, [rest, rest], logic::of_code(rest, &self.texts), &scope);
                     self.name_values(test, self.enum_of(rest));
                     self.wrap(rest, "value", test, |_| {});
                     for branch in &block.body {
@@ -232,7 +242,8 @@ impl<'a> Tracer<'a> {
 
     fn parts(&mut self, tokens: &[Token], whole: PointId, scope: &Scope) {
         for part in syntax::logical_parts(tokens) {
-            let id = self.point(PointKind::Part(whole), [part, part], logic::of_code(part), scope);
+            let id =
+                self.point(PointKind::Part(whole), [part, part], logic::of_code(part, &self.texts), scope);
             self.test(part, id, scope);
         }
     }
@@ -240,7 +251,7 @@ impl<'a> Tracer<'a> {
     fn condition(&mut self, tokens: &[Token], given: Logic, scope: &Scope) -> PointId {
         let tokens = syntax::unbracketed(tokens);
         if syntax::logical_parts(tokens).len() == 1 {
-            let logic = Logic { leaves: given.leaves, ..logic::of_code(tokens) };
+            let logic = Logic { leaves: given.leaves, ..logic::of_code(tokens, &self.texts) };
             let id = self.point(PointKind::Test, [tokens, tokens], logic, scope);
             self.test(tokens, id, scope);
             return id;
@@ -259,7 +270,9 @@ impl<'a> Tracer<'a> {
                 self.condition(&tokens[1..], Logic { leaves, ..Logic::default() }, scope);
                 self.casts(block, scope);
             }
-            None => self.plain_statement(block, Logic { leaves, ..logic::of_code(tokens) }, scope),
+            None => {
+                self.plain_statement(block, Logic { leaves, ..logic::of_code(tokens, &self.texts) }, scope)
+            }
         }
     }
 
@@ -286,7 +299,7 @@ impl<'a> Tracer<'a> {
     fn assignment(&mut self, block: &Block, assignment: &Assignment, scope: &Scope) {
         let Assignment { target, value, is_relative, is_declaration } = *assignment;
         let is_logical = syntax::is_logical(value);
-        let mut logic = if is_logical { Logic::default() } else { logic::of_code(value) };
+        let mut logic = if is_logical { Logic::default() } else { logic::of_code(value, &self.texts) };
         logic::add_writing(&mut logic, assignment);
         // Reading the target again must run none of the game's code. Wrapping the value would lose a list's type.
         let runs_code = |token: &Token| token.text == "(" || self.project.getters.contains(token.text);
