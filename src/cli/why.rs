@@ -72,7 +72,7 @@ fn value_json(value: &TracedValue) -> Json {
     // JSON has no number for what is not finite.
     let number = |number: f64| if number.is_finite() { json!(number) } else { json!(number.to_string()) };
     match value {
-        TracedValue::Nothing | TracedValue::Null => Json::Null,
+        TracedValue::Nothing | TracedValue::Null | TracedValue::Unreported => Json::Null,
         TracedValue::Bool(flag) => json!(flag),
         TracedValue::Int(whole) => json!(whole),
         TracedValue::Float(float) => number(*float),
@@ -158,8 +158,15 @@ fn print(run: &Run, tick: usize, out: &mut impl Write) -> io::Result<()> {
     let events: Vec<_> = events(run, tick).map(event).collect();
     let casts: Vec<_> = run.queries(tick).iter().map(cast).collect();
     let lines: Vec<_> = statements(run, tick).iter().map(line).collect();
-    if events.is_empty() && casts.is_empty() && lines.is_empty() {
-        writeln!(out, "Nothing happened on this tick, and nothing was cast.")?;
+    if events.is_empty() {
+        writeln!(out, "This tick has no event.")?;
+        let (earlier, later) = run.events.split_at(run.events.partition_point(|event| event.tick < tick));
+        for (word, near) in [("last", earlier.last()), ("next", later.first())]
+            .into_iter()
+            .filter_map(|(word, near)| Some((word, near?)))
+        {
+            writeln!(out, "The {word} is {}, at {:.3} s.", event(near)[0], run.time_sec(near.tick))?;
+        }
     }
     print_section(out, "Events", events)?;
     print_section(out, "Casts", casts)?;

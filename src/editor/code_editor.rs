@@ -69,14 +69,15 @@ fn start(program: &Path, file: &Path, line: u32) -> io::Result<()> {
 
 /// Opens a file at a line: in the editor that the user has named, or else in a known one that is installed.
 pub(super) fn open_line(file: &Path, line: u32) -> Result<(), String> {
-    // A path that starts with a dash would be read as a flag.
-    let file = std::path::absolute(file).map_err(|error| format!("{}: {error}", file.display()))?;
+    // A path that starts with a dash would be read as a flag, and editors do not take Windows' long form.
+    let file = std::path::absolute(dunce::simplified(file))
+        .map_err(|error| format!("{}: {error}", file.display()))?;
     let named = std::env::var_os(VARIABLE)
         .filter(|name| !name.is_empty())
         .map(|name| which::which(&name).unwrap_or(PathBuf::from(name)));
     let started = match named.or_else(|| EDITORS.iter().find_map(|(name, _)| which::which(name).ok())) {
         Some(program) => start(&program, &file, line),
-        None => open::that_detached(&file),
+        None => open::that_detached(&file).map_err(|_| io::Error::other("no editor was found")),
     };
     started.map_err(|error| {
         format!("Cannot open {}: {error}. Name your editor's program in {VARIABLE}", file.display())

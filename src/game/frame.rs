@@ -52,9 +52,14 @@ pub(crate) fn add_frame(report: &mut TickReport, frame: Frame) -> Option<String>
     }
     for Part(event) in frame.events.into_iter().take(MAX_EVENTS_A_FRAME) {
         match event {
-            Ok(protocol::Event { kind, reason, text, cvars, alarm }) => {
-                report.events.push(ReportedEvent { kind, reason, text, cvars, is_alarm: alarm })
-            }
+            Ok(protocol::Event { kind, reason, text, cvars, alarm }) => report.events.push(ReportedEvent {
+                entries_before: None,
+                kind,
+                reason,
+                text,
+                cvars,
+                is_alarm: alarm,
+            }),
             Err(cause) => faults.push(format!("an event: {cause}")),
         }
     }

@@ -31,8 +31,12 @@ impl Action {
     }
 
     pub fn menu_entry(self, ui: &mut Ui, cx: &mut Cx) {
-        let button = Button::selectable(self.is_on(cx), self.label()).shortcut_text(self.keys(ui.ctx()));
-        let entry = ui.add_enabled(self.is_enabled(cx), button).accessible_name(self.label());
+        self.named_menu_entry(ui, cx, self.label());
+    }
+
+    pub fn named_menu_entry(self, ui: &mut Ui, cx: &mut Cx, label: &str) {
+        let button = Button::selectable(self.is_on(cx), label).shortcut_text(self.keys(ui.ctx()));
+        let entry = ui.add_enabled(self.is_enabled(cx), button).accessible_name(label);
         if entry.clicked() {
             ui.close();
         }

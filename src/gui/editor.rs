@@ -137,6 +137,12 @@ impl Editor {
         self.panels.timeline.fit();
     }
 
+    pub(crate) fn show_source_and_game(&mut self) {
+        self.follow_document();
+        self.focus.is_source_shown = true;
+        self.focus.viewpoint = Viewpoint::Game;
+    }
+
     /// What went wrong last, if anything did.
     pub(crate) fn error(&self) -> Option<&str> {
         self.workspace.notice.as_ref().filter(|notice| notice.tone == Tone::Alarm).map(|notice| &*notice.text)
@@ -270,7 +276,7 @@ impl Editor {
     /// Tells the workspace which of the game's own pictures are looked at, or are being filmed.
     fn ask_for_pictures(&mut self) {
         let cx = Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut Vec::new() };
-        let is_seen = !self.panels.is_viewport_covered && !self.workspace.playback.sides.is_blind();
+        let is_seen = !self.panels.source.is_alone && !self.workspace.playback.sides.is_blind();
         self.workspace.pictures.wish = cx.picture_wish().filter(|_| is_seen || self.film.is_some());
     }
 

@@ -46,8 +46,6 @@ pub(super) struct Panels {
     pub dialogs: Dialogs,
     pub remark: Option<Remark>,
     pub shows_help: bool,
-    /// Whether the Source view has taken the viewport's place, for want of room beside it.
-    pub is_viewport_covered: bool,
     /// Whether a text field had the keyboard in the last frame, and so has the use of Escape.
     pub was_typing: bool,
 }
@@ -77,7 +75,7 @@ impl Panels {
             palette: CommandPalette::default(),
             dialogs: Dialogs::new(has_file_dialogs),
             source: SourceView::default(),
-            is_viewport_covered: false,
+
             inspector: Inspector::default(),
             remark: None,
             shows_help: false,
@@ -133,8 +131,8 @@ impl Panels {
         }
         let shows_source = Action::ShowSource.is_on(cx) && !is_blind;
         let width = ui.available_width();
-        self.is_viewport_covered = shows_source && width < LEAST_SOURCE_WIDTH + LEAST_VIEWPORT_WIDTH;
-        if self.is_viewport_covered {
+        self.source.is_alone = shows_source && width < LEAST_SOURCE_WIDTH + LEAST_VIEWPORT_WIDTH;
+        if self.source.is_alone {
             CentralPanel::default().frame(frame).show(ui, |ui| self.source.show(tight(ui), cx));
         } else {
             if shows_source {

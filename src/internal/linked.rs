@@ -34,7 +34,8 @@ impl BenchEditor {
 
     /// Takes in the replay of the last edit, once it is ready.
     pub fn wait_for_replay(&mut self) {
-        self.editor.workspace.catch_up(crate::job::UNTIL_DONE);
+        self.editor.workspace.end_gesture();
+        self.until(|own| !own.editor.workspace.playback.awaits_results());
     }
 
     /// The value of a CVar in the run on show.

@@ -9,6 +9,8 @@ mod moment;
 mod still;
 mod ticker;
 #[cfg(feature = "gui")]
+mod why;
+#[cfg(feature = "gui")]
 mod workload;
 
 #[cfg(feature = "gui")]

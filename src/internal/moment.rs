@@ -33,7 +33,7 @@ impl BenchEditor {
         }
     }
 
-    fn until(&mut self, is_done: impl Fn(&Self) -> bool) {
+    pub(super) fn until(&mut self, is_done: impl Fn(&Self) -> bool) {
         self.editor.workspace.catch_up(Duration::ZERO);
         while !is_done(self) {
             std::thread::sleep(LOOK_EVERY);
@@ -46,7 +46,7 @@ impl BenchEditor {
         let (name, _) = self.first_float().expect("the project has a value");
         let value = self.editor.workspace.values.number(&name).expect("it is a number") + 1e-3;
         self.type_line(format!("{name} {value}"));
-        self.until(|own| !own.editor.workspace.playback.awaits_results());
+        self.wait_for_replay();
         let run = self.editor.workspace.playback.run();
         assert_eq!(run.conditions.cvar(&name).and_then(|cvar| cvar.at(run.ticks).number()), Some(value));
     }

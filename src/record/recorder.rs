@@ -1,8 +1,8 @@
 //! Writing a run, tick by tick.
 
 use super::{
-    Catalog, Conditions, Event, Figure, Gauge, Label, Query, Role, Rule, RuleId, Run, Standing, Status,
-    Track, Why,
+    Catalog, Conditions, Event, Figure, GameCamera, Gauge, Label, Query, Role, Rule, RuleId, Run, Standing,
+    Status, Track, Why,
 };
 use glam::{Quat, Vec3};
 use std::collections::HashSet;
@@ -203,6 +203,21 @@ impl Recorder {
         }
     }
 
+    /// Notes the camera that a game draws this tick through, which is no part of the run's own hash.
+    pub fn camera(&mut self, camera: Option<GameCamera>) {
+        let run = &mut self.run;
+        let last = run.camera_hashes.last().copied().unwrap_or_default();
+        let numbers = camera
+            .iter()
+            .flat_map(|own| [own.position_cm.extend(own.half_view_cm.y).to_array(), own.rotation.to_array()]);
+        run.camera_hashes.resize(run.ticks, last);
+        run.camera_hashes.push(numbers.flatten().fold(last, |hash, number| mixed(hash, number.to_bits())));
+        if self.detail == Detail::Full {
+            run.cameras.resize(run.ticks, None);
+            run.cameras.push(camera);
+        }
+    }
+
     /// Adds a figure of an overlay. `make` runs only if figures are kept.
     pub fn guide(&mut self, make: impl FnOnce() -> Figure) {
         if self.detail == Detail::Full {
@@ -293,8 +308,12 @@ impl Recorder {
         numbers.for_each(|number| self.mix(number.to_bits()));
     }
 
-    /// FNV-1a over words: the standard library's hasher may change between Rust releases.
     fn mix(&mut self, word: u32) {
-        self.run.hash = (self.run.hash ^ u64::from(word)).wrapping_mul(0x0100_0000_01b3);
+        self.run.hash = mixed(self.run.hash, word);
     }
+}
+
+/// FNV-1a over words: the standard library's hasher may change between Rust releases.
+fn mixed(hash: u64, word: u32) -> u64 {
+    (hash ^ u64::from(word)).wrapping_mul(0x0100_0000_01b3)
 }

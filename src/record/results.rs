@@ -56,9 +56,19 @@ impl Run {
         self.results.built_in.iter().chain(&self.results.own)
     }
 
-    /// Whether all happened in the two alike, as far as a player could tell.
+    /// Whether all happened in the two alike, as far as a player or the user's own metrics could tell.
     pub fn is_played_like(&self, other: &Self) -> bool {
+        // What the user measures may be a variable, which is no part of the hash.
+        let measured = |run: &Self| -> Vec<_> {
+            run.results
+                .own
+                .iter()
+                .map(|own| own.value)
+                .chain(run.results.checks.iter().map(|check| check.measured))
+                .collect()
+        };
         (self.hash, self.results.world_digest) == (other.hash, other.results.world_digest)
+            && measured(self) == measured(other)
     }
 
     /// The value of the metric of this name, if it has one.

@@ -85,6 +85,9 @@ pub(crate) struct Run {
     /// The game's own camera on each tick, as far as it has reported one.
     #[serde(default, deserialize_with = "at_most::<_, _, MAX_TICKS>")]
     pub(super) cameras: Vec<Option<GameCamera>>,
+    /// The running hash of that camera after each tick, at any detail that keeps signals.
+    #[serde(default, deserialize_with = "at_most::<_, _, MAX_TICKS>")]
+    pub(super) camera_hashes: Vec<u64>,
     #[serde(default)]
     pub trace: Arc<Trace>,
 }
@@ -264,20 +267,12 @@ impl Run {
         self.catalog.bands[band].states.get(self.bands[band].get(tick)? as usize)
     }
 
-    /// The first tick on which two runs are not the same, or that only one of them has.
+    /// The first tick on which two runs are not the same or are not seen the same way, or that only one of them has.
     pub fn first_difference(&self, other: &Self) -> Option<usize> {
-        // Running hashes that part never meet again, so the place can be bisected.
         let shared = self.hashes.len().min(other.hashes.len());
-        let mut low = 0;
-        let mut high = shared;
-        while low < high {
-            let middle = low.midpoint(high);
-            match self.hashes[middle] == other.hashes[middle] {
-                true => low = middle + 1,
-                false => high = middle,
-            }
-        }
-        (low < shared || self.ticks != other.ticks).then_some(low)
+        let in_play =
+            first_unequal(&self.hashes, &other.hashes).or((self.ticks != other.ticks).then_some(shared));
+        in_play.into_iter().chain(first_unequal(&self.camera_hashes, &other.camera_hashes)).min()
     }
 
     /// What to say of a run that stopped here because it could hold no more.
@@ -303,6 +298,21 @@ impl Run {
             + size_of_val(self.cameras.as_slice())
             + self.pose_count * size_of::<(usize, Vec3, Quat)>()
     }
+}
+
+/// The first place at which two running hashes differ. They never meet again, so it can be bisected.
+fn first_unequal(ours: &[u64], theirs: &[u64]) -> Option<usize> {
+    let shared = ours.len().min(theirs.len());
+    let mut low = 0;
+    let mut high = shared;
+    while low < high {
+        let middle = low.midpoint(high);
+        match ours[middle] == theirs[middle] {
+            true => low = middle + 1,
+            false => high = middle,
+        }
+    }
+    (low < shared).then_some(low)
 }
 
 /// Any number of items a tick, in one allocation.

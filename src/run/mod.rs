@@ -16,7 +16,7 @@ pub(crate) mod tests;
 
 pub(crate) use hand::{EndedHand, Hand, HandControls, Takeover};
 pub(crate) use object_tree::{Alike, GameObject, Held, ObjectRole, ObjectTree, Property};
-pub(crate) use pictures::{Likeness, Picture, PictureOrder, PictureSink};
+pub(crate) use pictures::{Likeness, Picture, PictureOrder};
 pub(crate) use plan::{Plan, TimedValue};
 pub(crate) use remote::{Remote, WindowKey};
 pub(crate) use runner::{Pace, Played, RunError, Runner, Viewing};

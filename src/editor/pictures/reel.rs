@@ -130,7 +130,7 @@ impl Reel {
     }
 
     /// The ticks to draw next, in one process: those that are missing of the most wanted stretch that lacks any.
-    pub fn next_ticks(&self, run: &Run, Interest { playhead, chosen, .. }: &Interest) -> Vec<usize> {
+    pub fn next_ticks(&self, run: &Run, Interest { playhead, is_paused, chosen }: &Interest) -> Vec<usize> {
         let ticks_in = |sec: f64| (sec * f64::from(run.hz)) as usize;
         // Asking for more than there is room for would draw and drop the same pictures for ever.
         let usual_bytes = self.bytes.checked_div(self.pictures.len() + self.stale.len()).unwrap_or(1).max(1);
@@ -143,7 +143,8 @@ impl Reel {
         };
         let around = ticks_in(AROUND_SEC);
         let stretches = [
-            *playhead..first.end,
+            // A moving playhead is gone by the time that a process has started.
+            if *is_paused { *playhead..first.end } else { first.clone() },
             first.clone(),
             chosen.clone(),
             first.start.saturating_sub(around)..first.end + around,
@@ -164,17 +165,7 @@ impl Reel {
         if self.is_drawing() && !(interest.is_paused && is_awaited && !comes_soon) {
             return;
         }
-        // A moving playhead is gone by the time that a process has started, so a chosen stretch is drawn from its start.
-        let is_looping = !interest.is_paused
-            && interest.chosen.contains(&interest.playhead)
-            && !self.pictures.contains_key(&interest.chosen.start);
-        let ticks = self.next_ticks(
-            run,
-            &Interest {
-                playhead: if is_looping { interest.chosen.start } else { interest.playhead },
-                ..interest.clone()
-            },
-        );
+        let ticks = self.next_ticks(run, interest);
         let Some(plan) = self.plan.clone().filter(|_| !ticks.is_empty()) else { return };
         self.stop();
         self.ordered.clone_from(&ticks);
@@ -206,6 +197,32 @@ impl Reel {
             }
             Some(Err(cause)) => self.failure = Some((0, cause)),
             Some(Ok(_)) | None => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pictures_stay_within_their_memory_and_drawing_comes_to_an_end() {
+        let run = Run::of_length(36_000, 60);
+        let mut reel = Reel::new(&(Arc::new(|| ()) as Waker));
+        let jpeg: Arc<[u8]> = vec![0; 300_000].into();
+        for (playhead, chosen) in [(1000, 940..1060), (20_000, 0..36_000), (35_999, 0..0)] {
+            let interest = Interest { playhead, is_paused: true, chosen };
+            let mut orders = Vec::new();
+            while let ticks @ [_, ..] = &reel.next_ticks(&run, &interest)[..] {
+                for tick in ticks {
+                    reel.add(Picture { tick: *tick, jpeg: jpeg.clone() }, playhead);
+                }
+                orders.push(ticks[0]);
+                assert!(orders.len() < 6 && reel.bytes() <= MAX_REEL_BYTES, "{orders:?}");
+            }
+            assert_eq!(orders[0], playhead);
+            assert!(matches!(reel.frame(playhead), Frame::Current(_)));
+            assert!(playhead != 1000 || orders[1] == 940, "the chosen stretch comes before the rest");
         }
     }
 }

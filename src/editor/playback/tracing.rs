@@ -77,6 +77,10 @@ impl Playback {
         }
     }
 
+    fn shown_sides(&self) -> impl Iterator<Item = Side> {
+        [Side::Current].into_iter().chain(self.ghosts().map(|ghost| Side::Variant(ghost.variant.slot)))
+    }
+
     /// The tick of a side's run that goes with the playhead.
     pub(in crate::editor) fn tick_of(&self, side: Side) -> usize {
         let ghost = self.ghosts().find(|ghost| side == Side::Variant(ghost.variant.slot));
@@ -101,9 +105,7 @@ impl Playback {
 
     /// The first run that lacks its lines at the playhead. A long run has them for a stretch only.
     fn next_order(&self) -> Option<(Order, &Run)> {
-        let sides =
-            [Side::Current].into_iter().chain(self.ghosts().map(|ghost| Side::Variant(ghost.variant.slot)));
-        sides.filter(|_| self.progress().is_none() && !self.is_watched()).find_map(|side| {
+        self.shown_sides().filter(|_| self.progress().is_none() && !self.is_watched()).find_map(|side| {
             let (plan, run) = self.settled(side)?;
             let is_lacking = run.trace.is_empty()
                 || !self.transport.is_playing && !run.trace.kept_ticks().contains(&self.tick_of(side));
@@ -170,10 +172,8 @@ impl Playback {
             self.revision += 1;
         } else if !self.tracing.plotted.contains(&variable) {
             self.tracing.plotted.push(variable);
-            let sides = [Side::Current]
-                .into_iter()
-                .chain(self.ghosts().map(|ghost| Side::Variant(ghost.variant.slot)));
-            let runs: Vec<_> = sides.filter_map(|side| Some((side, self.settled(side)?.1.clone()))).collect();
+            let runs: Vec<_> =
+                self.shown_sides().filter_map(|side| Some((side, self.settled(side)?.1.clone()))).collect();
             for (side, run) in runs.into_iter().filter(|(_, run)| !run.trace.is_empty()) {
                 self.show_traced(side, run);
             }

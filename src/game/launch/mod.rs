@@ -3,6 +3,7 @@
 mod attempt;
 mod connection;
 mod consent;
+mod drawing;
 mod hand;
 mod log;
 mod parking;

@@ -4,7 +4,7 @@ use super::hand::{GameHand, report_interval};
 use super::parking::{Lot, MAX_PARKED};
 use super::pool::Pool;
 use super::request::{add_conditions, complete, request_for};
-use super::reuse::{NO_PREVIEW, Replayer, until_valid};
+use super::reuse::{NO_PREVIEW, Replayer};
 use super::session::Preview;
 use super::start::Spawner;
 use super::tracing::trace_as_far_as_possible;
@@ -110,7 +110,7 @@ impl GameRunner {
         Ok(request_for(plan, info, game.seed(), mode, detail))
     }
 
-    fn completed(&self, mut request: Request) -> Result<Request, RunError> {
+    pub(super) fn completed(&self, mut request: Request) -> Result<Request, RunError> {
         self.spawner().driver.complete_request(&mut request)?;
         Ok(request)
     }
@@ -267,18 +267,7 @@ impl Runner for GameRunner {
     }
 
     fn draw(&self, order: &PictureOrder, progress: &Progress) -> Result<Likeness, RunError> {
-        let PictureOrder { plan, hashes, ticks, sink } = order;
-        let bare = self.bare_request(plan, Mode::Pictures, Detail::Signals)?;
-        let request = self.completed(Request { purpose: Purpose::Pictures(ticks.clone()), ..bare })?;
-        let drawn = until_valid(|| {
-            let mut session = self.spawner().spawn(Mode::Pictures, request.fps, progress)?;
-            let mut arriving = session.begin(&request, Detail::Signals)?;
-            arriving.take_picture = sink.clone();
-            session.send(&request).map_err(|stop| session.fail_replay(stop, 0, plan.ticks))?;
-            session.finish(arriving, plan.ticks, progress, NO_PREVIEW)
-        })?;
-        let parting = drawn.run.hashes.iter().zip(hashes).position(|(drawn, asked)| drawn != asked);
-        Ok(parting.map_or(Likeness::Same, Likeness::PartsAt))
+        super::drawing::draw(self, order, progress)
     }
 
     fn start_hand(self: Arc<Self>, takeover: Takeover) -> Result<Box<dyn Hand>, RunError> {

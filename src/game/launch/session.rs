@@ -9,7 +9,7 @@ use crate::job::Progress;
 use crate::link::protocol::FromEditor;
 use crate::record::report::{RunBuilder, TakenEdit, TickReport};
 use crate::record::{Detail, Doubt, Figure, Problem, ProblemKind, Results, Run};
-use crate::run::{ObjectTree, PictureSink, RunError};
+use crate::run::{ObjectTree, RunError};
 use crate::scene::GameInfo;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -33,8 +33,6 @@ pub(super) struct Session {
 /// A run that is arriving.
 pub(super) struct Arriving {
     pub builder: RunBuilder,
-    /// Is given each picture that the game draws of it.
-    pub take_picture: PictureSink,
     decoder: Box<dyn Decoder>,
     info: Arc<GameInfo>,
     /// The CVars whose last edit has not reached all of the game.
@@ -130,7 +128,7 @@ impl Session {
         }
         Ok(Arriving {
             builder,
-            take_picture: Arc::new(drop),
+
             decoder: self.driver.decoder(request),
             info: info.clone(),
             start_up_only: Vec::new(),
@@ -270,8 +268,7 @@ impl Session {
                     self.record(arriving, *report);
                     preview(arriving.builder.run());
                 }
-                Ok(Heard::Picture(picture)) => (arriving.take_picture)(picture),
-                Ok(Heard::Pending | Heard::Parked { .. } | Heard::Key(_)) => {}
+                Ok(Heard::Pending | Heard::Parked { .. } | Heard::Key(_) | Heard::Picture(_)) => {}
                 Ok(Heard::Ready) if is_complete => return Ok(true),
                 Ok(Heard::Ready) => return fault("sent too few frames: it said `ready`"),
                 Err(Stop::Closed) if is_complete && !self.connection.process.is_flooding() => {

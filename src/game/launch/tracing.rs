@@ -3,6 +3,7 @@
 use crate::record::trace::Untraced;
 use crate::record::{ProblemKind, Run};
 use crate::run::RunError;
+use crate::text::one_line;
 
 /// How many scripts are searched for in one go. Each search takes several runs.
 const MAX_SEARCHES: usize = 8;
@@ -42,9 +43,15 @@ fn try_without(left_out: &[Untraced], plain: &Run, play: PlayTraced) -> Result<T
     })
 }
 
-fn with_more(left_out: &[Untraced], files: &[&String]) -> Vec<Untraced> {
-    let cause = "with tracepoints in it, the game does not play as it does without";
-    let more = files.iter().map(|file| Untraced { file: file.to_string(), cause: cause.into() });
+/// Some scripts that are left out, and more of them. `how` is what went wrong when those were traced.
+fn with_more(left_out: &[Untraced], files: &[&String], how: &str) -> Vec<Untraced> {
+    let cause = |file: &str| match how.lines().find_map(|line| line.split_once(file)) {
+        Some((_, error)) => {
+            format!("with tracepoints in it, it fails at line {}", one_line(error.trim_start_matches(':')))
+        }
+        None => "with tracepoints in it, the game does not play as it does without".into(),
+    };
+    let more = files.iter().map(|file| Untraced { file: file.to_string(), cause: cause(file) });
     left_out.iter().cloned().chain(more).collect()
 }
 
@@ -56,7 +63,7 @@ fn search<'f>(
     play: PlayTraced,
 ) -> Result<Option<&'f String>, RunError> {
     let differs_with_first = |count: usize| {
-        try_without(&with_more(left_out, &files[count..]), plain, play)
+        try_without(&with_more(left_out, &files[count..], ""), plain, play)
             .map(|trial| matches!(trial, Trial::Differs(_)))
     };
     if differs_with_first(0)? {
@@ -78,6 +85,10 @@ pub(super) fn trace_as_far_as_possible(
     play: PlayTraced,
 ) -> Result<Run, RunError> {
     let mut trial = try_without(left_out, plain, play)?;
+    // A failure that passes, such as a timeout on a busy machine, must not be laid on a script.
+    if let Trial::Differs(_) = trial {
+        trial = try_without(left_out, plain, play)?;
+    }
     for _ in 0..MAX_SEARCHES {
         let Trial::Differs(how) = &trial else { break };
         let mut traced: Vec<_> =
@@ -85,7 +96,7 @@ pub(super) fn trace_as_far_as_possible(
         // A script that an error names is likeliest to be at fault, and spares the search.
         traced.sort_by_key(|file| how.find(&**file).unwrap_or(usize::MAX));
         if let Some(named) = traced.first().filter(|file| how.contains(&***file)) {
-            let without_it = with_more(left_out, &[named]);
+            let without_it = with_more(left_out, &[named], how);
             if let Trial::Same(run) = try_without(&without_it, plain, play)? {
                 *left_out = without_it;
                 return Ok(*run);
@@ -95,7 +106,7 @@ pub(super) fn trace_as_far_as_possible(
             "the game does not play the same way twice, so a second run cannot tell what its lines did";
         let found =
             search(&traced, left_out, plain, play)?.ok_or_else(|| RunError::Failed(unrepeated.into()))?;
-        *left_out = with_more(left_out, &[found]);
+        *left_out = with_more(left_out, &[found], how);
         trial = try_without(left_out, plain, play)?;
     }
     match trial {

@@ -2,7 +2,7 @@
 
 use super::why;
 use crate::editor::{Playback, TransportCommand};
-use crate::gui::request::{Cx, Request};
+use crate::gui::request::Cx;
 use crate::gui::scroller::Scroller;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
@@ -102,6 +102,14 @@ impl EventLog {
     /// The first row of the last tick with any, up to the playhead: a cause comes before its effects.
     fn current_row(&self, playback: &Playback) -> Option<usize> {
         let run = playback.run();
+        // The line that an event came of may have run a tick before it.
+        let is_next = |row: &usize| {
+            self.fold(run, *row)
+                .is_some_and(|fold| fold.first.tick == playback.tick() + 1 && fold.first.why.cause.is_some())
+        };
+        if let Some(row) = self.picked.filter(is_next).filter(|_| !playback.transport.is_playing) {
+            return Some(row);
+        }
         let tick = self.fold(run, self.rows_before(run, playback.tick() + 1).checked_sub(1)?)?.first.tick;
         let is_on_tick = |row: &usize| self.fold(run, *row).is_some_and(|fold| fold.first.tick == tick);
         self.picked.filter(is_on_tick).or(Some(self.rows_before(run, tick)))
@@ -132,6 +140,9 @@ impl EventLog {
         // A cause in a game's code takes more words than a rule does.
         let (share, most) = if run.catalog.lacks_verdicts { (0.62, 170.0) } else { (0.45, 108.0) };
         card.exact_size((ui.available_height() * share).min(most)).show(ui, |ui| {
+            if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.any_pressed()) {
+                self.picked = current;
+            }
             ScrollArea::vertical().show(ui, |ui| match current.and_then(|row| self.fold(run, row)) {
                 Some(fold) => {
                     widgets::padded(ui, |ui| why::explain(ui, cx, &fold.first.why, fold.first.tick))
@@ -193,7 +204,7 @@ impl EventLog {
             self.picked = Some(row);
             cx.ask(TransportCommand::Seek(time_sec));
             if let Some(point) = run.cause(why).next().filter(|_| cx.focus.is_source_shown) {
-                cx.ask(Request::ShowLine(point.into()));
+                why::go_to_cause(cx, point.into(), fold.first.tick);
             }
         }
     }

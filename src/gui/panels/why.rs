@@ -8,7 +8,7 @@ use crate::gui::widgets::{self, Columns, sentence_case};
 use crate::record::trace::{Parting, Trace};
 use crate::record::{EDIT, Rule, RuleId, Run, Tone, Why};
 use eframe::egui::text::{LayoutJob, TextFormat};
-use eframe::egui::{Align, FontId, Rect, RichText, Ui};
+use eframe::egui::{Align, CursorIcon, FontId, Label, Rect, RichText, Sense, Ui};
 use std::sync::Arc;
 
 pub(in crate::gui) fn title(run: &Run, why: &Why<RuleId>) -> String {
@@ -58,7 +58,7 @@ pub(super) fn explain(ui: &mut Ui, cx: &mut Cx, why: &Why<RuleId>, tick: usize) 
         ui.spacing_mut().item_spacing = [10.0, 0.0].into();
         ui.spacing_mut().interact_size.y = 16.0;
         ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
-        link_lines(ui, cx, why);
+        link_lines(ui, cx, why, tick);
         let of_lines: Vec<_> =
             run.cvars_of_cause(why).into_iter().map(|name| name_in_use(cx, name)).collect();
         let names = run.rule(why).cvars.split_whitespace().chain(of_lines.iter().copied());
@@ -91,15 +91,23 @@ pub(in crate::gui) fn name_in_use<'a: 'n, 'n>(cx: &Cx<'a>, usual_name: &'n str) 
         .map_or(usual_name, String::as_str)
 }
 
+/// Shows a line that something on a tick came of, at the tick on which it last ran by then.
+pub(super) fn go_to_cause(cx: &mut Cx, line: ScriptLine, tick: usize) {
+    let run = cx.workspace.playback.run();
+    let ran_on = run.trace.ticks_of_line(&line.file, line.line).into_iter().rfind(|own| *own <= tick);
+    cx.ask(TransportCommand::Seek(run.time_sec(ran_on.unwrap_or(tick))));
+    cx.ask(Request::ShowLine(line));
+}
+
 /// Links to each line of the game's code that a decision came of.
-fn link_lines(ui: &mut Ui, cx: &mut Cx, why: &Why<RuleId>) {
+fn link_lines(ui: &mut Ui, cx: &mut Cx, why: &Why<RuleId>, tick: usize) {
     let mut linked = Vec::new();
     for point in cx.workspace.playback.run().cause(why) {
         let line = ScriptLine::from(point);
         if !linked.contains(&line) {
             let link = ui.link(RichText::new(point.location()).small());
             if link.on_hover_text(format!("Show `{}` in the Source view", point.code)).clicked() {
-                cx.ask(Request::ShowLine(line.clone()));
+                go_to_cause(cx, line.clone(), tick);
             }
             linked.push(line);
         }
@@ -113,7 +121,11 @@ fn link_spare_cvars(ui: &mut Ui, cx: &mut Cx, names: &[&str]) {
         return;
     };
     let lacking = names.iter().filter(|name| playback.run().conditions.cvar(name).is_none());
-    for cvar in lacking.filter_map(|name| info.spare_cvars.get(*name)) {
+    // A zero is there to be compared with, or to reset something.
+    for cvar in lacking
+        .filter_map(|name| info.spare_cvars.get(*name))
+        .filter(|cvar| cvar.default.number() != Some(0.0))
+    {
         let link = ui.link(RichText::new(format!("Tune the {}", cvar.default)).small());
         if link.on_hover_text(format!("Tune it as {}", cvar.name)).clicked() {
             cx.ask(Request::PickNumber(cvar.name.clone()));
@@ -142,8 +154,11 @@ impl KnownParting {
 pub(in crate::gui) fn show_parting(ui: &mut Ui, cx: &mut Cx, parting: &Parting) {
     let [ours, theirs] = &parting.outcomes;
     let text = format!("They part at {}: {ours} now, against {theirs}", parting.point.location());
+    let label =
+        Label::new(RichText::new(text).small().color(theme::of(ui).accent)).truncate().sense(Sense::click());
     if ui
-        .link(RichText::new(text).small())
+        .add(label)
+        .on_hover_cursor(CursorIcon::PointingHand)
         .on_hover_text(format!("Go to `{}` on that tick", parting.point.code))
         .clicked()
     {

@@ -156,18 +156,20 @@ impl Editor {
             }
             Action::ShowSource => {
                 focus.is_source_shown = !focus.is_source_shown;
-                focus.picked_line = None;
                 let (run, tick) = (workspace.playback.run(), workspace.playback.tick());
                 let mut events = run.events.iter().filter(|event| event.tick == tick);
-                match events.find_map(|event| run.cause(&event.why).next()) {
-                    Some(point) => panels.source.go_to(point.into()),
+                let cause = events.find_map(|event| run.cause(&event.why).next());
+                match cause.map(Into::into).or(focus.picked_line.clone()) {
+                    Some(line) => panels.source.go_to(line),
                     None => panels.source.go_to_playhead(),
                 }
             }
-            Action::ViewGame if focus.viewpoint == Viewpoint::Game => focus.viewpoint = Viewpoint::Orbit,
+            Action::ViewGame if focus.viewpoint == Viewpoint::Game && !panels.source.is_alone => {
+                focus.viewpoint = Viewpoint::Orbit
+            }
             Action::ViewGame => {
                 focus.viewpoint = Viewpoint::Game;
-                focus.is_source_shown &= !panels.is_viewport_covered;
+                focus.is_source_shown &= !panels.source.is_alone;
             }
             Action::VariantBeside => focus.variant_picture = VariantPicture::Beside,
             Action::VariantWipe => focus.variant_picture = VariantPicture::Wipe,

@@ -72,6 +72,7 @@ impl Editor {
             Request::ShowLine(line) => {
                 self.focus.is_source_shown = true;
                 self.panels.source.go_to(line.clone());
+                self.panels.timeline.reveal_picked_line();
                 self.focus.picked_line = Some(line);
             }
             Request::PickLine(line) => self.focus.picked_line = line,

@@ -72,6 +72,12 @@ impl Driver {
         self.settle();
     }
 
+    /// Leaves the pointer on something until its tooltip has come.
+    pub fn rest_on(&mut self, label: &str) {
+        self.0.get_by_label(label).hover();
+        self.0.run_steps(90);
+    }
+
     fn press(&mut self, modifiers: Modifiers, key: Key) {
         self.key_press_modifiers(modifiers, key);
         self.settle();

@@ -11,7 +11,7 @@ pub(super) const LANE_KEY: &str = "picked line";
 
 /// When a line ran, which is 1 on those ticks and 0 on the others.
 pub(super) struct LineTicks {
-    line: ScriptLine,
+    pub line: ScriptLine,
     trace: Arc<Trace>,
     history: History,
 }

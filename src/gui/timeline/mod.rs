@@ -86,6 +86,10 @@ impl Timeline {
         *self = Self::new(std::mem::take(&mut self.lanes), std::mem::take(&mut self.arrangement));
     }
 
+    pub fn reveal_picked_line(&mut self) {
+        self.revealed = Some(line::LANE_KEY.into());
+    }
+
     pub fn toggle_against(&mut self, playback: &Playback) {
         self.arrangement.against =
             against::first_choice(playback.run()).filter(|_| self.arrangement.against.is_none());
@@ -180,10 +184,13 @@ impl Timeline {
         let picked = cx.focus.picked_line.as_ref().filter(|_| cx.focus.is_source_shown)?;
         let trace = &cx.workspace.playback.run().trace;
         if self.line_ticks.as_ref().is_none_or(|ticks| !ticks.is_of(picked, trace)) {
+            let is_new = self.line_ticks.as_ref().is_none_or(|ticks| ticks.line != *picked);
             self.line_ticks = Some(line::LineTicks::new(picked, trace).into());
             self.lanes.set(line::LANE_KEY, true);
             self.unfolded.insert(line::LANE_KEY.into());
-            self.revealed = Some(line::LANE_KEY.into());
+            if is_new {
+                self.reveal_picked_line();
+            }
         }
         self.line_ticks.clone()
     }

@@ -263,5 +263,26 @@ mod tests {
             let [from, along] = lens.ray(pos2(x, y));
             prop_assert!(lens.point(from + along * 450.0).unwrap().distance(pos2(x, y)) < 0.05);
         }
+
+        #[test]
+        fn an_overlay_lies_where_a_games_camera_sees_it(
+            angles in prop::array::uniform3(-3.0..3.0f32),
+            projection in prop::sample::select(vec![Projection::Perspective, Projection::Orthographic]),
+            local in prop::array::uniform3(-90.0..90.0f32),
+            start_share in 0.0..0.5f32,
+        ) {
+            let camera = GameCamera {
+                position_cm: Vec3::new(300.0, -200.0, 50.0),
+                rotation: glam::Quat::from_scaled_axis(angles.into()),
+                projection,
+                half_view_cm: glam::vec2(0.8, 0.5) * if projection == Projection::Perspective { 1.0 } else { 200.0 },
+                window_aspect: 1.6,
+                in_window: [glam::Vec2::splat(start_share), glam::Vec2::ONE],
+            };
+            let window = Rect::from_min_max(pos2(40.0, 20.0), pos2(840.0, 520.0));
+            let point = camera.position_cm + camera.rotation * (Vec3::from(local) + Vec3::Y * 200.0);
+            let seen = window.lerp_inside(Vec2::from(camera.place_in_window(point).unwrap().to_array()));
+            prop_assert!(Lens::of_game(&camera, window).point(point).unwrap().distance(seen) < 0.05);
+        }
     }
 }

@@ -88,7 +88,11 @@ fn show_views(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, columns: &mut Columns) {
     let mut cell = widgets::cell(ui, columns.right(82.0).shrink2(vec2(2.0, 0.0)), Id::unique("viewpoint"));
     let menu = |ui: &mut Ui| {
         for view in views {
-            view.menu_entry(ui, cx);
+            view.named_menu_entry(
+                ui,
+                cx,
+                if is_flat && view == ViewOrbit { "2D view" } else { view.label() },
+            );
         }
     };
     let chooser = cell
@@ -102,7 +106,9 @@ fn show_views(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, columns: &mut Columns) {
         if action.is_enabled(cx) {
             let place = columns.right(width);
             hud.taken.push(place);
-            action.button(&mut widgets::cell(ui, place, Id::unique(label)), cx, label);
+            let button = widgets::cell(ui, place, Id::unique(label))
+                .add(Button::new(label).selected(action.is_on(cx)));
+            action.offer(button.accessible_name(action.label()), cx);
         }
     }
 }

@@ -19,6 +19,8 @@ use eframe::egui::{self, Align2, Color32, CursorIcon, Id, Rect, Sense, Stroke, U
 
 /// The gap between two pictures.
 const GAP: f32 = 4.0;
+/// Beside the middle, where the player mostly is.
+const FIRST_WIPE_SHARE: f32 = 0.6;
 const PLAIN_ASPECT: f32 = 16.0 / 9.0;
 
 /// What the Game view keeps from frame to frame.
@@ -146,7 +148,7 @@ fn show_variant_controls(ui: &mut Ui, cx: &mut Cx, room: Rect, compared: &Ghost)
 
 impl GameView {
     pub fn new(ctx: &egui::Context) -> Self {
-        Self { textures: std::array::from_fn(|_| PictureTexture::new(ctx)), wipe_share: 0.5 }
+        Self { textures: std::array::from_fn(|_| PictureTexture::new(ctx)), wipe_share: FIRST_WIPE_SHARE }
     }
 
     /// Paints a pane's picture, if there is one.
@@ -221,7 +223,15 @@ impl Viewport {
             None if cx.focus.is_picture => rect,
             None => inner,
         };
-        let compared = compared.filter(|_| cx.focus.variant_picture != VariantPicture::Ghost);
+        // A variant that can have no picture is a ghost in the current one.
+        let has_picture = |ghost: &Ghost| {
+            !matches!(
+                cx.workspace.pictures.frame(Side::Variant(ghost.variant.slot), &cx.workspace.playback),
+                Frame::Missing(_)
+            )
+        };
+        let compared =
+            compared.filter(|ghost| cx.focus.variant_picture != VariantPicture::Ghost && has_picture(ghost));
         let is_wiped = compared.is_some() && cx.focus.variant_picture == VariantPicture::Wipe;
         let panes = self.panes(cx, room, compared.as_ref());
         for (pane, corner) in
@@ -282,9 +292,18 @@ impl Viewport {
         }
         if let Some(camera) = pane.run.game_camera(tick) {
             let lens = Lens::of_game(camera, pane.window);
-            let pen = Pen { painter: &painter, lens: &lens, palette };
+            let pen = Pen { painter: &painter, lens: &lens, palette, is_over_picture: has_picture };
             match pane.side {
-                Side::Current => self.draw_current(ui, cx, hud, &pen, camera, [has_picture, has_other]),
+                Side::Current => {
+                    if !has_picture {
+                        let mut solids = solids::gather(&cx.workspace.playback, palette);
+                        solids.retain(|solid| {
+                            solid.figure.role != Role::Actor || !is_inside(camera, &solid.figure)
+                        });
+                        self.draw_solids(ui, cx, &pen, solids);
+                    }
+                    self.draw_overlays(ui, cx, hud, &pen, camera, has_other)
+                }
                 Side::Variant(slot) => {
                     overlays::draw_own_trail(&pen, &self.layers, pane.run, tick, palette.variants[slot])
                 }
@@ -296,21 +315,16 @@ impl Viewport {
     }
 
     /// Lays the trails, the ghosts and the casts over the current run's picture, or over its shapes.
-    fn draw_current(
+    fn draw_overlays(
         &mut self,
         ui: &Ui,
         cx: &mut Cx,
         hud: &Hud,
         pen: &Pen,
         camera: &GameCamera,
-        [has_picture, has_other]: [bool; 2],
+        has_other: bool,
     ) {
         let playback = &cx.workspace.playback;
-        if !has_picture {
-            let mut solids = solids::gather(playback, pen.palette);
-            solids.retain(|solid| solid.figure.role != Role::Actor || !is_inside(camera, &solid.figure));
-            self.draw_solids(ui, cx, pen, solids);
-        }
         let mut room = Room::new(pen.painter.clip_rect().shrink(4.0), hud.taken.clone());
         if has_other {
             overlays::draw_own_trail(pen, &self.layers, playback.run(), playback.tick(), pen.palette.accent);

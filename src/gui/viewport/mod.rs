@@ -86,7 +86,7 @@ impl Viewport {
 
     fn draw_solids(&mut self, ui: &Ui, cx: &Cx, pen: &Pen, solids: Vec<Solid>) {
         let (run, tick) = (cx.workspace.playback.run(), cx.workspace.playback.tick());
-        let Pen { painter, lens, palette } = *pen;
+        let Pen { painter, lens, palette, .. } = *pen;
         painter.rect_filled(lens.rect, 0.0, palette.sky);
         if aim::is_section(cx) {
             section::draw(pen, run, tick, &solids);
@@ -136,7 +136,7 @@ impl Viewport {
             pointer::answer(cx, &response, lens.ray(pointer), &solids, &tiles);
         }
         let painter = ui.painter().clone();
-        let pen = Pen { painter: &painter, lens: &lens, palette };
+        let pen = Pen { painter: &painter, lens: &lens, palette, is_over_picture: false };
         // A ghost, an arc or a label would give away which side is on.
         if playback.sides.is_blind() {
             self.draw_solids(ui, cx, &pen, solids);

@@ -74,11 +74,17 @@ pub(super) fn tiles(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<(Solid, 
 
 fn draw_trail(pen: &Pen, run: &Run, now: usize, reach_sec: usize, shift_cm: Vec3, colour: Color32) {
     let mut strokes = Strokes::default();
+    // A game's art may have any colour, so there a trail is edged.
+    let mut edges = Strokes::default();
     for Piece { ends: [from, to], strength } in trail::pieces(run, now, reach_sec) {
         if let Some(ends) = pen.lens.segment(from + shift_cm, to + shift_cm) {
             strokes.add(ends, 1.5, colour.gamma_multiply(strength));
+            if pen.is_over_picture {
+                edges.add(ends, 4.0, pen.palette.sunken.gamma_multiply(strength));
+            }
         }
     }
+    edges.paint(pen.painter);
     strokes.paint(pen.painter);
 }
 

@@ -98,6 +98,8 @@ pub(super) struct Pen<'a> {
     pub painter: &'a Painter,
     pub lens: &'a Lens,
     pub palette: &'a Palette,
+    /// Whether it draws over a game's own picture.
+    pub is_over_picture: bool,
 }
 
 impl Pen<'_> {

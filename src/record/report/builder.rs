@@ -274,11 +274,7 @@ impl RunBuilder {
         let player = report.player.map(|state| state.world_from_body.translation.into());
         let tracker = self.camera.get_or_insert_with(|| CameraTracker::new(space, hz));
         let camera = tracker.follow(reported, player, &mut report.unasked.signals);
-        if self.recorder.detail() == Detail::Full {
-            let run = self.recorder.run_mut();
-            run.cameras.resize(run.ticks, None);
-            run.cameras.push(camera);
-        }
+        self.recorder.camera(camera);
     }
 
     fn add_unasked(&mut self, unasked: &Unasked, row: &mut Row) {

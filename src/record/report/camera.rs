@@ -35,6 +35,8 @@ enum Measure {
     Size,
     Height,
     Lag,
+    LagX,
+    LagY,
     ScreenX,
     ScreenY,
 }
@@ -44,11 +46,12 @@ pub(super) struct CameraTracker {
     space: Space,
     hz: f32,
     /// Each signal's name, in the order of [`Measure`].
-    names: [Arc<str>; 13],
+    names: [Arc<str>; 15],
     /// Where the player and the camera were after the last tick.
     last_cm: Option<[Vec3; 2]>,
-    /// The player's place along the camera's axes when both were last at rest, or else at first.
+    /// The player's place along the camera's axes when both first stood still, and until then at first.
     rest_cm: Option<Vec3>,
+    has_rested: bool,
 }
 
 impl CameraTracker {
@@ -65,11 +68,13 @@ impl CameraTracker {
             "camera_size_#",
             "camera_height_#",
             "camera_lag_#",
+            "camera_lag_x_#",
+            "camera_lag_y_#",
             "on_screen_x",
             "on_screen_y",
         ];
         let names = names.map(|name| name.replace('#', space.unit).into());
-        Self { space, hz: hz as f32, names, last_cm: None, rest_cm: None }
+        Self { space, hz: hz as f32, names, last_cm: None, rest_cm: None, has_rested: false }
     }
 
     /// Takes in a tick, and adds its signals. Returns the camera as a run keeps it, if that can be looked through.
@@ -97,7 +102,15 @@ impl CameraTracker {
         let mut measured = self.measure_pose(&camera, setting);
         match player {
             Some(player) => measured.extend(self.measure_player(&camera, player * cm_per_unit)),
-            None => (self.last_cm, self.rest_cm) = (None, None),
+            None => {
+                *self = Self {
+                    names: self.names.clone(),
+                    last_cm: None,
+                    rest_cm: None,
+                    has_rested: false,
+                    ..*self
+                }
+            }
         }
         let named =
             |(measure, value): (Measure, f32)| (self.names[measure as usize].clone(), f64::from(value) + 0.0);
@@ -134,14 +147,19 @@ impl CameraTracker {
         let now_cm = [player_cm, camera.position_cm];
         let local_cm = camera.local_cm(player_cm);
         let is_still = |(now, before): (&Vec3, Vec3)| now.distance(before) * self.hz < REST_CM_S;
-        if self.last_cm.replace(now_cm).is_some_and(|before| now_cm.iter().zip(before).all(is_still)) {
+        if self.last_cm.replace(now_cm).is_some_and(|before| now_cm.iter().zip(before).all(is_still))
+            && !self.has_rested
+        {
+            self.has_rested = true;
             self.rest_cm = None;
         }
-        let lag_cm = local_cm.distance(*self.rest_cm.get_or_insert(local_cm));
+        let lag = (local_cm - *self.rest_cm.get_or_insert(local_cm)) / self.space.cm_per_unit;
         let height_cm = camera.position_cm.z - player_cm.z;
         let mut measured = vec![
             (Measure::Height, height_cm / self.space.cm_per_unit),
-            (Measure::Lag, lag_cm / self.space.cm_per_unit),
+            (Measure::Lag, lag.length()),
+            (Measure::LagX, lag.x),
+            (Measure::LagY, lag.z),
         ];
         if let Some(place) = camera.place_in_window(player_cm) {
             measured.extend([(Measure::ScreenX, place.x), (Measure::ScreenY, place.y)]);

@@ -2,30 +2,44 @@
 
 use super::catalog::Decides;
 use super::{ReportedEvent, RunBuilder};
-use crate::record::{REFUSED_KIND, Rule, Standing, Tone};
+use crate::record::trace::{Effect, Subject};
+use crate::record::{REFUSED_KIND, Rule, SIGNAL_KIND, Standing, Tone};
+
+/// What the cause of one of the player's events, a script's signal or a game's own event is looked for as.
+fn subject_of(event: &ReportedEvent) -> Subject {
+    match (&*event.kind, &*event.reason) {
+        ("take_off", "jump") | super::player::PUSHED => Subject::Lift,
+        ("take_off" | "landing" | "wall" | "ceiling", _) => Subject::Move,
+        ("player", "teleport") => Subject::Teleport,
+        ("player", "gone") => Subject::Loss,
+        super::NOT_A_NUMBER => Subject::NotANumber,
+        ("game", "restart") => Subject::Effect(Effect::ChangeScene),
+        ("game", "pause") => Subject::Effect(Effect::Pause),
+        ("game", "quit") => Subject::Effect(Effect::Quit),
+        (SIGNAL_KIND, name) | (name, _) => Subject::Effect(Effect::Emit(name.into())),
+    }
+}
 
 impl RunBuilder {
     /// Adds the events of the tick that is being recorded. The first that has no room is told of.
     pub(super) fn add_events(&mut self, events: &[ReportedEvent], standing: Standing) -> Result<(), String> {
         let mut outcome = Ok(());
-        for (place, event) in events.iter().enumerate() {
-            outcome = outcome.and(self.add_event(event, &events[place + 1..], standing));
+        for event in events {
+            outcome = outcome.and(self.add_event(event, standing));
         }
         outcome
     }
 
-    fn add_event(
-        &mut self,
-        event: &ReportedEvent,
-        later: &[ReportedEvent],
-        standing: Standing,
-    ) -> Result<(), String> {
+    fn add_event(&mut self, event: &ReportedEvent, standing: Standing) -> Result<(), String> {
         let rule = self.catalog.rule(Decides::Event(standing), event.clone())?;
         self.widen_recorder();
+        let tick = self.run().ticks;
         let caused = self.trace.as_mut().and_then(|trace| {
-            let repeats =
-                later.iter().filter(|other| (&other.kind, &other.reason) == (&event.kind, &event.reason));
-            let blame = trace.cause_of(&event.kind, &event.reason, repeats.count())?;
+            let subject = subject_of(event);
+            if subject == Subject::Lift {
+                trace.presses.note_jump(tick);
+            }
+            let blame = trace.cause_of(subject, event.entries_before.unwrap_or(usize::MAX))?;
             Some((self.labels.of_both(&event.text, &blame.text), Some(trace.id_of(blame.points))))
         });
         let (label, cause) = caused.unwrap_or_else(|| (self.labels.of(&event.text), None));
@@ -41,7 +55,7 @@ impl RunBuilder {
     pub(super) fn finish_trace(&mut self) {
         let Some(mut trace) = self.trace.take() else { return };
         let mut refused = Vec::new();
-        for press in trace.take_unanswered() {
+        for press in trace.presses.take_unanswered() {
             let Some(blame) = press.refusal else { continue };
             let rule = Rule {
                 reason: crate::text::one_line(&press.action).into(),

@@ -101,6 +101,8 @@ pub(crate) struct ReportedEvent {
     pub cvars: Vec<String>,
     /// Whether something went wrong for the player.
     pub is_alarm: bool,
+    /// How many of its tick's entries came before it, if the game tells.
+    pub entries_before: Option<usize>,
 }
 
 impl ReportedEvent {

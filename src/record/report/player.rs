@@ -11,6 +11,11 @@ use glam::{DVec3, Vec3};
 const CONTACT: &str = "contact";
 /// The kind and the reason of the event that says that the player's position has stopped being a number.
 pub(crate) const NOT_A_NUMBER: (&str, &str) = ("player", "not_a_number");
+/// The kind and the reason of the unasked event for a sudden rise in the air, as of a double jump.
+pub(super) const PUSHED: (&str, &str) = ("push", "air");
+/// A rise in the air is a push if it grows this much in one tick, and by this share of itself.
+const LEAST_PUSH_CM_S: f64 = 40.0;
+const LEAST_PUSH_SHARE: f64 = 0.3;
 /// A vehicle that is slower than this has no course to slip from.
 const LEAST_SLIP_SPEED_CM_S: f64 = 100.0;
 
@@ -34,6 +39,7 @@ pub(crate) fn add_player_names(known: &mut KnownNames) {
         ("take_off", "fall"),
         ("landing", "jump"),
         ("landing", "fall"),
+        PUSHED,
         ("wall", "hit"),
         ("ceiling", "hit"),
         ("player", "teleport"),
@@ -62,6 +68,8 @@ pub(super) struct PlayerTracker {
     velocity: DVec3,
     was_on_wall: bool,
     was_paused: bool,
+    /// How many ticks it has flown for, since it stood or was pushed.
+    free_ticks: usize,
     jumps: Jumps,
     handling: Handling,
 }
@@ -78,6 +86,7 @@ impl PlayerTracker {
             velocity: DVec3::ZERO,
             was_on_wall: false,
             was_paused: false,
+            free_ticks: 0,
             jumps: Jumps::new(space, hz),
             handling: Handling::new(space, hz),
         }
@@ -87,6 +96,7 @@ impl PlayerTracker {
         self.position = position;
         self.velocity = DVec3::ZERO;
         self.was_on_wall = false;
+        self.free_ticks = 0;
         self.jumps.break_off();
         self.handling.add(Sample { velocity: DVec3::ZERO, is_disturbed: true });
     }
@@ -118,6 +128,7 @@ impl PlayerTracker {
     pub fn follow(&mut self, state: &PlayerState, report: &mut TickReport) {
         let position = state.world_from_body.translation.as_dvec3();
         let mut before = self.position.replace(position).unwrap_or(position);
+        let velocity_before = self.velocity;
         match state.step {
             Step::Motion { frame_lag } => {
                 self.velocity = (position - before + frame_lag.as_dvec3()) * self.hz
@@ -141,6 +152,7 @@ impl PlayerTracker {
                 "the game holds the player, and no metric counts that time",
             ));
         }
+        self.look_for_push(state, velocity_before, report);
         if is_paused {
             return;
         }
@@ -150,8 +162,28 @@ impl PlayerTracker {
         }
         self.was_on_wall = state.is_on_wall;
         self.jumps.follow(state, before, &mut report.events);
+        // A jump just after the floor has ended has an event of its own.
+        if report.events.iter().any(|event| event.kind == "take_off") {
+            report.unasked.events.retain(|event| event.kind != PUSHED.0);
+        }
         let is_disturbed = state.is_on_wall || state.step == Step::Teleport;
         self.handling.add(Sample { velocity: self.level_velocity(state), is_disturbed });
+    }
+
+    fn look_for_push(&mut self, state: &PlayerState, velocity_before: DVec3, report: &mut TickReport) {
+        let [rise, rise_before] =
+            [self.velocity, velocity_before].map(|velocity| velocity.dot(state.up.as_dvec3()));
+        let gain = rise - rise_before;
+        let is_sudden = rise > 0.0
+            && gain > LEAST_PUSH_SHARE * rise
+            && gain * f64::from(self.space.cm_per_unit) > LEAST_PUSH_CM_S;
+        let is_flying = state.footing == Footing::Air && matches!(state.step, Step::Motion { .. });
+        // A take-off may take two ticks to reach its speed.
+        if is_flying && is_sudden && self.free_ticks > 2 {
+            let text = format!("it was pushed up in the air, to {}/s", self.space.spell(rise));
+            report.unasked.events.push(ReportedEvent::new(PUSHED.0, PUSHED.1, text));
+        }
+        self.free_ticks = if is_flying && !is_sudden { self.free_ticks + 1 } else { 0 };
     }
 
     fn level_velocity(&self, state: &PlayerState) -> DVec3 {

@@ -1,11 +1,27 @@
 //! Finding the line of a game's code that an event came of.
 
 use super::lines::{RanLine, ran_lines};
-use super::{Blame, CodeMap, Effect, Entry, PointKind, TracedValue};
+use super::{Bearing, Blame, CodeMap, Effect, Entry, PointKind, TracedValue};
 use std::collections::HashSet;
 
 /// How many calls are followed outwards from the line.
 const MAX_CALLERS: usize = 4;
+
+/// What an event's cause is looked for as.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Subject {
+    /// What made the player rise.
+    Lift,
+    /// The move in which it met or left a surface.
+    Move,
+    Teleport,
+    /// What made its place no number.
+    NotANumber,
+    /// What took it out of the game.
+    Loss,
+    /// The last code with this effect.
+    Effect(Effect),
+}
 
 /// The lines of the tick before an event's and of its own, since what is done after one move shows in the next.
 pub(super) struct Recent<'a> {
@@ -26,39 +42,44 @@ impl<'a> Recent<'a> {
         Self { map, lines, earlier_count, oldest }
     }
 
-    /// The cause of an event. `repeats_to_come` is how many more like it the tick has.
-    pub fn cause_of(&self, kind: &str, reason: &str, repeats_to_come: usize) -> Option<Blame> {
-        let last = |wanted: &[Effect], must_be_players: bool| {
-            let is_it =
-                |line: &RanLine| wanted.contains(self.effect(line)) && (line.is_players || !must_be_players);
-            self.lines.iter().rposition(is_it)
+    /// The cause of an event of the last tick.
+    pub fn cause_of(&self, subject: Subject) -> Option<Blame> {
+        let last = |wanted: &Effect, is_meant: fn(&RanLine) -> bool| {
+            self.lines.iter().rposition(|line| self.effect(line) == wanted && is_meant(line))
         };
-        let emitter = |name: &str| {
-            let emits =
-                |place: &usize| matches!(self.effect(&self.lines[*place]), Effect::Emit(own) if own == name);
-            (self.earlier_count..self.lines.len()).rev().filter(emits).nth(repeats_to_come)
-        };
-        let place = match (kind, reason) {
-            ("take_off", "jump") => self.lift()?,
-            ("take_off" | "landing" | "wall" | "ceiling", _) => {
-                let line =
-                    &self.lines[last(&[Effect::Move], true).filter(|place| *place >= self.earlier_count)?];
+        let anyones = |_: &RanLine| true;
+        let place = match subject {
+            Subject::Lift => self.lift()?,
+            Subject::Move => {
+                let line = &self.lines[self.last_move()?];
                 return Some(Blame {
                     text: format!("The move was made at {}", line.point.location()),
                     points: vec![line.id],
                 });
             }
-            ("player", "teleport") => last(&[Effect::Place], true)?,
-            ("player", "not_a_number") => self.lines.iter().position(|line| {
-                line.value.numbers().iter().any(|(_, number)| !number.is_finite()) && line.is_players
-            })?,
-            ("player", "gone") => last(&[Effect::ChangeScene], false).or(last(&[Effect::Free], true))?,
-            ("game", "restart") => last(&[Effect::ChangeScene], false)?,
-            ("game", "pause") => last(&[Effect::Pause], false)?,
-            ("game", "quit") => last(&[Effect::Quit], false)?,
-            ("signal", name) | (name, _) => emitter(name)?,
+            Subject::Teleport => last(&Effect::Place, |line| line.bearing == Bearing::MovedPlayer)?,
+            Subject::NotANumber => {
+                let is_broken =
+                    |line: &RanLine| line.value.numbers().iter().any(|(_, number)| !number.is_finite());
+                self.lines.iter().position(|line| line.bearing.is_on_player() && is_broken(line))?
+            }
+            Subject::Loss => last(&Effect::ChangeScene, anyones)
+                .or(last(&Effect::Free, |line| line.bearing.is_on_player()))?,
+            Subject::Effect(effect) => last(&effect, anyones)?,
         };
         Some(self.blame(place))
+    }
+
+    /// The line that made the player's last move on the event's own tick.
+    fn last_move(&self) -> Option<usize> {
+        // Whether a move within a test has moved the player is not looked at.
+        let is_players = |line: &RanLine| {
+            line.bearing == Bearing::MovedPlayer
+                || line.bearing == Bearing::Players && line.point.kind == PointKind::Test
+        };
+        let place =
+            self.lines.iter().rposition(|line| *self.effect(line) == Effect::Move && is_players(line));
+        place.filter(|place| *place >= self.earlier_count)
     }
 
     fn effect(&self, line: &RanLine) -> &'a Effect {
@@ -84,11 +105,12 @@ impl<'a> Recent<'a> {
         let mut places = Vec::new();
         for (place, line) in self.lines.iter().enumerate().rev() {
             let logic = self.map.logic(line.id);
-            let is_push = matches!(logic.effect, Effect::Push | Effect::Place) && line.is_players;
+            let is_push = logic.effect == Effect::Push && line.bearing.is_on_player()
+                || logic.effect == Effect::Place && line.bearing == Bearing::MovedPlayer;
             // Another object's code may write to the player, as a spring's does.
             let is_of_another = matches!(&line.point.kind, PointKind::Assignment { target } if !target.starts_with(&logic.writes));
             let is_source = logic.effect == Effect::None
-                && (line.is_players || is_of_another)
+                && (line.bearing.is_on_player() || is_of_another)
                 && names.contains(&*logic.writes)
                 && upright(line.value).is_some();
             if !logic.is_level && (is_push || is_source) {
@@ -117,12 +139,33 @@ impl<'a> Recent<'a> {
         }
     }
 
+    /// Whether another line gave a new value to what a line wrote, before the player's last move.
+    fn is_overwritten(&self, place: usize, others: &[usize]) -> bool {
+        let writes = &self.map.logic(self.lines[place].id).writes;
+        let replaces = |other: &usize| {
+            let logic = self.map.logic(self.lines[*other].id);
+            logic.writes == *writes && !logic.reads.contains(writes) && logic.calls.is_empty()
+        };
+        let end = self.last_move().unwrap_or(self.lines.len());
+        !writes.is_empty() && others.iter().any(|other| (place + 1..end).contains(other) && replaces(other))
+    }
+
     /// The line that lifted the player: of those that had not run on the tick before, the last that changed much.
     fn lift(&self) -> Option<usize> {
-        let new = self.sources_of_rise().into_iter().filter(|place| self.values_before(*place).is_empty());
-        let changes: Vec<_> = new.map(|place| (place, self.change_by(place))).collect();
+        let sources = self.sources_of_rise();
+        let new: Vec<_> =
+            sources.iter().copied().filter(|place| self.values_before(*place).is_empty()).collect();
+        let standing = new.iter().filter(|place| !self.is_overwritten(**place, &new));
+        let changes: Vec<_> = standing.map(|place| (*place, self.change_by(*place))).collect();
         let most = changes.iter().map(|(_, change)| *change).fold(0.0, f64::max);
-        changes.into_iter().find(|(_, change)| *change > 0.0 && *change >= most / 2.0).map(|(place, _)| place)
+        let lifted = changes.into_iter().find(|(_, change)| *change > 0.0 && *change >= most / 2.0);
+        // As in `lift = -300 if wants_jump else 0`, which runs on every tick.
+        let has_left_zero = |place: &usize| {
+            let logic = self.map.logic(self.lines[*place].id);
+            let was_zero = self.values_before(*place).into_iter().all(|value| upright(value) == Some(0.0));
+            was_zero && logic.is_local && upright(self.lines[*place].value) != Some(0.0)
+        };
+        lifted.map(|(place, _)| place).or_else(|| sources.into_iter().rfind(has_left_zero))
     }
 
     /// The line that called the function of another, if a traced one did.

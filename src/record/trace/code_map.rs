@@ -35,6 +35,30 @@ pub(crate) enum PressUse {
     Asks,
     /// It works with the action in another way, as an axis does.
     Uses,
+    /// It asks whether the action has been let go of.
+    Release,
+}
+
+/// What it says of a test's subject that the test holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Sense {
+    /// That it is on, as with `jump` and `buffer > 0`.
+    #[default]
+    On,
+    /// That it is off, as with `not jump`.
+    Off,
+    /// Either, as with `buffer_age > LIMIT`.
+    Unknown,
+}
+
+/// Whether some code leaves its function or its loop.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Exit {
+    #[default]
+    None,
+    /// It does, with nothing to show: no value, `false` or `null`.
+    Empty,
+    WithValue,
 }
 
 /// How a tracepoint's code bears on the rest.
@@ -52,12 +76,10 @@ pub(crate) struct Logic {
     pub is_level: bool,
     /// Whether it declares a variable of its function.
     pub is_local: bool,
-    /// The input actions that it reads, other than for their release.
+    /// The input actions that it reads.
     pub actions: Vec<(String, PressUse)>,
-    /// Whether it is a test that holds when its subject is off, as `not jump` does.
-    pub is_negated: bool,
-    /// Whether it leaves its function or its loop.
-    pub leaves: bool,
+    pub sense: Sense,
+    pub exit: Exit,
     pub effect: Effect,
 }
 
@@ -67,6 +89,8 @@ pub(crate) struct CodeMap {
     pub points: Vec<(Tracepoint, Logic)>,
     /// The scripts that have none, though they have code.
     pub untraced: Vec<Untraced>,
+    /// The input actions that such a script may answer.
+    pub hidden_actions: Vec<String>,
 }
 
 impl CodeMap {

@@ -1,6 +1,8 @@
 //! A tick's entries as the lines that a reader sees.
 
-use super::{Entry, PointId, PointKind, Trace, TracedValue, Tracepoint};
+use super::{Bearing, Entry, PointId, PointKind, Trace, TracedValue, Tracepoint};
+
+const MAX_OPEN: usize = 512;
 
 /// A condition, or one side of an `and` or an `or`, as it came out.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +28,7 @@ pub(crate) struct RanLine<'a> {
     pub id: PointId,
     pub point: &'a Tracepoint,
     pub value: &'a TracedValue,
-    pub is_players: bool,
+    pub bearing: Bearing,
     /// The tests that it is made of, as far as they were made.
     pub tests: Vec<RanTest<'a>>,
 }
@@ -49,7 +51,12 @@ pub(super) fn ran_lines<'a>(
     // A call within a test has entries of its own, so these wait for the test that they belong to.
     let mut operands = Vec::<(PointId, &str, String)>::new();
     let mut parts = Vec::<(PointId, RanTest)>::new();
-    for Entry { point: id, value, is_players } in entries {
+    for Entry { point: id, value, bearing } in entries {
+        // No code has so many tests open at once, but a damaged recording may.
+        if operands.len() + parts.len() > MAX_OPEN {
+            operands.clear();
+            parts.clear();
+        }
         let point = point_of(*id);
         let mut test = || {
             let own: Vec<_> = operands.extract_if(.., |(of, ..)| of == id).collect();
@@ -59,6 +66,7 @@ pub(super) fn ran_lines<'a>(
             RanTest { id: *id, point, holds: *value == TracedValue::Bool(true), compared }
         };
         match &point.kind {
+            PointKind::Operand { .. } | PointKind::Part(_) if *value == TracedValue::Unreported => {}
             PointKind::Operand { of, operator } => operands.push((*of, operator, point.spell(value))),
             PointKind::Part(whole) => parts.push((*whole, test())),
             kind => {
@@ -67,7 +75,7 @@ pub(super) fn ran_lines<'a>(
                 if tests.is_empty() && *kind == PointKind::Test && matches!(value, TracedValue::Bool(_)) {
                     tests.push(test());
                 }
-                lines.push(RanLine { id: *id, point, value, is_players: *is_players, tests });
+                lines.push(RanLine { id: *id, point, value, bearing: *bearing, tests });
             }
         }
     }

@@ -5,24 +5,32 @@
 
 mod cause;
 mod code_map;
+mod flags;
 mod lines;
 mod parting;
+mod presses;
 mod refusal;
 mod value;
 mod variables;
 mod writer;
 
-pub(crate) use code_map::{CodeMap, Effect, Guard, Logic, PressUse};
+pub(crate) use cause::Subject;
+pub(crate) use code_map::{CodeMap, Effect, Exit, Guard, Logic, PressUse, Sense};
 pub(crate) use lines::RanLine;
 pub(crate) use parting::Parting;
 pub(crate) use value::TracedValue;
 pub(crate) use variables::ScriptVariable;
 pub(super) use writer::{Blame, TraceWriter};
 
+use super::MAX_TICKS;
+use super::file::at_most;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
+
+/// How many of an enum's values a tracepoint has the names of.
+pub(crate) const MAX_CHOICES: usize = 256;
 
 /// A tracepoint's place among those of its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
@@ -64,8 +72,10 @@ pub(crate) struct Tracepoint {
     /// Its code, on one line.
     pub code: String,
     /// The usual names of the CVars that this code reads or holds.
+    #[serde(deserialize_with = "at_most::<_, _, 64>")]
     pub cvars: Vec<String>,
     /// The names of its whole values, where those are an enum's.
+    #[serde(deserialize_with = "at_most::<_, _, MAX_CHOICES>")]
     pub choices: Vec<(i64, String)>,
 }
 
@@ -92,8 +102,23 @@ pub(crate) fn file_name(path: &str) -> &str {
 pub(crate) struct Entry {
     pub point: PointId,
     pub value: TracedValue,
-    /// Whether the player's own code ran it. For code that may move the player, whether it did.
-    pub is_players: bool,
+    pub bearing: Bearing,
+}
+
+/// What some code that ran has to do with the player.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) enum Bearing {
+    None,
+    /// An object of the player's ran it.
+    Players,
+    /// It changed the player's place or velocity, whoever ran it.
+    MovedPlayer,
+}
+
+impl Bearing {
+    pub fn is_on_player(self) -> bool {
+        self != Self::None
+    }
 }
 
 /// A tracepoint that has run.
@@ -101,6 +126,7 @@ pub(crate) struct Entry {
 struct RanPoint {
     point: Tracepoint,
     /// A bit for each tick, set if it ran on that.
+    #[serde(deserialize_with = "at_most::<_, _, { MAX_TICKS.div_ceil(64) }>")]
     ticks: Vec<u64>,
 }
 
@@ -134,8 +160,11 @@ pub(crate) struct Trace {
     points: BTreeMap<PointId, RanPoint>,
     /// The first tick whose entries are kept. A long run keeps only those around one tick.
     first_tick: usize,
+    #[serde(deserialize_with = "at_most::<_, _, MAX_TICKS>")]
     entries: Vec<Vec<Entry>>,
+    #[serde(deserialize_with = "at_most::<_, _, 1_000_000>")]
     causes: Vec<Vec<PointId>>,
+    #[serde(deserialize_with = "at_most::<_, _, 1_000_000>")]
     pub untraced: Vec<Untraced>,
 }
 
@@ -147,6 +176,17 @@ impl Trace {
 
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
+    }
+
+    /// Estimates the memory in use.
+    pub fn bytes(&self) -> usize {
+        let of_point =
+            |ran: &RanPoint| size_of::<RanPoint>() + ran.point.code.len() + size_of_val(&ran.ticks[..]);
+        self.entries
+            .iter()
+            .map(|entries| writer::bytes_of(entries))
+            .chain(self.points.values().map(of_point))
+            .sum()
     }
 
     fn entries(&self, tick: usize) -> &[Entry] {
@@ -174,7 +214,7 @@ impl Trace {
             .iter()
             .filter(|(_, ran)| ran.point.kind == PointKind::Function && *ran.point.file == *file);
         let ids: BTreeSet<_> = starts.map(|(id, _)| *id).collect();
-        self.entries.iter().flatten().any(|entry| entry.is_players && ids.contains(&entry.point))
+        self.entries.iter().flatten().any(|entry| entry.bearing.is_on_player() && ids.contains(&entry.point))
     }
 
     /// Every tick on which a line ran, in order.
@@ -207,7 +247,7 @@ impl Trace {
         for entries in &self.entries {
             let given = entries.iter().filter(|entry| ids.contains(&entry.point));
             // Of several objects with one script, the player is the one of interest.
-            held = given.max_by_key(|entry| entry.is_players).map(|entry| &entry.value).or(held);
+            held = given.max_by_key(|entry| entry.bearing.is_on_player()).map(|entry| &entry.value).or(held);
             values.push(held);
         }
         values
@@ -220,6 +260,7 @@ impl Trace {
         self.first_tick <= ticks
             && self.kept_ticks().end <= ticks
             && self.points.values().all(is_short)
+            && self.causes.iter().all(|points| points.len() <= 1000)
             && entries.chain(self.causes.iter().flatten()).all(|id| self.points.contains_key(id))
     }
 }

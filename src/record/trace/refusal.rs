@@ -3,8 +3,9 @@
 //! A gate is a test that asks for the action, or for a variable that only carries the press. A press is answered once
 //! anything is done behind a gate. Where that cannot be told, nothing is said.
 
+use super::flags::Flags;
 use super::lines::{RanLine, RanTest};
-use super::{Blame, CodeMap, Effect, Logic, PointId, PointKind, PressUse, TracedValue};
+use super::{Blame, CodeMap, Effect, Exit, Logic, PointId, PointKind, PressUse, Sense, TracedValue};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Words in the name of a variable that remembers a press for a while.
@@ -18,13 +19,25 @@ pub(super) struct Gates {
     action: String,
     /// The statements that put the press in a variable, each with that variable's name.
     carriers: Vec<(PointId, String)>,
-    /// Each gate, and whether it holds for a press.
-    gates: BTreeMap<PointId, bool>,
+    /// Each gate, with what it says of the press that it holds.
+    gates: BTreeMap<PointId, Sense>,
+    /// The tests for the action's release. What is done behind those answers a press, and they refuse none.
+    releases: BTreeSet<PointId>,
 }
 
 impl Gates {
     pub fn of(map: &CodeMap, action: &str) -> Self {
-        let mut found = Self { action: action.into(), carriers: Vec::new(), gates: BTreeMap::new() };
+        let mut found = Self {
+            action: action.into(),
+            carriers: Vec::new(),
+            gates: BTreeMap::new(),
+            releases: BTreeSet::new(),
+        };
+        found.releases = map
+            .ids()
+            .filter(|id| found.is_read(map.logic(*id), PressUse::Release))
+            .map(|id| map.whole(id))
+            .collect();
         let asking: Vec<_> = map.ids().filter(|id| found.is_read(map.logic(*id), PressUse::Asks)).collect();
         for whole in asking.into_iter().map(|id| map.whole(id)) {
             if let PointKind::Assignment { .. } = map.point(whole).kind {
@@ -45,7 +58,7 @@ impl Gates {
     fn find_gates(&mut self, map: &CodeMap) {
         for id in map.ids().filter(|id| matches!(map.point(*id).kind, PointKind::Test | PointKind::Part(_))) {
             if self.asks(map, id) && map.point(map.whole(id)).kind == PointKind::Test {
-                self.gates.insert(map.whole(id), !map.logic(id).is_negated);
+                self.gates.insert(map.whole(id), map.logic(id).sense);
             }
         }
     }
@@ -66,7 +79,12 @@ impl Gates {
     }
 
     fn is_behind_gate(&self, map: &CodeMap, id: PointId) -> bool {
-        map.guards(id).any(|guard| self.gates.get(&guard.test) == Some(&guard.must_hold))
+        map.guards(id).any(|guard| match self.gates.get(&guard.test) {
+            Some(Sense::On) => guard.must_hold,
+            Some(Sense::Off) => !guard.must_hold,
+            Some(Sense::Unknown) => true,
+            None => guard.must_hold && self.releases.contains(&guard.test),
+        })
     }
 
     /// The lines of a tick that ran for the press: behind a gate, or in a function that was called from there.
@@ -97,7 +115,7 @@ impl Gates {
             let keeps_press =
                 self.is_carrier(map, &logic.writes, line.id) || buffer_of(map, line.id).is_some();
             let is_idle = logic.is_local
-                || logic.leaves && logic.calls.is_empty()
+                || logic.exit == Exit::Empty
                 || logic.calls.first().is_some_and(|name| name.starts_with("print"));
             matches!(line.point.kind, PointKind::Statement | PointKind::Assignment { .. })
                 && !keeps_press
@@ -109,27 +127,42 @@ impl Gates {
         // A function that returns the press is answered by its caller, which is not followed.
         let is_passed_on = |line: &RanLine| {
             self.gates.contains_key(&line.id)
-                && map.logic(line.id).leaves
+                && map.logic(line.id).exit != Exit::None
                 && *line.value == TracedValue::Bool(true)
         };
-        lines.iter().any(|line| is_use(line) || is_passed_on(line))
-            || self.behind_gates(map, lines).into_iter().any(is_deed)
+        // What a script did past the limit of its repeats is not known.
+        let may_hide = |line: &RanLine| {
+            *line.value == TracedValue::Unreported
+                && self.gates.keys().any(|gate| map.is_in_same_function(*gate, line.id))
+        };
+        lines.iter().any(|line| is_use(line) || is_passed_on(line) || may_hide(line))
+            || self
+                .behind_gates(map, lines)
+                .into_iter()
+                .any(|line| is_deed(line) && !changes_nothing(lines, line))
     }
 
     /// The tests that kept the press from being answered on a tick, if any can be named.
-    pub fn refusal(&self, map: &CodeMap, lines: &[RanLine]) -> Option<Blame> {
+    pub fn refusal(&self, map: &CodeMap, lines: &[RanLine], flags: &Flags) -> Option<Blame> {
         let mut refusing = BTreeSet::new();
-        for (gate, holds_for_press) in &self.gates {
+        for (gate, sense) in &self.gates {
             match lines.iter().rfind(|line| line.id == *gate) {
-                Some(line) if *line.value != TracedValue::Bool(*holds_for_press) => {
+                Some(line)
+                    if *sense == Sense::Unknown || *line.value != TracedValue::Bool(*sense == Sense::On) =>
+                {
                     _ = refusing.insert(*gate)
                 }
                 Some(_) => {}
                 None => refusing.extend(blocker(map, lines, *gate, MAX_CALLERS)),
             }
         }
-        let inner =
-            self.behind_gates(map, lines).into_iter().filter(|line| line.point.kind == PointKind::Test);
+        let is_for_press =
+            |line: &&RanLine| map.guards(line.id).all(|guard| !self.releases.contains(&guard.test));
+        let inner = self
+            .behind_gates(map, lines)
+            .into_iter()
+            .filter(|line| line.point.kind == PointKind::Test)
+            .filter(is_for_press);
         refusing.extend(inner.map(|line| line.id));
         // A press that is carried only where some other test holds too.
         refusing.extend(
@@ -140,7 +173,7 @@ impl Gates {
         let mut told = Vec::new();
         let mut points = Vec::new();
         for (place, line) in lines.iter().enumerate().filter(|(_, line)| refusing.remove(&line.id)) {
-            let tests = self.deciding_tests(map, &lines[..=place], &mut points);
+            let tests = self.deciding_tests(map, &lines[..=place], flags, &mut points);
             if !tests.is_empty() && told.len() < MAX_TESTS_TOLD {
                 told.push(format!("{}, at {}", tests.join(" and "), line.point.location()));
             }
@@ -149,7 +182,13 @@ impl Gates {
     }
 
     /// The sentences of what decided the last of some lines, but for the press itself. Adds the places to `points`.
-    fn deciding_tests(&self, map: &CodeMap, lines: &[RanLine], points: &mut Vec<PointId>) -> Vec<String> {
+    fn deciding_tests(
+        &self,
+        map: &CodeMap,
+        lines: &[RanLine],
+        flags: &Flags,
+        points: &mut Vec<PointId>,
+    ) -> Vec<String> {
         let Some((line, earlier)) = lines.split_last() else { return Vec::new() };
         let Some(last) = line.tests.last() else {
             points.push(line.id);
@@ -163,15 +202,29 @@ impl Gates {
         let mut sentences = Vec::new();
         for test in line.tests[first..].iter().filter(|test| !self.asks(map, test.id)) {
             points.push(test.id);
-            let inner =
-                source_of(map, earlier, test).map(|end| self.deciding_tests(map, &earlier[..=end], points));
+            let inner = source_of(map, earlier, test)
+                .map(|end| self.deciding_tests(map, &earlier[..=end], flags, points));
             sentences.push(match inner.filter(|inner| !inner.is_empty()) {
                 Some(inner) => format!("{}, as {}", test.sentence(), inner.join(" and ")),
+                None if let Some((origin, at_sec)) =
+                    flags.origin(map, test.id, test.holds).filter(|_| test.compared.is_none()) =>
+                {
+                    points.push(origin);
+                    format!("{} (since {} at {at_sec:.2} s)", test.sentence(), map.point(origin).location())
+                }
                 None => test.sentence(),
             });
         }
         sentences
     }
+}
+
+/// Whether one of a tick's lines assigns what another line has assigned just before.
+fn changes_nothing(lines: &[RanLine], line: &RanLine) -> bool {
+    let earlier = lines.iter().take_while(|other| !std::ptr::eq(*other, line));
+    let last = earlier.filter(|other| other.point.kind == line.point.kind).last();
+    matches!(line.point.kind, PointKind::Assignment { .. })
+        && last.is_some_and(|last| last.value == line.value && last.id != line.id)
 }
 
 /// The name of the variable or the timer that a statement keeps a press in, if it looks like one for that.
@@ -193,7 +246,7 @@ fn source_of(map: &CodeMap, lines: &[RanLine], test: &RanTest) -> Option<usize> 
     let Logic { reads, calls, .. } = map.logic(test.id);
     let is_source = |line: &RanLine| {
         let logic = map.logic(line.id);
-        let is_returned = logic.leaves && calls.iter().any(|name| **name == *line.point.function);
+        let is_returned = logic.exit != Exit::None && calls.iter().any(|name| **name == *line.point.function);
         is_returned || calls.is_empty() && reads.last() == Some(&logic.writes)
     };
     lines

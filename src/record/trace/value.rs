@@ -17,6 +17,8 @@ pub(crate) enum TracedValue {
     Vector3([f32; 3]),
     /// A string, or a few words for an object or a collection.
     Text(Arc<str>),
+    /// The code ran more often on this tick than is reported, and this stands for all the rest.
+    Unreported,
 }
 
 impl TracedValue {
@@ -31,7 +33,7 @@ impl TracedValue {
             Self::Float(number) => vec![("", *number)],
             Self::Vector2(vector) => parts(vector),
             Self::Vector3(vector) => parts(vector),
-            Self::Nothing | Self::Null | Self::Text(_) => Vec::new(),
+            Self::Nothing | Self::Null | Self::Text(_) | Self::Unreported => Vec::new(),
         }
     }
 
@@ -57,6 +59,7 @@ impl std::fmt::Display for TracedValue {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Nothing => Ok(()),
+            Self::Unreported => write!(f, "and more, not recorded"),
             Self::Null => write!(f, "null"),
             Self::Bool(flag) => write!(f, "{flag}"),
             Self::Int(number) => write!(f, "{number}"),

@@ -1,8 +1,7 @@
 //! Writing a trace tick by tick, within a bounded memory.
 
-use super::cause::Recent;
-use super::lines::ran_lines;
-use super::refusal::Gates;
+use super::cause::{Recent, Subject};
+use super::presses::Presses;
 use super::{CauseId, CodeMap, Entry, PointId, RanPoint, Trace, TracedValue};
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
@@ -11,8 +10,6 @@ use std::sync::Arc;
 pub(super) const MAX_ENTRY_BYTES: usize = 48 << 20;
 /// What a text takes beside its entry, at most.
 const TEXT_BYTES: usize = 100;
-/// How long a game may take to answer a press, as one that buffers a jump does.
-const PATIENCE_SEC: f64 = 0.5;
 
 /// Why something happened, as the game's code has it.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,20 +19,11 @@ pub(in crate::record) struct Blame {
     pub points: Vec<PointId>,
 }
 
-/// A press that has not been answered.
-pub(in crate::record) struct OpenPress {
-    pub tick: usize,
-    pub action: String,
-    /// The tests that refused it, once some have been found.
-    pub refusal: Option<Blame>,
-}
-
 /// Makes the trace of one run.
 pub(in crate::record) struct TraceWriter {
     map: Arc<CodeMap>,
     /// The tick whose entries are kept whatever else must go.
     wanted_tick: usize,
-    patience_ticks: usize,
     ticks: usize,
     /// For each tracepoint, a bit for each tick on which it has run.
     ran: Vec<Vec<u64>>,
@@ -45,12 +33,10 @@ pub(in crate::record) struct TraceWriter {
     /// The entries of the last three ticks, in order.
     recent: [Vec<Entry>; 3],
     causes: HashMap<Vec<PointId>, CauseId>,
-    gates: HashMap<String, Gates>,
-    open_presses: Vec<OpenPress>,
-    unanswered: Vec<OpenPress>,
+    pub presses: Presses,
 }
 
-fn bytes_of(entries: &[Entry]) -> usize {
+pub(super) fn bytes_of(entries: &[Entry]) -> usize {
     let texts = entries.iter().filter(|entry| matches!(entry.value, TracedValue::Text(_)));
     size_of::<Vec<Entry>>() + size_of_val(entries) + texts.count() * TEXT_BYTES
 }
@@ -61,16 +47,13 @@ impl TraceWriter {
             ran: vec![Vec::new(); map.points.len()],
             map,
             wanted_tick,
-            patience_ticks: (PATIENCE_SEC * f64::from(hz)) as usize,
             ticks: 0,
             first_kept_tick: 0,
             kept: VecDeque::new(),
             kept_bytes: 0,
             recent: Default::default(),
             causes: HashMap::new(),
-            gates: HashMap::new(),
-            open_presses: Vec::new(),
-            unanswered: Vec::new(),
+            presses: Presses::new(hz),
         }
     }
 
@@ -80,7 +63,7 @@ impl TraceWriter {
         for entry in &entries {
             self.note_run(entry.point, self.ticks);
         }
-        self.follow_presses(&entries, pressed);
+        self.presses.follow(&self.map, self.ticks, &entries, pressed);
         self.keep(&entries);
         self.recent.rotate_left(1);
         self.recent[2] = entries;
@@ -111,39 +94,10 @@ impl TraceWriter {
         self.kept.push_back(entries.into());
     }
 
-    fn follow_presses(&mut self, entries: &[Entry], pressed: Vec<String>) {
-        let is_over = |press: &mut OpenPress| {
-            pressed.contains(&press.action) || self.ticks > press.tick + self.patience_ticks
-        };
-        self.unanswered.extend(self.open_presses.extract_if(.., is_over));
-        self.open_presses.extend(pressed.into_iter().map(|action| OpenPress {
-            tick: self.ticks,
-            action,
-            refusal: None,
-        }));
-        if self.open_presses.is_empty() {
-            return;
-        }
-        let map = &*self.map;
-        let lines = ran_lines(entries, |id| map.point(id));
-        self.open_presses.retain_mut(|press| {
-            let gates =
-                self.gates.entry(press.action.clone()).or_insert_with(|| Gates::of(map, &press.action));
-            // A press that a frame reads reaches the physics a tick later.
-            if press.refusal.is_none() && self.ticks <= press.tick + 1 {
-                press.refusal = gates.refusal(map, &lines);
-            }
-            !gates.is_answered(map, &lines)
-        });
-    }
-
-    /// The cause of an event of the last tick. `repeats_to_come` is how many more like it that tick has.
-    pub fn cause_of(&self, kind: &str, reason: &str, repeats_to_come: usize) -> Option<Blame> {
-        Recent::new(&self.map, self.recent.each_ref().map(Vec::as_slice)).cause_of(
-            kind,
-            reason,
-            repeats_to_come,
-        )
+    /// The cause of an event of the last tick, which came after this many of its entries.
+    pub fn cause_of(&self, subject: Subject, entry_count: usize) -> Option<Blame> {
+        let [oldest, earlier, own] = &self.recent;
+        Recent::new(&self.map, [oldest, earlier, &own[..entry_count.min(own.len())]]).cause_of(subject)
     }
 
     /// Notes that a cast was made here on the last tick, and returns that as its cause.
@@ -161,11 +115,6 @@ impl TraceWriter {
         *self.causes.entry(points).or_insert(next)
     }
 
-    /// The presses that were never answered, once the run is over.
-    pub fn take_unanswered(&mut self) -> Vec<OpenPress> {
-        self.unanswered.drain(..).chain(self.open_presses.drain(..)).collect()
-    }
-
     pub fn finish(self) -> Trace {
         let ran = self.map.ids().zip(self.ran).filter(|(_, ticks)| !ticks.is_empty());
         let mut causes: Vec<_> = self.causes.into_iter().collect();
@@ -178,6 +127,42 @@ impl TraceWriter {
             entries: self.kept.into(),
             causes: causes.into_iter().map(|(points, _)| points).collect(),
             untraced: self.map.untraced.clone(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::record::trace::{Bearing, Logic, PointKind, Tracepoint};
+
+    #[test]
+    fn a_long_run_keeps_its_values_around_one_tick_and_knows_every_tick_of_a_line() {
+        let point = |line| {
+            let kind = PointKind::Statement;
+            let point = Tracepoint {
+                file: "a".into(),
+                line,
+                function: "f".into(),
+                kind,
+                code: String::new(),
+                cvars: Vec::new(),
+                choices: Vec::new(),
+            };
+            (point, Logic::default())
+        };
+        let map = Arc::new(CodeMap { points: vec![point(1), point(2)], ..CodeMap::default() });
+        let entry =
+            |id| Entry { point: PointId(id), value: TracedValue::Text("".into()), bearing: Bearing::Players };
+        // The entries of 100 ticks fill the memory.
+        let count = MAX_ENTRY_BYTES / 100 / (size_of::<Entry>() + TEXT_BYTES) - 1;
+        for (wanted_tick, kept) in [(0, 0..100), (150, 100..200), (299, 200..300)] {
+            let mut writer = TraceWriter::new(map.clone(), wanted_tick, 60);
+            for tick in 0..300 {
+                writer.add_tick(vec![entry(u32::from(tick % 128 == 1)); count], Vec::new());
+            }
+            let trace = writer.finish();
+            assert_eq!((trace.kept_ticks(), trace.ticks_of_line("a", 2)), (kept, vec![1, 129, 257]));
         }
     }
 }

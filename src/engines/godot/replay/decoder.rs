@@ -196,8 +196,9 @@ impl RecordDecoder {
             Record::CodeCast(cast) => self.report.casts.push(cast.in_cm(self.cm_per_unit())),
             Record::Variables(roster) => self.unasked.list(roster, &self.project),
             Record::Values(values) => self.unasked.change(&values),
-            Record::Emitted(name, owner, arguments) => {
-                self.report.unasked.events.push(self.unasked.emitted(&name, &owner, &arguments, self.ticks))
+            Record::Emitted(name, owner, arguments, entry_count) => {
+                let event = self.unasked.emitted(&name, &owner, &arguments, self.ticks);
+                self.report.unasked.events.push(ReportedEvent { entries_before: Some(entry_count), ..event })
             }
             Record::Picture(tick, encoded) => {
                 let jpeg = base64::engine::general_purpose::STANDARD.decode(encoded).map_err(|_| "sent a bad picture")?;

@@ -47,12 +47,6 @@ pub(super) fn script_error(line: &str, next_line: &str) -> Option<String> {
     Some(place.map_or(cause.into(), |place| format!("{place}: {cause}")))
 }
 
-/// Whether a window can be opened. Only X11 and Wayland may be missing.
-fn has_display() -> bool {
-    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
-}
-
 /// Starts Godot on copies of one project.
 pub(in crate::engines::godot) struct GodotDriver {
     project: Arc<GodotProject>,
@@ -146,9 +140,6 @@ impl GodotDriver {
 
 impl Driver for GodotDriver {
     fn prepare_process(&self, mode: Mode, fps: u32, progress: &Progress) -> Result<Invocation, RunError> {
-        if mode == Mode::Pictures && !has_display() {
-            return Err(RunError::Failed("there is no display, and Godot draws nothing without one".into()));
-        }
         let mut sandbox = self.sandboxes.take(progress)?;
         let settings = match mode {
             Mode::Takeover | Mode::Watch => Some(self.files.settings_when_hidden()),

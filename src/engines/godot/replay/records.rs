@@ -169,8 +169,8 @@ pub(super) enum Record {
     Variables(Vec<super::unasked::Listed>),
     /// Those that have changed, each by its place in that list.
     Values(Vec<(usize, Json)>),
-    /// A script's signal: its name, its node's name and its arguments.
-    Emitted(String, String, Vec<Json>),
+    /// A script's signal: its name, its node's name, its arguments, and how many entries the tick has had.
+    Emitted(String, String, Vec<Json>, usize),
     Camera(Camera),
     /// A tick, and its picture as a JPEG file in Base64.
     Picture(usize, String),

@@ -7,7 +7,7 @@ use crate::engines::godot::tokens::{Token, statements};
 use crate::text::excerpt;
 use crate::text::splice::apply;
 use serde_json::{Value as Json, json};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// Where they are in a project's private copy. A game that lists its files does not see a hidden folder.
 const FOLDER: &str = "res://.feelbench";
@@ -19,7 +19,6 @@ macro_rules! scripts {
 
 const SCRIPTS: &[(&str, &str)] = scripts![
     "bodies.gd",
-    "camera.gd",
     "code_casts.gd",
     "controls.gd",
     "driver.gd",
@@ -50,6 +49,7 @@ const SCRIPTS: &[(&str, &str)] = scripts![
     "take.gd",
     "trace.gd",
     "variables.gd",
+    "viewpoint.gd",
     "wire.gd",
     "words.gd",
     "world_digest.gd"
@@ -124,6 +124,19 @@ fn is_top_down(project: &GodotProject) -> bool {
     !falls && (project.mentions(&["get_vector("]) || project.actions().into_iter().any(is_down))
 }
 
+/// The words on each line that asks who listens to a signal. The signal's name is among those.
+fn inspected_signals(project: &GodotProject) -> BTreeSet<&str> {
+    const ASKS: [&str; 4] =
+        ["get_connections", "has_connections", "get_signal_connection_list", "get_incoming_connections"];
+    let sources = &project.sources;
+    let built_in =
+        sources.resources.values().map(|file| &file.text).filter(|text| text.contains("script/source"));
+    let texts = sources.scripts.values().map(|script| &script.text).chain(built_in);
+    let lines =
+        texts.flat_map(|text| text.lines()).filter(|line| ASKS.iter().any(|word| line.contains(word)));
+    lines.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_')).collect()
+}
+
 fn setup(project: &GodotProject, scene: &str) -> Result<Json, String> {
     let has_key_handlers = project.mentions(&KEY_HANDLERS);
     let has_shortcuts =
@@ -138,23 +151,24 @@ fn setup(project: &GodotProject, scene: &str) -> Result<Json, String> {
     let likely_class = project.space.map(|space| if space.is_flat() { "Node2D" } else { "Node3D" });
     let named_player = project.options.player.as_deref();
     Ok(json!({
-        "scene": scene,
-        "main_loop": main_loop(project)?,
-        "named_player": named_player.map(|name| project.player.as_deref().unwrap_or(name)).unwrap_or_default(),
-        "likely_path": project.player.as_deref().unwrap_or_default(),
-        "likely_script": project.player_script.as_deref().unwrap_or_default(),
-        "likely_class": likely_class.unwrap_or_default(),
-        "is_top_down": is_top_down(project),
-        "asks_for_floor": project.mentions(&["is_on_floor("]) || project.sources.scripts.is_empty(),
-        "signals": project.options.signals.iter().map(signal).collect::<serde_json::Map<_, _>>(),
-        "actions": project.actions(),
-        "devices": DEVICES.iter().filter(is_read).map(|(kind, _)| kind).collect::<Vec<_>>(),
-        "window_mode": project.sources.setting("display/window/size/mode").and_then(|mode| mode.parse::<u8>().ok()).unwrap_or(0),
-        "getters": project.getters(),
-        "has_threads": project.mentions(&["Thread", "thread_group"]) || project.mentions_in_resources(&["process_thread_group"]),
-        "has_shortcuts": has_shortcuts,
-        "has_key_handlers": has_key_handlers,
-    }))
+           "scene": scene,
+           "main_loop": main_loop(project)?,
+           "named_player": named_player.map(|name| project.player.as_deref().unwrap_or(name)).unwrap_or_default(),
+           "likely_path": project.player.as_deref().unwrap_or_default(),
+           "likely_script": project.player_script.as_deref().unwrap_or_default(),
+           "likely_class": likely_class.unwrap_or_default(),
+           "is_top_down": is_top_down(project),
+           "asks_for_floor": project.mentions(&["is_on_floor("]) || project.sources.scripts.is_empty(),
+           "signals": project.options.signals.iter().map(signal).collect::<serde_json::Map<_, _>>(),
+           "actions": project.actions(),
+           "devices": DEVICES.iter().filter(is_read).map(|(kind, _)| kind).collect::<Vec<_>>(),
+           "window_mode": project.sources.setting("display/window/size/mode").and_then(|mode| mode.parse::<u8>().ok()).unwrap_or(0),
+           "getters": project.sources.scripts.iter().filter(|(_, script)| !script.getters.is_empty()).map(|(path, script)| (path, &script.getters)).collect::<BTreeMap<_, _>>(),
+    "inspected_signals": inspected_signals(project),
+           "has_threads": project.mentions(&["Thread", "thread_group"]) || project.mentions_in_resources(&["process_thread_group"]),
+           "has_shortcuts": has_shortcuts,
+           "has_key_handlers": has_key_handlers,
+       }))
 }
 
 /// The driver's files for playing a scene of a project, by their `res://` paths.

@@ -2,9 +2,13 @@
 
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod by_hand;
+#[cfg(all(target_os = "linux", feature = "gui"))]
+mod display;
 #[cfg(all(unix, feature = "gui"))]
 mod editor;
 mod naming;
+#[cfg(all(target_os = "linux", feature = "gui"))]
+mod pictures;
 mod properties;
 mod reading;
 #[cfg(feature = "gui")]

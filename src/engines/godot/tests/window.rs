@@ -10,11 +10,11 @@ fn a_project_lists_its_values_and_a_number_is_picked_from_its_script() {
     editor.click("Launch");
     editor.until_shown("jumps: 1");
     assert!(
-        editor.shows("player / Jumping group")
+        editor.shows("player / Jumping · read in this run group")
             && editor.shows("camera.offset_m row")
             && !editor.shows("gem.TURNS_PER_SEC row")
     );
-    editor.click("Pick a number…");
+    editor.click("Source view");
     editor.click("Search lines");
     editor.type_text("lerp_angle");
     editor.click("player._run._looks_rotation_y");
@@ -62,4 +62,37 @@ fn a_property_is_seen_at_the_playhead_and_becomes_a_slider_or_a_signal_in_one_cl
     editor.enter("Search properties", "presses");
     editor.click("Plot presses");
     editor.until(|editor| editor.workspace().playback.run().evaluate("last(player_presses)") == Some(1.0));
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn an_event_leads_to_its_line_and_that_to_its_ticks_its_variable_and_a_variants_value() {
+    let project = super::Folder::with(
+        "extends CharacterBody3D\nconst NEVER = 2.0\nconst KICK = 6.0\nsignal kicked\nvar age := 0\n\
+         func _physics_process(_delta):\n\tage += 1\n\tvar push = KICK * age\n\tif age == 30:\n\t\tposition.x += push\n\
+         \t\tkicked.emit()\n\tif Input.is_action_pressed('ui_up'): position.y = NEVER\n",
+        &[],
+    );
+    let mut editor = Driver::open(&[project.0.path().to_str().unwrap()]);
+    editor.click("Launch");
+    editor.until_shown("Signal: kicked");
+    assert!(editor.shows("player · read in this run group") && editor.shows("player group"));
+    editor.click("Signal: kicked, 0.48 s");
+    editor.click("player.gd:11");
+    editor.click("Line 10, ran 180");
+    editor.rest_on("Line 9, ran true (30 == 30)");
+    assert!(editor.shows("Line 10, ran 180") && editor.shows("Line 9, ran true (30 == 30)"));
+    assert!(editor.shows("Line 10 ran on 1 tick") && editor.shows("player.gd:10 ran lane"));
+
+    editor.click("Compare");
+    editor.click("Keep current");
+    editor.enter("player.KICK value", "7");
+    editor.until_shown("They part at player.gd:10: 210 now, against 180");
+    assert!(editor.shows("Line 10, ran 210"));
+    editor.enter("Search lines", "var push");
+    editor.click("Plot push");
+    editor.until_shown("player_push lane");
+    let playback = &editor.workspace().playback;
+    let runs = [playback.run(), playback.ghosts().next().unwrap().run];
+    assert_eq!(runs.map(|run| run.evaluate("at(player_push, 0.5)")), [Some(7.0 * 31.0), Some(6.0 * 31.0)]);
 }

@@ -119,8 +119,14 @@ fn show_first_difference(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
     if link.on_hover_text("Move the playhead there").clicked() {
         cx.ask(TransportCommand::Seek(time_sec));
     }
-    if let Some(parting) = crate::record::trace::Parting::of([run, ghost.run]) {
-        widgets::padded(ui, |ui| super::why::show_parting(ui, cx, &parting));
+    // The line comes later than the numbers, so its row is there from the start.
+    if cx.workspace.game.has_scripts() || !run.trace.is_empty() {
+        let row = widgets::row(ui, 18.0, eframe::egui::Sense::hover(), false, String::new);
+        if let Some(parting) = crate::record::trace::Parting::of([run, ghost.run]) {
+            let cell =
+                &mut widgets::cell(ui, widgets::Columns::of(&row).0, eframe::egui::Id::unique("parting"));
+            super::why::show_parting(cell, cx, &parting);
+        }
     }
 }
 

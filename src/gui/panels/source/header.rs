@@ -45,12 +45,9 @@ impl SourceView {
             cx,
             Icon::Close,
         );
-        if Action::ViewGame.is_enabled(cx) && cx.focus.viewpoint != crate::gui::Viewpoint::Game {
-            Action::ViewGame.button(
-                &mut widgets::cell(ui, columns.right(58.0), Id::unique("source to game")),
-                cx,
-                "Game",
-            );
+        if self.is_alone && Action::ViewGame.is_enabled(cx) {
+            let button = widgets::cell(ui, columns.right(58.0), Id::unique("source to game")).button("Game");
+            Action::ViewGame.offer(button.accessible_name("Game view"), cx);
         }
         let field = TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(120.0);
         let field = widgets::cell(ui, columns.right(136.0), Id::unique("source search")).add(field);
@@ -98,6 +95,9 @@ impl SourceView {
             }
             _ if let Some(script) = trace.untraced.first() => script.to_string(),
             _ if self.lit.lines.is_empty() => "No line of this script ran on this tick".into(),
+            _ if script::of_project(cx).is_empty() => {
+                "A recording has only the code that ran, with its numbers as they are written".into()
+            }
             _ => "Click a line for when it ran, a variable to plot it, or a number to tune it".into(),
         };
         widgets::text(ui, columns.0, Align::Min, &text, theme::SMALL, theme::of(ui).text);

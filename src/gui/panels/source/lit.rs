@@ -47,7 +47,8 @@ fn outcome_of(runs: &[&RanLine]) -> String {
     let skipped = outcomes.len().saturating_sub(MAX_OUTCOMES);
     let repeats = runs.iter().filter(|line| line.id == runs[0].id).count();
     let start = if skipped > 0 { "… " } else { "" };
-    let end = if repeats > 1 { format!(" ×{repeats}") } else { String::new() };
+    let is_cut = runs.iter().any(|line| *line.value == TracedValue::Unreported);
+    let end = if repeats > 1 && !is_cut { format!(" ×{repeats}") } else { String::new() };
     format!("{start}{}{end}", outcomes[skipped..].join(", ")).trim().into()
 }
 
@@ -59,8 +60,8 @@ fn lit_lines(ran: &[RanLine], path: &str) -> BTreeMap<u32, LitLine> {
     let mut lines = BTreeMap::<u32, LitLine>::new();
     for (number, mut runs) in by_line {
         // Of several objects with one script, the player is the one of interest.
-        if runs.iter().any(|line| line.is_players) {
-            runs.retain(|line| line.is_players);
+        if runs.iter().any(|line| line.bearing.is_on_player()) {
+            runs.retain(|line| line.bearing.is_on_player());
         }
         let tested = runs.iter().filter(|line| line.point.kind == PointKind::Test);
         let truths = tested

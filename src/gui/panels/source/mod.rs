@@ -29,6 +29,8 @@ enum Goal {
 
 #[derive(Default)]
 pub(in crate::gui) struct SourceView {
+    /// Whether it has taken the viewport's place, for want of room beside that.
+    pub is_alone: bool,
     /// The path of the script on show, or nothing until there is one.
     path: String,
     search: String,
@@ -95,8 +97,11 @@ impl SourceView {
             && !(scripts.is_empty() && has_run(&self.path))
         {
             let lines = trace.lines(cx.workspace.playback.tick());
-            let ran =
-                lines.iter().find(|line| line.is_players).map(|line| line.point).or(trace.points().next());
+            let ran = lines
+                .iter()
+                .find(|line| line.bearing.is_on_player())
+                .map(|line| line.point)
+                .or(trace.points().next());
             let first = scripts.first().map(|script| &*script.path).or(ran.map(|point| &*point.file));
             self.path = first.unwrap_or_default().into();
         }

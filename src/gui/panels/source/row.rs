@@ -17,7 +17,8 @@ use eframe::egui::{
 use std::ops::Range;
 
 const CODE: FontId = FontId::monospace(11.5);
-const GUTTER: f32 = 40.0;
+const GUTTER: f32 = 52.0;
+const OPENER_WIDTH: f32 = 18.0;
 const TAB: &str = "  ";
 /// The most of the view's width that a line's values take.
 const VALUE_SHARE: f32 = 0.5;
@@ -179,18 +180,15 @@ fn offer(ui: &Ui, cx: &mut Cx, id: Id, rect: Rect, target: Target) {
     }
 }
 
-/// What pointing at a line tells.
-fn tell(ui: &mut Ui, look: &Look, row: &Row) {
-    if let Some(lit) = look.lit.lines.get(&row.number) {
-        ui.strong(if lit.outcome.is_empty() { "It ran on this tick" } else { &lit.outcome });
-        for detail in lit.details.iter().filter(|_| lit.details.len() > 1) {
-            ui.label(detail);
-        }
+/// Tells in full what a line did, since its row may cut that short.
+fn tell(ui: &mut Ui, look: &Look, row: &Row, lit: &LitLine) {
+    ui.strong(&lit.outcome);
+    for detail in lit.details.iter().filter(|_| lit.details.len() > 1) {
+        ui.label(detail);
     }
     if let Some((variant, outcome)) = look.variant.zip(look.lit.other_outcome(row.number)) {
         ui.label(format!("Variant {}: {outcome}", variant.letter()));
     }
-    ui.weak("Click to see every tick on which it ran. Its number opens it in your editor");
 }
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, look: &Look, row: &Row) {
@@ -240,27 +238,37 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, look: &Look, row: &Row) {
     for (place, (chars, target)) in targets.into_iter().enumerate() {
         let rect = place_of(&galley, origin, &chars);
         if rect.left() < code_end {
-            offer(ui, cx, id.with(place), rect.with_max_x(rect.right().min(code_end)), target);
+            offer(
+                ui,
+                cx,
+                Id::unique(("source target", row.number, place)),
+                rect.with_max_x(rect.right().min(code_end)),
+                target,
+            );
         }
     }
-    show_number(ui, cx, &line, rect.with_max_x(rect.left() + GUTTER - PAD));
-    if response.on_hover_ui(|ui| tell(ui, look, row)).clicked() {
+    let gutter = rect.with_max_x(rect.left() + GUTTER - PAD);
+    widgets::text(ui, gutter, Align::Max, &row.number.to_string(), CODE, palette.weak);
+    if cx.workspace.playback.abilities().replays && (is_picked || ui.rect_contains_pointer(visible)) {
+        show_opener(ui, cx, &line, gutter.with_max_x(gutter.left() + OPENER_WIDTH));
+    }
+    if let Some(lit) = lit.filter(|lit| !lit.outcome.is_empty()) {
+        response.clone().on_hover_ui_at_pointer(|ui| tell(ui, look, row, lit));
+    }
+    if response.clicked() {
         cx.ask(Request::PickLine(Some(line).filter(|_| !is_picked)));
     }
 }
 
-/// Shows a line's number, which opens it in the user's editor.
-fn show_number(ui: &Ui, cx: &mut Cx, line: &ScriptLine, rect: Rect) {
+/// Shows the button that opens a line in the user's editor.
+fn show_opener(ui: &Ui, cx: &mut Cx, line: &ScriptLine, rect: Rect) {
     let palette = theme::of(ui);
-    let mut colour = palette.weak;
-    if cx.workspace.playback.abilities().replays {
-        let help = format!("Open line {} in your editor", line.line);
-        let response = ui.interact(rect, Id::unique(("source number", line.line)), Sense::CLICK);
-        response.widget_info(|| WidgetInfo::labeled(Role::Link, true, &help));
-        colour = if response.hovered() { palette.accent } else { colour };
-        if response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(help).clicked() {
-            cx.ask(Command::OpenLine { file: line.file.clone(), line: line.line });
-        }
+    let help = format!("Open line {} in your editor", line.line);
+    let response = ui.interact(rect, Id::unique(("source opener", line.line)), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(Role::Link, true, &help));
+    let colour = if response.hovered() { palette.accent } else { palette.text };
+    ui.painter().arrow(rect.center() + vec2(-2.0, 4.0), vec2(8.0, -8.0), (1.4, colour));
+    if response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text(help).clicked() {
+        cx.ask(Command::OpenLine { file: line.file.clone(), line: line.line });
     }
-    widgets::text(ui, rect, Align::Max, &line.line.to_string(), CODE, colour);
 }

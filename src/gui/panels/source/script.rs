@@ -79,7 +79,11 @@ fn rows_of_trace(trace: &Trace, path: &str) -> Vec<Row> {
     for point in trace.points().filter(|point| *point.file == *path) {
         match point.kind {
             PointKind::Function => lines.entry(point.line).or_default().push(format!("{}:", point.code)),
-            PointKind::Statement | PointKind::Assignment { .. } | PointKind::Test => {
+            PointKind::Test => lines
+                .entry(point.line)
+                .or_insert_with(|| vec!["  ".into()])
+                .push(format!("test {}:", point.code)),
+            PointKind::Statement | PointKind::Assignment { .. } => {
                 lines.entry(point.line).or_insert_with(|| vec!["  ".into()]).push(point.code.clone())
             }
             _ => {}
@@ -98,7 +102,7 @@ fn chains(line: &str) -> Vec<Range<usize>> {
     for (byte, letter) in line.char_indices() {
         let end = byte + letter.len_utf8();
         match (quote, found.last_mut().filter(|last| last.end == byte)) {
-            (Some(open), _) => quote = quote.filter(|_| letter != open),
+            (Some(open), _) => quote = quote.filter(|_| letter != open || line[..byte].ends_with('\\')),
             (None, _) if letter == '#' => break,
             (None, _) if matches!(letter, '"' | '\'') => quote = Some(letter),
             (None, Some(chain)) if letter.is_alphanumeric() || matches!(letter, '_' | '.') => chain.end = end,
@@ -162,7 +166,12 @@ impl ShownScript {
                 .or(catalog.band(name).map(|place| catalog.bands[place].standing))
                 == Some(Standing::Unasked)
         };
-        if let Some(cvar) = self.cvars.get(&row.number).and_then(|cvars| cvars.iter().find(is_named)) {
+        if let Some(cvar) = self
+            .cvars
+            .get(&row.number)
+            .and_then(|cvars| cvars.iter().find(is_named))
+            .filter(|_| self.source.script_count > 0)
+        {
             Some(Target::CVar(cvar.clone()))
         } else if self.is_players && (is_unasked(name) || is_unasked(&format!("{name}_x"))) {
             Some(Target::Signal(name.into()))

@@ -108,6 +108,18 @@ static func collide_shape(point: int, caller: Object, object: Object, given: Arr
 	return _overlap(point, &"collide_shape", caller, object, given)
 
 
+static func collide_shape_2d(
+	point: int, caller: Object, object: Object, given: Array
+) -> Array[Vector2]:
+	return _overlap(point, &"collide_shape", caller, object, given)
+
+
+static func collide_shape_3d(
+	point: int, caller: Object, object: Object, given: Array
+) -> Array[Vector3]:
+	return _overlap(point, &"collide_shape", caller, object, given)
+
+
 static func force_raycast_update(point: int, caller: Object, object: Object, _given: Array) -> void:
 	object.call(&"force_raycast_update")
 	_report_node(point, caller, object)
@@ -153,7 +165,9 @@ static func _report(head: Array, course: Array) -> void:
 	wire.add({"code_cast": head + course})
 
 
-static func _report_move(head: Array, body: Object, from: Variant, by: Variant, met: Object) -> void:
+static func _report_move(
+	head: Array, body: Object, from: Variant, by: Variant, met: Object
+) -> void:
 	var parts := space.parts_of(body as Node)
 	var pose: Variant = from if parts.is_empty() else from * parts[0][1]
 	var shape: Variant = null if parts.is_empty() else [parts[0][0], pose]

@@ -2,7 +2,6 @@
 extends RefCounted
 
 const Bodies := preload("bodies.gd")
-const Camera := preload("camera.gd")
 const CodeCasts := preload("code_casts.gd")
 const Emitted := preload("emitted.gd")
 const Finder := preload("finder.gd")
@@ -14,6 +13,7 @@ const Space3D := preload("space_3d.gd")
 const ObjectTree := preload("object_tree.gd")
 const Trace := preload("trace.gd")
 const Variables := preload("variables.gd")
+const Viewpoint := preload("viewpoint.gd")
 const Wire := preload("wire.gd")
 const WorldDigest := preload("world_digest.gd")
 
@@ -27,7 +27,7 @@ var _finder: Finder
 var _properties: Properties
 var _variables: Variables
 var _emitted: Emitted
-var _camera: Camera
+var _viewpoint: Viewpoint
 var _is_traced: bool
 ## Present in a replay that is not drawn. One that is drawn is waited for, and this takes time.
 var _digest: WorldDigest
@@ -67,8 +67,8 @@ func _init(tree: SceneTree, wire: Wire, setup: Dictionary, run: Dictionary) -> v
 	_finder = Finder.new(tree, setup)
 	_properties = Properties.new(tree, wire, setup, asked)
 	_variables = Variables.new(wire, setup)
-	_emitted = Emitted.new(wire)
-	_camera = Camera.new(tree.root, wire)
+	_emitted = Emitted.new(wire, setup)
+	_viewpoint = Viewpoint.new(tree.root, wire)
 	_is_traced = asked["tracepoints"] > 0
 	if _last_tick >= 0 and not asked["is_drawn"]:
 		_digest = WorldDigest.new(tree, _last_tick)
@@ -163,13 +163,15 @@ func _report_unasked() -> void:
 	if _space != null:
 		_variables.report()
 		_emitted.end_tick()
-		_camera.report(_player, _space is Space2D)
+		_viewpoint.report(_player, _space is Space2D)
 
 
 ## The player, the nodes whose scripts steer it, and all under it.
 func _nodes_of_player() -> Array[Node]:
 	var nodes: Array[Node] = [_player]
-	nodes.append_array(_finder.readers_of_player().filter(func(node: Node) -> bool: return node != _player))
+	for reader: Node in _finder.readers_of_player():
+		if reader != _player:
+			nodes.append(reader)
 	for node in _player.find_children("*", "", true, false):
 		if not (node.get_script() != null and node in nodes):
 			nodes.append(node)
@@ -177,7 +179,8 @@ func _nodes_of_player() -> Array[Node]:
 
 
 func _autoloads() -> Array[Node]:
-	var is_autoload := func(node: Node) -> bool: return ProjectSettings.has_setting("autoload/" + node.name)
+	var is_autoload := func(node: Node) -> bool:
+		return ProjectSettings.has_setting("autoload/" + node.name)
 	return _tree.root.get_children().filter(is_autoload)
 
 

@@ -8,6 +8,8 @@ const Words := preload("words.gd")
 
 ## How often one tracepoint reports in one tick, so that a long loop cannot crowd out the rest.
 const MAX_REPEATS := 64
+## Stands for all that it would have reported after that.
+const PAST_LIMIT := "..."
 
 ## The node that is followed, or null.
 static var player: Variant
@@ -18,8 +20,8 @@ static var _has_threads := false
 static var _motion_before: Array = []
 
 
-static func begin(count: int, has_threads: bool) -> void:
-	_repeats.resize(count)
+static func begin(point_count: int, has_threads: bool) -> void:
+	_repeats.resize(point_count)
 	_has_threads = has_threads
 
 
@@ -35,20 +37,28 @@ static func is_on_main_thread() -> bool:
 	return not _has_threads or OS.get_thread_caller_id() == OS.get_main_thread_id()
 
 
-## Whether an object is a node of the player's. One that is no node may be a state of the player's.
+## How many entries this tick has had.
+static func count() -> int:
+	return _entries.size() >> 1
+
+
+## Whether an object is a node of the player's.
 static func is_players(object: Object) -> bool:
 	var node := object as Node
 	if node == null or not is_instance_valid(player):
-		return object != null and node == null
+		return false
 	var own: Node = player
 	return node == own or own.is_ancestor_of(node) or node == own.owner and own.scene_file_path == ""
 
 
 static func value(point: int, held: Variant = null) -> Variant:
-	if (not _has_threads or is_on_main_thread()) and _repeats[point] < MAX_REPEATS:
+	if (not _has_threads or is_on_main_thread()) and _repeats[point] <= MAX_REPEATS:
 		_repeats[point] += 1
 		_entries.append(point)
-		_entries.append(held if typeof(held) <= TYPE_FLOAT else Words.plain(held))
+		if _repeats[point] > MAX_REPEATS:
+			_entries.append(PAST_LIMIT)
+		else:
+			_entries.append(held if typeof(held) <= TYPE_FLOAT else Words.plain(held))
 	return held
 
 
@@ -58,7 +68,7 @@ static func test(point: int, condition: Variant) -> bool:
 
 static func enter(point: int, object: Object) -> void:
 	if is_on_main_thread():
-		value(point, is_players(object))
+		value(point, is_players(object) if object is Node else null)
 
 
 ## Comes before a statement that may move the player.

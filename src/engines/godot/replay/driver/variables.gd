@@ -21,8 +21,9 @@ const TYPES: Array[int] = [
 ]
 
 var _wire: Wire
-## The names of the variables that run code when they are read.
-var _getters: Array
+## The names of the variables that run code when they are read, by their scripts' paths.
+var _getters: Dictionary
+var _getter_head := RegEx.create_from_string(r"\bget\s*(:|=|\(\s*\)\s*:)")
 var _holders: Array[Holder] = []
 ## Each variable's name, its script's path and its holder's name.
 var _roster: Array[Array] = []
@@ -113,11 +114,20 @@ func _sendable(value: Variant) -> Variant:
 ## The names of an object's script variables that can be read with no effect.
 func _variables_of(object: Object) -> Array[StringName]:
 	var names: Array[StringName] = []
+	var getters := []
+	var script := object.get_script() as Script
+	while script != null:
+		# Of a script that is no file of its own, it is not known which variables have a getter.
+		var is_file := script.resource_path.ends_with(".gd")
+		if not is_file and (script.source_code == "" or _getter_head.search(script.source_code)):
+			return names
+		getters += _getters.get(script.resource_path, [])
+		script = script.get_base_script()
 	for property in (object.get_script() as Script).get_script_property_list():
 		var name: String = property["name"]
 		var usage: int = property["usage"]
 		var is_own := usage & PROPERTY_USAGE_SCRIPT_VARIABLE != 0 and not name.begins_with("_feelbench")
-		if is_own and not name in _getters:
+		if is_own and not name in getters:
 			names.append(name)
 	return names
 

@@ -38,12 +38,16 @@ impl Tracer<'_> {
             };
             let id = self.point(
                 PointKind::Cast,
-                [&tokens[first..=place + 1 + close], &tokens[place + 1..=place + 1 + close]],
+                &tokens[first..=place + 1 + close],
+                &tokens[place + 1..=place + 1 + close],
                 Logic::default(),
                 scope,
             );
-            let ending =
-                if method.text == "move_and_collide" { self.dimensions(tokens, dot.is_none()) } else { "" };
+            let ending = if matches!(method.text, "move_and_collide" | "collide_shape") {
+                self.dimensions(tokens, dot.is_none())
+            } else {
+                ""
+            };
             let object = if dot.is_some() { "" } else { "self" };
             let start = format!("{CODE_CASTS}.{}{ending}({}, {}, {object}", method.text, id.0, scope.this);
             self.insert(tokens[first].start, start);
@@ -57,7 +61,7 @@ impl Tracer<'_> {
         }
     }
 
-    /// The ending of the function that gives a collision of the right type, where a variable takes its type from that.
+    /// The ending of the function that gives an answer of the right type, where a variable takes its type from that.
     fn dimensions(&self, statement: &[Token], is_of_self: bool) -> &'static str {
         let project = self.project.project;
         let is_inferred = statement.iter().any(|token| matches!(token.text, ":=" | ":"));

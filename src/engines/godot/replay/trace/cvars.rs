@@ -89,7 +89,8 @@ impl<'p> CVarIndex<'p> {
             let Some((home, script, member)) = declared else { continue };
             let count = found.len();
             found.extend(alike.filter(|(script, _)| *script == home).map(|(_, name)| *name));
-            if found.len() == count && derivations_left > 0 {
+            // What a variable started as says nothing, once the code has given it other values.
+            if found.len() == count && derivations_left > 0 && !script.assigned.contains(token.text) {
                 for statement in statements(&script.text, member.span.clone()) {
                     self.add_cvars(home, &statement.tokens, derivations_left - 1, found);
                 }

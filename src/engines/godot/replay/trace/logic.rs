@@ -3,7 +3,7 @@
 use super::syntax::{AXES, Assignment, comparison, is_name, without_negation};
 use crate::engines::godot::script::is_control_read;
 use crate::engines::godot::tokens::{Token, bracketed};
-use crate::record::trace::{Effect, Logic, PressUse};
+use crate::record::trace::{Effect, Logic, PressUse, Sense};
 
 const PUSHES: [&str; 9] = [
     "apply_impulse",
@@ -59,15 +59,19 @@ fn effect_of_call(tokens: &[Token], place: usize) -> Option<Effect> {
     }
 }
 
-/// The input actions that the call at a place reads, if it reads any other than for their release.
+/// The input actions that the call at a place reads.
 fn actions_read(tokens: &[Token], place: usize, texts: &Texts) -> Vec<(String, PressUse)> {
     let method = tokens[place].text;
-    let is_read = is_control_read(tokens, place) && !method.contains("released");
+    let is_read = is_control_read(tokens, place);
     let Some((arguments, after)) = is_read.then(|| bracketed(&tokens[place + 1..])).flatten() else {
         return Vec::new();
     };
     let is_all = place == 2 && after.is_empty() && method.contains("pressed");
-    let how = if is_all { PressUse::Asks } else { PressUse::Uses };
+    let how = match is_all {
+        _ if method.contains("released") => PressUse::Release,
+        true => PressUse::Asks,
+        false => PressUse::Uses,
+    };
     arguments
         .into_iter()
         .filter_map(|argument| action_named(argument, texts))
@@ -93,13 +97,16 @@ pub(super) fn of_code(whole: &[Token], texts: &Texts) -> Logic {
         logic.actions.extend(actions_read(tokens, place, texts));
         logic.effect = effect_of_call(tokens, place).unwrap_or(logic.effect);
     }
-    let asks_if_off = comparison(tokens).is_some_and(|compared| {
-        matches!(
-            (compared.operator, compared.sides[1]),
-            ("<=" | "==", [Token { text: "0" | "0.0" | "false", .. }])
-        )
-    });
-    logic.is_negated = is_negated != (asks_if_off || logic.calls == ["is_stopped"]);
+    let asks_if_off = match comparison(tokens).map(|compared| (compared.operator, compared.sides[1])) {
+        None => Some(logic.calls == ["is_stopped"]),
+        Some(("<=" | "==", [Token { text: "0" | "0.0" | "false", .. }])) => Some(true),
+        Some(
+            (">" | "!=", [Token { text: "0" | "0.0" | "false", .. }]) | ("==", [Token { text: "true", .. }]),
+        ) => Some(false),
+        Some(_) => None,
+    };
+    logic.sense = asks_if_off
+        .map_or(Sense::Unknown, |is_off| if is_off == is_negated { Sense::On } else { Sense::Off });
     logic
 }
 

@@ -73,6 +73,11 @@ impl TracedScripts {
         }
         splices.retain(|_, changes| !changes.is_empty());
         let untraced = [left_out.to_vec(), with_built_in_scripts(project)].concat();
-        Self { left_out: left_out.into(), map: CodeMap { points, untraced }.into(), splices }
+        let is_hidden = |action: &&str| {
+            project.has_csharp
+                || untraced.iter().any(|script| project.sources.text(&script.file).contains(action))
+        };
+        let hidden_actions = project.actions().into_iter().filter(is_hidden).map(String::from).collect();
+        Self { left_out: left_out.into(), map: CodeMap { points, untraced, hidden_actions }.into(), splices }
     }
 }

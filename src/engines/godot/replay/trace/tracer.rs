@@ -8,7 +8,7 @@ use crate::engines::godot::hints::Choice;
 use crate::engines::godot::literal::Literal;
 use crate::engines::godot::script::Member;
 use crate::engines::godot::tokens::{Token, TokenKind, bracketed, span_of};
-use crate::record::trace::{Effect, Guard, Logic, PointId, PointKind, Tracepoint};
+use crate::record::trace::{Effect, Exit, Guard, Logic, MAX_CHOICES, PointId, PointKind, Tracepoint};
 use crate::text::splice::Splice;
 use std::sync::Arc;
 
@@ -64,6 +64,11 @@ fn text_of(member: &Member) -> Option<(&str, &str)> {
     if let Some(Literal::Text(text)) = &member.literal { Some((&member.name, text)) } else { None }
 }
 
+/// Whether some code may move a body.
+fn is_motion(logic: &Logic) -> bool {
+    matches!(logic.effect, Effect::Push | Effect::Place | Effect::Move)
+}
+
 /// Whether the last statement of a body leaves its function or its loop.
 fn leaves(body: &[Block]) -> bool {
     body.last().is_some_and(|last| matches!(last.keyword(), "return" | "continue" | "break"))
@@ -74,7 +79,8 @@ impl<'a> Tracer<'a> {
     pub fn point(
         &mut self,
         kind: PointKind,
-        [code, read]: [&[Token]; 2],
+        code: &[Token],
+        read: &[Token],
         logic: Logic,
         scope: &Scope,
     ) -> PointId {
@@ -111,7 +117,11 @@ impl<'a> Tracer<'a> {
     }
 
     fn name_values(&mut self, id: PointId, choices: Option<&[Choice]>) {
-        let named = choices.into_iter().flatten().map(|choice| (choice.number, choice.name.clone()));
+        let named = choices
+            .into_iter()
+            .flatten()
+            .take(MAX_CHOICES)
+            .map(|choice| (choice.number, choice.name.clone()));
         self.points[id.0 as usize].0.choices = named.collect();
     }
 
@@ -149,7 +159,7 @@ impl<'a> Tracer<'a> {
     /// `parameters` starts with their bracket, if there is one.
     fn function(&mut self, function: &Block, parameters: &[Token], scope: &Scope) {
         let Some(first) = function.body.first().and_then(|first| first.head.first()) else { return };
-        let id = self.point(PointKind::Function, [&function.head, &[]], Logic::default(), scope);
+        let id = self.point(PointKind::Function, &function.head, &[], Logic::default(), scope);
         self.insert(first.start, format!("{TRACE}.enter({}, {}); ", id.0, scope.this));
         let names = bracketed(parameters)
             .into_iter()
@@ -165,29 +175,32 @@ impl<'a> Tracer<'a> {
 
     /// Reports a parameter or a loop's variable, before the statement at a byte.
     fn parameter(&mut self, name: &[Token], read: &[Token], byte: usize, scope: &Scope) {
-        let id = self.point(PointKind::Parameter, [name, read], Logic::default(), scope);
+        let id = self.point(PointKind::Parameter, name, read, Logic::default(), scope);
         self.name_values(id, self.enum_of(name));
         self.insert(byte, format!("{TRACE}.value({}, {}); ", id.0, name[0].text));
     }
 
     fn body(&mut self, blocks: &[Block], mut scope: Scope) {
-        // What must hold to reach an `elif` or an `else`, and whether every branch before that has left.
-        let mut otherwise = (scope.guard, false);
+        // What must hold to reach an `elif` or an `else`.
+        let mut otherwise = scope.guard;
+        // Whether every branch before that has left, so that the same must hold for what follows them.
+        let mut have_left = false;
         for block in blocks.iter().filter(|block| !block.head.is_empty()) {
             let under = |guard| Scope { guard, ..scope.clone() };
             let rest = &block.head[1..];
             match block.keyword() {
                 keyword @ ("if" | "elif" | "while") if block.has_body && !rest.is_empty() => {
-                    let (guard, have_left) = if keyword == "elif" { otherwise } else { (scope.guard, true) };
-                    let test = self.condition(rest, Logic::default(), &under(guard));
+                    let guard = if keyword == "elif" { otherwise } else { scope.guard };
+                    let test = self.condition(rest, Exit::None, &under(guard));
                     self.casts(block, &scope);
                     self.body(&block.body, under(Some(Guard { test, must_hold: true })));
-                    otherwise = (Some(Guard { test, must_hold: false }), have_left && leaves(&block.body));
-                    if otherwise.1 && keyword != "while" {
-                        scope.guard = otherwise.0;
+                    otherwise = Some(Guard { test, must_hold: false });
+                    have_left = (keyword == "if" || keyword == "elif" && have_left) && leaves(&block.body);
+                    if have_left {
+                        scope.guard = otherwise;
                     }
                 }
-                "else" => self.body(&block.body, under(otherwise.0)),
+                "else" => self.body(&block.body, under(otherwise)),
                 "for" => {
                     self.casts(block, &scope);
                     if let Some((name, first)) =
@@ -199,7 +212,7 @@ impl<'a> Tracer<'a> {
                 }
                 "match" if block.has_body && !rest.is_empty() => {
                     let test =
-                        self.point(PointKind::Test, [rest, rest], logic::of_code(rest, &self.texts), &scope);
+                        self.point(PointKind::Test, rest, rest, logic::of_code(rest, &self.texts), &scope);
                     self.name_values(test, self.enum_of(rest));
                     self.wrap(rest, "value", test, |_| {});
                     for branch in &block.body {
@@ -233,7 +246,7 @@ impl<'a> Tracer<'a> {
             let choices = compared.sides.iter().find_map(|side| tracer.enum_of(side));
             for side in compared.sides {
                 let kind = PointKind::Operand { of: id, operator: compared.operator.into() };
-                let operand = tracer.point(kind, [side, &[]], Logic::default(), scope);
+                let operand = tracer.point(kind, side, &[], Logic::default(), scope);
                 tracer.name_values(operand, choices);
                 tracer.wrap(side, "value", operand, |_| {});
             }
@@ -242,46 +255,47 @@ impl<'a> Tracer<'a> {
 
     fn parts(&mut self, tokens: &[Token], whole: PointId, scope: &Scope) {
         for part in syntax::logical_parts(tokens) {
-            let id =
-                self.point(PointKind::Part(whole), [part, part], logic::of_code(part, &self.texts), scope);
+            let id = self.point(PointKind::Part(whole), part, part, logic::of_code(part, &self.texts), scope);
             self.test(part, id, scope);
         }
     }
 
-    fn condition(&mut self, tokens: &[Token], given: Logic, scope: &Scope) -> PointId {
+    fn condition(&mut self, tokens: &[Token], exit: Exit, scope: &Scope) -> PointId {
         let tokens = syntax::unbracketed(tokens);
         if syntax::logical_parts(tokens).len() == 1 {
-            let logic = Logic { leaves: given.leaves, ..logic::of_code(tokens, &self.texts) };
-            let id = self.point(PointKind::Test, [tokens, tokens], logic, scope);
+            let logic = Logic { exit, ..logic::of_code(tokens, &self.texts) };
+            let id = self.point(PointKind::Test, tokens, tokens, logic, scope);
             self.test(tokens, id, scope);
             return id;
         }
-        let id = self.point(PointKind::Test, [tokens, &[]], given, scope);
+        let id = self.point(PointKind::Test, tokens, &[], Logic { exit, ..Logic::default() }, scope);
         self.wrap(tokens, "test", id, |tracer| tracer.parts(tokens, id, scope));
         id
     }
 
     fn statement(&mut self, block: &Block, scope: &Scope) {
         let tokens = &block.head[..];
-        let leaves = matches!(block.keyword(), "return" | "continue" | "break");
+        let exit = match (block.keyword(), &tokens[1..]) {
+            ("return" | "continue" | "break", [] | [Token { text: "false" | "null", .. }]) => Exit::Empty,
+            ("return", _) => Exit::WithValue,
+            _ => Exit::None,
+        };
+        let leaves = exit != Exit::None;
         match syntax::assignment(tokens).filter(|_| !block.has_body && !leaves) {
             Some(assignment) => self.assignment(block, &assignment, scope),
             None if leaves && !block.has_body && syntax::is_logical(&tokens[1..]) => {
-                self.condition(&tokens[1..], Logic { leaves, ..Logic::default() }, scope);
+                self.condition(&tokens[1..], exit, scope);
                 self.casts(block, scope);
             }
-            None => {
-                self.plain_statement(block, Logic { leaves, ..logic::of_code(tokens, &self.texts) }, scope)
-            }
+            None => self.plain_statement(block, Logic { exit, ..logic::of_code(tokens, &self.texts) }, scope),
         }
     }
 
     /// Traces a statement that has no value to report.
     fn plain_statement(&mut self, block: &Block, logic: Logic, scope: &Scope) {
         let span = span_of(&block.head);
-        let may_move =
-            matches!(logic.effect, Effect::Push | Effect::Place) && !block.has_body && !logic.leaves;
-        let id = self.point(PointKind::Statement, [&block.head, &block.head], logic, scope);
+        let may_move = is_motion(&logic) && !block.has_body && logic.exit == Exit::None;
+        let id = self.point(PointKind::Statement, &block.head, &block.head, logic, scope);
         self.insert(
             span.start,
             if may_move {
@@ -301,15 +315,21 @@ impl<'a> Tracer<'a> {
         let is_logical = syntax::is_logical(value);
         let mut logic = if is_logical { Logic::default() } else { logic::of_code(value, &self.texts) };
         logic::add_writing(&mut logic, assignment);
-        // Reading the target again must run none of the game's code. Wrapping the value would lose a list's type.
-        let runs_code = |token: &Token| token.text == "(" || self.project.getters.contains(token.text);
-        let can_be_read = is_declaration || !target.iter().any(runs_code) && target[0].text != "Input";
+        // Reading the target again must run none of the game's code, and add no line. Wrapping the value would lose a list's type.
+        let is_unfit = |token: &Token| {
+            token.text == "(" || token.text.contains('\n') || self.project.getters.contains(token.text)
+        };
+        // As in `next[next[0]] = 9`, which may be another item afterwards.
+        let is_own_index =
+            target.iter().skip_while(|token| token.text != "[").any(|token| token.text == logic.writes);
+        let can_be_read =
+            is_declaration || !target.iter().any(is_unfit) && !is_own_index && target[0].text != "Input";
         if !can_be_read && (is_relative || value.iter().any(|token| matches!(token.text, "[" | "{"))) {
             return self.plain_statement(block, logic, scope);
         }
-        let may_move = matches!(logic.effect, Effect::Push | Effect::Place) && can_be_read;
+        let may_move = is_motion(&logic) && can_be_read;
         let kind = PointKind::Assignment { target: code_of(target) };
-        let id = self.point(kind, [&block.head, if is_logical { &[] } else { value }], logic, scope);
+        let id = self.point(kind, &block.head, if is_logical { &[] } else { value }, logic, scope);
         self.name_values(id, self.enum_of(target));
         let span = span_of(&block.head);
         if may_move {

@@ -1,0 +1,107 @@
+//! How soon a Godot game's lines come, what scrubbing its pictures costs a frame, and the memory of a long take.
+//!
+//!     GODOT=PROGRAM PROJECT=FOLDER [WINDOW=1] cargo bench --bench why
+//!
+//! With `WINDOW` it measures the pictures too, which needs a display.
+
+use feelbench::internal::BenchEditor;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+const ROUNDS: usize = 9;
+/// Between two edits. The next process starts in this time.
+const PAUSE: Duration = Duration::from_millis(1500);
+const FRAME: Duration = Duration::from_millis(16);
+const LOOP_SEC: [f64; 2] = [2.0, 3.0];
+
+/// The times at some shares of the way from the shortest to the longest, in milliseconds.
+fn ranked_ms<const N: usize>(mut times: Vec<Duration>, shares: [f64; N]) -> [f64; N] {
+    times.sort();
+    shares.map(|share| times[((times.len() - 1) as f64 * share) as usize].as_secs_f64() * 1e3)
+}
+
+fn open(project: &Path, folder: &Path, duration_sec: u32) -> std::io::Result<BenchEditor> {
+    let scene = folder.join("why.scene.ron");
+    std::fs::write(
+        &scene,
+        format!("Scene(version: 2, duration_sec: {duration_sec}, actor: Godot(project: {project:?}))"),
+    )?;
+    let mut editor = BenchEditor::start();
+    editor.open_game(&scene);
+    Ok(editor)
+}
+
+fn measure_lines(editor: &mut BenchEditor) {
+    let [mut replays, mut traces] = [const { Vec::new() }; 2];
+    for _ in 0..ROUNDS {
+        editor.idle(PAUSE);
+        let start = Instant::now();
+        editor.nudge_and_wait();
+        replays.push(start.elapsed());
+        let start = Instant::now();
+        editor.wait_for_lines();
+        traces.push(start.elapsed());
+    }
+    let [[replay_ms], [trace_ms]] = [replays, traces].map(|times| ranked_ms(times, [0.5]));
+    println!(
+        "From an edit to 10 s replayed: {replay_ms:.0} ms. The lines of all ticks come {trace_ms:.0} ms after that"
+    );
+}
+
+/// Scrubs a stretch whose pictures are there. They are unpacked on another thread between two frames.
+fn measure_scrubbing(editor: &mut BenchEditor) {
+    editor.show_source_and_game(LOOP_SEC);
+    let start = Instant::now();
+    editor.wait_for_pictures();
+    println!("The first pictures of two runs: {:.1} s", start.elapsed().as_secs_f64());
+    while editor.is_drawing() {
+        editor.idle(PAUSE);
+    }
+    let mut frames = Vec::new();
+    for step in 0..300 {
+        std::thread::sleep(FRAME);
+        editor.seek(LOOP_SEC[0] + f64::from(step % 60) / 60.0);
+        let start = Instant::now();
+        editor.frame();
+        frames.push(start.elapsed());
+    }
+    let [median_ms, slow_ms] = ranked_ms(frames, [0.5, 0.95]);
+    println!(
+        "A frame that scrubs two pictures and the source: {median_ms:.1} ms, and {slow_ms:.1} ms for 95%"
+    );
+}
+
+fn measure_memory(editor: &mut BenchEditor) {
+    editor.show_source_and_game(LOOP_SEC);
+    let mut most = [0; 3];
+    for time_sec in [10.0, 200.0, 400.0, 590.0] {
+        editor.seek(time_sec);
+        editor.wait_for_pictures();
+        editor.wait_for_lines();
+        while editor.is_drawing() {
+            editor.idle(PAUSE);
+        }
+        most = std::array::from_fn(|place| most[place].max(editor.game_bytes()[place] >> 20));
+    }
+    let [run, lines, pictures] = most;
+    println!(
+        "10 minutes, at most: {run} MiB for the run, {lines} MiB for its lines, {pictures} MiB for two runs' pictures"
+    );
+}
+
+fn main() -> std::io::Result<()> {
+    let Some(project) = std::env::var_os("PROJECT").filter(|_| std::env::var_os("GODOT").is_some()) else {
+        println!("Set GODOT and PROJECT to run this benchmark");
+        return Ok(());
+    };
+    let project = std::path::absolute(project)?;
+    let folder = tempfile::tempdir()?;
+    let mut editor = open(&project, folder.path(), 10)?;
+    measure_lines(&mut editor);
+    if std::env::var_os("WINDOW").is_some() {
+        measure_scrubbing(&mut editor);
+        drop(editor);
+        measure_memory(&mut open(&project, folder.path(), 600)?);
+    }
+    Ok(())
+}
