@@ -1,4 +1,5 @@
-//! How soon a Godot game's lines come, what scrubbing its pictures costs a frame, and the memory of a long take.
+//! What it costs to record a Godot game unasked, how soon its lines come, a frame that scrubs its pictures, and the
+//! memory of a long take.
 //!
 //!     GODOT=PROGRAM PROJECT=FOLDER [WINDOW=1] cargo bench --bench why
 //!
@@ -6,8 +7,11 @@
 
 use feelbench::internal::BenchEditor;
 use std::path::Path;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
+/// Is set for a copy of this program that only times replays.
+const TIME_REPLAYS: &str = "FEELBENCH_BENCH_TIME_REPLAYS";
 const ROUNDS: usize = 9;
 /// Between two edits. The next process starts in this time.
 const PAUSE: Duration = Duration::from_millis(1500);
@@ -29,6 +33,35 @@ fn open(project: &Path, folder: &Path, duration_sec: u32) -> std::io::Result<Ben
     let mut editor = BenchEditor::start();
     editor.open_game(&scene);
     Ok(editor)
+}
+
+/// Prints how long each of some replays takes, in seconds.
+fn time_replays(editor: &mut BenchEditor) {
+    for _ in 0..ROUNDS {
+        editor.wait_for_lines();
+        editor.idle(PAUSE);
+        let start = Instant::now();
+        editor.nudge_and_wait();
+        println!("{}", start.elapsed().as_secs_f64());
+    }
+}
+
+/// Has replays timed by turns with and without what is unasked. Only its environment tells a game to leave that out.
+fn measure_unasked() -> std::io::Result<()> {
+    let mut times = [const { Vec::new() }; 2];
+    for turn in 0..4 {
+        let mut copy = Command::new(std::env::current_exe()?);
+        copy.env(TIME_REPLAYS, "1").envs((turn % 2 == 0).then_some(("FEELBENCH_BENCH_BARE", "1")));
+        let printed = String::from_utf8_lossy(&copy.output()?.stdout).into_owned();
+        times[turn % 2]
+            .extend(printed.lines().filter_map(|line| line.parse().ok()).map(Duration::from_secs_f64));
+    }
+    let [[bare_ms], [whole_ms]] = times.map(|times| ranked_ms(times, [0.5]));
+    println!(
+        "10 s replayed: {bare_ms:.0} ms bare, and {whole_ms:.0} ms with what is unasked, {:.0}% more",
+        100.0 * (whole_ms / bare_ms - 1.0)
+    );
+    Ok(())
 }
 
 fn measure_lines(editor: &mut BenchEditor) {
@@ -97,6 +130,11 @@ fn main() -> std::io::Result<()> {
     let project = std::path::absolute(project)?;
     let folder = tempfile::tempdir()?;
     let mut editor = open(&project, folder.path(), 10)?;
+    if std::env::var_os(TIME_REPLAYS).is_some() {
+        time_replays(&mut editor);
+        return Ok(());
+    }
+    measure_unasked()?;
     measure_lines(&mut editor);
     if std::env::var_os("WINDOW").is_some() {
         measure_scrubbing(&mut editor);

@@ -1,7 +1,7 @@
 //! From pictures to the bytes of a GIF.
 
 use eframe::egui::{self, ColorImage};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// The place in a GIF's palette that stands for no change.
 const CLEAR: u8 = 255;
@@ -57,7 +57,10 @@ impl Gif {
                 changed.push((index, pixel.to_opaque().to_array()));
             }
         }
-        let (mut palette, colours) = choose_palette(changed.iter().map(|(_, colour)| *colour));
+        // A background is common in the whole picture, even where only a line of it is drawn again.
+        let needed: HashSet<_> = changed.iter().map(|(_, colour)| *colour).collect();
+        let all = pixels.iter().map(|pixel| pixel.to_opaque().to_array());
+        let (mut palette, colours) = choose_palette(all.filter(|colour| needed.contains(colour)));
         let mut indices = vec![CLEAR; pixels.len()];
         for (index, colour) in &changed {
             indices[*index] = colours[colour];
@@ -86,5 +89,21 @@ mod tests {
         let (palette, places) = super::choose_palette(others.chain([background; 50]));
         assert_eq!(palette[3 * usize::from(places[&background])..][..3], background[..3]);
         assert!(places.values().all(|place| *place != super::CLEAR));
+    }
+
+    #[test]
+    fn a_mark_leaves_no_trace_beside_a_picture_that_keeps_changing() {
+        use eframe::egui::{Color32, ColorImage};
+        let background = Color32::from_rgb(23, 25, 31);
+        let mut gif = super::Gif::new([100, 100]).unwrap();
+        for frame in 0..2u8 {
+            let art = (0..5000u16).map(|n| Color32::from_rgb((n % 250) as u8, 100 + 50 * frame, 200));
+            let mut pixels: Vec<_> = art.chain([background; 5000]).collect();
+            pixels[9998 + usize::from(frame)] = Color32::WHITE;
+            gif.add(&ColorImage::new([100, 100], pixels), 5).unwrap();
+        }
+        let bytes = gif.finish().unwrap();
+        let last = gif::Decoder::new(&bytes[..]).unwrap().into_iter().last().unwrap().unwrap();
+        assert_eq!(last.palette.unwrap()[3 * usize::from(last.buffer[9998])..][..3], [23, 25, 31]);
     }
 }

@@ -6,7 +6,7 @@ use crate::gui::request::{Cx, Request};
 use crate::gui::theme;
 use crate::gui::widgets::{self, Columns, sentence_case};
 use crate::record::trace::{Parting, Trace};
-use crate::record::{EDIT, Rule, RuleId, Run, Tone, Why};
+use crate::record::{EDIT, Rule, RuleId, Run, SIGNAL_KIND, Tone, Why};
 use eframe::egui::text::{LayoutJob, TextFormat};
 use eframe::egui::{Align, CursorIcon, FontId, Label, Rect, RichText, Sense, Ui};
 use std::sync::Arc;
@@ -15,6 +15,12 @@ pub(in crate::gui) fn title(run: &Run, why: &Why<RuleId>) -> String {
     match run.rule(why) {
         rule if *rule == EDIT => run.sentence(why),
         Rule { kind, reason, .. } if reason.is_empty() => sentence_case(kind),
+        // These are names in a game's code.
+        Rule { kind, reason, .. }
+            if [SIGNAL_KIND, "ray", "sweep"].contains(&&**kind) && run.catalog.lacks_verdicts =>
+        {
+            format!("{}: {reason}", sentence_case(kind))
+        }
         Rule { kind, reason, .. } => format!("{}: {}", sentence_case(kind), reason.replace('_', " ")),
     }
 }

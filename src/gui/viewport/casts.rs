@@ -148,6 +148,13 @@ pub(super) fn explain(ui: &Ui, cx: &mut Cx, pen: &Pen, layers: &Layers, room: &m
         // A move that slides is swept again, and a plain ray says all there is by its mark.
         let is_telling = !gauges.is_empty() || query.shape.is_some() && query.verdict != Verdict::Missed;
         let subject = (query.why.rule, query.why.body);
+        // Of a line that casts in a loop, the first hit is the one that the rest come of.
+        let is_repeat = |(other_index, other): &(usize, &Query<RuleId>)| {
+            other_index < index && other.hit.is_some() && other.why.cause == query.why.cause
+        };
+        if query.why.cause.is_some() && queries.iter().any(is_repeat) {
+            continue;
+        }
         if !(is_telling || cx.isolated().is_some()) || told.contains(&subject) || told.len() >= MAX_LABELS {
             continue;
         }

@@ -290,7 +290,10 @@ impl Viewport {
         if !has_picture {
             painter.rect_filled(pane.window, 0.0, palette.sky);
         }
-        if let Some(camera) = pane.run.game_camera(tick) {
+        // With no player there, the picture is of a menu, which no trail belongs on.
+        if let Some(camera) =
+            pane.run.game_camera(tick).filter(|_| !has_picture || pane.run.actor(tick).is_some())
+        {
             let lens = Lens::of_game(camera, pane.window);
             let pen = Pen { painter: &painter, lens: &lens, palette, is_over_picture: has_picture };
             match pane.side {

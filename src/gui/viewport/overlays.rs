@@ -80,7 +80,7 @@ fn draw_trail(pen: &Pen, run: &Run, now: usize, reach_sec: usize, shift_cm: Vec3
         if let Some(ends) = pen.lens.segment(from + shift_cm, to + shift_cm) {
             strokes.add(ends, 1.5, colour.gamma_multiply(strength));
             if pen.is_over_picture {
-                edges.add(ends, 4.0, pen.palette.sunken.gamma_multiply(strength));
+                edges.add(ends, 3.2, pen.palette.sunken.gamma_multiply(0.6 * strength));
             }
         }
     }

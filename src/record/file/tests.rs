@@ -65,6 +65,17 @@ fn version_1_recordings_of_a_level_and_of_a_game_open_whole() {
 }
 
 #[test]
+fn a_recording_of_version_2_keeps_a_games_lines_variables_and_camera() {
+    let run = fixture("../v2/traced.fbrun");
+    let refused = run.events.iter().find(|event| run.rule(&event.why).kind == "refused").unwrap();
+    assert_eq!((refused.tick, run.cause(&refused.why).next().unwrap().location()), (12, "hero.gd:7".into()));
+    let outcomes: Vec<_> = run.trace.lines(12).iter().map(|line| line.outcome()).collect();
+    assert_eq!(outcomes, ["", "13", "false (13 < 10)", "null"]);
+    assert_eq!(run.cause(&run.queries(12)[0].why).next().unwrap().line, 9);
+    assert_eq!((run.evaluate("last(age)"), run.game_camera(12).unwrap().half_view_cm.x), (Some(15.0), 576.0));
+}
+
+#[test]
 fn a_recording_of_version_2_names_its_axes_and_one_of_version_1_has_them_worked_out() {
     let player = fixture("../v2/player.fbrun");
     assert_eq!((player.conditions.axes, player.ticks, player.number("jumps")), (Axes::YUp, 15, 0.0));

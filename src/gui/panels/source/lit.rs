@@ -48,7 +48,11 @@ fn outcome_of(runs: &[&RanLine]) -> String {
     let repeats = runs.iter().filter(|line| line.id == runs[0].id).count();
     let start = if skipped > 0 { "… " } else { "" };
     let is_cut = runs.iter().any(|line| *line.value == TracedValue::Unreported);
-    let end = if repeats > 1 && !is_cut { format!(" ×{repeats}") } else { String::new() };
+    let end = if repeats > (outcomes.len() - skipped).max(1) && !is_cut {
+        format!(" ×{repeats}")
+    } else {
+        String::new()
+    };
     format!("{start}{}{end}", outcomes[skipped..].join(", ")).trim().into()
 }
 

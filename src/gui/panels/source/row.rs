@@ -105,8 +105,8 @@ fn mark_tests(ui: &Ui, galley: &Galley, origin: Pos2, lit: &LitLine) {
     }
 }
 
-/// Shows the line's values at the right of the view, over the end of any code. Returns where they start.
-fn show_values(ui: &Ui, look: &Look, row: &Row, visible: Rect, fill: Color32) -> f32 {
+/// Shows the line's values at the right of the view, over the end of any code.
+fn show_values(ui: &Ui, look: &Look, row: &Row, visible: Rect, fill: Color32) {
     let palette = theme::of(ui);
     let lit = look.lit.lines.get(&row.number);
     let other = look.variant.zip(look.lit.other_outcome(row.number));
@@ -142,7 +142,6 @@ fn show_values(ui: &Ui, look: &Look, row: &Row, visible: Rect, fill: Color32) ->
         Some(lit) => _ = show(&lit.outcome, palette.strong, 0.0),
         None => {}
     }
-    columns.0.right()
 }
 
 fn offer(ui: &Ui, cx: &mut Cx, id: Id, rect: Rect, target: Target) {
@@ -234,18 +233,15 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, look: &Look, row: &Row) {
     if let Some(lit) = lit.filter(|_| !look.is_stale) {
         mark_tests(ui, &galley, origin, lit);
     }
-    let code_end = show_values(ui, look, row, visible, fill);
+    // A long line's values lie over its end, so they give way to the pointer. The tooltip then has them.
+    let is_long = origin.x + galley.size().x > visible.right() - visible.width() * VALUE_SHARE;
+    let is_on_code = ui.rect_contains_pointer(visible.with_max_x(origin.x + galley.size().x));
+    if !(is_long && is_on_code) {
+        show_values(ui, look, row, visible, fill);
+    }
     for (place, (chars, target)) in targets.into_iter().enumerate() {
         let rect = place_of(&galley, origin, &chars);
-        if rect.left() < code_end {
-            offer(
-                ui,
-                cx,
-                Id::unique(("source target", row.number, place)),
-                rect.with_max_x(rect.right().min(code_end)),
-                target,
-            );
-        }
+        offer(ui, cx, Id::unique(("source target", row.number, place)), rect, target);
     }
     let gutter = rect.with_max_x(rect.left() + GUTTER - PAD);
     widgets::text(ui, gutter, Align::Max, &row.number.to_string(), CODE, palette.weak);

@@ -29,6 +29,8 @@ var _variables: Variables
 var _emitted: Emitted
 var _viewpoint: Viewpoint
 var _is_traced: bool
+## The benchmark turns this off, to see what it costs.
+var _records_unasked := not OS.has_environment("FEELBENCH_BENCH_BARE")
 ## Present in a replay that is not drawn. One that is drawn is waited for, and this takes time.
 var _digest: WorldDigest
 ## Present where the run is drawn.
@@ -146,10 +148,11 @@ func _follow() -> void:
 	if _space == null:
 		_space = Space2D.new(_wire) if _player is Node2D else Space3D.new(_wire)
 	_space.follow(_player)
-	var nodes := _nodes_of_player()
-	_variables.follow(nodes)
-	_emitted.follow(nodes)
-	_emitted.follow(_autoloads())
+	if _records_unasked:
+		var nodes := _nodes_of_player()
+		_variables.follow(nodes)
+		_emitted.follow(nodes)
+		_emitted.follow(_autoloads())
 	Trace.player = _player
 	CodeCasts.space = _space
 	CodeCasts.wire = _wire
@@ -160,7 +163,7 @@ func _follow() -> void:
 
 
 func _report_unasked() -> void:
-	if _space != null:
+	if _space != null and _records_unasked:
 		_variables.report()
 		_emitted.end_tick()
 		_viewpoint.report(_player, _space is Space2D)
