@@ -134,7 +134,7 @@ fn print_section<const N: usize>(
         return Ok(());
     }
     writeln!(out, "\n{title}")?;
-    output::table(out, rows.into_iter())
+    output::table(out, rows)
 }
 
 fn print(run: &Run, tick: usize, out: &mut impl Write) -> io::Result<()> {

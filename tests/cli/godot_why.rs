@@ -292,7 +292,7 @@ func _physics_process(_delta):
 		hit.emit()
 	move_and_slide()
 	move_and_collide(Vector2(0, 4), true)
-	for step in 70: count = step
+	for step in 2000: count = step
 ";
     let foe = "extends CharacterBody2D\nsignal hit\nfunc _physics_process(_delta):\n\thit.emit()\n\tvelocity.x = 9\n\tmove_and_slide()\n";
     let game = SmallGame {
@@ -311,9 +311,10 @@ func _physics_process(_delta):
     assert_eq!(parts(&folder.json("run game.ron --trust")["events"], &["kind", "file", "line"]), expected);
     let mut lines = folder.why(3)["lines"].as_array().unwrap().clone();
     lines.retain(|line| line["line"] == 12);
+    let last = lines.len() - 2;
     assert_eq!(
-        parts(&json!(lines[63..]), &["value", "text"]),
-        json!([[63, "63"], [null, "and more, not recorded"]])
+        parts(&json!(lines[last..]), &["value", "text"]),
+        json!([[last, last.to_string()], [null, "and more, not recorded"]])
     );
 }
 

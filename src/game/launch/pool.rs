@@ -23,6 +23,8 @@ pub(super) struct Pool {
     /// Whether a new process is kept ready even while used ones serve.
     keeps_one_ahead: AtomicBool,
     new: Queue<Result<Session, RunError>>,
+    /// A trace follows its replay at once, when the next of `new` has yet to start.
+    for_trace: Queue<Session>,
     used: Queue<Session>,
 }
 
@@ -38,6 +40,7 @@ impl Pool {
             shared: Arc::new(shared),
             keeps_one_ahead: false.into(),
             new: Queue::new(),
+            for_trace: Queue::new(),
             used: Queue::new(),
         };
         pool.new.add(|| Some(Ok(first)));
@@ -83,6 +86,21 @@ impl Pool {
         }
     }
 
+    /// A new process for a trace. It leaves the one that is kept for the next edit, where it can.
+    pub fn take_for_trace(&self, fps: u32, progress: &Progress) -> Result<Session, RunError> {
+        let mut kept = self.for_trace.take(progress)?;
+        kept.take_if(|session| session.has_left() || session.fixed_fps.is_some_and(|own| own != fps));
+        kept.map_or_else(|| self.take_new(fps, progress), Ok)
+    }
+
+    /// Starts the process for the next trace, if processes are kept ahead.
+    pub fn keep_one_for_trace(&self, fps: u32) {
+        if self.keeps_one_ahead.load(Relaxed) && self.for_trace.len() == 0 {
+            let shared = self.shared.clone();
+            self.for_trace.add(move || shared.spawner.spawn(Mode::Replay, fps, &shared.lifetime).ok());
+        }
+    }
+
     /// A process that has played before and may again, if there is one.
     pub fn take_used(&self, progress: &Progress) -> Result<Option<Session>, RunError> {
         while let Some(mut session) = self.used.take(progress)? {
@@ -109,6 +127,7 @@ impl Drop for Pool {
     fn drop(&mut self) {
         self.shared.lifetime.cancel();
         self.new.clear();
+        self.for_trace.clear();
         self.used.clear();
     }
 }

@@ -134,9 +134,19 @@ impl Replayer {
         objects.ok_or_else(|| RunError::Failed("the game has nothing to show at that time".into()))
     }
 
-    /// Plays a request in a new process, and leaves it out of what is known about reuse.
-    pub fn play_apart(&self, request: &Request, progress: &Progress) -> Result<Run, RunError> {
-        until_valid(|| self.play_in_new(request, progress, NO_PREVIEW)).map(|finished| finished.run)
+    /// Plays a request that is traced, and leaves it out of what is known about reuse.
+    pub fn play_traced(&self, request: &Request, progress: &Progress) -> Result<Run, RunError> {
+        let play = || {
+            self.pool.take_for_trace(request.fps, progress)?.replay(
+                request,
+                Detail::Full,
+                progress,
+                NO_PREVIEW,
+            )
+        };
+        let finished = until_valid(play)?;
+        self.pool.keep_one_for_trace(request.fps);
+        Ok(finished.run)
     }
 
     /// The problem of a message whose input has been seen to give two different runs.

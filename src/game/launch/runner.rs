@@ -249,17 +249,14 @@ impl Runner for GameRunner {
         let bare = self.bare_request(&plan.as_played(&waits), Mode::Replay, Detail::Full)?;
         let play = |left_out: &[Untraced]| {
             let purpose = Purpose::Trace { left_out: left_out.into(), wanted_tick };
-            self.replayer.play_apart(&self.completed(Request { purpose, ..bare.clone() })?, progress)
+            self.replayer.play_traced(&self.completed(Request { purpose, ..bare.clone() })?, progress)
         };
         let mut left_out = lock(&self.untraceable).clone();
         let mut run =
             trace_as_far_as_possible(plain, &self.spawner().driver.traceable_files(), &mut left_out, &play)?;
         *lock(&self.untraceable) = left_out;
         waits.into_iter().for_each(|wait| run.note_wait(wait));
-        add_conditions(&mut run, plan, &bare.message.input);
-        run.conditions.title.clone_from(&plain.conditions.title);
-        run.results.clone_from(&plain.results);
-        Ok(run)
+        Ok(plain.with_trace_of(run))
     }
 
     fn can_draw(&self) -> bool {

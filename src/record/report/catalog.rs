@@ -38,13 +38,15 @@ pub(super) enum Decides {
     Cast,
 }
 
+/// A band's place, and those of its states by their names.
+type BandPlaces = (usize, HashMap<String, usize>);
+
 /// A game's catalog, with each entry found by the name that the game sent.
 pub(super) struct GameCatalog {
     catalog: Arc<Catalog>,
     /// By their standing, and then their names.
     signal_places: [HashMap<String, usize>; 2],
-    /// A band's place, and those of its states.
-    band_places: [HashMap<String, (usize, HashMap<String, usize>)>; 2],
+    band_places: [HashMap<String, BandPlaces>; 2],
     /// By what it decides, kind, reason and alarm.
     rules: HashMap<(Decides, String, String, bool), Arc<Rule>>,
     is_grown: bool,

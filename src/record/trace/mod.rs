@@ -154,6 +154,14 @@ impl std::fmt::Display for Untraced {
     }
 }
 
+impl super::Run {
+    /// This run with all that was learnt by playing it again with its code traced.
+    pub fn with_trace_of(&self, traced: Self) -> Self {
+        let Self { names, rules, counts_before, events, folds, queries, trace, .. } = traced;
+        Self { names, rules, counts_before, events, folds, queries, trace, ..self.clone() }
+    }
+}
+
 /// What a game's code did in a run. A run that was not traced has an empty one.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Trace {

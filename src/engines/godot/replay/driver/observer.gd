@@ -29,11 +29,12 @@ var _variables: Variables
 var _emitted: Emitted
 var _viewpoint: Viewpoint
 var _is_traced: bool
+var _is_drawn: bool
 ## The benchmark turns this off, to see what it costs.
 var _records_unasked := not OS.has_environment("FEELBENCH_BENCH_BARE")
 ## Present in a replay that is not drawn. One that is drawn is waited for, and this takes time.
 var _digest: WorldDigest
-## Present where the run is drawn.
+## Present where the run is drawn, and not traced.
 var _bodies: Bodies
 ## Present where the game's objects are asked for.
 var _objects: ObjectTree
@@ -75,7 +76,9 @@ func _init(tree: SceneTree, wire: Wire, setup: Dictionary, run: Dictionary) -> v
 	if _last_tick >= 0 and not asked["is_drawn"]:
 		_digest = WorldDigest.new(tree, _last_tick)
 	_link = tree.root.get_node_or_null(^"Feelbench")
-	if asked["is_drawn"]:
+	_is_drawn = asked["is_drawn"]
+	# A trace adds to a run that has its bodies, its variables and its camera already.
+	if _is_drawn and not _is_traced:
 		_bodies = Bodies.new(tree, wire)
 	if asked["wants_objects"]:
 		_objects = ObjectTree.new(tree)
@@ -163,9 +166,9 @@ func _follow() -> void:
 
 
 func _report_unasked() -> void:
-	if _space != null and _records_unasked:
+	_emitted.end_tick()
+	if _space != null and _records_unasked and not _is_traced:
 		_variables.report()
-		_emitted.end_tick()
 		_viewpoint.report(_player, _space is Space2D)
 
 
@@ -197,7 +200,7 @@ func _player_state() -> Variant:
 			_wire.add({"lost": "not_a_number"})
 		return null
 	_report_pause(motion.origin)
-	_space.report_casts(_bodies != null)
+	_space.report_casts(_is_drawn)
 	var footing := _footing.read(_player, motion)
 	var vectors := [motion.velocity, motion.up, _take_frame_lag()].map(_space.own_vector)
 	return [motion.pose] + vectors + [footing, motion.is_on_wall, motion.is_on_ceiling]

@@ -6,7 +6,9 @@ extends RefCounted
 
 const Words := preload("words.gd")
 
-## How often one tracepoint reports in one tick, so that a long loop cannot crowd out the rest.
+## Once a tick has this many entries, each tracepoint reports only so often more. So a long loop
+## cannot crowd out the rest.
+const FREE_ENTRIES := 1000
 const MAX_REPEATS := 64
 ## Stands for all that it would have reported after that.
 const PAST_LIMIT := "..."
@@ -17,12 +19,15 @@ static var player: Variant
 static var _entries: Array = []
 static var _repeats := PackedInt32Array()
 static var _has_threads := false
+## Up to this size of `_entries`, a tracepoint need ask nothing. A call costs more than the rest.
+static var _unchecked_size := 0
 static var _motion_before: Array = []
 
 
 static func begin(point_count: int, has_threads: bool) -> void:
 	_repeats.resize(point_count)
 	_has_threads = has_threads
+	_unchecked_size = 0 if has_threads else 2 * FREE_ENTRIES
 
 
 ## The entries since the last call, in Godot's own encoding.
@@ -52,23 +57,29 @@ static func is_players(object: Object) -> bool:
 
 
 static func value(point: int, held: Variant = null) -> Variant:
-	if (not _has_threads or is_on_main_thread()) and _repeats[point] <= MAX_REPEATS:
-		_repeats[point] += 1
-		_entries.append(point)
-		if _repeats[point] > MAX_REPEATS:
-			_entries.append(PAST_LIMIT)
-		else:
-			_entries.append(held if typeof(held) <= TYPE_FLOAT else Words.plain(held))
+	var entries := _entries
+	var type := typeof(held)
+	var is_plain := type <= TYPE_FLOAT or type == TYPE_VECTOR2 or type == TYPE_VECTOR3
+	if len(entries) < _unchecked_size or _has_room(point):
+		entries.append(point)
+		entries.append(held if is_plain else Words.plain(held))
 	return held
 
 
 static func test(point: int, condition: Variant) -> bool:
-	return value(point, true if condition else false)
+	var entries := _entries
+	var holds := true if condition else false
+	if len(entries) < _unchecked_size or _has_room(point):
+		entries.append(point)
+		entries.append(holds)
+	return holds
 
 
 static func enter(point: int, object: Object) -> void:
-	if is_on_main_thread():
-		value(point, is_players(object) if object is Node else null)
+	var entries := _entries
+	if len(entries) < _unchecked_size or _has_room(point):
+		entries.append(point)
+		entries.append((is_same(object, player) or is_players(object)) if object is Node else null)
 
 
 ## Comes before a statement that may move the player.
@@ -81,9 +92,20 @@ static func after_motion(point: int, held: Variant = null) -> void:
 	if is_on_main_thread():
 		if _motion() == _motion_before:
 			value(point, held)
-		elif _repeats[point] < 2 * MAX_REPEATS:
-			_repeats[point] += 1
+		elif len(_entries) < 2 * FREE_ENTRIES or _has_room(point):
 			_entries.append_array([~point, Words.plain(held)])
+
+
+## Whether a tracepoint may report, where that is not known at a glance.
+static func _has_room(point: int) -> bool:
+	if not is_on_main_thread():
+		return false
+	if len(_entries) < 2 * FREE_ENTRIES:
+		return true
+	_repeats[point] += 1
+	if _repeats[point] == MAX_REPEATS + 1:
+		_entries.append_array([point, PAST_LIMIT])
+	return _repeats[point] <= MAX_REPEATS
 
 
 static func _motion() -> Array:
