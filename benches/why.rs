@@ -56,7 +56,8 @@ fn measure_unasked() -> std::io::Result<()> {
         times[turn % 2]
             .extend(printed.lines().filter_map(|line| line.parse().ok()).map(Duration::from_secs_f64));
     }
-    let [[bare_ms], [whole_ms]] = times.map(|times| ranked_ms(times, [0.5]));
+    // A replay that shares its core with the next process's start takes half as long again, which would swamp the rest.
+    let [[bare_ms], [whole_ms]] = times.map(|times| ranked_ms(times, [0.25]));
     println!(
         "10 s replayed: {bare_ms:.0} ms bare, and {whole_ms:.0} ms with what is unasked, {:.0}% more",
         100.0 * (whole_ms / bare_ms - 1.0)
@@ -64,20 +65,24 @@ fn measure_unasked() -> std::io::Result<()> {
     Ok(())
 }
 
-fn measure_lines(editor: &mut BenchEditor) {
-    let [mut replays, mut traces] = [const { Vec::new() }; 2];
+fn measure_lines(editor: &mut BenchEditor, playhead_sec: f64) {
+    editor.look_at_lines();
+    editor.seek(playhead_sec);
+    let mut times = [const { Vec::new() }; 3];
     for _ in 0..ROUNDS {
-        editor.idle(PAUSE);
+        editor.idle(2 * PAUSE);
         let start = Instant::now();
         editor.nudge_and_wait();
-        replays.push(start.elapsed());
+        times[0].push(start.elapsed());
         let start = Instant::now();
+        editor.wait_for_lines_at_playhead();
+        times[1].push(start.elapsed());
         editor.wait_for_lines();
-        traces.push(start.elapsed());
+        times[2].push(start.elapsed());
     }
-    let [[replay_ms], [trace_ms]] = [replays, traces].map(|times| ranked_ms(times, [0.5]));
+    let [[replay_ms], [near_ms], [all_ms]] = times.map(|times| ranked_ms(times, [0.5]));
     println!(
-        "From an edit to 10 s replayed: {replay_ms:.0} ms. The lines of all ticks come {trace_ms:.0} ms after that"
+        "A replay: {replay_ms:.0} ms. After it, the lines at {playhead_sec} s: {near_ms:.0} ms, and all: {all_ms:.0} ms"
     );
 }
 
@@ -135,7 +140,9 @@ fn main() -> std::io::Result<()> {
         return Ok(());
     }
     measure_unasked()?;
-    measure_lines(&mut editor);
+    for playhead_sec in [5.0, 10.0] {
+        measure_lines(&mut editor, playhead_sec);
+    }
     if std::env::var_os("WINDOW").is_some() {
         measure_scrubbing(&mut editor);
         drop(editor);

@@ -161,9 +161,10 @@ pub(crate) enum Purpose {
     Objects,
     /// The pictures of these ticks, which are in order.
     Pictures(Vec<usize>),
-    /// What its code does, but for some scripts. If that is too much to keep, it is kept around one tick.
+    /// What its code does from a tick on, but for some scripts. If that is too much to keep, it is kept around one tick.
     Trace {
         left_out: Vec<Untraced>,
+        first_tick: usize,
         wanted_tick: usize,
     },
 }

@@ -273,8 +273,9 @@ impl Editor {
         self.focus.forget_bodies_from(scene.edited.bodies.len());
     }
 
-    /// Tells the workspace which of the game's own pictures are looked at, or are being filmed.
-    fn ask_for_pictures(&mut self) {
+    /// Tells the workspace which of the game's own pictures and lines are looked at, or are being filmed.
+    fn tell_what_is_seen(&mut self) {
+        self.workspace.playback.are_lines_shown = self.focus.is_source_shown;
         let cx = Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut Vec::new() };
         let is_seen = !self.panels.source.is_alone && !self.workspace.playback.sides.is_blind();
         self.workspace.pictures.wish = cx.picture_wish().filter(|_| is_seen || self.film.is_some());
@@ -350,7 +351,7 @@ impl eframe::App for Editor {
             self.perform(request, &ctx);
         }
         self.follow_document();
-        self.ask_for_pictures();
+        self.tell_what_is_seen();
         let frame_sec = self.pass_time(&ctx);
 
         let cx = &mut Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut requests };

@@ -8,10 +8,20 @@ impl BenchEditor {
         self.editor.workspace.apply(Command::Transport(TransportCommand::Seek(time_sec)));
     }
 
-    /// Returns once the lines at the playhead are there.
-    pub fn wait_for_lines(&mut self) {
+    /// Has the lines at the playhead read first, as the Source view does.
+    pub fn look_at_lines(&mut self) {
+        self.editor.workspace.playback.are_lines_shown = true;
+    }
+
+    pub fn wait_for_lines_at_playhead(&mut self) {
         self.editor.workspace.end_gesture();
         self.until(|own| !matches!(own.editor.workspace.playback.trace_state(), TraceState::Awaited(_)));
+    }
+
+    /// Returns once the run on show has been traced to its end.
+    pub fn wait_for_lines(&mut self) {
+        self.wait_for_lines_at_playhead();
+        self.until(|own| !matches!(own.editor.workspace.playback.trace_state(), TraceState::Near(_)));
         assert!(matches!(self.editor.workspace.playback.trace_state(), TraceState::Ready));
     }
 

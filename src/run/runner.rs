@@ -3,6 +3,7 @@
 use super::{Hand, Likeness, ObjectTree, PictureOrder, Plan, Remote, Simulation, Takeover};
 use crate::cvar::Values;
 use crate::job::Progress;
+use crate::record::trace::Trace;
 use crate::record::{Detail, Run};
 use std::sync::Arc;
 
@@ -60,6 +61,11 @@ pub(crate) trait Runner: Send + Sync {
         _progress: &Progress,
     ) -> Result<Run, RunError> {
         Err(RunError::Failed("this scene has no code to trace".into()))
+    }
+
+    /// The lines of the ticks near one, sooner than [`Self::trace`] has all. It gives up where that would have to search.
+    fn trace_around(&self, _plan: &Plan, _plain: &Run, _tick: usize, _progress: &Progress) -> Option<Trace> {
+        None
     }
 
     /// Whether its game has a picture of its own.

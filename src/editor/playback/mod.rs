@@ -69,6 +69,8 @@ pub(crate) struct Playback {
     /// What a linked game has reported. It stays when the game has gone.
     pub linked: Option<RunBuilder>,
     pub sides: sides::Sides,
+    /// Whether the game's lines are being looked at, so that those at the playhead are read first.
+    pub are_lines_shown: bool,
     /// The variant's values, while those are felt in place of the current ones.
     variant_values: Option<Values>,
     scene: ScenePlayback,
@@ -91,6 +93,7 @@ impl Playback {
             revision: 0,
             linked: None,
             sides: sides::Sides::default(),
+            are_lines_shown: false,
             variant_values: None,
             scene: ScenePlayback::new(Played::Simulated(Simulation::new(plan, Detail::Full).into()), wake),
             recording: None,

@@ -23,8 +23,17 @@ struct Order {
     plan: Plan,
 }
 
+/// What the work on an order gives, in this order.
+enum Traced {
+    /// The lines near the playhead, where those are being looked at.
+    Near(Trace),
+    Whole(Box<Run>),
+}
+
 pub(super) struct Tracing {
-    job: Job<Run>,
+    job: Job<Traced>,
+    /// The lines near the playhead that the job has given.
+    near: Arc<Trace>,
     /// What the job is working on.
     order: Option<Order>,
     /// What could not be traced, and why.
@@ -39,6 +48,8 @@ pub(super) struct Tracing {
 pub(crate) enum TraceState<'a> {
     /// They are there, around the playhead.
     Ready,
+    /// These are the lines at the playhead. The rest are on their way.
+    Near(&'a Arc<Trace>),
     /// They are on their way. These are from before the last edit.
     Awaited(&'a Arc<Trace>),
     /// There are none, for this reason.
@@ -49,6 +60,7 @@ impl Tracing {
     pub fn new(wake: &Waker) -> Self {
         Self {
             job: Job::new("the trace", wake),
+            near: Arc::default(),
             order: None,
             failures: Vec::new(),
             last_trace: Arc::default(),
@@ -60,6 +72,7 @@ impl Tracing {
     pub fn forget(&mut self) {
         self.job.cancel();
         self.order = None;
+        self.near = Arc::default();
         self.failures.clear();
         self.last_trace = Arc::default();
         self.plotted.clear();
@@ -68,7 +81,7 @@ impl Tracing {
 
 impl Playback {
     /// The plan and the run of a side, once that run is whole and is the one that the document calls for.
-    pub(in crate::editor) fn settled(&self, side: Side) -> Option<(&Plan, &Run)> {
+    pub fn settled(&self, side: Side) -> Option<(&Plan, &Run)> {
         let is_at_rest = self.shown == Shown::Scene && self.scene.hand.is_none() && !self.scene.is_awaited();
         match side {
             _ if !is_at_rest => None,
@@ -98,6 +111,9 @@ impl Playback {
             }
             (Shown::Scene, Some((_, cause))) => TraceState::Missing(cause),
             (Shown::Scene, None) if self.failure().is_some() => TraceState::Missing("the replay has failed"),
+            (Shown::Scene, None) if self.tracing.near.kept_ticks().contains(&self.tick()) => {
+                TraceState::Near(&self.tracing.near)
+            }
             (Shown::Scene, None) => TraceState::Awaited(&self.tracing.last_trace),
             _ => TraceState::Missing("the recording does not have them for this tick"),
         }
@@ -121,6 +137,7 @@ impl Playback {
         if !self.tracing.order.as_ref().is_some_and(is_shown) {
             self.tracing.job.cancel();
             self.tracing.order = None;
+            self.tracing.near = Arc::default();
         }
         self.tracing.failures = failures;
     }
@@ -132,21 +149,31 @@ impl Playback {
                 let Some((order, plain)) = self.next_order().filter(|_| runner.can_trace()) else { return };
                 let (runner, plan, plain, tick) =
                     (runner.clone(), order.plan.clone(), plain.clone(), self.tick_of(order.side));
+                let is_urgent =
+                    self.are_lines_shown && order.side == Side::Current && !self.transport.is_playing;
                 self.tracing.order = Some(order);
                 self.tracing.job.start(move |task| {
-                    task.send(
-                        runner
-                            .trace(&plan, &plain, tick, &task.progress)
-                            .map_err(|error| error.to_string())?,
-                    );
+                    if is_urgent && let Some(near) = runner.trace_around(&plan, &plain, tick, &task.progress)
+                    {
+                        task.send(Traced::Near(near));
+                    }
+                    let whole = runner
+                        .trace(&plan, &plain, tick, &task.progress)
+                        .map_err(|error| error.to_string())?;
+                    task.send(Traced::Whole(whole.into()));
                     Ok(())
                 });
             }
-            let Some(result) = self.tracing.job.result(wait) else { return };
+            let Some(result) = self.tracing.job.next(wait) else { return };
+            if let Ok(Traced::Near(near)) = result {
+                self.tracing.near = near.into();
+                continue;
+            }
+            self.tracing.near = Arc::default();
             match (self.tracing.order.take(), result) {
-                (Some(order), Ok(run)) => self.show_traced(order.side, run),
+                (Some(order), Ok(Traced::Whole(run))) => self.show_traced(order.side, *run),
                 (Some(order), Err(cause)) => self.tracing.failures.push((order, cause)),
-                (None, _) => {}
+                _ => {}
             }
         }
     }

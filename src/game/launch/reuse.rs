@@ -144,9 +144,7 @@ impl Replayer {
                 NO_PREVIEW,
             )
         };
-        let finished = until_valid(play)?;
-        self.pool.keep_one_for_trace(request.fps);
-        Ok(finished.run)
+        until_valid(play).map(|finished| finished.run)
     }
 
     /// The problem of a message whose input has been seen to give two different runs.

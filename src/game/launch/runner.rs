@@ -11,7 +11,7 @@ use super::tracing::trace_as_far_as_possible;
 use super::waits::Waits;
 use crate::game::driver::{Mode, Purpose, Request};
 use crate::job::{Progress, lock};
-use crate::record::trace::Untraced;
+use crate::record::trace::{Trace, Untraced};
 use crate::record::{Detail, Expectation, ProblemKind, Run, Wait};
 use crate::run::{
     Hand, Likeness, ObjectTree, PictureOrder, Plan, Played, RunError, Runner, Takeover, Viewing,
@@ -24,6 +24,9 @@ use std::time::{Duration, Instant};
 
 /// How often a slow run is shown as it arrives. A quicker one is shown only whole.
 const SHOW_EVERY: Duration = Duration::from_millis(200);
+
+/// How far to each side of a tick its lines are read ahead of the rest.
+const NEAR_SEC: f64 = 0.25;
 
 /// The processes for one moment.
 struct Parking {
@@ -248,15 +251,31 @@ impl Runner for GameRunner {
         let waits = plain.conditions.waits.clone();
         let bare = self.bare_request(&plan.as_played(&waits), Mode::Replay, Detail::Full)?;
         let play = |left_out: &[Untraced]| {
-            let purpose = Purpose::Trace { left_out: left_out.into(), wanted_tick };
+            let purpose = Purpose::Trace { left_out: left_out.into(), first_tick: 0, wanted_tick };
             self.replayer.play_traced(&self.completed(Request { purpose, ..bare.clone() })?, progress)
         };
         let mut left_out = lock(&self.untraceable).clone();
         let mut run =
             trace_as_far_as_possible(plain, &self.spawner().driver.traceable_files(), &mut left_out, &play)?;
         *lock(&self.untraceable) = left_out;
+        self.replayer.pool.keep_one_for_trace(bare.fps);
         waits.into_iter().for_each(|wait| run.note_wait(wait));
         Ok(plain.with_trace_of(run))
+    }
+
+    fn trace_around(&self, plan: &Plan, plain: &Run, tick: usize, progress: &Progress) -> Option<Trace> {
+        let reach = (NEAR_SEC * f64::from(plan.hz)) as usize;
+        let first_tick = tick.saturating_sub(reach);
+        let plan =
+            Plan { ticks: plan.ticks.min(tick + reach + 1), ..plan.as_played(&plain.conditions.waits) };
+        let purpose =
+            Purpose::Trace { left_out: lock(&self.untraceable).clone(), first_tick, wanted_tick: tick };
+        let request = Request { purpose, ..self.bare_request(&plan, Mode::Replay, Detail::Full).ok()? };
+        let run = self.replayer.play_traced(&self.completed(request).ok()?, progress).ok()?;
+        // What a run's last tick means may depend on the next, as with a teleport.
+        let end = if run.ticks < plain.ticks { run.ticks - 1 } else { run.ticks };
+        let is_same = run.hashes.get(..end)? == plain.hashes.get(..end)?;
+        is_same.then(|| Arc::unwrap_or_clone(run.trace).cut_to(first_tick..end))
     }
 
     fn can_draw(&self) -> bool {

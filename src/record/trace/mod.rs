@@ -186,6 +186,14 @@ impl Trace {
         self.entries.is_empty()
     }
 
+    /// This with the values of some ticks alone.
+    pub fn cut_to(mut self, ticks: Range<usize>) -> Self {
+        self.entries.truncate(ticks.end.saturating_sub(self.first_tick));
+        let dropped = ticks.start.saturating_sub(self.first_tick).min(self.entries.len());
+        self.entries.drain(..dropped);
+        Self { first_tick: self.first_tick + dropped, ..self }
+    }
+
     /// Estimates the memory in use.
     pub fn bytes(&self) -> usize {
         let of_point =

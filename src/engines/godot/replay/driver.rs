@@ -212,6 +212,7 @@ impl Driver for GodotDriver {
             "fps": request.fps,
             "is_drawn": request.detail == Detail::Full,
             "wants_objects": request.purpose == Purpose::Objects,
+            "first_traced_tick": if let Purpose::Trace { first_tick, .. } = request.purpose { first_tick } else { 0 },
             "tracepoints": request.code_map.points.len(),
             // A value that is live differs from its file by design.
             "held": if request.is_live { json!({}) } else { watched_values(&self.project, &request.info, &set) },

@@ -278,3 +278,20 @@ fn a_value_that_counts_only_at_start_up_is_marked_until_the_take_starts_with_it(
     assert_eq!((workspace.playback.start_up_cause("rules.LIVES"), lives), (None, Some(5.0)));
     assert!(workspace.moment().is_some());
 }
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn the_lines_near_a_tick_are_those_that_the_whole_trace_has() {
+    let (workspace, _project) = launched();
+    let (plan, run) = workspace.playback.settled(crate::editor::Side::Current).unwrap();
+    let around =
+        |run, tick| workspace.game.runner().unwrap().trace_around(plan, run, tick, &Default::default());
+    for tick in [0, 70, run.ticks - 1] {
+        let near = around(run, tick).unwrap();
+        assert!(near.lines(tick).len() > 3 && near.lines(tick) == run.trace.lines(tick), "on tick {tick}");
+        assert!(near.kept_ticks().all(|tick| !near.lines(tick).is_empty()) && near.kept_ticks().len() <= 31);
+    }
+    let mut other = run.clone();
+    other.hashes[60] += 1;
+    assert_eq!(around(&other, 70), None);
+}

@@ -83,6 +83,7 @@ impl SourceView {
         let untraced = trace.untraced.iter().find(|script| script.file == self.path);
         let text = match (cx.workspace.playback.trace_state(), untraced, &cx.focus.picked_line) {
             (TraceState::Missing(cause), ..) => format!("No lines: {cause}"),
+            (TraceState::Near(_), ..) => "Reading the lines of the other ticks…".into(),
             (TraceState::Awaited(_), ..) => "Reading the lines…".into(),
             (_, Some(script), _) => format!("Played as it is: {}", script.cause),
             (.., Some(line)) if line.file == self.path => {

@@ -54,8 +54,12 @@ impl SourceView {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let playback = &cx.workspace.playback;
         let state = playback.trace_state();
-        let trace = if let TraceState::Awaited(last) = state { last } else { &playback.run().trace };
-        let is_stale = !matches!(state, TraceState::Ready);
+        let trace = if let TraceState::Awaited(trace) | TraceState::Near(trace) = state {
+            trace
+        } else {
+            &playback.run().trace
+        };
+        let is_stale = !matches!(state, TraceState::Ready | TraceState::Near(_));
         self.choose_script(cx, trace);
         self.show_header(ui, cx, trace);
         self.script.follow(cx, &self.path, trace, &self.search);

@@ -134,7 +134,7 @@ static func force_shapecast_update(
 
 ## Whether a cast is in the player's space, and there is room for it.
 static func _is_wanted(caller: Object, object: Object) -> bool:
-	if space == null or not Trace.is_on_main_thread():
+	if space == null or Trace.is_early or not Trace.is_on_main_thread():
 		return false
 	var dimensions := space.node_class.right(2)
 	var is_node := object.is_class(space.node_class) and (object as Node).is_inside_tree()

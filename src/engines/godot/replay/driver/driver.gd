@@ -103,6 +103,7 @@ func wait_for_run() -> void:
 	var tracepoints: int = changes["tracepoints"]
 	var has_threads: bool = _setup["has_threads"]
 	Trace.begin(tracepoints, has_threads)
+	Trace.is_early = changes["first_traced_tick"] > 0
 	_hz = _run["hz"]
 	_fps = changes["fps"]
 	_park_tick = changes["parks_at"] if changes["parks_at"] != null else 0

@@ -29,6 +29,7 @@ var _variables: Variables
 var _emitted: Emitted
 var _viewpoint: Viewpoint
 var _is_traced: bool
+var _first_traced_tick: int
 var _is_drawn: bool
 ## The benchmark turns this off, to see what it costs.
 var _records_unasked := not OS.has_environment("FEELBENCH_BENCH_BARE")
@@ -73,6 +74,7 @@ func _init(tree: SceneTree, wire: Wire, setup: Dictionary, run: Dictionary) -> v
 	_emitted = Emitted.new(wire, setup)
 	_viewpoint = Viewpoint.new(tree.root, wire)
 	_is_traced = asked["tracepoints"] > 0
+	_first_traced_tick = asked["first_traced_tick"]
 	if _last_tick >= 0 and not asked["is_drawn"]:
 		_digest = WorldDigest.new(tree, _last_tick)
 	_link = tree.root.get_node_or_null(^"Feelbench")
@@ -124,9 +126,10 @@ func end_tick(tick: int) -> void:
 		_bodies.report(_space, _player)
 	_properties.report(tick == _last_tick)
 	_report_unasked()
-	if _is_traced:
+	if _is_traced and not Trace.is_early:
 		_wire.add({"trace": Trace.take()})
 		CodeCasts.end_tick()
+	Trace.is_early = tick + 1 < _first_traced_tick
 	if _digest != null:
 		_digest.add(tick, _player)
 	if _link != null and "_frame" in _link:

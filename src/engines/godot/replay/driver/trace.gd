@@ -13,6 +13,8 @@ const MAX_REPEATS := 64
 ## Stands for all that it would have reported after that.
 const PAST_LIMIT := "..."
 
+## Whether the ticks that are wanted have yet to come.
+static var is_early := false
 ## The node that is followed, or null.
 static var player: Variant
 ## Each tracepoint's number and then its value. The number's bits are flipped if the player moved.
@@ -57,6 +59,8 @@ static func is_players(object: Object) -> bool:
 
 
 static func value(point: int, held: Variant = null) -> Variant:
+	if is_early:
+		return held
 	var entries := _entries
 	var type := typeof(held)
 	var is_plain := type <= TYPE_FLOAT or type == TYPE_VECTOR2 or type == TYPE_VECTOR3
@@ -67,8 +71,10 @@ static func value(point: int, held: Variant = null) -> Variant:
 
 
 static func test(point: int, condition: Variant) -> bool:
-	var entries := _entries
 	var holds := true if condition else false
+	if is_early:
+		return holds
+	var entries := _entries
 	if len(entries) < _unchecked_size or _has_room(point):
 		entries.append(point)
 		entries.append(holds)
@@ -76,6 +82,8 @@ static func test(point: int, condition: Variant) -> bool:
 
 
 static func enter(point: int, object: Object) -> void:
+	if is_early:
+		return
 	var entries := _entries
 	if len(entries) < _unchecked_size or _has_room(point):
 		entries.append(point)
@@ -84,12 +92,12 @@ static func enter(point: int, object: Object) -> void:
 
 ## Comes before a statement that may move the player.
 static func before_motion() -> void:
-	if is_on_main_thread():
+	if not is_early and is_on_main_thread():
 		_motion_before = _motion()
 
 
 static func after_motion(point: int, held: Variant = null) -> void:
-	if is_on_main_thread():
+	if not is_early and is_on_main_thread():
 		if _motion() == _motion_before:
 			value(point, held)
 		elif len(_entries) < 2 * FREE_ENTRIES or _has_room(point):
