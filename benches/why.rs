@@ -1,9 +1,9 @@
 //! What it costs to record a Godot game unasked, how soon its lines come, a frame that scrubs its pictures, and the
 //! memory of a long take.
 //!
-//!     GODOT=PROGRAM PROJECT=FOLDER [WINDOW=1] cargo bench --bench why
+//!     GODOT=PROGRAM PROJECT=FOLDER cargo bench --bench why -- [unasked] [lines] [scrubbing] [memory]
 //!
-//! With `WINDOW` it measures the pictures too, which needs a display.
+//! The last two need a display.
 
 use feelbench::internal::BenchEditor;
 use std::path::Path;
@@ -49,7 +49,7 @@ fn time_replays(editor: &mut BenchEditor) {
 /// Has replays timed by turns with and without what is unasked. Only its environment tells a game to leave that out.
 fn measure_unasked() -> std::io::Result<()> {
     let mut times = [const { Vec::new() }; 2];
-    for turn in 0..4 {
+    for turn in 0..8 {
         let mut copy = Command::new(std::env::current_exe()?);
         copy.env(TIME_REPLAYS, "1").envs((turn % 2 == 0).then_some(("FEELBENCH_BENCH_BARE", "1")));
         let printed = String::from_utf8_lossy(&copy.output()?.stdout).into_owned();
@@ -112,7 +112,7 @@ fn measure_scrubbing(editor: &mut BenchEditor) {
 fn measure_memory(editor: &mut BenchEditor) {
     editor.show_source_and_game(LOOP_SEC);
     let mut most = [0; 3];
-    for time_sec in [10.0, 200.0, 400.0, 590.0] {
+    for time_sec in [10.0, 300.0] {
         editor.seek(time_sec);
         editor.wait_for_pictures();
         editor.wait_for_lines();
@@ -139,13 +139,21 @@ fn main() -> std::io::Result<()> {
         time_replays(&mut editor);
         return Ok(());
     }
-    measure_unasked()?;
-    for playhead_sec in [5.0, 10.0] {
-        measure_lines(&mut editor, playhead_sec);
+    // Cargo gives a benchmark a flag of its own.
+    let parts: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_wanted = |part: &str| parts.is_empty() || parts.iter().any(|own| own == part);
+    if is_wanted("unasked") {
+        measure_unasked()?;
     }
-    if std::env::var_os("WINDOW").is_some() {
+    if is_wanted("lines") {
+        measure_lines(&mut editor, 5.0);
+        measure_lines(&mut editor, 10.0);
+    }
+    if is_wanted("scrubbing") {
         measure_scrubbing(&mut editor);
-        drop(editor);
+    }
+    drop(editor);
+    if is_wanted("memory") {
         measure_memory(&mut open(&project, folder.path(), 600)?);
     }
     Ok(())

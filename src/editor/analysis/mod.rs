@@ -101,7 +101,10 @@ impl Analysis {
     pub(super) fn look_into_game(&mut self, playback: &Playback, game: &SceneGame, wait: Duration) {
         if let Some((plan, runner)) = self.game_plan.as_ref().zip(game.runner()) {
             self.objects.keep_up(plan, &runner, playback);
-            self.idle_edits.keep_up(plan, &runner, playback);
+            // Its runs would slow the reading of the lines, which the user is waiting for.
+            if !playback.is_being_traced() {
+                self.idle_edits.keep_up(plan, &runner, playback);
+            }
         }
         if let Some(runner) = game.runner() {
             self.takes.keep_up(&runner, playback);

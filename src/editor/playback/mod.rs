@@ -119,14 +119,14 @@ impl Playback {
     /// Stops replaying a build that has been replaced. Its last run stays on show.
     pub(super) fn await_new_build(&mut self) {
         self.scene.await_new_build();
-        self.tracing.forget();
+        self.tracing.forget_build();
     }
 
     /// Drops every run that was replayed, since the scene has another game now, or none.
     pub(super) fn forget_runs(&mut self, document: &Document) {
         self.scene.forget_runs(document);
         self.ghosts.forget_runs();
-        self.tracing.forget();
+        self.tracing.forget_game();
         self.revision += 1;
     }
 

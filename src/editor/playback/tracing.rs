@@ -68,13 +68,17 @@ impl Tracing {
         }
     }
 
-    /// Forgets all that was of another game.
-    pub fn forget(&mut self) {
+    /// Forgets all that was of another build of the game. The variables stay plotted.
+    pub fn forget_build(&mut self) {
         self.job.cancel();
         self.order = None;
         self.near = Arc::default();
         self.failures.clear();
         self.last_trace = Arc::default();
+    }
+
+    pub fn forget_game(&mut self) {
+        self.forget_build();
         self.plotted.clear();
     }
 }
@@ -100,6 +104,10 @@ impl Playback {
         ghost.map_or(self.tick(), |ghost| ghost.tick_at(self.run().time_sec(self.tick())))
     }
 
+    pub(in crate::editor) fn is_being_traced(&self) -> bool {
+        self.tracing.order.as_ref().is_some_and(|order| order.side == Side::Current)
+    }
+
     pub fn trace_state(&self) -> TraceState<'_> {
         let failure = self.tracing.failures.iter().find(|(order, _)| order.side == Side::Current);
         match (self.shown, failure) {
@@ -110,6 +118,11 @@ impl Playback {
                 TraceState::Missing("they are read once the take is over")
             }
             (Shown::Scene, Some((_, cause))) => TraceState::Missing(cause),
+            (Shown::Scene, None)
+                if self.transport.is_playing && !self.run().trace.is_empty() && !self.awaits_results() =>
+            {
+                TraceState::Missing("a long run has them for one stretch. Pause to read them here")
+            }
             (Shown::Scene, None) if self.failure().is_some() => TraceState::Missing("the replay has failed"),
             (Shown::Scene, None) if self.tracing.near.kept_ticks().contains(&self.tick()) => {
                 TraceState::Near(&self.tracing.near)

@@ -3,6 +3,7 @@
 mod commands;
 mod effects;
 mod feeling;
+mod seeing;
 
 use super::analysis::{Analysis, FROM_START_VARIANT};
 use super::connections::Connections;
@@ -12,8 +13,7 @@ use super::files::{Context, Files};
 use super::playback::Times;
 use super::presses::Presses;
 use super::{
-    Command, Document, Frame, Notice, Pictures, Place, Playback, Question, RunSource, SceneGame, Side,
-    VariantSource,
+    Command, Document, Notice, Pictures, Place, Playback, Question, RunSource, SceneGame, VariantSource,
 };
 use crate::cvar::{CVarId, Values};
 use crate::job::Waker;
@@ -363,19 +363,6 @@ impl Workspace {
         self.carry_out(effects);
     }
 
-    /// Gives the runs on show their lines and their pictures, once those runs have arrived.
-    fn trace_and_draw(&mut self, may_have_changed: bool, wait: Duration) {
-        if may_have_changed {
-            self.pictures.follow(&self.playback);
-        }
-        let Some(runner) = self.game.runner() else { return };
-        let is_dragging = self.is_in_gesture && wait.is_zero();
-        if !is_dragging {
-            self.playback.keep_traced(&runner, wait);
-        }
-        self.pictures.keep_up(&self.playback, &runner, is_dragging, wait);
-    }
-
     /// Opens a file that another thread has read, and goes on with what waited. Says whether there was one.
     fn finish_loading(&mut self, wait: Duration) -> bool {
         let mut effects = Effects::default();
@@ -390,15 +377,6 @@ impl Workspace {
         }
         self.note_edit();
         true
-    }
-
-    /// Whether each picture that is wished for at the playhead has been drawn, or is known to be missing.
-    pub fn has_pictures_at_playhead(&self) -> bool {
-        let Some(wish) = &self.pictures.wish else { return true };
-        let mut sides = [Side::Current].into_iter().chain(wish.variant.map(Side::Variant));
-        sides.all(|side| {
-            matches!(self.pictures.frame(side, &self.playback), Frame::Current(_) | Frame::Missing(_))
-        })
     }
 
     /// Whether another frame is needed though the user does nothing.

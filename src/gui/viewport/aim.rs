@@ -64,6 +64,7 @@ impl Viewport {
         self.layers = other.layers.clone();
         self.chase_offset_deg = other.chase_offset_deg;
         self.asked_view = other.asked_view;
+        self.game_view.wipe_share = other.game_view.wipe_share;
     }
 
     /// The camera as the viewpoint turns it.

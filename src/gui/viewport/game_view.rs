@@ -28,7 +28,7 @@ pub(super) struct GameView {
     /// The current run's picture and the variant's.
     textures: [PictureTexture; 2],
     /// Where the wipe is, as a share of the picture's width.
-    wipe_share: f32,
+    pub wipe_share: f32,
 }
 
 /// One run's part of the view.

@@ -1,6 +1,6 @@
 //! From the driver's records to the reports of a run.
 
-use super::driver::is_device_control;
+use super::actions::Actions;
 use super::hindsight::Hindsight;
 use super::records::{self, Point, Record};
 use super::trace::EntryReader;
@@ -12,7 +12,7 @@ use crate::game::driver::{Decoder, Heard, Rest};
 use crate::game::frame::{add_frame, controls_of, number_of};
 use crate::game::launch::GameLog;
 use crate::job::lock;
-use crate::link::protocol::{ControlChange, Frame, Part, RunRequest, Shape};
+use crate::link::protocol::{Frame, Part, RunRequest, Shape};
 use crate::record::report::{
     Cast, CastKind, CastMaker, PlayerKind, ReportedEvent, Space, Step, TakenEdit, TickReport, WorldChange,
 };
@@ -24,9 +24,6 @@ use glam::Vec3;
 use serde_json::Value as Json;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex};
-
-/// How many actions get a band.
-const MAX_ACTION_BANDS: usize = 16;
 
 /// How a game ended before it was told to.
 #[derive(Clone, Copy)]
@@ -51,10 +48,7 @@ pub(super) struct RecordDecoder {
     hz: u32,
     /// How many ticks were asked for, or 0 in a take.
     asked_ticks: usize,
-    /// The input that was sent, from the next tick on.
-    input: VecDeque<ControlChange>,
-    /// Whether there was any.
-    has_input: bool,
+    actions: Actions,
     pub(super) waiting: VecDeque<Record>,
     hindsight: Hindsight,
     /// Whether ticks have come since the last thing that was heard.
@@ -79,12 +73,8 @@ pub(super) struct RecordDecoder {
     space: Option<Space>,
     /// The shapes that came before that.
     early_shapes: Vec<WorldChange>,
-    /// Whether each action that has a band is held.
-    actions: BTreeMap<String, bool>,
     seen_signals: BTreeSet<String>,
     unasked: UnaskedReader,
-    /// The actions that are held, whether or not they have a band.
-    held_actions: BTreeSet<String>,
     pub(super) entries: EntryReader,
     quit: Option<Quit>,
     /// What has been said that is no tick, and has yet to be heard.
@@ -95,13 +85,14 @@ pub(super) struct RecordDecoder {
 
 impl RecordDecoder {
     pub fn new(project: Arc<GodotProject>, message: &RunRequest, log: Arc<GameLog>) -> Self {
+        let mut actions = Actions::default();
+        actions.add_input(&message.input);
         Self {
             project,
             log,
             hz: message.hz,
             asked_ticks: message.ticks,
-            input: message.input.clone().into(),
-            has_input: !message.input.is_empty(),
+            actions,
             waiting: VecDeque::new(),
             hindsight: Hindsight::new(message.hz),
             has_unheard_ticks: false,
@@ -117,10 +108,8 @@ impl RecordDecoder {
             report: TickReport::default(),
             space: None,
             early_shapes: Vec::new(),
-            actions: BTreeMap::new(),
             seen_signals: BTreeSet::new(),
             unasked: UnaskedReader::default(),
-            held_actions: BTreeSet::new(),
             entries: EntryReader::default(),
             quit: None,
             news: None,
@@ -269,7 +258,7 @@ impl RecordDecoder {
 
     /// Takes the node that is followed as the player, if the run has no input for any to answer.
     fn accept_unasked_player(&mut self) {
-        if self.hindsight.is_waiting() && self.player.is_none() && !self.has_input {
+        if self.hindsight.is_waiting() && self.player.is_none() && !self.actions.has_input {
             self.hindsight.accept(&mut self.report);
             self.player = Some(String::new());
         }
@@ -282,21 +271,7 @@ impl RecordDecoder {
             self.accept_unasked_player();
         }
         let mut report = std::mem::take(&mut self.report);
-        let sent = self.input.pop_front_if(|change| change.tick <= self.ticks).map(|change| change.controls);
-        for (name, value) in report.controls.iter().chain(sent.iter().flatten()) {
-            if *value == 0.0 {
-                self.held_actions.remove(name);
-            } else if !is_device_control(name) && self.held_actions.insert(name.clone()) {
-                report.pressed.push(name.clone());
-            }
-            let is_new = *value != 0.0 && self.actions.len() < MAX_ACTION_BANDS && !is_device_control(name);
-            if is_new || self.actions.contains_key(name) {
-                self.actions.insert(name.clone(), *value != 0.0);
-            }
-        }
-        for (action, _) in self.actions.iter().filter(|(_, is_held)| **is_held) {
-            report.set_state(action, "held");
-        }
+        self.actions.follow(self.ticks, &mut report);
         if self.quit.is_none() {
             self.unasked.add_to(&mut report.unasked);
         }
@@ -304,8 +279,7 @@ impl RecordDecoder {
         self.has_unheard_ticks = true;
         if report.player.is_some() && !self.hindsight.is_waiting() {
             let stay = self.stays.entry(self.player_scene.clone()).or_default();
-            let is_steered = self.actions.iter().any(|(name, is_held)| *is_held && !name.starts_with("ui_"));
-            stay.steered_ticks += usize::from(is_steered);
+            stay.steered_ticks += usize::from(self.actions.is_steering());
             stay.ticks += 1;
         }
         self.hindsight.add(report, own_velocity);
@@ -351,7 +325,7 @@ impl RecordDecoder {
                 rivals.join(", ")
             )),
             (None, rivals) => {
-                let cause = self.project.why_no_player(rivals, self.has_input);
+                let cause = self.project.why_no_player(rivals, self.actions.has_input);
                 // With signals of its own, a scene has something to measure all the same.
                 if self.project.options.signals.is_empty() || self.project.options.player.is_some() {
                     return Err(cause);
@@ -389,8 +363,7 @@ impl Decoder for RecordDecoder {
 
     fn resume(&mut self, rest: &Rest) {
         self.asked_ticks = rest.ticks;
-        self.has_input |= !rest.input.is_empty();
-        self.input.extend(rest.input.iter().cloned());
+        self.actions.add_input(&rest.input);
     }
 
     fn finish(&mut self) {

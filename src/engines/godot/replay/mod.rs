@@ -3,6 +3,7 @@
 //! Godot is started with the scripts in `driver/`. They send each tick as `records`, which
 //! `decoder` turns into reports. Each process plays in a private copy of the project, which `apart` makes.
 
+mod actions;
 mod apart;
 mod decoder;
 mod driver;
