@@ -142,6 +142,12 @@ impl Reel {
             *playhead..playhead + ticks_in(FIRST_SEC)
         };
         let around = ticks_in(AROUND_SEC);
+        let end = self.failure.as_ref().map_or(run.ticks, |(tick, _)| *tick).min(run.ticks).min(near.end);
+        let missing = |ticks: Range<usize>| {
+            (ticks.start.max(near.start)..ticks.end.min(end))
+                .filter(|tick| !self.pictures.contains_key(tick))
+                .collect::<Vec<_>>()
+        };
         let stretches = [
             // A moving playhead is gone by the time that a process has started.
             if *is_paused { *playhead..first.end } else { first.clone() },
@@ -149,13 +155,11 @@ impl Reel {
             chosen.clone(),
             first.start.saturating_sub(around)..first.end + around,
         ];
-        let end = self.failure.as_ref().map_or(run.ticks, |(tick, _)| *tick).min(run.ticks).min(near.end);
-        let missing = |ticks: Range<usize>| {
-            (ticks.start.max(near.start)..ticks.end.min(end))
-                .filter(|tick| !self.pictures.contains_key(tick))
-                .collect::<Vec<_>>()
-        };
-        stretches.into_iter().map(missing).find(|ticks| !ticks.is_empty()).unwrap_or_default()
+        // Without this slack, each step of the playhead would start a process for one picture at the far edge.
+        let is_close = |tick: &usize| tick.abs_diff(*playhead) <= reach / 2;
+        let margin = first.start.saturating_sub(around / 2)..first.end + around / 2;
+        let is_due = |tick: &usize| is_close(tick) && (margin.contains(tick) || chosen.contains(tick));
+        stretches.into_iter().map(missing).find(|ticks| ticks.iter().any(is_due)).unwrap_or_default()
     }
 
     /// Has the missing pictures drawn, the most wanted first.
@@ -223,6 +227,25 @@ mod tests {
             assert_eq!(orders[0], playhead);
             assert!(matches!(reel.frame(playhead), Frame::Current(_)));
             assert!(playhead != 1000 || orders[1] == 940, "the chosen stretch comes before the rest");
+        }
+    }
+
+    #[test]
+    fn scrubbing_among_drawn_pictures_orders_none_until_their_edge_comes_near() {
+        let run = Run::of_length(36_000, 60);
+        // Small pictures are bounded by time, and large ones by memory.
+        for jpeg_bytes in [1000, 300_000] {
+            let mut reel = Reel::new(&(Arc::new(|| ()) as Waker));
+            let jpeg: Arc<[u8]> = vec![0; jpeg_bytes].into();
+            let at = |playhead| Interest { playhead, is_paused: true, chosen: 0..0 };
+            while let ticks @ [_, ..] = &reel.next_ticks(&run, &at(1000))[..] {
+                ticks.iter().for_each(|tick| reel.add(Picture { tick: *tick, jpeg: jpeg.clone() }, 1000));
+            }
+            for playhead in 970..1030 {
+                assert!(reel.next_ticks(&run, &at(playhead)).is_empty(), "{playhead}");
+            }
+            let last = *reel.pictures.keys().next_back().unwrap();
+            assert_eq!(reel.next_ticks(&run, &at(last - 10))[0], last + 1);
         }
     }
 }

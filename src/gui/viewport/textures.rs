@@ -1,14 +1,17 @@
 //! Unpacking the game's pictures for the screen, on another thread.
 
-use crate::job::{Job, UNTIL_DONE, Waker};
+use crate::job::{Job, UNTIL_DONE, Waker, lock};
 use eframe::egui::{ColorImage, Context, TextureHandle, TextureOptions};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 /// A picture no wider than this is pixel art, whose pixels are kept sharp.
 const MAX_PIXEL_ART_WIDTH: usize = 512;
 /// No picture that a driver sends is larger.
 const MAX_SIDE_PX: u32 = 4096;
+
+/// Is held while a picture is unpacked. Two panes take turns, since on two cores they would crowd out the editor's frame.
+static UNPACKING: Mutex<()> = Mutex::new(());
 
 /// A picture on the screen.
 pub(super) struct Unpacked {
@@ -25,6 +28,7 @@ pub(super) struct PictureTexture {
 }
 
 fn unpack(jpeg: &[u8]) -> image::ImageResult<ColorImage> {
+    let _turn = lock(&UNPACKING);
     let mut reader = image::ImageReader::with_format(std::io::Cursor::new(jpeg), image::ImageFormat::Jpeg);
     let mut limits = image::Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE_PX), Some(MAX_SIDE_PX));
