@@ -86,15 +86,26 @@ fn measure_lines(editor: &mut BenchEditor, playhead_sec: f64) {
     );
 }
 
-/// Scrubs a stretch whose pictures are there. They are unpacked on another thread between two frames.
+/// Scrubs the loop while the game draws more pictures around it, and again once it has drawn them all.
 fn measure_scrubbing(editor: &mut BenchEditor) {
     editor.show_source_and_game(LOOP_SEC);
     let start = Instant::now();
     editor.wait_for_pictures();
     println!("The first pictures of two runs: {:.1} s", start.elapsed().as_secs_f64());
-    while editor.is_drawing() {
-        editor.idle(PAUSE);
+    time_scrubbing(editor, "while the game draws");
+    for time_sec in LOOP_SEC {
+        editor.seek(time_sec);
+        editor.frame();
+        while editor.is_drawing() {
+            editor.idle(PAUSE);
+        }
     }
+    editor.idle(2 * PAUSE);
+    time_scrubbing(editor, "once it has drawn");
+}
+
+/// Prints how long a frame takes. Its pictures are unpacked on another thread between two frames.
+fn time_scrubbing(editor: &mut BenchEditor, when: &str) {
     let mut frames = Vec::new();
     for step in 0..300 {
         std::thread::sleep(FRAME);
@@ -105,7 +116,7 @@ fn measure_scrubbing(editor: &mut BenchEditor) {
     }
     let [median_ms, slow_ms] = ranked_ms(frames, [0.5, 0.95]);
     println!(
-        "A frame that scrubs two pictures and the source: {median_ms:.1} ms, and {slow_ms:.1} ms for 95%"
+        "A frame of two pictures and the source, {when}: {median_ms:.1} ms, and {slow_ms:.1} ms for 95%"
     );
 }
 
