@@ -15,6 +15,7 @@ use super::panels::scene::ScenePanel;
 use super::panels::source::SourceView;
 use super::panels::study::StudyPanel;
 use super::panels::top_bar::TopBar;
+use super::panels::why::KnownParting;
 use super::panels::{compare, help, queries, recorded_values};
 use super::remembered::Remembered;
 use super::request::Cx;
@@ -37,6 +38,8 @@ pub(super) struct Panels {
     pub game: GamePanel,
     pub metrics: MetricsPanel,
     pub events: EventLog,
+    /// For the Compare tab.
+    parting: KnownParting,
     pub viewport: Viewport,
     pub timeline: Timeline,
     pub console: Console,
@@ -65,6 +68,7 @@ impl Panels {
             game: GamePanel::new(stored.addresses.clone()),
             metrics: MetricsPanel::default(),
             events: EventLog::default(),
+            parting: KnownParting::default(),
             viewport: Viewport::new(
                 &creation.egui_ctx,
                 creation.wgpu_render_state.as_ref(),
@@ -75,7 +79,6 @@ impl Panels {
             palette: CommandPalette::default(),
             dialogs: Dialogs::new(has_file_dialogs),
             source: SourceView::default(),
-
             inspector: Inspector::default(),
             remark: None,
             shows_help: false,
@@ -176,7 +179,7 @@ impl Panels {
         Action::tabs(ui, cx, &[Action::ShowMetrics, Action::ShowCompare, Action::ShowTakes]);
         match cx.focus.result_tab {
             ResultTab::Metrics => self.metrics.show(ui, cx),
-            ResultTab::Compare => compare::show(ui, cx),
+            ResultTab::Compare => compare::show(ui, cx, &mut self.parting),
             ResultTab::Takes => super::panels::takes::show(ui, cx),
         }
     }

@@ -1,6 +1,7 @@
 //! A run as plain data.
 
 use super::file::at_most;
+use super::report::is_lift;
 use super::trace::{Trace, Tracepoint};
 use super::{
     Catalog, Conditions, Figure, GameCamera, Gauge, Label, Query, Results, Role, Rule, RuleId, State, Status,
@@ -129,6 +130,13 @@ impl Run {
     /// The places in its game's code that a decision came of, the most direct first.
     pub fn cause(&self, why: &Why<RuleId>) -> impl Iterator<Item = &Tracepoint> + use<'_> {
         why.cause.into_iter().flat_map(|id| self.trace.cause(id))
+    }
+
+    /// The function that a game's code called to throw its player upwards, such as `hurt` or `jump`, if it called one.
+    pub fn origin_of_lift(&self, why: &Why<RuleId>) -> Option<&str> {
+        let rule = self.rule(why);
+        let outermost = &self.cause(why).last().filter(|_| is_lift(&rule.kind, &rule.reason))?.function;
+        self.cause(why).map(|point| &*point.function).take_while(|name| *name != &**outermost).last()
     }
 
     /// The usual names of the CVars at those places, each once.

@@ -20,6 +20,14 @@ pub(super) const LAST_WORDS_LINES: usize = 12;
 /// How long a game that has failed is given to end by itself, and its output to arrive.
 const DYING_TIME: Duration = Duration::from_millis(300);
 
+/// How a process shares the cores with the editor.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Priority {
+    Normal,
+    /// It gives way, since nobody is waiting for it.
+    Background,
+}
+
 struct Output {
     tail: Tail,
     script_errors: Mutex<ScriptErrors>,
@@ -52,6 +60,7 @@ impl Process {
     pub fn start(
         command: &CommandLine,
         variables: &[(&str, OsString)],
+        priority: Priority,
         script_errors: ScriptErrors,
         log: &Arc<GameLog>,
     ) -> io::Result<Self> {
@@ -61,14 +70,24 @@ impl Process {
         #[cfg(windows)]
         {
             const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-            std::os::windows::process::CommandExt::creation_flags(&mut game, CREATE_NO_WINDOW);
+            const BELOW_NORMAL_PRIORITY_CLASS: u32 = 0x4000;
+            let class = if priority == Priority::Background { BELOW_NORMAL_PRIORITY_CLASS } else { 0 };
+            std::os::windows::process::CommandExt::creation_flags(&mut game, CREATE_NO_WINDOW | class);
         }
         game.args(&command.words[1..]).current_dir(&command.folder).envs(variables.iter().cloned());
         // Python would keep its last words in a buffer.
         game.env("PYTHONUNBUFFERED", "1").stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         let delay = delay_exit();
         let guard = Guard::over(&mut game)?;
-        let running = Arc::new(Mutex::new(Running { child: game.spawn()?, guard }));
+        let child = game.spawn()?;
+        #[cfg(unix)]
+        if let Some(Guard(leader)) = guard.as_ref().filter(|_| priority == Priority::Background) {
+            const BACKGROUND_NICENESS: i32 = 10;
+            let group = rustix::process::Pid::from_child(leader);
+            // It is refused where the editor is nicer than that already.
+            let _ = rustix::process::setpriority_pgrp(Some(group), BACKGROUND_NICENESS);
+        }
+        let running = Arc::new(Mutex::new(Running { child, guard }));
         let to_kill = running.clone();
         let leftover = Leftover::removed_by(move || lock(&to_kill).kill());
         drop(delay);
@@ -156,8 +175,9 @@ pub(crate) fn run_to_end(
     mut on_wait: impl FnMut(Duration),
 ) -> Result<(ExitStatus, Vec<String>), RunError> {
     let fail = |what: String| RunError::Failed(format!("`{command}` {what}"));
-    let mut process = Process::start(command, variables, ScriptErrors::found_by(|_, _| None), log)
-        .map_err(|error| fail(format!("cannot be started: {error}")))?;
+    let mut process =
+        Process::start(command, variables, Priority::Normal, ScriptErrors::found_by(|_, _| None), log)
+            .map_err(|error| fail(format!("cannot be started: {error}")))?;
     let start = Instant::now();
     let mut printed_bytes = 0;
     let mut printed_at = start;

@@ -139,7 +139,7 @@ impl Replayer {
         let play = || {
             self.pool.take_for_trace(request.fps, progress)?.replay(
                 request,
-                Detail::Full,
+                request.detail,
                 progress,
                 NO_PREVIEW,
             )

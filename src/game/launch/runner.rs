@@ -270,7 +270,7 @@ impl Runner for GameRunner {
             Plan { ticks: plan.ticks.min(tick + reach + 1), ..plan.as_played(&plain.conditions.waits) };
         let purpose =
             Purpose::Trace { left_out: lock(&self.untraceable).clone(), first_tick, wanted_tick: tick };
-        let request = Request { purpose, ..self.bare_request(&plan, Mode::Replay, Detail::Full).ok()? };
+        let request = Request { purpose, ..self.bare_request(&plan, Mode::Replay, Detail::Signals).ok()? };
         let run = self.replayer.play_traced(&self.completed(request).ok()?, progress).ok()?;
         // What a run's last tick means may depend on the next, as with a teleport.
         let end = if run.ticks < plain.ticks { run.ticks - 1 } else { run.ticks };

@@ -128,7 +128,6 @@ impl Session {
         }
         Ok(Arriving {
             builder,
-
             decoder: self.driver.decoder(request),
             info: info.clone(),
             start_up_only: Vec::new(),

@@ -2,7 +2,7 @@
 
 use super::connection::{Connection, Stop, failure};
 use super::log::GameLog;
-use super::process::Process;
+use super::process::{Priority, Process};
 use super::script_errors::ScriptErrors;
 use super::session::Session;
 use crate::game::driver::{Driver, Invocation, Mode};
@@ -151,7 +151,8 @@ impl Spawner {
         variables.push((MODE_VARIABLE, word_for(mode).into()));
         let driver = self.driver.clone();
         let errors = ScriptErrors::found_by(move |line, next_line| driver.script_error(line, next_line));
-        Ok((Process::start(command, &variables, errors, &self.log)?, port))
+        let priority = if mode == Mode::Pictures { Priority::Background } else { Priority::Normal };
+        Ok((Process::start(command, &variables, priority, errors, &self.log)?, port))
     }
 }
 

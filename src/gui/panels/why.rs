@@ -21,7 +21,10 @@ pub(in crate::gui) fn title(run: &Run, why: &Why<RuleId>) -> String {
         {
             format!("{}: {reason}", sentence_case(kind))
         }
-        Rule { kind, reason, .. } => format!("{}: {}", sentence_case(kind), reason.replace('_', " ")),
+        Rule { kind, reason, .. } => {
+            let origin = run.origin_of_lift(why).map(|function| format!(", from {function}()"));
+            format!("{}: {}{}", sentence_case(kind), reason.replace('_', " "), origin.unwrap_or_default())
+        }
     }
 }
 

@@ -72,6 +72,13 @@ impl Driver {
         self.settle();
     }
 
+    /// Moves the keyboard to something, which brings it into view, and presses Enter.
+    pub fn activate(&mut self, label: &str) {
+        self.0.get_by_label(label).focus();
+        self.0.run_steps(30);
+        self.key(Key::Enter);
+    }
+
     /// Leaves the pointer on something until its tooltip has come.
     pub fn rest_on(&mut self, label: &str) {
         self.0.get_by_label(label).hover();

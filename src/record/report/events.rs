@@ -5,10 +5,15 @@ use super::{ReportedEvent, RunBuilder};
 use crate::record::trace::{Effect, Subject};
 use crate::record::{REFUSED_KIND, Rule, SIGNAL_KIND, Standing, Tone};
 
+/// Whether an event says that the player has begun to rise.
+pub(in crate::record) fn is_lift(kind: &str, reason: &str) -> bool {
+    matches!((kind, reason), ("take_off", "jump") | super::player::PUSHED)
+}
+
 /// What the cause of one of the player's events, a script's signal or a game's own event is looked for as.
 fn subject_of(event: &ReportedEvent) -> Subject {
     match (&*event.kind, &*event.reason) {
-        ("take_off", "jump") | super::player::PUSHED => Subject::Lift,
+        (kind, reason) if is_lift(kind, reason) => Subject::Lift,
         ("take_off" | "landing" | "wall" | "ceiling", _) => Subject::Move,
         ("player", "teleport") => Subject::Teleport,
         ("player", "gone") => Subject::Loss,

@@ -22,6 +22,7 @@ mod world;
 
 pub(crate) use builder::RunBuilder;
 pub(crate) use camera::ReportedCamera;
+pub(super) use events::is_lift;
 pub(crate) use handling::is_handling_metric;
 pub(crate) use player::{NOT_A_NUMBER, add_player_names, player_metrics};
 pub(crate) use shapes::{Shape, bounded};

@@ -150,25 +150,27 @@ fn setup(project: &GodotProject, scene: &str) -> Result<Json, String> {
     };
     let likely_class = project.space.map(|space| if space.is_flat() { "Node2D" } else { "Node3D" });
     let named_player = project.options.player.as_deref();
+    let with_getters = project.sources.scripts.iter().filter(|(_, script)| !script.getters.is_empty());
+    let getters: BTreeMap<_, _> = with_getters.map(|(path, script)| (path, &script.getters)).collect();
     Ok(json!({
-           "scene": scene,
-           "main_loop": main_loop(project)?,
-           "named_player": named_player.map(|name| project.player.as_deref().unwrap_or(name)).unwrap_or_default(),
-           "likely_path": project.player.as_deref().unwrap_or_default(),
-           "likely_script": project.player_script.as_deref().unwrap_or_default(),
-           "likely_class": likely_class.unwrap_or_default(),
-           "is_top_down": is_top_down(project),
-           "asks_for_floor": project.mentions(&["is_on_floor("]) || project.sources.scripts.is_empty(),
-           "signals": project.options.signals.iter().map(signal).collect::<serde_json::Map<_, _>>(),
-           "actions": project.actions(),
-           "devices": DEVICES.iter().filter(is_read).map(|(kind, _)| kind).collect::<Vec<_>>(),
-           "window_mode": project.sources.setting("display/window/size/mode").and_then(|mode| mode.parse::<u8>().ok()).unwrap_or(0),
-           "getters": project.sources.scripts.iter().filter(|(_, script)| !script.getters.is_empty()).map(|(path, script)| (path, &script.getters)).collect::<BTreeMap<_, _>>(),
-    "inspected_signals": inspected_signals(project),
-           "has_threads": project.mentions(&["Thread", "thread_group"]) || project.mentions_in_resources(&["process_thread_group"]),
-           "has_shortcuts": has_shortcuts,
-           "has_key_handlers": has_key_handlers,
-       }))
+        "scene": scene,
+        "main_loop": main_loop(project)?,
+        "named_player": named_player.map(|name| project.player.as_deref().unwrap_or(name)).unwrap_or_default(),
+        "likely_path": project.player.as_deref().unwrap_or_default(),
+        "likely_script": project.player_script.as_deref().unwrap_or_default(),
+        "likely_class": likely_class.unwrap_or_default(),
+        "is_top_down": is_top_down(project),
+        "asks_for_floor": project.mentions(&["is_on_floor("]) || project.sources.scripts.is_empty(),
+        "signals": project.options.signals.iter().map(signal).collect::<serde_json::Map<_, _>>(),
+        "actions": project.actions(),
+        "devices": DEVICES.iter().filter(is_read).map(|(kind, _)| kind).collect::<Vec<_>>(),
+        "window_mode": project.sources.setting("display/window/size/mode").and_then(|mode| mode.parse::<u8>().ok()).unwrap_or(0),
+        "getters": getters,
+        "inspected_signals": inspected_signals(project),
+        "has_threads": project.mentions(&["Thread", "thread_group"]) || project.mentions_in_resources(&["process_thread_group"]),
+        "has_shortcuts": has_shortcuts,
+        "has_key_handlers": has_key_handlers,
+    }))
 }
 
 /// The driver's files for playing a scene of a project, by their `res://` paths.

@@ -17,7 +17,7 @@ fn a_project_lists_its_values_and_a_number_is_picked_from_its_script() {
     editor.click("Source view");
     editor.click("Search lines");
     editor.type_text("lerp_angle");
-    editor.click("player._run._looks_rotation_y");
+    editor.activate("player._run._looks_rotation_y");
     editor.enter("player._run._looks_rotation_y value", "20");
     editor.click("Write back…");
     assert!(editor.shows("20.0 * delta"));
@@ -95,4 +95,18 @@ fn an_event_leads_to_its_line_and_that_to_its_ticks_its_variable_and_a_variants_
     let playback = &editor.workspace().playback;
     let runs = [playback.run(), playback.ghosts().next().unwrap().run];
     assert_eq!(runs.map(|run| run.evaluate("at(player_push, 0.5)")), [Some(7.0 * 31.0), Some(6.0 * 31.0)]);
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_knockback_is_titled_by_the_function_that_was_called_for_it() {
+    let project = super::Folder::with(
+        "extends CharacterBody3D\nvar age := 0\nfunc _physics_process(delta):\n\tage += 1\n\
+         \tvelocity.y -= 10.0 * delta\n\tif age == 30: hurt()\n\tmove_and_slide()\n\
+         func hurt():\n\tthrow()\nfunc throw():\n\tvelocity.y = 20.0\n",
+        &[],
+    );
+    let mut editor = Driver::open(&[project.0.path().to_str().unwrap()]);
+    editor.click("Launch");
+    editor.until_shown("Push: air, from hurt()");
 }

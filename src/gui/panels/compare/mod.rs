@@ -5,6 +5,7 @@ mod variants;
 
 pub(super) use table::Table;
 
+use super::why::{self, KnownParting};
 use crate::cvar::Value;
 use crate::editor::{
     Command, Ghost, MAX_VARIANTS, Place, TransportCommand, Variant, VariantCommand, VariantSource,
@@ -15,10 +16,10 @@ use crate::gui::{theme, widgets};
 use crate::preset::shipped;
 use crate::record::RunCVar;
 use crate::study::{metric_rows, value_rows};
-use eframe::egui::{ScrollArea, Sense, Ui};
+use eframe::egui::{Id, ScrollArea, Sense, Ui};
 use std::borrow::Cow;
 
-pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
+pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx, parting: &mut KnownParting) {
     let mut variants: Vec<_> = cx.workspace.document.variants.iter().collect();
     variants.sort_by_key(|variant| variant.slot);
     widgets::padded(ui, |ui| {
@@ -48,7 +49,7 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
         .collect();
     ScrollArea::vertical().id_salt("compare").auto_shrink(false).show(ui, |ui| {
         variants::show(ui, cx, &columns);
-        show_first_difference(ui, cx, &columns);
+        show_first_difference(ui, cx, &columns, parting);
         show_tables(ui, cx, &columns);
     });
 }
@@ -102,7 +103,7 @@ fn show_alignment(ui: &mut Ui, cx: &mut Cx) {
 }
 
 /// Says where a lone variant parts from the run on show, if their ticks go together.
-fn show_first_difference(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
+fn show_first_difference(ui: &mut Ui, cx: &mut Cx, columns: &[Column], parting: &mut KnownParting) {
     let run = cx.workspace.playback.run();
     let [(_, Some(ghost))] = columns else { return };
     if ghost.run.hz != run.hz || ghost.shift_sec != 0.0 || cx.workspace.playback.abilities().grows {
@@ -121,11 +122,10 @@ fn show_first_difference(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
     }
     // The line comes later than the numbers, so its row is there from the start.
     if cx.workspace.game.has_scripts() || !run.trace.is_empty() {
-        let row = widgets::row(ui, 18.0, eframe::egui::Sense::hover(), false, String::new);
-        if let Some(parting) = crate::record::trace::Parting::of([run, ghost.run]) {
-            let cell =
-                &mut widgets::cell(ui, widgets::Columns::of(&row).0, eframe::egui::Id::unique("parting"));
-            super::why::show_parting(cell, cx, &parting);
+        let row = widgets::row(ui, 18.0, Sense::hover(), false, String::new);
+        if let Some(parting) = parting.of(cx, ghost) {
+            let cell = &mut widgets::cell(ui, widgets::Columns::of(&row).0, Id::unique("parting"));
+            why::show_parting(cell, cx, parting);
         }
     }
 }

@@ -51,6 +51,9 @@ impl SourceView {
         }
         let field = TextEdit::singleline(&mut self.search).hint_text("Search").desired_width(120.0);
         let field = widgets::cell(ui, columns.right(136.0), Id::unique("source search")).add(field);
+        if field.changed() {
+            self.goal = if self.search.is_empty() { Goal::Playhead } else { Goal::Line(1) };
+        }
         field.accessible_name("Search lines").on_hover_text("Show only the lines that have this in them");
         self.show_scripts(&mut widgets::cell(ui, columns.0, Id::unique("source script")), cx, trace);
         let row = widgets::row(ui, ROW, Sense::hover(), false, String::new);

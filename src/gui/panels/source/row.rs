@@ -158,6 +158,9 @@ fn offer(ui: &Ui, cx: &mut Cx, id: Id, rect: Rect, target: Target) {
     let response = ui.interact(rect, id, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
     widgets::focus_ring(ui, &response);
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
     if response.hovered() {
         ui.painter().rect_stroke(
             rect.expand(1.0),

@@ -33,7 +33,7 @@ var _first_traced_tick: int
 var _is_drawn: bool
 ## The benchmark turns this off, to see what it costs.
 var _records_unasked := not OS.has_environment("FEELBENCH_BENCH_BARE")
-## Present in a replay that is not drawn. One that is drawn is waited for, and this takes time.
+## Present in a replay that is neither drawn nor traced. Those are waited for, and this takes time.
 var _digest: WorldDigest
 ## Present where the run is drawn, and not traced.
 var _bodies: Bodies
@@ -75,7 +75,7 @@ func _init(tree: SceneTree, wire: Wire, setup: Dictionary, run: Dictionary) -> v
 	_viewpoint = Viewpoint.new(tree.root, wire)
 	_is_traced = asked["tracepoints"] > 0
 	_first_traced_tick = asked["first_traced_tick"]
-	if _last_tick >= 0 and not asked["is_drawn"]:
+	if _last_tick >= 0 and not asked["is_drawn"] and not _is_traced:
 		_digest = WorldDigest.new(tree, _last_tick)
 	_link = tree.root.get_node_or_null(^"Feelbench")
 	_is_drawn = asked["is_drawn"]

@@ -16,11 +16,22 @@ mod tracer;
 pub(super) use entries::EntryReader;
 
 use crate::engines::godot::GodotProject;
-use crate::record::trace::{CodeMap, Untraced};
+use crate::record::trace::{CodeMap, Untraced, file_name};
 use crate::text::splice::Splice;
 use cvars::CVarIndex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+/// The files of our own addon, wherever a project keeps them.
+const ADDON_SCRIPTS: [&str; 7] = [
+    "feelbench.gd",
+    "feelbench_connection.gd",
+    "feelbench_cvar.gd",
+    "feelbench_notices.gd",
+    "feelbench_plugin.gd",
+    "feelbench_reports.gd",
+    "feelbench_watch.gd",
+];
 
 /// What the tracing of each script needs to know of the whole project.
 struct Project<'p> {
@@ -43,8 +54,8 @@ pub(super) struct TracedScripts {
 
 /// The paths of the scripts that can be traced. Our own addon is none of the game's code.
 pub(super) fn traceable(project: &GodotProject) -> impl Iterator<Item = &String> {
-    let paths: BTreeSet<_> =
-        project.sources.scripts.keys().filter(|path| !path.ends_with("/feelbench.gd")).collect();
+    let is_ours = |path: &str| ADDON_SCRIPTS.contains(&file_name(path));
+    let paths: BTreeSet<_> = project.sources.scripts.keys().filter(|path| !is_ours(path)).collect();
     paths.into_iter()
 }
 

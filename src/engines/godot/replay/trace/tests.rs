@@ -10,7 +10,8 @@ const PATH: &str = "res://player.gd";
 fn traced(script: &str) -> (String, Arc<CodeMap>) {
     let mut traced = TracedScripts::of(&Folder::with(script, &[]).project(), &[]);
     let text = apply(script, traced.splices.remove(PATH).unwrap_or_default());
-    (text.replace("preload('res://.feelbench/trace.gd').", "#"), traced.map)
+    let own_lines = text.rsplit_once("\n\nconst _feelbench_trace_0 =").map_or(&*text, |(own, _)| own);
+    (own_lines.replace("_feelbench_trace_0.", "#"), traced.map)
 }
 
 #[test]
@@ -107,4 +108,13 @@ proptest! {
             prop_assert!(logic.guard.is_none_or(|guard| (guard.test.0 as usize) < place));
         }
     }
+}
+
+#[test]
+fn no_script_of_our_own_addon_is_traced() {
+    let folder = Folder::with("func f():\n\tpass\n", &[]);
+    for file in std::fs::read_dir("examples/godot/addons/feelbench").unwrap().flatten() {
+        std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    assert_eq!(Vec::from_iter(traceable(&folder.project())), [PATH]);
 }

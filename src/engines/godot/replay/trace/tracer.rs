@@ -12,7 +12,7 @@ use crate::record::trace::{Effect, Exit, Guard, Logic, MAX_CHOICES, PointId, Poi
 use crate::text::splice::Splice;
 use std::sync::Arc;
 
-const TRACE: &str = "preload('res://.feelbench/trace.gd')";
+const TRACE_SCRIPT: &str = "res://.feelbench/trace.gd";
 const MAX_PARAMETERS: usize = 4;
 const MAX_CODE_CHARS: usize = 120;
 
@@ -28,6 +28,8 @@ pub(super) struct Scope {
 pub(super) struct Tracer<'a> {
     pub project: &'a Project<'a>,
     pub path: Arc<str>,
+    /// The name of the constant that holds trace.gd. A `preload` at each tracepoint would double the time to load a game.
+    trace: String,
     /// The byte at which each line starts.
     line_starts: Vec<usize>,
     enums: EnumVariables<'a>,
@@ -49,6 +51,8 @@ pub(super) fn trace<'a>(
     let mut tracer = Tracer {
         project,
         path: path.into(),
+        // A script may not declare a name that its base class has.
+        trace: format!("_feelbench_trace_{}", points.len()),
         line_starts,
         enums: sources.enum_variables(path),
         texts: sources.lineage(path).flat_map(|(_, script)| &script.members).filter_map(text_of).collect(),
@@ -56,6 +60,9 @@ pub(super) fn trace<'a>(
         splices: Vec::new(),
     };
     tracer.class(&blocks_of(text));
+    if !tracer.splices.is_empty() {
+        tracer.insert(text.len(), format!("\n\nconst {} = preload('{TRACE_SCRIPT}')\n", tracer.trace));
+    }
     tracer.splices
 }
 
@@ -103,9 +110,15 @@ impl<'a> Tracer<'a> {
 
     pub fn insert(&mut self, byte: usize, text: String) {
         // As in `if(a) or b`, where a call would run into the keyword.
+        let is_of_word = |letter: char| letter.is_alphanumeric() || letter == '_';
         let before = &self.project.project.sources.text(&self.path)[..byte];
-        let is_joined = before.ends_with(char::is_alphanumeric) && text.starts_with(char::is_alphanumeric);
+        let is_joined = before.ends_with(is_of_word) && text.starts_with(is_of_word);
         self.splices.push((byte..byte, if is_joined { format!(" {text}") } else { text }));
+    }
+
+    /// A call of one of trace.gd's functions, up to its first argument.
+    fn call(&self, function: &str, id: PointId) -> String {
+        format!("{}.{function}({}", self.trace, id.0)
     }
 
     /// The enum that an expression is a value or a variable of.
@@ -160,7 +173,7 @@ impl<'a> Tracer<'a> {
     fn function(&mut self, function: &Block, parameters: &[Token], scope: &Scope) {
         let Some(first) = function.body.first().and_then(|first| first.head.first()) else { return };
         let id = self.point(PointKind::Function, &function.head, &[], Logic::default(), scope);
-        self.insert(first.start, format!("{TRACE}.enter({}, {}); ", id.0, scope.this));
+        self.insert(first.start, format!("{}, {}); ", self.call("enter", id), scope.this));
         let names = bracketed(parameters)
             .into_iter()
             .flat_map(|(all, _)| all)
@@ -177,7 +190,7 @@ impl<'a> Tracer<'a> {
     fn parameter(&mut self, name: &[Token], read: &[Token], byte: usize, scope: &Scope) {
         let id = self.point(PointKind::Parameter, name, read, Logic::default(), scope);
         self.name_values(id, self.enum_of(name));
-        self.insert(byte, format!("{TRACE}.value({}, {}); ", id.0, name[0].text));
+        self.insert(byte, format!("{}, {}); ", self.call("value", id), name[0].text));
     }
 
     fn body(&mut self, blocks: &[Block], mut scope: Scope) {
@@ -234,7 +247,7 @@ impl<'a> Tracer<'a> {
     /// Puts a call of one of trace.gd's functions around an expression. `inside` traces what lies within that.
     fn wrap(&mut self, tokens: &[Token], function: &str, id: PointId, inside: impl FnOnce(&mut Self)) {
         let span = span_of(tokens);
-        self.insert(span.start, format!("{TRACE}.{function}({}, ", id.0));
+        self.insert(span.start, format!("{}, ", self.call(function, id)));
         inside(self);
         self.insert(span.end, ")".into());
     }
@@ -299,14 +312,14 @@ impl<'a> Tracer<'a> {
         self.insert(
             span.start,
             if may_move {
-                format!("{TRACE}.before_motion(); ")
+                format!("{}.before_motion(); ", self.trace)
             } else {
-                format!("{TRACE}.value({}); ", id.0)
+                format!("{}); ", self.call("value", id))
             },
         );
         self.casts(block, scope);
         if may_move {
-            self.insert(span.end, format!("; {TRACE}.after_motion({})", id.0));
+            self.insert(span.end, format!("; {})", self.call("after_motion", id)));
         }
     }
 
@@ -333,7 +346,7 @@ impl<'a> Tracer<'a> {
         self.name_values(id, self.enum_of(target));
         let span = span_of(&block.head);
         if may_move {
-            self.insert(span.start, format!("{TRACE}.before_motion(); "));
+            self.insert(span.start, format!("{}.before_motion(); ", self.trace));
         }
         let within = |tracer: &mut Self| {
             if is_logical {
@@ -346,6 +359,6 @@ impl<'a> Tracer<'a> {
         }
         within(self);
         let function = if may_move { "after_motion" } else { "value" };
-        self.insert(span.end, format!("; {TRACE}.{function}({}, {})", id.0, code_of(target)));
+        self.insert(span.end, format!("; {}, {})", self.call(function, id), code_of(target)));
     }
 }
