@@ -65,24 +65,31 @@ fn measure_unasked() -> std::io::Result<()> {
     Ok(())
 }
 
+/// Times edits by turns with the Source view closed and open, since reading lines beside a replay may slow that.
 fn measure_lines(editor: &mut BenchEditor, playhead_sec: f64) {
-    editor.look_at_lines();
     editor.seek(playhead_sec);
-    let mut times = [const { Vec::new() }; 3];
-    for _ in 0..ROUNDS {
+    let mut times = [const { Vec::new() }; 4];
+    let [alone, numbers, near, all] = &mut times;
+    for is_open in [false, true].repeat(ROUNDS) {
+        editor.look_at_lines(is_open);
         editor.idle(2 * PAUSE);
         let start = Instant::now();
         editor.nudge_and_wait();
-        times[0].push(start.elapsed());
-        let start = Instant::now();
-        editor.wait_for_lines_at_playhead();
-        times[1].push(start.elapsed());
-        editor.wait_for_lines();
-        times[2].push(start.elapsed());
+        if is_open {
+            numbers.push(start.elapsed());
+            editor.wait_for_lines_at_playhead();
+            near.push(start.elapsed());
+            editor.wait_for_lines();
+            all.push(start.elapsed());
+        } else {
+            alone.push(start.elapsed());
+            editor.wait_for_lines();
+        }
     }
-    let [[replay_ms], [near_ms], [all_ms]] = times.map(|times| ranked_ms(times, [0.5]));
+    let [[alone_ms], [numbers_ms], [near_ms], [all_ms]] = times.map(|times| ranked_ms(times, [0.5]));
     println!(
-        "A replay: {replay_ms:.0} ms. After it, the lines at {playhead_sec} s: {near_ms:.0} ms, and all: {all_ms:.0} ms"
+        "A replay: {alone_ms:.0} ms. With the Source view at {playhead_sec} s, from the edit: the numbers \
+         {numbers_ms:.0} ms, its lines {near_ms:.0} ms, and all lines {all_ms:.0} ms"
     );
 }
 

@@ -8,9 +8,9 @@ impl BenchEditor {
         self.editor.workspace.apply(Command::Transport(TransportCommand::Seek(time_sec)));
     }
 
-    /// Has the lines at the playhead read first, as the Source view does.
-    pub fn look_at_lines(&mut self) {
-        self.editor.workspace.playback.are_lines_shown = true;
+    /// Sets whether the lines at the playhead are read first, as they are for the Source view.
+    pub fn look_at_lines(&mut self, is_looking: bool) {
+        self.editor.workspace.playback.are_lines_shown = is_looking;
     }
 
     pub fn wait_for_lines_at_playhead(&mut self) {

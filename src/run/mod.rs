@@ -19,7 +19,7 @@ pub(crate) use object_tree::{Alike, GameObject, Held, ObjectRole, ObjectTree, Pr
 pub(crate) use pictures::{Likeness, Picture, PictureOrder};
 pub(crate) use plan::{Plan, TimedValue};
 pub(crate) use remote::{Remote, WindowKey};
-pub(crate) use runner::{Pace, Played, RunError, Runner, Viewing};
+pub(crate) use runner::{Pace, Played, RunError, Runner, TraceExcerpt, Viewing};
 pub(crate) use simulation::Simulation;
 pub(crate) use simulator::Simulator;
 pub(crate) use take::{Take, released};

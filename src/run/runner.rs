@@ -64,7 +64,9 @@ pub(crate) trait Runner: Send + Sync {
     }
 
     /// The lines of the ticks near one, sooner than [`Self::trace`] has all. It gives up where that would have to search.
-    fn trace_around(&self, _plan: &Plan, _plain: &Run, _tick: usize, _progress: &Progress) -> Option<Trace> {
+    ///
+    /// The plan waits for nothing. Its replay may be under way, and is not held up.
+    fn trace_around(&self, _plan: &Plan, _tick: usize, _progress: &Progress) -> Option<TraceExcerpt> {
         None
     }
 
@@ -148,5 +150,19 @@ impl Played {
     /// Whether it stops early because a run can hold no more.
     pub fn is_cut_short(&self) -> bool {
         self.simulation().is_some_and(Simulation::is_full)
+    }
+}
+
+/// The lines of a few ticks, from a traced run that has yet to be compared with the plain one.
+pub(crate) struct TraceExcerpt {
+    pub trace: Trace,
+    /// The running hash after each tick, up to the last of those.
+    pub hashes: Vec<u64>,
+}
+
+impl TraceExcerpt {
+    /// The lines, if they are those of this run.
+    pub fn lines_of(self, plain: &Run) -> Option<Trace> {
+        plain.hashes.starts_with(&self.hashes).then_some(self.trace)
     }
 }

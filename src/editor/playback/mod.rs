@@ -5,6 +5,7 @@
 
 mod by_hand;
 mod ghosts;
+mod near_lines;
 mod recording;
 mod replay;
 mod scene;

@@ -71,6 +71,11 @@ impl ScenePlayback {
         self.replay.result.as_ref().map(Played::run)
     }
 
+    /// The plan that was last asked for.
+    pub fn requested(&self) -> Option<&Plan> {
+        self.replay.requested.as_ref()
+    }
+
     /// The plan that was last asked for and its run, once that has arrived.
     pub fn settled(&self) -> Option<(&Plan, &Run)> {
         self.replay.settled().map(|(plan, played)| (plan, played.run()))

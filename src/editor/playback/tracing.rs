@@ -1,5 +1,6 @@
 //! Tracing the runs on show in the background, once their numbers have arrived.
 
+use super::near_lines::NearLines;
 use super::{Playback, Shown};
 use crate::job::{Job, Waker};
 use crate::record::Run;
@@ -23,17 +24,9 @@ struct Order {
     plan: Plan,
 }
 
-/// What the work on an order gives, in this order.
-enum Traced {
-    /// The lines near the playhead, where those are being looked at.
-    Near(Trace),
-    Whole(Box<Run>),
-}
-
 pub(super) struct Tracing {
-    job: Job<Traced>,
-    /// The lines near the playhead that the job has given.
-    near: Arc<Trace>,
+    job: Job<Run>,
+    pub near: NearLines,
     /// What the job is working on.
     order: Option<Order>,
     /// What could not be traced, and why.
@@ -60,7 +53,7 @@ impl Tracing {
     pub fn new(wake: &Waker) -> Self {
         Self {
             job: Job::new("the trace", wake),
-            near: Arc::default(),
+            near: NearLines::new(wake),
             order: None,
             failures: Vec::new(),
             last_trace: Arc::default(),
@@ -72,7 +65,7 @@ impl Tracing {
     pub fn forget_build(&mut self) {
         self.job.cancel();
         self.order = None;
-        self.near = Arc::default();
+        self.near.forget();
         self.failures.clear();
         self.last_trace = Arc::default();
     }
@@ -104,8 +97,9 @@ impl Playback {
         ghost.map_or(self.tick(), |ghost| ghost.tick_at(self.run().time_sec(self.tick())))
     }
 
-    pub(in crate::editor) fn is_being_traced(&self) -> bool {
-        self.tracing.order.as_ref().is_some_and(|order| order.side == Side::Current)
+    pub fn is_being_traced(&self) -> bool {
+        self.tracing.near.is_reading()
+            || self.tracing.order.as_ref().is_some_and(|order| order.side == Side::Current)
     }
 
     pub fn trace_state(&self) -> TraceState<'_> {
@@ -124,22 +118,32 @@ impl Playback {
                 TraceState::Missing("a long run has them for one stretch. Pause to read them here")
             }
             (Shown::Scene, None) if self.failure().is_some() => TraceState::Missing("the replay has failed"),
-            (Shown::Scene, None) if self.tracing.near.kept_ticks().contains(&self.tick()) => {
-                TraceState::Near(&self.tracing.near)
+            (Shown::Scene, None) if self.tracing.near.trace.kept_ticks().contains(&self.tick()) => {
+                TraceState::Near(&self.tracing.near.trace)
             }
             (Shown::Scene, None) => TraceState::Awaited(&self.tracing.last_trace),
             _ => TraceState::Missing("the recording does not have them for this tick"),
         }
     }
 
-    /// The first run that lacks its lines at the playhead. A long run has them for a stretch only.
+    /// Whether a side's run lacks its lines at the playhead, and may yet get them. A long run has them for a stretch only.
+    fn lacks_lines(&self, side: Side, run: &Run) -> bool {
+        let is_lacking = run.trace.is_empty()
+            || !self.transport.is_playing && !run.trace.kept_ticks().contains(&self.tick_of(side));
+        is_lacking && self.tracing.failures.iter().all(|(order, _)| order.side != side)
+    }
+
+    /// Whether the current run lacks them, and is not being traced.
+    pub(super) fn lacks_current_lines(&self) -> bool {
+        !self.is_being_traced() && self.lacks_lines(Side::Current, self.run())
+    }
+
+    /// The first run that is to be traced, while nothing more urgent needs the game.
     fn next_order(&self) -> Option<(Order, &Run)> {
-        self.shown_sides().filter(|_| self.progress().is_none() && !self.is_watched()).find_map(|side| {
+        let is_free = self.progress().is_none() && !self.is_watched() && !self.tracing.near.is_reading();
+        self.shown_sides().filter(|_| is_free).find_map(|side| {
             let (plan, run) = self.settled(side)?;
-            let is_lacking = run.trace.is_empty()
-                || !self.transport.is_playing && !run.trace.kept_ticks().contains(&self.tick_of(side));
-            let has_failed = || self.tracing.failures.iter().any(|(order, _)| order.side == side);
-            (is_lacking && !has_failed()).then(|| (Order { side, plan: plan.clone() }, run))
+            self.lacks_lines(side, run).then(|| (Order { side, plan: plan.clone() }, run))
         })
     }
 
@@ -150,43 +154,37 @@ impl Playback {
         if !self.tracing.order.as_ref().is_some_and(is_shown) {
             self.tracing.job.cancel();
             self.tracing.order = None;
-            self.tracing.near = Arc::default();
         }
         self.tracing.failures = failures;
+        self.drop_outdated_near_lines();
     }
 
     /// Traces each run that lacks its lines, in turn, and takes in those that are ready within `wait`.
     pub(in crate::editor) fn keep_traced(&mut self, runner: &Arc<dyn Runner>, wait: Duration) {
+        self.keep_near_lines(runner, wait);
         loop {
             if self.tracing.order.is_none() {
                 let Some((order, plain)) = self.next_order().filter(|_| runner.can_trace()) else { return };
                 let (runner, plan, plain, tick) =
                     (runner.clone(), order.plan.clone(), plain.clone(), self.tick_of(order.side));
-                let is_urgent =
-                    self.are_lines_shown && order.side == Side::Current && !self.transport.is_playing;
                 self.tracing.order = Some(order);
                 self.tracing.job.start(move |task| {
-                    if is_urgent && let Some(near) = runner.trace_around(&plan, &plain, tick, &task.progress)
-                    {
-                        task.send(Traced::Near(near));
-                    }
-                    let whole = runner
-                        .trace(&plan, &plain, tick, &task.progress)
-                        .map_err(|error| error.to_string())?;
-                    task.send(Traced::Whole(whole.into()));
+                    task.send(
+                        runner
+                            .trace(&plan, &plain, tick, &task.progress)
+                            .map_err(|error| error.to_string())?,
+                    );
                     Ok(())
                 });
             }
-            let Some(result) = self.tracing.job.next(wait) else { return };
-            if let Ok(Traced::Near(near)) = result {
-                self.tracing.near = near.into();
-                continue;
+            let Some(result) = self.tracing.job.result(wait) else { return };
+            let Some(order) = self.tracing.order.take() else { return };
+            if order.side == Side::Current {
+                self.tracing.near.forget();
             }
-            self.tracing.near = Arc::default();
-            match (self.tracing.order.take(), result) {
-                (Some(order), Ok(Traced::Whole(run))) => self.show_traced(order.side, *run),
-                (Some(order), Err(cause)) => self.tracing.failures.push((order, cause)),
-                _ => {}
+            match result {
+                Ok(run) => self.show_traced(order.side, run),
+                Err(cause) => self.tracing.failures.push((order, cause)),
             }
         }
     }

@@ -60,8 +60,10 @@ pub(super) fn draw(
     let bare = runner.bare_request(&order.plan, Mode::Pictures, Detail::Signals)?;
     let request = runner.completed(Request { purpose: Purpose::Pictures(order.ticks.clone()), ..bare })?;
     until_valid(|| {
-        let mut session =
-            runner.spawner().spawn(Mode::Pictures, request.fps, progress).map_err(failure_to_start)?;
+        let mut session = runner
+            .spawner()
+            .spawn_in_background(Mode::Pictures, request.fps, progress)
+            .map_err(failure_to_start)?;
         let mut arriving = session.begin(&request, Detail::Signals)?;
         let heard =
             session.send(&request).and_then(|()| hear_pictures(&mut session, &mut arriving, order, progress));

@@ -23,7 +23,7 @@ pub(super) struct Pool {
     /// Whether a new process is kept ready even while used ones serve.
     keeps_one_ahead: AtomicBool,
     new: Queue<Result<Session, RunError>>,
-    /// A trace follows its replay at once, when the next of `new` has yet to start.
+    /// A trace runs beside its replay or follows it at once, when the next of `new` has yet to start.
     for_trace: Queue<Session>,
     used: Queue<Session>,
 }
@@ -86,18 +86,29 @@ impl Pool {
         }
     }
 
-    /// A new process for a trace. It leaves the one that is kept for the next edit, where it can.
-    pub fn take_for_trace(&self, fps: u32, progress: &Progress) -> Result<Session, RunError> {
+    fn take_kept_for_trace(&self, fps: u32, progress: &Progress) -> Result<Option<Session>, RunError> {
         let mut kept = self.for_trace.take(progress)?;
         kept.take_if(|session| session.has_left() || session.fixed_fps.is_some_and(|own| own != fps));
-        kept.map_or_else(|| self.take_new(fps, progress), Ok)
+        Ok(kept)
+    }
+
+    /// A new process for a trace. It leaves the one that is kept for the next edit, where it can.
+    pub fn take_for_trace(&self, fps: u32, progress: &Progress) -> Result<Session, RunError> {
+        self.take_kept_for_trace(fps, progress)?.map_or_else(|| self.take_new(fps, progress), Ok)
+    }
+
+    /// A new process that gives way to a replay, and is never the one that is kept for that.
+    pub fn take_beside_replay(&self, fps: u32, progress: &Progress) -> Result<Session, RunError> {
+        let spawn = || self.shared.spawner.spawn_in_background(Mode::Replay, fps, progress);
+        self.take_kept_for_trace(fps, progress)?.map_or_else(spawn, Ok)
     }
 
     /// Starts the process for the next trace, if processes are kept ahead.
     pub fn keep_one_for_trace(&self, fps: u32) {
         if self.keeps_one_ahead.load(Relaxed) && self.for_trace.len() == 0 {
             let shared = self.shared.clone();
-            self.for_trace.add(move || shared.spawner.spawn(Mode::Replay, fps, &shared.lifetime).ok());
+            self.for_trace
+                .add(move || shared.spawner.spawn_in_background(Mode::Replay, fps, &shared.lifetime).ok());
         }
     }
 

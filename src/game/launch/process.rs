@@ -24,7 +24,7 @@ const DYING_TIME: Duration = Duration::from_millis(300);
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Priority {
     Normal,
-    /// It gives way, since nobody is waiting for it.
+    /// It gets little of a core that another wants.
     Background,
 }
 

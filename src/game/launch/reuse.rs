@@ -134,16 +134,15 @@ impl Replayer {
         objects.ok_or_else(|| RunError::Failed("the game has nothing to show at that time".into()))
     }
 
-    /// Plays a request that is traced, and leaves it out of what is known about reuse.
-    pub fn play_traced(&self, request: &Request, progress: &Progress) -> Result<Run, RunError> {
-        let play = || {
-            self.pool.take_for_trace(request.fps, progress)?.replay(
-                request,
-                request.detail,
-                progress,
-                NO_PREVIEW,
-            )
-        };
+    /// Plays a request that is traced in the process that `take` gives, and leaves it out of what is known about reuse.
+    pub fn play_traced(
+        &self,
+        request: &Request,
+        take: fn(&Pool, u32, &Progress) -> Result<Session, RunError>,
+        progress: &Progress,
+    ) -> Result<Run, RunError> {
+        let play =
+            || take(&self.pool, request.fps, progress)?.replay(request, request.detail, progress, NO_PREVIEW);
         until_valid(play).map(|finished| finished.run)
     }
 

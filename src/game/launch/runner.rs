@@ -11,10 +11,10 @@ use super::tracing::trace_as_far_as_possible;
 use super::waits::Waits;
 use crate::game::driver::{Mode, Purpose, Request};
 use crate::job::{Progress, lock};
-use crate::record::trace::{Trace, Untraced};
+use crate::record::trace::Untraced;
 use crate::record::{Detail, Expectation, ProblemKind, Run, Wait};
 use crate::run::{
-    Hand, Likeness, ObjectTree, PictureOrder, Plan, Played, RunError, Runner, Takeover, Viewing,
+    Hand, Likeness, ObjectTree, PictureOrder, Plan, Played, RunError, Runner, Takeover, TraceExcerpt, Viewing,
 };
 use crate::scene::{BuildStamp, GameInfo, SceneActor, UserFiles};
 use std::cell::Cell;
@@ -252,7 +252,8 @@ impl Runner for GameRunner {
         let bare = self.bare_request(&plan.as_played(&waits), Mode::Replay, Detail::Full)?;
         let play = |left_out: &[Untraced]| {
             let purpose = Purpose::Trace { left_out: left_out.into(), first_tick: 0, wanted_tick };
-            self.replayer.play_traced(&self.completed(Request { purpose, ..bare.clone() })?, progress)
+            let request = self.completed(Request { purpose, ..bare.clone() })?;
+            self.replayer.play_traced(&request, Pool::take_for_trace, progress)
         };
         let mut left_out = lock(&self.untraceable).clone();
         let mut run =
@@ -263,19 +264,22 @@ impl Runner for GameRunner {
         Ok(plain.with_trace_of(run))
     }
 
-    fn trace_around(&self, plan: &Plan, plain: &Run, tick: usize, progress: &Progress) -> Option<Trace> {
+    fn trace_around(&self, plan: &Plan, tick: usize, progress: &Progress) -> Option<TraceExcerpt> {
         let reach = (NEAR_SEC * f64::from(plan.hz)) as usize;
         let first_tick = tick.saturating_sub(reach);
-        let plan =
-            Plan { ticks: plan.ticks.min(tick + reach + 1), ..plan.as_played(&plain.conditions.waits) };
+        let start = Plan { ticks: plan.ticks.min(tick + reach + 1), ..plan.clone() };
         let purpose =
             Purpose::Trace { left_out: lock(&self.untraceable).clone(), first_tick, wanted_tick: tick };
-        let request = Request { purpose, ..self.bare_request(&plan, Mode::Replay, Detail::Signals).ok()? };
-        let run = self.replayer.play_traced(&self.completed(request).ok()?, progress).ok()?;
+        let request = Request { purpose, ..self.bare_request(&start, Mode::Replay, Detail::Signals).ok()? };
+        let request = self.completed(request).ok()?;
+        let mut run = self.replayer.play_traced(&request, Pool::take_beside_replay, progress).ok()?;
         // What a run's last tick means may depend on the next, as with a teleport.
-        let end = if run.ticks < plain.ticks { run.ticks - 1 } else { run.ticks };
-        let is_same = run.hashes.get(..end)? == plain.hashes.get(..end)?;
-        is_same.then(|| Arc::unwrap_or_clone(run.trace).cut_to(first_tick..end))
+        let end = if run.ticks < plan.ticks { run.ticks.saturating_sub(1) } else { run.ticks };
+        run.hashes.truncate(end);
+        Some(TraceExcerpt {
+            trace: Arc::unwrap_or_clone(run.trace).cut_to(first_tick..end),
+            hashes: run.hashes,
+        })
     }
 
     fn can_draw(&self) -> bool {

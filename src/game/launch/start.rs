@@ -95,18 +95,39 @@ fn word_for(mode: Mode) -> &'static str {
 impl Spawner {
     /// Starts a process, and waits until it is ready to play at this frame rate.
     pub(super) fn spawn(&self, mode: Mode, fps: u32, progress: &Progress) -> Result<Session, RunError> {
+        self.spawn_with(Priority::Normal, mode, fps, progress)
+    }
+
+    /// As [`Self::spawn`], for a process that gives way to the editor and to replays.
+    pub(super) fn spawn_in_background(
+        &self,
+        mode: Mode,
+        fps: u32,
+        progress: &Progress,
+    ) -> Result<Session, RunError> {
+        self.spawn_with(Priority::Background, mode, fps, progress)
+    }
+
+    fn spawn_with(
+        &self,
+        priority: Priority,
+        mode: Mode,
+        fps: u32,
+        progress: &Progress,
+    ) -> Result<Session, RunError> {
         let Invocation { command, variables, fixed_fps, max_line_bytes, sandbox } =
             self.driver.prepare_process(mode, fps, progress)?;
         let patience = if mode == Mode::Replay { 1 } else { WINDOW_PATIENCE };
         let timeouts =
             Timeouts { start: self.timeouts.start * patience, frame: self.timeouts.frame * patience };
-        let (mut process, mut port) = self.start_process(&command, variables, mode).map_err(|error| {
-            let program = excerpt(&command.words[0]);
-            RunError::Failed(format!(
-                "cannot start the game's program `{program}` in {}: {error}",
-                command.folder.display()
-            ))
-        })?;
+        let (mut process, mut port) =
+            self.start_process(&command, variables, mode, priority).map_err(|error| {
+                let program = excerpt(&command.words[0]);
+                RunError::Failed(format!(
+                    "cannot start the game's program `{program}` in {}: {error}",
+                    command.folder.display()
+                ))
+            })?;
         let deadline = Instant::now() + timeouts.start;
         let (socket, hello, mut lines) = port.accept(&mut process, deadline, progress).map_err(|stop| {
             let when = format!("and never connected to {ADDRESS_VARIABLE}{}", port.refusal);
@@ -144,6 +165,7 @@ impl Spawner {
         command: &CommandLine,
         mut variables: Vec<(&'static str, OsString)>,
         mode: Mode,
+        priority: Priority,
     ) -> io::Result<(Process, Port)> {
         let port = Port::open()?;
         variables.push((ADDRESS_VARIABLE, port.listener.local_addr()?.to_string().into()));
@@ -151,7 +173,6 @@ impl Spawner {
         variables.push((MODE_VARIABLE, word_for(mode).into()));
         let driver = self.driver.clone();
         let errors = ScriptErrors::found_by(move |line, next_line| driver.script_error(line, next_line));
-        let priority = if mode == Mode::Pictures { Priority::Background } else { Priority::Normal };
         Ok((Process::start(command, &variables, priority, errors, &self.log)?, port))
     }
 }

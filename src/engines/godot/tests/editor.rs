@@ -284,8 +284,8 @@ fn a_value_that_counts_only_at_start_up_is_marked_until_the_take_starts_with_it(
 fn the_lines_near_a_tick_are_those_that_the_whole_trace_has() {
     let (workspace, _project) = launched();
     let (plan, run) = workspace.playback.settled(crate::editor::Side::Current).unwrap();
-    let around =
-        |run, tick| workspace.game.runner().unwrap().trace_around(plan, run, tick, &Default::default());
+    let runner = workspace.game.runner().unwrap();
+    let around = |run, tick| runner.trace_around(plan, tick, &Default::default()).unwrap().lines_of(run);
     for tick in [0, 70, run.ticks - 1] {
         let near = around(run, tick).unwrap();
         assert!(near.lines(tick).len() > 3 && near.lines(tick) == run.trace.lines(tick), "on tick {tick}");
@@ -294,4 +294,25 @@ fn the_lines_near_a_tick_are_those_that_the_whole_trace_has() {
     let mut other = run.clone();
     other.hashes[60] += 1;
     assert_eq!(around(&other, 70), None);
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn the_lines_that_are_read_beside_a_replay_are_those_of_the_last_edit() {
+    use crate::editor::{TraceState, TransportCommand};
+    let (mut workspace, _project) = launched();
+    workspace.playback.are_lines_shown = true;
+    workspace.run(Command::Transport(TransportCommand::Pause));
+    workspace.run(Command::Transport(TransportCommand::Seek(1.0)));
+    for speed in [5, 6] {
+        workspace.apply(Command::Console(format!("jump_strength {speed}")));
+        workspace.end_gesture();
+        workspace.catch_up(std::time::Duration::ZERO);
+        assert!(workspace.playback.is_being_traced() && workspace.playback.progress().is_some());
+    }
+    workspace.until(|own| !matches!(own.playback.trace_state(), TraceState::Awaited(_)));
+    let TraceState::Near(near) = workspace.playback.trace_state() else { panic!("they did not come first") };
+    let near = near.clone();
+    workspace.catch_up(crate::job::UNTIL_DONE);
+    assert!(near.lines(60).len() > 3 && near.lines(60) == workspace.playback.run().trace.lines(60));
 }
