@@ -97,7 +97,8 @@ mod tests {
         let background = Color32::from_rgb(23, 25, 31);
         let mut gif = super::Gif::new([100, 100]).unwrap();
         for frame in 0..2u8 {
-            let art = (0..5000u16).map(|n| Color32::from_rgb((n % 250) as u8, 100 + 50 * frame, 200));
+            let art = (0..5000u16)
+                .map(|n| Color32::from_rgb((n % 250) as u8, 100 + 50 * frame, 200 + (n / 250 % 4) as u8));
             let mut pixels: Vec<_> = art.chain([background; 5000]).collect();
             pixels[9998 + usize::from(frame)] = Color32::WHITE;
             gif.add(&ColorImage::new([100, 100], pixels), 5).unwrap();
