@@ -290,9 +290,8 @@ impl Editor {
                 .accessible_name("Drawing progress");
             ui.button("Cancel").clicked()
         });
-        ctx.request_repaint();
         if dialog.inner || dialog.should_close() {
-            return;
+            return ctx.request_repaint();
         }
         let title = self.workspace.playback.run().conditions.title.clone();
         let stem = title
@@ -301,7 +300,12 @@ impl Editor {
             .and_then(|name| name.split('.').next())
             .filter(|stem| !stem.is_empty());
         let name = format!("{}.{}", stem.unwrap_or("run"), film.extension());
-        match film.step(&mut self.workspace) {
+        let progress = film.progress();
+        let outcome = film.step(&mut self.workspace);
+        // While it waits for a game's picture, frames without a pause would take the cores from that game.
+        let is_waiting = outcome == Ok(None) && film.progress() == progress;
+        ctx.request_repaint_after_secs(if is_waiting { 0.5 } else { 0.0 });
+        match outcome {
             Ok(None) => self.film = Some(film),
             Ok(Some(bytes)) => self.workspace.apply(Command::Export(name, bytes)),
             Err(cause) => self.workspace.say(Tone::Alarm, cause),
