@@ -248,7 +248,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, look: &Look, row: &Row) {
     }
     let gutter = rect.with_max_x(rect.left() + GUTTER - PAD);
     widgets::text(ui, gutter, Align::Max, &row.number.to_string(), CODE, palette.weak);
-    if cx.workspace.playback.abilities().replays && (is_picked || ui.rect_contains_pointer(visible)) {
+    // The edge between two rows belongs to the lower one.
+    let is_pointed_at = ui.rect_contains_pointer(visible.with_max_y(visible.bottom() - 0.1));
+    if cx.workspace.playback.abilities().replays && (is_picked || is_pointed_at) {
         show_opener(ui, cx, &line, gutter.with_max_x(gutter.left() + OPENER_WIDTH));
     }
     if let Some(lit) = lit.filter(|lit| !lit.outcome.is_empty()) {
