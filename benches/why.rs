@@ -6,13 +6,16 @@
 //! The last two need a display.
 
 use feelbench::internal::BenchEditor;
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// Is set for a copy of this program that only times replays.
 const TIME_REPLAYS: &str = "FEELBENCH_BENCH_TIME_REPLAYS";
 const ROUNDS: usize = 9;
+/// One replay differs from the next by more than what is measured.
+const UNASKED_ROUNDS: usize = 41;
 /// Between two edits. The next process starts in this time.
 const PAUSE: Duration = Duration::from_millis(1500);
 const FRAME: Duration = Duration::from_millis(16);
@@ -24,7 +27,7 @@ fn ranked_ms<const N: usize>(mut times: Vec<Duration>, shares: [f64; N]) -> [f64
     shares.map(|share| times[((times.len() - 1) as f64 * share) as usize].as_secs_f64() * 1e3)
 }
 
-fn open(project: &Path, folder: &Path, duration_sec: u32) -> std::io::Result<BenchEditor> {
+fn open(project: &Path, folder: &Path, duration_sec: u32) -> io::Result<BenchEditor> {
     let scene = folder.join("why.scene.ron");
     std::fs::write(
         &scene,
@@ -35,29 +38,47 @@ fn open(project: &Path, folder: &Path, duration_sec: u32) -> std::io::Result<Ben
     Ok(editor)
 }
 
-/// Prints how long each of some replays takes, in seconds.
+/// For each line of input, prints the seconds that a replay takes, once all that follows it is over.
 fn time_replays(editor: &mut BenchEditor) {
-    for _ in 0..ROUNDS {
-        editor.wait_for_lines();
-        editor.idle(PAUSE);
+    editor.wait_for_lines();
+    for _ in io::stdin().lines() {
         let start = Instant::now();
         editor.nudge_and_wait();
-        println!("{}", start.elapsed().as_secs_f64());
+        let time = start.elapsed();
+        editor.wait_for_lines();
+        editor.idle(PAUSE);
+        println!("{}", time.as_secs_f64());
     }
 }
 
-/// Has replays timed by turns with and without what is unasked. Only its environment tells a game to leave that out.
-fn measure_unasked() -> std::io::Result<()> {
-    let mut times = [const { Vec::new() }; 2];
-    for turn in 0..8 {
+/// Has a copy of this program time one replay.
+fn ask_for_time(copy: &mut Child) -> io::Result<Duration> {
+    let (input, output) = copy.stdin.as_mut().zip(copy.stdout.as_mut()).expect("both are piped");
+    writeln!(input)?;
+    let mut line = String::new();
+    BufReader::new(output).read_line(&mut line)?;
+    Ok(Duration::from_secs_f64(line.trim().parse().map_err(io::Error::other)?))
+}
+
+/// Times replays with and without what is unasked. Only its environment tells a game to leave that out.
+fn measure_unasked() -> io::Result<()> {
+    let start = |is_bare: bool| {
         let mut copy = Command::new(std::env::current_exe()?);
-        copy.env(TIME_REPLAYS, "1").envs((turn % 2 == 0).then_some(("FEELBENCH_BENCH_BARE", "1")));
-        let printed = String::from_utf8_lossy(&copy.output()?.stdout).into_owned();
-        times[turn % 2]
-            .extend(printed.lines().filter_map(|line| line.parse().ok()).map(Duration::from_secs_f64));
+        copy.env(TIME_REPLAYS, "1").envs(is_bare.then_some(("FEELBENCH_BENCH_BARE", "1")));
+        copy.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()
+    };
+    let mut copies = [start(true)?, start(false)?];
+    let mut times = [const { Vec::new() }; 2];
+    // The two take turns at each replay, since the speed of a shared machine drifts.
+    for _ in 0..UNASKED_ROUNDS {
+        for (copy, times) in copies.iter_mut().zip(&mut times) {
+            times.push(ask_for_time(copy)?);
+        }
     }
-    // A replay that shares its core with the next process's start takes half as long again, which would swamp the rest.
-    let [[bare_ms], [whole_ms]] = times.map(|times| ranked_ms(times, [0.25]));
+    for mut copy in copies {
+        copy.wait()?;
+    }
+    let [[bare_ms], [whole_ms]] = times.map(|times| ranked_ms(times, [0.5]));
     println!(
         "10 s replayed: {bare_ms:.0} ms bare, and {whole_ms:.0} ms with what is unasked, {:.0}% more",
         100.0 * (whole_ms / bare_ms - 1.0)
@@ -145,7 +166,7 @@ fn measure_memory(editor: &mut BenchEditor) {
     );
 }
 
-fn main() -> std::io::Result<()> {
+fn main() -> io::Result<()> {
     let Some(project) = std::env::var_os("PROJECT").filter(|_| std::env::var_os("GODOT").is_some()) else {
         println!("Set GODOT and PROJECT to run this benchmark");
         return Ok(());
