@@ -97,8 +97,8 @@ impl Pool {
         self.take_kept_for_trace(fps, progress)?.map_or_else(|| self.take_new(fps, progress), Ok)
     }
 
-    /// A new process that gives way to a replay, and is never the one that is kept for that.
-    pub fn take_beside_replay(&self, fps: u32, progress: &Progress) -> Result<Session, RunError> {
+    /// A new process for a trace that gives way to replays. It is never the one that is kept for the next edit.
+    pub fn take_in_background(&self, fps: u32, progress: &Progress) -> Result<Session, RunError> {
         let spawn = || self.shared.spawner.spawn_in_background(Mode::Replay, fps, progress);
         self.take_kept_for_trace(fps, progress)?.map_or_else(spawn, Ok)
     }

@@ -250,10 +250,12 @@ impl Runner for GameRunner {
     ) -> Result<Run, RunError> {
         let waits = plain.conditions.waits.clone();
         let bare = self.bare_request(&plan.as_played(&waits), Mode::Replay, Detail::Full)?;
+        // The processes that are on their way to a moment come first, since the next edit waits for them.
+        let take = if plan.tune_tick > 0 { Pool::take_in_background } else { Pool::take_for_trace };
         let play = |left_out: &[Untraced]| {
             let purpose = Purpose::Trace { left_out: left_out.into(), first_tick: 0, wanted_tick };
             let request = self.completed(Request { purpose, ..bare.clone() })?;
-            self.replayer.play_traced(&request, Pool::take_for_trace, progress)
+            self.replayer.play_traced(&request, take, progress)
         };
         let mut left_out = lock(&self.untraceable).clone();
         let mut run =
@@ -272,7 +274,7 @@ impl Runner for GameRunner {
             Purpose::Trace { left_out: lock(&self.untraceable).clone(), first_tick, wanted_tick: tick };
         let request = Request { purpose, ..self.bare_request(&start, Mode::Replay, Detail::Signals).ok()? };
         let request = self.completed(request).ok()?;
-        let mut run = self.replayer.play_traced(&request, Pool::take_beside_replay, progress).ok()?;
+        let mut run = self.replayer.play_traced(&request, Pool::take_in_background, progress).ok()?;
         // What a run's last tick means may depend on the next, as with a teleport.
         let end = if run.ticks < plan.ticks { run.ticks.saturating_sub(1) } else { run.ticks };
         run.hashes.truncate(end);
