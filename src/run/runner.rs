@@ -65,7 +65,7 @@ pub(crate) trait Runner: Send + Sync {
 
     /// The lines of the ticks near one, sooner than [`Self::trace`] has all. It gives up where that would have to search.
     ///
-    /// The plan waits for nothing. Its replay may be under way, and is not held up.
+    /// The plan waits for nothing. Its replay may be under way, and has the higher priority.
     fn trace_around(&self, _plan: &Plan, _tick: usize, _progress: &Progress) -> Option<TraceExcerpt> {
         None
     }

@@ -236,9 +236,11 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, look: &Look, row: &Row) {
     if let Some(lit) = lit.filter(|_| !look.is_stale) {
         mark_tests(ui, &galley, origin, lit);
     }
+    // The edge between two rows belongs to the lower one.
+    let own_area = visible.with_max_y(visible.bottom() - 0.1);
     // A long line's values lie over its end, so they give way to the pointer. The tooltip then has them.
     let is_long = origin.x + galley.size().x > visible.right() - visible.width() * VALUE_SHARE;
-    let is_on_code = ui.rect_contains_pointer(visible.with_max_x(origin.x + galley.size().x));
+    let is_on_code = ui.rect_contains_pointer(own_area.with_max_x(origin.x + galley.size().x));
     if !(is_long && is_on_code) {
         show_values(ui, look, row, visible, fill);
     }
@@ -248,9 +250,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, look: &Look, row: &Row) {
     }
     let gutter = rect.with_max_x(rect.left() + GUTTER - PAD);
     widgets::text(ui, gutter, Align::Max, &row.number.to_string(), CODE, palette.weak);
-    // The edge between two rows belongs to the lower one.
-    let is_pointed_at = ui.rect_contains_pointer(visible.with_max_y(visible.bottom() - 0.1));
-    if cx.workspace.playback.abilities().replays && (is_picked || is_pointed_at) {
+    if cx.workspace.playback.abilities().replays && (is_picked || ui.rect_contains_pointer(own_area)) {
         show_opener(ui, cx, &line, gutter.with_max_x(gutter.left() + OPENER_WIDTH));
     }
     if let Some(lit) = lit.filter(|lit| !lit.outcome.is_empty()) {

@@ -28,7 +28,7 @@ pub(super) struct Scope {
 pub(super) struct Tracer<'a> {
     pub project: &'a Project<'a>,
     pub path: Arc<str>,
-    /// The name of the constant that holds trace.gd. A `preload` at each tracepoint would double the time to load a game.
+    /// The name of the constant that holds trace.gd. A `preload` at each tracepoint would slow the loading of a game.
     trace: String,
     /// The byte at which each line starts.
     line_starts: Vec<usize>,
