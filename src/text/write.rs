@@ -109,8 +109,13 @@ pub(crate) fn holds(path: &Path, text: Option<&str>) -> bool {
 
 /// Whether two paths lead to one file, through any kind of link.
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    // The comparison opens both, which would block on a pipe.
-    a.is_file() && b.is_file() && same_file::is_same_file(a, b).unwrap_or(false)
+    // Opening a pipe to compare it would block.
+    if !a.is_file() || !b.is_file() {
+        return false;
+    }
+    // Names come first, since a save between the two openings would make one file look like two.
+    let is_same_name = a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b);
+    is_same_name || same_file::is_same_file(a, b).unwrap_or(false)
 }
 
 /// The turn to edit a file. It is a file beside that one, because a save replaces the file itself.
@@ -198,6 +203,29 @@ mod tests {
         assert!(error.to_string().contains("read-only"), "{error}");
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    /// Taken for another file, it would be saved over with no lock, and an input would go unguarded.
+    #[test]
+    fn a_file_stays_itself_while_others_replace_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, draft) = (folder.path().join("a.ron"), folder.path().join("draft"));
+        fs::write(&path, "old").unwrap();
+        fs::create_dir(folder.path().join("below")).unwrap();
+        let spellings = [path.clone(), folder.path().join("below/../a.ron")];
+        std::thread::scope(|scope| {
+            let saver = scope.spawn(|| {
+                for _ in 0..2000 {
+                    fs::write(&draft, "new").unwrap();
+                    fs::rename(&draft, &path).unwrap();
+                }
+            });
+            while !saver.is_finished() {
+                for spelling in &spellings {
+                    assert!(is_same_file(&path, spelling), "{}", spelling.display());
+                }
+            }
+        });
     }
 
     #[test]
