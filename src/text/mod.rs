@@ -5,6 +5,8 @@ mod checksum;
 mod disk;
 mod error;
 mod foreign;
+#[cfg(feature = "cli")]
+mod lock_file;
 mod outline;
 mod source;
 pub(crate) mod splice;
@@ -18,6 +20,8 @@ pub(crate) use disk::{
 };
 pub use error::FileError;
 pub(crate) use foreign::{not_read, refuse_foreign};
+#[cfg(feature = "cli")]
+pub(crate) use lock_file::LockFile;
 pub(crate) use outline::{Node, Step};
 pub(crate) use source::{FileKind, Source};
 pub(crate) use version::Version;

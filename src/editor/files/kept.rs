@@ -14,11 +14,11 @@ use crate::preset::schema::{self, Entry};
 use crate::record::file::EXTENSION;
 use crate::record::{Run, Tone};
 use crate::run::Take;
-use crate::text::{FileError, Inputs, has_ending, read_bytes};
+use crate::text::{FileError, Inputs, LockFile, has_ending, read_bytes};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -211,7 +211,7 @@ fn write(folder: &Path, work: LooseWork) -> Result<(), String> {
 /// This editor's folder of kept work.
 pub(super) struct Kept {
     /// The folder and its lock, unless the editor has nowhere to write.
-    folder: Option<(PathBuf, File)>,
+    folder: Option<(PathBuf, LockFile)>,
     /// What was last handed over to be written.
     last: LooseWork,
     /// Why that could not be written.

@@ -7,7 +7,7 @@ use crate::cvar::Value;
 use crate::editor::{Document, Place};
 use crate::preset::About;
 use crate::preset::schema::Entry;
-use crate::text::{FORMAT_VERSION, Inputs, Source};
+use crate::text::{FORMAT_VERSION, Inputs, LockFile, Source};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -67,14 +67,14 @@ impl Unsaved {
 }
 
 /// Takes a lock that lasts as long as the file that is returned, unless another editor has it.
-pub(super) fn lock(path: &Path) -> Option<File> {
-    File::create(path).ok().filter(|file| file.try_lock().is_ok())
+pub(super) fn lock(path: &Path) -> Option<LockFile> {
+    File::create(path).ok().map(LockFile::from).filter(LockFile::try_lock)
 }
 
 /// A recovery file that this editor holds the lock of.
 pub(super) struct Recovery {
     path: PathBuf,
-    _lock: File,
+    _lock: LockFile,
 }
 
 impl Recovery {

@@ -1,6 +1,6 @@
 //! The list of the files that a transaction changes, and undoing or tidying up after it.
 
-use crate::text::{FORMAT_VERSION, Lock, Source, checksum, has_ending};
+use crate::text::{FORMAT_VERSION, Lock, LockFile, Source, checksum, has_ending};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -74,7 +74,7 @@ pub(super) struct Journal {
     /// The journal's file. Its ending says whether every file has been replaced.
     path: PathBuf,
     pub entries: Vec<Entry>,
-    lock: File,
+    lock: LockFile,
 }
 
 impl Journal {
@@ -93,13 +93,14 @@ impl Journal {
         whole.as_file().sync_all()?;
         let path = lock.path().with_extension(OPEN_ENDING);
         whole.persist(&path)?;
-        Ok(Self { path, entries, lock: lock.keep()?.0 })
+        Ok(Self { path, entries, lock: lock.keep()?.0.into() })
     }
 
     /// Locks and reads the journal at a path, unless the process that wrote it is still at work.
     fn take_over(path: PathBuf) -> Result<Option<Self>, String> {
-        let lock = File::create(path.with_extension(LOCK_ENDING)).map_err(|error| error.to_string())?;
-        if lock.try_lock().is_err() || !path.exists() {
+        let file = File::create(path.with_extension(LOCK_ENDING)).map_err(|error| error.to_string())?;
+        let lock = LockFile::from(file);
+        if !lock.try_lock() || !path.exists() {
             return Ok(None);
         }
         let source = Source::read(&path)?;
