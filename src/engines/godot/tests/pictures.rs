@@ -21,12 +21,13 @@ script = ExtResource("1")
 color = Color(1, 0, 0, 1)
 polygon = PackedVector2Array(-4, -4, 4, -4, 4, 4, -4, 4)
 "#;
-/// It goes 1 px a tick, and would fill the screen if it could.
+/// It goes 1 px a tick, and would fill the screen if it could. It sinks if its window changes size.
 const HERO: &str = "extends CharacterBody2D
 const STEP = 1.0
 
 func _ready():
 	DisplayServer.window_set_mode(DisplayServer.WINDOW_MODE_FULLSCREEN)
+	get_viewport().size_changed.connect(func(): position.y += 5)
 
 func _physics_process(_delta):
 	position.x += STEP * Input.get_action_strength('right')

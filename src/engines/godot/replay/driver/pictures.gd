@@ -27,6 +27,8 @@ func _init(root: Window, wire: Wire, ticks: Array, hz: int) -> void:
 	_ticks.reverse()
 	RenderingServer.render_loop_enabled = false
 	_keep_out_of_sight()
+	# The root starts to listen to the system as it enters the tree.
+	root.tree_entered.connect(_ignore_reported_sizes, CONNECT_ONE_SHOT)
 
 
 func end_tick(tick: int) -> void:
@@ -40,6 +42,14 @@ func end_tick(tick: int) -> void:
 	var jpeg := image.save_jpg_to_buffer(JPEG_QUALITY)
 	_wire.add({"picture": [tick, Marshalls.raw_to_base64(jpeg)]})
 	_wire.send()
+
+
+## Leaves the root at the size that it is given, as in a replay with no window.
+##
+## The system reports each size that the window has had, its first pixel included, and a report
+## can come many ticks late.
+func _ignore_reported_sizes() -> void:
+	DisplayServer.window_set_rect_changed_callback(func(_rect: Rect2i) -> void: pass)
 
 
 ## A game's own settings may bring its window back, so this is done on every tick.
