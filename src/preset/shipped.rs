@@ -13,7 +13,7 @@ macro_rules! embedded {
 }
 
 /// Names and texts of the presets that feel different.
-pub(crate) const FEELS: &[(&str, &str)] = embedded!["" "default", "" "heavy", "" "bouncy", "" "fragile", "" "unreal-attached", "" "jump-snappy", "" "jump-floaty", "" "jump-heavy", "" "jump-unreal", "" "jump-godot"];
+pub(crate) const FEELS: &[(&str, &str)] = embedded!["" "default", "" "heavy", "" "weighty", "" "bouncy", "" "fragile", "" "unreal-attached", "" "jump-snappy", "" "jump-floaty", "" "jump-heavy", "" "jump-unreal", "" "jump-godot"];
 
 /// Names and texts of the presets that each bring back one bug.
 pub(crate) const FAULTS: &[(&str, &str)] = embedded![

@@ -71,6 +71,15 @@ pub(crate) enum Standing {
     Unasked,
 }
 
+/// How much of the timeline's height a plot or a band is given at first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub(crate) enum Prominence {
+    #[default]
+    Plain,
+    /// It is what its mechanic is tuned by, and is served before the others.
+    Featured,
+}
+
 /// A number recorded on every tick.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(crate) struct Signal {
@@ -110,11 +119,23 @@ pub(crate) struct Band {
     pub states: Vec<State>,
     #[serde(default)]
     pub standing: Standing,
+    #[serde(default)]
+    pub prominence: Prominence,
 }
 
 impl Band {
     pub fn new(name: &str, label: &str, states: Vec<State>) -> Self {
-        Self { name: name.into(), label: label.into(), states, standing: Standing::Hashed }
+        Self {
+            name: name.into(),
+            label: label.into(),
+            states,
+            standing: Standing::Hashed,
+            prominence: Prominence::Plain,
+        }
+    }
+
+    pub fn featured(self) -> Self {
+        Self { prominence: Prominence::Featured, ..self }
     }
 }
 
@@ -156,12 +177,18 @@ pub(crate) struct Plot {
     pub signals: Vec<usize>,
     #[serde(deserialize_with = "at_most::<_, _, 16>")]
     pub guides: Vec<Guide>,
+    #[serde(default)]
+    pub prominence: Prominence,
 }
 
 impl Plot {
     pub fn new(title: &str, signals: &[impl Into<usize> + Copy], guides: &[Guide]) -> Self {
         let signals = signals.iter().map(|signal| (*signal).into()).collect();
-        Self { title: title.into(), signals, guides: guides.into() }
+        Self { title: title.into(), signals, guides: guides.into(), prominence: Prominence::Plain }
+    }
+
+    pub fn featured(self) -> Self {
+        Self { prominence: Prominence::Featured, ..self }
     }
 }
 

@@ -6,6 +6,7 @@ mod contact;
 mod health;
 mod heights;
 mod tuning;
+mod weight;
 mod wobble;
 
 pub use contact::{Touch, WallContacts, WallHit};

@@ -31,6 +31,8 @@ cvars! {
             "How fast the wobble dies away. Too low leaves the item crooked; too high is a one-frame twitch.";
         wobble_hz: f64 = 0.0, "Carry.WobbleHz", "Hz", Kind::float(0.0..=10.0, 0.0..=100.0),
             "Swings of the wobble a second; at 0 it only decays. Low sways like a heavy load; high buzzes.";
+        weight_effect: f64 = 0.0, "Carry.WeightEffect", "×", Kind::float(0.0..=1.0, 0.0..=1.0),
+            "How far an item's mass changes its bounce and its wobble. At 0 a lamp and a wardrobe knock alike; at 1 the lamp springs back and the wardrobe thuds.";
         contact_reset_sec: f64 = 0.35, "Carry.ContactResetSec" as "TC.GrabV2.WallContactResetSec", "s", Kind::float(0.0..=1.0, 0.0..=60.0),
             "Time apart after which a hit is a new impact. Too low rattles against the wall; too high ignores a real second knock.";
         same_face_dot: f64 = 0.85, "Carry.SameFaceDot", "dot", Kind::float(0.0..=1.0, -1.0..=1.0),

@@ -170,3 +170,38 @@ fn a_step_that_stops_the_body_says_so() {
         low.reasons("body_stopped").is_empty() && high.reasons("body_stopped").contains(&"step_too_high")
     );
 }
+
+#[test]
+fn weight_scales_the_rebound_and_the_wobble_by_its_rule_and_is_off_by_default() {
+    let wall = across(600.0, 20.0, 300.0);
+    for (mass_kg, effect, scale) in
+        [(3, 1.0, 5.0 / 3.0), (60, 1.0, 0.4), (60, 0.5, 0.7), (15, 1.0, 1.0), (3, 0.0, 1.0)]
+    {
+        let item = format!("item: (size: (50, 40, 30), reach: 75, height: 100, mass_kg: {mass_kg})");
+        for hz in [30, 120] {
+            let run = play(&on_floor(&item, &wall, FORWARD, 4.0), &format!("WeightEffect={effect}"), hz);
+            assert_near!(run.number("wobble_peak_deg"), 12.0 * scale, 1e-3, "{mass_kg} kg");
+            assert_near!(
+                run.number("wobble_settle_sec"),
+                (24.0f64 * scale).ln() / 6.0,
+                0.003,
+                "{mass_kg} kg"
+            );
+            // Pushed back at 2048 cm/s², a bounce carries v² / 2a.
+            assert_near!(
+                run.number("rebound_cm"),
+                (140.0 * scale).powi(2) / 4096.0,
+                0.35,
+                "{mass_kg} kg, {hz} Hz"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_stock_stairs_drop_a_hit_on_the_shelf_at_every_rate() {
+    for hz in [30, 60, 120] {
+        let run = play_built_in("carry-stairs", "", hz);
+        assert_eq!((run.reasons("hit_filtered").first(), run.number("impacts")), (Some(&"overhang"), 0.0));
+    }
+}

@@ -10,7 +10,7 @@ use super::stats::{Sample, Stats};
 use super::{pose, reasons};
 use crate::actor::{Actor, MetricValue, Stage, Tick};
 use crate::cvar::Values;
-use crate::mechanics::carry::GuardMode;
+use crate::mechanics::carry::{CarryTuning, GuardMode};
 use crate::mechanics::walk::Legs;
 use crate::physics::{BODY_RADIUS_CM, Probe, turn_deg};
 use crate::record::{Role, Run, Tone, Why};
@@ -24,7 +24,9 @@ const MAX_CAUGHT_SEC: f64 = 0.6;
 
 pub(super) struct Carrier {
     legs: Legs,
+    /// The CVars as they apply to an item of `mass_kg`.
     rules: Rules,
+    mass_kg: f64,
     item: Option<Item>,
     stats: Stats,
     yaw_error_deg: Option<f64>,
@@ -33,13 +35,14 @@ pub(super) struct Carrier {
 impl Carrier {
     pub fn spawn(spec: &CarrierSpec, mut stage: Stage) -> Self {
         let mut legs = Legs::spawn(&mut stage, "carrier", spec.at, spec.yaw);
-        let rules = Rules { carry: stage.values.tuning(), gait: legs.gait };
+        let mass_kg = spec.item.map_or(CarryTuning::USUAL_MASS_KG, |item| item.mass_kg);
+        let rules = Rules { carry: stage.values.tuning::<CarryTuning>().for_mass(mass_kg), gait: legs.gait };
         let item = spec.item.map(|item| {
             let mut grip = Grip::new(item, spec.yaw, 0.0);
             pose::free_at_start(stage.world, &rules, &mut grip, &mut legs.walker);
             Item::new(stage.world.add_agent("item"), grip)
         });
-        Self { legs, rules, item, stats: Stats::default(), yaw_error_deg: None }
+        Self { legs, rules, mass_kg, item, stats: Stats::default(), yaw_error_deg: None }
     }
 
     fn carry(&mut self, item: &mut Item, tick: &mut Tick) {
@@ -165,7 +168,8 @@ impl Carrier {
 impl Actor for Carrier {
     fn tune(&mut self, values: &Values) {
         self.legs.tune(values);
-        self.rules = Rules { carry: values.tuning(), gait: self.legs.gait };
+        self.rules =
+            Rules { carry: values.tuning::<CarryTuning>().for_mass(self.mass_kg), gait: self.legs.gait };
     }
 
     fn tick(&mut self, mut tick: Tick) {

@@ -46,7 +46,7 @@ table! { Footing in footing_states: State {
 }}
 
 table! { Bands in bands: Band {
-    Contact => Band::new("contact", "Contact", contact_states()),
+    Contact => Band::new("contact", "Contact", contact_states()).featured(),
     Lift => Band::new("lift_latch", "Lift latch", lift_states()),
     Footing => Band::new("footing", "Footing", footing_states()),
 }}
@@ -64,7 +64,8 @@ fn plots() -> Vec<Plot> {
             "Wobble",
             &[Sig::Wobble, Sig::Envelope],
             &[Guide::Fixed("settled".into(), SETTLED_DEG), Guide::Fixed("".into(), -SETTLED_DEG)],
-        ),
+        )
+        .featured(),
         Plot::new("Speed", &[Sig::Speed, Sig::IntoWall], &[Guide::CVar("Carry.DamageSpeed".into())]),
         Plot::new("Penetration", &[Sig::Penetration], &[Guide::Fixed("limit".into(), 0.5)]),
         Plot::new("Lift", &[Sig::Lift, Sig::Rise], &[Guide::Limit("Carry.MaxRise".into())]),
@@ -102,7 +103,7 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
     metrics: METRICS,
     cvar_groups: &["Carry", "Move"],
     controls: &[Control::Walk, Control::Spin],
-    view: View { yaw_deg: 68.0, pitch_deg: 22.0, distance_cm: 460.0, follows: Follows::Actor },
+    view: View { yaw_deg: 63.0, pitch_deg: 20.0, distance_cm: 470.0, follows: Follows::Actor },
     first_study: (&["Carry.WallBounce", "Carry.ContactResetSec"], "impacts"),
     contest: None,
 });

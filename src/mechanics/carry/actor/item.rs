@@ -135,6 +135,10 @@ impl Item {
             return 0.0;
         }
         recorder.event(why.on(body));
+        let scale = tuning.weight_scale(self.grip.spec.mass_kg);
+        if scale != 1.0 {
+            recorder.gauge(|| Gauge::reading(reasons::WEIGHT.with([self.grip.spec.mass_kg, scale])));
+        }
         self.now.impact_normal = Some(normal);
         self.wobble.strike(normal.into(), velocity_cm_s.into(), tuning);
         if self.health.points > 0.0 {

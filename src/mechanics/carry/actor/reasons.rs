@@ -6,7 +6,7 @@ use crate::record::{Rule, rules};
 rules! {
     NEW_SURFACE = "impact" / "new_surface", Alarm,
         "impact on {body} at {0:0} cm/s: no contact was open with it; bounces at {1:0} cm/s",
-        ["Carry.WallBounce", "Carry.BounceSpin", "Carry.WobbleDecay"];
+        ["Carry.WallBounce", "Carry.WobbleDecay", "Carry.BounceSpin", "Carry.WeightEffect"];
     NEW_FACE = "impact" / "new_face", Alarm,
         "impact on another face of {body} at {0:0} cm/s: the normals' dot, {1:2}, is not above {2:2}",
         ["Carry.SameFaceDot", "Carry.WallBounce"];
@@ -107,6 +107,7 @@ rules! {
     SLOPE = "gauge" / "slope", Quiet, "slope {0} deg, WalkableAngle {1:0}", [];
     FRESH = "gauge" / "fresh", Quiet, "{0:0} cm/s, and no contact was open", [];
     APART = "gauge" / "apart", Quiet, "{0:2} s apart, ContactResetSec {1:2}", [];
+    WEIGHT = "gauge" / "weight", Quiet, "{0:0} kg: bounce and wobble × {1:2} (WeightEffect)", [];
     FACES = "gauge" / "faces", Quiet, "normals' dot {0:2}, SameFaceDot {1:2}", [];
 }
 

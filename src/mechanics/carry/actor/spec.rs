@@ -1,5 +1,6 @@
 use super::carrier::Carrier;
 use crate::actor::{Actor, Blueprint, Mechanic, Stage};
+use crate::mechanics::carry::CarryTuning;
 use crate::scene::{Field, is_default};
 use serde::{Deserialize, Serialize};
 
@@ -27,23 +28,43 @@ pub(crate) struct ItemSpec {
     /// The grab offset: the item's yaw against the body's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub yaw: f64,
+    #[serde(default = "usual_mass_kg", skip_serializing_if = "is_usual_mass")]
+    pub mass_kg: f64,
 }
 
 fn full_health() -> f64 {
     100.0
 }
 
-/// One item for each of the three sweep spans: above, below and across the step ceiling.
-const ITEMS: [(&str, Option<ItemSpec>); 4] = [
-    ("Lamp", Some(ItemSpec { size: [30.0, 30.0, 60.0], reach: 60.0, height: 120.0, health: 24.0, yaw: 0.0 })),
-    (
-        "Microwave",
-        Some(ItemSpec { size: [50.0, 40.0, 30.0], reach: 75.0, height: 25.0, health: 52.0, yaw: 0.0 }),
-    ),
-    (
-        "Wardrobe",
-        Some(ItemSpec { size: [55.0, 90.0, 170.0], reach: 68.0, height: 105.0, health: 120.0, yaw: 0.0 }),
-    ),
+fn usual_mass_kg() -> f64 {
+    CarryTuning::USUAL_MASS_KG
+}
+
+fn is_usual_mass(mass_kg: &f64) -> bool {
+    *mass_kg == usual_mass_kg()
+}
+
+const LAMP: ItemSpec =
+    ItemSpec { size: [30.0, 30.0, 60.0], reach: 60.0, height: 120.0, health: 24.0, yaw: 0.0, mass_kg: 3.0 };
+const MICROWAVE: ItemSpec =
+    ItemSpec { size: [50.0, 40.0, 30.0], reach: 75.0, height: 25.0, health: 52.0, yaw: 0.0, mass_kg: 15.0 };
+const WARDROBE: ItemSpec = ItemSpec {
+    size: [55.0, 90.0, 170.0],
+    reach: 68.0,
+    height: 105.0,
+    health: 120.0,
+    yaw: 0.0,
+    mass_kg: 60.0,
+};
+const TABLE: ItemSpec = ItemSpec { size: [50.0, 110.0, 30.0], ..MICROWAVE };
+
+/// The first three are one for each sweep span: above, below and across the step ceiling. The table is low, and wider
+/// than the body.
+const ITEMS: [(&str, Option<ItemSpec>); 5] = [
+    ("Lamp", Some(LAMP)),
+    ("Microwave", Some(MICROWAVE)),
+    ("Wardrobe", Some(WARDROBE)),
+    ("Table", Some(TABLE)),
     ("Nothing", None),
 ];
 
@@ -69,6 +90,9 @@ impl Blueprint for CarrierSpec {
                 Field::number("item.health", "Item health", "hp", &mut item.health)
                     .within(0.001..=1e9)
                     .help("At 0 the item is destroyed"),
+                Field::number("item.mass_kg", "Item mass", "kg", &mut item.mass_kg)
+                    .within(0.01..=1e5)
+                    .help("It changes the bounce and the wobble as far as Carry.WeightEffect says"),
             ]);
         }
         fields
