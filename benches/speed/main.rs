@@ -27,6 +27,22 @@ fn replay_course(bencher: Bencher) {
     bencher.bench_local(|| bench.edit());
 }
 
+/// From an edit to the run on show and all 24 cells of a grid.
+#[divan::bench]
+fn grid(bencher: Bencher) {
+    let mut bench = BenchEditor::new("carry-wall", 5.0);
+    bench.show_grid();
+    bencher.bench_local(|| bench.edit());
+}
+
+/// The CPU side of a frame with that grid in view.
+#[divan::bench(sample_count = 300)]
+fn frame_with_grid(bencher: Bencher) {
+    let mut bench = BenchEditor::new("carry-wall", 5.0);
+    bench.show_grid();
+    bencher.bench_local(|| bench.frame());
+}
+
 /// The CPU side of a frame, with this many seconds recorded.
 #[divan::bench(args = [10.0, 60.0, 600.0, 3600.0], sample_count = 1000)]
 fn frame(bencher: Bencher, recorded_sec: f64) {

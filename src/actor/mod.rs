@@ -201,11 +201,11 @@ impl Mechanic {
         self.cvar_groups.iter().flat_map(of_group).collect()
     }
 
-    /// The few CVars that did most to decide a run: those of its first study, the first of each rule that
-    /// was applied, and then the rest, with the gravest rules first.
+    /// The few CVars that did most to decide a run: those of its first study, all of its gravest rule's, the first of
+    /// each other rule that was applied, and then the rest, with the gravest rules first.
     #[cfg(feature = "gui")]
     pub fn deciding_cvars(&self, run: &Run) -> Vec<String> {
-        const MOST: usize = 6;
+        const MOST: usize = 7;
         let mut rules: Vec<_> = run.rules().collect();
         rules.sort_by_key(|rule| std::cmp::Reverse(rule.tone));
         // Further groups' short names would mean little away from their headings.
@@ -217,7 +217,9 @@ impl Mechanic {
             .iter()
             .filter(|rule| rule.tone > Tone::Quiet)
             .filter_map(|rule| rule.cvars.split_whitespace().next());
+        let of_gravest = rules.iter().take(1).flat_map(|rule| rule.cvars.split_whitespace());
         studied
+            .chain(of_gravest)
             .chain(leading)
             .chain(named.iter().copied())
             .filter(|name| seen.insert(*name))

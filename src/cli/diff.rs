@@ -1,6 +1,7 @@
 use super::games::Games;
 use super::metrics::MetricFlags;
-use super::options::{self, SceneFlags, plan, play, read_recording, read_scene, with_assignments};
+use super::options::{self, plan, play, read_recording, with_assignments};
+use super::scene_flags::SceneFlags;
 use super::{Outcome, Result, output};
 use crate::cvar::Value;
 use crate::mechanics::Library;
@@ -61,8 +62,7 @@ fn of_presets(arguments: &Arguments) -> Result<Sides> {
     let mut presets =
         [library.file_or_shipped_preset(&arguments.a)?, library.file_or_shipped_preset(&arguments.b)?];
     let open = |path| -> Result<_> {
-        let mut scene = read_scene(path, flags.loadout.as_deref(), &presets[0])?;
-        options::give_timing(&mut scene, flags.fps, flags.tune_from)?;
+        let mut scene = flags.read_scene(path, &presets[0])?;
         Ok((
             path,
             Games::new(&flags.game).naming(&arguments.set).runner(path, &mut scene, &mut presets)?,
@@ -82,7 +82,8 @@ fn of_presets(arguments: &Arguments) -> Result<Sides> {
         };
     };
     let run = |values| {
-        let setup = arguments.metrics.add_to(Setup { scene: scene.clone(), values, hz: flags.hz })?;
+        let setup = flags.one_condition(&Setup { scene: scene.clone(), values, hz: None })?;
+        let setup = arguments.metrics.add_to(setup)?;
         let plan = plan(path, &setup)?;
         play(path, &*runner, &plan, Detail::Signals).map(|run| (plan, run))
     };

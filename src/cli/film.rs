@@ -1,6 +1,7 @@
 //! `picture` and `clip`.
 
-use super::options::{self, Opened, SceneFlags, ValueFlags};
+use super::options::{self, ValueFlags};
+use super::scene_flags::{Opened, SceneFlags};
 use super::{Outcome, Result, output, progress};
 use crate::editor::DrawnPictures;
 use crate::gui::Viewpoint;

@@ -20,11 +20,13 @@ mod project;
 mod push;
 mod rates;
 mod run;
+mod scene_flags;
 mod scenes;
 mod sensitivity;
 mod sent;
 mod set;
 mod solve;
+mod study_flags;
 mod sweep;
 mod why;
 
@@ -47,6 +49,7 @@ Examples:
   feelbench diff default heavy --scene carry-wall
   feelbench sweep carry-wall --vary WallBounce=0:1:21 --vary ContactResetSec=0:0.5:21 --out map.csv
   feelbench solve carry-wall --vary WobbleDecay=1:20 --target wobble_settle_sec=0.4 --out quick.ron
+  feelbench solve carry-wall carry-stairs --loadout lamp,wardrobe --hz 30,120 --vary WobbleDecay --target \"wobble_settle_sec<=0.3@carry-wall\"
   feelbench check jump.scene.ron --trust      a scene that launches your own game
   feelbench clip carry-wall --preset bouncy --variant default --from 1 --to 3 --out wall.gif
   feelbench import MyProject --out my-game.ron

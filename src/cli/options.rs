@@ -1,19 +1,17 @@
 //! Flags that several commands share.
 
-use super::games::{GameFlags, Games, TellingRunner};
-use super::metrics::MetricFlags;
-use super::{Outcome, Result};
+use super::Result;
 use crate::cvar::{CVarId, Origin, Registry, Value, Values};
 use crate::engines::export::Scope;
-use crate::engines::{Project, StoredNames, files_of_scene, open_scene};
+use crate::engines::{Project, StoredNames};
 use crate::job::Progress;
 use crate::mechanics::Library;
 use crate::preset::Preset;
 use crate::record::{Detail, Run, Wait};
 use crate::run::{Plan, Runner, Scene};
 use crate::scene::SceneActor;
-use crate::study::{Experiment, NoAnswer, Setup, Vary};
-use crate::text::{Inputs, excerpt};
+use crate::study::Setup;
+use crate::text::excerpt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -54,87 +52,6 @@ impl ValueFlags {
             preset.refuse_misfits(&scene.actor.cvars(preset.registry()))?;
         }
         with_assignments(preset.values(), &self.set, scene)
-    }
-}
-
-#[derive(clap::Args)]
-pub(super) struct SceneFlags {
-    /// Ticks a second [default: the scene's own, or 60]
-    #[arg(long, value_name = "N")]
-    pub hz: Option<u32>,
-    /// A game's frames a second, while its tick rate stays [default: the scene's own, or one for each tick]
-    #[arg(long, value_name = "N")]
-    pub fps: Option<u32>,
-    /// Play with the scene's own values until this time, and with the preset and --set from there [default: the scene's own, or 0]
-    #[arg(long, value_name = "SEC")]
-    pub tune_from: Option<f64>,
-    /// Swap in one of the actor's loadouts, such as `lamp`, `microwave` or `wardrobe`
-    #[arg(long, value_name = "NAME")]
-    pub loadout: Option<String>,
-    #[command(flatten)]
-    pub game: GameFlags,
-}
-
-impl SceneFlags {
-    /// Reads a scene with its preset, and launches its game if it has one.
-    pub fn open(&self, path: &Path, values: &ValueFlags, metrics: &MetricFlags) -> Result<Opened> {
-        self.open_with(Games::new(&self.game), path, values, metrics)
-    }
-
-    fn open_with(
-        &self,
-        games: Games,
-        path: &Path,
-        values: &ValueFlags,
-        metrics: &MetricFlags,
-    ) -> Result<Opened> {
-        let mut opened = Opened::read(path, values, metrics, self.hz, self.loadout.as_deref(), games)?;
-        give_timing(Arc::make_mut(&mut opened.setup.scene), self.fps, self.tune_from)?;
-        Ok(opened)
-    }
-
-    /// Whether any of them was given.
-    pub fn is_given(&self) -> bool {
-        self.hz.is_some() || self.fps.is_some() || self.tune_from.is_some() || self.loadout.is_some()
-    }
-}
-
-/// Gives a scene the frame rate of `--fps` and the time of `--tune-from`, where those were given.
-pub(super) fn give_timing(scene: &mut Scene, fps: Option<u32>, tune_from_sec: Option<f64>) -> Result<()> {
-    scene.fps = fps.or(scene.fps);
-    scene.check_fps().map_err(|cause| format!("--fps: {cause}"))?;
-    scene.tune_from_sec = tune_from_sec.or(scene.tune_from_sec);
-    Ok(scene.check_times().map_err(|fault| format!("--tune-from: {}", fault.cause))?)
-}
-
-/// A scene that is ready to be played.
-pub(super) struct Opened {
-    pub preset: Preset,
-    pub setup: Setup,
-    pub runner: Arc<dyn Runner>,
-    /// Every file that has been read for it.
-    pub inputs: Inputs,
-}
-
-impl Opened {
-    pub fn read(
-        path: &Path,
-        values: &ValueFlags,
-        metrics: &MetricFlags,
-        hz: Option<u32>,
-        loadout: Option<&str>,
-        games: Games,
-    ) -> Result<Self> {
-        let mut preset = values.preset()?;
-        let mut scene = read_scene(path, loadout, &preset)?;
-        if loadout.is_none() && !path.exists() {
-            scene.actor = scene.actor.remembered_loadout(&preset.about.loadout)?.unwrap_or(scene.actor);
-        }
-        let runner = games.naming(&values.set).runner(path, &mut scene, std::slice::from_mut(&mut preset))?;
-        super::output::warn(preset.warnings());
-        let inputs = preset.files().chain([path.to_owned()]).chain(files_of_scene(&scene)).collect();
-        let setup = Setup { values: values.values(&preset, Some(&scene))?, scene: scene.into(), hz };
-        Ok(Self { setup: metrics.add_to(setup)?, preset, runner, inputs })
     }
 }
 
@@ -180,63 +97,6 @@ impl SentFlags {
 
     pub fn scope(&self) -> Scope {
         if self.all { Scope::All } else { Scope::Set }
-    }
-}
-
-/// What sweeps, sensitivity and solving share.
-#[derive(clap::Args)]
-pub(super) struct StudyFlags {
-    /// A built-in scene or a scene file
-    scene: PathBuf,
-    /// NAME=LO:HI:N, NAME=LO:HI, NAME=A,B,C, or NAME alone for its slider's range. NAME is a CVar,
-    /// `hz`, a game's `fps` or `seed`, or a number of the scene such as `actor.item.reach` or `bodies.wall.size.z`
-    #[arg(long, value_name = "NAME=RANGE", required = true, num_args = 1..)]
-    vary: Vec<String>,
-    #[command(flatten)]
-    values: ValueFlags,
-    #[command(flatten)]
-    flags: SceneFlags,
-    /// How many runs go at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=512))]
-    pub threads: Option<u16>,
-    /// Print JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
-impl StudyFlags {
-    /// The scene and its values, with these metrics of the user's beside the scene's own.
-    pub fn open(&self, metrics: &MetricFlags) -> Result<Opened> {
-        self.flags.open_with(
-            Games::new(&self.flags.game).naming(&self.vary),
-            &self.scene,
-            &self.values,
-            metrics,
-        )
-    }
-
-    /// Says why a study has no answer. `empty` is its JSON with none.
-    pub fn tell_no_answer(
-        &self,
-        none: &NoAnswer,
-        empty: &serde_json::Value,
-        out: &mut impl std::io::Write,
-    ) -> Outcome {
-        let Some(message) = none.message() else { return Outcome::Interrupted };
-        super::say(format!("{}: {message}", self.scene.display()));
-        if self.json {
-            // A closed pipe must not turn a failure into a success.
-            let _ = super::output::json(out, empty);
-        }
-        Outcome::Failed
-    }
-
-    pub fn experiment(&self, Opened { setup, runner, .. }: &Opened) -> Result<Experiment> {
-        let parse = |text: &String| {
-            Vary::parse(text, setup).map_err(|cause| format!("--vary {}: {cause}", excerpt(text)))
-        };
-        let varies = self.vary.iter().map(parse).collect::<std::result::Result<_, _>>()?;
-        Ok(Experiment::new(TellingRunner::over(runner.clone()), setup.clone(), varies)?)
     }
 }
 
@@ -311,20 +171,6 @@ pub(super) fn read_recording(path: &Path, has_flags: bool) -> Result<Run> {
         return Err(format!("{}: {cause}", path.display()).into());
     }
     Ok(Run::read(path)?)
-}
-
-pub(super) fn read_scene(path: &Path, loadout: Option<&str>, preset: &Preset) -> Result<Scene> {
-    if crate::record::file::is_recording(path) {
-        return Err(
-            format!("{}: this needs a scene, since a recording cannot be run again", path.display()).into()
-        );
-    }
-    let mut scene = super::progress::loading(|| open_scene(path, preset.registry()))?;
-    super::output::warn(&scene.warnings());
-    if let Some(wanted) = loadout {
-        scene.actor = scene.actor.with_loadout(wanted)?;
-    }
-    Ok(scene)
 }
 
 pub(super) fn read_preset(path: &Path) -> Result<Preset> {

@@ -21,15 +21,17 @@ pub(super) fn measured(value: Option<f64>, unit: &str) -> String {
 }
 
 /// Rows in aligned columns.
-pub(super) fn table<const N: usize>(
+pub(super) fn table<R: AsRef<[String]>>(
     out: &mut impl Write,
-    rows: impl IntoIterator<Item = [String; N]>,
+    rows: impl IntoIterator<Item = R>,
 ) -> io::Result<()> {
     let rows: Vec<_> = rows.into_iter().collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: [usize; N] = std::array::from_fn(|column| width(column).min(60));
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.as_ref().get(column)).map(|cell| cell.chars().count()).max()
+    };
+    let widths: Vec<_> = (0..).map_while(width).map(|width| width.min(60)).collect();
     for row in &rows {
-        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  "));
+        let cells = row.as_ref().iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  "));
         writeln!(out, "{}", cells.collect::<String>().replace(char::is_control, " ").trim_end())?;
     }
     Ok(())

@@ -1,7 +1,9 @@
-use super::games::{GameFlags, Games, TellingRunner};
+use super::games::{Games, TellingRunner};
 use super::metrics::MetricFlags;
-use super::options::{Opened, ValueFlags};
+use super::options::ValueFlags;
+use super::scene_flags::{Opened, SceneFlags};
 use super::{Outcome, Result, output, progress};
+use crate::study::ConditionLists;
 use crate::study::rates::{self, RATES_HZ, RateRow, Series};
 use serde_json::json;
 
@@ -14,55 +16,83 @@ pub(super) struct Arguments {
     #[command(flatten)]
     metrics: MetricFlags,
     #[command(flatten)]
-    game: GameFlags,
+    flags: SceneFlags,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
+/// The metrics of one loadout over the rates.
+struct Report {
+    /// In lower case, if one was swapped in.
+    loadout: Option<String>,
+    rows: Vec<RateRow>,
+}
+
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let Arguments { scene, values, metrics, game, .. } = &arguments;
-    let Opened { setup, runner, .. } = Opened::read(scene, values, metrics, None, None, Games::new(game))?;
-    let experiment = rates::experiment(TellingRunner::over(runner), setup)?;
-    let runs = rates::run_count(&experiment);
-    let Some(rows) = progress::watch(runs, None, |progress| rates::report(&experiment, progress))? else {
-        return Ok(Outcome::Interrupted);
-    };
-    let fps: &[u32] = if runs > RATES_HZ.len() { &RATES_HZ } else { &[] };
+    let Arguments { scene, values, metrics, flags, .. } = &arguments;
+    let games = &mut Games::new(&flags.game).naming(&values.set);
+    let Opened { setup, runner, .. } = flags.open_plain(games, scene, values, metrics)?;
+    let mut lists: ConditionLists = flags.lists();
+    lists.check([&*setup.scene].into_iter())?;
+    let asked_hz = std::mem::take(&mut lists.rates_hz);
+    let rates_hz = if asked_hz.is_empty() { &RATES_HZ[..] } else { &asked_hz };
+    let fps: &[u32] = if setup.scene.has_frames() { &RATES_HZ } else { &[] };
+    let mut reports = Vec::new();
+    for (condition, setup) in lists.spread("", &setup) {
+        let experiment = rates::experiment(TellingRunner::over(runner.clone()), setup, rates_hz)?;
+        let runs = rates::run_count(&experiment);
+        let Some(rows) = progress::watch(runs, None, |progress| rates::report(&experiment, progress))? else {
+            return Ok(Outcome::Interrupted);
+        };
+        reports.push(Report { loadout: condition.loadout.map(str::to_lowercase), rows });
+    }
     if arguments.json {
-        output::json(out, &rows.iter().map(|row| to_json(row, fps)).collect::<Vec<_>>())?;
+        let rows = reports.iter().flat_map(|report| to_json(report, rates_hz, fps));
+        output::json(out, &rows.collect::<Vec<_>>())?;
         return Ok(Outcome::Success);
     }
-    print(out, &rows, "Hz", |row| &row.by_ticks, "depends on the tick rate")?;
-    if !fps.is_empty() {
-        writeln!(out)?;
-        print(out, &rows, "fps", |row| &row.by_frames, "depends on the frame rate")?;
+    for (index, report) in reports.iter().enumerate() {
+        if index > 0 {
+            writeln!(out)?;
+        }
+        print(out, report, rates_hz, "Hz", |row| &row.by_ticks, "depends on the tick rate")?;
+        if !fps.is_empty() {
+            writeln!(out)?;
+            print(out, report, fps, "fps", |row| &row.by_frames, "depends on the frame rate")?;
+        }
     }
     Ok(Outcome::Success)
 }
 
-fn to_json(RateRow { metric, by_ticks, by_frames }: &RateRow, fps: &[u32]) -> serde_json::Value {
-    json!({
-        "name": metric.name,
-        "hz": RATES_HZ, "values": by_ticks.values, "depends_on_rate": by_ticks.depends_on_rate,
-        "fps": fps, "values_by_fps": by_frames.values, "depends_on_fps": by_frames.depends_on_rate,
-    })
+fn to_json(report: &Report, rates_hz: &[u32], fps: &[u32]) -> Vec<serde_json::Value> {
+    let row = |RateRow { metric, by_ticks, by_frames }: &RateRow| {
+        json!({
+            "name": metric.name, "loadout": report.loadout,
+            "hz": rates_hz, "values": by_ticks.values, "depends_on_rate": by_ticks.depends_on_rate,
+            "fps": fps, "values_by_fps": by_frames.values, "depends_on_fps": by_frames.depends_on_rate,
+        })
+    };
+    report.rows.iter().map(row).collect()
 }
 
 /// Prints one series of each row, with `mark` beside those that depend on the rate.
 fn print(
     out: &mut impl std::io::Write,
-    rows: &[RateRow],
+    report: &Report,
+    rates: &[u32],
     rate_unit: &str,
     series_of: fn(&RateRow) -> &Series,
     mark: &str,
 ) -> std::io::Result<()> {
-    let line = |name: &str, [a, b, c, d]: [String; 4], note: &str| [name.into(), a, b, c, d, note.into()];
-    let lines = rows.iter().map(|row| {
+    let line =
+        |name: &str, cells: Vec<String>, note: &str| [vec![name.into()], cells, vec![note.into()]].concat();
+    let lines = report.rows.iter().map(|row| {
         let series = series_of(row);
-        let values = std::array::from_fn(|index| output::measured(series.values[index], &row.metric.unit));
+        let values = series.values.iter().map(|value| output::measured(*value, &row.metric.unit)).collect();
         line(&row.metric.name, values, if series.depends_on_rate { mark } else { "" })
     });
-    let heading = line("", RATES_HZ.map(|rate| format!("{rate} {rate_unit}")), "");
+    let heads = rates.iter().map(|rate| format!("{rate} {rate_unit}")).collect();
+    let heading = line(report.loadout.as_deref().unwrap_or_default(), heads, "");
     output::table(out, [heading].into_iter().chain(lines))
 }

@@ -1,6 +1,7 @@
 use super::metrics::MetricFlags;
 use super::no_effect::{self, Among};
-use super::options::{self, Opened, SceneFlags, ValueFlags};
+use super::options::{self, ValueFlags};
+use super::scene_flags::{Opened, SceneFlags};
 use super::{Outcome, Result, output};
 use crate::record::file::is_recording;
 use crate::record::{Columns, Detail, Event, Problem, Run, Tone};
@@ -45,7 +46,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
         check_outputs(&inputs, csv, record)?;
         let mut run = options::play(path, &*runner, &plan, detail)?;
         let among = if arguments.json || record.is_some() { Among::All } else { Among::Typed };
-        run.results.idle_cvars = no_effect::find_and_warn(&*runner, &plan, &run, among);
+        run.results.idle_cvars = no_effect::warn(no_effect::find(&*runner, &plan, &run, among));
         (options::traced(&*runner, &plan, run, plan.measure_tick()), inputs)
     };
     record.iter().try_for_each(|path| run.save(path, &inputs))?;

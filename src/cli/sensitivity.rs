@@ -1,10 +1,12 @@
-use super::options::StudyFlags;
+use super::study_flags::StudyFlags;
 use super::{Outcome, Result, output, progress};
 use crate::study::sensitivity::{self, Estimate, Influence};
 use serde_json::json;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
+    /// A built-in scene or a scene file
+    scene: std::path::PathBuf,
     #[command(flatten)]
     study: StudyFlags,
     /// The metric to explain: a name, or an expression such as "max(z_cm)"
@@ -19,10 +21,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(
-    Arguments { study, metric, samples, seed }: Arguments,
+    Arguments { scene, study, metric, samples, seed }: Arguments,
     out: &mut impl std::io::Write,
 ) -> Result {
-    let mut opened = study.open(&Default::default())?;
+    let mut opened = study.open(&scene, &Default::default())?;
     let metric = opened.setup.add_metric(&metric).map_err(|cause| format!("--metric: {cause}"))?;
     let experiment = study.experiment(&opened)?;
     let (index, runs) =
@@ -32,7 +34,7 @@ pub(super) fn main(
     })?;
     let ranking = match ranked {
         Ok(ranking) => ranking,
-        Err(none) => return Ok(study.tell_no_answer(&none, &json!([]), out)),
+        Err(none) => return Ok(study.tell_no_answer(&scene.to_string_lossy(), &none, &json!([]), out)),
     };
     let name = |influence: &Influence| experiment.varies[influence.knob].knob.name();
     if study.json {

@@ -1,20 +1,26 @@
+use super::games::TellingRunner;
 use super::no_effect::{self, Among};
-use super::options::StudyFlags;
+use super::scene_flags::Opened;
+use super::study_flags::StudyFlags;
 use super::{Outcome, Result, output, progress};
 use crate::cvar::Origin;
 use crate::job::Progress;
 use crate::record::Detail;
-use crate::run::Runner;
-use crate::study::solve::{self, Solution, Target};
+use crate::study::solve::{self, Goal, Solution, Target};
 use crate::study::{Experiment, effect};
-use crate::text::excerpt;
+use crate::text::{Inputs, excerpt};
+use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
+    /// Built-in scenes or scene files. Each keeps its checks, with every --loadout and at every --hz
+    #[arg(value_name = "SCENE", required = true)]
+    scenes: Vec<PathBuf>,
     #[command(flatten)]
     study: StudyFlags,
-    /// A metric or an expression, and the value that it should have; may be repeated
+    /// A metric or an expression, then =, <= or >=, then a number; may be repeated. It must hold in every scene, or
+    /// with @SCENE after it, in that one
     #[arg(long, value_name = "METRIC=VALUE", required = true, num_args = 1..)]
     target: Vec<String>,
     #[command(flatten)]
@@ -33,100 +39,151 @@ pub(super) struct Arguments {
     seed: u32,
 }
 
+/// Opens the scenes, each with the metrics that its targets name or spell out.
+fn open_scenes(arguments: &Arguments) -> Result<(Vec<Opened>, Vec<Target>)> {
+    let Arguments { study, metrics, .. } = arguments;
+    let in_flag = |text: &str, cause: String| format!("--target {}: {cause}", excerpt(text));
+    let parse = |text: &String| Target::parse(text).map_err(|cause| in_flag(text, cause).into());
+    let typed = arguments.target.iter().map(parse).collect::<Result<Vec<_>>>()?;
+    let mut targets = typed.clone();
+    let mut games = study.games();
+    let mut scenes = Vec::new();
+    for path in &arguments.scenes {
+        let mut opened = study.flags.open_plain(&mut games, path, &study.values, metrics)?;
+        for (index, target) in
+            typed.iter().enumerate().filter(|(_, own)| own.holds_in(&path.to_string_lossy()))
+        {
+            let named = opened.setup.add_metric(&target.metric);
+            let place =
+                if arguments.scenes.len() > 1 { format!("in {}, ", path.display()) } else { String::new() };
+            targets[index].metric =
+                named.map_err(|cause| in_flag(&arguments.target[index], place + &cause))?;
+        }
+        scenes.push(opened);
+    }
+    Ok((scenes, targets))
+}
+
+/// The targets in every condition of every scene. The first scene says what a short name means.
+fn goal_of(arguments: &Arguments, scenes: &[Opened], targets: Vec<Target>) -> Result<Goal> {
+    let lists = arguments.study.flags.lists();
+    lists.check(scenes.iter().map(|opened| &*opened.setup.scene))?;
+    let mut played = Vec::new();
+    for (path, opened) in arguments.scenes.iter().zip(scenes) {
+        let runner = TellingRunner::over(opened.runner.clone());
+        let spread = lists.spread(&path.to_string_lossy(), &opened.setup);
+        played.extend(spread.into_iter().map(|(condition, setup)| (condition, setup, runner.clone())));
+    }
+    let varies = arguments.study.varies(&played[0].1)?;
+    Ok(Goal::new(played, &varies, targets)?)
+}
+
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
     let Arguments { study, tolerance, seed, .. } = &arguments;
-    let mut opened = study.open(&arguments.metrics)?;
-    let mut name_metric = |text: &String| {
-        let Some((metric, value)) = text.rsplit_once('=') else { return Ok(text.clone()) };
-        let name = opened
-            .setup
-            .add_metric(metric)
-            .map_err(|cause| format!("--target {}: {cause}", excerpt(text)))?;
-        Ok(format!("{name}={value}"))
-    };
-    let named = arguments.target.iter().map(&mut name_metric).collect::<Result<Vec<_>>>()?;
-    let (experiment, preset) = (study.experiment(&opened)?, &mut opened.preset);
-    let parse = |text: &String| {
-        Target::parse(text, &experiment).map_err(|cause| format!("--target {}: {cause}", excerpt(text)))
-    };
-    let targets = named.iter().map(parse).collect::<std::result::Result<Vec<_>, _>>()?;
     if !(0.0..=1.0).contains(tolerance) {
         return Err("--tolerance must be from 0 to 1".to_owned().into());
     }
-    if let Some(vary) = experiment
-        .varies
-        .iter()
-        .find(|vary| vary.knob.cvar(preset.registry()).is_none() && arguments.out.is_some())
-    {
-        return Err(
-            format!("{} is no CVar, so a preset cannot hold it; leave out --out", vary.knob.name()).into()
-        );
-    }
-    let inputs = preset.guarded(&opened.inputs);
+    let (scenes, targets) = open_scenes(&arguments)?;
+    let goal = goal_of(&arguments, &scenes, targets)?;
+    let mut preset = scenes[0].preset.clone();
+    let inputs = preset.guarded(&scenes.iter().flat_map(|opened| opened.inputs.paths()).collect::<Inputs>());
     if let Some(path) = &arguments.out {
+        if let Some(vary) = goal.varies().iter().find(|vary| vary.knob.cvar(preset.registry()).is_none()) {
+            return Err(format!(
+                "{} is no CVar, so a preset cannot hold it; leave out --out",
+                vary.knob.name()
+            )
+            .into());
+        }
         inputs.check(path)?;
         super::options::check_free(path, arguments.force)?;
     }
-    let runs = solve::run_count(experiment.varies.len());
-    let solved = progress::watch(runs, study.threads, |progress| {
-        solve::solve(&experiment, &targets, *tolerance, *seed, progress)
+    let solved = progress::watch(solve::run_count(&goal), study.threads, |progress| {
+        solve::solve(&goal, *tolerance, *seed, progress)
     })?;
     let solution = match solved {
         Ok(solution) => solution,
         Err(none) => {
-            let empty = serde_json::json!({"met": false, "values": [], "metrics": [], "failing": [none.message()], "no_effect": []});
-            return Ok(study.tell_no_answer(&none, &empty, out));
+            let empty = json!({
+                "met": false, "values": [], "metrics": [], "failing": [none.message()], "missed": [], "no_effect": [],
+                "conditions": [],
+            });
+            let names: Vec<_> = arguments.scenes.iter().map(|path| path.to_string_lossy()).collect();
+            return Ok(study.tell_no_answer(&names.join(", "), &none, &empty, out));
         }
     };
     if let Some(path) = arguments.out.as_ref().filter(|_| solution.is_met) {
-        let values = experiment.setup.with(&experiment.settings(&solution.point))?.values;
+        let values = goal.first().setup.with(&solution.settings(&goal))?.values;
         let set = values.registry().iter().filter(|(id, _)| *values.origin(*id) == Origin::CommandLine);
         preset.own.extend(set.map(|(id, _)| (id, values.get(id).clone())));
         preset.save_as(path, &inputs)?;
     }
-    let idle_names = idle_names(&experiment, &*opened.runner, &solution, study.json);
-    let printed = print(&experiment, &solution, &idle_names, study.json, out);
+    let idle_names = idle_names(&goal, &solution, if study.json { Among::All } else { Among::Typed });
+    let printed = match study.json {
+        true => output::json(out, &to_json(&goal, &solution, &idle_names)),
+        false => print(&goal, &solution, out),
+    };
     if solution.is_met { Ok(printed.map(|()| Outcome::Success)?) } else { Ok(Outcome::Failed) }
 }
 
-/// The names that were varied or set, and change nothing.
-fn idle_names(
-    experiment: &Experiment,
-    runner: &dyn Runner,
-    solution: &Solution,
-    as_json: bool,
-) -> Vec<String> {
+/// The names that were varied or set, and change nothing in any condition. Each that was typed gets a warning.
+fn idle_names(goal: &Goal, solution: &Solution, among: Among) -> Vec<String> {
     let progress = Progress::default();
-    let mut names = effect::idle_knobs(experiment, &solution.point, &progress);
-    output::warn(&names.iter().map(|name| format!("{name} has no effect in this scene")).collect::<Vec<_>>());
-    if let Ok(plan) = experiment.setup.plan()
-        && !effect::changed_cvars(&plan).is_empty()
-        && let Ok(run) = runner.run(&plan, Detail::Metrics, &progress)
-    {
-        let of_set =
-            no_effect::find_and_warn(runner, &plan, &run, if as_json { Among::All } else { Among::Typed });
-        let is_varied = |name: &String| experiment.varies.iter().any(|vary| vary.knob.name() == name);
-        names.extend(of_set.into_iter().filter(|name| !is_varied(name)));
+    let experiments = || goal.conditions.iter().map(|(_, experiment)| experiment);
+    let is_idle = |knob: &usize| {
+        experiments()
+            .all(|experiment| effect::is_idle_knob(experiment, *knob, &solution.after.moves, &progress))
+    };
+    let name_of = |knob: usize| goal.varies()[knob].knob.name().to_owned();
+    let mut names: Vec<_> = (0..goal.varies().len()).filter(is_idle).map(name_of).collect();
+    let place = if goal.conditions.len() > 1 { "any of these conditions" } else { "this scene" };
+    output::warn(&names.iter().map(|name| format!("{name} has no effect in {place}")).collect::<Vec<_>>());
+
+    let idle_of_set = |experiment: &Experiment| -> Option<_> {
+        let plan = experiment.setup.plan().ok().filter(|plan| !effect::changed_cvars(plan).is_empty())?;
+        let runner = experiment.runner()?;
+        let run = runner.run(&plan, Detail::Metrics, &progress).ok()?;
+        Some(no_effect::find(runner, &plan, &run, among))
+    };
+    let mut findings = experiments().map(|experiment| idle_of_set(experiment).unwrap_or_default());
+    let mut common = findings.next().unwrap_or_default();
+    for other in findings {
+        common.retain(|finding| other.contains(finding));
     }
+    let is_varied = |name: &String| goal.varies().iter().any(|vary| vary.knob.name() == name);
+    names.extend(no_effect::warn(common).into_iter().filter(|name| !is_varied(name)));
     names
 }
 
-fn print(
-    experiment: &Experiment,
-    solution: &Solution,
-    idle_names: &[String],
-    as_json: bool,
-    out: &mut impl std::io::Write,
-) -> std::io::Result<()> {
-    let (values, metrics) = solution.changes(experiment);
-    let Solution { is_met, after, .. } = solution;
-    if as_json {
-        return output::json(
-            out,
-            &serde_json::json!({"met": is_met, "values": values, "metrics": metrics, "failing": after.failures, "no_effect": idle_names}),
-        );
+fn to_json(goal: &Goal, solution: &Solution, idle_names: &[String]) -> serde_json::Value {
+    let conditions = goal.conditions.iter().enumerate().map(|(index, (condition, experiment))| {
+        json!({
+            "scene": condition.scene, "loadout": condition.loadout.map(str::to_lowercase),
+            "hz": experiment.setup.plan().ok().map(|plan| plan.hz),
+            "metrics": solution.metric_changes(goal, index), "failing": solution.after.outcomes[index].failures,
+        })
+    });
+    json!({
+        "met": solution.is_met, "values": solution.value_changes(goal), "metrics": solution.metric_changes(goal, 0),
+        "failing": solution.failures(goal), "missed": solution.misses, "no_effect": idle_names,
+        "conditions": conditions.collect::<Vec<_>>(),
+    })
+}
+
+fn print(goal: &Goal, solution: &Solution, out: &mut impl std::io::Write) -> std::io::Result<()> {
+    output::table(out, solution.value_changes(goal).iter().map(super::diff::value_row))?;
+    for (index, (condition, _)) in goal.conditions.iter().enumerate() {
+        let changes = solution.metric_changes(goal, index);
+        if goal.conditions.len() > 1 && !changes.is_empty() {
+            writeln!(out, "\n{condition}")?;
+        }
+        output::table(out, changes.iter().map(super::diff::metric_row))?;
     }
-    let rows = values.iter().map(super::diff::value_row);
-    output::table(out, rows.chain(metrics.iter().map(super::diff::metric_row)))?;
-    writeln!(out, "\n{}", solution.verdict())
+    writeln!(out, "\n{}", solution.verdict(goal))?;
+    let has_scenes =
+        goal.conditions.iter().any(|(condition, _)| condition.scene != goal.conditions[0].0.scene);
+    if has_scenes && !solution.misses.is_empty() && goal.targets.iter().any(|target| target.scene.is_none()) {
+        writeln!(out, "A target must hold in every scene. To keep it to one, put @SCENE after it.")?;
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-use super::options::StudyFlags;
+use super::study_flags::StudyFlags;
 use super::{Outcome, Result, output, progress};
 use crate::study::sweep::{Grid, Table};
 use crate::text::FileError;
@@ -6,6 +6,8 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
+    /// A built-in scene or a scene file
+    scene: PathBuf,
     #[command(flatten)]
     study: StudyFlags,
     /// The file to write, with a row for each run
@@ -16,10 +18,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(
-    Arguments { study, out: path, metrics }: Arguments,
+    Arguments { scene, study, out: path, metrics }: Arguments,
     out: &mut impl std::io::Write,
 ) -> Result {
-    let opened = study.open(&metrics)?;
+    let opened = study.open(&scene, &metrics)?;
     let (experiment, inputs) = (study.experiment(&opened)?, &opened.inputs);
     let grid = Grid::of(&experiment)?;
     inputs.check(&path)?;

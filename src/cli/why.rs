@@ -1,7 +1,8 @@
 //! `why`: the events, the casts and the game's own lines of one tick.
 
-use super::options::{self, Opened, SceneFlags, ValueFlags};
+use super::options::{self, ValueFlags};
 use super::run::event_json;
+use super::scene_flags::{Opened, SceneFlags};
 use super::{Outcome, Result, output};
 use crate::record::file::is_recording;
 use crate::record::trace::{PointKind, RanLine, TracedValue};

@@ -1,10 +1,14 @@
 //! What can be asked of the workspace, and what it says back.
 
-use super::{Answer, PathPurpose, Place, RunSource, StudyRequest, Subject, TransportCommand, Trial};
+use super::{
+    Answer, GridChoice, GridInput, PathPurpose, Place, RunSource, StudyRequest, Subject, TransportCommand,
+    Trial,
+};
 use crate::cvar::{CVarId, Declaration, Value};
 use crate::record::{OwnMetric, Tone};
 use crate::run::Scene;
 use crate::scene::Hold;
+use crate::study::Condition;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -38,6 +42,7 @@ pub(crate) enum Command {
     Redo,
 
     Variant(VariantCommand),
+    Grid(GridCommand),
     Take(TakeCommand),
     Hand(HandCommand),
 
@@ -97,6 +102,10 @@ pub(crate) enum VariantCommand {
     AddFile(Place),
     /// Adds one of the actor's loadouts, by its name.
     AddLoadout(String),
+    /// Adds the run on show at another tick rate.
+    AddRate(u32),
+    /// Gives a variant a tick rate of its own, or has it follow the run on show.
+    SetRate(usize, Option<u32>),
     Remove(usize),
     Rename(usize, String),
     /// Exchanges a variant's values with the preset's.
@@ -105,6 +114,16 @@ pub(crate) enum VariantCommand {
     AlignOn(Option<String>),
     /// Lines a variant up on its event nearest to this time, or on the same one as the run on show.
     Anchor(usize, Option<f64>),
+}
+
+/// Something to do with the grid.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum GridCommand {
+    Choose(GridChoice),
+    /// Opens a cell's scene, and then shows the cell's run.
+    Watch(GridInput, Condition),
+    /// Shows a cell's run, if its scene is the open one.
+    Show(GridInput, Condition),
 }
 
 /// A change to the takes, each of which is known by its place among them, or to the input in use.

@@ -24,7 +24,7 @@ const NEW_SCENE: &str = "Scene(
 ";
 
 /// A built-in name or a file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Place {
     /// By its name.
     BuiltIn(String),

@@ -125,6 +125,8 @@ actions! {
         Swap "Swap with the last variant" [NONE X] "Exchange the current values with those of the variant that was last kept";
         RemoveVariant "Remove the last variant" [SHIFT B] "Undo brings it back";
     } {
+        SolveGrid "Solve for the grid…" "Search for values that meet a target, and keep the checks, in every cell of the grid";
+    } {
         SwapSides "Feel the other side" [NONE F8] "While you play or watch, swap between the current values and the last variant's. The key works in the game's window too";
         Blind "Blind trial" [SHIFT F8] "Feel the current values against the last variant's without knowing which is which, and learn whether you can tell them apart";
         PickSide "This side feels better" [NONE F9] "In a blind trial, pick the side that is on, and go on to the next round";
@@ -154,6 +156,7 @@ actions! {
     }
     "Window" {
         FitTime "Fit the timeline" [NONE T] "Show the whole run. Scroll on the ruler to zoom";
+        FitEvent "Fit the timeline to the event" [NONE Period] "Zoom to the event at the playhead and loop it, so that a drag is seen on that one knock. Use it again to go back";
         ZoomTime "Zoom the timeline" [SHIFT T] "Show half as much, around the playhead";
         PlotAgainst "Plot one signal against another" "Show a plot beside the timeline, with a signal on each axis";
     } {
@@ -163,6 +166,7 @@ actions! {
         ShowGame "Game" [COMMAND Num4] "Tune a running game: over the link, or through Unreal's Remote Control";
         ShowMetrics "Metrics" [COMMAND Num5] "What the run measured, and the scene's checks";
         ShowCompare "Compare" [COMMAND Num6] "The current values against up to six variants";
+        ShowGrid "Grid" [COMMAND G] "The preset in every condition at once: scenes and takes, by items, by tick rates";
         ShowTakes "Takes" [COMMAND Num9] "What you have played in this scene, and whether each still passes its checks";
         ShowEvents "Events" [COMMAND Num7] "What happened, and why";
         ShowQueries "Queries" [COMMAND Num8] "Every cast of the tick at the playhead";

@@ -36,6 +36,8 @@ impl Action {
                 is_ready && abilities.replays && (abilities.grows || document.scene.edited.takes_edits())
             }
             Self::Moment => is_replayed && playback.run().ticks > 0,
+            Self::SolveGrid => abilities.replays,
+            Self::FitEvent => !abilities.is_at_present && !playback.run().folds.is_empty(),
             Self::TrimTake => playback.source() == RunSource::Take,
             Self::SwapSides => playback.is_being_felt() && playback.has_sides(document),
             Self::Blind => is_ready && playback.has_sides(document),
@@ -70,6 +72,7 @@ impl Action {
             Self::Watch => playback.is_watched(),
             Self::Blind => playback.sides.is_blind(),
             Self::ShowTakes => focus.result_tab == ResultTab::Takes,
+            Self::ShowGrid => focus.result_tab == ResultTab::Grid,
             Self::Measure => focus.measure_sec.is_some(),
             Self::UseScript => playback.source() == RunSource::Script,
             Self::UseTake => playback.source() == RunSource::Take,

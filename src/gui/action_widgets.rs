@@ -71,6 +71,7 @@ impl Action {
                 | ShowGame
                 | ShowMetrics
                 | ShowCompare
+                | ShowGrid
                 | ShowTakes
                 | ShowEvents
                 | ShowQueries

@@ -4,9 +4,10 @@ use super::action::Action;
 use super::bindings::{Bindings, key_of};
 use super::event_order::EventOrder;
 use super::film::Film;
-use super::focus::{Focus, InputTab, Viewpoint};
+use super::focus::{Focus, InputTab, Pane, ResultTab, Viewpoint};
 use super::gamepad::{Button, Gamepad};
 use super::layout::Panels;
+use super::missing_font::MissingFonts;
 use super::pilot::Pilot;
 use super::remembered::{self, Remembered};
 use super::request::{Cx, Request};
@@ -48,12 +49,14 @@ pub(crate) struct Editor {
     must_fit: bool,
     /// The picture or the clip that is being made, a frame at a time.
     pub(super) film: Option<Film>,
+    missing_fonts: Arc<MissingFonts>,
 }
 
 impl Editor {
     pub(crate) fn new(creation: &eframe::CreationContext, platform: Platform, files: &[PathBuf]) -> Self {
         let ctx = creation.egui_ctx.clone();
         theme::install(&ctx);
+        let missing_fonts = MissingFonts::watch(&ctx);
         ctx.add_plugin(EventOrder::default());
         let stored =
             creation.storage.and_then(|storage| eframe::get_value::<Remembered>(storage, remembered::KEY));
@@ -119,6 +122,7 @@ impl Editor {
             title: String::new(),
             must_fit,
             film: None,
+            missing_fonts,
         }
     }
 
@@ -135,6 +139,10 @@ impl Editor {
 
     pub(crate) fn fit_timeline(&mut self) {
         self.panels.timeline.fit();
+    }
+
+    pub(crate) fn show_grid(&mut self) {
+        self.focus.result_tab = ResultTab::Grid;
     }
 
     pub(crate) fn show_source_and_game(&mut self) {
@@ -206,7 +214,7 @@ impl Editor {
                 input.key_pressed(Key::Escape) || input.focused && pad.pressed.contains(&Button::Start);
             if lets_go && !(is_modal || has_popup || self.panels.was_typing) {
                 requests.extend([Request::Select(None), Request::Isolate(None)]);
-                if self.workspace.document.trial.is_some() {
+                if self.workspace.document.trial.is_some() || !self.workspace.document.watched.is_empty() {
                     requests.push(Command::Try(None).into());
                 }
                 if self.workspace.playback.source() == RunSource::Hand {
@@ -273,8 +281,10 @@ impl Editor {
         self.focus.forget_bodies_from(scene.edited.bodies.len());
     }
 
-    /// Tells the workspace which of the game's own pictures and lines are looked at, or are being filmed.
+    /// Tells the workspace whether the grid is looked at, and which of the game's own pictures and lines are.
     fn tell_what_is_seen(&mut self) {
+        self.workspace.analysis.grid.is_shown =
+            self.focus.result_tab == ResultTab::Grid && self.focus.shows(Pane::Results);
         self.workspace.playback.are_lines_shown = self.focus.is_source_shown;
         let cx = Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut Vec::new() };
         let is_seen = !self.panels.source.is_alone && !self.workspace.playback.sides.is_blind();
@@ -366,6 +376,12 @@ impl eframe::App for Editor {
         }
         self.follow_document();
         self.go_on_filming(&ctx);
+        if self.error().is_none()
+            && let Some(advice) = self.missing_fonts.take_advice()
+        {
+            self.workspace.say(Tone::Caution, advice);
+            ctx.request_repaint();
+        }
 
         if !ctx.input(|input| input.pointer.any_down()) {
             self.workspace.end_gesture();

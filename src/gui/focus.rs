@@ -82,6 +82,7 @@ pub(super) enum ResultTab {
     #[default]
     Metrics,
     Compare,
+    Grid,
     Takes,
 }
 
@@ -130,6 +131,9 @@ pub(super) struct Focus {
     /// The query that is shown alone: its tick, and its index among that tick's queries.
     #[serde(skip)]
     pub isolated: Option<(usize, usize)>,
+    /// The event that was last clicked: its tick, and its rule.
+    #[serde(skip)]
+    pub picked_event: Option<(usize, crate::record::RuleId)>,
     /// The timeline's second cursor.
     #[serde(skip)]
     pub measure_sec: Option<f64>,

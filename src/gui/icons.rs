@@ -15,6 +15,7 @@ pub(super) enum Icon {
     Loop,
     Measure,
     Fit,
+    FitEvent,
     Sweep,
     Follow,
     Reset,
@@ -80,6 +81,12 @@ impl Icon {
                 for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
                     line(&[(2.0 * x, 5.0 * y), (5.0 * x, 5.0 * y), (5.0 * x, 2.0 * y)]);
                 }
+            }
+            Self::FitEvent => {
+                for side in [-1.0, 1.0] {
+                    line(&[(4.0 * side, -5.0), (6.5 * side, -5.0), (6.5 * side, 5.0), (4.0 * side, 5.0)]);
+                }
+                diamond(0.0, 3.5);
             }
             Self::Sweep => {
                 line(&[(-5.0, -5.0), (-5.0, 5.0), (5.0, 5.0)]);

@@ -16,7 +16,7 @@ use super::panels::source::SourceView;
 use super::panels::study::StudyPanel;
 use super::panels::top_bar::TopBar;
 use super::panels::why::KnownParting;
-use super::panels::{compare, help, queries, recorded_values};
+use super::panels::{compare, grid, help, queries, recorded_values};
 use super::remembered::Remembered;
 use super::request::Cx;
 use super::theme;
@@ -97,9 +97,9 @@ impl Panels {
         let side = |panel: Panel, least: f32, width| {
             panel.frame(frame).default_size(width).size_range(least..=(size.x * 0.38).max(least))
         };
-        let lower = |id, share: f32| {
+        let lower = |id, height: f32| {
             let heights = 110.0..=(size.y - 220.0).max(110.0);
-            Panel::bottom(id).frame(frame).resizable(true).default_size(size.y * share).size_range(heights)
+            Panel::bottom(id).frame(frame).resizable(true).default_size(height).size_range(heights)
         };
         // The panels would give away which side of a blind trial is on.
         let (focus, is_blind) = (cx.focus, cx.workspace.playback.sides.is_blind());
@@ -112,25 +112,20 @@ impl Panels {
         let (id, width) = if cx.focus.input_tab == InputTab::Study {
             ("study", 420.0 + 3.0 * extra_width)
         } else {
-            ("inputs", 340.0 + 1.3 * extra_width)
+            ("inputs", 316.0 + 0.8 * extra_width)
         };
         if shows(Pane::Inputs) {
             side(Panel::left(id), 300.0, width).show(ui, |ui| self.show_inputs(tight(ui), cx));
         }
-        // A table of many variants needs more width and more height.
-        let is_wide = cx.focus.result_tab == ResultTab::Compare && cx.workspace.document.variants.len() > 1;
-        let (id, width, reasons) = match is_wide {
-            true => ("variants", 340.0 + 1.5 * extra_width, lower("reasons under variants", 0.26)),
-            false => ("results", 284.0 + extra_width, lower("reasons", 0.45)),
-        };
         if shows(Pane::Results) {
-            side(Panel::right(id), 260.0, width).show(ui, |ui| {
-                reasons.show(tight(ui), |ui| self.show_reasons(tight(ui), cx));
+            side(Panel::right("results"), 260.0, 270.0 + 0.7 * extra_width).show(ui, |ui| {
+                lower("reasons", size.y * 0.4).show(tight(ui), |ui| self.show_reasons(tight(ui), cx));
                 CentralPanel::no_frame().show(ui, |ui| self.show_results(tight(ui), cx));
             });
         }
         if shows(Pane::Timeline) {
-            lower("timeline", 0.39).show(ui, |ui| self.timeline.show(tight(ui), cx));
+            lower("timeline", (100.0 + size.y * 0.19).max(240.0))
+                .show(ui, |ui| self.timeline.show(tight(ui), cx));
         }
         let shows_source = Action::ShowSource.is_on(cx) && !is_blind;
         let width = ui.available_width();
@@ -176,10 +171,15 @@ impl Panels {
     }
 
     fn show_results(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        Action::tabs(ui, cx, &[Action::ShowMetrics, Action::ShowCompare, Action::ShowTakes]);
+        Action::tabs(
+            ui,
+            cx,
+            &[Action::ShowMetrics, Action::ShowGrid, Action::ShowCompare, Action::ShowTakes],
+        );
         match cx.focus.result_tab {
             ResultTab::Metrics => self.metrics.show(ui, cx),
             ResultTab::Compare => compare::show(ui, cx, &mut self.parting),
+            ResultTab::Grid => grid::show(ui, cx),
             ResultTab::Takes => super::panels::takes::show(ui, cx),
         }
     }

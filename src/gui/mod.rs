@@ -7,6 +7,7 @@
 mod gamepad;
 mod graphics;
 mod icons;
+mod missing_font;
 mod png;
 mod strokes;
 mod theme;

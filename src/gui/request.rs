@@ -35,6 +35,8 @@ pub(super) enum Request {
     SelectAlso(usize),
     /// Opens the note at this time for writing.
     EditNote(f64),
+    /// Has the event of this rule on this tick speak in the viewport.
+    PickEvent(usize, crate::record::RuleId),
     /// Shows one of the current tick's queries alone.
     Isolate(Option<usize>),
     /// A stretch of the timeline is being chosen on the plot of these signals.

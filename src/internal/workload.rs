@@ -1,7 +1,7 @@
 //! The work that the benchmarks time.
 
 use crate::cvar::{Value, Values};
-use crate::editor::{Command, Place, TransportCommand};
+use crate::editor::{Command, GridCommand, GridInput, Place, TransportCommand};
 use crate::gui::{Editor, Platform};
 use crate::job::Progress;
 use crate::mechanics::Library;
@@ -109,6 +109,22 @@ impl BenchEditor {
         let workspace = &mut self.editor.workspace;
         workspace.apply(Command::Console(format!("WallBounce {}", f64::from(self.frames % 50) / 100.0)));
         workspace.catch_up(crate::job::UNTIL_DONE);
+    }
+
+    /// Shows a grid of 24 cells of 5 s: the wall and the ledge, by three items, by four rates.
+    pub fn show_grid(&mut self) {
+        let workspace = &mut self.editor.workspace;
+        let input = |name: &str| GridInput { place: Place::BuiltIn(name.into()), take: None };
+        let mut choice = workspace.document.grid_choice();
+        choice.inputs = vec![input("carry-wall"), input("carry-ledge")];
+        choice.lists.rates_hz = crate::study::rates::RATES_HZ.into();
+        workspace.apply(Command::Grid(GridCommand::Choose(choice)));
+        self.editor.show_grid();
+        self.frame();
+        assert_eq!(
+            self.editor.workspace.analysis.grid.cells().filter(|cell| cell.result.is_some()).count(),
+            24
+        );
     }
 
     /// Keeps this many variants, each with a walking speed and a bounce of its own.

@@ -18,6 +18,11 @@ impl ActorSpec {
         Some(&self.game()?.build.as_ref()?.info)
     }
 
+    /// The name of the loadout that it has, or "Custom".
+    pub fn loadout_name(&self) -> &'static str {
+        self.loadouts().into_iter().find(|(_, actor)| actor == self).map_or("Custom", |(name, _)| name)
+    }
+
     /// This actor with the loadout of this name, in any letter case.
     pub fn with_loadout(&self, wanted: &str) -> Result<Self, String> {
         let loadouts = self.loadouts();

@@ -44,6 +44,11 @@ pub(crate) struct Doubt {
 }
 
 impl Results {
+    /// The built-in metrics, then the user's own.
+    pub fn metrics(&self) -> impl Iterator<Item = &Measured> + Clone {
+        self.built_in.iter().chain(&self.own)
+    }
+
     /// The problems that fail the run.
     pub fn failing_problems(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter().filter(|problem| !problem.is_allowed)
@@ -53,7 +58,12 @@ impl Results {
 impl Run {
     /// The built-in metrics, then the user's own.
     pub fn metrics(&self) -> impl Iterator<Item = &Measured> + Clone {
-        self.results.built_in.iter().chain(&self.results.own)
+        self.results.metrics()
+    }
+
+    /// What fails it whatever its checks say, such as a script's error or a press that never came.
+    pub fn fault(&self) -> Option<String> {
+        self.results.failing_problems().next().map(ToString::to_string).or(self.vain_wait())
     }
 
     /// Whether all happened in the two alike, as far as a player or the user's own metrics could tell.

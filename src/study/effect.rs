@@ -42,16 +42,23 @@ pub(crate) fn has_no_effect(
     play(&without).is_ok_and(is_same)
 }
 
-/// The names of an experiment's knobs that give the run of a point from one end of their range to the other.
-pub(crate) fn idle_knobs(experiment: &Experiment, point: &[Value], progress: &Progress) -> Vec<String> {
-    let play = |point: &[Value]| experiment.record(point, Detail::Metrics, progress)?.1;
-    let Some(run) = play(point) else { return Vec::new() };
-    let is_idle = |index: &usize| {
-        [0.0, 1.0, 0.5].into_iter().all(|share| {
-            let mut moved = point.to_vec();
-            moved[*index] = experiment.varies[*index].at(share);
-            play(&moved).is_some_and(|other| other.is_played_like(&run))
-        })
+/// Whether a knob gives an experiment one run from one end of its range to the other, after these other settings.
+pub(crate) fn is_idle_knob(
+    experiment: &Experiment,
+    knob: usize,
+    others: &[(usize, Value)],
+    progress: &Progress,
+) -> bool {
+    let (mut knobs, point): (Vec<_>, Vec<_>) =
+        others.iter().filter(|(other, _)| *other != knob).cloned().unzip();
+    let Some((_, Some(run))) = experiment.only(&knobs).record(&point, Detail::Metrics, progress) else {
+        return false;
     };
-    (0..point.len()).filter(is_idle).map(|index| experiment.varies[index].knob.name().into()).collect()
+    knobs.push(knob);
+    let with_knob = experiment.only(&knobs);
+    [0.0, 1.0, 0.5].into_iter().all(|share| {
+        let point = [&point[..], &[experiment.varies[knob].at(share)]].concat();
+        let other = with_knob.record(&point, Detail::Metrics, progress).and_then(|(_, run)| run);
+        other.is_some_and(|other| other.is_played_like(&run))
+    })
 }

@@ -47,7 +47,9 @@ impl Setup {
 
     fn with_each<'a>(&self, settings: impl Iterator<Item = (&'a Knob, &'a Value)>) -> Result<Self, String> {
         let mut setup = self.clone();
-        for (knob, value) in settings {
+        // A loadout replaces the actor's numbers, so it must not come after a setting of one of those.
+        let (loadouts, others): (Vec<_>, Vec<_>) = settings.partition(|(knob, _)| knob.is_loadout());
+        for (knob, value) in loadouts.into_iter().chain(others) {
             knob.set(&mut setup, value.clone())?;
         }
         if let Some(scene) = Arc::get_mut(&mut setup.scene) {
@@ -99,6 +101,15 @@ pub(crate) struct Experiment {
 }
 
 impl Experiment {
+    /// As [`Self::new`], for knobs that were made for another setup. They are found in this one by their names.
+    pub fn like(runner: Arc<dyn Runner>, setup: Setup, varies: &[Vary]) -> Result<Self, String> {
+        let renew = |vary: &Vary| {
+            Ok(Vary { knob: Knob::named(vary.knob.name(), &setup)?, domain: vary.domain.clone() })
+        };
+        let varies = varies.iter().map(renew).collect::<Result<_, String>>()?;
+        Self::new(runner, setup, varies)
+    }
+
     /// Refuses a knob that is named twice, or whose ends or listed values make no valid run.
     pub fn new(runner: Arc<dyn Runner>, setup: Setup, varies: Vec<Vary>) -> Result<Self, String> {
         setup.plan()?;
@@ -124,6 +135,16 @@ impl Experiment {
     /// A copy to read results by, which runs nothing and so keeps no game's processes alive.
     pub fn without_runner(&self) -> Self {
         Self { runner: None, ..self.clone() }
+    }
+
+    /// What plays it, unless it is a copy to read results by.
+    pub fn runner(&self) -> Option<&dyn Runner> {
+        self.runner.as_deref()
+    }
+
+    /// This experiment over some of its knobs, by their indices. The others are left as the setup has them.
+    pub fn only(&self, knobs: &[usize]) -> Self {
+        Self { varies: knobs.iter().map(|knob| self.varies[*knob].clone()).collect(), ..self.clone() }
     }
 
     /// The index of a metric, by its name in any letter case.

@@ -1,4 +1,4 @@
-//! One thing that a study can vary: a CVar, a key of a curve, a rate, the seed, or a number in the scene.
+//! One thing that a study can vary: a CVar, a key of a curve, a rate, the seed, the loadout, or a number in the scene.
 
 use super::Setup;
 use crate::cvar::{CVarId, Declaration, Kind, Origin, Registry, Value};
@@ -16,6 +16,7 @@ enum Target {
     TickRate,
     FrameRate,
     Seed,
+    Loadout,
     /// Of a body, or else of the actor: the field's path, and which of its numbers.
     Field {
         body: Option<usize>,
@@ -130,7 +131,7 @@ impl Knob {
         })
     }
 
-    /// The rates that a setup is played at, and the seed of its game.
+    /// The rates that a setup is played at, the seed of its game, and its actor's loadout.
     pub fn of_playing(setup: &Setup) -> Result<Vec<Self>, String> {
         let plan = setup.plan()?;
         let knob = |name: &str, kind, now: u32, unit, target| Self {
@@ -151,7 +152,26 @@ impl Knob {
                 Target::Seed,
             ));
         }
+        knobs.extend(Self::of_loadout(&setup.scene));
         Ok(knobs)
+    }
+
+    /// The choice among the actor's loadouts, if it has any.
+    fn of_loadout(scene: &Scene) -> Option<Self> {
+        let names: Vec<_> = scene.actor.loadouts().iter().map(|(name, _)| name.to_lowercase()).collect();
+        let now = Value::Text(scene.actor.loadout_name().to_lowercase());
+        (!names.is_empty()).then(|| Self {
+            declaration: declare("loadout".into(), Kind::Choice(names), now, ""),
+            target: Target::Loadout,
+        })
+    }
+
+    pub fn is_loadout(&self) -> bool {
+        self.target == Target::Loadout
+    }
+
+    pub fn is_tick_rate(&self) -> bool {
+        self.target == Target::TickRate
     }
 
     /// Whether it is the rate of the ticks or of the frames.
@@ -200,11 +220,22 @@ impl Knob {
         }
     }
 
+    /// This knob at a value, in a few words.
+    pub fn describe(&self, value: &Value) -> String {
+        match self.target {
+            Target::Loadout => value.to_string(),
+            Target::TickRate | Target::FrameRate => format!("{value} {}", self.declaration.unit),
+            _ => format!("{} {value}", self.short_name()),
+        }
+    }
+
     pub fn cvar(&self, registry: &Registry) -> Option<CVarId> {
         match &self.target {
             Target::CVar => registry.find_exact(self.name()),
             Target::Key(curve, _) => registry.find_exact(curve),
-            Target::TickRate | Target::FrameRate | Target::Seed | Target::Field { .. } => None,
+            Target::TickRate | Target::FrameRate | Target::Seed | Target::Loadout | Target::Field { .. } => {
+                None
+            }
         }
     }
 
@@ -234,6 +265,11 @@ impl Knob {
             Target::Seed => {
                 let game = Arc::make_mut(&mut setup.scene).actor.game_mut().ok_or_else(gone)?;
                 game.set_seed(value.number().ok_or_else(gone)? as u32);
+            }
+            Target::Loadout => {
+                let Value::Text(name) = &value else { return Err(gone()) };
+                let scene = Arc::make_mut(&mut setup.scene);
+                scene.actor = scene.actor.with_loadout(name)?;
             }
             Target::Field { body: None, path, part } => {
                 write(Arc::make_mut(&mut setup.scene).actor.fields(), path, *part, &value)

@@ -1,6 +1,6 @@
-//! A scene's metrics at four tick rates, and a game's at four frame rates too.
+//! A scene's metrics at several tick rates, and a game's at several frame rates too.
 
-use super::{Experiment, Knob, Outcome, Setup, Vary};
+use super::{Domain, Experiment, Knob, Setup, Vary};
 use crate::cvar::Value;
 use crate::job::Progress;
 use crate::record::Metric;
@@ -8,7 +8,7 @@ use crate::run::Runner;
 use rayon::prelude::*;
 use std::sync::Arc;
 
-/// The rates of ticks, and of frames.
+/// The rates of ticks and of frames that are compared, unless others are asked for.
 pub(crate) const RATES_HZ: [u32; 4] = [30, 60, 120, 240];
 /// By how much of itself a metric may differ.
 const ALLOWED_SHARE: f64 = 0.02;
@@ -28,14 +28,22 @@ pub(crate) struct RateRow {
     pub by_frames: Series,
 }
 
-/// An experiment over the tick rate, and then over the frame rate where there is one.
-pub(crate) fn experiment(runner: Arc<dyn Runner>, setup: Setup) -> Result<Experiment, String> {
-    let rates = Knob::of_playing(&setup)?.into_iter().filter(Knob::is_rate);
-    Experiment::new(runner, setup, rates.map(Vary::whole).collect::<Result<_, _>>()?)
+/// An experiment over these tick rates, and then over the usual frame rates where the scene has frames.
+pub(crate) fn experiment(
+    runner: Arc<dyn Runner>,
+    setup: Setup,
+    rates_hz: &[u32],
+) -> Result<Experiment, String> {
+    let vary = |knob: Knob| {
+        let rates = if knob.is_tick_rate() { rates_hz } else { &RATES_HZ };
+        Vary { knob, domain: Domain::List(rates.iter().map(|rate| Value::Int((*rate).into())).collect()) }
+    };
+    let varies = Knob::of_playing(&setup)?.into_iter().filter(Knob::is_rate).map(vary).collect();
+    Experiment::new(runner, setup, varies)
 }
 
 pub(crate) fn run_count(experiment: &Experiment) -> usize {
-    RATES_HZ.len() * experiment.varies.len()
+    experiment.varies.iter().map(Vary::count).sum()
 }
 
 /// The least difference that is more than rounding, in a unit: a millimetre, or a tenth of a pixel or a degree.
@@ -47,12 +55,12 @@ fn least_difference(unit: &str) -> f64 {
 }
 
 /// A count must not differ at all, a time by more than the longest tick, or anything else by more than 2%.
-pub(super) fn differs(unit: &str, values: &[Option<f64>]) -> bool {
+pub(super) fn differs(unit: &str, values: &[Option<f64>], longest_tick_sec: f64) -> bool {
     let numbers: Vec<f64> = values.iter().copied().flatten().collect();
     let [low, high] = [f64::min, f64::max].map(|pick| numbers.iter().copied().reduce(pick).unwrap_or(0.0));
     let allowed = match unit {
         "" if numbers.iter().all(|number| number.fract() == 0.0) => 0.0,
-        "s" => 1.0 / f64::from(RATES_HZ[0]) + 1e-6,
+        "s" => longest_tick_sec + 1e-6,
         _ => (ALLOWED_SHARE * low.abs().max(high.abs())).max(least_difference(unit)),
     };
     high - low > allowed || (1..values.len()).contains(&numbers.len())
@@ -60,21 +68,25 @@ pub(super) fn differs(unit: &str, values: &[Option<f64>]) -> bool {
 
 /// Varies each rate while the other stays the scene's own. Gives nothing if it was cancelled.
 pub(crate) fn report(experiment: &Experiment, progress: &Progress) -> Option<Vec<RateRow>> {
-    let run = |index: usize| {
-        let mut point: Vec<_> =
-            experiment.varies.iter().map(|vary| vary.knob.declaration.default.clone()).collect();
-        point[index / RATES_HZ.len()] = Value::Int(RATES_HZ[index % RATES_HZ.len()].into());
-        experiment.run(&point, progress)
+    let outcomes_over = |knob: usize| -> Option<Vec<_>> {
+        let vary = &experiment.varies[knob];
+        let alone = experiment.only(&[knob]);
+        (0..vary.count()).into_par_iter().map(|step| alone.run(&[vary.nth(step)], progress)).collect()
     };
-    let outcomes: Vec<_> = (0..run_count(experiment)).into_par_iter().map(run).collect::<Option<_>>()?;
-    let row = |index: usize| {
-        let metric = experiment.metrics[index].clone();
-        let series = |outcomes: &[Outcome]| {
-            let values: Vec<_> = outcomes.iter().map(|outcome| outcome.metrics[index]).collect();
-            Series { depends_on_rate: differs(&metric.unit, &values), values }
-        };
-        let (by_ticks, by_frames) = outcomes.split_at(RATES_HZ.len());
-        RateRow { by_ticks: series(by_ticks), by_frames: series(by_frames), metric }
+    let outcomes: Vec<_> = (0..experiment.varies.len()).map(outcomes_over).collect::<Option<_>>()?;
+    let series = |knob: usize, metric: usize| {
+        let vary = experiment.varies.get(knob)?;
+        let slowest_hz = (0..vary.count()).filter_map(|step| vary.nth(step).number()).reduce(f64::min)?;
+        let values: Vec<_> = outcomes[knob].iter().map(|outcome| outcome.metrics[metric]).collect();
+        Some(Series {
+            depends_on_rate: differs(&experiment.metrics[metric].unit, &values, 1.0 / slowest_hz),
+            values,
+        })
     };
-    Some(experiment.listed_metrics(outcomes.iter()).into_iter().map(row).collect())
+    let row = |metric: usize| RateRow {
+        metric: experiment.metrics[metric].clone(),
+        by_ticks: series(0, metric).unwrap_or_default(),
+        by_frames: series(1, metric).unwrap_or_default(),
+    };
+    Some(experiment.listed_metrics(outcomes.iter().flatten()).into_iter().map(row).collect())
 }

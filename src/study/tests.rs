@@ -60,6 +60,15 @@ fn a_body_the_actor_a_choice_and_the_rate_can_be_varied() {
 }
 
 #[test]
+fn a_loadout_is_varied_and_keeps_a_number_of_the_item_that_is_varied_before_it() {
+    // The wall's face is at 600, and the lamp and the wardrobe are 30 and 55 deep.
+    let ends =
+        sweep(&experiment("carry-wall", &["actor.item.reach=100", "loadout=lamp,Wardrobe"]), "end_x_cm");
+    assert_near!(ends[0].1.unwrap(), 600.0 - 100.0 - 15.0, 0.2);
+    assert_near!(ends[1].1.unwrap(), 600.0 - 100.0 - 27.5, 0.2);
+}
+
+#[test]
 fn steps_are_tidy_and_coarse_ones_come_first() {
     let tidy = experiment("arena", &["WallBounce=0:1:21", "Stages=1:3:21"]);
     let grid = Grid::of(&tidy).unwrap();
@@ -97,35 +106,12 @@ fn a_cvar_with_no_effect_and_runs_with_no_value_are_told() {
     assert_near!(ranking.runs_without_value as f64, 64.0 / 4.0, 4.0);
 }
 
-fn solved(varies: &[&str], targets: &[&str]) -> solve::Solution {
-    let study = experiment("carry-wall", varies);
-    let targets: Vec<_> = targets.iter().map(|text| solve::Target::parse(text, &study).unwrap()).collect();
-    solve::solve(&study, &targets, solve::DEFAULT_TOLERANCE, 0, &Progress::default()).unwrap()
-}
-
-#[test]
-fn solving_finds_the_decay_that_settles_in_time() {
-    let one = solved(&["WobbleDecay"], &["wobble_settle_sec=0.4"]);
-    assert_near!(one.point[0].number().unwrap(), 7.95, 7.95 * 0.02);
-    let two = solved(&["WobbleDecay", "BounceSpin"], &["wobble_settle_sec=0.4", "wobble_peak_deg=20"]);
-    assert_near!(two.point[0].number().unwrap(), 40f64.ln() / 0.4, 0.2);
-    assert!(one.is_met && two.is_met);
-}
-
-#[test]
-fn a_target_out_of_reach_or_against_the_expectations_gives_the_closest() {
-    let far = solved(&["WobbleDecay=3:5"], &["wobble_settle_sec=0.4"]);
-    assert_eq!((far.is_met, &far.point[0]), (false, &Value::Float(5.0)));
-    let forbidden = solved(&["ContactResetSec"], &["impacts=2"]);
-    assert!(!forbidden.is_met && forbidden.after.failures.is_empty());
-}
-
 #[test]
 fn the_rate_report_flags_only_what_depends_on_the_rate() {
     let flagged = |assignments| {
         let setup = Setup { values: values(assignments), ..experiment("carry-wall", &["hz"]).setup };
         let rows = rates::report(
-            &rates::experiment(Arc::new(Simulator::default()), setup).unwrap(),
+            &rates::experiment(Arc::new(Simulator::default()), setup, &rates::RATES_HZ).unwrap(),
             &Progress::default(),
         )
         .unwrap();
@@ -141,7 +127,7 @@ fn the_rate_report_flags_only_what_depends_on_the_rate() {
             .iter()
             .any(|name| ["impacts", "wobble_settle_sec", "max_penetration_cm"].contains(&&**name))
     );
-    assert!(rates::differs("s", &[None, Some(1.0)]) && !rates::differs("s", &[None, None]));
+    assert!(rates::differs("s", &[None, Some(1.0)], 0.1) && !rates::differs("s", &[None, None], 0.1));
 }
 
 /// A runner that is no simulation: it throws a ball straight up at WalkSpeed, and fails over 800.
@@ -174,9 +160,15 @@ fn any_runner_can_be_swept_and_solved_for_a_metric_of_the_users() {
     let apexes = sweep(&over("WalkSpeed=200,900,400"), "apex_cm").into_iter().map(|(_, apex)| apex);
     assert_eq!(apexes.collect::<Vec<_>>(), [Some(20.0), None, Some(80.0)]);
     let study = over("WalkSpeed=100:800");
-    let target = solve::Target::parse("apex_cm=125", &study).unwrap();
-    let solution = solve::solve(&study, &[target], 0.001, 0, &Progress::default()).unwrap();
-    assert_near!(solution.point[0].number().unwrap(), 500.0, 1.0);
+    let condition = Condition { scene: "throw".into(), loadout: None, hz: None };
+    let goal = solve::Goal::new(
+        [(condition, study.setup, Arc::new(Thrower) as Arc<dyn Runner>)],
+        &study.varies,
+        vec![solve::Target::parse("apex_cm=125").unwrap()],
+    )
+    .unwrap();
+    let solution = solve::solve(&goal, 0.001, 0, &Progress::default()).unwrap();
+    assert_near!(solution.after.moves[0].1.number().unwrap(), 500.0, 1.0);
 }
 
 #[test]

@@ -28,6 +28,10 @@ impl FromIterator<PathBuf> for Inputs {
 }
 
 impl Inputs {
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.files.iter().cloned()
+    }
+
     /// These and `more`.
     pub fn and(mut self, more: impl IntoIterator<Item = PathBuf>) -> Self {
         self.files.extend(more);

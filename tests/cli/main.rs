@@ -3,6 +3,7 @@
 mod bad_input;
 mod clients;
 mod commands;
+mod conditions;
 mod curves;
 mod engines;
 #[cfg(feature = "gui")]

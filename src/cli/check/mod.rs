@@ -1,7 +1,8 @@
 mod report;
 
-use super::games::{GameFlags, Games};
+use super::games::Games;
 use super::options::{self, ValueFlags};
+use super::scene_flags::SceneFlags;
 use super::{Outcome, Result, output};
 use crate::cvar::{CVarId, Declaration, Origin};
 use crate::job::Progress;
@@ -9,11 +10,11 @@ use crate::preset::Preset;
 use crate::record::Detail;
 use crate::record::file::is_recording;
 use crate::run::{Plan, Runner, Scene, built_in};
-use crate::study::Setup;
+use crate::study::{Condition, Setup};
 use rayon::prelude::*;
 use report::{Hidden, Report, Verdict};
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(clap::Args)]
@@ -23,39 +24,27 @@ pub(super) struct Arguments {
     scenes: Vec<PathBuf>,
     #[command(flatten)]
     values: ValueFlags,
-    /// Tick rates, such as 30,60,120 [default: each scene's own, or 60]
-    #[arg(long, value_name = "N", value_delimiter = ',')]
-    hz: Vec<u32>,
-    /// A game's frames a second, while its tick rate stays [default: the scene's own, or one for each tick]
-    #[arg(long, value_name = "N", requires = "scenes")]
-    fps: Option<u32>,
-    /// Play with each scene's own values until this time, and with the preset and --set from there
-    #[arg(long, value_name = "SEC", requires = "scenes")]
-    tune_from: Option<f64>,
-    /// Swap in one of the actor's loadouts, such as `wardrobe`
-    #[arg(long, value_name = "NAME", requires = "scenes")]
-    loadout: Option<String>,
     #[command(flatten)]
-    game: GameFlags,
+    flags: SceneFlags,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 /// A run that is stored, or one that is yet to be made.
-enum Subject<'a> {
+enum Subject {
     Recorded(Verdict),
-    Planned(&'a PathBuf, Arc<dyn Runner>, Plan),
+    Planned(Condition, Arc<dyn Runner>, Plan),
 }
 
 /// The values of a game's own that a scene hides with others.
-fn hidden_values(path: &Path, plan: &Plan) -> Vec<Hidden> {
+fn hidden_values(scene: &str, plan: &Plan) -> Vec<Hidden> {
     let registry = plan.values.registry();
     let is_hiding = |(id, cvar): &(CVarId, &Declaration)| {
         *plan.values.origin(*id) == Origin::Scene && *plan.values.get(*id) != cvar.default
     };
     let hidden = |(id, cvar): (CVarId, &Declaration)| Hidden {
-        scene: path.display().to_string(),
+        scene: scene.into(),
         name: cvar.name.clone(),
         value: plan.values.get(id).clone(),
         own: cvar.default.clone(),
@@ -84,26 +73,21 @@ fn unread_values(flags: &ValueFlags, preset: &Preset, subjects: &[Subject]) -> R
 }
 
 /// Reads every scene before any game is launched, and launches every game before any value is set.
-fn subjects<'a>(arguments: &'a Arguments, preset: &mut Preset) -> Result<Vec<Subject<'a>>> {
-    let mut rates: Vec<_> = arguments.hz.iter().copied().map(Some).collect();
-    if rates.is_empty() {
-        rates.push(None);
-    }
-    let has_flags = arguments.values.is_given()
-        || !arguments.hz.is_empty()
-        || arguments.fps.is_some()
-        || arguments.tune_from.is_some()
-        || arguments.loadout.is_some();
-    let mut games = Games::new(&arguments.game).naming(&arguments.values.set);
+fn subjects(arguments: &Arguments, preset: &mut Preset) -> Result<Vec<Subject>> {
+    let flags = &arguments.flags;
+    let has_flags = arguments.values.is_given() || flags.is_given();
+    let mut games = Games::new(&flags.game).naming(&arguments.values.set);
     let mut scenes = Vec::<Option<Scene>>::new();
     for path in &arguments.scenes {
-        let read = || options::read_scene(path, arguments.loadout.as_deref(), preset);
-        let mut scene = (!is_recording(path)).then(read).transpose()?;
-        if let Some(scene) = &mut scene {
-            options::give_timing(scene, arguments.fps, arguments.tune_from)?;
+        let scene = (!is_recording(path)).then(|| flags.read_scene(path, preset)).transpose()?;
+        if let Some(scene) = &scene {
             games.check_consent(path, scene)?;
         }
         scenes.push(scene);
+    }
+    let lists = flags.lists();
+    if scenes.iter().any(Option::is_some) {
+        lists.check(scenes.iter().flatten())?;
     }
     // Each game's scene has a preset of its own, since two scenes may mean different nodes by one name.
     let unlaunched = preset.clone();
@@ -128,15 +112,15 @@ fn subjects<'a>(arguments: &'a Arguments, preset: &mut Preset) -> Result<Vec<Sub
                 .filter(|cvar| scene_preset.registry().find_exact(&cvar.name).is_none());
             scene_preset.declare(&others.cloned().collect::<Vec<_>>());
             let values = arguments.values.values(&scene_preset, Some(&scene))?;
-            for hz in &rates {
-                let setup = Setup { scene: scene.clone(), values: values.clone(), hz: *hz };
-                subjects.push(Subject::Planned(path, runner.clone(), options::plan(path, &setup)?));
+            let plain = Setup { scene: scene.clone(), values, hz: None };
+            for (condition, setup) in lists.spread(&path.to_string_lossy(), &plain) {
+                subjects.push(Subject::Planned(condition, runner.clone(), options::plan(path, &setup)?));
             }
             scene.expect.is_empty()
         } else {
             let run = options::read_recording(path, has_flags)?;
             let is_unchecked = run.results.checks.is_empty();
-            subjects.push(Subject::Recorded(Verdict::of(run.conditions.title.clone(), run)));
+            subjects.push(Subject::Recorded(Verdict::of(run.conditions.title.clone(), None, run)));
             is_unchecked
         };
         if is_unchecked {
@@ -160,21 +144,22 @@ pub(super) fn main(mut arguments: Arguments, out: &mut impl std::io::Write) -> R
     }
     let mut hidden = Vec::new();
     for subject in &subjects {
-        if let Subject::Planned(path, _, plan) = subject {
-            // A scene is planned once for each tick rate.
-            let new: Vec<_> =
-                hidden_values(path, plan).into_iter().filter(|value| !hidden.contains(value)).collect();
+        if let Subject::Planned(condition, _, plan) = subject {
+            // A scene is planned once for each condition.
+            let new: Vec<_> = hidden_values(&condition.scene, plan)
+                .into_iter()
+                .filter(|value| !hidden.contains(value))
+                .collect();
             hidden.extend(new);
         }
     }
     let judge = |subject| match subject {
         Subject::Recorded(verdict) => Ok(verdict),
-        Subject::Planned(path, runner, plan) => {
+        Subject::Planned(Condition { scene: name, loadout, .. }, runner, plan) => {
             let run = runner.run_and_repeat(&plan, Detail::Metrics, &Progress::default());
-            let name = path.display().to_string();
             let run = run.map_err(|error| format!("{name}: {error}"))?;
             options::warn_of_run(&name, &run);
-            Ok(Verdict::of(name, run))
+            Ok(Verdict::of(name, loadout, run))
         }
     };
     let verdicts = subjects.into_par_iter().map(judge).collect::<Result<_>>()?;

@@ -9,13 +9,20 @@ use serde_json::json;
 /// How one run came out.
 pub(super) struct Verdict {
     scene: String,
+    /// In lower case, if one was swapped in.
+    loadout: Option<String>,
     hz: u32,
     results: Results,
 }
 
 impl Verdict {
-    pub fn of(scene: String, run: Run) -> Self {
-        Self { scene, hz: run.hz, results: run.results }
+    pub fn of(scene: String, loadout: Option<&str>, run: Run) -> Self {
+        Self { scene, loadout: loadout.map(str::to_lowercase), hz: run.hz, results: run.results }
+    }
+
+    /// The scene, with its loadout if one was swapped in.
+    fn title(&self) -> String {
+        self.loadout.as_ref().map_or(self.scene.clone(), |loadout| format!("{}, {loadout}", self.scene))
     }
 }
 
@@ -67,7 +74,8 @@ impl Report {
         let check = |(verdict, check): (&Verdict, &Checked)| {
             let expected = &check.expectation;
             json!({
-                "scene": verdict.scene, "hz": verdict.hz, "metric": expected.metric, "event": expected.event,
+                "scene": verdict.scene, "loadout": verdict.loadout, "hz": verdict.hz,
+                "metric": expected.metric, "event": expected.event,
                 "reason": expected.reason, "min": expected.min, "max": expected.max,
                 "measured": output::json_number(check.measured), "passed": check.passed(),
             })
@@ -88,7 +96,7 @@ impl Report {
         let row = |(verdict, check): &(&Verdict, &Checked)| {
             [
                 if check.passed() { "ok" } else { "FAIL" }.into(),
-                verdict.scene.clone(),
+                verdict.title(),
                 format!("{} Hz", verdict.hz),
                 check.expectation.subject(),
                 format!("expected {}", check.expectation.bounds()),
@@ -100,7 +108,7 @@ impl Report {
             self.problems().partition(|(_, problem)| problem.is_allowed);
         let row = |(verdict, problem): &(&Verdict, &Problem)| {
             let status = if problem.is_allowed { "allowed" } else { "FAIL" };
-            [status.into(), verdict.scene.clone(), format!("{} Hz", verdict.hz), problem.to_string()]
+            [status.into(), verdict.title(), format!("{} Hz", verdict.hz), problem.to_string()]
         };
         output::table(out, allowed.iter().chain(&failing).map(row))?;
         let count = format!("{} of {} checks", passed.len(), passed.len() + failed.len());

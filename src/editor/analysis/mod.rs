@@ -1,8 +1,10 @@
-//! Work on many runs at once, in the background: the study, the checks of takes and of other scenes, and looks into a game.
+//! Work on many runs at once, in the background: the study, the grid, the checks of takes and of other scenes, and looks into a game.
 
 mod drift;
 mod from_start;
+mod grid;
 mod idle_edits;
+mod neighbours;
 mod objects;
 mod other_scenes;
 mod study;
@@ -10,7 +12,8 @@ mod takes;
 
 pub(super) use from_start::FROM_START_VARIANT;
 pub(crate) use from_start::FromStart;
-pub(crate) use study::{Study, StudyRequest, StudyResult, SweptRun};
+pub(crate) use grid::{Cell, CellResult, Section, inputs as grid_inputs};
+pub(crate) use study::{Scope as SolveScope, Study, StudyRequest, StudyResult, SweptRun};
 pub(crate) use takes::TakeVerdict;
 
 use super::effect::Effects;
@@ -19,6 +22,7 @@ use crate::engines::WriteBack;
 use crate::job::Waker;
 use crate::record::Tone;
 use crate::run::Plan;
+use crate::study::{Condition, Setup};
 use idle_edits::IdleEdits;
 use objects::Objects;
 use other_scenes::OtherScenes;
@@ -28,6 +32,7 @@ pub(crate) struct Analysis {
     /// The study that was last started.
     pub study: Option<Study>,
     pub other_scenes: OtherScenes,
+    pub grid: grid::ConditionGrid,
     pub objects: Objects,
     pub idle_edits: IdleEdits,
     pub takes: takes::TakeChecks,
@@ -43,6 +48,7 @@ impl Analysis {
         Self {
             study: None,
             other_scenes: OtherScenes::new(wake),
+            grid: grid::ConditionGrid::new(wake),
             objects: Objects::new(wake),
             idle_edits: IdleEdits::new(wake),
             takes: takes::TakeChecks::new(wake),
@@ -60,8 +66,41 @@ impl Analysis {
         document: &Document,
         game: &SceneGame,
     ) -> Result<(), String> {
-        Study::start(request, playback.setup(document)?, game.ready_runner()?, &self.wake)
-            .map(|study| self.study = Some(study))
+        let conditions = self.conditions_of(&request, document, playback)?;
+        self.study = Some(Study::start(request, conditions, game.ready_runner()?, &self.wake)?);
+        Ok(())
+    }
+
+    /// What a study is played in: the conditions of the grid, or else the one on show.
+    fn conditions_of(
+        &self,
+        request: &StudyRequest,
+        document: &Document,
+        playback: &Playback,
+    ) -> Result<Vec<(Condition, Setup)>, String> {
+        if !matches!(request, StudyRequest::Solve { scope: SolveScope::Grid, .. }) {
+            let scene = playback.input(document).title();
+            return Ok(vec![(Condition { scene, loadout: None, hz: None }, playback.setup(document)?)]);
+        }
+        let mut conditions = Vec::new();
+        for (input, spread) in grid::conditions(document, playback, &self.other_scenes) {
+            conditions.extend(spread.map_err(|cause| format!("{}: {cause}", input.title()))?);
+        }
+        Ok(conditions)
+    }
+
+    /// Keeps the grid up with the document, waiting this long for its scenes and its runs.
+    pub(super) fn keep_grid_up(
+        &mut self,
+        document: &Document,
+        playback: &Playback,
+        game: &SceneGame,
+        wait: Duration,
+    ) -> Result<(), String> {
+        if self.grid.is_shown && self.other_scenes.is_reading {
+            self.other_scenes.collect(wait)?;
+        }
+        self.grid.keep_up(document, playback, &self.other_scenes, game.runner(), wait)
     }
 
     /// Stops the study, and keeps what it has found.
@@ -81,8 +120,10 @@ impl Analysis {
     /// Keeps up with an edit of the document.
     pub(super) fn follow(&mut self, document: &Document, playback: &Playback, recent: &[std::path::PathBuf]) {
         self.other_scenes.follow(Some(document).filter(|_| playback.abilities().replays), recent);
-        if let Some(study) = &mut self.study {
-            study.compare_with(playback.setup(document).ok());
+        self.grid.note_edit();
+        if let Some(mut study) = self.study.take() {
+            study.compare_with(self.conditions_of(&study.request, document, playback).unwrap_or_default());
+            self.study = Some(study);
         }
         let abilities = playback.abilities();
         let plan = || playback.setup(document)?.with(document.trial.as_deref().unwrap_or_default())?.plan();

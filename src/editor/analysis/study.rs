@@ -6,9 +6,9 @@ use crate::record::{Detail, Run, Signal};
 use crate::run::Runner;
 use crate::study::rates::{self, RateRow};
 use crate::study::sensitivity::{self, Ranking};
-use crate::study::solve::{self, Solution, Target};
+use crate::study::solve::{self, Goal, Solution, Target};
 use crate::study::sweep::{Grid, Table};
-use crate::study::{Experiment, Knob, NoAnswer, Outcome, Setup, Vary};
+use crate::study::{Condition, Experiment, Knob, NoAnswer, Outcome, Setup, Vary};
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -18,20 +18,22 @@ const MAX_SWEPT_RUNS: usize = 40_000;
 const MAX_FANNED_RUNS: usize = 128;
 const FAN_BUCKETS: usize = 300;
 
+/// The conditions that a solution must hold in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Scope {
+    /// The one on show.
+    #[default]
+    Shown,
+    /// Every cell of the grid.
+    Grid,
+}
+
 /// What a study is to find out.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum StudyRequest {
     Sweep(Vec<Vary>),
-    Sensitivity {
-        varies: Vec<Vary>,
-        metric: String,
-        samples: usize,
-    },
-    /// Each target is `METRIC=VALUE`.
-    Solve {
-        varies: Vec<Vary>,
-        targets: Vec<String>,
-    },
+    Sensitivity { varies: Vec<Vary>, metric: String, samples: usize },
+    Solve { varies: Vec<Vary>, targets: Vec<Target>, scope: Scope },
     Rates,
 }
 
@@ -51,7 +53,6 @@ impl SweptRun {
 }
 
 /// What a study has found.
-#[derive(Debug)]
 pub(crate) enum StudyResult {
     /// Nothing yet, or it was stopped.
     Pending,
@@ -60,7 +61,7 @@ pub(crate) enum StudyResult {
     Sweep(Grid, Vec<Option<SweptRun>>),
     /// The index of a metric, and what moves it.
     Sensitivity(usize, Ranking),
-    Solve(Solution),
+    Solve(Box<Goal>, Solution),
     Rates(Vec<RateRow>),
 }
 
@@ -71,7 +72,10 @@ enum Finding {
 
 pub(crate) struct Study {
     pub request: StudyRequest,
+    /// That of its first condition.
     pub experiment: Experiment,
+    /// What it was started from in each condition.
+    setups: Vec<Setup>,
     pub result: StudyResult,
     /// Whether something that it does not vary has changed since, the build of its game included.
     pub is_stale: bool,
@@ -118,28 +122,28 @@ fn sweeping(grid: Grid) -> Work {
     })
 }
 
+fn solving(goal: Goal) -> Work {
+    Box::new(move |_, progress, _| {
+        let solved = solve::solve(&goal, solve::DEFAULT_TOLERANCE, 0, progress);
+        result_of(solved.map(|solution| StudyResult::Solve(goal.without_runners().into(), solution)))
+    })
+}
+
 impl Study {
     /// Starts a study, or refuses it before any work is done.
     pub(super) fn start(
         request: StudyRequest,
-        setup: Setup,
+        conditions: Vec<(Condition, Setup)>,
         runner: Arc<dyn Runner>,
         wake: &Waker,
     ) -> Result<Self, String> {
+        let setups: Vec<_> = conditions.iter().map(|(_, setup)| setup.clone()).collect();
+        let setup = setups.first().ok_or("there is nothing to play")?;
         if setup.scene.scope().metric_names().next().is_none() {
             return Err("a study needs something to measure; add a metric under Metrics".into());
         }
         // The form may be older than the scene and the values.
-        let renew = |varies: &[Vary]| -> Result<_, String> {
-            let renewed = |vary: &Vary| {
-                Ok(Vary { knob: Knob::named(vary.knob.name(), &setup)?, domain: vary.domain.clone() })
-            };
-            Experiment::new(
-                runner.clone(),
-                setup.clone(),
-                varies.iter().map(renewed).collect::<Result<_, String>>()?,
-            )
-        };
+        let renew = |varies: &[Vary]| Experiment::like(runner.clone(), setup.clone(), varies);
         let mut result = StudyResult::Pending;
         let (experiment, runs, work): (_, _, Work) = match &request {
             StudyRequest::Sweep(varies) => {
@@ -166,25 +170,14 @@ impl Study {
                     }),
                 )
             }
-            StudyRequest::Solve { varies, targets } => {
-                if targets.is_empty() {
-                    return Err("add a target to solve for".into());
-                }
-                let experiment = renew(varies)?;
-                let targets: Vec<_> =
-                    targets.iter().map(|text| Target::parse(text, &experiment)).collect::<Result<_, _>>()?;
-                (
-                    experiment,
-                    solve::run_count(varies.len()),
-                    Box::new(move |experiment, progress, _| {
-                        let solved =
-                            solve::solve(experiment, &targets, solve::DEFAULT_TOLERANCE, 0, progress);
-                        result_of(solved.map(StudyResult::Solve))
-                    }),
-                )
+            StudyRequest::Solve { varies, targets, .. } => {
+                let played =
+                    conditions.into_iter().map(|(condition, setup)| (condition, setup, runner.clone()));
+                let goal = Goal::new(played, varies, targets.clone())?;
+                (goal.first().clone(), solve::run_count(&goal), solving(goal))
             }
             StudyRequest::Rates => {
-                let experiment = rates::experiment(runner.clone(), setup.clone())?;
+                let experiment = rates::experiment(runner.clone(), setup.clone(), &rates::RATES_HZ)?;
                 let runs = rates::run_count(&experiment);
                 (
                     experiment,
@@ -206,7 +199,7 @@ impl Study {
             }
             Ok(())
         });
-        Ok(Self { request, experiment, result, is_stale: false, current: Vec::new(), runs, job })
+        Ok(Self { request, experiment, setups, result, is_stale: false, current: Vec::new(), runs, job })
     }
 
     pub(super) fn stop(&self) {
@@ -215,7 +208,7 @@ impl Study {
 
     /// The runs that are done and the most that there will be, while it works.
     pub fn progress(&self) -> Option<(usize, usize)> {
-        self.job.progress().map(|progress| (progress.done(), self.runs))
+        self.job.progress().map(|progress| (progress.done().min(self.runs), self.runs))
     }
 
     /// Takes in what it finds within `wait`.
@@ -236,15 +229,12 @@ impl Study {
     }
 
     /// Notes how the document now differs from what the study started from.
-    pub(super) fn compare_with(&mut self, now: Option<Setup>) {
-        let then = &self.experiment.setup;
+    pub(super) fn compare_with(&mut self, now: Vec<(Condition, Setup)>) {
         let varies = &self.experiment.varies;
         let first = self.experiment.settings(&varies.iter().map(|vary| vary.nth(0)).collect::<Vec<_>>());
         let targets =
             if let StudyRequest::Solve { targets, .. } = &self.request { &targets[..] } else { &[] };
-        let is_target = |metric: &String| {
-            targets.iter().any(|target| target.rsplit_once('=').is_some_and(|(name, _)| name == metric))
-        };
+        let is_target = |metric: &String| targets.iter().any(|target| target.metric == *metric);
         let masked = |setup: &Setup| {
             let mut plan = setup.with(&first).and_then(|setup| setup.plan()).ok()?;
             // Notes change no run, and keeping a solution as a check does not undo the solution.
@@ -253,14 +243,16 @@ impl Study {
             scene.expect.retain(|check| !check.metric.as_ref().is_some_and(is_target));
             Some(plan)
         };
-        self.is_stale = now.as_ref().and_then(masked).zip(masked(then)).is_none_or(|(now, then)| {
-            !(now.values.has_same_values(&then.values)
-                && (now.scene, now.hz, now.edits) == (then.scene, then.hz, then.edits))
-        });
-        self.current = varies
-            .iter()
-            .map(|vary| Some(Knob::named(vary.knob.name(), now.as_ref()?).ok()?.declaration.default))
-            .collect();
+        let is_unchanged = |((_, now), then): (&(Condition, Setup), &Setup)| {
+            masked(now).zip(masked(then)).is_some_and(|(now, then)| {
+                now.values.has_same_values(&then.values)
+                    && (now.scene, now.hz, now.edits) == (then.scene, then.hz, then.edits)
+            })
+        };
+        self.is_stale = now.len() != self.setups.len() || !now.iter().zip(&self.setups).all(is_unchanged);
+        let value_now =
+            |vary: &Vary| Some(Knob::named(vary.knob.name(), &now.first()?.1).ok()?.declaration.default);
+        self.current = varies.iter().map(value_now).collect();
     }
 
     /// The runs of a sweep that are done, as the command line writes them.

@@ -32,7 +32,7 @@ impl TakeVerdict {
                     .filter(|check| take.has_check(&check.expectation))
                     .cloned()
                     .collect(),
-                fault: run.results.failing_problems().next().map(ToString::to_string).or(run.vain_wait()),
+                fault: run.fault(),
             },
             Err(error) => Self { checks: Vec::new(), fault: Some(error.to_string()) },
         }

@@ -53,7 +53,10 @@ impl Document {
 
     pub(in crate::editor) fn rename_take(&mut self, place: usize, name: &str) -> Result<(), String> {
         let name = Some(excerpt(name.trim())).filter(|name| !name.is_empty()).ok_or("a take needs a name")?;
-        self.edit_takes(|takes| _ = takes.get_mut(place).map(|take| take.name = name))
+        let old = self.takes.name(place);
+        self.edit_takes(|takes| _ = takes.get_mut(place).map(|take| take.name.clone_from(&name)))?;
+        self.rename_in_grid(&old, &name);
+        Ok(())
     }
 
     pub(in crate::editor) fn remove_take(&mut self, place: usize) {
@@ -112,14 +115,11 @@ impl Document {
 
     /// The moment of a take, or else of the script.
     pub(in crate::editor) fn moment(&self, take: Option<&Take>) -> Option<Moment> {
-        take.map_or_else(|| self.chosen_script_moment().or(self.scene.edited.moment()), |take| take.moment)
-    }
-
-    /// The moment that the user has chosen in the script, as far as that is still as long.
-    pub(super) fn chosen_script_moment(&self) -> Option<Moment> {
-        let Moment { from_sec, to_sec } = self.takes.script_moment?;
-        let to_sec = to_sec.min(self.scene.edited.duration_sec);
-        (0.0 <= from_sec && from_sec < to_sec).then_some(Moment { from_sec, to_sec })
+        let scene = &self.scene.edited;
+        take.map_or_else(
+            || self.takes.script_moment_within(scene.duration_sec).or(scene.moment()),
+            |take| take.moment,
+        )
     }
 
     pub(in crate::editor) fn set_moment(

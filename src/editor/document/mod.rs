@@ -3,18 +3,23 @@
 pub(crate) mod console;
 mod declarations;
 mod game;
+mod grid;
 mod history;
 mod input;
 mod open_preset;
 mod open_scene;
 mod plans;
+mod project;
 mod remarks;
 mod takes;
 mod variants;
 
+pub(super) use grid::GridChoices;
+pub(crate) use grid::{GridChoice, GridInput};
 pub(super) use input::Input;
 pub(super) use open_preset::OpenPreset;
 pub(super) use open_scene::OpenScene;
+pub(super) use project::ProjectKey;
 pub(super) use remarks::RecordingNotes;
 pub(crate) use takes::Takes;
 pub(crate) use variants::{KeptRun, MAX_VARIANTS, Variant, VariantSource};
@@ -97,8 +102,10 @@ pub(super) struct LooseWork {
     /// Each scene's takes.
     pub takes: BTreeMap<Place, Takes>,
     pub hz: Option<u32>,
+    /// Those of every project.
     pub variants: Vec<Variant>,
     pub aligned_on: Option<String>,
+    pub grids: GridChoices,
     pub run_metrics: RunMetrics,
     pub recording_notes: RecordingNotes,
     /// The name of the game that each preset was last sent to.
@@ -111,6 +118,8 @@ pub(crate) struct Document {
     content: Content,
     /// A run of a study that is shown in place of the document's own, until the next edit.
     pub trial: Option<Trial>,
+    /// The loadout and the rate of the grid's cell that is being watched. They stand in for the scene's own.
+    pub watched: Trial,
     /// The kind of event that the variants are lined up on.
     pub aligned_on: Option<String>,
     /// The build of the scene's game that plans mean, named for the open preset. It is absent until a launch.
@@ -121,6 +130,13 @@ pub(crate) struct Document {
     history: History<Snapshot>,
     /// The takes of scenes that were open earlier.
     other_takes: BTreeMap<Place, Takes>,
+    /// How often another preset has been opened. Saving one under a new name, or reloading it, does not count.
+    pub opened_preset_count: usize,
+    /// The open scene's project.
+    project: ProjectKey,
+    /// The variants of the other projects.
+    other_variants: Vec<Variant>,
+    grids: GridChoices,
 }
 
 impl std::ops::Deref for Document {
@@ -133,11 +149,12 @@ impl std::ops::Deref for Document {
 
 impl Document {
     pub(super) fn new(preset: OpenPreset, scene: OpenScene, work: LooseWork) -> Self {
-        let LooseWork { takes, hz, variants, aligned_on, run_metrics, recording_notes, preset_games } = work;
+        let LooseWork { takes, hz, variants, aligned_on, grids, run_metrics, recording_notes, preset_games } =
+            work;
         let content = Content {
             preset,
             scene: scene.clone(),
-            variants,
+            variants: Vec::new(),
             takes: Takes::default(),
             run_metrics,
             recording_notes,
@@ -146,14 +163,20 @@ impl Document {
         let mut document = Self {
             content,
             trial: None,
+            watched: Trial::new(),
             aligned_on,
             build: None,
             preset_games,
             lent_item: None,
             history: History::default(),
             other_takes: takes,
+            opened_preset_count: 0,
+            project: ProjectKey::of(&scene.edited),
+            other_variants: variants,
+            grids,
         };
         document.open_scene(scene);
+        document.swap_variants_for_project();
         document
     }
 
@@ -165,8 +188,9 @@ impl Document {
         LooseWork {
             takes,
             hz: self.hz,
-            variants: self.variants.clone(),
+            variants: [&self.variants[..], &self.other_variants].concat(),
             aligned_on: self.aligned_on.clone(),
+            grids: self.grids.clone(),
             run_metrics: self.run_metrics.clone(),
             recording_notes: self.recording_notes.clone(),
             preset_games: self.preset_games.clone(),
@@ -185,8 +209,13 @@ impl Document {
 
     /// The open scene, with what is known of its game.
     pub(super) fn known_scene(&self) -> Arc<Scene> {
-        let mut scene = self.scene.edited.clone();
-        if self.game_spec().is_some() {
+        self.with_build(&self.scene.edited)
+    }
+
+    /// A scene of the open one's game, with what is known of that.
+    fn with_build(&self, scene: &Arc<Scene>) -> Arc<Scene> {
+        let mut scene = scene.clone();
+        if scene.actor.game().is_some() {
             Arc::make_mut(&mut scene).set_build(self.build.clone());
         }
         scene
@@ -310,12 +339,13 @@ impl Document {
 
     pub(super) fn keep_take(&mut self, take: Take) {
         self.history.end_gesture();
-        self.edit(Snapshot::Takes(self.takes.with(take)));
+        self.edit(Snapshot::Takes(self.takes.with_sparing(take, &self.takes_in_grid())));
     }
 
     pub(super) fn open_preset(&mut self, preset: OpenPreset) {
+        self.opened_preset_count += usize::from(preset.place() != self.preset.place());
         self.content.preset = preset;
-        for variant in &mut self.content.variants {
+        for variant in self.content.variants.iter_mut().chain(&mut self.other_variants) {
             variant.swapped_in = None;
         }
         self.history.forget(|step| {
@@ -342,6 +372,8 @@ impl Document {
         content.hz = content.hz.filter(|hz| scene.edited.hz.is_none() && scene.edited.ticks_at(*hz).is_ok());
         content.scene = scene;
         self.lent_item = None;
+        self.watched.clear();
+        self.follow_project();
         self.history
             .forget(|step| matches!(step, Snapshot::Scene(_) | Snapshot::Takes(_) | Snapshot::Trial(..)));
     }
@@ -355,6 +387,7 @@ impl Document {
 
     /// Takes on the scene as it stands after saving. That is no edit.
     pub(super) fn note_scene_saved(&mut self, scene: OpenScene) {
+        self.move_in_grid(&scene.place());
         self.content.scene = scene;
     }
 

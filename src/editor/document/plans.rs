@@ -1,6 +1,6 @@
 //! What is to be played: the script or a take, with the values that it is played under.
 
-use super::Document;
+use super::{Document, Takes};
 use crate::cvar::{Origin, Values};
 use crate::run::{Plan, Scene, Take, released};
 use crate::study::Setup;
@@ -9,12 +9,22 @@ use std::sync::Arc;
 impl Document {
     /// The script, or a take, under a preset's values.
     pub(in crate::editor) fn setup(&self, take: Option<&Take>, values: Values) -> Setup {
-        let mut scene = self.known_scene();
+        self.setup_in(self.known_scene(), &self.takes, take, values)
+    }
+
+    /// The same for any scene, which has these takes.
+    pub(super) fn setup_in(
+        &self,
+        mut scene: Arc<Scene>,
+        takes: &Takes,
+        take: Option<&Take>,
+        values: Values,
+    ) -> Setup {
         if let Some(take) = take {
             let (scene, values) = take.replayed(&scene, values);
             return Setup { scene: scene.into(), values, hz: self.hz };
         }
-        if let Some(moment) = self.chosen_script_moment() {
+        if let Some(moment) = takes.script_moment_within(scene.duration_sec) {
             Arc::make_mut(&mut scene).keep_to(moment);
         }
         Setup { values: released(&scene, values), scene, hz: self.hz }

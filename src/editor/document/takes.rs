@@ -62,6 +62,18 @@ impl Takes {
         name.cloned().unwrap_or_else(|| format!("{STEM}{}", place + 1))
     }
 
+    /// The place of the first take of this name.
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        (0..self.list.len()).find(|place| self.name(*place) == name)
+    }
+
+    /// The moment that the user has chosen in the script, as far as that is still this long.
+    pub(super) fn script_moment_within(&self, duration_sec: f64) -> Option<Moment> {
+        let Moment { from_sec, to_sec } = self.script_moment?;
+        let to_sec = to_sec.min(duration_sec);
+        (0.0 <= from_sec && from_sec < to_sec).then_some(Moment { from_sec, to_sec })
+    }
+
     /// How many ticks each take has.
     #[cfg(test)]
     pub fn lengths(&self) -> Vec<usize> {
@@ -92,7 +104,13 @@ impl Takes {
     }
 
     /// These takes and then a new one, which is in use.
-    pub(in crate::editor) fn with(&self, mut take: Take) -> Self {
+    pub(in crate::editor) fn with(&self, take: Take) -> Self {
+        self.with_sparing(take, &[])
+    }
+
+    /// The same, where the takes of these names never make way.
+    pub(super) fn with_sparing(&self, mut take: Take, spared: &[&str]) -> Self {
+        let is_loose = |take: &Take| is_loose(take) && !spared.contains(&&*take.name);
         let last_number =
             self.list.iter().filter_map(|take| number_of(take)).fold(self.list.len(), usize::max);
         take.name = format!("{STEM}{}", last_number.saturating_add(1));

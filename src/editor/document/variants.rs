@@ -1,7 +1,7 @@
 //! Variants: the runs that the one on show is compared with.
 
 use super::open_preset::OwnValues;
-use super::{Document, Snapshot};
+use super::{Document, ProjectKey, Snapshot};
 use crate::cvar::{CVarId, Declaration, Value, Values};
 use crate::record::Run;
 use crate::text::excerpt;
@@ -19,6 +19,10 @@ pub(crate) struct Variant {
     /// When runs are aligned, the time of the event to use. Without one, it is the one whose number
     /// is that of the event nearest to the playhead.
     pub anchor_sec: Option<f64>,
+    /// The tick rate that it is replayed at, unless it follows the run on show.
+    pub hz: Option<u32>,
+    /// The project that it was kept in. One from before variants had projects joins that of the next scene to be opened.
+    pub(in crate::editor) project: Option<ProjectKey>,
     /// What the preset's values are called since a swap with this one, for as long as they stay these.
     pub(super) swapped_in: Option<(String, OwnValues)>,
 }
@@ -30,6 +34,8 @@ pub(crate) enum VariantSource {
     Values(Values),
     /// The open scene, input and values, with the actor's loadout of this name.
     Loadout(String),
+    /// The open scene, input and values, which differ only in the variant's tick rate.
+    Current,
     /// A run that is over.
     Run(KeptRun),
 }
@@ -61,12 +67,25 @@ impl Variant {
         source: VariantSource,
         anchor_sec: Option<f64>,
     ) -> Self {
-        Self { slot, name: excerpt(name.trim()), source, anchor_sec, swapped_in: None }
+        Self {
+            slot,
+            name: excerpt(name.trim()),
+            source,
+            anchor_sec,
+            hz: None,
+            project: None,
+            swapped_in: None,
+        }
     }
 
     /// Its letter, from A to F.
     pub fn letter(&self) -> char {
         char::from(b'A' + self.slot as u8)
+    }
+
+    /// Whether its run is made anew, and so can be made at another rate.
+    pub fn is_replayed(&self) -> bool {
+        !matches!(self.source, VariantSource::Run(_))
     }
 
     /// Whether it is a set of values, which the preset's can be swapped with.
@@ -83,10 +102,23 @@ impl Document {
         source: VariantSource,
         anchor_sec: Option<f64>,
     ) -> Result<char, String> {
+        self.place_variant(Variant::new(0, name, source, anchor_sec))
+    }
+
+    /// Adds a variant that is the run on show at another tick rate, and returns its letter.
+    pub(in crate::editor) fn add_rate_variant(&mut self, hz: u32) -> Result<char, String> {
+        self.scene.edited.ticks_at(hz)?;
+        self.place_variant(Variant {
+            hz: Some(hz),
+            ..Variant::new(0, "The same values", VariantSource::Current, None)
+        })
+    }
+
+    fn place_variant(&mut self, variant: Variant) -> Result<char, String> {
         let free = (0..MAX_VARIANTS).find(|slot| self.variants.iter().all(|variant| variant.slot != *slot));
         let slot = free
             .ok_or_else(|| format!("there are {MAX_VARIANTS} variants already; remove one under Compare"))?;
-        let variant = Variant::new(slot, name, source, anchor_sec);
+        let variant = Variant { slot, project: Some(self.project.clone()), ..variant };
         let letter = variant.letter();
         self.edit_variants(|variants| variants.push(variant));
         Ok(letter)
@@ -109,6 +141,12 @@ impl Document {
 
     pub(in crate::editor) fn anchor_variant(&mut self, slot: usize, anchor_sec: Option<f64>) {
         self.edit_variant(slot, |variant| variant.anchor_sec = anchor_sec);
+    }
+
+    pub(in crate::editor) fn set_variant_rate(&mut self, slot: usize, hz: Option<u32>) -> Result<(), String> {
+        hz.map(|hz| self.scene.edited.ticks_at(hz)).transpose()?;
+        self.edit_variant(slot, |variant| variant.hz = hz);
+        Ok(())
     }
 
     fn edit_variant(&mut self, slot: usize, mut change: impl FnMut(&mut Variant)) {

@@ -5,7 +5,9 @@
 
 use super::recovery::lock;
 use crate::cvar::{Origin, Value, Values};
-use crate::editor::document::{KeptRun, LooseWork, RecordingNotes, RunMetrics, Takes};
+use crate::editor::document::{
+    GridChoices, KeptRun, LooseWork, ProjectKey, RecordingNotes, RunMetrics, Takes,
+};
 use crate::editor::effect::Effects;
 use crate::editor::{MAX_VARIANTS, Place, Variant, VariantSource};
 use crate::job::{Job, UNTIL_DONE, Waker};
@@ -43,6 +45,8 @@ struct StoredWork<T> {
     preset_games: BTreeMap<Place, String>,
     #[serde(default)]
     recording_notes: RecordingNotes,
+    #[serde(default)]
+    grids: GridChoices,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -51,6 +55,10 @@ struct StoredVariant {
     name: String,
     source: StoredSource,
     anchor_sec: Option<f64>,
+    #[serde(default)]
+    hz: Option<u32>,
+    #[serde(default)]
+    project: Option<ProjectKey>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -61,6 +69,7 @@ enum StoredSource {
         cvars: Vec<Entry>,
     },
     Loadout(String),
+    Current,
     /// The id of a recording in the same folder.
     Run(u64),
 }
@@ -73,6 +82,7 @@ impl StoredSource {
     fn of(source: &VariantSource) -> Self {
         match source {
             VariantSource::Loadout(name) => Self::Loadout(name.clone()),
+            VariantSource::Current => Self::Current,
             VariantSource::Run(kept) => Self::Run(kept.id),
             VariantSource::Values(values) => {
                 let registry = values.registry();
@@ -91,6 +101,7 @@ impl StoredSource {
     fn load(self, folder: &Path, library: &Library) -> Result<VariantSource, FileError> {
         Ok(match self {
             Self::Loadout(name) => VariantSource::Loadout(name),
+            Self::Current => VariantSource::Current,
             Self::Run(id) => {
                 VariantSource::Run(KeptRun { id, run: Run::read(&recording_path(folder, id))?.into() })
             }
@@ -151,10 +162,16 @@ impl<T> StoredWork<T> {
         effects: &mut Effects,
     ) -> LooseWork {
         let mut variants = Vec::<Variant>::new();
-        for StoredVariant { slot, name, source, anchor_sec } in self.variants {
+        for StoredVariant { slot, name, source, anchor_sec, hz, project } in self.variants {
+            let is_taken = variants.iter().any(|other| other.slot == slot && other.project == project);
             match source.load(folder, library) {
-                Ok(_) if slot >= MAX_VARIANTS || variants.iter().any(|other| other.slot == slot) => {}
-                Ok(source) => variants.push(Variant::new(slot, &name, source, anchor_sec)),
+                Ok(_) if slot >= MAX_VARIANTS || is_taken => {}
+                Ok(source) => {
+                    let mut variant = Variant::new(slot, &name, source, anchor_sec);
+                    variant.hz = hz;
+                    variant.project = project;
+                    variants.push(variant);
+                }
                 Err(error) => effects.say(Tone::Caution, format!("A variant is left out: {error}")),
             }
         }
@@ -163,6 +180,7 @@ impl<T> StoredWork<T> {
             hz: self.hz,
             variants,
             aligned_on: self.aligned_on,
+            grids: self.grids,
             run_metrics: self.run_metrics,
             recording_notes: self.recording_notes,
             preset_games: self.preset_games,
@@ -186,8 +204,11 @@ fn write(folder: &Path, work: LooseWork) -> Result<(), String> {
         source: StoredSource::of(&variant.source),
         name: variant.name,
         anchor_sec: variant.anchor_sec,
+        hz: variant.hz,
+        project: variant.project,
     };
-    let LooseWork { takes, hz, variants, aligned_on, run_metrics, recording_notes, preset_games } = work;
+    let LooseWork { takes, hz, variants, aligned_on, grids, run_metrics, recording_notes, preset_games } =
+        work;
     let variants = variants.into_iter().map(store).collect();
     let stored = StoredWork {
         version: VERSION,
@@ -198,6 +219,7 @@ fn write(folder: &Path, work: LooseWork) -> Result<(), String> {
         run_metrics,
         preset_games,
         recording_notes,
+        grids,
     };
     let text = ron::to_string(&stored).map_err(|error| error.to_string())?;
     Inputs::default().save(&folder.join(WORK_FILE), text.as_bytes())?;

@@ -136,6 +136,11 @@ impl Files {
         if self.loading.is_working() { None } else { self.questions.next_command() }
     }
 
+    /// Has these commands run in turn, each once the files that the one before opens are settled.
+    pub(super) fn queue(&mut self, commands: impl IntoIterator<Item = Command>) {
+        self.questions.queue(commands);
+    }
+
     pub(super) fn ask_path(&mut self, purpose: PathPurpose) {
         self.questions.ask(Question::Path(purpose));
     }

@@ -66,12 +66,15 @@ fn fit_for_scene(values: &Values, document: &Document) -> Values {
 }
 
 /// The plan of a variant that is replayed, where it can be in the open scene.
-fn plan_of(source: &VariantSource, document: &Document, take: Option<&Take>) -> Option<Result<Plan, String>> {
-    let mut setup = match source {
+fn plan_of(variant: &Variant, document: &Document, take: Option<&Take>) -> Option<Result<Plan, String>> {
+    let source = &variant.source;
+    let setup = match source {
         VariantSource::Values(values) => document.setup(take, fit_for_scene(values, document)),
-        VariantSource::Loadout(_) => document.setup(take, document.preset.values()),
+        VariantSource::Loadout(_) | VariantSource::Current => document.setup(take, document.preset.values()),
         VariantSource::Run(_) => return None,
     };
+    let mut setup = setup.with(&document.watched).ok()?;
+    setup.hz = variant.hz.or(setup.hz);
     let scene = Arc::make_mut(&mut setup.scene);
     if let VariantSource::Loadout(name) = source {
         scene.actor = scene.actor.loadouts().into_iter().find(|(loadout, _)| loadout == name)?.1;
@@ -128,13 +131,12 @@ impl Ghosts {
     pub fn follow(&mut self, document: &Document, replays: Replays) -> Result<(), String> {
         let mut result = Ok(());
         for (slot, replay) in self.replays.iter_mut().enumerate() {
-            let source = |variants: &'_ [Variant]| {
-                variants.iter().find(|variant| variant.slot == slot).map(|variant| variant.source.clone())
-            };
-            let old = source(&self.variants);
-            let new = source(&document.variants);
-            match (&replays, new.as_ref()) {
-                (Replays::With(take, runner), Some(source)) => match plan_of(source, document, *take) {
+            let old = self.variants.iter().find(|variant| variant.slot == slot);
+            let new = document.variants.iter().find(|variant| variant.slot == slot);
+            let is_same_run =
+                old.zip(new).is_some_and(|(old, new)| (&old.source, old.hz) == (&new.source, new.hz));
+            match (&replays, new) {
+                (Replays::With(take, runner), Some(variant)) => match plan_of(variant, document, *take) {
                     // A ghost stays with the build that played it, so that it shows what the old code did.
                     Some(Ok(plan)) if replay.has_played_in_another_build(&plan) => {}
                     Some(Ok(plan)) => {
@@ -146,7 +148,7 @@ impl Ghosts {
                     Some(Err(cause)) => result = Err(cause),
                     None => replay.clear(),
                 },
-                (Replays::Kept, _) if old == new => {}
+                (Replays::Kept, _) if is_same_run => {}
                 _ => replay.clear(),
             }
         }

@@ -121,7 +121,7 @@ impl ScenePlayback {
 
     /// The script or the take under the preset's values, at the rate that it plays at.
     pub fn setup(&self, document: &Document) -> Result<Setup, String> {
-        let setup = document.setup(self.take(document), document.preset.values());
+        let setup = document.setup(self.take(document), document.preset.values()).with(&document.watched)?;
         Ok(Setup { hz: Some(setup.plan()?.hz), ..setup })
     }
 

@@ -48,7 +48,7 @@ pub(super) fn rival(document: &Document) -> Option<&Variant> {
 fn rival_values(document: &Document) -> Option<Values> {
     match &rival(document)?.source {
         VariantSource::Values(values) => Some(document.over_scene(document.values_as_own(values))),
-        VariantSource::Loadout(_) | VariantSource::Run(_) => None,
+        VariantSource::Loadout(_) | VariantSource::Current | VariantSource::Run(_) => None,
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Ghost, Playback, Shown, times};
 use crate::actor::{Control, Sketch, Survey};
 use crate::cvar::Values;
+use crate::editor::{Document, GridInput};
 use crate::record::{OwnMetric, Run};
 use crate::run::{Scene, Simulation};
 use crate::scene::{Body, Intent};
@@ -75,6 +76,13 @@ impl Playback {
             Shown::Scene if self.scene.shows_take => RunSource::Take,
             Shown::Scene => RunSource::Script,
         }
+    }
+
+    /// The script or the take that the scene is played with.
+    pub(in crate::editor) fn input(&self, document: &Document) -> GridInput {
+        let takes = &document.takes;
+        let take = (self.source() == RunSource::Take).then(|| takes.name(takes.place_in_use()));
+        GridInput { place: document.scene.place(), take }
     }
 
     fn shown_simulation(&self) -> Option<&Simulation> {

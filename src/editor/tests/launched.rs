@@ -152,13 +152,15 @@ fn a_take_is_recorded_compared_solved_on_and_saved_elsewhere_as_a_check() {
     assert_eq!(workspace.playback.run().series("height_cm").iter().position(|cm| *cm > 0.0), Some(20));
 
     let varies = vec![Vary::parse("Speed", &workspace.playback.setup(&workspace.document).unwrap()).unwrap()];
-    workspace.run(Command::StartStudy(StudyRequest::Solve { varies, targets: vec!["apex_cm=125".into()] }));
+    workspace.run(Command::StartStudy(StudyRequest::Solve {
+        varies,
+        targets: vec![crate::study::solve::Target::parse("apex_cm=125").unwrap()],
+        scope: Default::default(),
+    }));
     let study = workspace.analysis.study.as_ref().unwrap();
-    let StudyResult::Solve(solution) = &study.result else { panic!("{:?}", study.result) };
-    let commands = [
-        Command::Adopt(study.experiment.settings(&solution.point)),
-        Command::Expect(solution.expectations(&study.experiment)),
-    ];
+    let StudyResult::Solve(goal, solution) = &study.result else { panic!("there is no solution") };
+    let commands =
+        [Command::Adopt(solution.settings(goal)), Command::Expect(vec![goal.targets[0].expectation()])];
     commands.into_iter().for_each(|command| workspace.run(command));
     let hash = workspace.playback.run().hash();
     fs::create_dir(folder.path().join("checks")).unwrap();
@@ -237,4 +239,36 @@ fn ghosts_stay_during_a_take_and_a_take_that_a_new_launch_ends_is_still_compared
     workspace.run(Command::Launch);
     let names: Vec<_> = workspace.document.variants.iter().map(|variant| &*variant.name).collect();
     assert_eq!((ghosts_in_take, &names[1..]), (1, &["as played"][..]));
+}
+
+#[test]
+fn a_variant_stays_in_its_project_and_is_there_again_in_the_next_session() {
+    let names = |workspace: &Workspace| -> Vec<_> {
+        workspace.document.variants.iter().map(|variant| (variant.letter(), variant.name.clone())).collect()
+    };
+    let (mut workspace, folder) = launched("");
+    workspace.vary(VariantCommand::KeepShown);
+    workspace.vary(VariantCommand::Rename(0, "Theirs".into()));
+    workspace.open_built_in("carry-wall");
+    workspace.run(Command::Undo);
+    assert_eq!((names(&workspace), workspace.playback.ghosts().count()), (vec![], 0));
+    workspace.vary(VariantCommand::AddLoadout("Lamp".into()));
+    workspace.open_built_in("carry-stairs");
+    assert_eq!(names(&workspace), [('A', "Lamp".into())]);
+    drop(workspace);
+
+    let mut workspace = reopened(&folder);
+    assert_eq!(names(&workspace), [('A', "Theirs".into())]);
+    workspace.open_built_in("carry-wall");
+    assert_eq!(names(&workspace), [('A', "Lamp".into())]);
+}
+
+#[test]
+fn a_games_grid_is_played_by_that_game() {
+    let (mut workspace, _folder) = launched("");
+    workspace.choose_grid(Vec::new(), &[], &[50, 100]);
+    workspace.type_line("Ball.Speed 600");
+    let apexes_cm: Vec<_> =
+        workspace.cells("apex_cm").into_iter().map(|(_, apex)| apex.unwrap().round()).collect();
+    assert_eq!(apexes_cm, [180.0, 180.0]);
 }

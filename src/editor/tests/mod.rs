@@ -1,6 +1,7 @@
 //! The workspace, driven by commands as the editor drives it.
 
 mod files;
+mod grid;
 mod kept;
 mod launched;
 mod linked;

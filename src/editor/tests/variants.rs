@@ -112,3 +112,25 @@ fn one_jump_of_a_linked_game_lies_over_another() {
     let ghost = workspace.playback.ghosts().next().unwrap();
     assert_eq!((ghost.shift_sec, ghost.shift_cm.x, ghost.tick_at(2.5)), (2.0, 1200.0, 30));
 }
+
+#[test]
+fn a_variant_has_a_rate_of_its_own_which_is_kept_and_undone() {
+    let rates =
+        |workspace: &Workspace| -> Vec<_> { workspace.playback.ghosts().map(|ghost| ghost.run.hz).collect() };
+    let folder = tempfile::tempdir().unwrap();
+    let mut workspace = Workspace::for_test(Some(folder.path()));
+    workspace.vary(VariantCommand::KeepShown);
+    workspace.vary(VariantCommand::AddRate(30));
+    workspace.run(Command::SetTickRate(120));
+    workspace.type_line("BounceSpin 20");
+    let peaks: Vec<_> =
+        workspace.playback.ghosts().map(|ghost| ghost.run.number("wobble_peak_deg")).collect();
+    assert_eq!((rates(&workspace), peaks), (vec![120, 30], vec![12.0, 20.0]));
+    workspace.vary(VariantCommand::SetRate(0, Some(240)));
+    workspace.vary(VariantCommand::SetRate(1, Some(0)));
+    assert_eq!(rates(&workspace), [240, 30], "a rate that cannot be played is refused");
+    workspace.run(Command::Undo);
+    assert_eq!(rates(&workspace), [120, 30]);
+    drop(workspace);
+    assert_eq!(rates(&Workspace::for_test(Some(folder.path()))), [120, 30]);
+}

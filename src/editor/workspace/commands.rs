@@ -6,7 +6,9 @@ use crate::editor::document::console::{self, Line};
 use crate::editor::document::{Input, KeptRun};
 use crate::editor::effect::{Effect, Effects};
 use crate::editor::files::Files;
-use crate::editor::{Command, RunSource, Subject, TransportCommand, VariantCommand, VariantSource};
+use crate::editor::{
+    Command, GridCommand, RunSource, Subject, TransportCommand, VariantCommand, VariantSource,
+};
 use crate::record::{Note, OwnMetric, Tone};
 use crate::run::Scene;
 
@@ -67,6 +69,7 @@ impl Workspace {
                 self.refresh_levels();
             }
             Command::Variant(command) => self.route_variant(command, effects)?,
+            Command::Grid(command) => self.route_grid(command)?,
             Command::Take(command) => self.route_take(command, effects)?,
             Command::Hand(command) => self.route_hand(command, effects)?,
             Command::Try(trial) => document.trial = trial,
@@ -171,6 +174,11 @@ impl Workspace {
             VariantCommand::AddLoadout(name) => {
                 effects.push(Effect::AddVariant(name.clone(), VariantSource::Loadout(name)))
             }
+            VariantCommand::AddRate(hz) => {
+                let letter = document.add_rate_variant(hz)?;
+                effects.say(Tone::Info, format!("Variant {letter} is this run at {hz} Hz"));
+            }
+            VariantCommand::SetRate(slot, hz) => document.set_variant_rate(slot, hz)?,
             VariantCommand::Remove(slot) => document.remove_variant(slot),
             VariantCommand::Rename(slot, name) => document.rename_variant(slot, &name),
             VariantCommand::AlignOn(kind) => document.aligned_on = kind,
@@ -201,6 +209,7 @@ impl Workspace {
                     | Command::SetNotes(_)
                     | Command::StartStudy(_)
                     | Command::Try(_)
+                    | Command::Grid(GridCommand::Watch(..))
                     | Command::Quit
             ),
         }

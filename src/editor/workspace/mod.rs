@@ -3,6 +3,7 @@
 mod commands;
 mod effects;
 mod feeling;
+mod grid;
 mod seeing;
 
 use super::analysis::{Analysis, FROM_START_VARIANT};
@@ -40,6 +41,8 @@ pub(crate) struct Workspace {
     pub values: Values,
     /// The same without the scene's own, as a game gets them.
     pub preset_values: Values,
+    /// The names of the CVars that the user has changed by hand, the last one first.
+    pub last_tuned: Vec<String>,
     /// The last thing worth saying.
     pub notice: Option<Notice>,
     /// The presses of the input on show, if that can be edited.
@@ -74,6 +77,7 @@ impl Workspace {
             game: SceneGame::new(folder, &wake),
             values: document.values(),
             preset_values: document.preset.values(),
+            last_tuned: Vec::new(),
             notice: None,
             presses: None,
             was_felt: false,
@@ -104,13 +108,25 @@ impl Workspace {
         self.is_in_gesture = true;
         if !is_transport {
             self.notice.take_if(|notice| notice.tone == Tone::Alarm);
+            if !self.keeps_watching(&command) {
+                self.document.watched.clear();
+            }
             if !matches!(command, Command::Export(..) | Command::Answer(_) | Command::CancelStudy) {
                 self.document.trial = None;
             }
         }
+        let is_tuning = matches!(
+            command,
+            Command::Set(..) | Command::SetAll(_) | Command::SetTyped(..) | Command::Console(_)
+        );
+        let before = is_tuning.then(|| self.values.clone());
         self.run_from(Some(command));
         if !is_transport || source != self.playback.source() {
             self.note_edit();
+        }
+        for change in before.iter().flat_map(|before| crate::study::changed_values(before, &self.values)) {
+            self.last_tuned.retain(|name| *name != change.name);
+            self.last_tuned.insert(0, change.name);
         }
     }
 
@@ -360,6 +376,9 @@ impl Workspace {
         }
         self.trace_and_draw(is_edited || self.playback.revision != revision || was_replaying, patience);
         self.analysis.look_into_game(&self.playback, &self.game, patience);
+        if let Err(cause) = self.analysis.keep_grid_up(&self.document, &self.playback, &self.game, patience) {
+            effects.say(Tone::Alarm, cause);
+        }
         self.carry_out(effects);
     }
 

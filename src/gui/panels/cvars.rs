@@ -71,6 +71,8 @@ pub(in crate::gui) struct CVarPanel {
     must_focus: Option<CVarId>,
     /// Whether a preset has just brought CVars of its own, which would be out of sight under the scene's.
     must_show_own: bool,
+    /// How many presets had been opened when the groups of the last one's values were unfolded.
+    opened_preset_count: usize,
     /// Whether an edit goes to a game, and replays nothing.
     is_for_game: bool,
     /// Whether the CVars that the run on show has no use for are out of sight.
@@ -144,6 +146,26 @@ impl CVarPanel {
         }
         if self.source.replace((registry.clone(), read)).is_some_and(|(old, _)| old.end() != registry.end()) {
             self.must_show_own = !self.hides_unread;
+        }
+    }
+
+    /// Opens every group that a preset has a value in, so that what was just opened or imported is in the list.
+    fn unfold_values_of(&mut self, preset: &Values) {
+        let has_value = |group: &&Group| group.members.iter().any(|(id, _)| preset.is_set(*id));
+        let names: Vec<_> = self.groups.iter().filter(has_value).map(|group| group.name.clone()).collect();
+        if !names.is_empty() {
+            self.search.clear();
+        }
+        self.open.extend(names.into_iter().map(|name| (name, true)));
+    }
+
+    /// Scrolls to the heading over the first row that a preset has a value in.
+    fn scroll_to_first_set(&mut self, rows: &[Row], preset: &Values) {
+        let first = rows.iter().position(|row| matches!(row, Row::CVar(id) if preset.is_set(*id)));
+        let heading =
+            first.and_then(|first| rows[..first].iter().rposition(|row| matches!(row, Row::Heading { .. })));
+        if let Some(index) = heading {
+            self.scroller.go_to(index, Align::Min);
         }
     }
 
@@ -234,6 +256,11 @@ impl CVarPanel {
         }
         self.find_leading(cx);
         self.regroup(values.registry(), cx.workspace.cvars_in_use());
+        let count = cx.workspace.document.opened_preset_count;
+        let is_new_preset = std::mem::replace(&mut self.opened_preset_count, count) != count;
+        if is_new_preset {
+            self.unfold_values_of(&cx.workspace.preset_values);
+        }
         self.show_filters(ui);
         if cx.workspace.game.has_scripts() {
             widgets::padded(ui, |ui| {
@@ -281,6 +308,9 @@ impl CVarPanel {
         let is_own = |row: &Row| matches!(row, Row::CVar(id) if !values.registry().is_built_in(*id));
         if std::mem::take(&mut self.must_show_own) {
             self.scroller.go_to(rows.iter().position(is_own).map_or(0, |index| index - 1), Align::Min);
+        }
+        if is_new_preset && !rows.iter().any(is_own) {
+            self.scroll_to_first_set(&rows, &cx.workspace.preset_values);
         }
         if let Some(index) = target.and_then(|id| rows.iter().position(|row| row.has(id))) {
             self.scroller.go_to(index, Align::Center);

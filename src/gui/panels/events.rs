@@ -99,6 +99,12 @@ impl EventLog {
         rows.map(|row| Some(self.fold(run, row?)?.first.tick))
     }
 
+    /// The event whose card is on show, or else the first that is listed.
+    pub fn nearest_event<'a>(&mut self, playback: &'a Playback) -> Option<&'a Fold> {
+        self.refresh(playback);
+        self.fold(playback.run(), self.current_row(playback).unwrap_or(0))
+    }
+
     /// The first row of the last tick with any, up to the playhead: a cause comes before its effects.
     fn current_row(&self, playback: &Playback) -> Option<usize> {
         let run = playback.run();
@@ -202,6 +208,7 @@ impl EventLog {
         why::headline(ui, Columns::of(&response).0, run.rule(why).tone, &title, &note);
         if response.on_hover_ui(|ui| _ = ui.label(run.sentence(why))).clicked() {
             self.picked = Some(row);
+            cx.ask(crate::gui::request::Request::PickEvent(fold.first.tick, why.rule));
             cx.ask(TransportCommand::Seek(time_sec));
             if let Some(point) = run.cause(why).next().filter(|_| cx.focus.is_source_shown) {
                 why::go_to_cause(cx, point.into(), fold.first.tick);

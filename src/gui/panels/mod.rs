@@ -17,6 +17,7 @@ pub(super) mod cvars;
 pub(super) mod dialogs;
 pub(super) mod events;
 pub(super) mod game;
+pub(super) mod grid;
 pub(super) mod help;
 pub(super) mod inspector;
 pub(super) mod metrics;

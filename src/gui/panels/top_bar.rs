@@ -64,14 +64,22 @@ impl TopBar {
         ui.add_space(PAD);
         let document = &cx.workspace.document;
         ui.weak("Scene");
-        widgets::checklist(ui, "Choose a scene", &document.scene.title(), |ui| {
+        let playback = &cx.workspace.playback;
+        let (title, help) = match playback.abilities().replays {
+            true => (document.scene.title(), &*document.scene.edited.description),
+            false => (
+                playback.run().conditions.title.clone(),
+                "What the run on show was made in. Choose a scene to play that",
+            ),
+        };
+        widgets::checklist(ui, "Choose a scene", &title, |ui| {
             let search = &mut Search::show(ui, "Search scenes", self.scenes.len());
             own_files(ui, cx, search, true);
             built_ins(ui, cx, "Feelbench's own scenes", |ui, cx| {
                 entries(ui, cx, search, &self.scenes, &document.scene.place())
             });
         })
-        .on_hover_text(&document.scene.edited.description);
+        .on_hover_text(help);
         loadouts(ui, cx);
         ui.add_space(PAD);
         ui.weak("Preset");
@@ -254,7 +262,7 @@ fn loadouts(ui: &mut Ui, cx: &mut Cx) {
     if loadouts.is_empty() || !cx.workspace.playback.abilities().replays {
         return;
     }
-    let shown = loadouts.iter().find(|(_, actor)| *actor == scene.actor).map_or("Custom", |(name, _)| name);
+    let shown = cx.workspace.loadout_name();
     if let Some(actor) = widgets::choose(ui, ("Loadout", "What the actor starts with"), shown, loadouts) {
         let mut scene = Scene::clone(scene);
         scene.actor = actor;

@@ -247,6 +247,17 @@ impl Editor {
             Action::ShowGame => focus.input_tab = InputTab::Game,
             Action::ShowMetrics => focus.result_tab = ResultTab::Metrics,
             Action::ShowCompare => focus.result_tab = ResultTab::Compare,
+            Action::ShowGrid => focus.result_tab = ResultTab::Grid,
+            Action::SolveGrid => {
+                focus.input_tab = InputTab::Study;
+                panels.study.solve_grid(workspace);
+            }
+            Action::FitEvent => {
+                let Some(event) = panels.events.nearest_event(&workspace.playback) else { return };
+                for command in panels.timeline.fit_event(&workspace.playback, event) {
+                    workspace.apply(Command::Transport(command));
+                }
+            }
             Action::ShowEvents => focus.reason_tab = ReasonTab::Events,
             Action::ShowQueries => focus.reason_tab = ReasonTab::Queries,
             Action::ToggleTheme => {

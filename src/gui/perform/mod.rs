@@ -17,11 +17,13 @@ fn pane_for(request: &Request) -> Option<Pane> {
     match request {
         Request::Reveal(_)
         | Request::Sweep(_)
-        | Request::Action(ShowCVars | ShowScene | ShowStudy | ShowGame | FindCVar) => Some(Pane::Inputs),
-        Request::Action(ShowMetrics | ShowCompare | ShowTakes | ShowEvents | ShowQueries | AddMetric) => {
-            Some(Pane::Results)
+        | Request::Action(ShowCVars | ShowScene | ShowStudy | ShowGame | FindCVar | SolveGrid) => {
+            Some(Pane::Inputs)
         }
-        Request::Action(PlotAgainst) | Request::Plot(_) => Some(Pane::Timeline),
+        Request::Action(
+            ShowMetrics | ShowCompare | ShowGrid | ShowTakes | ShowEvents | ShowQueries | AddMetric,
+        ) => Some(Pane::Results),
+        Request::Action(PlotAgainst | FitEvent) | Request::Plot(_) => Some(Pane::Timeline),
         _ => None,
     }
 }
@@ -112,6 +114,7 @@ impl Editor {
                 self.focus.result_tab = ResultTab::Metrics;
             }
             Request::Aim(point_cm, is_clicked) => self.pilot.aim(point_cm, is_clicked),
+            Request::PickEvent(tick, rule) => self.focus.picked_event = Some((tick, rule)),
             Request::Isolate(index) => self.isolate(index),
         }
     }

@@ -60,3 +60,15 @@ fn a_presets_own_cvars_are_brought_into_view_and_stay_there() {
     }
     assert!(editor.shows("z.Own15 row") && !editor.shows("Carry.MaxRise row"));
 }
+
+#[test]
+fn an_imported_value_of_another_mechanic_is_unfolded_and_in_view() {
+    let folder = tempfile::tempdir().unwrap();
+    let ini = folder.path().join("ConsoleVariables.ini");
+    std::fs::write(&ini, "[Startup]\nParkour.MaxHeight=180\n").unwrap();
+    let mut editor = Driver::open(&[ini.to_str().unwrap()]);
+    editor.enter("Path", folder.path().join("game").to_str().unwrap());
+    editor.click("Close");
+    editor.0.run_steps(60);
+    assert!(editor.shows("Parkour.MaxHeight value"));
+}

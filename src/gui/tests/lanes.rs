@@ -8,6 +8,11 @@ impl Driver {
         self.get_by_label(&format!("{title} lane")).rect()
     }
 
+    /// On carry-wall, in a window that is tall enough for every lane.
+    fn with_tall_timeline() -> Self {
+        Self::open_with(builder().with_size(vec2(1600.0, 2400.0)), &["carry-wall"])
+    }
+
     pub(super) fn drag_by(&mut self, label: &str, by: [f32; 2]) {
         let from = self.get_by_label(label).rect().center();
         self.drag(from, from + by.into());
@@ -17,12 +22,12 @@ impl Driver {
 
 #[test]
 fn a_lane_is_resized_reordered_and_maximised_and_the_layout_is_reset() {
-    let mut editor = Driver::open(&["carry-wall"]);
+    let mut editor = Driver::with_tall_timeline();
     let wobble = editor.lane("Wobble");
     let speed = editor.lane("Speed");
     editor.drag_by("Resize Wobble", [0.0, 42.0]);
     assert!((editor.lane("Wobble").height() - wobble.height() - 40.0).abs() < 2.0);
-    editor.drag_by("Reorder Speed", [0.0, -speed.height()]);
+    editor.drag_by("Reorder Speed", [0.0, -wobble.height() - 40.0]);
     assert_eq!(editor.lane("Speed").top(), wobble.top());
     for label in ["Arrange Speed", "Maximise"] {
         editor.click(label);
@@ -38,7 +43,7 @@ fn a_lane_is_resized_reordered_and_maximised_and_the_layout_is_reset() {
 
 #[test]
 fn a_flat_lane_folds_away_until_it_moves_in_any_variant() {
-    let mut editor = Driver::open(&["carry-wall"]);
+    let mut editor = Driver::with_tall_timeline();
     assert!(!editor.shows("Penetration lane") && editor.shows("Unfold Penetration"));
     editor.enter("Console line", "SlabLift 0");
     assert!(editor.shows("Penetration lane") && editor.shows("Unfold Wobble"));
@@ -52,7 +57,7 @@ fn a_flat_lane_folds_away_until_it_moves_in_any_variant() {
 
 #[test]
 fn hovering_reads_every_curve_in_every_variant_and_input_has_lanes() {
-    let mut editor = Driver::open(&["carry-wall"]);
+    let mut editor = Driver::with_tall_timeline();
     editor.key(Key::B);
     editor.enter("Console line", "WalkSpeed 150");
     // At 0.75 s of 5, both walk at their full speed.
@@ -70,7 +75,7 @@ fn hovering_reads_every_curve_in_every_variant_and_input_has_lanes() {
 
 #[test]
 fn alt_and_the_wheel_zoom_a_plots_values_until_they_are_fitted() {
-    let mut editor = Driver::open(&["carry-wall"]);
+    let mut editor = Driver::with_tall_timeline();
     editor.hover_at(editor.lane("Speed").center());
     editor.event(Event::ModifiersChanged(Modifiers::ALT));
     let unit = MouseWheelUnit::Point;

@@ -11,6 +11,7 @@ fn a_games_scene_asks_and_then_is_all_that_the_panels_show() {
     assert!(
         editor.shows("--nocapture") && editor.shows(folder.path().file_name().unwrap().to_str().unwrap())
     );
+    assert!(editor.shows("Not now") && !editor.shows("Cancel"), "there is one way to say no");
     editor.key(Key::Enter);
     assert!(editor.shows("has not been launched"), "Enter alone must not launch it");
     editor.key(Key::F5);

@@ -3,6 +3,8 @@
 mod compare;
 mod exchange;
 mod explaining;
+mod first_screen;
+mod grid;
 mod jumping;
 mod keyboard;
 mod lanes;

@@ -42,7 +42,7 @@ fn a_new_room_is_named_given_a_doorway_saved_and_checked_with_the_others() {
     for label in ["Choose a scene", "carry-wall"] {
         editor.click(label);
     }
-    editor.until_shown("checks pass here and in 7 more");
+    editor.until_shown("checks pass in 8 scenes");
     editor.enter("Console line", "WalkSpeed 350");
     editor.until_shown("Fails: hall.scene.ron: end_x_cm");
 }

@@ -118,3 +118,15 @@ fn the_highest_step_for_the_wardrobe_is_found_in_a_few_clicks() {
     }
     assert!(editor.workspace().files.question().cloned().is_none(), "a loadout is nothing to save");
 }
+
+#[test]
+fn a_target_that_is_missed_offers_to_find_what_moves_it() {
+    let mut editor = Driver::open(&["carry-wall"]);
+    for label in ["Study", "Solve", "Add a target", "wobble_peak_deg", "Vary something", "Carry.Guard"] {
+        editor.click(label);
+    }
+    editor.enter("wobble_peak_deg target", "20");
+    editor.click("Run the study");
+    editor.click("Find what moves wobble_peak_deg");
+    assert!(editor.shows("Share of the variance of wobble_peak_deg") && editor.shows("Carry.BounceSpin: "));
+}

@@ -136,7 +136,7 @@ fn what_version_1_remembered_still_reads() {
 #[test]
 fn a_value_that_catches_the_crawling_car_is_reported_while_the_stuck_one_is_tuned() {
     let mut editor = Driver::open(&["drive-stuck"]);
-    assert!(editor.shows("checks pass here and in 3 more"));
+    assert!(editor.shows("checks pass in 4 scenes"));
     editor.enter("Recovery.MoveThreshold value", "900");
     editor.until_shown("Fails: drive-crawl: warning");
     editor.query_by_label_contains("Fails: drive-crawl").unwrap().click();

@@ -5,7 +5,7 @@ use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
 use crate::record::{Run, State, Tone};
-use eframe::egui::{Align, Mesh, Rangef, Rect, Shape, Ui};
+use eframe::egui::{Align, Mesh, Rangef, Rect, Shape, Ui, vec2};
 use eframe::emath::GuiRounding;
 
 /// The height of a variant's strip under a band.
@@ -28,7 +28,8 @@ fn stretches(run: &Run, band: usize, axis: Axis, grain: f32) -> Vec<(Rangef, &St
     stretches
 }
 
-pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis) {
+/// Shows a band, and adds the places of its states' names to `texts`.
+pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis, texts: &mut Vec<Rect>) {
     let playback = &cx.workspace.playback;
     let palette = theme::of(ui);
     let run = playback.run();
@@ -63,9 +64,9 @@ pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis) {
             run.catalog.bands[band].states.iter().rfind(|other| other.tone == Tone::Alarm) == Some(state);
         let (inset, strength) = match state.tone {
             Tone::Quiet => (lane.span() / 2.0 - 0.5, 0.5),
-            Tone::Info => (3.5, 0.4),
+            Tone::Info => (lane.span() * 0.2, 0.4),
             Tone::Alarm if is_gravest => (0.0, 1.0),
-            Tone::Good | Tone::Caution | Tone::Alarm => (1.5, 0.45),
+            Tone::Good | Tone::Caution | Tone::Alarm => (lane.span() * 0.09, 0.45),
         };
         let block = Rect::from_x_y_ranges(x.min..=x.max.max(x.min + 2.0), lane.shrink(inset));
         mesh.add_colored_rect(
@@ -74,7 +75,8 @@ pub(super) fn show(ui: &Ui, cx: &Cx, band: usize, rect: Rect, axis: Axis) {
         );
         if state.tone != Tone::Quiet && x.span() > 6.0 * state.name.len() as f32 + 8.0 {
             let colour = if is_gravest { palette.on_accent } else { palette.strong };
-            widgets::text(ui, block, Align::Center, &state.name, theme::SMALL, colour);
+            let width = widgets::text(ui, block, Align::Center, &state.name, theme::SMALL, colour);
+            texts.push(Rect::from_center_size(block.center(), vec2(width, 12.0)));
         }
     }
     ui.painter().set(under, mesh);

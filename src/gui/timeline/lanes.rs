@@ -1,7 +1,7 @@
 //! Which lanes a run has, and how the user has arranged them.
 
 use crate::editor::Playback;
-use crate::record::{Guide, History, Run, Standing, Track};
+use crate::record::{Guide, History, Prominence, Run, Standing, Track};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -22,6 +22,7 @@ pub(super) struct Lane<'a> {
     pub key: String,
     pub title: String,
     pub shown_at_first: bool,
+    pub prominence: Prominence,
     pub content: Content<'a>,
 }
 
@@ -71,11 +72,13 @@ pub(super) fn of(run: &Run) -> Vec<Lane<'_>> {
         key,
         title: title.into(),
         shown_at_first,
+        prominence: Prominence::Plain,
         content,
     };
     let band = |index: usize, shown_at_first| {
         let band = &catalog.bands[index];
-        lane(format!("band {}", band.name), &band.label, shown_at_first, Content::Band(index))
+        let plain = lane(format!("band {}", band.name), &band.label, shown_at_first, Content::Band(index));
+        Lane { prominence: band.prominence, ..plain }
     };
     let (hashed, unasked): (Vec<_>, Vec<_>) =
         (0..catalog.bands.len()).partition(|index| catalog.bands[*index].standing == Standing::Hashed);
@@ -91,12 +94,10 @@ pub(super) fn of(run: &Run) -> Vec<Lane<'_>> {
     };
     let mut lanes: Vec<_> = bands.by_ref().take(catalog.leading_bands).collect();
     lanes.extend(worthy.into_iter().map(|index| band(index, true)));
-    lanes.extend(
-        catalog
-            .plots
-            .iter()
-            .map(|declared| plot(&*declared.title, true, &declared.signals, &declared.guides[..])),
-    );
+    lanes.extend(catalog.plots.iter().map(|declared| Lane {
+        prominence: declared.prominence,
+        ..plot(&*declared.title, true, &declared.signals, &declared.guides[..])
+    }));
     lanes.extend(bands);
     // A game may have made bands of its actions already.
     let controls = run.conditions.input.iter().filter(|(name, _)| catalog.band(name).is_none());

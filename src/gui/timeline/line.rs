@@ -33,6 +33,12 @@ impl LineTicks {
 
     pub fn lane(&self) -> Lane<'_> {
         let title = format!("{}:{} ran", file_name(&self.line.file), self.line.line);
-        Lane { key: LANE_KEY.into(), title, shown_at_first: true, content: Content::Input(&self.history) }
+        Lane {
+            key: LANE_KEY.into(),
+            title,
+            shown_at_first: true,
+            prominence: Default::default(),
+            content: Content::Input(&self.history),
+        }
     }
 }

@@ -5,6 +5,8 @@ mod arrange;
 mod axis;
 mod band;
 mod cover;
+mod event;
+mod heights;
 mod input;
 mod lanes;
 mod line;
@@ -62,11 +64,15 @@ pub(super) struct Timeline {
     pub value_ranges: BTreeMap<String, [f64; 2]>,
     /// The stretch that the user has zoomed to.
     pub zoomed_sec: Option<[f64; 2]>,
+    /// Whether the view was last fitted to an event.
+    is_on_event: bool,
     /// Where a drag that chooses a loop began.
     loop_from_sec: Option<f64>,
     last_playhead_sec: f64,
     /// The moment that was last zoomed to.
     moment: Option<crate::scene::Moment>,
+    /// Where this frame has put text on the time axis, which the playhead must not strike through.
+    texts: Vec<Rect>,
     line_ticks: Option<Arc<line::LineTicks>>,
 }
 
@@ -170,13 +176,13 @@ impl Timeline {
         let (ruler, _) = ui.allocate_exact_size(vec2(area.width(), RULER_HEIGHT), Sense::hover());
         let response = Self::sense(ui, ruler, axis, "ruler", "Time ruler");
         self.interact(ui, cx, &response, axis, true);
-        ruler::show(ui, cx, ruler, axis, &response);
+        self.texts = ruler::show(ui, cx, ruler, axis, &response);
         if !cx.workspace.notes().is_empty() {
             let (rect, _) = ui.allocate_exact_size(vec2(area.width(), BAND_HEIGHT), Sense::hover());
             notes::show(ui, cx, rect, axis);
         }
         self.show_lanes(ui, cx, &lanes, axis);
-        ruler::show_cursors(ui, cx, area, axis);
+        ruler::show_cursors(ui, cx, area, axis, &self.texts);
     }
 
     /// The ticks of the line that is picked, whose lane comes into view as it is.
@@ -218,26 +224,13 @@ impl Timeline {
         if !flat.is_empty() {
             let foot = ui.max_rect().with_min_y(ui.max_rect().bottom() - BAND_HEIGHT);
             self.show_flat(ui, cx, &flat, foot);
+            self.texts.push(foot);
         }
         let height = ui.available_height() - if flat.is_empty() { 0.0 } else { BAND_HEIGHT };
         let bottom = ui.max_rect().bottom();
         let has_pairs = shown.iter().any(|lane| matches!(lane.content, Content::Pairs));
         let pairs = if has_pairs { pairs::in_view(playback.run(), axis) } else { Vec::new() };
-        let band_height =
-            BAND_HEIGHT + band::GHOST_HEIGHT * playback.ghosts().count().saturating_sub(1) as f32;
-        let fixed_height = |lane: &&Lane| match lane.content {
-            Content::Pairs => Some(BAND_HEIGHT + pairs.len() as f32 * pairs::HEIGHT),
-            _ if self.maximised.is_some() => Some(height.max(BAND_HEIGHT)),
-            Content::Plot { .. } => self.chosen_height(lane),
-            Content::Band(_) => Some(self.chosen_height(lane).unwrap_or(band_height)),
-            Content::Input(_) => Some(self.chosen_height(lane).unwrap_or(BAND_HEIGHT)),
-        };
-        let fixed: Vec<_> = shown.iter().map(fixed_height).collect();
-        let room = height - fixed.iter().flatten().sum::<f32>();
-        let least = if cx.focus.is_picture { 38.0 } else { 54.0 };
-        let plot_height = (room / fixed.iter().filter(|height| height.is_none()).count().max(1) as f32)
-            .clamp(least, 260.0)
-            .floor();
+        let heights = self.heights(cx, &shown, pairs.len(), height);
         let bar = if cx.focus.is_picture {
             ScrollBarVisibility::AlwaysHidden
         } else {
@@ -255,8 +248,7 @@ impl Timeline {
                 }
                 let mut allocate =
                     |height| ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover()).0;
-                let rects: Vec<_> =
-                    fixed.iter().map(|height| allocate(height.unwrap_or(plot_height))).collect();
+                let rects: Vec<_> = heights.into_iter().map(&mut allocate).collect();
 
                 for (index, rect) in rects.iter().enumerate() {
                     if self.revealed.take_if(|key| *key == shown[index].key).is_some() {
@@ -291,7 +283,7 @@ impl Timeline {
         let mut range = None;
         match &lane.content {
             Content::Pairs => pairs::show(ui, cx, pairs, rect, axis),
-            Content::Band(index) => band::show(ui, cx, *index, rect, axis),
+            Content::Band(index) => band::show(ui, cx, *index, rect, axis, &mut self.texts),
             Content::Input(history) => input::show(ui, cx, &lane.title, history, rect, axis),
             Content::Plot { signals, guides } => {
                 let plot = plot::Shown {
@@ -300,7 +292,7 @@ impl Timeline {
                     guides,
                     range: self.value_ranges.get(&lane.key).copied(),
                 };
-                range = Some(plot::show(ui, cx, plot, rect, axis));
+                range = Some(plot::show(ui, cx, plot, rect, axis, &mut self.texts));
             }
         }
         let response = Self::sense(ui, rect, axis, &lane.key, &format!("{} lane", lane.title));

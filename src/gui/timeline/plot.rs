@@ -155,13 +155,14 @@ pub(super) struct Shown<'a> {
     pub range: Option<[f64; 2]>,
 }
 
-/// Shows a plot. Returns the range of values that is in view.
+/// Shows a plot, and adds the places of its labels to `texts`. Returns the range of values that is in view.
 pub(super) fn show(
     ui: &mut Ui,
     cx: &Cx,
     Shown { title, signals, guides, range }: Shown,
     rect: Rect,
     axis: Axis,
+    texts: &mut Vec<Rect>,
 ) -> [f64; 2] {
     let playback = &cx.workspace.playback;
     let palette = theme::of(ui);
@@ -251,9 +252,10 @@ pub(super) fn show(
         let galley = lay_out(number + if value == cap { " or more" } else { "" });
         let place = eframe::egui::Align2::LEFT_CENTER
             .anchor_size(pos2(frame.left() + 3.0, y_of(value)), galley.size());
-        ui.painter().rect_filled(place.expand2(vec2(2.0, -1.0)), 2.0, palette.sunken.gamma_multiply(0.8));
+        ui.painter().rect_filled(place.expand2(vec2(2.0, -1.0)), 2.0, palette.sunken);
         ui.painter().galley(place.min, galley, palette.weak);
         cover.mark(place);
+        texts.push(place);
     }
     for (name, value) in
         levels.iter().filter(|(name, value)| !name.is_empty() && (low..=high).contains(value))
@@ -261,7 +263,10 @@ pub(super) fn show(
         let galley = lay_out(format!("{name} {}", widgets::number(*value)));
         // With no free place it is left out. Pointing at the lane still reads it.
         if let Some(place) = cover.take(y_of(*value), galley.size() - vec2(0.0, 3.0)) {
+            // Another guide may run through its place.
+            ui.painter().rect_filled(place, 0.0, palette.sunken);
             ui.painter().galley(place.min - vec2(0.0, 1.5), galley, palette.weak);
+            texts.push(place);
         }
     }
     [low, high]

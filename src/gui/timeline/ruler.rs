@@ -7,7 +7,9 @@ use crate::gui::theme::{self, PAD};
 use crate::gui::widgets;
 use crate::record::{Departure, Fold, Run, Tone};
 use crate::text::rounded;
-use eframe::egui::{Align, Align2, Id, Painter, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use eframe::egui::{
+    Align, Align2, Id, Painter, Rangef, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2,
+};
 
 const MARKER_WIDTH: f32 = 6.0;
 /// The most events looked at for one marker, which keeps a long run as cheap as a short one.
@@ -23,7 +25,8 @@ fn gravest(run: &Run, ticks: std::ops::Range<usize>) -> Option<&Fold> {
         .min_by_key(|fold| std::cmp::Reverse(run.rule(&fold.first.why).tone))
 }
 
-pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response) {
+/// Shows the ruler. Returns the places of its times.
+pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response) -> Vec<Rect> {
     let playback = &cx.workspace.playback;
     let palette = theme::of(ui);
     let run = playback.run();
@@ -40,19 +43,21 @@ pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response
 
     let painter = ui.painter().with_clip_rect(Rect::from_x_y_ranges(axis.x.expand(6.0), rect.y_range()));
     let step_sec = widgets::round_step(axis.span_sec() * 64.0 / f64::from(axis.x.span()));
+    let mut texts = Vec::new();
     for index in (axis.sec[0] / step_sec) as i64..=(axis.sec[1] / step_sec) as i64 {
         let time_sec = index as f64 * step_sec;
         let top = rect.top();
         let x = axis.x_of(time_sec);
         painter.vline(x, top + 3.0..=top + 15.0, (1.0, palette.hovered));
         if x + 30.0 < axis.x.max && x >= axis.x.min - 1.0 {
-            painter.text(
+            let text = rounded(time_sec, 3) + " s";
+            texts.push(painter.text(
                 pos2(x + 4.0, top + 9.0),
                 Align2::LEFT_CENTER,
-                rounded(time_sec, 3) + " s",
+                text,
                 theme::SMALL,
                 palette.weak,
-            );
+            ));
         }
     }
     let mut pointed = None;
@@ -65,9 +70,26 @@ pub(super) fn show(ui: &Ui, cx: &Cx, rect: Rect, axis: Axis, response: &Response
     if let Some(fold) = pointed {
         response.clone().on_hover_text_at_pointer(run.sentence(&fold.first.why));
     }
+    texts
 }
 
-pub(super) fn show_cursors(ui: &Ui, cx: &Cx, area: Rect, axis: Axis) {
+/// The pieces of an upright line at `x` that cross none of these texts.
+fn clear_of(texts: &[Rect], x: f32, whole: Rangef) -> Vec<Rangef> {
+    let mut crossed: Vec<_> =
+        texts.iter().filter(|text| text.x_range().contains(x)).map(Rect::y_range).collect();
+    crossed.sort_by(|a, b| a.min.total_cmp(&b.min));
+    let mut pieces = Vec::new();
+    let mut top = whole.min;
+    for gap in crossed.into_iter().chain([Rangef::point(whole.max)]) {
+        if gap.min > top {
+            pieces.push(Rangef::new(top, gap.min.min(whole.max)));
+        }
+        top = top.max(gap.max);
+    }
+    pieces
+}
+
+pub(super) fn show_cursors(ui: &Ui, cx: &Cx, area: Rect, axis: Axis, texts: &[Rect]) {
     let playback = &cx.workspace.playback;
     let palette = theme::of(ui);
     let painter = ui.painter().with_clip_rect(Rect::from_x_y_ranges(axis.x.expand(5.0), area.y_range()));
@@ -104,7 +126,9 @@ pub(super) fn show_cursors(ui: &Ui, cx: &Cx, area: Rect, axis: Axis) {
         painter.extend(eframe::egui::Shape::dotted_line(&ends, palette.text, 5.0, 0.8));
     }
     let x = x_of_tick(playback.transport.time_sec);
-    painter.vline(x, area.y_range(), (1.0, palette.strong));
+    for piece in clear_of(texts, x, area.y_range()) {
+        painter.vline(x, piece, (1.0, palette.strong));
+    }
     painter.rect_filled(
         Rect::from_center_size(pos2(x, area.top() + 4.0), vec2(7.0, 8.0)),
         2.0,

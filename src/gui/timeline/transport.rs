@@ -9,7 +9,6 @@ use crate::gui::{theme, widgets};
 use eframe::egui::{Align, Id, Layout, Sense, Ui, vec2};
 
 const SPEEDS: [f64; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
-const RATES_HZ: [u32; 7] = [20, 30, 50, 60, 120, 144, 240];
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], timeline: &mut Timeline) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), theme::BAR), Sense::hover());
@@ -32,6 +31,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], timeline: &mut Time
         (Action::Loop, Icon::Loop),
         (Action::Measure, Icon::Measure),
         (Action::FitTime, Icon::Fit),
+        (Action::FitEvent, Icon::FitEvent),
         (Action::AddNote, Icon::Note),
     ] {
         action.icon_button(ui, cx, icon);
@@ -71,8 +71,12 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], timeline: &mut Time
         let rate = |hz| format!("{hz} Hz");
         let names = ("Tick rate", "Ticks a second. A feel should hold at every rate that the game runs at");
         if playback.abilities().replays {
-            let picked =
-                widgets::choose(ui, names, &rate(playback.run().hz), RATES_HZ.map(|hz| (rate(hz), hz)));
+            let picked = widgets::choose(
+                ui,
+                names,
+                &rate(playback.run().hz),
+                widgets::RATES_HZ.map(|hz| (rate(hz), hz)),
+            );
             if let Some(hz) = picked {
                 cx.ask(Command::SetTickRate(hz));
             }

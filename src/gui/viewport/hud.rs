@@ -14,6 +14,9 @@ use crate::record::{Status, Tone, Why};
 use eframe::egui::*;
 
 const LINE: f32 = 18.0;
+const READOUT_WIDTH: f32 = 150.0;
+/// The room for Apply and Back.
+const BUTTONS_WIDTH: f32 = 108.0;
 /// How long a note stays up after its moment.
 const NOTE_SEC: f64 = 1.5;
 
@@ -27,7 +30,7 @@ impl Hud {
     /// Paints a plate that keeps text readable over any picture. Returns the room on it.
     pub fn plate(&mut self, ui: &Ui, rect: Rect) -> Rect {
         self.taken.push(rect);
-        ui.painter().rect_filled(rect, 5.0, theme::of(ui).panel.gamma_multiply(0.85));
+        ui.painter().rect_filled(rect, 5.0, theme::of(ui).panel);
         rect.shrink2(vec2(PAD, 3.0))
     }
 
@@ -88,7 +91,8 @@ fn show_readout(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {
     if lines.is_empty() {
         return;
     }
-    let room = hud.plate(ui, Rect::from_min_size(inner.min, vec2(150.0, LINE * lines.len() as f32 + 6.0)));
+    let room =
+        hud.plate(ui, Rect::from_min_size(inner.min, vec2(READOUT_WIDTH, LINE * lines.len() as f32 + 6.0)));
     for (index, (signal, value)) in lines.into_iter().enumerate() {
         let mut columns =
             Columns(Rect::from_min_size(room.min + vec2(0.0, LINE * index as f32), vec2(room.width(), LINE)));
@@ -167,7 +171,7 @@ fn show_keys(ui: &Ui, hud: &mut Hud, cx: &Cx, foot: Rect, legend: Rect) {
     let size = galley.size() + vec2(2.0 * PAD, 8.0);
     let place = match legend.right() + 6.0 + size.x <= foot.right() {
         true => Align2::RIGHT_BOTTOM.anchor_size(foot.max, size),
-        false => Align2::LEFT_BOTTOM.anchor_size(legend.min - vec2(0.0, 3.0), size),
+        false => Align2::RIGHT_BOTTOM.anchor_size(pos2(foot.right(), legend.top() - 3.0), size),
     };
     ui.painter().galley(hud.plate(ui, place).min + vec2(0.0, 1.0), galley, palette.text);
 }
@@ -221,30 +225,37 @@ fn show_banners(ui: &Ui, hud: &mut Hud, cx: &Cx, inner: Rect) {
     }
 }
 
-/// Says that the run on show is a study's, and not the document's own.
+/// Says that the run on show is a study's or a cell's of the grid, and not the document's own.
 fn show_trial(ui: &mut Ui, hud: &mut Hud, cx: &mut Cx, inner: Rect) {
-    let Some(trial) = cx.workspace.document.trial.as_ref().filter(|_| !cx.focus.is_picture) else {
+    let document = &cx.workspace.document;
+    let (verb, trial) =
+        document.trial.as_ref().map_or(("Watching", &document.watched), |trial| ("Trying", trial));
+    if trial.is_empty() || cx.focus.is_picture {
         return;
-    };
-    let bar = Rect::from_x_y_ranges(inner.x_range(), inner.bottom() - 92.0..=inner.bottom() - 62.0);
+    }
     let palette = theme::of(ui);
+    let values: Vec<_> = trial.iter().map(|(knob, value)| knob.describe(value)).collect();
+    let text = format!("{verb} {}", values.join(", "));
+    let width = ui.painter().layout_no_wrap(text.clone(), theme::BODY, palette.strong).size().x
+        + BUTTONS_WIDTH
+        + 3.0 * PAD;
+    // The handles' buttons may be in that corner.
+    let top = inner.top() + if cx.focus.selection.is_some() { 30.0 } else { 0.0 };
+    let size = vec2(width.min(inner.width() - READOUT_WIDTH - PAD).max(BUTTONS_WIDTH + 2.0 * PAD), 30.0);
+    let bar = Align2::RIGHT_TOP.anchor_size(pos2(inner.right(), top), size);
     ui.painter().rect(bar, 5.0, palette.wash(palette.accent), (1.0, palette.accent), StrokeKind::Inside);
     hud.taken.push(bar);
     let mut columns = Columns(bar.shrink2(vec2(PAD, 0.0)));
-    let buttons = &mut widgets::cell(ui, columns.right(108.0), Id::unique("trial"));
-    if buttons.button("Apply").on_hover_text("Make these values your own; Undo takes it back").clicked() {
+    let buttons = &mut widgets::cell(ui, columns.right(BUTTONS_WIDTH), Id::unique("trial"));
+    if buttons.button("Apply").on_hover_text("Make these your own; Undo takes it back").clicked() {
         cx.ask(Command::Adopt(trial.clone()));
     }
-    if buttons.button("Back").on_hover_text("Show the run with your own values again").clicked() {
+    if buttons
+        .button("Back")
+        .on_hover_text("Show the run with your own values, item and rate again")
+        .clicked()
+    {
         cx.ask(Command::Try(None));
     }
-    let values: Vec<_> = trial.iter().map(|(knob, value)| format!("{} {value}", knob.short_name())).collect();
-    widgets::text(
-        ui,
-        columns.0,
-        Align::Min,
-        &format!("Trying {}", values.join(", ")),
-        theme::BODY,
-        palette.strong,
-    );
+    widgets::text(ui, columns.0, Align::Min, &text, theme::BODY, palette.strong);
 }

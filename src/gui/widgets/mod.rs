@@ -10,6 +10,9 @@ use crate::record::Tone;
 use eframe::egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
 use eframe::egui::*;
 
+/// The tick rates that every list of them offers.
+pub(super) const RATES_HZ: [u32; 7] = [20, 30, 50, 60, 120, 144, 240];
+
 /// Lets a panel fill its space, with no gap between its rows.
 pub(super) fn tight(ui: &mut Ui) -> &mut Ui {
     ui.spacing_mut().item_spacing.y = 0.0;

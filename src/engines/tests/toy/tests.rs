@@ -66,10 +66,15 @@ fn its_metrics_are_solved_for_its_errors_fail_a_run_and_its_scene_is_saved() {
     let (mut workspace, project) = launched();
     let setup = workspace.playback.setup(&workspace.document).unwrap();
     let varies = vec![Vary::parse("jump_speed=1:9", &setup).unwrap()];
-    workspace
-        .run(Command::StartStudy(StudyRequest::Solve { varies, targets: vec!["jump_1_apex_m=4".into()] }));
-    let StudyResult::Solve(solution) = &workspace.analysis.study.as_ref().unwrap().result else { panic!() };
-    assert!((solution.point[0].number().unwrap() - 8.0).abs() < 0.05, "{solution:?}");
+    workspace.run(Command::StartStudy(StudyRequest::Solve {
+        varies,
+        targets: vec![crate::study::solve::Target::parse("jump_1_apex_m=4").unwrap()],
+        scope: Default::default(),
+    }));
+    let StudyResult::Solve(_, solution) = &workspace.analysis.study.as_ref().unwrap().result else {
+        panic!()
+    };
+    assert!((solution.after.moves[0].1.number().unwrap() - 8.0).abs() < 0.05, "{solution:?}");
 
     workspace.type_line("gravity 0");
     assert_eq!(

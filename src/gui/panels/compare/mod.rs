@@ -28,17 +28,17 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx, parting: &mut KnownParting)
                 Action::KeepVariant.button(ui, cx, "Keep current");
                 show_additions(ui, cx);
             });
-            if !variants.is_empty() {
-                show_alignment(ui, cx);
-                Action::Blind.button(ui, cx, "Blind trial");
-            }
+            // These are there from the start, so that the first variant moves nothing.
+            ui.add_enabled_ui(!variants.is_empty(), |ui| Action::Blind.button(ui, cx, "Blind trial"));
+            ui.end_row();
+            ui.add_enabled_ui(!variants.is_empty(), |ui| show_alignment(ui, cx));
         })
     });
     if let Some(verdict) = &cx.workspace.playback.sides.verdict {
         widgets::hint(ui, verdict);
     }
     if variants.is_empty() {
-        let text = "Keep the current values, then change one. Or add a preset, another item or a recording. \
+        let text = "Keep the current values, then change one. Or add a preset, another item or rate, or a recording. \
                     Each variant is a ghost in the viewport and a dashed curve in the plots.";
         return widgets::hint(ui, text);
     }
@@ -74,6 +74,14 @@ fn show_additions(ui: &mut Ui, cx: &mut Cx) {
             }
             offer(ui, name, add(VariantCommand::AddLoadout(name.into())));
         }
+        if cx.workspace.playback.abilities().replays {
+            ui.weak("Another tick rate");
+            for hz in
+                crate::study::rates::RATES_HZ.into_iter().filter(|hz| *hz != cx.workspace.playback.run().hz)
+            {
+                offer(ui, &format!("At {hz} Hz"), add(VariantCommand::AddRate(hz)));
+            }
+        }
         if !cx.workspace.playback.abilities().reads_built_in_cvars {
             return;
         }
@@ -83,7 +91,7 @@ fn show_additions(ui: &mut Ui, cx: &mut Cx) {
         }
     };
     widgets::dropdown(ui, "Add a variant", "Add", menu)
-        .on_hover_text("Compare with a preset, another item or a recording");
+        .on_hover_text("Compare with a preset, another item, another tick rate or a recording");
 }
 
 fn show_alignment(ui: &mut Ui, cx: &mut Cx) {
@@ -149,9 +157,9 @@ fn show_tables(ui: &mut Ui, cx: &mut Cx, columns: &[Column]) {
     let shown = (Cow::Borrowed(&run.conditions.cvars[..]), run.tick_at(time_sec));
     let cvars: Vec<(Cow<[RunCVar]>, _)> = cvars.chain([shown]).collect();
     let values = value_rows(&cvars.iter().map(|(cvars, tick)| (&**cvars, *tick)).collect::<Vec<_>>());
-    if values.is_empty() {
+    if columns.iter().all(|(variant, _)| variant.has_values() && variant.hz.is_none()) && values.is_empty() {
         widgets::hint(ui, "The values are the same. Change one to see what it does.");
-    } else {
+    } else if !values.is_empty() {
         table.heading(ui, "Values");
     }
     for row in &values {

@@ -1,7 +1,7 @@
 //! The list of variants: each one's name, how it is lined up, and its buttons.
 
 use super::Column;
-use crate::editor::{Command, VariantCommand, VariantSource};
+use crate::editor::{Command, Variant, VariantCommand, VariantSource};
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
@@ -59,18 +59,39 @@ fn show_variant(ui: &mut Ui, cx: &mut Cx, column @ (variant, _): &Column) {
             VariantCommand::Swap(slot),
         );
     }
-    if cx.workspace.document.aligned_on.is_some() || column.1.is_none() {
-        show_placing(ui, cx, row.right(104.0).shrink2(vec2(2.0, 0.0)), column);
+    if variant.is_replayed() {
+        show_rate(ui, cx, row.right(74.0).shrink2(vec2(2.0, 0.0)), variant);
     }
     let cell = &mut widgets::cell(ui, row.0, Id::unique(("variant name", slot)));
     let (field, name) = widgets::typed(cell, &format!("Name of variant {letter}"), &variant.name, Align::Min);
     field.on_hover_text(match &variant.source {
         VariantSource::Values(_) => "The open scene and input, under these values",
         VariantSource::Loadout(_) => "The open scene, input and values, with this item",
+        VariantSource::Current => "The open scene, input and values, at this tick rate",
         VariantSource::Run(_) => "A run that is over. No edit changes it",
     });
     if let Some(name) = name {
         cx.ask(Command::Variant(VariantCommand::Rename(slot, name)));
+    }
+    // A ghost that is on its way gets no line, or the rows would jump with every edit.
+    let is_missing = column.1.is_none() && cx.workspace.playback.progress().is_none();
+    if cx.workspace.document.aligned_on.is_some() || is_missing {
+        let mut line = Columns::of(&widgets::row(ui, ROW, Sense::hover(), false, String::new));
+        line.left(20.0);
+        show_placing(ui, cx, line.left(120.0), column);
+    }
+}
+
+fn show_rate(ui: &mut Ui, cx: &mut Cx, rect: Rect, variant: &Variant) {
+    let label = |hz: Option<u32>| hz.map_or("Same".into(), |hz| format!("{hz} Hz"));
+    let choices = [None].into_iter().chain(widgets::RATES_HZ.map(Some)).map(|hz| (label(hz), hz));
+    let cell = &mut widgets::cell(ui, rect, Id::unique(("variant rate", variant.slot)));
+    let names = (
+        &*format!("Tick rate of variant {}", variant.letter()),
+        "The tick rate that it is replayed at: its own, or the same as the run on show",
+    );
+    if let Some(hz) = widgets::choose(cell, names, &label(variant.hz), choices) {
+        cx.ask(Command::Variant(VariantCommand::SetRate(variant.slot, hz)));
     }
 }
 
@@ -93,7 +114,7 @@ fn show_placing(ui: &mut Ui, cx: &mut Cx, rect: Rect, (variant, ghost): &Column)
             None => ("no ghost", "It cannot be played in this scene"),
         };
         ui.interact(rect, id, Sense::hover()).on_hover_text(why);
-        widgets::text(ui, rect, Align::Max, note, theme::SMALL, palette.caution);
+        widgets::text(ui, rect, Align::Min, note, theme::SMALL, palette.caution);
         return;
     };
     let each = playback.occurrences_sec(variant.slot).iter().zip(1..);

@@ -97,16 +97,19 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
     }
 }
 
-/// The buttons at a dialog's foot, the main one first.
-pub(super) fn buttons(ui: &mut Ui, choices: Vec<(&str, Answer)>) -> Option<Answer> {
+/// The buttons at a dialog's foot: the main one first, and Cancel last.
+pub(super) fn buttons(ui: &mut Ui, mut choices: Vec<(&str, Answer)>) -> Option<Answer> {
+    choices.push(("Cancel", Answer::Cancel));
+    button_row(ui, choices)
+}
+
+fn button_row(ui: &mut Ui, choices: Vec<(&str, Answer)>) -> Option<Answer> {
     ui.add_space(theme::PAD);
     let palette = theme::of(ui);
     let mut answer = None;
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for (index, (label, choice)) in
-                choices.into_iter().chain([("Cancel", Answer::Cancel)]).enumerate()
-            {
+            for (index, (label, choice)) in choices.into_iter().enumerate() {
                 let main = || Button::new(RichText::new(label).color(palette.on_accent)).fill(palette.accent);
                 let button = if index == 0 { main() } else { Button::new(label) };
                 let button = ui.add(button.min_size([70.0, 24.0].into()));
@@ -240,6 +243,10 @@ impl Dialogs {
         ) {
             choices.reverse();
         }
-        buttons(ui, choices)
+        // Here no and Cancel would be one answer.
+        match question {
+            Question::Launch(_) | Question::NotKept(_) => button_row(ui, choices),
+            _ => buttons(ui, choices),
+        }
     }
 }

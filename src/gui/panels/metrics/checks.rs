@@ -14,7 +14,7 @@ pub(super) fn show_all_pass(ui: &Ui, cx: &Cx, rect: Rect) {
     let others = &cx.workspace.analysis.other_scenes.checked;
     let text = match others.len() {
         count @ 1.. if others.iter().all(|other| other.failures.is_empty()) => {
-            format!("checks pass here and in {count} more")
+            format!("checks pass in {} scenes", count + 1)
         }
         _ => "this scene's checks pass".into(),
     };
@@ -118,7 +118,7 @@ pub(super) fn show_problems(ui: &mut Ui, cx: &mut Cx) {
     }
 }
 
-fn detail_of(check: &Checked) -> String {
+pub(in crate::gui::panels) fn detail_of(check: &Checked) -> String {
     format!("expected {}, measured {}", check.expectation.bounds(), widgets::measured(check.measured, ""))
 }
 

@@ -5,6 +5,8 @@ mod field;
 mod selection;
 mod signals;
 
+pub(super) use checks::detail_of;
+
 use crate::editor::Command;
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;

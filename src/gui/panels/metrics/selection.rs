@@ -11,6 +11,9 @@ use crate::record::{OwnMetric, Run, Signal, split_unit};
 use crate::text::rounded;
 use eframe::egui::{Align, Id, Sense, Ui};
 
+/// The room that is left for the statistics' names, with the row's padding.
+const NAME_WIDTH: f32 = 112.0;
+
 /// Each statistic's label, the word for it in a metric's name, and its expression, in which `{}` stands
 /// for the signal and the window.
 const STATISTICS: [(&str, &str, &str); 5] = [
@@ -64,12 +67,12 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx) {
         let button = widgets::padded(ui, |ui| ui.button(Action::Moment.label()));
         Action::Moment.offer(button, cx);
     }
-    let width = (heading.0.width() * 0.45).clamp(56.0, 80.0);
+    let width = ((ui.available_width() - NAME_WIDTH) / signals.len().max(1) as f32).clamp(56.0, 80.0);
     let mut columns = Columns::of(&widgets::row(ui, 16.0, Sense::hover(), false, String::new));
     for signal in signals.iter().rev() {
         widgets::text(ui, columns.right(width), Align::Max, &signal.label, theme::SMALL, palette.weak);
     }
-    widgets::text(ui, columns.0, Align::Min, "Click one to keep it", theme::SMALL, palette.weak);
+    widgets::text(ui, columns.0, Align::Min, "Click to keep one", theme::SMALL, palette.weak);
     for (label, word, pattern) in STATISTICS {
         let mut columns = Columns::of(&widgets::row(ui, 20.0, Sense::hover(), false, || label.into()));
         for signal in signals.iter().rev() {

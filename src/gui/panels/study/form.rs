@@ -1,6 +1,7 @@
 //! What a study is to vary, and what it is to look for.
 
 use super::Mode;
+use super::solving::Solving;
 use crate::cvar::Kind;
 use crate::editor::StudyRequest;
 use crate::gui::focus::Selection;
@@ -14,7 +15,7 @@ use crate::scene::SceneActor;
 use crate::study::{Domain, Knob, Setup, Vary};
 use eframe::egui::{Align, Id, Sense, Ui, vec2};
 
-const FIELD_WIDTH: f32 = 58.0;
+pub(super) const FIELD_WIDTH: f32 = 58.0;
 const MAX_RANKED_AT_FIRST: usize = 40;
 const SAMPLES: [usize; 4] = [64, 256, 1024, 4096];
 
@@ -24,9 +25,7 @@ pub(super) struct Form {
     actor: String,
     pub swept: Vec<Vary>,
     ranked: Vec<Vary>,
-    solved: Vec<Vary>,
-    /// Each metric with its value as it was typed.
-    targets: Vec<(String, String)>,
+    pub solving: Solving,
     pub metric: String,
     samples: usize,
     /// The forms of the mechanics that were open before.
@@ -62,7 +61,7 @@ fn removable(ui: &mut Ui, name: &str, shown: &str) -> Option<Columns> {
     (!is_removed).then_some(columns)
 }
 
-fn field(
+pub(super) fn field(
     ui: &mut Ui,
     columns: &mut Columns,
     width: f32,
@@ -147,7 +146,7 @@ impl Form {
         if self.actor == actor {
             // A metric of the user's may have been removed, or have been another scene's.
             let is_known = |metric: &str| scope.metric_names().any(|name| name == metric);
-            self.targets.retain(|(metric, _)| is_known(metric));
+            self.solving.targets.retain(|target| is_known(&target.metric));
             if !is_known(&self.metric) {
                 self.metric = metric.into();
             }
@@ -167,8 +166,7 @@ impl Form {
                 _ => cvars.iter().filter_map(|name| whole(name)).collect(),
             },
             ranked: numbers().take(MAX_RANKED_AT_FIRST).collect(),
-            solved: Vec::new(),
-            targets: Vec::new(),
+            solving: Solving::default(),
             metric: metric.into(),
             samples: SAMPLES[0],
             earlier: Vec::new(),
@@ -180,7 +178,7 @@ impl Form {
         match mode {
             Mode::Sweep => Some(&mut self.swept),
             Mode::Sensitivity => Some(&mut self.ranked),
-            Mode::Solve => Some(&mut self.solved),
+            Mode::Solve => Some(&mut self.solving.varies),
             Mode::Rates => None,
         }
     }
@@ -193,39 +191,14 @@ impl Form {
                 metric: self.metric.clone(),
                 samples: self.samples,
             },
-            Mode::Solve => StudyRequest::Solve {
-                varies: self.solved.clone(),
-                targets: self.targets.iter().map(|(name, value)| format!("{name}={value}")).collect(),
-            },
+            Mode::Solve => self.solving.request(),
             Mode::Rates => StudyRequest::Rates,
         }
     }
 
     pub fn show_rows(&mut self, ui: &mut Ui, cx: &mut Cx, mode: Mode) {
         if mode == Mode::Solve {
-            if self.targets.is_empty() || self.solved.is_empty() {
-                widgets::hint(
-                    ui,
-                    "Add a target, such as a settling time, and the values that may move to reach it.",
-                );
-            }
-            self.targets.retain_mut(|(metric, value)| {
-                let Some(mut columns) = removable(ui, metric, &format!("Target: {metric}")) else {
-                    return false;
-                };
-                let typed = field(
-                    ui,
-                    &mut columns,
-                    FIELD_WIDTH,
-                    &format!("{metric} target"),
-                    "The value that it should have",
-                    value,
-                );
-                if let Some(typed) = typed {
-                    *value = typed;
-                }
-                true
-            });
+            self.solving.show(ui, cx);
         }
         if self.varies(mode).is_some_and(|varies| !varies.is_empty()) {
             let mut columns = Columns::of(&widgets::row(ui, 16.0, Sense::hover(), false, String::new));
@@ -268,7 +241,7 @@ impl Form {
             let unused = names
                 .filter(|name| varies.iter().all(|vary| vary.knob.name() != name))
                 .map(|name| (name.clone(), name));
-            let help = "A CVar, a rate, a game's seed, or a number of the actor. Select a body to be offered its numbers too";
+            let help = "A CVar, a rate, a game's seed, the loadout, or a number of the actor. Select a body to be offered its numbers too";
             let picked = widgets::choose(ui, ("Vary something", help), "Vary", unused);
             if let Some(vary) = picked.and_then(|name| Vary::parse(&name, setup).ok()) {
                 varies.push(vary);
@@ -278,11 +251,7 @@ impl Form {
             && let Some(metric) =
                 widgets::choose(ui, ("Add a target", "A metric to aim for"), "Target", metrics())
         {
-            self.targets.retain(|(other, _)| *other != metric);
-            self.targets.push((
-                metric.into(),
-                widgets::number(cx.workspace.playback.run().metric(metric).unwrap_or(0.0)),
-            ));
+            self.solving.add_target(metric, cx.workspace);
         }
         if matches!(mode, Mode::Sweep | Mode::Sensitivity) {
             let picked = widgets::choose(

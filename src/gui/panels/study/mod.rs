@@ -2,9 +2,10 @@
 
 mod form;
 mod reports;
+mod solving;
 mod sweep;
 
-use crate::editor::{Command, Study, StudyRequest, StudyResult, Workspace};
+use crate::editor::{Command, SolveScope, Study, StudyRequest, StudyResult, Workspace};
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets;
@@ -35,7 +36,7 @@ const MODES: [(Mode, &str, &str); 4] = [
     (
         Mode::Solve,
         "Solve",
-        "Searches the ranges for values that give the targets and keep the scene's checks.",
+        "Searches the ranges for the fewest changes that give the targets and keep the checks.",
     ),
     (
         Mode::Rates,
@@ -73,11 +74,25 @@ impl StudyPanel {
         Some(self.form.request(Mode::Sweep))
     }
 
+    /// Turns to solving for every cell of the grid, with the grid's metric as a first target.
+    pub fn solve_grid(&mut self, workspace: &Workspace) {
+        let Ok(setup) = workspace.playback.setup(&workspace.document) else { return };
+        self.form.suit(&setup, workspace.playback.run());
+        self.mode = Mode::Solve;
+        let solving = &mut self.form.solving;
+        solving.scope = SolveScope::Grid;
+        let metric = workspace.document.grid_choice().metric;
+        if solving.targets.is_empty() && workspace.playback.run().metric(&metric).is_some() {
+            solving.add_target(&metric, workspace);
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let Ok(setup) = cx.workspace.playback.setup(&cx.workspace.document) else {
             return widgets::hint(ui, "This scene cannot be run as it is.");
         };
         self.form.suit(&setup, cx.workspace.playback.run());
+        self.form.solving.follow_tuning(cx.workspace, &setup);
         widgets::padded(ui, |ui| {
             ui.horizontal(|ui| {
                 for (mode, label, help) in MODES {
@@ -89,7 +104,8 @@ impl StudyPanel {
         });
         let study =
             cx.workspace.analysis.study.as_ref().filter(|study| Mode::of(&study.request) == self.mode);
-        let height = ui.available_height() * if study.is_some() { 0.22 } else { 0.6 };
+        let height =
+            ui.available_height() * if study.is_some() && self.mode != Mode::Solve { 0.22 } else { 0.5 };
         ScrollArea::vertical().id_salt("study form").max_height(height.max(4.0 * ROW)).show(ui, |ui| {
             self.form.show_rows(ui, cx, self.mode);
         });
@@ -121,8 +137,23 @@ impl StudyPanel {
                 self.view.show(ui, cx, &mut self.form.metric, swept)
             }
             StudyResult::Sensitivity(metric, ranking) => reports::ranking(ui, cx, study, *metric, ranking),
-            StudyResult::Solve(solution) => reports::solution(ui, cx, study, solution),
+            StudyResult::Solve(goal, solution) => {
+                if let Some(target) = goal.targets.first().filter(|_| !solution.is_met) {
+                    self.offer_ranking(ui, cx, &target.metric);
+                }
+                reports::solution(ui, cx, goal, solution)
+            }
             StudyResult::Rates(rows) => reports::rates(ui, rows),
+        }
+    }
+
+    /// Offers to find the values that move a metric, since those that were varied did not get it there.
+    fn offer_ranking(&mut self, ui: &mut Ui, cx: &mut Cx, metric: &str) {
+        let button = widgets::padded(ui, |ui| ui.button(format!("Find what moves {metric}")));
+        if button.on_hover_text("Rank every value by its effect, to know which to add under Vary").clicked() {
+            self.mode = Mode::Sensitivity;
+            self.form.metric = metric.into();
+            cx.ask(Command::StartStudy(self.form.request(Mode::Sensitivity)));
         }
     }
 
@@ -144,7 +175,7 @@ impl StudyPanel {
             ui.add(bar).accessible_name("Study progress");
             return ui.ctx().request_repaint_after_secs(0.1);
         }
-        let is_ready = !matches!(self.form.request(self.mode), StudyRequest::Solve { varies, targets } if varies.is_empty() || targets.is_empty());
+        let is_ready = !matches!(self.form.request(self.mode), StudyRequest::Solve { varies, targets, .. } if varies.is_empty() || targets.is_empty());
         let run = ui.add_enabled(
             is_ready,
             Button::new(RichText::new("Run").color(palette.on_accent)).fill(palette.accent),

@@ -8,7 +8,7 @@ use crate::gui::widgets::{self, Columns};
 use crate::record::Tone;
 use crate::study::rates::{RATES_HZ, RateRow, Series};
 use crate::study::sensitivity::Ranking;
-use crate::study::solve::Solution;
+use crate::study::solve::{Goal, Solution, Target};
 use eframe::egui::{Align, Button, Rect, ScrollArea, Sense, Ui};
 
 pub(super) fn ranking(ui: &mut Ui, cx: &mut Cx, study: &Study, metric: usize, ranking: &Ranking) {
@@ -47,11 +47,17 @@ pub(super) fn ranking(ui: &mut Ui, cx: &mut Cx, study: &Study, metric: usize, ra
     });
 }
 
-pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, study: &Study, solution: &Solution) {
+pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, goal: &Goal, solution: &Solution) {
     let palette = theme::of(ui);
-    let trial = study.experiment.settings(&solution.point);
+    let trial = solution.settings(goal);
     widgets::padded(ui, |ui| {
-        ui.colored_label(if solution.is_met { palette.good } else { palette.caution }, solution.verdict());
+        ui.colored_label(
+            if solution.is_met { palette.good } else { palette.caution },
+            solution.verdict(goal),
+        );
+        if trial.is_empty() && !solution.is_met {
+            return;
+        }
         ui.horizontal_wrapped(|ui| {
             if ui.button("Watch it").on_hover_text("Show this run, and change nothing").clicked() {
                 cx.ask(Command::Try(Some(trial.clone())));
@@ -73,23 +79,36 @@ pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, study: &Study, solution: &Solut
                     crate::gui::action::Action::SavePresetAs.into(),
                 ]);
             }
-            let keep = ui.add_enabled(solution.is_met, Button::new("Keep as a check"));
-            if keep.on_hover_text("Apply them, and have the scene expect each target from now on").clicked() {
+            let shown = cx.workspace.shown_input().title();
+            let is_here = |target: &&Target| target.holds_in(&shown);
+            let checks: Vec<_> = goal.targets.iter().filter(is_here).map(Target::expectation).collect();
+            let keep = ui.add_enabled(solution.is_met && !checks.is_empty(), Button::new("Keep as a check"));
+            if keep
+                .on_hover_text("Apply them, and have the scene on show expect its targets from now on")
+                .clicked()
+            {
                 cx.ask(Command::Adopt(trial.clone()));
-                cx.ask(Command::Expect(solution.expectations(&study.experiment)));
+                cx.ask(Command::Expect(checks));
             }
         });
     });
-    let (values, metrics) = solution.changes(&study.experiment);
     ScrollArea::vertical().id_salt("solution").auto_shrink(false).show(ui, |ui| {
         let table = Table::new(ui, vec![("Before".into(), palette.weak), ("After".into(), palette.accent)]);
         table.heading(ui, "Values");
-        for change in values {
+        for change in solution.value_changes(goal) {
             table.row(ui, &change.into(), Sense::hover(), ToString::to_string);
         }
-        table.heading(ui, "Metrics");
-        for change in metrics {
-            _ = table.row(ui, &change.into(), Sense::hover(), |value| widgets::number(*value))
+        for (index, (condition, _)) in goal.conditions.iter().enumerate() {
+            let changes = solution.metric_changes(goal, index);
+            if !changes.is_empty() {
+                table.heading(
+                    ui,
+                    &if goal.conditions.len() > 1 { condition.to_string() } else { "Metrics".into() },
+                );
+            }
+            for change in changes {
+                table.row(ui, &change.into(), Sense::hover(), |value| widgets::number(*value));
+            }
         }
     });
 }
