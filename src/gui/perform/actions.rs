@@ -291,7 +291,7 @@ impl Editor {
     /// Orbits by this many presses, across and up.
     fn orbit(&mut self, across: f32, up: f32) {
         self.focus.viewpoint = Viewpoint::Orbit;
-        self.panels.viewport.orbit(vec2(across, up) * ORBIT_POINTS);
+        self.panels.viewport.orbit(&self.workspace.playback, vec2(across, up) * ORBIT_POINTS);
     }
 
     fn start_film(&mut self, action: Action, ctx: &Context) {

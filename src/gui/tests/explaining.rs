@@ -17,6 +17,18 @@ impl Driver {
         editor
     }
 
+    /// Points at one mark after another, until the label has these words.
+    fn point_until_labelled(&mut self, words: &str) {
+        let marks: Vec<_> =
+            self.query_all_by_label_contains("Mark of ").map(|mark| mark.rect().center()).collect();
+        for mark in marks {
+            if !self.shows(words) {
+                self.hover_at(mark);
+                self.settle();
+            }
+        }
+    }
+
     fn label_places(&self) -> Vec<Rect> {
         self.query_all_by_label_contains("Label: ")
             .chain(self.query_all_by_label_contains("Legend: "))
@@ -41,6 +53,8 @@ fn each_verdict_is_labelled_with_its_numbers_in_every_view_and_no_labels_overlap
         let mut editor = Driver::at_query(files, reason, size);
         for key in [Key::Num0, Key::Num6, Key::Num7, Key::Num8, Key::Num9] {
             editor.key(key);
+            editor.point_until_labelled(words);
+            assert_eq!(editor.query_all_by_label_contains("Label: ").count(), 1);
             assert!(editor.shows(words) && !editor.shows("Search CVars"), "{words} after {key:?}");
             let places = editor.label_places();
             for (index, place) in places.iter().enumerate() {
@@ -64,6 +78,27 @@ fn pointing_at_a_label_shows_its_row_and_a_click_isolates_it() {
     editor.get_by_label_contains("rise 73.1 cm, MaxRise").click();
     editor.settle();
     assert!(editor.shows("Hit: ledge"));
+}
+
+#[test]
+fn the_gravest_event_speaks_unless_another_is_clicked_or_pointed_at() {
+    let mut editor = Driver::at_query(&["carry-ledge"], "new_surface", [1600.0, 900.0]);
+    assert!(editor.shows("Label: Impact, new surface") && !editor.shows("Label: Lift"));
+    editor.get_by_label_contains("Mark of Lift, too high").hover();
+    editor.settle();
+    assert!(editor.shows("Label: Lift, too high") && !editor.shows("Label: Impact"));
+
+    // On these stairs a riser is dropped on the tick on which the carrier begins to wait for the lift.
+    let mut editor = Driver::open(&["carry-stairs"]);
+    for line in ["LiftSpeed 60", "StepMargin 0", "MaxStepHeight 20"] {
+        editor.enter("Console line", line);
+    }
+    editor.query_all_by_label_contains("Hit filtered: climbable").next().unwrap().click();
+    editor.settle();
+    assert!(
+        editor.shows("Label: Hit filtered, climbable")
+            && editor.query_all_by_label_contains("Mark of ").count() > 1
+    );
 }
 
 #[test]

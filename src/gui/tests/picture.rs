@@ -20,3 +20,22 @@ fn the_viewport_shows_the_lit_actor_and_a_ghost() {
     editor.enter("Move.WalkSpeed value", "150");
     assert!(count(&mut editor, is_ghost) > 2000);
 }
+
+#[test]
+#[ignore = "needs Vulkan"]
+fn a_hit_reddens_the_wall_around_it_and_leaves_the_rest_alone() {
+    let mut editor = Driver::open_with(builder().wgpu(), &["carry-wall"]);
+    editor.click("Numbers");
+    editor.seek(3.0);
+    let view = editor.get_by_label("Viewport").rect();
+    let marked = editor.0.render().unwrap();
+    editor.click("Guard sweep");
+    editor.click("Lift sweep");
+    let plain = editor.0.render().unwrap();
+    let places = marked.enumerate_pixels().filter(|(x, y, pixel)| plain.get_pixel(*x, *y) != *pixel);
+    let places = places
+        .map(|(x, y, _)| Pos2::new(x as f32, y as f32))
+        .filter(|place| view.shrink(90.0).contains(*place));
+    let share = places.count() as f32 / view.area();
+    assert!((0.008..0.08).contains(&share), "{share}");
+}

@@ -2,7 +2,7 @@
 
 use super::camera::{Camera, Lens};
 use super::solids::{self, Finish};
-use super::{Viewport, section};
+use super::{Viewport, section, side_view};
 use crate::editor::{Playback, Workspace};
 use crate::gui::action::Action;
 use crate::gui::focus::Viewpoint;
@@ -52,6 +52,7 @@ impl Viewport {
         };
         self.distance_before_cm = None;
         self.chase_offset_deg = 0.0;
+        self.is_orbited = false;
         // A game asks for its view only once it has a run.
         self.asked_view = actor.mechanic().map(|_| view).filter(|_| workspace.playback.abilities().replays);
         self.section_zoom = 1.0;
@@ -63,6 +64,7 @@ impl Viewport {
         self.section_zoom = other.section_zoom;
         self.layers = other.layers.clone();
         self.chase_offset_deg = other.chase_offset_deg;
+        self.is_orbited = other.is_orbited;
         self.asked_view = other.asked_view;
         self.game_view.wipe_share = other.game_view.wipe_share;
     }
@@ -71,7 +73,9 @@ impl Viewport {
     pub fn turned_camera(&self, playback: &Playback, viewpoint: Viewpoint) -> Camera {
         let (yaw_deg, pitch_deg) = match (flat_view(playback), viewpoint) {
             (Some(view), _) => (view.yaw_deg, view.pitch_deg),
-            (None, Viewpoint::Orbit | Viewpoint::Game) => return self.camera,
+            (None, Viewpoint::Orbit | Viewpoint::Game) => {
+                (self.camera.yaw_deg + self.side_turn_deg(playback), self.camera.pitch_deg)
+            }
             (None, Viewpoint::Camera) => {
                 let run = playback.run();
                 let tick = playback.tick();
@@ -85,6 +89,14 @@ impl Viewport {
         Camera { yaw_deg, pitch_deg, ..self.camera }
     }
 
+    /// How far the camera has turned to the side of a knock. It never does so under the user's hand.
+    fn side_turn_deg(&self, playback: &Playback) -> f32 {
+        match self.is_orbited || playback.abilities().grows || playback.is_being_felt() {
+            true => 0.0,
+            false => side_view::turn_deg(playback.run(), playback.tick(), self.camera.yaw_deg),
+        }
+    }
+
     pub(super) fn lens(&self, cx: &Cx, rect: Rect) -> Lens {
         let playback = &cx.workspace.playback;
         let cut = is_section(cx).then(|| section::camera(cx, self.aspect, self.section_zoom)).flatten();
@@ -96,7 +108,9 @@ impl Viewport {
             .lens(rect, projection)
     }
 
-    pub fn orbit(&mut self, drag: egui::Vec2) {
+    pub fn orbit(&mut self, playback: &Playback, drag: egui::Vec2) {
+        self.camera.yaw_deg += self.side_turn_deg(playback);
+        self.is_orbited = true;
         let before_deg = self.camera.yaw_deg;
         self.camera.orbit(drag);
         self.chase_offset_deg += self.camera.yaw_deg - before_deg;
@@ -147,7 +161,7 @@ impl Viewport {
             if cx.focus.viewpoint != Viewpoint::Orbit {
                 cx.ask(Action::ViewOrbit);
             }
-            self.orbit(response.drag_delta());
+            self.orbit(playback, response.drag_delta());
         } else if response.dragged() && !is_section(cx) {
             let mut turned = self.turned_camera(&cx.workspace.playback, cx.focus.viewpoint);
             turned.pan(response.drag_delta(), response.rect.height());

@@ -186,6 +186,11 @@ impl Lens {
         }
     }
 
+    /// Whether what is further away looks smaller.
+    pub fn has_depth(&self) -> bool {
+        self.projection == Projection::Perspective
+    }
+
     fn on_screen(&self, clip: Vec4) -> Pos2 {
         let share = clip.xy() / clip.w / 2.0;
         let centre = self.rect.center();

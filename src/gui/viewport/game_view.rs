@@ -1,5 +1,6 @@
 //! The views through a game's own camera: its own picture with a variant's, or else the shapes.
 
+use super::callout::Callout;
 use super::camera::Lens;
 use super::controls::BUTTON;
 use super::hud::Hud;
@@ -351,6 +352,7 @@ impl Viewport {
         for figure in playback.run().figures(playback.tick()) {
             room.keep_in_sight(Rect::from_points(&pen.silhouette(pen::extremes(figure))));
         }
-        self.pointed_query = casts::explain(ui, cx, pen, &self.layers, &mut room);
+        let callout = Callout::begin(ui, cx, pen, &self.layers);
+        self.pointed_query = callout.and_then(|callout| callout.finish(ui, cx, pen, &mut room));
     }
 }

@@ -1,14 +1,17 @@
 //! The view of the tick at the playhead.
 
 mod aim;
+mod callout;
 mod camera;
 mod casts;
 mod controls;
 mod game_view;
+mod gauge;
 mod gizmo;
 mod hud;
 mod labels;
 mod legend;
+mod lighting;
 mod meshes;
 mod overlays;
 mod pen;
@@ -17,6 +20,7 @@ mod pipelines;
 mod pointer;
 mod renderer;
 mod section;
+mod side_view;
 mod sketch;
 mod solids;
 mod sticks;
@@ -31,6 +35,7 @@ use super::request::Cx;
 use super::theme;
 use super::toggles::Toggles;
 use crate::record::{Role, View};
+use callout::Callout;
 use eframe::egui::{self, Color32, Rect, Sense, Ui, WidgetInfo, pos2};
 use eframe::egui_wgpu::RenderState;
 use hud::Hud;
@@ -61,6 +66,8 @@ pub(super) struct Viewport {
     distance_before_cm: Option<f32>,
     /// How far the user has orbited from behind an actor that the camera chases.
     chase_offset_deg: f32,
+    /// Whether the user has turned the camera, which then no longer turns to the side of each knock.
+    is_orbited: bool,
     /// The view that the scene's game has asked for, which is not known until its run arrives.
     asked_view: Option<View>,
 }
@@ -80,6 +87,7 @@ impl Viewport {
             sticks: None,
             distance_before_cm: None,
             chase_offset_deg: 0.0,
+            is_orbited: false,
             asked_view: None,
         }
     }
@@ -91,7 +99,8 @@ impl Viewport {
         if aim::is_section(cx) {
             section::draw(pen, run, tick, &solids);
         } else if let Some(renderer) = &mut self.renderer {
-            let picture = renderer.draw(lens, ui.pixels_per_point(), solids, (run, tick), palette);
+            let uniforms = lighting::Uniforms::new(cx, &self.layers, lens, &solids, palette);
+            let picture = renderer.draw(lens, ui.pixels_per_point(), uniforms, solids, (run, tick), palette);
             painter.image(
                 picture,
                 lens.rect,
@@ -121,14 +130,10 @@ impl Viewport {
         let is_section = aim::is_section(cx);
         let mut solids = solids::gather(playback, palette);
         solids.retain(|solid| solid.figure.role != Role::Eye || cx.focus.viewpoint != Viewpoint::Camera);
-        solids::light_hits(
-            &mut solids,
-            casts::shown(cx, &self.layers).into_iter().rev().map(|(_, query)| query),
-            palette,
-        );
         if !is_section {
             solids::clear_view(&mut solids, run.figures(tick), &lens);
         }
+        let hidden_item = solids::item_behind_carrier(&solids, &lens).filter(|_| !is_section);
         let tiles = if is_section { Vec::new() } else { overlays::tiles(cx, &self.layers, palette) };
         if let Some(pointer) =
             response.hover_pos().or(response.interact_pointer_pos()).filter(|_| !is_section)
@@ -165,6 +170,12 @@ impl Viewport {
         for figure in selected.iter() {
             pen.outline(figure, Style::plain(1.5, palette.accent));
         }
+        if let Some(item) = hidden_item {
+            pen.outline(&item, Style::plain(1.2, palette.held));
+        }
+        if is_section {
+            section::draw_levels(&pen, run, tick, &guides);
+        }
         overlays::draw(&pen, cx, &self.layers, &guides);
         casts::draw(&pen, cx, &self.layers, |_| false);
         let sketch = sketch::shown(cx, &self.layers);
@@ -172,7 +183,9 @@ impl Viewport {
             sketch::draw(&pen, sketch);
         }
 
-        // Labels come after the controls, since they must know what room is left.
+        let callout = Callout::begin(ui, cx, &pen, &self.layers);
+
+        // All text lies over all lines. Labels come after the controls, since they must know what room is left.
         let verdicts: Vec<_> = tiles.iter().map(|(_, why)| *why).collect();
         let mut room = Room::new(
             rect.shrink(4.0),
@@ -187,7 +200,7 @@ impl Viewport {
         {
             room.keep_in_sight(Rect::from_points(&pen.silhouette(pen::extremes(figure))));
         }
-        let pointed = casts::explain(ui, cx, &pen, &self.layers, &mut room);
+        let pointed = callout.and_then(|callout| callout.finish(ui, cx, &pen, &mut room));
         if std::mem::replace(&mut self.pointed_query, pointed) != pointed {
             ui.ctx().request_repaint();
         }

@@ -1,6 +1,7 @@
 //! Draws solids into a texture that egui shows.
 
 use super::camera::Lens;
+use super::lighting::{SHADOW_PIXELS, Uniforms};
 use super::meshes::{self, FORMS};
 use super::pipelines::{COLOUR, DEPTH, Pipelines, SAMPLES};
 use super::solids::{Finish, Solid};
@@ -10,23 +11,9 @@ use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 use eframe::wgpu::{self, util::DeviceExt};
-use glam::Vec3;
-use glam::camera::rh::{proj::directx, view};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
-
-const SHADOW_PIXELS: u32 = 1024;
-
-#[repr(C)]
-#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
-struct Uniforms {
-    clip_from_world: [f32; 16],
-    light_from_world: [f32; 16],
-    eye_and_grid_cm: [f32; 4],
-    ink: [f32; 4],
-    subject: [f32; 4],
-}
 
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -86,30 +73,13 @@ fn buffer(device: &wgpu::Device, contents: &[u8], usage: wgpu::BufferUsages) -> 
     device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("viewport"), contents, usage })
 }
 
-fn uniforms(lens: &Lens, subject: Option<Vec3>, palette: &Palette) -> Uniforms {
-    let camera = lens.camera;
-    let reach_cm = camera.distance_cm.max(500.0) * 1.2;
-    // Whole texels, so that a shadow's edge does not crawl as the camera moves.
-    let texel_cm = 2.0 * reach_cm / SHADOW_PIXELS as f32;
-    let centre = (Vec3::from(camera.target_cm) / texel_cm).round() * texel_cm;
-    let from_above = view::look_to_mat4(centre + Vec3::Z * reach_cm, Vec3::NEG_Z, Vec3::Y);
-    let light = directx::orthographic(-reach_cm, reach_cm, -reach_cm, reach_cm, 0.0, 3.0 * reach_cm);
-    Uniforms {
-        clip_from_world: lens.clip_from_world.to_cols_array(),
-        light_from_world: (light * from_above).to_cols_array(),
-        eye_and_grid_cm: camera.eye().extend(if camera.distance_cm > 8000.0 { 1000.0 } else { 100.0 }).into(),
-        ink: palette.strong.to_normalized_gamma_f32(),
-        subject: subject.map_or([0.0; 4], |centre| centre.extend(1.0).into()),
-    }
-}
-
 fn instance(solid: &Solid) -> Instance {
     let [red, green, blue, _] = solid.colour.to_normalized_gamma_f32();
     let figure = &solid.figure;
     let (is_ground, edges) = match solid.finish {
-        Finish::Ground => (1.0, 0.5),
+        Finish::Ground => (1.0, 0.35),
         Finish::Seamless => (1.0, 0.0),
-        Finish::Moving => (0.0, 0.6),
+        Finish::Moving => (0.0, 0.35),
         Finish::Glass => (0.0, 0.55),
         Finish::Stain | Finish::Bounds => (0.0, 0.0),
     };
@@ -222,6 +192,7 @@ impl Renderer {
         &mut self,
         lens: &Lens,
         pixels_per_point: f32,
+        uniforms: Uniforms,
         mut solids: Vec<Solid>,
         run_and_tick: (&Run, usize),
         palette: &Palette,
@@ -231,13 +202,8 @@ impl Renderer {
         let target = self.take_target([pixels(lens.rect.width()), pixels(lens.rect.height())]);
         solids.retain(|solid| solid.finish != Finish::Bounds);
         solids.sort_by_key(Solid::batch);
-        let subject = solids
-            .iter()
-            .find(|solid| solid.figure.role == crate::record::Role::Actor)
-            .map(|solid| solid.figure.centre);
         let levels = self.keep_levels(run_and_tick, palette);
-        let picture =
-            (uniforms(lens, subject, palette), solids.iter().map(instance).chain(levels).collect::<Vec<_>>());
+        let picture = (uniforms, solids.iter().map(instance).chain(levels).collect::<Vec<_>>());
         if self.drawn.as_ref() != Some(&picture) {
             self.state.queue.write_buffer(&self.uniforms, 0, bytes_of(&picture.0));
             self.submit(&target, &solids, &picture.1, palette);
@@ -275,7 +241,7 @@ impl Renderer {
             ..Default::default()
         };
         draw(&mut encoder.begin_render_pass(&shadows), &self.pipelines.shadow, |solid| {
-            solid.finish == Finish::Moving && !solid.is_clear()
+            matches!(solid.finish, Finish::Ground | Finish::Moving) && !solid.is_clear()
         });
 
         let [r, g, b, a] = palette.sky.to_normalized_gamma_f32().map(f64::from);

@@ -157,7 +157,7 @@ fn tag(
     let size = galley.size() + vec2(6.0, 1.0);
     let rect =
         room.take_best(places.into_iter().map(|(side, at, cost)| (side.anchor_size(at, size), cost)))?;
-    pen.painter.rect_filled(rect, 3.0, pen.palette.panel.gamma_multiply(0.88));
+    pen.painter.rect_filled(rect, 3.0, pen.palette.panel);
     pen.painter.galley(rect.min + vec2(3.0, 0.5), galley, colour);
     Some(rect)
 }
@@ -178,7 +178,32 @@ fn tag_figure(pen: &Pen, room: &mut Room, name: &str, figure: &Figure, feet_cm: 
     tag(pen, room, format!("{name} {low} to {high}"), colour, inside.into_iter().chain(above).chain(beside));
 }
 
-/// Draws the scale of heights over the feet and each level, and names the item, the swept shapes and what they hit.
+/// The heights over the feet that a line is drawn across at, each with its name and its colour.
+fn levels<'a>(pen: &Pen, run: &'a Run, feet: Vec3, guides: &[Solid]) -> Vec<(&'a str, f32, Color32)> {
+    let flat = guides.iter().filter(|guide| guide.figure.size.z == 0.0).filter_map(|guide| {
+        let Role::Guide(overlay, _) = guide.figure.role else { return None };
+        Some((
+            &*run.catalog.overlays.get(usize::from(overlay))?.label,
+            guide.figure.centre.z - feet.z,
+            guide.colour,
+        ))
+    });
+    [("Feet", 0.0, pen.palette.text)].into_iter().chain(flat.take(1)).collect()
+}
+
+/// Draws the lines of the feet and of the first level guide.
+pub(super) fn draw_levels(pen: &Pen, run: &Run, tick: usize, guides: &[Solid]) {
+    let Some(feet) = run.actor(tick).map(feet) else { return };
+    let rect = pen.lens.rect;
+    for (_, height_cm, colour) in levels(pen, run, feet, guides) {
+        let y = pen.lens.point(feet + Vec3::Z * height_cm).map_or(0.0, |at| at.y);
+        Style::plain(1.0, colour)
+            .dashed()
+            .paint(pen.painter, [pos2(rect.left(), y), pos2(rect.right() - SCALE_WIDTH, y)]);
+    }
+}
+
+/// Draws the scale of heights over the feet, and names each level, the item, the swept shapes and what they hit.
 pub(super) fn annotate(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid], room: &mut Room) -> Option<()> {
     let run = cx.workspace.playback.run();
     let tick = cx.workspace.playback.tick();
@@ -202,18 +227,8 @@ pub(super) fn annotate(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid], ro
             pen.painter.hline(at.x + 1.0..=rect.right(), at.y, (1.0, palette.text));
         }
     }
-    let flat = guides.iter().filter(|guide| guide.figure.size.z == 0.0).filter_map(|guide| {
-        let Role::Guide(overlay, _) = guide.figure.role else { return None };
-        Some((
-            &*run.catalog.overlays.get(usize::from(overlay))?.label,
-            guide.figure.centre.z - feet.z,
-            guide.colour,
-        ))
-    });
-    for (name, height_cm, colour) in [("Feet", 0.0, palette.text)].into_iter().chain(flat.take(1)) {
+    for (name, height_cm, colour) in levels(pen, run, feet, guides) {
         let y = y_of(height_cm);
-        let style = Style::plain(1.0, colour).dashed();
-        style.paint(pen.painter, [pos2(rect.left(), y), pos2(rect.right() - SCALE_WIDTH, y)]);
         let places = (0..6).map(|step| {
             (Align2::LEFT_BOTTOM, pos2(rect.left() + 8.0 + 60.0 * step as f32, y - 2.0), step as f32)
         });

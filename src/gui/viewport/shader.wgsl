@@ -1,5 +1,17 @@
 // Colours are in gamma space throughout, as egui's are.
 
+// lighting.rs describes these three.
+struct Occluder {
+    centre: vec4<f32>,
+    half_size: vec4<f32>,
+    local_from_world: vec4<f32>,
+}
+
+struct Mark {
+    centre_and_radius: vec4<f32>,
+    colour_and_strength: vec4<f32>,
+}
+
 struct Frame {
     clip_from_world: mat4x4<f32>,
     light_from_world: mat4x4<f32>,
@@ -8,6 +20,10 @@ struct Frame {
     ink: vec4<f32>,
     // The actor's centre; the fourth part is 1 if there is one.
     subject: vec4<f32>,
+    to_sun: vec4<f32>,
+    sky: vec4<f32>,
+    occluders: array<Occluder, 4>,
+    marks: array<Mark, 4>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -18,7 +34,7 @@ struct Corner {
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) edge: vec3<f32>,
-    // The fourth parts: 1 if it takes the grid and shadows or 2 for a level, and how strongly its edges show.
+    // The fourth parts: 1 if it takes the grid or 2 for a level, and how strongly its edges show.
     @location(3) centre: vec4<f32>,
     @location(4) size: vec4<f32>,
     @location(5) rotation: vec4<f32>,
@@ -32,6 +48,8 @@ struct Surface {
     @location(2) edge: vec3<f32>,
     @location(3) @interpolate(flat) colour: vec4<f32>,
     @location(4) @interpolate(flat) ground_and_edges: vec2<f32>,
+    // How far above the solid's own base it is.
+    @location(5) height: f32,
 }
 
 fn rotate(q: vec4<f32>, v: vec3<f32>) -> vec3<f32> {
@@ -52,7 +70,8 @@ fn vertex(corner: Corner) -> Surface {
     let world = place(corner);
     let normal = normalize(rotate(corner.rotation, corner.normal / max(corner.size.xyz, vec3(0.01))));
     let clip = frame.clip_from_world * vec4(world, 1.0);
-    return Surface(clip, world, normal, corner.edge, corner.colour, vec2(corner.centre.w, corner.size.w));
+    let height = select((corner.position.z + 0.5) * corner.size.z, 1e4, corner.centre.w > 1.5);
+    return Surface(clip, world, normal, corner.edge, corner.colour, vec2(corner.centre.w, corner.size.w), height);
 }
 
 // Lines a pixel wide, which fade before they would crowd.
@@ -63,15 +82,50 @@ fn grid(point: vec2<f32>) -> f32 {
     return max(lines.x, lines.y);
 }
 
-fn shade(world: vec3<f32>) -> f32 {
-    let light = (frame.light_from_world * vec4(world, 1.0)).xyz;
+// How much of the sun reaches a surface. It is looked up a little way out, so that none shades itself.
+fn sunlight(world: vec3<f32>, normal: vec3<f32>) -> f32 {
+    let light = (frame.light_from_world * vec4(world + normal * frame.to_sun.w * 1.8, 1.0)).xyz;
     let at = light.xy * vec2(0.5, -0.5) + 0.5;
     var lit = 0.0;
     for (var n = 0; n < 4; n++) {
         let offset = (vec2(f32(n % 2), f32(n / 2)) - 0.5) * 1.2 / vec2<f32>(textureDimensions(shadow_map));
-        lit += textureSampleCompareLevel(shadow_map, shadow_sampler, at + offset, min(light.z, 1.0) - 1e-4) / 4.0;
+        lit += textureSampleCompareLevel(shadow_map, shadow_sampler, at + offset, min(light.z, 1.0) - 2e-4) / 4.0;
     }
-    return select(1.0, lit, max(abs(light.x), abs(light.y)) < 1.0);
+    return mix(lit, 1.0, smoothstep(0.8, 1.0, max(abs(light.x), abs(light.y))));
+}
+
+fn distance_to(occluder: Occluder, world: vec3<f32>) -> f32 {
+    let local = rotate(occluder.local_from_world, world - occluder.centre.xyz);
+    let outside = abs(local) - occluder.half_size.xyz + occluder.half_size.w;
+    return max(length(max(outside, vec3(0.0))) - occluder.half_size.w, 0.0);
+}
+
+// How much of the sky a fixed surface sees, past what stands near it. That is what shows a gap closing.
+fn openness(world: vec3<f32>, normal: vec3<f32>) -> f32 {
+    var open = 1.0;
+    for (var n = 0; n < 4 && frame.occluders[n].centre.w > 0.0; n++) {
+        let occluder = frame.occluders[n];
+        let near = saturate(1.0 - distance_to(occluder, world) / 45.0);
+        open *= 1.0 - 0.5 * near * near;
+    }
+    // The actor darkens the ground straight under it from any height, which shows where a jump will land.
+    let actor = frame.occluders[0];
+    let under = saturate(1.0 - distance_to(actor, vec3(world.xy, actor.centre.z)) / 22.0);
+    return open * (1.0 - 0.3 * under * actor.centre.w * step(world.z, actor.centre.z) * step(0.6, normal.z));
+}
+
+// The colour of the hits around a point, and how strongly it shows: a glow within a ring.
+fn marking(world: vec3<f32>) -> vec4<f32> {
+    var strongest = vec4(0.0);
+    for (var n = 0; n < 4 && frame.marks[n].colour_and_strength.a > 0.0; n++) {
+        let mark = frame.marks[n];
+        let away = distance(world, mark.centre_and_radius.xyz) / max(mark.centre_and_radius.w, 1e-3);
+        let glow = 0.75 * saturate(1.0 - away * away);
+        let ring = 0.9 * saturate(1.0 - abs(away - 1.0) * 22.0);
+        let strength = max(glow, ring) * mark.colour_and_strength.a;
+        strongest = select(strongest, vec4(mark.colour_and_strength.rgb, strength), strength > strongest.a);
+    }
+    return strongest;
 }
 
 // A level is cut away between the eye and the actor, above the actor's knees.
@@ -88,22 +142,42 @@ fn fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> @locatio
     // A level's faces are lit on whichever side is seen.
     let normal = normalize(surface.normal) * select(1.0, -1.0, !is_front && surface.ground_and_edges.x > 1.5);
     let to_eye = normalize(frame.eye.xyz - surface.world);
-    let sun = dot(normal, normalize(vec3(-0.5, -0.25, 0.83)));
-    var colour = surface.colour.rgb * (0.66 + 0.27 * sun + 0.16 * abs(dot(normal, to_eye)));
-
     let is_ground = min(surface.ground_and_edges.x, 1.0);
+    let is_clear = surface.colour.a < 1.0;
+    // A view along an axis is a diagram, in which a shadow would pass for a shape.
+    let has_depth = frame.sky.w > 0.0;
+
     let cells = surface.world.xy / frame.eye.w;
-    let lines = max(grid(cells) * 0.09, grid(cells / 5.0) * 0.16);
-    colour = mix(colour, frame.ink.rgb, lines * is_ground * step(0.6, normal.z));
-    colour *= mix(1.0, 0.58 + 0.42 * shade(surface.world), is_ground * step(0.3, normal.z));
+    let lines = max(grid(cells) * 0.08, grid(cells / 5.0) * 0.14);
+    var colour = mix(surface.colour.rgb, frame.ink.rgb, lines * is_ground * step(0.6, normal.z));
+
+    var sun = saturate(dot(normal, frame.to_sun.xyz));
+    var sky = 0.56 + 0.06 * normal.z + 0.2 * abs(dot(normal, to_eye));
+    if has_depth && !is_clear {
+        sun *= sunlight(surface.world, normal);
+        if is_ground > 0.5 {
+            let foot = saturate(1.0 - surface.height / 40.0) * (1.0 - abs(normal.z));
+            let open = openness(surface.world, normal) * (1.0 - 0.25 * foot * foot);
+            sun *= open;
+            sky *= open;
+        }
+    }
+    colour *= sky * vec3(0.94, 0.98, 1.06) + sun * vec3(0.58, 0.53, 0.44);
+
+    var mark = vec4(0.0);
+    if is_ground > 0.5 || is_clear && surface.ground_and_edges.y > 0.0 {
+        mark = marking(surface.world);
+    }
+    colour = mix(colour, mark.rgb, select(mark.a, saturate(mark.a * 4.0), is_clear));
 
     let gaps = surface.edge / max(fwidth(surface.edge), vec3(1e-6));
     let edge = saturate(1.4 - min(gaps.x, min(gaps.y, gaps.z))) * surface.ground_and_edges.y;
-    let is_clear = surface.colour.a < 1.0;
     let edge_colour = select(mix(colour, frame.ink.rgb, 0.55), surface.colour.rgb, is_clear);
-    let alpha = max(surface.colour.a, edge);
+    let alpha = max(max(surface.colour.a, mark.a * 0.6), edge);
     if surface.ground_and_edges.x > 1.5 && hides_subject(surface.world) {
         discard;
     }
-    return vec4(mix(colour, edge_colour, edge) * alpha, alpha);
+    let far = distance(surface.world, frame.eye.xyz) / max(frame.sky.w, 1.0);
+    let haze = select(0.0, far * far / (1.0 + far * far), has_depth);
+    return vec4(mix(mix(colour, edge_colour, edge), frame.sky.rgb, haze) * alpha, alpha);
 }

@@ -4,7 +4,7 @@ use super::camera::Lens;
 use crate::editor::Playback;
 use crate::gui::focus::Selection;
 use crate::gui::theme::Palette;
-use crate::record::{BodyRole, Figure, Form, Label, Query, Role, RuleId, Run, Tone};
+use crate::record::{BodyRole, Figure, Form, Label, Role, Run, Tone};
 use eframe::egui::Color32;
 use glam::Vec3;
 
@@ -21,17 +21,17 @@ pub(super) const CORNERS: [Vec3; 8] = {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Finish {
-    /// Takes the grid and shadows.
+    /// Stands still, and takes the grid.
     Ground,
     /// Ground with no edges.
     Seamless,
-    /// Casts a shadow.
+    /// May move, and so darkens what it comes near.
     Moving,
     /// A patch of colour with no edges.
     Stain,
     /// Seen through, and known by its edges.
     Glass,
-    /// The box around a level, which is drawn by itself.
+    /// Not drawn: the box around a level, or the cylinder around a person.
     Bounds,
 }
 
@@ -158,72 +158,35 @@ pub(super) fn gather(playback: &Playback, palette: &Palette) -> Vec<Solid> {
     solids
 }
 
-/// Tints each body that was hit with its verdict's colour. A level gets a patch of it instead.
-pub(super) fn light_hits<'a>(
-    solids: &mut Vec<Solid>,
-    queries: impl Iterator<Item = &'a Query<RuleId>>,
-    palette: &Palette,
-) {
-    let mut lit = Vec::new();
-    for (hit, colour) in
-        queries.filter_map(|query| Some((query.hit?, palette.tone(query.verdict.tone())))).take(16)
-    {
-        let is_struck = |solid: &&Solid| {
-            let is_body = solid.owner != Some(Selection::Actor)
-                && matches!(solid.finish, Finish::Ground | Finish::Moving | Finish::Glass);
-            let mut grown = **solid;
-            grown.figure.size += 0.4;
-            is_body
-                && grown.hit(hit.point - hit.normal * 0.3, hit.normal * 0.3).is_some_and(|share| share <= 1.0)
-        };
-        let struck = solids.iter().filter(is_struck).min_by_key(|solid| solid.is_floor()).copied();
-        match struck {
-            Some(body) if body.is_floor() || lit.contains(&(body.owner, body.figure.centre)) => {}
-            Some(body) => {
-                let is_part = |solid: &&mut Solid| {
-                    solid.owner == body.owner && (body.owner.is_some() || solid.figure == body.figure)
-                };
-                for solid in solids.iter_mut().filter(is_part) {
-                    solid.colour = solid.colour.lerp_to_gamma(colour, 0.22);
-                    lit.push((solid.owner, solid.figure.centre));
-                }
-            }
-            None => {
-                let turn =
-                    glam::Quat::from_rotation_arc(Vec3::Z, hit.normal.normalize_or(Vec3::Z)).as_dquat();
-                let patch = Figure::new(
-                    Form::Cylinder,
-                    Role::Road,
-                    (hit.point + hit.normal * 0.3).into(),
-                    glam::dvec3(50.0, 50.0, 0.0),
-                    turn,
-                );
-                solids.push(Solid { finish: Finish::Stain, ..Solid::glass(patch, colour, 0.18) });
-            }
+fn hides(solid: &Solid, subject: Vec3, lens: &Lens) -> bool {
+    let eye = lens.eye_for(subject);
+    solid.hit(eye, subject - eye).is_some_and(|share| share < 1.0)
+}
+
+/// Turns to glass the walls that hide the actor or what it holds, and takes away the cylinder around a person.
+pub(super) fn clear_view(solids: &mut [Solid], figures: &[Figure], lens: &Lens) {
+    let subjects = || figures.iter().filter(|figure| matches!(figure.role, Role::Actor | Role::Held));
+    for solid in solids {
+        if solid.finish == Finish::Glass && solid.figure.role == Role::Actor {
+            solid.finish = Finish::Bounds;
+        } else if solid.finish == Finish::Ground
+            && !solid.is_clear()
+            && subjects().any(|subject| hides(solid, subject.centre, lens))
+        {
+            *solid = Solid { owner: solid.owner, ..Solid::glass(solid.figure, solid.colour, 0.13) };
         }
     }
 }
 
-/// Turns to glass what hides the actor or what it holds, and the actor itself where it hides that.
-pub(super) fn clear_view(solids: &mut [Solid], figures: &[Figure], lens: &Lens) {
-    let hides = |solid: &Solid, subject: Vec3| {
-        let eye = lens.eye_for(subject);
-        solid.hit(eye, subject - eye).is_some_and(|share| share < 1.0)
-    };
-    let centres = |role| figures.iter().filter(move |figure| figure.role == role).map(|figure| figure.centre);
-    let is_person =
-        |solid: &Solid| solid.owner == Some(Selection::Actor) && matches!(solid.figure.role, Role::Toned(_));
-    let is_item_hidden = solids
-        .iter()
-        .filter(|solid| solid.figure.role == Role::Actor)
-        .any(|body| centres(Role::Held).any(|item| hides(body, item)));
-    for solid in solids.iter_mut().filter(|solid| !solid.is_clear()) {
-        let is_wall = solid.finish == Finish::Ground
-            && centres(Role::Actor).chain(centres(Role::Held)).any(|subject| hides(solid, subject));
-        if is_wall || is_item_hidden && is_person(solid) {
-            *solid = Solid { owner: solid.owner, ..Solid::glass(solid.figure, solid.colour, 0.13) };
-        }
-    }
+/// The item, if the person who carries it or a prop is in the way.
+pub(super) fn item_behind_carrier(solids: &[Solid], lens: &Lens) -> Option<Figure> {
+    let item = solids.iter().find(|solid| solid.figure.role == Role::Held)?.figure;
+    // An arm or a leg hides too little of it.
+    const LEAST_WIDTH_CM: f32 = 15.0;
+    let is_bulky =
+        |solid: &&Solid| solid.finish == Finish::Moving && solid.figure.size.min_element() > LEAST_WIDTH_CM;
+    let mut others = solids.iter().filter(is_bulky).filter(|solid| solid.figure != item);
+    others.any(|solid| hides(solid, item.centre, lens)).then_some(item)
 }
 
 /// Each variant's actor and props, where they are not where those of the run on show are.
