@@ -183,6 +183,7 @@ impl Viewport {
             sketch::draw(&pen, sketch);
         }
 
+        let under_text = painter.add(egui::Shape::Noop);
         let callout = Callout::begin(ui, cx, &pen, &self.layers);
 
         // All text lies over all lines. Labels come after the controls, since they must know what room is left.
@@ -205,7 +206,7 @@ impl Viewport {
             ui.ctx().request_repaint();
         }
         if let Some(sketch) = sketch {
-            sketch::show_labels(ui, &pen, &sketch, &mut room);
+            sketch::show_labels(ui, &pen, &sketch, &mut room, under_text);
             if !cx.focus.is_picture {
                 sketch::show_handles(ui, cx, &pen, sketch, &mut self.sketch_drag);
             }
