@@ -1,6 +1,7 @@
 //! Going down: keeping to the ground, sliding down what is too steep, and falling.
 
 use super::planes::{Planes, Role};
+use super::step::{StepSearch, Tread};
 use super::{Load, Stance, Walker, body_at};
 use crate::physics::{GRAVITY_CM_S2, Gait, HEIGHT_TOLERANCE_CM, Layers, SEAM_CM, World};
 use glam::{DVec2, DVec3};
@@ -30,38 +31,55 @@ impl Walker {
         load: &mut impl Load,
     ) -> bool {
         let slope_cm = gait.slope_cm(moved.truncate().length()) + moved.z.max(0.0);
+        let before = std::mem::replace(&mut self.stance, Stance::Airborne);
         let reach_cm = HEIGHT_TOLERANCE_CM
-            + match std::mem::replace(&mut self.stance, Stance::Airborne) {
-                Stance::Kerb => gait.max_step_cm + (self.feet.z - self.footing_cm).min(0.0),
+            + match before {
+                Stance::Kerb(_) => gait.max_step_cm + (self.feet.z - self.footing_cm).min(0.0),
                 _ => gait.max_step_cm.max(slope_cm),
             };
         let Some(hit) = self.sweep(world, DVec3::NEG_Z * reach_cm.max(0.0)) else { return false };
         let landing = self.feet - DVec3::Z * hit.free_cm;
-        let stance = if gait.is_walkable(hit.normal) {
-            if hit.free_cm > SEAM_CM && !can_step_back(world, gait, landing, hit.free_cm, -moved.truncate()) {
-                return false;
-            }
-            Stance::Ground(hit.normal)
-        } else if !world.is_loose(hit.part)
-            && gait.find_step(world, landing, self.footing_cm.min(landing.z), &hit).is_ok()
-        {
-            Stance::Kerb
-        } else {
-            // Slipping down a steep face is walking only as far as following a crease or brushing a wall takes it.
-            let mut trial = self.clone();
-            trial.descend(world, gait, reach_cm, &mut ());
-            let slip = trial.feet - self.feet;
-            let is_walking = trial.is_grounded()
-                && (-slip.z <= slope_cm + SEAM_CM || slip.truncate().length() <= BRUSH_CM);
+        let back = -moved.truncate();
+        if gait.is_walkable(hit.normal) {
+            let is_walking = hit.free_cm <= SEAM_CM || can_step_back(world, gait, landing, hit.free_cm, back);
             if is_walking {
-                self.descend(world, gait, reach_cm, load);
+                self.step_down(world, hit.free_cm, Stance::Ground(hit.normal), load);
             }
             return is_walking;
-        };
-        if self.drop_by(world, hit.free_cm, load) {
+        }
+        let search = StepSearch { world, gait, feet: landing, footing_cm: self.footing_cm.min(landing.z) };
+        let step =
+            search.find(&hit, &[-back, back, before.way_up()]).ok().filter(|_| !world.is_loose(hit.part));
+        if let Some(step) = step.filter(|step| step.tread == Tread::Ground) {
+            self.step_down(world, hit.free_cm, Stance::Kerb(step.way), load);
+            return true;
+        }
+        // Slipping down a steep face is walking only as far as following a crease or brushing a wall takes it.
+        let mut trial = self.clone();
+        trial.descend(world, gait, reach_cm, &mut ());
+        let slip = trial.feet - self.feet;
+        let is_short = -slip.z <= slope_cm + SEAM_CM || slip.truncate().length() <= BRUSH_CM;
+        let is_in_crease = trial.stance.is_in_crease(gait);
+        if let Some(step) = step.filter(|_| !(is_short && is_in_crease)) {
+            self.step_down(world, hit.free_cm, Stance::Kerb(step.way), load);
+            return true;
+        }
+        let is_walking = trial.is_grounded()
+            && is_short
+            && (-slip.z <= SEAM_CM
+                || is_in_crease && -slip.z <= slope_cm + SEAM_CM
+                || can_step_back(world, gait, trial.feet, -slip.z, back - slip.truncate()));
+        if is_walking {
+            self.descend(world, gait, reach_cm, load);
+        }
+        is_walking
+    }
+
+    /// Goes straight down, and takes this stance if the load lets it go all the way.
+    fn step_down(&mut self, world: &World, drop_cm: f64, stance: Stance, load: &mut impl Load) {
+        if self.drop_by(world, drop_cm, load) {
             self.stand(stance);
         }
-        true
     }
 
     /// Goes straight down, and says whether the load let it go all the way.
@@ -72,7 +90,7 @@ impl Walker {
     }
 
     fn stand(&mut self, stance: Stance) {
-        if stance != Stance::Kerb {
+        if !matches!(stance, Stance::Kerb(_)) {
             self.footing_cm = self.feet.z;
         }
         (self.stance, self.fall_cm_s) = (stance, 0.0);
@@ -119,6 +137,6 @@ fn can_step_back(world: &World, gait: &Gait, landing: DVec3, drop_cm: f64, back:
     let riser = world.sweep(&legs, back.extend(0.0), Layers::Fixed).first();
     riser.filter(|hit| !gait.is_walkable(hit.normal) && hit.touch_cm <= back.length()).is_none_or(|hit| {
         let foot = landing + back.normalize_or_zero().extend(0.0) * hit.free_cm;
-        gait.find_step(world, foot, landing.z, &hit).is_ok()
+        StepSearch { world, gait, feet: foot, footing_cm: landing.z }.find(&hit, &[back]).is_ok()
     })
 }

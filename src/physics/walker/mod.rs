@@ -8,6 +8,7 @@ mod load;
 mod obstacle;
 mod planes;
 mod slide;
+mod step;
 
 pub(crate) use load::{Block, Load, Stop};
 pub(crate) use obstacle::Obstacle;
@@ -35,10 +36,23 @@ enum Stance {
     Airborne,
     /// Walkable ground, by its normal.
     Ground(DVec3),
-    /// The steep face of a step, or the air just before one.
-    Kerb,
+    /// The steep face of a step, or the air just before one, with the level way to its tread.
+    Kerb(DVec2),
     /// Faces that are each too steep, but hold the body between them.
     Wedged(Few<DVec3>),
+}
+
+impl Stance {
+    /// The way to the tread that it is part way up to, or zero.
+    fn way_up(&self) -> DVec2 {
+        if let Self::Kerb(way) = self { *way } else { DVec2::ZERO }
+    }
+
+    /// Whether it is wedged in a crease that can be walked along.
+    fn is_in_crease(&self, gait: &Gait) -> bool {
+        let Self::Wedged(normals) = self else { return false };
+        normals.iter().any(|a| normals.iter().any(|b| planes::is_walkable_crease(gait, *a, *b)))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -72,10 +86,15 @@ impl Walker {
             });
         let feet = ground.map_or(feet, |ground| feet.with_z(ground.height_cm));
         let normal = ground.map(|ground| ground.normal).filter(|normal| gait.is_walkable(*normal));
+        Self { stance: normal.map_or(Stance::Airborne, Stance::Ground), ..Self::at_rest(feet) }
+    }
+
+    /// A body that has been let go in the air.
+    fn at_rest(feet: DVec3) -> Self {
         Self {
             feet,
             velocity_cm_s: DVec2::ZERO,
-            stance: normal.map_or(Stance::Airborne, Stance::Ground),
+            stance: Stance::Airborne,
             footing_cm: feet.z,
             fall_cm_s: 0.0,
             bounce_cm_s: DVec2::ZERO,

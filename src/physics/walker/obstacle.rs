@@ -1,7 +1,7 @@
 //! Saying what has stopped the body, where that is anything but a plain wall.
 
+use super::step::NoStep;
 use super::{BODY_HEIGHT_CM, WALL_Z, Walker, body_at};
-use crate::physics::gait::NoStep;
 use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, PartId, SEAM_CM, SKIN_CM, World};
 use glam::DVec3;
 

@@ -31,10 +31,10 @@ struct Plane {
 #[derive(Clone, Default)]
 pub(super) struct Planes(smallvec::SmallVec<[Plane; 6]>);
 
-/// Whether gravity presses a body into both faces, so that it lies in their crease.
-fn hold_between(a: DVec3, b: DVec3) -> bool {
+/// Whether gravity presses a body into both faces, and their crease is no steeper than walkable ground.
+pub(super) fn is_walkable_crease(gait: &Gait, a: DVec3, b: DVec3) -> bool {
     let dot = a.dot(b);
-    a.z - dot * b.z > 1e-9 && b.z - dot * a.z > 1e-9
+    a.z - dot * b.z > 1e-9 && b.z - dot * a.z > 1e-9 && gait.is_gentle(a.cross(b))
 }
 
 impl Planes {
@@ -91,7 +91,7 @@ impl Planes {
             }
             for other in self.normals() {
                 let crease = normal.cross(other);
-                if *role == Role::Ground || hold_between(*normal, other) && gait.is_gentle(crease) {
+                if *role == Role::Ground || is_walkable_crease(gait, *normal, other) {
                     is_borne = true;
                     offer(along(crease));
                 }

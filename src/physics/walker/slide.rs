@@ -2,8 +2,8 @@
 
 use super::obstacle::{Cause, Stopper};
 use super::planes::{Planes, Role};
+use super::step::{NoStep, StepSearch, Tread};
 use super::{Block, Load, MAX_SPEED_CM_S, Stance, Stop, WALL_Z, Walker};
-use crate::physics::gait::NoStep;
 use crate::physics::{Gait, Hit, Layers, World};
 use glam::{DVec2, DVec3};
 
@@ -35,8 +35,21 @@ struct Stride<'a, L> {
 struct Climb {
     feet: DVec3,
     stance: Stance,
+    footing_cm: f64,
     lift_cm: f64,
+    planes: Planes,
+    wish: DVec2,
     face: Hit,
+}
+
+/// What putting the feet down has come to.
+#[derive(Clone, Copy, PartialEq)]
+enum Settled {
+    /// They were down already.
+    InPlace,
+    Lower,
+    /// A climb found no footing, and the stride goes on from where that began.
+    TakenBack,
 }
 
 impl Walker {
@@ -95,30 +108,38 @@ impl<L: Load> Stride<'_, L> {
         }
     }
 
-    /// Follows the ground down after a move, and says whether that moved the feet.
-    fn settle(&mut self, moved: DVec3) -> bool {
-        let (before, climb) = (self.walker.feet, self.climb.take());
+    /// Follows the ground down after a move.
+    fn settle(&mut self, moved: DVec3) -> Settled {
+        let before = self.walker.feet;
+        let climb = self.climb.take();
         self.is_settled = true;
         if !self.walker.is_grounded() {
-            return false;
+            return Settled::InPlace;
         }
         let is_footed = self.walker.keep_to_ground(self.world, self.gait, moved, self.load);
         let now = self.walker.feet;
-        let has_slipped = |climb: &Climb| now.truncate() != before.truncate() && now.z < climb.feet.z;
-        if let Some(Climb { feet, stance, lift_cm, face }) =
-            climb.filter(|climb| !is_footed || has_slipped(climb))
-        {
-            // A climb that ends with no footing would slide back and begin again for ever.
-            (self.walker.feet, self.walker.stance) = (feet, stance);
-            self.load.put_back(lift_cm);
-            self.take_ground();
-            self.refuse(face, Cause::Face(NoStep::NoTop));
-            self.is_climb_refused = true;
-            return true;
+        let has_slipped =
+            now.truncate() != before.truncate() && matches!(self.walker.stance, Stance::Ground(_));
+        // A climb that ends with no footing would slide back and begin again for ever.
+        if let Some(climb) = climb.filter(|_| !is_footed || has_slipped) {
+            self.take_back(climb);
+            return Settled::TakenBack;
         }
-        self.planes.follow(self.walker.feet - before);
+        self.planes.follow(now - before);
         self.take_ground();
-        self.walker.feet.distance_squared(before) > 1e-8
+        if now.distance_squared(before) > 1e-8 { Settled::Lower } else { Settled::InPlace }
+    }
+
+    /// Returns to where a climb began, and takes its face for a wall.
+    fn take_back(&mut self, climb: Climb) {
+        self.walker.feet = climb.feet;
+        self.walker.stance = climb.stance;
+        self.walker.footing_cm = climb.footing_cm;
+        self.load.put_back(climb.lift_cm);
+        self.planes = climb.planes;
+        self.wish = climb.wish;
+        self.is_climb_refused = true;
+        self.refuse(climb.face, Cause::Face(NoStep::NoTop));
     }
 
     /// Makes one straight move, and says whether there may be another.
@@ -145,17 +166,18 @@ impl<L: Load> Stride<'_, L> {
             return true;
         }
         // Whatever was met may be out of the way once the feet are down again.
-        let has_dropped = moved.length() > STILL_CM && self.settle(moved);
+        let settled = if moved.length() > STILL_CM { self.settle(moved) } else { Settled::InPlace };
         match (hit, block) {
+            _ if settled == Settled::TakenBack => {}
             (None, None) => return false,
-            _ if has_dropped => {}
-            (Some(hit), _) => self.meet(hit),
+            _ if settled == Settled::Lower => {}
+            (Some(hit), _) => self.meet(hit, motion.truncate()),
             (_, Some(block)) => self.meet_with_load(block),
         }
         true
     }
 
-    fn meet(&mut self, hit: Hit) {
+    fn meet(&mut self, hit: Hit, way: DVec2) {
         if self.world.is_loose(hit.part) {
             // A prop that is moving away takes only the speed that it cannot keep up with.
             let normal = hit.normal.truncate();
@@ -169,7 +191,7 @@ impl<L: Load> Stride<'_, L> {
             }));
             return self.stop_at(hit.normal, if is_pinned { Role::Wall } else { Role::Passing });
         }
-        if let Err(cause) = self.step_up(&hit) {
+        if let Err(cause) = self.step_up(&hit, way) {
             self.refuse(hit, cause);
         }
     }
@@ -183,36 +205,47 @@ impl<L: Load> Stride<'_, L> {
         let role = match self.walker.stance {
             Stance::Airborne => Role::Wall,
             // A level move would leave the body pinched between the step and a ceiling that slopes.
-            Stance::Kerb if self.gait.is_walkable(-hit.normal) => Role::Ceiling,
+            Stance::Kerb(_) if self.gait.is_walkable(-hit.normal) => Role::Ceiling,
             _ => role_of(hit.normal),
         };
         self.stop_at(hit.normal, role);
     }
 
     /// Raises the feet far enough for the next move to go onto the step that `hit` is the face of.
-    fn step_up(&mut self, hit: &Hit) -> Result<(), Cause> {
+    fn step_up(&mut self, hit: &Hit, way: DVec2) -> Result<(), Cause> {
         let Self { walker, world, gait, .. } = self;
-        let step = (walker.is_grounded() && !self.is_climb_refused)
-            .then(|| gait.find_step(world, walker.feet, walker.footing_cm, hit));
-        let step = step.unwrap_or(Err(NoStep::NoTop)).map_err(Cause::Face)?;
+        if !walker.is_grounded() || self.is_climb_refused {
+            return Err(Cause::Face(NoStep::NoTop));
+        }
+        let search = StepSearch { world, gait, feet: walker.feet, footing_cm: walker.footing_cm };
+        let step = search.find(hit, &[way, walker.stance.way_up()]).map_err(Cause::Face)?;
+        // A crease that the body is in already is followed, and is no step.
+        if step.tread == Tread::Crease && walker.stance.is_in_crease(gait) {
+            return Err(Cause::Face(NoStep::NoTop));
+        }
         let advance_cm = -self.wish.dot(hit.normal.truncate().normalize_or_zero());
         let [least_cm, wanted_cm] = [0.0, advance_cm.max(0.0)].map(|cm| step.height_cm(cm) - walker.feet.z);
         let overhead = world.sweep(&walker.body(), DVec3::Z * wanted_cm, Layers::Fixed);
-        let rise_cm = overhead.first().map_or(wanted_cm, |ceiling| ceiling.touch_cm.min(wanted_cm));
+        let rise_cm = overhead.first().map_or(wanted_cm, |ceiling| ceiling.free_cm.min(wanted_cm));
         if let Some(ceiling) = overhead.first().filter(|_| rise_cm < least_cm - 1e-3) {
             return Err(Cause::Ceiling(ceiling.part, least_cm - rise_cm));
         }
         let start = Climb {
             feet: walker.feet,
             stance: walker.stance.clone(),
+            footing_cm: walker.footing_cm,
             lift_cm: self.load.lift_cm(),
+            planes: self.planes.clone(),
+            wish: self.wish,
             face: *hit,
         };
         if rise_cm <= 0.0 || !self.load.rise(world, walker.feet, rise_cm) {
             return Err(Cause::Load);
         }
         self.climb.get_or_insert(start);
-        (walker.feet.z, walker.stance, self.is_settled) = (walker.feet.z + rise_cm, Stance::Kerb, false);
+        walker.feet.z += rise_cm;
+        walker.stance = Stance::Kerb(step.way);
+        self.is_settled = false;
         self.planes.follow(DVec3::Z * rise_cm);
         self.planes.forget_ground();
         Ok(())

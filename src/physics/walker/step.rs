@@ -1,0 +1,204 @@
+//! The search for a step's tread.
+//!
+//! It asks only where the sole would rest, and never which body a face belongs to. So a bevel, a
+//! moulding and a heap of boxes are each one step if their tread is low enough.
+
+use super::{WALL_Z, Walker, body_at};
+use crate::physics::gait::{opposes, slope_of};
+use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, Probe, SEAM_CM, Support, World};
+use glam::{DVec2, DVec3};
+
+/// How far the sole reaches over an edge to find what is on top.
+const BITE_CM: f64 = 0.05;
+/// A way leads into a face if it agrees this well with the way straight in.
+const LEAST_WAY_DOT: f64 = 0.02;
+/// The most places at which the sole is tried along one way.
+const MAX_RESTS: usize = 24;
+
+/// What a step leads up to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Tread {
+    /// Walkable ground.
+    Ground,
+    /// The gentle crease of two faces that hold the body between them.
+    Crease,
+}
+
+/// A way up what the body has met.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    /// The level way that leads to the tread.
+    pub way: DVec2,
+    pub tread: Tread,
+    /// The height just past the touch.
+    edge_cm: f64,
+    /// How steeply it goes on from there, as a rise for each centimetre. It is 0 on a tread.
+    slope: f64,
+    tread_cm: f64,
+}
+
+impl Step {
+    /// How high the feet must be to go this much further in.
+    pub fn height_cm(&self, advance_cm: f64) -> f64 {
+        (self.edge_cm + self.slope * advance_cm).min(self.tread_cm.max(self.edge_cm))
+    }
+}
+
+/// Why there is no way up.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum NoStep {
+    /// The face goes on past the step height, or there is nothing to stand on.
+    NoTop,
+    /// This ledge is within the step height, but only this deep.
+    NoTread(PartId, f64),
+}
+
+/// Where a search for a step begins.
+pub(super) struct StepSearch<'a> {
+    pub world: &'a World,
+    pub gait: &'a Gait,
+    pub feet: DVec3,
+    /// The height of the last true ground, which the tread must be within a step of.
+    pub footing_cm: f64,
+}
+
+impl StepSearch<'_> {
+    /// Looks up and over the face of `hit` for a tread.
+    ///
+    /// It looks straight in, and then along each of `ways`: beside a wall, over a sloping edge or
+    /// along a crease, the way up is aslant.
+    pub fn find(&self, hit: &Hit, ways: &[DVec2]) -> Result<Step, NoStep> {
+        let flat = hit.normal.truncate();
+        let into = -flat.try_normalize().filter(|_| hit.normal.z > -WALL_Z).ok_or(NoStep::NoTop)?;
+        let gap_cm = self.world.gap_cm(hit.part, &body_at(self.feet), hit.normal).max(0.0) / flat.length();
+        let to_edge_cm = gap_cm + BITE_CM;
+        if self.is_too_tall(hit, into, to_edge_cm) {
+            return Err(NoStep::NoTop);
+        }
+        let look = |way: DVec2, tread| self.look(way, to_edge_cm / way.dot(into), tread);
+        look(into, Tread::Ground).or_else(|refusal| {
+            let ways = ways.iter().map(|way| way.normalize_or_zero());
+            let mut ways = ways.filter(|way| way.dot(into) > LEAST_WAY_DOT);
+            // A ledge that is too shallow gets no deeper for being met aslant.
+            let may_have_ground = matches!(refusal, NoStep::NoTop);
+            let ground = |way| may_have_ground.then(|| look(way, Tread::Ground).ok()).flatten();
+            ways.find_map(|way| ground(way).or_else(|| look(way, Tread::Crease).ok())).ok_or(refusal)
+        })
+    }
+
+    /// The height that no tread may be above.
+    fn limit_cm(&self) -> f64 {
+        self.footing_cm + self.gait.max_step_cm + HEIGHT_TOLERANCE_CM
+    }
+
+    /// Whether the face goes on past the step height. Most that are met do, and their own piece shows it.
+    fn is_too_tall(&self, hit: &Hit, into: DVec2, to_edge_cm: f64) -> bool {
+        let limit_cm = self.limit_cm();
+        if self.world.heights_of(hit.part)[1] <= limit_cm + HEIGHT_TOLERANCE_CM {
+            return false;
+        }
+        let body = body_at(self.feet);
+        let above_step = body.spanning(limit_cm, body.top().max(limit_cm + 1.0));
+        let run_cm = to_edge_cm + (limit_cm - self.feet.z) / slope_of(hit.normal);
+        let above = self.world.sweep_part(hit.part, &above_step, into.extend(0.0) * run_cm);
+        above.is_some_and(|above| above.normal.dot(hit.normal) > 0.999 && above.touch_cm < run_cm)
+    }
+
+    /// Carries the sole along `way` over an edge that is `advance_cm` ahead, and on until it has a tread.
+    fn look(&self, way: DVec2, mut advance_cm: f64, tread: Tread) -> Result<Step, NoStep> {
+        let limit_cm = self.limit_cm();
+        let mut sole = Sole { probe: body_at(self.feet).spanning(limit_cm, limit_cm + 1.0), way };
+        let mut first = None;
+        let mut last_steep = None::<Support>;
+        let mut refusal = NoStep::NoTop;
+        for _ in 0..MAX_RESTS {
+            if !sole.advance(self.world, self.gait, advance_cm) {
+                break;
+            }
+            let Some(rest) = sole.rest(self.world, self.feet.z) else { break };
+            let is_walkable = self.gait.is_walkable(rest.normal);
+            let edge = *first.get_or_insert(rest);
+            let slope = if self.gait.is_walkable(edge.normal) { 0.0 } else { slope_of(edge.normal) };
+            let step = Step { way, tread, edge_cm: edge.height_cm, slope, tread_cm: rest.height_cm };
+            match (tread, is_walkable) {
+                (Tread::Crease, true) => break,
+                (Tread::Crease, false) if self.slips_into_crease(&sole, &rest) => return Ok(step),
+                (_, false) if rest.normal.truncate().dot(sole.way) > 0.0 => break,
+                (_, false) => {
+                    advance_cm = rest.stride_toward(limit_cm);
+                    last_steep = Some(rest);
+                }
+                (Tread::Ground, true) => {
+                    let to_crest_cm =
+                        |steep: Support| (rest.height_cm - steep.height_cm) / slope_of(steep.normal);
+                    let past_edge_cm =
+                        last_steep.take().map_or(BITE_CM, |steep| advance_cm - to_crest_cm(steep));
+                    let Some(room_cm) = self.lack_of_tread(&sole, &rest, past_edge_cm) else {
+                        return Ok(step);
+                    };
+                    advance_cm = room_cm + BITE_CM;
+                    refusal = NoStep::NoTread(rest.part, past_edge_cm + room_cm);
+                }
+            }
+        }
+        Err(refusal)
+    }
+
+    /// How far a sole that is `past_edge_cm` onto a tread can go on, if that leaves the tread too shallow.
+    fn lack_of_tread(&self, sole: &Sole, rest: &Support, past_edge_cm: f64) -> Option<f64> {
+        if rest.height_cm - self.footing_cm <= SEAM_CM {
+            return None;
+        }
+        let needed_cm = self.gait.min_tread_cm - past_edge_cm - HEIGHT_TOLERANCE_CM;
+        let on_tread = sole.probe.spanning(rest.height_cm, sole.probe.top());
+        self.gait.facing(self.world, &on_tread, sole.way, needed_cm).map(|next| next.touch_cm.max(0.0))
+    }
+
+    /// Whether a body that is put down on this steep face ends in a gentle crease above the feet.
+    fn slips_into_crease(&self, sole: &Sole, rest: &Support) -> bool {
+        let mut trial = Walker::at_rest(sole.probe.centre.with_z(rest.height_cm));
+        trial.descend(self.world, self.gait, rest.height_cm - self.feet.z, &mut ());
+        trial.stance.is_in_crease(self.gait)
+    }
+}
+
+/// The body's footprint, held at the greatest height of a step as it looks for a tread.
+///
+/// It enters nothing: from within, a box and the faces of a mesh would give different answers.
+struct Sole {
+    probe: Probe,
+    /// The level way that it goes.
+    way: DVec2,
+}
+
+impl Sole {
+    /// Goes on by this much, along a wall at its side or up to a slope. Says whether there was a way.
+    fn advance(&mut self, world: &World, gait: &Gait, mut length_cm: f64) -> bool {
+        for _ in 0..2 {
+            let way = self.way.extend(0.0);
+            let hit = world.sweep(&self.probe, way * length_cm, Layers::Fixed).first();
+            let Some(hit) = hit.filter(|hit| hit.touch_cm < length_cm) else {
+                self.probe = self.probe.moved(way * length_cm);
+                return true;
+            };
+            if gait.is_walkable(hit.normal) {
+                self.probe = self.probe.moved(way * hit.touch_cm.max(0.0));
+                return hit.touch_cm > HEIGHT_TOLERANCE_CM;
+            }
+            if opposes(&hit, self.way) {
+                return false;
+            }
+            let along = self.way.reject_from(hit.normal.truncate());
+            self.probe = self.probe.moved(way * hit.free_cm);
+            self.way = along.normalize();
+            length_cm = (length_cm - hit.free_cm) / along.length();
+        }
+        false
+    }
+
+    /// Where it would rest if it were lowered, if that is above the feet.
+    fn rest(&self, world: &World, feet_cm: f64) -> Option<Support> {
+        let rest = world.highest_support(&self.probe, self.probe.bottom() - feet_cm, Layers::Fixed, |_| true);
+        rest.filter(|rest| rest.height_cm > feet_cm + 1e-6)
+    }
+}
