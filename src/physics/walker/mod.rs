@@ -16,6 +16,7 @@ pub(crate) use obstacle::Obstacle;
 use super::{Few, Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, Probe, SKIN_CM, World};
 use glam::{DVec2, DVec3};
 use obstacle::Stopper;
+use step::Kerb;
 
 pub(crate) const BODY_HEIGHT_CM: f64 = 176.0;
 pub(crate) const BODY_RADIUS_CM: f64 = 34.0;
@@ -36,16 +37,15 @@ enum Stance {
     Airborne,
     /// Walkable ground, by its normal.
     Ground(DVec3),
-    /// The steep face of a step, or the air just before one, with the level way to its tread.
-    Kerb(DVec2),
+    /// The steep face of a step, or the air just before one.
+    Kerb(Kerb),
     /// Faces that are each too steep, but hold the body between them.
     Wedged(Few<DVec3>),
 }
 
 impl Stance {
-    /// The way to the tread that it is part way up to, or zero.
-    fn way_up(&self) -> DVec2 {
-        if let Self::Kerb(way) = self { *way } else { DVec2::ZERO }
+    fn kerb(&self) -> Option<Kerb> {
+        if let Self::Kerb(kerb) = self { Some(*kerb) } else { None }
     }
 
     /// Whether it is wedged in a crease that can be walked along.
@@ -63,6 +63,8 @@ pub(crate) struct Walker {
     /// The height of the last true ground, which a step is measured from.
     footing_cm: f64,
     fall_cm_s: f64,
+    /// Whether it has walked off the ground on this tick, though it may have landed again.
+    has_left_ground: bool,
     /// The speed that bounces have added on this tick.
     bounce_cm_s: DVec2,
     /// What stopped the body itself on the last tick.
@@ -97,6 +99,7 @@ impl Walker {
             stance: Stance::Airborne,
             footing_cm: feet.z,
             fall_cm_s: 0.0,
+            has_left_ground: false,
             bounce_cm_s: DVec2::ZERO,
             stoppers: Few::new(),
         }
@@ -108,6 +111,11 @@ impl Walker {
 
     pub fn is_grounded(&self) -> bool {
         self.stance != Stance::Airborne
+    }
+
+    /// Whether it is in the air, or has had a fall so short that it began and ended on this tick.
+    pub fn is_falling(&self) -> bool {
+        !self.is_grounded() || self.has_left_ground
     }
 
     /// Puts the feet somewhere, for a move that is not walking.
@@ -130,9 +138,12 @@ impl Walker {
         // first speed. Making that up lets it carry equally far at every tick rate.
         let mut owed = std::mem::take(&mut self.bounce_cm_s) * dt_sec / 2.0;
         self.stoppers.clear();
+        self.has_left_ground = false;
         for _ in 0..strides as usize {
+            let was_grounded = self.is_grounded();
             self.slide(world, gait, self.velocity_cm_s * stride_sec + std::mem::take(&mut owed), load);
             if !self.is_grounded() {
+                self.has_left_ground |= was_grounded;
                 self.fall(world, gait, stride_sec, load);
             }
         }

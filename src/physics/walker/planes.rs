@@ -13,8 +13,10 @@ pub(super) enum Role {
     Ground,
     /// It is too steep alone, but may bear the body together with another.
     Steep,
-    /// It only stops the body or its load.
+    /// It only stops the body.
     Wall,
+    /// It only stops the load, which props no body up a steep face.
+    Load,
     /// It is over a body that is part way up a step, which may go back down along it.
     Ceiling,
     /// It stops the move but takes none of the speed: a late lift's obstacle, or a prop that gives way.
@@ -59,7 +61,12 @@ impl Planes {
         Self(self.0.iter().copied().filter(|plane| plane.role != Role::Passing).collect())
     }
 
-    pub fn normals(&self) -> impl Iterator<Item = DVec3> {
+    /// The normals of the faces that the body itself touches.
+    pub fn at_body(&self) -> impl Iterator<Item = DVec3> {
+        self.0.iter().filter(|plane| plane.role != Role::Load).map(|plane| plane.normal)
+    }
+
+    fn normals(&self) -> impl Iterator<Item = DVec3> {
         self.0.iter().map(|plane| plane.normal)
     }
 
@@ -89,9 +96,10 @@ impl Planes {
                 is_borne = true;
                 offer(over(*normal));
             }
-            for other in self.normals() {
-                let crease = normal.cross(other);
-                if *role == Role::Ground || is_walkable_crease(gait, *normal, other) {
+            for other in &self.0 {
+                let crease = normal.cross(other.normal);
+                let is_firm = !matches!(other.role, Role::Load | Role::Passing);
+                if *role == Role::Ground || is_firm && is_walkable_crease(gait, *normal, other.normal) {
                     is_borne = true;
                     offer(along(crease));
                 }

@@ -1,5 +1,6 @@
 //! One stride: over the ground, along what is met, and up steps.
 
+use super::fall::Descent;
 use super::obstacle::{Cause, Stopper};
 use super::planes::{Planes, Role};
 use super::step::{NoStep, StepSearch, Tread};
@@ -29,14 +30,24 @@ struct Stride<'a, L> {
     /// Set from when the feet are raised for a step until they are put down.
     climb: Option<Climb>,
     is_climb_refused: bool,
+    /// Where the feet were last down, if that was on a steep face.
+    perch: Option<Mark>,
+    /// Where the body was shifted round a lip, until it has gone on past that.
+    lip: Option<Mark>,
 }
 
-/// Where a climb began, so that it can be taken back.
-struct Climb {
+/// A place where the body has been, so that the moves after it can be taken back.
+#[derive(Clone)]
+struct Mark {
     feet: DVec3,
     stance: Stance,
     footing_cm: f64,
     lift_cm: f64,
+}
+
+/// How a climb began.
+struct Climb {
+    from: Mark,
     planes: Planes,
     wish: DVec2,
     face: Hit,
@@ -48,7 +59,7 @@ enum Settled {
     /// They were down already.
     InPlace,
     Lower,
-    /// A climb found no footing, and the stride goes on from where that began.
+    /// The move found no footing, and the stride goes on from before it.
     TakenBack,
 }
 
@@ -68,12 +79,19 @@ impl Walker {
             is_settled: false,
             climb: None,
             is_climb_refused: false,
+            perch: None,
+            lip: None,
         };
         stride.take_ground();
+        stride.note_perch();
         for _ in 0..MAX_MOVES {
             if !stride.go_on() {
                 break;
             }
+        }
+        // A shift that leads nowhere would be pushed back and made again for ever.
+        if let Some(mark) = stride.lip.take() {
+            stride.return_to(mark);
         }
         if !stride.is_settled {
             stride.settle(DVec3::ZERO);
@@ -116,26 +134,52 @@ impl<L: Load> Stride<'_, L> {
         if !self.walker.is_grounded() {
             return Settled::InPlace;
         }
-        let is_footed = self.walker.keep_to_ground(self.world, self.gait, moved, self.load);
-        let now = self.walker.feet;
-        let has_slipped =
-            now.truncate() != before.truncate() && matches!(self.walker.stance, Stance::Ground(_));
+        let descent = self.walker.keep_to_ground(self.world, self.gait, moved, self.load);
         // A climb that ends with no footing would slide back and begin again for ever.
-        if let Some(climb) = climb.filter(|_| !is_footed || has_slipped) {
+        let has_failed = !descent.is_footed || descent.slip != DVec2::ZERO && !descent.is_in_crease;
+        if let Some(climb) = climb.filter(|_| has_failed) {
             self.take_back(climb);
             return Settled::TakenBack;
         }
-        self.planes.follow(now - before);
+        if let Some(perch) = self.perch.take().filter(|perch| self.slips_back(perch, before, &descent)) {
+            self.return_to(perch);
+            self.wish = DVec2::ZERO;
+            self.walker.velocity_cm_s = self.bounce_cm_s;
+            return Settled::TakenBack;
+        }
+        let dropped = self.walker.feet - before;
+        self.planes.follow(dropped);
         self.take_ground();
-        if now.distance_squared(before) > 1e-8 { Settled::Lower } else { Settled::InPlace }
+        self.note_perch();
+        if dropped.length_squared() > 1e-8 { Settled::Lower } else { Settled::InPlace }
+    }
+
+    /// Whether a move from a perch to `reached` only pushes the body to where it slips back against the push.
+    fn slips_back(&self, perch: &Mark, reached: DVec3, descent: &Descent) -> bool {
+        let headway = if descent.is_in_crease { (reached - perch.feet).truncate() } else { DVec2::ZERO };
+        descent.slip.dot(self.velocity_cm_s) < 0.0 && (headway + descent.slip).dot(self.velocity_cm_s) < 0.0
+    }
+
+    fn note_perch(&mut self) {
+        self.perch = matches!(self.walker.stance, Stance::Kerb(_) | Stance::Wedged(_)).then(|| self.mark());
+    }
+
+    fn mark(&self) -> Mark {
+        let Walker { feet, footing_cm, .. } = *self.walker;
+        Mark { feet, stance: self.walker.stance.clone(), footing_cm, lift_cm: self.load.lift_cm() }
+    }
+
+    fn return_to(&mut self, mark: Mark) {
+        self.walker.feet = mark.feet;
+        self.walker.stance = mark.stance;
+        self.walker.footing_cm = mark.footing_cm;
+        self.load.put_back(mark.lift_cm);
+        self.lip = None;
     }
 
     /// Returns to where a climb began, and takes its face for a wall.
     fn take_back(&mut self, climb: Climb) {
-        self.walker.feet = climb.feet;
-        self.walker.stance = climb.stance;
-        self.walker.footing_cm = climb.footing_cm;
-        self.load.put_back(climb.lift_cm);
+        self.return_to(climb.from);
         self.planes = climb.planes;
         self.wish = climb.wish;
         self.is_climb_refused = true;
@@ -151,6 +195,9 @@ impl<L: Load> Stride<'_, L> {
         let (moved, hit, block) = self.walker.move_along(self.world, motion, self.load);
         self.planes.follow(moved);
         self.wish *= 1.0 - moved.length() / motion.length();
+        if moved.length() > STILL_CM {
+            self.lip = None;
+        }
         if let Some(ground) =
             hit.filter(|hit| self.gait.is_walkable(hit.normal) && hit.touch_cm < motion.length())
         {
@@ -161,7 +208,9 @@ impl<L: Load> Stride<'_, L> {
             self.planes.add(ground.normal, Role::Ground);
             (self.walker.stance, self.walker.footing_cm) =
                 (Stance::Ground(ground.normal), self.walker.feet.z);
-            (self.walker.fall_cm_s, self.climb) = (0.0, None);
+            self.walker.fall_cm_s = 0.0;
+            self.climb = None;
+            self.perch = None;
             self.keep_velocity_to_planes();
             return true;
         }
@@ -217,8 +266,9 @@ impl<L: Load> Stride<'_, L> {
         if !walker.is_grounded() || self.is_climb_refused {
             return Err(Cause::Face(NoStep::NoTop));
         }
-        let search = StepSearch { world, gait, feet: walker.feet, footing_cm: walker.footing_cm };
-        let step = search.find(hit, &[way, walker.stance.way_up()]).map_err(Cause::Face)?;
+        let kerb = walker.stance.kerb();
+        let search = StepSearch { world, gait, feet: walker.feet, footing_cm: walker.footing_cm, kerb };
+        let step = search.find(hit, &[way]).map_err(Cause::Face)?;
         // A crease that the body is in already is followed, and is no step.
         if step.tread == Tread::Crease && walker.stance.is_in_crease(gait) {
             return Err(Cause::Face(NoStep::NoTop));
@@ -230,21 +280,14 @@ impl<L: Load> Stride<'_, L> {
         if let Some(ceiling) = overhead.first().filter(|_| rise_cm < least_cm - 1e-3) {
             return Err(Cause::Ceiling(ceiling.part, least_cm - rise_cm));
         }
-        let start = Climb {
-            feet: walker.feet,
-            stance: walker.stance.clone(),
-            footing_cm: walker.footing_cm,
-            lift_cm: self.load.lift_cm(),
-            planes: self.planes.clone(),
-            wish: self.wish,
-            face: *hit,
-        };
+        let start = Climb { from: self.mark(), planes: self.planes.clone(), wish: self.wish, face: *hit };
+        let Self { walker, world, .. } = self;
         if rise_cm <= 0.0 || !self.load.rise(world, walker.feet, rise_cm) {
             return Err(Cause::Load);
         }
         self.climb.get_or_insert(start);
         walker.feet.z += rise_cm;
-        walker.stance = Stance::Kerb(step.way);
+        walker.stance = step.stance(kerb);
         self.is_settled = false;
         self.planes.follow(DVec3::Z * rise_cm);
         self.planes.forget_ground();
@@ -255,10 +298,11 @@ impl<L: Load> Stride<'_, L> {
         if let Some(shift_cm) = block.lip_cm {
             let motion = self.planes.walk(self.gait, block.normal.truncate() * shift_cm);
             if motion.length() > STILL_CM {
+                self.lip = self.lip.take().or_else(|| Some(self.mark()));
                 self.planes.follow(self.walker.move_along(self.world, motion, self.load).0);
                 self.is_settled = false;
             }
-            return self.stop_at(block.normal, Role::Wall);
+            return self.stop_at(block.normal, Role::Load);
         }
         // On a slope the way out from a leaning face is along the ground, which is not the level way.
         let ground = if let Stance::Ground(normal) = self.walker.stance { normal } else { DVec3::Z };
@@ -270,7 +314,7 @@ impl<L: Load> Stride<'_, L> {
                 let bounce_cm_s = normal * (-velocity_cm_s.dot(normal)).max(0.0) * share;
                 self.bounce_cm_s += bounce_cm_s;
                 self.walker.bounce_cm_s += bounce_cm_s;
-                self.stop_at(block.normal, Role::Wall);
+                self.stop_at(block.normal, Role::Load);
             }
         }
     }

@@ -3,7 +3,7 @@
 //! It asks only where the sole would rest, and never which body a face belongs to. So a bevel, a
 //! moulding and a heap of boxes are each one step if their tread is low enough.
 
-use super::{WALL_Z, Walker, body_at};
+use super::{Stance, WALL_Z, Walker, body_at};
 use crate::physics::gait::{opposes, slope_of};
 use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, Probe, SEAM_CM, Support, World};
 use glam::{DVec2, DVec3};
@@ -24,11 +24,20 @@ pub(super) enum Tread {
     Crease,
 }
 
+/// What a body that is part way up or down a step knows of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Kerb {
+    /// The level way that last led to a tread.
+    way: DVec2,
+    /// The highest tread that it has relied on since it left true ground.
+    pub top_cm: f64,
+}
+
 /// A way up what the body has met.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     /// The level way that leads to the tread.
-    pub way: DVec2,
+    way: DVec2,
     pub tread: Tread,
     /// The height just past the touch.
     edge_cm: f64,
@@ -38,6 +47,12 @@ pub(super) struct Step {
 }
 
 impl Step {
+    /// The stance on this step's face, for a body that was on `before`.
+    pub fn stance(&self, before: Option<Kerb>) -> Stance {
+        let top_cm = before.map_or(self.tread_cm, |kerb| kerb.top_cm.max(self.tread_cm));
+        Stance::Kerb(Kerb { way: self.way, top_cm })
+    }
+
     /// How high the feet must be to go this much further in.
     pub fn height_cm(&self, advance_cm: f64) -> f64 {
         (self.edge_cm + self.slope * advance_cm).min(self.tread_cm.max(self.edge_cm))
@@ -60,6 +75,8 @@ pub(super) struct StepSearch<'a> {
     pub feet: DVec3,
     /// The height of the last true ground, which the tread must be within a step of.
     pub footing_cm: f64,
+    /// The step that the body is on already, if it is.
+    pub kerb: Option<Kerb>,
 }
 
 impl StepSearch<'_> {
@@ -72,12 +89,12 @@ impl StepSearch<'_> {
         let into = -flat.try_normalize().filter(|_| hit.normal.z > -WALL_Z).ok_or(NoStep::NoTop)?;
         let gap_cm = self.world.gap_cm(hit.part, &body_at(self.feet), hit.normal).max(0.0) / flat.length();
         let to_edge_cm = gap_cm + BITE_CM;
-        if self.is_too_tall(hit, into, to_edge_cm) {
+        if hit.normal.z <= WALL_Z && self.is_too_tall(hit, into, to_edge_cm) {
             return Err(NoStep::NoTop);
         }
         let look = |way: DVec2, tread| self.look(way, to_edge_cm / way.dot(into), tread);
         look(into, Tread::Ground).or_else(|refusal| {
-            let ways = ways.iter().map(|way| way.normalize_or_zero());
+            let ways = ways.iter().map(|way| way.normalize_or_zero()).chain(self.kerb.map(|kerb| kerb.way));
             let mut ways = ways.filter(|way| way.dot(into) > LEAST_WAY_DOT);
             // A ledge that is too shallow gets no deeper for being met aslant.
             let may_have_ground = matches!(refusal, NoStep::NoTop);
@@ -91,7 +108,7 @@ impl StepSearch<'_> {
         self.footing_cm + self.gait.max_step_cm + HEIGHT_TOLERANCE_CM
     }
 
-    /// Whether the face goes on past the step height. Most that are met do, and their own piece shows it.
+    /// Whether a wall goes on past the step height. Most that are met do, and their own piece shows it.
     fn is_too_tall(&self, hit: &Hit, into: DVec2, to_edge_cm: f64) -> bool {
         let limit_cm = self.limit_cm();
         if self.world.heights_of(hit.part)[1] <= limit_cm + HEIGHT_TOLERANCE_CM {
@@ -146,7 +163,8 @@ impl StepSearch<'_> {
 
     /// How far a sole that is `past_edge_cm` onto a tread can go on, if that leaves the tread too shallow.
     fn lack_of_tread(&self, sole: &Sole, rest: &Support, past_edge_cm: f64) -> Option<f64> {
-        if rest.height_cm - self.footing_cm <= SEAM_CM {
+        // A tread is judged once, or a climb could be begun and then not be finished.
+        if self.kerb.is_some() || rest.height_cm - self.footing_cm <= SEAM_CM {
             return None;
         }
         let needed_cm = self.gait.min_tread_cm - past_edge_cm - HEIGHT_TOLERANCE_CM;

@@ -199,8 +199,7 @@ impl Actor for Carrier {
         recorder.signal(Sig::Y, walker.feet.y);
         recorder.signal(Sig::Z, walker.feet.z);
         recorder.signal(Sig::Yaw, turn_deg(0.0, self.legs.yaw_deg));
-        recorder
-            .band(Bands::Footing, if walker.is_grounded() { Footing::Grounded } else { Footing::Falling });
+        recorder.band(Bands::Footing, if walker.is_falling() { Footing::Falling } else { Footing::Grounded });
     }
 
     fn measure_from_here(&mut self) {
