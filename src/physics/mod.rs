@@ -15,6 +15,7 @@ mod probe;
 mod props;
 mod queries;
 mod rays;
+mod sole;
 #[cfg(test)]
 mod tests;
 mod units;
@@ -30,6 +31,7 @@ pub(crate) use part::PartId;
 pub(crate) use probe::Probe;
 pub(crate) use queries::{Hits, Support};
 pub(crate) use rays::RayHit;
+pub(crate) use sole::Sole;
 pub(crate) use walker::{BODY_HEIGHT_CM, BODY_RADIUS_CM, Block, Load, Obstacle, Stop, Walker};
 pub(crate) use world::{BodyId, Layers, Matter, World};
 

@@ -4,8 +4,8 @@
 //! moulding and a heap of boxes are each one step if their tread is low enough.
 
 use super::{Stance, WALL_Z, Walker, body_at};
-use crate::physics::gait::{opposes, slope_of};
-use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, Probe, SEAM_CM, Support, World};
+use crate::physics::gait::slope_of;
+use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, PartId, SEAM_CM, Sole, Support, World};
 use glam::{DVec2, DVec3};
 
 /// How far the sole reaches over an edge to find what is on top.
@@ -177,46 +177,5 @@ impl StepSearch<'_> {
         let mut trial = Walker::at_rest(sole.probe.centre.with_z(rest.height_cm));
         trial.descend(self.world, self.gait, rest.height_cm - self.feet.z, &mut ());
         trial.stance.is_in_crease(self.gait)
-    }
-}
-
-/// The body's footprint, held at the greatest height of a step as it looks for a tread.
-///
-/// It enters nothing: from within, a box and the faces of a mesh would give different answers.
-struct Sole {
-    probe: Probe,
-    /// The level way that it goes.
-    way: DVec2,
-}
-
-impl Sole {
-    /// Goes on by this much, along a wall at its side or up to a slope. Says whether there was a way.
-    fn advance(&mut self, world: &World, gait: &Gait, mut length_cm: f64) -> bool {
-        for _ in 0..2 {
-            let way = self.way.extend(0.0);
-            let hit = world.sweep(&self.probe, way * length_cm, Layers::Fixed).first();
-            let Some(hit) = hit.filter(|hit| hit.touch_cm < length_cm) else {
-                self.probe = self.probe.moved(way * length_cm);
-                return true;
-            };
-            if gait.is_walkable(hit.normal) {
-                self.probe = self.probe.moved(way * hit.touch_cm.max(0.0));
-                return hit.touch_cm > HEIGHT_TOLERANCE_CM;
-            }
-            if opposes(&hit, self.way) {
-                return false;
-            }
-            let along = self.way.reject_from(hit.normal.truncate());
-            self.probe = self.probe.moved(way * hit.free_cm);
-            self.way = along.normalize();
-            length_cm = (length_cm - hit.free_cm) / along.length();
-        }
-        false
-    }
-
-    /// Where it would rest if it were lowered, if that is above the feet.
-    fn rest(&self, world: &World, feet_cm: f64) -> Option<Support> {
-        let rest = world.highest_support(&self.probe, self.probe.bottom() - feet_cm, Layers::Fixed, |_| true);
-        rest.filter(|rest| rest.height_cm > feet_cm + 1e-6)
     }
 }

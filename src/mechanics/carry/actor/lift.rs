@@ -3,7 +3,7 @@
 use super::catalog::{Layer, LiftState};
 use super::grip::{Grip, Rules, Sweep};
 use super::reasons;
-use crate::physics::{Few, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, Probe, SKIN_CM, Support, World};
+use crate::physics::{HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, Probe, SKIN_CM, Sole, Support, World};
 use crate::record::{Gauge, QueryHit, Recorder, Verdict};
 use glam::{DVec2, DVec3};
 
@@ -19,6 +19,13 @@ struct Obstacle {
     rise_cm: f64,
     /// How much higher the item must go for each centimetre that it reaches further over it.
     slope: f64,
+}
+
+/// The item's box as it is held, and as it would be with no lift.
+#[derive(Clone, Copy)]
+struct Held {
+    solid: Probe,
+    unlifted: Probe,
 }
 
 /// Where the item wants to be.
@@ -71,16 +78,13 @@ fn summit_cm(world: &World, rules: &Rules, unlifted: Probe, face: Support) -> f6
     if run_cm <= 0.0 || beyond().is_some_and(|beyond| beyond.normal.dot(face.normal) > 0.999) {
         return too_high_cm;
     }
-    let (mut lid, mut rest) = (unlifted.spanning(limit_cm, limit_cm + 1.0), face);
+    let mut lid = Sole { probe: unlifted.spanning(limit_cm, limit_cm + 1.0), way: into };
+    let mut rest = face;
     for _ in 0..24 {
-        let stride_cm = rest.stride_toward(limit_cm);
-        if rules.gait.facing(world, &lid, into, stride_cm).is_some() {
+        if !lid.advance(world, &rules.gait, rest.stride_toward(limit_cm)) {
             break;
         }
-        lid = lid.moved(into.extend(0.0) * stride_cm);
-        match world.highest_support(&lid, limit_cm - rest.height_cm, Layers::Fixed, |next| {
-            next.height_cm <= limit_cm
-        }) {
+        match lid.rest(world, rest.height_cm) {
             Some(next) if !rules.gait.is_walkable(next.normal) => rest = next,
             crest => return crest.unwrap_or(rest).height_cm,
         }
@@ -88,40 +92,54 @@ fn summit_cm(world: &World, rules: &Rules, unlifted: Probe, face: Support) -> f6
     too_high_cm
 }
 
-/// The lowest free place for the item at or above `from_cm`, if it is obstructed there.
-fn obstacle_at(world: &World, rules: &Rules, unlifted: Probe, from_cm: f64) -> Option<Obstacle> {
-    let mut found: Option<Obstacle> = None;
+/// What the item rests on at its lowest free place at or above `from_cm`, if it is obstructed there.
+fn rest_above(world: &World, rules: &Rules, unlifted: Probe, from_cm: f64) -> Option<Support> {
+    let mut found = None;
+    let mut rise_cm = from_cm;
     // Each round climbs one layer of a stack, such as a tiled wall.
     for round in 0..200 {
-        let rise_cm = found.map_or(from_cm, |found| found.rise_cm);
         if round >= 12 && !rules.carry.can_lift(rise_cm) {
             break;
         }
-        // Only the highest rest is a true one: the faces under it are met by edges that lie within the solid.
-        let top =
-            world.highest_rest_within(&unlifted, &unlifted.moved(DVec3::Z * rise_cm)).map(|rest| match rules
-                .gait
-                .is_walkable(rest.normal)
-            {
-                true => (
-                    rest.part,
-                    rest.height_cm - unlifted.bottom(),
-                    rest.normal.truncate().length() / rest.normal.z,
-                ),
-                false => (rest.part, summit_cm(world, rules, unlifted, rest) - unlifted.bottom(), 0.0),
-            });
-        match top.filter(|(_, top_cm, _)| *top_cm > rise_cm) {
-            Some((part, rise_cm, slope)) => {
-                // Past the limit only the whole height matters, and a level's wall knows its own.
-                let is_wall = slope == 0.0 && !rules.carry.can_lift(rise_cm);
-                let rise_cm =
-                    if is_wall { rise_cm.max(world.top_of(part) - unlifted.bottom()) } else { rise_cm };
-                found = Some(Obstacle { part, at: unlifted, rise_cm, slope });
-            }
-            None => break,
+        // Only the last rest is a true one: the faces under it are met by edges that lie within the solid.
+        let rest = world.highest_rest_within(&unlifted, &unlifted.moved(DVec3::Z * rise_cm));
+        let Some(rest) = rest.filter(|rest| rest.height_cm - unlifted.bottom() > rise_cm) else { break };
+        rise_cm = rest.height_cm - unlifted.bottom();
+        found = Some(rest);
+    }
+    found
+}
+
+/// The lowest place at or above `from_cm` where the item can be borne, if it is obstructed there.
+fn obstacle_at(world: &World, rules: &Rules, unlifted: Probe, mut from_cm: f64) -> Option<Obstacle> {
+    let mut found = None;
+    // Each round climbs one steep face, over which there may be something more.
+    for _ in 0..4 {
+        let Some(rest) = rest_above(world, rules, unlifted, from_cm) else { break };
+        let is_walkable = rules.gait.is_walkable(rest.normal);
+        let top_cm = if is_walkable { rest.height_cm } else { summit_cm(world, rules, unlifted, rest) };
+        let slope = if is_walkable { rest.normal.truncate().length() / rest.normal.z } else { 0.0 };
+        from_cm = top_cm - unlifted.bottom();
+        let can_lift = rules.carry.can_lift(from_cm);
+        // Past the limit only the whole height matters, and a level's wall knows its own.
+        if slope == 0.0 && !can_lift {
+            from_cm = from_cm.max(world.top_of(rest.part) - unlifted.bottom());
+        }
+        found = Some(Obstacle { part: rest.part, at: unlifted, rise_cm: from_cm, slope });
+        if is_walkable || !can_lift {
+            break;
         }
     }
     found
+}
+
+/// The box, moved up or down toward this height of its bottom as far as there is room.
+fn raised_toward(world: &World, solid: Probe, bottom_cm: f64) -> Probe {
+    let wanted_cm = bottom_cm - solid.bottom();
+    if wanted_cm.abs() < 1e-9 {
+        return solid;
+    }
+    solid.moved(DVec3::Z * vertical_room_cm(world, &solid, wanted_cm).0.copysign(wanted_cm))
 }
 
 impl Survey {
@@ -141,58 +159,68 @@ impl Survey {
         can_lift
     }
 
-    /// The feet rise with a slope, so only its next stretch, where the item is `ahead`, needs clearing.
-    fn note_slope(&mut self, world: &World, rules: &Rules, ahead: Probe) {
+    /// The feet rise with a slope, so only its next stretch, which is `ahead`, needs clearing.
+    fn note_slope(&mut self, world: &World, rules: &Rules, held: Held, ahead: DVec3) {
         let most_cm = rules.carry.max_rise_cm;
-        let is_walkable = |rest: &Support| rules.gait.is_walkable(rest.normal);
+        let lowest_cm = held.unlifted.bottom();
+        let raised = raised_toward(world, held.solid, lowest_cm + most_cm);
+        let wall = world.sweep(&raised, ahead, Layers::Fixed).first();
+        let travel = wall.map_or(ahead, |hit| ahead.clamp_length_max(hit.free_cm));
         let rest =
-            world.highest_support(&ahead.moved(DVec3::Z * most_cm), most_cm, Layers::Fixed, is_walkable);
-        if let Some(rest) = rest {
-            let rise_cm = (rest.height_cm - ahead.bottom()).min(most_cm);
-            self.note(rules, Obstacle { part: rest.part, at: ahead, rise_cm, slope: 0.0 }, true);
+            world
+                .highest_support(&raised.moved(travel), raised.bottom() - lowest_cm, Layers::Fixed, |_| true);
+        if let Some(rest) = rest.filter(|rest| rules.gait.is_walkable(rest.normal)) {
+            let rise_cm = (rest.height_cm - lowest_cm).min(most_cm);
+            let at = held.unlifted.moved(travel);
+            self.note(rules, Obstacle { part: rest.part, at, rise_cm, slope: 0.0 }, true);
         }
         self.is_on_slope = true;
     }
 
     /// Follows the item's path, over what it can be lifted over and along what it cannot.
-    fn march(&mut self, world: &World, rules: &Rules, unlifted: Probe, velocity_cm_s: DVec2, dt_sec: f64) {
+    fn march(&mut self, world: &World, rules: &Rules, held: Held, velocity_cm_s: DVec2, dt_sec: f64) {
         let next_cm = velocity_cm_s.length() * dt_sec * 2.0 + 2.0;
         let direction = velocity_cm_s.normalize_or_zero().extend(0.0);
         let mut path = direction * next_cm.max(velocity_cm_s.length() * lead_sec(rules, dt_sec));
-        let (mut at, mut passed, mut has_met_slope, mut has_met_wall) = (unlifted, Few::new(), false, false);
+        // The scout starts where the item really is, since from within a solid a mesh shows its far faces.
+        let mut scout = held.solid;
+        let mut has_met_slope = false;
+        let mut has_met_wall = false;
         for _ in 0..10 {
-            let mut hits = world.sweep_visible(&at.moved(DVec3::Z * self.need_cm()), path);
+            let way = path.normalize_or_zero();
+            scout = raised_toward(world, scout, held.unlifted.bottom() + self.need_cm());
+            let mut hits = world.sweep_visible(&scout, path);
             let mut next = hits.next();
-            while let Some(slope) =
-                next.filter(|hit| rules.gait.is_walkable(hit.normal) || passed.contains(&hit.part))
-            {
-                if rules.gait.is_walkable(slope.normal) && !std::mem::replace(&mut has_met_slope, true) {
-                    self.note_slope(world, rules, unlifted.moved(path.normalize_or_zero() * next_cm));
+            while next.is_some_and(|hit| rules.gait.is_walkable(hit.normal)) {
+                if !std::mem::replace(&mut has_met_slope, true) {
+                    self.note_slope(world, rules, held, way * next_cm);
                 }
                 next = hits.next();
             }
             let Some(hit) = next else { return };
-            passed.push(hit.part);
-            let travel = path.normalize_or_zero() * hit.free_cm;
+            scout = scout.moved(way * hit.free_cm);
+            path -= way * hit.free_cm;
+            let at = held.unlifted.moved((scout.centre - held.unlifted.centre).with_z(0.0));
             let into = -hit.normal.with_z(0.0).normalize_or_zero();
             // Only the first wall's height is told. A later one need only be known for a wall.
             let is_wall = |hit: &Hit| !rules.carry.can_lift(world.heights_of(hit.part)[0] - at.bottom());
             let obstacle = match self.first_too_high.filter(|_| is_wall(&hit)) {
                 Some(wall) => Some(Obstacle { slope: 0.0, ..wall }),
-                None => obstacle_at(world, rules, at.moved(travel + into * SKIN_CM * 1.5), self.need_cm()),
+                None => obstacle_at(world, rules, at.moved(into * SKIN_CM * 1.5), self.need_cm()),
             };
-            if obstacle.is_some_and(|own| own.slope > 0.0) && !std::mem::replace(&mut has_met_slope, true) {
-                self.note_slope(world, rules, unlifted.moved(path.normalize_or_zero() * next_cm));
-            }
-            (at, path) = (at.moved(travel), path - travel);
-            let is_next = at.centre.distance(unlifted.centre) <= next_cm;
-            if obstacle.is_some_and(|obstacle| !self.note(rules, obstacle, is_next)) {
-                // It slides along one wall, and a second makes a corner.
-                if std::mem::replace(&mut has_met_wall, true) {
-                    return;
+            let Some(obstacle) = obstacle else { return };
+            let is_next = at.centre.distance(held.unlifted.centre) <= next_cm;
+            if self.note(rules, obstacle, is_next) {
+                if obstacle.slope > 0.0 && !std::mem::replace(&mut has_met_slope, true) {
+                    self.note_slope(world, rules, held, way * next_cm);
                 }
-                path -= into * path.dot(into).max(0.0);
+                continue;
             }
+            // It slides along one wall, and a second makes a corner.
+            if std::mem::replace(&mut has_met_wall, true) {
+                return;
+            }
+            path -= into * path.dot(into).max(0.0);
         }
     }
 }
@@ -223,8 +251,9 @@ impl Lift {
         }
         let [actual, wanted] = outlook.velocities_cm_s;
         let differs = actual.distance_squared(wanted) > 1e-6;
+        let held = Held { solid: grip.solid(outlook.feet), unlifted: unlifted(grip) };
         for velocity in [wanted].into_iter().chain(differs.then_some(actual)).filter(|v| *v != DVec2::ZERO) {
-            survey.march(world, rules, unlifted(grip), velocity, outlook.dt_sec);
+            survey.march(world, rules, held, velocity, outlook.dt_sec);
         }
 
         let deciding = survey.first_too_high.filter(|_| survey.too_high_is_next).or(survey.highest_liftable);
