@@ -5,7 +5,7 @@
 //! step height or for sliding along a tiled wall.
 
 use super::part::Part;
-use super::{PartId, Probe, SEAM_CM};
+use super::{PartId, Probe};
 use glam::DVec3;
 
 /// The gap that a moving shape keeps from a wall.
@@ -13,7 +13,7 @@ pub(crate) const SKIN_CM: f64 = 0.1;
 
 /// An overlap this shallow is rounding, and stops no move. It is a depth and no allowance for each
 /// move, so it never adds up.
-const GRAZE_CM: f64 = 0.005;
+pub(super) const GRAZE_CM: f64 = 0.005;
 
 /// A cast looks this much further than it moves, so that a wall met at a shallow angle is seen
 /// while the skin is still whole.
@@ -241,18 +241,5 @@ impl Part {
         let [touch_cm, free_cm, enter_cm] = [0.0, -SKIN_CM, GRAZE_CM].map(|cm| (gap_cm + cm) / closing);
         let hit = Hit { part: self.id, normal, touch_cm, free_cm: free_cm.max(0.0), enter_cm };
         (closing >= PARALLEL && free_cm < length_cm).then_some(hit)
-    }
-
-    /// The side of this part that the probe would slide past, if `hit` is only on the lip of a seam.
-    pub(super) fn lip(&self, probe: &Probe, hit: &Hit) -> Option<Separation> {
-        let mut best = None::<Separation>;
-        for plane in self.hull.planes().iter().filter(|plane| plane.normal.z.abs() < 0.5) {
-            let gap_cm = probe.gap(plane);
-            let is_aside = plane.normal.dot(hit.normal).abs() < 0.95 && gap_cm > -SEAM_CM - GRAZE_CM;
-            if is_aside && best.is_none_or(|best| gap_cm > best.gap_cm) {
-                best = Some(Separation { part: self.id, normal: plane.normal, gap_cm });
-            }
-        }
-        best
     }
 }

@@ -7,6 +7,7 @@ mod cast;
 mod contacts;
 mod gait;
 mod hull;
+mod lip;
 mod merge;
 mod mesh;
 mod nearby;

@@ -181,24 +181,6 @@ impl World {
         supports.filter(|support| support.height_cm >= probe.bottom() - drop_cm).find(bears)
     }
 
-    /// The way round a hit that is only on the lip of a seam: the normal of the face beyond the lip, and
-    /// how far along it the probe must shift to slide on.
-    pub fn way_round_lip(
-        &self,
-        probe: &Probe,
-        hit: &Hit,
-        direction: DVec3,
-        layers: Layers,
-    ) -> Option<(DVec3, f64)> {
-        let there = probe.moved(direction * hit.free_cm);
-        let side = self.with_part(hit.part, |part| part.lip(&there, hit))?;
-        let (out, shift_cm) = (side.normal, (SKIN_CM - side.gap_cm).max(0.0));
-        let along = direction.reject_from_normalized(out).try_normalize()?;
-        // The end of one tile of a wall that is met head on is no lip.
-        let is_free = self.sweep(&there.moved(out * shift_cm), along, layers).first().is_none();
-        is_free.then_some((out, shift_cm))
-    }
-
     /// Where the probe's footprint would rest if it were lowered onto this part from above.
     pub fn rest_on(&self, part: PartId, probe: &Probe) -> Option<Support> {
         self.with_part(part, |part| Support::on(part, probe))

@@ -1,7 +1,7 @@
 //! One stride: over the ground, along what is met, and up steps.
 
 use super::fall::Descent;
-use super::obstacle::{Cause, Stopper};
+use super::obstacle::{CEILING_Z, Cause, Stopper};
 use super::planes::{Planes, Role};
 use super::step::{NoStep, StepSearch, Tread};
 use super::{Block, Load, MAX_SPEED_CM_S, Stance, Stop, WALL_Z, Walker};
@@ -276,7 +276,9 @@ impl<L: Load> Stride<'_, L> {
         let advance_cm = -self.wish.dot(hit.normal.truncate().normalize_or_zero());
         let [least_cm, wanted_cm] = [0.0, advance_cm.max(0.0)].map(|cm| step.height_cm(cm) - walker.feet.z);
         let overhead = world.sweep(&walker.body(), DVec3::Z * wanted_cm, Layers::Fixed);
-        let rise_cm = overhead.first().map_or(wanted_cm, |ceiling| ceiling.free_cm.min(wanted_cm));
+        // A ceiling keeps its skin, or the body could not come back under it. A leaning wall may be brushed.
+        let room_cm = |above: Hit| if above.normal.z < CEILING_Z { above.free_cm } else { above.touch_cm };
+        let rise_cm = overhead.first().map_or(wanted_cm, room_cm).min(wanted_cm);
         if let Some(ceiling) = overhead.first().filter(|_| rise_cm < least_cm - 1e-3) {
             return Err(Cause::Ceiling(ceiling.part, least_cm - rise_cm));
         }

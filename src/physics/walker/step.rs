@@ -5,7 +5,7 @@
 
 use super::{Stance, WALL_Z, Walker, body_at};
 use crate::physics::gait::slope_of;
-use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, PartId, SEAM_CM, Sole, Support, World};
+use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, SEAM_CM, Sole, Support, World};
 use glam::{DVec2, DVec3};
 
 /// How far the sole reaches over an edge to find what is on top.
@@ -175,6 +175,9 @@ impl StepSearch<'_> {
     /// Whether a body that is put down on this steep face ends in a gentle crease above the feet.
     fn slips_into_crease(&self, sole: &Sole, rest: &Support) -> bool {
         let mut trial = Walker::at_rest(sole.probe.centre.with_z(rest.height_cm));
+        if !self.world.separations(&trial.body(), -HEIGHT_TOLERANCE_CM, Layers::Fixed).is_empty() {
+            return false;
+        }
         trial.descend(self.world, self.gait, rest.height_cm - self.feet.z, &mut ());
         trial.stance.is_in_crease(self.gait)
     }

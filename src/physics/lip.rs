@@ -1,0 +1,54 @@
+//! Sliding past the lip of a seam.
+
+use super::cast::{GRAZE_CM, Separation};
+use super::part::Part;
+use super::{HEIGHT_TOLERANCE_CM, Hit, Layers, Probe, SEAM_CM, SKIN_CM, World};
+use glam::DVec3;
+
+impl World {
+    /// The way round a hit that is only on the lip of a seam: the normal of the face beyond the lip, and
+    /// how far along it the probe must shift to slide on.
+    pub fn way_round_lip(
+        &self,
+        probe: &Probe,
+        hit: &Hit,
+        direction: DVec3,
+        layers: Layers,
+    ) -> Option<(DVec3, f64)> {
+        let there = probe.moved(direction * hit.free_cm);
+        let side = self.side_beyond_lip(&there, hit, layers)?;
+        let out = side.normal;
+        let shift_cm = (SKIN_CM - side.gap_cm).max(0.0);
+        let along = direction.reject_from_normalized(out).try_normalize()?;
+        // The end of one tile of a wall that is met head on is no lip.
+        let is_free = self.sweep(&there.moved(out * shift_cm), along, layers).first().is_none();
+        is_free.then_some((out, shift_cm))
+    }
+
+    /// The side of what was hit that the probe, which is at the hit, reaches past by no more than a seam.
+    fn side_beyond_lip(&self, probe: &Probe, hit: &Hit, layers: Layers) -> Option<Separation> {
+        let mut best = None::<Separation>;
+        self.with_part(hit.part, |struck| {
+            let mut try_sides = |part: &Part| {
+                for plane in part.hull.face_planes() {
+                    if plane.normal.z.abs() >= 0.5 || plane.normal.dot(hit.normal).abs() >= 0.95 {
+                        continue;
+                    }
+                    let gap_cm = probe.gap(plane);
+                    let is_better = gap_cm > best.map_or(-SEAM_CM - GRAZE_CM, |best| best.gap_cm);
+                    let is_behind = || struck.hull.support(plane.normal).offset < plane.offset + HEIGHT_TOLERANCE_CM;
+                    let is_at_hit = || part.id == struck.id || part.separation(probe, 2.0 * SKIN_CM).is_some();
+                    if is_better && is_behind() && is_at_hit() {
+                        best = Some(Separation { part: part.id, normal: plane.normal, gap_cm });
+                    }
+                }
+            };
+            // A box has its sides in one part. In a level they are the faces round the one that was hit.
+            match struck.surface() {
+                None => try_sides(struck),
+                Some(_) => self.each_along(&probe.grown(SKIN_CM, 0.0), DVec3::ZERO, layers, try_sides),
+            }
+        });
+        best
+    }
+}
