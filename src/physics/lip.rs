@@ -30,14 +30,18 @@ impl World {
         let mut best = None::<Separation>;
         self.with_part(hit.part, |struck| {
             let mut try_sides = |part: &Part| {
-                for plane in part.hull.face_planes() {
+                // The back of another face lies within the solid.
+                let planes = part.hull.face_planes();
+                for plane in if part.id == struck.id { planes } else { &planes[..1] } {
                     if plane.normal.z.abs() >= 0.5 || plane.normal.dot(hit.normal).abs() >= 0.95 {
                         continue;
                     }
                     let gap_cm = probe.gap(plane);
                     let is_better = gap_cm > best.map_or(-SEAM_CM - GRAZE_CM, |best| best.gap_cm);
-                    let is_behind = || struck.hull.support(plane.normal).offset < plane.offset + HEIGHT_TOLERANCE_CM;
-                    let is_at_hit = || part.id == struck.id || part.separation(probe, 2.0 * SKIN_CM).is_some();
+                    let is_behind =
+                        || struck.hull.support(plane.normal).offset < plane.offset + HEIGHT_TOLERANCE_CM;
+                    let is_at_hit =
+                        || part.id == struck.id || part.separation(probe, 2.0 * SKIN_CM).is_some();
                     if is_better && is_behind() && is_at_hit() {
                         best = Some(Separation { part: part.id, normal: plane.normal, gap_cm });
                     }

@@ -38,6 +38,11 @@ impl Sole {
         false
     }
 
+    /// Whether its way leads on up a steep face, and not along that or down it.
+    pub fn is_rising(&self, rest: &Support) -> bool {
+        rest.normal.truncate().dot(self.way) < -1e-3
+    }
+
     /// Where it would rest if it were lowered, if that is above `lowest_cm`.
     pub fn rest(&self, world: &World, lowest_cm: f64) -> Option<Support> {
         let rest =

@@ -151,6 +151,10 @@ impl<L: Load> Stride<'_, L> {
         self.planes.follow(dropped);
         self.take_ground();
         self.note_perch();
+        // A slip has turned the body from its way as a wall would, and must cost it as much speed.
+        if descent.is_footed && descent.slip != DVec2::ZERO {
+            self.keep_velocity_to_planes();
+        }
         if dropped.length_squared() > 1e-8 { Settled::Lower } else { Settled::InPlace }
     }
 

@@ -140,7 +140,7 @@ impl StepSearch<'_> {
             match (tread, is_walkable) {
                 (Tread::Crease, true) => break,
                 (Tread::Crease, false) if self.slips_into_crease(&sole, &rest) => return Ok(step),
-                (_, false) if rest.normal.truncate().dot(sole.way) > 0.0 => break,
+                (_, false) if !sole.is_rising(&rest) => break,
                 (_, false) => {
                     advance_cm = rest.stride_toward(limit_cm);
                     last_steep = Some(rest);

@@ -148,7 +148,10 @@ impl Filters<'_> {
             behind.into_iter().find(|(low, high)| (low - 1.0..=high + 1.0).contains(&point.z))?;
         let mut tops_before = column(point.truncate() + out).into_iter().map(|(_, top)| top);
         let tread_cm = tops_before.rfind(|top| at_or_below(*top, point.z))?;
+        // Within a level's wall the column meets no face of it, and may end at the top of what it stands in.
+        let over_top = [out, -out].map(|side| (point.truncate() + side).extend(top_cm + TOGETHER_CM));
+        let is_open_above = || self.world.ray(over_top, |_| true).is_none();
         // A steep slope has only more of itself at its base, and that is no tread.
-        (placed.hit.normal.z < 0.1).then_some([tread_cm, top_cm])
+        (placed.hit.normal.z < 0.1 && is_open_above()).then_some([tread_cm, top_cm])
     }
 }

@@ -84,7 +84,7 @@ fn summit_cm(world: &World, rules: &Rules, unlifted: Probe, face: Support) -> f6
         if !lid.advance(world, &rules.gait, rest.stride_toward(limit_cm)) {
             break;
         }
-        match lid.rest(world, rest.height_cm) {
+        match lid.rest(world, rest.height_cm - HEIGHT_TOLERANCE_CM) {
             Some(next) if !rules.gait.is_walkable(next.normal) => rest = next,
             crest => return crest.unwrap_or(rest).height_cm,
         }

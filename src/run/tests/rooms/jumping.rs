@@ -35,9 +35,8 @@ pub(super) fn try_room(seed: u64, prints: bool) -> Result<(), Broken> {
     if prints {
         println!("// --hz {hz} --set {}\n{}", assignments.replace(' ', " --set "), scene.to_ron());
     }
-    let (judge, mesh) =
-        (Judge::of(&scene), meshed(scene.clone(), if seed.is_multiple_of(2) { 1 } else { 5 }));
-    let has_props = scene.bodies.iter().any(|body| matches!(body.kind, BodyKind::Prop { .. }));
+    let judge = Judge::of(&scene);
+    let mesh = mesh_of(&scene, seed);
     for own in [&scene, &mesh] {
         let plan = Plan::new(Arc::new(own.clone()), values(&assignments), Some(hz)).unwrap();
         let run = &mut Simulation::new(plan, Detail::Full);
@@ -48,7 +47,7 @@ pub(super) fn try_room(seed: u64, prints: bool) -> Result<(), Broken> {
         })?;
         let answers = run.count("jump", None) + run.count("jump_refused", None);
         require(answers == presses, "each press is answered", || format!("{answers} answers to {presses}"))?;
-        if !has_props {
+        if !has_props(&scene) {
             run.step_with(Intent {
                 walk: crate::physics::heading(dice.within(0.0, 360.0)).into(),
                 ..Intent::default()
