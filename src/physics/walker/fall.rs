@@ -1,30 +1,12 @@
-//! Going down: keeping to the ground, sliding down what is too steep, and falling.
+//! Falling, and sliding down what is too steep.
 
 use super::planes::{Planes, Role};
-use super::step::{StepSearch, Tread};
-use super::{Load, Stance, Walker, body_at};
-use crate::physics::{GRAVITY_CM_S2, Gait, HEIGHT_TOLERANCE_CM, Layers, SEAM_CM, World};
-use glam::{DVec2, DVec3};
+use super::{Load, Stance, Walker};
+use crate::physics::{GRAVITY_CM_S2, Gait, World};
+use glam::DVec2;
 
 const TERMINAL_FALL_CM_S: f64 = 4000.0;
-/// How far a leaning wall may push the body aside as it steps down.
-const BRUSH_CM: f64 = 2.5;
 const MAX_MOVES: usize = 8;
-
-/// How the feet came down after a move.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Descent {
-    /// Whether there was anything to stand on.
-    pub is_footed: bool,
-    /// How far a steep face has pushed the body aside, or is about to.
-    pub slip: DVec2,
-    /// Whether the slip ends in a crease that can be walked along.
-    pub is_in_crease: bool,
-}
-
-impl Descent {
-    const FALL: Self = Self { is_footed: false, slip: DVec2::ZERO, is_in_crease: false };
-}
 
 impl Walker {
     /// Falls for this long, or until it stands.
@@ -36,75 +18,14 @@ impl Walker {
         self.fall_cm_s = if self.is_grounded() || is_held_up { 0.0 } else { fall_cm_s };
     }
 
-    /// After `moved`, puts the feet down on what is within a step below them, or leaves them in the air.
-    pub(super) fn keep_to_ground(
-        &mut self,
-        world: &World,
-        gait: &Gait,
-        moved: DVec3,
-        load: &mut impl Load,
-    ) -> Descent {
-        let slope_cm = gait.slope_cm(moved.truncate().length()) + moved.z.max(0.0);
-        let kerb = std::mem::replace(&mut self.stance, Stance::Airborne).kerb();
-        let reach_cm = HEIGHT_TOLERANCE_CM
-            + match kerb {
-                Some(kerb) => gait.max_step_cm + (self.feet.z - self.footing_cm.max(kerb.top_cm)).min(0.0),
-                None => gait.max_step_cm.max(slope_cm),
-            };
-        let Some(hit) = self.sweep(world, DVec3::NEG_Z * reach_cm.max(0.0)) else { return Descent::FALL };
-        let landing = self.feet - DVec3::Z * hit.free_cm;
-        let back = -moved.truncate();
-        if gait.is_walkable(hit.normal) {
-            let is_off_ledge = hit.free_cm > HEIGHT_TOLERANCE_CM && hit.free_cm - moved.z.min(0.0) > SEAM_CM;
-            if is_off_ledge && !can_step_back(world, gait, landing, back) {
-                return Descent::FALL;
-            }
-            return self.step_down(world, hit.free_cm, Stance::Ground(hit.normal), load);
-        }
-        let search =
-            StepSearch { world, gait, feet: landing, footing_cm: self.footing_cm.min(landing.z), kerb };
-        let is_fixed = !world.is_loose(hit.part);
-        let step = is_fixed.then(|| search.find(&hit, &[-back, back]).ok()).flatten();
-        if let Some(step) = step.filter(|step| step.tread == Tread::Ground) {
-            return self.step_down(world, hit.free_cm, step.stance(kerb), load);
-        }
-
-        let mut trial = self.clone();
-        trial.descend(world, gait, reach_cm, &mut ());
-        let slip = (trial.feet - self.feet).truncate();
-        let drop_cm = self.feet.z - trial.feet.z;
-        let is_gentle = drop_cm <= slope_cm + SEAM_CM;
-        let is_brush = slip.length() <= BRUSH_CM;
-        // Slipping down a steep face is walking only as far as following a crease or brushing a wall takes it.
-        let is_in_crease = trial.stance.is_in_crease(gait);
-        if let Some(step) = step.filter(|_| !(is_in_crease && (is_gentle || is_brush))) {
-            return self.step_down(world, hit.free_cm, step.stance(kerb), load);
-        }
-        let has_way_back = || drop_cm <= SEAM_CM || can_step_back(world, gait, trial.feet, back - slip);
-        let is_footed =
-            is_in_crease && is_gentle || trial.is_grounded() && (is_gentle || is_brush) && has_way_back();
-        if is_footed {
-            self.descend(world, gait, reach_cm, load);
-        }
-        Descent { is_footed, slip, is_in_crease }
-    }
-
-    /// Goes straight down, and takes this stance if the load lets it go all the way.
-    fn step_down(&mut self, world: &World, drop_cm: f64, stance: Stance, load: &mut impl Load) -> Descent {
-        if self.drop_by(world, drop_cm, load) {
-            self.stand(stance);
-        }
-        Descent { is_footed: true, ..Descent::FALL }
-    }
-
     /// Goes straight down, and says whether the load let it go all the way.
-    fn drop_by(&mut self, world: &World, drop_cm: f64, load: &mut impl Load) -> bool {
+    pub(super) fn drop_by(&mut self, world: &World, drop_cm: f64, load: &mut impl Load) -> bool {
         let allowed_cm = if drop_cm > 1e-9 { load.sink(world, self.feet, drop_cm) } else { drop_cm };
         self.feet.z -= allowed_cm;
         allowed_cm >= drop_cm
     }
 
-    fn stand(&mut self, stance: Stance) {
+    pub(super) fn stand(&mut self, stance: Stance) {
         if !matches!(stance, Stance::Kerb(_)) {
             self.footing_cm = self.feet.z;
         }
@@ -144,13 +65,4 @@ impl Walker {
             }
         }
     }
-}
-
-/// Whether the ledge that the body has just left could be stepped back onto. If not, leaving it is a fall.
-fn can_step_back(world: &World, gait: &Gait, landing: DVec3, back: DVec2) -> bool {
-    let riser = world.sweep(&body_at(landing), back.extend(0.0), Layers::Fixed).first();
-    riser.filter(|hit| !gait.is_walkable(hit.normal) && hit.touch_cm <= back.length()).is_none_or(|hit| {
-        let foot = landing + back.normalize_or_zero().extend(0.0) * hit.free_cm;
-        StepSearch { world, gait, feet: foot, footing_cm: landing.z, kerb: None }.find(&hit, &[back]).is_ok()
-    })
 }

@@ -3,6 +3,7 @@
 //! Every move is a sweep of the whole body along the way that it really goes, so nothing is entered.
 
 mod fall;
+mod ground;
 mod leap;
 mod load;
 mod obstacle;

@@ -1,9 +1,9 @@
 //! One stride: over the ground, along what is met, and up steps.
 
-use super::fall::Descent;
+use super::ground::{Descent, Pace};
 use super::obstacle::{CEILING_Z, Cause, Stopper};
 use super::planes::{Planes, Role};
-use super::step::{NoStep, StepSearch, Tread};
+use super::step::{NoStep, Step, StepSearch, Tread};
 use super::{Block, Load, MAX_SPEED_CM_S, Stance, Stop, WALL_Z, Walker};
 use crate::physics::{Gait, Hit, Layers, World};
 use glam::{DVec2, DVec3};
@@ -30,10 +30,12 @@ struct Stride<'a, L> {
     /// Set from when the feet are raised for a step until they are put down.
     climb: Option<Climb>,
     is_climb_refused: bool,
-    /// Where the feet were last down, if that was on a steep face.
-    perch: Option<Mark>,
+    /// Where the feet were last down.
+    foothold: Option<Mark>,
     /// Where the body was shifted round a lip, until it has gone on past that.
     lip: Option<Mark>,
+    /// A face with a way up that was passed over for the crease that the body is in.
+    detour: Option<Detour>,
 }
 
 /// A place where the body has been, so that the moves after it can be taken back.
@@ -51,6 +53,12 @@ struct Climb {
     planes: Planes,
     wish: DVec2,
     face: Hit,
+}
+
+/// A step out of a crease, to be taken only if following the crease leads nowhere.
+struct Detour {
+    face: Hit,
+    step: Step,
 }
 
 /// What putting the feet down has come to.
@@ -79,11 +87,12 @@ impl Walker {
             is_settled: false,
             climb: None,
             is_climb_refused: false,
-            perch: None,
+            foothold: None,
             lip: None,
+            detour: None,
         };
         stride.take_ground();
-        stride.note_perch();
+        stride.note_foothold();
         for _ in 0..MAX_MOVES {
             if !stride.go_on() {
                 break;
@@ -134,15 +143,18 @@ impl<L: Load> Stride<'_, L> {
         if !self.walker.is_grounded() {
             return Settled::InPlace;
         }
-        let descent = self.walker.keep_to_ground(self.world, self.gait, moved, self.load);
+        let pace = Pace { moved, is_climb: climb.is_some() };
+        let descent = self.walker.keep_to_ground(self.world, self.gait, pace, self.load);
         // A climb that ends with no footing would slide back and begin again for ever.
         let has_failed = !descent.is_footed || descent.slip != DVec2::ZERO && !descent.is_in_crease;
         if let Some(climb) = climb.filter(|_| has_failed) {
             self.take_back(climb);
             return Settled::TakenBack;
         }
-        if let Some(perch) = self.perch.take().filter(|perch| self.slips_back(perch, before, &descent)) {
-            self.return_to(perch);
+        if let Some(foothold) =
+            self.foothold.take().filter(|foothold| self.slips_back(foothold, before, &descent))
+        {
+            self.return_to(foothold);
             self.wish = DVec2::ZERO;
             self.walker.velocity_cm_s = self.bounce_cm_s;
             return Settled::TakenBack;
@@ -150,7 +162,7 @@ impl<L: Load> Stride<'_, L> {
         let dropped = self.walker.feet - before;
         self.planes.follow(dropped);
         self.take_ground();
-        self.note_perch();
+        self.note_foothold();
         // A slip has turned the body from its way as a wall would, and must cost it as much speed.
         if descent.is_footed && descent.slip != DVec2::ZERO {
             self.keep_velocity_to_planes();
@@ -158,14 +170,20 @@ impl<L: Load> Stride<'_, L> {
         if dropped.length_squared() > 1e-8 { Settled::Lower } else { Settled::InPlace }
     }
 
-    /// Whether a move from a perch to `reached` only pushes the body to where it slips back against the push.
-    fn slips_back(&self, perch: &Mark, reached: DVec3, descent: &Descent) -> bool {
-        let headway = if descent.is_in_crease { (reached - perch.feet).truncate() } else { DVec2::ZERO };
-        descent.slip.dot(self.velocity_cm_s) < 0.0 && (headway + descent.slip).dot(self.velocity_cm_s) < 0.0
+    /// Whether a move from `foothold` to `reached` only leads to where the body slips back against the push.
+    fn slips_back(&self, foothold: &Mark, reached: DVec3, descent: &Descent) -> bool {
+        let is_against = |moved: DVec2| moved.dot(self.velocity_cm_s) < 0.0;
+        let headway = (reached - foothold.feet).truncate() + descent.slip;
+        is_against(descent.slip)
+            && match foothold.stance {
+                // Whatever lies below, the body may walk off a ledge.
+                Stance::Ground(_) => descent.is_footed && is_against(headway),
+                _ => !descent.is_in_crease || is_against(headway),
+            }
     }
 
-    fn note_perch(&mut self) {
-        self.perch = matches!(self.walker.stance, Stance::Kerb(_) | Stance::Wedged(_)).then(|| self.mark());
+    fn note_foothold(&mut self) {
+        self.foothold = self.walker.is_grounded().then(|| self.mark());
     }
 
     fn mark(&self) -> Mark {
@@ -187,6 +205,7 @@ impl<L: Load> Stride<'_, L> {
         self.planes = climb.planes;
         self.wish = climb.wish;
         self.is_climb_refused = true;
+        self.detour = None;
         self.refuse(climb.face, Cause::Face(NoStep::NoTop));
     }
 
@@ -194,13 +213,14 @@ impl<L: Load> Stride<'_, L> {
     fn go_on(&mut self) -> bool {
         let motion = self.planes.walk(self.gait, self.wish);
         if motion.length_squared() < STILL_CM * STILL_CM {
-            return false;
+            return self.take_detour();
         }
         let (moved, hit, block) = self.walker.move_along(self.world, motion, self.load);
         self.planes.follow(moved);
         self.wish *= 1.0 - moved.length() / motion.length();
         if moved.length() > STILL_CM {
             self.lip = None;
+            self.detour = None;
         }
         if let Some(ground) =
             hit.filter(|hit| self.gait.is_walkable(hit.normal) && hit.touch_cm < motion.length())
@@ -214,7 +234,7 @@ impl<L: Load> Stride<'_, L> {
                 (Stance::Ground(ground.normal), self.walker.feet.z);
             self.walker.fall_cm_s = 0.0;
             self.climb = None;
-            self.perch = None;
+            self.foothold = None;
             self.keep_velocity_to_planes();
             return true;
         }
@@ -228,6 +248,18 @@ impl<L: Load> Stride<'_, L> {
             (_, Some(block)) => self.meet_with_load(block),
         }
         true
+    }
+
+    /// Begins the step that was passed over, if there was one, and says whether it has.
+    fn take_detour(&mut self) -> bool {
+        let Some(Detour { face, step }) = self.detour.take() else { return false };
+        let has_begun = self.step_up(&face, step).is_ok();
+        if has_begun {
+            // The faces that held the body are below it now, and any other is met again.
+            self.planes = Planes::default();
+            self.walker.velocity_cm_s = self.velocity_cm_s + self.bounce_cm_s;
+        }
+        has_begun
     }
 
     fn meet(&mut self, hit: Hit, way: DVec2) {
@@ -244,7 +276,7 @@ impl<L: Load> Stride<'_, L> {
             }));
             return self.stop_at(hit.normal, if is_pinned { Role::Wall } else { Role::Passing });
         }
-        if let Err(cause) = self.step_up(&hit, way) {
+        if let Err(cause) = self.find_step(&hit, way).and_then(|step| self.step_up(&hit, step)) {
             self.refuse(hit, cause);
         }
     }
@@ -264,8 +296,8 @@ impl<L: Load> Stride<'_, L> {
         self.stop_at(hit.normal, role);
     }
 
-    /// Raises the feet far enough for the next move to go onto the step that `hit` is the face of.
-    fn step_up(&mut self, hit: &Hit, way: DVec2) -> Result<(), Cause> {
+    /// The step that `hit` is the face of, for a body that has met it going this way.
+    fn find_step(&mut self, hit: &Hit, way: DVec2) -> Result<Step, Cause> {
         let Self { walker, world, gait, .. } = self;
         if !walker.is_grounded() || self.is_climb_refused {
             return Err(Cause::Face(NoStep::NoTop));
@@ -273,10 +305,16 @@ impl<L: Load> Stride<'_, L> {
         let kerb = walker.stance.kerb();
         let search = StepSearch { world, gait, feet: walker.feet, footing_cm: walker.footing_cm, kerb };
         let step = search.find(hit, &[way]).map_err(Cause::Face)?;
-        // A crease that the body is in already is followed, and is no step.
         if step.tread == Tread::Crease && walker.stance.is_in_crease(gait) {
+            self.detour = Some(Detour { face: *hit, step });
             return Err(Cause::Face(NoStep::NoTop));
         }
+        Ok(step)
+    }
+
+    /// Raises the feet far enough for the next move to go onto the step that `hit` is the face of.
+    fn step_up(&mut self, hit: &Hit, step: Step) -> Result<(), Cause> {
+        let Self { walker, world, .. } = self;
         let advance_cm = -self.wish.dot(hit.normal.truncate().normalize_or_zero());
         let [least_cm, wanted_cm] = [0.0, advance_cm.max(0.0)].map(|cm| step.height_cm(cm) - walker.feet.z);
         let overhead = world.sweep(&walker.body(), DVec3::Z * wanted_cm, Layers::Fixed);
@@ -293,7 +331,7 @@ impl<L: Load> Stride<'_, L> {
         }
         self.climb.get_or_insert(start);
         walker.feet.z += rise_cm;
-        walker.stance = step.stance(kerb);
+        walker.stance = step.stance(walker.stance.kerb());
         self.is_settled = false;
         self.planes.follow(DVec3::Z * rise_cm);
         self.planes.forget_ground();
