@@ -13,7 +13,7 @@ pub(crate) const SKIN_CM: f64 = 0.1;
 
 /// An overlap this shallow is rounding, and stops no move. It is a depth and no allowance for each
 /// move, so it never adds up.
-pub(super) const GRAZE_CM: f64 = 0.005;
+pub(crate) const GRAZE_CM: f64 = 0.005;
 
 /// A cast looks this much further than it moves, so that a wall met at a shallow angle is seen
 /// while the skin is still whole.

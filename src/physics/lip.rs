@@ -5,6 +5,9 @@ use super::part::Part;
 use super::{HEIGHT_TOLERANCE_CM, Hit, Layers, Probe, SEAM_CM, SKIN_CM, World};
 use glam::DVec3;
 
+/// A side that is no further than this from the probe is at the hit.
+const NEAR_CM: f64 = 2.0 * SKIN_CM;
+
 impl World {
     /// The way round a hit that is only on the lip of a seam: the normal of the face beyond the lip, and
     /// how far along it the probe must shift to slide on.
@@ -30,9 +33,9 @@ impl World {
         let mut best = None::<Separation>;
         self.with_part(hit.part, |struck| {
             let mut try_sides = |part: &Part| {
-                // The back of another face lies within the solid.
+                // The back of a level's face lies within the solid.
                 let planes = part.hull.face_planes();
-                for plane in if part.id == struck.id { planes } else { &planes[..1] } {
+                for plane in if part.surface().is_some() { &planes[..1] } else { planes } {
                     if plane.normal.z.abs() >= 0.5 || plane.normal.dot(hit.normal).abs() >= 0.95 {
                         continue;
                     }
@@ -40,9 +43,8 @@ impl World {
                     let is_better = gap_cm > best.map_or(-SEAM_CM - GRAZE_CM, |best| best.gap_cm);
                     let is_behind =
                         || struck.hull.support(plane.normal).offset < plane.offset + HEIGHT_TOLERANCE_CM;
-                    let is_at_hit =
-                        || part.id == struck.id || part.separation(probe, 2.0 * SKIN_CM).is_some();
-                    if is_better && is_behind() && is_at_hit() {
+                    let is_at_hit = || part.id == struck.id || part.separation(probe, NEAR_CM).is_some();
+                    if is_better && gap_cm < NEAR_CM && is_behind() && is_at_hit() {
                         best = Some(Separation { part: part.id, normal: plane.normal, gap_cm });
                     }
                 }

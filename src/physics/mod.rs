@@ -23,7 +23,7 @@ mod units;
 mod walker;
 mod world;
 
-pub(crate) use cast::{Hit, SKIN_CM};
+pub(crate) use cast::{GRAZE_CM, Hit, SKIN_CM};
 pub(crate) use contacts::Phase;
 pub(crate) use gait::Gait;
 pub(crate) use hull::Piece;

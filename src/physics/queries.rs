@@ -212,6 +212,11 @@ impl World {
         self.with_part(part, |part| [part.hull.min.z, part.hull.max.z])
     }
 
+    /// The unit vector into the solid from a level's face. It is zero for a part that is solid itself.
+    pub fn inward_from(&self, part: PartId) -> DVec3 {
+        self.with_part(part, |part| part.surface().map_or(DVec3::ZERO, |_| -part.hull.planes()[0].normal))
+    }
+
     pub fn is_loose(&self, part: PartId) -> bool {
         self.parts[part.slot].is_loose
     }

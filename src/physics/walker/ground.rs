@@ -85,11 +85,9 @@ impl Walker {
     /// How far below the feet there may be ground that is walked down to.
     fn reach_down_cm(&self, gait: &Gait, pace: Pace) -> f64 {
         let reach_cm = match &self.stance {
-            Stance::Kerb(_) if pace.is_climb => gait.max_step_cm + (self.feet.z - self.footing_cm).min(0.0),
             Stance::Kerb(kerb) => {
-                let below_top_cm = self.footing_cm.max(kerb.top_cm) - self.feet.z;
-                let left_cm = gait.max_step_cm - below_top_cm.max(0.0) - KERB_MARGIN_CM;
-                left_cm.max(0.0)
+                let below_top_cm = (self.footing_cm.max(kerb.top_cm) - self.feet.z).max(0.0);
+                gait.max_step_cm - below_top_cm - if pace.is_climb { 0.0 } else { KERB_MARGIN_CM }
             }
             // The end of a crease has no face to climb back by.
             Stance::Wedged(_) => pace.slope_cm(gait) + SEAM_CM,
@@ -106,9 +104,11 @@ impl Walker {
         let feet = self.feet - DVec3::Z * hit.free_cm;
         let search = StepSearch { world, gait, feet, footing_cm: self.footing_cm.min(feet.z), kerb };
         if pace.is_climb || hit.free_cm <= HEIGHT_TOLERANCE_CM {
-            return search.find(hit, &[-pace.back()]).ok();
+            let way = -pace.back();
+            let crease = || kerb.and_then(|_| search.find_crease(hit, way));
+            return search.find(hit, way).ok().or_else(crease);
         }
-        StepSearch { kerb: None, ..search }.find(hit, &[]).ok()
+        StepSearch { kerb: None, ..search }.find(hit, DVec2::ZERO).ok()
     }
 
     /// Where slipping down a steep face would lead. It is walking only as far as following a crease or
@@ -142,6 +142,6 @@ fn can_step_back(world: &World, gait: &Gait, landing: DVec3, back: DVec2) -> boo
     let riser = world.sweep(&body_at(landing), back.extend(0.0), Layers::Fixed).first();
     riser.filter(|hit| !gait.is_walkable(hit.normal) && hit.touch_cm <= back.length()).is_none_or(|hit| {
         let feet = landing + back.normalize_or_zero().extend(0.0) * hit.free_cm;
-        StepSearch { world, gait, feet, footing_cm: landing.z, kerb: None }.find(&hit, &[]).is_ok()
+        StepSearch { world, gait, feet, footing_cm: landing.z, kerb: None }.find(&hit, DVec2::ZERO).is_ok()
     })
 }

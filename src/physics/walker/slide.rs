@@ -3,14 +3,16 @@
 use super::ground::{Descent, Pace};
 use super::obstacle::{CEILING_Z, Cause, Stopper};
 use super::planes::{Planes, Role};
-use super::step::{NoStep, Step, StepSearch, Tread};
+use super::step::{NoStep, Step, StepSearch};
 use super::{Block, Load, MAX_SPEED_CM_S, Stance, Stop, WALL_Z, Walker};
-use crate::physics::{Gait, Hit, Layers, World};
+use crate::physics::{Few, Gait, Hit, Layers, World};
 use glam::{DVec2, DVec3};
 
 const MAX_MOVES: usize = 12;
 /// A move shorter than this is none.
 const STILL_CM: f64 = 1e-6;
+/// A move this short up to a face is rounding, and the feet are not put down after it.
+const NUDGE_CM: f64 = 1e-3;
 
 /// A stride in progress.
 struct Stride<'a, L> {
@@ -34,8 +36,8 @@ struct Stride<'a, L> {
     foothold: Option<Mark>,
     /// Where the body was shifted round a lip, until it has gone on past that.
     lip: Option<Mark>,
-    /// A face with a way up that was passed over for the crease that the body is in.
-    detour: Option<Detour>,
+    /// The faces that have been refused since the body last moved.
+    refusals: Few<Refusal>,
 }
 
 /// A place where the body has been, so that the moves after it can be taken back.
@@ -55,10 +57,10 @@ struct Climb {
     face: Hit,
 }
 
-/// A step out of a crease, to be taken only if following the crease leads nowhere.
-struct Detour {
+/// A face that has been refused, and the way that the body met it.
+struct Refusal {
     face: Hit,
-    step: Step,
+    way: DVec2,
 }
 
 /// What putting the feet down has come to.
@@ -89,7 +91,7 @@ impl Walker {
             is_climb_refused: false,
             foothold: None,
             lip: None,
-            detour: None,
+            refusals: Few::new(),
         };
         stride.take_ground();
         stride.note_foothold();
@@ -205,7 +207,6 @@ impl<L: Load> Stride<'_, L> {
         self.planes = climb.planes;
         self.wish = climb.wish;
         self.is_climb_refused = true;
-        self.detour = None;
         self.refuse(climb.face, Cause::Face(NoStep::NoTop));
     }
 
@@ -213,14 +214,14 @@ impl<L: Load> Stride<'_, L> {
     fn go_on(&mut self) -> bool {
         let motion = self.planes.walk(self.gait, self.wish);
         if motion.length_squared() < STILL_CM * STILL_CM {
-            return self.take_detour();
+            return self.climb_to_crease();
         }
         let (moved, hit, block) = self.walker.move_along(self.world, motion, self.load);
         self.planes.follow(moved);
         self.wish *= 1.0 - moved.length() / motion.length();
         if moved.length() > STILL_CM {
             self.lip = None;
-            self.detour = None;
+            self.refusals.clear();
         }
         if let Some(ground) =
             hit.filter(|hit| self.gait.is_walkable(hit.normal) && hit.touch_cm < motion.length())
@@ -239,7 +240,8 @@ impl<L: Load> Stride<'_, L> {
             return true;
         }
         // Whatever was met may be out of the way once the feet are down again.
-        let settled = if moved.length() > STILL_CM { self.settle(moved) } else { Settled::InPlace };
+        let has_moved = moved.length() > if hit.is_some() { NUDGE_CM } else { STILL_CM };
+        let settled = if has_moved { self.settle(moved) } else { Settled::InPlace };
         match (hit, block) {
             _ if settled == Settled::TakenBack => {}
             (None, None) => return false,
@@ -250,10 +252,13 @@ impl<L: Load> Stride<'_, L> {
         true
     }
 
-    /// Begins the step that was passed over, if there was one, and says whether it has.
-    fn take_detour(&mut self) -> bool {
-        let Some(Detour { face, step }) = self.detour.take() else { return false };
-        let has_begun = self.step_up(&face, step).is_ok();
+    /// Begins a step up into a crease, for a body that has no other way on. Says whether there is one.
+    fn climb_to_crease(&mut self) -> bool {
+        let refusals = std::mem::take(&mut self.refusals);
+        let step_at =
+            |Refusal { face, way }: &Refusal| Some((*face, self.search()?.find_crease(face, *way)?));
+        let found = refusals.iter().find_map(step_at);
+        let has_begun = found.is_some_and(|(face, step)| self.step_up(&face, step).is_ok());
         if has_begun {
             // The faces that held the body are below it now, and any other is met again.
             self.planes = Planes::default();
@@ -276,8 +281,10 @@ impl<L: Load> Stride<'_, L> {
             }));
             return self.stop_at(hit.normal, if is_pinned { Role::Wall } else { Role::Passing });
         }
-        if let Err(cause) = self.find_step(&hit, way).and_then(|step| self.step_up(&hit, step)) {
+        let step = self.search().map_or(Err(NoStep::NoTop), |search| search.find(&hit, way));
+        if let Err(cause) = step.map_err(Cause::Face).and_then(|step| self.step_up(&hit, step)) {
             self.refuse(hit, cause);
+            self.refusals.push(Refusal { face: hit, way });
         }
     }
 
@@ -296,20 +303,12 @@ impl<L: Load> Stride<'_, L> {
         self.stop_at(hit.normal, role);
     }
 
-    /// The step that `hit` is the face of, for a body that has met it going this way.
-    fn find_step(&mut self, hit: &Hit, way: DVec2) -> Result<Step, Cause> {
-        let Self { walker, world, gait, .. } = self;
-        if !walker.is_grounded() || self.is_climb_refused {
-            return Err(Cause::Face(NoStep::NoTop));
-        }
-        let kerb = walker.stance.kerb();
-        let search = StepSearch { world, gait, feet: walker.feet, footing_cm: walker.footing_cm, kerb };
-        let step = search.find(hit, &[way]).map_err(Cause::Face)?;
-        if step.tread == Tread::Crease && walker.stance.is_in_crease(gait) {
-            self.detour = Some(Detour { face: *hit, step });
-            return Err(Cause::Face(NoStep::NoTop));
-        }
-        Ok(step)
+    /// A search from where the body is. Nothing if it may not climb.
+    fn search(&self) -> Option<StepSearch<'_>> {
+        let Walker { feet, footing_cm, .. } = *self.walker;
+        let kerb = self.walker.stance.kerb();
+        let may_climb = self.walker.is_grounded() && !self.is_climb_refused;
+        may_climb.then_some(StepSearch { world: self.world, gait: self.gait, feet, footing_cm, kerb })
     }
 
     /// Raises the feet far enough for the next move to go onto the step that `hit` is the face of.

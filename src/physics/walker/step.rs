@@ -4,8 +4,8 @@
 //! moulding and a heap of boxes are each one step if their tread is low enough.
 
 use super::{Stance, WALL_Z, Walker, body_at};
-use crate::physics::gait::slope_of;
-use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, SEAM_CM, Sole, Support, World};
+use crate::physics::gait::{opposes, slope_of};
+use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, Probe, SEAM_CM, Sole, Support, World};
 use glam::{DVec2, DVec3};
 
 /// How far the sole reaches over an edge to find what is on top.
@@ -68,6 +68,15 @@ pub(super) enum NoStep {
     NoTread(PartId, f64),
 }
 
+/// The foot of a face, as the body finds it.
+#[derive(Clone, Copy)]
+struct Edge {
+    /// The level way straight in.
+    into: DVec2,
+    /// How far that way the sole must go to be over it.
+    distance_cm: f64,
+}
+
 /// Where a search for a step begins.
 pub(super) struct StepSearch<'a> {
     pub world: &'a World,
@@ -80,27 +89,37 @@ pub(super) struct StepSearch<'a> {
 }
 
 impl StepSearch<'_> {
-    /// Looks up and over the face of `hit` for a tread.
+    /// Looks up and over the face of `hit` for a tread of walkable ground.
     ///
-    /// It looks straight in, and then along each of `ways`: beside a wall, over a sloping edge or
-    /// along a crease, the way up is aslant.
-    pub fn find(&self, hit: &Hit, ways: &[DVec2]) -> Result<Step, NoStep> {
-        let flat = hit.normal.truncate();
-        let into = -flat.try_normalize().filter(|_| hit.normal.z > -WALL_Z).ok_or(NoStep::NoTop)?;
-        let gap_cm = self.world.gap_cm(hit.part, &body_at(self.feet), hit.normal).max(0.0) / flat.length();
-        let to_edge_cm = gap_cm + BITE_CM;
-        if hit.normal.z <= WALL_Z && self.is_too_tall(hit, into, to_edge_cm) {
-            return Err(NoStep::NoTop);
-        }
-        let look = |way: DVec2, tread| self.look(way, to_edge_cm / way.dot(into), tread);
-        look(into, Tread::Ground).or_else(|refusal| {
-            let ways = ways.iter().map(|way| way.normalize_or_zero()).chain(self.kerb.map(|kerb| kerb.way));
-            let mut ways = ways.filter(|way| way.dot(into) > LEAST_WAY_DOT);
+    /// It looks straight in, and then along `way`: beside a wall or over a sloping edge, the way up is aslant.
+    pub fn find(&self, hit: &Hit, way: DVec2) -> Result<Step, NoStep> {
+        let edge = self.edge_of(hit).ok_or(NoStep::NoTop)?;
+        match self.look(edge.into, edge.distance_cm, Tread::Ground) {
+            Err(NoStep::NoTop) => self.look_aslant(edge, way, Tread::Ground).ok_or(NoStep::NoTop),
             // A ledge that is too shallow gets no deeper for being met aslant.
-            let may_have_ground = matches!(refusal, NoStep::NoTop);
-            let ground = |way| may_have_ground.then(|| look(way, Tread::Ground).ok()).flatten();
-            ways.find_map(|way| ground(way).or_else(|| look(way, Tread::Crease).ok())).ok_or(refusal)
-        })
+            found => found,
+        }
+    }
+
+    /// Looks along `way`, up and over the face of `hit`, for a crease to stand in.
+    pub fn find_crease(&self, hit: &Hit, way: DVec2) -> Option<Step> {
+        self.look_aslant(self.edge_of(hit)?, way, Tread::Crease)
+    }
+
+    /// Where the sole would go onto the face of `hit`. Nothing if that overhangs or is a wall.
+    fn edge_of(&self, hit: &Hit) -> Option<Edge> {
+        let flat = hit.normal.truncate();
+        let into = -flat.try_normalize().filter(|_| hit.normal.z > -WALL_Z)?;
+        let gap_cm = self.world.gap_cm(hit.part, &body_at(self.feet), hit.normal).max(0.0) / flat.length();
+        let is_wall = hit.normal.z <= WALL_Z && self.is_wall(hit, into, gap_cm);
+        (!is_wall).then_some(Edge { into, distance_cm: gap_cm + BITE_CM })
+    }
+
+    /// Looks along `way`, and then along the way that has led to a tread before.
+    fn look_aslant(&self, edge: Edge, way: DVec2, tread: Tread) -> Option<Step> {
+        let ways = [way.normalize_or_zero()].into_iter().chain(self.kerb.map(|kerb| kerb.way));
+        let mut ways = ways.filter(|way| way.dot(edge.into) > LEAST_WAY_DOT);
+        ways.find_map(|way| self.look(way, edge.distance_cm / way.dot(edge.into), tread).ok())
     }
 
     /// The height that no tread may be above.
@@ -108,17 +127,19 @@ impl StepSearch<'_> {
         self.footing_cm + self.gait.max_step_cm + HEIGHT_TOLERANCE_CM
     }
 
-    /// Whether a wall goes on past the step height. Most that are met do, and their own piece shows it.
-    fn is_too_tall(&self, hit: &Hit, into: DVec2, to_edge_cm: f64) -> bool {
-        let limit_cm = self.limit_cm();
-        if self.world.heights_of(hit.part)[1] <= limit_cm + HEIGHT_TOLERANCE_CM {
-            return false;
-        }
+    /// Whether an upright face is met above the step height, or is not met below it. Most faces that are met
+    /// are such walls.
+    fn is_wall(&self, hit: &Hit, into: DVec2, gap_cm: f64) -> bool {
         let body = body_at(self.feet);
-        let above_step = body.spanning(limit_cm, body.top().max(limit_cm + 1.0));
-        let run_cm = to_edge_cm + (limit_cm - self.feet.z) / slope_of(hit.normal);
-        let above = self.world.sweep_part(hit.part, &above_step, into.extend(0.0) * run_cm);
-        above.is_some_and(|above| above.normal.dot(hit.normal) > 0.999 && above.touch_cm < run_cm)
+        let limit_cm = self.limit_cm();
+        let length_cm = gap_cm + HEIGHT_TOLERANCE_CM;
+        let is_met_by = |probe: Probe| {
+            let met = self.world.sweep_part(hit.part, &probe, into.extend(0.0) * length_cm);
+            met.is_some_and(|met| met.touch_cm < length_cm && opposes(&met, into))
+        };
+        self.world.heights_of(hit.part)[1] > limit_cm
+            && (is_met_by(body.spanning(limit_cm, body.top().max(limit_cm + 1.0)))
+                || !is_met_by(body.spanning(self.feet.z, limit_cm)))
     }
 
     /// Carries the sole along `way` over an edge that is `advance_cm` ahead, and on until it has a tread.

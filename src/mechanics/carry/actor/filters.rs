@@ -3,7 +3,7 @@
 use super::grip::{Grip, Rules, Sweep};
 use super::reasons;
 use crate::mechanics::carry::heights::at_or_below;
-use crate::physics::{Hit, PartId, Probe, World};
+use crate::physics::{Hit, PartId, Probe, SKIN_CM, World};
 use crate::record::{Gauge, QueryHit, Recorder, Rule, Why};
 use glam::DVec3;
 
@@ -140,7 +140,10 @@ impl Filters<'_> {
 
     /// The heights of the face that was hit: the tread at its own base, and its top.
     fn riser(&self, placed: &Placed) -> Option<[f64; 2]> {
-        let (point, reach_cm) = (placed.point, self.rules.gait.max_step_cm + 1.0);
+        let reach_cm = self.rules.gait.max_step_cm + 1.0;
+        // The side of a level's step is touched at the riser's very end, where a column could miss it.
+        let aside = self.world.inward_from(placed.part()).reject_from(placed.hit.normal).with_z(0.0);
+        let point = placed.point + aside * SKIN_CM;
         let out = placed.hit.normal.truncate().try_normalize()? * 0.2;
         let column = |at| self.world.column(at, point.z - reach_cm, point.z + reach_cm, self.rules.walls());
         let behind = column(point.truncate() - out);

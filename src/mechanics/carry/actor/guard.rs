@@ -139,7 +139,8 @@ impl Guard<'_> {
         let hits = world.sweep(solid, delta, walls);
         let lift_by_cm = (-delta.z).clamp(-lift_cm, (self.rules.carry.max_rise_cm - lift_cm).max(0.0));
         self.lift_rate = 0.0;
-        let Some(first) = hits.first().filter(|hit| hit.normal.z * lift_by_cm > 1e-9) else {
+        let Some(first) = hits.first().filter(|hit| hit.normal.z * lift_by_cm > 1e-4 * lift_by_cm.abs())
+        else {
             return (delta, hits);
         };
         let level = delta + DVec3::Z * lift_by_cm;

@@ -79,9 +79,14 @@ fn summit_cm(world: &World, rules: &Rules, unlifted: Probe, face: Support) -> f6
         return too_high_cm;
     }
     let mut lid = Sole { probe: unlifted.spanning(limit_cm, limit_cm + 1.0), way: into };
+    if !world.separations(&lid.probe, -HEIGHT_TOLERANCE_CM, Layers::Fixed).is_empty() {
+        let on_face = unlifted.moved(DVec3::Z * (face.height_cm - unlifted.bottom()));
+        let highest_cm = raised_toward(world, on_face, limit_cm).bottom();
+        lid.probe = unlifted.spanning(highest_cm, highest_cm + 1.0);
+    }
     let mut rest = face;
     for _ in 0..24 {
-        if !lid.advance(world, &rules.gait, rest.stride_toward(limit_cm)) {
+        if !lid.advance(world, &rules.gait, rest.stride_toward(lid.probe.bottom())) {
             break;
         }
         match lid.rest(world, rest.height_cm - HEIGHT_TOLERANCE_CM) {

@@ -1,7 +1,9 @@
 //! Keeping the item out of walls while it turns, wobbles or is first picked up.
 
 use super::grip::{Grip, Rules};
-use crate::physics::{BODY_RADIUS_CM, HEIGHT_TOLERANCE_CM, Layers, PartId, Probe, SKIN_CM, Walker, World};
+use crate::physics::{
+    BODY_RADIUS_CM, GRAZE_CM, HEIGHT_TOLERANCE_CM, Layers, PartId, Probe, SKIN_CM, Walker, World,
+};
 use glam::{DVec2, DVec3};
 
 /// The share of a turn that the item has room for, and what stops the rest.
@@ -22,7 +24,10 @@ pub(super) fn room_to_turn(
     }
     let overlaps = |share: f64| {
         let solid = grip.turned(body_deg * share, spin_deg * share).solid(feet);
-        world.separations(&solid.grown(SKIN_CM / 2.0, 0.0), -HEIGHT_TOLERANCE_CM, layers)
+        let mut found = world.separations(&solid.grown(SKIN_CM / 2.0, 0.0), -GRAZE_CM / 2.0, layers);
+        // A wall has its skin to give. A ceiling has none, and a later move must find the item outside it.
+        found.retain(|own| own.gap_cm <= -HEIGHT_TOLERANCE_CM || own.normal.z < -0.7);
+        found
     };
     // It may always turn its way out of something that it is already in.
     let before = overlaps(0.0);

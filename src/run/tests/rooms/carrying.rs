@@ -40,13 +40,11 @@ impl Room {
 
     /// Holds a finished run of the boxes or of the mesh to every promise.
     fn try_run(&self, mut run: Simulation, scene: &Scene, judge: &Judge) -> Result<Option<Limit>, Broken> {
-        let walk_ticks = run.ticks;
         let kept = self.play_on(&mut run, SHORT_STRIDE_CM);
         stays_outside(&run, judge)?;
-        let has_fallen = || run.states("footing")[walk_ticks..].contains(&"falling");
         match kept {
-            // A body that has fallen off its own trail must still get back by the strides that it came in.
-            Err((promises::WALKS_BACK, _)) if has_fallen() => {
+            // A body that has dropped into a hole under its trail must still get back by the strides that it came in.
+            Err((promises::KEEPS_TO_TRAIL, _)) => {
                 let mut again = play(scene, &self.values, self.hz);
                 self.play_on(&mut again, WHOLE_STRIDE_CM)?;
                 stays_outside(&again, judge)?;

@@ -5,13 +5,14 @@
 use super::carrying::Room;
 use super::*;
 use crate::mechanics::carry::CarryTuning;
+use crate::physics::SKIN_CM;
 use crate::record::QueryHit;
 
 /// Two runs that end this near each other have gone the same way.
 const SAME_CM: f64 = 1.0;
 /// About how far a corner of a room moves as it is rounded to `f32`, and again as its face is merged.
 const ROUNDING_CM: f64 = 1e-4;
-/// How often the boxes are shaken by that much before a mesh is blamed.
+/// How often the boxes are shaken by each amount before a mesh is blamed.
 const SHAKES: usize = 64;
 
 /// Compares a run of the room's boxes with one of its mesh.
@@ -29,13 +30,21 @@ pub(super) fn mesh_gives_what_boxes_give(room: &Room, [boxes, mesh]: &[Simulatio
         values += " WallBounce=0";
         ends = [&room.boxes, &room.mesh].map(|scene| end_of_leg(room, scene.clone(), &values));
     }
-    if !is_same(ends) {
+    if is_same(ends) {
+        return Ok(limits);
+    }
+    let dice = &mut Dice(fastrand::Rng::with_seed(room.seed));
+    let mut follows_mesh = |shake_cm: f64| {
+        let mut shaken_ends =
+            (0..SHAKES).map(|_| end_of_leg(room, shaken(&room.boxes, shake_cm, dice), &values));
+        shaken_ends.any(|end| is_same([end, ends[1]]))
+    };
+    if follows_mesh(ROUNDING_CM) {
         limits.push(Limit::Rounding);
-        let dice = &mut Dice(fastrand::Rng::with_seed(room.seed));
-        let mut shaken_ends = (0..SHAKES).map(|_| end_of_leg(room, shaken(&room.boxes, dice), &values));
-        require(shaken_ends.any(|end| is_same([end, ends[1]])), "a mesh gives what its boxes give", || {
-            format!("{} cm apart", ends[0].distance(ends[1]))
-        })?;
+    } else if follows_mesh(SKIN_CM / 10.0) || follows_mesh(SKIN_CM / 2.0) {
+        limits.push(Limit::Skin);
+    } else {
+        return Err(("a mesh gives what its boxes give", format!("{} cm apart", ends[0].distance(ends[1]))));
     }
     Ok(limits)
 }
@@ -50,12 +59,12 @@ fn end_of_leg(room: &Room, mut scene: Scene, values: &str) -> DVec3 {
     trail(&play(&scene, values, room.hz))[last_tick(room)]
 }
 
-/// The scene with each body moved and turned at random, so that its corners shift by about [`ROUNDING_CM`].
-fn shaken(scene: &Scene, dice: &mut Dice) -> Scene {
-    let turn_deg = (ROUNDING_CM / 100.0).to_degrees();
+/// The scene with each body but the floor moved and turned at random, so that its corners shift by about `shake_cm`.
+fn shaken(scene: &Scene, shake_cm: f64, dice: &mut Dice) -> Scene {
+    let turn_deg = (shake_cm / 100.0).to_degrees();
     let mut scene = scene.clone();
-    for body in &mut scene.bodies {
-        body.at = body.at.map(|cm| cm + dice.within(-ROUNDING_CM, ROUNDING_CM));
+    for body in &mut scene.bodies[1..] {
+        body.at = body.at.map(|cm| cm + dice.within(-shake_cm, shake_cm));
         body.yaw += dice.within(-turn_deg, turn_deg);
     }
     scene

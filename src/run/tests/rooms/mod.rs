@@ -32,6 +32,9 @@ enum Limit {
     BodyOfFace,
     /// The boxes go the mesh's way too, once they are moved as far as rounding moves a mesh.
     Rounding,
+    /// They do so once they are moved within the skin. A box and a face each keep that along their own
+    /// planes, so one may feel a corner that the other just misses.
+    Skin,
 }
 
 /// The limits that a room has met, or the first promise that it has broken.

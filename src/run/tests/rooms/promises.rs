@@ -5,7 +5,9 @@ use crate::cvar::Value;
 use crate::record::Role;
 use build::HALF_ROOM_CM;
 
-pub(super) const WALKS_BACK: &str = "what is walked into is walked out of";
+/// Broken by a body that cannot retrace its steps from a place below them.
+pub(super) const KEEPS_TO_TRAIL: &str = "a body that walks back keeps to its trail";
+const WALKS_BACK: &str = "what is walked into is walked out of";
 
 /// Neither the body nor the item is ever in a solid or out of the room.
 pub(super) fn stays_outside(run: &Simulation, judge: &Judge) -> Result<(), Broken> {
@@ -53,7 +55,8 @@ pub(super) fn comes_to_rest(run: &mut Simulation, hz: u32) -> Result<(), Broken>
 pub(super) fn walks_back(run: &mut Simulation, hz: u32, stride_cm: f64) -> Result<(), Broken> {
     let landed =
         run.states("footing").iter().rposition(|state| *state == "falling").map_or(0, |tick| tick + 1);
-    let mut crumbs = trail(run).split_off(landed);
+    let way_in = trail(run).split_off(landed);
+    let mut crumbs = way_in.clone();
     ["Move.Acceleration", "Move.Braking"]
         .iter()
         .for_each(|name| run.set(registry().find(name).unwrap(), Value::Float(1e6)));
@@ -68,12 +71,20 @@ pub(super) fn walks_back(run: &mut Simulation, hz: u32, stride_cm: f64) -> Resul
             continue;
         }
         tries += 1;
-        require(tries < 40, WALKS_BACK, || {
-            format!("at {} for {crumb}, tick {}", feet(run), landed + crumbs.len())
-        })?;
+        if tries == 40 {
+            let promise = if is_under(&way_in, feet(run)) { KEEPS_TO_TRAIL } else { WALKS_BACK };
+            return Err((promise, format!("at {} for {crumb}, tick {}", feet(run), landed + crumbs.len())));
+        }
         push(run, (to.truncate() / stride_cm).clamp_length_max(1.0), 1);
     }
     Ok(())
+}
+
+/// Whether the feet are well below the nearest place on a trail.
+fn is_under(trail: &[DVec3], feet: DVec3) -> bool {
+    let across_cm = |place: &&DVec3| place.truncate().distance(feet.truncate());
+    let nearest = trail.iter().min_by(|a, b| across_cm(a).total_cmp(&across_cm(b)));
+    nearest.is_some_and(|place| place.z > feet.z + 5.0)
 }
 
 /// Unless it has fallen into a hole, the carrier can leave by walking or turning.
