@@ -29,7 +29,8 @@ impl Walker {
         if !matches!(stance, Stance::Kerb(_)) {
             self.footing_cm = self.feet.z;
         }
-        (self.stance, self.fall_cm_s) = (stance, 0.0);
+        self.stance = stance;
+        self.fall_cm_s = 0.0;
     }
 
     /// Goes down by `drop_cm` or until it stands, by the steepest way that the faces it meets leave.

@@ -5,7 +5,7 @@
 
 use super::{Stance, WALL_Z, Walker, body_at};
 use crate::physics::gait::{opposes, slope_of};
-use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, Probe, SEAM_CM, Sole, Support, World};
+use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, SEAM_CM, Sole, Support, World};
 use glam::{DVec2, DVec3};
 
 /// How far the sole reaches over an edge to find what is on top.
@@ -132,14 +132,17 @@ impl StepSearch<'_> {
     fn is_wall(&self, hit: &Hit, into: DVec2, gap_cm: f64) -> bool {
         let body = body_at(self.feet);
         let limit_cm = self.limit_cm();
+        if self.world.heights_of(hit.part)[1] <= limit_cm {
+            return false;
+        }
         let length_cm = gap_cm + HEIGHT_TOLERANCE_CM;
-        let is_met_by = |probe: Probe| {
-            let met = self.world.sweep_part(hit.part, &probe, into.extend(0.0) * length_cm);
-            met.is_some_and(|met| met.touch_cm < length_cm && opposes(&met, into))
+        let above_step = body.spanning(limit_cm, body.top().max(limit_cm + 1.0));
+        let above = self.world.sweep_part(hit.part, &above_step, into.extend(0.0) * length_cm);
+        let is_clear_below = || {
+            let below = self.world.separation(hit.part, &body.spanning(self.feet.z, limit_cm));
+            below.is_some_and(|below| below.gap_cm > gap_cm + SEAM_CM)
         };
-        self.world.heights_of(hit.part)[1] > limit_cm
-            && (is_met_by(body.spanning(limit_cm, body.top().max(limit_cm + 1.0)))
-                || !is_met_by(body.spanning(self.feet.z, limit_cm)))
+        above.is_some_and(|above| above.touch_cm < length_cm && opposes(&above, into)) || is_clear_below()
     }
 
     /// Carries the sole along `way` over an edge that is `advance_cm` ahead, and on until it has a tread.

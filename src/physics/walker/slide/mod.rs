@@ -1,12 +1,15 @@
 //! One stride: over the ground, along what is met, and up steps.
 
-use super::ground::{Descent, Pace};
-use super::obstacle::{CEILING_Z, Cause, Stopper};
+mod climb;
+mod settle;
+
+use super::obstacle::{Cause, Stopper};
 use super::planes::{Planes, Role};
-use super::step::{NoStep, Step, StepSearch};
 use super::{Block, Load, MAX_SPEED_CM_S, Stance, Stop, WALL_Z, Walker};
-use crate::physics::{Few, Gait, Hit, Layers, World};
+use crate::physics::{Few, Gait, Hit, World};
+use climb::{Climb, Refusal};
 use glam::{DVec2, DVec3};
+use settle::{Mark, Settled};
 
 const MAX_MOVES: usize = 12;
 /// A move shorter than this is none.
@@ -21,7 +24,9 @@ struct Stride<'a, L> {
     gait: &'a Gait,
     load: &'a mut L,
     planes: Planes,
-    /// What is left of the level move that was asked for.
+    /// The level move that was asked for.
+    asked: DVec2,
+    /// What is left of it.
     wish: DVec2,
     /// The velocity before anything was met. Each face is weighed against this and not against what the
     /// last one left, or a body in a wide corner would be thrown from wall to wall.
@@ -40,52 +45,20 @@ struct Stride<'a, L> {
     refusals: Few<Refusal>,
 }
 
-/// A place where the body has been, so that the moves after it can be taken back.
-#[derive(Clone)]
-struct Mark {
-    feet: DVec3,
-    stance: Stance,
-    footing_cm: f64,
-    lift_cm: f64,
-}
-
-/// How a climb began.
-struct Climb {
-    from: Mark,
-    planes: Planes,
-    wish: DVec2,
-    face: Hit,
-}
-
-/// A face that has been refused, and the way that the body met it.
-struct Refusal {
-    face: Hit,
-    way: DVec2,
-}
-
-/// What putting the feet down has come to.
-#[derive(Clone, Copy, PartialEq)]
-enum Settled {
-    /// They were down already.
-    InPlace,
-    Lower,
-    /// The move found no footing, and the stride goes on from before it.
-    TakenBack,
-}
-
 impl Walker {
     /// Moves by a level `wish` as far as it can, and keeps to the ground if it is on any.
     pub fn slide(&mut self, world: &World, gait: &Gait, wish: DVec2, load: &mut impl Load) {
-        let (planes, velocity_cm_s, bounce_cm_s) = (Planes::default(), self.velocity_cm_s, DVec2::ZERO);
+        let velocity_cm_s = self.velocity_cm_s;
         let mut stride = Stride {
             walker: self,
             world,
             gait,
             load,
-            planes,
+            planes: Planes::default(),
+            asked: wish,
             wish,
             velocity_cm_s,
-            bounce_cm_s,
+            bounce_cm_s: DVec2::ZERO,
             is_settled: false,
             climb: None,
             is_climb_refused: false,
@@ -137,79 +110,6 @@ impl<L: Load> Stride<'_, L> {
         }
     }
 
-    /// Follows the ground down after a move.
-    fn settle(&mut self, moved: DVec3) -> Settled {
-        let before = self.walker.feet;
-        let climb = self.climb.take();
-        self.is_settled = true;
-        if !self.walker.is_grounded() {
-            return Settled::InPlace;
-        }
-        let pace = Pace { moved, is_climb: climb.is_some() };
-        let descent = self.walker.keep_to_ground(self.world, self.gait, pace, self.load);
-        // A climb that ends with no footing would slide back and begin again for ever.
-        let has_failed = !descent.is_footed || descent.slip != DVec2::ZERO && !descent.is_in_crease;
-        if let Some(climb) = climb.filter(|_| has_failed) {
-            self.take_back(climb);
-            return Settled::TakenBack;
-        }
-        if let Some(foothold) =
-            self.foothold.take().filter(|foothold| self.slips_back(foothold, before, &descent))
-        {
-            self.return_to(foothold);
-            self.wish = DVec2::ZERO;
-            self.walker.velocity_cm_s = self.bounce_cm_s;
-            return Settled::TakenBack;
-        }
-        let dropped = self.walker.feet - before;
-        self.planes.follow(dropped);
-        self.take_ground();
-        self.note_foothold();
-        // A slip has turned the body from its way as a wall would, and must cost it as much speed.
-        if descent.is_footed && descent.slip != DVec2::ZERO {
-            self.keep_velocity_to_planes();
-        }
-        if dropped.length_squared() > 1e-8 { Settled::Lower } else { Settled::InPlace }
-    }
-
-    /// Whether a move from `foothold` to `reached` only leads to where the body slips back against the push.
-    fn slips_back(&self, foothold: &Mark, reached: DVec3, descent: &Descent) -> bool {
-        let is_against = |moved: DVec2| moved.dot(self.velocity_cm_s) < 0.0;
-        let headway = (reached - foothold.feet).truncate() + descent.slip;
-        is_against(descent.slip)
-            && match foothold.stance {
-                // Whatever lies below, the body may walk off a ledge.
-                Stance::Ground(_) => descent.is_footed && is_against(headway),
-                _ => !descent.is_in_crease || is_against(headway),
-            }
-    }
-
-    fn note_foothold(&mut self) {
-        self.foothold = self.walker.is_grounded().then(|| self.mark());
-    }
-
-    fn mark(&self) -> Mark {
-        let Walker { feet, footing_cm, .. } = *self.walker;
-        Mark { feet, stance: self.walker.stance.clone(), footing_cm, lift_cm: self.load.lift_cm() }
-    }
-
-    fn return_to(&mut self, mark: Mark) {
-        self.walker.feet = mark.feet;
-        self.walker.stance = mark.stance;
-        self.walker.footing_cm = mark.footing_cm;
-        self.load.put_back(mark.lift_cm);
-        self.lip = None;
-    }
-
-    /// Returns to where a climb began, and takes its face for a wall.
-    fn take_back(&mut self, climb: Climb) {
-        self.return_to(climb.from);
-        self.planes = climb.planes;
-        self.wish = climb.wish;
-        self.is_climb_refused = true;
-        self.refuse(climb.face, Cause::Face(NoStep::NoTop));
-    }
-
     /// Makes one straight move, and says whether there may be another.
     fn go_on(&mut self) -> bool {
         let motion = self.planes.walk(self.gait, self.wish);
@@ -231,9 +131,7 @@ impl<L: Load> Stride<'_, L> {
                 self.planes.forget_ground();
             }
             self.planes.add(ground.normal, Role::Ground);
-            (self.walker.stance, self.walker.footing_cm) =
-                (Stance::Ground(ground.normal), self.walker.feet.z);
-            self.walker.fall_cm_s = 0.0;
+            self.walker.stand(Stance::Ground(ground.normal));
             self.climb = None;
             self.foothold = None;
             self.keep_velocity_to_planes();
@@ -252,21 +150,7 @@ impl<L: Load> Stride<'_, L> {
         true
     }
 
-    /// Begins a step up into a crease, for a body that has no other way on. Says whether there is one.
-    fn climb_to_crease(&mut self) -> bool {
-        let refusals = std::mem::take(&mut self.refusals);
-        let step_at =
-            |Refusal { face, way }: &Refusal| Some((*face, self.search()?.find_crease(face, *way)?));
-        let found = refusals.iter().find_map(step_at);
-        let has_begun = found.is_some_and(|(face, step)| self.step_up(&face, step).is_ok());
-        if has_begun {
-            // The faces that held the body are below it now, and any other is met again.
-            self.planes = Planes::default();
-            self.walker.velocity_cm_s = self.velocity_cm_s + self.bounce_cm_s;
-        }
-        has_begun
-    }
-
+    /// Deals with what the body has met, going this way.
     fn meet(&mut self, hit: Hit, way: DVec2) {
         if self.world.is_loose(hit.part) {
             // A prop that is moving away takes only the speed that it cannot keep up with.
@@ -281,11 +165,7 @@ impl<L: Load> Stride<'_, L> {
             }));
             return self.stop_at(hit.normal, if is_pinned { Role::Wall } else { Role::Passing });
         }
-        let step = self.search().map_or(Err(NoStep::NoTop), |search| search.find(&hit, way));
-        if let Err(cause) = step.map_err(Cause::Face).and_then(|step| self.step_up(&hit, step)) {
-            self.refuse(hit, cause);
-            self.refusals.push(Refusal { face: hit, way });
-        }
+        self.climb_or_refuse(hit, way);
     }
 
     /// Takes a face that is not climbed for a wall.
@@ -301,40 +181,6 @@ impl<L: Load> Stride<'_, L> {
             _ => role_of(hit.normal),
         };
         self.stop_at(hit.normal, role);
-    }
-
-    /// A search from where the body is. Nothing if it may not climb.
-    fn search(&self) -> Option<StepSearch<'_>> {
-        let Walker { feet, footing_cm, .. } = *self.walker;
-        let kerb = self.walker.stance.kerb();
-        let may_climb = self.walker.is_grounded() && !self.is_climb_refused;
-        may_climb.then_some(StepSearch { world: self.world, gait: self.gait, feet, footing_cm, kerb })
-    }
-
-    /// Raises the feet far enough for the next move to go onto the step that `hit` is the face of.
-    fn step_up(&mut self, hit: &Hit, step: Step) -> Result<(), Cause> {
-        let Self { walker, world, .. } = self;
-        let advance_cm = -self.wish.dot(hit.normal.truncate().normalize_or_zero());
-        let [least_cm, wanted_cm] = [0.0, advance_cm.max(0.0)].map(|cm| step.height_cm(cm) - walker.feet.z);
-        let overhead = world.sweep(&walker.body(), DVec3::Z * wanted_cm, Layers::Fixed);
-        // A ceiling keeps its skin, or the body could not come back under it. A leaning wall may be brushed.
-        let room_cm = |above: Hit| if above.normal.z < CEILING_Z { above.free_cm } else { above.touch_cm };
-        let rise_cm = overhead.first().map_or(wanted_cm, room_cm).min(wanted_cm);
-        if let Some(ceiling) = overhead.first().filter(|_| rise_cm < least_cm - 1e-3) {
-            return Err(Cause::Ceiling(ceiling.part, least_cm - rise_cm));
-        }
-        let start = Climb { from: self.mark(), planes: self.planes.clone(), wish: self.wish, face: *hit };
-        let Self { walker, world, .. } = self;
-        if rise_cm <= 0.0 || !self.load.rise(world, walker.feet, rise_cm) {
-            return Err(Cause::Load);
-        }
-        self.climb.get_or_insert(start);
-        walker.feet.z += rise_cm;
-        walker.stance = step.stance(walker.stance.kerb());
-        self.is_settled = false;
-        self.planes.follow(DVec3::Z * rise_cm);
-        self.planes.forget_ground();
-        Ok(())
     }
 
     fn meet_with_load(&mut self, block: Block) {
