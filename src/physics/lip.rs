@@ -18,6 +18,10 @@ impl World {
         direction: DVec3,
         layers: Layers,
     ) -> Option<(DVec3, f64)> {
+        // Ground and ceilings have no way round.
+        if hit.normal.z.abs() > 0.7 {
+            return None;
+        }
         let there = probe.moved(direction * hit.free_cm);
         let side = self.side_beyond_lip(&there, hit, layers)?;
         let out = side.normal;

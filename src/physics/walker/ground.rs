@@ -103,11 +103,13 @@ impl Walker {
         }
         let feet = self.feet - DVec3::Z * hit.free_cm;
         let search = StepSearch { world, gait, feet, footing_cm: self.footing_cm.min(feet.z), kerb };
-        if pace.is_climb || hit.free_cm <= HEIGHT_TOLERANCE_CM {
+        let is_part_way_up = kerb.is_some() && feet.z > self.footing_cm;
+        if pace.is_climb || is_part_way_up || hit.free_cm <= HEIGHT_TOLERANCE_CM {
             let way = -pace.back();
             let crease = || kerb.and_then(|_| search.find_crease(hit, way));
             return search.find(hit, way).ok().or_else(crease);
         }
+        // On the way down only a step that would be found from any side will do.
         StepSearch { kerb: None, ..search }.find(hit, DVec2::ZERO).ok()
     }
 
@@ -142,6 +144,8 @@ fn can_step_back(world: &World, gait: &Gait, landing: DVec3, back: DVec2) -> boo
     let riser = world.sweep(&body_at(landing), back.extend(0.0), Layers::Fixed).first();
     riser.filter(|hit| !gait.is_walkable(hit.normal) && hit.touch_cm <= back.length()).is_none_or(|hit| {
         let feet = landing + back.normalize_or_zero().extend(0.0) * hit.free_cm;
-        StepSearch { world, gait, feet, footing_cm: landing.z, kerb: None }.find(&hit, DVec2::ZERO).is_ok()
+        let search = StepSearch { world, gait, feet, footing_cm: landing.z, kerb: None };
+        let highest_cm = landing.z + gait.max_step_cm - KERB_MARGIN_CM;
+        search.find(&hit, DVec2::ZERO).is_ok_and(|step| step.is_sheer() || step.tread_cm <= highest_cm)
     })
 }

@@ -5,7 +5,9 @@
 
 use super::{Stance, WALL_Z, Walker, body_at};
 use crate::physics::gait::{opposes, slope_of};
-use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, SEAM_CM, Sole, Support, World};
+use crate::physics::{
+    GRAZE_CM, Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, SEAM_CM, Sole, Support, World,
+};
 use glam::{DVec2, DVec3};
 
 /// How far the sole reaches over an edge to find what is on top.
@@ -43,7 +45,7 @@ pub(super) struct Step {
     edge_cm: f64,
     /// How steeply it goes on from there, as a rise for each centimetre. It is 0 on a tread.
     slope: f64,
-    tread_cm: f64,
+    pub tread_cm: f64,
 }
 
 impl Step {
@@ -51,6 +53,11 @@ impl Step {
     pub fn stance(&self, before: Option<Kerb>) -> Stance {
         let top_cm = before.map_or(self.tread_cm, |kerb| kerb.top_cm.max(self.tread_cm));
         Stance::Kerb(Kerb { way: self.way, top_cm })
+    }
+
+    /// Whether the tread begins right at the edge, with no steep face before it.
+    pub fn is_sheer(&self) -> bool {
+        self.slope == 0.0
     }
 
     /// How high the feet must be to go this much further in.
@@ -71,6 +78,7 @@ pub(super) enum NoStep {
 /// The foot of a face, as the body finds it.
 #[derive(Clone, Copy)]
 struct Edge {
+    normal: DVec3,
     /// The level way straight in.
     into: DVec2,
     /// How far that way the sole must go to be over it.
@@ -94,7 +102,7 @@ impl StepSearch<'_> {
     /// It looks straight in, and then along `way`: beside a wall or over a sloping edge, the way up is aslant.
     pub fn find(&self, hit: &Hit, way: DVec2) -> Result<Step, NoStep> {
         let edge = self.edge_of(hit).ok_or(NoStep::NoTop)?;
-        match self.look(edge.into, edge.distance_cm, Tread::Ground) {
+        match self.look(edge, edge.into, Tread::Ground) {
             Err(NoStep::NoTop) => self.look_aslant(edge, way, Tread::Ground).ok_or(NoStep::NoTop),
             // A ledge that is too shallow gets no deeper for being met aslant.
             found => found,
@@ -112,14 +120,14 @@ impl StepSearch<'_> {
         let into = -flat.try_normalize().filter(|_| hit.normal.z > -WALL_Z)?;
         let gap_cm = self.world.gap_cm(hit.part, &body_at(self.feet), hit.normal).max(0.0) / flat.length();
         let is_wall = hit.normal.z <= WALL_Z && self.is_wall(hit, into, gap_cm);
-        (!is_wall).then_some(Edge { into, distance_cm: gap_cm + BITE_CM })
+        (!is_wall).then_some(Edge { normal: hit.normal, into, distance_cm: gap_cm + BITE_CM })
     }
 
     /// Looks along `way`, and then along the way that has led to a tread before.
     fn look_aslant(&self, edge: Edge, way: DVec2, tread: Tread) -> Option<Step> {
         let ways = [way.normalize_or_zero()].into_iter().chain(self.kerb.map(|kerb| kerb.way));
         let mut ways = ways.filter(|way| way.dot(edge.into) > LEAST_WAY_DOT);
-        ways.find_map(|way| self.look(way, edge.distance_cm / way.dot(edge.into), tread).ok())
+        ways.find_map(|way| self.look(edge, way, tread).ok())
     }
 
     /// The height that no tread may be above.
@@ -127,26 +135,25 @@ impl StepSearch<'_> {
         self.footing_cm + self.gait.max_step_cm + HEIGHT_TOLERANCE_CM
     }
 
-    /// Whether an upright face is met above the step height, or is not met below it. Most faces that are met
-    /// are such walls.
+    /// Whether an upright face is met above the step height too. Most faces that are met are such walls.
     fn is_wall(&self, hit: &Hit, into: DVec2, gap_cm: f64) -> bool {
         let body = body_at(self.feet);
-        let limit_cm = self.limit_cm();
-        if self.world.heights_of(hit.part)[1] <= limit_cm {
-            return false;
-        }
+        let above_step = body.spanning(self.limit_cm(), body.top().max(self.limit_cm() + 1.0));
         let length_cm = gap_cm + HEIGHT_TOLERANCE_CM;
-        let above_step = body.spanning(limit_cm, body.top().max(limit_cm + 1.0));
         let above = self.world.sweep_part(hit.part, &above_step, into.extend(0.0) * length_cm);
-        let is_clear_below = || {
-            let below = self.world.separation(hit.part, &body.spanning(self.feet.z, limit_cm));
-            below.is_some_and(|below| below.gap_cm > gap_cm + SEAM_CM)
-        };
-        above.is_some_and(|above| above.touch_cm < length_cm && opposes(&above, into)) || is_clear_below()
+        above.is_some_and(|above| above.touch_cm < length_cm && opposes(&above, into))
     }
 
-    /// Carries the sole along `way` over an edge that is `advance_cm` ahead, and on until it has a tread.
-    fn look(&self, way: DVec2, mut advance_cm: f64, tread: Tread) -> Result<Step, NoStep> {
+    /// Whether the sole rests only on more of the ground that the feet are on, and not on what was met.
+    fn is_same_ground(&self, edge: Edge, sole: &Sole, rest: &Support) -> bool {
+        let from_feet = sole.probe.centre.with_z(rest.height_cm) - self.feet;
+        let is_other_face = rest.normal.dot(edge.normal) < 0.9;
+        is_other_face && self.gait.is_walkable(rest.normal) && rest.normal.dot(from_feet) < GRAZE_CM / 2.0
+    }
+
+    /// Carries the sole along `way` over the edge, and on until it has a tread.
+    fn look(&self, edge: Edge, way: DVec2, tread: Tread) -> Result<Step, NoStep> {
+        let mut advance_cm = edge.distance_cm / way.dot(edge.into);
         let limit_cm = self.limit_cm();
         let mut sole = Sole { probe: body_at(self.feet).spanning(limit_cm, limit_cm + 1.0), way };
         let mut first = None;
@@ -157,10 +164,13 @@ impl StepSearch<'_> {
                 break;
             }
             let Some(rest) = sole.rest(self.world, self.feet.z) else { break };
+            if first.is_none() && self.is_same_ground(edge, &sole, &rest) {
+                break;
+            }
             let is_walkable = self.gait.is_walkable(rest.normal);
-            let edge = *first.get_or_insert(rest);
-            let slope = if self.gait.is_walkable(edge.normal) { 0.0 } else { slope_of(edge.normal) };
-            let step = Step { way, tread, edge_cm: edge.height_cm, slope, tread_cm: rest.height_cm };
+            let foot = *first.get_or_insert(rest);
+            let slope = if self.gait.is_walkable(foot.normal) { 0.0 } else { slope_of(foot.normal) };
+            let step = Step { way, tread, edge_cm: foot.height_cm, slope, tread_cm: rest.height_cm };
             match (tread, is_walkable) {
                 (Tread::Crease, true) => break,
                 (Tread::Crease, false) if self.slips_into_crease(&sole, &rest) => return Ok(step),

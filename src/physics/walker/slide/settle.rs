@@ -34,15 +34,17 @@ impl<L: Load> Stride<'_, L> {
         }
         let pace = Pace { moved, is_climb: climb.is_some() };
         let descent = self.walker.keep_to_ground(self.world, self.gait, pace, self.load);
+        let has_slipped = descent.slip != DVec2::ZERO;
         // A climb that ends with no footing would slide back and begin again for ever.
-        let has_failed = !descent.is_footed || descent.slip != DVec2::ZERO && !descent.is_in_crease;
+        let has_failed = !descent.is_footed || has_slipped && !descent.is_in_crease;
         if let Some(climb) = climb.filter(|_| has_failed) {
             self.take_back(climb);
             return Settled::TakenBack;
         }
         // So would any other push up to where the body slips back.
-        if let Some(foothold) =
-            self.foothold.take().filter(|foothold| self.slips_back(foothold, before, &descent))
+        if has_slipped
+            && let Some(foothold) = self.foothold.take()
+            && self.slips_back(&foothold, before, &descent)
         {
             self.return_to(foothold);
             self.wish = DVec2::ZERO;
@@ -52,9 +54,11 @@ impl<L: Load> Stride<'_, L> {
         let dropped = self.walker.feet - before;
         self.planes.follow(dropped);
         self.take_ground();
-        self.note_foothold();
+        if self.wish != DVec2::ZERO {
+            self.note_foothold();
+        }
         // A slip has turned the body from its way as a wall would, and must cost it as much speed.
-        if descent.is_footed && descent.slip != DVec2::ZERO {
+        if descent.is_footed && has_slipped {
             self.keep_velocity_to_planes();
         }
         if dropped.length_squared() > 1e-8 { Settled::Lower } else { Settled::InPlace }
@@ -68,7 +72,7 @@ impl<L: Load> Stride<'_, L> {
             && match foothold.stance {
                 // Whatever lies below, the body may walk off a ledge.
                 Stance::Ground(_) => descent.is_footed && is_against(headway),
-                _ => !descent.is_in_crease || is_against(headway),
+                _ => !(descent.is_footed && descent.is_in_crease) || is_against(headway),
             }
     }
 

@@ -87,19 +87,26 @@ fn is_under(trail: &[DVec3], feet: DVec3) -> bool {
     nearest.is_some_and(|place| place.z > feet.z + 5.0)
 }
 
-/// Unless it has fallen into a hole, the carrier can leave by walking or turning.
-pub(super) fn gets_away(run: &mut Simulation, hz: u32) -> Result<(), Broken> {
-    let (start, has_fallen) = (feet(run), run.states("footing").contains(&"falling"));
-    let leaves = (0..16).any(|way| {
-        let (way_deg, turns) = (f64::from(way) * 45.0 + 22.5 * f64::from(way / 8), way >= 8);
+/// Whether the carrier gets clear of where it is, by walking or by turning and walking.
+pub(super) fn leaves(run: &mut Simulation, hz: u32) -> bool {
+    let start = feet(run);
+    (0..16).any(|way| {
+        let way_deg = f64::from(way) * 45.0 + 22.5 * f64::from(way / 8);
         let intent = Intent {
             walk: crate::physics::heading(way_deg).into(),
-            face_deg: turns.then_some(way_deg),
+            face_deg: (way >= 8).then_some(way_deg),
             ..Intent::default()
         };
         (0..hz / 2).for_each(|_| run.step_with(intent));
         feet(run).distance(start) > 10.0
-    });
+    })
+}
+
+/// Unless it has fallen into a hole, the carrier can leave.
+pub(super) fn gets_away(run: &mut Simulation, hz: u32) -> Result<(), Broken> {
+    let start = feet(run);
+    let has_fallen = run.states("footing").contains(&"falling");
+    let has_left = leaves(run, hz);
     let is_standing = run.states("footing").last() == Some(&"grounded");
-    require(leaves || has_fallen && is_standing, "the carrier can back away", || format!("at {start}"))
+    require(has_left || has_fallen && is_standing, "the carrier can back away", || format!("at {start}"))
 }
