@@ -212,9 +212,13 @@ impl World {
         self.with_part(part, |part| [part.hull.min.z, part.hull.max.z])
     }
 
-    /// The unit vector into the solid from a level's face. It is zero for a part that is solid itself.
-    pub fn inward_from(&self, part: PartId) -> DVec3 {
-        self.with_part(part, |part| part.surface().map_or(DVec3::ZERO, |_| -part.hull.planes()[0].normal))
+    /// A way into the solid from a point on this part's surface.
+    pub fn inward_from(&self, part: PartId, point: DVec3) -> DVec3 {
+        self.with_part(part, |part| {
+            let to_middle = (part.hull.centre - point).with_z(0.0).normalize_or_zero();
+            // A level's face has its solid behind it.
+            to_middle - part.surface().map_or(DVec3::ZERO, |_| part.hull.planes()[0].normal)
+        })
     }
 
     pub fn is_loose(&self, part: PartId) -> bool {

@@ -57,6 +57,11 @@ impl Planes {
         self.0.retain(|plane| plane.role != Role::Ground);
     }
 
+    /// Whether any of them stops the load.
+    pub fn stop_load(&self) -> bool {
+        self.0.iter().any(|plane| plane.role == Role::Load)
+    }
+
     pub fn without_passing(&self) -> Self {
         Self(self.0.iter().copied().filter(|plane| plane.role != Role::Passing).collect())
     }

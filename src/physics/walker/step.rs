@@ -6,7 +6,7 @@
 use super::{Stance, WALL_Z, Walker, body_at};
 use crate::physics::gait::{opposes, slope_of};
 use crate::physics::{
-    GRAZE_CM, Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, SEAM_CM, Sole, Support, World,
+    GRAZE_CM, Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, Probe, SEAM_CM, Sole, Support, World,
 };
 use glam::{DVec2, DVec3};
 
@@ -140,8 +140,17 @@ impl StepSearch<'_> {
         let body = body_at(self.feet);
         let above_step = body.spanning(self.limit_cm(), body.top().max(self.limit_cm() + 1.0));
         let length_cm = gap_cm + HEIGHT_TOLERANCE_CM;
-        let above = self.world.sweep_part(hit.part, &above_step, into.extend(0.0) * length_cm);
-        above.is_some_and(|above| above.touch_cm < length_cm && opposes(&above, into))
+        let delta = into.extend(0.0) * length_cm;
+        let is_met = |above: Hit| above.touch_cm < length_cm && opposes(&above, into);
+        // Its own piece mostly shows that. In a level the same face may go on in another.
+        let is_same_face = |above: Hit| is_met(above) && above.normal.dot(hit.normal) > 0.999;
+        self.world.sweep_part(hit.part, &above_step, delta).is_some_and(is_met)
+            || self.world.sweep(&self.sole_probe(), delta, Layers::Fixed).any(is_same_face)
+    }
+
+    /// The footprint of the body, held at the greatest height of a tread.
+    fn sole_probe(&self) -> Probe {
+        body_at(self.feet).spanning(self.limit_cm(), self.limit_cm() + 1.0)
     }
 
     /// Whether the sole rests only on more of the ground that the feet are on, and not on what was met.
@@ -154,8 +163,7 @@ impl StepSearch<'_> {
     /// Carries the sole along `way` over the edge, and on until it has a tread.
     fn look(&self, edge: Edge, way: DVec2, tread: Tread) -> Result<Step, NoStep> {
         let mut advance_cm = edge.distance_cm / way.dot(edge.into);
-        let limit_cm = self.limit_cm();
-        let mut sole = Sole { probe: body_at(self.feet).spanning(limit_cm, limit_cm + 1.0), way };
+        let mut sole = Sole { probe: self.sole_probe(), way };
         let mut first = None;
         let mut last_steep = None::<Support>;
         let mut refusal = NoStep::NoTop;
@@ -176,7 +184,7 @@ impl StepSearch<'_> {
                 (Tread::Crease, false) if self.slips_into_crease(&sole, &rest) => return Ok(step),
                 (_, false) if !sole.is_rising(&rest) => break,
                 (_, false) => {
-                    advance_cm = rest.stride_toward(limit_cm);
+                    advance_cm = rest.stride_toward(self.limit_cm());
                     last_steep = Some(rest);
                 }
                 (Tread::Ground, true) => {
@@ -213,6 +221,6 @@ impl StepSearch<'_> {
             return false;
         }
         trial.descend(self.world, self.gait, rest.height_cm - self.feet.z, &mut ());
-        trial.stance.is_in_crease(self.gait)
+        trial.stance.is_in_crease(self.gait) && trial.feet.z > self.feet.z + SEAM_CM
     }
 }

@@ -141,8 +141,9 @@ impl Filters<'_> {
     /// The heights of the face that was hit: the tread at its own base, and its top.
     fn riser(&self, placed: &Placed) -> Option<[f64; 2]> {
         let reach_cm = self.rules.gait.max_step_cm + 1.0;
-        // The side of a level's step is touched at the riser's very end, where a column could miss it.
-        let aside = self.world.inward_from(placed.part()).reject_from(placed.hit.normal).with_z(0.0);
+        // A step may be touched at the very end of its riser, where a column could miss it.
+        let inward = self.world.inward_from(placed.part(), placed.point).with_z(0.0);
+        let aside = inward.reject_from(placed.hit.normal).with_z(0.0).normalize_or_zero();
         let point = placed.point + aside * SKIN_CM;
         let out = placed.hit.normal.truncate().try_normalize()? * 0.2;
         let column = |at| self.world.column(at, point.z - reach_cm, point.z + reach_cm, self.rules.walls());

@@ -107,7 +107,9 @@ fn rest_above(world: &World, rules: &Rules, unlifted: Probe, from_cm: f64) -> Op
             break;
         }
         // Only the last rest is a true one: the faces under it are met by edges that lie within the solid.
-        let rest = world.highest_rest_within(&unlifted, &unlifted.moved(DVec3::Z * rise_cm));
+        // The top that is true may be only a hair above one of them, so later rounds look a little lower.
+        let sunk_cm = if found.is_some() { 0.9 * HEIGHT_TOLERANCE_CM } else { 0.0 };
+        let rest = world.highest_rest_within(&unlifted, &unlifted.moved(DVec3::Z * (rise_cm - sunk_cm)));
         let Some(rest) = rest.filter(|rest| rest.height_cm - unlifted.bottom() > rise_cm) else { break };
         rise_cm = rest.height_cm - unlifted.bottom();
         found = Some(rest);

@@ -35,6 +35,9 @@ impl<L: Load> Stride<'_, L> {
 
     /// Begins a step up into a crease, for a body that has no other way on. Says whether there is one.
     pub(super) fn climb_to_crease(&mut self) -> bool {
+        if self.refusals.is_empty() || self.planes.stop_load() {
+            return false;
+        }
         let refusals = std::mem::take(&mut self.refusals);
         let step_at =
             |Refusal { face, way }: &Refusal| Some((*face, self.search()?.find_crease(face, *way)?));

@@ -75,7 +75,7 @@ fn a_lip_is_found_in_a_mesh_just_where_its_boxes_have_one() {
 
 #[test]
 fn a_riser_is_measured_in_a_mesh_as_in_its_boxes() {
-    assert_kept(&[7801, 2550]);
+    assert_kept(&[7801, 2550, 53167]);
 }
 
 #[test]
