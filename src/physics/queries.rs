@@ -212,13 +212,10 @@ impl World {
         self.with_part(part, |part| [part.hull.min.z, part.hull.max.z])
     }
 
-    /// A way into the solid from a point on this part's surface.
-    pub fn inward_from(&self, part: PartId, point: DVec3) -> DVec3 {
-        self.with_part(part, |part| {
-            let to_middle = (part.hull.centre - point).with_z(0.0).normalize_or_zero();
-            // A level's face has its solid behind it.
-            to_middle - part.surface().map_or(DVec3::ZERO, |_| part.hull.planes()[0].normal)
-        })
+    /// Whether a hit is on the edge of a level's face that looks another way, such as the side of a step.
+    pub fn is_edge_on(&self, hit: &Hit) -> bool {
+        let looks_away = |part: &Part| part.hull.planes()[0].normal.dot(hit.normal).abs() < 0.99;
+        self.with_part(hit.part, |part| part.surface().is_some() && looks_away(part))
     }
 
     pub fn is_loose(&self, part: PartId) -> bool {

@@ -157,7 +157,11 @@ impl StepSearch<'_> {
     fn is_same_ground(&self, edge: Edge, sole: &Sole, rest: &Support) -> bool {
         let from_feet = sole.probe.centre.with_z(rest.height_cm) - self.feet;
         let is_other_face = rest.normal.dot(edge.normal) < 0.9;
-        is_other_face && self.gait.is_walkable(rest.normal) && rest.normal.dot(from_feet) < GRAZE_CM / 2.0
+        let is_under_feet = || {
+            let ground = self.world.sweep(&body_at(self.feet), DVec3::NEG_Z * SEAM_CM, Layers::Fixed).first();
+            ground.is_some_and(|ground| ground.normal.distance(rest.normal) < 1e-3)
+        };
+        is_other_face && rest.normal.dot(from_feet) < GRAZE_CM / 2.0 && is_under_feet()
     }
 
     /// Carries the sole along `way` over the edge, and on until it has a tread.

@@ -9,6 +9,8 @@ use glam::DVec3;
 
 /// Hits this close along a sweep are on one obstacle.
 const TOGETHER_CM: f64 = 0.5;
+/// How far before and behind a face its heights are taken.
+const COLUMN_CM: f64 = 0.2;
 
 /// A hit with the lowest point where the shapes touch.
 #[derive(Clone, Copy, Debug)]
@@ -140,22 +142,27 @@ impl Filters<'_> {
 
     /// The heights of the face that was hit: the tread at its own base, and its top.
     fn riser(&self, placed: &Placed) -> Option<[f64; 2]> {
-        let reach_cm = self.rules.gait.max_step_cm + 1.0;
-        // A step may be touched at the very end of its riser, where a column could miss it.
-        let inward = self.world.inward_from(placed.part(), placed.point).with_z(0.0);
-        let aside = inward.reject_from(placed.hit.normal).with_z(0.0).normalize_or_zero();
-        let point = placed.point + aside * SKIN_CM;
-        let out = placed.hit.normal.truncate().try_normalize()? * 0.2;
-        let column = |at| self.world.column(at, point.z - reach_cm, point.z + reach_cm, self.rules.walls());
-        let behind = column(point.truncate() - out);
-        let (_, top_cm) =
-            behind.into_iter().find(|(low, high)| (low - 1.0..=high + 1.0).contains(&point.z))?;
-        let mut tops_before = column(point.truncate() + out).into_iter().map(|(_, top)| top);
-        let tread_cm = tops_before.rfind(|top| at_or_below(*top, point.z))?;
-        // Within a level's wall the column meets no face of it, and may end at the top of what it stands in.
-        let over_top = [out, -out].map(|side| (point.truncate() + side).extend(top_cm + TOGETHER_CM));
-        let is_open_above = || self.world.ray(over_top, |_| true).is_none();
         // A steep slope has only more of itself at its base, and that is no tread.
-        (placed.hit.normal.z < 0.1 && is_open_above()).then_some([tread_cm, top_cm])
+        let out = placed.hit.normal.truncate().try_normalize().filter(|_| placed.hit.normal.z < 0.1)?;
+        let point = placed.point;
+        let max_step_cm = self.rules.gait.max_step_cm;
+        // A step may be touched at the very end of its riser, where one column could miss it or its tread.
+        let is_low = at_or_below(self.world.top_of(placed.part()), point.z + max_step_cm);
+        let sides: &[f64] =
+            if is_low || self.world.is_edge_on(&placed.hit) { &[0.0, -1.0, 1.0] } else { &[0.0] };
+        let places = |out_cm: f64, aside_cm: f64| {
+            sides.iter().map(move |side| point.truncate() + out * out_cm + out.perp() * aside_cm * side)
+        };
+        let reach_cm = max_step_cm + 1.0;
+        let column = |at| self.world.column(at, point.z - reach_cm, point.z + reach_cm, self.rules.walls());
+        let holds_point = |(low, high): &(f64, f64)| (low - 1.0..=high + 1.0).contains(&point.z);
+        let (_, top_cm) = places(-COLUMN_CM, SKIN_CM).flat_map(column).find(holds_point)?;
+        let tops_before = places(COLUMN_CM, TOGETHER_CM).flat_map(column).map(|(_, top)| top);
+        let tread_cm = tops_before.filter(|top| at_or_below(*top, point.z)).reduce(f64::max)?;
+        // Within a level's wall a column meets no face of it, and may end at the top of what that stands in.
+        let over_top =
+            [COLUMN_CM, -COLUMN_CM].map(|cm| (point.truncate() + out * cm).extend(top_cm + TOGETHER_CM));
+        let is_open_above = || self.world.ray(over_top, |_| true).is_none();
+        (!at_or_below(top_cm, tread_cm) && is_open_above()).then_some([tread_cm, top_cm])
     }
 }

@@ -198,6 +198,7 @@ impl Survey {
             scout = raised_toward(world, scout, held.unlifted.bottom() + self.need_cm());
             let mut hits = world.sweep_visible(&scout, path);
             let mut next = hits.next();
+            let is_in_slope = next.is_some_and(|hit| rules.gait.is_walkable(hit.normal));
             while next.is_some_and(|hit| rules.gait.is_walkable(hit.normal)) {
                 if !std::mem::replace(&mut has_met_slope, true) {
                     self.note_slope(world, rules, held, way * next_cm);
@@ -217,7 +218,12 @@ impl Survey {
             };
             let Some(obstacle) = obstacle else { return };
             let is_next = at.centre.distance(held.unlifted.centre) <= next_cm;
-            if self.note(rules, obstacle, is_next) {
+            let can_lift = self.note(rules, obstacle, is_next);
+            // It has passed into the slope to get here, and can see no further.
+            if is_in_slope {
+                return;
+            }
+            if can_lift {
                 if obstacle.slope > 0.0 && !std::mem::replace(&mut has_met_slope, true) {
                     self.note_slope(world, rules, held, way * next_cm);
                 }

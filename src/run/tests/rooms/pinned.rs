@@ -75,12 +75,17 @@ fn a_lip_is_found_in_a_mesh_just_where_its_boxes_have_one() {
 
 #[test]
 fn a_riser_is_measured_in_a_mesh_as_in_its_boxes() {
-    assert_kept(&[7801, 2550, 53167]);
+    assert_kept(&[7801, 2550, 45482]);
 }
 
 #[test]
 fn an_item_that_turns_under_a_sloping_ceiling_stays_outside_it() {
     assert_kept(&[51626]);
+}
+
+#[test]
+fn the_lip_at_the_toe_of_a_gentle_ramp_is_climbed_and_a_slope_under_a_beam_is_no_step() {
+    assert_kept(&[16745, 67697]);
 }
 
 #[test]
