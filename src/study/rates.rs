@@ -70,8 +70,14 @@ pub(super) fn differs(unit: &str, values: &[Option<f64>], longest_tick_sec: f64)
 pub(crate) fn report(experiment: &Experiment, progress: &Progress) -> Option<Vec<RateRow>> {
     let outcomes_over = |knob: usize| -> Option<Vec<_>> {
         let vary = &experiment.varies[knob];
-        let alone = experiment.only(&[knob]);
-        (0..vary.count()).into_par_iter().map(|step| alone.run(&[vary.nth(step)], progress)).collect()
+        let run = |step: usize| {
+            // Both are set, or the frames would follow the ticks.
+            let mut point: Vec<_> =
+                experiment.varies.iter().map(|own| own.knob.declaration.default.clone()).collect();
+            point[knob] = vary.nth(step);
+            experiment.run(&point, progress)
+        };
+        (0..vary.count()).into_par_iter().map(run).collect()
     };
     let outcomes: Vec<_> = (0..experiment.varies.len()).map(outcomes_over).collect::<Option<_>>()?;
     let series = |knob: usize, metric: usize| {

@@ -46,7 +46,7 @@ fn a_list_of_loadouts_is_swept_by_either_flag() {
     folder.ok("sweep carry-wall --vary WeightEffect=1 --loadout lamp,wardrobe --out list.csv");
     let csv = folder.read("vary.csv");
     assert!(
-        csv == folder.read("list.csv") && csv.lines().nth(2).unwrap().starts_with("1.0,wardrobe,"),
+        csv == folder.read("list.csv") && csv.lines().nth(2).unwrap().starts_with("1,wardrobe,"),
         "{csv}"
     );
     let peaks: Vec<_> =
