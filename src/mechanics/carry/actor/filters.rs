@@ -31,6 +31,14 @@ impl Placed {
         self.hit.part
     }
 
+    /// Whether a later hit is only the edge of another face of the same level, met at this very place.
+    pub fn is_same_touch(&self, world: &World, later: &Self) -> bool {
+        self.point.distance(later.point) < SKIN_CM
+            && self.hit.normal.dot(later.hit.normal) > 0.9999
+            && World::is_one_body(world.collider_of(self.part()), world.collider_of(later.part()))
+            && world.is_edge_on(&later.hit)
+    }
+
     pub fn recorded(&self, world: &World) -> Option<QueryHit> {
         Some(QueryHit {
             body: world.label_of(self.part()),

@@ -70,8 +70,12 @@ impl<'a> Guard<'a> {
         }
         // A ceiling is a lack of headroom, which is the backstop's to tell, and no impact.
         let is_wall = |hit: &Hit| hit.normal.z > CEILING_Z;
+        let mut dropped_so_far = Few::<(Placed, Why)>::new();
         for placed in hits.filter(is_wall).map(|hit| Placed::new(world, sweep, hit)) {
-            let dropped = filters.dropped(&placed);
+            // A level's faces that meet at a corner are each hit there, and that one touch gets one verdict.
+            let earlier = dropped_so_far.iter().find(|(other, _)| other.is_same_touch(world, &placed));
+            let dropped = filters.dropped(&placed).or(earlier.map(|(_, why)| *why));
+            dropped_so_far.extend(dropped.map(|why| (placed, why)));
             if dropped.is_none_or(|why| *why.rule == reasons::BELOW_STEP) {
                 let_by.push(placed.part());
             }

@@ -38,6 +38,11 @@ fn a_step_under_a_sloping_ceiling_leaves_room_to_come_back() {
 }
 
 #[test]
+fn the_faces_that_meet_at_a_stairs_corner_share_one_verdict() {
+    assert_kept(&[11136]);
+}
+
+#[test]
 fn a_way_down_with_no_way_back_up_is_a_fall() {
     assert_kept(&[95572, 98815]);
 }
