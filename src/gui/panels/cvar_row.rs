@@ -14,7 +14,7 @@ use eframe::egui::{
 };
 
 /// Room for a slider that can be dragged, its field, its unit and its marks.
-const LEAST_BESIDE_NAME: f32 = 176.0;
+const LEAST_BESIDE_NAME: f32 = 170.0;
 
 const RESTART_WIDTH: f32 = 66.0;
 

@@ -8,9 +8,8 @@ use crate::gui::panels::{queries::verdict_name, why};
 use crate::gui::request::{Cx, Request};
 use crate::gui::{theme, widgets};
 use crate::record::{Gauge, Query, RuleId, Run, Tone, Verdict};
-use eframe::egui::layers::ShapeIdx;
 use eframe::egui::text::{LayoutJob, TextFormat};
-use eframe::egui::{self, Id, Pos2, Rect, Sense, Shape, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use eframe::egui::{self, Id, Pos2, Rect, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 /// The most marks of one tick that can be pointed at.
 const MAX_MARKS: usize = 12;
@@ -41,8 +40,6 @@ pub(super) struct Callout {
     is_pointed_at: bool,
     /// What it should not cover.
     in_sight: Vec<Rect>,
-    /// The place of its leader among the painter's shapes, under all text.
-    leader: ShapeIdx,
 }
 
 fn heading(run: &Run, query: &Query<RuleId>) -> String {
@@ -188,8 +185,7 @@ impl Callout {
             .filter_map(|(_, query)| casts::shape_at(query, query.stop()));
         in_sight.extend(shapes.map(|shape| Rect::from_points(&pen.silhouette(pen::extremes(&shape)))));
         let Subject { tone, lines, query, .. } = speaker;
-        let leader = pen.painter.add(Shape::Noop);
-        Some(Self { anchor, tone, lines, query, is_pointed_at: pointed.is_some(), in_sight, leader })
+        Some(Self { anchor, tone, lines, query, is_pointed_at: pointed.is_some(), in_sight })
     }
 
     /// Shows the label where there is room. Returns its query if the pointer is over it or its mark.
@@ -209,8 +205,7 @@ impl Callout {
         }
         let rect = room.take_near(self.anchor, galley.size() + vec2(28.0, 8.0))?;
         let colour = palette.tone(self.tone);
-        pen.painter
-            .set(self.leader, Shape::line_segment([self.anchor, rect.clamp(self.anchor)], (1.0, colour)));
+        room.add_leader(self.anchor, rect, colour);
 
         // While the mouse aims, a click belongs to the game.
         let is_free = self.query.is_some() && !cx.workspace.playback.abilities().takes_keys;

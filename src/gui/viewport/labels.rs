@@ -1,6 +1,6 @@
 //! Finding each label a place near its subject, clear of every other.
 
-use eframe::egui::{Align2, Pos2, Rect, Vec2, vec2};
+use eframe::egui::{Align2, Color32, Pos2, Rect, Shape, Vec2, vec2};
 
 /// The room that is left between two labels.
 const GAP: f32 = 3.0;
@@ -11,15 +11,22 @@ pub(super) struct Room {
     taken: Vec<Rect>,
     /// What a label covers only if it has no better place.
     subjects: Vec<Rect>,
+    /// The lines from labels to what they speak of, which are drawn under all text.
+    pub leaders: Vec<Shape>,
 }
 
 impl Room {
     pub fn new(bounds: Rect, taken: Vec<Rect>) -> Self {
-        Self { bounds, taken, subjects: Vec::new() }
+        Self { bounds, taken, subjects: Vec::new(), leaders: Vec::new() }
     }
 
     pub fn keep_in_sight(&mut self, subject: Rect) {
         self.subjects.push(subject);
+    }
+
+    /// Joins the label at `place` to its anchor.
+    pub fn add_leader(&mut self, anchor: Pos2, place: Rect, colour: Color32) {
+        self.leaders.push(Shape::line_segment([anchor, place.clamp(anchor)], (1.0, colour)));
     }
 
     /// Takes the best of these places that is free, if one is. Each has a cost, in points.

@@ -183,8 +183,8 @@ impl Viewport {
             sketch::draw(&pen, sketch);
         }
 
-        let under_text = painter.add(egui::Shape::Noop);
         let callout = Callout::begin(ui, cx, &pen, &self.layers);
+        let under_text = painter.add(egui::Shape::Noop);
 
         // All text lies over all lines. Labels come after the controls, since they must know what room is left.
         let verdicts: Vec<_> = tiles.iter().map(|(_, why)| *why).collect();
@@ -206,11 +206,12 @@ impl Viewport {
             ui.ctx().request_repaint();
         }
         if let Some(sketch) = sketch {
-            sketch::show_labels(ui, &pen, &sketch, &mut room, under_text);
+            sketch::show_labels(ui, &pen, &sketch, &mut room);
             if !cx.focus.is_picture {
                 sketch::show_handles(ui, cx, &pen, sketch, &mut self.sketch_drag);
             }
         }
+        painter.set(under_text, room.leaders);
         if !is_section && !cx.focus.is_picture && playback.abilities().has_bodies_to_edit {
             gizmo::show(ui, cx, &pen, &mut self.drag);
         }

@@ -153,6 +153,8 @@ fn fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> @locatio
 
     var sun = saturate(dot(normal, frame.to_sun.xyz));
     var sky = 0.56 + 0.06 * normal.z + 0.2 * abs(dot(normal, to_eye));
+    // Warm light bounces back onto the walls that face away from the sun, or they would all be one grey.
+    var bounce = saturate(0.65 * length(normal.xy) - dot(normal.xy, frame.to_sun.xy));
     if has_depth && !is_clear {
         sun *= sunlight(surface.world, normal);
         if is_ground > 0.5 {
@@ -160,12 +162,13 @@ fn fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> @locatio
             let open = openness(surface.world, normal) * (1.0 - 0.25 * foot * foot);
             sun *= open;
             sky *= open;
+            bounce *= open;
         }
     }
-    colour *= sky * vec3(0.94, 0.98, 1.06) + sun * vec3(0.58, 0.53, 0.44);
+    colour *= sky * vec3(0.94, 0.98, 1.06) + sun * vec3(0.58, 0.53, 0.44) + bounce * vec3(0.17, 0.1, 0.0);
 
     var mark = vec4(0.0);
-    if is_ground > 0.5 || is_clear && surface.ground_and_edges.y > 0.0 {
+    if is_ground > 0.5 || is_clear && is_front && surface.ground_and_edges.y > 0.0 {
         mark = marking(surface.world);
     }
     colour = mix(colour, mark.rgb, select(mark.a, saturate(mark.a * 4.0), is_clear));

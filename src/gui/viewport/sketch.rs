@@ -9,8 +9,7 @@ use crate::editor::{Command, TransportCommand};
 use crate::gui::focus::Viewpoint;
 use crate::gui::request::Cx;
 use crate::gui::theme;
-use eframe::egui::layers::ShapeIdx;
-use eframe::egui::{Color32, CursorIcon, Id, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, vec2};
+use eframe::egui::{Color32, CursorIcon, Id, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 use glam::{DVec2, DVec3};
 
 /// A drag along a handle's first axis that is shorter than this, in points, is a slip of the hand.
@@ -80,8 +79,7 @@ pub(super) fn draw(pen: &Pen, sketch: &Sketch) {
     }
 }
 
-/// Shows the labels. Their leaders take the place of the painter's shape `under_text`.
-pub(super) fn show_labels(ui: &Ui, pen: &Pen, sketch: &Sketch, room: &mut Room, under_text: ShapeIdx) {
+pub(super) fn show_labels(ui: &Ui, pen: &Pen, sketch: &Sketch, room: &mut Room) {
     let handles = sketch.handles.iter().filter_map(|handle| pen.lens.point(handle.at.as_vec3()));
     for at in handles {
         room.take_best([(Rect::from_center_size(at, Vec2::splat(12.0)), 0.0)]);
@@ -90,7 +88,6 @@ pub(super) fn show_labels(ui: &Ui, pen: &Pen, sketch: &Sketch, room: &mut Room, 
         let points: Vec<_> = line.points.iter().filter_map(|point| pen.lens.point(point.as_vec3())).collect();
         room.keep_in_sight(Rect::from_points(&points));
     }
-    let mut leaders = Vec::new();
     for (point, tone, text) in &sketch.labels {
         let Some(anchor) = pen.lens.point(point.as_vec3()).filter(|at| pen.lens.rect.contains(*at)) else {
             continue;
@@ -98,13 +95,12 @@ pub(super) fn show_labels(ui: &Ui, pen: &Pen, sketch: &Sketch, room: &mut Room, 
         let colour = pen.palette.tone(*tone);
         let galley = pen.painter.layout_no_wrap(text.clone(), theme::SMALL, colour);
         let Some(rect) = room.take_near(anchor, galley.size() + vec2(10.0, 4.0)) else { continue };
-        leaders.push(Shape::line_segment([anchor, rect.clamp(anchor)], (1.0, colour.gamma_multiply(0.6))));
+        room.add_leader(anchor, rect, colour.gamma_multiply(0.6));
         pen.painter.rect_filled(rect, 4.0, pen.palette.panel);
         pen.painter.galley(rect.min + vec2(5.0, 2.0), galley, colour);
         ui.interact(rect, Id::unique(("sketch", text, *tone as u8)), Sense::hover())
             .widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
     }
-    pen.painter.set(under_text, leaders);
 }
 
 pub(super) fn show_handles(ui: &Ui, cx: &mut Cx, pen: &Pen, sketch: Sketch, drag: &mut Option<Drag>) {
