@@ -16,7 +16,7 @@ pub(crate) struct Gait {
 }
 
 /// A plane's rise for each centimetre.
-pub(super) fn slope_of(normal: DVec3) -> f64 {
+pub(crate) fn slope_of(normal: DVec3) -> f64 {
     normal.truncate().length() / normal.z.max(1e-9)
 }
 

@@ -25,7 +25,7 @@ mod world;
 
 pub(crate) use cast::{GRAZE_CM, Hit, SKIN_CM};
 pub(crate) use contacts::Phase;
-pub(crate) use gait::Gait;
+pub(crate) use gait::{Gait, slope_of};
 pub(crate) use hull::Piece;
 pub(crate) use mesh::TriangleMesh;
 pub(crate) use part::PartId;
@@ -33,7 +33,7 @@ pub(crate) use probe::Probe;
 pub(crate) use queries::{Hits, Support};
 pub(crate) use rays::RayHit;
 pub(crate) use sole::Sole;
-pub(crate) use walker::{BODY_HEIGHT_CM, BODY_RADIUS_CM, Block, Load, Obstacle, Stop, Walker};
+pub(crate) use walker::{BODY_HEIGHT_CM, BODY_RADIUS_CM, Block, Hold, Load, Obstacle, Stop, Walker};
 pub(crate) use world::{BodyId, Layers, Matter, World};
 
 /// What a query finds: seldom more than fits without an allocation.
@@ -41,6 +41,9 @@ pub(crate) type Few<T> = smallvec::SmallVec<[T; 3]>;
 
 /// Two heights this close count as equal.
 pub(crate) const HEIGHT_TOLERANCE_CM: f64 = 0.01;
+
+/// Normals that agree this well belong to one face.
+pub(crate) const ONE_FACE_DOT: f64 = 0.999;
 
 /// Faces this close are one plane, and solids this close are one.
 const SEAM_CM: f64 = 0.5;

@@ -38,7 +38,7 @@ impl Sole {
         false
     }
 
-    /// Whether its way leads on up a steep face, and not along that or down it.
+    /// Whether the sole is headed up the steep face that it rests on, and not along or down it.
     pub fn is_rising(&self, rest: &Support) -> bool {
         rest.normal.truncate().dot(self.way) < -1e-3
     }

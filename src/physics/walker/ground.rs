@@ -45,6 +45,11 @@ pub(super) struct Descent {
 
 impl Descent {
     const FALL: Self = Self { is_footed: false, slip: DVec2::ZERO, is_in_crease: false };
+
+    /// Whether the body ends standing in a crease that can be walked along.
+    pub fn stands_in_crease(&self) -> bool {
+        self.is_footed && self.is_in_crease
+    }
 }
 
 impl Walker {
@@ -69,11 +74,13 @@ impl Walker {
             return self.step_down(world, hit.free_cm, Stance::Ground(hit.normal), load);
         }
         let step = self.step_of(world, gait, &hit, pace, before.kerb());
+        // The face of a step with a true tread bears the body.
         if let Some(step) = step.filter(|step| step.tread == Tread::Ground) {
             return self.step_down(world, hit.free_cm, step.stance(before.kerb()), load);
         }
         let descent = self.try_slip(world, gait, pace, reach_cm);
-        if let Some(step) = step.filter(|_| !(descent.is_footed && descent.is_in_crease)) {
+        // A face that leads only up to a crease bears it too, unless it can slip into a crease from here.
+        if let Some(step) = step.filter(|_| !descent.stands_in_crease()) {
             return self.step_down(world, hit.free_cm, step.stance(before.kerb()), load);
         }
         if descent.is_footed {

@@ -1,8 +1,7 @@
 //! Moves for a mechanic that has its own gravity, such as a jump.
 
-use super::obstacle::CEILING_Z;
 use super::planes::{Planes, Role};
-use super::{MAX_STRIDE_CM, Stance, Walker};
+use super::{BODY_CEILING_Z, MAX_STRIDE_CM, Stance, Walker};
 use crate::physics::{Gait, PartId, World};
 use glam::{DVec2, DVec3};
 
@@ -34,7 +33,7 @@ impl Walker {
             let hit = self.move_along(world, way * (top_cm - self.feet.z) / way.z, &mut ()).1?;
             last = Some(hit.part);
             planes.add(hit.normal, Role::Wall);
-            match planes.way_up().filter(|_| hit.normal.z >= CEILING_Z) {
+            match planes.way_up().filter(|_| hit.normal.z >= BODY_CEILING_Z) {
                 Some(along) => way = along,
                 None => break,
             }

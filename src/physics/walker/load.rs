@@ -21,6 +21,13 @@ pub(crate) struct Block {
     pub lip_cm: Option<f64>,
 }
 
+/// How high a load is lifted, and how high it is headed. A step changes both.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hold {
+    pub lift_cm: f64,
+    pub target_cm: f64,
+}
+
 /// Something that moves with the walker and can stop it. Each method's default carries nothing.
 pub(crate) trait Load {
     /// The first thing in the load's way. Nothing has happened until [`Self::follow`].
@@ -36,13 +43,13 @@ pub(crate) trait Load {
         Stop::Rebound(0.0)
     }
 
-    /// How high it is held, for [`Self::put_back`].
-    fn lift_cm(&self) -> f64 {
-        0.0
+    /// How it is held now, for [`Self::put_back`].
+    fn hold(&self) -> Hold {
+        Hold::default()
     }
 
-    /// The walker has taken back its last moves, to where the load was held this high.
-    fn put_back(&mut self, _lift_cm: f64) {}
+    /// The walker has taken back its last moves, to where the load was held like this.
+    fn put_back(&mut self, _hold: Hold) {}
 
     /// Follows the feet straight up from `feet`, or says that there is no room to.
     fn rise(&mut self, _world: &World, _feet: DVec3, _rise_cm: f64) -> bool {

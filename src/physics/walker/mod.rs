@@ -11,7 +11,7 @@ mod planes;
 mod slide;
 mod step;
 
-pub(crate) use load::{Block, Load, Stop};
+pub(crate) use load::{Block, Hold, Load, Stop};
 pub(crate) use obstacle::Obstacle;
 
 use super::{Few, Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, Probe, SKIN_CM, World};
@@ -27,6 +27,8 @@ const MAX_SPEED_CM_S: f64 = 5000.0;
 const MAX_STRIDE_CM: f64 = 25.0;
 /// A face whose normal rises less than this is a wall, and the body keeps its skin from it.
 const WALL_Z: f64 = 0.05;
+/// A face whose normal falls more than this is over the body, and no leaning wall.
+const BODY_CEILING_Z: f64 = -0.3;
 
 pub(super) fn body_at(feet: DVec3) -> Probe {
     Probe::cylinder(feet, BODY_RADIUS_CM, BODY_HEIGHT_CM)
@@ -158,7 +160,7 @@ impl Walker {
             (self.velocity_cm_s + normal * into_cm_s * (1.0 + share)).clamp_length_max(MAX_SPEED_CM_S);
     }
 
-    /// The first thing in the body's way. Its `free_cm` reaches right up to a face that can bear the body.
+    /// The first thing in the body's way. Its `free_cm` keeps a skin only from walls.
     fn sweep(&self, world: &World, motion: DVec3) -> Option<Hit> {
         let length_cm = motion.length();
         world.sweep(&self.body(), motion, Layers::All).find_map(|mut hit| {
@@ -174,7 +176,8 @@ impl Walker {
                         .filter(|flat| !is_under && flat.dot(motion) < 0.0)?;
                 }
             }
-            if hit.normal.z > WALL_Z {
+            // A ceiling can be walked under from the side with no skin, so none is kept on the way back.
+            if hit.normal.z > WALL_Z || hit.normal.z < BODY_CEILING_Z {
                 hit.free_cm = hit.touch_cm.max(0.0);
             }
             (hit.free_cm < length_cm).then_some(hit)

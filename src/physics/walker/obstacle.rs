@@ -1,12 +1,9 @@
 //! Saying what has stopped the body, where that is anything but a plain wall.
 
 use super::step::NoStep;
-use super::{BODY_HEIGHT_CM, WALL_Z, Walker, body_at};
+use super::{BODY_CEILING_Z, BODY_HEIGHT_CM, WALL_Z, Walker, body_at};
 use crate::physics::{Gait, HEIGHT_TOLERANCE_CM, Hit, PartId, SEAM_CM, SKIN_CM, World};
 use glam::DVec3;
-
-/// A face whose normal falls more than this is overhead, and no leaning wall.
-pub(super) const CEILING_Z: f64 = -0.3;
 
 /// Why the body did not go on over a face.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +51,7 @@ impl Walker {
     }
 
     fn describe_face(&self, world: &World, gait: &Gait, hit: &Hit, feet: DVec3) -> Option<Obstacle> {
-        if hit.normal.z < CEILING_Z {
+        if hit.normal.z < BODY_CEILING_Z {
             return Some(Obstacle::LowCeiling { headroom_cm: BODY_HEIGHT_CM });
         }
         if hit.normal.z > WALL_Z {

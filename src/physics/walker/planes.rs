@@ -58,7 +58,7 @@ impl Planes {
     }
 
     /// Whether any of them stops the load.
-    pub fn stop_load(&self) -> bool {
+    pub fn any_stops_load(&self) -> bool {
         self.0.iter().any(|plane| plane.role == Role::Load)
     }
 

@@ -6,7 +6,8 @@
 use super::{Stance, WALL_Z, Walker, body_at};
 use crate::physics::gait::{opposes, slope_of};
 use crate::physics::{
-    GRAZE_CM, Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, PartId, Probe, SEAM_CM, Sole, Support, World,
+    GRAZE_CM, Gait, HEIGHT_TOLERANCE_CM, Hit, Layers, ONE_FACE_DOT, PartId, Probe, SEAM_CM, Sole, Support,
+    World,
 };
 use glam::{DVec2, DVec3};
 
@@ -14,6 +15,10 @@ use glam::{DVec2, DVec3};
 const BITE_CM: f64 = 0.05;
 /// A way leads into a face if it agrees this well with the way straight in.
 const LEAST_WAY_DOT: f64 = 0.02;
+/// Normals that agree less than this belong to plainly different faces.
+const OTHER_FACE_DOT: f64 = 0.9;
+/// Normals this near each other differ only by rounding.
+const NORMAL_ROUNDING: f64 = 1e-3;
 /// The most places at which the sole is tried along one way.
 const MAX_RESTS: usize = 24;
 
@@ -26,7 +31,7 @@ pub(super) enum Tread {
     Crease,
 }
 
-/// What a body that is part way up or down a step knows of it.
+/// The step that a body is part way up or down: it stands on the face, and not yet on the tread.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Kerb {
     /// The level way that last led to a tread.
@@ -143,7 +148,7 @@ impl StepSearch<'_> {
         let delta = into.extend(0.0) * length_cm;
         let is_met = |above: Hit| above.touch_cm < length_cm && opposes(&above, into);
         // Its own piece mostly shows that. In a level the same face may go on in another.
-        let is_same_face = |above: Hit| is_met(above) && above.normal.dot(hit.normal) > 0.999;
+        let is_same_face = |above: Hit| is_met(above) && above.normal.dot(hit.normal) > ONE_FACE_DOT;
         self.world.sweep_part(hit.part, &above_step, delta).is_some_and(is_met)
             || self.world.sweep(&self.sole_probe(), delta, Layers::Fixed).any(is_same_face)
     }
@@ -156,10 +161,10 @@ impl StepSearch<'_> {
     /// Whether the sole rests only on more of the ground that the feet are on, and not on what was met.
     fn is_same_ground(&self, edge: Edge, sole: &Sole, rest: &Support) -> bool {
         let from_feet = sole.probe.centre.with_z(rest.height_cm) - self.feet;
-        let is_other_face = rest.normal.dot(edge.normal) < 0.9;
+        let is_other_face = rest.normal.dot(edge.normal) < OTHER_FACE_DOT;
         let is_under_feet = || {
             let ground = self.world.sweep(&body_at(self.feet), DVec3::NEG_Z * SEAM_CM, Layers::Fixed).first();
-            ground.is_some_and(|ground| ground.normal.distance(rest.normal) < 1e-3)
+            ground.is_some_and(|ground| ground.normal.distance(rest.normal) < NORMAL_ROUNDING)
         };
         is_other_face && rest.normal.dot(from_feet) < GRAZE_CM / 2.0 && is_under_feet()
     }
@@ -168,22 +173,23 @@ impl StepSearch<'_> {
     fn look(&self, edge: Edge, way: DVec2, tread: Tread) -> Result<Step, NoStep> {
         let mut advance_cm = edge.distance_cm / way.dot(edge.into);
         let mut sole = Sole { probe: self.sole_probe(), way };
-        let mut first = None;
+        let mut first_rest = None;
         let mut last_steep = None::<Support>;
-        let mut refusal = NoStep::NoTop;
+        let mut no_step = NoStep::NoTop;
         for _ in 0..MAX_RESTS {
             if !sole.advance(self.world, self.gait, advance_cm) {
                 break;
             }
             let Some(rest) = sole.rest(self.world, self.feet.z) else { break };
-            if first.is_none() && self.is_same_ground(edge, &sole, &rest) {
+            if first_rest.is_none() && self.is_same_ground(edge, &sole, &rest) {
                 break;
             }
             let is_walkable = self.gait.is_walkable(rest.normal);
-            let foot = *first.get_or_insert(rest);
-            let slope = if self.gait.is_walkable(foot.normal) { 0.0 } else { slope_of(foot.normal) };
-            let step = Step { way, tread, edge_cm: foot.height_cm, slope, tread_cm: rest.height_cm };
+            let at_edge = *first_rest.get_or_insert(rest);
+            let slope = if self.gait.is_walkable(at_edge.normal) { 0.0 } else { slope_of(at_edge.normal) };
+            let step = Step { way, tread, edge_cm: at_edge.height_cm, slope, tread_cm: rest.height_cm };
             match (tread, is_walkable) {
+                // True ground is for the search for a tread to judge.
                 (Tread::Crease, true) => break,
                 (Tread::Crease, false) if self.slips_into_crease(&sole, &rest) => return Ok(step),
                 (_, false) if !sole.is_rising(&rest) => break,
@@ -196,19 +202,20 @@ impl StepSearch<'_> {
                         |steep: Support| (rest.height_cm - steep.height_cm) / slope_of(steep.normal);
                     let past_edge_cm =
                         last_steep.take().map_or(BITE_CM, |steep| advance_cm - to_crest_cm(steep));
-                    let Some(room_cm) = self.lack_of_tread(&sole, &rest, past_edge_cm) else {
+                    let Some(room_cm) = self.room_if_too_shallow_cm(&sole, &rest, past_edge_cm) else {
                         return Ok(step);
                     };
+                    // Too shallow: go on past its end, since the next ledge may still be within a step.
                     advance_cm = room_cm + BITE_CM;
-                    refusal = NoStep::NoTread(rest.part, past_edge_cm + room_cm);
+                    no_step = NoStep::NoTread(rest.part, past_edge_cm + room_cm);
                 }
             }
         }
-        Err(refusal)
+        Err(no_step)
     }
 
     /// How far a sole that is `past_edge_cm` onto a tread can go on, if that leaves the tread too shallow.
-    fn lack_of_tread(&self, sole: &Sole, rest: &Support, past_edge_cm: f64) -> Option<f64> {
+    fn room_if_too_shallow_cm(&self, sole: &Sole, rest: &Support, past_edge_cm: f64) -> Option<f64> {
         // A tread is judged once, or a climb could be begun and then not be finished.
         if self.kerb.is_some() || rest.height_cm - self.footing_cm <= SEAM_CM {
             return None;

@@ -11,6 +11,8 @@ use glam::DVec3;
 const TOGETHER_CM: f64 = 0.5;
 /// How far before and behind a face its heights are taken.
 const COLUMN_CM: f64 = 0.2;
+/// A riser's normal rises less than this.
+const RISER_Z: f64 = 0.1;
 
 /// A hit with the lowest point where the shapes touch.
 #[derive(Clone, Copy, Debug)]
@@ -64,15 +66,15 @@ impl Filters<'_> {
     /// Why the hit is dropped, if it is.
     pub fn dropped(&self, placed: &Placed) -> Option<Why> {
         let (gait, height_cm) = (&self.rules.gait, placed.point.z);
-        let climb = DVec3::Z * self.climb_cm(placed);
-        let (solid, ceiling_cm) = (self.grip.solid(self.feet), self.rules.ceiling_cm(self.feet + climb));
+        let slope_rise = DVec3::Z * self.slope_rise_cm(placed);
+        let (solid, ceiling_cm) = (self.grip.solid(self.feet), self.rules.ceiling_cm(self.feet + slope_rise));
         // The backstop leaves `below_step` alone, so ground that the lift must clear is named first.
         let why = if gait.is_walkable(placed.hit.normal) {
             let slope_deg = placed.hit.normal.z.min(1.0).acos().to_degrees();
             reasons::WALKABLE.with([slope_deg, gait.walkable_deg])
         } else if at_or_below(height_cm, ceiling_cm) {
             reasons::BELOW_STEP.with([height_cm, ceiling_cm, self.rules.carry.slab_lift_cm])
-        } else if self.passes_under(&solid, placed, climb.z) {
+        } else if self.passes_under(&solid, placed, slope_rise.z) {
             reasons::OVERHANG.with([height_cm, solid.top()])
         } else if let Some(riser_cm) = self
             .riser(placed)
@@ -89,13 +91,13 @@ impl Filters<'_> {
     }
 
     /// How much higher a slope has put the feet and the item by the time of the touch.
-    fn climb_cm(&self, placed: &Placed) -> f64 {
+    fn slope_rise_cm(&self, placed: &Placed) -> f64 {
         self.delta.normalize_or_zero().z * placed.hit.touch_cm.max(0.0)
     }
 
     /// The hit's height over the feet, against the step ceiling's.
     pub fn height_gauge(&self, placed: &Placed, label: &'static Rule) -> Gauge {
-        let base = placed.point.with_z(self.feet.z + self.climb_cm(placed));
+        let base = placed.point.with_z(self.feet.z + self.slope_rise_cm(placed));
         Gauge::upward(base, label.with([placed.point.z - base.z, self.rules.ceiling_cm(base) - base.z]))
     }
 
@@ -132,8 +134,8 @@ impl Filters<'_> {
         }
     }
 
-    fn passes_under(&self, solid: &Probe, placed: &Placed, climb_cm: f64) -> bool {
-        if !at_or_below(solid.top() + climb_cm, placed.point.z) {
+    fn passes_under(&self, solid: &Probe, placed: &Placed, slope_rise_cm: f64) -> bool {
+        if !at_or_below(solid.top() + slope_rise_cm, placed.point.z) {
             return false;
         }
         // The upper tile of a wall is no shelf: the real box meets the tile below it.
@@ -151,22 +153,24 @@ impl Filters<'_> {
     /// The heights of the face that was hit: the tread at its own base, and its top.
     fn riser(&self, placed: &Placed) -> Option<[f64; 2]> {
         // A steep slope has only more of itself at its base, and that is no tread.
-        let out = placed.hit.normal.truncate().try_normalize().filter(|_| placed.hit.normal.z < 0.1)?;
+        let out = placed.hit.normal.truncate().try_normalize().filter(|_| placed.hit.normal.z < RISER_Z)?;
         let point = placed.point;
         let max_step_cm = self.rules.gait.max_step_cm;
         // A step may be touched at the very end of its riser, where one column could miss it or its tread.
         let is_low = at_or_below(self.world.top_of(placed.part()), point.z + max_step_cm);
-        let sides: &[f64] =
+        let offsets_aside: &[f64] =
             if is_low || self.world.is_edge_on(&placed.hit) { &[0.0, -1.0, 1.0] } else { &[0.0] };
         let places = |out_cm: f64, aside_cm: f64| {
-            sides.iter().map(move |side| point.truncate() + out * out_cm + out.perp() * aside_cm * side)
+            offsets_aside
+                .iter()
+                .map(move |side| point.truncate() + out * out_cm + out.perp() * aside_cm * side)
         };
         let reach_cm = max_step_cm + 1.0;
         let column = |at| self.world.column(at, point.z - reach_cm, point.z + reach_cm, self.rules.walls());
         let holds_point = |(low, high): &(f64, f64)| (low - 1.0..=high + 1.0).contains(&point.z);
         let (_, top_cm) = places(-COLUMN_CM, SKIN_CM).flat_map(column).find(holds_point)?;
-        let tops_before = places(COLUMN_CM, TOGETHER_CM).flat_map(column).map(|(_, top)| top);
-        let tread_cm = tops_before.filter(|top| at_or_below(*top, point.z)).reduce(f64::max)?;
+        let tops_in_front = places(COLUMN_CM, TOGETHER_CM).flat_map(column).map(|(_, top)| top);
+        let tread_cm = tops_in_front.filter(|top| at_or_below(*top, point.z)).reduce(f64::max)?;
         // Within a level's wall a column meets no face of it, and may end at the top of what that stands in.
         let over_top =
             [COLUMN_CM, -COLUMN_CM].map(|cm| (point.truncate() + out * cm).extend(top_cm + TOGETHER_CM));

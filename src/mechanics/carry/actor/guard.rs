@@ -4,18 +4,20 @@ use super::catalog::Layer;
 use super::filters::{Filters, Placed};
 use super::grip::{Rules, Sweep};
 use super::item::Item;
-use super::lift::vertical_room_cm;
 use super::reasons;
+use super::survey::vertical_room_cm;
 use crate::mechanics::carry::GuardMode;
 use crate::mechanics::carry::heights::at_or_below;
 use crate::physics::{
-    Block, Few, HEIGHT_TOLERANCE_CM, Hit, Hits, Load, PartId, Probe, SKIN_CM, Stop, Walker, World,
+    Block, Few, HEIGHT_TOLERANCE_CM, Hit, Hits, Hold, Load, PartId, Probe, SKIN_CM, Stop, Walker, World,
 };
 use crate::record::{Recorder, Verdict, Why};
 use glam::{DVec2, DVec3};
 
-/// A face whose normal falls more than this is overhead.
-const CEILING_Z: f64 = -0.7;
+/// A face whose normal falls more than this is over the item.
+const ITEM_CEILING_Z: f64 = -0.7;
+/// A face whose normal rises more than this is a level top.
+const LEVEL_Z: f64 = 0.9999;
 
 /// What the last sweep ended on.
 enum Obstruction {
@@ -69,7 +71,7 @@ impl<'a> Guard<'a> {
             self.recorder.query(|| sweep.query(None, Verdict::Missed, why));
         }
         // A ceiling is a lack of headroom, which is the backstop's to tell, and no impact.
-        let is_wall = |hit: &Hit| hit.normal.z > CEILING_Z;
+        let is_wall = |hit: &Hit| hit.normal.z > ITEM_CEILING_Z;
         let mut dropped_so_far = Few::<(Placed, Why)>::new();
         for placed in hits.filter(is_wall).map(|hit| Placed::new(world, sweep, hit)) {
             // A level's faces that meet at a corner are each hit there, and that one touch gets one verdict.
@@ -111,7 +113,7 @@ impl<'a> Guard<'a> {
                 let hit =
                     Hit { part, normal, touch_cm: overlap.gap_cm, free_cm: 0.0, enter_cm: overlap.gap_cm };
                 let placed = Placed::new(world, &still, hit);
-                if normal.z.abs() < 0.7
+                if normal.z.abs() < -ITEM_CEILING_Z
                     && !sunk.iter().any(|old| old.part() == part)
                     && filters.dropped(&placed).is_none()
                 {
@@ -163,7 +165,7 @@ impl Guard<'_> {
         let (lift_cm, lift, body) = (self.item.grip.lift_cm, &self.item.lift, world.label_of(hit.part));
         match (stop, lift.overhead) {
             (Stop::Wait, _) => reasons::LIFT_LATE.with([lift_cm, lift.target_cm]).on(body),
-            _ if hit.normal.z < CEILING_Z => reasons::CEILING.with([]).on(body),
+            _ if hit.normal.z < ITEM_CEILING_Z => reasons::CEILING.with([]).on(body),
             (_, Some(ceiling)) => reasons::LIFT_STOPPED.with([lift_cm]).on(world.label_of(ceiling)).and(body),
             (_, None) => reasons::NO_CLEARANCE.with([lift_cm, self.rules.carry.max_rise_cm]).on(body),
         }
@@ -184,7 +186,9 @@ impl Load for Guard<'_> {
         // A wall that stops the item also stops the real box, where that meets it sooner.
         let stops =
             |hit: &Hit| !let_by.contains(&hit.part) || wall.is_some_and(|wall| wall.part() == hit.part);
-        let backstop = hits.take_while(comes_first).find(stops);
+        // The lift leaves no skin over a top, so only a touch counts there.
+        let is_skimmed = |hit: &Hit| hit.normal.z > LEVEL_Z && hit.touch_cm > delta.length();
+        let backstop = hits.take_while(comes_first).find(|hit| stops(hit) && !is_skimmed(hit));
         let (hit, obstruction) = match (backstop, wall) {
             // A leaning wall meets the two boxes a hair apart, and that is still the guard's hit.
             (Some(hit), Some(wall))
@@ -213,12 +217,13 @@ impl Load for Guard<'_> {
         self.item.grip.lift_cm = (self.item.grip.lift_cm + self.lift_rate * travel_cm).max(0.0);
     }
 
-    fn lift_cm(&self) -> f64 {
-        self.item.grip.lift_cm
+    fn hold(&self) -> Hold {
+        Hold { lift_cm: self.item.grip.lift_cm, target_cm: self.item.lift.target_cm }
     }
 
-    fn put_back(&mut self, lift_cm: f64) {
-        self.item.grip.lift_cm = lift_cm;
+    fn put_back(&mut self, hold: Hold) {
+        self.item.grip.lift_cm = hold.lift_cm;
+        self.item.lift.target_cm = hold.target_cm;
     }
 
     fn on_block(&mut self, world: &World, velocity_cm_s: DVec2) -> Stop {

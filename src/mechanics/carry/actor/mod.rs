@@ -12,5 +12,6 @@ mod pose;
 mod reasons;
 mod spec;
 mod stats;
+mod survey;
 
 pub(crate) use spec::CarrierSpec;

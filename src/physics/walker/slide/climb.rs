@@ -2,7 +2,7 @@
 
 use super::Stride;
 use super::settle::Mark;
-use crate::physics::walker::obstacle::{CEILING_Z, Cause};
+use crate::physics::walker::obstacle::Cause;
 use crate::physics::walker::planes::Planes;
 use crate::physics::walker::step::{NoStep, Step, StepSearch};
 use crate::physics::walker::{Load, Walker};
@@ -35,7 +35,7 @@ impl<L: Load> Stride<'_, L> {
 
     /// Begins a step up into a crease, for a body that has no other way on. Says whether there is one.
     pub(super) fn climb_to_crease(&mut self) -> bool {
-        if self.refusals.is_empty() || self.planes.stop_load() {
+        if self.refusals.is_empty() || self.planes.any_stops_load() {
             return false;
         }
         let refusals = std::mem::take(&mut self.refusals);
@@ -46,6 +46,8 @@ impl<L: Load> Stride<'_, L> {
         if has_begun {
             // The faces that held the body are below it now, and any other is met again.
             self.planes = Planes::default();
+            let is_below = |hit: &Hit| refusals.iter().any(|refusal| refusal.face.part == hit.part);
+            self.walker.stoppers.retain(|stopper| !is_below(&stopper.hit));
             self.walker.velocity_cm_s = self.velocity_cm_s + self.bounce_cm_s;
         }
         has_begun
@@ -75,9 +77,7 @@ impl<L: Load> Stride<'_, L> {
         let least_cm = step.height_cm(0.0) - walker.feet.z;
         let wanted_cm = step.height_cm(advance_cm.max(0.0)) - walker.feet.z;
         let overhead = world.sweep(&walker.body(), DVec3::Z * wanted_cm, Layers::Fixed);
-        // A ceiling keeps its skin, or the body could not come back under it. A leaning wall may be brushed.
-        let room_cm = |above: Hit| if above.normal.z < CEILING_Z { above.free_cm } else { above.touch_cm };
-        let rise_cm = overhead.first().map_or(wanted_cm, room_cm).min(wanted_cm);
+        let rise_cm = overhead.first().map_or(wanted_cm, |above| above.touch_cm).min(wanted_cm);
         if let Some(ceiling) = overhead.first().filter(|_| rise_cm < least_cm - 1e-3) {
             return Err(Cause::Ceiling(ceiling.part, least_cm - rise_cm));
         }

@@ -31,11 +31,13 @@ struct Stride<'a, L> {
     /// The velocity before anything was met. Each face is weighed against this and not against what the
     /// last one left, or a body in a wide corner would be thrown from wall to wall.
     velocity_cm_s: DVec2,
+    /// The speed that bounces have added in this stride.
     bounce_cm_s: DVec2,
     /// Whether the feet are known to be on what they stand on.
     is_settled: bool,
     /// Set from when the feet are raised for a step until they are put down.
     climb: Option<Climb>,
+    /// Set once a climb has been taken back, so that no other begins in this stride.
     is_climb_refused: bool,
     /// Where the feet were last down.
     foothold: Option<Mark>,
@@ -123,31 +125,35 @@ impl<L: Load> Stride<'_, L> {
             self.lip = None;
             self.refusals.clear();
         }
-        if let Some(ground) =
-            hit.filter(|hit| self.gait.is_walkable(hit.normal) && hit.touch_cm < motion.length())
-        {
-            // The old ground is met again at once if it is still there.
-            if moved.length() > STILL_CM {
-                self.planes.forget_ground();
-            }
-            self.planes.add(ground.normal, Role::Ground);
-            self.walker.stand(Stance::Ground(ground.normal));
-            self.climb = None;
-            self.foothold = None;
-            self.keep_velocity_to_planes();
+        let is_ground = |hit: &Hit| self.gait.is_walkable(hit.normal) && hit.touch_cm < motion.length();
+        if let Some(ground) = hit.filter(is_ground) {
+            self.walk_onto(ground, moved);
             return true;
         }
-        // Whatever was met may be out of the way once the feet are down again.
         let has_moved = moved.length() > if hit.is_some() { NUDGE_CM } else { STILL_CM };
         let settled = if has_moved { self.settle(moved) } else { Settled::InPlace };
-        match (hit, block) {
-            _ if settled == Settled::TakenBack => {}
-            (None, None) => return false,
-            _ if settled == Settled::Lower => {}
-            (Some(hit), _) => self.meet(hit, motion.truncate()),
-            (_, Some(block)) => self.meet_with_load(block),
+        match (settled, hit, block) {
+            (Settled::TakenBack, ..) => {}
+            (_, None, None) => return false,
+            // Whatever was met may be out of the way now that the feet are lower.
+            (Settled::Lower, ..) => {}
+            (Settled::InPlace, Some(hit), _) => self.meet(hit, motion.truncate()),
+            (Settled::InPlace, None, Some(block)) => self.meet_with_load(block),
         }
         true
+    }
+
+    /// Stands on walkable ground that a move has run into.
+    fn walk_onto(&mut self, ground: Hit, moved: DVec3) {
+        // The old ground is met again at once if it is still there.
+        if moved.length() > STILL_CM {
+            self.planes.forget_ground();
+        }
+        self.planes.add(ground.normal, Role::Ground);
+        self.walker.stand(Stance::Ground(ground.normal));
+        self.climb = None;
+        self.foothold = None;
+        self.keep_velocity_to_planes();
     }
 
     /// Deals with what the body has met, going this way.

@@ -2,7 +2,7 @@
 
 use super::Stride;
 use crate::physics::walker::ground::{Descent, Pace};
-use crate::physics::walker::{Load, Stance, Walker};
+use crate::physics::walker::{Hold, Load, Stance, Walker};
 use glam::{DVec2, DVec3};
 
 /// A place where the body has been, so that the moves after it can be taken back.
@@ -10,7 +10,7 @@ pub(super) struct Mark {
     feet: DVec3,
     stance: Stance,
     footing_cm: f64,
-    lift_cm: f64,
+    hold: Hold,
 }
 
 /// What putting the feet down has come to.
@@ -18,6 +18,7 @@ pub(super) struct Mark {
 pub(super) enum Settled {
     /// They were down already.
     InPlace,
+    /// They have come down, so what the move met may be out of the way.
     Lower,
     /// The move found no footing, and the stride goes on from before it.
     TakenBack,
@@ -36,12 +37,12 @@ impl<L: Load> Stride<'_, L> {
         let descent = self.walker.keep_to_ground(self.world, self.gait, pace, self.load);
         let has_slipped = descent.slip != DVec2::ZERO;
         // A climb that ends with no footing would slide back and begin again for ever.
-        let has_failed = !descent.is_footed || has_slipped && !descent.is_in_crease;
+        let has_failed = !descent.is_footed || (has_slipped && !descent.is_in_crease);
         if let Some(climb) = climb.filter(|_| has_failed) {
             self.take_back(climb);
             return Settled::TakenBack;
         }
-        // So would any other push up to where the body slips back.
+        // A push up to where the body slips back would also repeat for ever.
         if has_slipped
             && let Some(foothold) = self.foothold.take()
             && self.slips_back(&foothold, before, &descent)
@@ -72,7 +73,7 @@ impl<L: Load> Stride<'_, L> {
             && match foothold.stance {
                 // Whatever lies below, the body may walk off a ledge.
                 Stance::Ground(_) => descent.is_footed && is_against(headway),
-                _ => !(descent.is_footed && descent.is_in_crease) || is_against(headway),
+                _ => !descent.stands_in_crease() || is_against(headway),
             }
     }
 
@@ -82,14 +83,14 @@ impl<L: Load> Stride<'_, L> {
 
     pub(super) fn mark(&self) -> Mark {
         let Walker { feet, footing_cm, .. } = *self.walker;
-        Mark { feet, stance: self.walker.stance.clone(), footing_cm, lift_cm: self.load.lift_cm() }
+        Mark { feet, stance: self.walker.stance.clone(), footing_cm, hold: self.load.hold() }
     }
 
     pub(super) fn return_to(&mut self, mark: Mark) {
         self.walker.feet = mark.feet;
         self.walker.stance = mark.stance;
         self.walker.footing_cm = mark.footing_cm;
-        self.load.put_back(mark.lift_cm);
+        self.load.put_back(mark.hold);
         self.lip = None;
     }
 }

@@ -45,7 +45,7 @@ fn require(holds: bool, promise: &'static str, how: impl FnOnce() -> String) -> 
 }
 
 fn feet(run: &Simulation) -> DVec3 {
-    run.actor(run.ticks - 1).unwrap().centre.as_dvec3() - DVec3::Z * 88.0
+    run.actor(run.ticks - 1).unwrap().centre.as_dvec3() - DVec3::Z * crate::physics::BODY_HEIGHT_CM / 2.0
 }
 
 fn trail(run: &Simulation) -> Vec<DVec3> {

@@ -64,6 +64,21 @@ fn a_shift_round_a_lip_that_leads_nowhere_is_not_made() {
 }
 
 #[test]
+fn an_item_that_meets_a_free_corner_head_on_picks_one_side() {
+    assert_kept(&[102398]);
+}
+
+#[test]
+fn a_ceiling_that_is_just_walked_under_is_walked_back_under() {
+    assert_kept(&[111518]);
+}
+
+#[test]
+fn a_top_that_the_item_skims_does_not_turn_it_aside() {
+    assert_kept(&[103260, 117748]);
+}
+
+#[test]
 fn no_tread_is_found_from_within_a_solid() {
     assert_kept(&[731, 1626]);
 }

@@ -2,12 +2,24 @@
 
 use super::*;
 use crate::cvar::Value;
+use crate::physics::BODY_RADIUS_CM;
 use crate::record::Role;
 use build::HALF_ROOM_CM;
 
 /// Broken by a body that cannot retrace its steps from a place below them.
 pub(super) const KEEPS_TO_TRAIL: &str = "a body that walks back keeps to its trail";
 const WALKS_BACK: &str = "what is walked into is walked out of";
+
+/// A place on the trail is reached from this near.
+const REACHED_CM: f64 = 0.02;
+/// After `TRIES_TO_PASS` ticks, it may be passed from this near.
+const PASSED_CM: f64 = 40.0;
+/// The trail's start cannot be passed, and the body must get this near to it.
+const BACK_CM: f64 = 1.0;
+const TRIES_TO_PASS: u32 = 12;
+const MAX_TRIES: u32 = 40;
+/// Feet this far below the trail have left it.
+const UNDER_TRAIL_CM: f64 = 5.0;
 
 /// Neither the body nor the item is ever in a solid or out of the room.
 pub(super) fn stays_outside(run: &Simulation, judge: &Judge) -> Result<(), Broken> {
@@ -53,8 +65,7 @@ pub(super) fn comes_to_rest(run: &mut Simulation, hz: u32) -> Result<(), Broken>
 
 /// The body retraces its steps to where it last landed, in strides of at most `stride_cm`.
 pub(super) fn walks_back(run: &mut Simulation, hz: u32, stride_cm: f64) -> Result<(), Broken> {
-    let landed =
-        run.states("footing").iter().rposition(|state| *state == "falling").map_or(0, |tick| tick + 1);
+    let landed = last_fall(run).map_or(0, |tick| tick + 1);
     let way_in = trail(run).split_off(landed);
     let mut crumbs = way_in.clone();
     ["Move.Acceleration", "Move.Braking"]
@@ -64,14 +75,15 @@ pub(super) fn walks_back(run: &mut Simulation, hz: u32, stride_cm: f64) -> Resul
     let mut tries = 0;
     while let Some(crumb) = crumbs.last().copied() {
         let to = crumb - feet(run);
-        // A crumb may be passed at a little distance, so long as an earlier one is then reached.
-        if to.truncate().length() < 0.02 || tries >= 12 && to.truncate().length() < 40.0 {
+        let away_cm = to.truncate().length();
+        let passed_cm = if crumbs.len() == 1 { BACK_CM } else { PASSED_CM };
+        if away_cm < REACHED_CM || (tries >= TRIES_TO_PASS && away_cm < passed_cm) {
             tries = 0;
             crumbs.pop();
             continue;
         }
         tries += 1;
-        if tries == 40 {
+        if tries == MAX_TRIES {
             let promise = if is_under(&way_in, feet(run)) { KEEPS_TO_TRAIL } else { WALKS_BACK };
             return Err((promise, format!("at {} for {crumb}, tick {}", feet(run), landed + crumbs.len())));
         }
@@ -80,11 +92,16 @@ pub(super) fn walks_back(run: &mut Simulation, hz: u32, stride_cm: f64) -> Resul
     Ok(())
 }
 
+/// The last tick on which the body fell.
+fn last_fall(run: &Simulation) -> Option<usize> {
+    run.states("footing").iter().rposition(|state| *state == "falling")
+}
+
 /// Whether the feet are well below the nearest place on a trail.
 fn is_under(trail: &[DVec3], feet: DVec3) -> bool {
     let across_cm = |place: &&DVec3| place.truncate().distance(feet.truncate());
     let nearest = trail.iter().min_by(|a, b| across_cm(a).total_cmp(&across_cm(b)));
-    nearest.is_some_and(|place| place.z > feet.z + 5.0)
+    nearest.is_some_and(|place| place.z > feet.z + UNDER_TRAIL_CM)
 }
 
 /// Whether the carrier gets clear of where it is, by walking or by turning and walking.
@@ -102,11 +119,19 @@ pub(super) fn leaves(run: &mut Simulation, hz: u32) -> bool {
     })
 }
 
+/// Whether the body has fallen, and since then has not got its own width from where it landed.
+fn is_in_hole(run: &Simulation) -> bool {
+    last_fall(run).is_some_and(|tick| {
+        let places = &trail(run)[tick..];
+        places.iter().all(|place| place.truncate().distance(places[0].truncate()) < 2.0 * BODY_RADIUS_CM)
+    })
+}
+
 /// Unless it has fallen into a hole, the carrier can leave.
 pub(super) fn gets_away(run: &mut Simulation, hz: u32) -> Result<(), Broken> {
     let start = feet(run);
-    let has_fallen = run.states("footing").contains(&"falling");
+    let was_in_hole = is_in_hole(run);
     let has_left = leaves(run, hz);
     let is_standing = run.states("footing").last() == Some(&"grounded");
-    require(has_left || has_fallen && is_standing, "the carrier can back away", || format!("at {start}"))
+    require(has_left || (was_in_hole && is_standing), "the carrier can back away", || format!("at {start}"))
 }
