@@ -161,3 +161,17 @@ fn a_prop_is_pushed_until_it_is_pinned_and_then_stops_the_body() {
         assert_near!(run.number("end_x_cm"), 600.0 - 90.0 - 34.0, 2.0, "{hz} Hz, {item}");
     }
 }
+
+#[test]
+fn a_body_that_climbs_on_up_a_crease_is_not_said_to_be_stopped() {
+    let valley = [-1.0, 1.0].map(|side| {
+        format!(
+            "(shape: Ramp(size: (100, 600, 200)), at: (500, {}, 100), yaw: {}),",
+            side * 75.0,
+            side * 86.0
+        )
+    });
+    let run = play(&on_floor(NO_ITEM, &valley.concat(), "(at_sec: 0, walk: (1, 0)),", 2.0), "", 60);
+    assert!(run.series("z_cm").last().unwrap() > &40.0);
+    assert_eq!(run.count("body_stopped", None), 0);
+}

@@ -46,8 +46,6 @@ impl<L: Load> Stride<'_, L> {
         if has_begun {
             // The faces that held the body are below it now, and any other is met again.
             self.planes = Planes::default();
-            let is_below = |hit: &Hit| refusals.iter().any(|refusal| refusal.face.part == hit.part);
-            self.walker.stoppers.retain(|stopper| !is_below(&stopper.hit));
             self.walker.velocity_cm_s = self.velocity_cm_s + self.bounce_cm_s;
         }
         has_begun

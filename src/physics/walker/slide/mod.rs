@@ -14,8 +14,10 @@ use settle::{Mark, Settled};
 const MAX_MOVES: usize = 12;
 /// A move shorter than this is none.
 const STILL_CM: f64 = 1e-6;
-/// A move this short up to a face is rounding, and the feet are not put down after it.
+/// A move this short is rounding. It is no headway, and where it ends at a face the feet are not put down after it.
 const NUDGE_CM: f64 = 1e-3;
+/// A stride that ends this near to where it was aimed, as a share of its length, was stopped by nothing.
+const ARRIVED_SHARE: f64 = 0.05;
 
 /// A stride in progress.
 struct Stride<'a, L> {
@@ -50,7 +52,7 @@ struct Stride<'a, L> {
 impl Walker {
     /// Moves by a level `wish` as far as it can, and keeps to the ground if it is on any.
     pub fn slide(&mut self, world: &World, gait: &Gait, wish: DVec2, load: &mut impl Load) {
-        let velocity_cm_s = self.velocity_cm_s;
+        let (start, velocity_cm_s, earlier_stoppers) = (self.feet, self.velocity_cm_s, self.stoppers.len());
         let mut stride = Stride {
             walker: self,
             world,
@@ -81,6 +83,11 @@ impl Walker {
         }
         if !stride.is_settled {
             stride.settle(DVec3::ZERO);
+        }
+        // The faces of a crease are each refused, and yet the body may go all the way up between them.
+        let has_arrived = (self.feet - start).truncate().distance(wish) < ARRIVED_SHARE * wish.length();
+        if has_arrived && self.stance.is_in_crease(gait) {
+            self.stoppers.truncate(earlier_stoppers);
         }
     }
 

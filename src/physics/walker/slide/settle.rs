@@ -1,6 +1,6 @@
 //! Putting the feet down after a move, and taking back a move that leads to no footing.
 
-use super::Stride;
+use super::{NUDGE_CM, Stride};
 use crate::physics::walker::ground::{Descent, Pace};
 use crate::physics::walker::{Hold, Load, Stance, Walker};
 use glam::{DVec2, DVec3};
@@ -67,13 +67,14 @@ impl<L: Load> Stride<'_, L> {
 
     /// Whether a move from `foothold` to `reached` only leads to where the body slips back against the push.
     fn slips_back(&self, foothold: &Mark, reached: DVec3, descent: &Descent) -> bool {
-        let is_against = |moved: DVec2| moved.dot(self.asked) < 0.0;
-        let headway = (reached - foothold.feet).truncate() + descent.slip;
-        is_against(descent.slip)
+        let along_push_cm = |moved: DVec2| moved.dot(self.asked.normalize_or_zero());
+        let headway_cm = along_push_cm((reached - foothold.feet).truncate() + descent.slip);
+        let is_in_vain = headway_cm < NUDGE_CM;
+        along_push_cm(descent.slip) < 0.0
             && match foothold.stance {
                 // Whatever lies below, the body may walk off a ledge.
-                Stance::Ground(_) => descent.is_footed && is_against(headway),
-                _ => !descent.stands_in_crease() || is_against(headway),
+                Stance::Ground(_) => descent.is_footed && is_in_vain,
+                _ => !descent.stands_in_crease() || is_in_vain,
             }
     }
 

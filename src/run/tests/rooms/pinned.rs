@@ -55,7 +55,9 @@ fn the_item_props_no_body_up_a_steep_bank() {
 #[test]
 fn a_push_up_to_where_the_body_would_slip_back_comes_to_rest() {
     assert_kept(&[55794, 79650]);
-    assert_eq!(jumping::try_room(54139, false), Ok(()));
+    for seed in [54139, 9177] {
+        assert_eq!(jumping::try_room(seed, false), Ok(()), "room {seed}");
+    }
 }
 
 #[test]
