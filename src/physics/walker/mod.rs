@@ -160,7 +160,7 @@ impl Walker {
             (self.velocity_cm_s + normal * into_cm_s * (1.0 + share)).clamp_length_max(MAX_SPEED_CM_S);
     }
 
-    /// The first thing in the body's way. Its `free_cm` keeps a skin only from walls.
+    /// The first thing in the body's way. Its `free_cm` keeps no skin from a face that can bear the body.
     fn sweep(&self, world: &World, motion: DVec3) -> Option<Hit> {
         let length_cm = motion.length();
         world.sweep(&self.body(), motion, Layers::All).find_map(|mut hit| {
@@ -177,7 +177,8 @@ impl Walker {
                 }
             }
             // A ceiling can be walked under from the side with no skin, so none is kept on the way back.
-            if hit.normal.z > WALL_Z || hit.normal.z < BODY_CEILING_Z {
+            let walks_under = self.is_grounded() && hit.normal.z < BODY_CEILING_Z;
+            if hit.normal.z > WALL_Z || walks_under {
                 hit.free_cm = hit.touch_cm.max(0.0);
             }
             (hit.free_cm < length_cm).then_some(hit)
