@@ -71,12 +71,14 @@ impl Document {
         Ok(())
     }
 
-    /// Keeps a take of the open scene in the grid under its new name.
-    pub(super) fn rename_in_grid(&mut self, old: &str, new: &str) {
-        let renamed = GridInput { place: self.scene.place(), take: Some(old.into()) };
-        for input in self.grids.values_mut().flat_map(|grid| &mut grid.inputs).filter(|own| **own == renamed)
+    /// Keeps in the grid each take of the open scene that has another name than it had `before`.
+    pub(super) fn follow_renames_in_grid(&mut self, before: &Takes) {
+        let (place, now) = (self.scene.place(), &self.content.takes);
+        for input in
+            self.grids.values_mut().flat_map(|grid| &mut grid.inputs).filter(|own| own.place == place)
         {
-            input.take = Some(new.into());
+            let renamed = input.take.as_ref().and_then(|name| now.new_name(before, name));
+            input.take = renamed.or(input.take.take());
         }
     }
 

@@ -53,9 +53,9 @@ impl Document {
 
     pub(in crate::editor) fn rename_take(&mut self, place: usize, name: &str) -> Result<(), String> {
         let name = Some(excerpt(name.trim())).filter(|name| !name.is_empty()).ok_or("a take needs a name")?;
-        let old = self.takes.name(place);
+        let before = self.takes.clone();
         self.edit_takes(|takes| _ = takes.get_mut(place).map(|take| take.name.clone_from(&name)))?;
-        self.rename_in_grid(&old, &name);
+        self.follow_renames_in_grid(&before);
         Ok(())
     }
 

@@ -397,11 +397,15 @@ impl Document {
     }
 
     pub(super) fn undo(&mut self) {
+        let takes = self.takes.clone();
         self.history.undo(|step| self.content.swap(step));
+        self.follow_renames_in_grid(&takes);
     }
 
     pub(super) fn redo(&mut self) {
+        let takes = self.takes.clone();
         self.history.redo(|step| self.content.swap(step));
+        self.follow_renames_in_grid(&takes);
     }
 
     pub fn can_undo(&self) -> bool {

@@ -67,6 +67,14 @@ impl Takes {
         (0..self.list.len()).find(|place| self.name(*place) == name)
     }
 
+    /// The name of the take that had this one `before`, if it differs from then in nothing else.
+    pub(super) fn new_name(&self, before: &Self, name: &str) -> Option<String> {
+        let place = before.place_of(name).filter(|_| self.place_of(name).is_none())?;
+        let (mut old, new) = (Take::clone(&before.list[place]), self.list.get(place)?);
+        old.name.clone_from(&new.name);
+        (old == **new).then(|| self.name(place))
+    }
+
     /// The moment that the user has chosen in the script, as far as that is still this long.
     pub(super) fn script_moment_within(&self, duration_sec: f64) -> Option<Moment> {
         let Moment { from_sec, to_sec } = self.script_moment?;

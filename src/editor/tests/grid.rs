@@ -91,6 +91,10 @@ fn a_take_has_only_its_own_checks_and_the_grid_comes_back_with_it_under_a_new_na
     let take = GridInput { take: Some("Take 1".into()), ..script("carry-wall") };
     workspace.choose_grid(vec![take], &[], &[30]);
     workspace.run(Command::Take(TakeCommand::Rename(0, "Short".into())));
+    for (command, name) in [(Command::Undo, "Take 1"), (Command::Redo, "Short")] {
+        workspace.run(command);
+        assert_eq!(workspace.document.grid_choice().inputs[0].take.as_deref(), Some(name));
+    }
     workspace.open_built_in("carry-room");
     assert_eq!(workspace.cells("impacts"), [(true, Some(0.0))]);
     drop(workspace);
