@@ -286,3 +286,29 @@ impl Load for Guard<'_> {
         room_cm + spare_cm
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::grip::Grip;
+    use super::*;
+    use crate::mechanics::carry::CarryTuning;
+    use crate::physics::Gait;
+    use crate::record::Detail;
+
+    #[test]
+    fn a_step_that_is_taken_back_leaves_the_lift_as_it_was() {
+        let mut world = World::new(1.0 / 60.0);
+        let spec = ron::from_str("(size: (50, 40, 30), reach: 75, height: 25)").unwrap();
+        let mut item = Item::new(world.add_agent("item"), Grip::new(spec, 0.0, 0.0).lifted(20.0));
+        item.lift.target_cm = 30.0;
+        let rules = Rules { carry: CarryTuning::default(), gait: Gait::new(45.0, 10.0, 45.0) };
+        let mut recorder = Recorder::new(Default::default(), Default::default(), 60, Detail::Metrics);
+        let mut guard = Guard::new(&mut item, &rules, &mut recorder);
+
+        let before = guard.hold();
+        assert!(guard.rise(&world, DVec3::ZERO, 18.0));
+        assert_eq!((guard.hold().lift_cm, guard.hold().target_cm), (12.0, 12.0));
+        guard.put_back(before);
+        assert_eq!((item.grip.lift_cm, item.lift.target_cm), (20.0, 30.0));
+    }
+}
