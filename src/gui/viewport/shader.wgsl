@@ -154,7 +154,7 @@ fn fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> @locatio
     var sun = saturate(dot(normal, frame.to_sun.xyz));
     var sky = 0.56 + 0.06 * normal.z + 0.2 * abs(dot(normal, to_eye));
     // Warm light bounces back onto the walls that face away from the sun, or they would all be one grey.
-    var bounce = saturate(0.65 * length(normal.xy) - dot(normal.xy, frame.to_sun.xy));
+    var bounce = saturate(0.65 * length(normal.xy) - dot(normal.xy, frame.to_sun.xy)) * f32(has_depth);
     if has_depth && !is_clear {
         sun *= sunlight(surface.world, normal);
         if is_ground > 0.5 {
