@@ -14,6 +14,9 @@ pub(crate) struct Sole {
 }
 
 impl Sole {
+    /// The most places at which it is tried along one way.
+    pub const MAX_RESTS: usize = 24;
+
     /// Goes on by this much, along a wall at its side or up to a slope. Says whether there was a way.
     pub fn advance(&mut self, world: &World, gait: &Gait, mut length_cm: f64) -> bool {
         for _ in 0..2 {

@@ -19,8 +19,6 @@ const LEAST_WAY_DOT: f64 = 0.02;
 const OTHER_FACE_DOT: f64 = 0.9;
 /// Normals this near each other differ only by rounding.
 const NORMAL_ROUNDING: f64 = 1e-3;
-/// The most places at which the sole is tried along one way.
-const MAX_RESTS: usize = 24;
 
 /// What a step leads up to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -176,7 +174,7 @@ impl StepSearch<'_> {
         let mut first_rest = None;
         let mut last_steep = None::<Support>;
         let mut no_step = NoStep::NoTop;
-        for _ in 0..MAX_RESTS {
+        for _ in 0..Sole::MAX_RESTS {
             if !sole.advance(self.world, self.gait, advance_cm) {
                 break;
             }

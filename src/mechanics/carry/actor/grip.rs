@@ -5,6 +5,9 @@ use crate::physics::{Gait, Layers, Probe, heading};
 use crate::record::{Query, QueryHit, Verdict, Why};
 use glam::{DVec2, DVec3};
 
+/// A face whose normal falls more than this is over the item.
+pub(super) const ITEM_CEILING_Z: f64 = -0.7;
+
 /// How the item is held, wobble aside.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grip {

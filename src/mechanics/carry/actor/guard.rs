@@ -2,7 +2,7 @@
 
 use super::catalog::Layer;
 use super::filters::{Filters, Placed};
-use super::grip::{Rules, Sweep};
+use super::grip::{ITEM_CEILING_Z, Rules, Sweep};
 use super::item::Item;
 use super::reasons;
 use super::survey::vertical_room_cm;
@@ -14,8 +14,6 @@ use crate::physics::{
 use crate::record::{Recorder, Verdict, Why};
 use glam::{DVec2, DVec3};
 
-/// A face whose normal falls more than this is over the item.
-const ITEM_CEILING_Z: f64 = -0.7;
 /// A face whose normal rises more than this is a level top.
 const LEVEL_Z: f64 = 0.9999;
 

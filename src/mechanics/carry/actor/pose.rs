@@ -1,6 +1,6 @@
 //! Keeping the item out of walls while it turns, wobbles or is first picked up.
 
-use super::grip::{Grip, Rules};
+use super::grip::{Grip, ITEM_CEILING_Z, Rules};
 use crate::physics::{
     BODY_RADIUS_CM, GRAZE_CM, HEIGHT_TOLERANCE_CM, Layers, PartId, Probe, SKIN_CM, Walker, World,
 };
@@ -26,7 +26,7 @@ pub(super) fn room_to_turn(
         let solid = grip.turned(body_deg * share, spin_deg * share).solid(feet);
         let mut found = world.separations(&solid.grown(SKIN_CM / 2.0, 0.0), -GRAZE_CM / 2.0, layers);
         // A wall has its skin to give. A ceiling has none, and a later move must find the item outside it.
-        found.retain(|own| own.gap_cm <= -HEIGHT_TOLERANCE_CM || own.normal.z < -0.7);
+        found.retain(|own| own.gap_cm <= -HEIGHT_TOLERANCE_CM || own.normal.z < ITEM_CEILING_Z);
         found
     };
     // It may always turn its way out of something that it is already in.

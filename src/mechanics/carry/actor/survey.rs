@@ -8,8 +8,6 @@ use glam::{DVec2, DVec3};
 
 /// However slow the lift, it looks no further ahead than this.
 const MAX_LEAD_SEC: f64 = 0.4;
-/// The most places at which the sole is tried up one steep face.
-const MAX_RESTS: usize = 24;
 /// The most layers of a stack that are climbed.
 const MAX_LAYERS: usize = 200;
 /// After this many layers, a stack that is too high already is measured no further.
@@ -76,7 +74,7 @@ fn summit_cm(world: &World, rules: &Rules, unlifted: Probe, face: Support) -> f6
         sole.probe = unlifted.spanning(highest_cm, highest_cm + 1.0);
     }
     let mut rest = face;
-    for _ in 0..MAX_RESTS {
+    for _ in 0..Sole::MAX_RESTS {
         if !sole.advance(world, &rules.gait, rest.stride_toward(sole.probe.bottom())) {
             break;
         }

@@ -85,8 +85,8 @@ impl Walker {
             stride.settle(DVec3::ZERO);
         }
         // The faces of a crease are each refused, and yet the body may go all the way up between them.
-        let has_arrived = (self.feet - start).truncate().distance(wish) < ARRIVED_SHARE * wish.length();
-        if has_arrived && self.stance.is_in_crease(gait) {
+        let has_arrived = || (self.feet - start).truncate().distance(wish) < ARRIVED_SHARE * wish.length();
+        if self.stance.is_in_crease(gait) && has_arrived() {
             self.stoppers.truncate(earlier_stoppers);
         }
     }
