@@ -1,7 +1,10 @@
 //! The messages, each a line of JSON. docs/protocol.md is their contract.
 
-use crate::cvar::{Declaration, Value};
-use crate::preset::schema;
+mod cvar;
+
+pub(crate) use cvar::{Declared, value_of};
+
+use crate::cvar::Value;
 use crate::text::{excerpt, one_line};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -166,73 +169,6 @@ pub(crate) struct Hello {
     /// Whether it answers `play`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub play: bool,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-pub(crate) struct Declared {
-    pub name: String,
-    pub default: Json,
-    /// What the game holds now, if that is not the default.
-    pub value: Option<Json>,
-    /// Whether it takes only whole numbers. JSON does not tell 1 from 1.0.
-    #[serde(default)]
-    pub integer: bool,
-    pub range: Option<(f64, f64)>,
-    pub choices: Option<Vec<String>>,
-    #[serde(default)]
-    pub unit: String,
-    #[serde(default)]
-    pub help: String,
-}
-
-impl Declared {
-    pub fn of(cvar: &Declaration) -> Self {
-        let schema::Entry { name, range, choices, unit, help, .. } = schema::Entry::of(cvar);
-        let default = json_of(&cvar.default);
-        Self { name, integer: default.is_i64(), default, value: None, range, choices, unit, help }
-    }
-
-    pub fn declaration(&self) -> Result<Declaration, String> {
-        const MAX_HELP_CHARS: usize = 1000;
-        let name = excerpt(&self.name);
-        if self.name.len() > MAX_NAME_BYTES {
-            return Err(format!("the name `{name}` is over the limit of {MAX_NAME_BYTES} bytes"));
-        }
-        let default = match (value_of(&self.default, &name)?, self.default.as_f64()) {
-            (_, Some(number)) if self.integer => Value::Int(number as i64),
-            (_, Some(number)) => Value::Float(number),
-            (other, None) => other,
-        };
-        let is_fit = |choices: &Vec<String>| {
-            choices.len() <= 64 && choices.iter().all(|choice| choice.len() <= MAX_NAME_BYTES)
-        };
-        if !self.choices.as_ref().is_none_or(is_fit) {
-            return Err(format!("{name} is over the limit of 64 choices of {MAX_NAME_BYTES} bytes"));
-        }
-        schema::declaration(schema::Entry {
-            name: self.name.clone(),
-            engine_name: None,
-            default: Some(default),
-            range: self.range,
-            choices: self.choices.clone(),
-            unit: excerpt(&self.unit),
-            help: self.help.chars().take(MAX_HELP_CHARS).collect(),
-            input: String::new(),
-            anchor: String::new(),
-        })
-    }
-}
-
-/// The value that a line gives the CVar of this name.
-pub(crate) fn value_of(json: &Json, name: &str) -> Result<Value, String> {
-    const MAX_TEXT_BYTES: usize = 4096;
-    match Value::from_json(json) {
-        Some(Value::Text(text)) if text.len() > MAX_TEXT_BYTES => {
-            Err(format!("the value of {} is over the limit of {MAX_TEXT_BYTES} bytes", excerpt(name)))
-        }
-        Some(value) => Ok(value),
-        None => Err(format!("the value of {} must be a number, true, false, text or a curve", excerpt(name))),
-    }
 }
 
 #[derive(Debug, Default, Deserialize)]
