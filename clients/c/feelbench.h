@@ -40,6 +40,12 @@
 #define FBI_PRINTF(place)
 #endif
 
+#ifdef __GNUC__
+#define FBI_MAYBE_UNUSED __attribute__((unused))
+#else
+#define FBI_MAYBE_UNUSED
+#endif
+
 #ifdef __cplusplus
 /// Lets a call be made at file scope, as the argument of a constructor.
 struct FbiCall {
@@ -107,13 +113,13 @@ FEELBENCH_API void fb_shutdown(void);
 /// Defines a static variable of the type float, double, int or bool, and makes it a CVar. Keep it on one
 /// line, which is where its value is written back. In C++ it may stand at file scope.
 #define FB_CVAR(type, variable, name, value) \
-    static type variable = value; \
+    FBI_MAYBE_UNUSED static type variable = value; \
     FBI_CALL(variable##_is_a_cvar, fb_##type(name, &(variable)), \
              fb_source_line(&(variable), __FILE__, __LINE__))
 
 /// As FB_CVAR, for an array of char. `choices` are such as "walk|trot", or NULL for any text.
 #define FB_TEXT_CVAR(variable, name, value, choices) \
-    static char variable[FB_TEXT_BYTES] = value; \
+    FBI_MAYBE_UNUSED static char variable[FB_TEXT_BYTES] = value; \
     FBI_CALL(variable##_is_a_cvar, fb_text(name, variable, FB_TEXT_BYTES, choices), \
              fb_source_line(variable, __FILE__, __LINE__))
 
@@ -301,20 +307,21 @@ FEELBENCH_API void fb_gauge_line(FbVec from, FbVec to);
 
 // A call, unlike a constant, may have its result ignored with no warning.
 #ifdef __GNUC__
-__attribute__((always_inline, unused))
+static inline bool fbi_false(double unused) __attribute__((always_inline, unused));
 #endif
-static inline bool fbi_false(void) {
+static inline bool fbi_false(double unused) {
+    (void)unused;
     return false;
 }
 
-#define fb_wait_for_values(timeout_sec) (FBI_SKIP(timeout_sec), fbi_false())
-#define fb_receive() fbi_false()
+#define fb_wait_for_values(timeout_sec) fbi_false(timeout_sec)
+#define fb_receive() fbi_false(0)
 #define fb_is_connected() false
 #define fb_take_notice() FBI_CAST(const char *, NULL)
 #define fb_mode() FB_ON_ITS_OWN
 #define fb_next_run(run) ((run)->count++ == 0)
-#define fb_next_tick() (!fbi_false())
-#define fb_control(name, from_player) (FBI_SKIP(name), FBI_CAST(float, from_player))
+#define fb_next_tick() (!fbi_false(0))
+#define fb_control(name, from_player) (0 ? fb_control(name, 0) : FBI_CAST(float, from_player))
 #define fb_init(...) FBI_SKIP(fb_init(__VA_ARGS__))
 #define fb_without(...) FBI_SKIP(fb_without(__VA_ARGS__))
 #define fb_connect(...) FBI_SKIP(fb_connect(__VA_ARGS__))
@@ -549,7 +556,7 @@ enum {
     FBI_MOST_DEPTH = 32
 };
 
-/// Bytes that grow up to a limit. Most hold a list of JSON items, the last of which may be open for more keys.
+/// Bytes that grow up to a limit. Most hold JSON items, of which the last may be open for more keys.
 typedef struct FbiBuffer {
     char *bytes;
     size_t size;
@@ -929,6 +936,8 @@ static void fbi_put_quoted(FbiBuffer *buffer, const char *text, size_t length) {
         if (count > 0) {
             fbi_put_bytes(buffer, at, count);
             at += count;
+        } else if (*at == '"' || *at == '\\') {
+            fbi_put(buffer, *at++ == '"' ? "\\\"" : "\\\\");
         } else {
             char escape[8];
             snprintf(escape, sizeof escape, "\\u%04x", *at < 0x80 ? (unsigned)*at : 0xfffdU);
@@ -1377,7 +1386,9 @@ static FbiCVar *fbi_declare(const char *name, const void *variable, FbiType type
     } else if (!fbi_reserve(&fbi.cvars, sizeof cvar) || !fbi_keep(&cvar.name, name) || !cvar.name) {
         fbi_fault("there is no room for more CVars");
     } else {
-        fbi_put_bytes(&fbi.cvars, &cvar, sizeof cvar);
+        *fbi_cvar(fbi_cvar_count()) = cvar;
+        fbi.cvars.size += sizeof cvar;
+        if (fbi.phase != FBI_NOT_STARTED) fbi_fault("%s is declared too late to be tuned in a run", name);
         return fbi_cvar(fbi_cvar_count() - 1);
     }
     return NULL;
@@ -1607,6 +1618,7 @@ static void fbi_queue_scenery(void) {
 static void fbi_answer_set(const char *name, FbiJson value) {
     FbiCVar *cvar = fbi_set(name, value);
     if (!cvar) return;
+    if (cvar->untold == FBI_DECLARATION) fbi_queue_cvar(cvar);
     fbi_owe_value(cvar);
     fbi_queue_cvar(cvar);
 }
@@ -1909,9 +1921,10 @@ void fb_shutdown(void) {
         char *texts[] = {cvar->name, cvar->unit, cvar->help, cvar->choices, cvar->file, cvar->key};
         for (size_t j = 0; j < sizeof texts / sizeof *texts; j++) FEELBENCH_FREE(texts[j]);
     }
-    char *blocks[] = {fbi.game,           fbi.address,       fbi.token,          fbi.cvars.bytes,
-                      fbi.bindings.bytes, fbi.in.bytes,      fbi.out.bytes,      fbi.cast_gauges.bytes,
-                      fbi.vertices.bytes, fbi.scenery.bytes, fbi.still_shape.bytes};
+    char *blocks[] = {fbi.game,          fbi.address,           fbi.token,
+                      fbi.cvars.bytes,   fbi.bindings.bytes,    fbi.in.bytes,
+                      fbi.out.bytes,     fbi.cast_gauges.bytes, fbi.vertices.bytes,
+                      fbi.scenery.bytes, fbi.still_shape.bytes};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) FEELBENCH_FREE(blocks[i]);
     for (size_t i = 0; i < FBI_PART_COUNT; i++) FEELBENCH_FREE(fbi.parts[i].bytes);
     memset(&fbi, 0, sizeof fbi);
