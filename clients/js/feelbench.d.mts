@@ -14,10 +14,10 @@ export class Link {
      * @template {object} T
      * @param {string} group What each name begins with.
      * @param {T} constants
-     * @param {TuneOptions} [options]
+     * @param {TuneOptions<T>} [options]
      * @returns {T}
      */
-    tune<T extends object>(group: string, constants: T, options?: TuneOptions): T;
+    tune<T extends object>(group: string, constants: T, options?: TuneOptions<T>): T;
     /**
      * Makes one CVar, and returns an object whose `value` is tuned.
      * @template {Value} T
@@ -218,7 +218,7 @@ export type Details = {
 /**
  * How an object becomes CVars. A key is a dotted path, such as `grip.front`.
  */
-export type TuneOptions = {
+export type TuneOptions<T = any> = {
     /**
      * The file in which the object is written, from the game's folder.
      */
@@ -234,7 +234,7 @@ export type TuneOptions = {
     /**
      * Is called once Feelbench has changed a key.
      */
-    onChange?: ((key: string) => void) | undefined;
+    onChange?: ((tuned: T, key: string) => void) | undefined;
 };
 /**
  * A number that decided something.

@@ -40,11 +40,13 @@
  */
 
 /**
- * @typedef {object} TuneOptions How an object becomes CVars. A key is a dotted path, such as `grip.front`.
+ * How an object becomes CVars. A key is a dotted path, such as `grip.front`.
+ * @template [T=any]
+ * @typedef {object} TuneOptions
  * @property {string} [file] The file in which the object is written, from the game's folder.
  * @property {Record<string, Details>} [details] What to show of each key.
  * @property {readonly string[]} [only] The keys to tune, with all inside them. Every key if left out.
- * @property {(key: string) => void} [onChange] Is called once Feelbench has changed a key.
+ * @property {(tuned: T, key: string) => void} [onChange] Is called once Feelbench has changed a key.
  */
 
 /**
@@ -1522,7 +1524,7 @@ export class Link {
    * @template {object} T
    * @param {string} group What each name begins with.
    * @param {T} constants
-   * @param {TuneOptions} [options]
+   * @param {TuneOptions<T>} [options]
    * @returns {T}
    */
   tune(group, constants, options = {}) {
@@ -1541,7 +1543,7 @@ export class Link {
         if (isCopied) {
           this.#notices.tell(`${group} is frozen, so its values change only in what \`tune\` returned`);
         }
-        onChange?.(key);
+        onChange?.(/** @type {T} */ (root), key);
       };
       this.#add(new Slot(group ? `${group}.${key}` : key, root, paths[index], own, changed));
     }

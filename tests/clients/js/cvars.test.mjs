@@ -50,12 +50,13 @@ test("an object becomes CVars that keep its spelling and say where they are writ
 test("a value is set in place, by its name in any letter case, and the game is told", async (t) => {
   const car = { grip: { front: 1 }, torque: [[0, 1]] };
   const changed = [];
-  const { peer } = await linked(t, (link) => link.tune("Car", car, { onChange: (key) => changed.push(key) }));
+  const onChange = (tuned, key) => changed.push([key, tuned.grip.front]);
+  const { peer } = await linked(t, (link) => link.tune("Car", car, { onChange }));
   assert.equal(await peer.set("CAR.GRIP.FRONT", 1.5), 1.5);
   await peer.set("Car.grip.front", 1.5);
   await peer.set("Car.torque", [[0, 2], [1, 3]]);
   assert.deepEqual(car, { grip: { front: 1.5 }, torque: [[0, 2], [1, 3]] });
-  assert.deepEqual(changed, ["grip.front", "torque"]);
+  assert.deepEqual(changed, [["grip.front", 1.5], ["torque", 1.5]]);
 });
 
 test("a value that a CVar cannot hold is refused, and answered with what it holds", async (t) => {
