@@ -23,9 +23,15 @@
 #ifndef FEELBENCH_H
 #define FEELBENCH_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+/// The language's own bool. Many C games define that word themselves, so stdbool.h is kept from them.
+#ifdef __cplusplus
+typedef bool FbBool;
+#else
+typedef _Bool FbBool;
+#endif
 
 /// Goes before each function. Define it to export them from a shared library.
 #ifndef FEELBENCH_API
@@ -94,12 +100,12 @@ FEELBENCH_API void fb_without(FbFeature feature);
 FEELBENCH_API void fb_connect(const char *address, const char *token);
 /// Waits until the editor's values are in force, and returns whether they are. It gives up as soon as it
 /// finds that no editor listens. Call it once the CVars are declared.
-FEELBENCH_API bool fb_wait_for_values(double timeout_sec);
+FEELBENCH_API FbBool fb_wait_for_values(double timeout_sec);
 /// Takes in the editor's values, and returns whether any changed. A game with no run loop calls it at the
 /// start of every frame, also while it is paused.
-FEELBENCH_API bool fb_receive(void);
+FEELBENCH_API FbBool fb_receive(void);
 /// Whether anyone hears the reports, for a game that would spare the work of making them.
-FEELBENCH_API bool fb_is_connected(void);
+FEELBENCH_API FbBool fb_is_connected(void);
 /// The oldest unread sentence for the game's log, or NULL. It lasts until the next call of any function.
 FEELBENCH_API const char *fb_take_notice(void);
 /// Gives the last frames 0.1 s to leave, closes the link, forgets every CVar and frees all memory.
@@ -137,7 +143,7 @@ FEELBENCH_API void fb_shutdown(void);
 FEELBENCH_API void fb_float(const char *name, float *variable);
 FEELBENCH_API void fb_double(const char *name, double *variable);
 FEELBENCH_API void fb_int(const char *name, int *variable);
-FEELBENCH_API void fb_bool(const char *name, bool *variable);
+FEELBENCH_API void fb_bool(const char *name, FbBool *variable);
 FEELBENCH_API void fb_text(const char *name, char *variable, size_t size_bytes, const char *choices);
 /// Lets go of a variable that is about to end. Its CVar stays, and keeps its value.
 FEELBENCH_API void fb_unbind(const void *variable);
@@ -158,21 +164,21 @@ typedef enum FbMode { FB_ON_ITS_OWN, FB_REPLAY, FB_TAKE } FbMode;
 
 /// How to play the game from its start.
 typedef struct FbRun {
-    int hz;         ///< Ticks a second. Step the game by its inverse, and never by the clock.
-    uint32_t seed;  ///< The seed for all that is random.
-    bool is_replay; ///< Whether it needs no window, and goes as fast as it can.
-    int count;      ///< How many runs have begun.
+    int hz;           ///< Ticks a second. Step the game by its inverse, and never by the clock.
+    uint32_t seed;    ///< The seed for all that is random.
+    FbBool is_replay; ///< Whether it needs no window, and goes as fast as it can.
+    int count;        ///< How many runs have begun.
 } FbRun;
 
 /// The one run that the game plays if Feelbench has not launched it.
-#define fb_own_run(hz, seed) FBI_MAKE(FbRun, FBI_CAST(int, hz), FBI_CAST(uint32_t, seed), false, 0)
+#define fb_own_run(hz, seed) FBI_MAKE(FbRun, FBI_CAST(int, hz), FBI_CAST(uint32_t, seed), 0, 0)
 
 /// Says who started the game. It is known from the start, so a replay need open no window.
 FEELBENCH_API FbMode fb_mode(void);
 /// Waits for the next run, and puts its values in force. Declare every CVar first; exit once it is false.
-FEELBENCH_API bool fb_next_run(FbRun *run);
+FEELBENCH_API FbBool fb_next_run(FbRun *run);
 /// Begins a tick, and returns false if the run is over. It takes the place of fb_receive.
-FEELBENCH_API bool fb_next_tick(void);
+FEELBENCH_API FbBool fb_next_tick(void);
 /// A control's value on this tick: the recorded one in a replay, and otherwise `from_player`.
 FEELBENCH_API float fb_control(const char *name, float from_player);
 
@@ -208,7 +214,7 @@ FEELBENCH_API void fb_alarm(void);
 /// Reports the player, which gives the trail, the jump events and their metrics.
 FEELBENCH_API void fb_player(FbVec at, FbFooting footing);
 /// Says whether that player is on a wall.
-FEELBENCH_API void fb_player_on_wall(bool is_on_wall);
+FEELBENCH_API void fb_player_on_wall(FbBool is_on_wall);
 /// Says that this frame put that player elsewhere.
 FEELBENCH_API void fb_player_teleported(void);
 
@@ -307,16 +313,16 @@ FEELBENCH_API void fb_gauge_line(FbVec from, FbVec to);
 
 // A call, unlike a constant, may have its result ignored with no warning.
 #ifdef __GNUC__
-static inline bool fbi_false(double unused) __attribute__((always_inline, unused));
+static inline FbBool fbi_false(double unused) __attribute__((always_inline, unused));
 #endif
-static inline bool fbi_false(double unused) {
+static inline FbBool fbi_false(double unused) {
     (void)unused;
-    return false;
+    return 0;
 }
 
 #define fb_wait_for_values(timeout_sec) fbi_false(timeout_sec)
 #define fb_receive() fbi_false(0)
-#define fb_is_connected() false
+#define fb_is_connected() fbi_false(0)
 #define fb_take_notice() FBI_CAST(const char *, NULL)
 #define fb_mode() FB_ON_ITS_OWN
 #define fb_next_run(run) ((run)->count++ == 0)
@@ -389,6 +395,7 @@ static inline bool fbi_false(double unused) {
 #include <float.h>
 #include <limits.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

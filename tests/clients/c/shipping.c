@@ -3,6 +3,11 @@
 
 #include "feelbench.h"
 
+#if defined(bool) && !defined(__cplusplus) && !defined(FEELBENCH_IMPLEMENTATION)
+#error "a game's own bool would clash with the header's"
+#endif
+#include <stdbool.h>
+
 #ifdef __cplusplus
 FB_CVAR(int, at_file_scope, "TELLTALE.FileScope", 1);
 FB_DESCRIBE(at_file_scope, 0, 1, "TELLTALE", "TELLTALE");
