@@ -3,6 +3,7 @@ use super::sent::Report;
 use super::{Outcome, Result, output};
 use crate::cvar::{Origin, Values};
 use crate::engines::export::Scope;
+use crate::game::Admission;
 use crate::game::live::SyncStatus;
 use crate::game::live::{LinkServer, LinkState, Purpose};
 use crate::link::DEFAULT_ADDRESS;
@@ -37,9 +38,12 @@ pub(super) struct Arguments {
     /// A port, or an address and a port. Port 0 takes any that is free
     #[arg(long, value_name = "ADDRESS", default_value = DEFAULT_ADDRESS)]
     listen: String,
-    /// What the game must greet with. Any address but loopback needs one [default: $FEELBENCH_TOKEN]
+    /// What the game must greet with. A web page needs one, as does any address but loopback [default: $FEELBENCH_TOKEN]
     #[arg(long)]
     token: Option<String>,
+    /// Let in web pages of this origin, such as https://my.game, beside the loopback ones; may be repeated
+    #[arg(long, value_name = "URL")]
+    origin: Vec<String>,
     /// End once this much of the game's time is recorded
     #[arg(long, value_name = "SEC", value_parser = seconds)]
     duration: Option<Duration>,
@@ -121,10 +125,11 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     let mut wanted = Wanted { values: preset.values(), preset, assignments: &arguments.set };
 
     let thread = std::thread::current();
-    let token = &arguments.token.clone().or(std::env::var("FEELBENCH_TOKEN").ok()).unwrap_or_default();
+    let token = arguments.token.clone().or(std::env::var("FEELBENCH_TOKEN").ok()).unwrap_or_default();
+    let admission = Admission { token, origins: arguments.origin.clone() };
     let purpose = Purpose::File(if arguments.record.is_some() { Detail::Full } else { Detail::Signals });
     let mut server =
-        LinkServer::listen(&arguments.listen, token, purpose, Arc::new(move || thread.unpark()))?;
+        LinkServer::listen(&arguments.listen, admission, purpose, Arc::new(move || thread.unpark()))?;
     wanted.take_declarations(&server);
     let (Some(linked), outcome) = record(&arguments, &mut server, &mut wanted) else {
         output::say("error: no game connected");

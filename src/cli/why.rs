@@ -98,29 +98,31 @@ fn line_json(line: &RanLine) -> Json {
     })
 }
 
-fn cast_name<'a>(run: &'a Run, query: &Query<RuleId>) -> &'a str {
-    let rule = run.rule(&query.why);
-    // A game names its casts, and a mechanic's rule has a reason of its own.
-    if run.catalog.lacks_verdicts && !rule.reason.is_empty() { &rule.reason } else { &rule.kind }
+/// The sentences of the gauges that decided the cast at a place among its tick's, or that belong to none.
+fn gauges(run: &Run, tick: usize, cast: Option<usize>) -> Vec<String> {
+    let own = run.gauges(tick).iter().filter(|gauge| gauge.query.map(|place| place as usize) == cast);
+    own.map(|gauge| run.sentence(&gauge.why)).collect()
 }
 
-fn cast_json(run: &Run, query: &Query<RuleId>) -> Json {
+fn cast_json(run: &Run, query: &Query<RuleId>, gauges: Vec<String>) -> Json {
     let point = run.cause(&query.why).next();
     let detail = run.sentence(&query.why);
     json!({
-        "name": cast_name(run, query), "verdict": query.verdict.key(),
-        "reason": if run.catalog.lacks_verdicts { &detail } else { &*run.rule(&query.why).reason },
+        "name": run.query_name(query), "verdict": query.verdict.key(),
+        "reason": if run.is_unjudged(query) { &detail } else { &*run.rule(&query.why).reason },
         "hit": query.hit.map(|hit| run.names.get(hit.body.0 as usize)),
         "file": point.map(|point| &point.file), "line": point.map(|point| point.line),
-        "detail": detail,
+        "detail": detail, "gauges": gauges,
     })
 }
 
 fn to_json(run: &Run, tick: usize) -> Json {
+    let cast = |(place, query)| cast_json(run, query, gauges(run, tick, Some(place)));
     json!({
         "tick": tick, "time_sec": run.time_sec(tick), "hash": run.hash(),
         "events": events(run, tick).map(|event| event_json(run, event)).collect::<Vec<_>>(),
-        "casts": run.queries(tick).iter().map(|query| cast_json(run, query)).collect::<Vec<_>>(),
+        "casts": run.queries(tick).iter().enumerate().map(cast).collect::<Vec<_>>(),
+        "gauges": gauges(run, tick, None),
         "lines": statements(run, tick).iter().map(line_json).collect::<Vec<_>>(),
         "untraced": run.trace.untraced,
     })
@@ -144,20 +146,27 @@ fn print(run: &Run, tick: usize, out: &mut impl Write) -> io::Result<()> {
         let rule = run.rule(&event.why);
         [format!("{} ({})", rule.kind, rule.reason), run.sentence(&event.why)]
     };
-    let cast = |query: &Query<RuleId>| {
+    let cast = |(index, query): (usize, &Query<RuleId>)| {
         let place = run
             .cause(&query.why)
             .next()
             .map(|point| format!(", at {}", point.location()))
             .unwrap_or_default();
-        [cast_name(run, query).into(), query.verdict.key().into(), run.sentence(&query.why) + &place]
+        let reason = &run.rule(&query.why).reason;
+        let verdict = match run.is_unjudged(query) || reason.is_empty() {
+            true => query.verdict.key().into(),
+            false => format!("{} ({reason})", query.verdict.key()),
+        };
+        let numbers: String =
+            gauges(run, tick, Some(index)).iter().map(|gauge| format!("; {gauge}")).collect();
+        [run.query_name(query).into(), verdict, run.sentence(&query.why) + &place + &numbers]
     };
     let line = |line: &RanLine| {
         let arrow = if *line.value == TracedValue::Nothing { "" } else { "  ->  " };
         [one_line(&line.point.location()), one_line(&format!("{}{arrow}{}", line.point.code, line.outcome()))]
     };
     let events: Vec<_> = events(run, tick).map(event).collect();
-    let casts: Vec<_> = run.queries(tick).iter().map(cast).collect();
+    let casts: Vec<_> = run.queries(tick).iter().enumerate().map(cast).collect();
     let lines: Vec<_> = statements(run, tick).iter().map(line).collect();
     if events.is_empty() {
         writeln!(out, "This tick has no event.")?;
@@ -171,5 +180,6 @@ fn print(run: &Run, tick: usize, out: &mut impl Write) -> io::Result<()> {
     }
     print_section(out, "Events", events)?;
     print_section(out, "Casts", casts)?;
+    print_section(out, "Gauges", gauges(run, tick, None).into_iter().map(|gauge| [gauge]).collect())?;
     print_section(out, "Lines", lines)
 }

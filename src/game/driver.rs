@@ -4,6 +4,7 @@
 //! then sent, and how its answer is read, is up to its driver.
 
 use super::CommandLine;
+use super::frame::SceneryReader;
 use crate::cvar::Values;
 use crate::job::Progress;
 use crate::link::protocol::{ControlChange, MAX_LINE_BYTES, RunRequest};
@@ -202,6 +203,9 @@ pub(crate) enum UserStart {
 
 /// Reads one run from the lines that a process sends. An error reads on from "the game", as in "sent a bad line".
 pub(crate) trait Decoder: Send {
+    /// Notes the scenery that the process sent before it was first ready, which each run starts with.
+    fn start_with(&mut self, _scenery: SceneryReader) {}
+
     /// Takes in a line, which has this number among all that the process has sent.
     fn take_in(&mut self, line: &[u8], number: usize) -> Result<(), String>;
 

@@ -4,11 +4,28 @@ use super::action::Action;
 use super::focus::{InputTab, Pane, ReasonTab, ResultTab, Selection, Tool, VariantPicture, Viewpoint};
 use super::request::Cx;
 use crate::editor::{OpenGame, RunSource, Variant};
+use crate::scene::SceneActor;
 
 impl Action {
     /// Whether the action is disabled while the run on show cannot be replayed.
     pub fn needs_scene(self) -> bool {
         matches!(self, Self::SaveTake | Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway)
+    }
+
+    /// Why it is disabled, where the editor's state does not show that.
+    pub fn why_off(self, cx: &Cx) -> Option<&'static str> {
+        let game = cx.workspace.document.scene.edited.actor.game();
+        match self {
+            _ if self.needs_scene() && !cx.workspace.playback.abilities().replays => {
+                Some("Off for now: the run on show cannot be replayed")
+            }
+            Self::UseHand | Self::PlayFromHere | Self::Blind
+                if game.is_some_and(|game| !game.abilities().is_played_by_hand) =>
+            {
+                Some("Off: this game cannot be played by hand. One that can says \"play\": true in its hello")
+            }
+            _ => None,
+        }
     }
 
     pub fn is_enabled(self, cx: &Cx) -> bool {
@@ -19,7 +36,7 @@ impl Action {
         let abilities = playback.abilities();
         let is_replayed = is_ready && abilities.replays && !abilities.grows;
         match self {
-            _ if self.needs_scene() && !abilities.replays => false,
+            _ if self.why_off(cx).is_some() => false,
             Self::AddBox | Self::AddRamp | Self::AddStairs | Self::AddDoorway => abilities.has_bodies_to_edit,
             Self::Launch => game.open.is_some(),
             Self::Watch => game.can_be_watched() && is_replayed,
@@ -33,7 +50,9 @@ impl Action {
             }
             Self::UseHand => is_ready,
             Self::PlayFromHere => {
-                is_ready && abilities.replays && (abilities.grows || document.scene.edited.takes_edits())
+                is_ready
+                    && abilities.replays
+                    && (abilities.grows || document.scene.edited.can_be_taken_over())
             }
             Self::Moment => is_replayed && playback.run().ticks > 0,
             Self::SolveGrid => abilities.replays,

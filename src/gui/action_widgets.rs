@@ -13,7 +13,7 @@ impl Action {
 
     /// Asks for the action if the widget was clicked, and gives it the action's tooltip.
     pub fn offer(self, response: egui::Response, cx: &mut Cx) {
-        let is_off = self.needs_scene() && !cx.workspace.playback.abilities().replays;
+        let why_off = self.why_off(cx);
         let tooltip = |ui: &mut Ui| {
             ui.set_max_width(ui.spacing().tooltip_width);
             ui.horizontal(|ui| {
@@ -21,8 +21,8 @@ impl Action {
                 ui.weak(self.keys(ui.ctx()));
             });
             ui.label(self.help());
-            if is_off {
-                ui.weak("Off for now: the run on show cannot be replayed");
+            if let Some(reason) = why_off {
+                ui.weak(reason);
             }
         };
         if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {

@@ -8,7 +8,8 @@ impl BenchEditor {
     /// Listens on a free loopback port, and returns its address.
     pub fn listen(&mut self) -> String {
         let workspace = &mut self.editor.workspace;
-        workspace.apply(Command::Link(LinkCommand::Listen { address: "0".into(), token: String::new() }));
+        workspace
+            .apply(Command::Link(LinkCommand::Listen { address: "0".into(), admission: Default::default() }));
         workspace.connections.link.server.as_ref().expect("a port is free").address().to_string()
     }
 

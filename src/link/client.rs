@@ -2,7 +2,9 @@
 
 use super::cvar::{CVar, CVarType, Handle};
 use super::notices::Notices;
-use super::protocol::{Declared, FromGame, Hello, PING_EVERY, VERSION, json_of, line_of, value_of};
+use super::protocol::{
+    Axes, Declared, FromGame, Hello, PING_EVERY, Unit, VERSION, json_of, line_of, value_of,
+};
 use super::replay::{Phase, is_launched};
 use super::report::Report;
 use super::watch::Watch;
@@ -40,6 +42,10 @@ impl Slot {
         let declared = |_| Declared { value: Some(self.value.clone()), ..self.declared.clone() };
         self.rules.as_ref().map(declared).map(|declared| line_of(&FromGame::Cvar(declared)))
     }
+
+    fn value_line(&self) -> Vec<u8> {
+        line_of(&FromGame::Value { name: self.declared.name.clone(), value: self.value.clone() })
+    }
 }
 
 /// A game's CVars and reports. Only [`watch`](Self::watch), [`wait_for_values`](Self::wait_for_values)
@@ -50,8 +56,10 @@ pub struct Link {
     pub(super) outbox: Option<Outbox>,
     pub(super) report: Report,
     pub(super) frames: u64,
-    /// The latest scenery, as the line of JSON that is sent for it.
+    /// The latest scenery, as the lines of JSON that are sent for it.
     pub(super) scenery: Option<Vec<u8>>,
+    /// Whether someone can play the game when Feelbench launches it.
+    pub(super) can_be_played: bool,
     pub(super) is_scenery_due: bool,
     slots: Vec<Slot>,
     by_name: HashMap<String, usize>,
@@ -77,14 +85,13 @@ impl Link {
                 version: VERSION.into(),
                 game: game.into(),
                 hz: Some(hz.into()),
-                token: String::new(),
-                replay: false,
-                play: false,
+                ..Hello::default()
             },
             outbox: None,
             report: Report::default(),
             frames: 0,
             scenery: None,
+            can_be_played: true,
             is_scenery_due: false,
             slots: Vec::new(),
             by_name: HashMap::new(),
@@ -98,6 +105,13 @@ impl Link {
             phase: Phase::default(),
             notices: Notices::default(),
         }
+    }
+
+    /// Names the unit and the axes of all that the game reports, in place of centimetres with Z up.
+    pub fn in_space(mut self, unit: Unit, axes: Axes) -> Self {
+        self.hello.unit = unit;
+        self.hello.axes = axes;
+        self
     }
 
     /// Looks for an editor at `host:port` from now on, and again whenever it goes away. Asking for the
@@ -274,14 +288,21 @@ impl Link {
         for slot in &mut self.slots {
             slot.value = slot.declared.default.clone();
         }
+        self.take_values(values);
+        self.frames = 0;
+        self.report = Report::default();
+    }
+
+    /// Puts values in force. Returns the `value` lines that say what those CVars then hold.
+    pub(super) fn take_values(&mut self, values: &serde_json::Map<String, Json>) -> Vec<u8> {
+        let mut lines = Vec::new();
         for (name, value) in values {
             if let Some(index) = self.by_name.get(&name.to_lowercase()).copied() {
                 self.store(index, value);
+                lines.extend(self.slots[index].value_line());
             }
         }
-        self.frames = 0;
-        self.report = Report::default();
-        self.is_scenery_due = true;
+        lines
     }
 
     pub(super) fn declaration_lines(&self) -> impl Iterator<Item = Vec<u8>> {
@@ -298,8 +319,7 @@ impl Link {
 
     fn confirm(&self, index: usize) {
         if let Some(outbox) = &self.outbox {
-            let Slot { declared, value, .. } = &self.slots[index];
-            outbox.send(line_of(&FromGame::Value { name: declared.name.clone(), value: value.clone() }));
+            outbox.send(self.slots[index].value_line());
             outbox.flush();
         }
     }

@@ -75,6 +75,20 @@ impl Lines {
         }
     }
 
+    /// The next line, if it has begun to come.
+    pub fn next_if_there(&mut self, within: Duration) -> Result<Vec<u8>, NoLine> {
+        if self.reader.buffer().is_empty() {
+            let stream = self.reader.get_ref();
+            stream.set_nonblocking(true)?;
+            let peeked = stream.peek(&mut [0]);
+            stream.set_nonblocking(false)?;
+            if peeked.is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
+                return Err(NoLine::Silent);
+            }
+        }
+        self.next(within)
+    }
+
     fn closed(&self) -> NoLine {
         if self.partial.is_empty() { NoLine::Closed } else { NoLine::CutShort }
     }

@@ -43,6 +43,7 @@ mod notices;
 pub(crate) mod protocol;
 mod replay;
 mod report;
+mod scenery;
 #[cfg(all(test, feature = "cli"))]
 pub(crate) mod tests;
 mod watch;
@@ -50,7 +51,7 @@ mod wire;
 
 pub use client::Link;
 pub use cvar::{CVar, CVarType, Handle};
-pub use protocol::{Cuboid, Hit};
+pub use protocol::{Axes, Camera, Cuboid, Gauge, Hit, Player, Role, Shape, Unit, Verdict};
 pub use replay::RunSettings;
 
 /// Where the editor listens unless it is told otherwise.

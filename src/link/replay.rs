@@ -4,8 +4,9 @@ use super::Link;
 use super::lines::{Lines, NoLine};
 use super::protocol::{
     ADDRESS_VARIABLE, ControlChange, FromEditor, FromGame, Hello, MAX_RUN_LINE_BYTES, MODE_VARIABLE,
-    RunRequest, TOKEN_VARIABLE, line_of,
+    RunRequest, TOKEN_VARIABLE, TimedEdit, line_of,
 };
+use serde_json::{Map, Value as Json};
 use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 use std::net::TcpStream;
@@ -13,6 +14,8 @@ use std::time::{Duration, Instant};
 
 /// Frames are sent in batches, but soon enough that a slow game is not taken for one that hangs.
 const FLUSH_EVERY: Duration = Duration::from_millis(2);
+/// How long a tick of a take waits for the rest of a line.
+const REST_OF_LINE: Duration = Duration::from_millis(1);
 
 /// How to play the game from its start, as [`Link::next_run`] asks for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +45,8 @@ pub(super) struct Session {
     lines: Lines,
     writer: BufWriter<TcpStream>,
     flushed_at: Instant,
+    /// The scenery that was sent before the first run, which Feelbench starts each run with.
+    first_scenery: Option<Vec<u8>>,
     /// The run in hand, unless it is played by hand.
     replay: Option<Replay>,
 }
@@ -51,6 +56,8 @@ struct Replay {
     next_tick: usize,
     /// The changes that are yet to come, the next one last.
     input: Vec<ControlChange>,
+    /// The same for the edits.
+    edits: Vec<TimedEdit>,
     held: BTreeMap<String, f64>,
 }
 
@@ -60,14 +67,14 @@ pub(super) fn is_launched() -> bool {
 }
 
 impl Session {
-    fn open(hello: &Hello) -> Result<Self, String> {
+    fn open(hello: &Hello, play: bool) -> Result<Self, String> {
         let [address, token] =
             [ADDRESS_VARIABLE, TOKEN_VARIABLE].map(|name| std::env::var(name).unwrap_or_default());
-        let hello = Hello { token, replay: true, play: true, ..hello.clone() };
+        let hello = Hello { token, replay: true, play, ..hello.clone() };
         let (stream, mut lines) = super::wire::greet(&address, &hello)?;
         lines.most_bytes = MAX_RUN_LINE_BYTES;
         let writer = BufWriter::with_capacity(64 << 10, stream);
-        Ok(Self { lines, writer, flushed_at: Instant::now(), replay: None })
+        Ok(Self { lines, writer, flushed_at: Instant::now(), first_scenery: None, replay: None })
     }
 
     /// Sends a line, and returns whether Feelbench is still there.
@@ -77,6 +84,26 @@ impl Session {
             self.flushed_at = Instant::now();
         }
         self.writer.write_all(line).is_ok() && (!is_due || self.writer.flush().is_ok())
+    }
+
+    /// The values to take before the next tick: those that the run has for it, or that a take has been sent.
+    fn due_values(&mut self) -> Map<String, Json> {
+        let mut values = Map::new();
+        match &mut self.replay {
+            Some(replay) => {
+                while let Some(edit) = replay.edits.pop_if(|edit| edit.tick <= replay.next_tick) {
+                    values.extend(edit.values);
+                }
+            }
+            None => {
+                while let Ok(line) = self.lines.next_if_there(REST_OF_LINE) {
+                    if let Ok(FromEditor::Edit { values: sent }) = serde_json::from_slice(&line) {
+                        values.extend(sent);
+                    }
+                }
+            }
+        }
+        values
     }
 
     fn next_tick(&mut self) -> bool {
@@ -112,6 +139,19 @@ impl Session {
 }
 
 impl Link {
+    /// Says that the game reads its CVars on every tick, so that a launched one can be given timed edits.
+    /// It then has moments, and takes a drag while it is played.
+    pub fn taking_edits(mut self) -> Self {
+        self.hello.edits = true;
+        self
+    }
+
+    /// Says that nobody can play the game by hand, as where it has no window.
+    pub fn replay_only(mut self) -> Self {
+        self.can_be_played = false;
+        self
+    }
+
     /// Waits for the next run to play from the start, and puts its values in force. Declare every CVar
     /// first, and exit once there is no run left.
     ///
@@ -128,20 +168,27 @@ impl Link {
                 });
             }
             Phase::NotStarted => {
-                let mut session =
-                    Session::open(&self.hello).map_err(|cause| self.notices.fault(cause)).ok()?;
+                let mut session = Session::open(&self.hello, self.can_be_played)
+                    .map_err(|cause| self.notices.fault(cause))
+                    .ok()?;
                 for line in self.declaration_lines() {
                     session.send(&line);
                 }
+                session.first_scenery.clone_from(&self.scenery);
+                session.send(self.scenery.as_deref().unwrap_or_default());
                 Box::new(session)
             }
             Phase::Launched(session) if session.replay.is_some() => session,
             Phase::Launched(_) | Phase::OnItsOwn | Phase::Over => return None,
         };
-        let (RunRequest { ticks, hz, seed, values, mut input, .. }, is_replay) = session.wait_for_run()?;
+        let (RunRequest { ticks, hz, seed, values, mut input, mut edits, .. }, is_replay) =
+            session.wait_for_run()?;
         input.reverse();
-        session.replay = is_replay.then(|| Replay { ticks, next_tick: 0, input, held: BTreeMap::new() });
+        edits.reverse();
+        session.replay =
+            is_replay.then(|| Replay { ticks, next_tick: 0, input, edits, held: BTreeMap::new() });
         self.start_over(&values);
+        self.is_scenery_due = self.scenery != session.first_scenery;
         self.phase = Phase::Launched(session);
         Some(RunSettings { hz, seed, is_replay })
     }
@@ -149,8 +196,16 @@ impl Link {
     /// Begins a tick, and returns false if the run is over. It takes the place of
     /// [`receive`](Self::receive). End each tick with [`end_frame`](Self::end_frame).
     pub fn next_tick(&mut self) -> bool {
+        let due =
+            if let Phase::Launched(session) = &mut self.phase { session.due_values() } else { Map::new() };
+        let answers = self.take_values(&due);
         match &mut self.phase {
-            Phase::Launched(session) => session.next_tick(),
+            Phase::Launched(session) => {
+                if session.replay.is_none() && !answers.is_empty() {
+                    session.send(&answers);
+                }
+                session.next_tick()
+            }
             Phase::Over => false,
             Phase::NotStarted | Phase::OnItsOwn => {
                 self.receive();

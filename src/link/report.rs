@@ -1,7 +1,7 @@
 //! What a game reports in a frame. With no editor, each of these returns at once.
 
 use super::Link;
-use super::protocol::{Cuboid, Event, FromGame, Hit, MAX_LINE_BYTES, Part, Shape, line_of};
+use super::protocol::{Camera, Cuboid, Event, Gauge, Hit, MAX_LINE_BYTES, Player, Shape, ShapeKind};
 use super::replay::Phase;
 use serde::Serialize;
 use std::fmt::Display;
@@ -16,7 +16,11 @@ pub(super) struct Report {
     states: Vec<u8>,
     events: Vec<u8>,
     shapes: Vec<u8>,
+    gauges: Vec<u8>,
+    limits: Vec<u8>,
     controls: Vec<u8>,
+    player: Option<Player>,
+    camera: Option<Camera>,
 }
 
 fn add(list: &mut Vec<u8>, key: Option<&str>, item: &impl Serialize) {
@@ -36,7 +40,15 @@ fn add(list: &mut Vec<u8>, key: Option<&str>, item: &impl Serialize) {
 
 impl Report {
     pub fn bytes(&self) -> usize {
-        let lists = [&self.signals, &self.states, &self.events, &self.shapes, &self.controls];
+        let lists = [
+            &self.signals,
+            &self.states,
+            &self.events,
+            &self.shapes,
+            &self.gauges,
+            &self.limits,
+            &self.controls,
+        ];
         size_of::<Self>() + lists.into_iter().map(Vec::len).sum::<usize>()
     }
 
@@ -45,11 +57,13 @@ impl Report {
     }
 
     fn clear(&mut self) {
-        for list in
-            [&mut self.signals, &mut self.states, &mut self.events, &mut self.shapes, &mut self.controls]
-        {
+        let Self { time_sec: _, signals, states, events, shapes, gauges, limits, controls, player, camera } =
+            self;
+        for list in [signals, states, events, shapes, gauges, limits, controls] {
             list.clear();
         }
+        *player = None;
+        *camera = None;
     }
 
     pub fn into_line(self) -> Vec<u8> {
@@ -65,6 +79,8 @@ impl Report {
             (r#","states":{"#, self.states, b'}'),
             (r#","events":["#, self.events, b']'),
             (r#","shapes":["#, self.shapes, b']'),
+            (r#","gauges":["#, self.gauges, b']'),
+            (r#","limits":{"#, self.limits, b'}'),
             (r#","controls":{"#, self.controls, b'}'),
         ];
         let mut line = Vec::from(br#"{"type":"frame","time_sec":"#);
@@ -73,6 +89,12 @@ impl Report {
             line.extend(opening.as_bytes());
             line.extend(list);
             line.push(closing);
+        }
+        if let Some(player) = &self.player {
+            add(&mut line, Some("player"), player);
+        }
+        if let Some(camera) = &self.camera {
+            add(&mut line, Some("camera"), camera);
         }
         line.extend(b"}\n");
         line
@@ -115,7 +137,19 @@ impl Link {
         }
     }
 
-    fn shape(&mut self, make: impl FnOnce() -> Shape) {
+    /// Has a signal plotted with a guide line at the value of a CVar.
+    pub fn limit(&mut self, signal: &str, cvar: &str) {
+        if self.is_connected() {
+            add(&mut self.report.limits, Some(signal), &cvar);
+        }
+    }
+
+    /// Any solid, guide or cast.
+    pub fn shape(&mut self, shape: Shape) {
+        self.add_shape(|| shape);
+    }
+
+    fn add_shape(&mut self, make: impl FnOnce() -> Shape) {
         if self.is_connected() {
             add(&mut self.report.shapes, None, &make());
         }
@@ -123,37 +157,39 @@ impl Link {
 
     /// The player's body, which the camera follows.
     pub fn actor(&mut self, body: Cuboid) {
-        self.shape(|| Shape::Actor(body));
+        self.add_shape(|| Shape { shape: ShapeKind::Actor, ..body.into() });
     }
 
-    /// Anything else that moves.
+    /// A box that moves.
     pub fn body(&mut self, body: Cuboid) {
-        self.shape(|| Shape::Box(body));
+        self.add_shape(|| body.into());
     }
 
-    /// A ray that was cast.
-    pub fn ray(&mut self, name: &str, at_cm: [f32; 3], to_cm: [f32; 3], hit: Option<Hit>) {
-        self.shape(|| Shape::Ray { name: Some(name.into()), at_cm, to_cm, hit });
+    /// A ray that was cast, with no verdict.
+    pub fn ray(&mut self, name: &str, from: [f32; 3], to: [f32; 3], hit: Option<Hit>) {
+        self.add_shape(|| Shape::ray(from, to).named(name).hit(hit));
     }
 
-    /// A box that was swept until its centre was at `to_cm`.
-    pub fn sweep(&mut self, name: &str, from: Cuboid, to_cm: [f32; 3], hit: Option<Hit>) {
-        self.shape(|| Shape::Sweep { name: Some(name.into()), from, to_cm, hit });
+    /// A box that was swept until its centre was at `to`, with no verdict.
+    pub fn sweep(&mut self, name: &str, from: Cuboid, to: [f32; 3], hit: Option<Hit>) {
+        self.add_shape(|| Shape::from(from).swept_to(to).named(name).hit(hit));
     }
 
-    /// The boxes that stand still, in place of the last. Each editor that connects is sent them.
-    pub fn scenery(&mut self, boxes: &[Cuboid]) {
-        let line =
-            line_of(&FromGame::Scenery { boxes: boxes.iter().map(|cuboid| Part(Ok(*cuboid))).collect() });
-        if line.len() > MAX_LINE_BYTES {
-            return self
-                .notices
-                .fault(format!("the scenery is over the limit of {} KiB", MAX_LINE_BYTES >> 10));
+    /// A deciding number that belongs to no cast.
+    pub fn gauge(&mut self, gauge: Gauge) {
+        if self.is_connected() {
+            add(&mut self.report.gauges, None, &gauge);
         }
-        if self.scenery.as_ref() != Some(&line) {
-            self.scenery = Some(line);
-            self.is_scenery_due = true;
-        }
+    }
+
+    /// Where the player is, which gives it a trail, jump events and metrics.
+    pub fn player(&mut self, player: Player) {
+        self.report.player = Some(player);
+    }
+
+    /// The camera that the frame is drawn through.
+    pub fn camera(&mut self, camera: Camera) {
+        self.report.camera = Some(camera);
     }
 
     /// Sends what was reported, as one step of a game that runs at a fixed rate.

@@ -28,15 +28,23 @@ pub(crate) struct Catalog {
     /// Those of the rules that raise events which are [`Standing::Unasked`].
     #[serde(default, deserialize_with = "at_most::<_, _, 1024>")]
     pub unasked_events: Vec<Rule>,
-    /// Whether its casts say only if they hit, and not what came of that.
+    /// Whether a game has reported it. The names in its rules are then the game's own.
     #[serde(default)]
-    pub lacks_verdicts: bool,
+    pub is_reported: bool,
+    /// Whether that game has said what came of any cast.
+    #[serde(default)]
+    pub has_reported_verdicts: bool,
 }
 
 impl Catalog {
     /// The index of the signal of this name.
     pub fn signal(&self, name: &str) -> Option<usize> {
         self.signals.iter().position(|signal| signal.name == name)
+    }
+
+    /// Whether its hits may be dropped or block, so that it matters what each of them met.
+    pub fn judges_hits(&self) -> bool {
+        self.is_on_foot || self.has_reported_verdicts
     }
 
     /// The index of the band of this name.
@@ -159,7 +167,7 @@ impl State {
 }
 
 /// How much attention something deserves; the theme picks the colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 pub(crate) enum Tone {
     Quiet,
     Info,
@@ -218,6 +226,9 @@ pub(crate) struct Overlay {
 }
 
 impl Overlay {
+    /// The label of the one that shows the names of figures.
+    pub const NAMES: &str = "Names";
+
     pub fn new(label: &str, help: &str) -> Self {
         Self {
             label: label.into(),

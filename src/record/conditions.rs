@@ -1,7 +1,7 @@
 //! What a run was made under, kept so that it can be shown with no scene, preset or game at hand.
 
 use super::file::{StoredValue, at_most};
-use super::report::Axes;
+use super::report::{Axes, Space};
 use super::{Figure, Note, OwnMetric};
 use crate::cvar::{CVarId, Declaration, Value, Values};
 use glam::{Quat, Vec3};
@@ -37,9 +37,17 @@ pub(crate) struct Conditions {
     /// What became of each line of input that has a `when`, up to the first that never took over.
     #[serde(default, deserialize_with = "at_most::<_, _, 1024>")]
     pub waits: Vec<super::Wait>,
+    /// The unit of its game's lengths, if that has named one.
+    #[serde(default)]
+    pub unit: String,
 }
 
 impl Conditions {
+    /// The unit and the axes that its game measures in.
+    pub fn space(&self) -> Space {
+        Space::new(self.axes, &self.unit)
+    }
+
     /// The CVar that a name means: by its full name in any letter case, or else by its last part.
     pub fn cvar(&self, name: &str) -> Option<&RunCVar> {
         let by_short_name = || self.cvars.iter().find(|cvar| cvar.short_name().eq_ignore_ascii_case(name));

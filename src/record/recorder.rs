@@ -165,9 +165,9 @@ impl Recorder {
     /// Adds a cast. `make` runs only if queries are kept.
     pub fn query(&mut self, make: impl FnOnce() -> Query) {
         if self.detail == Detail::Full {
-            let Query { overlay, shape, from, to, hit, verdict, why } = make();
+            let Query { overlay, shape, from, to, hit, verdict, why, tilt } = make();
             let why = self.stored(why);
-            self.stored_query(Query { overlay, shape, from, to, hit, verdict, why });
+            self.stored_query(Query { overlay, shape, from, to, hit, verdict, why, tilt });
         }
     }
 
@@ -190,7 +190,14 @@ impl Recorder {
         if self.detail == Detail::Full {
             let Gauge { why, line, query } = make();
             let why = self.stored(why);
-            self.run.gauges.items.push(Gauge { why, line, query });
+            self.stored_gauge(Gauge { why, line, query });
+        }
+    }
+
+    /// Adds a gauge whose rule has its id already.
+    pub fn stored_gauge(&mut self, gauge: Gauge<RuleId>) {
+        if self.detail == Detail::Full {
+            self.run.gauges.items.push(gauge);
         }
     }
 

@@ -220,6 +220,11 @@ impl Run {
         self.figures.get(tick)
     }
 
+    /// What a figure's game calls it.
+    pub fn name_of(&self, figure: &Figure) -> Option<&str> {
+        self.names.get(figure.name?.0 as usize).map(String::as_str)
+    }
+
     /// The figures that move, then the fixed ones.
     pub fn all_figures(&self, tick: usize) -> impl Iterator<Item = &Figure> {
         let fixed = self.fixed_figures.iter().filter(move |(ticks, _)| ticks.contains(&tick));

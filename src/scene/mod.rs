@@ -22,7 +22,8 @@ pub(crate) use body::{Body, BodyKind, Shape};
 pub(crate) use buttons::Press;
 pub(crate) use field::{Field, Slot};
 pub(crate) use game::{
-    BuildStamp, GameBuild, GameInfo, GameSpec, GameSyntax, Heading, Options, TIMEOUT_LIMITS_SEC,
+    BuildStamp, GameAbilities, GameBuild, GameInfo, GameSpec, GameSyntax, Heading, Options,
+    TIMEOUT_LIMITS_SEC,
 };
 pub(crate) use holds::{Channel, Hold, TimedInput};
 pub(crate) use input::{

@@ -3,6 +3,7 @@
 use crate::cvar::{CVarId, Value, Values};
 use crate::editor::effect::{Effect, Effects};
 use crate::editor::{Document, Notice};
+use crate::game::Admission;
 use crate::game::live::{CVarSync, LinkServer, LinkState, Purpose};
 use crate::job::Waker;
 use crate::record::Tone;
@@ -17,7 +18,7 @@ const MAX_LOG_LINES: usize = 20;
 pub(crate) enum LinkCommand {
     Listen {
         address: String,
-        token: String,
+        admission: Admission,
     },
     StopListening,
     /// Sends the open preset to a game that it was not made for.
@@ -84,9 +85,9 @@ impl LiveLink {
         effects: &mut Effects,
     ) -> Result<(), String> {
         match command {
-            LinkCommand::Listen { address, token } => {
+            LinkCommand::Listen { address, admission } => {
                 self.stop_listening();
-                let mut server = LinkServer::listen(&address, &token, Purpose::Editor, self.wake.clone())?;
+                let mut server = LinkServer::listen(&address, admission, Purpose::Editor, self.wake.clone())?;
                 server.cvars = std::mem::take(&mut self.idle_cvars);
                 effects.say(Tone::Info, format!("Listening on {}. Start the game", server.address()));
                 self.server = Some(server);

@@ -80,7 +80,7 @@ impl Playback {
             return Ok(());
         }
         let ticks = self.scene.drop_hand().unwrap_or_else(|| self.ticks_before_here());
-        self.take_over(if document.scene.edited.takes_edits() { ticks } else { 0 }, document, game)?;
+        self.take_over(if document.scene.edited.can_be_taken_over() { ticks } else { 0 }, document, game)?;
         // In our own window the first key of the controls stands for the countdown.
         self.transport.is_playing = !self.scene.takes_keys();
         Ok(())

@@ -14,7 +14,7 @@ impl Workspace {
 
     fn link_game_with(&mut self, mut speed: serde_json::Value) -> Raw {
         (speed["type"], speed["name"]) = (json!("cvar"), json!("g.Speed"));
-        self.run(Command::Link(LinkCommand::Listen { address: "0".into(), token: String::new() }));
+        self.run(Command::Link(LinkCommand::Listen { address: "0".into(), admission: Default::default() }));
         let mut game = Raw::to(self.connections.link.server.as_ref().unwrap().address());
         game.say(json!({"type": "hello", "version": 1, "game": "../../x"}));
         game.say(speed);
@@ -190,7 +190,7 @@ impl Workspace {
     /// Links a game that declares this one CVar.
     fn link_game_of(&mut self, mut cvar: serde_json::Value) -> Raw {
         cvar["type"] = json!("cvar");
-        self.run(Command::Link(LinkCommand::Listen { address: "0".into(), token: String::new() }));
+        self.run(Command::Link(LinkCommand::Listen { address: "0".into(), admission: Default::default() }));
         let mut game = Raw::to(self.connections.link.server.as_ref().unwrap().address());
         game.say(json!({"type": "hello", "version": 1, "game": "G"}));
         game.say(cvar);

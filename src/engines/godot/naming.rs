@@ -139,6 +139,7 @@ impl<'p> Naming<'p> {
         let mut info = GameInfo {
             name: name.clone(),
             hz: *hz,
+            abilities: crate::scene::GameAbilities::ALL,
             has_defaults_in_files: true,
             metrics: space.map_or_else(|| super::METRICS.clone(), |space| player_metrics(&[space])),
             actions: self.project.actions().into_iter().map(String::from).collect(),

@@ -1,12 +1,12 @@
 //! The lines to and from one process of a game, and saying why they have stopped.
 
 use super::process::{LAST_WORDS_LINES, MAX_OUTPUT_BYTES, Process};
+use crate::game::channel::Channel;
 use crate::job::Progress;
-use crate::link::lines::{Lines, NoLine};
+use crate::link::lines::NoLine;
 use crate::link::protocol::{MAX_RUN_LINE_BYTES, line_of};
 use crate::run::RunError;
-use std::io::{ErrorKind, Write};
-use std::net::TcpStream;
+use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
 /// How many lines of a game's output are searched for its last words.
@@ -26,8 +26,7 @@ pub(super) enum Stop {
 /// A process that has greeted us.
 pub(super) struct Connection {
     pub process: Process,
-    pub socket: TcpStream,
-    pub lines: Lines,
+    pub channel: Channel,
 }
 
 impl Connection {
@@ -39,12 +38,17 @@ impl Connection {
                 MAX_RUN_LINE_BYTES >> 20
             )));
         }
-        let written =
-            self.socket.set_write_timeout(Some(timeout)).and_then(|()| self.socket.write_all(&line));
+        let writer = &mut self.channel.writer;
+        let written = writer.socket().set_write_timeout(Some(timeout)).and_then(|()| writer.send(&line));
         written.map_err(|error| match error.kind() {
             ErrorKind::WouldBlock | ErrorKind::TimedOut => Stop::TimedOut,
             _ => Stop::Closed,
         })
+    }
+
+    /// The number of the last line, from 1.
+    pub fn line_number(&self) -> usize {
+        self.channel.reader.number()
     }
 
     /// The next line, if one comes by the deadline.
@@ -57,7 +61,7 @@ impl Connection {
             }
             let left =
                 deadline.map_or(LOOK_EVERY, |deadline| deadline.saturating_duration_since(Instant::now()));
-            match self.lines.next(left.clamp(Duration::from_millis(1), LOOK_EVERY)) {
+            match self.channel.reader.next(left.clamp(Duration::from_millis(1), LOOK_EVERY)) {
                 Ok(line) => return Ok(line),
                 // Something that it started may hold the socket open.
                 Err(NoLine::Silent) if self.process.has_left() => return Err(Stop::Closed),

@@ -110,7 +110,13 @@ impl GameRunner {
         let set = plan.values.registry().iter().filter(|(id, _)| plan.values.is_set(*id));
         let names = set.map(|(_, cvar)| &cvar.name).chain(plan.scene.set_names());
         info.check_names(names.map(String::as_str)).map_err(RunError::Failed)?;
-        Ok(request_for(plan, info, game.seed(), mode, detail))
+        let request = request_for(plan, info, game.seed(), mode, detail);
+        if !request.edits.is_empty() && !info.abilities.takes_edits {
+            let cause = "this game takes its values once, so it cannot have timed `edits` or be tuned from a later \
+                         time: its `hello` lacks \"edits\": true";
+            return Err(RunError::Failed(cause.into()));
+        }
+        Ok(request)
     }
 
     pub(super) fn completed(&self, mut request: Request) -> Result<Request, RunError> {
@@ -142,7 +148,7 @@ impl GameRunner {
         preview: Preview,
     ) -> Result<Run, RunError> {
         // With fewer frames than ticks, a process may stop between two of them.
-        if (1..plan.ticks).contains(&plan.tune_tick) && plan.fps() >= plan.hz {
+        if whole.info.abilities.parks && (1..plan.ticks).contains(&plan.tune_tick) && plan.fps() >= plan.hz {
             let mut start = whole.clone();
             let rest = start.park_at(plan.tune_tick);
             while let Some(lot) = self.parked_after(start.clone())? {

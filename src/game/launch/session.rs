@@ -5,10 +5,11 @@ use super::log::GameLog;
 use super::start::Timeouts;
 use crate::cvar::{Declaration, Value, Values, as_declared};
 use crate::game::driver::{Cue, Decoder, Driver, Heard, Mode, Purpose, Request, Rest, Sandbox};
+use crate::game::frame::SceneryReader;
 use crate::job::Progress;
 use crate::link::protocol::FromEditor;
 use crate::record::report::{RunBuilder, TakenEdit, TickReport};
-use crate::record::{Detail, Doubt, Figure, Problem, ProblemKind, Results, Run};
+use crate::record::{Detail, Doubt, Problem, ProblemKind, Results, Run};
 use crate::run::{ObjectTree, RunError};
 use crate::scene::GameInfo;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ pub(super) struct Session {
     /// What it said of itself before it was first ready.
     pub declared: Arc<GameInfo>,
     /// What it reported then. Each run starts with that.
-    pub scenery: Vec<Figure>,
+    pub scenery: SceneryReader,
 }
 
 /// A run that is arriving.
@@ -70,6 +71,11 @@ impl Arriving {
     pub fn note_reach(&mut self, name: &str, start_up_cause: Option<String>) {
         self.start_up_only.retain(|own| own.cvar != name);
         self.start_up_only.extend(start_up_cause.map(|detail| Doubt { cvar: name.into(), detail }));
+    }
+
+    /// Whether its game can take values in mid-run.
+    pub fn takes_edits(&self) -> bool {
+        self.info.abilities.takes_edits
     }
 
     pub fn start_up_only(&self) -> &[Doubt] {
@@ -115,7 +121,6 @@ impl Session {
         let unwritten = |error| RunError::Failed(format!("cannot write the run's own files: {error}"));
         self.sandbox.begin_run(request).map_err(unwritten)?;
         let mut builder = RunBuilder::new(info.name.clone(), message.hz, detail.max(Detail::Signals));
-        builder.set_scenery(self.scenery.clone());
         builder.measure_from_tick = request.measure_tick;
         if let Purpose::Trace { wanted_tick, .. } = request.purpose {
             builder.trace(request.code_map.clone(), wanted_tick);
@@ -126,12 +131,9 @@ impl Session {
         for cvar in info.cvars.iter().chain(spare) {
             builder.note_value(cvar, sent(cvar).unwrap_or_else(|| cvar.default.clone()));
         }
-        Ok(Arriving {
-            builder,
-            decoder: self.driver.decoder(request),
-            info: info.clone(),
-            start_up_only: Vec::new(),
-        })
+        let mut decoder = self.driver.decoder(request);
+        decoder.start_with(self.scenery.clone());
+        Ok(Arriving { builder, decoder, info: info.clone(), start_up_only: Vec::new() })
     }
 
     pub fn send(&mut self, request: &Request) -> Result<(), Stop> {
@@ -156,7 +158,7 @@ impl Session {
                 return Ok(heard);
             }
             let line = self.connection.next_line(deadline, progress)?;
-            arriving.decoder.take_in(&line, self.connection.lines.number).map_err(Stop::Fault)?;
+            arriving.decoder.take_in(&line, self.connection.line_number()).map_err(Stop::Fault)?;
         }
     }
 

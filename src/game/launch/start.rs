@@ -5,21 +5,21 @@ use super::log::GameLog;
 use super::process::{Priority, Process};
 use super::script_errors::ScriptErrors;
 use super::session::Session;
+use crate::game::channel::Channel;
 use crate::game::driver::{Driver, Invocation, Mode};
-use crate::game::frame::{message_of, scenery_of};
-use crate::game::greeting::{greeting, name_and_rate};
-use crate::game::{CommandLine, MAX_CVARS};
+use crate::game::frame::{SceneryReader, message_of};
+use crate::game::greeting::{greeting, name_and_rate, space_of};
+use crate::game::{Admission, CommandLine, MAX_CVARS};
 use crate::job::Progress;
-use crate::link::lines::Lines;
 use crate::link::protocol::{
     ADDRESS_VARIABLE, Declared, FromEditor, FromGame, Hello, MODE_VARIABLE, TOKEN_VARIABLE, VERSION,
 };
 use crate::run::RunError;
-use crate::scene::GameInfo;
+use crate::scene::{GameAbilities, GameInfo};
 use crate::text::excerpt;
 use std::ffi::OsString;
 use std::io;
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -56,25 +56,26 @@ impl Port {
     fn open() -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         listener.set_nonblocking(true)?;
-        let mut secret = [0; 16];
-        getrandom::fill(&mut secret).map_err(io::Error::other)?;
-        Ok(Self { listener, token: format!("{:032x}", u128::from_ne_bytes(secret)), refusal: String::new() })
+        Ok(Self { listener, token: Admission::new_token()?, refusal: String::new() })
     }
 
     /// Waits for the process to greet us with its token. Any other connection is dropped.
     fn accept(
         &mut self,
         process: &mut Process,
+        max_line_bytes: usize,
         deadline: Instant,
         progress: &Progress,
-    ) -> Result<(TcpStream, Hello, Lines), Stop> {
+    ) -> Result<(Hello, Channel), Stop> {
         loop {
             let has_left = process.has_left();
             match self.listener.accept() {
-                Ok((socket, _)) => match greeting(&socket, &self.token) {
-                    Ok((hello, lines)) => return Ok((socket, hello, lines)),
-                    Err(cause) => self.refusal = format!("; a connection was dropped, since {cause}"),
-                },
+                Ok((socket, _)) => {
+                    match greeting(socket, &Admission::by_token(&self.token), max_line_bytes) {
+                        Ok(greeted) => return Ok(greeted),
+                        Err(cause) => self.refusal = format!("; a connection was dropped, since {cause}"),
+                    }
+                }
                 Err(_) if has_left => return Err(Stop::Closed),
                 Err(_) => std::thread::sleep(Duration::from_millis(1)),
             }
@@ -129,21 +130,23 @@ impl Spawner {
                 ))
             })?;
         let deadline = Instant::now() + timeouts.start;
-        let (socket, hello, mut lines) = port.accept(&mut process, deadline, progress).map_err(|stop| {
-            let when = format!("and never connected to {ADDRESS_VARIABLE}{}", port.refusal);
-            failure(&mut process, stop, &when, timeouts.start)
-        })?;
-        lines.most_bytes = max_line_bytes;
+        let (hello, channel) =
+            port.accept(&mut process, max_line_bytes, deadline, progress).map_err(|stop| {
+                let when = format!("and never connected to {ADDRESS_VARIABLE}{}", port.refusal);
+                failure(&mut process, stop, &when, timeouts.start)
+            })?;
         let (name, hz) = name_and_rate(&hello);
+        let abilities =
+            GameAbilities { is_played_by_hand: hello.play, takes_edits: hello.edits, parks: false };
         let mut session = Session {
-            connection: Connection { process, socket, lines },
+            connection: Connection { process, channel },
             sandbox,
             driver: self.driver.clone(),
             log: self.log.clone(),
             timeouts,
             fixed_fps,
-            declared: GameInfo { name, hz, ..GameInfo::default() }.into(),
-            scenery: Vec::new(),
+            declared: GameInfo { name, hz, space: space_of(&hello), abilities, ..GameInfo::default() }.into(),
+            scenery: SceneryReader::default(),
         };
         session.sandbox.note_greeting()?;
         let is_able = if mode == Mode::Hand { hello.play } else { hello.replay };
@@ -183,16 +186,18 @@ impl Session {
         self.connection.say(&FromEditor::Welcome { version: VERSION }, self.timeouts.frame)?;
         loop {
             let line = self.connection.next_line(Some(deadline), progress)?;
-            match message_of(&line, self.connection.lines.number).map_err(Stop::Fault)? {
-                Some(FromGame::Ready) => return Ok(()),
+            match message_of(&line, self.connection.line_number()).map_err(Stop::Fault)? {
+                Some(FromGame::Ready) => {
+                    // Put together now, it is shared by every run.
+                    self.scenery.scenery();
+                    return Ok(());
+                }
                 Some(FromGame::Cvar(_)) if self.declared.cvars.len() >= MAX_CVARS => {
                     return Err(Stop::Fault(format!("declares more CVars than the limit of {MAX_CVARS}")));
                 }
                 Some(FromGame::Cvar(declared)) => self.declare(&declared),
-                Some(FromGame::Scenery { boxes }) => {
-                    let (figures, faults) = scenery_of(boxes);
-                    self.log.warn_of_scenery(&faults);
-                    self.scenery = figures;
+                Some(FromGame::Scenery(message)) => {
+                    self.log.warn_of_scenery(&self.scenery.take_in(message, self.declared.space));
                 }
                 Some(FromGame::Frame(_)) => {
                     return Err(Stop::Fault("sent a frame that was not asked for".into()));

@@ -1,11 +1,13 @@
 //! The socket that games connect to, and the threads that read and write for each.
 
-use crate::game::{MAX_CVARS, greeting::greeting};
+use crate::game::channel::{Channel, Reader, Writer};
+use crate::game::greeting::greeting;
+use crate::game::{Admission, MAX_CVARS};
 use crate::job::Waker;
-use crate::link::lines::{Lines, NoLine};
-use crate::link::protocol::{FromEditor, FromGame, Hello, PING_EVERY, line_of};
+use crate::link::lines::NoLine;
+use crate::link::protocol::{FromEditor, FromGame, Hello, MAX_LINE_BYTES, PING_EVERY, line_of};
 use crate::text::excerpt;
-use std::io::{self, Write};
+use std::io;
 use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel, sync_channel};
@@ -59,9 +61,9 @@ fn parse_address(text: &str) -> Result<SocketAddr, String> {
 }
 
 impl Listener {
-    pub fn at(address: &str, token: &str, wake: Waker) -> Result<Self, String> {
+    pub fn at(address: &str, admission: Admission, wake: Waker) -> Result<Self, String> {
         let address = parse_address(address.trim())?;
-        if !address.ip().is_loopback() && token.chars().count() < MIN_TOKEN_CHARS {
+        if !address.ip().is_loopback() && admission.token.chars().count() < MIN_TOKEN_CHARS {
             return Err(format!(
                 "other machines can reach {address}, so it needs a token of at least {MIN_TOKEN_CHARS} characters"
             ));
@@ -79,16 +81,16 @@ impl Listener {
         })?;
         let (arrived, arrivals) = sync_channel(MAX_CONNECTIONS);
         let (open, closed) = channel::<()>();
-        // Each connection's thread holds the token, so its reference count tells how many there are.
-        let token: Arc<str> = token.into();
+        // Each connection's thread holds this, so its reference count tells how many there are.
+        let admission = Arc::new(admission);
         let acceptor = thread::spawn(move || {
             while closed.recv_timeout(ACCEPT_EVERY) == Err(RecvTimeoutError::Timeout) {
                 for (stream, peer) in std::iter::from_fn(|| socket.accept().ok()).take(MAX_CONNECTIONS) {
-                    if Arc::strong_count(&token) <= MAX_CONNECTIONS {
-                        let token = token.clone();
+                    if Arc::strong_count(&admission) <= MAX_CONNECTIONS {
+                        let admission = admission.clone();
                         let arrived = arrived.clone();
                         let wake = wake.clone();
-                        thread::spawn(move || serve(stream, peer, &token, &arrived, &wake));
+                        thread::spawn(move || serve(stream, peer, &admission, &arrived, &wake));
                     }
                 }
             }
@@ -107,8 +109,14 @@ impl Drop for Listener {
     }
 }
 
-fn serve(stream: TcpStream, peer: SocketAddr, token: &str, arrived: &SyncSender<Arrival>, wake: &Waker) {
-    let (hello, lines) = match greeting(&stream, token) {
+fn serve(
+    stream: TcpStream,
+    peer: SocketAddr,
+    admission: &Admission,
+    arrived: &SyncSender<Arrival>,
+    wake: &Waker,
+) {
+    let (hello, Channel { reader, writer }) = match greeting(stream, admission, MAX_LINE_BYTES) {
         Ok(greeted) => greeted,
         Err(cause) => {
             let _ = arrived.try_send(Err(format!("Dropped a connection from {}: {cause}", peer.ip())));
@@ -121,38 +129,38 @@ fn serve(stream: TcpStream, peer: SocketAddr, token: &str, arrived: &SyncSender<
     if arrived.try_send(Ok(Connection { hello, heard, said })).is_ok() {
         wake();
         thread::scope(|scope| {
-            scope.spawn(|| write_lines(&stream, to_say));
-            read_lines(lines, |heard| tell.send(heard).inspect(|()| wake()).is_ok());
+            scope.spawn(|| write_lines(writer, to_say));
+            read_lines(reader, |heard| tell.send(heard).inspect(|()| wake()).is_ok());
         });
     }
 }
 
-fn write_lines(mut stream: &TcpStream, to_say: Receiver<FromEditor>) {
+fn write_lines(mut writer: Box<dyn Writer>, to_say: Receiver<FromEditor>) {
     // No ping may come before the welcome.
     let mut next = to_say.recv().map_err(RecvTimeoutError::from);
     while !matches!(next, Err(RecvTimeoutError::Disconnected))
-        && stream.write_all(&line_of(&next.unwrap_or(FromEditor::Ping))).is_ok()
+        && writer.send(&line_of(&next.unwrap_or(FromEditor::Ping))).is_ok()
     {
         next = to_say.recv_timeout(PING_EVERY);
     }
-    let _ = stream.shutdown(Shutdown::Both);
+    let _ = writer.socket().shutdown(Shutdown::Both);
 }
 
-fn read_lines(mut lines: Lines, tell: impl Fn(Heard) -> bool) {
+fn read_lines(mut lines: Box<dyn Reader>, tell: impl Fn(Heard) -> bool) {
     let mut second_from = Instant::now();
-    let mut first_line = lines.number;
+    let mut first_line = lines.number();
     loop {
-        if lines.number - first_line >= MAX_LINES_PER_SEC {
+        if lines.number() - first_line >= MAX_LINES_PER_SEC {
             if let Some(rest) = Duration::from_secs(1).checked_sub(second_from.elapsed()) {
                 tell(Heard::TooFast);
                 thread::sleep(rest);
             }
             second_from = Instant::now();
-            first_line = lines.number;
+            first_line = lines.number();
         }
         let heard = match lines.next(SILENT_AFTER) {
             Ok(line) if line.trim_ascii().is_empty() => continue,
-            Ok(line) => Heard::Line(lines.number, FromGame::parse(&line).map(Box::new)),
+            Ok(line) => Heard::Line(lines.number(), FromGame::parse(&line).map(Box::new)),
             Err(NoLine::Silent) => Heard::Silence,
             Err(cause) => Heard::End(cause),
         };

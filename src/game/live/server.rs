@@ -3,11 +3,12 @@
 use super::CVarSync;
 use super::listener::{Connection, Heard, Listener, MAX_LINES_PER_SEC};
 use crate::cvar::{CVarId, Value, Values};
-use crate::game::frame::{report_of, scenery_of};
-use crate::game::greeting::name_and_rate;
+use crate::game::Admission;
+use crate::game::frame::{SceneryReader, report_of};
+use crate::game::greeting::{name_and_rate, space_of};
 use crate::job::Waker;
 use crate::link::protocol::{FromEditor, FromGame, VERSION, json_of, value_of};
-use crate::record::report::RunBuilder;
+use crate::record::report::{RunBuilder, WorldChange};
 use crate::record::{Detail, Tone};
 use crate::text::excerpt;
 use std::time::{Duration, Instant};
@@ -53,6 +54,8 @@ pub(crate) struct LinkServer {
     pub cvars: CVarSync,
     listener: Listener,
     connection: Option<Connection>,
+    /// What the games of this run have said of their scenery.
+    scenery: SceneryReader,
     purpose: Purpose,
     wake: Waker,
     /// Whether the game has said that it is ready, and has not been told that it has its values.
@@ -63,12 +66,18 @@ pub(crate) struct LinkServer {
 }
 
 impl LinkServer {
-    pub fn listen(address: &str, token: &str, purpose: Purpose, wake: Waker) -> Result<Self, String> {
+    pub fn listen(
+        address: &str,
+        admission: Admission,
+        purpose: Purpose,
+        wake: Waker,
+    ) -> Result<Self, String> {
         Ok(Self {
             state: LinkState::Awaited,
             cvars: CVarSync::default(),
-            listener: Listener::at(address, token, wake.clone())?,
+            listener: Listener::at(address, admission, wake.clone())?,
             connection: None,
+            scenery: SceneryReader::default(),
             purpose,
             wake,
             is_awaiting_values: false,
@@ -112,6 +121,7 @@ impl LinkServer {
         news: &mut News,
     ) -> Result<(), String> {
         let (game_name, hz) = name_and_rate(&connection.hello);
+        let space = space_of(&connection.hello);
         // Two games that each reconnect would push each other out for ever.
         if self.state == LinkState::Linked {
             connection.say(FromEditor::Error { message: "another game is linked".into() });
@@ -122,7 +132,9 @@ impl LinkServer {
         let mut text = format!("{game_name} is linked");
         let is_another_game = builder.as_ref().is_some_and(|old| old.game_name() != game_name);
         match (&mut *builder, recorded) {
-            (Some(old), _) if old.game_name() == game_name && old.run().hz == hz => old.resume(),
+            (Some(old), _) if old.game_name() == game_name && old.run().hz == hz && old.space() == space => {
+                old.resume()
+            }
             (_, Some(old)) if self.purpose != Purpose::Editor => {
                 connection.say(FromEditor::Error {
                     message: format!("it is recording {old}, at another rate or under another name"),
@@ -136,6 +148,8 @@ impl LinkServer {
                 let detail = if let Purpose::File(detail) = self.purpose { detail } else { Detail::Full };
                 let new = builder.insert(RunBuilder::new(game_name, hz, detail));
                 new.generation = generation;
+                new.set_space(space);
+                self.scenery = SceneryReader::default();
                 if let Some(old) = recorded {
                     text += &format!(", and its recording replaces that of {old}");
                 }
@@ -227,13 +241,13 @@ impl LinkServer {
                 }
                 Ok(())
             }
-            FromGame::Scenery { boxes } => {
-                let (figures, faults) = scenery_of(boxes);
-                builder.set_scenery(figures);
-                faults.first().map_or(Ok(()), |cause| Err(format!("a box: {cause}")))
+            FromGame::Scenery(message) => {
+                let faults = self.scenery.take_in(message, builder.space());
+                faults.first().map_or(Ok(()), |cause| Err(format!("a shape of the scenery: {cause}")))
             }
             FromGame::Frame(frame) => {
-                let (report, fault) = report_of(frame);
+                let (mut report, fault) = report_of(*frame, builder.space());
+                report.world.push(WorldChange::Scenery(self.scenery.scenery()));
                 let added = builder.add(report);
                 fault.map_or(added, Err)
             }

@@ -144,7 +144,7 @@ impl EventLog {
         let current = self.current_row(playback);
         let card = Panel::bottom("why").frame(Frame::new()).resizable(false);
         // A cause in a game's code takes more words than a rule does.
-        let (share, most) = if run.catalog.lacks_verdicts { (0.62, 170.0) } else { (0.45, 108.0) };
+        let (share, most) = if run.catalog.is_reported { (0.62, 170.0) } else { (0.45, 108.0) };
         card.exact_size((ui.available_height() * share).min(most)).show(ui, |ui| {
             if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.any_pressed()) {
                 self.picked = current;

@@ -4,7 +4,7 @@ use super::why;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Follows, Query, RuleId, Run, Verdict};
+use crate::record::{Query, RuleId, Run, Verdict};
 use crate::text::rounded;
 use eframe::egui::{Align, ScrollArea, Sense, Ui};
 use glam::Vec3;
@@ -50,27 +50,34 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx, pointed: Option<usize>) {
 }
 
 fn show_numbers(ui: &mut Ui, query: &Query<RuleId>, run: &Run) {
-    let is_flat = run.conditions.view.is_some_and(|view| view.follows == Follows::Flat);
+    let space = run.conditions.space();
     let names = &run.names;
-    let unit = if is_flat { "px" } else { "cm" };
+    let unit = space.unit;
     let parts = |vector: Vec3, decimals, between| {
-        let numbers = if is_flat { vec![vector.x, -vector.z] } else { vector.to_array().into() };
-        numbers.into_iter().map(|n| rounded(n.into(), decimals)).collect::<Vec<_>>().join(between)
+        let numbers = space.axes.directions().iter().map(|axis| axis.dot(vector) + 0.0);
+        numbers.map(|n| rounded(n.into(), decimals)).collect::<Vec<_>>().join(between)
     };
-    let point = |point: Vec3| parts(point, 1, ", ") + " " + unit;
+    let lengths = |vector_cm: Vec3, between| parts(vector_cm / space.cm_per_unit, space.decimals(), between);
+    let point = |point_cm: Vec3| lengths(point_cm, ", ") + " " + unit;
     let shape = query.shape.map_or("Ray".into(), |(form, size, yaw_deg)| {
-        format!(
-            "{form:?} {} {unit}, yaw {} deg",
-            parts(size, 1, " × ").replace('-', ""),
-            rounded(yaw_deg.into(), 0)
-        )
+        let mut text = format!("{form:?} {} {unit}", lengths(size, " × ").replace('-', ""));
+        let tilt_deg = query.tilt.length().to_degrees();
+        if !space.is_flat() {
+            // Left-handed axes count a turn the other way.
+            let sense = space.axes.yaw(90.0).z.signum();
+            text += &format!(", yaw {} deg", rounded((sense * yaw_deg + 0.0).into(), 0));
+        }
+        if tilt_deg >= 0.5 {
+            text += &format!(", tilted {} deg", rounded(tilt_deg.into(), 0));
+        }
+        text
     });
     let mut facts = vec![("Shape", shape), ("From", point(query.from)), ("To", point(query.to))];
     if let Some(hit) = query.hit {
         facts.extend([
             ("Hit", names.get(hit.body.0 as usize).cloned().unwrap_or_default()),
             ("At", point(hit.point)),
-            ("Distance", widgets::measured(Some(hit.distance_cm.into()), unit)),
+            ("Distance", widgets::measured(Some((hit.distance_cm / space.cm_per_unit).into()), unit)),
             ("Normal", parts(hit.normal, 2, ", ")),
         ]);
     }

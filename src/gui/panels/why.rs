@@ -17,7 +17,7 @@ pub(in crate::gui) fn title(run: &Run, why: &Why<RuleId>) -> String {
         Rule { kind, reason, .. } if reason.is_empty() => sentence_case(kind),
         // These are names in a game's code.
         Rule { kind, reason, .. }
-            if [SIGNAL_KIND, "ray", "sweep"].contains(&&**kind) && run.catalog.lacks_verdicts =>
+            if [SIGNAL_KIND, "ray", "sweep"].contains(&&**kind) && run.catalog.is_reported =>
         {
             format!("{}: {reason}", sentence_case(kind))
         }

@@ -191,6 +191,10 @@ impl Viewport {
         let run = playback.run();
         let tick = playback.tick();
         let follows = run.conditions.view.unwrap_or(PLAIN_VIEW).follows;
+        // A 2D game asks for a view whether or not it has an actor.
+        let has_no_player =
+            run.conditions.view.is_none() || follows == Follows::Flat && run.conditions.bodies.is_empty();
+        let has_nobody_to_follow = has_no_player && run.actor(tick).is_none();
         if follows == Follows::Nothing {
             if response.hovered() && ui.input(|input| input.is_scrolling()) {
                 cx.ask(Action::Follow);
@@ -198,7 +202,7 @@ impl Viewport {
             let solids = solids::gather(playback, theme::ANY);
             let fixed = solids.iter().filter(|solid| solid.finish == Finish::Ground);
             self.frame(cx, fixed.flat_map(|solid| solids::corners(&solid.figure)));
-        } else if run.conditions.view.is_none() && run.actor(tick).is_none() {
+        } else if has_nobody_to_follow {
             self.frame(cx, run.all_figures(tick).flat_map(solids::corners));
         } else {
             self.follow(playback, follows, frame_sec);

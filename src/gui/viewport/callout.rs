@@ -44,7 +44,8 @@ pub(super) struct Callout {
 
 fn heading(run: &Run, query: &Query<RuleId>) -> String {
     let body =
-        query.hit.filter(|_| run.catalog.is_on_foot).and_then(|hit| run.names.get(hit.body.0 as usize));
+        query.hit.filter(|_| run.catalog.judges_hits()).and_then(|hit| run.names.get(hit.body.0 as usize));
+    let body = body.filter(|name| !name.is_empty());
     let on = body.map(|name| format!(" ({})", crate::text::excerpt(name))).unwrap_or_default();
     format!("{}{on}: {}", why::title(run, &query.why).replace(':', ","), verdict_name(query.verdict))
 }
@@ -180,9 +181,8 @@ impl Callout {
                 .filter(|middle| pen.lens.rect.contains(*middle))
                 .unwrap_or(anchor);
         }
-        let shapes = casts::shown(cx, layers)
-            .into_iter()
-            .filter_map(|(_, query)| casts::shape_at(query, query.stop()));
+        let shapes =
+            casts::shown(cx, layers).into_iter().filter_map(|(_, query)| query.shape_at(query.stop()));
         in_sight.extend(shapes.map(|shape| Rect::from_points(&pen.silhouette(pen::extremes(&shape)))));
         let Subject { tone, lines, query, .. } = speaker;
         Some(Self { anchor, tone, lines, query, is_pointed_at: pointed.is_some(), in_sight })

@@ -4,9 +4,8 @@ use super::pen::{self, Pen, Style};
 use super::{Layers, overlays};
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
-use crate::record::{Figure, Fold, Query, Role, RuleId, Run, Tone, Verdict};
+use crate::record::{Fold, Query, RuleId, Run, Tone, Verdict};
 use eframe::egui::Stroke;
-use glam::Vec3;
 
 /// How long the hit of an event stays marked, so that one tick can be seen at full speed.
 pub(super) const LINGER_SEC: f64 = 0.8;
@@ -52,12 +51,6 @@ pub(super) fn recent<'a>(cx: &Cx<'a>, layers: &Layers) -> Vec<(usize, &'a Query<
     events.filter_map(|fold| Some((fold.first.tick, query_of(run, fold)?))).filter(is_wanted).collect()
 }
 
-/// The query's shape with its centre here, unless it is a ray.
-pub(super) fn shape_at(query: &Query<RuleId>, centre: Vec3) -> Option<Figure> {
-    let (form, size, yaw_deg) = query.shape?;
-    Some(Figure::upright(form, Role::Held, centre.into(), size.into(), yaw_deg.into()))
-}
-
 /// Draws the tick's queries. Of those that are `only_marked`, it draws where they hit and no more.
 pub(super) fn draw(pen: &Pen, cx: &Cx, layers: &Layers, only_marked: impl Fn(&Query<RuleId>) -> bool) {
     for (_, query) in shown(cx, layers) {
@@ -71,7 +64,7 @@ pub(super) fn draw(pen: &Pen, cx: &Cx, layers: &Layers, only_marked: impl Fn(&Qu
 fn draw_course(pen: &Pen, query: &Query<RuleId>) {
     let style = Style::of(query.verdict, pen.palette);
     let colour = style.stroke.color;
-    match shape_at(query, query.from).zip(shape_at(query, query.stop())) {
+    match query.shape_at(query.from).zip(query.shape_at(query.stop())) {
         Some((start, stop)) => {
             let swept = [start, stop].map(|figure| pen::extremes(&figure));
             pen.fill(swept.concat(), colour.gamma_multiply(0.1), Stroke::NONE);

@@ -345,9 +345,8 @@ impl Viewport {
             overlays::show_ghost_tags(pen, cx, &mut room);
         }
         // A sweep around the camera would fill the picture with its lines.
-        let is_around_camera = |query: &Query<RuleId>| {
-            casts::shape_at(query, query.from).is_some_and(|shape| is_inside(camera, &shape))
-        };
+        let is_around_camera =
+            |query: &Query<RuleId>| query.shape_at(query.from).is_some_and(|shape| is_inside(camera, &shape));
         casts::draw(pen, cx, &self.layers, is_around_camera);
         for figure in playback.run().figures(playback.tick()) {
             room.keep_in_sight(Rect::from_points(&pen.silhouette(pen::extremes(figure))));

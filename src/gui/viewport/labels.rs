@@ -1,5 +1,7 @@
 //! Finding each label a place near its subject, clear of every other.
 
+use super::pen::Pen;
+use crate::gui::theme;
 use eframe::egui::{Align2, Color32, Pos2, Rect, Shape, Vec2, vec2};
 
 /// The room that is left between two labels.
@@ -50,6 +52,23 @@ impl Room {
         let (best, _) = free.min_by(|a, b| a.1.total_cmp(&b.1))?;
         self.taken.push(best);
         Some(best)
+    }
+
+    /// Puts small text at the best of some places, each an anchor and a cost.
+    pub fn tag(
+        &mut self,
+        pen: &Pen,
+        text: String,
+        colour: Color32,
+        places: impl IntoIterator<Item = (Align2, Pos2, f32)>,
+    ) -> Option<Rect> {
+        let galley = pen.painter.layout_no_wrap(text, theme::SMALL, colour);
+        let size = galley.size() + vec2(6.0, 1.0);
+        let rect =
+            self.take_best(places.into_iter().map(|(side, at, cost)| (side.anchor_size(at, size), cost)))?;
+        pen.painter.rect_filled(rect, 3.0, pen.palette.panel);
+        pen.painter.galley(rect.min + vec2(3.0, 0.5), galley, colour);
+        Some(rect)
     }
 
     /// Takes a place of this size as near to `anchor` as can be.

@@ -39,7 +39,9 @@ impl Swatch {
                 Self::Dimension
             };
         };
-        if overlay.is_sketch {
+        if overlay.label == Overlay::NAMES {
+            return Self::Line(palette.text);
+        } else if overlay.is_sketch {
             return Self::Line(palette.good);
         }
         let guide = run.all_figures(tick).find_map(|figure| match figure.role {
@@ -93,12 +95,14 @@ fn entries(cx: &Cx, layers: &Layers, tiles: &[Why], palette: &Palette) -> Vec<(S
     let run = playback.run();
     let tick = playback.tick();
     if !run.catalog.overlays.is_empty() {
-        // Only a built-in mechanic tells more of a cast than whether it hit.
         let verdicts: &[_] = match &*run.catalog {
             Catalog { is_on_foot: true, .. } => {
                 &[Verdict::Accepted, Verdict::Blocked, Verdict::Filtered, Verdict::Missed]
             }
-            Catalog { lacks_verdicts: true, .. } => &[Verdict::Hit, Verdict::Missed],
+            Catalog { has_reported_verdicts: true, .. } => {
+                &[Verdict::Accepted, Verdict::Blocked, Verdict::Filtered, Verdict::Hit, Verdict::Missed]
+            }
+            Catalog { is_reported: true, .. } => &[Verdict::Hit, Verdict::Missed],
             _ => &[Verdict::Accepted, Verdict::Missed],
         };
         entries.extend(

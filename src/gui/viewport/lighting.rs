@@ -89,7 +89,11 @@ fn occluders(solids: &[Solid], lens: &Lens) -> [Occluder; MAX_OCCLUDERS] {
         // A person is slimmer than the cylinder that collides.
         let girth = if solid.finish == Finish::Bounds { 0.5 } else { 1.0 };
         let half = size.abs() / 2.0 * Vec3::new(girth, girth, 1.0);
-        let corner_cm = if matches!(form, Form::Cylinder | Form::Sphere) { half.min_element() } else { 0.0 };
+        let corner_cm = if matches!(form, Form::Cylinder | Form::Sphere | Form::Capsule) {
+            half.min_element()
+        } else {
+            0.0
+        };
         Occluder {
             centre: centre.extend(1.0).into(),
             half_size: half.extend(corner_cm).into(),

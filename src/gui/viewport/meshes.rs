@@ -48,7 +48,8 @@ pub(super) fn of(form: Form) -> Vec<Vertex> {
     match form {
         Form::Box => prism(&square, |point| point, None),
         Form::Wedge => prism(&square[..3], |point| Vec3::new(point.x, -point.z, point.y), None),
-        Form::Cylinder => {
+        // A capsule is drawn as its pieces.
+        Form::Cylinder | Form::Capsule => {
             prism(&(0..SIDES).map(around).collect::<Vec<_>>(), |point| point, Some(|point| point.with_z(0.0)))
         }
         Form::Sphere => {

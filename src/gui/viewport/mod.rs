@@ -13,6 +13,7 @@ mod labels;
 mod legend;
 mod lighting;
 mod meshes;
+mod names;
 mod overlays;
 mod pen;
 mod person;
@@ -205,6 +206,8 @@ impl Viewport {
         if std::mem::replace(&mut self.pointed_query, pointed) != pointed {
             ui.ctx().request_repaint();
         }
+        let told_of = if is_section { section::annotated(run, tick, &guides) } else { Vec::new() };
+        names::show(&pen, cx, &self.layers, &mut room, &told_of);
         if let Some(sketch) = sketch {
             sketch::show_labels(ui, &pen, &sketch, &mut room);
             if !cx.focus.is_picture {

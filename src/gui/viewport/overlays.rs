@@ -3,7 +3,7 @@
 use super::Layers;
 use super::labels::Room;
 use super::pen::{Pen, Style};
-use super::solids::{Finish, Solid};
+use super::solids::{self, Finish, Solid};
 use super::trail::{self, Piece};
 use crate::gui::request::Cx;
 use crate::gui::strokes::Strokes;
@@ -42,7 +42,7 @@ pub(super) fn guides(cx: &Cx, layers: &Layers, palette: &Palette) -> Vec<Solid> 
         Role::Guide(overlay, tone) if is_shown(layers, run.catalog.overlays.get(usize::from(overlay))) => {
             Some(Solid {
                 finish: Finish::Stain,
-                ..Solid::glass(*figure, palette.tone(tone), 0.07 * figure.alpha)
+                ..Solid::glass(*figure, solids::colour_of(figure, palette.tone(tone)), 0.07 * figure.alpha)
             })
         }
         _ => None,
@@ -122,7 +122,12 @@ pub(super) fn draw(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid]) {
     let run = playback.run();
     let tick = playback.tick();
     for guide in guides {
-        pen.outline(&guide.figure, Style::plain(1.0, guide.colour.gamma_multiply(0.6)));
+        // A line has nothing to it but its outline.
+        let is_line = guide.figure.size.truncate() == glam::Vec2::ZERO;
+        pen.outline(
+            &guide.figure,
+            Style::plain(1.0, guide.colour.gamma_multiply(if is_line { 1.0 } else { 0.6 })),
+        );
     }
     if cx.isolated().is_some() {
         return;

@@ -80,6 +80,9 @@ fn rings(figure: &Figure) -> Vec<Vec<Vec3>> {
     match figure.form {
         _ if figure.size.z == 0.0 => vec![ring(figure, turns[0], 0.0).collect()],
         Form::Sphere => turns.map(|turn| ring(figure, turn, 0.0).collect()).into(),
+        Form::Capsule => {
+            figure.pieces().filter(|piece| piece.form == Form::Sphere).flat_map(|ball| rings(&ball)).collect()
+        }
         _ => [-0.5, 0.5].map(|z| ring(figure, turns[0], z).collect()).into(),
     }
 }
@@ -90,7 +93,7 @@ pub(super) fn extremes(figure: &Figure) -> Vec<Vec3> {
     match figure.form {
         Form::Box => corners.into(),
         Form::Wedge => [0, 1, 2, 3, 5, 7].map(|corner| corners[corner]).into(),
-        Form::Cylinder | Form::Sphere => rings(figure).concat(),
+        Form::Cylinder | Form::Sphere | Form::Capsule => rings(figure).concat(),
     }
 }
 
@@ -117,6 +120,12 @@ impl Pen<'_> {
                 self.line(corners[a], corners[b], style);
             }
             return;
+        }
+        if let Some(middle) = figure.pieces().nth(1) {
+            for side in [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y] {
+                let end = |z: f32| middle.centre + middle.rotation() * (side.with_z(z) * middle.size / 2.0);
+                self.line(end(-1.0), end(1.0), style);
+            }
         }
         for ring in rings(figure) {
             for ends in ring.windows(2) {

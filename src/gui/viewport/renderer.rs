@@ -4,9 +4,9 @@ use super::camera::Lens;
 use super::lighting::{SHADOW_PIXELS, Uniforms};
 use super::meshes::{self, FORMS};
 use super::pipelines::{COLOUR, DEPTH, Pipelines, SAMPLES};
-use super::solids::{Finish, Solid};
+use super::solids::{self, Finish, Solid};
 use crate::gui::theme::Palette;
-use crate::record::{BodyRole, Mesh, Run};
+use crate::record::{BodyRole, Form, Mesh, Run};
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
@@ -177,12 +177,14 @@ impl Renderer {
         let instance = |(_, index): (_, usize)| {
             // One that is not there on this tick shrinks to nothing.
             let Some((position, rotation)) = run.body_pose(index, tick) else { return Instance::zeroed() };
-            let is_prop = run.conditions.bodies[index].role == BodyRole::Prop;
+            let body = &run.conditions.bodies[index];
+            let usual = if body.role == BodyRole::Prop { palette.prop } else { palette.fixed };
+            let colour = body.pieces.first().map_or(usual, |bounds| solids::colour_of(bounds, usual));
             Instance {
                 centre_and_is_ground: position.extend(2.0).into(),
                 size_and_edges: [1.0, 1.0, 1.0, 0.5],
                 rotation: rotation.into(),
-                colour: (if is_prop { palette.prop } else { palette.fixed }).to_normalized_gamma_f32(),
+                colour: colour.to_normalized_gamma_f32(),
             }
         };
         placed().map(instance).collect()
@@ -201,6 +203,10 @@ impl Renderer {
         let pixels = |points: f32| ((points * pixels_per_point).round() as u32).clamp(1, most);
         let target = self.take_target([pixels(lens.rect.width()), pixels(lens.rect.height())]);
         solids.retain(|solid| solid.finish != Finish::Bounds);
+        let capsules: Vec<_> = solids.extract_if(.., |solid| solid.figure.form == Form::Capsule).collect();
+        for capsule in capsules {
+            solids.extend(capsule.figure.pieces().map(|figure| Solid { figure, ..capsule }));
+        }
         solids.sort_by_key(Solid::batch);
         let levels = self.keep_levels(run_and_tick, palette);
         let picture = (uniforms, solids.iter().map(instance).chain(levels).collect::<Vec<_>>());

@@ -7,19 +7,21 @@ use super::solids::{Finish, Solid};
 use super::{Layers, casts};
 use crate::gui::focus::Selection;
 use crate::gui::request::Cx;
-use crate::gui::theme;
+use crate::record::report::Space;
 use crate::record::{Figure, Form, Role, Run, Verdict};
-use crate::text::rounded;
-use eframe::egui::{Align2, Color32, Pos2, Rect, Stroke, pos2, vec2};
+use crate::text::{excerpt, rounded};
+use eframe::egui::{Align2, Color32, Rect, Stroke, pos2, vec2};
 use glam::Vec3;
 
 /// The width of the scale of heights.
 const SCALE_WIDTH: f32 = 46.0;
 /// The least that is shown above the feet of an actor who holds something.
 const LEAST_HEIGHT_CM: f32 = 115.0;
+/// The most guides that get a line across the view.
+const MAX_LEVELS: usize = 4;
 
 fn feet(actor: &Figure) -> Vec3 {
-    actor.centre - Vec3::Z * actor.size.z / 2.0
+    actor.centre - Vec3::Z * actor.reach_cm(Vec3::NEG_Z)
 }
 
 fn held(run: &Run, tick: usize) -> Option<&Figure> {
@@ -102,7 +104,7 @@ pub(super) fn draw(pen: &Pen, run: &Run, tick: usize, solids: &[Solid]) {
         Stroke::new(1.0, solid.colour.lerp_to_gamma(palette.strong, if solid.is_clear() { 0.0 } else { 0.4 }))
     };
     for solid in drawn().filter(|solid| !is_whole(solid)) {
-        let is_round = matches!(solid.figure.form, Form::Cylinder | Form::Sphere);
+        let is_round = matches!(solid.figure.form, Form::Cylinder | Form::Sphere | Form::Capsule);
         let points: Vec<_> =
             pen::extremes(&solid.figure).into_iter().step_by(if is_round { 4 } else { 1 }).collect();
         pen.fill(
@@ -145,27 +147,17 @@ pub(super) fn draw(pen: &Pen, run: &Run, tick: usize, solids: &[Solid]) {
     }
 }
 
-/// Puts text at the best of some places, each an anchor and a cost.
-fn tag(
-    pen: &Pen,
-    room: &mut Room,
-    text: String,
-    colour: Color32,
-    places: impl IntoIterator<Item = (Align2, Pos2, f32)>,
-) -> Option<Rect> {
-    let galley = pen.painter.layout_no_wrap(text, theme::SMALL, colour);
-    let size = galley.size() + vec2(6.0, 1.0);
-    let rect =
-        room.take_best(places.into_iter().map(|(side, at, cost)| (side.anchor_size(at, size), cost)))?;
-    pen.painter.rect_filled(rect, 3.0, pen.palette.panel);
-    pen.painter.galley(rect.min + vec2(3.0, 0.5), galley, colour);
-    Some(rect)
+/// A figure's name with the heights that it spans over the feet.
+fn span_of(name: &str, figure: &Figure, feet_cm: f32, run: &Run) -> String {
+    // A mechanic's item sways a little, and is measured as if it did not.
+    let half_cm = if run.catalog.is_reported { figure.reach_cm(Vec3::Z) } else { figure.size.z / 2.0 };
+    let [low, high] =
+        [-half_cm, half_cm].map(|up| spell(figure.centre.z + up - feet_cm, run.conditions.space()));
+    format!("{} {low} to {high}", excerpt(name))
 }
 
-/// Names a figure with the heights that it spans over the feet.
-fn tag_figure(pen: &Pen, room: &mut Room, name: &str, figure: &Figure, feet_cm: f32, colour: Color32) {
-    let [low, high] =
-        [-0.5, 0.5].map(|side| rounded((figure.centre.z + side * figure.size.z - feet_cm).into(), 1));
+/// Puts text in a figure, or near it.
+fn tag_figure(pen: &Pen, room: &mut Room, text: String, figure: &Figure, colour: Color32) {
     let seen = Rect::from_points(&pen.silhouette(pen::extremes(figure)));
     let above = (0..4).map(|step| {
         (Align2::CENTER_BOTTOM, seen.center_top() - vec2(0.0, 2.0 + 18.0 * step as f32), 10.0 + step as f32)
@@ -175,23 +167,45 @@ fn tag_figure(pen: &Pen, room: &mut Room, name: &str, figure: &Figure, feet_cm: 
         (Align2::RIGHT_CENTER, seen.left_center() - vec2(3.0, 0.0), 11.5),
         (Align2::CENTER_TOP, seen.center_bottom() + vec2(0.0, 2.0), 11.8),
     ];
-    tag(pen, room, format!("{name} {low} to {high}"), colour, inside.into_iter().chain(above).chain(beside));
+    room.tag(pen, text, colour, inside.into_iter().chain(above).chain(beside));
+}
+
+/// The guides that are drawn as a line across the view: each level one that has a name, or else the first.
+fn level_guides(guides: &[Solid]) -> impl Iterator<Item = &Solid> {
+    let is_level = |guide: &&Solid| {
+        let Figure { size, .. } = guide.figure;
+        size.z == 0.0 && size.x > 0.0 && (guide.figure.rotation() * Vec3::Z).z.abs() > 0.9999
+    };
+    let levels = guides.iter().filter(is_level).enumerate();
+    levels
+        .filter(|(index, guide)| *index == 0 || guide.figure.name.is_some())
+        .map(|(_, guide)| guide)
+        .take(MAX_LEVELS)
 }
 
 /// The heights over the feet that a line is drawn across at, each with its name and its colour.
 fn levels<'a>(pen: &Pen, run: &'a Run, feet: Vec3, guides: &[Solid]) -> Vec<(&'a str, f32, Color32)> {
-    let flat = guides.iter().filter(|guide| guide.figure.size.z == 0.0).filter_map(|guide| {
+    let named = level_guides(guides).filter_map(|guide| {
         let Role::Guide(overlay, _) = guide.figure.role else { return None };
-        Some((
-            &*run.catalog.overlays.get(usize::from(overlay))?.label,
-            guide.figure.centre.z - feet.z,
-            guide.colour,
-        ))
+        let name = run
+            .name_of(&guide.figure)
+            .or_else(|| Some(&run.catalog.overlays.get(usize::from(overlay))?.label));
+        Some((name?, guide.figure.centre.z - feet.z, guide.colour))
     });
-    [("Feet", 0.0, pen.palette.text)].into_iter().chain(flat.take(1)).collect()
+    [("Feet", 0.0, pen.palette.text)].into_iter().chain(named).collect()
 }
 
-/// Draws the lines of the feet and of the first level guide.
+/// The figures that [`annotate`] names.
+pub(super) fn annotated(run: &Run, tick: usize, guides: &[Solid]) -> Vec<Figure> {
+    level_guides(guides).map(|guide| guide.figure).chain(held(run, tick).copied()).collect()
+}
+
+/// A height in a run's own unit, without that.
+fn spell(height_cm: f32, space: Space) -> String {
+    rounded((height_cm / space.cm_per_unit).into(), space.decimals())
+}
+
+/// Draws the lines of the feet and of the level guides.
 pub(super) fn draw_levels(pen: &Pen, run: &Run, tick: usize, guides: &[Solid]) {
     let Some(feet) = run.actor(tick).map(feet) else { return };
     let rect = pen.lens.rect;
@@ -210,19 +224,20 @@ pub(super) fn annotate(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid], ro
     let rect = pen.lens.rect;
     let feet = feet(run.actor(tick)?);
     let palette = pen.palette;
+    let space = run.conditions.space();
     let y_of = |height_cm: f32| pen.lens.point(feet + Vec3::Z * height_cm).map_or(0.0, |at| at.y);
     let step_cm = crate::gui::widgets::round_step((34.0 * pen.lens.cm_per_point(feet)).into()) as f32;
     let middle = ((pen.lens.camera.target_cm[2] - feet.z) / step_cm).round();
     for height_cm in (-40..40i8).map(|step| (middle + f32::from(step)) * step_cm + 0.0) {
         let at = pos2(rect.right() - 9.0, y_of(height_cm));
-        if tag(
-            pen,
-            room,
-            format!("{} cm", rounded(height_cm.into(), 1)),
-            palette.weak,
-            [(Align2::RIGHT_CENTER, at, 0.0)],
-        )
-        .is_some()
+        if room
+            .tag(
+                pen,
+                format!("{} {}", spell(height_cm, space), space.unit),
+                palette.weak,
+                [(Align2::RIGHT_CENTER, at, 0.0)],
+            )
+            .is_some()
         {
             pen.painter.hline(at.x + 1.0..=rect.right(), at.y, (1.0, palette.text));
         }
@@ -232,18 +247,26 @@ pub(super) fn annotate(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid], ro
         let places = (0..6).map(|step| {
             (Align2::LEFT_BOTTOM, pos2(rect.left() + 8.0 + 60.0 * step as f32, y - 2.0), step as f32)
         });
-        tag(pen, room, format!("{} {}", name.to_lowercase(), rounded(height_cm.into(), 1)), colour, places);
+        room.tag(
+            pen,
+            format!("{} {}", excerpt(name).to_lowercase(), spell(height_cm, space)),
+            colour,
+            places,
+        );
     }
     if let Some(item) = held(run, tick) {
-        tag_figure(pen, room, "item", item, feet.z, palette.strong);
+        let text = span_of(run.name_of(item).unwrap_or("item"), item, feet.z, run);
+        tag_figure(pen, room, text, item, palette.strong);
     }
     let mut named = Vec::new();
     let mut bodies = Vec::new();
     for (_, query) in casts::shown(cx, layers).into_iter().rev() {
-        let name =
-            run.catalog.overlays.get(usize::from(query.overlay)).map_or("", |overlay| &overlay.shape_name);
+        let name = match run.catalog.overlays.get(usize::from(query.overlay)) {
+            _ if run.catalog.is_reported => run.query_name(query),
+            overlay => overlay.map_or("", |overlay| &overlay.shape_name),
+        };
         if let Some(shape) =
-            casts::shape_at(query, query.stop()).filter(|_| !name.is_empty() && !named.contains(&name))
+            query.shape_at(query.stop()).filter(|_| !name.is_empty() && !named.contains(&name))
         {
             named.push(name);
             let colour = if query.verdict == Verdict::Missed {
@@ -251,9 +274,9 @@ pub(super) fn annotate(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid], ro
             } else {
                 palette.tone(query.verdict.tone())
             };
-            tag_figure(pen, room, name, &shape, feet.z, colour);
+            tag_figure(pen, room, span_of(name, &shape, feet.z, run), &shape, colour);
         }
-        if let Some(hit) = query.hit.filter(|hit| run.catalog.is_on_foot && !bodies.contains(&hit.body)) {
+        if let Some(hit) = query.hit.filter(|hit| run.catalog.judges_hits() && !bodies.contains(&hit.body)) {
             bodies.push(hit.body);
             let name = run.names.get(hit.body.0 as usize)?;
             let at = pen.lens.point(hit.point)?;
@@ -261,7 +284,7 @@ pub(super) fn annotate(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid], ro
                 .into_iter()
                 .zip(0u8..)
                 .map(|(down, cost)| (Align2::LEFT_CENTER, at + vec2(62.0, down), cost.into()));
-            tag(pen, room, crate::text::excerpt(name), palette.text, places);
+            room.tag(pen, excerpt(name), palette.text, places);
         }
     }
     Some(())

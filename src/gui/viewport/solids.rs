@@ -48,6 +48,11 @@ pub(super) fn corners(figure: &Figure) -> [Vec3; 8] {
     CORNERS.map(|corner| figure.centre + figure.rotation() * (corner * figure.size))
 }
 
+/// The colour that a figure's game has given it, or else the usual one.
+pub(super) fn colour_of(figure: &Figure, usual: Color32) -> Color32 {
+    figure.colour.map_or(usual, |[red, green, blue]| Color32::from_rgb(red, green, blue))
+}
+
 impl Solid {
     pub fn glass(mut figure: Figure, colour: Color32, alpha: f32) -> Self {
         figure.alpha = alpha;
@@ -152,7 +157,7 @@ pub(super) fn gather(playback: &Playback, palette: &Palette) -> Vec<Solid> {
                 Role::Eye => (palette.weak, Finish::Moving, None),
                 Role::Guide(..) => return None,
             };
-            Some(Solid { figure: *figure, colour, finish, owner })
+            Some(Solid { figure: *figure, colour: colour_of(figure, colour), finish, owner })
         },
     ));
     solids

@@ -1,8 +1,19 @@
 //! The messages, each a line of JSON. docs/protocol.md is their contract.
 
+mod cast;
 mod cvar;
+mod frame;
+mod shape;
+mod space;
 
+pub use cast::{Gauge, Hit, Verdict};
 pub(crate) use cvar::{Declared, value_of};
+pub use frame::{Camera, Player};
+pub(crate) use frame::{Event, Frame};
+pub use shape::{Cuboid, Role, Shape};
+pub(crate) use shape::{Scenery, ShapeKind};
+pub(crate) use space::Point;
+pub use space::{Axes, Unit};
 
 use crate::cvar::Value;
 use crate::text::{excerpt, one_line};
@@ -33,12 +44,10 @@ pub(crate) enum FromGame {
         name: String,
         value: Json,
     },
-    Scenery {
-        boxes: Vec<Part<Cuboid>>,
-    },
+    Scenery(Scenery),
     /// The client writes this piece by piece.
     #[serde(skip_serializing)]
-    Frame(Frame),
+    Frame(Box<Frame>),
     /// It has declared its CVars, and waits for their values.
     Ready,
     Ping,
@@ -59,6 +68,10 @@ pub(crate) enum FromEditor {
     Run(RunRequest),
     /// Asks a launched game to be played by hand. It has no `ticks` and no `input`.
     Play(RunRequest),
+    /// Values that a game in a take is to take together, before its next tick.
+    Edit {
+        values: Map<String, Json>,
+    },
     Error {
         message: String,
     },
@@ -77,6 +90,9 @@ pub(crate) struct RunRequest {
     pub values: Map<String, Json>,
     /// In order, with at most one for each tick.
     pub input: Vec<ControlChange>,
+    /// In order, for a game that has said that it takes them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<TimedEdit>,
     /// What only an engine's own driver is sent. It is no part of the contract.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub driver: Option<Json>,
@@ -87,6 +103,13 @@ pub(crate) struct RunRequest {
 pub(crate) struct ControlChange {
     pub tick: usize,
     pub controls: BTreeMap<String, f64>,
+}
+
+/// The values that a game takes just before a tick.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct TimedEdit {
+    pub tick: usize,
+    pub values: Map<String, Json>,
 }
 
 impl FromGame {
@@ -128,13 +151,18 @@ fn cause_of(error: &serde_json::Error) -> String {
 }
 
 /// An item of a list, whose fault is not that of the whole line.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Part<T>(pub Result<T, String>);
+
+impl<T: DeserializeOwned> Part<T> {
+    fn of(json: Json) -> Self {
+        Self(serde_json::from_value(json).map_err(|error| cause_of(&error)))
+    }
+}
 
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Part<T> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Json::deserialize(deserializer)
-            .map(|json| Self(serde_json::from_value(json).map_err(|error| cause_of(&error))))
+        Json::deserialize(deserializer).map(Self::of)
     }
 }
 
@@ -155,7 +183,7 @@ pub(crate) fn json_of(value: &Value) -> Json {
 }
 
 /// A game's greeting. Its whole numbers are read as floats, since some engines write 60 as `60.0`.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub(crate) struct Hello {
     pub version: f64,
     #[serde(default)]
@@ -169,88 +197,11 @@ pub(crate) struct Hello {
     /// Whether it answers `play`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub play: bool,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub(crate) struct Frame {
-    pub time_sec: Option<f64>,
-    pub signals: Map<String, Json>,
-    pub states: Map<String, Json>,
-    pub events: Vec<Part<Event>>,
-    pub shapes: Vec<Part<Shape>>,
-    /// What the player held, in a game that is played by hand.
-    pub controls: Map<String, Json>,
-}
-
-/// Something that happened in a frame. `T` is borrowed where it is written, and owned where it is read.
-#[derive(Debug, Default, Deserialize, Serialize)]
-pub(crate) struct Event<T = String, List = Vec<String>> {
-    pub kind: T,
+    /// Whether it takes values between two ticks of a run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub edits: bool,
     #[serde(default)]
-    pub reason: T,
+    pub unit: Unit,
     #[serde(default)]
-    pub text: T,
-    #[serde(default)]
-    pub cvars: List,
-    #[serde(default)]
-    pub alarm: bool,
-}
-
-#[derive(Debug, Deserialize, Serialize)]
-#[serde(tag = "shape", rename_all = "snake_case")]
-pub(crate) enum Shape {
-    Actor(Cuboid),
-    Box(Cuboid),
-    Ray {
-        name: Option<String>,
-        at_cm: [f32; 3],
-        to_cm: [f32; 3],
-        hit: Option<Hit>,
-    },
-    Sweep {
-        name: Option<String>,
-        #[serde(flatten)]
-        from: Cuboid,
-        to_cm: [f32; 3],
-        hit: Option<Hit>,
-    },
-}
-
-/// An upright box, in centimetres with Z up.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-pub struct Cuboid {
-    pub(crate) at_cm: [f32; 3],
-    pub(crate) size_cm: [f32; 3],
-    #[serde(default)]
-    pub(crate) yaw_deg: f32,
-}
-
-impl Cuboid {
-    /// From its centre and its full size.
-    pub fn new(at_cm: [f32; 3], size_cm: [f32; 3]) -> Self {
-        Self { at_cm, size_cm, yaw_deg: 0.0 }
-    }
-
-    /// Turned about Z.
-    pub fn yaw_deg(self, yaw_deg: f32) -> Self {
-        Self { yaw_deg, ..self }
-    }
-}
-
-/// What a ray or a sweep met.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub struct Hit {
-    #[serde(default)]
-    pub(crate) body: String,
-    pub(crate) at_cm: [f32; 3],
-    #[serde(default)]
-    pub(crate) normal: [f32; 3],
-}
-
-impl Hit {
-    /// The body's name, the point, and the surface's normal there.
-    pub fn new(body: &str, at_cm: [f32; 3], normal: [f32; 3]) -> Self {
-        Self { body: body.into(), at_cm, normal }
-    }
+    pub axes: Axes,
 }

@@ -11,7 +11,10 @@ fn hello() -> Json {
 #[test]
 fn an_address_beyond_loopback_is_refused_without_a_token_before_anything_listens() {
     for (address, token) in [("0.0.0.0:0", ""), ("[::]:0", ""), ("0.0.0.0:0", "short")] {
-        let refusal = LinkServer::listen(address, token, Purpose::Editor, Arc::new(|| ())).err().unwrap();
+        let refusal =
+            LinkServer::listen(address, Admission::by_token(token), Purpose::Editor, Arc::new(|| ()))
+                .err()
+                .unwrap();
         assert!(refusal.contains("needs a token"), "{refusal}");
     }
     assert!(Bench::at("localhost:0", "").server.address().ip().is_loopback());

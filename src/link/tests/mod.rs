@@ -5,6 +5,7 @@ mod guards;
 mod stream;
 
 use crate::cvar::{Origin, Value, Values};
+use crate::game::Admission;
 use crate::game::live::SyncStatus;
 use crate::game::live::{LinkServer, LinkState, Purpose};
 use crate::preset::Preset;
@@ -72,7 +73,9 @@ impl Bench {
 
     fn at(address: &str, token: &str) -> Self {
         let preset = Preset::blank(crate::testing::registry());
-        let server = LinkServer::listen(address, token, Purpose::Editor, Arc::new(|| ())).unwrap();
+        let server =
+            LinkServer::listen(address, Admission::by_token(token), Purpose::Editor, Arc::new(|| ()))
+                .unwrap();
         Self { server, stream: None, values: preset.values(), preset, notices: Vec::new() }
     }
 

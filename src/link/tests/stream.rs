@@ -143,8 +143,13 @@ fn null_is_a_key_left_out_and_a_bad_part_costs_only_itself() {
 #[test]
 fn another_game_cannot_replace_a_recording_that_is_meant_for_a_file() {
     let mut bench = Bench {
-        server: LinkServer::listen("0", "", Purpose::File(crate::record::Detail::Signals), Arc::new(|| ()))
-            .unwrap(),
+        server: LinkServer::listen(
+            "0",
+            Admission::default(),
+            Purpose::File(crate::record::Detail::Signals),
+            Arc::new(|| ()),
+        )
+        .unwrap(),
         ..Bench::new()
     };
     bench.game(60).say(json!({"type": "frame"}));

@@ -34,7 +34,7 @@ fn is_body(body: &RunBody) -> bool {
 }
 
 fn is_query(query: &Query<RuleId>) -> bool {
-    [query.from, query.to].iter().all(is_point)
+    [query.from, query.to, query.tilt].iter().all(is_point)
         && query.shape.is_none_or(|(_, size, yaw_deg)| is_point(&size) && yaw_deg.is_finite())
         && query.hit.is_none_or(|hit| is_point(&hit.point) && is_point(&hit.normal))
 }

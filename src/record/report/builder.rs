@@ -1,24 +1,22 @@
 //! Writing a game's reports to the recorder.
 
+use super::bare_player::Sighting;
 use super::camera::CameraTracker;
 use super::catalog::GameCatalog;
 use super::clock::{Arrival, Clock};
 use super::labels::Labels;
 use super::player::PlayerTracker;
+use super::scenery::PlacedScenery;
 use super::world::World;
-use super::{Body, PlayerKind, TickReport, Unasked, WorldChange};
+use super::{Body, PlayerKind, Space, TickReport, Unasked, WorldChange};
 use crate::cvar::{Declaration, Value};
 use crate::record::trace::{CodeMap, TraceWriter};
 use crate::record::{
-    Conditions, Detail, EDIT, Figure, MAX_RUN_BYTES, MAX_TICKS, Note, OwnMetric, Query, Recorder, RuleId,
-    Run, RunCVar, Standing, rules,
+    Conditions, Detail, EDIT, Figure, Gauge, MAX_RUN_BYTES, MAX_TICKS, Note, OwnMetric, Query, Recorder,
+    Role, Rule, RuleId, Run, RunCVar, Standing, rules,
 };
 use std::collections::HashMap;
-use std::ops::Range;
 use std::sync::Arc;
-
-/// The most figures of scenery over a whole run. Each picture looks at all that there ever were.
-const MAX_SCENERY_FIGURES: usize = 100_000;
 
 rules! {
     GAP = "link" / "gap", Caution, "no frames came for {0:2} s of the game's time", [];
@@ -27,11 +25,12 @@ rules! {
 
 /// A report in the recorder's terms.
 #[derive(Default)]
-struct Row {
-    signals: Vec<(usize, f64)>,
-    states: Vec<(usize, usize)>,
+pub(super) struct Row {
+    pub signals: Vec<(usize, f64)>,
+    pub states: Vec<(usize, usize)>,
     figures: Vec<Figure>,
-    queries: Vec<Query<RuleId>>,
+    pub queries: Vec<Query<RuleId>>,
+    pub gauges: Vec<Gauge<RuleId>>,
 }
 
 /// Makes a run of a game's reports.
@@ -47,8 +46,12 @@ pub(crate) struct RunBuilder {
     pub(super) catalog: GameCatalog,
     clock: Clock,
     pub(super) world: World,
-    /// Absent until the game has introduced a player.
-    player: Option<PlayerTracker>,
+    /// Absent until the game has reported a player.
+    pub(super) player: Option<PlayerTracker>,
+    /// Absent unless the last tick had a player with no body.
+    pub(super) sighting: Option<Sighting>,
+    /// The rules that dropped a cast of the last report or had it block, each with the body that it met.
+    pub(super) grave_verdicts: Vec<(Arc<Rule>, Option<String>)>,
     /// Absent until it has reported a camera.
     camera: Option<CameraTracker>,
     /// Present in a run that is traced.
@@ -57,11 +60,9 @@ pub(crate) struct RunBuilder {
     /// The memory that the CVars' names and values take.
     cvar_bytes: usize,
     /// Each CVar's place among the run's, by its name in lower case.
-    cvar_places: HashMap<String, usize>,
-    last: Row,
-    scenery: Vec<Figure>,
-    /// The scenery's handle among the run's fixed figures.
-    scenery_handle: Range<usize>,
+    pub(super) cvar_places: HashMap<String, usize>,
+    pub(super) last: Row,
+    pub(super) scenery: PlacedScenery,
     /// Whether the game has named more signals than the run has room for.
     is_outgrown: bool,
 }
@@ -83,13 +84,14 @@ impl RunBuilder {
             clock: Clock::default(),
             world: World::default(),
             player: None,
+            sighting: None,
+            grave_verdicts: Vec::new(),
             camera: None,
             trace: None,
             labels: Labels::default(),
             cvar_bytes: 0,
             last: Row::default(),
-            scenery: Vec::new(),
-            scenery_handle: 0..0,
+            scenery: PlacedScenery::default(),
             is_outgrown: false,
         }
     }
@@ -136,7 +138,7 @@ impl RunBuilder {
         self.is_outgrown
             || self.run().ticks >= self.most_ticks
             || self.run().bytes() + self.labels.bytes + self.cvar_bytes >= MAX_RUN_BYTES
-            || self.scenery_handle.end >= MAX_SCENERY_FIGURES
+            || self.scenery.is_full()
     }
 
     /// Forgets what was recorded, and keeps the names, the values and the scenery.
@@ -150,7 +152,8 @@ impl RunBuilder {
         }
         *self = Self::under(old.catalog, Conditions { title, cvars, ..Conditions::default() }, hz, detail);
         self.generation = old.generation + 1;
-        self.set_scenery(old.scenery);
+        self.set_space(old.world.space);
+        self.set_scenery(old.scenery.current);
         self.measure(own_metrics);
     }
 
@@ -158,6 +161,7 @@ impl RunBuilder {
     pub fn resume(&mut self) {
         self.clock = Clock::default();
         self.last = Row::default();
+        self.sighting = None;
         if self.run().ticks > 0 && !self.is_full() {
             self.recorder.note(RECONNECTED.with([]));
         }
@@ -209,13 +213,16 @@ impl RunBuilder {
         }
     }
 
-    /// Replaces the figures that stand still, from the next tick on.
-    pub fn set_scenery(&mut self, figures: Vec<Figure>) {
-        if figures != self.scenery && !self.is_full() {
-            self.recorder.remove_fixed(self.scenery_handle.clone());
-            self.scenery_handle = self.recorder.add_fixed(figures.iter().copied());
-        }
-        self.scenery = figures;
+    pub fn space(&self) -> Space {
+        self.world.space
+    }
+
+    /// Names the game's unit and axes, before its first report.
+    pub fn set_space(&mut self, space: Space) {
+        self.world.space = space;
+        let conditions = &mut self.recorder.run_mut().conditions;
+        conditions.axes = space.axes;
+        conditions.unit = space.unit.into();
     }
 
     /// Records a tick. The first part of it that is at fault is told of, and the rest is kept.
@@ -223,6 +230,7 @@ impl RunBuilder {
         if self.is_full() {
             return Ok(());
         }
+        let has_own_tick = self.fill_ticks_before(&mut report);
         if self.measure_from_tick > 0 && self.measure_from_tick == self.run().ticks {
             self.recorder.run_mut().measure_from_here();
             self.player.iter_mut().for_each(PlayerTracker::measure_from_here);
@@ -234,36 +242,66 @@ impl RunBuilder {
         if let Some(trace) = &mut self.trace {
             trace.add_tick(std::mem::take(&mut report.entries), std::mem::take(&mut report.pressed));
         }
-        let mut row = Row::default();
-        if let Some((player, state)) = self.player.as_mut().zip(report.player) {
-            player.follow(&state, &mut report);
-            row.figures = self.world.player_figures(state.world_from_body);
+        if has_own_tick {
+            self.follow_player(&mut report);
         }
-        row.figures.append(&mut report.figures);
-        for (name, value) in &report.signals {
-            let place = self.catalog.signal(name);
-            outcome = outcome.and(place.map(|place| row.signals.push((place, value.clamp(-1e15, 1e15)))));
-        }
-        for (band, state) in &report.states {
-            outcome = outcome.and(self.catalog.state(band, state).map(|places| row.states.push(places)));
-        }
+        let mut row = Row { figures: self.figures_of(&report), ..Row::default() };
+        outcome = outcome.and(self.add_signals_and_states(&report, &mut row));
         self.follow_camera(&mut report);
         self.add_unasked(&report.unasked, &mut row);
-        if self.recorder.detail() == Detail::Full {
-            for cast in report.casts {
-                outcome = outcome.and(self.query(cast).map(|query| row.queries.push(query)));
-            }
-        }
+        outcome = outcome.and(self.add_casts(&report, &mut row));
         self.widen_recorder();
         if self.is_outgrown {
             return outcome;
         }
-        let has_own_tick = report.time_sec.is_none_or(|time_sec| self.fill_ticks_before(time_sec));
+        outcome = outcome.and(self.add_verdict_events(&report));
         outcome = outcome.and(self.add_events(&report.events, Standing::Hashed));
         let _ = self.add_events(&report.unasked.events, Standing::Unasked);
         self.last = row;
         if has_own_tick {
             self.write_last();
+        }
+        outcome
+    }
+
+    fn follow_player(&mut self, report: &mut TickReport) {
+        if self.has_bare_player() {
+            self.sight_player(report);
+        }
+        if let Some((player, state)) = self.player.as_mut().zip(report.player) {
+            player.follow(&state, report);
+        }
+    }
+
+    /// The player's figures and then the game's own. The first of a game that needs a view of its own give it that.
+    fn figures_of(&mut self, report: &TickReport) -> Vec<Figure> {
+        let has_role = |role| report.figures.iter().any(|own| own.figure.role == role);
+        let unseen = report.player.filter(|_| !has_role(Role::Actor));
+        let mut figures =
+            unseen.map(|state| self.world.player_figures(state.world_from_body)).unwrap_or_default();
+        figures.extend(report.figures.iter().map(|figure| self.figure(figure)));
+        let needs_view = report.player.is_some() || self.world.space.is_flat() || has_role(Role::Held);
+        if needs_view && self.has_bare_player() && self.run().conditions.view.is_none() {
+            self.recorder.run_mut().conditions.view = Some(self.world.view_of(&figures));
+        }
+        figures
+    }
+
+    pub(super) fn add_signals_and_states(
+        &mut self,
+        report: &TickReport,
+        row: &mut Row,
+    ) -> Result<(), String> {
+        let mut outcome = Ok(());
+        for (name, value) in &report.signals {
+            let place = self.catalog.signal(name);
+            outcome = outcome.and(place.map(|place| row.signals.push((place, value.clamp(-1e15, 1e15)))));
+        }
+        for (signal, cvar) in &report.limits {
+            outcome = outcome.and(self.catalog.limit(signal, cvar));
+        }
+        for (band, state) in &report.states {
+            outcome = outcome.and(self.catalog.state(band, state).map(|places| row.states.push(places)));
         }
         outcome
     }
@@ -290,10 +328,7 @@ impl RunBuilder {
     fn change_world(&mut self, change: WorldChange, report: &mut TickReport) -> Result<(), String> {
         let recorder = &mut self.recorder;
         match change {
-            WorldChange::Space(space) => {
-                self.world.space = space;
-                recorder.run_mut().conditions.axes = space.axes;
-            }
+            WorldChange::Space(space) => self.set_space(space),
             WorldChange::Shape(id, shape) => self.world.add_shape(id, shape),
             WorldChange::Player(body, kind) => self.introduce_player(body, kind, report),
             WorldChange::PlayerLost(loss) => {
@@ -302,7 +337,7 @@ impl RunBuilder {
             WorldChange::Added(id, kind, body) => self.world.add_body(id, kind, &body, recorder)?,
             WorldChange::Moved(id, world_from_body) => self.world.move_body(id, world_from_body, recorder),
             WorldChange::Removed(id) => self.world.remove_body(id, recorder),
-            WorldChange::Scenery(figures) => self.set_scenery(figures),
+            WorldChange::Scenery(scenery) => self.set_scenery(scenery),
         }
         Ok(())
     }
@@ -310,11 +345,13 @@ impl RunBuilder {
     fn introduce_player(&mut self, body: Body, kind: PlayerKind, report: &mut TickReport) {
         let Body { world_from_body, parts } = body;
         let position = world_from_body.translation.as_dvec3();
+        self.world.has_player_body = true;
         self.world.player_parts = parts;
         if let Some(player) = &mut self.player {
             return report.events.insert(0, player.restart(kind, position));
         }
-        self.recorder.run_mut().conditions.view = Some(self.world.view_of_player(world_from_body));
+        self.recorder.run_mut().conditions.view =
+            Some(self.world.view_of(&self.world.player_figures(world_from_body)));
         self.player = Some(PlayerTracker::new(self.world.space, self.run().hz, kind, position));
     }
 
@@ -329,26 +366,26 @@ impl RunBuilder {
         }
     }
 
-    /// Writes the ticks that have passed before this time. Returns false if its own tick is written already.
-    fn fill_ticks_before(&mut self, time_sec: f64) -> bool {
+    /// Writes the ticks that have passed before a report's time. Returns false if its own tick is written already.
+    fn fill_ticks_before(&mut self, report: &mut TickReport) -> bool {
+        let Some(time_sec) = report.time_sec else { return true };
         let ticks = match self.clock.place(time_sec, self.run().ticks, self.run().hz) {
             Arrival::Early => return false,
             Arrival::After { held_ticks } => held_ticks,
             Arrival::AfterGap { empty_ticks, gap_sec } => {
                 self.last = Row::default();
+                self.sighting = None;
                 if gap_sec > 0.0 {
                     self.recorder.note(GAP.with([gap_sec]));
                 }
                 empty_ticks
             }
         };
-        for _ in 0..ticks {
-            self.write_last();
-        }
+        self.write_held_ticks(ticks, report);
         true
     }
 
-    fn write_last(&mut self) {
+    pub(super) fn write_last(&mut self) {
         for (signal, value) in &self.last.signals {
             self.recorder.signal(*signal, *value);
         }
@@ -360,6 +397,9 @@ impl RunBuilder {
         }
         for query in &self.last.queries {
             self.recorder.stored_query(*query);
+        }
+        for gauge in &self.last.gauges {
+            self.recorder.stored_gauge(*gauge);
         }
         self.recorder.end_tick(&self.labels.texts);
     }

@@ -1,7 +1,9 @@
 //! The catalog of a game, which grows as the game uses new names.
 
-use super::ReportedEvent;
-use crate::record::{Band, Catalog, Overlay, Plot, Rule, Signal, Standing, State, Tone, split_unit};
+use super::{Cast, ReportedEvent, ReportedGauge};
+use crate::record::{
+    Band, Catalog, Guide, Overlay, Plot, Rule, Signal, Standing, State, Tone, Verdict, split_unit,
+};
 use crate::text::{excerpt, one_line};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -35,7 +37,11 @@ fn admit(what: &str, name: &str, count: usize, most: usize) -> Result<(), String
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Decides {
     Event(Standing),
+    /// A cast that came with no verdict.
     Cast,
+    /// A cast with a verdict of this tone.
+    Verdict(Tone),
+    Gauge(Tone),
 }
 
 /// A band's place, and those of its states by their names.
@@ -63,7 +69,7 @@ impl GameCatalog {
             catalog: Arc::new(Catalog {
                 leading_bands: 1,
                 overlays,
-                lacks_verdicts: true,
+                is_reported: true,
                 ..Catalog::default()
             }),
             signal_places: Default::default(),
@@ -87,14 +93,25 @@ impl GameCatalog {
         Arc::make_mut(&mut self.catalog)
     }
 
-    /// The index of the overlay for contacts, which only a game that reports some has.
+    /// The index of an overlay that a game has only once it needs it.
+    fn overlay(&mut self, label: &str, help: &str) -> u8 {
+        let place = self.catalog.overlays.iter().position(|overlay| overlay.label == label);
+        place.unwrap_or_else(|| {
+            self.grow().overlays.push(Overlay::new(label, help));
+            self.catalog.overlays.len() - 1
+        }) as u8
+    }
+
     pub fn contacts_overlay(&mut self) -> u8 {
-        if self.catalog.overlays.len() == 2 {
-            self.grow()
-                .overlays
-                .push(Overlay::new("Contacts", "Where the player's move met a surface, with its normal"));
-        }
-        2
+        self.overlay("Contacts", "Where the player's move met a surface, with its normal")
+    }
+
+    pub fn guides_overlay(&mut self) -> u8 {
+        self.overlay("Guides", "The game's lines, planes and outlines")
+    }
+
+    pub fn names_overlay(&mut self) -> u8 {
+        self.overlay(Overlay::NAMES, "The game's labels, and the names of its shapes")
     }
 
     /// The place of a signal, which is added if it is new.
@@ -172,6 +189,41 @@ impl GameCatalog {
         Ok((place, state_place))
     }
 
+    /// Has a signal plotted with a line at a CVar's value. The first CVar that it is given stands.
+    pub fn limit(&mut self, signal: &str, cvar: &str) -> Result<(), String> {
+        admit("signals", cvar, 0, MAX_SIGNALS)?;
+        let place = self.signal(signal)?;
+        let plot = self.catalog.plots.iter().position(|plot| plot.signals == [place]);
+        if plot.is_some_and(|plot| !self.catalog.plots[plot].guides.is_empty()) {
+            return Ok(());
+        }
+        let catalog = self.grow();
+        let limited = Plot::new(&catalog.signals[place].label, &[place], &[Guide::CVar(one_line(cvar))]);
+        match plot {
+            Some(plot) => catalog.plots[plot] = limited,
+            None => catalog.plots.push(limited),
+        }
+        Ok(())
+    }
+
+    /// The rule of a cast that has a verdict. As a mechanic's does, it has the cast's name for its kind.
+    pub fn verdict_rule(&mut self, cast: &Cast, verdict: Verdict) -> Result<Arc<Rule>, String> {
+        let mut event = ReportedEvent::new(cast.shown_name(), &cast.explanation.reason, "");
+        for cvar in cast.explanation.gauges.iter().map(|gauge| &gauge.cvar) {
+            if !cvar.is_empty() && !event.cvars.contains(cvar) {
+                event.cvars.push(cvar.clone());
+            }
+        }
+        self.rule(Decides::Verdict(verdict.tone()), event)
+    }
+
+    /// The rule of a gauge.
+    pub fn gauge_rule(&mut self, gauge: &ReportedGauge, tone: Tone) -> Result<Arc<Rule>, String> {
+        let event =
+            ReportedEvent { cvars: vec![gauge.cvar.clone()], ..ReportedEvent::new("gauge", &gauge.name, "") };
+        self.rule(Decides::Gauge(tone), event)
+    }
+
     /// The rule of an event or a cast, which is added if it is new. Its sentence is the name of the
     /// body that it is applied to, so no text of a game's is read as a pattern.
     pub fn rule(
@@ -190,15 +242,23 @@ impl GameCatalog {
         for name in [&key.1, &key.2].into_iter().chain(cvars) {
             admit("kinds of event and cast", name, count, MAX_RULES)?;
         }
+        let tone = match decides {
+            Decides::Verdict(tone) | Decides::Gauge(tone) => tone,
+            _ if is_alarm => Tone::Alarm,
+            Decides::Event(_) | Decides::Cast => Tone::Info,
+        };
         let rule = Rule {
             text: "{body}".into(),
             kind: one_line(&key.1).into(),
             reason: one_line(&key.2).into(),
-            tone: if is_alarm { Tone::Alarm } else { Tone::Info },
+            tone,
             cvars: cvars.join(" ").into(),
         };
-        if decides != Decides::Cast {
+        if let Decides::Event(_) | Decides::Verdict(Tone::Caution | Tone::Alarm) = decides {
             self.grow().events.push(rule.clone());
+        }
+        if let Decides::Verdict(_) = decides {
+            self.grow().has_reported_verdicts = true;
         }
         if is_unasked {
             self.grow().unasked_events.push(rule.clone());

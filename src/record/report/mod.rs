@@ -4,16 +4,20 @@
 //! Poses, shapes and velocities keep the game's unit, which its [`Space`] names. Figures and casts are
 //! in centimetres.
 
+mod bare_player;
 mod builder;
 mod camera;
+mod cast;
 mod casts;
 mod catalog;
 mod clock;
 mod events;
+mod gauges;
 mod handling;
 mod jumps;
 mod labels;
 mod player;
+mod scenery;
 mod shapes;
 mod space;
 #[cfg(test)]
@@ -22,14 +26,16 @@ mod world;
 
 pub(crate) use builder::RunBuilder;
 pub(crate) use camera::ReportedCamera;
+pub(crate) use cast::{Cast, CastKind, CastMaker, Explanation, Hit, ReportedGauge};
 pub(super) use events::is_lift;
 pub(crate) use handling::is_handling_metric;
 pub(crate) use player::{NOT_A_NUMBER, add_player_names, player_metrics};
-pub(crate) use shapes::{Shape, bounded};
+pub(crate) use scenery::{Scenery, SceneryMesh};
+pub(crate) use shapes::{Shape, bounded, shared_mesh};
 pub(crate) use space::{Axes, Space};
 
-use super::trace::{Entry, PointId};
-use super::{Figure, Form};
+use super::Figure;
+use super::trace::Entry;
 use glam::{Affine3A, Vec3};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -41,6 +47,8 @@ pub(crate) struct TickReport {
     pub time_sec: Option<f64>,
     /// Numbers by their names. The first three that a game ever names are plotted at first.
     pub signals: Vec<(String, f64)>,
+    /// Signals by their names, each with the name of the CVar that limits it.
+    pub limits: Vec<(String, String)>,
     /// The state that each band is in, by the band's name.
     pub states: Vec<(String, String)>,
     pub events: Vec<ReportedEvent>,
@@ -50,11 +58,13 @@ pub(crate) struct TickReport {
     pub edits: Vec<TakenEdit>,
     /// What has changed in the world since the last tick, in order.
     pub world: Vec<WorldChange>,
-    /// The player after the tick, once a [`WorldChange::Player`] has introduced one.
+    /// The player after the tick. It is a bare point, unless a [`WorldChange::Player`] has introduced it.
     pub player: Option<PlayerState>,
     /// Shapes that are drawn on this tick alone.
-    pub figures: Vec<Figure>,
+    pub figures: Vec<ReportedFigure>,
     pub casts: Vec<Cast>,
+    /// The deciding numbers that belong to no cast.
+    pub gauges: Vec<ReportedGauge>,
     pub unasked: Unasked,
     /// The camera that the game draws the tick through.
     pub camera: Option<ReportedCamera>,
@@ -62,6 +72,13 @@ pub(crate) struct TickReport {
     pub entries: Vec<Entry>,
     /// The input actions that were pressed as the tick began.
     pub pressed: Vec<String>,
+}
+
+/// A figure with what its game calls it, if anything. A guide is given its overlay as it is recorded.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ReportedFigure {
+    pub figure: Figure,
+    pub name: String,
 }
 
 /// What is recorded of a game with nobody asking. It is no part of the run's hash, and what has no room is left out.
@@ -152,8 +169,8 @@ pub(crate) enum WorldChange {
     Added(Id, BodyKind, Body),
     Moved(Id, Affine3A),
     Removed(Id),
-    /// Replaces the figures that stand still.
-    Scenery(Vec<Figure>),
+    /// Replaces what stands still.
+    Scenery(Arc<Scenery>),
 }
 
 /// What a player is, which decides what is measured of it.
@@ -220,69 +237,4 @@ impl PlayerState {
             is_on_ceiling: false,
         }
     }
-}
-
-/// A ray, a sweep or a contact.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Cast {
-    pub kind: CastKind,
-    pub name: String,
-    pub from_cm: Vec3,
-    pub to_cm: Vec3,
-    pub hit: Option<Hit>,
-    pub maker: CastMaker,
-}
-
-/// What made a cast.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum CastMaker {
-    /// The engine, or code that is not traced.
-    Game,
-    /// A line of code, whose shape went this far before it met anything.
-    Code { point: PointId, travel_cm: f32, moves_body: bool },
-}
-
-impl Cast {
-    /// The place where the player's move met a surface.
-    pub fn contact(name: &str, hit: Hit) -> Self {
-        Self {
-            kind: CastKind::Contact,
-            name: name.into(),
-            from_cm: hit.point_cm + hit.normal.normalize_or(Vec3::Z),
-            to_cm: hit.point_cm,
-            hit: Some(hit),
-            maker: CastMaker::Game,
-        }
-    }
-}
-
-/// What was cast.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum CastKind {
-    Ray,
-    /// An upright shape.
-    Sweep {
-        form: Form,
-        size_cm: Vec3,
-        yaw_deg: f32,
-    },
-    /// A shape that the game has defined.
-    SweepOfShape(Id),
-    /// The same, stretched and turned.
-    SweepOfPosedShape {
-        shape: Id,
-        scale: Vec3,
-        yaw_deg: f32,
-    },
-    /// Nothing: a move met a surface.
-    Contact,
-}
-
-/// What a cast met.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Hit {
-    /// The body's name, or nothing if the game gives none.
-    pub body: String,
-    pub point_cm: Vec3,
-    pub normal: Vec3,
 }

@@ -92,7 +92,8 @@ impl PlayerTracker {
         }
     }
 
-    fn break_off(&mut self, position: Option<DVec3>) {
+    /// Goes on from a place, or from none, that the player has not moved to.
+    pub fn break_off(&mut self, position: Option<DVec3>) {
         self.position = position;
         self.velocity = DVec3::ZERO;
         self.was_on_wall = false;

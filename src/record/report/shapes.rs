@@ -43,7 +43,7 @@ pub(crate) enum Shape {
 }
 
 /// A mesh of these triangles. The next run mostly has the same meshes as the last, and shares them.
-pub(super) fn shared_mesh(triangles: Vec<[Vec3; 3]>) -> Arc<Mesh> {
+pub(crate) fn shared_mesh(triangles: Vec<[Vec3; 3]>) -> Arc<Mesh> {
     static IN_USE: LazyLock<Mutex<HashMap<u64, Weak<Mesh>>>> = LazyLock::new(Mutex::default);
     let mut hasher = DefaultHasher::new();
     for corner in triangles.as_flattened() {
@@ -164,7 +164,7 @@ impl Solid {
         };
         let outline = |(form, centre, size): &(Form, Vec3, Vec3)| {
             let unit: Vec<_> = match form {
-                Form::Cylinder => ring(-0.5, 0.5).chain(ring(0.5, 0.5)).collect(),
+                Form::Cylinder | Form::Capsule => ring(-0.5, 0.5).chain(ring(0.5, 0.5)).collect(),
                 Form::Sphere => (0..=6)
                     .map(|step| (step as f32 * std::f32::consts::FRAC_PI_6).sin_cos())
                     .flat_map(|(out, up)| ring(up / 2.0, out / 2.0))

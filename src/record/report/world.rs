@@ -19,6 +19,8 @@ type Placed<'a> = (&'a Solid, Affine3A);
 /// The shapes and bodies that a game has reported.
 pub(super) struct World {
     pub space: Space,
+    /// Whether a player has been introduced with a body, though that may have no parts.
+    pub has_player_body: bool,
     pub player_parts: Vec<Part>,
     solids: HashMap<Id, Solid>,
     /// The label of each body that is there.
@@ -31,6 +33,7 @@ impl Default for World {
     fn default() -> Self {
         Self {
             space: Space::CENTIMETRES,
+            has_player_body: false,
             player_parts: Vec::new(),
             solids: HashMap::new(),
             labels: HashMap::new(),
@@ -75,12 +78,17 @@ impl World {
         figures
     }
 
-    /// A view that shows the player and some of what is around it.
-    pub fn view_of_player(&self, world_from_body: Affine3A) -> View {
-        let size_cm = self.player_figures(world_from_body)[0].size.max_element();
+    /// A view that shows the first actor among some figures, and some of what is around it.
+    pub fn view_of(&self, figures: &[Figure]) -> View {
+        let of_role = |role| figures.iter().find(|figure| figure.role == role);
+        let size_cm = of_role(Role::Actor).map_or(30.0, |actor| actor.size.max_element());
         if self.space.is_flat() {
             let distance_cm = (size_cm * 24.0).clamp(100.0, 1e5);
             View { yaw_deg: 90.0, pitch_deg: 0.0, distance_cm, follows: Follows::Flat }
+        } else if of_role(Role::Held).is_some() {
+            // What it holds is what is tuned, and is seen from close by.
+            let distance_cm = (size_cm * 3.5).clamp(400.0, 1e5);
+            View { yaw_deg: 70.0, pitch_deg: 18.0, distance_cm, follows: Follows::Actor }
         } else {
             let distance_cm = (size_cm * 10.0).clamp(900.0, 1e5);
             View { yaw_deg: 70.0, pitch_deg: 18.0, distance_cm, follows: Follows::Actor }

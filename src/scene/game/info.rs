@@ -3,6 +3,7 @@
 use crate::cvar::{CVarId, Declaration, Registry};
 use crate::record::Metric;
 use crate::record::expression::KnownNames;
+use crate::record::report::Space;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
@@ -54,11 +55,28 @@ impl PartialEq for GameBuild {
     }
 }
 
+/// What a game can do beside a replay.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct GameAbilities {
+    pub is_played_by_hand: bool,
+    /// Whether its values can change while it runs.
+    pub takes_edits: bool,
+    /// Whether a process can wait in mid-run for the rest, or for a player.
+    pub parks: bool,
+}
+
+impl GameAbilities {
+    pub const ALL: Self = Self { is_played_by_hand: true, takes_edits: true, parks: true };
+}
+
 /// A game's name, CVars and metrics, as it has declared them or as its project's files tell.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct GameInfo {
     pub name: String,
     pub hz: u32,
+    pub abilities: GameAbilities,
+    /// The space that its greeting names.
+    pub space: Space,
     pub cvars: Vec<Declaration>,
     /// CVars that it has too many of to list, by their names. One counts once the preset has it.
     pub spare_cvars: HashMap<String, Declaration>,

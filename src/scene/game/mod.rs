@@ -3,7 +3,7 @@
 mod info;
 mod options;
 
-pub(crate) use info::{BuildStamp, GameBuild, GameInfo, Heading};
+pub(crate) use info::{BuildStamp, GameAbilities, GameBuild, GameInfo, Heading};
 pub(crate) use options::Options;
 
 use super::Fault;
@@ -36,7 +36,7 @@ pub(crate) struct GameSyntax {
     pub has_user_folder: bool,
     /// Whether its frames can come at another rate than its ticks.
     pub has_frames: bool,
-    /// Whether its values can change while it runs.
+    /// Whether a game of it may take values while it runs. A launch tells whether one does.
     pub takes_edits: bool,
 }
 
@@ -115,6 +115,12 @@ impl GameSpec {
             Some(build) => &build.info.metrics,
             None => (self.syntax.metrics)(),
         }
+    }
+
+    /// What it can do, or may turn out to once it has been launched.
+    pub fn abilities(&self) -> GameAbilities {
+        let unlaunched = GameAbilities { takes_edits: self.syntax.takes_edits, ..GameAbilities::ALL };
+        self.build.as_ref().map_or(unlaunched, |build| build.info.abilities)
     }
 
     pub fn seed(&self) -> u32 {

@@ -12,7 +12,7 @@ use crate::game::driver::{Decoder, Heard, Rest};
 use crate::game::frame::{add_frame, controls_of, number_of};
 use crate::game::launch::GameLog;
 use crate::job::lock;
-use crate::link::protocol::{Frame, Part, RunRequest, Shape};
+use crate::link::protocol::{Frame, Part, Role, RunRequest, Shape, ShapeKind};
 use crate::record::report::{
     Cast, CastKind, CastMaker, PlayerKind, ReportedEvent, Space, Step, TakenEdit, TickReport, WorldChange,
 };
@@ -180,6 +180,7 @@ impl RecordDecoder {
                 from_cm: from * self.cm_per_unit(),
                 to_cm: to * self.cm_per_unit(),
                 hit: hit.map(|hit| hit.in_cm(self.cm_per_unit())),
+explanation: Default::default(),
                 maker: CastMaker::Game,
             }),
             Record::CodeCast(cast) => self.report.casts.push(cast.in_cm(self.cm_per_unit())),
@@ -246,12 +247,15 @@ impl RecordDecoder {
         self.seen_signals.insert(name);
     }
 
-    /// Adds what the game has told the addon. The player is drawn from its own shapes, and not from those.
+    /// Adds what the game has told the addon. The player and the camera are known from their own nodes.
     fn add_told_frame(&mut self, mut frame: Frame) {
         frame.signals.retain(|_, value| !value.is_null());
-        frame.shapes.retain(|Part(shape)| !matches!(shape, Ok(Shape::Actor(_))));
+        let is_actor = |shape: &Shape| shape.shape == ShapeKind::Actor || shape.role == Some(Role::Actor);
+        frame.shapes.retain(|Part(shape)| !shape.as_ref().is_ok_and(is_actor));
+        frame.player = None;
+        frame.camera = None;
         frame.controls.clear();
-        if let Some(cause) = add_frame(&mut self.report, frame) {
+        if let Some(cause) = add_frame(&mut self.report, frame, Space::CENTIMETRES) {
             self.log.warn_of_frame(&cause);
         }
     }

@@ -260,7 +260,15 @@ impl CodeCast {
         });
         let maker =
             report::CastMaker::Code { point: PointId(self.point), travel_cm, moves_body: self.moves_body };
-        report::Cast { kind, name: self.name, from_cm, to_cm: self.to.0 * cm_per_unit, hit, maker }
+        report::Cast {
+            explanation: Default::default(),
+            kind,
+            name: self.name,
+            from_cm,
+            to_cm: self.to.0 * cm_per_unit,
+            hit,
+            maker,
+        }
     }
 }
 

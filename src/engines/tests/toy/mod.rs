@@ -91,6 +91,7 @@ impl Project for ToyProject {
             name: "Toy".into(),
             hz: self.hz(),
             cvars: self.cvars.clone(),
+            abilities: crate::scene::GameAbilities { is_played_by_hand: true, ..Default::default() },
             has_defaults_in_files: true,
             metrics: METRICS.clone(),
             ..GameInfo::default()

@@ -1,6 +1,7 @@
 //! Listening for a game, and how the link stands.
 
 use crate::editor::{Command, LinkCommand};
+use crate::game::Admission;
 use crate::game::live::{LinkServer, LinkState};
 use crate::gui::action::Action;
 use crate::gui::request::{Cx, Request};
@@ -10,6 +11,7 @@ use crate::record::report::RunBuilder;
 use crate::record::{Columns, Tone};
 use crate::text::one_line;
 use eframe::egui::{Button, RichText, TextEdit, Ui};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 /// How the link stands, in a word or two.
 pub(in crate::gui) fn presence(server: &LinkServer) -> (Tone, &'static str) {
@@ -21,7 +23,7 @@ pub(in crate::gui) fn presence(server: &LinkServer) -> (Tone, &'static str) {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut String) {
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut String, origins: &mut String) {
     let link = &cx.workspace.connections.link;
     let palette = theme::of(ui);
     widgets::heading(ui, "Any engine, over the link");
@@ -37,8 +39,11 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut S
             let field = TextEdit::singleline(token).margin(4).hint_text("Token").password(true);
             ui.add_enabled(link.server.is_none(), field.desired_width(f32::INFINITY))
                 .accessible_name("Token")
-                .on_hover_text("What the game must greet with. On this machine alone it may be empty");
+                .on_hover_text(
+                    "What the game must greet with. On this machine it may be empty, but not for a web page",
+                );
         });
+        show_page_fields(ui, link.server.as_ref(), token, origins);
         match &link.server {
             Some(server) => show_status(ui, cx, server),
             None => _ = ui.weak(
@@ -55,6 +60,31 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut S
             let colour = if notice.tone < Tone::Caution { palette.weak } else { palette.caution };
             ui.label(RichText::new(&notice.text).small().color(colour));
         }
+    });
+}
+
+/// What a game in a web page needs: a token, the end of its URL, and its origin if that is not this machine.
+fn show_page_fields(ui: &mut Ui, server: Option<&LinkServer>, token: &mut String, origins: &mut String) {
+    ui.horizontal(|ui| {
+        match server {
+            Some(server) => {
+                let copy = ui.add_enabled(!token.is_empty(), Button::new("Copy for a page"));
+                let copy = copy.on_disabled_hover_text("A web page needs a token. Stop, make one, and listen again");
+                if copy.on_hover_text("Copy #feelbench=…, which links a page when it ends its URL").clicked() {
+                    let token = utf8_percent_encode(token, NON_ALPHANUMERIC);
+                    ui.ctx().copy_text(format!("#feelbench={token}@127.0.0.1:{}", server.address().port()));
+                }
+            }
+            None => {
+                if ui.button("Make a token").on_hover_text("A game in a web page is let in only with a token").clicked() {
+                    *token = Admission::new_token().unwrap_or_default();
+                }
+            }
+        }
+        let field = TextEdit::singleline(origins).margin(4).hint_text("Other origins").desired_width(f32::INFINITY);
+        ui.add_enabled(server.is_none(), field).accessible_name("Origins").on_hover_text(
+            "Pages that this machine serves to itself are let in. Name any other origin here, such as https://my.game",
+        );
     });
 }
 

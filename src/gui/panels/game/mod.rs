@@ -10,6 +10,7 @@ pub(in crate::gui) use link::presence;
 pub(in crate::gui) use options::add_signal;
 
 use crate::editor::{Command, LinkCommand};
+use crate::game::Admission;
 use crate::game::live::SyncStatus;
 use crate::gui::action::Action;
 use crate::gui::icons::Icon;
@@ -35,6 +36,8 @@ pub(in crate::gui) struct GamePanel {
     pub addresses: Addresses,
     /// A secret, and so not remembered.
     token: String,
+    /// The origins of the web pages that are let in, between spaces or commas.
+    origins: String,
     options: options::OptionsPanel,
 }
 
@@ -44,11 +47,15 @@ impl GamePanel {
             addresses,
             options: Default::default(),
             token: std::env::var("FEELBENCH_TOKEN").unwrap_or_default(),
+            origins: String::new(),
         }
     }
 
     pub fn listen(&self) -> Command {
-        Command::Link(LinkCommand::Listen { address: self.addresses.link.clone(), token: self.token.clone() })
+        let origins =
+            self.origins.split([' ', ',']).filter(|origin| !origin.is_empty()).map(String::from).collect();
+        let admission = Admission { token: self.token.clone(), origins };
+        Command::Link(LinkCommand::Listen { address: self.addresses.link.clone(), admission })
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
@@ -57,7 +64,7 @@ impl GamePanel {
                 launched::show(ui, cx, game, &mut self.options);
                 ui.separator();
             }
-            link::show(ui, cx, &mut self.addresses.link, &mut self.token);
+            link::show(ui, cx, &mut self.addresses.link, &mut self.token, &mut self.origins);
             ui.separator();
             unreal::show(ui, cx, &mut self.addresses.unreal);
         });

@@ -103,7 +103,8 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
         ],
         is_on_foot: true,
         unasked_events: Vec::new(),
-        lacks_verdicts: false,
+        is_reported: false,
+        has_reported_verdicts: false,
         overlays: overlays(),
         events: events(&[
             &PLACED,

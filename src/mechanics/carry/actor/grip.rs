@@ -94,6 +94,7 @@ pub(super) struct Sweep {
 impl Sweep {
     pub fn query(&self, hit: Option<QueryHit>, verdict: Verdict, why: Why) -> Query {
         Query {
+            tilt: glam::Vec3::ZERO,
             overlay: self.layer as u8,
             shape: Some(self.probe.outline()),
             from: self.probe.centre.as_vec3(),

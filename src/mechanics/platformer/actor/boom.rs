@@ -61,6 +61,7 @@ impl Boom {
                 recorder.event(why);
             }
             recorder.query(|| Query {
+                tilt: glam::Vec3::ZERO,
                 overlay: Layer::Camera as u8,
                 shape: Some(probe.outline()),
                 from: from.as_vec3(),

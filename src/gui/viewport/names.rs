@@ -1,0 +1,54 @@
+//! A game's labels, and the names that it has given its shapes.
+
+use super::labels::Room;
+use super::pen::{self, Pen};
+use super::solids::colour_of;
+use super::{Layers, overlays};
+use crate::gui::request::Cx;
+use crate::record::{Figure, Overlay};
+use crate::text::excerpt;
+use eframe::egui::{Align2, Rect, vec2};
+use glam::Vec3;
+
+/// The most that are shown, of those nearest to what the camera looks at.
+const MAX_NAMES: usize = 24;
+
+/// Puts each name at its figure, where there is room. The figures that are `told_of` have theirs already.
+pub(super) fn show(pen: &Pen, cx: &Cx, layers: &Layers, room: &mut Room, told_of: &[Figure]) {
+    let run = cx.workspace.playback.run();
+    let tick = cx.workspace.playback.tick();
+    if !overlays::is_shown(
+        layers,
+        run.catalog.overlays.iter().find(|overlay| overlay.label == Overlay::NAMES),
+    ) {
+        return;
+    }
+    let bodies = run
+        .conditions
+        .bodies
+        .iter()
+        .filter(|body| body.ticks.as_ref().is_none_or(|ticks| ticks.contains(&tick)));
+    let figures = run.all_figures(tick).chain(bodies.flat_map(|body| &body.pieces));
+    let mut named: Vec<_> = figures
+        .filter(|figure| {
+            figure.name.is_some()
+                && !told_of.iter().any(|told| (told.name, told.centre) == (figure.name, figure.centre))
+        })
+        .collect();
+    let distance_cm = |figure: &Figure| figure.centre.distance(pen.lens.camera.target_cm.into());
+    named.sort_by(|a, b| distance_cm(a).total_cmp(&distance_cm(b)));
+    for figure in named.into_iter().take(MAX_NAMES) {
+        let Some((name, centre)) = run.name_of(figure).zip(pen.lens.point(figure.centre)) else { continue };
+        let is_label = figure.size == Vec3::ZERO;
+        let colour = if is_label { colour_of(figure, pen.palette.strong) } else { pen.palette.text };
+        let seen = Rect::from_points(&pen.silhouette(pen::extremes(figure)));
+        // The name of a small thing would hide it.
+        let is_small = seen.is_positive() && seen.size().max_elem() < 70.0;
+        let at = if is_small { seen.center_top() - vec2(0.0, 9.0) } else { centre };
+        let places = [0.0, -18.0, 18.0]
+            .into_iter()
+            .zip(0u8..)
+            .map(|(down, cost)| (Align2::CENTER_CENTER, at + vec2(0.0, down), cost.into()));
+        room.tag(pen, excerpt(name), colour, places);
+    }
+}
