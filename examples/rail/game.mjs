@@ -29,6 +29,8 @@ import { car, recovery } from "./tuning.mjs";
  */
 
 export const ROAD = { lengthM: 50, halfWidthM: 4, runOffM: 6, railThicknessM: 0.4 };
+/** What the player sees: its size, and how far its middle is ahead of the car. */
+export const VIEW = { widthM: 32, heightM: 12, leadM: 6 };
 export const CAR_SIZE_M = { x: 3.6, y: 1.7 };
 export const CONE = { radiusM: 0.3, massKg: 4 };
 export const CONES = [
@@ -200,7 +202,8 @@ export function step(world, input, stepSec) {
   drive(world, input, stepSec);
   const moved = move(world, stepSec);
   world.blinkLeftSec = Math.max(0, world.blinkLeftSec - stepSec);
-  if (watch(world, input.throttle > 0 && moved.contacts.length > 0, stepSec)) {
+  const isHeldUp = moved.contacts.some((contact) => contact.stopsCar || contact.body !== "cone");
+  if (watch(world, input.throttle > 0 && isHeldUp, stepSec)) {
     const { flattenedCones } = world;
     const at = { x: world.at.x, y: 0 };
     Object.assign(world, newWorld(), { at, flattenedCones, blinkLeftSec: recovery.blinkSec });

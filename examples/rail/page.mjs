@@ -1,14 +1,11 @@
 // The game in a page: its keys and its picture.
 
-import { CAR_SIZE_M, CONE, CONES, ROAD } from "./game.mjs";
+import { CAR_SIZE_M, CONE, CONES, ROAD, VIEW } from "./game.mjs";
 import { newLink, play } from "./play.mjs";
 import { recovery } from "./tuning.mjs";
 
 /** @import { World } from "./game.mjs" */
 
-const PX_PER_M = 30;
-/** Where the car is kept on the canvas, from its left edge. */
-const CAR_FROM_LEFT_M = 10;
 const BLINKS_PER_SEC = 3;
 
 const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
@@ -92,9 +89,9 @@ function drawWait({ at, stuckSec }) {
 /** @param {World} world */
 function show(world) {
   pen.reset();
-  pen.translate(0, canvas.height / 2);
-  pen.scale(PX_PER_M, PX_PER_M);
-  pen.translate(CAR_FROM_LEFT_M - world.at.x, 0);
+  pen.translate(canvas.width / 2, canvas.height / 2);
+  pen.scale(canvas.width / VIEW.widthM, canvas.height / VIEW.heightM);
+  pen.translate(-world.at.x - VIEW.leadM, 0);
   drawRoad(world);
   drawCar(world);
   if (world.isWedged) {

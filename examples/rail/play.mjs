@@ -1,7 +1,7 @@
 // The game's loop, and all that it tells Feelbench. The page and Node both play through this.
 
 import { Link } from "../../clients/js/feelbench.mjs";
-import { CAR_SIZE_M, CONE, CONES, ROAD, angleDeg, distanceM, newWorld, step } from "./game.mjs";
+import { CAR_SIZE_M, CONE, CONES, ROAD, VIEW, angleDeg, distanceM, newWorld, step } from "./game.mjs";
 import { car, recovery } from "./tuning.mjs";
 
 /** @import { Contact, Input, Move, World } from "./game.mjs" */
@@ -79,10 +79,11 @@ function explain(contact) {
  */
 function report(link, world, { from, to, heading, contacts, news }) {
   link.signal("stuck_sec", world.stuckSec, "Recovery.waitSec");
-  link.signal("car_speed_m_s", world.speedMS, "Car.topSpeedMS");
+  link.signal("speed_m_s", world.speedMS, "Car.topSpeedMS");
   link.signal("along_m", world.at.x);
   link.state("car", world.isWedged ? "wedged" : "free");
   link.player({ at: world.at, teleported: news === "recovered" || news === "lap" });
+  link.camera({ at: [world.at.x + VIEW.leadM, 0], height: VIEW.heightM, aspect: VIEW.widthM / VIEW.heightM });
   link.shape({ shape: "actor", at: world.at, size: CAR_SIZE_M, yawDeg: angleDeg(world.heading) });
 
   const swept = { at: from, to, size: CAR_SIZE_M, yawDeg: angleDeg(heading) };
@@ -94,7 +95,8 @@ function report(link, world, { from, to, heading, contacts, news }) {
     link.gauge({ name: "moved", value: distanceM(world.anchor, world.at), cvar: "Recovery.moveM" });
   }
   if (news === "wedged") {
-    link.event("wedge", { text: "the car has stopped dead", cvars: ["Car.glanceDeg"], alarm: true });
+    const text = "the car has stopped dead, and cannot reverse";
+    link.event("wedge", { reason: "blocked", text, cvars: ["Car.glanceDeg"], alarm: true });
   } else if (news === "recovered") {
     const text = `it pushed for ${recovery.waitSec} s and got nowhere`;
     link.event("recover", { reason: "waited", text, cvars: ["Recovery.waitSec", "Recovery.moveM"] });

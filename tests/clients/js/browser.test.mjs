@@ -87,7 +87,7 @@ test("the page is tuned live, and recorded", async (t) => {
   await page.close();
   assert.equal(await editor.ended, 0, editor.err);
   assert.equal(editor.out.match(/confirmed/g).length, 2, editor.out);
-  assert.equal(Math.max(...column(readFileSync(csv, "utf8"), "car_speed_m_s")), 1.5);
+  assert.equal(Math.max(...column(readFileSync(csv, "utf8"), "speed_m_s")), 1.5);
 });
 
 test("a page dials nothing until its URL has a token and a loopback address", async (t) => {
