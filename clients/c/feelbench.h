@@ -18,7 +18,8 @@
 //         }
 //     }
 //
-// Make every call from one thread. Text is UTF-8 and is copied; NULL leaves it out.
+// Make every call from one thread. Text is UTF-8 and is copied; NULL leaves it out. A number that is NaN or
+// infinite is left out, and so is a shape or a gauge that cannot do without it.
 
 #ifndef FEELBENCH_H
 #define FEELBENCH_H
@@ -438,14 +439,13 @@ typedef int FbiByteCount;
 #define FBI_SEND_FLAGS 0
 
 static bool fbi_open_socket(FbiSocket *opened, int family) {
+    // Winsock is left running, since loading it again for each retry would hold up a frame.
+    static bool is_started = false;
     WSADATA version;
     u_long is_on = 1;
-    if (WSAStartup(MAKEWORD(2, 2), &version) != 0) return false;
+    if (!is_started) is_started = WSAStartup(MAKEWORD(2, 2), &version) == 0;
     *opened = socket(family, SOCK_STREAM, 0);
-    if (*opened == INVALID_SOCKET) {
-        WSACleanup();
-        return false;
-    }
+    if (*opened == INVALID_SOCKET) return false;
     SetHandleInformation((HANDLE)*opened, HANDLE_FLAG_INHERIT, 0);
     ioctlsocket(*opened, (long)FIONBIO, &is_on);
     return true;
@@ -453,7 +453,6 @@ static bool fbi_open_socket(FbiSocket *opened, int family) {
 
 static void fbi_close_socket(FbiSocket handle) {
     closesocket(handle);
-    WSACleanup();
 }
 
 static bool fbi_would_block(void) {
@@ -572,6 +571,8 @@ typedef struct FbiBuffer {
     size_t item_at;
     bool is_open;
     bool has_overflowed;
+    /// Whether the open item lacks a number that it needs, and so is to be left out.
+    bool is_void;
 } FbiBuffer;
 
 /// A stretch of JSON. An empty one stands for a value that is left out.
@@ -985,16 +986,16 @@ static void fbi_open(FbiBuffer *buffer) {
     buffer->item_at = buffer->size;
     buffer->is_open = true;
     buffer->has_overflowed = false;
+    buffer->is_void = false;
 }
 
-/// Ends any open item. One that did not fit is taken back whole.
+/// Ends any open item. One that is void or did not fit is taken back whole.
 static void fbi_close(FbiBuffer *buffer, const char *closing) {
     if (!buffer->is_open) return;
     fbi_put(buffer, closing);
     buffer->is_open = false;
-    if (!buffer->has_overflowed) return;
-    buffer->size = buffer->item_at;
-    fbi_tell("more was reported than a frame holds, and the rest is left out", 1);
+    if (buffer->is_void || buffer->has_overflowed) buffer->size = buffer->item_at;
+    if (buffer->has_overflowed) fbi_tell("more was reported than a frame holds, and the rest is left out", 1);
 }
 
 /// Writes a key, and returns whether its value is to follow.
@@ -1017,6 +1018,17 @@ static void fbi_add_number(FbiBuffer *buffer, const char *key, double number) {
 
 static void fbi_add_vec(FbiBuffer *buffer, const char *key, FbVec vec) {
     if (fbi_is_finite_vec(vec) && fbi_key(buffer, key)) fbi_put_vec(buffer, vec);
+}
+
+/// These add a key that the item cannot do without.
+static void fbi_need_number(FbiBuffer *buffer, const char *key, double number) {
+    if (!fbi_fits_float(number)) buffer->is_void = true;
+    fbi_add_number(buffer, key, number);
+}
+
+static void fbi_need_vec(FbiBuffer *buffer, const char *key, FbVec vec) {
+    if (!fbi_is_finite_vec(vec)) buffer->is_void = true;
+    fbi_add_vec(buffer, key, vec);
 }
 
 static void fbi_add_text(FbiBuffer *buffer, const char *key, const char *text) {
@@ -1557,11 +1569,21 @@ static void fbi_queue_hello(void) {
 static void fbi_add_value(FbiBuffer *line, const char *key, FbiType type, const FbiValue *value) {
     if (!fbi_is_sendable(type, value) || !fbi_key(line, key)) return;
     switch (type) {
-    case FBI_FLOAT: fbi_put_float(line, value->as_float); break;
-    case FBI_DOUBLE: fbi_put_shortest(line, value->as_double, FBI_DOUBLE); break;
-    case FBI_INT: fbi_put_int(line, value->as_int); break;
-    case FBI_BOOL: fbi_put(line, value->as_bool ? "true" : "false"); break;
-    case FBI_TEXT: fbi_put_string(line, value->as_text); break;
+    case FBI_FLOAT:
+        fbi_put_float(line, value->as_float);
+        break;
+    case FBI_DOUBLE:
+        fbi_put_shortest(line, value->as_double, FBI_DOUBLE);
+        break;
+    case FBI_INT:
+        fbi_put_int(line, value->as_int);
+        break;
+    case FBI_BOOL:
+        fbi_put(line, value->as_bool ? "true" : "false");
+        break;
+    case FBI_TEXT:
+        fbi_put_string(line, value->as_text);
+        break;
     }
 }
 
@@ -2001,7 +2023,7 @@ void fb_alarm(void) {
 
 void fb_player(FbVec at, FbFooting footing) {
     FbiBuffer *player = fbi_begin_only_object(FBI_PLAYER);
-    fbi_add_vec(player, "at", at);
+    fbi_need_vec(player, "at", at);
     if (footing != FB_NO_GRAVITY) fbi_add_bool(player, "stands", footing == FB_STANDS);
 }
 
@@ -2015,7 +2037,7 @@ void fb_player_teleported(void) {
 
 static FbiBuffer *fbi_begin_camera(FbVec at, FbVec target) {
     FbiBuffer *camera = fbi_begin_only_object(FBI_CAMERA);
-    fbi_add_vec(camera, "at", at);
+    fbi_need_vec(camera, "at", at);
     if (fbi.axes != FB_FLAT_Y_DOWN && fbi.axes != FB_FLAT_Y_UP) fbi_add_vec(camera, "target", target);
     return camera;
 }
@@ -2025,7 +2047,7 @@ void fb_camera(FbVec at, FbVec target, double fov_deg) {
 }
 
 void fb_ortho_camera(FbVec at, FbVec target, double height) {
-    fbi_add_number(fbi_begin_camera(at, target), "height", height);
+    fbi_need_number(fbi_begin_camera(at, target), "height", height);
 }
 
 void fb_camera_up(FbVec up) {
@@ -2041,7 +2063,7 @@ void fb_camera_aspect(double aspect) {
 /// Adds the shape in hand to the scenery, with the vertices so far. It stays in hand, for a mesh to go on.
 static void fbi_keep_still_shape(void) {
     FbiBuffer *scenery = &fbi.scenery;
-    if (!fbi.still_shape.is_open) return;
+    if (!fbi.still_shape.is_open || fbi.still_shape.is_void) return;
     if (scenery->size - fbi.scenery_line_at >= FBI_BATCH_BYTES) {
         fbi_put(scenery, "]}\n");
         fbi.scenery_line_at = scenery->size;
@@ -2105,6 +2127,7 @@ static FbiBuffer *fbi_begin_shape(const char *kind) {
     FbiBuffer *shape = fbi_last_shape();
     if (fbi.is_in_scenery) {
         fbi_keep_still_shape();
+        fbi_clear(&fbi.vertices);
         fbi_clear(shape);
         fbi_open(shape);
         fbi_put(shape, "{");
@@ -2118,25 +2141,25 @@ static FbiBuffer *fbi_begin_shape(const char *kind) {
 
 static FbiBuffer *fbi_begin_shape_at(const char *kind, FbVec at) {
     FbiBuffer *shape = fbi_begin_shape(kind);
-    fbi_add_vec(shape, "at", at);
+    fbi_need_vec(shape, "at", at);
     return shape;
 }
 
 static void fbi_add_girth(FbiBuffer *shape, double radius, double height) {
-    fbi_add_number(shape, "radius", radius);
-    fbi_add_number(shape, "height", height);
+    fbi_need_number(shape, "radius", radius);
+    fbi_need_number(shape, "height", height);
 }
 
 void fb_actor(FbVec at, FbVec size) {
-    fbi_add_vec(fbi_begin_shape_at("actor", at), "size", size);
+    fbi_need_vec(fbi_begin_shape_at("actor", at), "size", size);
 }
 
 void fb_box(FbVec at, FbVec size) {
-    fbi_add_vec(fbi_begin_shape_at("box", at), "size", size);
+    fbi_need_vec(fbi_begin_shape_at("box", at), "size", size);
 }
 
 void fb_sphere(FbVec at, double radius) {
-    fbi_add_number(fbi_begin_shape_at("sphere", at), "radius", radius);
+    fbi_need_number(fbi_begin_shape_at("sphere", at), "radius", radius);
 }
 
 void fb_capsule(FbVec at, double radius, double height) {
@@ -2148,11 +2171,11 @@ void fb_cylinder(FbVec at, double radius, double height) {
 }
 
 void fb_line(FbVec at, FbVec to) {
-    fbi_add_vec(fbi_begin_shape_at("line", at), "to", to);
+    fbi_need_vec(fbi_begin_shape_at("line", at), "to", to);
 }
 
 void fb_plane(FbVec at, double radius) {
-    fbi_add_number(fbi_begin_shape_at("plane", at), "radius", radius);
+    fbi_need_number(fbi_begin_shape_at("plane", at), "radius", radius);
 }
 
 void fb_label(FbVec at, const char *format, ...) {
@@ -2201,7 +2224,7 @@ void fb_yaw_deg(double yaw_deg) {
 
 static FbiBuffer *fbi_begin_cast(const char *kind, const char *name, FbVec at, FbVec to) {
     FbiBuffer *cast = fbi_begin_shape_at(kind, at);
-    fbi_add_vec(cast, "to", to);
+    fbi_need_vec(cast, "to", to);
     fbi_add_text(cast, "name", name);
     return cast;
 }
@@ -2211,11 +2234,11 @@ void fb_ray(const char *name, FbVec at, FbVec to) {
 }
 
 void fb_sweep_box(const char *name, FbVec at, FbVec to, FbVec size) {
-    fbi_add_vec(fbi_begin_cast("sweep", name, at, to), "size", size);
+    fbi_need_vec(fbi_begin_cast("sweep", name, at, to), "size", size);
 }
 
 void fb_sweep_sphere(const char *name, FbVec at, FbVec to, double radius) {
-    fbi_add_number(fbi_begin_cast("sweep", name, at, to), "radius", radius);
+    fbi_need_number(fbi_begin_cast("sweep", name, at, to), "radius", radius);
 }
 
 void fb_sweep_capsule(const char *name, FbVec at, FbVec to, double radius, double height) {
@@ -2229,7 +2252,7 @@ void fb_sweep_cylinder(const char *name, FbVec at, FbVec to, double radius, doub
 
 void fb_hit(const char *body, FbVec at, FbVec normal, double distance) {
     FbiBuffer *cast = fbi_last_shape();
-    if (!fbi_key(cast, "hit")) return;
+    if (!fbi_is_finite_vec(at) || !fbi_key(cast, "hit")) return;
     fbi_put(cast, "{");
     fbi_add_text(cast, "body", body);
     fbi_add_vec(cast, "at", at);
@@ -2252,7 +2275,7 @@ void fb_verdict(FbVerdict verdict, const char *reason, const char *format, ...) 
 static void fbi_begin_gauge(FbiBuffer *gauges, const char *name, double value, const char *cvar) {
     fbi.last_gauges = fbi_begin_object(gauges);
     fbi_add_text(gauges, "name", name);
-    fbi_add_number(gauges, "value", value);
+    fbi_need_number(gauges, "value", value);
     fbi_add_text(gauges, "cvar", cvar);
 }
 
@@ -2271,7 +2294,7 @@ void fb_gauge_limit(double limit, const char *unit) {
 }
 
 void fb_gauge_line(FbVec from, FbVec to) {
-    if (!fbi.last_gauges) return;
+    if (!fbi.last_gauges || !fbi_is_finite_vec(from) || !fbi_is_finite_vec(to)) return;
     fbi_add_vec(fbi.last_gauges, "from", from);
     fbi_add_vec(fbi.last_gauges, "to", to);
 }
@@ -2376,7 +2399,7 @@ float fb_control(const char *name, float from_player) {
     if (fbi.phase == FBI_PLAYING) fbi_report(FBI_CONTROLS, name, NULL, (double)from_player);
     if (fbi.phase != FBI_REPLAYING) return from_player;
     const FbiControl *control = name ? fbi_control_named(name) : NULL;
-    return control ? control->value : 0.0F;
+    return control ? control->value : 0.0f;
 }
 
 #ifdef _MSC_VER

@@ -31,15 +31,17 @@ FB_DESCRIBE(wobble_hz, 1, 8, "Hz", "Swings a second. Slow feels heavy.");
 FB_CVAR(float, wobble_decay, "Impact.WobbleDecay", 4.0f);
 FB_DESCRIBE(wobble_decay, 0.5, 12, "/s", "How fast the swing dies away.");
 
-const float pi = 3.14159265F;
+const float pi = 3.14159265f;
 const Vec carrier_size_cm = {40, 50, 176};
-const Vec sofa_size_cm = {70, 150, 55};
+const Vec sofa_size_cm = {70, 120, 55};
 /// The sofa's middle is this far ahead of the carrier's, and its underside this far above the feet.
 const float hold_ahead_cm = 62;
 const float hold_above_cm = 18;
 /// The gap that is left over a sill, and before a wall.
 const float clearance_cm = 4;
-const float skin_cm = 0.1F;
+const float skin_cm = 0.1f;
+/// How fast the feet follow the ground up and down.
+const float climb_cm_s = 300;
 
 struct Solid {
     const char *name;
@@ -48,7 +50,7 @@ struct Solid {
 };
 
 const Solid room[] = {
-    {"floor", {{250, 0, -10}, {800, 400, 20}}, 0x56657a},
+    {"floor", {{250, 0, -10}, {3000, 3000, 20}}, 0x46536a},
     {"sill", {{260, 0, 15}, {30, 400, 30}}, 0x8f7a5e},
     {"wall", {{640, 0, 110}, {20, 400, 220}}, 0xb5a48e},
 };
@@ -67,7 +69,7 @@ public:
         speed_cm_s = moved_towards(speed_cm_s, walk * walk_cm_s, acceleration_cm_s2 * dt_sec);
         const Path path = guard(speed_cm_s * dt_sec);
         feet_cm.x += path.move_cm;
-        feet_cm.z = ground_cm();
+        feet_cm.z = moved_towards(feet_cm.z, ground_cm(), climb_cm_s * dt_sec);
         underside_cm = moved_towards(underside_cm, path.underside_cm, lift_cm_s * dt_sec);
         if (path.blocker) strike(*path.blocker);
     }
@@ -91,9 +93,9 @@ public:
         fb_box(fb_xyz(centre_cm), fb_xyz(sofa_size_cm));
         fb_name("sofa");
         fb_role(FB_HELD);
-        fb_colour(0xc08040);
+        fb_colour(0x4f8fa8);
         fb_yaw_deg(swing_deg());
-        fb_plane(fb_vec(feet_cm.x + hold_ahead_cm, 0, feet_cm.z + max_step_cm), 100);
+        fb_plane(fb_vec(feet_cm.x, 0, feet_cm.z + max_step_cm), 110);
         fb_name("step ceiling");
     }
 
@@ -127,7 +129,8 @@ private:
         float highest_cm = 0;
         for (const Solid &solid : room) {
             const float apart_cm = std::fabs(solid.box.centre.x - feet_cm.x);
-            if (apart_cm < solid.box.size.x / 2) highest_cm = std::max(highest_cm, solid.box.top());
+            const bool is_under = apart_cm < (solid.box.size.x + carrier_size_cm.x) / 2;
+            if (is_under) highest_cm = std::max(highest_cm, solid.box.top());
         }
         return highest_cm;
     }
@@ -156,7 +159,7 @@ private:
     /// Decides what one hit does to the path, and reports why.
     void judge(const Solid &solid, const Touch &touch, float distance_cm, Path *path) const {
         const float height_cm = touch.at.z - feet_cm.z;
-        const float free_cm = std::max(distance_cm - skin_cm, 0.0F);
+        const float free_cm = std::max(distance_cm - skin_cm, 0.0f);
         fb_gauge("height", height_cm, "Carry.MaxStep");
         fb_gauge_line(fb_vec(touch.at.x, touch.at.y, feet_cm.z), fb_xyz(touch.at));
         if (solid.box.top() - feet_cm.z <= max_step_cm) {
@@ -193,7 +196,6 @@ void report_room() {
     fb_begin_scenery();
     for (const Solid &solid : room) {
         fb_box(fb_xyz(solid.box.centre), fb_xyz(solid.box.size));
-        fb_name(solid.name);
         fb_colour(solid.colour);
     }
     fb_end_scenery();

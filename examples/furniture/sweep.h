@@ -79,7 +79,7 @@ inline bool sweep(const Box &moving, Vec move, const Box &still, Touch *touch) {
     }
     if (enters > leaves || enters > 1 || leaves <= 0) return false;
 
-    const float share = std::max(enters, 0.0F);
+    const float share = std::max(enters, 0.0f);
     const Box there = {moving.centre + move * share, moving.size};
     const float top = std::min(there.top(), still.top());
     *touch = {share, {shared_middle(there, still, 0), shared_middle(there, still, 1), top}, normal};

@@ -84,9 +84,20 @@ TEST(leaves_out_what_is_not_a_number_or_belongs_to_nothing) {
     fb_signal("lost", NAN);
     fb_signal("huge", 1e300);
     fb_signal(nullptr, 1);
-    fb_sphere(fb_vec(0, INFINITY, 0), NAN);
+    fb_sphere(fb_vec(0, INFINITY, 0), 1);
+    fb_sphere(here, NAN);
+    fb_gauge("of a lost shape", 1, nullptr);
+    fb_player(fb_vec(NAN, 0, 0), FB_STANDS);
+    fb_ray(nullptr, here, here);
     fb_rotation(0, 0, NAN, 1);
-    CHECK_EQUAL(frame(editor), R"(,"shapes":[{"shape":"sphere"}])");
+    fb_hit("lost", fb_vec(NAN, 0, 0), here, 1);
+    fb_gauge("lost", NAN, nullptr);
+    fb_begin_scenery();
+    fb_box(here, fb_vec(NAN, 0, 0));
+    fb_end_scenery();
+    fb_end_frame_at(NAN);
+    CHECK_EQUAL(editor.next(), R"({"type":"scenery","shapes":[]})");
+    CHECK_EQUAL(editor.next(), R"({"type":"frame","shapes":[{"shape":"ray","at":[1,2,3],"to":[1,2,3]}]})");
 }
 
 TEST(cuts_a_frame_that_is_too_large_between_its_items) {
