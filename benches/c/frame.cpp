@@ -2,7 +2,9 @@
 //
 //     c++ -O2 -pthread -Iclients/c benches/c/frame.cpp -o frame && ./frame
 //
-// It exits with 1 if a frame costs more than its budget, allocates, or is dropped.
+// Each frame is sent by itself, and wakes the editor. They come first in quick succession, and then at 60 Hz,
+// where the caches have gone cold in between. It exits with 1 if the median of the first is over the budget,
+// or if any frame allocates or is dropped.
 
 #include <algorithm>
 #include <atomic>
@@ -31,9 +33,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 const double budget_us = 20;
-const int frames = 5000;
-/// Frames are this far apart, so that each is sent by itself and finds the editor asleep.
-const std::chrono::microseconds frame_gap(200);
+const size_t quick_frames = 5000;
+const size_t slow_frames = 240;
 
 FB_CVAR(float, max_step_cm, "Carry.MaxStep", 45.0f);
 
@@ -70,20 +71,38 @@ void report(float x_cm) {
                                           "lift_cm", "wobble_deg", "idle_sec", "health",     "gap_cm"};
     fb_receive();
     for (const char *name : signals) {
-        x_cm *= 1.013F;
+        x_cm *= 1.013f;
         fb_signal(name, x_cm);
     }
     for (int sweep = 0; sweep < 5; sweep++) {
-        x_cm *= 1.013F;
-        const FbVec at = fb_vec(x_cm, x_cm * 0.37F, x_cm * 0.11F);
+        x_cm *= 1.013f;
+        const FbVec at = fb_vec(x_cm, x_cm * 0.37f, x_cm * 0.11f);
         const FbVec hit = fb_vec(at.x + 28, at.y + 3, at.z - 5);
         fb_sweep_box("guard", at, fb_vec(at.x + 7, at.y + 1, at.z), fb_vec(44, 36, 6));
-        fb_hit("sill", hit, fb_vec(-0.8F, 0.6F, 0), x_cm * 0.01F);
+        fb_hit("sill", hit, fb_vec(-0.8f, 0.6f, 0), x_cm * 0.01f);
         fb_verdict(FB_DROPPED, "below_step", "the sill is lower than a step");
         fb_gauge("top", hit.z, "Carry.MaxStep");
         fb_gauge_line(fb_vec(hit.x, hit.y, 0), hit);
     }
     fb_end_frame();
+}
+
+/// Times frames that come at a rate, prints their cost, and returns its median.
+double measure_us(size_t frames, int hz) {
+    std::vector<double> costs_us(frames);
+    float x_cm = 100;
+    for (double &cost_us : costs_us) {
+        x_cm += 0.137f;
+        const Clock::time_point start = Clock::now();
+        report(x_cm);
+        cost_us = std::chrono::duration<double, std::micro>(Clock::now() - start).count();
+        while (Clock::now() - start < std::chrono::microseconds(1000000 / hz)) continue;
+    }
+    std::sort(costs_us.begin(), costs_us.end());
+    const double total_us = std::accumulate(costs_us.begin(), costs_us.end(), 0.0);
+    std::printf("at %d Hz: median %.1f us, mean %.1f us, 99th percentile %.1f us\n", hz, costs_us[frames / 2],
+                total_us / static_cast<double>(frames), costs_us[frames * 99 / 100]);
+    return costs_us[frames / 2];
 }
 
 } // namespace
@@ -96,27 +115,16 @@ int main() {
     std::thread editor(play_editor, listener, &lines);
     while (!fb_is_connected()) fb_receive();
 
-    std::vector<double> costs_us(frames);
     const size_t allocations_before = allocations;
-    float x_cm = 100;
-    for (double &cost_us : costs_us) {
-        x_cm += 0.137F;
-        const Clock::time_point start = Clock::now();
-        report(x_cm);
-        cost_us = std::chrono::duration<double, std::micro>(Clock::now() - start).count();
-        while (Clock::now() - start < frame_gap) continue;
-    }
+    const double median_us = measure_us(quick_frames, 5000);
+    measure_us(slow_frames, 60);
     const size_t allocated = allocations - allocations_before;
     fb_shutdown();
     editor.join();
 
     // The other two lines are the hello and the CVar.
-    const long heard = lines - 2;
-    std::sort(costs_us.begin(), costs_us.end());
-    const double median_us = costs_us[frames / 2];
-    const double mean_us = std::accumulate(costs_us.begin(), costs_us.end(), 0.0) / frames;
-    std::printf("a frame: median %.1f us, mean %.1f us, 99th percentile %.1f us (budget %.0f us)\n",
-                median_us, mean_us, costs_us[frames * 99 / 100], budget_us);
-    std::printf("%zu allocations; %ld of %d frames heard\n", allocated, heard, frames);
+    const auto heard = static_cast<size_t>(lines - 2);
+    const size_t frames = quick_frames + slow_frames;
+    std::printf("%zu allocations; %zu of %zu frames heard\n", allocated, heard, frames);
     return median_us <= budget_us && allocated == 0 && heard >= frames ? 0 : 1;
 }

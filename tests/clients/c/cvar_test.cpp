@@ -108,7 +108,7 @@ TEST(tells_of_a_value_that_the_game_changes) {
     editor.link();
     speed = NAN;
     fb_receive();
-    speed = 2.5F;
+    speed = 2.5f;
     CHECK_EQUAL(editor.next("value"), R"({"type":"value","name":"Speed","value":2.5})");
 }
 

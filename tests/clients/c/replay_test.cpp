@@ -15,7 +15,7 @@ void play(int *runs) {
     FbRun run = fb_own_run(50, 0);
     while (fb_next_run(&run)) {
         while (fb_next_tick()) {
-            fb_signal("jump", fb_control("jump", 0.35F));
+            fb_signal("jump", fb_control("jump", 0.35f));
             fb_signal("lives", lives);
             fb_end_frame();
         }
@@ -63,7 +63,7 @@ TEST(plays_one_run_on_its_own) {
     FbRun run = fb_own_run(50, 7);
     CHECK(fb_mode() == FB_ON_ITS_OWN);
     CHECK(fb_next_run(&run) && run.hz == 50 && run.seed == 7 && !run.is_replay);
-    CHECK(fb_next_tick() && fb_control("jump", 0.5F) == 0.5F);
+    CHECK(fb_next_tick() && fb_control("jump", 0.5f) == 0.5f);
     CHECK(!fb_next_run(&run));
 }
 
@@ -147,7 +147,7 @@ TEST(records_controls_and_answers_edits_in_a_take) {
 
     editor.send(R"({"type": "edit", "values": {"Lives": 6}})");
     while (lives != 6) CHECK(fb_next_tick());
-    CHECK(fb_control("jump", 0.35F) == 0.35F);
+    CHECK(fb_control("jump", 0.35f) == 0.35f);
     fb_end_frame();
     CHECK_EQUAL(editor.next(), R"({"type":"value","name":"Lives","value":6})");
     CHECK_EQUAL(editor.next(), R"({"type":"frame","time_sec":0,"controls":{"jump":0.35}})");

@@ -7,7 +7,7 @@
 namespace {
 
 const FbVec here = {1, 2, 3};
-const FbVec there = {4, 5, 6.5F};
+const FbVec there = {4, 5, 6.5f};
 
 /// Ends a frame, and returns what follows its type.
 std::string frame(Editor &editor) {
