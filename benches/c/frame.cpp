@@ -2,9 +2,8 @@
 //
 //     c++ -O2 -pthread -Iclients/c benches/c/frame.cpp -o frame && ./frame
 //
-// Each frame is sent by itself, and wakes the editor. They come first in quick succession, and then at 60 Hz,
-// where the caches have gone cold in between. It exits with 1 if the median of the first is over the budget,
-// or if any frame allocates or is dropped.
+// At 5,000 Hz frames share a send. At 60 Hz each has its own, which wakes the editor, and the caches have
+// gone cold. It exits with 1 if the mean of the first is over the budget, or a frame allocates or is dropped.
 
 #include <algorithm>
 #include <atomic>
@@ -87,7 +86,7 @@ void report(float x_cm) {
     fb_end_frame();
 }
 
-/// Times frames that come at a rate, prints their cost, and returns its median.
+/// Times frames that come at a rate, prints their cost, and returns its mean.
 double measure_us(size_t frames, int hz) {
     std::vector<double> costs_us(frames);
     float x_cm = 100;
@@ -99,10 +98,11 @@ double measure_us(size_t frames, int hz) {
         while (Clock::now() - start < std::chrono::microseconds(1000000 / hz)) continue;
     }
     std::sort(costs_us.begin(), costs_us.end());
-    const double total_us = std::accumulate(costs_us.begin(), costs_us.end(), 0.0);
+    const double mean_us =
+        std::accumulate(costs_us.begin(), costs_us.end(), 0.0) / static_cast<double>(frames);
     std::printf("at %d Hz: median %.1f us, mean %.1f us, 99th percentile %.1f us\n", hz, costs_us[frames / 2],
-                total_us / static_cast<double>(frames), costs_us[frames * 99 / 100]);
-    return costs_us[frames / 2];
+                mean_us, costs_us[frames * 99 / 100]);
+    return mean_us;
 }
 
 } // namespace
@@ -116,7 +116,7 @@ int main() {
     while (!fb_is_connected()) fb_receive();
 
     const size_t allocations_before = allocations;
-    const double median_us = measure_us(quick_frames, 5000);
+    const double mean_us = measure_us(quick_frames, 5000);
     measure_us(slow_frames, 60);
     const size_t allocated = allocations - allocations_before;
     fb_shutdown();
@@ -126,5 +126,5 @@ int main() {
     const auto heard = static_cast<size_t>(lines - 2);
     const size_t frames = quick_frames + slow_frames;
     std::printf("%zu allocations; %zu of %zu frames heard\n", allocated, heard, frames);
-    return median_us <= budget_us && allocated == 0 && heard >= frames ? 0 : 1;
+    return mean_us <= budget_us && allocated == 0 && heard >= frames ? 0 : 1;
 }

@@ -470,7 +470,11 @@ static bool fbi_wait(FbiSocket handle, FbiWait what, int timeout_ms) {
 
 #ifdef FBI_NEEDS_CLOCK
 static double fbi_system_clock_sec(void) {
-    return (double)GetTickCount64() / 1000;
+    LARGE_INTEGER count;
+    LARGE_INTEGER count_per_sec;
+    QueryPerformanceCounter(&count);
+    QueryPerformanceFrequency(&count_per_sec);
+    return (double)count.QuadPart / (double)count_per_sec.QuadPart;
 }
 #endif
 
@@ -546,7 +550,7 @@ static double fbi_system_clock_sec(void) {
 #define FBI_QUEUED_BYTES (512 * FBI_KIB)
 /// A replay's frames are sent, and the scenery's lines and meshes are cut, at about this size.
 #define FBI_BATCH_BYTES (64 * FBI_KIB)
-/// A replay's frames wait no longer than this, so that a slow game is not taken for one that hangs.
+/// Frames that come this soon after a send wait for the next, since a send costs more than writing a frame.
 #define FBI_BATCH_SEC 0.002
 #define FBI_RETRY_SEC 0.5
 #define FBI_PING_SEC 1.0
@@ -1533,6 +1537,10 @@ static void fbi_flush(void) {
     }
 }
 
+static void fbi_flush_if_due(void) {
+    if (fbi.out.size > 0 && FEELBENCH_CLOCK_SEC() - fbi.sent_at_sec >= FBI_BATCH_SEC) fbi_flush();
+}
+
 /// Whether another line may be queued.
 static bool fbi_has_room(void) {
     if (fbi.is_launched && fbi.out.size >= FBI_BATCH_BYTES) fbi_flush();
@@ -1831,6 +1839,7 @@ static void fbi_finish_connecting(void) {
 /// Takes the connection as far as it goes with no waiting.
 static void fbi_step(void) {
     double now_sec = FEELBENCH_CLOCK_SEC();
+    size_t waiting_bytes = fbi.out.size;
     if (fbi.link == FBI_UNLINKED && fbi.address && now_sec >= fbi.retry_at_sec) fbi_begin_connecting();
     if (fbi.link == FBI_CONNECTING && fbi_wait(fbi.handle, FBI_TO_WRITE, 0)) fbi_finish_connecting();
     if (fbi.link >= FBI_GREETING) fbi_hear();
@@ -1844,7 +1853,9 @@ static void fbi_step(void) {
         fbi_begin_line("ping");
         fbi_end_line();
     }
-    fbi_flush();
+    // An answer goes at once.
+    if (fbi.out.size != waiting_bytes) fbi_flush();
+    fbi_flush_if_due();
 }
 
 /// Sleeps until the connection may have moved on, or for a moment.
@@ -2326,8 +2337,9 @@ void fb_end_frame_at(double time_sec) {
     fbi_queue_scenery();
     if (fbi_has_room()) fbi_queue_frame(time_sec);
     fbi_clear_frame();
-    bool is_mid_replay = fbi.phase == FBI_REPLAYING && fbi.tick < fbi.ticks;
-    if (!is_mid_replay || FEELBENCH_CLOCK_SEC() - fbi.sent_at_sec >= FBI_BATCH_SEC) fbi_flush();
+    // The game may exit after any of these, with no further call.
+    if (fbi.phase == FBI_PLAYING || (fbi.phase == FBI_REPLAYING && fbi.tick >= fbi.ticks)) fbi_flush();
+    fbi_flush_if_due();
 }
 
 void fb_end_frame(void) {

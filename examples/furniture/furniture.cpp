@@ -18,7 +18,7 @@ FB_CVAR(float, max_step_cm, "Carry.MaxStep", 45.0f);
 FB_DESCRIBE(max_step_cm, 0, 80, "cm", "A hit on anything this low is dropped. Too low, and a sill blocks.");
 FB_CVAR(float, reach_cm, "Carry.Reach", 40.0f);
 FB_DESCRIBE(reach_cm, 0, 100, "cm", "How far ahead the guard looks. Too short, and the sofa clips a sill.");
-FB_CVAR(float, lift_cm_s, "Carry.LiftSpeed", 160.0f);
+FB_CVAR(float, lift_cm_s, "Carry.RaiseSpeed", 160.0f);
 FB_DESCRIBE(lift_cm_s, 20, 400, "cm/s", "How fast the sofa is raised and lowered.");
 FB_CVAR(float, bounce, "Impact.Bounce", 0.35f);
 FB_DESCRIBE(bounce, 0, 1, "×", "Speed away from a wall, as a share of the speed into it. Too high rattles.");

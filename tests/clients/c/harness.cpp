@@ -10,6 +10,7 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <thread>
 #include <unistd.h>
 #include <utility>
 #include <vector>
@@ -18,6 +19,9 @@ namespace {
 
 /// A test that would wait for ever is ended after this long.
 const unsigned hang_sec = 30;
+/// How long the client waits before it connects again, and a little over how long it holds frames back.
+const double retry_sec = 0.5;
+const double batch_sec = 0.0021;
 const size_t line_limit_bytes = size_t{256} * 1024;
 
 std::vector<std::pair<const char *, void (*)()>> &tests() {
@@ -79,6 +83,15 @@ Editor::~Editor() {
     fb_shutdown();
 }
 
+void Editor::leave_game_to_its_thread() {
+    game_turn = [] { std::this_thread::yield(); };
+    keeps_time = false;
+}
+
+void Editor::pass_time(double time_sec) const {
+    if (keeps_time) test_clock_sec += time_sec;
+}
+
 std::string Editor::address() const {
     sockaddr_in bound = {};
     socklen_t size = sizeof bound;
@@ -93,8 +106,7 @@ void Editor::listen() const {
 std::string Editor::accept() {
     if (connection >= 0) close(connection);
     unread.clear();
-    // A live game waits before it tries again. A launched one does not, and may be on another thread.
-    if (fb_mode() == FB_ON_ITS_OWN) test_clock_sec += 0.5;
+    pass_time(retry_sec);
     while (!is_readable(listener)) game_turn();
     connection = ::accept(listener, nullptr, nullptr);
     const int is_on = 1;
@@ -148,6 +160,7 @@ void Editor::send(const std::string &line) const {
 
 std::string Editor::next() {
     while (unread.find('\n') == std::string::npos) {
+        if (!is_readable(connection)) pass_time(batch_sec);
         while (!is_readable(connection)) game_turn();
         char bytes[16384];
         const ssize_t count = recv(connection, bytes, sizeof bytes, 0);

@@ -46,6 +46,8 @@ public:
     /// What the game does while the editor waits.
     void (*game_turn)() = [] { fb_receive(); };
 
+    /// Gives the game no more turns, and leaves its clock alone.
+    void leave_game_to_its_thread();
     std::string address() const;
     void listen() const;
     /// Takes the game's next connection, and returns its hello.
@@ -76,5 +78,8 @@ public:
 private:
     int listener = -1;
     int connection = -1;
+    bool keeps_time = true;
     std::string unread;
+
+    void pass_time(double time_sec) const;
 };

@@ -4,6 +4,14 @@
 
 #include <thread>
 
+/// Sends frames and never reads, so that it is a write that finds the editor gone.
+static void end_frames_until_unlinked() {
+    while (fb_is_connected()) {
+        test_clock_sec++;
+        fb_end_frame();
+    }
+}
+
 TEST(greets_with_its_name_space_and_token) {
     Editor editor;
     fb_init("Hop", 120, FB_M, FB_Y_UP_LEFT);
@@ -54,7 +62,7 @@ TEST(waits_for_its_first_values) {
     int lives = 3;
     fb_int("Lives", &lives);
     editor.link();
-    editor.game_turn = [] { std::this_thread::yield(); };
+    editor.leave_game_to_its_thread();
     std::thread editing([&] {
         editor.next("ready");
         editor.send(R"({"type": "set", "name": "Lives", "value": 7})");
@@ -79,7 +87,7 @@ TEST(outlives_a_killed_editor_and_tells_the_next_everything) {
     CHECK_EQUAL(editor.set("Lives", "9"), "9");
 
     editor.die();
-    while (fb_is_connected()) fb_end_frame();
+    end_frames_until_unlinked();
     CHECK_HAS(notices(), "the editor closed the connection");
     editor.welcome();
     CHECK_EQUAL(editor.next(), R"({"type":"cvar","name":"Lives","default":3,"integer":true,"value":9})");
@@ -91,7 +99,7 @@ TEST(gets_no_signal_for_writing_to_an_editor_that_has_closed) {
     Editor editor;
     editor.link();
     editor.quit();
-    while (fb_is_connected()) fb_end_frame();
+    end_frames_until_unlinked();
     CHECK_HAS(notices(), "the editor closed the connection");
 }
 
@@ -101,11 +109,12 @@ TEST(drops_frames_for_a_slow_editor_but_no_cvar_or_value) {
     bool is_late = true;
     fb_int("Lives", &lives);
     editor.link();
-    // That is 40 MB, which is more than the system will hold.
-    const int frames = 2500;
+    // That is 32 MB, which is more than the system will hold.
+    const int frames = 2000;
     const std::string name(4000, 'x');
     for (int frame = 0; frame < frames; frame++) {
         for (int i = 0; i < 4; i++) fb_ray(name.c_str(), fb_vec(0, 0, 0), fb_vec(0, 0, 1));
+        test_clock_sec += 0.0021;
         fb_end_frame();
     }
     editor.send(R"({"type": "set", "name": "Lives", "value": 7})");
@@ -118,6 +127,19 @@ TEST(drops_frames_for_a_slow_editor_but_no_cvar_or_value) {
     CHECK(heard > 0 && heard < frames);
     CHECK_EQUAL(line, R"({"type":"value","name":"Lives","value":7})");
     CHECK_HAS(editor.next(), R"({"type":"cvar","name":"IsLate")");
+}
+
+TEST(sends_a_frame_at_once_unless_it_has_just_sent) {
+    Editor editor;
+    editor.link();
+    test_clock_sec += 1.0 / 240;
+    fb_end_frame_at(1);
+    fb_end_frame_at(2);
+    editor.leave_game_to_its_thread();
+    CHECK_EQUAL(editor.next(), R"({"type":"frame","time_sec":1})");
+    test_clock_sec += 1.0 / 240;
+    fb_receive();
+    CHECK_EQUAL(editor.next(), R"({"type":"frame","time_sec":2})");
 }
 
 TEST(pings_when_idle_and_leaves_a_silent_editor) {

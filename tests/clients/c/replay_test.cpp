@@ -27,7 +27,7 @@ void play(int *runs) {
 class LaunchedGame {
 public:
     explicit LaunchedGame(Editor &launcher) : editor(launcher) {
-        editor.game_turn = [] { std::this_thread::yield(); };
+        editor.leave_game_to_its_thread();
         editor.launch("replay");
         thread = std::thread(play, &runs);
     }
