@@ -108,6 +108,16 @@ mod link {
             }
         }
 
+        /// From docs/link.md.
+        #[rustfmt::skip]
+        fn explained(at: [f32; 3], size: [f32; 3], to: [f32; 3], [point, normal, foot]: [[f32; 3]; 3], top_m: f32) {
+            use feelbench::link::{Axes, Gauge, Hit, Shape, Unit, Verdict};
+            let mut link = Link::new("Movers", 60).in_space(Unit::Metre, Axes::YUp);
+            let guard = Shape::cuboid(at, size).swept_to(to).named("guard").hit(Hit::new("sill", point, normal));
+            let top = Gauge::new("top", top_m).cvar("Carry.MaxStep").between(foot, point);
+            link.shape(guard.verdict(Verdict::Dropped, "below_step", "the sill is low enough to step over").gauge(top));
+        }
+
         struct Keys {
             space: bool,
         }

@@ -31,8 +31,11 @@ class Run:
 class Link:
     """A game's CVars and reports, and the runs that Feelbench asks of it."""
 
-    def __init__(self, game: str, hz: int) -> None:
-        """Connects to the Feelbench that launched a game of this name and tick rate."""
+    def __init__(self, game: str, hz: int, **details: object) -> None:
+        """Connects to the Feelbench that launched a game of this name and tick rate.
+
+        The details are its `unit` and `axes`, and `edits=True` if it reads `Run.values` on every tick.
+        """
         address = os.environ.get("FEELBENCH_ADDRESS")
         if address is None:
             raise RuntimeError("Feelbench did not launch this game: open its scene in Feelbench")
@@ -45,12 +48,13 @@ class Link:
         self._controls: dict[str, float] = {}
         self._frame: Message = {}
         token = os.environ["FEELBENCH_TOKEN"]
-        self._send("hello", version=PROTOCOL_VERSION, game=game, hz=hz, token=token, replay=True)
+        hello = {"version": PROTOCOL_VERSION, "game": game, "hz": hz, "token": token, "replay": True}
+        self._send("hello", **hello, **details)
         if self._wait_for("welcome") is None:
             raise ConnectionError("Feelbench did not welcome the game")
 
     def declare(self, name: str, default: float | bool | str, **details: object) -> None:
-        """Adds a CVar, before the first run. The details are `range`, `unit`, `help` and `choices`."""
+        """Adds a CVar, before the first run. The details are the other keys of a `cvar`."""
         self._send("cvar", name=name, default=default, integer=type(default) is int, **details)
 
     def runs(self) -> Iterator[Run]:
@@ -66,9 +70,11 @@ class Link:
     def ticks(self) -> Iterator[int]:
         """Yields the number of each tick of the run, and then sends what was reported on it."""
         changes = {line["tick"]: line["controls"] for line in self._request["input"]}
+        edits = {line["tick"]: line["values"] for line in self._request.get("edits", [])}
         self._controls = {}
         for tick in range(self._request["ticks"]):
             self._controls.update(changes.get(tick, {}))
+            self._request["values"].update(edits.get(tick, {}))
             self._frame = {}
             yield tick
             self._send("frame", **self._frame)
@@ -92,8 +98,16 @@ class Link:
         self._frame.setdefault("events", []).append(event)
 
     def shape(self, shape: str, **keys: object) -> None:
-        """Reports an `actor`, a `box`, a `ray` or a `sweep`, with the keys that the protocol gives it."""
+        """Reports a solid, a guide or a cast, with the keys that the protocol gives it."""
         self._frame.setdefault("shapes", []).append({"shape": shape, **keys})
+
+    def report(self, **keys: object) -> None:
+        """Reports the frame's `player`, `camera`, `limits` or `gauges`, as the protocol has them."""
+        self._frame.update(keys)
+
+    def scenery(self, shapes: Sequence[Message], *, append: bool = False) -> None:
+        """Reports shapes that stand still: in place of the last, or as well as those."""
+        self._send("scenery", shapes=list(shapes), append=append)
 
     def _send(self, kind: str, **keys: object) -> None:
         line = json.dumps({"type": kind, **keys}) + "\n"

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 fn main() {
     let mut arguments = std::env::args().skip(1);
-    let mut link = Link::new("Hopper", HZ);
+    let mut link = Link::new("Hopper", HZ).taking_edits();
     let mut hopper = Hopper::new(&mut link);
     link.watch(
         arguments.next().unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/hopper/hopper.ron").into()),

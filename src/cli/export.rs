@@ -2,7 +2,7 @@ use super::options::SentFlags;
 use super::project::ProjectFlags;
 use super::{Outcome, Result, output};
 use crate::cvar::Values;
-use crate::engines::export::{Format, dead_lines, render, select};
+use crate::engines::export::{Format, dead_lines, render, select_for_file};
 use crate::engines::write_back::{Choices, Destination, Request, Side};
 use crate::engines::{DiffLine, ENGINES, Engine, FileEdit, GameRef, WriteBack};
 use crate::game::launch::Consent;
@@ -41,7 +41,9 @@ pub(super) struct Arguments {
 enum Target {
     Format(Format),
     /// The sources of a project of this engine.
-    Source(&'static Engine),
+    Project(&'static Engine),
+    /// The source of any game whose CVars say where they are written.
+    Source,
 }
 
 /// What `--to` calls the sources of an engine's project.
@@ -54,7 +56,7 @@ impl ValueEnum for Target {
         static ALL: LazyLock<Vec<Target>> = LazyLock::new(|| {
             let formats = Format::value_variants().iter().copied().map(Target::Format);
             let with_projects = ENGINES.iter().copied().filter(|engine| engine.syntax.project_file.is_some());
-            formats.chain(with_projects.map(Target::Source)).collect()
+            formats.chain(with_projects.map(Target::Project)).chain([Target::Source]).collect()
         });
         &ALL
     }
@@ -62,7 +64,11 @@ impl ValueEnum for Target {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         match self {
             Self::Format(format) => format.to_possible_value(),
-            Self::Source(engine) => {
+            Self::Source => Some(
+                PossibleValue::new("source")
+                    .help("The literals that the game's CVars name, in the folder at --into"),
+            ),
+            Self::Project(engine) => {
                 let help = format!("The literals in the {} project at --into", engine.name());
                 Some(PossibleValue::new(source_name(engine)).help(help))
             }
@@ -72,10 +78,16 @@ impl ValueEnum for Target {
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
     match (arguments.to, arguments.into.clone()) {
-        (Target::Source(engine), None) => {
+        (Target::Project(engine), None) => {
             return Err(format!("--to {} needs the project's folder as --into", source_name(engine)).into());
         }
-        (Target::Source(engine), Some(into)) => {
+        (Target::Source, into) => {
+            let folder =
+                into.ok_or("--to source needs the folder of the game's source as --into".to_owned())?;
+            let (preset, values) = arguments.sent.preset_and_values()?;
+            write_back(&arguments, &preset, &values, &Destination::Source(folder), out)?
+        }
+        (Target::Project(engine), Some(into)) => {
             let mut game = GameRef::among(&[engine], &into)?;
             let (preset, values) =
                 arguments.sent.preset_and_values_for(&*arguments.project.read(&mut game)?)?;
@@ -139,7 +151,7 @@ fn write_format(to: Format, arguments: &Arguments, out: &mut impl Write) -> Resu
     let Arguments { sent, into, section, force, dry_run, .. } = arguments;
     let (preset, values) = sent.preset_and_values()?;
     let section = section.as_deref();
-    let (selected, warnings) = select(&values, sent.scope(), to);
+    let (selected, warnings) = select_for_file(&values, sent.scope(), to, &preset.unreal);
     output::warn(&warnings);
     output::warn(&dead_lines(&selected, to, section, &preset.unreal));
     let text = render(&selected, to, section, &preset.unreal)?;

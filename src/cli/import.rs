@@ -1,19 +1,23 @@
+use super::games::{GameFlags, Games};
 use super::{Outcome, Result, output};
-use crate::engines::{GameRef, import};
+use crate::engines::{GameRef, Imported, import, read_scene};
 use crate::mechanics::Library;
 use crate::preset::{Preset, schema};
-use crate::text::Inputs;
-use std::path::PathBuf;
+use crate::scene::SceneActor;
+use crate::text::{Inputs, Source, has_ending};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A project's folder, an ini file, the output of DumpCVars, or C++
+    /// A project's folder, the scene of a game, an ini file, the output of DumpCVars, or C++
     file: PathBuf,
     /// The one section of an ini file to take, such as a device profile
     #[arg(long, value_name = "NAME")]
     section: Option<String>,
     #[command(flatten)]
     project: super::project::ProjectFlags,
+    #[command(flatten)]
+    game: GameFlags,
     /// The preset to write. Names that are not known go into a schema beside it
     #[arg(long, value_name = "PRESET")]
     out: PathBuf,
@@ -28,6 +32,25 @@ pub(super) struct Arguments {
     json: bool,
 }
 
+/// The CVars of the game that a file names, if it is such a scene. A game with no project is launched to tell them.
+fn import_scene(path: &Path, flags: &GameFlags) -> Result<Option<Imported>> {
+    let source = has_ending(path, &["ron"]).then(|| Source::read(path).ok()).flatten();
+    let Some(source) = source.filter(|source| source.expect_any_version("Scene").is_ok()) else {
+        return Ok(None);
+    };
+    let mut preset = Library::new().blank_preset();
+    let mut scene = read_scene(&source, preset.registry())?;
+    let Some(game) = scene.actor.game().map(GameRef::of) else { return Ok(None) };
+    if game.engine.syntax.project_file.is_some() {
+        return Ok(Some(game.read()?.import(None)?));
+    }
+    Games::new(flags).runner(path, &mut scene, std::slice::from_mut(&mut preset))?;
+    let cvars = scene.actor.game_info().map(|info| &info.cvars).filter(|cvars| !cvars.is_empty());
+    let cvars = cvars.ok_or_else(|| format!("{}: its game declares no CVars", path.display()))?;
+    let files = [path.into()].into_iter().chain(game.source_files()).collect();
+    Ok(Some(Imported::of_project(&game, cvars, Vec::new(), files)))
+}
+
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
     let Arguments { file, section, out: path, force, .. } = &arguments;
     let named = arguments.preset.as_deref().map(super::options::read_preset).transpose()?;
@@ -36,6 +59,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     let names = named.as_ref().map_or(library.registry(), Preset::registry);
     let imported = match GameRef::at(file) {
         Some(mut game) => arguments.project.read(&mut game)?.import(None)?,
+        None if let Some(imported) = import_scene(file, &arguments.game)? => imported,
         None => import::read(file, section.as_deref(), names).map_err(|refusal| refusal.message(file))?,
     };
     let mut inputs: Inputs = named.iter().flat_map(Preset::files).collect();

@@ -97,7 +97,7 @@ enum Command {
     Solve(solve::Arguments),
     /// Show which of a scene's metrics depend on the tick rate
     Rates(rates::Arguments),
-    /// Make a preset from an Unreal or Godot project, an ini file, DumpCVars output or C++
+    /// Make a preset from an Unreal or Godot project, a game's scene, an ini file, DumpCVars output or C++
     Import(import::Arguments),
     /// Write a preset for Unreal, Godot or Unity
     Export(export::Arguments),

@@ -142,7 +142,7 @@ fn print(run: &Run, out: &mut impl Write) -> io::Result<()> {
                 let repeats = if fold.count > 1 { format!(" x{}", fold.count) } else { String::new() };
                 [
                     format!("{:7.3} s", run.time_sec(fold.first.tick)),
-                    format!("{} ({}){repeats}", rule.kind, rule.reason),
+                    format!("{}{repeats}", rule.heading()),
                     run.sentence(&fold.first.why),
                 ]
             })

@@ -144,7 +144,7 @@ fn print(run: &Run, tick: usize, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "{}: tick {tick}, at {:.3} s", one_line(&run.conditions.title), run.time_sec(tick))?;
     let event = |event: &Event| {
         let rule = run.rule(&event.why);
-        [format!("{} ({})", rule.kind, rule.reason), run.sentence(&event.why)]
+        [rule.heading(), run.sentence(&event.why)]
     };
     let cast = |(index, query): (usize, &Query<RuleId>)| {
         let place = run

@@ -158,7 +158,12 @@ impl Registry {
 
     /// A warning for each built-in CVar that one of the user's has shadowed.
     pub fn shadow_warnings(&self) -> impl Iterator<Item = String> {
-        self.shadowed.iter().map(|id| {
+        // One that a game has placed in its own source was never meant for those scenes.
+        let is_in_a_game = |id: &CVarId| {
+            self.find_own(&self.stock().get(*id).name)
+                .is_some_and(|own| self.get(own).source_place().is_some())
+        };
+        self.shadowed.iter().filter(move |id| !is_in_a_game(id)).map(|id| {
             let Declaration { name, default, unit, .. } = self.stock().get(*id);
             let default = format!("{default} {unit}");
             format!(

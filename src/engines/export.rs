@@ -16,6 +16,8 @@ pub(crate) enum Format {
     UnityClass,
     /// One console command a line
     Console,
+    /// One object, with each value under its full name
+    Json,
 }
 
 impl Format {
@@ -27,6 +29,7 @@ impl Format {
             Self::UnityJson => "feelbench.json",
             Self::UnityClass => "FeelbenchValues.cs",
             Self::Console => "feelbench.txt",
+            Self::Json => "values.json",
         }
     }
 }
@@ -53,6 +56,24 @@ pub(crate) fn select(values: &Values, scope: Scope, format: Format) -> (Vec<Expo
     select_where(values, |id, _| scope.has(id, values), format)
 }
 
+/// As [`select`], for a new file. An Unreal class's property has a place in an ini only if one sets it already.
+pub(crate) fn select_for_file<'a>(
+    values: &'a Values,
+    scope: Scope,
+    format: Format,
+    notes: &UnrealNotes,
+) -> (Vec<Exported<'a>>, Vec<String>) {
+    let (mut selected, mut warnings) = select(values, scope, format);
+    let is_left_out =
+        |exported: &mut Exported| format == Format::UnrealIni && unreal::is_set_in_cpp(exported.cvar, notes);
+    for Exported { name, .. } in selected.extract_if(.., is_left_out) {
+        warnings.push(format!(
+            "{name} is left out: it is set in C++, so write it back into the project's folder"
+        ));
+    }
+    (selected, warnings)
+}
+
 pub(crate) fn select_where(
     values: &Values,
     is_wanted: impl Fn(CVarId, &Declaration) -> bool,
@@ -67,13 +88,15 @@ pub(crate) fn select_where(
             cvar.engine_name.as_ref().filter(|_| matches!(format, Format::UnrealIni | Format::Console));
         let name = engine_name.unwrap_or(&cvar.name);
         let value = values.get(id);
-        if !is_plain_name(name) {
+        if !is_plain_name(name) && format != Format::Json {
             warnings.push(format!(
                 "`{}` is left out: a name may have only letters, digits, `.`, `_` and `-`",
                 excerpt(name)
             ));
         } else if matches!(format, Format::UnrealIni | Format::Console) && value.curve().is_some() {
             warnings.push(format!("{name} is left out: a console variable cannot hold a curve"));
+        } else if format == Format::Console && cvar.is_unreal_property() {
+            warnings.push(format!("{name} is left out: it is a property of a class, which no console sets"));
         } else if format == Format::Console && matches!(value, Value::Text(text) if !is_plain_text(text)) {
             warnings.push(format!("{name} is left out: its text could be taken for another command"));
         } else {
@@ -106,6 +129,10 @@ pub(crate) fn render(
         Format::ConfigFile => config_file::render(values),
         Format::UnityJson => unity::Group::of(values)?.to_json(),
         Format::UnityClass => unity::Group::of(values)?.to_class(),
+        Format::Json => {
+            let entries = values.iter().map(|exported| (exported.name, serde_json::json!(exported.value)));
+            format!("{:#}\n", entries.collect::<serde_json::Value>())
+        }
     })
 }
 
@@ -119,6 +146,6 @@ pub(crate) fn dead_lines(
     match format {
         Format::UnrealIni => unreal::ini_warnings(values, section, notes),
         Format::Console => unreal::command_warnings(values, notes),
-        Format::ConfigFile | Format::UnityJson | Format::UnityClass => Vec::new(),
+        Format::ConfigFile | Format::UnityJson | Format::UnityClass | Format::Json => Vec::new(),
     }
 }

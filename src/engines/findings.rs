@@ -28,6 +28,8 @@ pub(super) struct Found {
     /// Whether it is declared `ECVF_Cheat`.
     pub is_cheat: bool,
     pub ini_place: Option<IniPlace>,
+    /// Where its literal is, for a value that is written back into code.
+    pub anchor: String,
 }
 
 impl Found {
@@ -40,6 +42,7 @@ impl Found {
             help: String::new(),
             is_cheat: false,
             ini_place: None,
+            anchor: String::new(),
         }
     }
 }

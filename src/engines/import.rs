@@ -35,6 +35,18 @@ fn share_of_settings(text: &str) -> f64 {
     }
 }
 
+/// Adds the properties of one file of C++. Its header or its source has a part in their defaults, if that is beside it.
+fn read_properties(path: &Path, text: &str, findings: &mut Findings) {
+    let mut properties = cpp::Properties::default();
+    let partner = path.with_extension(if has_ending(path, &["h", "hpp"]) { "cpp" } else { "h" });
+    let partner_text = read_text(&partner).map(|(text, _)| text).unwrap_or_default();
+    for (path, text) in [(path, text), (&partner, &partner_text)] {
+        let from_top = &path.file_name().unwrap_or_default().to_string_lossy();
+        properties.read(&cpp::SourceFile { shown: &path.display().to_string(), from_top }, text);
+    }
+    properties.add_to(findings);
+}
+
 pub(super) fn read_file(path: &Path, text: &str, section: Option<&str>) -> Result<Findings, Refusal> {
     let file = &path.display().to_string();
     let mut findings = Findings::default();
@@ -42,6 +54,7 @@ pub(super) fn read_file(path: &Path, text: &str, section: Option<&str>) -> Resul
     let is_named = has_ending(path, &["ini", "cfg", "json"]);
     if has_ending(path, &cpp::ENDINGS) || !is_named && cpp::may_declare(text) && !dump::is_dump(text) {
         cpp::read(file, text, &mut findings);
+        read_properties(path, text, &mut findings);
         return Ok(findings);
     }
     if !is_named && dump::is_dump(text) {

@@ -66,12 +66,12 @@ fn new_entry(first: &Found, type_only: Option<&Found>) -> Entry {
     let is_float = type_only.is_some_and(|found| matches!(found.value, Value::Float(_)));
     let default = Some(first.value.number().filter(|_| is_float).map_or(first.value.clone(), Value::Float));
     let help = type_only.unwrap_or(first).help.clone();
-    Entry { name: first.name.clone(), default, help, ..Entry::default() }
+    Entry { name: first.name.clone(), default, help, anchor: first.anchor.clone(), ..Entry::default() }
 }
 
 impl Imported {
     /// Takes the CVars that a project declares in full. The preset sets none of them.
-    pub(super) fn of_project(
+    pub fn of_project(
         game: &GameRef,
         cvars: &[Declaration],
         skipped: Vec<String>,
@@ -143,7 +143,17 @@ impl Imported {
         };
         let known = names.find_exact(&first.name).map(|id| (names.get(id), names.is_built_in(id)));
         let has_engine_name = |cvar: &Declaration| !cvar.name.eq_ignore_ascii_case(&first.name);
+        // Unreal reads names in any letter case. Any other file gets its own spelling back.
+        let is_respelled = |cvar: &Declaration| {
+            first.ini_place.is_none()
+                && first.role == Role::Override
+                && !has_engine_name(cvar)
+                && cvar.name != first.name
+        };
         let entry = match known {
+            Some((cvar, true)) if is_respelled(cvar) || !first.anchor.is_empty() => {
+                Some(new_entry(first, type_only))
+            }
             // A game whose default ours cannot hold means another thing by the name.
             Some((cvar, true)) if is_same(cvar) || default.is_none() && has_engine_name(cvar) => None,
             Some((cvar, false))

@@ -20,6 +20,7 @@ mod program;
 mod project;
 mod reimport;
 mod scenes;
+mod source;
 #[cfg(test)]
 mod tests;
 mod transaction;

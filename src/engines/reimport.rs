@@ -51,8 +51,10 @@ impl Imported {
 impl<'a> Reimport<'a> {
     pub fn new(imported: &Imported, preset: Preset, ledger: &'a mut Ledger) -> Result<Self, String> {
         let imported = match &imported.source {
-            ImportSource::Project(game) => game.read()?.import(Some(&preset))?,
-            ImportSource::File(_) => imported.clone(),
+            ImportSource::Project(game) if game.engine.syntax.project_file.is_some() => {
+                game.read()?.import(Some(&preset))?
+            }
+            ImportSource::Project(_) | ImportSource::File(_) => imported.clone(),
         };
         Ok(Self { imported, preset, ledger, conflicts: BTreeSet::new() })
     }
@@ -73,9 +75,9 @@ impl<'a> Reimport<'a> {
         if let Some(refusal) = self.preset.declare(&declarations).into_iter().next() {
             return Err(refusal.into());
         }
-        match self.imported.source {
-            ImportSource::Project(_) => self.merge_defaults(&before),
-            ImportSource::File(_) => self.merge_values(),
+        self.merge_defaults(&before);
+        if let ImportSource::File(_) = self.imported.source {
+            self.merge_values();
         }
         let mut preset_edit = FileEdit::open(path)?;
         preset_edit.new_text = self.preset.to_text()?;
@@ -97,10 +99,19 @@ impl<'a> Reimport<'a> {
         registry.find_own(&imported.name).is_some_and(|id| holds(registry.get(id)))
     }
 
-    /// Merges a project's values, which a schema has as defaults.
+    /// Whether a value goes back into the literal of its default, and not into a line that sets it.
+    fn is_written_as_default(&self, cvar: &ImportedCVar) -> bool {
+        let is_in_code = cvar.entry.as_ref().is_some_and(|entry| !entry.anchor.is_empty());
+        let has_line = cvar.value.is_some() || self.preset.unreal.places.contains_key(&cvar.name);
+        matches!(self.imported.source, ImportSource::Project(_)) || is_in_code && !has_line
+    }
+
+    /// Merges the values that a schema has as defaults.
     fn merge_defaults(&mut self, before: &Preset) {
         let values = before.values();
-        for ImportedCVar { name, default, .. } in self.imported.cvars.clone() {
+        let mut cvars = self.imported.cvars.clone();
+        cvars.retain(|cvar| self.is_written_as_default(cvar));
+        for ImportedCVar { name, default, .. } in cvars {
             let Some(id) = before.registry().find_own(&name).filter(|id| values.is_set(*id)) else {
                 continue;
             };
@@ -121,7 +132,9 @@ impl<'a> Reimport<'a> {
             Some(_) => self.old_places().map(|(name, place)| (name.clone(), place.value.clone())).collect(),
             None => self.ledger.values().map(|(name, value)| (name.clone(), Some(value.clone()))).collect(),
         };
-        for ImportedCVar { name, value, .. } in self.imported.cvars.clone() {
+        let mut cvars = self.imported.cvars.clone();
+        cvars.retain(|cvar| !self.is_written_as_default(cvar));
+        for ImportedCVar { name, value, .. } in cvars {
             self.merge_one(&name, bases.remove(&name).flatten(), value);
         }
         for (name, base) in bases {

@@ -62,11 +62,12 @@ actions! {
         Import "Import a file…" [COMMAND I] "Make a preset from an ini file, DumpCVars output or a C++ file";
         ImportFolder "Import an Unreal project…" "Make a preset from the CVars in a project's C++, and their values in its Config";
     } {
-        ExportInto "Write back to the project…" [COMMAND_SHIFT I] "Show the lines of a Godot or Unreal project that would change, and then change only those";
+        ExportInto "Write back to the project…" [COMMAND_SHIFT I] "Show the lines of your project or your game's source that would change, and then change only those";
         ExportIni "Export for Unreal…" "A new ini file, under the engine's names";
         ExportConfigFile "Export for Godot…" "A ConfigFile";
         ExportUnity "Export for Unity…" "JSON for JsonUtility";
         ExportUnityClass "Export Unity's class…" "The C# class that the JSON fills";
+        ExportJson "Export as JSON…" "One object, with each value under its full name";
         CopyCommands "Copy as console commands" "Put the preset's values on the clipboard, one command a line";
     } {
         Quit "Quit" [COMMAND Q] "Close the editor";

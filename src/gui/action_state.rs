@@ -4,7 +4,6 @@ use super::action::Action;
 use super::focus::{InputTab, Pane, ReasonTab, ResultTab, Selection, Tool, VariantPicture, Viewpoint};
 use super::request::Cx;
 use crate::editor::{OpenGame, RunSource, Variant};
-use crate::scene::SceneActor;
 
 impl Action {
     /// Whether the action is disabled while the run on show cannot be replayed.
@@ -14,13 +13,12 @@ impl Action {
 
     /// Why it is disabled, where the editor's state does not show that.
     pub fn why_off(self, cx: &Cx) -> Option<&'static str> {
-        let game = cx.workspace.document.scene.edited.actor.game();
         match self {
             _ if self.needs_scene() && !cx.workspace.playback.abilities().replays => {
                 Some("Off for now: the run on show cannot be replayed")
             }
             Self::UseHand | Self::PlayFromHere | Self::Blind
-                if game.is_some_and(|game| !game.abilities().is_played_by_hand) =>
+                if !cx.workspace.document.abilities().is_played_by_hand =>
             {
                 Some("Off: this game cannot be played by hand. One that can says \"play\": true in its hello")
             }
@@ -50,9 +48,7 @@ impl Action {
             }
             Self::UseHand => is_ready,
             Self::PlayFromHere => {
-                is_ready
-                    && abilities.replays
-                    && (abilities.grows || document.scene.edited.can_be_taken_over())
+                is_ready && abilities.replays && (abilities.grows || document.abilities().parks)
             }
             Self::Moment => is_replayed && playback.run().ticks > 0,
             Self::SolveGrid => abilities.replays,

@@ -1,6 +1,6 @@
 //! A CVar as a game declares and reads it.
 
-use super::protocol::Declared;
+use super::protocol::{Declared, Part, Source};
 use serde_json::Value as Json;
 use std::marker::PhantomData;
 
@@ -52,17 +52,28 @@ types! {
 pub struct CVar<T>(pub(super) Declared, PhantomData<T>);
 
 impl<T: CVarType> CVar<T> {
-    /// The part of `name` before its last dot is its group in the editor.
+    /// The part of `name` before its last dot is its group in the editor. Writing back changes the
+    /// default's literal in this very call.
+    #[track_caller]
     pub fn new(name: &str, default: T) -> Self {
+        let caller = std::panic::Location::caller();
+        let source = Source { file: caller.file().into(), line: Some(caller.line().into()), key: None };
+        let source = Some(Part(Ok(source)));
         let default = default.to_json();
         let declared =
-            Declared { name: name.into(), integer: default.is_i64(), default, ..Declared::default() };
+            Declared { name: name.into(), integer: default.is_i64(), default, source, ..Declared::default() };
         Self(declared, PhantomData)
     }
 
     /// The ends of its slider. A value beyond them can still be typed.
     pub fn range(mut self, low: f64, high: f64) -> Self {
         self.0.range = Some((low, high));
+        self
+    }
+
+    /// Says that the default is the literal which is assigned to `key` in a file, as a constant's is.
+    pub fn written_in(mut self, file: &str, key: &str) -> Self {
+        self.0.source = Some(Part(Ok(Source { file: file.into(), line: None, key: Some(key.into()) })));
         self
     }
 

@@ -58,7 +58,7 @@ impl Preset {
                     .validate(cvar.default.clone())
                     .ok()
                     .filter(|_| self.is_shared(id, cvar, &registry))?;
-                Some((id, Declaration { default, ..known.clone() }))
+                Some((id, Declaration { default, anchor: cvar.anchor.clone(), ..known.clone() }))
             });
             if let Some((id, _)) = known
                 && self.has_layer_of(Version::One)
@@ -98,7 +98,8 @@ impl Preset {
     /// Whether the built-in CVar `id` is the one that a game means by a declaration of its name.
     ///
     /// A game that gives no unit may count in another, where our limits and our scenes do not apply. It
-    /// may leave the unit out under an engine name, since that was chosen to join the two.
+    /// may leave the unit out under an engine name, since that was chosen to join the two. One that spells
+    /// our name in another letter case keeps its own CVar, so that its values go back under that spelling.
     fn is_shared(&self, id: CVarId, theirs: &Declaration, registry: &Registry) -> bool {
         let ours = registry.get(id);
         let is_unit_missing = theirs.unit.is_empty() && !ours.unit.is_empty();
@@ -107,7 +108,9 @@ impl Preset {
         } else {
             !ours.name.eq_ignore_ascii_case(&theirs.name)
         };
-        ours.can_stand_for(theirs) && (!is_unit_missing || is_unit_implied)
+        let is_respelled = ours.name != theirs.name && ours.name.eq_ignore_ascii_case(&theirs.name);
+        let keeps_spelling = is_respelled && !self.has_layer_of(Version::One);
+        ours.can_stand_for(theirs) && !keeps_spelling && (!is_unit_missing || is_unit_implied)
     }
 
     /// Whether it, or a preset that it extends, is of this version.

@@ -51,6 +51,15 @@ impl Rule {
         Why { numbers: std::array::from_fn(|i| numbers.get(i).map_or(0.0, |n| *n as f32)), ..Why::of(self) }
     }
 
+    /// Its kind, with its reason in brackets if it has one.
+    pub fn heading(&self) -> String {
+        if self.reason.is_empty() {
+            self.kind.to_string()
+        } else {
+            format!("{} ({})", self.kind, self.reason)
+        }
+    }
+
     /// Whether it is of this kind, and of this reason if one is given.
     pub fn is(&self, kind: &str, reason: Option<&str>) -> bool {
         self.kind == kind && reason.is_none_or(|reason| reason == self.reason)

@@ -31,12 +31,7 @@ fn check_order(list: &str, times: impl Iterator<Item = (f64, bool)>) -> Result<(
 impl<A: SceneActor> Scene<A> {
     /// Whether its values can change while it runs.
     pub fn takes_edits(&self) -> bool {
-        self.actor.game().is_none_or(|game| game.abilities().takes_edits)
-    }
-
-    /// Whether the user can take it over in mid-run.
-    pub fn can_be_taken_over(&self) -> bool {
-        self.actor.game().is_none_or(|game| game.abilities().parks)
+        self.actor.game().is_none_or(|game| game.takes_edits())
     }
 
     /// The stretch that it is tuned or measured over, unless that is all of it.

@@ -163,7 +163,7 @@ fn mistakes_in_a_games_scene_are_named() {
         (
             "input",
             "edits: [(at_sec: 1, name: \"Ball.Speed\", value: 1)], input",
-            &["bad.ron:2:", "no timed `edits`"],
+            &["bad.ron", "cannot have timed `edits`"],
         ),
         ("input", "values: {\"Ball.Sped\": 1}, input", &["bad.ron", "did you mean `Ball.Speed`"]),
     ] {
@@ -241,4 +241,11 @@ fn what_a_game_works_out_only_once_is_found_whichever_value_changes_first() {
         "{}",
         output.err
     );
+}
+
+#[test]
+fn a_broken_level_of_a_game_is_named() {
+    let folder = Folder::with_game("", r#"level: "room.glb""#);
+    folder.write("room.glb", "glTF");
+    folder.refuses("run game.ron --trust", &["game.ron", "room.glb"]);
 }

@@ -29,6 +29,7 @@ mod names;
 mod push;
 mod recordings;
 mod small_game;
+mod source;
 mod stand_in;
 mod stand_in_game;
 mod studies;

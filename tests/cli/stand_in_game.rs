@@ -88,8 +88,8 @@ impl Game {
         }
     }
 
-    /// Plays a `run`, or a `play` in which the player jumps on tick 20.
-    fn play(&mut self, run: &Json) {
+    /// Plays a `run`, or a `play` in which the player jumps on tick 20. One that takes edits waits for one on tick 10.
+    fn play(&mut self, run: &Json, messages: &mut impl Iterator<Item = Json>) {
         let (fault, is_by_hand) = (self.fault.clone(), run["type"] == "play");
         let (tick_sec, mut speed_cm_s) =
             (1.0 / run["hz"].as_f64().unwrap(), run["values"]["Ball.Speed"].as_f64().unwrap());
@@ -108,6 +108,14 @@ impl Game {
         let (ticks, mut is_down) =
             (asked + u64::from(fault == "one-more") - u64::from(fault == "one-less"), false);
         for tick in 0..ticks {
+            let timed =
+                run["edits"].as_array().and_then(|edits| edits.iter().find(|edit| edit["tick"] == tick));
+            let told =
+                (fault == "takes-edits" && is_by_hand && tick == 10).then(|| messages.next()).flatten();
+            if let Some(speed) = timed.or(told.as_ref()).map(|edit| &edit["values"]["Ball.Speed"]) {
+                speed_cm_s = speed.as_f64().unwrap();
+                self.say(json!({"type": "value", "name": "Ball.Speed", "value": speed}));
+            }
             let change = run["input"].as_array().unwrap().iter().find(|change| change["tick"] == tick);
             is_down = change.map_or(is_down && !is_by_hand, |change| change["controls"]["jump"] == 1.0)
                 || is_by_hand && tick == 20;
@@ -151,19 +159,26 @@ fn be_the_game(address: &str, token: &str) -> ! {
     let lines = BufReader::new(socket.try_clone().unwrap()).lines().map_while(Result::ok);
     let (token, replay) = (if fault == "wrong-token" { "guess" } else { token }, fault != "only-live");
     let mut game = Game { fault, socket, ball: Ball::default(), runs: 0, first_speed_cm_s: None };
-    game.say(json!({"type": "hello", "version": 1, "game": "Ball", "hz": 50, "token": token, "replay": replay, "play": true}));
-    for message in lines.map(|line| serde_json::from_str::<Json>(&line).unwrap()) {
+    game.say(json!({
+        "type": "hello", "version": 1, "game": "Ball", "hz": 50, "token": token, "replay": replay,
+        "play": game.fault != "no-window", "edits": game.fault == "takes-edits",
+    }));
+    let mut messages = lines.map(|line| serde_json::from_str::<Json>(&line).unwrap());
+    while let Some(message) = messages.next() {
         match message["type"].as_str().unwrap() {
             "welcome" => {
-                game.say(json!({"type": "cvar", "name": "Ball.Speed", "default": 400, "range": [100, 700], "unit": "cm/s"}));
+                game.say(json!({
+                    "type": "cvar", "name": "Ball.Speed", "default": 400, "range": [100, 700], "unit": "cm/s",
+                    "source": {"file": "ball.c", "line": 1},
+                }));
                 game.say(json!({"type": "cvar", "name": "Ball.Gravity", "default": 3, "integer": true}));
             }
             "run" if game.fault != "once" => {
                 note("runs", &message);
-                game.play(&message);
+                game.play(&message, &mut messages);
             }
             "run" | "play" => {
-                game.play(&message);
+                game.play(&message, &mut messages);
                 break;
             }
             _ => break,

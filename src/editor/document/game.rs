@@ -2,7 +2,7 @@
 
 use super::Document;
 use crate::cvar::{CVarId, Declaration, Value};
-use crate::scene::{GameBuild, GameInfo};
+use crate::scene::{GameAbilities, GameBuild, GameInfo};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -10,6 +10,13 @@ impl Document {
     /// What the scene's game has, once it has been launched.
     pub fn game_info(&self) -> Option<&Arc<GameInfo>> {
         self.build.as_ref().map(|build| &build.info)
+    }
+
+    /// What the scene's actor can do. A built-in one can do all, and a game may until it has been launched.
+    pub fn abilities(&self) -> GameAbilities {
+        self.game_info()
+            .filter(|_| self.game_spec().is_some())
+            .map_or(GameAbilities::ALL, |info| info.abilities)
     }
 
     /// Says which build of the scene's game is meant, and how the open preset names its CVars.
@@ -95,8 +102,13 @@ impl Document {
                     take.remember(&cvar.name, &cvar.default);
                 }
             }
-            self.content.preset.saved.bases.extend(agreed);
         }
+        let is_in_source = |name: &str| {
+            registry.find_exact(name).is_some_and(|id| registry.get(id).source_place().is_some())
+        };
+        let has_defaults_in_files = self.has_defaults_in_files();
+        let bases = agreed.into_iter().filter(|(name, _)| has_defaults_in_files || is_in_source(name));
+        self.content.preset.saved.bases.extend(bases);
         self.end_gesture();
         for (id, value) in
             theirs.into_iter().filter_map(|(name, value)| Some((registry.find_exact(&name)?, value)))

@@ -3,7 +3,7 @@
 use super::{Context, Files, PathPurpose, Question, Subject};
 use crate::editor::effect::Effect;
 use crate::editor::{Command, Document, Place};
-use crate::engines::export::{Format, Scope, dead_lines, render, select};
+use crate::engines::export::{Format, Scope, dead_lines, render, select_for_file};
 use crate::engines::import::{self, Refusal};
 use crate::engines::write_back::{Choices, Destination, Request, Side};
 use crate::engines::{Engine, GameRef, Imported, WriteBack};
@@ -31,12 +31,17 @@ pub(super) struct Exchange {
     pub export: Export,
 }
 
+/// Whether a game has said of any of the open preset's CVars where its source has that.
+fn has_source_places(document: &Document) -> bool {
+    document.registry().iter().any(|(_, cvar)| cvar.source_place().is_some() && !cvar.is_unreal_property())
+}
+
 impl Files {
     /// The project, the ini file or the Config folder that the open preset's values go back to.
     pub fn write_back_target<'a>(&'a self, document: &'a Document) -> Option<&'a Path> {
         let project = document
             .game_spec()
-            .filter(|spec| Engine::of(spec).syntax.project_file.is_some())
+            .filter(|spec| Engine::of(spec).syntax.project_file.is_some() || has_source_places(document))
             .map(GameSpec::folder);
         project.or(self.exchange.written_into.as_deref()).or(document
             .preset
@@ -91,7 +96,7 @@ impl Files {
     pub fn exported(document: &Document, format: Format) -> Result<(String, Vec<String>), String> {
         let values = document.preset.values();
         let notes = &document.preset.saved.unreal;
-        let (selected, warnings) = select(&values, Scope::Set, format);
+        let (selected, warnings) = select_for_file(&values, Scope::Set, format, notes);
         if selected.is_empty() {
             return Err("The preset sets no values yet, so there is nothing to export".into());
         }
@@ -136,6 +141,12 @@ impl Files {
                         .unwrap_or(game),
                 )
             }
+            None if into.is_dir()
+                && has_source_places(cx.document)
+                && cx.document.preset.saved.unreal.imported_from.is_none() =>
+            {
+                Destination::Source(into)
+            }
             None => Destination::Unreal(into, None),
         };
         self.plan_write_back(&destination, &Choices::default(), cx)
@@ -158,7 +169,7 @@ impl Files {
             inputs: &document.scene.source.path.iter().cloned().collect(),
             own_folder: self.own_folder.as_deref(),
         })?;
-        if matches!(destination, Destination::Project(_)) && !document.scene.edited.values.is_empty() {
+        if !matches!(destination, Destination::Unreal(..)) && !document.scene.edited.values.is_empty() {
             plan.warnings.push("the scene's own `values` are its set-up, and are not written".into());
         }
         self.questions.ask(Question::WriteBack(Box::new(plan)));

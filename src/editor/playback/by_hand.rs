@@ -24,7 +24,7 @@ impl Playback {
 
     /// Whether there is a variant to feel the current values against, in a scene that can swap them as it runs.
     pub fn has_sides(&self, document: &Document) -> bool {
-        self.shown == Shown::Scene && document.scene.edited.takes_edits() && sides::rival(document).is_some()
+        self.shown == Shown::Scene && document.abilities().takes_edits && sides::rival(document).is_some()
     }
 
     /// How many ticks come before the playhead. While a loop plays, that stands for the loop's start.
@@ -80,7 +80,7 @@ impl Playback {
             return Ok(());
         }
         let ticks = self.scene.drop_hand().unwrap_or_else(|| self.ticks_before_here());
-        self.take_over(if document.scene.edited.can_be_taken_over() { ticks } else { 0 }, document, game)?;
+        self.take_over(if document.abilities().parks { ticks } else { 0 }, document, game)?;
         // In our own window the first key of the controls stands for the countdown.
         self.transport.is_playing = !self.scene.takes_keys();
         Ok(())

@@ -37,6 +37,17 @@ impl Workspace {
     /// Has the game played by hand until it ends, and waits for the take's replay.
     pub fn record_take(&mut self) {
         self.run(Command::Show(RunSource::Hand));
+        self.until_take_is_over();
+    }
+
+    fn until_hand_has_begun(&mut self) {
+        until(|| {
+            self.advance(FRAME_SEC, Intent::default());
+            (1..=10).contains(&self.playback.run().ticks)
+        });
+    }
+
+    fn until_take_is_over(&mut self) {
         until(|| {
             self.advance(FRAME_SEC, Intent::default());
             self.playback.source() != RunSource::Hand
@@ -271,4 +282,52 @@ fn a_games_grid_is_played_by_that_game() {
     let apexes_cm: Vec<_> =
         workspace.cells("apex_cm").into_iter().map(|(_, apex)| apex.unwrap().round()).collect();
     assert_eq!(apexes_cm, [180.0, 180.0]);
+}
+
+#[test]
+fn a_drag_in_a_take_reaches_a_game_that_takes_edits_and_is_replayed_on_its_tick() {
+    let (mut workspace, _folder) = launched("takes-edits");
+    workspace.run(Command::Show(RunSource::Hand));
+    workspace.until_hand_has_begun();
+    workspace.type_line("Speed 600");
+    workspace.until_take_is_over();
+    let run = workspace.playback.run();
+    let speed = run.conditions.cvar("Ball.Speed").unwrap();
+    assert_eq!([9, 10].map(|tick| speed.at(tick).number()), [Some(400.0), Some(600.0)]);
+    // With no ghost, the replay is what was played.
+    assert_eq!(workspace.apexes_cm(), [180.0]);
+}
+
+#[test]
+fn a_games_value_is_written_back_twice_with_no_new_build_between() {
+    let (mut workspace, folder) = launched("");
+    let source = folder.path().join("ball.c");
+    fs::write(&source, "float speed = 400.f;\n").unwrap();
+    for speed in [600, 550] {
+        workspace.type_line(&format!("Speed {speed}"));
+        workspace.run(Command::WriteBack);
+        workspace.run(Command::Answer(Answer::Yes));
+        assert_eq!(
+            fs::read_to_string(&source).unwrap(),
+            format!("float speed = {speed}.f;\n"),
+            "{}",
+            workspace.said()
+        );
+    }
+}
+
+#[test]
+fn the_level_that_a_scene_names_is_drawn_around_its_game() {
+    let triangle = [glam::Vec3::ZERO, glam::Vec3::X * 100.0, glam::Vec3::Z * 200.0];
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("room.glb"),
+        crate::scene::level::glb_writer::glb(&[triangle.map(Into::into)], ""),
+    )
+    .unwrap();
+    fs::write(folder.path().join("game.ron"), stand_in_game::scene("", r#"level: "room.glb""#)).unwrap();
+    let mut workspace = reopened(&folder);
+    workspace.run(Command::Answer(Answer::Yes));
+    let [level] = &workspace.playback.run().conditions.bodies[..] else { panic!("it has one level") };
+    assert_eq!(level.mesh.as_ref().unwrap().triangles, [triangle]);
 }

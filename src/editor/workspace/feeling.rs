@@ -80,7 +80,7 @@ impl Workspace {
         self.document.set_moment(self.input(), moment)?;
         self.loop_over_moment();
         let text = match moment {
-            Some(Moment { from_sec, .. }) if self.document.scene.edited.takes_edits() => {
+            Some(Moment { from_sec, .. }) if self.document.abilities().takes_edits => {
                 format!("Edits now apply from {from_sec:.2} s, and the metrics are those of the moment")
             }
             Some(_) => "The metrics are now those of the moment. This game takes its values from 0 s".into(),

@@ -25,6 +25,8 @@ pub(super) fn fingerprint(text: &str) -> String {
 pub(super) enum Anchor {
     /// A setting of the project. Its name says all.
     Setting,
+    /// A CVar that a script declares to the addon under this name, which says all too.
+    Declared(String),
     Member(MemberAnchor),
     Number(NumberAnchor),
     /// A property, by a name that starts with its file.
@@ -105,7 +107,7 @@ impl Anchor {
     /// The path of the script that declares the value, or has the number.
     pub fn script(&self) -> &str {
         match self {
-            Self::Setting | Self::Property(_) => "",
+            Self::Setting | Self::Declared(_) | Self::Property(_) => "",
             Self::Member(anchor) => &anchor.script,
             Self::Number(anchor) => &anchor.script,
         }
@@ -121,7 +123,7 @@ impl Anchor {
         let name = match self {
             Self::Setting => "",
             Self::Member(anchor) => &anchor.member,
-            Self::Property(name) => name,
+            Self::Declared(name) | Self::Property(name) => name,
             Self::Number(anchor) => &anchor.stem,
         };
         format!("{} {name}", file_name(self.script()))
@@ -131,7 +133,7 @@ impl Anchor {
     pub fn mark(&self) -> String {
         fingerprint(&match self {
             Self::Setting => String::new(),
-            Self::Property(name) => name.clone(),
+            Self::Declared(name) | Self::Property(name) => name.clone(),
             Self::Member(MemberAnchor { file, owner, .. }) => format!("{file} {owner}"),
             Self::Number(NumberAnchor { block, statement, ordinal, twins, .. }) => {
                 format!("{block} {statement} {ordinal} {twins}")
@@ -147,7 +149,7 @@ pub(super) fn file_name(path: &str) -> &str {
 impl std::fmt::Display for Anchor {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
-            Self::Setting => Ok(()),
+            Self::Setting | Self::Declared(_) => Ok(()),
             Self::Property(name) => write!(f, "property|{name}"),
             Self::Member(MemberAnchor { script, member, file, owner, is_players, player_scene }) => {
                 let kind = if *is_players { "player" } else { "member" };

@@ -67,7 +67,7 @@ impl GodotProject {
             members.any(|own| own.name == *name && matches!(own.literal, Some(Literal::Degrees(_))))
         };
         let found = match &anchor {
-            Anchor::Setting | Anchor::Property(_) => named,
+            Anchor::Setting | Anchor::Declared(_) | Anchor::Property(_) => named,
             Anchor::Member(stored) => find_member(stored, &family, is_same_file),
             Anchor::Number(stored) => find_number(stored, &family, holds_as_stored),
         };

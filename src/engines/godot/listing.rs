@@ -144,6 +144,7 @@ impl GodotProject {
         }
         gather_scene(&mut gatherer, played, &nodes, None);
         gather_rest(&mut gatherer, &scenes);
+        gatherer.add_addon_cvars();
         gatherer.tunables.sort_by_key(|tunable| tunable.rank);
         let mut scripts: Vec<_> =
             sources.scripts.iter().filter(|(path, _)| gatherer.used_scripts.contains(&***path)).collect();

@@ -2,6 +2,7 @@
 //!
 //! Nothing runs Godot but `replay`.
 
+mod addon_cvars;
 mod anchor;
 mod binary;
 mod changes;

@@ -86,6 +86,11 @@ impl Tunable {
         format!("{script}.{}@{}", family.rsplit(' ').next().unwrap_or_default(), self.anchor.mark())
     }
 
+    /// The name that the addon knows it by, if a script declares it there.
+    pub(super) fn addon_name(&self) -> Option<&str> {
+        if let Anchor::Declared(name) = &self.anchor { Some(name) } else { None }
+    }
+
     /// It, and each that is set with it.
     pub(super) fn with_others(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(&self.others)

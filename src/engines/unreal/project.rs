@@ -3,11 +3,11 @@
 use super::ini::Ini;
 use super::sections::{CHEAT_RULE, IniKind, caveat};
 use super::{cpp, ini_import};
-use crate::cvar::Value;
+use crate::cvar::{SourcePlace, Value};
 use crate::engines::findings::{Findings, Found};
 use crate::engines::literal::is_plain_name;
 use crate::text::{FileError, has_ending, read_text};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 const MAX_FILES: usize = 200_000;
@@ -109,17 +109,36 @@ pub(super) fn config_folder(folder: &Path) -> Result<PathBuf, FileError> {
     })
 }
 
-pub(in crate::engines) fn read(top: &Path) -> Result<Findings, FileError> {
-    let (tree, mut findings) = (Tree::walk(top)?, Findings::default());
+/// The console variables and the properties of a project's C++.
+fn read_sources(top: &Path, tree: &Tree) -> Findings {
+    let mut findings = Findings::default();
+    let mut properties = cpp::Properties::default();
     for path in &tree.sources {
-        match read_text(path) {
-            Ok((text, _)) if cpp::may_declare(&text) => {
-                cpp::read(&path.display().to_string(), &text, &mut findings)
-            }
-            Ok(_) => {}
-            Err(error) => findings.skipped.push(error.to_string()),
+        let Ok((text, _)) = read_text(path).map_err(|error| findings.skipped.push(error.to_string())) else {
+            continue;
+        };
+        let shown = &path.display().to_string();
+        if cpp::may_declare(&text) {
+            cpp::read(shown, &text, &mut findings);
+        }
+        if cpp::Properties::may_be_in(&text) {
+            let from_top = &path.strip_prefix(top).unwrap_or(path).to_string_lossy().replace('\\', "/");
+            properties.read(&cpp::SourceFile { shown, from_top }, &text);
         }
     }
+    properties.add_to(&mut findings);
+    findings
+}
+
+/// Where each property of the project in a folder has its default now, by its name.
+pub(super) fn property_places(top: &Path) -> Result<HashMap<String, SourcePlace>, FileError> {
+    let found = read_sources(top, &Tree::walk(top)?).found.into_iter();
+    Ok(found.filter_map(|own| Some((own.name, SourcePlace::parse(&own.anchor)?))).collect())
+}
+
+pub(in crate::engines) fn read(top: &Path) -> Result<Findings, FileError> {
+    let tree = Tree::walk(top)?;
+    let mut findings = read_sources(top, &tree);
     let cheats: HashSet<_> =
         findings.found.iter().filter(|own| own.is_cheat).map(|own| own.name.to_lowercase()).collect();
     if let Some(config) = tree.config_folder(top)? {

@@ -4,6 +4,7 @@ use super::bases::FileMerge;
 use super::ini::{Entry, Ini};
 use super::ini_update::{holds, update, winners};
 use super::project::{config_folder, project_folder};
+use super::property_write_back::{self, is_set_in_cpp};
 use super::render::class_place;
 use super::sections::{IniKind, SectionKind, caveat};
 use crate::cvar::{Values, as_declared};
@@ -95,7 +96,8 @@ pub(in crate::engines) fn propose(
     let Request { preset, values, scope, own_folder, .. } = *request;
     // An earlier write may have changed the notes since the preset was opened.
     let notes = &preset.current_unreal_notes()?;
-    let (selected, warnings) = select(values, scope, Format::UnrealIni);
+    let (mut selected, warnings) = select(values, scope, Format::UnrealIni);
+    selected.retain(|exported| !is_set_in_cpp(exported.cvar, notes));
     let target = Target::of(into, section, notes)?;
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     for exported in &selected {
@@ -109,7 +111,8 @@ pub(in crate::engines) fn propose(
     for file in others.collect::<BTreeSet<_>>().into_iter().filter(|file| file.exists()) {
         by_file.entry(file).or_default();
     }
-    let mut proposal = Proposal { warnings, ..Proposal::default() };
+    let mut proposal = property_write_back::propose(into, notes, request, merge)?;
+    proposal.warnings.extend(warnings);
     for (path, group) in by_file {
         let mut edit = FileEdit::open(&path)?;
         let ledger = Ledger::of_preset(own_folder, preset, &path, section)?;

@@ -11,7 +11,7 @@ pub(super) use merge::{Base, Versions};
 pub(crate) use merge::{Choices, Conflict, Merge, Side};
 
 use super::export::Scope;
-use super::{DiffLine, FileEdit, GameRef, transaction, unreal};
+use super::{DiffLine, FileEdit, GameRef, source, transaction, unreal};
 use crate::cvar::{Value, Values};
 use crate::preset::{IniPlace, Preset, SchemaEdit};
 use crate::text::Inputs;
@@ -23,13 +23,15 @@ use std::path::{Path, PathBuf};
 pub(crate) enum Destination {
     /// The sources of a game that can be replayed.
     Project(GameRef),
+    /// The folder with the source of a game whose CVars say where they are written.
+    Source(PathBuf),
     /// A project's folder or an ini file, and the section if one is asked for.
     Unreal(PathBuf, Option<String>),
 }
 
 impl Destination {
     pub fn path(&self) -> &Path {
-        let (Self::Project(GameRef { folder: path, .. }) | Self::Unreal(path, _)) = self;
+        let (Self::Project(GameRef { folder: path, .. }) | Self::Source(path) | Self::Unreal(path, _)) = self;
         path
     }
 }
@@ -94,6 +96,7 @@ impl WriteBack {
         let mut merge = Merge::new(request.choices);
         let proposal = match request.destination {
             Destination::Project(game) => game.read()?.propose(request, &mut merge)?,
+            Destination::Source(folder) => source::propose(folder, request, &mut merge)?,
             Destination::Unreal(into, section) => {
                 unreal::propose(into, section.as_deref(), request, &mut merge)?
             }

@@ -68,7 +68,6 @@ pub(super) fn solid_of(
     space: Space,
     setting: Setting,
 ) -> Result<Figure, String> {
-    let centre_cm = point_cm(required(shape.at, "at")?, space);
     let width_cm = || required(shape.radius, "radius").map(|radius| length_cm(2.0 * radius, space));
     let tall = || {
         Ok::<_, String>(Vec3::splat(width_cm()?).with_z(length_cm(required(shape.height, "height")?, space)))
@@ -94,6 +93,7 @@ pub(super) fn solid_of(
         };
     }
     let size_cm = size_cm.max(Vec3::splat(LEAST_SIZE_CM));
+    let centre_cm = point_cm(required(shape.at, "at")?, space);
     let role = match (shape.role, setting) {
         (Some(protocol::Role::Guide), _) => GUIDE,
         (_, Setting::Scenery(_)) => Role::Scenery,

@@ -62,6 +62,7 @@ impl Editor {
             Action::ExportIni => workspace.apply(Command::ExportAs(Format::UnrealIni)),
             Action::ExportConfigFile => workspace.apply(Command::ExportAs(Format::ConfigFile)),
             Action::ExportUnity => workspace.apply(Command::ExportAs(Format::UnityJson)),
+            Action::ExportJson => workspace.apply(Command::ExportAs(Format::Json)),
             Action::ExportUnityClass => workspace.apply(Command::ExportAs(Format::UnityClass)),
             Action::CopyCommands => self.copy_commands(ctx),
             Action::Quit => workspace.apply(Command::Quit),

@@ -31,3 +31,17 @@ fn a_games_scene_asks_and_then_is_all_that_the_panels_show() {
     editor.click("Record take");
     editor.until_shown("The take replays exactly");
 }
+
+#[test]
+fn record_take_is_off_with_its_reason_for_a_game_that_cannot_be_played() {
+    use egui_kittest::kittest::NodeT;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.ron");
+    std::fs::write(&path, crate::testing::stand_in_game::scene("no-window", "")).unwrap();
+    let mut editor = Driver::open(&[path.to_str().unwrap()]);
+    editor.click("Launch");
+    editor.until_shown("apex_cm: 80 cm");
+    assert!(editor.get_by_label("Record take").accesskit_node().is_disabled());
+    editor.rest_on("Record take");
+    assert!(editor.shows("this game cannot be played by hand"));
+}

@@ -26,6 +26,11 @@ impl Room {
         self.subjects.push(subject);
     }
 
+    /// Has the labels that follow cover no subject at all.
+    pub fn spare_subjects(&mut self) {
+        self.taken.append(&mut self.subjects);
+    }
+
     /// Joins the label at `place` to its anchor.
     pub fn add_leader(&mut self, anchor: Pos2, place: Rect, colour: Color32) {
         self.leaders.push(Shape::line_segment([anchor, place.clamp(anchor)], (1.0, colour)));

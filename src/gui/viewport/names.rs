@@ -37,18 +37,17 @@ pub(super) fn show(pen: &Pen, cx: &Cx, layers: &Layers, room: &mut Room, told_of
         .collect();
     let distance_cm = |figure: &Figure| figure.centre.distance(pen.lens.camera.target_cm.into());
     named.sort_by(|a, b| distance_cm(a).total_cmp(&distance_cm(b)));
+    room.spare_subjects();
     for figure in named.into_iter().take(MAX_NAMES) {
         let Some((name, centre)) = run.name_of(figure).zip(pen.lens.point(figure.centre)) else { continue };
         let is_label = figure.size == Vec3::ZERO;
         let colour = if is_label { colour_of(figure, pen.palette.strong) } else { pen.palette.text };
         let seen = Rect::from_points(&pen.silhouette(pen::extremes(figure)));
+        let above = (Align2::CENTER_BOTTOM, seen.center_top() - vec2(0.0, 4.0), 1.0);
         // The name of a small thing would hide it.
         let is_small = seen.is_positive() && seen.size().max_elem() < 70.0;
-        let at = if is_small { seen.center_top() - vec2(0.0, 9.0) } else { centre };
-        let places = [0.0, -18.0, 18.0]
-            .into_iter()
-            .zip(0u8..)
-            .map(|(down, cost)| (Align2::CENTER_CENTER, at + vec2(0.0, down), cost.into()));
+        let inside = (Align2::CENTER_CENTER, centre, if is_small { 2.0 } else { 0.0 });
+        let places = [inside].into_iter().chain(seen.is_finite().then_some(above));
         room.tag(pen, excerpt(name), colour, places);
     }
 }

@@ -1,7 +1,7 @@
 //! A CVar and its values, as the protocol has them.
 
-use super::{MAX_NAME_BYTES, json_of};
-use crate::cvar::{Declaration, Value};
+use super::{MAX_NAME_BYTES, Part, json_of};
+use crate::cvar::{Declaration, SourcePlace, Spot, Value};
 use crate::preset::schema;
 use crate::text::excerpt;
 use serde::{Deserialize, Serialize};
@@ -23,13 +23,47 @@ pub(crate) struct Declared {
     pub unit: String,
     #[serde(default)]
     pub help: String,
+    /// Where its default is written. One that is at fault is passed over, and the CVar can still be tuned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Part<Source>>,
+}
+
+/// The keys of a CVar's `source`.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub(crate) struct Source {
+    pub file: String,
+    /// It is read as a float, since some engines write 12 as `12.0`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+}
+
+impl Source {
+    fn place(&self) -> Option<SourcePlace> {
+        const MAX_PATH_BYTES: usize = 4096;
+        let is_fit = |key: &&String| key.len() <= MAX_NAME_BYTES && !key.contains(", ");
+        let key = self.key.as_ref().filter(is_fit).map(|key| Spot::Key(key.clone()));
+        let spot = key.or(self.line.map(|line| Spot::Line(line as usize)))?;
+        (self.file.len() <= MAX_PATH_BYTES).then(|| SourcePlace { file: self.file.clone(), spot })
+    }
 }
 
 impl Declared {
     pub fn of(cvar: &Declaration) -> Self {
         let schema::Entry { name, range, choices, unit, help, .. } = schema::Entry::of(cvar);
         let default = json_of(&cvar.default);
-        Self { name, integer: default.is_i64(), default, value: None, range, choices, unit, help }
+        Self {
+            name,
+            integer: default.is_i64(),
+            default,
+            value: None,
+            range,
+            choices,
+            unit,
+            help,
+            source: None,
+        }
     }
 
     pub fn declaration(&self) -> Result<Declaration, String> {
@@ -49,6 +83,7 @@ impl Declared {
         if !self.choices.as_ref().is_none_or(is_fit) {
             return Err(format!("{name} is over the limit of 64 choices of {MAX_NAME_BYTES} bytes"));
         }
+        let place = self.source.as_ref().and_then(|Part(source)| source.as_ref().ok()?.place());
         schema::declaration(schema::Entry {
             name: self.name.clone(),
             engine_name: None,
@@ -58,7 +93,7 @@ impl Declared {
             unit: excerpt(&self.unit),
             help: self.help.chars().take(MAX_HELP_CHARS).collect(),
             input: String::new(),
-            anchor: String::new(),
+            anchor: place.map(|place| place.to_string()).unwrap_or_default(),
         })
     }
 }

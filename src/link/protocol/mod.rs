@@ -7,7 +7,7 @@ mod shape;
 mod space;
 
 pub use cast::{Gauge, Hit, Verdict};
-pub(crate) use cvar::{Declared, value_of};
+pub(crate) use cvar::{Declared, Source, value_of};
 pub use frame::{Camera, Player};
 pub(crate) use frame::{Event, Frame};
 pub use shape::{Cuboid, Role, Shape};

@@ -26,7 +26,7 @@ pub enum Axes {
     /// Right-handed, with Z up.
     #[default]
     ZUp,
-    /// Right-handed, with Y up, as in Bevy and Godot.
+    /// Right-handed, with Y up, as in Bevy.
     YUp,
     /// Left-handed, with Z up, as in Unreal.
     ZUpLeft,

@@ -2,6 +2,7 @@
 
 mod client;
 mod guards;
+mod pages;
 mod stream;
 
 use crate::cvar::{Origin, Value, Values};

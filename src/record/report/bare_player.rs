@@ -7,10 +7,12 @@ use crate::record::Standing;
 use glam::{Affine3A, Vec3};
 
 /// What the last report that had a tick of its own said of such a player.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Sighting {
     time_sec: Option<f64>,
     state: PlayerState,
+    /// The names of the player's signals that the game uses for its own.
+    taken_names: Vec<String>,
 }
 
 fn position(state: &PlayerState) -> Vec3 {
@@ -27,7 +29,8 @@ impl RunBuilder {
     /// next. The report's own step is evened out, so that every tick has the speed that the game's clock gives.
     pub(super) fn write_held_ticks(&mut self, held_ticks: usize, report: &mut TickReport) {
         let is_moving = |state: &&mut PlayerState| matches!(state.step, Step::Motion { .. });
-        let (Some(last), Some(state)) = (self.sighting, report.player.as_mut().filter(is_moving)) else {
+        let (Some(last), Some(state)) = (self.sighting.clone(), report.player.as_mut().filter(is_moving))
+        else {
             return (0..held_ticks).for_each(|_| self.write_last());
         };
         let way = position(state) - position(&last.state);
@@ -56,6 +59,8 @@ impl RunBuilder {
         if let Some(player) = &mut self.player {
             player.follow(state, &mut between);
         }
+        let taken_names = self.sighting.as_ref().map_or(&[][..], |last| &last.taken_names);
+        between.signals.retain(|(name, _)| !taken_names.contains(name));
         let mut row = Row::default();
         // These names came with an earlier report, so they have room or were told of then.
         let _ = self.add_signals_and_states(&between, &mut row);
@@ -69,22 +74,23 @@ impl RunBuilder {
         self.write_last();
     }
 
-    /// Begins to follow a player that is new, or that has been out of sight.
-    pub(super) fn sight_player(&mut self, report: &TickReport) {
-        let last = std::mem::replace(
-            &mut self.sighting,
-            report.player.map(|state| Sighting { time_sec: report.time_sec, state }),
-        );
-        let Some(start) = report.player.filter(|_| last.is_none()).map(|state| position(&state).as_dvec3())
-        else {
-            return;
-        };
-        match &mut self.player {
-            Some(player) => player.break_off(Some(start)),
-            None => {
-                self.player =
-                    Some(PlayerTracker::new(self.world.space, self.run().hz, PlayerKind::Character, start))
-            }
+    /// Follows a player that may be new, or may have been out of sight.
+    pub(super) fn follow_bare_player(&mut self, report: &mut TickReport) {
+        let was_in_sight = self.sighting.take().is_some();
+        let Some(state) = report.player else { return };
+        let start = position(&state).as_dvec3();
+        let new =
+            || PlayerTracker::new(self.world.space, self.recorder.run().hz, PlayerKind::Character, start);
+        let player = self.player.get_or_insert_with(new);
+        if !was_in_sight {
+            player.break_off(Some(start));
         }
+        // The game has chosen its own signals, so those are plotted first and keep their names.
+        let own = std::mem::take(&mut report.signals);
+        player.follow(&state, report);
+        let is_own = |(name, _): &mut (String, f64)| own.iter().any(|(taken, _)| taken == name);
+        let taken_names = report.signals.extract_if(.., is_own).map(|(name, _)| name).collect();
+        report.signals.splice(0..0, own);
+        self.sighting = Some(Sighting { time_sec: report.time_sec, state, taken_names });
     }
 }

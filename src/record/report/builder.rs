@@ -266,9 +266,8 @@ impl RunBuilder {
 
     fn follow_player(&mut self, report: &mut TickReport) {
         if self.has_bare_player() {
-            self.sight_player(report);
-        }
-        if let Some((player, state)) = self.player.as_mut().zip(report.player) {
+            self.follow_bare_player(report);
+        } else if let Some((player, state)) = self.player.as_mut().zip(report.player) {
             player.follow(&state, report);
         }
     }
@@ -282,7 +281,7 @@ impl RunBuilder {
         figures.extend(report.figures.iter().map(|figure| self.figure(figure)));
         let needs_view = report.player.is_some() || self.world.space.is_flat() || has_role(Role::Held);
         if needs_view && self.has_bare_player() && self.run().conditions.view.is_none() {
-            self.recorder.run_mut().conditions.view = Some(self.world.view_of(&figures));
+            self.recorder.run_mut().conditions.view = Some(self.world.view_of(&figures, report.camera));
         }
         figures
     }
@@ -351,7 +350,7 @@ impl RunBuilder {
             return report.events.insert(0, player.restart(kind, position));
         }
         self.recorder.run_mut().conditions.view =
-            Some(self.world.view_of(&self.world.player_figures(world_from_body)));
+            Some(self.world.view_of(&self.world.player_figures(world_from_body), None));
         self.player = Some(PlayerTracker::new(self.world.space, self.run().hz, kind, position));
     }
 

@@ -175,7 +175,11 @@ impl PlayerTracker {
         let [rise, rise_before] =
             [self.velocity, velocity_before].map(|velocity| velocity.dot(state.up.as_dvec3()));
         let gain = rise - rise_before;
+        // A game that moves by whole pixels rises by one more on some ticks than on others.
+        let is_snapped =
+            self.space.unit == "px" && state.world_from_body.translation.fract() == glam::Vec3A::ZERO;
         let is_sudden = rise > 0.0
+            && !(is_snapped && gain < 1.5 * self.hz)
             && gain > LEAST_PUSH_SHARE * rise
             && gain * f64::from(self.space.cm_per_unit) > LEAST_PUSH_CM_S;
         let is_flying = state.footing == Footing::Air && matches!(state.step, Step::Motion { .. });

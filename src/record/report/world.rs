@@ -1,7 +1,7 @@
 //! A game's bodies, as a run keeps them.
 
 use super::shapes::{Solid, bounded, bounds, decompose, shared_mesh};
-use super::{Body, BodyKind, Id, Part, Shape, Space};
+use super::{Body, BodyKind, Id, Part, ReportedCamera, Shape, Space};
 use crate::record::{BodyRole, Figure, Follows, Form, Label, Recorder, Role, RunBody, Tone, View};
 use glam::{Affine3A, DQuat, DVec3, Vec3};
 use std::collections::HashMap;
@@ -79,11 +79,13 @@ impl World {
     }
 
     /// A view that shows the first actor among some figures, and some of what is around it.
-    pub fn view_of(&self, figures: &[Figure]) -> View {
+    pub fn view_of(&self, figures: &[Figure], camera: Option<ReportedCamera>) -> View {
         let of_role = |role| figures.iter().find(|figure| figure.role == role);
         let size_cm = of_role(Role::Actor).map_or(30.0, |actor| actor.size.max_element());
         if self.space.is_flat() {
-            let distance_cm = (size_cm * 24.0).clamp(100.0, 1e5);
+            // From three times as far as half of what the game shows is high, we see a little more than it does.
+            let as_game_cm = camera.map(|camera| 3.0 * camera.half_view.y * self.space.cm_per_unit);
+            let distance_cm = as_game_cm.unwrap_or(size_cm * 24.0).clamp(100.0, 1e5);
             View { yaw_deg: 90.0, pitch_deg: 0.0, distance_cm, follows: Follows::Flat }
         } else if of_role(Role::Held).is_some() {
             // What it holds is what is tuned, and is seen from close by.

@@ -117,10 +117,9 @@ impl GameSpec {
         }
     }
 
-    /// What it can do, or may turn out to once it has been launched.
-    pub fn abilities(&self) -> GameAbilities {
-        let unlaunched = GameAbilities { takes_edits: self.syntax.takes_edits, ..GameAbilities::ALL };
-        self.build.as_ref().map_or(unlaunched, |build| build.info.abilities)
+    /// Whether it takes values as it runs, or may turn out to once it has been launched.
+    pub fn takes_edits(&self) -> bool {
+        self.build.as_ref().map_or(self.syntax.takes_edits, |build| build.info.abilities.takes_edits)
     }
 
     pub fn seed(&self) -> u32 {

@@ -37,7 +37,7 @@ fn it_adds_no_value_to_a_project_and_renames_none() {
     let folder = Folder::new();
     folder.copy_in("tests/clients/godot", "game");
     // Of two scripts with one name, the deeper has its values renamed.
-    for name in ["connection", "cvar", "notices", "plugin", "reports", "watch"] {
+    for name in ["connection", "cvar", "notices", "plugin", "reports", "shapes", "watch"] {
         folder.write(&format!("game/a/b/c/{name}.gd"), "extends Node\nconst SIZE = 1\n");
     }
     let without = folder.ok("import game --out without.ron");
@@ -64,4 +64,15 @@ fn enabling_it_in_godots_editor_adds_the_autoload_in_place_of_an_old_copy() {
 
     std::fs::remove_file(folder.path("game/feelbench.gd")).unwrap();
     super::replay::assert_replays(Client::Godot, &folder);
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_cvar_whose_name_is_worked_out_takes_the_presets_value_in_a_replay() {
+    let folder = Client::Godot.folder();
+    folder.edit("game/runner.gd", r#"declare("Run.Lives", 3)"#, r#"declare("Run." + "Lives", 3)"#);
+    super::replay::write_scene(Client::Godot, &folder);
+    folder.write("p.cvars.ron", r#"Schema(version: 2, cvars: [(name: "Run.Lives", default: 3)])"#);
+    folder.write("p.ron", r#"Preset(version: 2, schema: "p.cvars.ron", values: {"Run.Lives": 7})"#);
+    assert_eq!(crate::column(&folder.signals("--timeout 120 --preset p.ron"), "lives"), [7.0; 30]);
 }

@@ -2,95 +2,10 @@
 
 use super::Client;
 use super::runner::TOKEN;
+use super::stand_in_editor::{StandInEditor, eventually, includes, loopback};
 use crate::link::Listening;
 use crate::{Folder, column};
-use serde_json::{Value as Json, json};
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::time::{Duration, Instant};
-
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// Waits until `attempt` gives something.
-#[track_caller]
-fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(start.elapsed() < PATIENCE, "it never happened");
-        std::thread::sleep(Duration::from_millis(1));
-    }
-}
-
-/// The editor's end of one connection, which shows the game's messages as they were sent.
-struct StandInEditor(BufReader<TcpStream>);
-
-impl StandInEditor {
-    fn accept(listener: &TcpListener) -> Self {
-        listener.set_nonblocking(true).unwrap();
-        let (stream, _) = eventually(|| listener.accept().ok());
-        stream.set_nonblocking(false).unwrap();
-        stream.set_nodelay(true).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        Self(BufReader::new(stream))
-    }
-
-    fn write(&mut self, text: &str) {
-        self.0.get_mut().write_all(text.as_bytes()).unwrap();
-    }
-
-    fn send(&mut self, message: Json) {
-        self.write(&format!("{message}\n"));
-    }
-
-    /// The game's next message that has all that `wanted` has. Those before it are passed over.
-    #[track_caller]
-    fn wait_for(&mut self, wanted: Json) -> Json {
-        eventually(|| {
-            let mut line = String::new();
-            self.0.read_line(&mut line).unwrap();
-            let message = line.parse().expect("the game keeps the link, and sends JSON");
-            includes(&message, &wanted).then_some(message)
-        })
-    }
-
-    /// Checks that the game's next message of a type has all that `wanted` has.
-    #[track_caller]
-    fn expect(&mut self, wanted: Json) {
-        let message = self.wait_for(json!({"type": wanted["type"]}));
-        assert!(includes(&message, &wanted), "got {message}\nnot {wanted}");
-    }
-
-    /// Welcomes the game, and lets it start with no new values.
-    fn let_game_start(&mut self) {
-        self.expect(json!({"type": "hello"}));
-        self.send(json!({"type": "welcome", "version": 1}));
-        self.expect(json!({"type": "ready"}));
-        self.send(json!({"type": "synced"}));
-    }
-}
-
-/// Whether `found` has all that `wanted` has. A null stands for a key that is left out.
-fn includes(found: &Json, wanted: &Json) -> bool {
-    match (found, wanted) {
-        (Json::Object(_), Json::Object(keys)) => keys.iter().all(|(key, part)| includes(&found[key], part)),
-        (Json::Array(items), Json::Array(parts)) => {
-            items.len() == parts.len() && items.iter().zip(parts).all(|(item, part)| includes(item, part))
-        }
-        (Json::Number(one), Json::Number(other)) => {
-            (one.as_f64().unwrap() - other.as_f64().unwrap()).abs() < 1e-4
-        }
-        _ => found == wanted,
-    }
-}
-
-fn loopback() -> (TcpListener, u16) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let port = listener.local_addr().unwrap().port();
-    (listener, port)
-}
+use serde_json::json;
 
 #[track_caller]
 fn assert_no_engine_error(folder: &Folder) {
@@ -114,24 +29,53 @@ pub fn says_what_the_protocol_shows(client: Client) {
         .expect(json!({"type": "cvar", "name": "Run.Gait", "default": "walk", "choices": ["walk", "trot"]}));
     editor.expect(json!({"type": "ready"}));
     editor.send(json!({"type": "synced"}));
-    editor.expect(json!({"type": "scenery", "boxes": [{"at_cm": [0, 0, -50], "size_cm": [800, 400, 100]}]}));
+    let mut scenery = Vec::new();
+    while scenery.len() < 2 {
+        scenery.extend(editor.wait_for(json!({"type": "scenery"}))["shapes"].as_array().unwrap().clone());
+    }
+    let mesh = json!({"shape": "mesh", "vertices": [[0, 0, 0], [100, 0, 0], [0, 100, 0]]});
+    assert!(
+        includes(&json!(scenery), &json!([{"at": [0, 0, -50], "size": [800, 400, 100]}, mesh])),
+        "{scenery:?}"
+    );
 
     let frame = editor.wait_for(json!({"type": "frame", "events": [{"kind": "step"}]}));
-    let centre_cm = [100, -300, 200];
-    let size_cm = [50, 25, 100];
-    let hit = json!({"body": "floor", "at_cm": [100, -300, 0], "normal": [0, 0, 1]});
+    let centre = [100, -300, 200];
+    let size = [50, 25, 100];
+    let hit = json!({"body": "floor", "at": [100, -300, 0], "normal": [0, 0, 1]});
+    let guard = json!({
+        "shape": "sweep", "name": "guard", "at": [0, 0, 55], "size": [44, 36, 6], "to": [7, 0, 55],
+        "hit": {"at": [28, 0, 30], "normal": [-1, 0, 0], "body": "sill"},
+        "verdict": "dropped", "reason": "below_step", "text": "the sill is 30 cm high",
+        "gauges": [{"name": "top", "value": 30, "cvar": "Run.maxStep", "from": [28, 0, 0], "to": [28, 0, 30]}],
+    });
+    let sofa = json!({"shape": "box", "name": "sofa", "role": "held", "colour": "#c08040", "rotation": [0, 0.6, 0, 0.8]});
     let wanted = json!({
         "signals": {"pace_m_s": 2, "lives": 3, "lost": null},
+        "limits": {"pace_m_s": "Run.Speed"},
         "states": {"gait": "walk"},
         "events": [{"kind": "step", "reason": "due", "text": "a foot came down", "cvars": ["Run.Speed"]}],
+        "gauges": [{"name": "pace", "value": 2, "cvar": "Run.Speed"}],
+        "player": {"stands": true},
+        "camera": {"at": [0, -500, 100], "fov_deg": 50},
         "shapes": [
-            {"shape": "actor", "at_cm": centre_cm, "size_cm": size_cm, "yaw_deg": 90},
-            {"shape": "box", "at_cm": [10, 0, -20], "size_cm": [30, 4, 40]},
-            {"shape": "ray", "name": "down", "at_cm": centre_cm, "to_cm": [100, -300, -100], "hit": hit},
-            {"shape": "sweep", "name": "ahead", "size_cm": size_cm, "to_cm": [200, -300, 200], "hit": null},
+            {"at": centre, "size": size, "yaw_deg": 90},
+            {"shape": "box", "at": [10, 0, -20], "size": [30, 4, 40]},
+            {"shape": "ray", "name": "down", "at": centre, "to": [100, -300, -100], "hit": hit},
+            {"shape": "sweep", "name": "ahead", "size": size, "to": [200, -300, 200], "hit": null},
+            sofa,
+            {"shape": "sphere", "at": [0, 100, 10], "radius": 10},
+            {"shape": "capsule", "at": [0, 200, 50], "radius": 20, "height": 100},
+            {"shape": "cylinder", "at": [0, 300, 50], "radius": 20, "height": 100},
+            {"shape": "line", "at": [0, 0, 0], "to": [0, 0, 45]},
+            {"shape": "plane", "name": "step ceiling", "at": [0, 0, 45], "radius": 50},
+            {"shape": "label", "at": [0, 0, 120], "text": "\"hé\" <b>\\"},
+            guard,
+            {"shape": "sweep", "name": "ball", "radius": 10, "size": null, "hit": {"body": "post"}, "verdict": null},
         ],
     });
     assert!(includes(&frame, &wanted), "{frame}");
+    assert!(frame["shapes"][0]["shape"] == "actor" || frame["shapes"][0]["role"] == "actor", "{frame}");
     assert_no_engine_error(&folder);
 }
 
@@ -176,30 +120,75 @@ pub fn has_its_values_from_its_first_frame(client: Client) {
     assert_no_engine_error(&folder);
 }
 
-pub fn follows_a_file_and_outlives_a_killed_listener(client: Client) {
-    const RECORD: &str = "--duration 0.5 --csv out.csv";
+const RECORD: &str = "--duration 0.5 --csv out.csv";
+
+/// The game's pace at the end of what a listener has recorded.
+#[track_caller]
+fn last_pace_m_s(folder: &Folder, listening: Listening) -> f64 {
+    let output = listening.finish(|| ());
+    assert_eq!(output.status, 0, "{}{}{}", output.out, output.err, folder.read("log"));
+    column(&folder.read("out.csv"), "pace_m_s").pop().unwrap()
+}
+
+pub fn outlives_a_killed_listener(client: Client) {
     let folder = client.folder();
-    let last_pace_m_s = |listening: Listening| {
-        let output = listening.finish(|| ());
-        assert_eq!(output.status, 0, "{}{}{}", output.out, output.err, folder.read("log"));
-        column(&folder.read("out.csv"), "pace_m_s").pop().unwrap()
-    };
-    client.write_watched_speed(&folder, 3.0);
-    let first = Listening::new(&folder, 0, RECORD);
+    let first = Listening::new(&folder, 0, &format!("--set Run.Speed=5.25 {RECORD}"));
     let port = first.port;
     let _game = client.start(&folder, port);
-    assert_eq!(last_pace_m_s(first), 3.0, "from the watched file");
-
-    let second = Listening::new(&folder, port, &format!("--set Run.Speed=5.25 {RECORD}"));
-    assert_eq!(last_pace_m_s(second), 5.25, "from the listener");
+    assert_eq!(last_pace_m_s(&folder, first), 5.25, "from the listener");
 
     let mut killed = Listening::new(&folder, port, "");
     killed.wait_for_game();
     drop(killed);
-    assert_eq!(last_pace_m_s(Listening::new(&folder, port, RECORD)), 5.25, "kept with no listener");
+    assert_eq!(last_pace_m_s(&folder, Listening::new(&folder, port, RECORD)), 5.25, "kept with no listener");
     assert!(folder.read("log").contains("the editor closed the connection"), "{}", folder.read("log"));
+    assert_no_engine_error(&folder);
+}
+
+pub fn follows_a_file(client: Client) {
+    let folder = client.folder();
+    client.write_watched_speed(&folder, 3.0);
+    let first = Listening::new(&folder, 0, RECORD);
+    let port = first.port;
+    let _game = client.start(&folder, port);
+    assert_eq!(last_pace_m_s(&folder, first), 3.0);
 
     client.write_watched_speed(&folder, 4.5);
-    eventually(|| (last_pace_m_s(Listening::new(&folder, port, RECORD)) == 4.5).then_some(()));
+    eventually(|| (last_pace_m_s(&folder, Listening::new(&folder, port, RECORD)) == 4.5).then_some(()));
     assert_no_engine_error(&folder);
+}
+
+pub fn is_played_by_hand_and_takes_an_edit(client: Client) {
+    let folder = client.folder();
+    let (listener, port) = loopback();
+    let address = format!("127.0.0.1:{port}");
+    let variables =
+        [("FEELBENCH_MODE", "play"), ("FEELBENCH_ADDRESS", &address), ("FEELBENCH_TOKEN", "secret")];
+    let _game = client.start_with(&folder, &variables);
+    let mut editor = StandInEditor::accept(&listener);
+    editor.expect(json!({"type": "hello", "token": "secret", "play": true, "edits": true}));
+    editor.send(json!({"type": "welcome", "version": 1}));
+    editor.expect(json!({"type": "ready"}));
+    let play =
+        json!({"type": "play", "ticks": 0, "hz": 30, "seed": 1, "values": {"Run.Speed": 3}, "input": []});
+    let edit = json!({"type": "edit", "values": {"Run.Lives": 8, "Run.IsTired": true}});
+    editor.write(&format!("{play}\n{edit}\n"));
+
+    let mut answers = 0;
+    let mut paces_m_s = Vec::new();
+    let mut boost = 0.0;
+    while paces_m_s.len() < 20 {
+        let message = editor.wait_for(json!({}));
+        answers += usize::from(message["type"] == "value");
+        let Some(pace_m_s) = message["signals"]["pace_m_s"].as_f64() else { continue };
+        boost = message["controls"]["boost"].as_f64().unwrap_or(boost);
+        assert_eq!(pace_m_s, 3.0 * (1.0 + boost), "{message}");
+        // Both values come on one tick, and are answered ahead of it.
+        assert!(
+            matches!((answers, message["signals"]["lives"].as_f64()), (0, Some(3.0)) | (2, Some(8.0))),
+            "{message}"
+        );
+        paces_m_s.push(pace_m_s);
+    }
+    assert_eq!((paces_m_s, answers), ([&[3.0; 5][..], &[6.0; 5], &[3.0; 10]].concat(), 2));
 }

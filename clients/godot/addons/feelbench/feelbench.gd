@@ -10,8 +10,9 @@ extends "feelbench_reports.gd"
 ## velocity.y = Feelbench.get_float("Hop.JumpSpeed")
 ## Feelbench.plot("height_m", global_transform.origin.y)
 ## [/codeblock]
-## The calls that report are in feelbench_reports.gd. Only [method wait_for_values] waits for the
-## editor. In a release build it connects to nothing and reports nothing.
+## The calls that report are in feelbench_reports.gd, and those that make shapes in
+## feelbench_shapes.gd. Only [method wait_for_values] waits for the editor. In a release build it
+## connects to nothing and reports nothing.
 
 ## Emitted when a CVar takes a new value.
 signal changed(key: String, value: Variant)
@@ -33,6 +34,8 @@ var _notices := FeelbenchNotices.new()
 var _watch: FeelbenchWatch
 ## Each FeelbenchCVar, by its name.
 var _cvars: Dictionary = {}
+## The values that a replay has for CVars that are yet to be declared, by their names.
+var _launch_values: Dictionary = {}
 var _is_synced := false
 var _time_sec := 0.0
 
@@ -65,6 +68,8 @@ func declare(key: String, default: Variant, details: Dictionary = {}) -> void:
 	var cvar := FeelbenchCVar.new(key, default, details)
 	_cvars[key] = cvar
 	_connection.send(cvar.declaration())
+	if _launch_values.has(key):
+		set_value(key, _launch_values[key])
 	if _watch != null:
 		_watch.make_due()
 
@@ -145,6 +150,14 @@ func is_linked() -> bool:
 	return _connection.is_linked()
 
 
+## Gives a CVar a value, now or once it is declared. In a replay, Feelbench's driver calls it by this
+## name.
+func _take_launch_value(key: String, wanted: Variant) -> void:
+	_launch_values[key] = wanted
+	if _cvars.has(key):
+		set_value(key, wanted)
+
+
 ## Sends what was reported, or drops it if the editor has fallen behind.
 func _end_frame(delta: float) -> void:
 	_frame["type"] = "frame"
@@ -152,7 +165,8 @@ func _end_frame(delta: float) -> void:
 	_time_sec += delta
 	if _connection.has_room():
 		if _is_scenery_due:
-			_connection.send(_scenery)
+			for message: Dictionary in _scenery:
+				_connection.send(message)
 			_is_scenery_due = false
 		_connection.send(_frame)
 	_frame = {}

@@ -1,18 +1,16 @@
-extends Node
-## The calls of the Feelbench autoload that report: signals, states, events and shapes.
-##
-## Shapes are in Godot's own axes. A point is a [Vector3] in metres, or a [Vector2] in pixels.
+extends "feelbench_shapes.gd"
+## The calls of the Feelbench autoload that report: signals, states, events, shapes and casts.
 
-const CM_PER_M := 100.0
-## The depth with which a rectangle of a 2D game is drawn.
-const RECT_DEPTH_CM := 4.0
+## The most vertices of a mesh, and the most other shapes, that one message of scenery takes.
+const MAX_MESSAGE_VERTICES := 2400
+const MAX_MESSAGE_SHAPES := 400
 
 var _is_active := OS.is_debug_build()
 ## What has been reported on this tick, as the protocol's frame. In a replay, Feelbench's driver
 ## reads it by this name.
 var _frame: Dictionary = {}
-## The protocol's message with the scenery, or nothing if the game has given none.
-var _scenery: Dictionary = {}
+## The protocol's messages with the scenery, or none if the game has given none.
+var _scenery: Array[Dictionary] = []
 var _is_scenery_due := false
 
 
@@ -35,51 +33,89 @@ func event(
 	_append("events", {"kind": kind, "reason": reason, "text": text, "cvars": cvars, "alarm": alarm})
 
 
-## Returns a box for [method actor], [method body], [method sweep] and [method scenery], from its
-## centre, its full size and its turn about Y.
-func box(centre: Vector3, size: Vector3, yaw_rad: float = 0.0) -> Dictionary:
-	return {
-		"at_cm": _point_cm(centre),
-		"size_cm": _numbers(Vector3(size.x, size.z, size.y), CM_PER_M),
-		"yaw_deg": _finite(rad_to_deg(yaw_rad)),
-	}
+## Has a signal plotted with a guide line at the value of a CVar.
+func limit(key: String, cvar: String) -> void:
+	_put("limits", key, cvar)
 
 
-## Returns a box of a 2D game. A pixel is drawn as a centimetre.
-func rect(centre: Vector2, size: Vector2) -> Dictionary:
-	return {"at_cm": _point_cm(centre), "size_cm": _numbers(Vector3(size.x, RECT_DEPTH_CM, size.y))}
-
-
-## Returns what a cast met, for [method ray] and [method sweep].
-func hit(body_name: Variant, point: Variant, normal: Variant) -> Dictionary:
-	return {"body": str(body_name), "at_cm": _point_cm(point), "normal": _numbers(_z_up(normal))}
+## Reports a [method gauge] that belongs to no cast.
+func measure(own_gauge: Dictionary) -> void:
+	_append("gauges", own_gauge)
 
 
 ## Reports the player's body, which the camera follows.
-func actor(own_box: Dictionary) -> void:
-	_add_shape({"shape": "actor"}, own_box)
+func actor(shape: Dictionary) -> void:
+	var is_box: bool = shape.get("shape", "box") == "box"
+	_add_shape({"shape": "actor"} if is_box else {"role": "actor"}, shape)
 
 
-## Reports anything else that moves.
-func body(own_box: Dictionary) -> void:
-	_add_shape({"shape": "box"}, own_box)
+## Reports any other shape of this tick.
+func body(shape: Dictionary) -> void:
+	_add_shape({}, shape.merged({"shape": "box"}))
 
 
-## Reports a ray that was cast. [param met] is a [method hit], or null.
-func ray(key: String, from: Variant, to: Variant, met: Variant = null) -> void:
-	var start := {"at_cm": _point_cm(from)}
-	_add_shape({"shape": "ray", "name": key, "to_cm": _point_cm(to), "hit": met}, start)
+## Reports a ray that was cast. [param met] is a [method hit] or null, and [param outcome] a
+## [method verdict].
+func ray(
+	key: String, from: Variant, to: Variant, met: Variant = null, outcome: Dictionary = {}
+) -> void:
+	_add_shape(outcome.merged({"shape": "ray", "name": key, "hit": met}), line(from, to))
 
 
-## Reports a box that was swept until its centre was at [param to].
-func sweep(key: String, own_box: Dictionary, to: Variant, met: Variant = null) -> void:
-	_add_shape({"shape": "sweep", "name": key, "to_cm": _point_cm(to), "hit": met}, own_box)
+## Reports a solid that was swept until its centre was at [param to].
+func sweep(
+	key: String, shape: Dictionary, to: Variant, met: Variant = null, outcome: Dictionary = {}
+) -> void:
+	var keys := {"shape": "sweep", "name": key, "to_cm": _point_cm(to), "hit": met}
+	_add_shape(outcome.merged(keys), shape)
 
 
-## Reports the boxes that stand still, in place of the last. Each editor that connects is sent them.
-func scenery(boxes: Array) -> void:
-	_scenery = {"type": "scenery", "boxes": boxes}
+## Reports where the player is, and whether it is on the floor. A replay finds that out by itself.
+func player(point: Variant, stands: Variant = null, on_wall: bool = false) -> void:
+	if _is_active:
+		_frame["player"] = {"at_cm": _point_cm(point), "stands": stands, "on_wall": on_wall}
+
+
+## Reports the [Camera3D] or the [Camera2D] that the game is seen through. A replay finds that too.
+func camera(node: Node) -> void:
+	if not _is_active:
+		return
+	var view := node.get_viewport().get_visible_rect().size
+	var keys := {"aspect": _finite(view.aspect())}
+	if node is Camera3D:
+		var solid := node as Camera3D
+		var pose := solid.global_transform
+		keys["at_cm"] = _point_cm(pose.origin)
+		keys["target_cm"] = _point_cm(pose.origin - pose.basis.z)
+		keys["up"] = _numbers(_z_up(pose.basis.y))
+		keys["fov_deg"] = solid.fov
+		if solid.projection == Camera3D.PROJECTION_ORTHOGONAL:
+			keys["height_cm"] = solid.size * CM_PER_M
+	elif node is Camera2D:
+		var flat := node as Camera2D
+		var middle := _z_up(flat.get_screen_center_position())
+		keys["at_cm"] = _numbers(middle - Vector3(0.0, CM_PER_M, 0.0))
+		keys["target_cm"] = _numbers(middle)
+		keys["height_cm"] = _finite(view.y / flat.zoom.y)
+	_frame["camera"] = keys
+
+
+## Reports the shapes that stand still, in place of the last. Each editor that connects is sent them.
+func scenery(shapes: Array) -> void:
+	var solids := shapes.filter(func(shape: Dictionary) -> bool: return not shape.has("vertices_cm"))
+	_scenery = []
+	for start in range(0, maxi(solids.size(), 1), MAX_MESSAGE_SHAPES):
+		_add_scenery(solids.slice(start, start + MAX_MESSAGE_SHAPES))
+	for shape: Dictionary in shapes:
+		var vertices: Array = shape.get("vertices_cm", [])
+		for start in range(0, vertices.size(), MAX_MESSAGE_VERTICES):
+			var piece := {"vertices_cm": vertices.slice(start, start + MAX_MESSAGE_VERTICES)}
+			_add_scenery([shape.merged(piece, true)])
 	_is_scenery_due = true
+
+
+func _add_scenery(shapes: Array) -> void:
+	_scenery.append({"type": "scenery", "boxes": shapes, "append": not _scenery.is_empty()})
 
 
 func _put(part: String, key: String, item: Variant) -> void:
@@ -99,30 +135,3 @@ func _append(part: String, item: Dictionary) -> void:
 func _add_shape(shape: Dictionary, place: Dictionary) -> void:
 	shape.merge(place)
 	_append("shapes", shape)
-
-
-## Returns the number, or null for one that JSON cannot hold.
-static func _finite(number: Variant) -> Variant:
-	var as_float: float = type_convert(number, TYPE_FLOAT)
-	return number if is_finite(as_float) else null
-
-
-## Returns a point as the protocol has it.
-static func _point_cm(point: Variant) -> Variant:
-	return _numbers(_z_up(point), 1.0 if point is Vector2 else CM_PER_M)
-
-
-## Returns a vector of Godot's, in 2D or 3D, in the protocol's axes.
-static func _z_up(vector: Variant) -> Vector3:
-	if vector is Vector2:
-		var flat: Vector2 = vector
-		return Vector3(flat.x, 0.0, -flat.y)
-	var solid: Vector3 = vector
-	return Vector3(solid.x, -solid.z, solid.y)
-
-
-## Returns a scaled vector as a list, or null for one that JSON cannot hold.
-static func _numbers(vector: Vector3, scale: float = 1.0) -> Variant:
-	if not vector.is_finite():
-		return null
-	return [vector.x * scale, vector.y * scale, vector.z * scale]

@@ -94,8 +94,10 @@ impl GodotDriver {
         {
             return live.clone();
         }
-        let tunables =
+        let all =
             registry.iter().filter_map(|(id, cvar)| self.project.tunable_for(cvar, values.get(id)).ok()?);
+        // The addon changes its own.
+        let tunables = all.filter(|tunable| tunable.addon_name().is_none());
         known.insert((registry.clone(), LiveValues::of(&self.project, tunables).into())).1.clone()
     }
 
@@ -109,15 +111,33 @@ impl GodotDriver {
     /// Some edits as live.gd reads them, for a run that began with these values.
     fn describe_edits(&self, edits: &[TimedValue], start: &Values) -> Result<Json, String> {
         let mut described = Vec::new();
+        let mut for_addon = Vec::new();
         for TimedValue { tick, id, value } in edits {
             let cvar = start.registry().get(*id);
-            let Some(tunable) = self.project.tunable_for(cvar, value)? else { continue };
+            let tunable = self.project.tunable_for(cvar, value)?;
+            let Some(tunable) = tunable.filter(|own| own.addon_name().is_none()) else {
+                let key = tunable.and_then(|own| own.addon_name()).unwrap_or(&cvar.name);
+                for_addon.push(
+                    json!({"tick": tick, "name": cvar.name, "key": key, "value": json_of(value).to_string()}),
+                );
+                continue;
+            };
             let value = as_declared(&tunable.cvar, value)?;
             self.project.changes_of(&[(&cvar.name, tunable, value.clone())])?;
             described.push(Edit { tick: *tick, name: &cvar.name, tunable, value });
         }
         let start_changes = self.project.changes_of(&self.project.set_values(start)?)?;
-        Ok(self.live_values(start).describe(&described, &start_changes))
+        let mut live = self.live_values(start).describe(&described, &start_changes);
+        live["addon_edits"] = for_addon.into();
+        Ok(live)
+    }
+
+    /// The values that are set and that no file has, which a script may yet declare to the addon as it runs.
+    fn values_for_addon(&self, values: &Values) -> serde_json::Map<String, Json> {
+        let set = values.registry().iter().filter(|(id, _)| values.is_set(*id));
+        let unfiled =
+            set.filter(|(id, cvar)| matches!(self.project.tunable_for(cvar, values.get(*id)), Ok(None)));
+        unfiled.map(|(id, cvar)| (cvar.name.clone(), json_of(values.get(id)))).collect()
     }
 
     /// Refuses input that names an action which the game does not have.
@@ -204,6 +224,7 @@ impl Driver for GodotDriver {
         request.message.driver = Some(json!({
             "changed_files": request.files.keys().collect::<Vec<_>>(),
             "settings": settings,
+            "addon_values": self.values_for_addon(&request.values),
             "live": edits,
             "parks_at": request.parks_at,
             "has_window": !matches!(request.mode, Mode::Replay | Mode::Pictures),

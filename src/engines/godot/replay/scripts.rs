@@ -18,6 +18,7 @@ macro_rules! scripts {
 }
 
 const SCRIPTS: &[(&str, &str)] = scripts![
+    "addon.gd",
     "bodies.gd",
     "code_casts.gd",
     "controls.gd",

@@ -1,7 +1,12 @@
-//! Console variables declared in Unreal C++.
+//! Console variables and properties that are declared in Unreal C++.
 
+mod classes;
+mod properties;
 mod tokens;
 mod variables;
+
+pub(in crate::engines) use classes::SourceFile;
+pub(in crate::engines) use properties::Properties;
 
 use crate::cvar::{Value, infer};
 use crate::engines::findings::{Findings, Found, Role};

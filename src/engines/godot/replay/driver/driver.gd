@@ -5,6 +5,7 @@
 ## would save.
 extends Node
 
+const Addon := preload("addon.gd")
 const Controls := preload("controls.gd")
 const GameWindow := preload("game_window.gd")
 const Live := preload("live.gd")
@@ -122,6 +123,9 @@ func start(tree: SceneTree) -> void:
 		_end()
 		return
 	_observer = Observer.new(tree, _wire, _setup, _run)
+	var addon_values: Dictionary = _run["driver"]["addon_values"]
+	for key: String in addon_values:
+		Addon.give(root, key, addon_values[key])
 	_screen = Screen.new(tree)
 	_sounds = Sounds.new(tree, _fps)
 	if _run["driver"]["live"] != null:

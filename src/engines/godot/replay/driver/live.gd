@@ -2,6 +2,7 @@
 ## project's text ready for that.
 extends RefCounted
 
+const Addon := preload("addon.gd")
 const Objects := preload("objects.gd")
 const Stored := preload("stored.gd")
 const Wire := preload("wire.gd")
@@ -33,7 +34,7 @@ func _init(tree: SceneTree, wire: Wire, changed_files: Array) -> void:
 ## Takes in more edits, as edits.rs describes them.
 func add(live: Dictionary) -> void:
 	var places: Dictionary = live["places"]
-	var edits: Array = live["edits"]
+	var edits: Array = live["edits"] + live["addon_edits"]
 	_places.merge(places)
 	# One that is dragged has tick 0. It comes before those of a take, and replaces them.
 	var is_earlier := func(one: Dictionary, other: Dictionary) -> bool:
@@ -49,13 +50,7 @@ func add(live: Dictionary) -> void:
 func make_until(tick: int) -> void:
 	while not _edits.is_empty() and _edits[0]["tick"] <= tick:
 		var edit: Dictionary = _edits.pop_front()
-		var cause: String = edit["cause"]
-		for change: Array in edit["changes"]:
-			var place: Dictionary = _places[change[0]]
-			var text: String = change[1]
-			if not _change(place, text) and cause == "":
-				cause = CHANGED_BY_GAME
-		_wire.add({"edited": [edit["name"], edit["value"], cause]})
+		_wire.add({"edited": [edit["name"], edit["value"], _make(edit)]})
 
 
 ## Gives the live constants of each newly loaded script their values. Godot plays a script that
@@ -68,6 +63,21 @@ func start_scripts() -> void:
 		for constant: String in constants:
 			if constant.ends_with(FIXED):
 				script.set(constant.trim_suffix(FIXED), constants[constant])
+
+
+## Makes one edit. Returns why it has not reached all of the game, or nothing.
+func _make(edit: Dictionary) -> String:
+	if edit.has("key"):
+		var key: String = edit["key"]
+		var json: String = edit["value"]
+		return Addon.give(_root, key, JSON.parse_string(json))
+	var cause: String = edit["cause"]
+	for change: Array in edit["changes"]:
+		var place: Dictionary = _places[change[0]]
+		var text: String = change[1]
+		if not _change(place, text) and cause == "":
+			cause = CHANGED_BY_GAME
+	return cause
 
 
 func _note_arrival(node: Node) -> void:

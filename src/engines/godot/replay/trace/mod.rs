@@ -23,13 +23,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// The files of our own addon, wherever a project keeps them.
-const ADDON_SCRIPTS: [&str; 7] = [
+const ADDON_SCRIPTS: [&str; 8] = [
     "feelbench.gd",
     "feelbench_connection.gd",
     "feelbench_cvar.gd",
     "feelbench_notices.gd",
     "feelbench_plugin.gd",
     "feelbench_reports.gd",
+    "feelbench_shapes.gd",
     "feelbench_watch.gd",
 ];
 
