@@ -70,7 +70,8 @@ struct Shared {
 
 pub(super) fn picture(Picture { at, shared }: Picture, out: &mut impl Write) -> Result {
     shared.film("png", PICTURE_SIZE, out, |run| {
-        Ok(Shot::Picture { at_sec: options::within(run.duration_sec(), "--at", at)? })
+        // A time may have been printed to the nearest millisecond.
+        Ok(Shot::Picture { at_sec: options::within(run.duration_sec(), "--at", at)? + 0.0005 })
     })
 }
 

@@ -17,8 +17,8 @@ pub(crate) enum Spot {
     Line(usize),
     /// It is assigned to this name. Any parts before a dot name what that is within.
     Key(String),
-    /// The same for a property of an Unreal class, which no console can set.
-    Property(String),
+    /// The same for a property of an Unreal class, which no console can set. Its line tells it from a method that resets it.
+    Property { key: String, line: usize },
 }
 
 impl fmt::Display for SourcePlace {
@@ -26,7 +26,7 @@ impl fmt::Display for SourcePlace {
         match &self.spot {
             Spot::Line(line) => write!(f, "{}, line {line}", self.file),
             Spot::Key(key) => write!(f, "{}, key {key}", self.file),
-            Spot::Property(key) => write!(f, "{}, property {key}", self.file),
+            Spot::Property { key, line } => write!(f, "{}, property {key}:{line}", self.file),
         }
     }
 }
@@ -38,7 +38,10 @@ impl SourcePlace {
         let spot = match spot.split_once(' ')? {
             ("line", number) => Spot::Line(number.parse().ok()?),
             ("key", key) => Spot::Key(key.into()),
-            ("property", key) => Spot::Property(key.into()),
+            ("property", rest) => {
+                let (key, line) = rest.rsplit_once(':')?;
+                Spot::Property { key: key.into(), line: line.parse().ok()? }
+            }
             _ => return None,
         };
         Some(Self { file: file.into(), spot })
@@ -54,6 +57,6 @@ impl super::Declaration {
     /// Whether it is a property of an Unreal class, and no console variable.
     #[cfg(feature = "cli")]
     pub fn is_unreal_property(&self) -> bool {
-        self.source_place().is_some_and(|place| matches!(place.spot, Spot::Property(_)))
+        self.source_place().is_some_and(|place| matches!(place.spot, Spot::Property { .. }))
     }
 }

@@ -40,7 +40,7 @@ struct Slot {
 impl Slot {
     fn declaration_line(&self) -> Option<Vec<u8>> {
         let declared = |_| Declared { value: Some(self.value.clone()), ..self.declared.clone() };
-        self.rules.as_ref().map(declared).map(|declared| line_of(&FromGame::Cvar(declared)))
+        self.rules.as_ref().map(declared).map(|declared| line_of(&FromGame::Cvar(declared.into())))
     }
 
     fn value_line(&self) -> Vec<u8> {

@@ -32,7 +32,7 @@ pub(super) enum Incoming {
 
 enum Outgoing {
     Line(Vec<u8>),
-    Frame(Report),
+    Frame(Box<Report>),
 }
 
 impl Outgoing {
@@ -65,7 +65,7 @@ impl Outbox {
     }
 
     pub fn send_frame(&self, report: Report) {
-        self.queue(Outgoing::Frame(report));
+        self.queue(Outgoing::Frame(report.into()));
     }
 
     fn queue(&self, item: Outgoing) {

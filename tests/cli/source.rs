@@ -98,7 +98,9 @@ public:
 	UPROPERTY(EditAnywhere) float Dead = 1.f;
 #endif
 	float NoProperty = 3.f;
+	UPROPERTY(EditAnywhere) float bIsOdd = false;
 };
+inline void AHopper::Reset() { DashDistance = 600.f; }
 "#;
 const SOURCE: &str = "#include \"Hopper.h\"
 AHopper::AHopper() : Grip(0.8f)
@@ -107,6 +109,7 @@ AHopper::AHopper() : Grip(0.8f)
 	CoyoteSec = 0.15f;
 	bCanDash = true;
 	PrimaryActorTick.bCanEverTick = true;
+	bUseControllerRotationYaw = 0;
 	GetCharacterMovement()->JumpZVelocity = 700.f;
 }
 void AHopper::Land() { CoyoteSec = 0.15f; }
@@ -138,7 +141,7 @@ fn an_unreal_import_takes_property_defaults_and_lists_those_that_it_passes_over(
         "Hopper.h:18: Hopper.TimeInAir has no default in C++",
         "Hopper.h:19: Hopper.Camera is of the type TObjectPtr<UCameraComponent>",
         "Took 7 CVars",
-        "Skipped 3.",
+        "Skipped 4.",
     ];
     for line in lines {
         assert!(report.contains(line), "{line}:\n{report}");
@@ -155,7 +158,7 @@ fn a_property_is_written_where_the_game_gets_it_from() {
     folder.ok("export p.ron --to unreal-ini --into Hop");
     assert_eq!(
         folder.read("Hop/Source/Hop/Hopper.h"),
-        HEADER.replace("600.f", "650.f").replace("{1}", "{2}")
+        HEADER.replacen("600.f", "650.f", 1).replace("{1}", "{2}")
     );
     let source = SOURCE.replace("(0.8f)", "(1.0f)").replace("\tCoyoteSec = 0.15f", "\tCoyoteSec = 0.2f");
     assert_eq!(
@@ -175,4 +178,13 @@ fn a_property_is_written_where_the_game_gets_it_from() {
     folder.edit("Hop/Source/Hop/Hopper.h", "650.f", "500.f");
     assert!(folder.run("import Hop --out p.ron --force").err.contains("from 650 to 500, and yours is 700"));
     folder.refuses("export p.ron --to unreal-ini --into Hop", &["Hopper.h:11", "from 650 to 500"]);
+}
+
+#[test]
+fn a_plugin_with_no_config_has_its_properties_written() {
+    let folder = Folder::new();
+    folder.write("Plugin/Source/Hopper.h", HEADER);
+    folder.ok("import Plugin --out p.ron");
+    folder.ok("export p.ron --set DashDistance=650 --to unreal-ini --into Plugin");
+    assert_eq!(folder.read("Plugin/Source/Hopper.h"), HEADER.replacen("600.f", "650.f", 1));
 }

@@ -27,7 +27,7 @@ pub(super) struct Code<'a> {
 /// A value that is assigned to a key.
 pub(super) struct Assignment {
     /// The place of the key, and those of the value's tokens.
-    key: usize,
+    pub key: usize,
     pub value: Range<usize>,
     /// The places of the braces that it is within.
     pub braces: Vec<usize>,

@@ -38,7 +38,7 @@ impl Sought<'_> {
         let name = &self.cvar.name;
         let (place, mut found) = match self.spot {
             Spot::Line(line) => (format!(":{line}"), self.on_line(code, *line)?),
-            Spot::Key(key) | Spot::Property(key) => {
+            Spot::Key(key) | Spot::Property { key, .. } => {
                 (format!(", at `{}`", excerpt(key)), self.at_key(code, key))
             }
         };
@@ -82,11 +82,10 @@ impl Sought<'_> {
         }
         let name = parts.pop().unwrap_or_default();
         let mut assignments = code.assignments(name, &indices);
-        // A part that is given twice, as a class's name is for its constructor, must be there twice.
-        let times = |part: &&str| parts.iter().filter(|other| *other == part).count();
-        assignments.retain(|own| {
-            parts.iter().all(|part| code.context_of(own).filter(|word| word == part).count() >= times(part))
-        });
+        assignments.retain(|own| parts.iter().all(|part| code.context_of(own).any(|word| word == *part)));
+        if let Spot::Property { line, .. } = self.spot {
+            prefer(&mut assignments, |own| code.tokens[own.key].line == *line);
+        }
         // The name may also stand for an object that describes the value, or for a type.
         prefer(&mut assignments, |own| code.word(own.value.start) != "{" || own.value.len() <= 4);
         prefer(&mut assignments, |own| {

@@ -107,7 +107,6 @@ fn a_key_is_found_however_its_language_assigns() {
         ),
         ("a.js", "grip.front", "const t = { brake: { front: 5 }, grip: { rear: 5, front: @ } }"),
         ("a.js", "speed", "const t = { speed: @ };\ntune('Car', t, { speed: { range: [0, 5] } });"),
-        ("a.cpp", "T.T.speed", "void T::Land() { speed = 5; }\nT::T() { speed = @; }"),
         ("a.js", "gears.1", "const t = { gears: [5, @, 5] }"),
         ("a.json", "speed", r#"{"top": 5, "speed": @}"#),
         ("a.h", "speed", "#define other 5\n#define speed @\n/* speed = 5 */ char quote = '\"';"),

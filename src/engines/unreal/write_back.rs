@@ -97,8 +97,14 @@ pub(in crate::engines) fn propose(
     // An earlier write may have changed the notes since the preset was opened.
     let notes = &preset.current_unreal_notes()?;
     let (mut selected, warnings) = select(values, scope, Format::UnrealIni);
-    selected.retain(|exported| !is_set_in_cpp(exported.cvar, notes));
-    let target = Target::of(into, section, notes)?;
+    let property_count = selected.extract_if(.., |exported| is_set_in_cpp(exported.cvar, notes)).count();
+    let mut proposal = property_write_back::propose(into, notes, request, merge)?;
+    proposal.warnings.extend(warnings);
+    let target = match Target::of(into, section, notes) {
+        // A plugin has properties, and no Config.
+        Err(_) if selected.is_empty() && property_count > 0 && into.is_dir() => return Ok(proposal),
+        target => target?,
+    };
     let mut by_file = BTreeMap::<_, Vec<_>>::new();
     for exported in &selected {
         by_file.entry(target.file_for(exported)).or_default().push(*exported);
@@ -111,8 +117,6 @@ pub(in crate::engines) fn propose(
     for file in others.collect::<BTreeSet<_>>().into_iter().filter(|file| file.exists()) {
         by_file.entry(file).or_default();
     }
-    let mut proposal = property_write_back::propose(into, notes, request, merge)?;
-    proposal.warnings.extend(warnings);
     for (path, group) in by_file {
         let mut edit = FileEdit::open(&path)?;
         let ledger = Ledger::of_preset(own_folder, preset, &path, section)?;

@@ -39,7 +39,7 @@ pub(crate) const PING_EVERY: Duration = Duration::from_secs(1);
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum FromGame {
     Hello(Hello),
-    Cvar(Declared),
+    Cvar(Box<Declared>),
     Value {
         name: String,
         value: Json,

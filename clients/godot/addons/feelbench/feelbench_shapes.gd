@@ -82,8 +82,8 @@ func verdict(word: String, reason: String, text: String = "", gauges: Array = []
 	return {"verdict": word, "reason": reason, "text": text, "gauges": gauges}
 
 
-## Returns a number that decided something, with the name of the CVar that limits it. With two points
-## it is drawn as a dimension line between them. [param details] may hold a "limit" and a "unit".
+## Returns a number that decided something, with the name of the CVar that limits it. With two
+## points it is a dimension line between them. [param details] may hold a "limit" and a "unit".
 func gauge(
 	key: String,
 	number: float,

@@ -150,8 +150,8 @@ func is_linked() -> bool:
 	return _connection.is_linked()
 
 
-## Gives a CVar a value, now or once it is declared. In a replay, Feelbench's driver calls it by this
-## name.
+## Gives a CVar a value, now or once it is declared. In a replay, Feelbench's driver calls it by
+## this name.
 func _take_launch_value(key: String, wanted: Variant) -> void:
 	_launch_values[key] = wanted
 	if _cvars.has(key):

@@ -100,7 +100,7 @@ func camera(node: Node) -> void:
 	_frame["camera"] = keys
 
 
-## Reports the shapes that stand still, in place of the last. Each editor that connects is sent them.
+## Reports the shapes that stand still, in place of the last. Each editor is sent them.
 func scenery(shapes: Array) -> void:
 	var solids := shapes.filter(func(shape: Dictionary) -> bool: return not shape.has("vertices_cm"))
 	_scenery = []

@@ -197,7 +197,7 @@ explanation: Default::default(),
             Record::Camera(camera) => self.report.camera = Some(camera.into()),
             Record::Trace(encoded) => self.report.entries = self.entries.read(&encoded).ok_or("sent a bad trace")?,
             Record::Signal(name, value) => self.add_signal(name, value),
-            Record::Report(frame) => self.add_told_frame(frame),
+            Record::Report(frame) => self.add_told_frame(*frame),
             Record::Edited(name, json, cause) => {
                 let value = serde_json::from_str(&json).ok().and_then(|json| Value::from_json(&json));
                 let start_up_cause = Some(cause).filter(|cause| !cause.is_empty());

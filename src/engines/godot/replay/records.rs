@@ -179,7 +179,7 @@ pub(super) enum Record {
     /// A property that the user has picked.
     Signal(String, Json),
     /// What the game has told feelbench.gd on this tick.
-    Report(Frame),
+    Report(Box<Frame>),
     /// The controls that the player has changed.
     Controls(Map<String, Json>),
     /// A CVar's name, the JSON of the value that it has just taken, and why some of the game has not, if that is so.

@@ -102,7 +102,12 @@ impl FileReader<'_> {
         let kind = kind_of(value);
         let is_plain = kind != "FString" && matches!(value, [Word(_)] | [Mark('-'), Word(_)]);
         let value = literal(kind, value).filter(|_| is_plain).map(|value| (kind, value));
-        Setting { value, location: self.location(place), file: self.file.from_top.into() }
+        Setting {
+            value,
+            location: self.location(place),
+            file: self.file.from_top.into(),
+            line: self.lines[place],
+        }
     }
 
     /// The comment on the lines just above a line, which Unreal shows as a tooltip.
@@ -139,7 +144,7 @@ impl FileReader<'_> {
                 .filter(|token| !matches!(token, Mark('=' | '{' | '}')))
                 .cloned()
                 .collect();
-            self.setting(start + at, &value)
+            self.setting(start + named.len() - 1, &value)
         });
         start + declaration.len()
     }

@@ -13,6 +13,8 @@ pub(super) struct Setting {
     pub location: String,
     /// The file's path from the project's folder.
     pub file: String,
+    /// The line of the name that it assigns to.
+    pub line: usize,
 }
 
 /// A member of a class, or something that its constructor sets on one of its parts.
@@ -38,8 +40,7 @@ pub(in crate::engines) struct Properties {
 }
 
 /// The type that a property's values are read as, if it is a number or a flag.
-fn value_kind(declared: &str, name: &str) -> Option<&'static str> {
-    let is_flag = name.strip_prefix('b').is_some_and(|rest| rest.starts_with(char::is_uppercase));
+fn value_kind(declared: &str, is_flag: bool) -> Option<&'static str> {
     match declared {
         "float" | "double" => Some("float"),
         "bool" => Some("bool"),
@@ -106,15 +107,20 @@ impl Member {
     fn found(&self) -> Result<Found, Option<String>> {
         let setting = self.in_constructor.last().or(self.in_class.as_ref());
         let written = setting.and_then(|setting| setting.value.as_ref());
+        let after_prefix = self.path.last().and_then(|name| name.strip_prefix('b'));
+        let is_flag = after_prefix.is_some_and(|rest| rest.starts_with(char::is_uppercase));
         let kind = match (&self.kind, written) {
-            (Some(declared), _) => value_kind(declared, self.path.last().map_or("", String::as_str))
+            (Some(declared), _) => value_kind(declared, is_flag)
                 .ok_or_else(|| format!("is of the type {}, and no number or flag", excerpt(declared)))?,
             // It is declared in the engine, so its literal is all that tells its type.
-            (None, Some((kind @ ("float" | "int32"), _))) => kind,
+            (None, Some((kind @ ("float" | "int32"), _))) if !is_flag => kind,
             (None, _) => return Err(None),
         };
         let setting = setting.ok_or("has no default in C++".to_owned())?;
-        let (_, value) = written.ok_or_else(|| format!("is not set to a literal at {}", setting.location))?;
+        let fits = |(written, _): &&(&str, Value)| *written != "bool" || kind == "bool";
+        let (_, value) = written
+            .filter(fits)
+            .ok_or_else(|| format!("is not set to a literal of its type at {}", setting.location))?;
         if self.in_constructor.len() > 1 {
             return Err(Some("is set more than once in constructors".into()));
         } else if !is_plain_name(&self.name()) {
@@ -127,13 +133,14 @@ impl Member {
             "bool" => Value::Bool(number != 0.0),
             _ => Value::Int(number as i64),
         };
-        let constructor = self.in_constructor.first().map(|_| &self.class);
-        let key: Vec<_> =
-            [&self.class].into_iter().chain(constructor).chain(&self.path).map(String::as_str).collect();
-        let key = key.join(".");
+        let key = format!("{}.{}", self.class, self.path.join("."));
         Ok(Found {
             help: self.help.clone(),
-            anchor: SourcePlace { file: setting.file.clone(), spot: Spot::Property(key) }.to_string(),
+            anchor: SourcePlace {
+                file: setting.file.clone(),
+                spot: Spot::Property { key, line: setting.line },
+            }
+            .to_string(),
             ..Found::new(self.name(), default, Role::Declared, setting.location.clone())
         })
     }
