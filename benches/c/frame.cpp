@@ -2,8 +2,8 @@
 //
 //     c++ -O2 -pthread -Iclients/c benches/c/frame.cpp -o frame && ./frame
 //
-// At 5,000 Hz frames share a send. At 60 Hz each has its own, which wakes the editor, and the caches have
-// gone cold. It exits with 1 if the mean of the first is over the budget, or a frame allocates or is dropped.
+// At 60 Hz every third frame has a send, which wakes the editor, and the caches have gone cold. It exits with
+// 1 if a mean is over the budget, or a frame allocates or is dropped.
 
 #include <algorithm>
 #include <atomic>
@@ -33,7 +33,7 @@ using Clock = std::chrono::steady_clock;
 
 const double budget_us = 20;
 const size_t quick_frames = 5000;
-const size_t slow_frames = 240;
+const size_t slow_frames = 600;
 
 FB_CVAR(float, max_step_cm, "Carry.MaxStep", 45.0f);
 
@@ -116,8 +116,8 @@ int main() {
     while (!fb_is_connected()) fb_receive();
 
     const size_t allocations_before = allocations;
-    const double mean_us = measure_us(quick_frames, 5000);
-    measure_us(slow_frames, 60);
+    const double quick_us = measure_us(quick_frames, 5000);
+    const double mean_us = std::max(quick_us, measure_us(slow_frames, 60));
     const size_t allocated = allocations - allocations_before;
     fb_shutdown();
     editor.join();

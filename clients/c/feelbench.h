@@ -551,7 +551,7 @@ static double fbi_system_clock_sec(void) {
 /// A replay's frames are sent, and the scenery's lines and meshes are cut, at about this size.
 #define FBI_BATCH_BYTES (64 * FBI_KIB)
 /// Frames that come this soon after a send wait for the next, since a send costs more than writing a frame.
-#define FBI_BATCH_SEC 0.002
+#define FBI_BATCH_SEC 0.04
 #define FBI_RETRY_SEC 0.5
 #define FBI_PING_SEC 1.0
 #define FBI_PATIENCE_SEC 5.0
@@ -707,12 +707,18 @@ typedef struct FbiClient {
     FbiBuffer cast_gauges;
     FbiBuffer *last_gauges;
 
+    /// Whether a launched game has said `ready` yet.
+    bool has_been_ready;
     bool is_in_scenery;
     FbiBuffer still_shape;
     FbiBuffer vertices;
     FbiBuffer scenery;
     size_t scenery_line_at;
     size_t scenery_sent;
+    /// Hashes of the scenery: as it is now, as the editor has it, and as it starts each run. Nothing has 0.
+    uint64_t scenery_hash;
+    uint64_t heard_scenery_hash;
+    uint64_t first_scenery_hash;
 
     char notices[FBI_MOST_NOTICES][256];
     FbiTold told[FBI_MOST_NOTICES];
@@ -1630,24 +1636,33 @@ static void fbi_queue_cvar(FbiCVar *cvar) {
     fbi_end_line();
 }
 
-/// Queues what is owed of the CVars, and then any `ready`.
-static void fbi_queue_cvars(void) {
-    for (size_t i = 0; i < fbi_cvar_count(); i++) fbi_queue_cvar(fbi_cvar(i));
-    if (fbi.sync != FBI_TO_ASK || !fbi_has_room()) return;
-    fbi_begin_line("ready");
-    fbi_end_line();
-    fbi.sync = FBI_ASKED;
-}
-
 /// Queues the scenery's next lines. On the live link they leave room for frames, and go on at the next.
 static void fbi_queue_scenery(void) {
-    while (!fbi.is_in_scenery && fbi.scenery_sent < fbi.scenery.size) {
+    if (fbi.is_in_scenery || fbi.scenery_hash == fbi.heard_scenery_hash) return;
+    while (fbi.scenery_sent < fbi.scenery.size) {
         if (!fbi_has_room() || fbi.out.size >= FBI_LINE_BYTES) return;
         const char *line = fbi.scenery.bytes + fbi.scenery_sent;
         const char *end = (const char *)memchr(line, '\n', fbi.scenery.size - fbi.scenery_sent) + 1;
         fbi_put_bytes(&fbi.out, line, (size_t)(end - line));
         fbi.scenery_sent += (size_t)(end - line);
+        fbi.heard_scenery_hash = 0;
     }
+    fbi.heard_scenery_hash = fbi.scenery_hash;
+}
+
+/// Queues what is owed of the CVars, and then any `ready`.
+static void fbi_queue_cvars(void) {
+    for (size_t i = 0; i < fbi_cvar_count(); i++) fbi_queue_cvar(fbi_cvar(i));
+    if (fbi.sync != FBI_TO_ASK || !fbi_has_room()) return;
+    // Feelbench starts each run with what comes before the first `ready`, so a level is read only once.
+    if (fbi.is_launched && !fbi.has_been_ready) {
+        fbi_queue_scenery();
+        fbi.first_scenery_hash = fbi.heard_scenery_hash;
+        fbi.has_been_ready = true;
+    }
+    fbi_begin_line("ready");
+    fbi_end_line();
+    fbi.sync = FBI_ASKED;
 }
 
 // ---- Hearing ---------------------------------------------------------------------------------------------
@@ -1695,6 +1710,7 @@ static void fbi_begin_run(FbiJson message, FbiPhase phase) {
     fbi.frames = 0;
     fbi.control_count = 0;
     fbi.scenery_sent = 0;
+    fbi.heard_scenery_hash = fbi.first_scenery_hash;
     fbi_clear_frame();
 }
 
@@ -1702,6 +1718,7 @@ static void fbi_hear_greeting(const char *type, FbiJson message) {
     if (strcmp(type, "welcome") == 0) {
         fbi.link = FBI_LINKED;
         fbi.scenery_sent = 0;
+        fbi.heard_scenery_hash = 0;
         for (size_t i = 0; i < fbi_cvar_count(); i++) fbi_cvar(i)->untold = FBI_DECLARATION;
         if (!fbi.is_launched) fbi_tell_of_link("linked to the editor");
     } else if (strcmp(type, "error") == 0) {
@@ -2107,6 +2124,11 @@ void fb_end_scenery(void) {
     fbi_put(&fbi.scenery, "]}\n");
     fbi.is_in_scenery = false;
     fbi.scenery_sent = 0;
+    // FNV-1a.
+    fbi.scenery_hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < fbi.scenery.size; i++) {
+        fbi.scenery_hash = (fbi.scenery_hash ^ (unsigned char)fbi.scenery.bytes[i]) * 0x100000001b3U;
+    }
     if (!fbi.scenery.has_overflowed) return;
     fbi_clear(&fbi.scenery);
     fbi_fault("the scenery is too large, and is left out");

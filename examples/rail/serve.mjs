@@ -40,4 +40,5 @@ export async function serve(port = 0) {
 if (realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) {
   const { url } = await serve(Number(process.argv[2] ?? 0));
   console.log(url);
+  console.error("To tune it, add to that URL what Copy for a web page gives, in the editor's Game tab.");
 }

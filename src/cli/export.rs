@@ -77,7 +77,12 @@ impl ValueEnum for Target {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
-    match (arguments.to, arguments.into.clone()) {
+    // A project's values are found by reading it, so they need no `source`.
+    let to = match (arguments.to, arguments.into.as_deref().and_then(GameRef::at)) {
+        (Target::Source, Some(game)) => Target::Project(game.engine),
+        (to, _) => to,
+    };
+    match (to, arguments.into.clone()) {
         (Target::Project(engine), None) => {
             return Err(format!("--to {} needs the project's folder as --into", source_name(engine)).into());
         }

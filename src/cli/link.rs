@@ -126,7 +126,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
 
     let thread = std::thread::current();
     let token = arguments.token.clone().or(std::env::var("FEELBENCH_TOKEN").ok()).unwrap_or_default();
-    let admission = Admission { token, origins: arguments.origin.clone() };
+    let admission = Admission { token, origins: arguments.origin.clone(), ..Admission::default() };
     let purpose = Purpose::File(if arguments.record.is_some() { Detail::Full } else { Detail::Signals });
     let mut server =
         LinkServer::listen(&arguments.listen, admission, purpose, Arc::new(move || thread.unpark()))?;

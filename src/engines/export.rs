@@ -67,9 +67,7 @@ pub(crate) fn select_for_file<'a>(
     let is_left_out =
         |exported: &mut Exported| format == Format::UnrealIni && unreal::is_set_in_cpp(exported.cvar, notes);
     for Exported { name, .. } in selected.extract_if(.., is_left_out) {
-        warnings.push(format!(
-            "{name} is left out: it is set in C++, so write it back into the project's folder"
-        ));
+        warnings.push(unreal::left_to_cpp(name));
     }
     (selected, warnings)
 }

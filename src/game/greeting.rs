@@ -15,11 +15,20 @@ use std::time::Duration;
 const GREETING_WITHIN: Duration = Duration::from_secs(2);
 const WRONG_TOKEN: &str = "its token is missing or wrong";
 
+/// What has connected.
+#[derive(Clone, Copy, PartialEq)]
+enum Caller {
+    Program,
+    Page,
+}
+
 /// Which games are let in.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Admission {
-    /// What a game must greet us with. With none, any program is let in, and no web page.
+    /// What a game must greet us with. With none, any program is let in.
     pub token: String,
+    /// What a web page may greet us with in its place. With neither, no page is let in.
+    pub page_token: String,
     /// The origins whose pages are let in, beside the loopback ones.
     pub origins: Vec<String>,
 }
@@ -27,7 +36,7 @@ pub(crate) struct Admission {
 impl Admission {
     /// Of games that have this token, and of no page from elsewhere.
     pub fn by_token(token: &str) -> Self {
-        Self { token: token.into(), origins: Vec::new() }
+        Self { token: token.into(), ..Self::default() }
     }
 
     /// A token that nobody can guess.
@@ -37,14 +46,18 @@ impl Admission {
         Ok(format!("{:032x}", u128::from_ne_bytes(secret)))
     }
 
-    fn takes_token(&self, token: &str) -> bool {
-        self.token.is_empty() || is_same_secret(token, &self.token)
+    fn takes_token(&self, token: &str, caller: Caller) -> bool {
+        let is_given = |secret: &String| !secret.is_empty() && is_same_secret(token, secret);
+        match caller {
+            Caller::Program => self.token.is_empty() || is_given(&self.token),
+            Caller::Page => is_given(&self.token) || is_given(&self.page_token),
+        }
     }
 
     /// Whether a line that is no sound message is meant as a greeting, and has the token.
-    fn takes_faulty_hello(&self, line: &[u8]) -> bool {
+    fn takes_faulty_hello(&self, line: &[u8], caller: Caller) -> bool {
         let json: Json = serde_json::from_slice(line).unwrap_or_default();
-        json["type"] == "hello" && self.takes_token(json["token"].as_str().unwrap_or_default())
+        json["type"] == "hello" && self.takes_token(json["token"].as_str().unwrap_or_default(), caller)
     }
 }
 
@@ -94,34 +107,36 @@ pub(super) fn greeting(
     most_line_bytes: usize,
 ) -> Result<(Hello, Channel), String> {
     let no_greeting = |cause: NoLine| format!("before any greeting, it {cause}");
-    let is_page = is_http(&stream).map_err(no_greeting)?;
-    let mut channel = match is_page {
+    let caller = caller_on(&stream).map_err(no_greeting)?;
+    let mut channel = match caller {
         // Any page that the user visits could be this one.
-        true if admission.token.is_empty() => {
+        Caller::Page if admission.token.is_empty() && admission.page_token.is_empty() => {
             return Err("it may be a web page, which is let in only with a token".into());
         }
-        true => web_socket::accept(stream, &admission.origins, GREETING_WITHIN)?,
-        false => Channel::of_lines(stream, most_line_bytes).map_err(|error| error.to_string())?,
+        Caller::Page => web_socket::accept(stream, &admission.origins, GREETING_WITHIN)?,
+        Caller::Program => Channel::of_lines(stream, most_line_bytes).map_err(|error| error.to_string())?,
     };
     let line = channel.reader.next(GREETING_WITHIN).map_err(no_greeting)?;
     // Whatever else this is, it is told nothing.
     let fault = match FromGame::parse(&line) {
-        Ok(FromGame::Hello(hello)) if !admission.takes_token(&hello.token) => WRONG_TOKEN.into(),
+        Ok(FromGame::Hello(hello)) if !admission.takes_token(&hello.token, caller) => WRONG_TOKEN.into(),
         Ok(FromGame::Hello(hello)) => match fault_of(&hello) {
             Some(fault) => fault,
             None => return Ok((hello, channel)),
         },
-        Err(cause) if admission.takes_faulty_hello(&line) => format!("its `hello` is at fault: {cause}"),
+        Err(cause) if admission.takes_faulty_hello(&line, caller) => {
+            format!("its `hello` is at fault: {cause}")
+        }
         _ => return Err("its first line is not the greeting".into()),
     };
-    if !(is_page && fault == WRONG_TOKEN) {
+    if caller == Caller::Program || fault != WRONG_TOKEN {
         let _ = channel.writer.send(&line_of(&FromEditor::Error { message: fault.clone() }));
     }
     Err(fault)
 }
 
 /// Makes a new connection ready, and tells from its first byte whether it asks for something over HTTP.
-fn is_http(stream: &TcpStream) -> Result<bool, NoLine> {
+fn caller_on(stream: &TcpStream) -> Result<Caller, NoLine> {
     // On some systems it inherits the listener's mode.
     stream.set_nonblocking(false)?;
     stream.set_nodelay(true)?;
@@ -132,6 +147,6 @@ fn is_http(stream: &TcpStream) -> Result<bool, NoLine> {
         Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
             Err(NoLine::Silent)
         }
-        _ => Ok(first == *b"G"),
+        _ => Ok(if first == *b"G" { Caller::Page } else { Caller::Program }),
     }
 }

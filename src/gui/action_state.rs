@@ -20,7 +20,9 @@ impl Action {
             Self::UseHand | Self::PlayFromHere | Self::Blind
                 if !cx.workspace.document.abilities().is_played_by_hand =>
             {
-                Some("Off: this game cannot be played by hand. One that can says \"play\": true in its hello")
+                Some(
+                    "Off: this game cannot be played by hand. It has not told Feelbench that it has a window to play in",
+                )
             }
             _ => None,
         }

@@ -99,6 +99,10 @@ public:
 #endif
 	float NoProperty = 3.f;
 	UPROPERTY(EditAnywhere) float bIsOdd = false;
+	UPROPERTY() float Mass = 8.f;
+	UPROPERTY() float Drag = 1.f;
+	UPROPERTY() float Lift = 1.f;
+	void SetDash(float DashDistance = 600.f);
 };
 inline void AHopper::Reset() { DashDistance = 600.f; }
 "#;
@@ -108,6 +112,9 @@ AHopper::AHopper() : Grip(0.8f)
 	float Unused = 0.15f;
 	CoyoteSec = 0.15f;
 	bCanDash = true;
+	Gain = Mass = 7.f;
+	Drag *= 2.f;
+	if (IsBig()) { Lift = 9.f; }
 	PrimaryActorTick.bCanEverTick = true;
 	bUseControllerRotationYaw = 0;
 	GetCharacterMovement()->JumpZVelocity = 700.f;
@@ -141,7 +148,7 @@ fn an_unreal_import_takes_property_defaults_and_lists_those_that_it_passes_over(
         "Hopper.h:18: Hopper.TimeInAir has no default in C++",
         "Hopper.h:19: Hopper.Camera is of the type TObjectPtr<UCameraComponent>",
         "Took 7 CVars",
-        "Skipped 4.",
+        "Skipped 7.",
     ];
     for line in lines {
         assert!(report.contains(line), "{line}:\n{report}");
@@ -187,4 +194,18 @@ fn a_plugin_with_no_config_has_its_properties_written() {
     folder.ok("import Plugin --out p.ron");
     folder.ok("export p.ron --set DashDistance=650 --to unreal-ini --into Plugin");
     assert_eq!(folder.read("Plugin/Source/Hopper.h"), HEADER.replacen("600.f", "650.f", 1));
+}
+
+#[test]
+fn a_line_that_has_moved_and_changed_is_asked_about_and_a_whole_number_takes_no_fraction() {
+    let folder = Folder::new();
+    let source =
+        "const float kSkin = 0.1f;\nFB_CVAR(float, buffer, \"Jump.Buffer\", 0.15f);\nconst int lives = 3;\n";
+    folder.write("game/a.cpp", source);
+    let cvars = r#"(name: "Jump.Buffer", default: 0.1, anchor: "a.cpp, line 1"), (name: "Lives", default: 3.0, anchor: "a.cpp, line 3")"#;
+    folder.write("p.cvars.ron", format!("Schema(version: 2, cvars: [{cvars}])"));
+    folder.write("p.ron", r#"Preset(version: 2, schema: "p.cvars.ron", values: {})"#);
+    folder.refuses(&format!("{WRITE} --set Jump.Buffer=0.2"), &["a.cpp:2", "from 0.1 to 0.15"]);
+    folder.refuses(&format!("{WRITE} --set Lives=2.5"), &["a.cpp:3", "whole numbers"]);
+    assert_eq!(folder.read("game/a.cpp"), source);
 }

@@ -192,6 +192,9 @@ impl Files {
             .map(|file| format!("{}: {}", Place::file(&file.edit.path).title(), file.summary))
             .collect();
         told.extend(theirs.iter().map(|(name, _)| format!("{name} now follows the project")));
+        if matches!(plan.destination, Destination::Source(_)) && plan.is_change() {
+            told.push("build the game again if it is compiled".into());
+        }
         cx.effects.push(Effect::WrittenBack { agreed: plan.agreed.clone(), theirs });
         cx.effects.say(if plan.warnings.is_empty() { Tone::Good } else { Tone::Caution }, told.join("; "));
         self.exchange.written_into = Some(plan.destination.path().into());

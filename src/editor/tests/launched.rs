@@ -314,6 +314,10 @@ fn a_games_value_is_written_back_twice_with_no_new_build_between() {
             workspace.said()
         );
     }
+    workspace.run(Command::Reset(workspace.document.registry().find("Ball.Speed").unwrap()));
+    workspace.run(Command::WriteBack);
+    workspace.run(Command::Answer(Answer::Yes));
+    assert_eq!(fs::read_to_string(&source).unwrap(), "float speed = 400.f;\n");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The glTF file that a scene names as its game's level.
 
 use crate::record::Mesh;
-use crate::record::report::{Axes, Scenery, SceneryMesh};
+use crate::record::report::{Axes, Scenery, SceneryLayer, SceneryMesh};
 use crate::scene::level::Level;
 use glam::Vec3;
 use std::sync::{Arc, OnceLock};
@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 pub(super) struct LevelMesh {
     read: Option<Arc<Mesh>>,
     /// It is placed once the game has named its axes.
-    placed: Arc<OnceLock<SceneryMesh>>,
+    placed: Arc<OnceLock<Arc<SceneryLayer>>>,
 }
 
 impl LevelMesh {
@@ -32,9 +32,10 @@ impl LevelMesh {
                 }
                 _ => read.clone(),
             };
-            SceneryMesh::new(mesh, None, String::new())
+            SceneryLayer { figures: Vec::new(), meshes: vec![SceneryMesh::new(mesh, None, String::new())] }
+                .into()
         };
-        Arc::make_mut(&mut scenery).meshes.push(self.placed.get_or_init(place).clone());
+        Arc::make_mut(&mut scenery).layers.insert(0, self.placed.get_or_init(place).clone());
         scenery
     }
 }

@@ -5,15 +5,17 @@ use super::tokens::{Kind, Token};
 use std::ops::Range;
 
 /// The most tokens that are read as one statement, or as the heading of a pair of braces.
-const MAX_STATEMENT_TOKENS: usize = 400;
+pub(super) const MAX_STATEMENT_TOKENS: usize = 400;
 /// The most lines that a call which begins on a CVar's line goes on for.
 const MAX_CALL_LINES: usize = 12;
 /// The most braces around a key whose headings count.
 const MAX_DEPTH: usize = 32;
 
-/// A literal, and its line.
+/// A literal, and where it is.
 pub(super) struct Found {
     pub literal: Literal,
+    /// The place of its last token.
+    pub place: usize,
     pub line: usize,
 }
 
@@ -31,6 +33,7 @@ pub(super) struct Assignment {
     pub value: Range<usize>,
     /// The places of the braces that it is within.
     pub braces: Vec<usize>,
+    is_in_parentheses: bool,
 }
 
 impl<'a> Code<'a> {
@@ -44,7 +47,8 @@ impl<'a> Code<'a> {
         self.word(place).trim_matches(['"', '\'', '`'])
     }
 
-    fn nesting(self, place: usize) -> isize {
+    /// By how much the token at a place changes the depth of brackets.
+    pub fn nesting(self, place: usize) -> isize {
         match self.word(place) {
             "(" | "[" | "{" => 1,
             ")" | "]" | "}" => -1,
@@ -52,21 +56,42 @@ impl<'a> Code<'a> {
         }
     }
 
-    pub fn literals(self, places: Range<usize>) -> impl Iterator<Item = Found> {
-        places.filter_map(move |place| {
-            Some(Found {
-                literal: Literal::at(self.text, self.tokens, place)?,
-                line: self.tokens[place].line,
-            })
-        })
+    /// The literal that ends at a place, unless there is none or it is a part of a sum.
+    pub fn lone_literal(self, place: usize) -> Option<Found> {
+        let literal = Literal::at(self.text, self.tokens, place)?;
+        let line = self.tokens[place].line;
+        let start = place - usize::from(literal.span.start < self.tokens[place].span.start);
+        let is_operator = |place: usize| {
+            matches!(self.word(place), "+" | "-" | "*" | "/" | "%" | "^" | "<" | ">" | "|" | "&" | "?" | "!")
+        };
+        let is_in_sum = start.checked_sub(1).is_some_and(is_operator) || is_operator(place + 1);
+        (!is_in_sum).then_some(Found { literal, place, line })
     }
 
-    /// Whether a literal is a whole argument or a whole assigned value, and no part of a sum.
-    pub fn stands_alone(self, literal: &Literal) -> bool {
-        let start = self.tokens.partition_point(|token| token.span.start < literal.span.start);
-        let end = self.tokens.partition_point(|token| token.span.start < literal.span.end);
-        let before = start.checked_sub(1).map_or("", |place| self.word(place));
-        matches!(before, "=" | "," | ":" | "{") && self.value_from(start).end == end
+    /// The places of the arguments after a CVar's name that could be its default.
+    ///
+    /// That comes first, or after the variable's address. A list or a further call holds the ends of a slider.
+    pub fn arguments_after(self, name: usize) -> Vec<usize> {
+        let mut places = Vec::new();
+        let mut end = self.value_from(name).end;
+        // As in `TEXT("name")`.
+        if self.word(end) == ")" && self.word(end + 1) == "," {
+            end += 1;
+        }
+        while self.word(end) == "," && places.len() < MAX_STATEMENT_TOKENS {
+            let argument = self.value_from(end + 1);
+            end = argument.end;
+            let has_list = argument.clone().any(|place| matches!(self.word(place), "[" | "{"));
+            let has_literal = argument.clone().any(|place| self.lone_literal(place).is_some());
+            match self.word(argument.start) {
+                "&" => {}
+                // The default is worked out, or is a constant from elsewhere.
+                _ if places.is_empty() && !has_literal => break,
+                _ if has_list => {}
+                _ => places.extend(argument),
+            }
+        }
+        places
     }
 
     /// The tokens of a line, and of the rest of a call that it begins or ends.
@@ -116,6 +141,8 @@ impl<'a> Code<'a> {
             // In `a ? key : 5` it is a value.
             [":", _] if before == "?" => None,
             ["=", _] => Some(self.value_from(key + 2)),
+            // A type in an interface.
+            [":", "number" | "boolean" | "string"] if self.word(key + 3) != "=" => None,
             [":", _] => {
                 // A type or a bit's width may come before the value.
                 let whole = self.value_from(key + 2);
@@ -124,6 +151,13 @@ impl<'a> Code<'a> {
                     .take_while(|place| self.nesting(*place) == 0)
                     .find(|place| self.word(*place) == "=");
                 Some(sign.map_or(whole, |sign| self.value_from(sign + 1)))
+            }
+            // A property of C#.
+            ["{", "get"] => {
+                let sign = self
+                    .value_from(key + 1)
+                    .find(|place| self.word(*place) == "=" && self.word(place - 1) == "}");
+                sign.map(|sign| self.value_from(sign + 1))
             }
             ["{" | "(", _] => {
                 let inside = self.value_from(key + 2);
@@ -148,32 +182,45 @@ impl<'a> Code<'a> {
     pub fn assignments(self, name: &str, indices: &[usize]) -> Vec<Assignment> {
         let mut found = Vec::new();
         let mut braces = Vec::new();
+        // For the file and for each open brace, how many parentheses are open within it.
+        let mut parentheses = vec![0usize];
         for (key, token) in self.tokens.iter().enumerate() {
             match (token.kind, self.word(key)) {
-                (Kind::Mark, "{") => braces.push(key),
-                (Kind::Mark, "}") => _ = braces.pop(),
+                (Kind::Mark, "{") => {
+                    braces.push(key);
+                    parentheses.push(0);
+                }
+                (Kind::Mark, "}") => {
+                    braces.pop();
+                    parentheses.truncate(braces.len() + 1);
+                }
+                (Kind::Mark, "(" | ")") => {
+                    let open = &mut parentheses[braces.len()];
+                    *open = open.saturating_add_signed(self.nesting(key));
+                }
                 (Kind::Word | Kind::Text, _) if self.name(key) == name => {
                     let item =
                         |whole| indices.iter().try_fold(whole, |list, index| self.item_of(list, *index));
+                    let is_in_parentheses = parentheses[braces.len()] > 0;
                     let braces = &braces[braces.len().saturating_sub(MAX_DEPTH)..];
-                    let value = self.assigned_to(key).and_then(item);
-                    found.extend(value.map(|value| Assignment { key, value, braces: braces.into() }));
+                    // An object that describes the value is none.
+                    let is_value = |value: &Range<usize>| self.word(value.start) != "{" || value.len() <= 4;
+                    let value = self.assigned_to(key).and_then(item).filter(is_value);
+                    found.extend(value.map(|value| Assignment {
+                        key,
+                        value,
+                        braces: braces.into(),
+                        is_in_parentheses,
+                    }));
                 }
                 _ => {}
             }
         }
+        // A parameter's default is no constant, but a call's named argument may be all that there is.
+        if found.iter().any(|own| !own.is_in_parentheses) {
+            found.retain(|own| !own.is_in_parentheses);
+        }
         found
-    }
-
-    /// The names that say what an assignment is within: those before it in its statement, and before each brace.
-    pub fn context_of(self, assignment: &Assignment) -> impl Iterator<Item = &'a str> {
-        let heading = move |end: &usize| {
-            let before = (0..*end).rev().take(MAX_STATEMENT_TOKENS);
-            before
-                .take_while(move |place| !matches!(self.word(*place), ";" | "{" | "}"))
-                .map(move |place| self.name(place))
-        };
-        assignment.braces.iter().chain([&assignment.key]).flat_map(heading)
     }
 
     /// The tokens of the call that the token at a place is in, if that opens just before it, or else of its line.

@@ -2,7 +2,9 @@
 
 use super::tokens::{Kind, Token};
 use crate::cvar::{Declaration, Value, as_declared};
+use crate::text::has_ending;
 use std::ops::Range;
+use std::path::Path;
 
 /// The words after which a minus is a sign, and subtracts nothing.
 const WORDS_BEFORE_VALUES: [&str; 4] = ["return", "case", "else", "default"];
@@ -66,6 +68,11 @@ impl NumberStyle {
         let style =
             Self { prefix: prefix.into(), digits: digits.into(), suffix: rest[digits.len()..].into() };
         (!is_doubtful).then_some((style, number))
+    }
+
+    /// Whether it is digits and nothing else.
+    fn is_bare_whole(&self) -> bool {
+        self.suffix.is_empty() && !self.digits.contains(['.', 'e', 'E'])
     }
 
     /// Whether its suffix makes a whole number of it, as `u`, `L`, `i32` and `n` do.
@@ -238,11 +245,20 @@ impl Literal {
         as_declared(cvar, &self.value).unwrap_or_else(|_| self.value.clone())
     }
 
-    /// The text to put in its place for a value, in the source `text`. An error reads on from a CVar's name.
-    pub fn respelled(&self, value: &Value, text: &str) -> Result<String, String> {
+    /// The text to put in its place for a value, in the `text` of the file at a path. An error reads on from
+    /// a CVar's name.
+    pub fn respelled(&self, value: &Value, text: &str, path: &Path) -> Result<String, String> {
         let spelled = match (&self.style, value) {
             _ if self.is(value) => text[self.span.clone()].into(),
             (Style::Number(style), Value::Bool(flag)) => style.spell(f64::from(*flag))?,
+            // These languages take `45` for a float, and `47.5` only for a double.
+            (Style::Number(style), Value::Float(number))
+                if style.is_bare_whole()
+                    && number.fract() != 0.0
+                    && has_ending(path, &["cs", "java", "kt"]) =>
+            {
+                style.spell(*number)? + "f"
+            }
             (Style::Number(style), Value::Float(number)) => style.spell(*number)?,
             (Style::Number(style), Value::Int(whole)) => style.spell(*whole as f64)?,
             (Style::Flag { is_capital: true }, Value::Bool(flag)) => {

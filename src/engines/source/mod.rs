@@ -4,15 +4,17 @@ mod code;
 mod file;
 mod find;
 mod literal;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod tokens;
 
 use super::write_back::{Base, Ledger, Merge, Noted, Proposal, Request, Versions, refusal};
 use super::{FileEdit, PlannedFile};
-use crate::cvar::{CVarId, Origin, SourcePlace, Value};
+use crate::cvar::{CVarId, Declaration, Origin, SourcePlace, Value};
 use crate::text::splice::{Splice, apply};
 use crate::text::{excerpt, one_line};
+use code::Code;
 use find::Sought;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -26,7 +28,12 @@ pub(super) fn propose(folder: &Path, request: &Request, merge: &mut Merge) -> Re
     let Request { preset, values, .. } = *request;
     let mut warnings = Vec::new();
     let mut placed = Vec::new();
-    for (id, cvar) in values.registry().iter().filter(|(id, _)| values.is_set(*id)) {
+    // A value that was written and has been reset since must go back too. The game still has its old default.
+    let is_reset = |id, cvar: &Declaration| {
+        preset.bases.get(&cvar.name).is_some_and(|written| written != values.get(id))
+    };
+    for (id, cvar) in values.registry().iter().filter(|(id, cvar)| values.is_set(*id) || is_reset(*id, cvar))
+    {
         match cvar.source_place() {
             Some(place) => placed.push((id, place)),
             None => {
@@ -143,18 +150,20 @@ impl Writer<'_> {
         let filed = preset.filed_cvar(id).filter(|_| !registry.is_built_in(id));
         let noted = preset.bases.get(name).or(self.ledger.base(name));
         let base: Value = noted.or(filed.map(|filed| &filed.default)).unwrap_or(&cvar.default).clone();
-        let others = registry.iter().filter(|(other, _)| *other != id && !registry.is_built_in(*other));
+        let others: Vec<_> =
+            registry.iter().filter(|(other, _)| *other != id && !registry.is_built_in(*other)).collect();
         let sought = Sought {
             cvar,
             spot: &place.spot,
-            values: [&base, &cvar.default, mine],
-            other_names: others.map(|(_, other)| &*other.name).collect(),
+            defaults: [&base, &cvar.default],
+            other_names: others.iter().map(|(_, other)| &*other.name).collect(),
+            is_place_shared: others.iter().any(|(_, other)| other.anchor == cvar.anchor),
         };
         let text = file.edit.old_text();
         let found = sought.find(text, &file.tokens).map_err(|cause| format!("{}{cause}", path.display()))?;
         let location = format!("{}:{}", path.display(), found.line);
         // A float in the source is the declared value if it is that to a float's precision.
-        let known = sought.values.into_iter().find(|value| found.literal.is(value)).cloned();
+        let known = [&base, &cvar.default, mine].into_iter().find(|value| found.literal.is(value)).cloned();
         let theirs = known.unwrap_or_else(|| found.literal.value_for(cvar));
         let is_asked_for =
             *values.origin(id) == Origin::CommandLine || self.is_other_project && noted.is_none();
@@ -162,7 +171,13 @@ impl Writer<'_> {
         if !merge.takes_mine(name, versions, || location.clone()) {
             return Ok(());
         }
-        let spelled = found.literal.respelled(mine, text);
+        let is_fraction = mine.number().is_some_and(|number| number.fract() != 0.0);
+        if is_fraction && (Code { text, tokens: &file.tokens }).is_declared_whole(found.place) {
+            return Err(format!(
+                "{location}: {name} cannot be {mine}, since its variable holds whole numbers"
+            ));
+        }
+        let spelled = found.literal.respelled(mine, text, &path);
         let put = spelled.and_then(|spelled| file.put(name, (found.literal.span, spelled)));
         put.map_err(|cause| format!("{location}: {name} {cause}"))?;
         if filed.is_some() && !self.is_other_project {

@@ -21,11 +21,12 @@ fn written(file: &str, text: &str, spot: Spot, [default, value]: [Value; 2]) -> 
     let sought = Sought {
         cvar: &cvar,
         spot: &spot,
-        values: [&default, &default, &value],
+        defaults: [&default, &default],
         other_names: vec!["Car.grip"],
+        is_place_shared: text.contains("SHARED"),
     };
     let literal = sought.find(text, &tokens(text, Path::new(file)))?.literal;
-    let spelled = literal.respelled(&value, text)?;
+    let spelled = literal.respelled(&value, text, Path::new(file))?;
     Ok(apply(text, vec![(literal.span, spelled)]))
 }
 
@@ -81,6 +82,7 @@ fn flags_and_text_keep_their_style() {
         "speed = True  # speed = False"
     );
     assert_eq!(set("a.c", "int speed = 1;", [Bool(true), Bool(false)]), "int speed = 0;");
+    assert_eq!(set("a.cs", "float speed = 45;", [Float(45.0), Float(47.5)]), "float speed = 47.5f;");
     let texts = ["walk", "it's \\ \"so\"\n"].map(|text| Value::Text(text.into()));
     assert_eq!(set("a.js", "x = { speed: 'walk' }", texts), r#"x = { speed: 'it\'s \\ "so"\n' }"#);
 }
@@ -107,6 +109,18 @@ fn a_key_is_found_however_its_language_assigns() {
         ),
         ("a.js", "grip.front", "const t = { brake: { front: 5 }, grip: { rear: 5, front: @ } }"),
         ("a.js", "speed", "const t = { speed: @ };\ntune('Car', t, { speed: { range: [0, 5] } });"),
+        ("a.js", "speed", "const TUNING = { speed: @ }; function spawn(speed = 5) {}"),
+        (
+            "a.js",
+            "speed",
+            "const TUNING = { speed: @ }; let speed = 0; function stop(car) { car.speed = 0; }",
+        ),
+        ("a.cpp", "speed", "struct T { float speed = 3; }; void f() { t.speed = @; bind(\"Car.speed\"); }"),
+        ("a.cpp", "speed", "T::T() { speed = @; probe->speed = 5; }"),
+        ("a.py", "speed", "'''\nspeed = 5\n'''\nTUNING = Tuning(top=5, speed=@)"),
+        ("a.js", "speed", "const carTuning = { speed: @ }, busTuning = { speed: 5 }; // SHARED"),
+        ("a.cs", "speed", "class A { float speed { get; set; } = @; void Reset() { speed = 5; } }"),
+        ("a.js", "speed", "class A { constructor() { this.speed = @; } stop() { this.speed = 5; } }"),
         ("a.js", "gears.1", "const t = { gears: [5, @, 5] }"),
         ("a.json", "speed", r#"{"top": 5, "speed": @}"#),
         ("a.h", "speed", "#define other 5\n#define speed @\n/* speed = 5 */ char quote = '\"';"),
@@ -131,6 +145,11 @@ fn a_line_is_followed_through_its_call_and_to_where_it_has_moved() {
         (3, "f(5);\nCVAR(speed, \"Car.speed\", @,\n    0, 10);"),
         (1, "CVAR(grip, \"Car.grip\", 5, 0, 10);\nCVAR(speed, \"Car.speed\", @, 0, 10);"),
         (1, "int lives = 5;\nCVAR(speed, \"Car.speed\", @, 0, 10);\nlimit(\"v\", \"Car.speed\");"),
+        (1, "CVar::new(\"Car.speed\", @).range(5, 10); declare(TEXT(\"Car.grip\"), 5);"),
+        (1, "declare(TEXT(\"Car.speed\"), &speed, @, { 0, 5 });"),
+        (1, "send({name: \"Car.speed\", default: @, range: [0, 5]})"),
+        (1, "float gravity = 5;\nfloat speed = @;"),
+        (1, "float k = @;"),
         (1, "float top = @;\ndeclare(\"Car.speed\", &top);"),
     ];
     for (line, text) in cases {
@@ -146,7 +165,26 @@ fn none_or_several_literals_are_told_of_and_nothing_is_guessed() {
     assert!(refusal("CVAR(\"Car.speed\", BASE * 2, 0, 9);", Spot::Line(1)).starts_with(":1: no literal"));
     assert!(refusal("CVAR(\"Car.speed\", BASE * 2);", Spot::Line(1)).starts_with(":1: no literal"));
     assert!(refusal("CVAR(\"Car.grip\", 5);", Spot::Line(1)).contains("now of Car.grip"));
-    assert!(refusal("speed = 5;", Spot::Line(9)).starts_with(":9: no literal"));
+    for worked_out in [
+        "new(\"Car.speed\", SPEED).range(5, 7)",
+        "CVAR(\"Car.speed\", SPEED, 5, 7);",
+        "CVAR(\"Car.speed\", A * 7);",
+    ] {
+        assert!(refusal(worked_out, Spot::Line(1)).starts_with(":1: no literal"), "{worked_out}");
+    }
+    assert!(
+        refusal("E boss = { .speed = 5 };\nint main() { P p = { .speed = 5 }; }", key("speed"))
+            .contains("2 literals")
+    );
+    assert!(refusal("T car = { .speed = TOP }, bus = { .speed = 5 };", key("speed")).contains("no literal"));
+    assert!(refusal("k = 5;", Spot::Line(9)).starts_with(":9: no literal"));
+    assert!(refusal("CVAR(\"Car.other\", 5);", Spot::Line(1)).contains("now of Car.other"));
+    assert!(
+        refusal("T a = { .speed = 6 }, b = { .speed = 5 }; // SHARED", key("speed")).contains("2 literals")
+    );
+    for logic in ["void land() { rules.speed = 5; }", "T f() { return { .speed = 5 }; }"] {
+        assert!(refusal(logic, key("speed")).contains("no literal"), "{logic}");
+    }
     assert!(refusal("speed = 2 + 3;", key("speed")).contains("no literal"));
     assert!(
         refusal("#if A\nint speed = 5;\n#else\nint speed = 5;\n#endif", key("speed")).contains("2 literals")

@@ -25,7 +25,8 @@ pub(super) struct Token {
 /// How a language writes its comments and its strings.
 struct Syntax {
     line_comment: &'static str,
-    block_comment: Option<[&'static str; 2]>,
+    /// What opens and what closes each kind of comment, or of text, that goes on over lines.
+    blocks: &'static [[&'static str; 2]],
     /// Whether `'` begins a string, and not one character or a lifetime.
     has_single_quoted_text: bool,
 }
@@ -35,11 +36,11 @@ impl Syntax {
         if has_ending(path, &["py", "gd", "rb", "toml", "yaml", "yml", "ini", "cfg", "nim", "jl"]) {
             Self {
                 line_comment: "#",
-                block_comment: Some(["\"\"\"", "\"\"\""]),
+                blocks: &[["\"\"\"", "\"\"\""], ["'''", "'''"]],
                 has_single_quoted_text: true,
             }
         } else if has_ending(path, &["lua"]) {
-            Self { line_comment: "--", block_comment: Some(["--[[", "]]"]), has_single_quoted_text: true }
+            Self { line_comment: "--", blocks: &[["--[[", "]]"]], has_single_quoted_text: true }
         } else {
             let scripts = [
                 "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "html", "vue", "svelte", "json5", "hx",
@@ -47,7 +48,7 @@ impl Syntax {
             ];
             Self {
                 line_comment: "//",
-                block_comment: Some(["/*", "*/"]),
+                blocks: &[["/*", "*/"]],
                 has_single_quoted_text: has_ending(path, &scripts),
             }
         }
@@ -58,8 +59,8 @@ impl Syntax {
         let through =
             |end: &str, from: usize| rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len());
         let starts_number = |text: &str| text.starts_with(|letter: char| letter.is_ascii_digit());
-        match (first, self.block_comment) {
-            (_, Some([open, close])) if rest.starts_with(open) => (None, through(close, open.len())),
+        match (first, self.blocks.iter().find(|[open, _]| rest.starts_with(open))) {
+            (_, Some([open, close])) => (None, through(close, open.len())),
             _ if rest.starts_with(self.line_comment) => (None, through("\n", 0)),
             ('\'', _) if !self.has_single_quoted_text => match text_length(rest, first) {
                 Some(length) if length <= 6 => (None, length),

@@ -13,6 +13,6 @@ mod render;
 mod sections;
 mod write_back;
 
-pub(super) use property_write_back::is_set_in_cpp;
+pub(super) use property_write_back::{is_set_in_cpp, left_to_cpp};
 pub(super) use render::{command_warnings, ini_warnings, render_commands, render_ini};
 pub(super) use write_back::propose;

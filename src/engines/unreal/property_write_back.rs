@@ -12,6 +12,11 @@ pub(in crate::engines) fn is_set_in_cpp(cvar: &Declaration, notes: &UnrealNotes)
     cvar.is_unreal_property() && !notes.places.contains_key(&cvar.name)
 }
 
+/// The warning for such a CVar where only an ini file is written.
+pub(in crate::engines) fn left_to_cpp(name: &str) -> String {
+    format!("{name} is left out: it is set in C++, so write it back into the project's folder")
+}
+
 /// Works out the new text of each C++ file of the project that `into` is, or is the Config folder of.
 pub(super) fn propose(
     into: &Path,
@@ -27,10 +32,8 @@ pub(super) fn propose(
         .collect();
     let folder = project_folder(into).filter(|_| !wanted.is_empty());
     let Some(folder) = folder.and_then(|folder| dunce::canonicalize(folder).ok()) else {
-        let warning = |(_, cvar): &(_, &Declaration)| {
-            format!("{} is left out: it is set in C++, so write it back into the project's folder", cvar.name)
-        };
-        return Ok(Proposal { warnings: wanted.iter().map(warning).collect(), ..Proposal::default() });
+        let warnings = wanted.iter().map(|(_, cvar)| left_to_cpp(&cvar.name)).collect();
+        return Ok(Proposal { warnings, ..Proposal::default() });
     };
     let top = folder.parent().filter(|_| folder.ends_with("Config")).unwrap_or(&folder);
     // A constructor may have begun to set a property since the import, and its header then no longer counts.

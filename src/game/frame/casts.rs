@@ -36,7 +36,7 @@ fn sweep_of(shape: &Shape, to_cm: Vec3, hit: Option<&Hit>, space: Space) -> Resu
     Ok(CastKind::Sweep { form: solid.form, size_cm: solid.size, rotation: solid.rotation(), travel_cm })
 }
 
-/// Adds a ray or a sweep. If only a gauge of it is at fault, it is added without that.
+/// Adds a ray or a sweep. If only its verdict or a gauge is at fault, it is added without that.
 pub(super) fn add_cast(casts: &mut Vec<Cast>, shape: Shape, space: Space) -> Result<(), String> {
     let from_cm = point_cm(required(shape.at, "at")?, space);
     let to_cm = point_cm(required(shape.to, "to")?, space);
@@ -49,15 +49,19 @@ pub(super) fn add_cast(casts: &mut Vec<Cast>, shape: Shape, space: Space) -> Res
         ShapeKind::Ray => CastKind::Ray,
         _ => sweep_of(&shape, to_cm, hit.as_ref(), space)?,
     };
-    let verdict = shape.verdict.map(|verdict| match verdict {
-        protocol::Verdict::Accepted => Verdict::Accepted,
-        protocol::Verdict::Blocks => Verdict::Blocked,
-        protocol::Verdict::Dropped => Verdict::Filtered,
-    });
     let mut outcome = match shape.gauges.len() {
         ..=MAX_GAUGES_A_CAST => Ok(()),
         _ => Err(format!("a cast is over the limit of {MAX_GAUGES_A_CAST} gauges")),
     };
+    let verdict = shape.verdict.and_then(|Part(verdict)| match verdict {
+        Ok(protocol::Verdict::Accepted) => Some(Verdict::Accepted),
+        Ok(protocol::Verdict::Blocks) => Some(Verdict::Blocked),
+        Ok(protocol::Verdict::Dropped) => Some(Verdict::Filtered),
+        Err(cause) => {
+            outcome = Err(format!("its verdict: {cause}"));
+            None
+        }
+    });
     let mut gauges = Vec::new();
     for Part(gauge) in shape.gauges.into_iter().take(MAX_GAUGES_A_CAST) {
         match gauge {

@@ -2,14 +2,14 @@
 
 use super::shapes::{Setting, colour_of, figure_of, point_cm};
 use crate::link::protocol::{self, Part, Shape, ShapeKind};
-use crate::record::report::{ReportedFigure, Scenery, SceneryMesh, Space, shared_mesh};
+use crate::record::report::{ReportedFigure, Scenery, SceneryLayer, SceneryMesh, Space, shared_mesh};
 use glam::Vec3;
 use std::sync::Arc;
 
 const MAX_SHAPES: usize = 50_000;
 const MAX_TRIANGLES: usize = 1_000_000;
-/// The most meshes that differ in their name or their colour.
-const MAX_MESHES: usize = 1000;
+/// Meshes that come between the same two frames count as one, if they have one name and one colour.
+const MAX_MESHES: usize = 5000;
 
 /// The triangles of all the meshes that have one name and one colour.
 #[derive(Clone)]
@@ -19,20 +19,24 @@ struct Group {
     triangles: Vec<[Vec3; 3]>,
 }
 
-/// What a game has said of its scenery so far.
-#[derive(Clone, Default)]
-struct Parts {
-    figures: Vec<ReportedFigure>,
-    groups: Vec<Group>,
-    triangle_count: usize,
+/// How much scenery there is.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    figures: usize,
+    meshes: usize,
+    triangles: usize,
 }
 
-/// Reads `scenery` messages. A clone is cheap, and goes on from the same scenery.
+/// Reads `scenery` messages. A clone goes on from the same scenery.
 #[derive(Clone, Default)]
 pub(crate) struct SceneryReader {
-    parts: Arc<Parts>,
-    /// What the parts come to, unless they have changed since that was worked out.
-    whole: Option<Arc<Scenery>>,
+    /// What had come when it was last asked for.
+    whole: Arc<Scenery>,
+    /// What has come since.
+    figures: Vec<ReportedFigure>,
+    groups: Vec<Group>,
+    /// Of both together.
+    counts: Counts,
 }
 
 fn triangles_of(mesh: &Shape, space: Space) -> Result<Vec<[Vec3; 3]>, String> {
@@ -55,14 +59,24 @@ fn triangles_of(mesh: &Shape, space: Space) -> Result<Vec<[Vec3; 3]>, String> {
     }
 }
 
-impl Parts {
+impl SceneryReader {
+    /// Takes in a message. Returns what is wrong with each shape that is left out.
+    pub fn take_in(&mut self, message: protocol::Scenery, space: Space) -> Vec<String> {
+        if !message.append {
+            *self = Self::default();
+        }
+        let add = |Part(shape): Part<Shape>| shape.and_then(|shape| self.add(&shape, space)).err();
+        message.into_shapes().filter_map(add).collect()
+    }
+
     fn add(&mut self, shape: &Shape, space: Space) -> Result<(), String> {
         if shape.shape == ShapeKind::Mesh {
             return self.add_mesh(shape, space);
-        } else if self.figures.len() >= MAX_SHAPES {
+        } else if self.counts.figures >= MAX_SHAPES {
             return Err(format!("it is past the limit of {MAX_SHAPES} shapes"));
         }
-        self.figures.push(figure_of(shape, space, Setting::Scenery(self.figures.len()))?);
+        self.figures.push(figure_of(shape, space, Setting::Scenery(self.counts.figures))?);
+        self.counts.figures += 1;
         Ok(())
     }
 
@@ -70,41 +84,28 @@ impl Parts {
         let colour = colour_of(mesh)?;
         let triangles = triangles_of(mesh, space)?;
         let place = self.groups.iter().position(|group| group.colour == colour && group.name == mesh.name);
-        if self.triangle_count + triangles.len() > MAX_TRIANGLES
-            || place.is_none() && self.groups.len() >= MAX_MESHES
-        {
+        let meshes = self.counts.meshes + usize::from(place.is_none());
+        if self.counts.triangles + triangles.len() > MAX_TRIANGLES || meshes > MAX_MESHES {
             return Err(format!("it is past the limit of {MAX_TRIANGLES} triangles in {MAX_MESHES} meshes"));
         }
-        self.triangle_count += triangles.len();
+        self.counts.meshes = meshes;
+        self.counts.triangles += triangles.len();
         match place {
             Some(place) => self.groups[place].triangles.extend(triangles),
             None => self.groups.push(Group { name: mesh.name.clone(), colour, triangles }),
         }
         Ok(())
     }
-}
 
-impl SceneryReader {
-    /// Takes in a message. Returns what is wrong with each shape that is left out.
-    pub fn take_in(&mut self, message: protocol::Scenery, space: Space) -> Vec<String> {
-        if !message.append {
-            self.parts = Arc::default();
-        }
-        self.whole = None;
-        let parts = Arc::make_mut(&mut self.parts);
-        message
-            .into_shapes()
-            .filter_map(|Part(shape)| shape.and_then(|shape| parts.add(&shape, space)).err())
-            .collect()
-    }
-
-    /// The scenery so far. It is the same `Arc` until another message comes.
+    /// The scenery so far. It is the same `Arc` until more comes, which is then a new layer.
     pub fn scenery(&mut self) -> Arc<Scenery> {
-        let mesh = |group: &Group| {
-            SceneryMesh::new(shared_mesh(group.triangles.clone()), group.colour, group.name.clone())
-        };
-        let Parts { figures, groups, .. } = &*self.parts;
-        let build = || Scenery { figures: figures.clone(), meshes: groups.iter().map(mesh).collect() }.into();
-        self.whole.get_or_insert_with(build).clone()
+        if !(self.figures.is_empty() && self.groups.is_empty()) {
+            let mesh =
+                |group: Group| SceneryMesh::new(shared_mesh(group.triangles), group.colour, group.name);
+            let meshes = self.groups.drain(..).map(mesh).collect();
+            let layer = SceneryLayer { figures: std::mem::take(&mut self.figures), meshes };
+            Arc::make_mut(&mut self.whole).layers.push(layer.into());
+        }
+        self.whole.clone()
     }
 }

@@ -198,7 +198,7 @@ fn scenery_is_added_to_line_by_line_and_replaced_by_the_next() {
         there.map(|body| body.mesh.as_ref().unwrap().triangles.clone()).collect::<Vec<_>>()
     };
     let [a, b, c, d] = [Vec3::ZERO, Vec3::X, Vec3::NEG_Y, Vec3::X - Vec3::Y].map(|corner| corner * 100.0);
-    assert_eq!([meshes_on(0), meshes_on(1)], [vec![vec![[a, b, c], [c, b, d]]], vec![]]);
+    assert_eq!([meshes_on(0), meshes_on(1)], [vec![vec![[a, b, c]], vec![[c, b, d]]], vec![]]);
     assert_eq!([0, 1].map(|tick| run.all_figures(tick).count()), [1, 2]);
 }
 
@@ -227,6 +227,14 @@ fn a_part_at_fault_is_named_and_the_rest_of_its_frame_is_kept() {
         (
             json!({"shapes": [{"shape": "ray", "at": [0, 0], "to": [1, 1], "verdict": "fine"}]}),
             "`accepted`, `blocks`, `dropped`",
+        ),
+        (
+            json!({"shapes": [{"shape": "ray", "name": "eye", "hit": {"point": [0, 0]}}]}),
+            "eye: in `hit`: missing key `at`",
+        ),
+        (
+            json!({"gauges": [{"name": "top", "value": 1, "cvar": "Carry.MaxStp"}]}),
+            "did you mean `Carry.MaxStep`",
         ),
         (json!({"player": {"stands": true}}), "the player: missing key `at`"),
         (json!({"camera": {"at": [1, 1, 1], "target": [1, 1, 1]}}), "where it stands"),
@@ -260,6 +268,25 @@ fn a_rise_by_whole_pixels_is_no_push_in_the_air_but_a_second_jump_is() {
     };
     assert_eq!(pushes(&[0, 0, 3, 6, 8, 10, 11, 12, 12, 13, 13]), 0);
     assert_eq!(pushes(&[0, 0, 3, 6, 8, 10, 11, 12, 12, 15, 18]), 1);
+}
+
+#[test]
+fn a_level_that_comes_in_pieces_between_frames_is_kept_once() {
+    let boxes = vec![json!({"at": [0, 0, 0], "size": [1, 1, 1]}); 500];
+    let piece = |index| [json!({"type": "scenery", "append": index > 0, "boxes": boxes}), json!({})];
+    let run = run_of(&(0..40).flat_map(piece).collect::<Vec<_>>());
+    assert_eq!((run.ticks, run.all_figures(0).count(), run.all_figures(39).count()), (40, 500, 20_000));
+}
+
+#[test]
+fn gauges_leave_room_for_events_and_a_later_versions_verdict_is_a_plain_hit() {
+    let gauges = |frame: usize| {
+        (0..60).map(|own| json!({"name": format!("{frame} {own}"), "value": 1})).collect::<Vec<_>>()
+    };
+    let mut frames: Vec<_> = (0..5).map(|frame| json!({"gauges": gauges(frame)})).collect();
+    frames.extend([guard(json!("dropped"), "low"), guard(json!("slides"), "")]);
+    let (run, _) = play(Space::CENTIMETRES, &frames);
+    assert_eq!((run.count("guard", Some("low")), run.queries(6)[0].verdict), (1, Verdict::Hit));
 }
 
 fn number() -> impl Strategy<Value = Json> {

@@ -142,7 +142,9 @@ impl Timeline {
             let with_lead_in = |from_sec: f64, to_sec: f64| {
                 [(from_sec - MOMENT_LEAD_IN * (to_sec - from_sec)).max(0.0), to_sec]
             };
-            self.zoomed_sec = self.moment.map(|moment| with_lead_in(moment.from_sec, moment.to_sec));
+            // A playhead that does not keep to the moment would drag the zoom away from it.
+            let looped = moment.filter(|_| playback.transport.loop_sec.is_some());
+            self.zoomed_sec = looped.map(|moment| with_lead_in(moment.from_sec, moment.to_sec));
         }
         let line_ticks = self.follow_picked_line(cx);
         let mut lanes = lanes::of(playback.run());

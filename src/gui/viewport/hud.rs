@@ -156,6 +156,11 @@ fn show_keys(ui: &Ui, hud: &mut Hud, cx: &Cx, foot: Rect, legend: Rect) {
         Abilities { replays: true, grows: true, .. } => {
             "Play in the game's own window  ·  Closing it, or Esc here, ends the take".into()
         }
+        Abilities { replays: true, .. }
+            if has_figures && !cx.workspace.document.abilities().is_played_by_hand =>
+        {
+            "Replayed by your game".into()
+        }
         Abilities { replays: true, .. } if has_figures => {
             "Replayed by your game  ·  Key 3 records a take".into()
         }

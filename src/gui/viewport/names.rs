@@ -35,6 +35,10 @@ pub(super) fn show(pen: &Pen, cx: &Cx, layers: &Layers, room: &mut Room, told_of
                 && !told_of.iter().any(|told| (told.name, told.centre) == (figure.name, figure.centre))
         })
         .collect();
+    // The section view draws only what its cut passes through.
+    let (origin, ahead) = (Vec3::from(pen.lens.camera.target_cm), pen.lens.camera.forward());
+    let is_cut = |figure: &&Figure| (figure.centre - origin).dot(ahead).abs() <= figure.reach_cm(ahead) + 1.0;
+    named.retain(|figure| !super::aim::is_section(cx) || is_cut(figure));
     let distance_cm = |figure: &Figure| figure.centre.distance(pen.lens.camera.target_cm.into());
     named.sort_by(|a, b| distance_cm(a).total_cmp(&distance_cm(b)));
     room.spare_subjects();

@@ -8,7 +8,7 @@ use super::{Layers, casts};
 use crate::gui::focus::Selection;
 use crate::gui::request::Cx;
 use crate::record::report::Space;
-use crate::record::{Figure, Form, Role, Run, Verdict};
+use crate::record::{Figure, Form, QueryHit, Role, Run, Verdict};
 use crate::text::{excerpt, rounded};
 use eframe::egui::{Align2, Color32, Rect, Stroke, pos2, vec2};
 use glam::Vec3;
@@ -276,7 +276,10 @@ pub(super) fn annotate(pen: &Pen, cx: &Cx, layers: &Layers, guides: &[Solid], ro
             };
             tag_figure(pen, room, span_of(name, &shape, feet.z, run), &shape, colour);
         }
-        if let Some(hit) = query.hit.filter(|hit| run.catalog.judges_hits() && !bodies.contains(&hit.body)) {
+        // A shape that its game has named has its name on it already.
+        let is_unnamed = |hit: &QueryHit| run.all_figures(tick).all(|figure| figure.name != Some(hit.body));
+        let hit = query.hit.filter(|hit| run.catalog.judges_hits() && !bodies.contains(&hit.body));
+        if let Some(hit) = hit.filter(is_unnamed) {
             bodies.push(hit.body);
             let name = run.names.get(hit.body.0 as usize)?;
             let at = pen.lens.point(hit.point)?;

@@ -27,7 +27,12 @@ pub(super) fn pieces(run: &Run, now: usize, reach_sec: usize) -> Vec<Piece> {
     let mut ticks: Vec<_> = (first..end).step_by(step).chain([now, end.saturating_sub(1)]).collect();
     ticks.sort_unstable();
     ticks.dedup();
-    let feet = |tick| run.actor(tick).map(|actor| actor.centre - Vec3::Z * actor.size.z / 2.0);
+    // A 2D game with no floor is seen from above, and its actor has no feet.
+    let is_floorless = |band: usize| run.catalog.bands[band].states.iter().all(|state| state.name != "floor");
+    let is_from_above =
+        run.conditions.space().is_flat() && run.catalog.band("contact").is_some_and(is_floorless);
+    let down = if is_from_above { Vec3::ZERO } else { Vec3::NEG_Z };
+    let feet = |tick| run.actor(tick).map(|actor| actor.centre + down * actor.size.z / 2.0);
     let points: Vec<_> = ticks.iter().copied().map(feet).collect();
     let ends = |index: usize| Some([(*points.get(index)?)?, (*points.get(index + 1)?)?]);
     let pace = |index| {

@@ -156,7 +156,14 @@ pub(crate) struct Part<T>(pub Result<T, String>);
 
 impl<T: DeserializeOwned> Part<T> {
     fn of(json: Json) -> Self {
-        Self(serde_json::from_value(json).map_err(|error| cause_of(&error)))
+        let fault = |error: serde_path_to_error::Error<_>| {
+            let name =
+                json["name"].as_str().or(json["shape"].as_str()).map(|name| format!("{}: ", excerpt(name)));
+            let key =
+                error.path().iter().next().map(|_| format!("in `{}`: ", excerpt(&error.path().to_string())));
+            name.unwrap_or_default() + &key.unwrap_or_default() + &cause_of(error.inner())
+        };
+        Self(serde_path_to_error::deserialize(&json).map_err(fault))
     }
 }
 

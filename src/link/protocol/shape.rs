@@ -70,7 +70,7 @@ pub struct Shape {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) hit: Option<Hit>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) verdict: Option<Verdict>,
+    pub(crate) verdict: Option<Part<Verdict>>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(crate) reason: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -161,7 +161,7 @@ impl Shape {
 
     /// Says what came of a cast, with a word for the rule that decided and a sentence.
     pub fn verdict(self, verdict: Verdict, reason: &str, text: impl std::fmt::Display) -> Self {
-        Self { verdict: Some(verdict), reason: reason.into(), text: text.to_string(), ..self }
+        Self { verdict: Some(Part(Ok(verdict))), reason: reason.into(), text: text.to_string(), ..self }
     }
 
     /// Adds a number that decided a cast's verdict.
@@ -172,10 +172,13 @@ impl Shape {
 }
 
 /// An upright box. A [`Shape`] can be made of one.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Cuboid {
+    #[serde(rename = "at_cm")]
     at: Point,
+    #[serde(rename = "size_cm")]
     size: Point,
+    #[serde(default)]
     yaw_deg: f32,
 }
 

@@ -8,8 +8,11 @@ use tungstenite::{Message, WebSocket};
 const TOKEN: &str = "open-sesame";
 
 fn bench(token: &str, origins: &[&str]) -> Bench {
-    let admission =
-        Admission { token: token.into(), origins: origins.iter().map(ToString::to_string).collect() };
+    let admission = Admission {
+        token: token.into(),
+        origins: origins.iter().map(ToString::to_string).collect(),
+        ..Admission::default()
+    };
     Bench {
         server: LinkServer::listen("0", admission, Purpose::Editor, Arc::new(|| ())).unwrap(),
         ..Bench::new()
@@ -99,4 +102,15 @@ fn a_message_over_the_limit_ends_a_pages_link() {
     bench.until(|bench| bench.server.state == LinkState::Linked);
     let _ = page.send(Message::text("x".repeat(300 << 10)));
     bench.until_told("over the limit of 256 KiB");
+}
+
+#[test]
+fn the_editors_token_for_pages_lets_one_in_and_asks_nothing_of_a_program() {
+    let admission = Admission { page_token: TOKEN.into(), ..Admission::default() };
+    let listen = || LinkServer::listen("0", admission.clone(), Purpose::Editor, Arc::new(|| ())).unwrap();
+    let mut bench = Bench { server: listen(), ..Bench::new() };
+    assert_eq!(hear(&mut greet(&bench, "http://localhost", "")), Json::Null);
+    let _page = greet(&bench, "http://localhost", TOKEN);
+    bench.until(|bench| bench.server.state == LinkState::Linked);
+    Bench { server: listen(), ..Bench::new() }.game(60);
 }

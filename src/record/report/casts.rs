@@ -54,6 +54,9 @@ impl RunBuilder {
         }
         for (gauge, query) in gauges.into_iter().chain(report.gauges.iter().map(|gauge| (gauge, None))) {
             outcome = outcome.and(self.gauge(gauge, query).map(|gauge| row.gauges.push(gauge)));
+            if gauge.limit.is_none() && !gauge.cvar.is_empty() {
+                outcome = outcome.and(self.check_declared(&gauge.cvar));
+            }
         }
         outcome
     }

@@ -44,6 +44,14 @@ pub(super) enum Decides {
     Gauge(Tone),
 }
 
+/// How many rules there are of each sort, since each has room of its own.
+#[derive(Default)]
+struct RuleCounts {
+    unasked: usize,
+    gauges: usize,
+    others: usize,
+}
+
 /// A band's place, and those of its states by their names.
 type BandPlaces = (usize, HashMap<String, usize>);
 
@@ -55,6 +63,7 @@ pub(super) struct GameCatalog {
     band_places: [HashMap<String, BandPlaces>; 2],
     /// By what it decides, kind, reason and alarm.
     rules: HashMap<(Decides, String, String, bool), Arc<Rule>>,
+    rule_counts: RuleCounts,
     is_grown: bool,
 }
 
@@ -75,6 +84,7 @@ impl GameCatalog {
             signal_places: Default::default(),
             band_places: Default::default(),
             rules: HashMap::new(),
+            rule_counts: RuleCounts::default(),
             is_grown: false,
         }
     }
@@ -237,11 +247,15 @@ impl GameCatalog {
         }
         let cvars = &cvars[..cvars.len().min(MAX_RULE_CVARS)];
         let is_unasked = decides == Decides::Event(Standing::Unasked);
-        let unasked_count = self.catalog.unasked_events.len();
-        let count = if is_unasked { unasked_count } else { self.rules.len() - unasked_count };
+        let (what, count) = match decides {
+            Decides::Event(Standing::Unasked) => ("kinds of event and cast", &mut self.rule_counts.unasked),
+            Decides::Gauge(_) => ("gauges", &mut self.rule_counts.gauges),
+            _ => ("kinds of event and cast", &mut self.rule_counts.others),
+        };
         for name in [&key.1, &key.2].into_iter().chain(cvars) {
-            admit("kinds of event and cast", name, count, MAX_RULES)?;
+            admit(what, name, *count, MAX_RULES)?;
         }
+        *count += 1;
         let tone = match decides {
             Decides::Verdict(tone) | Decides::Gauge(tone) => tone,
             _ if is_alarm => Tone::Alarm,

@@ -2,7 +2,7 @@
 
 use super::{ReportedGauge, RunBuilder};
 use crate::record::{Gauge, RuleId, RunCVar, Tone};
-use crate::text::{excerpt, rounded};
+use crate::text::{excerpt, rounded, unknown};
 use glam::Vec3;
 
 /// The furthest that a limit is marked from where it is measured.
@@ -26,6 +26,12 @@ impl RunBuilder {
     /// The CVar of a name as it is now. A game names it in full.
     fn cvar_now(&self, name: &str) -> Option<&RunCVar> {
         self.cvar_places.get(&name.to_lowercase()).map(|place| &self.run().conditions.cvars[*place])
+    }
+
+    /// Refuses the name of a CVar that is to give a limit, if the game has none of that name.
+    pub(super) fn check_declared(&self, name: &str) -> Result<(), String> {
+        let names = || self.run().conditions.cvars.iter().map(|cvar| &*cvar.name);
+        self.cvar_now(name).map(drop).ok_or_else(|| format!("a limit: {}", unknown("CVar", name, names())))
     }
 
     /// A gauge that decided the query at a place among its tick's, or none.

@@ -22,6 +22,7 @@ mod shapes;
 mod space;
 #[cfg(test)]
 mod tests;
+mod values;
 mod world;
 
 pub(crate) use builder::RunBuilder;
@@ -30,7 +31,7 @@ pub(crate) use cast::{Cast, CastKind, CastMaker, Explanation, Hit, ReportedGauge
 pub(super) use events::is_lift;
 pub(crate) use handling::is_handling_metric;
 pub(crate) use player::{NOT_A_NUMBER, add_player_names, player_metrics};
-pub(crate) use scenery::{Scenery, SceneryMesh};
+pub(crate) use scenery::{Scenery, SceneryLayer, SceneryMesh};
 pub(crate) use shapes::{Shape, bounded, shared_mesh};
 pub(crate) use space::{Axes, Space};
 

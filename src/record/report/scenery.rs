@@ -12,9 +12,15 @@ const MAX_FIGURES: usize = 100_000;
 const MAX_MESHES: usize = 10_000;
 const MAX_TRIANGLES: usize = 6_000_000;
 
-/// All that stands still in a game, in centimetres.
+/// All that stands still in a game. What the game adds later is a further layer, so the rest is kept only once.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Scenery {
+    pub layers: Vec<Arc<SceneryLayer>>,
+}
+
+/// Some of what stands still, in centimetres.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct SceneryLayer {
     pub figures: Vec<ReportedFigure>,
     pub meshes: Vec<SceneryMesh>,
 }
@@ -47,7 +53,7 @@ impl SceneryMesh {
 #[derive(Default)]
 pub(super) struct PlacedScenery {
     pub current: Arc<Scenery>,
-    /// Its places among the run's fixed figures, and among its bodies.
+    /// Its places among the run's fixed figures, and among its bodies. A game that sends scenery has no others.
     figures: Range<usize>,
     bodies: Range<usize>,
     /// The triangles of all the scenery that the run has had.
@@ -79,35 +85,49 @@ impl RunBuilder {
 
     /// Replaces what stands still, from the next tick on.
     pub fn set_scenery(&mut self, scenery: Arc<Scenery>) {
-        let is_new = !Arc::ptr_eq(&scenery, &self.scenery.current) && scenery != self.scenery.current;
-        if is_new && !self.is_full() && self.recorder.detail() == Detail::Full {
-            let figures: Vec<_> = scenery.figures.iter().map(|figure| self.figure(figure)).collect();
-            self.recorder.remove_fixed(self.scenery.figures.clone());
-            self.scenery.figures = self.recorder.add_fixed(figures);
-            if scenery.meshes != self.scenery.current.meshes {
-                self.set_meshes(&scenery.meshes);
-            }
+        let old = std::mem::replace(&mut self.scenery.current, scenery.clone());
+        if Arc::ptr_eq(&old, &scenery) || self.is_full() || self.recorder.detail() != Detail::Full {
+            return;
         }
-        self.scenery.current = scenery;
+        let is_same =
+            |(old, new): &(&Arc<SceneryLayer>, &Arc<SceneryLayer>)| Arc::ptr_eq(old, new) || old == new;
+        let mut kept = old.layers.iter().zip(&scenery.layers).take_while(is_same).count();
+        if kept < old.layers.len() {
+            self.remove_scenery();
+            kept = 0;
+        }
+        for layer in &scenery.layers[kept..] {
+            self.add_layer(layer);
+        }
     }
 
-    fn set_meshes(&mut self, meshes: &[SceneryMesh]) {
-        let tick = self.run().ticks;
-        let body = |SceneryMesh { mesh, bounds }: &SceneryMesh| RunBody {
-            role: BodyRole::Fixed,
-            position: Vec3::ZERO,
-            rotation: Quat::IDENTITY,
-            pieces: vec![self.figure(bounds)],
-            mesh: Some(mesh.clone()),
-            ticks: Some(tick..usize::MAX),
-        };
-        let new: Vec<_> = meshes.iter().map(body).collect();
-        let bodies = &mut self.recorder.run_mut().conditions.bodies;
-        for ticks in bodies[self.scenery.bodies.clone()].iter_mut().filter_map(|old| old.ticks.as_mut()) {
-            ticks.end = tick;
+    fn remove_scenery(&mut self) {
+        let PlacedScenery { figures, bodies, .. } = &mut self.scenery;
+        self.recorder.remove_fixed(figures.clone());
+        let run = self.recorder.run_mut();
+        for ticks in run.conditions.bodies[bodies.clone()].iter_mut().filter_map(|old| old.ticks.as_mut()) {
+            ticks.end = run.ticks;
         }
-        self.scenery.bodies = bodies.len()..bodies.len() + new.len();
-        self.scenery.triangle_count += meshes.iter().map(|own| own.mesh.triangles.len()).sum::<usize>();
-        bodies.extend(new);
+        figures.start = figures.end;
+        bodies.start = bodies.end;
+    }
+
+    fn add_layer(&mut self, SceneryLayer { figures, meshes }: &SceneryLayer) {
+        let figures: Vec<_> = figures.iter().map(|figure| self.figure(figure)).collect();
+        self.scenery.figures.end = self.recorder.add_fixed(figures).end;
+        for SceneryMesh { mesh, bounds } in meshes {
+            let body = RunBody {
+                role: BodyRole::Fixed,
+                position: Vec3::ZERO,
+                rotation: Quat::IDENTITY,
+                pieces: vec![self.figure(bounds)],
+                mesh: Some(mesh.clone()),
+                ticks: Some(self.run().ticks..usize::MAX),
+            };
+            let bodies = &mut self.recorder.run_mut().conditions.bodies;
+            bodies.push(body);
+            self.scenery.bodies.end = bodies.len();
+            self.scenery.triangle_count += mesh.triangles.len();
+        }
     }
 }

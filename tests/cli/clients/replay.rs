@@ -91,7 +91,7 @@ pub fn has_its_values_written_back(client: Client) {
     folder.ok("import game.ron --trust --timeout 120 --out tuned.ron");
     folder.ok("set tuned.ron run.maxstep=37.5");
     assert_eq!(folder.ok("export tuned.ron --to json"), "{\n  \"Run.maxStep\": 37.5\n}\n");
-    let target = if let Client::Godot = client { "godot-source --player ." } else { "source" };
+    let target = if let Client::Godot = client { "source --player ." } else { "source" };
     folder.ok(&format!("export tuned.ron --to {target} --into game"));
     let after = folder.read(&file);
     let changed: Vec<_> = before.lines().zip(after.lines()).filter(|(old, new)| old != new).collect();

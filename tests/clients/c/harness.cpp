@@ -21,7 +21,7 @@ namespace {
 const unsigned hang_sec = 30;
 /// How long the client waits before it connects again, and a little over how long it holds frames back.
 const double retry_sec = 0.5;
-const double batch_sec = 0.0021;
+const double batch_sec = 0.041;
 const size_t line_limit_bytes = size_t{256} * 1024;
 
 std::vector<std::pair<const char *, void (*)()>> &tests() {
@@ -160,7 +160,11 @@ void Editor::send(const std::string &line) const {
 
 std::string Editor::next() {
     while (unread.find('\n') == std::string::npos) {
-        if (!is_readable(connection)) pass_time(batch_sec);
+        if (keeps_time && !is_readable(connection)) {
+            pass_time(batch_sec);
+            // Or the game would take a long test for a silent editor.
+            if (++batches_passed % 50 == 0) send(R"({"type":"ping"})");
+        }
         while (!is_readable(connection)) game_turn();
         char bytes[16384];
         const ssize_t count = recv(connection, bytes, sizeof bytes, 0);

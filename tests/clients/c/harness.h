@@ -78,6 +78,7 @@ public:
 private:
     int listener = -1;
     int connection = -1;
+    int batches_passed = 0;
     bool keeps_time = true;
     std::string unread;
 

@@ -72,18 +72,17 @@ TEST(replays_input_and_timed_edits_and_starts_over) {
     LaunchedGame game(editor);
     editor.welcome();
     CHECK_HAS(editor.next(), R"({"type":"cvar","name":"Lives")");
+    CHECK_HAS(editor.next(), "scenery");
     CHECK_EQUAL(editor.next(), R"({"type":"ready"})");
     editor.send(R"({"type": "run", "ticks": 3, "hz": 10, "seed": 1, "values": {"Lives": 5},)"
                 R"( "input": [{"tick": 1, "controls": {"duck": 1, "jump": 1.0}}],)"
                 R"( "edits": [{"tick": 2, "values": {"Lives": 6}}]})");
-    CHECK_HAS(editor.next(), "scenery");
     CHECK_EQUAL(editor.next(), R"({"type":"frame","time_sec":0,"signals":{"jump":0,"lives":5}})");
     CHECK_EQUAL(editor.next(), R"({"type":"frame","time_sec":0.1,"signals":{"jump":1,"lives":5}})");
     CHECK_EQUAL(editor.next(), R"({"type":"frame","time_sec":0.2,"signals":{"jump":1,"lives":6}})");
     CHECK_EQUAL(editor.next(), R"({"type":"ready"})");
 
     editor.send(R"({"type": "run", "ticks": 1, "hz": 10, "seed": 1, "values": {}, "input": []})");
-    CHECK_HAS(editor.next(), "scenery");
     CHECK_EQUAL(editor.next(), R"({"type":"frame","time_sec":0,"signals":{"jump":0,"lives":3}})");
     CHECK_EQUAL(editor.next(), R"({"type":"ready"})");
     CHECK(game.runs_when_left() == 2);

@@ -3,16 +3,17 @@
 use super::actions::Actions;
 use super::hindsight::Hindsight;
 use super::records::{self, Point, Record};
+use super::told;
 use super::trace::EntryReader;
 use super::unasked::UnaskedReader;
 use super::watched::{MAX_WATCHED, overwritten};
 use crate::cvar::Value;
 use crate::engines::godot::GodotProject;
 use crate::game::driver::{Decoder, Heard, Rest};
-use crate::game::frame::{add_frame, controls_of, number_of};
+use crate::game::frame::{controls_of, number_of};
 use crate::game::launch::GameLog;
 use crate::job::lock;
-use crate::link::protocol::{Frame, Part, Role, RunRequest, Shape, ShapeKind};
+use crate::link::protocol::RunRequest;
 use crate::record::report::{
     Cast, CastKind, CastMaker, PlayerKind, ReportedEvent, Space, Step, TakenEdit, TickReport, WorldChange,
 };
@@ -180,7 +181,7 @@ impl RecordDecoder {
                 from_cm: from * self.cm_per_unit(),
                 to_cm: to * self.cm_per_unit(),
                 hit: hit.map(|hit| hit.in_cm(self.cm_per_unit())),
-explanation: Default::default(),
+                explanation: Default::default(),
                 maker: CastMaker::Game,
             }),
             Record::CodeCast(cast) => self.report.casts.push(cast.in_cm(self.cm_per_unit())),
@@ -197,7 +198,7 @@ explanation: Default::default(),
             Record::Camera(camera) => self.report.camera = Some(camera.into()),
             Record::Trace(encoded) => self.report.entries = self.entries.read(&encoded).ok_or("sent a bad trace")?,
             Record::Signal(name, value) => self.add_signal(name, value),
-            Record::Report(frame) => self.add_told_frame(*frame),
+            Record::Report(frame) => told::add_frame(&mut self.report, *frame, &self.log),
             Record::Edited(name, json, cause) => {
                 let value = serde_json::from_str(&json).ok().and_then(|json| Value::from_json(&json));
                 let start_up_cause = Some(cause).filter(|cause| !cause.is_empty());
@@ -245,19 +246,6 @@ explanation: Default::default(),
             None => self.report.set_state(&name, value.as_str().unwrap_or_default()),
         }
         self.seen_signals.insert(name);
-    }
-
-    /// Adds what the game has told the addon. The player and the camera are known from their own nodes.
-    fn add_told_frame(&mut self, mut frame: Frame) {
-        frame.signals.retain(|_, value| !value.is_null());
-        let is_actor = |shape: &Shape| shape.shape == ShapeKind::Actor || shape.role == Some(Role::Actor);
-        frame.shapes.retain(|Part(shape)| !shape.as_ref().is_ok_and(is_actor));
-        frame.player = None;
-        frame.camera = None;
-        frame.controls.clear();
-        if let Some(cause) = add_frame(&mut self.report, frame, Space::CENTIMETRES) {
-            self.log.warn_of_frame(&cause);
-        }
     }
 
     /// Takes the node that is followed as the player, if the run has no input for any to answer.

@@ -16,6 +16,7 @@ mod redirects;
 mod scripts;
 #[cfg(test)]
 mod tests;
+mod told;
 mod trace;
 mod unasked;
 mod variant;

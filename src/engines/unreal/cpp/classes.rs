@@ -43,6 +43,22 @@ fn assignment<'a, 'b>(statement: &'b [Token<'a>]) -> Option<(Vec<String>, &'b [T
     None
 }
 
+/// The names of the object's own members that a statement changes in any way: `A = B = 1`, `if (C) D *= 2`.
+fn changed_names<'a>(statement: &[Token<'a>]) -> impl Iterator<Item = &'a str> {
+    (0..statement.len()).filter_map(|place| match (&statement[..place], &statement[place..]) {
+        // A local variable, or a member of something else.
+        ([.., Word(kind)], _) if *kind != "else" => None,
+        ([.., owner, Mark('-'), Mark('>')], _) if *owner != Word("this") => None,
+        (_, [_, Mark('='), Mark('='), ..]) => None,
+        (
+            _,
+            [Word(name), Mark('='), ..]
+            | [Word(name), Mark('+' | '-' | '*' | '/' | '|' | '&'), Mark('='), ..],
+        ) => Some(*name),
+        _ => None,
+    })
+}
+
 impl Properties {
     /// Takes in a file.
     pub fn read(&mut self, file: &SourceFile, source: &str) {
@@ -169,11 +185,23 @@ impl FileReader<'_> {
         }
         let end = past_brackets(self.tokens, place);
         let mut start = place + 1;
-        for statement in self.tokens[start..end].split(|token| matches!(token, Mark(';' | '{' | '}'))) {
-            if let Some((path, value)) = assignment(statement).filter(|(path, _)| !path.is_empty()) {
-                set(path, start, value);
+        let mut depth = 0;
+        for piece in self.tokens[start..end].split_inclusive(|token| matches!(token, Mark(';' | '{' | '}'))) {
+            let statement = piece.strip_suffix(&[Mark(';')]).unwrap_or(piece);
+            // What is set under a condition or in a loop may not be what the object ends up with.
+            match assignment(statement)
+                .filter(|(path, value)| depth == 0 && !path.is_empty() && !value.contains(&Mark('=')))
+            {
+                Some((path, value)) => set(path, start, value),
+                None => {
+                    for name in changed_names(statement) {
+                        set(vec![name.into()], start, &[]);
+                    }
+                }
             }
-            start += statement.len() + 1;
+            depth +=
+                isize::from(piece.last() == Some(&Mark('{'))) - isize::from(piece.last() == Some(&Mark('}')));
+            start += piece.len();
         }
         end
     }

@@ -11,7 +11,36 @@ use crate::record::report::RunBuilder;
 use crate::record::{Columns, Tone};
 use crate::text::one_line;
 use eframe::egui::{Button, RichText, TextEdit, Ui};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
+/// What the user has typed of who is let in.
+pub(super) struct AdmissionFields {
+    token: String,
+    /// Between spaces or commas.
+    origins: String,
+    /// It is made for the user, and lasts until the editor closes.
+    page_token: String,
+    is_ending_copied: bool,
+}
+
+impl AdmissionFields {
+    pub fn new() -> Self {
+        Self {
+            token: std::env::var("FEELBENCH_TOKEN").unwrap_or_default(),
+            origins: String::new(),
+            page_token: Admission::new_token().unwrap_or_default(),
+            is_ending_copied: false,
+        }
+    }
+
+    pub fn admission(&self) -> Admission {
+        let origins = self.origins.split([' ', ',']).filter(|origin| !origin.is_empty()).map(String::from);
+        Admission {
+            token: self.token.clone(),
+            page_token: self.page_token.clone(),
+            origins: origins.collect(),
+        }
+    }
+}
 
 /// How the link stands, in a word or two.
 pub(in crate::gui) fn presence(server: &LinkServer) -> (Tone, &'static str) {
@@ -23,7 +52,7 @@ pub(in crate::gui) fn presence(server: &LinkServer) -> (Tone, &'static str) {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut String, origins: &mut String) {
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, fields: &mut AdmissionFields) {
     let link = &cx.workspace.connections.link;
     let palette = theme::of(ui);
     widgets::heading(ui, "Any engine, over the link");
@@ -36,14 +65,12 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut S
                 .on_hover_text(
                     "127.0.0.1 takes games on this machine only. 0.0.0.0 takes any, and needs a token",
                 );
-            let field = TextEdit::singleline(token).margin(4).hint_text("Token").password(true);
+            let field = TextEdit::singleline(&mut fields.token).margin(4).hint_text("Token").password(true);
             ui.add_enabled(link.server.is_none(), field.desired_width(f32::INFINITY))
                 .accessible_name("Token")
-                .on_hover_text(
-                    "What the game must greet with. On this machine it may be empty, but not for a web page",
-                );
+                .on_hover_text("What the game must greet with. On this machine alone it may be empty");
         });
-        show_page_fields(ui, link.server.as_ref(), token, origins);
+        show_page_fields(ui, link.server.as_ref(), fields);
         match &link.server {
             Some(server) => show_status(ui, cx, server),
             None => _ = ui.weak(
@@ -63,28 +90,31 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, address: &mut String, token: &mut S
     });
 }
 
-/// What a game in a web page needs: a token, the end of its URL, and its origin if that is not this machine.
-fn show_page_fields(ui: &mut Ui, server: Option<&LinkServer>, token: &mut String, origins: &mut String) {
-    ui.horizontal(|ui| {
-        match server {
-            Some(server) => {
-                let copy = ui.add_enabled(!token.is_empty(), Button::new("Copy for a page"));
-                let copy = copy.on_disabled_hover_text("A web page needs a token. Stop, make one, and listen again");
-                if copy.on_hover_text("Copy #feelbench=…, which links a page when it ends its URL").clicked() {
-                    let token = utf8_percent_encode(token, NON_ALPHANUMERIC);
-                    ui.ctx().copy_text(format!("#feelbench={token}@127.0.0.1:{}", server.address().port()));
-                }
-            }
-            None => {
-                if ui.button("Make a token").on_hover_text("A game in a web page is let in only with a token").clicked() {
-                    *token = Admission::new_token().unwrap_or_default();
-                }
-            }
-        }
-        let field = TextEdit::singleline(origins).margin(4).hint_text("Other origins").desired_width(f32::INFINITY);
-        ui.add_enabled(server.is_none(), field).accessible_name("Origins").on_hover_text(
+/// What a game in a web page needs: the end of its URL, and its origin if that is not this machine.
+fn show_page_fields(ui: &mut Ui, server: Option<&LinkServer>, fields: &mut AdmissionFields) {
+    let Some(server) = server else {
+        let field = TextEdit::singleline(&mut fields.origins)
+            .margin(4)
+            .hint_text("Origins of web pages from elsewhere");
+        ui.add(field.desired_width(f32::INFINITY)).accessible_name("Origins").on_hover_text(
             "Pages that this machine serves to itself are let in. Name any other origin here, such as https://my.game",
         );
+        fields.is_ending_copied = false;
+        return;
+    };
+    ui.horizontal_wrapped(|ui| {
+        let copy = ui.button("Copy for a web page");
+        if copy.on_hover_text("Copy #feelbench=…, which links a page when it ends its URL").clicked() {
+            ui.ctx().copy_text(format!(
+                "#feelbench={}@127.0.0.1:{}",
+                fields.page_token,
+                server.address().port()
+            ));
+            fields.is_ending_copied = true;
+        }
+        if fields.is_ending_copied {
+            ui.weak("Paste it at the end of the page's URL, and reload");
+        }
     });
 }
 

@@ -10,7 +10,6 @@ pub(in crate::gui) use link::presence;
 pub(in crate::gui) use options::add_signal;
 
 use crate::editor::{Command, LinkCommand};
-use crate::game::Admission;
 use crate::game::live::SyncStatus;
 use crate::gui::action::Action;
 use crate::gui::icons::Icon;
@@ -34,27 +33,18 @@ impl Default for Addresses {
 
 pub(in crate::gui) struct GamePanel {
     pub addresses: Addresses,
-    /// A secret, and so not remembered.
-    token: String,
-    /// The origins of the web pages that are let in, between spaces or commas.
-    origins: String,
+    /// They hold secrets, and so are not remembered.
+    admission: link::AdmissionFields,
     options: options::OptionsPanel,
 }
 
 impl GamePanel {
     pub fn new(addresses: Addresses) -> Self {
-        Self {
-            addresses,
-            options: Default::default(),
-            token: std::env::var("FEELBENCH_TOKEN").unwrap_or_default(),
-            origins: String::new(),
-        }
+        Self { addresses, options: Default::default(), admission: link::AdmissionFields::new() }
     }
 
     pub fn listen(&self) -> Command {
-        let origins =
-            self.origins.split([' ', ',']).filter(|origin| !origin.is_empty()).map(String::from).collect();
-        let admission = Admission { token: self.token.clone(), origins };
+        let admission = self.admission.admission();
         Command::Link(LinkCommand::Listen { address: self.addresses.link.clone(), admission })
     }
 
@@ -64,7 +54,7 @@ impl GamePanel {
                 launched::show(ui, cx, game, &mut self.options);
                 ui.separator();
             }
-            link::show(ui, cx, &mut self.addresses.link, &mut self.token, &mut self.origins);
+            link::show(ui, cx, &mut self.addresses.link, &mut self.admission);
             ui.separator();
             unreal::show(ui, cx, &mut self.addresses.unreal);
         });
