@@ -132,12 +132,12 @@ TEST(drops_frames_for_a_slow_editor_but_no_cvar_or_value) {
 TEST(sends_a_frame_at_once_unless_it_has_just_sent) {
     Editor editor;
     editor.link();
-    test_clock_sec += 1.0 / 240;
+    test_clock_sec += 0.05;
     fb_end_frame_at(1);
     fb_end_frame_at(2);
     editor.leave_game_to_its_thread();
     CHECK_EQUAL(editor.next(), R"({"type":"frame","time_sec":1})");
-    test_clock_sec += 1.0 / 240;
+    test_clock_sec += 0.05;
     fb_receive();
     CHECK_EQUAL(editor.next(), R"({"type":"frame","time_sec":2})");
 }
