@@ -41,7 +41,9 @@ impl Sought<'_> {
         let (place, mut found) = match self.spot {
             Spot::Line(line) => (format!(":{line}"), self.on_line(code, *line)?),
             Spot::Key(key) | Spot::Property { key, .. } => {
-                (format!(", at `{}`", excerpt(key)), self.at_key(code, key))
+                let place = format!(", at `{}`", excerpt(key));
+                let found = self.at_key(code, key).map_err(|cause| format!("{place}: {cause}"))?;
+                (place, found)
             }
         };
         let default = excerpt(&self.defaults[0].to_ron());
@@ -108,7 +110,7 @@ impl Sought<'_> {
         assignments
     }
 
-    fn at_key(&self, code: Code, key: &str) -> Vec<Found> {
+    fn at_key(&self, code: Code, key: &str) -> Result<Vec<Found>, String> {
         let mut assignments = self.assignments_of(code, key);
         let values_of = |assignments: &[Assignment]| {
             self.candidates(code, assignments.iter().flat_map(|own| own.value.clone()))
@@ -117,15 +119,16 @@ impl Sought<'_> {
         if let [only] = &assignments[..]
             && only.value.len() <= 2
         {
-            return values_of(&assignments);
+            return Ok(values_of(&assignments));
         }
         // Its value cannot tell whose an assignment is, where a teammate may have changed both.
         if self.is_place_shared && assignments.len() > 1 {
-            return Some(values_of(&assignments)).filter(|all| all.len() > 1).unwrap_or_default();
+            return Ok(Some(values_of(&assignments)).filter(|all| all.len() > 1).unwrap_or_default());
         }
         let at_default: Vec<_> =
             self.at_default(values_of(&assignments)).iter().map(|found| found.place).collect();
-        assignments.retain(|own| at_default.iter().any(|place| own.value.contains(place)));
+        let is_elsewhere = |own: &mut Assignment| !at_default.iter().any(|place| own.value.contains(place));
+        let others: Vec<_> = assignments.extract_if(.., is_elsewhere).collect();
         prefer(&mut assignments, |own| !code.is_of_member(own));
         // An object's own key is meant before that of an object or a method within it.
         let outermost =
@@ -133,7 +136,16 @@ impl Sought<'_> {
         if !outermost.is_empty() && assignments.iter().all(|own| own.braces.starts_with(&outermost)) {
             assignments.retain(|own| own.braces == outermost);
         }
-        self.at_default(values_of(&assignments))
+        if let [chosen] = &assignments[..]
+            && let Some(rival) = others.iter().find(|other| code.could_be_meant_for(other, chosen))
+        {
+            let Token { line, .. } = code.tokens[rival.key];
+            let (key, name) = (code.name(rival.key), &self.cvar.name);
+            return Err(format!(
+                "another `{key}`, on line {line}, could be the default of {name}. Give that a name of its own"
+            ));
+        }
+        Ok(self.at_default(values_of(&assignments)))
     }
 
     /// The literals that could be the default among the tokens of a call.

@@ -12,6 +12,19 @@ impl<'a> Code<'a> {
         matches!([before(2), before(1)], ["-", ">"]) || before(1) == "." && !matches!(before(2), "{" | ",")
     }
 
+    /// Whether an assignment could be the one that is meant, although another has the expected value.
+    ///
+    /// That is so of an object's key whose value is worked out, or whose object holds the other assignment.
+    pub fn could_be_meant_for(self, rival: &Assignment, chosen: &Assignment) -> bool {
+        let is_literal = rival.value.clone().any(|place| self.lone_literal(place).is_some());
+        let is_copy = rival.value.clone().any(|place| self.word(place) == self.name(rival.key));
+        let is_in_object =
+            rival.braces.last().is_some_and(|brace| *brace > 0 && matches!(self.word(brace - 1), "=" | "("));
+        let holds_chosen =
+            chosen.braces.len() > rival.braces.len() && chosen.braces.starts_with(&rival.braces);
+        is_in_object && (holds_chosen || !is_literal && !is_copy)
+    }
+
     /// The names before the token at a place, back to the start of its statement.
     fn heading(self, end: usize) -> impl Iterator<Item = &'a str> + Clone {
         let before = (0..end).rev().take(MAX_STATEMENT_TOKENS);

@@ -121,6 +121,8 @@ fn a_key_is_found_however_its_language_assigns() {
         ("a.js", "speed", "const carTuning = { speed: @ }, busTuning = { speed: 5 }; // SHARED"),
         ("a.cs", "speed", "class A { float speed { get; set; } = @; void Reset() { speed = 5; } }"),
         ("a.js", "speed", "class A { constructor() { this.speed = @; } stop() { this.speed = 5; } }"),
+        ("a.js", "speed", "const t = { speed: @ };\nconst now = { speed: t.speed };"),
+        ("a.js", "speed", "class A { speed = 0; static t = { speed: @ }; }"),
         ("a.js", "gears.1", "const t = { gears: [5, @, 5] }"),
         ("a.json", "speed", r#"{"top": 5, "speed": @}"#),
         ("a.h", "speed", "#define other 5\n#define speed @\n/* speed = 5 */ char quote = '\"';"),
@@ -182,6 +184,13 @@ fn none_or_several_literals_are_told_of_and_nothing_is_guessed() {
     assert!(
         refusal("T a = { .speed = 6 }, b = { .speed = 5 }; // SHARED", key("speed")).contains("2 literals")
     );
+    // The other 5 is the default by chance: the CVar's own is worked out, or a teammate has changed it.
+    for chance in [
+        "const t = { speed: 2.5 * 2 };\nconst enemy = { speed: 5 };",
+        "const t = { speed: 6, dash: { speed: 5 } };",
+    ] {
+        assert!(refusal(chance, key("speed")).contains("another `speed`"), "{chance}");
+    }
     for logic in ["void land() { rules.speed = 5; }", "T f() { return { .speed = 5 }; }"] {
         assert!(refusal(logic, key("speed")).contains("no literal"), "{logic}");
     }
