@@ -42,7 +42,12 @@ impl<'a> Code<'a> {
         self.tokens.get(place).map_or("", |token| &self.text[token.span.clone()])
     }
 
-    /// The same, without the quotes of a string.
+    /// The text of the token that is so many before a place, or nothing before the start.
+    pub fn word_before(self, place: usize, back: usize) -> &'a str {
+        place.checked_sub(back).map_or("", |earlier| self.word(earlier))
+    }
+
+    /// The text of the token at a place, without the quotes of a string.
     pub fn name(self, place: usize) -> &'a str {
         self.word(place).trim_matches(['"', '\'', '`'])
     }
@@ -134,7 +139,7 @@ impl<'a> Code<'a> {
 
     /// The tokens of the value that is given to the name at a place, if one is.
     fn assigned_to(self, key: usize) -> Option<Range<usize>> {
-        let before = key.checked_sub(1).map_or("", |place| self.word(place));
+        let before = self.word_before(key, 1);
         match [self.word(key + 1), self.word(key + 2)] {
             _ if before == "define" => Some(self.value_from(key + 1)),
             ["=", "=" | ">"] | [":", ":"] => None,

@@ -104,9 +104,7 @@ impl Sought<'_> {
         let is_owned = |own: &Assignment| {
             !group.is_empty() && code.owners_of(own).any(|word| loosely(word).contains(&group))
         };
-        if assignments.iter().any(is_owned) {
-            assignments.retain(is_owned);
-        }
+        prefer(&mut assignments, is_owned);
         assignments
     }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 impl<'a> Code<'a> {
     /// Whether an assignment is to a member of something, as `car.speed = 0` is, and so declares nothing.
     pub fn is_of_member(self, assignment: &Assignment) -> bool {
-        let before = |back: usize| assignment.key.checked_sub(back).map_or("", |place| self.word(place));
+        let before = |back| self.word_before(assignment.key, back);
         // C names a field in an initialiser as `.speed`.
         matches!([before(2), before(1)], ["-", ">"]) || before(1) == "." && !matches!(before(2), "{" | ",")
     }
@@ -19,7 +19,7 @@ impl<'a> Code<'a> {
         let is_literal = rival.value.clone().any(|place| self.lone_literal(place).is_some());
         let is_copy = rival.value.clone().any(|place| self.word(place) == self.name(rival.key));
         let is_in_object =
-            rival.braces.last().is_some_and(|brace| *brace > 0 && matches!(self.word(brace - 1), "=" | "("));
+            rival.braces.last().is_some_and(|brace| matches!(self.word_before(*brace, 1), "=" | "("));
         let holds_chosen =
             chosen.braces.len() > rival.braces.len() && chosen.braces.starts_with(&rival.braces);
         is_in_object && (holds_chosen || !is_literal && !is_copy)
@@ -35,7 +35,7 @@ impl<'a> Code<'a> {
 
     /// Whether the brace at a place opens a function, or a block within one.
     fn opens_statements(self, brace: usize) -> bool {
-        let before = |back: usize| brace.checked_sub(back).map_or("", |place| self.word(place));
+        let before = |back| self.word_before(brace, back);
         matches!(before(1), ")" | "else" | "do" | "try") || [before(2), before(1)] == ["=", ">"]
     }
 
@@ -45,7 +45,7 @@ impl<'a> Code<'a> {
         let before = assignment.key - 1;
         let is_declared = self.tokens[before].kind == Kind::Word && self.word(before) != "else";
         let is_statement = self.opens_statements(brace) && !is_declared;
-        let is_returned = brace > 0 && self.word(brace - 1) == "return";
+        let is_returned = self.word_before(brace, 1) == "return";
         let body = *assignment.braces.iter().rfind(|brace| self.opens_statements(**brace))?;
         let heading: Vec<_> = self.heading(body).collect();
         let is_constructor = |words: &[&str]| matches!(words, [name, ":", ":", class] if name == class);

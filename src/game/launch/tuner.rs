@@ -53,10 +53,14 @@ impl<'a> Tuner<'a> {
     fn keep_up(&mut self, session: &mut Session, arriving: &mut Arriving) -> Result<(), Stop> {
         let Some((wanted, tag)) = self.remote.wanted_since(&mut self.revision) else { return Ok(()) };
         let takes_edits = arriving.takes_edits();
-        let mut say = |cue: Cue| match session.driver.cue(&cue, self.start) {
-            _ if !takes_edits => Ok(Some("this game takes its values only as it starts".into())),
-            Ok(line) => session.connection.say(&line, session.timeouts.frame).map(|()| None),
-            Err(refusal) => Ok(Some(refusal.to_string())),
+        let mut say = |cue: Cue| {
+            if !takes_edits {
+                return Ok(Some("this game takes its values only as it starts".into()));
+            }
+            match session.driver.cue(&cue, self.start) {
+                Ok(line) => session.connection.say(&line, session.timeouts.frame).map(|()| None),
+                Err(refusal) => Ok(Some(refusal.to_string())),
+            }
         };
         let registry = self.start.registry();
         let mut edits = Vec::new();

@@ -107,7 +107,7 @@ impl Space {
     }
 
     /// A length with its unit, to about a millimetre or a tenth of a pixel.
-    pub fn spell_finely(self, length: f64) -> String {
+    pub(super) fn spell_finely(self, length: f64) -> String {
         format!("{} {}", crate::text::rounded(length, self.decimals()), self.unit)
     }
 }

@@ -169,7 +169,6 @@ impl Builder {
                 blocker.map_or(Verdict::Missed, |_| Verdict::Blocked),
             );
             recorder.query(|| Query {
-                tilt: glam::Vec3::ZERO,
                 shape: Some(scaled.outline()),
                 verdict,
                 ..Query::ray(Layer::Test as u8, [scaled.centre; 2], None, why)
