@@ -1,11 +1,12 @@
 use super::games::Games;
 use super::metrics::MetricFlags;
-use super::options::{self, plan, play, read_recording, with_assignments};
+use super::options::{self, plan, play, read_stored_run, with_assignments};
 use super::scene_flags::SceneFlags;
 use super::{Outcome, Result, output};
 use crate::cvar::Value;
 use crate::mechanics::Library;
-use crate::record::file::is_recording;
+use crate::record::file::is_stored_run;
+use crate::record::log::Mapping;
 use crate::record::trace::Parting;
 use crate::record::{Detail, Run};
 use crate::study::{Change, Comparison, Setup, changed_values};
@@ -15,9 +16,9 @@ use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A preset file, a shipped preset or a recording
+    /// A preset file, a shipped preset, a recording or a log
     a: PathBuf,
-    /// The preset or the recording to compare it with
+    /// The preset, recording or log to compare it with
     b: PathBuf,
     /// Also run both in this scene
     #[arg(long)]
@@ -32,19 +33,22 @@ pub(super) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    log: Mapping,
 }
 
 /// The values that differ, and the two runs if there are any.
 type Sides = (Vec<Change<Value>>, Option<[Run; 2]>);
 
 fn of_recordings(arguments: &Arguments) -> Result<Sides> {
-    if arguments.scene.is_some() || !(is_recording(&arguments.a) && is_recording(&arguments.b)) {
+    if arguments.scene.is_some() || !(is_stored_run(&arguments.a) && is_stored_run(&arguments.b)) {
         let cause =
             "a recording is compared with another, and with no --scene; `run --record` makes one of a preset";
         return Err(cause.to_owned().into());
     }
     let read = |path| -> Result<Run> {
-        let mut run = read_recording(path, arguments.flags.is_given() || !arguments.set.is_empty())?;
+        let mut run =
+            read_stored_run(path, &arguments.log, arguments.flags.is_given() || !arguments.set.is_empty())?;
         arguments.metrics.measure(&mut run).map(|()| run)
     };
     let (a, b) = (read(&arguments.a)?, read(&arguments.b)?);
@@ -97,7 +101,7 @@ fn of_presets(arguments: &Arguments) -> Result<Sides> {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let (values, runs) = match is_recording(&arguments.a) || is_recording(&arguments.b) {
+    let (values, runs) = match is_stored_run(&arguments.a) || is_stored_run(&arguments.b) {
         true => of_recordings(&arguments)?,
         false => of_presets(&arguments)?,
     };

@@ -7,7 +7,8 @@ use crate::editor::DrawnPictures;
 use crate::gui::Viewpoint;
 use crate::gui::film::{CLIP_SIZE, Film, FilmedRun, Look, MAX_CLIP_SEC, PICTURE_SIZE, Shot};
 use crate::job::{Progress, lock};
-use crate::record::file::is_recording;
+use crate::record::file::is_stored_run;
+use crate::record::log::Mapping;
 use crate::record::{Detail, Run};
 use crate::run::{PictureOrder, Plan, Runner};
 use crate::text::{Inputs, has_ending};
@@ -39,7 +40,7 @@ pub(super) struct Clip {
 
 #[derive(clap::Args)]
 struct Shared {
-    /// A built-in scene, a scene file or a recording
+    /// A built-in scene, a scene file, a recording or a log
     scene: PathBuf,
     /// The file to write: a .png for a picture, and a .gif for a clip
     #[arg(long, value_name = "FILE")]
@@ -48,7 +49,7 @@ struct Shared {
     values: ValueFlags,
     #[command(flatten)]
     flags: SceneFlags,
-    /// Show a preset or a recording as a ghost; may be repeated
+    /// Show a preset, a recording or a log as a ghost; may be repeated
     #[arg(long, value_name = "FILE")]
     variant: Vec<PathBuf>,
     /// Where the scene is seen from
@@ -66,6 +67,8 @@ struct Shared {
     /// Show the viewport alone
     #[arg(long)]
     no_plots: bool,
+    #[command(flatten)]
+    log: Mapping,
 }
 
 pub(super) fn picture(Picture { at, shared }: Picture, out: &mut impl Write) -> Result {
@@ -137,9 +140,9 @@ impl Played {
 impl Shared {
     /// Plays a scene or reads a recording, once sure that the output is none of its files.
     fn play(&self, path: &Path, values: &ValueFlags, has_flags: bool) -> Result<Played> {
-        if is_recording(path) {
+        if is_stored_run(path) {
             Inputs::from_iter([path.to_owned()]).check(&self.out)?;
-            return Ok(Played { run: options::read_recording(path, has_flags)?, player: None });
+            return Ok(Played { run: options::read_stored_run(path, &self.log, has_flags)?, player: None });
         }
         let Opened { setup, runner, inputs, .. } = self.flags.open(path, values, &Default::default())?;
         inputs.check(&self.out)?;
@@ -149,7 +152,7 @@ impl Shared {
 
     /// A variant, with its game's own pictures if they are `wanted`.
     fn variant(&self, path: &Path, wanted: Option<Shot>) -> Result<(String, FilmedRun)> {
-        let scene = if is_recording(path) { path } else { &self.scene };
+        let scene = if is_stored_run(path) { path } else { &self.scene };
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let played = self.play(scene, &ValueFlags::of_preset(path), scene != path)?;
         Ok((name, FilmedRun { pictures: played.draw(wanted), run: played.run }))

@@ -3,8 +3,9 @@ use crate::cvar::Registry;
 use crate::engines::{GameRef, read_scene};
 use crate::mechanics::Library;
 use crate::preset;
-use crate::record::Run;
-use crate::record::file::is_recording;
+use crate::record::Provenance;
+use crate::record::file::is_stored_run;
+use crate::record::log::Mapping;
 use crate::scene::SceneActor;
 use crate::scene::level::{Level, is_level};
 use crate::text::{FileKind, Source, one_line};
@@ -16,17 +17,28 @@ pub(super) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    log: Mapping,
 }
 
-fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
-    if is_recording(path) {
-        let run = Run::read(path)?;
-        return Ok(json!({
+fn facts(path: &std::path::Path, mapping: &Mapping) -> Result<serde_json::Value> {
+    if is_stored_run(path) {
+        let run = super::options::read_stored_run(path, mapping, false)?;
+        let mut facts = json!({
             "kind": "recording", "scene": run.conditions.title, "hz": run.hz, "ticks": run.ticks,
             "duration_sec": run.duration_sec(), "hash": run.hash(), "bodies": run.conditions.bodies.len(),
             "signals": run.signals.len(), "events": run.events.len(), "metrics": run.metrics().count(),
             "expectations": run.results.checks.len(),
-        }));
+        });
+        if run.conditions.provenance == Provenance::Log {
+            let catalog = &run.catalog;
+            facts["kind"] = "log".into();
+            facts["signal_names"] = catalog.signals.iter().map(|signal| &*signal.name).collect();
+            facts["band_names"] = catalog.bands.iter().map(|band| &*band.name).collect();
+            facts["event_kinds"] = catalog.event_kinds().into();
+            facts["has_trail"] = run.conditions.view.is_some().into();
+        }
+        return Ok(facts);
     }
     if let Some(game) = GameRef::at(path) {
         let mut facts = serde_json::Map::new();
@@ -78,7 +90,7 @@ fn facts(path: &std::path::Path) -> Result<serde_json::Value> {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Result {
-    let facts = super::progress::loading(|| facts(&arguments.file))?;
+    let facts = super::progress::loading(|| facts(&arguments.file, &arguments.log))?;
     if arguments.json {
         output::json(out, &facts)?;
         return Ok(Outcome::Success);

@@ -6,6 +6,7 @@ mod diff;
 mod export;
 #[cfg(feature = "gui")]
 mod film;
+mod fit;
 mod games;
 mod import;
 mod inspect;
@@ -14,6 +15,7 @@ mod metrics;
 mod no_effect;
 mod options;
 mod output;
+mod preset_out;
 mod programs;
 mod progress;
 mod project;
@@ -50,6 +52,7 @@ Examples:
   feelbench sweep carry-wall --vary WallBounce=0:1:21 --vary ContactResetSec=0:0.5:21 --out map.csv
   feelbench solve carry-wall --vary WobbleDecay=1:20 --target wobble_settle_sec=0.4 --out quick.ron
   feelbench solve carry-wall carry-stairs --loadout lamp,wardrobe --hz 30,120 --vary WobbleDecay --target \"wobble_settle_sec<=0.3@carry-wall\"
+  feelbench fit carry-wall --to knock.csv --vary BounceSpin WobbleDecay --out theirs.ron
   feelbench check jump.scene.ron --trust      a scene that launches your own game
   feelbench clip carry-wall --preset bouncy --variant default --from 1 --to 3 --out wall.gif
   feelbench import MyProject --out my-game.ron
@@ -64,7 +67,7 @@ Exit status: 0 success, 1 a failed check, a missed target or a value that did no
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Godot projects, scenes, presets, levels and recordings to open in the editor: files, or built-in names
+    /// Godot projects, scenes, presets, levels, recordings and logs to open in the editor: files, or built-in names
     files: Vec<PathBuf>,
     #[command(
         flatten,
@@ -79,7 +82,7 @@ enum Command {
     Scenes(scenes::Arguments),
     /// List the CVars and their values
     Cvars(cvars::Arguments),
-    /// Run a scene, or read a recording, and print its metrics and events
+    /// Run a scene, or read a recording or a log, and print its metrics and events
     Run(run::Arguments),
     /// Explain one tick of a run: its events, its casts, and the lines of a game's code that ran
     Why(why::Arguments),
@@ -87,7 +90,7 @@ enum Command {
     Check(check::Arguments),
     /// Change values in a preset file, leaving the rest of it as it is
     Set(set::Arguments),
-    /// Compare two presets and what they do in a scene, or two recordings
+    /// Compare two presets and what they do in a scene, or two recordings or logs
     Diff(diff::Arguments),
     /// Run a scene over a grid of values, and write each run's metrics to a CSV file
     Sweep(sweep::Arguments),
@@ -95,6 +98,8 @@ enum Command {
     Sensitivity(sensitivity::Arguments),
     /// Search for values that give metrics their targets, and write them as a preset
     Solve(solve::Arguments),
+    /// Find the values that bring a scene's curves closest to a log's, and write them as a preset
+    Fit(Box<fit::Arguments>),
     /// Show which of a scene's metrics depend on the tick rate
     Rates(rates::Arguments),
     /// Make a preset from an Unreal or Godot project, a game's scene, an ini file, DumpCVars output or C++
@@ -105,7 +110,7 @@ enum Command {
     Link(link::Arguments),
     /// Send a preset to a running Unreal through Remote Control, and read it back
     Push(push::Arguments),
-    /// Validate and describe a scene, preset, schema, level or recording
+    /// Validate and describe a scene, preset, schema, level, recording or log
     Inspect(inspect::Arguments),
     /// Draw a moment of a run to a PNG, with no display
     #[cfg(feature = "gui")]
@@ -173,6 +178,7 @@ pub fn main<E: std::fmt::Display>(
         Some(Command::Sweep(arguments)) => sweep::main(arguments, out),
         Some(Command::Sensitivity(arguments)) => sensitivity::main(arguments, out),
         Some(Command::Solve(arguments)) => solve::main(arguments, out),
+        Some(Command::Fit(arguments)) => fit::main(*arguments, out),
         Some(Command::Rates(arguments)) => rates::main(arguments, out),
         Some(Command::Import(arguments)) => import::main(arguments, out),
         Some(Command::Export(arguments)) => export::main(arguments, out),

@@ -7,6 +7,8 @@ use crate::engines::{Project, StoredNames};
 use crate::job::Progress;
 use crate::mechanics::Library;
 use crate::preset::Preset;
+use crate::record::file::is_recording;
+use crate::record::log::{Log, Mapping, Reading};
 use crate::record::{Detail, Run, Wait};
 use crate::run::{Plan, Runner, Scene};
 use crate::scene::SceneActor;
@@ -164,13 +166,18 @@ pub(super) fn warn_of_run(name: &str, run: &Run) {
     super::output::warn(&warnings);
 }
 
-/// Reads a recording. `has_flags` says whether the command was told to run it with other values.
-pub(super) fn read_recording(path: &Path, has_flags: bool) -> Result<Run> {
+/// Reads a recording or a log. `has_flags` says whether the command was told to run it with other values.
+pub(super) fn read_stored_run(path: &Path, mapping: &Mapping, has_flags: bool) -> Result<Run> {
     if has_flags {
-        let cause = "a recording cannot be run again, so --preset, --set, --hz, --fps, --tune-from and --loadout do not apply to it";
+        let cause = "a recording or a log cannot be run again, so --preset, --set, --hz, --fps, --tune-from and --loadout do not apply to it";
         return Err(format!("{}: {cause}", path.display()).into());
     }
-    Ok(Run::read(path)?)
+    if is_recording(path) {
+        return Ok(Run::read(path)?);
+    }
+    let Reading { run, warnings } = Log::open(path)?.read(mapping).map_err(|fault| fault.with_flag(path))?;
+    super::output::warn(&warnings.iter().map(|warning| warning.with_flag(path)).collect::<Vec<_>>());
+    Ok(run)
 }
 
 pub(super) fn read_preset(path: &Path) -> Result<Preset> {

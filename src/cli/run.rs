@@ -3,7 +3,8 @@ use super::no_effect::{self, Among};
 use super::options::{self, ValueFlags};
 use super::scene_flags::{Opened, SceneFlags};
 use super::{Outcome, Result, output};
-use crate::record::file::is_recording;
+use crate::record::file::{is_recording, is_stored_run};
+use crate::record::log::Mapping;
 use crate::record::{Columns, Detail, Event, Problem, Run, Tone};
 use crate::text::Inputs;
 use serde_json::json;
@@ -12,7 +13,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A built-in scene, a scene file or a recording
+    /// A built-in scene, a scene file, a recording or a log
     scene: PathBuf,
     #[command(flatten)]
     values: ValueFlags,
@@ -29,12 +30,14 @@ pub(super) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    log: Mapping,
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
     let Arguments { scene: path, values, flags, csv, record, metrics, .. } = &arguments;
-    let (run, inputs) = if is_recording(path) {
-        let mut run = options::read_recording(path, values.is_given() || flags.is_given())?;
+    let (run, inputs) = if is_stored_run(path) {
+        let mut run = options::read_stored_run(path, &arguments.log, values.is_given() || flags.is_given())?;
         metrics.measure(&mut run)?;
         let inputs = Inputs::from_iter([path.clone()]);
         check_outputs(&inputs, csv, record)?;

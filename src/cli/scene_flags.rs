@@ -51,8 +51,8 @@ impl SceneFlags {
 
     /// Reads a scene, with the frame rate and the time to tune from. The lists have yet to be applied.
     pub fn read_scene(&self, path: &Path, preset: &Preset) -> Result<Scene> {
-        if crate::record::file::is_recording(path) {
-            let cause = "this needs a scene, since a recording cannot be run again";
+        if crate::record::file::is_stored_run(path) {
+            let cause = "this needs a scene, since a recording or a log cannot be run again";
             return Err(format!("{}: {cause}", path.display()).into());
         }
         let mut scene = super::progress::loading(|| open_scene(path, preset.registry()))?;

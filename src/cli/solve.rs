@@ -1,9 +1,9 @@
 use super::games::TellingRunner;
 use super::no_effect::{self, Among};
+use super::preset_out::PresetOut;
 use super::scene_flags::Opened;
 use super::study_flags::StudyFlags;
 use super::{Outcome, Result, output, progress};
-use crate::cvar::Origin;
 use crate::job::Progress;
 use crate::record::Detail;
 use crate::study::solve::{self, Goal, Solution, Target};
@@ -19,18 +19,14 @@ pub(super) struct Arguments {
     scenes: Vec<PathBuf>,
     #[command(flatten)]
     study: StudyFlags,
-    /// A metric or an expression, then =, <= or >=, then a number; may be repeated. It must hold in every scene, or
-    /// with @SCENE after it, in that one
+    /// A metric or an expression, then =, <= or >=, then a number; may be repeated. METRIC=min makes it as small as
+    /// possible, and METRIC=max as large. It must hold in every scene, or with @SCENE after it, in that one
     #[arg(long, value_name = "METRIC=VALUE", required = true, num_args = 1..)]
     target: Vec<String>,
     #[command(flatten)]
     metrics: super::metrics::MetricFlags,
-    /// The preset to write, if every target is met
-    #[arg(long, value_name = "PRESET")]
-    out: Option<PathBuf>,
-    /// Replace that preset if it exists
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    out: PresetOut,
     /// How near is met, as a share of each target
     #[arg(long, value_name = "SHARE", default_value_t = solve::DEFAULT_TOLERANCE)]
     tolerance: f64,
@@ -85,19 +81,9 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     }
     let (scenes, targets) = open_scenes(&arguments)?;
     let goal = goal_of(&arguments, &scenes, targets)?;
-    let mut preset = scenes[0].preset.clone();
+    let preset = scenes[0].preset.clone();
     let inputs = preset.guarded(&scenes.iter().flat_map(|opened| opened.inputs.paths()).collect::<Inputs>());
-    if let Some(path) = &arguments.out {
-        if let Some(vary) = goal.varies().iter().find(|vary| vary.knob.cvar(preset.registry()).is_none()) {
-            return Err(format!(
-                "{} is no CVar, so a preset cannot hold it; leave out --out",
-                vary.knob.name()
-            )
-            .into());
-        }
-        inputs.check(path)?;
-        super::options::check_free(path, arguments.force)?;
-    }
+    arguments.out.check(goal.varies(), &preset, &inputs)?;
     let solved = progress::watch(solve::run_count(&goal), study.threads, |progress| {
         solve::solve(&goal, *tolerance, *seed, progress)
     })?;
@@ -112,11 +98,8 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
             return Ok(study.tell_no_answer(&names.join(", "), &none, &empty, out));
         }
     };
-    if let Some(path) = arguments.out.as_ref().filter(|_| solution.is_met) {
-        let values = goal.first().setup.with(&solution.settings(&goal))?.values;
-        let set = values.registry().iter().filter(|(id, _)| *values.origin(*id) == Origin::CommandLine);
-        preset.own.extend(set.map(|(id, _)| (id, values.get(id).clone())));
-        preset.save_as(path, &inputs)?;
+    if solution.is_met {
+        arguments.out.save(preset, &goal.first().setup.with(&solution.settings(&goal))?.values, &inputs)?;
     }
     let idle_names = idle_names(&goal, &solution, if study.json { Among::All } else { Among::Typed });
     let printed = match study.json {

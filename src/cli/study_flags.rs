@@ -1,4 +1,4 @@
-//! The flags that sweeps, sensitivity and solving share.
+//! The flags that sweeps, sensitivity, solving and fitting share.
 
 use super::games::{Games, TellingRunner};
 use super::metrics::MetricFlags;

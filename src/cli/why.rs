@@ -4,7 +4,8 @@ use super::options::{self, ValueFlags};
 use super::run::event_json;
 use super::scene_flags::{Opened, SceneFlags};
 use super::{Outcome, Result, output};
-use crate::record::file::is_recording;
+use crate::record::file::is_stored_run;
+use crate::record::log::Mapping;
 use crate::record::trace::{PointKind, RanLine, TracedValue};
 use crate::record::{Detail, Event, Query, RuleId, Run};
 use crate::text::{one_line, rounded};
@@ -14,7 +15,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A built-in scene, a scene file or a recording
+    /// A built-in scene, a scene file, a recording or a log
     scene: PathBuf,
     /// The time to explain, in seconds, as `run` prints it for an event
     #[arg(long, value_name = "SEC")]
@@ -26,6 +27,8 @@ pub(super) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    log: Mapping,
 }
 
 /// The tick at a time, which may have been printed to the nearest millisecond.
@@ -34,9 +37,9 @@ fn tick_at(run: &Run, time_sec: f64) -> Result<usize> {
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
-    let Arguments { scene: path, at, values, flags, json } = &arguments;
-    let run = if is_recording(path) {
-        options::read_recording(path, values.is_given() || flags.is_given())?
+    let Arguments { scene: path, at, values, flags, json, .. } = &arguments;
+    let run = if is_stored_run(path) {
+        options::read_stored_run(path, &arguments.log, values.is_given() || flags.is_given())?
     } else {
         let Opened { setup, runner, .. } = flags.open(path, values, &Default::default())?;
         let plan = options::plan(path, &setup)?;

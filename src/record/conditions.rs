@@ -40,6 +40,20 @@ pub(crate) struct Conditions {
     /// The unit of its game's lengths, if that has named one.
     #[serde(default)]
     pub unit: String,
+    #[serde(default)]
+    pub provenance: Provenance,
+}
+
+/// How a run came to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub(crate) enum Provenance {
+    /// A scene or a game played it.
+    #[default]
+    Played,
+    /// It was read from a play log.
+    Log,
+    /// The user drew its curves.
+    Drawn,
 }
 
 impl Conditions {

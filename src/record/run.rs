@@ -16,6 +16,8 @@ use std::sync::Arc;
 /// The most memory that a run may take. One that reaches it stops there.
 pub(crate) const MAX_RUN_BYTES: usize = 400 << 20;
 pub(crate) const MAX_TICKS: usize = 1_000_000;
+/// The largest size of a signal's value. More would overflow a plot's arithmetic.
+pub(crate) const MAX_SIGNAL: f32 = 1e18;
 pub(crate) const HZ_LIMITS: RangeInclusive<u32> = 10..=1000;
 /// Repeats of an event this close together share a line of the log.
 const FOLD_WITHIN_SEC: f64 = 0.3;
@@ -91,6 +93,10 @@ pub(crate) struct Run {
     pub(super) camera_hashes: Vec<u64>,
     #[serde(default)]
     pub trace: Arc<Trace>,
+    /// The true time of each row of a log whose rows are not simply its ticks. A row's values are on the nearest
+    /// tick, and the ticks between are interpolated.
+    #[serde(default, deserialize_with = "at_most::<_, _, MAX_TICKS>")]
+    pub(super) row_times_sec: Vec<f64>,
 }
 
 impl Run {
@@ -214,6 +220,18 @@ impl Run {
     /// The recorded tick that is showing at this time.
     pub fn tick_at(&self, time_sec: f64) -> usize {
         ((time_sec * f64::from(self.hz) + 1e-6) as usize).min(self.ticks.saturating_sub(1))
+    }
+
+    /// Each time at which a signal was measured, with its value. For a log, that leaves out what is interpolated.
+    pub fn samples(&self, signal: usize) -> Vec<[f64; 2]> {
+        let sample = |time_sec: f64| {
+            let value = self.signals[signal].get((time_sec * f64::from(self.hz)).round() as usize)?;
+            Some([time_sec, value.into()])
+        };
+        match &self.row_times_sec[..] {
+            [] => (0..self.ticks).map(|tick| self.time_sec(tick)).filter_map(sample).collect(),
+            times_sec => times_sec.iter().copied().filter_map(sample).collect(),
+        }
     }
 
     pub fn figures(&self, tick: usize) -> &[Figure] {

@@ -76,12 +76,18 @@ pub(crate) enum NoAnswer {
     Cancelled,
     /// Any answer would rest on runs with this problem.
     Unsound(Problem),
+    /// It could not be worked out, for this reason.
+    Impossible(String),
 }
 
 impl NoAnswer {
     /// What to tell the user, unless they stopped the study themselves.
     pub fn message(&self) -> Option<String> {
-        let Self::Unsound(problem) = self else { return None };
+        let problem = match self {
+            Self::Cancelled => return None,
+            Self::Impossible(cause) => return Some(format!("there is no answer, since {cause}")),
+            Self::Unsound(problem) => problem,
+        };
         let cure = problem
             .kind
             .allowance()

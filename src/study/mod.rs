@@ -1,10 +1,11 @@
-//! Questions asked of runs: comparisons, sweeps, sensitivity and solving.
+//! Questions asked of runs: comparisons, sweeps, sensitivity, solving and fitting.
 
 mod comparison;
 mod condition;
 pub(crate) mod edge;
 pub(crate) mod effect;
 mod experiment;
+pub(crate) mod fit;
 mod knob;
 pub(crate) mod rates;
 pub(crate) mod sensitivity;

@@ -3,7 +3,7 @@
 use super::{FileError, has_ending};
 use std::path::Path;
 
-const WHAT_IS_READ: &str = "Feelbench opens its own presets, scenes, schemas and recordings, glTF levels and Godot projects' folders, and \
+const WHAT_IS_READ: &str = "Feelbench opens its own presets, scenes, schemas and recordings, play logs, glTF levels and Godot projects' folders, and \
     imports Unreal projects, ini files, C++ and DumpCVars output, Godot ConfigFiles and Unity JSON";
 
 /// What files seem to be, by their endings.

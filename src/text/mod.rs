@@ -113,6 +113,12 @@ pub(crate) fn inert(text: &str) -> String {
     }
 }
 
+/// The text that [`inert`] made a cell from.
+#[cfg(feature = "cli")]
+pub(crate) fn without_inert_mark(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| inert(text) != *text).unwrap_or(cell)
+}
+
 /// Headings for a CSV file: each of `names` as [`inert`] text, and numbered where it would be a repeat
 /// or one of the `fixed` ones.
 pub(crate) fn distinct_headings<'a>(names: impl IntoIterator<Item = &'a str>, fixed: &[&str]) -> Vec<String> {

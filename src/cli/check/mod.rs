@@ -8,7 +8,8 @@ use crate::cvar::{CVarId, Declaration, Origin};
 use crate::job::Progress;
 use crate::preset::Preset;
 use crate::record::Detail;
-use crate::record::file::is_recording;
+use crate::record::file::is_stored_run;
+use crate::record::log::Mapping;
 use crate::run::{Plan, Runner, Scene, built_in};
 use crate::study::{Condition, Setup};
 use rayon::prelude::*;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Built-in scenes, scene files or recordings [default: every built-in scene]
+    /// Built-in scenes, scene files, recordings or logs [default: every built-in scene]
     #[arg(value_name = "SCENE")]
     scenes: Vec<PathBuf>,
     #[command(flatten)]
@@ -29,6 +30,8 @@ pub(super) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    log: Mapping,
 }
 
 /// A run that is stored, or one that is yet to be made.
@@ -79,7 +82,7 @@ fn subjects(arguments: &Arguments, preset: &mut Preset) -> Result<Vec<Subject>> 
     let mut games = Games::new(&flags.game).naming(&arguments.values.set);
     let mut scenes = Vec::<Option<Scene>>::new();
     for path in &arguments.scenes {
-        let scene = (!is_recording(path)).then(|| flags.read_scene(path, preset)).transpose()?;
+        let scene = (!is_stored_run(path)).then(|| flags.read_scene(path, preset)).transpose()?;
         if let Some(scene) = &scene {
             games.check_consent(path, scene)?;
         }
@@ -118,7 +121,7 @@ fn subjects(arguments: &Arguments, preset: &mut Preset) -> Result<Vec<Subject>> 
             }
             scene.expect.is_empty()
         } else {
-            let run = options::read_recording(path, has_flags)?;
+            let run = options::read_stored_run(path, &arguments.log, has_flags)?;
             let is_unchecked = run.results.checks.is_empty();
             subjects.push(Subject::Recorded(Verdict::of(run.conditions.title.clone(), None, run)));
             is_unchecked

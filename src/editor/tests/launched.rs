@@ -170,8 +170,10 @@ fn a_take_is_recorded_compared_solved_on_and_saved_elsewhere_as_a_check() {
     }));
     let study = workspace.analysis.study.as_ref().unwrap();
     let StudyResult::Solve(goal, solution) = &study.result else { panic!("there is no solution") };
-    let commands =
-        [Command::Adopt(solution.settings(goal)), Command::Expect(vec![goal.targets[0].expectation()])];
+    let commands = [
+        Command::Adopt(solution.settings(goal)),
+        Command::Expect(vec![goal.targets[0].expectation().unwrap()]),
+    ];
     commands.into_iter().for_each(|command| workspace.run(command));
     let hash = workspace.playback.run().hash();
     fs::create_dir(folder.path().join("checks")).unwrap();

@@ -2,13 +2,13 @@
 
 use crate::record::run::PerTick;
 use crate::record::{
-    Figure, Follows, GameCamera, Guide, HZ_LIMITS, History, MAX_TICKS, Note, Query, RuleId, Run, RunBody, Why,
+    Figure, Follows, GameCamera, Guide, HZ_LIMITS, History, MAX_SIGNAL, MAX_TICKS, Note, Query, RuleId, Run,
+    RunBody, Why,
 };
 use glam::{Quat, Vec3};
 
 /// Further than this the camera's arithmetic would overflow.
 const MAX_DISTANCE_CM: f32 = 1e12;
-const MAX_SIGNAL: f32 = 1e18;
 const MAX_PIECES: usize = 100_000;
 /// The longest sentence of a rule, which bounds how often it can repeat a name.
 const MAX_RULE_BYTES: usize = 1000;
@@ -106,6 +106,11 @@ impl Run {
                 }),
             ),
             ("game's camera", self.cameras.iter().flatten().all(GameCamera::is_sound)),
+            (
+                "times of rows",
+                self.row_times_sec.is_sorted_by(|a, b| a < b)
+                    && self.row_times_sec.iter().all(|sec| (0.0..=self.duration_sec()).contains(sec)),
+            ),
             ("trace", self.trace.is_sound(ticks)),
             ("notes", Note::first_fault(&conditions.notes).is_none()),
             ("checklist", self.checklist.fits(ticks, |(why, _)| has_rule(why))),

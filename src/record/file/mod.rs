@@ -32,6 +32,11 @@ pub(crate) fn is_recording(path: &Path) -> bool {
     has_ending(path, &[EXTENSION]) || crate::text::peek(path).as_bytes().starts_with(&SIGNATURE[..6])
 }
 
+/// Whether a file holds a run that is over: a recording or a log.
+pub(crate) fn is_stored_run(path: &Path) -> bool {
+    is_recording(path) || super::log::is_log(path)
+}
+
 impl Run {
     pub fn read(path: &Path) -> Result<Self, FileError> {
         Self::from_bytes(&read_bytes(path, MAX_UNPACKED_BYTES)?)

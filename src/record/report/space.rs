@@ -4,7 +4,7 @@ use glam::{Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// Which way a game's own axes point.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, Deserialize, Serialize)]
 pub(crate) enum Axes {
     /// Ours: X, Y and Z, with Z up.
     #[default]
@@ -22,6 +22,19 @@ pub(crate) enum Axes {
 }
 
 impl Axes {
+    /// What they are, in a few words.
+    #[cfg(feature = "gui")]
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::ZUp => "Z up, right-handed",
+            Self::YUp => "Y up, right-handed",
+            Self::Flat => "2D, Y down",
+            Self::ZUpLeft => "Z up, left-handed",
+            Self::YUpLeft => "Y up, left-handed",
+            Self::FlatYUp => "2D, Y up",
+        }
+    }
+
     /// The game's X, Y and any Z, as directions in our axes.
     pub fn directions(self) -> &'static [Vec3] {
         match self {

@@ -3,12 +3,12 @@
 //! The last knob is always the first to be taken back. Each step gives nothing once the study is cancelled.
 
 use super::goal::{Attempt, Moves};
-use super::search::{Effort, Search};
+use super::search::{AIM, Effort, Search};
 
 impl Search<'_> {
     /// Searches over every knob, and then takes back each move that the answer can do without.
     pub fn fewest_moves(&self) -> Option<Attempt> {
-        if self.is_met(self.start) {
+        if self.is_met(self.start) && self.goal.extreme_target().is_none() {
             return Some(self.start.clone());
         }
         let all: Vec<_> = self.knobs().collect();
@@ -36,7 +36,7 @@ impl Search<'_> {
             return Some(best);
         }
         let again = self.over(&knobs_of(&best.moves), Effort::Full)?;
-        Some(if self.goal.shortfall(&again) < self.goal.shortfall(&best) { again } else { best })
+        Some(if self.shortfall(&again) < self.shortfall(&best) { again } else { best })
     }
 
     /// Takes back each move whose work the other moved knobs can take over.
@@ -55,10 +55,13 @@ impl Search<'_> {
 
     /// Whether an attempt that leaves `knob` alone is as good as the best one.
     fn will_do(&self, fewer: &Attempt, best: &Attempt, knob: usize) -> bool {
-        let [without_move, with_move] = [fewer, best].map(|attempt| self.goal.shortfall(attempt));
+        let [without_move, with_move] = [fewer, best].map(|attempt| self.shortfall(attempt));
         // The closest miss keeps to the ranges, so a value that starts outside its own is not put back to get closer.
         let is_closer = without_move < with_move && self.start_share(knob).is_some();
-        self.is_met(fewer) || !self.is_met(best) && (without_move == with_move || is_closer)
+        let keeps_extreme =
+            without_move.extreme <= with_move.extreme + self.tolerance * AIM * with_move.extreme.abs();
+        self.is_met(fewer) && (keeps_extreme || !self.is_met(best))
+            || !self.is_met(best) && (without_move == with_move || is_closer)
     }
 
     fn is_met(&self, attempt: &Attempt) -> bool {

@@ -1,6 +1,6 @@
 //! What a solution must do: the targets, and the conditions that they must hold in.
 
-use super::Target;
+use super::{Relation, Target};
 use crate::cvar::Value;
 use crate::job::Progress;
 use crate::run::Runner;
@@ -43,12 +43,17 @@ pub(super) struct Shortfall {
     without_value: usize,
     /// The sum of the squares of each target's error in its worst condition.
     error: f64,
+    /// The metric that is to be smallest, in its worst condition. One that is to be largest has its sign turned.
+    pub extreme: f64,
 }
 
 impl Shortfall {
     /// Whether it is less than another by enough to be worth going on for.
     pub fn is_well_under(self, other: Self) -> bool {
-        self < Self { error: other.error * 0.8, ..other }
+        match other.error {
+            0.0 => self < Self { extreme: other.extreme - 1e-3 * other.extreme.abs(), ..other },
+            _ => self < Self { error: other.error * 0.8, extreme: f64::MIN, ..other },
+        }
     }
 }
 
@@ -81,6 +86,11 @@ impl Goal {
         }
         if targets.is_empty() {
             return Err("add a target to solve for".into());
+        }
+        if targets.iter().filter(|target| target.relation.is_extreme()).count() > 1 {
+            return Err(
+                "only one metric can be as small or as large as possible; give the others bounds".into()
+            );
         }
         let mut demands = Vec::new();
         for (target, Target { metric, scene, .. }) in targets.iter().enumerate() {
@@ -144,9 +154,28 @@ impl Goal {
         attempt.outcomes[demand.condition].metrics[demand.metric]
     }
 
-    pub(super) fn shortfall(&self, attempt: &Attempt) -> Shortfall {
-        let error =
-            |demand: &Demand| Some(self.targets[demand.target].error(Self::measured(demand, attempt)?));
+    /// The target that is to be as small or as large as possible, if there is one.
+    pub(super) fn extreme_target(&self) -> Option<&Target> {
+        self.targets.iter().find(|target| target.relation.is_extreme())
+    }
+
+    /// That target's metric in its worst condition, with its sign turned if it is to be large.
+    pub(super) fn extreme(&self, attempt: &Attempt) -> Option<f64> {
+        let signed = |demand: &Demand| match self.targets[demand.target].relation {
+            Relation::Smallest => Self::measured(demand, attempt),
+            Relation::Largest => Some(-Self::measured(demand, attempt)?),
+            _ => None,
+        };
+        self.demands.iter().filter_map(signed).reduce(f64::max)
+    }
+
+    pub(super) fn shortfall(&self, attempt: &Attempt, tolerance: f64) -> Shortfall {
+        let error = |demand: &Demand| {
+            let (target, measured) = (&self.targets[demand.target], Self::measured(demand, attempt)?);
+            // A target is never hit exactly, and the extreme must have its say among those that meet it.
+            let will_do = self.extreme_target().is_some() && target.is_met(Some(measured), tolerance);
+            Some(if will_do { 0.0 } else { target.error(measured) })
+        };
         let by_target = self.demands.chunk_by(|a, b| a.target == b.target);
         Shortfall {
             failures: attempt.failure_count(),
@@ -154,6 +183,7 @@ impl Goal {
             error: by_target
                 .map(|demands| demands.iter().filter_map(error).fold(0.0, f64::max).powi(2))
                 .sum(),
+            extreme: self.extreme(attempt).unwrap_or(0.0),
         }
     }
 

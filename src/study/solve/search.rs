@@ -15,10 +15,12 @@ const ROUNDS: u32 = 28;
 const KEPT: usize = 4;
 const SHRINK: f64 = 0.72;
 /// The search goes on until it is within this share of the tolerance, so that an answer is not at its very edge.
-const AIM: f64 = 1.0 / 20.0;
+pub(super) const AIM: f64 = 1.0 / 20.0;
 
 /// A search may give up after this many rounds in a row with no gain.
 const PATIENCE_ROUNDS: u32 = 4;
+/// An extreme has no value to stop at, so its search goes on at least until the boxes are a hundredth of the range.
+const LEAST_EXTREME_ROUNDS: u32 = 14;
 
 /// How hard a search tries.
 #[derive(Clone, Copy, PartialEq)]
@@ -71,6 +73,10 @@ impl Search<'_> {
         self.along_line(knobs).or_else(|| self.in_boxes(knobs, effort))
     }
 
+    pub fn shortfall(&self, attempt: &Attempt) -> Shortfall {
+        self.goal.shortfall(attempt, self.tolerance)
+    }
+
     /// How far through its domain a knob's value is at the start, if it is within that.
     pub fn start_share(&self, knob: usize) -> Option<f64> {
         let vary = &self.goal.varies()[knob];
@@ -92,6 +98,7 @@ impl Search<'_> {
             Relation::Equal => 0.0,
             Relation::AtMost => slack,
             Relation::AtLeast => -slack,
+            Relation::Smallest | Relation::Largest => return None,
         };
         let miss = |attempt: &Attempt| Some(target.excess(Goal::measured(demand, attempt)?) + offset);
         let mut last = None;
@@ -121,7 +128,11 @@ impl Search<'_> {
             last_gain.take_if(|(_, then)| shortfall.is_well_under(*then));
             let is_stalled = round - last_gain.get_or_insert((round, *shortfall)).0 >= PATIENCE_ROUNDS;
             let may_give_up = effort == Effort::Brief || self.goal.is_met(attempt, self.tolerance);
-            if self.goal.is_met(attempt, self.tolerance * AIM) || is_stalled && may_give_up {
+            let is_done = match self.goal.extreme_target() {
+                None => self.goal.is_met(attempt, self.tolerance * AIM) || is_stalled && may_give_up,
+                Some(_) => is_stalled && may_give_up && round >= LEAST_EXTREME_ROUNDS,
+            };
+            if is_done {
                 break;
             }
         }
@@ -142,6 +153,6 @@ impl Search<'_> {
         let attempt = self.goal.attempt(self.moves_at(knobs, &shares), self.progress)?;
         let away = |(knob, share): (&usize, &f64)| (share - self.start_share(*knob).unwrap_or(0.5)).powi(2);
         let distance = knobs.iter().zip(&shares).map(away).sum();
-        Some(Candidate { shortfall: self.goal.shortfall(&attempt), shares, attempt, distance })
+        Some(Candidate { shortfall: self.shortfall(&attempt), shares, attempt, distance })
     }
 }

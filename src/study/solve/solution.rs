@@ -1,5 +1,6 @@
 //! What a search has found, and the words for it.
 
+use super::Relation;
 use super::goal::{Attempt, Goal};
 use crate::cvar::Value;
 use crate::study::{Change, Knob};
@@ -87,6 +88,19 @@ impl Solution {
             1 => String::new(),
             count => format!(" in all {count} conditions"),
         };
+        if self.is_met
+            && let Some((target, extreme)) = goal.extreme_target().zip(goal.extreme(&self.after))
+        {
+            let (word, value) = if target.relation == Relation::Smallest {
+                ("smallest", extreme)
+            } else {
+                ("largest", -extreme)
+            };
+            let (metric, value) = (&target.metric, crate::text::rounded(value, 4));
+            return format!(
+                "The {word} {metric} that was found to meet every check and target{everywhere} is {value}."
+            );
+        }
         match &self.failures(goal)[..] {
             _ if self.is_met && self.after.moves.is_empty() => {
                 format!("Every target is met{everywhere} with the values as they are.")

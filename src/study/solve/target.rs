@@ -14,10 +14,18 @@ pub(crate) enum Relation {
     Equal,
     AtMost,
     AtLeast,
+    /// As small as the other targets and the checks allow. The value does not count.
+    Smallest,
+    Largest,
 }
 
 impl Relation {
-    pub const ALL: [Self; 3] = [Self::Equal, Self::AtMost, Self::AtLeast];
+    pub const ALL: [Self; 5] = [Self::Equal, Self::AtMost, Self::AtLeast, Self::Smallest, Self::Largest];
+
+    /// Whether it asks for the best that there is, and not for a value.
+    pub fn is_extreme(self) -> bool {
+        matches!(self, Self::Smallest | Self::Largest)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +38,7 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    /// Reads `METRIC=VALUE`, `METRIC<=VALUE` or `METRIC>=VALUE`, with `@SCENE` after it or not.
+    /// Reads `METRIC=VALUE`, `METRIC<=VALUE`, `METRIC>=VALUE`, `METRIC=min` or `METRIC=max`, with `@SCENE` after it or not.
     pub fn parse(text: &str) -> Result<Self, String> {
         // An expression and a scene's path may have these signs too, so each `@` is tried as the end.
         let scoped = text.match_indices('@').find_map(|(at, _)| {
@@ -41,14 +49,18 @@ impl Target {
     }
 
     fn parse_unscoped(text: &str) -> Result<Self, String> {
-        let (metric, value) =
-            text.rsplit_once('=').ok_or("expected METRIC=VALUE, METRIC<=VALUE or METRIC>=VALUE")?;
+        let (metric, value) = text
+            .rsplit_once('=')
+            .ok_or("expected METRIC=VALUE, METRIC<=VALUE, METRIC>=VALUE, METRIC=min or METRIC=max")?;
         let (metric, relation) = match (metric.strip_suffix('<'), metric.strip_suffix('>')) {
             (Some(metric), _) => (metric, Relation::AtMost),
             (_, Some(metric)) => (metric, Relation::AtLeast),
+            _ if value.trim() == "min" => (metric, Relation::Smallest),
+            _ if value.trim() == "max" => (metric, Relation::Largest),
             _ => (metric, Relation::Equal),
         };
-        Ok(Self { metric: metric.trim().into(), relation, value: Self::parse_value(value)?, scene: None })
+        let value = if relation.is_extreme() { 0.0 } else { Self::parse_value(value)? };
+        Ok(Self { metric: metric.trim().into(), relation, value, scene: None })
     }
 
     pub fn parse_value(text: &str) -> Result<f64, String> {
@@ -77,6 +89,7 @@ impl Target {
             Relation::Equal => excess.abs(),
             Relation::AtMost => excess.max(0.0),
             Relation::AtLeast => (-excess).max(0.0),
+            Relation::Smallest | Relation::Largest => 0.0,
         };
         error.min(MAX_ERROR)
     }
@@ -87,15 +100,16 @@ impl Target {
         measured.is_some_and(|measured| self.error(measured) <= allowed)
     }
 
-    /// The check that holds where it is met within the default tolerance.
-    pub fn expectation(&self) -> Expectation {
+    /// The check that holds where it is met within the default tolerance, if it has a value to meet.
+    pub fn expectation(&self) -> Option<Expectation> {
         let slack = super::DEFAULT_TOLERANCE * self.scale();
         let (min, max) = match self.relation {
             Relation::Equal => (Some(tidy(self.value - slack)), Some(tidy(self.value + slack))),
             Relation::AtMost => (None, Some(self.value)),
             Relation::AtLeast => (Some(self.value), None),
+            Relation::Smallest | Relation::Largest => return None,
         };
-        Expectation { metric: Some(self.metric.clone()), min, max, ..Expectation::default() }
+        Some(Expectation { metric: Some(self.metric.clone()), min, max, ..Expectation::default() })
     }
 }
 

@@ -26,7 +26,9 @@ impl Job<'_> {
         let mut played = Vec::new();
         for name in ["carry-wall"].iter().chain(self.more_scenes) {
             let mut scene = built_in::named(name, crate::testing::registry()).unwrap();
-            scene.expect.extend(self.checks.iter().map(|text| Target::parse(text).unwrap().expectation()));
+            scene
+                .expect
+                .extend(self.checks.iter().map(|text| Target::parse(text).unwrap().expectation().unwrap()));
             let setup = Setup { scene: scene.into(), values: values(self.set), hz: None };
             let runner: Arc<dyn Runner> = Arc::new(Simulator::default());
             played.extend(

@@ -81,7 +81,8 @@ pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, goal: &Goal, solution: &Solutio
             }
             let shown = cx.workspace.shown_input().title();
             let is_here = |target: &&Target| target.holds_in(&shown);
-            let checks: Vec<_> = goal.targets.iter().filter(is_here).map(Target::expectation).collect();
+            let checks: Vec<_> =
+                goal.targets.iter().filter(is_here).filter_map(Target::expectation).collect();
             let keep = ui.add_enabled(solution.is_met && !checks.is_empty(), Button::new("Keep as a check"));
             if keep
                 .on_hover_text("Apply them, and have the scene on show expect its targets from now on")

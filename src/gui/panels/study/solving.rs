@@ -29,6 +29,8 @@ fn relation_label(relation: Relation) -> &'static str {
         Relation::Equal => "is",
         Relation::AtMost => "at most",
         Relation::AtLeast => "at least",
+        Relation::Smallest => "as small as possible",
+        Relation::Largest => "as large as possible",
     }
 }
 
@@ -125,20 +127,29 @@ fn show_target(ui: &mut Ui, cx: &mut Cx, target: &mut Target, scenes: &[String])
             target.scene = scene;
         }
     }
-    let mut value_place = Columns(columns.right(FIELD_WIDTH));
-    let name = format!("{metric} target");
-    let typed =
-        field(ui, &mut value_place, FIELD_WIDTH, &name, "The value to reach", &target.value.to_string());
-    match typed.map(|text| Target::parse_value(&text)) {
-        Some(Ok(value)) => target.value = value,
-        Some(Err(cause)) => cx.ask(Request::Refuse(cause)),
-        None => {}
+    let relation_width = if target.relation.is_extreme() { 86.0 + FIELD_WIDTH } else { 86.0 };
+    if !target.relation.is_extreme() {
+        show_value(ui, cx, target, Columns(columns.right(FIELD_WIDTH)));
     }
-    let cell = &mut widgets::cell(ui, columns.right(80.0), Id::unique(("target's relation", &metric)));
-    let names = (&*format!("Relation of {metric}"), "Within 1% of the value, or on one side of it");
+    let cell =
+        &mut widgets::cell(ui, columns.right(relation_width), Id::unique(("target's relation", &metric)));
+    let names = (
+        &*format!("Relation of {metric}"),
+        "Within 1% of the value, on one side of it, or the best that the checks allow",
+    );
     let choices = Relation::ALL.map(|relation| (relation_label(relation), relation));
     target.relation =
         widgets::choose(cell, names, relation_label(target.relation), choices).unwrap_or(target.relation);
     widgets::name(ui, columns.0, &metric, theme::of(ui).strong);
     !remove.on_hover_text("Leave it out").clicked()
+}
+
+fn show_value(ui: &mut Ui, cx: &mut Cx, target: &mut Target, mut place: Columns) {
+    let name = format!("{} target", target.metric);
+    let typed = field(ui, &mut place, FIELD_WIDTH, &name, "The value to reach", &target.value.to_string());
+    match typed.map(|text| Target::parse_value(&text)) {
+        Some(Ok(value)) => target.value = value,
+        Some(Err(cause)) => cx.ask(Request::Refuse(cause)),
+        None => {}
+    }
 }

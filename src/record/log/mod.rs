@@ -1,0 +1,149 @@
+//! Play logs: CSV files and engines' text logs, read as runs.
+//!
+//! The text becomes a [`Table`] of typed columns, by `csv_rows` or by `pattern`. Then `time` finds each row's time,
+//! `ticks` puts the rows on ticks, and `build` records them. A [`Mapping`] settles whatever cannot be told.
+
+mod build;
+mod cell;
+mod csv_rows;
+mod heading;
+mod labels;
+mod layout;
+mod mapping;
+mod pattern;
+mod position;
+#[cfg(feature = "gui")]
+mod preview;
+mod table;
+#[cfg(test)]
+mod tests;
+mod ticks;
+mod time;
+mod uses;
+
+pub(crate) use mapping::{ColumnUse, Decimal, LengthUnit, Mapping, Part, Setting, TimeUnit};
+#[cfg(feature = "gui")]
+pub(crate) use preview::Preview;
+
+use super::Run;
+use crate::text::{FileError, decode_text, has_ending, peek, read_bytes};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use table::Table;
+
+const MAX_BYTES: u64 = 256 << 20;
+const MAX_ROWS: usize = 2_000_000;
+const MAX_COLUMNS: usize = 1000;
+/// The most rows or ticks, times columns.
+const MAX_CELLS: usize = 50_000_000;
+
+/// Whether a file is a log, by its ending. Our own files may be saved as plain text too.
+pub(crate) fn is_log(path: &Path) -> bool {
+    let is_ours = || ["Scene(", "Preset(", "Schema("].iter().any(|start| peek(path).contains(start));
+    has_ending(path, &["csv", "tsv", "tab"]) || has_ending(path, &["log", "txt"]) && !is_ours()
+}
+
+/// What keeps a log from being read.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fault {
+    /// Counted from 1, if the fault has one.
+    line: Option<usize>,
+    cause: String,
+    /// The part of the mapping that would settle it, unless the file itself must be mended.
+    pub setting: Option<Setting>,
+}
+
+impl Fault {
+    fn bad(cause: impl Into<String>) -> Self {
+        Self { line: None, cause: cause.into(), setting: None }
+    }
+
+    fn unclear(setting: Setting, cause: impl Into<String>) -> Self {
+        Self { setting: Some(setting), ..Self::bad(cause) }
+    }
+
+    fn at(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    /// This fault in a file, with the flag that settles it.
+    pub fn with_flag(&self, path: &Path) -> FileError {
+        let advice = self.setting.map(|setting| format!("; {}", setting.flag_advice())).unwrap_or_default();
+        let error = FileError::new(path.display(), format!("{}{advice}", self.cause));
+        if let Some(line) = self.line { error.at(line, 1) } else { error }
+    }
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.cause),
+            None => f.write_str(&self.cause),
+        }
+    }
+}
+
+/// A log's text.
+#[derive(Clone, Debug)]
+pub(crate) struct Log {
+    pub path: PathBuf,
+    text: Arc<String>,
+}
+
+/// Two are equal if they are one reading of the file, since their texts may be huge.
+impl PartialEq for Log {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.text, &other.text)
+    }
+}
+
+/// A log as a run.
+#[derive(Debug)]
+pub(crate) struct Reading {
+    pub run: Run,
+    /// What was left out of it, and why.
+    pub warnings: Vec<Fault>,
+}
+
+impl Log {
+    pub fn open(path: &Path) -> Result<Self, FileError> {
+        let (text, _) = decode_text(path, &read_bytes(path, MAX_BYTES)?)?;
+        Ok(Self::new(path, text))
+    }
+
+    fn new(path: &Path, mut text: String) -> Self {
+        // A file that was open in a crash may end in zeros.
+        text.truncate(text.trim_end_matches('\0').len());
+        Self { path: path.into(), text: text.into() }
+    }
+
+    #[cfg(feature = "gui")]
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn read(&self, mapping: &Mapping) -> Result<Reading, Fault> {
+        let table = read_table(&self.text, mapping, Extent::Whole)?;
+        let title = self.path.file_name().unwrap_or_default().to_string_lossy();
+        build::run_of(table, mapping, &title)
+    }
+}
+
+/// How much of a log is read.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Whole,
+    /// No more than this many rows.
+    #[cfg_attr(not(feature = "gui"), expect(dead_code, reason = "only the editor has a preview"))]
+    Head(usize),
+}
+
+fn read_table(text: &str, mapping: &Mapping, extent: Extent) -> Result<Table, Fault> {
+    if text.trim().is_empty() {
+        return Err(Fault::bad("the file is empty"));
+    }
+    match &mapping.pattern {
+        Some(pattern) => pattern::read(text, pattern, mapping, extent),
+        None => csv_rows::read(text, mapping, extent),
+    }
+}

@@ -1,0 +1,152 @@
+//! Looking for the best estimate: from the values as they are, and from the most promising others.
+
+use super::align::Aligner;
+use super::descent::descend;
+use super::model::{Estimate, Model};
+use super::overlap::{AtSteps, Overlap, merit};
+use super::report::SignalFit;
+use super::{Shift, WHOLE_SEC};
+use crate::run::Pace;
+use rayon::prelude::*;
+
+/// How often the overlap and its weights are worked out afresh while an estimate improves.
+const ROUNDS: usize = 3;
+/// Another start's estimate is taken only if its merit is higher by this, which chance would not give.
+const CLEARLY_BETTER: f64 = 12.0;
+/// Past this length, the other starts are sought only around the place that suits the first.
+const LONG_REFERENCE_SEC: f64 = 90.0;
+
+/// How many other values are tried for each knob, and how many of them are improved.
+fn effort(pace: Pace) -> (usize, usize) {
+    match pace {
+        Pace::Quick => (32, 4),
+        Pace::Slow => (6, 2),
+    }
+}
+
+pub(super) fn run_count(knobs: usize, pace: Pace) -> usize {
+    let (tried, improved) = effort(pace);
+    (knobs + 1) * (tried + 12 * (improved + 2))
+}
+
+/// Some values at their best shift, before they are improved.
+struct Start {
+    estimate: Estimate,
+    /// How alike the shapes are, whatever their size.
+    likeness: f64,
+    merit: f64,
+}
+
+fn start_at(model: &Model, aligner: &Aligner, values: Vec<f64>) -> Option<Start> {
+    let curves = &model.play(&values)?.curves;
+    let (shift_sec, likeness) = match model.matching.shift {
+        Shift::Sec(shift_sec) => (shift_sec, 0.0),
+        Shift::Unknown => {
+            let alignment = aligner.best(curves);
+            (alignment.shift_sec, alignment.likeness)
+        }
+    };
+    Some(Start { merit: merit(model, curves, shift_sec), estimate: Estimate { values, shift_sec }, likeness })
+}
+
+/// The estimate at the best of some shifts around its own. A descent cannot carry a step past a sample.
+fn nudge_shift(model: &Model, estimate: Estimate, reach_sec: f64) -> Estimate {
+    const STEPS: i32 = 8;
+    let overlap =
+        Overlap::at(model, &estimate, AtSteps::Compare).filter(|_| model.matching.shift == Shift::Unknown);
+    let Some(overlap) = overlap else { return estimate };
+    let shifted = (-STEPS..=STEPS).map(|step| {
+        let shift_sec = estimate.shift_sec + reach_sec * f64::from(step) / f64::from(STEPS);
+        let shifted = Estimate { shift_sec, ..estimate.clone() };
+        (overlap.cost(model, &shifted), step.abs(), shifted)
+    });
+    let best = shifted.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    best.map_or(estimate.clone(), |(.., shifted)| shifted)
+}
+
+/// Improves an estimate until it settles, and gives it with its merit.
+fn improve(model: &Model, mut estimate: Estimate, cell_sec: f64) -> Option<(Estimate, f64)> {
+    let unknowns = model.unknowns(0..model.ranges.len());
+    let reach_sec = model.samples.iter().map(|samples| samples.step_sec).fold(cell_sec, f64::max);
+    let merit_of =
+        |estimate: &Estimate| Some(merit(model, &model.play(&estimate.values)?.curves, estimate.shift_sec));
+    let mut best: Option<(Estimate, f64)> = None;
+    for _ in 0..ROUNDS {
+        estimate = nudge_shift(model, estimate, reach_sec);
+        let Some(overlap) = Overlap::at(model, &estimate, AtSteps::Compare) else { break };
+        estimate = descend(model, &overlap, &estimate, &unknowns);
+        let merit = merit_of(&estimate)?;
+        let gain = best.as_ref().map_or(f64::INFINITY, |(_, last)| merit - last);
+        if gain > 0.0 {
+            best = Some((estimate.clone(), merit));
+        }
+        if gain < 1.0 {
+            break;
+        }
+    }
+    best
+}
+
+/// Values from all over the ranges: those whose shapes are most alike, and those that are nearest as they are.
+fn other_starts(model: &Model, aligner: &Aligner, pace: Pace) -> Vec<Estimate> {
+    let (tried, improved) = effort(pace);
+    let start = |index: usize| {
+        let value = |(axis, range): (usize, &super::model::Range)| {
+            range.low + range.width() * f64::from(sobol_burley::sample(index as u32, axis as u32, 0))
+        };
+        start_at(model, aligner, model.ranges.iter().enumerate().map(value).collect())
+    };
+    let mut starts: Vec<_> =
+        (0..tried * (model.ranges.len() + 1)).into_par_iter().filter_map(start).collect();
+    starts.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+    let nearest = starts.len().min(improved / 2);
+    starts[nearest..].sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
+    starts.into_iter().take(improved).map(|start| start.estimate).collect()
+}
+
+/// Improves an estimate once more, without the samples beside steps.
+fn polish(model: &Model, estimate: Estimate) -> Option<(Estimate, Overlap)> {
+    let overlap = Overlap::at(model, &estimate, AtSteps::LeaveOut)?;
+    let polished = descend(model, &overlap, &estimate, &model.unknowns(0..model.ranges.len()));
+    let overlap = Overlap::at(model, &polished, AtSteps::LeaveOut)?;
+    Some((polished, overlap))
+}
+
+/// The best estimate that is found, with its overlap. Nothing if no values overlap the reference.
+pub(super) fn best(model: &Model, pace: Pace) -> Option<(Estimate, Overlap)> {
+    let values = model.start_values();
+    let played = model.play(&values)?;
+    let scene_sec = model.matching.scene_sec;
+    let aligner_over =
+        |stretch_sec| Aligner::new(&model.samples, &model.scales, &played.curves, [scene_sec, stretch_sec]);
+    let mut aligner = aligner_over(WHOLE_SEC);
+    let first = start_at(model, &aligner, values)?;
+    let place_sec = first.estimate.shift_sec;
+    let mut best = improve(model, first.estimate, aligner.cell_sec);
+    // A game's runs are slow, so there a good fit ends the search.
+    if pace == Pace::Slow
+        && let Some((estimate, overlap)) = best.clone().and_then(|(estimate, _)| polish(model, estimate))
+        && SignalFit::all(model, &estimate, &overlap)?.iter().all(|signal| !signal.is_poor)
+    {
+        return Some((estimate, overlap));
+    }
+    let is_long = model
+        .samples
+        .iter()
+        .map(|samples| samples.span_sec())
+        .any(|[from, to]| to - from > LONG_REFERENCE_SEC);
+    if is_long && first.likeness > 0.0 {
+        let end_sec = played.curves.iter().map(|curve| curve.end_sec()).fold(0.0, f64::max).min(scene_sec[1]);
+        let length_sec = end_sec - scene_sec[0];
+        aligner = aligner_over([scene_sec[0] - length_sec, end_sec + length_sec].map(|sec| sec + place_sec));
+    }
+    let others = other_starts(model, &aligner, pace).into_par_iter();
+    for (estimate, merit) in
+        others.filter_map(|start| improve(model, start, aligner.cell_sec)).collect::<Vec<_>>()
+    {
+        if best.as_ref().is_none_or(|(_, best_merit)| merit > best_merit + CLEARLY_BETTER) {
+            best = Some((estimate, merit));
+        }
+    }
+    polish(model, best?.0)
+}
