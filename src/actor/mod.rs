@@ -21,6 +21,8 @@ pub(crate) struct Mechanic {
     pub view: View,
     /// The CVars of a first sweep that is worth seeing, and its metric.
     pub first_study: (&'static [&'static str], &'static str),
+    /// Signals, each group with the CVars that a fit of it varies at first.
+    pub first_fit: &'static [(&'static [&'static str], &'static [&'static str])],
     pub contest: Option<Contest>,
 }
 

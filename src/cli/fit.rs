@@ -11,7 +11,7 @@ use crate::record::file::is_stored_run;
 use crate::record::log::Mapping;
 use crate::record::{Detail, Run, SignalPair};
 use crate::study::Experiment;
-use crate::study::fit::{Fit, Fitting, Matching, Shift, held_jump};
+use crate::study::fit::{Fit, Fitting, Matching, Shift, held_jump, parse_seconds};
 use crate::text::{excerpt, one_line, rounded};
 use serde_json::json;
 use std::path::PathBuf;
@@ -42,11 +42,6 @@ pub(super) struct Arguments {
     out: PresetOut,
     #[command(flatten)]
     log: Mapping,
-}
-
-fn parse_seconds(text: &str) -> std::result::Result<f64, String> {
-    let seconds = text.trim().parse().ok().filter(|seconds: &f64| seconds.abs() <= 1e6);
-    Ok(seconds.ok_or("expected a number of seconds")?)
 }
 
 fn parse_stretch(text: &str) -> std::result::Result<[f64; 2], String> {

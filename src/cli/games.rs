@@ -219,4 +219,8 @@ impl Runner for TellingRunner {
     ) -> std::result::Result<Run, RunError> {
         self.runner.run_and_repeat(plan, detail, progress)
     }
+
+    fn pace(&self) -> crate::run::Pace {
+        self.runner.pace()
+    }
 }

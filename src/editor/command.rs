@@ -5,7 +5,7 @@ use super::{
     Trial,
 };
 use crate::cvar::{CVarId, Declaration, Value};
-use crate::record::{OwnMetric, Tone};
+use crate::record::{OwnMetric, SignalPair, Tone};
 use crate::run::Scene;
 use crate::scene::Hold;
 use crate::study::Condition;
@@ -61,6 +61,8 @@ pub(crate) enum Command {
     Open(Place),
     /// Opens several files in turn, asking about unsaved work as need be.
     OpenAll(Vec<Place>),
+    /// Asks anew how the open log is to be read.
+    RemapLog,
     /// Saves where it came from, or asks where.
     Save(Subject),
     AskPath(PathPurpose),
@@ -98,8 +100,20 @@ pub(crate) enum Command {
 pub(crate) enum VariantCommand {
     /// Keeps what is on show: its values if it can be replayed, and else the run itself.
     KeepShown,
-    /// Adds a preset or a recording.
+    /// Adds a preset, a recording or a log.
     AddFile(Place),
+    /// Adds the jump of a shipped preset, by its name.
+    AddJump(String),
+    /// Adds the recording or the log on show, and shows the scene with this stretch of that laid over it.
+    LayOver([f64; 2]),
+    /// Adds times and values to the drawn curve of the signal of this name.
+    Draw(String, Vec<[f64; 2]>),
+    /// Says how much later things happen in a finished run than in the run on show.
+    Shift(usize, f64),
+    /// Shifts a finished run to where it is most like the run on show.
+    LineUp(usize),
+    /// Says which of a finished run's signals stand for ours.
+    Pair(usize, Vec<SignalPair>),
     /// Adds one of the actor's loadouts, by its name.
     AddLoadout(String),
     /// Adds the run on show at another tick rate.

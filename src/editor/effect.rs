@@ -1,14 +1,16 @@
 //! What one part of the editor needs another to do.
 
 use super::Notice;
+use super::document::logs::KnownLayout;
 use super::document::{OpenPreset, OpenScene, VariantSource};
 use crate::cvar::{CVarId, Value};
 use crate::engines::Program;
 use crate::game::CommandLine;
-use crate::record::{Run, Tone};
+use crate::record::{Run, SignalPair, Tone};
 use crate::run::Scene;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// A change outside the part that asks for it. The workspace carries it out.
 pub(super) enum Effect {
@@ -36,6 +38,20 @@ pub(super) enum Effect {
     AddVariant(String, VariantSource),
     /// Adds a variant in place of any that has its name.
     ReplaceVariant(String, VariantSource),
+    /// Adds a finished run as a variant, shifted to where it is most like the run on show within a stretch of its own.
+    LayOver {
+        name: String,
+        run: Arc<Run>,
+        stretch_sec: [f64; 2],
+    },
+    /// Lays a finished run over the scene as a fit has found it to lie.
+    PlaceAsFitted {
+        run_id: u64,
+        shift_sec: f64,
+        /// The pairs whose signs the fit has turned, as they now are.
+        turned: Vec<SignalPair>,
+    },
+    RememberLayout(KnownLayout),
     ShowRecording(PathBuf, Box<Run>),
     ShowLinked,
     /// The linked game has declared CVars, which the preset must take in.

@@ -20,13 +20,13 @@ pub(crate) mod tests;
 mod workspace;
 
 pub(crate) use analysis::{Cell, CellResult, Section, SolveScope, grid_inputs};
-pub(crate) use analysis::{FromStart, Study, StudyRequest, StudyResult, SweptRun, TakeVerdict};
+pub(crate) use analysis::{FitRequest, FromStart, Study, StudyRequest, StudyResult, SweptRun, TakeVerdict};
 pub(crate) use command::{Command, GridCommand, HandCommand, Notice, TakeCommand, VariantCommand};
 pub(crate) use connections::{LinkCommand, Transfer};
 pub(crate) use document::{
     Document, GridChoice, GridInput, MAX_VARIANTS, Trial, Variant, VariantSource, console,
 };
-pub(crate) use files::{Answer, Files, PathPurpose, Question, Subject};
+pub(crate) use files::{Answer, Files, LogQuestion, PathPurpose, Question, Subject};
 pub(crate) use pictures::{DrawnPictures, Frame, PictureWish, Pictures};
 pub(crate) use place::Place;
 pub(crate) use playback::{Abilities, Ghost, Playback, RunSource, Transport, TransportCommand};

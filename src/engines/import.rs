@@ -21,6 +21,12 @@ pub(crate) fn is_engine_file(path: &Path) -> bool {
         || dump::is_dump(&peek(path))
 }
 
+/// Whether an engine's log has a list of its CVars in it.
+#[cfg(feature = "gui")]
+pub(crate) fn lists_cvars(text: &str) -> bool {
+    text.len() as u64 <= crate::text::MAX_FILE_BYTES && dump::is_dump(text)
+}
+
 /// The share of the lines, comments aside, that are headers or `key=value`.
 fn share_of_settings(text: &str) -> f64 {
     let is_code = |line: &&str| !line.is_empty() && !line.starts_with([';', '#']) && !line.starts_with("//");

@@ -41,7 +41,7 @@ actions! {
     "File" {
         NewPreset "New preset" [COMMAND N] "Start again from the defaults";
         NewScene "New scene" [COMMAND_SHIFT N] "Start a room of your own: a floor, and a carrier who walks ahead";
-        Open "Open…" [COMMAND O] "Open a preset, a scene, a schema, a glTF level or a recording. Files can also be dropped on the window";
+        Open "Open…" [COMMAND O] "Open a preset, a scene, a schema, a glTF level, a recording or a play log. Files can also be dropped on the window";
         OpenProject "Open a Godot project…" "Tune a Godot 4 game as it is. Nothing is added to it";
     } {
         SavePreset "Save preset" [COMMAND S] "Write the values to the preset's file";
@@ -54,6 +54,7 @@ actions! {
         SaveTake "Save take as…" "Write the run, with its input, values and tick rate, as one scene file";
     } {
         SaveRecording "Save recording as…" [COMMAND R] "Write the whole run on show to one file, which opens with no scene, preset or game at hand";
+        RemapLog "Choose the log's columns…" "Say which column of the open log is the time, and what each of the others is";
         OpenLinkedRecording "Open the last game's recording" "A linked game's run is saved as it grows, and outlives the editor";
     } {
         SavePicture "Save a picture…" "The viewport and the plots at the playhead, titled with the scene and the values";
@@ -118,13 +119,17 @@ actions! {
         Watch "Watch in game" [NONE F6] "Play this input in the window of your Godot game, from the playhead, or the loop again and again. A drag reaches it as it runs";
         Listen "Listen for a game" [COMMAND L] "Let a running game connect, or stop listening";
         UseLinked "Game, live" [NONE Num4] "Show the linked game, at its newest frame";
-        UseRecording "Recording" [NONE Num5] "Show the recording that was last opened";
+        UseRecording "Recording" [NONE Num5] "Show the recording or the log that was last opened";
     }
     "Compare" {
         KeepVariant "Keep as a variant" [NONE B] "Keep what is on show as a ghost, to compare further edits with";
-        AddVariantFile "Compare with a file…" "Add a preset or a recording as a variant";
+        AddVariantFile "Compare with a file…" "Add a preset, a recording or a log as a variant";
         Swap "Swap with the last variant" [NONE X] "Exchange the current values with those of the variant that was last kept";
         RemoveVariant "Remove the last variant" [SHIFT B] "Undo brings it back";
+    } {
+        LayOver "Lay it over the scene" "Show the scene, with the log or the recording on show as a ghost, shifted to where the two are most alike";
+        DrawCurve "Draw a curve…" "Draw the curve that you want in a plot, and fit the values to it";
+        ShowFit "Fit to a log or a curve…" "Find the values that bring the scene's curves closest to those of a log, a recording or a drawing";
     } {
         SolveGrid "Solve for the grid…" "Search for values that meet a target, and keep the checks, in every cell of the grid";
     } {

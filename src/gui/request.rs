@@ -22,6 +22,10 @@ pub(super) enum Request {
     },
     /// Gives the signal of this name a lane, once a run has it.
     Plot(String),
+    /// Lets the user draw the curve that they want for the signal of this name.
+    Draw(String),
+    /// Fits the values to the drawn curve.
+    FitDrawing,
     /// Opens the Source view at a line, and picks that.
     ShowLine(ScriptLine),
     /// Shows on the timeline when a line ran, or stops doing so.

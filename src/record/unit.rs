@@ -70,6 +70,12 @@ impl Unit {
 
     /// Splits a name in snake case into its stem and the unit that it ends with.
     pub fn split(name: &str) -> (&str, Option<&'static Self>) {
+        // After a speed, `ms` is no time.
+        if let Some(stem) =
+            name.strip_suffix("_ms").filter(|stem| stem.ends_with("speed") || stem.ends_with("velocity"))
+        {
+            return (stem, Self::named("m/s"));
+        }
         let stem_before = |spelling: &&str| name.strip_suffix(*spelling)?.strip_suffix('_');
         let with_unit =
             |unit: &'static Self| Some((unit.spellings.iter().find_map(stem_before)?, Some(unit)));

@@ -13,7 +13,7 @@ mod takes;
 pub(super) use from_start::FROM_START_VARIANT;
 pub(crate) use from_start::FromStart;
 pub(crate) use grid::{Cell, CellResult, Section, inputs as grid_inputs};
-pub(crate) use study::{Scope as SolveScope, Study, StudyRequest, StudyResult, SweptRun};
+pub(crate) use study::{FitRequest, Scope as SolveScope, Study, StudyRequest, StudyResult, SweptRun};
 pub(crate) use takes::TakeVerdict;
 
 use super::effect::Effects;
@@ -176,7 +176,7 @@ impl Analysis {
     /// Takes in what has been found, waiting this long for the study.
     pub(super) fn collect(&mut self, wait: Duration, effects: &mut Effects) {
         self.from_start.collect(wait, effects);
-        let study = self.study.as_mut().map_or(Ok(()), |study| study.collect(wait));
+        let study = self.study.as_mut().map_or(Ok(()), |study| study.collect(wait, effects));
         if let Err(cause) = study.and(self.other_scenes.collect(Duration::ZERO)) {
             effects.say(Tone::Alarm, cause);
         }

@@ -1,9 +1,12 @@
 //! A study, running in the background while the editor stays live.
 
 use crate::cvar::Value;
+use crate::editor::document::KeptRun;
+use crate::editor::effect::{Effect, Effects};
 use crate::job::{Job, Progress, Waker};
 use crate::record::{Detail, Run, Signal};
 use crate::run::Runner;
+use crate::study::fit::{Fit, Fitting, Matching};
 use crate::study::rates::{self, RateRow};
 use crate::study::sensitivity::{self, Ranking};
 use crate::study::solve::{self, Goal, Solution, Target};
@@ -34,7 +37,16 @@ pub(crate) enum StudyRequest {
     Sweep(Vec<Vary>),
     Sensitivity { varies: Vec<Vary>, metric: String, samples: usize },
     Solve { varies: Vec<Vary>, targets: Vec<Target>, scope: Scope },
+    Fit(FitRequest),
     Rates,
+}
+
+/// A fit of some values to a finished run.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FitRequest {
+    pub varies: Vec<Vary>,
+    pub reference: KeptRun,
+    pub matching: Matching,
 }
 
 /// One run of a sweep.
@@ -62,6 +74,7 @@ pub(crate) enum StudyResult {
     /// The index of a metric, and what moves it.
     Sensitivity(usize, Ranking),
     Solve(Box<Goal>, Solution),
+    Fit(Fit),
     Rates(Vec<RateRow>),
 }
 
@@ -129,6 +142,26 @@ fn solving(goal: Goal) -> Work {
     })
 }
 
+fn fitting_work(fitting: Fitting) -> Work {
+    Box::new(move |_, progress, _| result_of(fitting.fit(progress).map(StudyResult::Fit)))
+}
+
+impl FitRequest {
+    /// Takes on the signs that a fit has turned, and returns what lays its reference over the scene as it was fitted.
+    fn follow(&mut self, fit: &Fit) -> Effect {
+        let mut turned = Vec::new();
+        for pair in &mut self.matching.pairs {
+            let fitted =
+                fit.signals.iter().map(|signal| &signal.pair).find(|fitted| fitted.ours == pair.ours);
+            if let Some(fitted) = fitted.filter(|fitted| *fitted != pair) {
+                *pair = fitted.clone();
+                turned.push(fitted.clone());
+            }
+        }
+        Effect::PlaceAsFitted { run_id: self.reference.id, shift_sec: fit.shift_sec, turned }
+    }
+}
+
 impl Study {
     /// Starts a study, or refuses it before any work is done.
     pub(super) fn start(
@@ -139,7 +172,7 @@ impl Study {
     ) -> Result<Self, String> {
         let setups: Vec<_> = conditions.iter().map(|(_, setup)| setup.clone()).collect();
         let setup = setups.first().ok_or("there is nothing to play")?;
-        if setup.scene.scope().metric_names().next().is_none() {
+        if setup.scene.scope().metric_names().next().is_none() && !matches!(request, StudyRequest::Fit(_)) {
             return Err("a study needs something to measure; add a metric under Metrics".into());
         }
         // The form may be older than the scene and the values.
@@ -175,6 +208,10 @@ impl Study {
                     conditions.into_iter().map(|(condition, setup)| (condition, setup, runner.clone()));
                 let goal = Goal::new(played, varies, targets.clone())?;
                 (goal.first().clone(), solve::run_count(&goal), solving(goal))
+            }
+            StudyRequest::Fit(FitRequest { varies, reference, matching }) => {
+                let fitting = Fitting::new(renew(varies)?, reference.run.clone(), matching.clone())?;
+                (fitting.experiment.clone(), fitting.run_count(), fitting_work(fitting))
             }
             StudyRequest::Rates => {
                 let experiment = rates::experiment(runner.clone(), setup.clone(), &rates::RATES_HZ)?;
@@ -212,13 +249,19 @@ impl Study {
     }
 
     /// Takes in what it finds within `wait`.
-    pub(super) fn collect(&mut self, wait: Duration) -> Result<(), String> {
+    pub(super) fn collect(&mut self, wait: Duration, effects: &mut Effects) -> Result<(), String> {
         let deadline = Instant::now() + wait;
         while let Some(finding) = self.job.next(deadline.saturating_duration_since(Instant::now())) {
             match (finding, &mut self.result) {
                 (Ok(Finding::Run(index, run)), StudyResult::Sweep(_, runs)) => runs[index] = Some(run),
                 (Ok(Finding::Run(..)), _) => {}
-                (Ok(Finding::Done(result)), _) => self.result = result,
+                (Ok(Finding::Done(result)), _) => {
+                    if let (StudyRequest::Fit(request), StudyResult::Fit(fit)) = (&mut self.request, &result)
+                    {
+                        effects.push(request.follow(fit));
+                    }
+                    self.result = result;
+                }
                 (Err(cause), _) => {
                     self.result = StudyResult::Failed(cause.clone());
                     return Err(cause);

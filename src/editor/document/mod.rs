@@ -2,10 +2,12 @@
 
 pub(crate) mod console;
 mod declarations;
+mod drawing;
 mod game;
 mod grid;
 mod history;
 mod input;
+pub(super) mod logs;
 mod open_preset;
 mod open_scene;
 mod plans;
@@ -22,7 +24,7 @@ pub(super) use open_scene::OpenScene;
 pub(super) use project::ProjectKey;
 pub(super) use remarks::RecordingNotes;
 pub(crate) use takes::Takes;
-pub(crate) use variants::{KeptRun, MAX_VARIANTS, Variant, VariantSource};
+pub(crate) use variants::{KeptRun, MAX_VARIANTS, Placement, Variant, VariantSource};
 
 use super::Place;
 use crate::cvar::{CVarId, Registry, Value};
@@ -110,6 +112,7 @@ pub(super) struct LooseWork {
     pub recording_notes: RecordingNotes,
     /// The name of the game that each preset was last sent to.
     pub preset_games: BTreeMap<Place, String>,
+    pub logs: logs::LogMemory,
 }
 
 /// The open preset and scene, with the takes and the variants.
@@ -137,6 +140,7 @@ pub(crate) struct Document {
     /// The variants of the other projects.
     other_variants: Vec<Variant>,
     grids: GridChoices,
+    logs: logs::LogMemory,
 }
 
 impl std::ops::Deref for Document {
@@ -149,8 +153,17 @@ impl std::ops::Deref for Document {
 
 impl Document {
     pub(super) fn new(preset: OpenPreset, scene: OpenScene, work: LooseWork) -> Self {
-        let LooseWork { takes, hz, variants, aligned_on, grids, run_metrics, recording_notes, preset_games } =
-            work;
+        let LooseWork {
+            takes,
+            hz,
+            variants,
+            aligned_on,
+            grids,
+            run_metrics,
+            recording_notes,
+            preset_games,
+            logs,
+        } = work;
         let content = Content {
             preset,
             scene: scene.clone(),
@@ -174,6 +187,7 @@ impl Document {
             project: ProjectKey::of(&scene.edited),
             other_variants: variants,
             grids,
+            logs,
         };
         document.open_scene(scene);
         document.swap_variants_for_project();
@@ -194,6 +208,7 @@ impl Document {
             run_metrics: self.run_metrics.clone(),
             recording_notes: self.recording_notes.clone(),
             preset_games: self.preset_games.clone(),
+            logs: self.logs.clone(),
         }
     }
 

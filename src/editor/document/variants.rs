@@ -3,7 +3,7 @@
 use super::open_preset::OwnValues;
 use super::{Document, ProjectKey, Snapshot};
 use crate::cvar::{CVarId, Declaration, Value, Values};
-use crate::record::Run;
+use crate::record::{Run, SignalPair};
 use crate::text::excerpt;
 use std::sync::Arc;
 
@@ -19,12 +19,22 @@ pub(crate) struct Variant {
     /// When runs are aligned, the time of the event to use. Without one, it is the one whose number
     /// is that of the event nearest to the playhead.
     pub anchor_sec: Option<f64>,
+    pub placement: Placement,
     /// The tick rate that it is replayed at, unless it follows the run on show.
     pub hz: Option<u32>,
     /// The project that it was kept in. One from before variants had projects joins that of the next scene to be opened.
     pub(in crate::editor) project: Option<ProjectKey>,
     /// What the preset's values are called since a swap with this one, for as long as they stay these.
     pub(super) swapped_in: Option<(String, OwnValues)>,
+}
+
+/// How a finished run lies over the run on show, unless the two are lined up on an event.
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
+pub(crate) struct Placement {
+    /// How much later things happen in it.
+    pub shift_sec: f64,
+    /// The signals that the user has paired. The others are paired by their names.
+    pub pairs: Vec<SignalPair>,
 }
 
 /// Where a variant's run comes from.
@@ -72,6 +82,7 @@ impl Variant {
             name: excerpt(name.trim()),
             source,
             anchor_sec,
+            placement: Placement::default(),
             hz: None,
             project: None,
             swapped_in: None,
@@ -88,6 +99,11 @@ impl Variant {
         !matches!(self.source, VariantSource::Run(_))
     }
 
+    /// Its run, if that is one that is over.
+    pub fn kept_run(&self) -> Option<&Arc<Run>> {
+        if let VariantSource::Run(kept) = &self.source { Some(&kept.run) } else { None }
+    }
+
     /// Whether it is a set of values, which the preset's can be swapped with.
     pub fn has_values(&self) -> bool {
         matches!(self.source, VariantSource::Values(_))
@@ -102,19 +118,21 @@ impl Document {
         source: VariantSource,
         anchor_sec: Option<f64>,
     ) -> Result<char, String> {
-        self.place_variant(Variant::new(0, name, source, anchor_sec))
+        let mut variant = Variant::new(0, name, source, anchor_sec);
+        variant.placement.pairs = variant.kept_run().map(|run| self.logs.pairs_for(run)).unwrap_or_default();
+        self.insert_variant(variant)
     }
 
     /// Adds a variant that is the run on show at another tick rate, and returns its letter.
     pub(in crate::editor) fn add_rate_variant(&mut self, hz: u32) -> Result<char, String> {
         self.scene.edited.ticks_at(hz)?;
-        self.place_variant(Variant {
+        self.insert_variant(Variant {
             hz: Some(hz),
             ..Variant::new(0, "The same values", VariantSource::Current, None)
         })
     }
 
-    fn place_variant(&mut self, variant: Variant) -> Result<char, String> {
+    fn insert_variant(&mut self, variant: Variant) -> Result<char, String> {
         let free = (0..MAX_VARIANTS).find(|slot| self.variants.iter().all(|variant| variant.slot != *slot));
         let slot = free
             .ok_or_else(|| format!("there are {MAX_VARIANTS} variants already; remove one under Compare"))?;
@@ -143,13 +161,32 @@ impl Document {
         self.edit_variant(slot, |variant| variant.anchor_sec = anchor_sec);
     }
 
+    /// Shifts a variant in time. Like lining runs up on an event, that is a way of looking, and no edit.
+    pub(in crate::editor) fn shift_variant(&mut self, slot: usize, shift_sec: f64) {
+        if let Some(variant) = self.content.variants.iter_mut().find(|variant| variant.slot == slot) {
+            variant.placement.shift_sec = shift_sec;
+            self.aligned_on = None;
+        }
+    }
+
+    /// Says which of a variant's signals stand for ours, there and in the next run that has them.
+    pub(in crate::editor) fn pair_signals(&mut self, slot: usize, pairs: Vec<SignalPair>) {
+        let Some(variant) = self.content.variants.iter_mut().find(|variant| variant.slot == slot) else {
+            return;
+        };
+        if let Some(run) = variant.kept_run() {
+            self.logs.remember_pairs(run, &pairs);
+        }
+        variant.placement.pairs = pairs;
+    }
+
     pub(in crate::editor) fn set_variant_rate(&mut self, slot: usize, hz: Option<u32>) -> Result<(), String> {
         hz.map(|hz| self.scene.edited.ticks_at(hz)).transpose()?;
         self.edit_variant(slot, |variant| variant.hz = hz);
         Ok(())
     }
 
-    fn edit_variant(&mut self, slot: usize, mut change: impl FnMut(&mut Variant)) {
+    pub(super) fn edit_variant(&mut self, slot: usize, mut change: impl FnMut(&mut Variant)) {
         self.edit_variants(|variants| {
             for variant in variants.iter_mut().filter(|variant| variant.slot == slot) {
                 change(variant);

@@ -5,8 +5,9 @@
 
 use super::recovery::lock;
 use crate::cvar::{Origin, Value, Values};
+use crate::editor::document::logs::LogMemory;
 use crate::editor::document::{
-    GridChoices, KeptRun, LooseWork, ProjectKey, RecordingNotes, RunMetrics, Takes,
+    GridChoices, KeptRun, LooseWork, Placement, ProjectKey, RecordingNotes, RunMetrics, Takes,
 };
 use crate::editor::effect::Effects;
 use crate::editor::{MAX_VARIANTS, Place, Variant, VariantSource};
@@ -47,6 +48,8 @@ struct StoredWork<T> {
     recording_notes: RecordingNotes,
     #[serde(default)]
     grids: GridChoices,
+    #[serde(default)]
+    logs: LogMemory,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -59,6 +62,8 @@ struct StoredVariant {
     hz: Option<u32>,
     #[serde(default)]
     project: Option<ProjectKey>,
+    #[serde(default)]
+    placement: Placement,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -162,7 +167,7 @@ impl<T> StoredWork<T> {
         effects: &mut Effects,
     ) -> LooseWork {
         let mut variants = Vec::<Variant>::new();
-        for StoredVariant { slot, name, source, anchor_sec, hz, project } in self.variants {
+        for StoredVariant { slot, name, source, anchor_sec, hz, project, placement } in self.variants {
             let is_taken = variants.iter().any(|other| other.slot == slot && other.project == project);
             match source.load(folder, library) {
                 Ok(_) if slot >= MAX_VARIANTS || is_taken => {}
@@ -170,6 +175,7 @@ impl<T> StoredWork<T> {
                     let mut variant = Variant::new(slot, &name, source, anchor_sec);
                     variant.hz = hz;
                     variant.project = project;
+                    variant.placement = placement;
                     variants.push(variant);
                 }
                 Err(error) => effects.say(Tone::Caution, format!("A variant is left out: {error}")),
@@ -184,6 +190,7 @@ impl<T> StoredWork<T> {
             run_metrics: self.run_metrics,
             recording_notes: self.recording_notes,
             preset_games: self.preset_games,
+            logs: self.logs,
         }
     }
 }
@@ -206,9 +213,19 @@ fn write(folder: &Path, work: LooseWork) -> Result<(), String> {
         anchor_sec: variant.anchor_sec,
         hz: variant.hz,
         project: variant.project,
+        placement: variant.placement,
     };
-    let LooseWork { takes, hz, variants, aligned_on, grids, run_metrics, recording_notes, preset_games } =
-        work;
+    let LooseWork {
+        takes,
+        hz,
+        variants,
+        aligned_on,
+        grids,
+        run_metrics,
+        recording_notes,
+        preset_games,
+        logs,
+    } = work;
     let variants = variants.into_iter().map(store).collect();
     let stored = StoredWork {
         version: VERSION,
@@ -220,6 +237,7 @@ fn write(folder: &Path, work: LooseWork) -> Result<(), String> {
         preset_games,
         recording_notes,
         grids,
+        logs,
     };
     let text = ron::to_string(&stored).map_err(|error| error.to_string())?;
     Inputs::default().save(&folder.join(WORK_FILE), text.as_bytes())?;

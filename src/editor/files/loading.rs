@@ -1,4 +1,4 @@
-//! Reading slow files on another thread: scenes with levels, and recordings.
+//! Reading slow files on another thread: scenes with levels, recordings and logs.
 
 use crate::cvar::Registry;
 use crate::editor::Place;
@@ -10,16 +10,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// What a recording is read for.
-#[derive(Clone, Copy)]
-pub(super) enum RecordingUse {
+/// What a recording or a log is read for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum RunUse {
     Show,
     Variant,
 }
 
 pub(super) enum Loaded {
     Scene(OpenScene),
-    Recording(PathBuf, Box<Run>, RecordingUse),
+    Recording(PathBuf, Box<Run>, RunUse),
+    Log(PathBuf, super::logs::LoadedLog),
 }
 
 pub(super) struct Loading {
@@ -55,18 +56,24 @@ impl Loading {
         true
     }
 
-    /// Starts to read a recording. A path that leads to no file fails at once, while it can be mended.
-    pub fn start_recording(&mut self, path: &Path, purpose: RecordingUse) -> Result<(), String> {
+    /// Starts to read a file. A path that leads to none fails at once, while it can be mended.
+    pub fn start_file(
+        &mut self,
+        path: &Path,
+        read: impl FnOnce(PathBuf) -> Result<Loaded, String> + Send + 'static,
+    ) -> Result<(), String> {
         if !path.is_file() {
-            Run::read(path)?;
+            crate::text::read_bytes(path, 0)?;
         }
         let path = path.to_owned();
-        self.job.start(move |task| {
-            let run = Box::new(Run::read(&path)?);
-            task.send(Loaded::Recording(path, run, purpose));
-            Ok(())
-        });
+        self.job.start(move |task| read(path).map(|loaded| task.send(loaded)));
         Ok(())
+    }
+
+    pub fn start_recording(&mut self, path: &Path, purpose: RunUse) -> Result<(), String> {
+        self.start_file(path, move |path| {
+            Ok(Loaded::Recording(path.clone(), Run::read(&path)?.into(), purpose))
+        })
     }
 
     /// What has been read, if that is ready within `wait`.

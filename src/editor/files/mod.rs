@@ -4,6 +4,7 @@ mod exchange;
 mod kept;
 mod linked_recordings;
 mod loading;
+mod logs;
 mod opening;
 mod questions;
 mod recovery;
@@ -11,6 +12,7 @@ mod reload;
 mod saving;
 pub(super) mod watch;
 
+pub(crate) use logs::LogQuestion;
 pub(crate) use questions::{Answer, PathPurpose, Question, Subject};
 
 use super::document::LooseWork;
@@ -313,6 +315,9 @@ impl Files {
                 self.use_path(purpose, &path, cx).inspect_err(|_| self.ask_path(purpose))?
             }
             (Question::Section(path, _), Answer::Section(name)) => self.import(path, Some(name), cx)?,
+            (Question::ReadLog(question), Answer::Mapping(mapping)) => {
+                self.read_log_as(*question, *mapping)?
+            }
             (Question::Overwrite(subject, path), Answer::Yes) => self.save_over(subject, &path, cx)?,
             (Question::Overwrite(subject, _), Answer::No) => self.ask_path(PathPurpose::Save(subject)),
             (Question::Conflict(subject), Answer::Yes) => {

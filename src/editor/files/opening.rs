@@ -1,16 +1,19 @@
-//! Opening presets, scenes, schemas and recordings.
+//! Opening presets, scenes, schemas, recordings and logs.
 
-use super::loading::{Loaded, RecordingUse};
+use super::loading::{Loaded, RunUse};
 use super::{Context, Files, Subject};
 use crate::cvar::Values;
 use crate::editor::document::{KeptRun, OpenPreset, OpenScene};
 use crate::editor::effect::Effect;
 use crate::editor::{Command, Notice, Place, VariantSource};
 use crate::preset::Preset;
-use crate::record::Tone;
-use crate::record::file::is_recording;
+use crate::record::file::{is_recording, is_stored_run};
+use crate::record::log::is_log;
+use crate::record::{Provenance, Run, Tone};
 use crate::run::{Plan, Scene, released};
+use crate::study::fit::{WHOLE_SEC, held_jump};
 use crate::text::{FileError, FileKind, Source};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -54,7 +57,7 @@ impl Files {
     /// Has these opened in turn. One that cannot be opened does not keep the others from it.
     pub(in crate::editor) fn open_all(&mut self, mut places: Vec<Place>) {
         // A scene may set the preset's own CVars, and a recording is to stay on show.
-        places.sort_by_cached_key(|place| match place.path().is_some_and(is_recording) {
+        places.sort_by_cached_key(|place| match place.path().is_some_and(is_stored_run) {
             true => 2,
             false => u8::from(place.read().is_ok_and(|source| matches!(source.file_kind(), FileKind::Scene))),
         });
@@ -65,8 +68,9 @@ impl Files {
         let place = &place.refined();
         match place.path() {
             Some(path) if is_recording(path) => {
-                return self.loading.start_recording(path, RecordingUse::Show);
+                return self.loading.start_recording(path, RunUse::Show);
             }
+            Some(path) if is_log(path) && !path.is_dir() => return self.open_log(path, RunUse::Show, cx),
             Some(path) if matches!(place, Place::File(_)) && crate::engines::import::is_engine_file(path) => {
                 return self.import(path.into(), None, cx);
             }
@@ -111,10 +115,13 @@ impl Files {
         Ok(())
     }
 
-    /// Adds a preset or a recording to the variants.
+    /// Adds a preset, a recording or a log to the variants.
     pub(in crate::editor) fn add_variant(&mut self, place: &Place, cx: &mut Context) -> Result<(), String> {
         if let Some(path) = place.path().filter(|path| is_recording(path)) {
-            return self.loading.start_recording(path, RecordingUse::Variant);
+            return self.loading.start_recording(path, RunUse::Variant);
+        }
+        if let Some(path) = place.path().filter(|path| is_log(path)) {
+            return self.open_log(path, RunUse::Variant, cx);
         }
         let open = &cx.document.preset;
         let values = if *place == open.place() {
@@ -124,6 +131,37 @@ impl Files {
         };
         cx.effects.push(Effect::AddVariant(place.title(), VariantSource::Values(values)));
         Ok(())
+    }
+
+    /// Adds the jump of a shipped preset to the variants.
+    pub(in crate::editor) fn add_jump(&mut self, name: &str, cx: &mut Context) -> Result<(), String> {
+        let preset = self.library.file_or_shipped_preset(Path::new(name))?;
+        let run = held_jump(name, preset.values())?.into();
+        cx.effects.push(Effect::LayOver { name: name.into(), run, stretch_sec: WHOLE_SEC });
+        Ok(())
+    }
+
+    /// Shows a recording or a log that has been read, or adds it to the variants.
+    pub(super) fn take_run(&mut self, path: &Path, run: Run, purpose: RunUse, cx: &mut Context) {
+        let name = Place::file(path).title();
+        let is_log = run.conditions.provenance == Provenance::Log;
+        match purpose {
+            RunUse::Show => {
+                self.remember(&Place::file(path));
+                let what = if is_log { "The log" } else { "A recording of" };
+                let text =
+                    format!("{what} {}: {:.1} s at {} Hz", run.conditions.title, run.duration_sec(), run.hz);
+                cx.effects.say(Tone::Info, crate::text::one_line(&text));
+                cx.effects.push(Effect::ShowRecording(path.into(), run.into()));
+            }
+            // A log starts whenever its game did, so it is of no use from its start.
+            RunUse::Variant if is_log => {
+                cx.effects.push(Effect::LayOver { name, run: run.into(), stretch_sec: WHOLE_SEC })
+            }
+            RunUse::Variant => {
+                cx.effects.push(Effect::AddVariant(name, VariantSource::Run(KeptRun::new(run.into()))))
+            }
+        }
     }
 
     /// Opens what another thread has read, if that is ready within `wait`. Says whether it was.
@@ -138,21 +176,8 @@ impl Files {
         match self.loading.finish(wait)? {
             None => return Ok(false),
             Some(Loaded::Scene(scene)) => self.open(&scene.place(), cx)?,
-            Some(Loaded::Recording(path, run, RecordingUse::Show)) => {
-                self.remember(&Place::file(&path));
-                let text = format!(
-                    "A recording of {}: {:.1} s at {} Hz",
-                    run.conditions.title,
-                    run.duration_sec(),
-                    run.hz
-                );
-                cx.effects.say(Tone::Info, crate::text::one_line(&text));
-                cx.effects.push(Effect::ShowRecording(path, run));
-            }
-            Some(Loaded::Recording(path, run, RecordingUse::Variant)) => {
-                let source = VariantSource::Run(KeptRun::new(run.into()));
-                cx.effects.push(Effect::AddVariant(Place::file(&path).title(), source));
-            }
+            Some(Loaded::Recording(path, run, purpose)) => self.take_run(&path, *run, purpose, cx),
+            Some(Loaded::Log(path, loaded)) => self.take_log(&path, loaded, cx)?,
         }
         Ok(true)
     }

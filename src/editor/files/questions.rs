@@ -35,7 +35,7 @@ impl Subject {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PathPurpose {
     Open,
-    /// A preset or a recording to compare with.
+    /// A preset, a recording or a log to compare with.
     Variant,
     Import,
     ImportFolder,
@@ -64,6 +64,8 @@ pub(crate) enum Question {
     Restore(Box<Unsaved>),
     /// Which of these sections of a file to import.
     Section(PathBuf, Vec<String>),
+    /// How a log is to be read.
+    ReadLog(Box<super::LogQuestion>),
     /// What writing into an ini file or a project would change. Yes writes, and no asks for another place.
     WriteBack(Box<crate::engines::WriteBack>),
     /// The open scene names this command. Yes launches it, now and whenever it is named again.
@@ -85,6 +87,7 @@ pub(crate) enum Answer {
     Cancel,
     Path(PathBuf),
     Section(String),
+    Mapping(Box<crate::record::log::Mapping>),
     /// Whose version of the value of this name a write back is to keep.
     Choose(String, crate::engines::write_back::Side),
 }

@@ -1,5 +1,6 @@
 //! The variants' runs, and lining them up with the run on show.
 
+use super::counterparts::{Counterpart, Counterparts};
 use super::replay::Replay;
 use crate::cvar::Values;
 use crate::editor::{Document, MAX_VARIANTS, Variant, VariantSource};
@@ -17,6 +18,7 @@ pub(crate) struct Ghost<'a> {
     pub run: &'a Run,
     /// The metrics of the run on show, worked out over this one.
     own_metrics: &'a [Measured],
+    counterparts: &'a Counterparts,
     /// What is added to its times to give those of the run on show.
     pub shift_sec: f64,
     /// What is added to its positions.
@@ -29,6 +31,16 @@ impl<'a> Ghost<'a> {
     /// Its tick that goes with a time of the run on show. Past either end, that end.
     pub fn tick_at(&self, time_sec: f64) -> usize {
         self.run.tick_at(time_sec - self.shift_sec)
+    }
+
+    /// Its signal that goes with one of the run on show, by the name of that.
+    pub fn signal(&self, name: &str) -> Option<Counterpart<'a>> {
+        self.counterparts.get(self.run, name)
+    }
+
+    /// Whether it has a tick for a time of the run on show. A replay's last tick stands for any later one.
+    pub fn is_there(&self, time_sec: f64) -> bool {
+        self.variant.is_replayed() || (-1e-6..self.run.duration_sec()).contains(&(time_sec - self.shift_sec))
     }
 
     /// Its built-in metrics, then the user's own as the run on show has them.
@@ -100,6 +112,7 @@ struct Entry {
     run: Arc<Run>,
     own_metrics: Vec<Measured>,
     occurrences_sec: Vec<f64>,
+    counterparts: Counterparts,
 }
 
 pub(super) struct Ghosts {
@@ -187,6 +200,7 @@ impl Ghosts {
                 .unwrap_or_default(),
             variant: variant.clone(),
             run: run.clone(),
+            counterparts: Counterparts::default(),
         };
         self.entries = self.runs().map(entry).collect();
         self.entries.sort_by_key(|entry| entry.variant.slot);
@@ -218,6 +232,9 @@ impl Ghosts {
             let times_sec =
                 self.aligned_on.as_ref().map(|kind| occurrences_sec(shown, kind)).unwrap_or_default();
             self.shown_occurrences = (times_sec, Some(shown.folds.len()));
+            for entry in &mut self.entries {
+                entry.counterparts = Counterparts::of(&entry.variant, shown);
+            }
         }
     }
 
@@ -252,9 +269,16 @@ impl Ghosts {
 
     pub fn placed<'a>(&'a self, shown: &'a Run, playhead_sec: f64) -> impl Iterator<Item = Ghost<'a>> {
         let anchor = self.anchor(playhead_sec);
-        self.entries.iter().map(move |Entry { variant, run, own_metrics, occurrences_sec }| {
-            let mut ghost =
-                Ghost { variant, run, own_metrics, shift_sec: 0.0, shift_cm: Vec3::ZERO, occurrence: None };
+        self.entries.iter().map(move |Entry { variant, run, own_metrics, occurrences_sec, counterparts }| {
+            let mut ghost = Ghost {
+                variant,
+                run,
+                own_metrics,
+                counterparts,
+                shift_sec: -variant.placement.shift_sec,
+                shift_cm: counterparts.shift_cm,
+                occurrence: None,
+            };
             let Some((number, shown_sec)) = anchor.filter(|_| !occurrences_sec.is_empty()) else {
                 return ghost;
             };

@@ -4,6 +4,7 @@
 //! told which: they get a [`Run`], and [`Abilities`] that say what can be done with it.
 
 mod by_hand;
+mod counterparts;
 mod ghosts;
 mod near_lines;
 mod recording;

@@ -73,9 +73,13 @@ impl Playback {
             Shown::LinkedLive | Shown::LinkedPast => RunSource::Linked,
             Shown::Recording => RunSource::Recording,
             Shown::Scene if self.scene.hand.is_some() => RunSource::Hand,
-            Shown::Scene if self.scene.shows_take => RunSource::Take,
-            Shown::Scene => RunSource::Script,
+            Shown::Scene => self.source_of_scene(),
         }
+    }
+
+    /// What the scene is played with, even while it is not on show.
+    pub(in crate::editor) fn source_of_scene(&self) -> RunSource {
+        if self.scene.shows_take { RunSource::Take } else { RunSource::Script }
     }
 
     /// The script or the take that the scene is played with.

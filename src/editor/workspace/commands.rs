@@ -7,10 +7,11 @@ use crate::editor::document::{Input, KeptRun};
 use crate::editor::effect::{Effect, Effects};
 use crate::editor::files::Files;
 use crate::editor::{
-    Command, GridCommand, RunSource, Subject, TransportCommand, VariantCommand, VariantSource,
+    Command, GridCommand, Place, RunSource, Subject, TransportCommand, VariantCommand, VariantSource,
 };
 use crate::record::{Note, OwnMetric, Tone};
 use crate::run::Scene;
+use crate::study::fit::WHOLE_SEC;
 
 impl Workspace {
     pub(super) fn route(&mut self, command: Command, effects: &mut Effects) -> Result<(), String> {
@@ -113,6 +114,7 @@ impl Workspace {
             Command::NewPreset => self.with_files(effects, Files::new_preset),
             Command::Open(place) => self.with_files(effects, |files, cx| files.open(&place, cx))?,
             Command::OpenAll(places) => self.files.open_all(places),
+            Command::RemapLog => self.with_files(effects, Files::remap_log)?,
             Command::Save(subject) => self.with_files(effects, |files, cx| files.save(subject, cx))?,
             Command::AskPath(purpose) => self.files.ask_path(purpose),
             Command::Export(name, bytes) => self.files.export(name, bytes),
@@ -171,6 +173,26 @@ impl Workspace {
             VariantCommand::AddFile(place) => {
                 self.with_files(effects, |files, cx| files.add_variant(&place, cx))?
             }
+            VariantCommand::AddJump(name) => {
+                self.with_files(effects, |files, cx| files.add_jump(&name, cx))?
+            }
+            VariantCommand::LayOver(stretch_sec) => {
+                let run = playback.share_run();
+                let name = playback
+                    .recording_path()
+                    .map_or(run.conditions.title.clone(), |path| Place::file(path).title());
+                self.route(Command::Show(self.playback.source_of_scene()), effects)?;
+                effects.push(Effect::LayOver { name, run, stretch_sec });
+            }
+            VariantCommand::Draw(name, stroke) => {
+                let shown = playback.run();
+                if let Some(signal) = shown.catalog.signal(&name) {
+                    document.draw(shown, &shown.catalog.signals[signal], &stroke)?;
+                }
+            }
+            VariantCommand::Shift(slot, shift_sec) => document.shift_variant(slot, shift_sec),
+            VariantCommand::LineUp(slot) => self.line_up(slot, WHOLE_SEC),
+            VariantCommand::Pair(slot, pairs) => document.pair_signals(slot, pairs),
             VariantCommand::AddLoadout(name) => {
                 effects.push(Effect::AddVariant(name.clone(), VariantSource::Loadout(name)))
             }

@@ -60,6 +60,11 @@ impl Workspace {
                 self.document.forget_variant(&name);
                 self.try_effect(Effect::AddVariant(name, source))?
             }
+            Effect::LayOver { name, run, stretch_sec } => self.lay_over(&name, run, stretch_sec)?,
+            Effect::PlaceAsFitted { run_id, shift_sec, turned } => {
+                self.place_as_fitted(run_id, shift_sec, &turned)
+            }
+            Effect::RememberLayout(layout) => self.document.remember_layout(layout),
             Effect::ShowRecording(path, run) => self.playback.show_recording(path, *run),
             Effect::ShowLinked => self.playback.show(RunSource::Linked, &self.document, &self.game)?,
             Effect::DeclareLinkedCVars => self.declare_linked_cvars(),

@@ -4,6 +4,7 @@ mod commands;
 mod effects;
 mod feeling;
 mod grid;
+mod laying_over;
 mod seeing;
 
 use super::analysis::{Analysis, FROM_START_VARIANT};

@@ -2,31 +2,44 @@
 
 use crate::editor::Command;
 use crate::gui::action::Action;
-use crate::gui::request::Cx;
+use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
+use crate::record::Provenance;
 use eframe::egui::{Align, ScrollArea, Sense, Ui};
 
 pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
     let run = cx.workspace.playback.run();
     let tick = cx.workspace.playback.tick();
     let palette = theme::of(ui);
+    let is_log = run.conditions.provenance == Provenance::Log;
     widgets::padded(ui, |ui| {
-        ui.weak(
-            "This run is over, so its values cannot be changed. Keep it as a variant to tune against it.",
-        );
+        ui.weak(match is_log {
+            true => "This is a log of a game. Lay it over the scene, or find the values that match it. If it is long, first Shift-drag the stretch that you mean.",
+            false => "This run is over, so its values cannot be changed. Keep it as a variant to tune against it.",
+        });
         ui.horizontal_wrapped(|ui| {
-            Action::KeepVariant.button(ui, cx, "Keep as a variant");
-            if ui
-                .button("Use its values")
-                .on_hover_text("Put them in the open preset; Undo takes it back")
-                .clicked()
-            {
-                cx.ask(Command::UseRunValues);
+            if is_log {
+                Action::LayOver.button(ui, cx, "Lay it over the scene");
+            } else {
+                Action::KeepVariant.button(ui, cx, "Keep as a variant");
+                let use_values = ui
+                    .button("Use its values")
+                    .on_hover_text("Put them in the open preset; Undo takes it back");
+                if use_values.clicked() {
+                    cx.ask(Command::UseRunValues);
+                }
+            }
+            Action::ShowFit.button(ui, cx, "Fit the scene to it…");
+            if Action::RemapLog.is_enabled(cx) {
+                Action::RemapLog.button(ui, cx, "Columns…");
             }
             Action::UseScript.button(ui, cx, "Show the scene");
         });
     });
+    if is_log {
+        return show_signals(ui, cx);
+    }
     let mut cvars: Vec<_> = run.conditions.cvars.iter().filter(|cvar| cvar.is_read).collect();
     cvars.sort_by_key(|cvar| *cvar.at(tick) == cvar.default);
     widgets::heading(ui, "Values at the playhead");
@@ -58,4 +71,28 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
             }
         },
     );
+}
+
+/// Lists a log's signals, which are all the values that it has.
+fn show_signals(ui: &mut Ui, cx: &mut Cx) {
+    let playback = &cx.workspace.playback;
+    let run = playback.run();
+    let palette = theme::of(ui);
+    widgets::heading(ui, "Signals at the playhead");
+    let list = ScrollArea::vertical().id_salt("logged values").auto_shrink(false);
+    list.show_rows(ui, ROW, run.signals.len(), |ui, rows| {
+        for (signal, track) in run.catalog.signals[rows.clone()].iter().zip(&run.signals[rows]) {
+            let value =
+                track.get(playback.tick()).map_or("none".into(), |value| widgets::number(value.into()));
+            let row = widgets::row(ui, ROW, Sense::click(), false, || format!("Plot {}", signal.name));
+            let mut columns = Columns::of(&row);
+            widgets::text(ui, columns.right(38.0), Align::Min, &signal.unit, theme::SMALL, palette.weak);
+            columns.right(4.0);
+            widgets::text(ui, columns.right(84.0), Align::Max, &value, theme::BODY, palette.strong);
+            widgets::name(ui, columns.0, &signal.name, palette.text);
+            if row.on_hover_text("Click to plot it").clicked() {
+                cx.ask(Request::Plot(signal.name.clone()));
+            }
+        }
+    });
 }

@@ -249,6 +249,9 @@ impl Editor {
             Action::ShowMetrics => focus.result_tab = ResultTab::Metrics,
             Action::ShowCompare => focus.result_tab = ResultTab::Compare,
             Action::ShowGrid => focus.result_tab = ResultTab::Grid,
+            Action::RemapLog => workspace.apply(Command::RemapLog),
+            Action::LayOver | Action::ShowFit => self.lay_over(action),
+            Action::DrawCurve => panels.timeline.draw_first_signal(&workspace.playback),
             Action::SolveGrid => {
                 focus.input_tab = InputTab::Study;
                 panels.study.solve_grid(workspace);

@@ -7,8 +7,9 @@ use super::editor::Editor;
 use super::focus::{InputTab, Pane, ReasonTab, ResultTab};
 use super::panels::remarks::Remark;
 use super::request::{Cx, Request};
-use crate::editor::{Command, TransportCommand};
+use crate::editor::{Command, TransportCommand, VariantCommand};
 use crate::record::Tone;
+use crate::study::fit::WHOLE_SEC;
 use eframe::egui::Context;
 
 /// The panel that a request needs in sight.
@@ -17,13 +18,16 @@ fn pane_for(request: &Request) -> Option<Pane> {
     match request {
         Request::Reveal(_)
         | Request::Sweep(_)
-        | Request::Action(ShowCVars | ShowScene | ShowStudy | ShowGame | FindCVar | SolveGrid) => {
+        | Request::FitDrawing
+        | Request::Action(ShowCVars | ShowScene | ShowStudy | ShowGame | FindCVar | SolveGrid | ShowFit) => {
             Some(Pane::Inputs)
         }
         Request::Action(
             ShowMetrics | ShowCompare | ShowGrid | ShowTakes | ShowEvents | ShowQueries | AddMetric,
         ) => Some(Pane::Results),
-        Request::Action(PlotAgainst | FitEvent) | Request::Plot(_) => Some(Pane::Timeline),
+        Request::Action(PlotAgainst | FitEvent | DrawCurve) | Request::Plot(_) | Request::Draw(_) => {
+            Some(Pane::Timeline)
+        }
         _ => None,
     }
 }
@@ -86,6 +90,13 @@ impl Editor {
                     self.workspace.apply(Command::StartStudy(request));
                 }
             }
+            Request::Draw(signal) => self.panels.timeline.start_drawing(&signal, &self.workspace.playback),
+            Request::FitDrawing => {
+                self.focus.input_tab = InputTab::Study;
+                if let Some(request) = self.panels.study.fit_drawing(&self.workspace) {
+                    self.workspace.apply(Command::StartStudy(request));
+                }
+            }
             Request::Refuse(cause) => self.workspace.say(Tone::Alarm, cause),
             Request::Select(selection) => {
                 self.focus.selection = selection;
@@ -116,6 +127,22 @@ impl Editor {
             Request::Aim(point_cm, is_clicked) => self.pilot.aim(point_cm, is_clicked),
             Request::PickEvent(tick, rule) => self.focus.picked_event = Some((tick, rule)),
             Request::Isolate(index) => self.isolate(index),
+        }
+    }
+
+    /// Lays the selected stretch of a log on show over the scene, or all of it, and goes on to the fit if that is asked for.
+    fn lay_over(&mut self, action: Action) {
+        let cx = Cx { workspace: &self.workspace, focus: &self.focus, requests: &mut Vec::new() };
+        let stretch_sec = cx.selected_sec().unwrap_or(WHOLE_SEC);
+        if Action::LayOver.is_enabled(&cx) {
+            self.focus.measure_sec = None;
+            self.panels.timeline.fit();
+            self.workspace.apply(Command::Variant(VariantCommand::LayOver(stretch_sec)));
+            self.panels.study.aim_at_laid_over(&self.workspace, stretch_sec);
+        }
+        if action == Action::ShowFit {
+            self.focus.input_tab = InputTab::Study;
+            self.panels.study.show_fit();
         }
     }
 

@@ -1,7 +1,7 @@
 //! One signal plotted against another, over the stretch that the timeline shows.
 
 use super::axis::Axis;
-use crate::editor::TransportCommand;
+use crate::editor::{Ghost, TransportCommand};
 use crate::gui::icons::Icon;
 use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD, ROW};
@@ -33,11 +33,16 @@ fn point(run: &Run, names: &[String; 2], tick: usize) -> Option<Pos2> {
     Some(pos2(x?, y?))
 }
 
-/// Ticks of the stretch, each with its point if it has one.
-fn curve(run: &Run, names: &[String; 2], axis: Axis) -> Vec<(usize, Option<Pos2>)> {
+fn point_of_ghost(ghost: &Ghost, names: &[String; 2], tick: usize) -> Option<Pos2> {
+    let [x, y] = names.each_ref().map(|name| ghost.signal(name)?.get(tick));
+    Some(pos2(x? as f32, y? as f32))
+}
+
+/// A run's ticks in the stretch, each with its point if it has one.
+fn curve(run: &Run, axis: Axis, point_at: impl Fn(usize) -> Option<Pos2>) -> Vec<(usize, Option<Pos2>)> {
     let [first, last] = axis.sec.map(|time_sec| run.tick_at(time_sec));
     let step = (last - first) / MAX_POINTS + 1;
-    (first.next_multiple_of(step)..=last).step_by(step).map(|tick| (tick, point(run, names, tick))).collect()
+    (first.next_multiple_of(step)..=last).step_by(step).map(|tick| (tick, point_at(tick))).collect()
 }
 
 /// Shows the choice of a signal for each axis. Returns whether the plot stays open.
@@ -78,9 +83,13 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, names: &mut [String; 2], rect: Rect
     let stays = cx.focus.is_picture || show_choices(ui, run, names, head);
     let frame = Rect::from_min_max(body.min + vec2(44.0, 0.0), body.max - vec2(0.0, 16.0));
     let ghosts = playback.ghosts().map(|ghost| {
-        (palette.variants[ghost.variant.slot], curve(ghost.run, names, axis.for_shift(ghost.shift_sec)))
+        (
+            palette.variants[ghost.variant.slot],
+            curve(ghost.run, axis.for_shift(ghost.shift_sec), |tick| point_of_ghost(&ghost, names, tick)),
+        )
     });
-    let curves: Vec<_> = ghosts.chain([(palette.curves[0], curve(run, names, axis))]).collect();
+    let curves: Vec<_> =
+        ghosts.chain([(palette.curves[0], curve(run, axis, |tick| point(run, names, tick)))]).collect();
     let extent = curves
         .iter()
         .flat_map(|(_, curve)| curve)

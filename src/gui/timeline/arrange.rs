@@ -31,6 +31,7 @@ impl Timeline {
     pub(super) fn show_handles(
         &mut self,
         ui: &Ui,
+        cx: &mut Cx,
         shown: &[&Lane],
         rects: &[Rect],
         index: usize,
@@ -62,7 +63,10 @@ impl Timeline {
         if grip.double_clicked() {
             self.toggle_maximised(lane);
         }
-        let menu = |timeline: &mut Self, ui: &mut Ui| timeline.show_menu(ui, shown, index, range);
+        let mut menu = |timeline: &mut Self, ui: &mut Ui| {
+            timeline.show_menu(ui, shown, index, range);
+            super::drawing::offer(ui, cx, lane);
+        };
         Popup::context_menu(&grip).show(|ui| menu(self, ui));
         grip.on_hover_text("Drag to reorder, or double-click to maximise");
 
@@ -81,7 +85,7 @@ impl Timeline {
         );
         widgets::focus_ring(ui, &more);
         Popup::menu(&more).show(|ui| menu(self, ui));
-        more.on_hover_text("Maximise, move, zoom or hide this lane");
+        more.on_hover_text("Maximise, move, zoom or hide this lane, or draw in it");
 
         if self.maximised.is_none() && !matches!(lane.content, Content::Pairs) {
             let edge = handle(rect.with_min_y(rect.bottom() - 4.0), Sense::DRAG, "Resize")
@@ -178,7 +182,7 @@ impl Timeline {
         );
         for (index, lane) in flat.iter().enumerate() {
             let values =
-                super::readout::values(lane, cx.workspace.playback.run(), cx.workspace.playback.run(), 0);
+                super::readout::values(lane, cx.workspace.playback.run(), super::readout::Whose::Shown, 0);
             let text = format!("{}: {}", lane.title, values.first().map_or("", String::as_str));
             let width = ui.painter().layout_no_wrap(text.clone(), theme::SMALL, palette.weak).size().x + 12.0;
             if width + if index + 1 < flat.len() { 48.0 } else { 0.0 } > columns.0.width() {

@@ -1,6 +1,6 @@
 //! Which lanes a run has, and how the user has arranged them.
 
-use crate::editor::Playback;
+use crate::editor::{Ghost, Playback};
 use crate::record::{Guide, History, Prominence, Run, Standing, Track};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -135,22 +135,22 @@ impl Lane<'_> {
     /// Whether it shows one value for the whole run, and the same in every variant.
     pub fn is_flat(&self, playback: &Playback) -> bool {
         let run = playback.run();
-        let agrees = |ours: &Track, theirs: &dyn Fn(&Run) -> Option<&Track>| {
+        let agrees = |ours: &Track, theirs: &dyn Fn(Ghost<'_>) -> Option<&Track>| {
             let is_same = |a: f32, b: f32| (a - b).abs() < 1e-4 || a.is_nan() && b.is_nan();
             constant(ours).is_some_and(|value| {
                 playback
                     .ghosts()
-                    .filter_map(|ghost| theirs(ghost.run))
+                    .filter_map(theirs)
                     .all(|track| constant(track).is_some_and(|other| is_same(value, other)))
             })
         };
         match &self.content {
-            Content::Band(index) => agrees(&run.bands[*index], &|other| {
-                Some(&other.bands[other.catalog.band(&run.catalog.bands[*index].name)?])
+            Content::Band(index) => agrees(&run.bands[*index], &|ghost| {
+                Some(&ghost.run.bands[ghost.run.catalog.band(&run.catalog.bands[*index].name)?])
             }),
             Content::Plot { signals, .. } => signals.iter().all(|index| {
-                agrees(&run.signals[*index], &|other| {
-                    Some(&other.signals[other.catalog.signal(&run.catalog.signals[*index].name)?])
+                agrees(&run.signals[*index], &|ghost| {
+                    Some(ghost.signal(&run.catalog.signals[*index].name)?.track)
                 })
             }),
             Content::Input(history) => history.is_constant(),

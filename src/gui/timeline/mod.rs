@@ -5,6 +5,7 @@ mod arrange;
 mod axis;
 mod band;
 mod cover;
+mod drawing;
 mod event;
 mod heights;
 mod input;
@@ -74,6 +75,7 @@ pub(super) struct Timeline {
     /// Where this frame has put text on the time axis, which the playhead must not strike through.
     texts: Vec<Rect>,
     line_ticks: Option<Arc<line::LineTicks>>,
+    drawing: Option<drawing::Drawing>,
 }
 
 impl Timeline {
@@ -127,7 +129,10 @@ impl Timeline {
         };
         let duration_sec = if abilities.grows { duration_sec.max(LIVE_SEC) } else { duration_sec };
         let span_sec = (end - start).min(duration_sec);
-        let is_lost = has_moved && playback.transport.loop_sec.is_none() && !(start..=end).contains(&now_sec);
+        let is_lost = has_moved
+            && playback.transport.loop_sec.is_none()
+            && !(start..=end).contains(&now_sec)
+            && self.drawing.is_none();
         let start =
             if is_lost { now_sec - span_sec * 0.1 } else { start }.clamp(0.0, duration_sec - span_sec);
         *self.zoomed_sec.insert([start, start + span_sec])
@@ -145,6 +150,10 @@ impl Timeline {
             // A playhead that does not keep to the moment would drag the zoom away from it.
             let looped = moment.filter(|_| playback.transport.loop_sec.is_some());
             self.zoomed_sec = looped.map(|moment| with_lead_in(moment.from_sec, moment.to_sec));
+        }
+        let is_lane_left = |drawing: &drawing::Drawing| self.maximised.as_ref() != Some(&drawing.lane_key);
+        if !playback.abilities().replays || self.drawing.as_ref().is_some_and(is_lane_left) {
+            self.stop_drawing();
         }
         let line_ticks = self.follow_picked_line(cx);
         let mut lanes = lanes::of(playback.run());
@@ -264,7 +273,7 @@ impl Timeline {
                     if ui.is_rect_visible(*rect) && !(cx.focus.is_picture && rect.bottom() > bottom + 1.0) {
                         let range = self.show_lane(ui, cx, shown[index], &pairs, *rect, axis);
                         if !cx.focus.is_picture {
-                            self.show_handles(ui, &shown, &rects, index, axis, range);
+                            self.show_handles(ui, cx, &shown, &rects, index, axis, range);
                         }
                     }
                 }
@@ -300,6 +309,11 @@ impl Timeline {
         let response = Self::sense(ui, rect, axis, &lane.key, &format!("{} lane", lane.title));
         if let Some(range) = range {
             self.zoom_values(ui, lane, &response, range);
+        }
+        if let Some(range) = range.filter(|_| self.drawing.is_some()) {
+            self.zoom_time(ui, cx, &response, axis, false);
+            self.draw(ui, cx, &response, axis, range);
+            return Some(range);
         }
         self.interact(ui, cx, &response, axis, false);
         match &lane.content {
@@ -364,6 +378,15 @@ impl Timeline {
                 None => TransportCommand::Seek(time_sec),
             });
         }
+        self.zoom_time(ui, cx, response, axis, is_ruler);
+    }
+
+    /// Zooms and pans the time axis by the wheel, a pinch, or a drag with another button than the first.
+    fn zoom_time(&mut self, ui: &Ui, cx: &Cx, response: &Response, axis: Axis, is_ruler: bool) {
+        let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else {
+            return;
+        };
+        let time_sec = axis.sec_at(axis.x.clamp(pointer.x));
         let is_panning = response.dragged() && !response.dragged_by(PointerButton::Primary);
         let mut zoom = 1.0;
         let mut pan = if is_panning { response.drag_delta().x } else { 0.0 };

@@ -62,14 +62,12 @@ fn curves<'a>(cx: &Cx<'a>, signals: &[usize], axis: Axis, palette: &theme::Palet
     let signal_count = if playback.ghosts().count() > 1 { 1 } else { signals.len() };
     for ghost in playback.ghosts() {
         for (place, signal) in signals.iter().enumerate().take(signal_count).rev() {
-            let Some(signal) = ghost.run.catalog.signal(&run.catalog.signals[*signal].name) else { continue };
+            let Some(signal) = ghost.signal(&run.catalog.signals[*signal].name) else { continue };
             let colour =
                 palette.variants[ghost.variant.slot].gamma_multiply(if place == 0 { 1.0 } else { 0.5 });
-            for mut points in
-                axis.for_shift(ghost.shift_sec).curves(ghost.run, &ghost.run.signals[signal], grain)
-            {
+            for mut points in axis.for_shift(ghost.shift_sec).curves(ghost.run, signal.track, grain) {
                 for point in points.iter_mut() {
-                    point[0] += ghost.shift_sec;
+                    *point = [point[0] + ghost.shift_sec, signal.convert(point[1])];
                 }
                 // One that lies exactly under the run's own would only roughen it.
                 if shown_curves.iter().all(|curve| curve.points != points) {
@@ -146,6 +144,16 @@ fn columns(points: &[Pos2], colour: Color32, is_dashed: bool) -> Mesh {
     mesh
 }
 
+/// The part of a lane that its curves are drawn in.
+pub(super) fn frame_in(lane: Rect, axis: Axis) -> Rect {
+    Rect::from_x_y_ranges(axis.x, lane.top()..=lane.bottom() - 1.0)
+}
+
+/// How far a frame reaches past each end of its range of values.
+pub(super) fn margin([low, high]: [f64; 2], frame: Rect) -> f64 {
+    (high - low) * 7.0 / f64::from(frame.height() - 14.0).max(4.0)
+}
+
 /// What a lane plots.
 pub(super) struct Shown<'a> {
     pub title: &'a str,
@@ -191,8 +199,8 @@ pub(super) fn show(
         point[1] = point[1].clamp(reach[0], reach[1]);
     }
 
-    let frame = Rect::from_x_y_ranges(axis.x, rect.top()..=rect.bottom() - 1.0);
-    let margin = (high - low) * 7.0 / f64::from(frame.height() - 14.0).max(4.0);
+    let frame = frame_in(rect, axis);
+    let margin = margin([low, high], frame);
     let plot = Plot::new(title)
         .width(frame.width())
         .height(frame.height())

@@ -2,20 +2,31 @@
 
 use super::input;
 use super::lanes::{Content, Lane};
+use crate::editor::Ghost;
 use crate::gui::request::Cx;
 use crate::gui::{theme, widgets};
 use crate::record::{Guide, Run};
 use eframe::egui::{Grid, RichText, TextWrapMode, Ui};
 
-/// A lane's values on a tick of `other`, which may be a variant's run.
-pub(super) fn values(lane: &Lane, run: &Run, other: &Run, tick: usize) -> Vec<String> {
+/// Whose values are read.
+#[derive(Clone, Copy)]
+pub(super) enum Whose<'a> {
+    Shown,
+    Variant(Ghost<'a>),
+}
+
+/// A lane's values on a tick of the run on show, or on a variant's tick.
+pub(super) fn values(lane: &Lane, run: &Run, whose: Whose, tick: usize) -> Vec<String> {
+    let other = if let Whose::Variant(ghost) = whose { ghost.run } else { run };
     match &lane.content {
         Content::Plot { signals, .. } => {
             let read = |index: &usize| {
                 let signal = &run.catalog.signals[*index];
-                let value =
-                    other.catalog.signal(&signal.name).and_then(|track| other.signals[track].get(tick));
-                widgets::measured(value.map(f64::from), &signal.unit)
+                let value = match whose {
+                    Whose::Shown => run.signals[*index].get(tick).map(f64::from),
+                    Whose::Variant(ghost) => ghost.signal(&signal.name).and_then(|theirs| theirs.get(tick)),
+                };
+                widgets::measured(value, &signal.unit)
             };
             signals.iter().map(read).collect()
         }
@@ -46,17 +57,21 @@ pub(super) fn show(ui: &mut Ui, cx: &Cx, lane: &Lane, time_sec: f64) {
             _ => _ = ui.weak(&lane.title),
         }
         ui.end_row();
-        let ghosts = playback.ghosts().filter(|_| !matches!(lane.content, Content::Input(_))).map(|ghost| {
-            let name = format!("{} {}", ghost.variant.letter(), ghost.variant.name);
-            (
-                RichText::new(name).color(palette.variants[ghost.variant.slot]),
-                ghost.run,
-                ghost.tick_at(run.time_sec(tick)),
-            )
-        });
-        for (name, other, tick) in [(RichText::new("This run"), run, tick)].into_iter().chain(ghosts) {
+        let ghosts = playback
+            .ghosts()
+            .filter(|ghost| ghost.is_there(time_sec) && !matches!(lane.content, Content::Input(_)))
+            .map(|ghost| {
+                let name = format!("{} {}", ghost.variant.letter(), ghost.variant.name);
+                (
+                    RichText::new(name).color(palette.variants[ghost.variant.slot]),
+                    Whose::Variant(ghost),
+                    ghost.tick_at(run.time_sec(tick)),
+                )
+            });
+        for (name, whose, tick) in [(RichText::new("This run"), Whose::Shown, tick)].into_iter().chain(ghosts)
+        {
             ui.label(name);
-            for value in values(lane, run, other, tick) {
+            for value in values(lane, run, whose, tick) {
                 ui.label(RichText::new(value).color(palette.strong));
             }
             ui.end_row();

@@ -98,8 +98,9 @@ pub(super) fn draw_own_trail(pen: &Pen, layers: &Layers, run: &Run, tick: usize,
 /// Puts each variant's letter over what its ghost holds, or else over its actor, side by side where they meet.
 pub(super) fn show_ghost_tags(pen: &Pen, cx: &Cx, room: &mut Room) {
     let playback = &cx.workspace.playback;
-    for ghost in playback.ghosts().filter(|_| cx.isolated().is_none()) {
-        let figures = ghost.run.figures(ghost.tick_at(playback.run().time_sec(playback.tick())));
+    let time_sec = playback.run().time_sec(playback.tick());
+    for ghost in playback.ghosts().filter(|ghost| cx.isolated().is_none() && ghost.is_there(time_sec)) {
+        let figures = ghost.run.figures(ghost.tick_at(time_sec));
         let figure = [Role::Held, Role::Actor]
             .into_iter()
             .find_map(|role| figures.iter().find(|figure| figure.role == role));

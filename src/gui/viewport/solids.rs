@@ -199,7 +199,7 @@ pub(super) fn ghosts(playback: &Playback, palette: &Palette) -> Vec<Solid> {
     let ours = playback.run();
     let our_tick = playback.tick();
     let mut solids = Vec::new();
-    for ghost in playback.ghosts() {
+    for ghost in playback.ghosts().filter(|ghost| ghost.is_there(ours.time_sec(our_tick))) {
         let theirs = ghost.run;
         let tick = ghost.tick_at(ours.time_sec(our_tick));
         let has_moved = |label| theirs.pose(label, tick) != ours.pose(label, our_tick);

@@ -41,9 +41,17 @@ impl<'a> Cell<'a> {
             .unwrap_or(Self::Text(text))
     }
 
-    /// Whether some text is a number, a time or a vector.
+    /// How many numbers some text holds: one if it is a number or a time, more if it is a vector, and else none.
+    pub fn value_count(text: &str) -> usize {
+        match Cell::parse(text, Decimal::Point) {
+            Cell::Empty | Cell::Text(_) => 0,
+            Cell::Number(..) | Cell::Clock(_) => 1,
+            Cell::Vector(parts) => parts.len(),
+        }
+    }
+
     pub fn is_value(text: &str) -> bool {
-        !matches!(Cell::parse(text, Decimal::Point), Cell::Empty | Cell::Text(_))
+        Self::value_count(text) > 0
     }
 }
 
@@ -128,7 +136,8 @@ fn stopwatch_sec(text: &str) -> Option<f64> {
         is_plain.then(|| part.parse::<f64>().or_else(|_| part.replace(',', ".").parse()).ok())?
     };
     let parts: SmallVec<[f64; 4]> = text.split([':', ' ']).map(part).collect::<Option<_>>()?;
-    let has_milliseconds = text.rsplit([':', ' ']).next()?.len() == 3;
+    // After a colon, two digits would count frames.
+    let has_milliseconds = text.contains(' ') || text.rsplit(':').next()?.len() == 3;
     match parts[..] {
         [minutes, sec] => Some(60.0 * minutes + sec),
         [hours, minutes, sec] if !text.contains(' ') => Some(3600.0 * hours + 60.0 * minutes + sec),

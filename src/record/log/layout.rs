@@ -37,7 +37,7 @@ impl Row {
     }
 
     fn value_count(&self) -> usize {
-        self.cells.iter().filter(|cell| Cell::is_value(cell)).count()
+        self.cells.iter().map(Cell::value_count).sum()
     }
 
     /// Joins the cells of each vector that was written with no quotes, as in `0.5,(1.0, 2.0, 3.0)`.
@@ -113,13 +113,14 @@ pub(super) struct Layout {
     pub is_own: bool,
 }
 
-/// The columns that hold values in the later rows of a sample, which come after any title.
+/// The columns that hold values in most of the later rows of a sample, which come after any title.
 fn value_columns(sample: &[Row]) -> Vec<usize> {
-    let with_values: Vec<_> = sample.iter().filter(|row| row.value_count() > 0).collect();
-    let later = &with_values[with_values.len() / 2..];
+    // A footer, or a header that comes again, is no reason to doubt a short table.
+    let later = &sample[sample.iter().position(|row| row.value_count() > 0).unwrap_or(0)..];
+    let later = &later[later.len() / 3..];
     let width = later.iter().map(|row| row.width()).max().unwrap_or(0);
     let count = |index: usize| later.iter().filter(|row| Cell::is_value(row.cell(index))).count();
-    (0..width).filter(|index| 2 * count(*index) > later.len()).collect()
+    (0..width).filter(|index| 5 * count(*index) > 2 * later.len()).collect()
 }
 
 /// Whether a row names the columns of values, or gives their units. It must have words for most of them.

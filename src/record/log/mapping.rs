@@ -74,11 +74,6 @@ impl std::fmt::Display for Part {
     }
 }
 
-fn parse_assignment(text: &str) -> Result<(String, String), String> {
-    let (column, value) = text.split_once('=').ok_or("expected COLUMN=VALUE")?;
-    Ok((column.trim().into(), value.trim().into()))
-}
-
 fn parse_column_use(text: &str) -> Result<(String, ColumnUse), String> {
     let expected = "expected COLUMN=signal, COLUMN=band, COLUMN=events or COLUMN=skip";
     let (column, name) = text.rsplit_once('=').ok_or(expected)?;
@@ -112,7 +107,7 @@ pub(crate) struct Mapping {
     #[arg(long = "column", value_name = "COLUMN=USE", value_parser = parse_column_use)]
     pub columns: Vec<(String, ColumnUse)>,
     /// Read only the rows that have this value, such as player=2
-    #[arg(long, value_name = "COLUMN=VALUE", value_parser = parse_assignment)]
+    #[arg(long, value_name = "COLUMN=VALUE", value_parser = Mapping::parse_only)]
     pub only: Option<(String, String)>,
     /// Where time starts again, which part to read, counted from 1; or `sorted` for all rows in order of time
     #[arg(long, value_name = "N")]
@@ -144,11 +139,32 @@ pub(crate) enum Setting {
 }
 
 impl Setting {
+    /// How to give it in the editor.
+    #[cfg(feature = "gui")]
+    pub(super) fn editor_advice(self) -> &'static str {
+        match self {
+            Self::Time => "Choose the time column, or give the frames a second if each row is a frame.",
+            Self::TimeUnit => "Choose what it counts, or give the frames a second.",
+            Self::FrameRate => "Give the frames a second.",
+            Self::Pattern => {
+                "Give a pattern with a named group for each value, such as t=(?<time>\\S+) v=(?<speed>\\S+)"
+            }
+            Self::Decimal => "Choose the decimal mark.",
+            Self::HeaderLine => "Give the header's line, or a pattern if this is a text log.",
+            Self::ColumnUse => "Choose what that column is, under its name.",
+            Self::Only => {
+                "Read only the rows of one thing, or give the frames a second if each row is a frame."
+            }
+            Self::Part => "Give the part to read.",
+            Self::Position => "Name the columns of the position.",
+        }
+    }
+
     /// How to give it on the command line.
     pub(super) fn flag_advice(self) -> &'static str {
         match self {
             Self::Time => "name the column with --time COLUMN, or give --log-hz N if each row is a frame",
-            Self::TimeUnit => "give --time-unit s or --time-unit ms, or --log-hz N if it counts frames",
+            Self::TimeUnit => "give --time-unit s, ms, us or ns, or --log-hz N if it counts frames",
             Self::FrameRate => "give the frames a second with --log-hz N",
             Self::Pattern => {
                 "a text log is read with --pattern, such as \"t=(?<time>\\S+) v=(?<speed>\\S+)\""
@@ -163,9 +179,15 @@ impl Setting {
     }
 }
 
-#[cfg(feature = "gui")]
 impl Mapping {
+    /// Reads `COLUMN=VALUE`.
+    pub fn parse_only(text: &str) -> Result<(String, String), String> {
+        let (column, value) = text.split_once('=').ok_or("expected COLUMN=VALUE")?;
+        Ok((column.trim().into(), value.trim().into()))
+    }
+
     /// The flags that give it on the command line, each with its value.
+    #[cfg(feature = "gui")]
     pub fn flags(&self) -> Vec<(&'static str, String)> {
         fn name_of(value: impl clap::ValueEnum) -> String {
             value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()

@@ -23,7 +23,7 @@ mod uses;
 
 pub(crate) use mapping::{ColumnUse, Decimal, LengthUnit, Mapping, Part, Setting, TimeUnit};
 #[cfg(feature = "gui")]
-pub(crate) use preview::Preview;
+pub(crate) use preview::{Preview, PreviewColumn};
 
 use super::Run;
 use crate::text::{FileError, decode_text, has_ending, peek, read_bytes};
@@ -64,6 +64,13 @@ impl Fault {
 
     fn at(self, line: usize) -> Self {
         Self { line: Some(line), ..self }
+    }
+
+    /// This fault as whole sentences, with what to choose in the editor.
+    #[cfg(feature = "gui")]
+    pub fn as_question(&self) -> String {
+        let place = self.line.map_or("In this log".into(), |line| format!("On line {line}"));
+        format!("{place}, {}. {}", self.cause, self.setting.map_or("", Setting::editor_advice))
     }
 
     /// This fault in a file, with the flag that settles it.

@@ -68,8 +68,10 @@ fn guess_columns(table: &Table, uses: &[ColumnUse]) -> Option<Vec<usize>> {
         let is_other = words.iter().any(|word| OTHER_STARTS.iter().any(|start| word.starts_with(start)));
         let is_camera = words.iter().any(|word| word.starts_with("cam"));
         let columns: Vec<_> = [x, partner("y")?].into_iter().chain(partner("z")).collect();
-        let is_likely = is_place || !is_other && words.iter().all(|word| word.len() > 2);
-        is_likely.then_some((!is_place, is_camera, columns.len() < 3, columns))
+        let is_likely = is_place || !is_other && matches!(words[..], [thing] if thing.len() > 2);
+        let is_still = columns.iter().all(|index| extent(&table.columns[*index]) == 0.0);
+        let is_player = words.iter().any(|word| word.starts_with("player"));
+        is_likely.then_some((!is_place, is_still, is_camera, !is_player, columns.len() < 3, columns))
     };
     on_axis("x").filter_map(candidate).min().map(|(.., columns)| columns)
 }

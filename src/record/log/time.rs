@@ -7,7 +7,7 @@ use crate::text::{excerpt, rounded};
 
 const DAY_SEC: f64 = 86_400.0;
 /// The stems of a column that is the time and nothing else, without underscores.
-const TIME_NAMES: [&str; 12] = [
+const TIME_NAMES: [&str; 15] = [
     "time",
     "t",
     "timestamp",
@@ -20,6 +20,9 @@ const TIME_NAMES: [&str; 12] = [
     "worldtime",
     "timein",
     "zeit",
+    "temps",
+    "tiempo",
+    "시간",
 ];
 const FRAME_NAMES: [&str; 12] = [
     "frame",
@@ -114,11 +117,20 @@ fn guess_column(table: &Table) -> Result<usize, Fault> {
     };
     let best = table.columns.iter().enumerate().filter_map(rank).min();
     best.map(|(.., index)| index).ok_or_else(|| {
-        let names: Vec<_> = table.columns.iter().map(|column| &*column.heading.name).collect();
-        Fault::unclear(
-            Setting::Time,
-            format!("no column seems to be the time, of {}", excerpt(&names.join(", "))),
-        )
+        let always_rises =
+            |column: &&Column| is_steady(column) && steps(&column.numbers).iter().all(|step| *step > 0.0);
+        let names = |is_listed: &dyn Fn(&&Column) -> bool| {
+            let names: Vec<_> =
+                table.columns.iter().filter(is_listed).map(|column| &*column.heading.name).collect();
+            excerpt(&names.join(", "))
+        };
+        let cause = match names(&always_rises) {
+            rising if rising.is_empty() => {
+                format!("no column is named as the time, among {}", names(&|_| true))
+            }
+            rising => format!("no column is named as the time, and these always rise: {rising}"),
+        };
+        Fault::unclear(Setting::Time, cause)
     })
 }
 

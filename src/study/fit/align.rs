@@ -12,6 +12,9 @@ const CELLS: f64 = 256.0;
 const MAX_CELLS: f64 = 2e6;
 /// Differences under this share of a signal's scale do not count, or any two faint tails would match.
 const FLOOR_SHARE: f64 = 0.02;
+/// Another shift is worth trying if it has this share of the best one's likeness, and is this far from it.
+const RIVAL_SHARE: f64 = 0.4;
+const APART_SEC: f64 = 0.4;
 
 /// Values in cells of equal length. Cell n is centred on n times that length, and has NaN if it has no value.
 struct Cells {
@@ -119,8 +122,9 @@ impl Aligner {
         }
     }
 
-    /// The best shift for a run's curves. Of shifts that are as good, it takes the smallest.
-    pub fn best(&self, curves: &[Curve]) -> Alignment {
+    /// The best shift for a run's curves, and then up to two others at which a different part of them matches.
+    /// Of shifts that are as good, the smallest comes first.
+    pub fn best_few(&self, curves: &[Curve]) -> Vec<Alignment> {
         let ours: Vec<_> =
             curves.iter().map(|curve| Cells::of_curve(curve, self.scene_sec, self.cell_sec)).collect();
         let pairs = || ours.iter().zip(&self.theirs);
@@ -130,24 +134,29 @@ impl Aligner {
             let each = pairs()
                 .zip(&self.floors)
                 .map(|((ours, theirs), floor)| likeness(ours, theirs, shift, *floor));
-            (each.sum::<f64>(), shift)
+            // Rounding must not choose between two shifts that are as good.
+            let likeness = f64::from(each.sum::<f64>() as f32);
+            Alignment { shift_sec: shift as f64 * self.cell_sec, likeness }
         };
-        let best = (least..=most).into_par_iter().map(try_shift).max_by(|(a, a_shift), (b, b_shift)| {
-            (*a as f32)
-                .total_cmp(&(*b as f32))
-                .then(b_shift.abs().cmp(&a_shift.abs()))
-                .then(a_shift.cmp(b_shift))
+        let mut all: Vec<_> =
+            (least..=most).into_par_iter().map(try_shift).filter(|own| own.likeness > 0.0).collect();
+        all.sort_by(|a, b| {
+            b.likeness.total_cmp(&a.likeness).then(a.shift_sec.abs().total_cmp(&b.shift_sec.abs()))
         });
-        match best {
-            Some((likeness, shift)) if likeness > 0.0 => {
-                Alignment { shift_sec: shift as f64 * self.cell_sec, likeness }
-            }
-            // With nothing to go by, the two stretches start together.
-            _ => {
-                let starts = pairs().map(|(ours, theirs)| theirs.first - ours.first).min().unwrap_or(0);
-                Alignment { shift_sec: starts as f64 * self.cell_sec, likeness: 0.0 }
+        let mut best = Vec::<Alignment>::new();
+        for alignment in all.iter().take_while(|own| own.likeness > RIVAL_SHARE * all[0].likeness) {
+            if best.len() < 3
+                && best.iter().all(|other| (other.shift_sec - alignment.shift_sec).abs() > APART_SEC)
+            {
+                best.push(*alignment);
             }
         }
+        if best.is_empty() {
+            // With nothing to go by, the two stretches start together.
+            let starts = pairs().map(|(ours, theirs)| theirs.first - ours.first).min().unwrap_or(0);
+            best.push(Alignment { shift_sec: starts as f64 * self.cell_sec, likeness: 0.0 });
+        }
+        best
     }
 }
 
@@ -167,6 +176,7 @@ pub(super) fn line_up(
     let (samples, curves): (Vec<_>, Vec<_>) = matching.pairs.iter().filter_map(both).take(MAX_PAIRS).unzip();
     let scales: Vec<_> =
         samples.iter().zip(&curves).map(|(own, curve)| super::model::scale_of(own, curve)).collect();
-    let best = Aligner::new(&samples, &scales, &curves, [matching.scene_sec, reference_sec]).best(&curves);
+    let best =
+        Aligner::new(&samples, &scales, &curves, [matching.scene_sec, reference_sec]).best_few(&curves)[0];
     (best.likeness > 0.0).then_some(best.shift_sec)
 }

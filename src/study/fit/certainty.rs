@@ -25,6 +25,8 @@ const BISECTIONS: usize = 6;
 pub(crate) enum Finding {
     /// It is within this much of the fitted value, either way.
     Within(f64),
+    /// It is at least the fitted value, and may be this much more. If that is negative, it is at most the fitted value.
+    Beyond(f64),
     /// It changes none of the curves, and is left alone.
     NoEffect,
     /// It changes them by less than the noise, and is left alone.
@@ -115,24 +117,42 @@ impl Settling<'_> {
         is_loose(&self.model.ranges[knob], self.estimate.values[knob], uncertainty)
     }
 
-    /// Puts some knobs back as they were and fits the others again, if that does as well. Says whether it does.
-    fn put_back(&mut self, knobs: &[usize]) -> bool {
+    /// Holds some knobs at these values and fits the others again, if that does as well. Says whether it does.
+    fn try_holding(&mut self, held: &[(usize, f64)]) -> bool {
         let mut start = self.estimate.clone();
         let mut others = self.free_unknowns();
-        for knob in knobs {
-            start.values[*knob] = self.model.ranges[*knob].start;
+        for (knob, value) in held {
+            start.values[*knob] = *value;
             others.retain(|other| *other != Unknown::Value(*knob));
         }
-        let will_do =
-            |estimate: &Estimate| self.overlap.cost(self.model, estimate) <= self.least_cost + NEEDED;
-        let is_unchanged =
-            self.overlap.cost(self.model, &start) == self.overlap.cost(self.model, &self.estimate);
+        let cost = |estimate: &Estimate| self.overlap.cost(self.model, estimate);
+        let is_unchanged = cost(&start) == cost(&self.estimate);
         let refitted = if is_unchanged { start } else { descend(self.model, self.overlap, &start, &others) };
-        let does_as_well = will_do(&refitted);
+        let does_as_well = cost(&refitted) <= self.least_cost + NEEDED;
         if does_as_well {
             self.estimate = refitted;
         }
         does_as_well
+    }
+
+    /// Puts some knobs back as they were, if that does as well. Says whether it does.
+    fn put_back(&mut self, knobs: &[usize]) -> bool {
+        let held: Vec<_> = knobs.iter().map(|knob| (*knob, self.model.ranges[*knob].start)).collect();
+        self.try_holding(&held)
+    }
+
+    /// Takes a knob as far back as it will go, where the reference bounds it on that side alone.
+    fn settle_one_sided(&mut self, knob: usize) -> Finding {
+        let range = &self.model.ranges[knob];
+        let mut too_near = range.start.clamp(range.low, range.high);
+        let far_end = if self.estimate.values[knob] > too_near { range.high } else { range.low };
+        for _ in 0..BISECTIONS {
+            let middle = round_within(too_near.midpoint(self.estimate.values[knob]), range.width(), range);
+            if !self.try_holding(&[(knob, middle)]) {
+                too_near = middle;
+            }
+        }
+        Finding::Beyond(far_end - self.estimate.values[knob])
     }
 
     /// How much the cost rises with one knob at another value.
@@ -151,7 +171,7 @@ impl Settling<'_> {
             let middle = inside.midpoint(outside);
             *if self.rise(knob, middle) <= WITHIN_NOISE { &mut inside } else { &mut outside } = middle;
         }
-        inside
+        outside
     }
 
     /// Deals with a knob that has no slope to speak of. It may still matter beyond a threshold.
@@ -177,7 +197,7 @@ impl Settling<'_> {
     fn tied_to(&self, rival: Option<Unknown>) -> Finding {
         match rival {
             Some(Unknown::Value(other)) => {
-                Finding::TiedToValue(self.model.experiment.varies[other].knob.name().into())
+                Finding::TiedToValue(self.model.experiment.varies[other].knob.short_name().into())
             }
             Some(Unknown::Shift) => Finding::TiedToShift,
             None => Finding::TooFaint,
@@ -205,12 +225,16 @@ pub(super) fn settle(model: &Model, estimate: Estimate, overlap: &Overlap) -> Op
     }
     for knob in (0..model.ranges.len()).rev() {
         let spread = spreads.iter().find(|spread| spread.unknown == Unknown::Value(knob));
-        if let Some(spread) = spread.filter(|spread| settling.is_loose(knob, spread.together))
-            && settling.put_back(&[knob])
-        {
-            settling.findings[knob] = Some(settling.tied_to(spread.rival));
-            spreads = settling.spreads();
-        }
+        let Some(spread) = spread.filter(|spread| settling.is_loose(knob, spread.together)) else { continue };
+        let finding = if settling.put_back(&[knob]) {
+            settling.tied_to(spread.rival)
+        } else if spread.together > model.ranges[knob].width() {
+            settling.settle_one_sided(knob)
+        } else {
+            continue;
+        };
+        settling.findings[knob] = Some(finding);
+        spreads = settling.spreads();
     }
     let Settling { mut estimate, mut findings, .. } = settling;
     let mut shift_uncertainty_sec = 0.0;

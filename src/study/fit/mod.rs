@@ -16,7 +16,6 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use certainty::Finding;
 pub(crate) use jump::held_jump;
 pub(crate) use report::Fit;
 #[cfg(feature = "gui")]
@@ -32,6 +31,12 @@ use std::sync::Arc;
 /// A stretch that is the whole of any run.
 pub(crate) const WHOLE_SEC: [f64; 2] = [0.0, f64::INFINITY];
 const MAX_VALUES: usize = 20;
+
+/// Reads a time or a shift as the user has typed it.
+pub(crate) fn parse_seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.trim().parse().ok().filter(|seconds: &f64| seconds.abs() <= 1e6);
+    Ok(seconds.ok_or("expected a number of seconds")?)
+}
 
 /// How much later things happen in the reference than in the scene.
 #[derive(Clone, Copy, Debug, PartialEq)]

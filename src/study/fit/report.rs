@@ -81,12 +81,19 @@ pub(crate) struct FittedValue {
 impl FittedValue {
     /// Half of its 95% interval, unless the reference does not tell it.
     pub fn uncertainty(&self) -> Option<f64> {
-        if let Finding::Within(uncertainty) = self.finding { Some(uncertainty) } else { None }
+        match self.finding {
+            Finding::Within(reach) | Finding::Beyond(reach) => Some(reach.abs()),
+            _ => None,
+        }
     }
 
     /// Its uncertainty to two digits, such as `± 0.12`, or else that it is left alone.
     pub fn uncertainty_text(&self) -> String {
-        self.uncertainty().map_or("left alone".into(), |uncertainty| format!("± {}", two_digits(uncertainty)))
+        match self.finding {
+            Finding::Within(uncertainty) => format!("± {}", two_digits(uncertainty)),
+            Finding::Beyond(reach) => if reach < 0.0 { "or less" } else { "or more" }.into(),
+            _ => "left alone".into(),
+        }
     }
 
     fn remark(&self) -> Option<String> {
@@ -98,6 +105,10 @@ impl FittedValue {
                 ));
             }
             Finding::Within(_) => return None,
+            Finding::Beyond(reach) => {
+                let side = if *reach < 0.0 { "most" } else { "least" };
+                return Some(format!("These curves tell only that {name} is at {side} {}.", self.value));
+            }
             Finding::NoEffect => "it changes none of these curves".into(),
             Finding::TooFaint => "these curves hardly change with it".into(),
             Finding::TiedToValue(other) => {

@@ -1,6 +1,6 @@
 //! Looking for the best estimate: from the values as they are, and from the most promising others.
 
-use super::align::Aligner;
+use super::align::{Aligner, Alignment};
 use super::descent::descend;
 use super::model::{Estimate, Model};
 use super::overlap::{AtSteps, Overlap, merit};
@@ -37,16 +37,33 @@ struct Start {
     merit: f64,
 }
 
-fn start_at(model: &Model, aligner: &Aligner, values: Vec<f64>) -> Option<Start> {
-    let curves = &model.play(&values)?.curves;
-    let (shift_sec, likeness) = match model.matching.shift {
-        Shift::Sec(shift_sec) => (shift_sec, 0.0),
-        Shift::Unknown => {
-            let alignment = aligner.best(curves);
-            (alignment.shift_sec, alignment.likeness)
-        }
+/// Some values at each shift that is worth trying, the best first. None if they give no run.
+fn starts_at(model: &Model, aligner: &Aligner, values: &[f64]) -> Vec<Start> {
+    let Some(played) = model.play(values) else { return Vec::new() };
+    let alignments = match model.matching.shift {
+        Shift::Sec(shift_sec) => vec![Alignment { shift_sec, likeness: 0.0 }],
+        Shift::Unknown => aligner.best_few(&played.curves),
     };
-    Some(Start { merit: merit(model, curves, shift_sec), estimate: Estimate { values, shift_sec }, likeness })
+    let start = |Alignment { shift_sec, likeness }| Start {
+        estimate: Estimate { values: values.into(), shift_sec },
+        likeness,
+        merit: merit(model, &played.curves, shift_sec),
+    };
+    alignments.into_iter().map(start).collect()
+}
+
+/// The best of some estimates once they are improved, or the `best` so far unless one is clearly better.
+fn improve_all(
+    model: &Model,
+    starts: Vec<Estimate>,
+    cell_sec: f64,
+    best: Option<(Estimate, f64)>,
+) -> Option<(Estimate, f64)> {
+    let improved: Vec<_> =
+        starts.into_par_iter().filter_map(|start| improve(model, start, cell_sec)).collect();
+    best.into_iter()
+        .chain(improved)
+        .reduce(|best, other| if other.1 > best.1 + CLEARLY_BETTER { other } else { best })
 }
 
 /// The estimate at the best of some shifts around its own. A descent cannot carry a step past a sample.
@@ -94,7 +111,8 @@ fn other_starts(model: &Model, aligner: &Aligner, pace: Pace) -> Vec<Estimate> {
         let value = |(axis, range): (usize, &super::model::Range)| {
             range.low + range.width() * f64::from(sobol_burley::sample(index as u32, axis as u32, 0))
         };
-        start_at(model, aligner, model.ranges.iter().enumerate().map(value).collect())
+        let values: Vec<_> = model.ranges.iter().enumerate().map(value).collect();
+        starts_at(model, aligner, &values).into_iter().next()
     };
     let mut starts: Vec<_> =
         (0..tried * (model.ranges.len() + 1)).into_par_iter().filter_map(start).collect();
@@ -120,9 +138,10 @@ pub(super) fn best(model: &Model, pace: Pace) -> Option<(Estimate, Overlap)> {
     let aligner_over =
         |stretch_sec| Aligner::new(&model.samples, &model.scales, &played.curves, [scene_sec, stretch_sec]);
     let mut aligner = aligner_over(WHOLE_SEC);
-    let first = start_at(model, &aligner, values)?;
-    let place_sec = first.estimate.shift_sec;
-    let mut best = improve(model, first.estimate, aligner.cell_sec);
+    let starts = starts_at(model, &aligner, &values);
+    let has_place = starts.first()?.likeness > 0.0;
+    let best =
+        improve_all(model, starts.into_iter().map(|start| start.estimate).collect(), aligner.cell_sec, None);
     // A game's runs are slow, so there a good fit ends the search.
     if pace == Pace::Slow
         && let Some((estimate, overlap)) = best.clone().and_then(|(estimate, _)| polish(model, estimate))
@@ -135,18 +154,13 @@ pub(super) fn best(model: &Model, pace: Pace) -> Option<(Estimate, Overlap)> {
         .iter()
         .map(|samples| samples.span_sec())
         .any(|[from, to]| to - from > LONG_REFERENCE_SEC);
-    if is_long && first.likeness > 0.0 {
+    if let Some((estimate, _)) = best.as_ref().filter(|_| is_long && has_place) {
         let end_sec = played.curves.iter().map(|curve| curve.end_sec()).fold(0.0, f64::max).min(scene_sec[1]);
         let length_sec = end_sec - scene_sec[0];
-        aligner = aligner_over([scene_sec[0] - length_sec, end_sec + length_sec].map(|sec| sec + place_sec));
+        aligner = aligner_over(
+            [scene_sec[0] - length_sec, end_sec + length_sec].map(|sec| sec + estimate.shift_sec),
+        );
     }
-    let others = other_starts(model, &aligner, pace).into_par_iter();
-    for (estimate, merit) in
-        others.filter_map(|start| improve(model, start, aligner.cell_sec)).collect::<Vec<_>>()
-    {
-        if best.as_ref().is_none_or(|(_, best_merit)| merit > best_merit + CLEARLY_BETTER) {
-            best = Some((estimate, merit));
-        }
-    }
-    polish(model, best?.0)
+    let (estimate, _) = improve_all(model, other_starts(model, &aligner, pace), aligner.cell_sec, best)?;
+    polish(model, estimate)
 }

@@ -14,7 +14,7 @@ use crate::gui::action::Action;
 use crate::gui::request::{Cx, Request};
 use crate::gui::{theme, widgets};
 use crate::preset::shipped;
-use crate::record::RunCVar;
+use crate::record::{Provenance, RunCVar};
 use crate::study::{metric_rows, value_rows};
 use eframe::egui::{Id, ScrollArea, Sense, Ui};
 use std::borrow::Cow;
@@ -38,7 +38,7 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx, parting: &mut KnownParting)
         widgets::hint(ui, verdict);
     }
     if variants.is_empty() {
-        let text = "Keep the current values, then change one. Or add a preset, another item or rate, or a recording. \
+        let text = "Keep the current values, then change one. Or add a preset, another item or rate, a recording or a log. \
                     Each variant is a ghost in the viewport and a dashed curve in the plots.";
         return widgets::hint(ui, text);
     }
@@ -66,7 +66,7 @@ fn show_additions(ui: &mut Ui, cx: &mut Cx) {
                 cx.requests.push(request);
             }
         };
-        offer(ui, "A preset or recording file…", Action::AddVariantFile.into());
+        offer(ui, "A preset, recording or log file…", Action::AddVariantFile.into());
         offer(ui, "This preset as saved", add(VariantCommand::AddFile(document.preset.place())));
         for (index, (name, _)) in document.scene.edited.actor.loadouts().into_iter().enumerate() {
             if index == 0 {
@@ -91,7 +91,7 @@ fn show_additions(ui: &mut Ui, cx: &mut Cx) {
         }
     };
     widgets::dropdown(ui, "Add a variant", "Add", menu)
-        .on_hover_text("Compare with a preset, another item, another tick rate or a recording");
+        .on_hover_text("Compare with a preset, another item, another tick rate, a recording or a log");
 }
 
 fn show_alignment(ui: &mut Ui, cx: &mut Cx) {
@@ -114,7 +114,12 @@ fn show_alignment(ui: &mut Ui, cx: &mut Cx) {
 fn show_first_difference(ui: &mut Ui, cx: &mut Cx, columns: &[Column], parting: &mut KnownParting) {
     let run = cx.workspace.playback.run();
     let [(_, Some(ghost))] = columns else { return };
-    if ghost.run.hz != run.hz || ghost.shift_sec != 0.0 || cx.workspace.playback.abilities().grows {
+    let is_played = ghost.run.conditions.provenance == Provenance::Played;
+    if !is_played
+        || ghost.run.hz != run.hz
+        || ghost.shift_sec != 0.0
+        || cx.workspace.playback.abilities().grows
+    {
         return;
     }
     if cx.workspace.playback.awaits_results() || cx.workspace.playback.progress().is_some() {

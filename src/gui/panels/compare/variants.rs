@@ -3,7 +3,7 @@
 use super::Column;
 use crate::editor::{Command, Variant, VariantCommand, VariantSource};
 use crate::gui::icons::Icon;
-use crate::gui::request::Cx;
+use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use eframe::egui::{Align, Id, Rect, Sense, Ui, vec2};
@@ -79,6 +79,32 @@ fn show_variant(ui: &mut Ui, cx: &mut Cx, column @ (variant, _): &Column) {
         let mut line = Columns::of(&widgets::row(ui, ROW, Sense::hover(), false, String::new));
         line.left(20.0);
         show_placing(ui, cx, line.left(120.0), column);
+    } else if !variant.is_replayed() {
+        show_shift(ui, cx, variant);
+    }
+}
+
+/// Shows how far a finished run is shifted in time, and lets the user change that.
+fn show_shift(ui: &mut Ui, cx: &mut Cx, variant: &Variant) {
+    let (slot, letter) = (variant.slot, variant.letter());
+    let palette = theme::of(ui);
+    let mut line = Columns::of(&widgets::row(ui, ROW, Sense::hover(), false, String::new));
+    line.left(20.0);
+    widgets::text(ui, line.left(34.0), Align::Min, "Shift", theme::SMALL, palette.weak);
+    let cell = &mut widgets::cell(ui, line.left(66.0), Id::unique(("shift", slot)));
+    let shown = crate::text::rounded(-variant.placement.shift_sec, 3);
+    let (field, typed) = widgets::typed(cell, &format!("Shift of variant {letter}"), &shown, Align::Max);
+    field.on_hover_text("The seconds that are added to its times");
+    match typed.map(|text| crate::study::fit::parse_seconds(&text)) {
+        Some(Ok(added_sec)) => cx.ask(Command::Variant(VariantCommand::Shift(slot, -added_sec))),
+        Some(Err(cause)) => cx.ask(Request::Refuse(cause)),
+        None => {}
+    }
+    widgets::text(ui, line.left(20.0).translate(vec2(4.0, 0.0)), Align::Min, "s", theme::SMALL, palette.weak);
+    let button = widgets::cell(ui, line.0, Id::unique(("line up", slot))).button("Line up");
+    let button = button.accessible_name(format!("Line up variant {letter}"));
+    if button.on_hover_text("Shift it to where its curves are most like those on show").clicked() {
+        cx.ask(Command::Variant(VariantCommand::LineUp(slot)));
     }
 }
 

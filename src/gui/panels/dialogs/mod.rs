@@ -1,6 +1,7 @@
 //! The workspace's questions, put to the user.
 
 mod folder_list;
+mod log;
 mod path_dialog;
 mod write_back;
 
@@ -9,12 +10,14 @@ use crate::gui::request::Cx;
 use crate::gui::{theme, widgets};
 use crate::record::Tone;
 use eframe::egui::{Align, Button, Frame, Id, Key, Layout, Modal, Response, RichText, ScrollArea, Sense, Ui};
+use log::LogDialog;
 use path_dialog::PathDialog;
 use std::path::PathBuf;
 
 pub(in crate::gui) struct Dialogs {
     has_system_dialogs: bool,
     path: Option<PathDialog>,
+    log: Option<LogDialog>,
     /// A file that the system's dialog has already asked about replacing.
     confirmed: Option<PathBuf>,
 }
@@ -91,7 +94,7 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
             );
             ("Restore unsaved work?".into(), text, ["Restore", "Discard"])
         }
-        Question::Path(_) | Question::Section(..) | Question::Report(..) | Question::WriteBack(..) => {
+        Question::Path(_) | Question::ReadLog(_) | Question::Section(..) | Question::Report(..) | Question::WriteBack(..) => {
             Default::default()
         }
     }
@@ -164,13 +167,15 @@ fn list(ui: &mut Ui, lines: &[String], sense: Sense) -> Option<String> {
 
 impl Dialogs {
     pub fn new(has_system_dialogs: bool) -> Self {
-        Self { has_system_dialogs, path: None, confirmed: None }
+        Self { has_system_dialogs, path: None, log: None, confirmed: None }
     }
 
     pub fn show(&mut self, ui: &Ui, cx: &mut Cx) {
         let workspace = cx.workspace;
         let question = workspace.files.question();
         self.path.take_if(|dialog| question != Some(&Question::Path(dialog.purpose)));
+        self.log
+            .take_if(|dialog| !matches!(question, Some(Question::ReadLog(asked)) if asked.log == dialog.log));
         let confirmed = self.confirmed.take();
         let Some(question) = question else {
             return;
@@ -182,14 +187,21 @@ impl Dialogs {
         {
             return cx.ask(Command::Answer(Answer::Yes));
         }
+        // Escape first closes a menu that is open in the dialog.
+        let was_in_menu = eframe::egui::Popup::is_any_open(ui.ctx()) && self.log.is_some();
         let modal = Modal::new(Id::unique("question")).frame(Frame::popup(ui.style()).inner_margin(16));
         let response = modal.show(ui.ctx(), |ui| {
-            ui.set_width(if matches!(question, Question::Report(..) | Question::WriteBack(..)) {
-                720.0
-            } else {
-                460.0
-            });
+            ui.set_width(
+                if matches!(question, Question::Report(..) | Question::WriteBack(..) | Question::ReadLog(_)) {
+                    720.0
+                } else {
+                    460.0
+                },
+            );
             ui.spacing_mut().item_spacing.y = theme::PAD;
+            if let Question::ReadLog(asked) = question {
+                return self.log.get_or_insert_with(|| LogDialog::new(asked)).show(ui, asked);
+            }
             let Question::Path(purpose) = question else {
                 return Self::show_choice(ui, question, workspace);
             };
@@ -203,7 +215,8 @@ impl Dialogs {
             dialog.show(ui, error.map(|notice| &*notice.text))
         });
         // A stray click beside the dialog decides nothing.
-        let escaped = ui.input(|input| input.key_pressed(Key::Escape)).then_some(Answer::Cancel);
+        let escaped =
+            (ui.input(|input| input.key_pressed(Key::Escape)) && !was_in_menu).then_some(Answer::Cancel);
         if let Some(answer) = response.inner.or(escaped) {
             cx.ask(Command::Answer(answer));
         }

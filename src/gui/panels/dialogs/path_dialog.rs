@@ -30,7 +30,7 @@ pub(super) struct PathDialog {
 
 fn title(purpose: PathPurpose) -> (String, &'static str) {
     match purpose {
-        PathPurpose::Open => ("Open a preset, a scene, a level or a recording".into(), "Open"),
+        PathPurpose::Open => ("Open a preset, a scene, a level, a recording or a log".into(), "Open"),
         PathPurpose::OpenProject => ("Open a project's folder".into(), "Open"),
         PathPurpose::Program(program) => {
             (format!("Where is {}? Choose its program", program.title), "Use it")
@@ -38,7 +38,7 @@ fn title(purpose: PathPurpose) -> (String, &'static str) {
         PathPurpose::Import => ("Import an ini file, DumpCVars output or C++".into(), "Import"),
         PathPurpose::ImportFolder => ("Import an Unreal project's folder".into(), "Import"),
         PathPurpose::ExportInto => ("Write the values into a project or an ini file".into(), "Show changes"),
-        PathPurpose::Variant => ("Compare with a preset or a recording".into(), "Compare"),
+        PathPurpose::Variant => ("Compare with a preset, a recording or a log".into(), "Compare"),
         PathPurpose::Save(subject) => (format!("Save the {} as", subject.noun()), "Save file"),
     }
 }

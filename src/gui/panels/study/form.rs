@@ -1,9 +1,10 @@
 //! What a study is to vary, and what it is to look for.
 
 use super::Mode;
+use super::fitting::FitForm;
 use super::solving::Solving;
 use crate::cvar::Kind;
-use crate::editor::StudyRequest;
+use crate::editor::{StudyRequest, Workspace};
 use crate::gui::focus::Selection;
 use crate::gui::icons::Icon;
 use crate::gui::request::{Cx, Request};
@@ -26,6 +27,7 @@ pub(super) struct Form {
     pub swept: Vec<Vary>,
     ranked: Vec<Vary>,
     pub solving: Solving,
+    pub fitting: FitForm,
     pub metric: String,
     samples: usize,
     /// The forms of the mechanics that were open before.
@@ -167,6 +169,7 @@ impl Form {
             },
             ranked: numbers().take(MAX_RANKED_AT_FIRST).collect(),
             solving: Solving::default(),
+            fitting: FitForm::default(),
             metric: metric.into(),
             samples: SAMPLES[0],
             earlier: Vec::new(),
@@ -179,26 +182,32 @@ impl Form {
             Mode::Sweep => Some(&mut self.swept),
             Mode::Sensitivity => Some(&mut self.ranked),
             Mode::Solve => Some(&mut self.solving.varies),
+            Mode::Fit => Some(&mut self.fitting.varies),
             Mode::Rates => None,
         }
     }
 
-    pub fn request(&self, mode: Mode) -> StudyRequest {
-        match mode {
+    /// The study that it describes in a mode, unless that lacks something.
+    pub fn request(&self, mode: Mode, workspace: &Workspace) -> Option<StudyRequest> {
+        Some(match mode {
             Mode::Sweep => StudyRequest::Sweep(self.swept.clone()),
             Mode::Sensitivity => StudyRequest::Sensitivity {
                 varies: self.ranked.clone(),
                 metric: self.metric.clone(),
                 samples: self.samples,
             },
+            Mode::Solve if self.solving.varies.is_empty() || self.solving.targets.is_empty() => return None,
             Mode::Solve => self.solving.request(),
+            Mode::Fit => StudyRequest::Fit(self.fitting.request(workspace)?),
             Mode::Rates => StudyRequest::Rates,
-        }
+        })
     }
 
     pub fn show_rows(&mut self, ui: &mut Ui, cx: &mut Cx, mode: Mode) {
-        if mode == Mode::Solve {
-            self.solving.show(ui, cx);
+        match mode {
+            Mode::Solve => self.solving.show(ui, cx),
+            Mode::Fit => self.fitting.show(ui, cx),
+            _ => {}
         }
         if self.varies(mode).is_some_and(|varies| !varies.is_empty()) {
             let mut columns = Columns::of(&widgets::row(ui, 16.0, Sense::hover(), false, String::new));
@@ -222,9 +231,10 @@ impl Form {
         }
     }
 
-    pub fn show_choices(&mut self, ui: &mut Ui, cx: &Cx, setup: &Setup, mode: Mode) {
+    pub fn show_choices(&mut self, ui: &mut Ui, cx: &mut Cx, setup: &Setup, mode: Mode) {
         let scope = setup.scene.scope();
-        let metrics = || offered_metrics(&scope, cx.workspace.playback.run()).map(|name| (name, name));
+        let run = cx.workspace.playback.run();
+        let metrics = || offered_metrics(&scope, run).map(|name| (name, name));
         if let Some(varies) = self.varies(mode) {
             // Made only while the menu is open.
             let names = std::iter::once(()).flat_map(|()| {
@@ -252,6 +262,9 @@ impl Form {
                 widgets::choose(ui, ("Add a target", "A metric to aim for"), "Target", metrics())
         {
             self.solving.add_target(metric, cx.workspace);
+        }
+        if mode == Mode::Fit {
+            self.fitting.show_pairing(ui, cx);
         }
         if matches!(mode, Mode::Sweep | Mode::Sensitivity) {
             let picked = widgets::choose(

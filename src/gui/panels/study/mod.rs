@@ -1,5 +1,7 @@
-//! Sweeps, sensitivity, solving and the tick-rate report.
+//! Sweeps, sensitivity, solving, fitting and the tick-rate report.
 
+mod fit_report;
+mod fitting;
 mod form;
 mod reports;
 mod solving;
@@ -19,10 +21,11 @@ enum Mode {
     Sweep,
     Sensitivity,
     Solve,
+    Fit,
     Rates,
 }
 
-const MODES: [(Mode, &str, &str); 4] = [
+const MODES: [(Mode, &str, &str); 5] = [
     (
         Mode::Sweep,
         "Sweep",
@@ -39,6 +42,11 @@ const MODES: [(Mode, &str, &str); 4] = [
         "Searches the ranges for the fewest changes that give the targets and keep the checks.",
     ),
     (
+        Mode::Fit,
+        "Fit",
+        "Finds the values that bring the scene's curves closest to those of a log, a recording or a drawing.",
+    ),
+    (
         Mode::Rates,
         "Tick rates",
         "Runs the scene at 30, 60, 120 and 240 Hz, and at such frame rates where a game has its own frames. It flags what depends on the rate.",
@@ -51,6 +59,7 @@ impl Mode {
             StudyRequest::Sweep(_) => Self::Sweep,
             StudyRequest::Sensitivity { .. } => Self::Sensitivity,
             StudyRequest::Solve { .. } => Self::Solve,
+            StudyRequest::Fit(_) => Self::Fit,
             StudyRequest::Rates => Self::Rates,
         }
     }
@@ -71,7 +80,7 @@ impl StudyPanel {
         self.form.swept = vec![Vary::parse(name, &setup).ok()?];
         self.mode = Mode::Sweep;
         self.view.picks_metric = true;
-        Some(self.form.request(Mode::Sweep))
+        self.form.request(Mode::Sweep, workspace)
     }
 
     /// Turns to solving for every cell of the grid, with the grid's metric as a first target.
@@ -87,12 +96,44 @@ impl StudyPanel {
         }
     }
 
+    pub fn show_fit(&mut self) {
+        self.mode = Mode::Fit;
+    }
+
+    /// Has a fit aim for a stretch of the log or the recording that has just been laid over the scene.
+    pub fn aim_at_laid_over(&mut self, workspace: &Workspace, stretch_sec: [f64; 2]) {
+        if let Ok(setup) = workspace.playback.setup(&workspace.document) {
+            self.form.suit(&setup, workspace.playback.run());
+            self.form.fitting.aim_at_laid_over(workspace, stretch_sec);
+        }
+    }
+
+    /// Turns to fitting the drawn curve, and returns that fit if it lacks nothing.
+    pub fn fit_drawing(&mut self, workspace: &Workspace) -> Option<StudyRequest> {
+        let setup = workspace.playback.setup(&workspace.document).ok()?;
+        self.form.suit(&setup, workspace.playback.run());
+        self.mode = Mode::Fit;
+        self.form.fitting.aim_at_drawing(workspace);
+        self.form.fitting.suggest_values(workspace, &setup);
+        self.form.request(Mode::Fit, workspace)
+    }
+
+    /// Asks for the study that the form describes.
+    fn start(&self, cx: &mut Cx) {
+        if let Some(request) = self.form.request(self.mode, cx.workspace) {
+            cx.ask(Command::StartStudy(request));
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let Ok(setup) = cx.workspace.playback.setup(&cx.workspace.document) else {
             return widgets::hint(ui, "This scene cannot be run as it is.");
         };
         self.form.suit(&setup, cx.workspace.playback.run());
         self.form.solving.follow_tuning(cx.workspace, &setup);
+        if self.mode == Mode::Fit {
+            self.form.fitting.suggest_values(cx.workspace, &setup);
+        }
         widgets::padded(ui, |ui| {
             ui.horizontal(|ui| {
                 for (mode, label, help) in MODES {
@@ -104,8 +145,8 @@ impl StudyPanel {
         });
         let study =
             cx.workspace.analysis.study.as_ref().filter(|study| Mode::of(&study.request) == self.mode);
-        let height =
-            ui.available_height() * if study.is_some() && self.mode != Mode::Solve { 0.22 } else { 0.5 };
+        let height = ui.available_height()
+            * if study.is_some() && !matches!(self.mode, Mode::Solve | Mode::Fit) { 0.22 } else { 0.5 };
         ScrollArea::vertical().id_salt("study form").max_height(height.max(4.0 * ROW)).show(ui, |ui| {
             self.form.show_rows(ui, cx, self.mode);
         });
@@ -115,7 +156,7 @@ impl StudyPanel {
             let help = MODES.iter().find(|(mode, ..)| *mode == self.mode).map_or("", |(.., help)| help);
             return widgets::hint(ui, &format!("{help} Press Run."));
         };
-        if study.is_stale || study.request != self.form.request(self.mode) {
+        if study.is_stale || Some(&study.request) != self.form.request(self.mode, cx.workspace).as_ref() {
             let text = match study.is_stale {
                 true => "Out of date: the scene or another value has changed since. Run it again.",
                 false => "Out of date: the study above has changed since. Run it again.",
@@ -132,7 +173,7 @@ impl StudyPanel {
                 let swept = sweep::Swept { study, grid, runs };
                 if let Some(finer) = sweep::show_edges(ui, swept) {
                     self.form.swept = vec![finer];
-                    cx.ask(Command::StartStudy(self.form.request(Mode::Sweep)));
+                    self.start(cx);
                 }
                 self.view.show(ui, cx, &mut self.form.metric, swept)
             }
@@ -143,6 +184,7 @@ impl StudyPanel {
                 }
                 reports::solution(ui, cx, goal, solution)
             }
+            StudyResult::Fit(fit) => fit_report::show(ui, cx, fit),
             StudyResult::Rates(rows) => reports::rates(ui, rows),
         }
     }
@@ -153,7 +195,7 @@ impl StudyPanel {
         if button.on_hover_text("Rank every value by its effect, to know which to add under Vary").clicked() {
             self.mode = Mode::Sensitivity;
             self.form.metric = metric.into();
-            cx.ask(Command::StartStudy(self.form.request(Mode::Sensitivity)));
+            self.start(cx);
         }
     }
 
@@ -175,7 +217,7 @@ impl StudyPanel {
             ui.add(bar).accessible_name("Study progress");
             return ui.ctx().request_repaint_after_secs(0.1);
         }
-        let is_ready = !matches!(self.form.request(self.mode), StudyRequest::Solve { varies, targets, .. } if varies.is_empty() || targets.is_empty());
+        let is_ready = self.form.request(self.mode, cx.workspace).is_some();
         let run = ui.add_enabled(
             is_ready,
             Button::new(RichText::new("Run").color(palette.on_accent)).fill(palette.accent),
@@ -183,10 +225,10 @@ impl StudyPanel {
         if run
             .accessible_name("Run the study")
             .on_hover_text("On every core, while the editor stays live")
-            .on_disabled_hover_text("Add a target and something to vary first")
+            .on_disabled_hover_text("It needs something to aim for, and something to vary")
             .clicked()
         {
-            cx.ask(Command::StartStudy(self.form.request(self.mode)));
+            self.start(cx);
         }
         self.form.show_choices(ui, cx, setup, self.mode);
     }

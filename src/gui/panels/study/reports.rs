@@ -1,6 +1,6 @@
 //! The findings of sensitivity, solving and the report on rates.
 
-use crate::editor::{Command, Study};
+use crate::editor::{Command, Study, Trial};
 use crate::gui::panels::compare::Table;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
@@ -47,6 +47,28 @@ pub(super) fn ranking(ui: &mut Ui, cx: &mut Cx, study: &Study, metric: usize, ra
     });
 }
 
+/// The buttons that show or keep the values that a study has found.
+pub(super) fn offer_trial(ui: &mut Ui, cx: &mut Cx, trial: &Trial) {
+    if ui.button("Watch it").on_hover_text("Show this run, and change nothing").clicked() {
+        cx.ask(Command::Try(Some(trial.clone())));
+    }
+    if ui
+        .button("Apply it")
+        .on_hover_text("Put these values in the open preset; Undo takes it back")
+        .clicked()
+    {
+        cx.ask(Command::Adopt(trial.clone()));
+    }
+    if ui
+        .button("Save as a preset…")
+        .on_hover_text("Apply them, and save the preset under a new name")
+        .clicked()
+    {
+        cx.requests
+            .extend([Command::Adopt(trial.clone()).into(), crate::gui::action::Action::SavePresetAs.into()]);
+    }
+}
+
 pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, goal: &Goal, solution: &Solution) {
     let palette = theme::of(ui);
     let trial = solution.settings(goal);
@@ -59,26 +81,7 @@ pub(super) fn solution(ui: &mut Ui, cx: &mut Cx, goal: &Goal, solution: &Solutio
             return;
         }
         ui.horizontal_wrapped(|ui| {
-            if ui.button("Watch it").on_hover_text("Show this run, and change nothing").clicked() {
-                cx.ask(Command::Try(Some(trial.clone())));
-            }
-            if ui
-                .button("Apply it")
-                .on_hover_text("Put these values in the open preset; Undo takes it back")
-                .clicked()
-            {
-                cx.ask(Command::Adopt(trial.clone()));
-            }
-            if ui
-                .button("Save as a preset…")
-                .on_hover_text("Apply them, and save the preset under a new name")
-                .clicked()
-            {
-                cx.requests.extend([
-                    Command::Adopt(trial.clone()).into(),
-                    crate::gui::action::Action::SavePresetAs.into(),
-                ]);
-            }
+            offer_trial(ui, cx, &trial);
             let shown = cx.workspace.shown_input().title();
             let is_here = |target: &&Target| target.holds_in(&shown);
             let checks: Vec<_> =

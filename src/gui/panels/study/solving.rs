@@ -34,14 +34,18 @@ fn relation_label(relation: Relation) -> &'static str {
     }
 }
 
+/// The names of the values in use that were last changed by hand, the newest first.
+pub(super) fn last_tuned(workspace: &Workspace, count: usize) -> Vec<String> {
+    let registry = workspace.values.registry();
+    let in_use = workspace.cvars_in_use();
+    let is_read = |name: &&String| registry.find_exact(name).is_some_and(|id| in_use.contains(&id));
+    workspace.last_tuned.iter().filter(is_read).take(count).cloned().collect()
+}
+
 impl Solving {
     /// Puts first among the `varies` whatever the user has changed by hand since this was last called.
     pub fn follow_tuning(&mut self, workspace: &Workspace, setup: &Setup) {
-        let registry = workspace.values.registry();
-        let in_use = workspace.cvars_in_use();
-        let is_read = |name: &&String| registry.find_exact(name).is_some_and(|id| in_use.contains(&id));
-        let last: Vec<_> =
-            workspace.last_tuned.iter().filter(is_read).take(LAST_TUNED_COUNT).cloned().collect();
+        let last = last_tuned(workspace, LAST_TUNED_COUNT);
         for name in last.iter().rev().filter(|name| !self.offered.contains(name)) {
             if self.varies.iter().all(|vary| vary.knob.name() != name) {
                 self.varies.splice(0..0, Vary::parse(name, setup).ok());

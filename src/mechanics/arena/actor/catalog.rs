@@ -63,5 +63,6 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
     controls: &[Control::Run, Control::TapJump, Control::Action("throw")],
     view: View { yaw_deg: 90.0, pitch_deg: 4.0, distance_cm: 1900.0, follows: Follows::Nothing },
     first_study: (&["Arena.EnemySpeed", "Arena.ShotRange"], "kills"),
+    first_fit: &[],
     contest: None,
 });

@@ -141,5 +141,6 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
     ],
     view: View { yaw_deg: 70.0, pitch_deg: 42.0, distance_cm: 1750.0, follows: Follows::Actor },
     first_study: (&["Build.MinUpDot", "Build.ExtentScale"], "placed"),
+    first_fit: &[],
     contest: None,
 });

@@ -106,5 +106,10 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
     controls: &[Control::Walk, Control::Spin],
     view: View { yaw_deg: 63.0, pitch_deg: 20.0, distance_cm: 470.0, follows: Follows::Actor },
     first_study: (&["Carry.WallBounce", "Carry.ContactResetSec"], "impacts"),
+    first_fit: &[
+        (&["wobble_deg"], &["Carry.BounceSpin", "Carry.WobbleDecay", "Carry.WobbleHz"]),
+        (&["wobble_envelope_deg"], &["Carry.BounceSpin", "Carry.WobbleDecay"]),
+        (&["speed_cm_s", "x_cm"], &["Move.WalkSpeed", "Move.Acceleration", "Carry.WallBounce"]),
+    ],
     contest: None,
 });

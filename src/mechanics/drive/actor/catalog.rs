@@ -117,5 +117,6 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
         follows: Follows::Chase(Sig::Sway as usize),
     },
     first_study: (&["Recovery.WaitSec", "Recovery.MoveThreshold"], "recoveries"),
+    first_fit: &[(&["speed_cm_s"], &["Drive.TopSpeed", "Drive.Thrust"])],
     contest: Some(Contest { clock: Sig::Clock as usize, time: "race_sec", recoveries: "recoveries" }),
 });

@@ -128,5 +128,6 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
     controls: &[Control::Walk, Control::Action("climb"), Control::Press(Press::Attack, "attack")],
     view: View { yaw_deg: 48.0, pitch_deg: 34.0, distance_cm: 950.0, follows: Follows::Actor },
     first_study: (&["Parkour.MaxDistance", "Parkour.MaxHeight"], "accepted"),
+    first_fit: &[],
     contest: None,
 });

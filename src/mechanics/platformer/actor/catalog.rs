@@ -135,5 +135,13 @@ pub(super) static MECHANIC: LazyLock<Mechanic> = LazyLock::new(|| Mechanic {
     controls: &[Control::RawWalk("Platformer.StickDeadZone"), Control::Jump, Control::Look],
     view: View { yaw_deg: 90.0, pitch_deg: 17.0, distance_cm: 1000.0, follows: Follows::Actor },
     first_study: (&["Platformer.JumpHeight", "Platformer.TimeToApex"], "jump_distance_cm"),
+    first_fit: &[
+        (
+            &["height_cm", "z_cm", "vertical_speed_cm_s"],
+            &["Platformer.JumpHeight", "Platformer.TimeToApex", "Platformer.FallGravity"],
+        ),
+        (&["speed_cm_s", "x_cm"], &["Move.WalkSpeed", "Move.Acceleration", "Move.Braking"]),
+        (&["camera_lag_cm"], &["FollowCamera.LagSec"]),
+    ],
     contest: None,
 });
