@@ -1,14 +1,10 @@
 //! Timing `feelbench sweep` as a process.
 
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+#[path = "../process/mod.rs"]
+mod process;
 
-/// The most memory that a process has held. Linux only.
-fn peak_kib(pid: u32) -> Option<u64> {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok())
-}
+use std::path::Path;
+use std::process::Command;
 
 /// Runs a sweep, perhaps kept to one core by Linux's `taskset`. Returns its seconds and its peak of memory.
 pub fn time<'a>(
@@ -20,13 +16,5 @@ pub fn time<'a>(
     let mut command = Command::new(core.map_or(feelbench, |_| "taskset"));
     command.args(core.iter().flat_map(|core| ["-c".into(), core.to_string(), feelbench.into()]));
     command.arg("sweep").arg(scene).args(flags).args(["--out", "out.csv"]);
-    let (start, mut peak) = (Instant::now(), None);
-    let mut sweep = command.current_dir(&folder).stdout(Stdio::null()).spawn()?;
-    while sweep.try_wait()?.is_none() {
-        peak = peak_kib(sweep.id()).or(peak);
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    assert!(sweep.wait()?.success(), "the sweep failed");
-    let peak = peak.map_or("unknown".into(), |kib| format!("{:.1} MiB", kib as f64 / 1024.0));
-    Ok((start.elapsed().as_secs_f64(), peak))
+    process::time_command(command.current_dir(&folder), 0)
 }

@@ -56,7 +56,7 @@ impl Action {
             Self::SolveGrid | Self::DrawCurve => abilities.replays,
             Self::LayOver => playback.source() == RunSource::Recording,
             Self::ShowFit => abilities.replays || playback.source() == RunSource::Recording,
-            Self::RemapLog => playback.recording_path().is_some_and(crate::record::log::is_log),
+            Self::RemapLog => playback.has_open_log(),
             Self::FitEvent => !abilities.is_at_present && !playback.run().folds.is_empty(),
             Self::TrimTake => playback.source() == RunSource::Take,
             Self::SwapSides => playback.is_being_felt() && playback.has_sides(document),

@@ -202,3 +202,37 @@ fn the_preset_like_godots_template_jumps_within_5_percent_of_godot() {
         assert_near(ours["metrics"][own].as_f64().unwrap(), expected, 0.05 * expected);
     }
 }
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn our_platformer_fitted_to_a_recording_of_the_template_has_its_jump_within_2_percent() {
+    let folder =
+        Folder::with_godot("template", "", &format!(r#"(at_sec: 0, controls: {{"right": 1}}), {JUMP}"#));
+    let godot = folder.json("run game.ron --trust --record template.fbrun");
+    let values = "--vary JumpHeight TimeToApex FallGravity --out theirs.ron";
+    let fit = folder.json(&format!(
+        "fit jump-arc --to template.fbrun --signal height_cm=height_m --stretch :2.5 {values}"
+    ));
+    assert_eq!(fit["poor"], false);
+    let ours = folder.json("run jump-arc --preset theirs.ron");
+    for (theirs, scale, own) in [("jump_1_apex_m", 100.0, "apex_cm"), ("jump_1_air_sec", 1.0, "air_time_sec")]
+    {
+        super::logs::assert_within(
+            &ours["metrics"][own],
+            godot["metrics"][theirs].as_f64().unwrap() * scale,
+            0.02,
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
+fn a_godot_game_is_fitted_to_a_jump_preset() {
+    let folder = Folder::with_godot("template", "", JUMP);
+    folder.write("tall.ron", r#"Preset(version: 2, values: {"Platformer.JumpHeight": 200, "Platformer.TimeToApex": 0.6389, "Platformer.FallGravity": 1})"#);
+    let fit = folder.json("fit game.ron --trust --to tall.ron --vary LAUNCH_M_S=2:10 RUN_M_S");
+    // Under 9.8 m/s², 2 m takes 6.261 m/s. The jump's first tick has no gravity, which is worth half a tick of it.
+    let values: Vec<_> = fit["values"].as_object().unwrap().values().collect();
+    super::logs::assert_within(values[0], 6.261 - 9.8 / 120.0, 0.005);
+    assert_eq!((values[1].as_f64(), fit["undetermined"].as_array().unwrap().len()), (Some(5.0), 1));
+}

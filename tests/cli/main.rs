@@ -23,6 +23,7 @@ mod godot_values;
 mod godot_why;
 mod jumper;
 mod link;
+mod logs;
 mod metrics;
 mod moments;
 mod names;

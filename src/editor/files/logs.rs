@@ -23,7 +23,7 @@ pub(crate) struct LogQuestion {
 pub(super) enum LoadedLog {
     /// With the layout to remember, if the user has chosen it.
     Read(Box<Reading>, RunUse, Option<KnownLayout>),
-    InDoubt(LogQuestion),
+    InDoubt(Box<LogQuestion>),
     /// It lists CVars, and so is to be imported.
     Dump,
 }
@@ -39,7 +39,7 @@ fn read(
         Ok(reading) => Ok(LoadedLog::Read(reading.into(), purpose, layout)),
         // A fault of a mapping that the user has chosen may be mended by choosing again.
         Err(fault) if fault.setting.is_some() || mapping != Mapping::default() => {
-            Ok(LoadedLog::InDoubt(LogQuestion { log, mapping, fault: Some(fault), purpose }))
+            Ok(LoadedLog::InDoubt(LogQuestion { log, mapping, fault: Some(fault), purpose }.into()))
         }
         Err(fault) => Err(fault.with_flag(&log.path).into()),
     }
@@ -67,7 +67,7 @@ impl Files {
             let log = Log::open(&path)?;
             let question =
                 LogQuestion { mapping: memory.mapping_for(&log), log, fault: None, purpose: RunUse::Show };
-            Ok(Loaded::Log(path, LoadedLog::InDoubt(question)))
+            Ok(Loaded::Log(path, LoadedLog::InDoubt(question.into())))
         })
     }
 
@@ -89,7 +89,7 @@ impl Files {
     ) -> Result<(), String> {
         match loaded {
             LoadedLog::Dump => self.import(path.into(), None, cx)?,
-            LoadedLog::InDoubt(question) => self.questions.ask(Question::ReadLog(question.into())),
+            LoadedLog::InDoubt(question) => self.questions.ask(Question::ReadLog(question)),
             LoadedLog::Read(reading, purpose, layout) => {
                 let Reading { run, warnings } = *reading;
                 cx.effects.0.extend(layout.map(Effect::RememberLayout));

@@ -1,13 +1,15 @@
-//! A recording that has been opened, with what the user has added to it.
+//! A recording or a log that has been opened, with what the user has added to it.
 
 use crate::editor::Document;
 use crate::record::expression::MAX_OWN_METRICS;
+use crate::record::log::is_log;
 use crate::record::{Note, OwnMetric, Run};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(super) struct OpenRecording {
     pub path: PathBuf,
+    pub is_log: bool,
     pub run: Arc<Run>,
     /// The user's metrics that its file holds.
     pub stored_metrics: Vec<OwnMetric>,
@@ -17,6 +19,7 @@ pub(super) struct OpenRecording {
 impl OpenRecording {
     pub fn new(path: PathBuf, run: Run) -> Self {
         Self {
+            is_log: is_log(&path),
             path,
             stored_metrics: run.conditions.own_metrics.clone(),
             stored_notes: run.conditions.notes.clone(),

@@ -154,6 +154,11 @@ impl Playback {
         self.recording.as_ref().map(|recording| &*recording.path)
     }
 
+    /// Whether that file is a log.
+    pub fn has_open_log(&self) -> bool {
+        self.recording.as_ref().is_some_and(|recording| recording.is_log)
+    }
+
     /// The user's metrics that belong to the run on show for good, and cannot be removed.
     pub fn fixed_metrics(&self) -> &[OwnMetric] {
         self.recording

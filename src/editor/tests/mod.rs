@@ -5,6 +5,7 @@ mod grid;
 mod kept;
 mod launched;
 mod linked;
+mod logs;
 mod moments;
 mod recordings;
 mod replay;

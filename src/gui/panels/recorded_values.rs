@@ -2,7 +2,7 @@
 
 use crate::editor::Command;
 use crate::gui::action::Action;
-use crate::gui::request::{Cx, Request};
+use crate::gui::request::Cx;
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::record::Provenance;
@@ -38,7 +38,7 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
         });
     });
     if is_log {
-        return show_signals(ui, cx);
+        return;
     }
     let mut cvars: Vec<_> = run.conditions.cvars.iter().filter(|cvar| cvar.is_read).collect();
     cvars.sort_by_key(|cvar| *cvar.at(tick) == cvar.default);
@@ -71,28 +71,4 @@ pub(in crate::gui) fn show(ui: &mut Ui, cx: &mut Cx) {
             }
         },
     );
-}
-
-/// Lists a log's signals, which are all the values that it has.
-fn show_signals(ui: &mut Ui, cx: &mut Cx) {
-    let playback = &cx.workspace.playback;
-    let run = playback.run();
-    let palette = theme::of(ui);
-    widgets::heading(ui, "Signals at the playhead");
-    let list = ScrollArea::vertical().id_salt("logged values").auto_shrink(false);
-    list.show_rows(ui, ROW, run.signals.len(), |ui, rows| {
-        for (signal, track) in run.catalog.signals[rows.clone()].iter().zip(&run.signals[rows]) {
-            let value =
-                track.get(playback.tick()).map_or("none".into(), |value| widgets::number(value.into()));
-            let row = widgets::row(ui, ROW, Sense::click(), false, || format!("Plot {}", signal.name));
-            let mut columns = Columns::of(&row);
-            widgets::text(ui, columns.right(38.0), Align::Min, &signal.unit, theme::SMALL, palette.weak);
-            columns.right(4.0);
-            widgets::text(ui, columns.right(84.0), Align::Max, &value, theme::BODY, palette.strong);
-            widgets::name(ui, columns.0, &signal.name, palette.text);
-            if row.on_hover_text("Click to plot it").clicked() {
-                cx.ask(Request::Plot(signal.name.clone()));
-            }
-        }
-    });
 }

@@ -110,7 +110,8 @@ impl TopBar {
             ui.spacing_mut().item_spacing.x = 2.0;
             game_button(ui, cx);
             if cx.workspace.playback.recording_path().is_some() {
-                Action::UseRecording.button(ui, cx, "Recording");
+                let label = if cx.workspace.playback.has_open_log() { "Log" } else { "Recording" };
+                Action::UseRecording.button(ui, cx, label);
             }
             if cx.workspace.game.can_be_watched() {
                 Action::Watch.button(ui, cx, "Watch in game");

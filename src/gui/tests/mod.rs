@@ -4,6 +4,7 @@ mod compare;
 mod exchange;
 mod explaining;
 mod first_screen;
+mod fitting;
 mod grid;
 mod jumping;
 mod keyboard;

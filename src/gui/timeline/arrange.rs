@@ -19,6 +19,13 @@ fn zoomed([low, high]: [f64; 2], factor: f64, share: f64) -> [f64; 2] {
     [pivot - span * share, pivot + span * (1.0 - share)]
 }
 
+/// The lanes that are shown, and their places.
+#[derive(Clone, Copy)]
+pub(super) struct Stack<'a> {
+    pub shown: &'a [&'a Lane<'a>],
+    pub rects: &'a [Rect],
+}
+
 impl Timeline {
     /// A lane's height, where the user has chosen one.
     pub(super) fn chosen_height(&self, lane: &Lane) -> Option<f32> {
@@ -26,14 +33,12 @@ impl Timeline {
         height.map(|height| height.clamp(HEIGHT_LIMITS.0, HEIGHT_LIMITS.1))
     }
 
-    /// Lets the user work on the lane at `index` among those `shown`. `rects` are their places, and
-    /// `range` the values that this one shows.
+    /// Lets the user work on the lane at `index` in a stack. `range` is the values that it shows.
     pub(super) fn show_handles(
         &mut self,
         ui: &Ui,
         cx: &mut Cx,
-        shown: &[&Lane],
-        rects: &[Rect],
+        Stack { shown, rects }: Stack,
         index: usize,
         axis: Axis,
         range: Option<[f64; 2]>,

@@ -6,11 +6,11 @@ use super::{Timeline, plot};
 use crate::editor::{Command, Playback, VariantCommand};
 use crate::gui::action::Action;
 use crate::gui::request::{Cx, Request};
-use crate::gui::{theme, widgets};
+use crate::gui::theme;
 use crate::record::{Provenance, Run};
 use eframe::egui::{
     Align, Button, CursorIcon, Id, Key, Layout, PointerButton, Rect, Response, Shape, Ui, UiBuilder, lerp,
-    pos2, remap, vec2,
+    pos2, remap,
 };
 
 /// How much room there is to draw in beyond the present curve, as a share of its height.
@@ -25,6 +25,8 @@ pub(super) struct Drawing {
     signal: String,
     /// The times and values that the pointer has passed since its button went down.
     stroke: Vec<[f64; 2]>,
+    /// The stretch that was zoomed to before.
+    zoomed_sec: Option<[f64; 2]>,
 }
 
 /// The signals of a lane that have values to draw over, by their indices.
@@ -37,8 +39,10 @@ fn drawable<'a>(lane: &'a Lane, run: &'a Run) -> impl Iterator<Item = usize> + '
 pub(super) fn offer(ui: &mut Ui, cx: &mut Cx, lane: &Lane) {
     let run = cx.workspace.playback.run();
     for signal in drawable(lane, run).map(|signal| &run.catalog.signals[signal]) {
-        let entry =
-            ui.add_enabled(Action::DrawCurve.is_enabled(cx), Button::new(format!("Draw {}…", signal.label)));
+        let entry = ui.add_enabled(
+            Action::DrawCurve.is_enabled(cx),
+            Button::new(format!("Draw {}…", signal.label.to_lowercase())),
+        );
         if entry.on_hover_text(Action::DrawCurve.help()).clicked() {
             cx.ask(Request::Draw(signal.name.clone()));
         }
@@ -72,16 +76,22 @@ impl Timeline {
         self.value_ranges.insert(lane.key.clone(), [low - below, high + room]);
         let first_move = (1..run.ticks).find(|tick| track.get(*tick) != track.get(0));
         let around_start = first_move.map(|tick| AROUND_START_SEC.map(|sec| sec + run.time_sec(tick)));
-        self.zoomed_sec = self.zoomed_sec.or(around_start);
+        let zoomed_sec = self.zoomed_sec;
+        self.zoomed_sec = zoomed_sec.or(around_start);
         self.maximised = Some(lane.key.clone());
-        self.drawing =
-            Some(Drawing { lane_key: lane.key.clone(), signal: signal.into(), stroke: Vec::new() });
+        self.drawing = Some(Drawing {
+            lane_key: lane.key.clone(),
+            signal: signal.into(),
+            stroke: Vec::new(),
+            zoomed_sec,
+        });
     }
 
     pub(super) fn stop_drawing(&mut self) {
         if let Some(drawing) = self.drawing.take() {
             self.value_ranges.remove(&drawing.lane_key);
             self.maximised = None;
+            self.zoomed_sec = drawing.zoomed_sec;
         }
     }
 
@@ -119,34 +129,26 @@ impl Timeline {
         self.show_drawing_bar(ui, cx, &signal, frame);
     }
 
+    /// Shows the hint and the buttons at the foot of the gutter, where they hide no curve.
     fn show_drawing_bar(&mut self, ui: &mut Ui, cx: &mut Cx, signal: &str, frame: Rect) {
-        let bar = Rect::from_min_size(frame.min + vec2(50.0, 4.0), vec2(frame.width() - 56.0, theme::ROW));
-        let builder = UiBuilder::new().scope_id(Id::unique("drawing")).max_rect(bar);
-        let ui = &mut ui.new_child(builder.layout(Layout::right_to_left(Align::Center)));
+        let gutter = Rect::from_x_y_ranges(frame.left() - super::GUTTER..=frame.left(), frame.y_range());
+        let builder = UiBuilder::new().scope_id(Id::unique("drawing")).max_rect(gutter.shrink(theme::PAD));
+        let ui = &mut ui.new_child(builder.layout(Layout::bottom_up(Align::Min)));
+        ui.spacing_mut().item_spacing.y = 4.0;
         let mut drawn = cx.workspace.document.variants.iter().filter_map(|variant| variant.kept_run());
         let has_curve = drawn.any(|run| {
             run.conditions.provenance == Provenance::Drawn && run.catalog.signal(signal).is_some()
         });
-        let done = ui
-            .button("Done")
-            .accessible_name("Stop drawing")
-            .on_hover_text("Keep the curve as a variant, and stop drawing");
-        let fit = ui
-            .add_enabled(has_curve, Button::new("Fit to it"))
-            .on_hover_text("Find the values that come closest to it");
-        if fit.clicked() {
+        let buttons =
+            ui.horizontal(|ui| [ui.add_enabled(has_curve, Button::new("Fit to it")), ui.button("Done")]);
+        let [fit, done] = buttons.inner;
+        ui.label("Drag to draw the curve that you want. Draw over a part to change it.");
+        let is_fitted = fit.on_hover_text("Find the values that come closest to it").clicked();
+        let is_done = done.on_hover_text("Stop drawing. The curve stays as a variant").clicked();
+        if is_fitted {
             cx.ask(Request::FitDrawing);
         }
-        let hint = format!("Drag to draw the {signal} that you want. Draw over a part to change it.");
-        widgets::text(
-            ui,
-            ui.available_rect_before_wrap(),
-            Align::Max,
-            &hint,
-            theme::SMALL,
-            theme::of(ui).text,
-        );
-        if done.clicked() || fit.clicked() || ui.input(|input| input.key_pressed(Key::Escape)) {
+        if is_fitted || is_done || ui.input(|input| input.key_pressed(Key::Escape)) {
             self.stop_drawing();
         }
     }

@@ -273,7 +273,8 @@ impl Timeline {
                     if ui.is_rect_visible(*rect) && !(cx.focus.is_picture && rect.bottom() > bottom + 1.0) {
                         let range = self.show_lane(ui, cx, shown[index], &pairs, *rect, axis);
                         if !cx.focus.is_picture {
-                            self.show_handles(ui, cx, &shown, &rects, index, axis, range);
+                            let stack = arrange::Stack { shown: &shown, rects: &rects };
+                            self.show_handles(ui, cx, stack, index, axis, range);
                         }
                     }
                 }

@@ -58,11 +58,11 @@ fn curves<'a>(cx: &Cx<'a>, signals: &[usize], axis: Axis, palette: &theme::Palet
             points,
         }));
     }
-    // Several variants show only a plot's first signal, or none could be followed.
+    // Several variants show only the first of a plot's signals that each has, or none could be followed.
     let signal_count = if playback.ghosts().count() > 1 { 1 } else { signals.len() };
     for ghost in playback.ghosts() {
-        for (place, signal) in signals.iter().enumerate().take(signal_count).rev() {
-            let Some(signal) = ghost.signal(&run.catalog.signals[*signal].name) else { continue };
+        let theirs = signals.iter().filter_map(|signal| ghost.signal(&run.catalog.signals[*signal].name));
+        for (place, signal) in theirs.take(signal_count).collect::<Vec<_>>().into_iter().enumerate().rev() {
             let colour =
                 palette.variants[ghost.variant.slot].gamma_multiply(if place == 0 { 1.0 } else { 0.5 });
             for mut points in axis.for_shift(ghost.shift_sec).curves(ghost.run, signal.track, grain) {

@@ -118,7 +118,7 @@ impl Log {
         Ok(Self::new(path, text))
     }
 
-    fn new(path: &Path, mut text: String) -> Self {
+    pub fn new(path: &Path, mut text: String) -> Self {
         // A file that was open in a crash may end in zeros.
         text.truncate(text.trim_end_matches('\0').len());
         Self { path: path.into(), text: text.into() }

@@ -3,7 +3,7 @@
 use super::position::Position;
 use super::table::{Column, Table};
 use super::ticks::Timing;
-use super::time::TimeSource;
+use super::time::{self, TimeSource};
 use super::{ColumnUse, Extent, Fault, Log, Mapping, read_table, uses};
 use crate::text::{excerpt, one_line, rounded};
 use regex::Regex;
@@ -122,7 +122,8 @@ impl Log {
             }
         };
         let source = TimeSource::of(&table, mapping);
-        let time_column = source.as_ref().ok().and_then(|source| source.column());
+        let time_column =
+            source.as_ref().map_or_else(|_| time::column_of(&table, mapping).ok(), |source| source.column());
         let column = |(index, column): (usize, &Column)| PreviewColumn {
             name: column.heading.name.clone(),
             cells: (0..table.lines.len().min(SHOWN_ROWS))

@@ -134,6 +134,11 @@ fn guess_column(table: &Table) -> Result<usize, Fault> {
     })
 }
 
+/// The index of the time column: the one that the user has named, or else the likeliest.
+pub(super) fn column_of(table: &Table, mapping: &Mapping) -> Result<usize, Fault> {
+    mapping.time.as_ref().map_or_else(|| guess_column(table), |name| table.find(name, Setting::Time))
+}
+
 fn guess_unit(column: &Column) -> Result<TimeUnit, Fault> {
     use TimeUnit::*;
     let heading = &column.heading;
@@ -194,9 +199,8 @@ pub(super) enum TimeSource {
 
 impl TimeSource {
     pub fn of(table: &Table, mapping: &Mapping) -> Result<Self, Fault> {
-        let named = mapping.time.as_ref().map(|name| table.find(name, Setting::Time)).transpose()?;
         let Some(hz) = mapping.log_hz else {
-            let index = named.map_or_else(|| guess_column(table), Ok)?;
+            let index = column_of(table, mapping)?;
             let unit = mapping.time_unit.map_or_else(|| guess_unit(&table.columns[index]), Ok)?;
             return Ok(Self::Column(index, unit));
         };
@@ -205,6 +209,7 @@ impl TimeSource {
         }
         // A column that is called the time, and has no unit, may count frames.
         let has_no_unit = |index: &usize| guess_unit(&table.columns[*index]).is_err();
+        let named = mapping.time.is_some().then(|| column_of(table, mapping)).transpose()?;
         let counted = || table.columns.iter().position(is_frame_count);
         let frames = named.or_else(counted).or_else(|| guess_column(table).ok().filter(has_no_unit));
         Ok(frames.map_or(Self::Rows(hz), |index| Self::Frames(index, hz)))

@@ -13,6 +13,8 @@ use rayon::prelude::*;
 const WITHIN_NOISE: f64 = 4.0;
 /// A rise in cost that shows a value to be needed: three standard errors, squared.
 const NEEDED: f64 = 9.0;
+/// Where the shapes differ, few samples count, and a rise by this share of the cost shows it too.
+const NEEDED_SHARE: f64 = 0.25;
 /// A value is loose if its uncertainty is over this share of its range,
 const LOOSE_OF_RANGE: f64 = 0.2;
 /// or over this share of itself. Near 0, a tenth of its range stands for that.
@@ -128,7 +130,8 @@ impl Settling<'_> {
         let cost = |estimate: &Estimate| self.overlap.cost(self.model, estimate);
         let is_unchanged = cost(&start) == cost(&self.estimate);
         let refitted = if is_unchanged { start } else { descend(self.model, self.overlap, &start, &others) };
-        let does_as_well = cost(&refitted) <= self.least_cost + NEEDED;
+        let does_as_well =
+            cost(&refitted) <= self.least_cost + (NEEDED_SHARE * self.least_cost).clamp(1.0, NEEDED);
         if does_as_well {
             self.estimate = refitted;
         }

@@ -1,17 +1,16 @@
 //! The preview of a log, with the choices that say how it is read.
 
-use super::button_row;
 use crate::editor::{Answer, LogQuestion};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets;
 use crate::record::log::{ColumnUse, Decimal, LengthUnit, Log, Mapping, Preview, TimeUnit};
 use crate::record::report::Axes;
-use eframe::egui::{Align, Grid, RichText, ScrollArea, TextWrapMode, Ui, vec2};
+use eframe::egui::{Align, Button, Grid, Layout, RichText, ScrollArea, TextWrapMode, Ui, vec2};
 
 const AUTOMATIC: &str = "Automatic";
 /// The sizes are fixed, so that nothing moves under the pointer as the preview changes.
 const OUTCOME_HEIGHT: f32 = 36.0;
-const TABLE_HEIGHT: f32 = 190.0;
+const TABLE_HEIGHT: f32 = 170.0;
 const CHOICE_WIDTH: f32 = 200.0;
 const MAX_SHOWN_COLUMNS: usize = 200;
 
@@ -128,8 +127,10 @@ impl LogDialog {
                 ui.copy_text(flags.collect::<Vec<_>>().join(" "));
             }
         });
-        let open = is_readable.then(|| ("Open", Answer::Mapping(self.mapping.clone().into())));
-        button_row(ui, open.into_iter().chain([("Cancel", Answer::Cancel)]).collect())
+        show_buttons(ui, is_readable).map(|is_open| match is_open {
+            true => Answer::Mapping(self.mapping.clone().into()),
+            false => Answer::Cancel,
+        })
     }
 
     /// Says what is in doubt, or else how it reads. Returns whether it is worth opening.
@@ -241,6 +242,19 @@ impl LogDialog {
             }
         });
     }
+}
+
+/// Shows Open and Cancel, and says whether it was Open if one was pressed. Enter in a field presses neither.
+fn show_buttons(ui: &mut Ui, can_open: bool) -> Option<bool> {
+    let palette = theme::of(ui);
+    let add = |ui: &mut Ui| {
+        let open = Button::new(RichText::new("Open").color(palette.on_accent)).fill(palette.accent);
+        let open = ui.add_enabled(can_open, open.min_size(vec2(70.0, 24.0)));
+        let cancel = ui.add(Button::new("Cancel").min_size(vec2(70.0, 24.0)));
+        let is_open = open.on_disabled_hover_text("First settle what is asked at the top").clicked();
+        (is_open || cancel.clicked()).then_some(is_open)
+    };
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), add).inner).inner
 }
 
 /// A flag's value as one word, quoted for PowerShell on Windows and for sh elsewhere.
