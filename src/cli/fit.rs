@@ -14,6 +14,7 @@ use crate::study::Experiment;
 use crate::study::fit::{Fit, Fitting, Matching, Shift, held_jump, parse_seconds};
 use crate::text::{excerpt, one_line, rounded};
 use serde_json::json;
+use std::cmp::Ordering;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -111,7 +112,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
         true => output::json(out, &to_json(&fit))?,
         false => print(&fit, out)?,
     }
-    if study.json && fit.is_poor() {
+    if study.json && (fit.is_poor() || fit.is_partial) {
         output::warn(&[fit.verdict()]);
     }
     Ok(Outcome::Success)
@@ -127,6 +128,13 @@ fn to_json(fit: &Fit) -> serde_json::Value {
         uncertainty.insert(name.into(), json!(fitted.uncertainty()));
         undetermined.extend(fitted.uncertainty().is_none().then_some(name));
     }
+    let open_toward = |side: Ordering| -> Vec<_> {
+        fit.values
+            .iter()
+            .filter(|fitted| fitted.open_side() == Some(side))
+            .map(|fitted| fitted.knob.name())
+            .collect()
+    };
     let signals = fit.signals.iter().map(|signal| {
         json!({
             "signal": signal.pair.ours, "column": signal.pair.theirs, "factor": signal.pair.factor, "offset": signal.offset,
@@ -135,9 +143,9 @@ fn to_json(fit: &Fit) -> serde_json::Value {
     });
     json!({
         "values": values, "rms": fit.rms(), "shift_sec": fit.shift_sec, "undetermined": undetermined,
-        "uncertainty": uncertainty, "shift_uncertainty_sec": fit.shift_uncertainty_sec, "poor": fit.is_poor(),
+        "uncertainty": uncertainty, "shift_uncertainty_sec": fit.shift_uncertainty_sec, "poor": fit.is_poor(), "partial": fit.is_partial,
         "stretch_sec": fit.scene_sec(), "signals": signals.collect::<Vec<_>>(), "failing": fit.failures,
-        "remarks": fit.remarks(),
+        "at_least": open_toward(Ordering::Greater), "at_most": open_toward(Ordering::Less), "remarks": fit.remarks(),
     })
 }
 

@@ -36,7 +36,9 @@ fn facts(path: &std::path::Path, mapping: &Mapping) -> Result<serde_json::Value>
             facts["signal_names"] = catalog.signals.iter().map(|signal| &*signal.name).collect();
             facts["band_names"] = catalog.bands.iter().map(|band| &*band.name).collect();
             facts["event_kinds"] = catalog.event_kinds().into();
-            facts["has_trail"] = run.conditions.view.is_some().into();
+            let space = run.conditions.space();
+            facts["trail"] =
+                run.conditions.view.map(|_| format!("in {}: {}", space.unit, space.axes.label())).into();
         }
         return Ok(facts);
     }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct PresetOut {
-    /// The preset to write the answer to
+    /// The preset to write, if there is an answer
     #[arg(long, value_name = "PRESET")]
     out: Option<PathBuf>,
     /// Replace that preset if it exists

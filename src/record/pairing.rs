@@ -2,7 +2,7 @@
 
 use super::unit::{Unit, snake_case};
 use super::{Run, Signal};
-use crate::text::{excerpt, unknown};
+use crate::text::{excerpt, one_line, unknown_among};
 use serde::{Deserialize, Serialize};
 
 /// What may come before the `x`, `y` or `z` of the player's position.
@@ -42,7 +42,8 @@ impl Run {
         let found = (signals().find(|signal| signal.name == name))
             .or_else(|| signals().find(|signal| snake_case(&signal.name) == loose))
             .or_else(|| signals().find(|signal| stem(&signal.name) == stem(name)));
-        found.ok_or_else(|| unknown("signal", name, signals().map(|signal| &*signal.name)))
+        let names: Vec<_> = signals().map(|signal| &*signal.name).collect();
+        found.ok_or_else(|| one_line(&unknown_among("signal", name, &names)))
     }
 }
 
@@ -65,8 +66,12 @@ impl SignalPair {
             let in_run = |cause| format!("in {}: {cause}", excerpt(&run.conditions.title));
             run.signal_meant(name).cloned().map_err(in_run)
         };
-        let pair = Self::new(&meant(our_run, ours.trim())?, &meant(their_run, theirs)?);
-        Ok(Self { factor: sign * factor.unwrap_or(pair.factor), ..pair })
+        let (ours, theirs) = (meant(our_run, ours.trim())?, meant(their_run, theirs)?);
+        let factor = factor.or(unit_factor(&ours, &theirs)).ok_or_else(|| {
+            let example = format!("{}={}*1", ours.name, theirs.name);
+            format!("{} does not convert to {}; give a factor, as in {example}", theirs.unit, ours.unit)
+        })?;
+        Ok(Self { ours: ours.name, theirs: theirs.name, factor: sign * factor })
     }
 
     pub fn parse_factor(text: &str) -> Result<f64, String> {
@@ -89,7 +94,10 @@ impl SignalPair {
         };
         let alike = their_run.catalog.signals.iter().filter(|theirs| stem(&theirs.name) == their_stem);
         let convertible = alike.filter(|theirs| unit_factor(ours, theirs).is_some());
-        let pair = Self::new(ours, convertible.min_by_key(|theirs| theirs.unit != ours.unit)?);
+        let pair = Self::new(
+            ours,
+            convertible.min_by_key(|theirs| (theirs.name != ours.name, theirs.unit != ours.unit))?,
+        );
         Some(Self { factor: sign * pair.factor, ..pair })
     }
 

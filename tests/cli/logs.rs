@@ -60,7 +60,7 @@ fn a_fit_asks_for_what_it_lacks_and_writes_only_what_the_log_tells() {
     folder.refuses(line, &["knock.csv", "Zeit has no unit", "--time-unit"]);
     let line = format!("{line} --time-unit ms");
     folder.refuses(&line, &["--signal", "lean_rad", "wobble_deg"]);
-    folder.refuses(&format!("{line} --signal wobble_deg=laen"), &["did you mean `lean_rad`"]);
+    folder.refuses(&format!("{line} --signal wobble_deg=laen"), &["`laen`", "one of: lean_rad"]);
     let line = format!("{line} --signal wobble_deg=Lean");
     folder.refuses(&format!("{line} --out knock.csv --force"), &["knock.csv"]);
     folder.refuses(&format!("{line} --out heavy.ron"), &["heavy.ron", "--force"]);

@@ -1,15 +1,15 @@
 //! Curves that the user draws over the plots. They are kept as one variant, which a fit can aim for.
 
 use super::{Document, KeptRun, VariantSource};
-use crate::record::{MAX_SIGNAL, Provenance, Run, Signal};
+use crate::record::{MAX_SIGNAL, MAX_TICKS, Provenance, Run, Signal};
 
 const NAME: &str = "Drawn curve";
 
 /// Writes a stroke's times and values into a value for each tick. Where it doubles back, the later part stays.
-fn draw_into(values: &mut Vec<f32>, stroke: &[[f64; 2]], shown: &Run) {
-    let last_tick = shown.ticks.saturating_sub(1) as f64;
+fn draw_into(values: &mut Vec<f32>, stroke: &[[f64; 2]], hz: u32, end_sec: f64) {
+    let last_tick = (end_sec * f64::from(hz)).ceil().min(MAX_TICKS as f64) - 1.0;
     for leg in stroke.windows(2) {
-        let [from, to] = [leg[0], leg[1]].map(|[time_sec, value]| [time_sec * f64::from(shown.hz), value]);
+        let [from, to] = [leg[0], leg[1]].map(|[time_sec, value]| [time_sec * f64::from(hz), value]);
         let [first, last] = [from[0].min(to[0]).ceil().max(0.0), from[0].max(to[0]).floor().min(last_tick)];
         for tick in (first as usize..=last as usize).filter(|_| first <= last && from[0] != to[0]) {
             let share = (tick as f64 - from[0]) / (to[0] - from[0]);
@@ -29,7 +29,8 @@ impl Document {
     ) -> Result<(), String> {
         let earlier = self.variants.iter().filter_map(|variant| Some((variant.slot, variant.kept_run()?)));
         let earlier = earlier.into_iter().find(|(_, run)| run.conditions.provenance == Provenance::Drawn);
-        let kept = earlier.map(|(_, run)| run).filter(|run| run.hz == shown.hz);
+        let kept = earlier.map(|(_, run)| run);
+        let hz = kept.map_or(shown.hz, |run| run.hz);
         let curves_of = |run: &Run| {
             run.catalog.signals.iter().cloned().zip((0..).map(|index| run.curve(index))).collect()
         };
@@ -40,13 +41,12 @@ impl Document {
             curves.push((signal.clone(), Vec::new()));
             curves.len() - 1
         });
-        draw_into(&mut curves[place].1, stroke, shown);
+        draw_into(&mut curves[place].1, stroke, hz, shown.duration_sec());
         if curves[place].1.is_empty() {
             return Ok(());
         }
-        let source = VariantSource::Run(KeptRun::new(
-            Run::of_curves(NAME, Provenance::Drawn, shown.hz, &curves).into(),
-        ));
+        let source =
+            VariantSource::Run(KeptRun::new(Run::of_curves(NAME, Provenance::Drawn, hz, &curves).into()));
         match earlier.map(|(slot, _)| slot) {
             Some(slot) => self.edit_variant(slot, |variant| {
                 variant.source = source.clone();

@@ -2,7 +2,8 @@
 
 use super::Document;
 use crate::record::log::{Decimal, Log, Mapping};
-use crate::record::{Run, SignalPair};
+use crate::record::{Provenance, Run, SignalPair};
+use crate::text::has_ending;
 use serde::{Deserialize, Serialize};
 
 /// How many of each are remembered.
@@ -15,11 +16,23 @@ pub(in crate::editor) struct KnownLayout {
     pub mapping: Mapping,
 }
 
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+struct KnownPairs {
+    /// The names of a log's signals.
+    signals: Vec<String>,
+    pairs: Vec<SignalPair>,
+}
+
 /// The mappings and the pairs of signals that the user has chosen, the newest first.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub(in crate::editor) struct LogMemory {
     layouts: Vec<KnownLayout>,
-    pairs: Vec<SignalPair>,
+    pairs: Vec<KnownPairs>,
+}
+
+fn signals_of_log(run: &Run) -> Option<Vec<String>> {
+    let names = run.catalog.signals.iter().map(|signal| signal.name.clone());
+    (run.conditions.provenance == Provenance::Log).then(|| names.collect())
 }
 
 /// The columns that a mapping finds in a log, whatever is still in doubt about their numbers.
@@ -32,29 +45,30 @@ impl LogMemory {
     /// The mapping that was last chosen for a log with these columns.
     pub fn mapping_for(&self, log: &Log) -> Mapping {
         let of_table = columns_of(log, &Mapping::default());
+        let is_csv = of_table.is_some() && has_ending(&log.path, &["csv", "tsv", "tab"]);
         let fits = |known: &&KnownLayout| match (&known.mapping.pattern, known.mapping.header_line) {
-            (None, None) => of_table.as_ref() == Some(&known.columns),
+            // A loose pattern would find some line in any table, and so would no header at all.
+            (Some(_), _) if is_csv => false,
+            (None, None | Some(0)) => of_table.as_ref() == Some(&known.columns),
             _ => columns_of(log, &known.mapping).as_ref() == Some(&known.columns),
         };
         self.layouts.iter().find(fits).map(|known| known.mapping.clone()).unwrap_or_default()
     }
 
-    /// The pairs that were chosen for signals that a run has.
+    /// The pairs that were last chosen for a log with this run's signals.
     pub fn pairs_for(&self, run: &Run) -> Vec<SignalPair> {
-        let mut pairs = Vec::<SignalPair>::new();
-        for pair in self.pairs.iter().filter(|pair| run.catalog.signal(&pair.theirs).is_some()) {
-            if pairs.iter().all(|newer| newer.ours != pair.ours) {
-                pairs.push(pair.clone());
-            }
-        }
-        pairs
+        let signals = signals_of_log(run);
+        let known = self.pairs.iter().find(|known| Some(&known.signals) == signals.as_ref());
+        known.map(|known| known.pairs.clone()).unwrap_or_default()
     }
 
-    /// Takes these as the pairs for a run's signals, in place of any others.
+    /// Takes these as the pairs for any log with this run's signals, if it is a log.
     pub(super) fn remember_pairs(&mut self, run: &Run, pairs: &[SignalPair]) {
-        self.pairs.retain(|old| run.catalog.signal(&old.theirs).is_none());
-        self.pairs.splice(0..0, pairs.iter().cloned());
-        self.pairs.truncate(MAX_REMEMBERED);
+        if let Some(signals) = signals_of_log(run) {
+            self.pairs.retain(|old| old.signals != signals);
+            self.pairs.insert(0, KnownPairs { signals, pairs: pairs.into() });
+            self.pairs.truncate(MAX_REMEMBERED);
+        }
     }
 }
 
@@ -68,7 +82,7 @@ impl Document {
         layout.mapping.part = None;
         let layouts = &mut self.logs.layouts;
         layouts.retain(|old| old.columns != layout.columns);
-        layouts.insert(0, layout);
+        layouts.splice(0..0, Some(layout).filter(|layout| layout.mapping != Mapping::default()));
         layouts.truncate(MAX_REMEMBERED);
     }
 }

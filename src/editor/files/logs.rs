@@ -19,24 +19,27 @@ pub(crate) struct LogQuestion {
     purpose: RunUse,
 }
 
+/// Where the mapping that a log was read with came from.
+pub(super) enum MappedBy {
+    /// The log itself told all.
+    Log,
+    Memory,
+    /// The user has just chosen it, and it is to be remembered.
+    User(Box<KnownLayout>),
+}
+
 /// What came of reading a log.
 pub(super) enum LoadedLog {
-    /// With the layout to remember, if the user has chosen it.
-    Read(Box<Reading>, RunUse, Option<KnownLayout>),
+    Read(Box<Reading>, RunUse, MappedBy),
     InDoubt(Box<LogQuestion>),
     /// It lists CVars, and so is to be imported.
     Dump,
 }
 
 /// Reads a log. A fault that no mapping could settle is an error.
-fn read(
-    log: Log,
-    mapping: Mapping,
-    purpose: RunUse,
-    layout: Option<KnownLayout>,
-) -> Result<LoadedLog, String> {
+fn read(log: Log, mapping: Mapping, purpose: RunUse, mapped_by: MappedBy) -> Result<LoadedLog, String> {
     match log.read(&mapping) {
-        Ok(reading) => Ok(LoadedLog::Read(reading.into(), purpose, layout)),
+        Ok(reading) => Ok(LoadedLog::Read(reading.into(), purpose, mapped_by)),
         // A fault of a mapping that the user has chosen may be mended by choosing again.
         Err(fault) if fault.setting.is_some() || mapping != Mapping::default() => {
             Ok(LoadedLog::InDoubt(LogQuestion { log, mapping, fault: Some(fault), purpose }.into()))
@@ -55,7 +58,8 @@ impl Files {
                 return Ok(Loaded::Log(path, LoadedLog::Dump));
             }
             let mapping = memory.mapping_for(&log);
-            Ok(Loaded::Log(path, read(log, mapping, purpose, None)?))
+            let mapped_by = if mapping == Mapping::default() { MappedBy::Log } else { MappedBy::Memory };
+            Ok(Loaded::Log(path, read(log, mapping, purpose, mapped_by)?))
         })
     }
 
@@ -77,7 +81,10 @@ impl Files {
         self.loading.start_file(&log.path.clone(), move |path| {
             let layout =
                 columns_of(&log, &mapping).map(|columns| KnownLayout { columns, mapping: mapping.clone() });
-            Ok(Loaded::Log(path, read(log, mapping, purpose, layout)?))
+            Ok(Loaded::Log(
+                path,
+                read(log, mapping, purpose, layout.map_or(MappedBy::Log, |own| MappedBy::User(own.into())))?,
+            ))
         })
     }
 
@@ -90,13 +97,20 @@ impl Files {
         match loaded {
             LoadedLog::Dump => self.import(path.into(), None, cx)?,
             LoadedLog::InDoubt(question) => self.questions.ask(Question::ReadLog(question)),
-            LoadedLog::Read(reading, purpose, layout) => {
+            LoadedLog::Read(reading, purpose, mapped_by) => {
                 let Reading { run, warnings } = *reading;
-                cx.effects.0.extend(layout.map(Effect::RememberLayout));
+                let name = run.conditions.title.clone();
                 self.take_run(path, run, purpose, cx);
+                match mapped_by {
+                    MappedBy::User(layout) => cx.effects.push(Effect::RememberLayout(*layout)),
+                    MappedBy::Memory if purpose == RunUse::Show => {
+                        cx.effects
+                            .say(Tone::Info, format!("{name} is read as the last log with its columns was"));
+                    }
+                    _ => {}
+                }
                 if !warnings.is_empty() {
                     let warnings: Vec<_> = warnings.iter().map(ToString::to_string).collect();
-                    let name = path.file_name().unwrap_or_default().to_string_lossy();
                     cx.effects.say(Tone::Caution, format!("{name}, {}", warnings.join("; ")));
                 }
             }

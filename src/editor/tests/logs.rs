@@ -50,7 +50,9 @@ fn a_mapping_and_a_pair_hold_for_the_next_log_in_the_next_session() {
     workspace.vary(VariantCommand::AddFile(write_knock(&folder.path().join("second.csv"), 3000)));
     assert_eq!(workspace.files.question(), None);
     assert_near!(workspace.document.variants[0].placement.shift_sec, 3.0 - 80.0 / 60.0, 0.017);
-    assert_near!(workspace.ghost_value("wobble_deg", 1.5), 0.3f64.to_degrees() / 1f64.exp(), 0.8);
+    let peak_deg =
+        (75..90).map(|tick| workspace.ghost_value("wobble_deg", f64::from(tick) / 60.0)).fold(0.0, f64::max);
+    assert_near!(peak_deg, 0.3f64.to_degrees(), 0.01);
 }
 
 #[test]

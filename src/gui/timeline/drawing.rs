@@ -6,7 +6,7 @@ use super::{Timeline, plot};
 use crate::editor::{Command, Playback, VariantCommand};
 use crate::gui::action::Action;
 use crate::gui::request::{Cx, Request};
-use crate::gui::theme;
+use crate::gui::{theme, widgets};
 use crate::record::{Provenance, Run};
 use eframe::egui::{
     Align, Button, CursorIcon, Id, Key, Layout, PointerButton, Rect, Response, Shape, Ui, UiBuilder, lerp,
@@ -41,7 +41,7 @@ pub(super) fn offer(ui: &mut Ui, cx: &mut Cx, lane: &Lane) {
     for signal in drawable(lane, run).map(|signal| &run.catalog.signals[signal]) {
         let entry = ui.add_enabled(
             Action::DrawCurve.is_enabled(cx),
-            Button::new(format!("Draw {}…", signal.label.to_lowercase())),
+            Button::new(format!("Draw {}…", widgets::readable(&signal.name).to_lowercase())),
         );
         if entry.on_hover_text(Action::DrawCurve.help()).clicked() {
             cx.ask(Request::Draw(signal.name.clone()));

@@ -3,7 +3,7 @@
 use super::labels::{self, Events};
 use super::position::Position;
 use super::table::{Column, Table};
-use super::ticks::Timing;
+use super::ticks::{TimedRow, Timing};
 use super::time::TimeSource;
 use super::{ColumnUse, Fault, Mapping, Reading, uses};
 use crate::record::{Catalog, Conditions, Detail, MAX_SIGNAL, Plot, Provenance, Recorder, Run, Signal, Why};
@@ -40,12 +40,18 @@ fn samples(timing: &Timing, signals: &[&Column], events: &Events) -> Vec<Sample>
     samples
 }
 
-/// A column's value for each sample. Of several rows on one tick it keeps the one furthest from the last, and so a spike.
+/// A column's value for each sample. Of rows with one time it keeps the first. Of several times on one tick it keeps
+/// the value furthest from the last, and so a spike.
 fn sampled(column: &Column, timing: &Timing, samples: &[Sample]) -> Vec<f32> {
     let mut last = 0.0;
     let value_of = |sample: &Sample| {
-        let numbers = timing.rows[sample.places.clone()].iter().map(|timed| column.numbers[timed.row] as f32);
-        let sound = numbers.filter(|number| number.abs() <= MAX_SIGNAL);
+        let rows = &timing.rows[sample.places.clone()];
+        let first_sound = |rows: &[TimedRow]| {
+            rows.iter()
+                .map(|timed| column.numbers[timed.row] as f32)
+                .find(|number| number.abs() <= MAX_SIGNAL)
+        };
+        let sound = rows.chunk_by(|a, b| a.time_sec == b.time_sec).filter_map(first_sound);
         let furthest = sound.max_by(|a, b| (a - last).abs().total_cmp(&(b - last).abs()));
         last = furthest.unwrap_or(last);
         furthest.unwrap_or(f32::NAN)
@@ -166,7 +172,16 @@ pub(super) fn run_of(mut table: Table, mapping: &Mapping, title: &str) -> Result
     let source = TimeSource::of(&table, mapping)?;
     let timing = Timing::of(&mut table, source, mapping)?;
     let uses = uses::of_columns(&mut table, mapping, source.column())?;
-    let position = Position::of(&table, &uses, mapping, timing.step_sec)?;
+    let position = Position::of(&table, &uses, mapping, &timing)?;
+    // The signals take the trail's unit, so that they are converted like it. Pixels are only a guess at no unit at all.
+    for position in position.iter().filter(|position| position.unit() != "px") {
+        for index in &position.columns {
+            let unit = &mut table.columns[*index].heading.unit;
+            if unit.is_empty() || mapping.length_unit.is_some() {
+                *unit = position.unit().into();
+            }
+        }
+    }
     let used_as = |wanted: ColumnUse| -> Vec<_> {
         table
             .columns

@@ -7,12 +7,27 @@ use jiff::{Timestamp, tz::Offset};
 use smallvec::SmallVec;
 
 /// What programs write where there is no number, in lower case.
-const NO_VALUE: [&str; 12] =
-    ["nan", "-nan", "na", "n/a", "null", "none", "nil", "-", "---", "inf", "-inf", "infinity"];
+const NO_VALUE: [&str; 15] = [
+    "nan",
+    "-nan",
+    "na",
+    "n/a",
+    "null",
+    "none",
+    "nil",
+    "-",
+    "---",
+    "inf",
+    "-inf",
+    "infinity",
+    "-infinity",
+    "#n/a",
+    "#nv",
+];
 /// What may stand between a number's thousands, beside the point or the comma.
 const THOUSANDS_SPACES: [char; 4] = [' ', '\u{a0}', '\u{202f}', '\''];
 /// No number, time or vector is longer.
-const MAX_VALUE_BYTES: usize = 160;
+pub(super) const MAX_VALUE_BYTES: usize = 160;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Cell<'a> {
@@ -58,14 +73,14 @@ impl<'a> Cell<'a> {
 /// Whether some text stands for a missing number, as `NaN`, `#DIV/0!` and `-nan(ind)` do.
 pub(super) fn means_no_value(text: &str) -> bool {
     let text = text.to_lowercase();
+    let is_spreadsheet_error = text.starts_with('#') && text.ends_with(['!', '?', '#']);
     NO_VALUE.contains(&&*text)
-        || text.contains('#')
-        || text.contains("nan(")
+        || is_spreadsheet_error
         || text.ends_with('∞')
-        || text == "-infinity"
+        || ["nan(", "1.#"].iter().any(|start| text.trim_start_matches('-').starts_with(start))
 }
 
-/// Reads a number with a file's decimal mark, or else with the other, since some programs mix the two.
+/// Reads a number with a column's decimal mark, or else with the other, since some programs mix the two.
 fn number(text: &str, decimal: Decimal) -> Option<f64> {
     let other = if decimal == Decimal::Point { Decimal::Comma } else { Decimal::Point };
     number_with_mark(text, decimal).or_else(|| number_with_mark(text, other))

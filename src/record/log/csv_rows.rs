@@ -1,12 +1,10 @@
 //! Reading a CSV file's rows into a table.
 
-use super::cell::{Cell, decimal_shown};
+use super::cut::{self, LineEnds};
+use super::decimal::Survey;
 use super::layout::{Layout, Row, Rows};
-use super::table::{Table, TableBuilder};
+use super::table::{Table, TableBuilder, check_size};
 use super::{Decimal, Extent, Fault, Mapping, Setting};
-use crate::text::excerpt;
-
-const DECIMAL_SAMPLE_CELLS: usize = 100;
 
 /// The rows below the header, without comments and without the header where that comes again.
 struct DataRows<'a> {
@@ -34,30 +32,16 @@ impl<'a> DataRows<'a> {
     }
 }
 
-/// The decimal mark of most of the first numbers that read one way only. If none does, `1,234` is in doubt.
-fn find_decimal(text: &str, layout: &Layout) -> Result<Decimal, Fault> {
-    // Semicolons are chosen where the comma is the decimal mark, so `1.234` may be over a thousand there.
-    let doubtful_marks: &[char] = if layout.separator == b';' { &[',', '.'] } else { &[','] };
+/// Each column's decimal mark.
+fn find_decimals(text: &str, layout: &Layout, mapping: &Mapping) -> Result<Vec<Decimal>, Fault> {
+    let mut survey = Survey::new(layout.headings.len());
     let mut rows = DataRows::new(text, layout);
     let mut row = Row::default();
-    let mut doubt = None;
-    let mut marks = Vec::new();
-    while marks.len() < DECIMAL_SAMPLE_CELLS && rows.read(&mut row) {
-        for cell in row.cells.iter().filter(|cell| cell.contains([',', '.'])) {
-            marks.extend(decimal_shown(cell));
-            let is_number = || matches!(Cell::parse(cell, Decimal::Point), Cell::Number(..));
-            if doubt.is_none() && cell.contains(doubtful_marks) && is_number() {
-                let cause = format!("`{}` may have a fraction, or be over a thousand", cell.trim());
-                doubt = Some(Fault::unclear(Setting::Decimal, cause).at(row.line));
-            }
-        }
+    while !survey.is_enough() && rows.read(&mut row) {
+        survey.add_row(row.line, row.cells.iter());
     }
-    let comma_count = marks.iter().filter(|mark| **mark == Decimal::Comma).count();
-    match doubt {
-        Some(doubt) if marks.is_empty() => Err(doubt),
-        _ if 2 * comma_count > marks.len() => Ok(Decimal::Comma),
-        _ => Ok(Decimal::Point),
-    }
+    // Semicolons are chosen where the comma is the decimal mark, so `1.234` may be over a thousand there.
+    survey.marks(mapping.decimal, (layout.separator != b';').then_some(Decimal::Point))
 }
 
 fn too_wide(row: &Row, layout: &Layout) -> Fault {
@@ -78,27 +62,30 @@ fn too_wide(row: &Row, layout: &Layout) -> Fault {
 pub(super) fn read(text: &str, mapping: &Mapping, extent: Extent) -> Result<Table, Fault> {
     let layout = Layout::of(text, mapping.header_line)?;
     let body = &text[layout.rows.clone()];
-    let start_table = |decimal| TableBuilder::new(layout.headings.clone(), decimal, mapping, extent);
-    if extent == Extent::Whole && mapping.only.is_none() {
-        // Counting lines is far quicker than reading them.
-        start_table(Decimal::Point)?.check_size(body.lines().filter(|line| !line.is_empty()).count())?;
-    }
-    let mut table = start_table(mapping.decimal.map_or_else(|| find_decimal(text, &layout), Ok)?)?;
+    // Counting lines is far quicker than reading them.
+    let is_counted = extent == Extent::Whole && mapping.only.is_none();
+    let row_count = if is_counted { body.lines().filter(|line| !line.is_empty()).count() } else { 0 };
+    check_size(row_count, layout.headings.len())?;
+    let mut table =
+        TableBuilder::new(layout.headings.clone(), find_decimals(text, &layout, mapping)?, mapping, extent)?;
     let mut rows = DataRows::new(text, &layout);
     let mut row = Row::default();
     let mut last_cell_count = layout.headings.len();
     let mut warnings = Vec::new();
+    let mut line_ends = LineEnds::default();
     while !table.is_full() && rows.read(&mut row) {
         let written = &body[row.bytes.clone()];
+        let last_cell = row.cells.iter().next_back().unwrap_or_default();
         if row.bytes.end == body.len() {
             let has_open_quote = written.matches('"').count() % 2 == 1;
             if has_open_quote && written.trim_end().contains('\n') {
                 return Err(Fault::bad("a quote opens here, and is never closed").at(row.line));
             }
-            let is_short = has_open_quote || row.cells.len() < last_cell_count.min(layout.headings.len());
+            let is_short = has_open_quote
+                || line_ends.is_cut(last_cell)
+                || row.cells.len() < last_cell_count.min(layout.headings.len());
             if is_short && !written.ends_with(['\n', '\r']) {
-                let cause = format!("the file is cut short here, so `{}` is left out", excerpt(written));
-                warnings.push(Fault::bad(cause).at(row.line));
+                warnings.push(cut::warning(written, row.line));
                 break;
             }
         }
@@ -106,6 +93,7 @@ pub(super) fn read(text: &str, mapping: &Mapping, extent: Extent) -> Result<Tabl
             return Err(too_wide(&row, &layout));
         }
         last_cell_count = row.cells.len();
+        line_ends.add(last_cell);
         table.push(row.line, |index| row.cell(index))?;
     }
     Ok(Table { is_own: layout.is_own, warnings, ..table.finish()? })

@@ -67,12 +67,14 @@ impl Events {
         let is_short = |text: &String| excerpt(text) == *text;
         let texts = &column.distinct_texts;
         let texts_are_kinds = texts.len() <= MAX_KINDS && texts.iter().all(is_short);
-        let is_filled = (0..column.numbers.len()).all(|row| column.text(row).is_some());
+        let text_of = |row: usize| column.text(row).filter(|text| !means_no_value(text) && text != "0");
+        let holds_text =
+            timing.has_every_frame() && timing.rows.iter().all(|timed| text_of(timed.row).is_some());
         let mut last = None;
         for (place, timed) in timing.rows.iter().enumerate() {
-            let text = column.text(timed.row).filter(|text| !means_no_value(text) && text != "0");
-            // A column with no empty cell holds its text until the next event.
-            let is_held = is_filled && text == last;
+            let text = text_of(timed.row);
+            // A column that has text on every frame holds that until the next event.
+            let is_held = holds_text && text == last;
             last = text;
             let Some(text) = last.as_deref().filter(|_| !is_held) else { continue };
             let is_number = !column.numbers[timed.row].is_nan();

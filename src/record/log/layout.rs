@@ -1,6 +1,6 @@
 //! How a CSV file is laid out: its separator, its header, and where its rows begin.
 
-use super::cell::{Cell, means_no_value};
+use super::cell::{Cell, MAX_VALUE_BYTES, means_no_value};
 use super::heading::Heading;
 use super::{Fault, Setting};
 use crate::record::unit::Unit;
@@ -43,8 +43,11 @@ impl Row {
     /// Joins the cells of each vector that was written with no quotes, as in `0.5,(1.0, 2.0, 3.0)`.
     fn join_vectors(&mut self) {
         let mut joined = Vec::<String>::new();
+        let is_open = |cell: &&mut String| {
+            cell.len() < MAX_VALUE_BYTES && cell.trim_start().starts_with('(') && !cell.contains(')')
+        };
         for cell in &self.cells {
-            match joined.last_mut().filter(|open| open.trim_start().starts_with('(') && !open.contains(')')) {
+            match joined.last_mut().filter(is_open) {
                 Some(open) => *open += &format!(",{cell}"),
                 None => joined.push(cell.into()),
             }
@@ -142,8 +145,17 @@ fn find_header(sample: &[Row], columns: &[usize]) -> Option<usize> {
     let is_data = |row: &Row| {
         2 * columns.iter().filter(|index| Cell::is_value(row.cell(**index))).count() > columns.len()
     };
-    // A title may have a line or two of numbers, but never a long stretch of them.
-    let starts_data = |index: &usize| sample[*index..].iter().take(3).all(is_data);
+    // A title may have a line or two of numbers, but not under names for every column.
+    let is_under_header = |index: usize| {
+        let above = index.checked_sub(1).map(|above| &sample[above]);
+        above.is_some_and(|above| {
+            is_header(above, columns) && columns.iter().all(|column| *column < above.width())
+        })
+    };
+    let starts_data = |index: &usize| {
+        let rows_needed = if is_under_header(*index) { 1 } else { 3 };
+        sample[*index..].iter().take(rows_needed).all(is_data)
+    };
     let first_data = (0..sample.len()).find(starts_data).or(sample.iter().position(is_data))?;
     let last = sample[..first_data].iter().rposition(|row| is_header(row, columns))?;
     let follows_names = last > 0 && is_units(&sample[last]) && is_header(&sample[last - 1], columns);

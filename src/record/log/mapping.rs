@@ -14,6 +14,8 @@ pub(crate) enum TimeUnit {
     Microseconds,
     #[value(name = "ns")]
     Nanoseconds,
+    #[value(name = "min")]
+    Minutes,
     /// Each row's own length, in seconds
     #[value(name = "delta-s")]
     DeltaSeconds,

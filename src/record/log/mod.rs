@@ -6,6 +6,8 @@
 mod build;
 mod cell;
 mod csv_rows;
+mod cut;
+mod decimal;
 mod heading;
 mod labels;
 mod layout;
@@ -39,7 +41,13 @@ const MAX_CELLS: usize = 50_000_000;
 
 /// Whether a file is a log, by its ending. Our own files may be saved as plain text too.
 pub(crate) fn is_log(path: &Path) -> bool {
-    let is_ours = || ["Scene(", "Preset(", "Schema("].iter().any(|start| peek(path).contains(start));
+    let is_ours = || {
+        let head = peek(path);
+        let first =
+            head.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(['/', '#']));
+        let name = first.and_then(|line| line.split_once('('));
+        name.is_some_and(|(name, _)| ["Scene", "Preset", "Schema", ""].contains(&name.trim()))
+    };
     has_ending(path, &["csv", "tsv", "tab"]) || has_ending(path, &["log", "txt"]) && !is_ours()
 }
 

@@ -1,6 +1,7 @@
 //! The columns that say where the player is, which give a log its trail.
 
 use super::table::{Column, Table};
+use super::ticks::{TimedRow, Timing};
 use super::{ColumnUse, Fault, LengthUnit, Mapping, Setting};
 use crate::record::report::Axes;
 use crate::record::unit::Quantity;
@@ -14,7 +15,10 @@ const OTHER_STARTS: [&str; 16] = [
     "normal", "input", "g",
 ];
 /// With no unit given, a position that moves less than this in a second is in metres.
-const MOST_METRES_PER_SEC: f64 = 60.0;
+const MOST_METRES_PER_SEC: f64 = 120.0;
+const SPEED_OVER_SEC: f64 = 0.1;
+/// A way along Y is no climb if it is over five times this, and five times the way along Z.
+const LEAST_HEIGHT_M: f64 = 10.0;
 /// The figure that stands at the position.
 const FIGURE_SIZE_CM: DVec3 = DVec3::new(50.0, 50.0, 170.0);
 const FLAT_FIGURE_SIZE_PX: DVec3 = DVec3::new(16.0, 16.0, 24.0);
@@ -82,19 +86,27 @@ fn extent(column: &Column) -> f64 {
     numbers.clone().fold(f64::MIN, f64::max) - numbers.fold(f64::MAX, f64::min)
 }
 
-/// The unit of a position whose header gives none, by how fast it moves when it moves.
-fn guess_unit(columns: &[&Column], step_sec: f64) -> LengthUnit {
-    let steps = columns.iter().filter_map(|column| super::time::usual_step(&column.numbers));
-    match steps.fold(0.0, f64::max) / step_sec < MOST_METRES_PER_SEC {
+/// The unit of a position whose header gives none, by the fastest that it keeps moving. A teleport does not keep on.
+fn guess_unit(columns: &[&Column], timing: &Timing) -> LengthUnit {
+    let stride = ((SPEED_OVER_SEC / timing.step_sec) as usize).clamp(1, timing.rows.len().div_ceil(4));
+    let rows: Vec<_> = timing.rows.iter().step_by(stride).collect();
+    let speed = |two: &[&TimedRow]| {
+        let ways =
+            columns.iter().map(|column| (column.numbers[two[1].row] - column.numbers[two[0].row]).abs());
+        ways.fold(0.0, f64::max) / (two[1].time_sec - two[0].time_sec).max(timing.step_sec)
+    };
+    let speeds: Vec<_> = rows.windows(2).map(speed).collect();
+    let kept_up = speeds.windows(2).map(|two| two[0].min(two[1])).reduce(f64::max);
+    match kept_up.or(speeds.first().copied()).unwrap_or(0.0) < MOST_METRES_PER_SEC {
         true => LengthUnit::M,
         false => LengthUnit::Cm,
     }
 }
 
-/// Engines that count in metres have Y up, unless the log clearly goes along Y and Z is its height.
+/// Engines that count in metres have Y up, unless the log goes far along Y and much less along Z.
 fn guess_axes(columns: &[&Column], cm_per_unit: f32) -> Axes {
     match columns {
-        [_, y, z] if cm_per_unit == 100.0 && !(extent(z) > 0.0 && extent(y) > 5.0 * extent(z)) => Axes::YUp,
+        [_, y, z] if cm_per_unit == 100.0 && extent(y) < 5.0 * extent(z).max(LEAST_HEIGHT_M) => Axes::YUp,
         [_, _, _] => Axes::ZUp,
         _ if cm_per_unit == 100.0 => Axes::FlatYUp,
         _ => Axes::Flat,
@@ -102,12 +114,12 @@ fn guess_axes(columns: &[&Column], cm_per_unit: f32) -> Axes {
 }
 
 impl Position {
-    /// The position in a log, if it has one. `step_sec` is the usual time between its rows.
+    /// The position in a log, if it has one.
     pub fn of(
         table: &Table,
         uses: &[ColumnUse],
         mapping: &Mapping,
-        step_sec: f64,
+        timing: &Timing,
     ) -> Result<Option<Self>, Fault> {
         let named = mapping.position.iter().map(|name| table.find(name.trim(), Setting::Position));
         let named: Vec<_> = named.collect::<Result<_, _>>()?;
@@ -126,7 +138,7 @@ impl Position {
         let columns: Vec<_> = indices.iter().map(|index| &table.columns[*index]).collect();
         let cm_per_unit = match (mapping.length_unit, columns[0].heading.known_unit()) {
             (None, Some(unit)) => unit.size as f32,
-            (chosen, _) => match chosen.unwrap_or_else(|| guess_unit(&columns, step_sec)) {
+            (chosen, _) => match chosen.unwrap_or_else(|| guess_unit(&columns, timing)) {
                 LengthUnit::Cm => 1.0,
                 LengthUnit::M => 100.0,
             },

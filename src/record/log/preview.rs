@@ -76,7 +76,7 @@ fn describe(table: &mut Table, mapping: &Mapping, source: TimeSource) -> Result<
     let timing = Timing::of(table, source, &sorted)?;
     let uses = uses::of_columns(table, mapping, source.column())?;
     let mut words = format!("About {} rows a second.", rounded(1.0 / timing.step_sec, 1));
-    if let Some(position) = Position::of(table, &uses, mapping, timing.step_sec)? {
+    if let Some(position) = Position::of(table, &uses, mapping, &timing)? {
         let names: Vec<_> =
             position.columns.iter().map(|index| &*table.columns[*index].heading.name).collect();
         let (unit, axes) = (position.unit(), position.axes.label());

@@ -49,7 +49,9 @@ impl Column {
             Cell::Empty => None,
             Cell::Number(number, None) => Some(number),
             Cell::Number(number, Some(unit)) => {
-                let usual = *self.typed_unit.get_or_insert(self.heading.known_unit().unwrap_or(unit));
+                let usual = *self.typed_unit.get_or_insert_with(|| {
+                    self.heading.known_unit().filter(|own| own.quantity == unit.quantity).unwrap_or(unit)
+                });
                 let converted = unit.factor_to(usual).map(|factor| number * factor);
                 converted.or_else(|| self.push_text(row, text.trim()))
             }
@@ -154,10 +156,24 @@ impl Table {
     }
 }
 
+/// Refuses a size that is past a limit.
+pub(super) fn check_size(rows: usize, columns: usize) -> Result<(), Fault> {
+    if columns > MAX_COLUMNS {
+        Err(Fault::bad(format!("it has {columns} columns, over the limit of {MAX_COLUMNS}")))
+    } else if rows > MAX_ROWS {
+        Err(Fault::bad(format!("it is over the limit of {MAX_ROWS} rows")))
+    } else if rows * columns > MAX_CELLS {
+        Err(Fault::bad(format!("with {columns} columns, it is over the limit of {MAX_CELLS} cells")))
+    } else {
+        Ok(())
+    }
+}
+
 /// A table that rows are being added to.
 pub(super) struct TableBuilder {
     table: Table,
-    decimal: Decimal,
+    /// Each column's decimal mark.
+    decimals: Vec<Decimal>,
     /// The column that decides which rows are kept, and the text that it must have.
     only: Option<(usize, String)>,
     extent: Extent,
@@ -166,22 +182,16 @@ pub(super) struct TableBuilder {
 impl TableBuilder {
     pub fn new(
         headings: Vec<Heading>,
-        decimal: Decimal,
+        decimals: Vec<Decimal>,
         mapping: &Mapping,
         extent: Extent,
     ) -> Result<Self, Fault> {
-        if headings.len() > MAX_COLUMNS {
-            return Err(Fault::bad(format!(
-                "it has {} columns, over the limit of {MAX_COLUMNS}",
-                headings.len()
-            )));
-        }
         let only =
             mapping.only.as_ref().map(|(name, value)| Ok((find(headings.iter(), name)?, value.clone())));
         let only = only.transpose().map_err(|cause: String| Fault::unclear(Setting::Only, cause))?;
         let columns = headings.into_iter().map(Column::new).collect();
         let table = Table { columns, lines: Vec::new(), is_own: false, warnings: Vec::new() };
-        Ok(Self { table, decimal, only, extent })
+        Ok(Self { table, decimals, only, extent })
     }
 
     /// Whether it has as many rows as were asked for.
@@ -189,31 +199,19 @@ impl TableBuilder {
         matches!(self.extent, Extent::Head(rows) if self.table.lines.len() >= rows)
     }
 
-    /// Refuses a count of rows that is past a limit.
-    pub fn check_size(&self, rows: usize) -> Result<(), Fault> {
-        let columns = self.table.columns.len();
-        if rows > MAX_ROWS {
-            Err(Fault::bad(format!("it is over the limit of {MAX_ROWS} rows")))
-        } else if rows * columns > MAX_CELLS {
-            Err(Fault::bad(format!("with {columns} columns, it is over the limit of {MAX_CELLS} cells")))
-        } else {
-            Ok(())
-        }
-    }
-
     /// Adds a row, unless the mapping leaves it out. `cell` gives a column's text by its index.
     pub fn push<'a>(&mut self, line: usize, cell: impl Fn(usize) -> &'a str) -> Result<(), Fault> {
         if let Some((column, wanted)) = &self.only {
             let text = cell(*column).trim();
-            let parse = |text| Cell::parse(text, self.decimal);
+            let parse = |text| Cell::parse(text, self.decimals[*column]);
             if text != wanted && parse(text) != parse(wanted) {
                 return Ok(());
             }
         }
         self.table.lines.push(line);
-        self.check_size(self.table.lines.len()).map_err(|fault| fault.at(line))?;
+        check_size(self.table.lines.len(), self.decimals.len()).map_err(|fault| fault.at(line))?;
         for (index, column) in self.table.columns.iter_mut().enumerate() {
-            column.push(cell(index), self.decimal);
+            column.push(cell(index), self.decimals[index]);
         }
         Ok(())
     }
@@ -230,6 +228,7 @@ impl TableBuilder {
             });
         }
         table.columns = table.columns.into_iter().flat_map(Column::finish).collect();
+        check_size(table.lines.len(), table.columns.len())?;
         let mut taken = std::collections::HashSet::new();
         for Column { heading, .. } in &mut table.columns {
             let numbered = (2..).map(|number| format!("{}_{number}", heading.name));

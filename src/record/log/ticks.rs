@@ -7,6 +7,7 @@ use crate::record::{HZ_LIMITS, MAX_TICKS};
 use crate::text::{excerpt, rounded};
 
 const DEFAULT_HZ: u32 = 60;
+const MOST_FRAME_SEC: f64 = 0.11;
 /// Rows are even if none is further from its tick than this share of one.
 const EVEN_WITHIN_TICKS: f64 = 0.25;
 /// How many ticks an uneven log has for each row, so that each row is near its time.
@@ -41,9 +42,15 @@ impl Timing {
         for row in &mut rows {
             row.time_sec -= start_sec;
         }
-        refuse_shared_times(table, &rows, source)?;
+        check_shared_times(table, &rows, source)?;
         let hz = tick_rate(&rows, step_sec, table.columns.len())?;
         Ok(Self { rows, hz, step_sec })
+    }
+
+    /// Whether there is a row for every frame, and not only for what happened.
+    pub fn has_every_frame(&self) -> bool {
+        let duration_sec = self.rows[self.rows.len() - 1].time_sec;
+        self.step_sec < MOST_FRAME_SEC && duration_sec < 1.5 * self.step_sec * self.rows.len() as f64
     }
 
     pub fn tick_of(&self, row: &TimedRow) -> usize {
@@ -78,7 +85,7 @@ fn rows_with_time(table: &mut Table, source: TimeSource, times_sec: &[f64]) -> R
 
 /// The rows of the one part in which time goes forward, or of the part that the user has chosen.
 fn chosen_part(
-    table: &Table,
+    table: &mut Table,
     mut rows: Vec<TimedRow>,
     step_sec: f64,
     part: Option<Part>,
@@ -86,6 +93,9 @@ fn chosen_part(
     if rows.is_sorted_by(|a, b| a.time_sec >= b.time_sec) && rows[0].time_sec > rows[rows.len() - 1].time_sec
     {
         rows.reverse();
+        table
+            .warnings
+            .push(Fault::unclear(Setting::Time, "time only falls, so the rows are read from the last"));
     }
     let goes_on = |a: &TimedRow, b: &TimedRow| b.time_sec >= a.time_sec - DISORDER_STEPS * step_sec;
     let parts: Vec<_> = rows.chunk_by(goes_on).collect();
@@ -105,19 +115,25 @@ fn chosen_part(
     }
 }
 
-/// Refuses a log in which many rows give other numbers for one time. They are of several things, or the clock is coarse.
-fn refuse_shared_times(table: &Table, rows: &[TimedRow], source: TimeSource) -> Result<(), Fault> {
+/// Tells of rows that give other numbers for one time. If many do, they are of several things or the clock is coarse,
+/// and the log is refused.
+fn check_shared_times(table: &mut Table, rows: &[TimedRow], source: TimeSource) -> Result<(), Fault> {
     let disagree = |pair: &&[TimedRow]| {
         let differs = |numbers: &[f64]| (numbers[pair[0].row] - numbers[pair[1].row]).abs() > 0.0;
         pair[0].time_sec == pair[1].time_sec && table.columns.iter().any(|column| differs(&column.numbers))
     };
     let mut clashes = rows.windows(2).filter(disagree);
-    let Some(first) = clashes.next().filter(|_| 4 * (clashes.count() + 1) > rows.len()) else {
-        return Ok(());
-    };
+    let Some([first, second]) = clashes.next() else { return Ok(()) };
+    let count = clashes.count() + 1;
     let name = source.column().map_or("time", |index| &table.columns[index].heading.name);
-    let cause = format!("this row has the same {name} as line {}, as many do", table.lines[first[0].row]);
-    Err(Fault::unclear(Setting::Only, cause).at(table.lines[first[1].row]))
+    let cause = format!("this row has the same {name} as line {}", table.lines[first.row]);
+    let fault = |rest: String| Fault::unclear(Setting::Only, cause + &rest).at(table.lines[second.row]);
+    if count > 1 && 10 * count > rows.len() {
+        return Err(fault(", as many do".into()));
+    }
+    let warning = fault(format!(", so its numbers are left out; there are {count} such rows"));
+    table.warnings.push(warning);
+    Ok(())
 }
 
 /// The log's own rate if its rows are even, and else a finer one, as far as a run has room for it.

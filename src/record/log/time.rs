@@ -53,6 +53,8 @@ enum Likeness {
     SomeTime,
     Delta,
     Frames,
+    /// It has the word in its name, and starts again, as a cooldown may as well as a lap's time.
+    Restarting,
 }
 
 /// The differences between neighbouring numbers, leaving out the rows that have none.
@@ -68,12 +70,12 @@ pub(super) fn usual_step(numbers: &[f64]) -> Option<f64> {
     Some(*sizes.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
 
-/// Whether a column goes one way on nearly all the rows on which it moves.
+/// Whether a column rises on nearly all the rows on which it moves.
 fn is_steady(column: &Column) -> bool {
     let steps = steps(&column.numbers);
     let rises = steps.iter().filter(|step| **step > 0.0).count();
     let falls = steps.iter().filter(|step| **step < 0.0).count();
-    rises + falls > 0 && 5 * rises.min(falls) <= rises.max(falls)
+    rises > 0 && 5 * falls <= rises
 }
 
 pub(super) fn is_frame_count(column: &Column) -> bool {
@@ -100,7 +102,10 @@ fn likeness(column: &Column) -> Option<Likeness> {
     };
     match likeness {
         _ if column.number_count == 0 || !column.is_numeric() => None,
-        Likeness::NamedTime | Likeness::Delta => Some(likeness),
+        Likeness::NamedTime | Likeness::Clock | Likeness::Delta => Some(likeness),
+        Likeness::SomeTime if is_steady(column) && steps(&column.numbers).iter().any(|step| *step < 0.0) => {
+            Some(Likeness::Restarting)
+        }
         _ if is_steady(column) => Some(likeness),
         _ => DELTA_NAMES.contains(&&*stem).then_some(Likeness::Delta),
     }
@@ -155,6 +160,7 @@ fn guess_unit(column: &Column) -> Result<TimeUnit, Fault> {
     let step = usual_step(&column.numbers).unwrap_or(0.0);
     match likeness(column) {
         _ if column.is_clock() => Ok(Seconds),
+        _ if ["min", "minutes"].contains(&&*heading.unit.to_lowercase()) => Ok(Minutes),
         Some(Likeness::Frames) => Err(Fault::unclear(
             Setting::FrameRate,
             format!("{} counts frames, at a rate that the log does not give", heading.name),
@@ -165,6 +171,10 @@ fn guess_unit(column: &Column) -> Result<TimeUnit, Fault> {
             let is_seconds = named.map_or(PLAIN_STEP_SEC.contains(&mean), |unit| unit == Seconds);
             Ok(if is_seconds { DeltaSeconds } else { DeltaMilliseconds })
         }
+        _ if named.is_none() && !heading.unit.is_empty() => Err(Fault::unclear(
+            Setting::TimeUnit,
+            format!("`{}` is no unit of time that is known", heading.unit),
+        )),
         _ => (named.or_else(|| of_size(of_epoch()?)))
             .or(PLAIN_STEP_SEC.contains(&step).then_some(Seconds))
             .ok_or_else(|| {
@@ -180,6 +190,7 @@ impl TimeUnit {
         match self {
             Self::Seconds | Self::DeltaSeconds => 1.0,
             Self::Milliseconds | Self::DeltaMilliseconds => 1e-3,
+            Self::Minutes => 60.0,
             Self::Microseconds => 1e-6,
             Self::Nanoseconds => 1e-9,
         }

@@ -23,7 +23,6 @@ pub(crate) enum Axes {
 
 impl Axes {
     /// What they are, in a few words.
-    #[cfg(feature = "gui")]
     pub fn label(self) -> &'static str {
         match self {
             Self::ZUp => "Z up, right-handed",

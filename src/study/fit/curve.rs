@@ -70,6 +70,11 @@ impl Curve {
         1.0 / self.hz
     }
 
+    /// Its value on each tick.
+    pub fn tick_values(&self) -> Vec<f64> {
+        (0..self.smooth.len()).map(|tick| self.at(tick as f64 / self.hz, self.tick_sec())).collect()
+    }
+
     /// Whether the signal has a value on the ticks around a time.
     pub fn covers(&self, time_sec: f64) -> bool {
         let ticks = time_sec * self.hz;

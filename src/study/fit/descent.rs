@@ -6,6 +6,8 @@ use rayon::prelude::*;
 use rmpfit::{MPConfig, MPError, MPFitter, MPMaxFev, MPPar, MPResult, MPSide};
 
 const MAX_STEPS: usize = 20;
+/// A step that lowers the cost by less than this moves no value by more than a tenth of its uncertainty.
+const SMALL_GAIN: f64 = 0.02;
 /// A slope is measured over this share of a value, or of its range if that is more. Signals have only seven digits.
 const NUDGE_OF_VALUE: f64 = 0.005;
 const NUDGE_OF_RANGE: f64 = 0.001;
@@ -128,6 +130,9 @@ impl MPFitter for Descent<'_> {
 
 /// The estimate of least cost near `start`, with only these unknowns moved, and each within its range.
 pub(super) fn descend(model: &Model, overlap: &Overlap, start: &Estimate, unknowns: &[Unknown]) -> Estimate {
+    if unknowns.is_empty() {
+        return start.clone();
+    }
     let limit = |unknown: &Unknown| {
         let is_value = *unknown != Unknown::Shift;
         MPPar {
@@ -139,15 +144,10 @@ pub(super) fn descend(model: &Model, overlap: &Overlap, start: &Estimate, unknow
             ..MPPar::new()
         }
     };
+    let ftol = (SMALL_GAIN / overlap.cost(model, start)).clamp(1e-5, 1e-2);
     let max_fev = MPMaxFev::Limited(3 * MAX_STEPS);
-    let config = MPConfig {
-        ftol: 1e-4,
-        xtol: 1e-6,
-        step_factor: 1.0,
-        max_iter: MAX_STEPS,
-        max_fev,
-        ..MPConfig::new()
-    };
+    let config =
+        MPConfig { ftol, xtol: 1e-6, step_factor: 1.0, max_iter: MAX_STEPS, max_fev, ..MPConfig::new() };
     let mut descent =
         Descent { model, overlap, start, unknowns, limits: unknowns.iter().map(limit).collect(), config };
     let parameter = |unknown: &Unknown| {
@@ -156,7 +156,7 @@ pub(super) fn descend(model: &Model, overlap: &Overlap, start: &Estimate, unknow
     };
     let first: Vec<_> = unknowns.iter().map(parameter).collect();
     let mut parameters = first.clone();
-    // It fails where there is nothing to move, or too few samples to move it by.
+    // It fails where there are fewer samples than unknowns.
     let has_descended =
         descent.mpfit(&mut parameters).is_ok() && parameters.iter().all(|own| own.is_finite());
     descent.estimate(if has_descended { &parameters } else { &first })

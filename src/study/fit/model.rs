@@ -1,7 +1,7 @@
 //! From values to our curves, beside the reference's samples.
 
 use super::curve::Curve;
-use super::samples::{Samples, range_of};
+use super::samples::Samples;
 use super::{Matching, Shift};
 use crate::cvar::{Kind, Value};
 use crate::job::{Progress, lock};
@@ -94,6 +94,8 @@ pub(super) struct Model<'a> {
     pub samples: Vec<Samples>,
     /// How far each pair moves, in the reference or at the start. Small differences are measured against this.
     pub scales: Vec<f64>,
+    /// For each pair, the lesser of how far the reference moves and how far ours does at the start.
+    pub event_sizes: Vec<f64>,
     progress: &'a Progress,
     /// By the bits of their values.
     kept: Mutex<HashMap<Vec<u64>, Playing>>,
@@ -101,7 +103,7 @@ pub(super) struct Model<'a> {
 
 /// How far a pair of signals moves, or 1 if neither does.
 pub(super) fn scale_of(samples: &Samples, curve: &Curve) -> f64 {
-    let range = range_of(samples.list.iter().map(|sample| sample.value)).max(curve.range);
+    let range = samples.range().max(curve.range);
     if range > 0.0 { range } else { 1.0 }
 }
 
@@ -121,6 +123,7 @@ impl<'a> Model<'a> {
             ranges: experiment.varies.iter().map(Range::of).collect(),
             samples: samples.collect::<Result<_, _>>()?,
             scales: Vec::new(),
+            event_sizes: Vec::new(),
             progress,
             kept: Mutex::default(),
         };
@@ -131,6 +134,9 @@ impl<'a> Model<'a> {
             .zip(&start.curves)
             .map(|(samples, curve)| scale_of(samples, curve))
             .collect();
+        let sizes =
+            model.samples.iter().zip(&start.curves).map(|(samples, curve)| samples.range().min(curve.range));
+        model.event_sizes = sizes.collect();
         Ok(model)
     }
 

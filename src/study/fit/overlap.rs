@@ -123,6 +123,12 @@ impl Overlap {
         (!overlap.signals.is_empty()).then_some(overlap)
     }
 
+    /// This overlap for one pair of signals alone.
+    pub fn only(mut self, pair: usize) -> Option<Self> {
+        self.signals.retain(|signal| signal.pair == pair);
+        (!self.signals.is_empty()).then_some(self)
+    }
+
     /// How many numbers [`Self::errors`] gives.
     pub fn error_count(&self) -> usize {
         self.signals.iter().map(|signal| signal.samples.len()).sum::<usize>() + 1

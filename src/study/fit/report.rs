@@ -3,6 +3,7 @@
 use super::certainty::{Finding, Settled};
 use super::model::{Estimate, Model};
 use super::overlap::{Overlap, mean};
+use super::samples::range_of;
 use crate::cvar::{Kind, Value};
 use crate::record::{Provenance, SignalPair};
 use crate::study::Knob;
@@ -14,6 +15,10 @@ const POOR_MISFIT: f64 = 0.07;
 const POOR_MISFIT_OF_DRAWING: f64 = 0.25;
 /// A fit explains nothing if what is left of every signal is over this share of its variance.
 const UNEXPLAINED_SHARE: f64 = 0.8;
+/// Or if, where it is compared, the reference moves by less than this share of what a knock or a jump does.
+const LEAST_MOVED_SHARE: f64 = 0.1;
+/// A shift that is less sure than this has not been found.
+const MOST_SHIFT_UNCERTAINTY_SEC: f64 = 1.0;
 
 /// How one pair of signals came out.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +35,8 @@ pub(crate) struct SignalFit {
     /// The part of that which is no noise, as a share of the reference's standard deviation.
     pub misfit: f64,
     pub is_poor: bool,
+    /// Whether the reference moves where it is compared, and our curve accounts for some of that.
+    explains: bool,
 }
 
 impl SignalFit {
@@ -38,14 +45,16 @@ impl SignalFit {
         let most_misfit =
             if model.provenance == Provenance::Drawn { POOR_MISFIT_OF_DRAWING } else { POOR_MISFIT };
         let mut fits = Vec::new();
-        let mut explains_any = false;
         for signal in &overlap.signals {
             let left = signal.residuals(&played.curves, estimate.shift_sec);
             let variance = signal.variance().max((0.01 * model.scales[signal.pair]).powi(2));
             // Noise alone gives neighbours this much in common, now and then.
             let by_chance = 3.0 * left.mean_square() / (left.list.len() as f64).sqrt();
             let misfit = (left.shared_square() / variance).sqrt();
-            explains_any |= left.mean_square() < UNEXPLAINED_SHARE * variance;
+            // Any two level stretches agree, so the part that is compared must move.
+            let moved = range_of(signal.samples.iter().map(|sample| sample.value));
+            let explains = moved > LEAST_MOVED_SHARE * model.event_sizes[signal.pair]
+                && left.mean_square() < UNEXPLAINED_SHARE * variance;
             let points = signal.samples.iter().zip(&left.list).map(|(sample, residual)| {
                 let theirs = sample.value - left.offset;
                 [sample.time_sec - estimate.shift_sec, theirs, theirs - residual]
@@ -57,10 +66,12 @@ impl SignalFit {
                 points: points.collect(),
                 rms: left.mean_square().sqrt(),
                 misfit,
+                explains,
                 is_poor: misfit > most_misfit
                     && left.shared_square() > by_chance.min(0.7 * left.mean_square()),
             });
         }
+        let explains_any = fits.iter().any(|fit| fit.explains);
         for fit in &mut fits {
             fit.is_poor |= !explains_any;
         }
@@ -96,6 +107,11 @@ impl FittedValue {
         }
     }
 
+    /// Where the reference bounds it on one side alone: whether it may be greater or less.
+    pub fn open_side(&self) -> Option<std::cmp::Ordering> {
+        if let Finding::Beyond(reach) = self.finding { Some(reach.total_cmp(&0.0)) } else { None }
+    }
+
     fn remark(&self) -> Option<String> {
         let name = self.knob.short_name();
         let cause = match &self.finding {
@@ -129,11 +145,16 @@ pub(crate) struct Fit {
     pub values: Vec<FittedValue>,
     /// How much later things happen in the reference than in the scene.
     pub shift_sec: f64,
-    pub shift_uncertainty_sec: f64,
+    /// Half of its 95% interval, unless the curves do not tell it.
+    pub shift_uncertainty_sec: Option<f64>,
     /// There is at least one.
     pub signals: Vec<SignalFit>,
     /// The scene's checks that fail with the fitted values.
     pub failures: Vec<String>,
+    /// Whether it is of one episode alone, since the whole stretch fits poorly.
+    pub is_partial: bool,
+    /// The reference's signals whose signs were turned, since they fit so and not otherwise.
+    pub(super) turned: Vec<String>,
     /// Our signals that had no values beside the reference's.
     uncompared: Vec<String>,
     provenance: Provenance,
@@ -160,16 +181,23 @@ impl Fit {
         Some(Self {
             values: findings.into_iter().enumerate().map(value).collect(),
             shift_sec: (estimate.shift_sec * 1e5).round() / 1e5 + 0.0,
-            shift_uncertainty_sec,
+            shift_uncertainty_sec: Some(shift_uncertainty_sec)
+                .filter(|sec| *sec < MOST_SHIFT_UNCERTAINTY_SEC),
             signals: SignalFit::all(model, &estimate, &overlap)?,
             failures: model.play(&estimate.values)?.failures.clone(),
+            is_partial: false,
+            turned: Vec::new(),
             uncompared: uncompared.map(|(_, pair)| pair.ours.clone()).collect(),
             provenance: model.provenance,
         })
     }
 
     pub fn is_poor(&self) -> bool {
-        self.signals.iter().any(|signal| signal.is_poor)
+        self.poor_pairs().next().is_some()
+    }
+
+    pub(super) fn poor_pairs(&self) -> impl Iterator<Item = &SignalPair> {
+        self.signals.iter().filter(|signal| signal.is_poor).map(|signal| &signal.pair)
     }
 
     /// The root mean square of what is left, over every signal in its own unit.
@@ -191,16 +219,31 @@ impl Fit {
 
     /// Whether it is good or poor, and what that means.
     pub fn verdict(&self) -> String {
-        let poor = self.signals.iter().filter(|signal| signal.is_poor);
-        let names: Vec<_> = poor.map(|signal| &*signal.pair.ours).collect();
-        let names = names.join(", ");
+        let names = |is_poor: bool| {
+            let signals = self.signals.iter().filter(|signal| signal.is_poor == is_poor);
+            signals.map(|signal| &*signal.pair.ours).collect::<Vec<_>>().join(", ")
+        };
+        let [poor, good] = [names(true), names(false)];
+        let [from, to] = self.scene_sec().map(|sec| rounded(sec, 2));
+        let within = if self.is_partial { format!(" from {from} to {to} s") } else { String::new() };
+        let good_part =
+            if good.is_empty() { String::new() } else { format!(", and good for {good}{within}") };
         match (self.is_poor(), self.provenance) {
-            (true, Provenance::Drawn) => format!(
-                "The best fit is poor: these values cannot give {names} the shape that you drew. Vary others too."
+            (true, Provenance::Drawn) => {
+                format!(
+                    "The best fit is poor: these values cannot give {poor} the shape that you drew. Vary others too."
+                )
+            }
+            (true, _) if self.signals.iter().all(|signal| !signal.explains) => format!(
+                "The best fit is poor: no stretch of the reference moves as {poor} does in the scene. \
+                 Their rules are not ours, unless another signal or stretch is meant."
             ),
             (true, _) => format!(
-                "The best fit is poor for {names}. Their rules are not ours, unless another value must vary too, \
+                "The best fit is poor for {poor}{good_part}. Their rules are not ours, unless another value must vary too, \
                  the units differ, or they were given other input in this stretch."
+            ),
+            _ if self.is_partial => format!(
+                "The fit is good only{within}. Outside that the two were given other input, or their rules are not ours."
             ),
             _ if self.settings().is_empty() => "The curves agree, but they tell none of these values.".into(),
             _ => "The fit is good.".into(),
@@ -214,7 +257,9 @@ impl Fit {
             self.uncompared.iter().map(|name| format!("{name} has no values here, and was not compared."));
         let of_checks = (!self.failures.is_empty())
             .then(|| format!("With these values the scene's checks fail: {}.", self.failures.join("; ")));
-        of_values.chain(of_signals).chain(of_checks).collect()
+        let of_signs =
+            self.turned.iter().map(|name| format!("{name} counts the other way, so its sign is turned."));
+        of_values.chain(of_signs).chain(of_signals).chain(of_checks).collect()
     }
 
     /// Where the two were laid over one another, in a sentence.
@@ -222,9 +267,12 @@ impl Fit {
         let [from, to] = self.scene_sec().map(|sec| rounded(sec, 2));
         let way = if self.shift_sec < 0.0 { "earlier" } else { "later" };
         let shift = match self.shift_uncertainty_sec {
-            0.0 if self.shift_sec == 0.0 => return format!("Compared from {from} to {to} s."),
-            0.0 => rounded(self.shift_sec.abs(), 4),
-            uncertainty => {
+            None => {
+                return format!("Compared from {from} to {to} s. The curves do not tell the shift in time.");
+            }
+            Some(0.0) if self.shift_sec == 0.0 => return format!("Compared from {from} to {to} s."),
+            Some(0.0) => rounded(self.shift_sec.abs(), 4),
+            Some(uncertainty) => {
                 format!("{} ± {}", rounded(self.shift_sec.abs(), 4), two_digits(uncertainty.max(1e-4)))
             }
         };

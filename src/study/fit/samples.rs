@@ -78,6 +78,10 @@ impl Samples {
         &self.list[start..self.list.partition_point(|sample| sample.time_sec <= to_sec).max(start)]
     }
 
+    pub fn range(&self) -> f64 {
+        range_of(self.list.iter().map(|sample| sample.value))
+    }
+
     pub fn span_sec(&self) -> [f64; 2] {
         [self.list[0].time_sec, self.list[self.list.len() - 1].time_sec]
     }

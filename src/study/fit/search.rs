@@ -6,7 +6,6 @@ use super::model::{Estimate, Model};
 use super::overlap::{AtSteps, Overlap, merit};
 use super::report::SignalFit;
 use super::{Shift, WHOLE_SEC};
-use crate::run::Pace;
 use rayon::prelude::*;
 
 /// How often the overlap and its weights are worked out afresh while an estimate improves.
@@ -16,16 +15,29 @@ const CLEARLY_BETTER: f64 = 12.0;
 /// Past this length, the other starts are sought only around the place that suits the first.
 const LONG_REFERENCE_SEC: f64 = 90.0;
 
-/// How many other values are tried for each knob, and how many of them are improved.
-fn effort(pace: Pace) -> (usize, usize) {
-    match pace {
-        Pace::Quick => (32, 4),
-        Pace::Slow => (6, 2),
+/// How widely the best estimate is sought.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    /// From the values as they are, and no others.
+    Near,
+    /// From a few others too, as slow runs allow.
+    Wide,
+    Everywhere,
+}
+
+impl Reach {
+    /// How many other values are tried for each knob, and how many of them are improved.
+    fn effort(self) -> (usize, usize) {
+        match self {
+            Self::Near => (0, 0),
+            Self::Wide => (6, 2),
+            Self::Everywhere => (32, 4),
+        }
     }
 }
 
-pub(super) fn run_count(knobs: usize, pace: Pace) -> usize {
-    let (tried, improved) = effort(pace);
+pub(super) fn run_count(knobs: usize, reach: Reach) -> usize {
+    let (tried, improved) = reach.effort();
     (knobs + 1) * (tried + 12 * (improved + 2))
 }
 
@@ -105,8 +117,8 @@ fn improve(model: &Model, mut estimate: Estimate, cell_sec: f64) -> Option<(Esti
 }
 
 /// Values from all over the ranges: those whose shapes are most alike, and those that are nearest as they are.
-fn other_starts(model: &Model, aligner: &Aligner, pace: Pace) -> Vec<Estimate> {
-    let (tried, improved) = effort(pace);
+fn other_starts(model: &Model, aligner: &Aligner, reach: Reach) -> Vec<Estimate> {
+    let (tried, improved) = reach.effort();
     let start = |index: usize| {
         let value = |(axis, range): (usize, &super::model::Range)| {
             range.low + range.width() * f64::from(sobol_burley::sample(index as u32, axis as u32, 0))
@@ -122,6 +134,12 @@ fn other_starts(model: &Model, aligner: &Aligner, pace: Pace) -> Vec<Estimate> {
     starts.into_iter().take(improved).map(|start| start.estimate).collect()
 }
 
+/// Improves an estimate for one pair of signals alone.
+fn fit_alone(model: &Model, estimate: Estimate, pair: usize) -> Option<Estimate> {
+    let overlap = Overlap::at(model, &estimate, AtSteps::Compare)?.only(pair)?;
+    Some(descend(model, &overlap, &estimate, &model.unknowns(0..model.ranges.len())))
+}
+
 /// Improves an estimate once more, without the samples beside steps.
 fn polish(model: &Model, estimate: Estimate) -> Option<(Estimate, Overlap)> {
     let overlap = Overlap::at(model, &estimate, AtSteps::LeaveOut)?;
@@ -131,7 +149,7 @@ fn polish(model: &Model, estimate: Estimate) -> Option<(Estimate, Overlap)> {
 }
 
 /// The best estimate that is found, with its overlap. Nothing if no values overlap the reference.
-pub(super) fn best(model: &Model, pace: Pace) -> Option<(Estimate, Overlap)> {
+pub(super) fn best(model: &Model, reach: Reach) -> Option<(Estimate, Overlap)> {
     let values = model.start_values();
     let played = model.play(&values)?;
     let scene_sec = model.matching.scene_sec;
@@ -142,13 +160,6 @@ pub(super) fn best(model: &Model, pace: Pace) -> Option<(Estimate, Overlap)> {
     let has_place = starts.first()?.likeness > 0.0;
     let best =
         improve_all(model, starts.into_iter().map(|start| start.estimate).collect(), aligner.cell_sec, None);
-    // A game's runs are slow, so there a good fit ends the search.
-    if pace == Pace::Slow
-        && let Some((estimate, overlap)) = best.clone().and_then(|(estimate, _)| polish(model, estimate))
-        && SignalFit::all(model, &estimate, &overlap)?.iter().all(|signal| !signal.is_poor)
-    {
-        return Some((estimate, overlap));
-    }
     let is_long = model
         .samples
         .iter()
@@ -161,6 +172,15 @@ pub(super) fn best(model: &Model, pace: Pace) -> Option<(Estimate, Overlap)> {
             [scene_sec[0] - length_sec, end_sec + length_sec].map(|sec| sec + estimate.shift_sec),
         );
     }
-    let (estimate, _) = improve_all(model, other_starts(model, &aligner, pace), aligner.cell_sec, best)?;
-    polish(model, estimate)
+    let mut best = improve_all(model, other_starts(model, &aligner, reach), aligner.cell_sec, best)?;
+    let (polished, overlap) = polish(model, best.0.clone())?;
+    let has_poor_signal = SignalFit::all(model, &polished, &overlap)?.iter().any(|signal| signal.is_poor);
+    if reach != Reach::Everywhere || overlap.signals.len() == 1 || !has_poor_signal {
+        return Some((polished, overlap));
+    }
+    // A signal with a step can hold the others back, since its step moves only by whole ticks.
+    let alone =
+        overlap.signals.par_iter().filter_map(|signal| fit_alone(model, polished.clone(), signal.pair));
+    best = improve_all(model, alone.collect(), aligner.cell_sec, Some(best))?;
+    polish(model, best.0)
 }

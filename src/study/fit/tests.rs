@@ -229,6 +229,33 @@ fn other_rules_fit_poorly_and_mere_noise_does_not() {
 }
 
 #[test]
+fn where_the_input_differs_one_jump_is_fitted_and_that_is_said() {
+    // The scene has a held jump and then a tap. This player jumps as soon as may be, again and again.
+    let arc = jump([100.0, 0.45, 1.0]);
+    let reference = Logger { length_sec: 6.0, noise: 0.3, ..PLAIN }.log("height_cm", |sec| arc(sec % 1.2));
+    let fit = fit("jump-arc", JUMP, reference);
+    assert_recovered(&fit, &[100.0, 0.45, 1.0]);
+    assert!(
+        fit.is_partial && fit.verdict().starts_with("The fit is good only from 0.8"),
+        "{}",
+        fit.verdict()
+    );
+}
+
+#[test]
+fn two_level_ends_are_no_match() {
+    let dip = Logger { noise: 0.0, ..PLAIN }.log("height_cm", |sec| if sec < 0.5 { -100.0 } else { 0.0 });
+    assert!(fit("jump-arc", "JumpHeight", dip).is_poor());
+}
+
+#[test]
+fn with_a_given_shift_there_may_be_nothing_left_to_fit() {
+    let reference = Logger { event_sec: IMPACT_SEC, ..PLAIN }.log("wobble_deg", wobble([12.0, 6.0, 0.0]));
+    let fit = fit_with("carry-wall", "Damage", reference, |matching| matching.shift = Shift::Sec(0.0));
+    assert_eq!((&fit.values[0].finding, fit.is_poor()), (&Finding::NoEffect, false));
+}
+
+#[test]
 fn a_value_at_the_end_of_its_range_is_said_to_be() {
     let fit = fit("carry-wall", "BounceSpin=5:18", PLAIN.log("wobble_deg", wobble([20.0, 6.0, 0.0])));
     assert_eq!(numbers(&fit), [18.0]);

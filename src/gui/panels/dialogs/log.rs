@@ -14,11 +14,12 @@ const TABLE_HEIGHT: f32 = 170.0;
 const CHOICE_WIDTH: f32 = 200.0;
 const MAX_SHOWN_COLUMNS: usize = 200;
 
-const TIME_UNITS: [(&str, TimeUnit); 6] = [
+const TIME_UNITS: [(&str, TimeUnit); 7] = [
     ("Seconds", TimeUnit::Seconds),
     ("Milliseconds", TimeUnit::Milliseconds),
     ("Microseconds", TimeUnit::Microseconds),
     ("Nanoseconds", TimeUnit::Nanoseconds),
+    ("Minutes", TimeUnit::Minutes),
     ("Each row's seconds", TimeUnit::DeltaSeconds),
     ("Each row's milliseconds", TimeUnit::DeltaMilliseconds),
 ];

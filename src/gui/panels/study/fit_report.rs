@@ -17,7 +17,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, fit: &Fit) {
     let palette = theme::of(ui);
     ScrollArea::vertical().id_salt("fit").auto_shrink(false).show(ui, |ui| {
         widgets::padded(ui, |ui| {
-            ui.colored_label(if fit.is_poor() { palette.caution } else { palette.good }, fit.verdict());
+            ui.colored_label(
+                if fit.is_poor() || fit.is_partial { palette.caution } else { palette.good },
+                fit.verdict(),
+            );
             let trial = fit.settings();
             if !trial.is_empty() {
                 ui.horizontal_wrapped(|ui| super::reports::offer_trial(ui, cx, &trial));

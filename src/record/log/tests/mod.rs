@@ -81,6 +81,14 @@ fn text_that_lasts_is_a_band_and_text_that_comes_alone_is_events() {
 }
 
 #[test]
+fn an_event_that_repeats_counts_each_time_unless_every_frame_holds_it() {
+    let run = read("time,event\n0,hit Enemy#3\n0.4,hit Enemy#3\n0.5,hit Enemy#3\n3,land\n", "");
+    assert_eq!((run.count("hit Enemy#3", None), run.signals.len()), (3, 0));
+    let run = read("time,event\n0,jump\n0.02,jump\n0.04,jump\n0.06,land\n", "");
+    assert_eq!(events(&run), [(0, "jump".into()), (3, "land".into())]);
+}
+
+#[test]
 fn an_event_with_a_row_of_its_own_breaks_no_curve() {
     let run = read("time,v,event\n0,0,\n0.1,1,\n0.15,,hit {0}\n0.2,2,\n0.3,3,\n0.4,4,\n0.5,5,\n", "");
     assert_eq!(run.signals[0].get(run.tick_at(0.15)), Some(1.5));
@@ -111,6 +119,8 @@ fn a_position_gives_a_trail_in_its_engines_units_and_axes() {
     assert_eq!(feet(unquoted, "").0, Vec3::new(100.0, -300.0, 200.0));
     let spelled = "time,Location\n0,X=0.000 Y=0.000 Z=0.000\n0.5,X=100.000 Y=200.000 Z=-30.500\n";
     assert_eq!(feet(spelled, ""), (Vec3::new(100.0, 200.0, -30.5), Axes::ZUp));
+    let jump = read("t,x,y,z\n0,0,0,0\n0.4,2,1.5,0.001\n0.8,4,0,0\n", "");
+    assert_eq!((jump.conditions.axes, &*jump.catalog.signals[1].unit), (Axes::YUp, "m"));
     assert!(read("t,gyro_x,gyro_y,gyro_z\n0,1,2,3\n0.5,2,3,4\n", "").actor(0).is_none());
 }
 
@@ -162,6 +172,11 @@ fn a_file_that_is_cut_says_where_and_keeps_its_whole_rows() {
         "",
         &["play.csv:4:", "never closed"],
     );
+    let rows: String = (0..10).map(|row| format!("0.{row},125.65\n")).collect();
+    for line in ["", "--pattern ^(?<t>[0-9.]+),(?<v>.*)"] {
+        let Reading { run, warnings } = log(&format!("t,v\n{rows}1.0,1")).read(&flags(line)).unwrap();
+        assert!(run.ticks == 10 && warnings[0].to_string().starts_with("line 12: the file is cut short"));
+    }
     assert_refused("t,a\r\n0.0,1.5\r\n0.1,2.5\r\n0.2,3,4\r\n", "", &["play.csv:4:", "3 cells"]);
 }
 

@@ -112,6 +112,14 @@ fn thousands_are_read_where_the_file_shows_its_mark_and_asked_about_where_it_doe
 }
 
 #[test]
+fn a_column_keeps_a_decimal_mark_of_its_own() {
+    assert_eq!(logged(&read("t;v\n0,0;1.250\n0,5;0.750\n1,0;1.500\n", ""), "v"), [1.25, 0.75, 1.5]);
+    assert_refused("t;v\n0,0;1.250\n0,5;1.500\n", "", &["`1.250`", "--decimal"]);
+    assert_eq!(read("t;v\n0,500;1.250\n1,000;1.500\n", "--decimal point").ticks, 6);
+    assert_eq!(logged(&read("t=0,5 v=1,250\n", r"--pattern t=(?<t>\S+).v=(?<v>\S+)"), "v"), [1.25]);
+}
+
+#[test]
 fn units_beside_the_numbers_are_converted_to_the_first() {
     let run = read("t,drop\n0,1.5 m\n0.5,50cm\n", "");
     assert_eq!(logged(&run, "drop_m"), [1.5, 0.5]);

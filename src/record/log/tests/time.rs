@@ -40,6 +40,13 @@ fn a_doubt_about_time_names_its_cause_and_its_flag() {
     assert_refused(&table("a", &["5", "1", "2"]), "", &["no column", "--time COLUMN"]);
     assert_refused(&table("t", &["0", "0.1"]), "--time tiem", &["unknown column `tiem`"]);
     assert_refused(&table("t", &["0", "soon", "0.2", "0.3"]), "", &["play.csv:3:", "`soon` is no time"]);
+    assert_refused(&table("Time (h)", &["0", "0.1"]), "", &["`h` is no unit of time"]);
+    assert_eq!(read(&table("Time (min)", &["0", "0.5"]), "").ticks, 301);
+    let timer = |seconds: &dyn Fn(i32) -> i32| -> String {
+        (0..20).map(|frame| format!("{frame},0.{}\n", seconds(frame))).collect()
+    };
+    assert_refused(&format!("frame,time_left\n{}", timer(&|frame| 90 - frame)), "", &["counts frames"]);
+    assert_refused(&format!("frame,cooldown_sec\n{}", timer(&|frame| frame % 10)), "", &["counts frames"]);
 }
 
 #[test]
@@ -53,7 +60,8 @@ fn time_that_starts_again_is_asked_about_and_rows_out_of_order_are_sorted() {
         logged(&read(&table("t", &["0", "0.2", "0.1", "0.3", "0.4", "0.5"]), ""), "v")[..4],
         [1.0, 3.0, 2.0, 4.0]
     );
-    assert_eq!(logged(&read(&table("t", &["0.9", "0.8", "0.7"]), ""), "v"), [3.0, 2.0, 1.0]);
+    let Reading { run, warnings } = log(&table("t", &["0.9", "0.8", "0.7"])).read(&flags("")).unwrap();
+    assert_eq!((logged(&run, "v"), warnings.len()), (vec![3.0, 2.0, 1.0], 1));
 }
 
 #[test]
@@ -62,6 +70,12 @@ fn rows_of_two_players_are_never_mixed() {
     assert_refused(text, "", &["play.csv:3:", "same t as line 2", "--only"]);
     assert_eq!(logged(&read(text, "--only player=2.0"), "v"), [20.0, 21.0]);
     assert_refused(text, "--only player=3", &["no row has `3`"]);
+    let alone: String = (1..30).map(|row| format!("{},1,{row}\n", f64::from(row) / 10.0)).collect();
+    let Reading { run, warnings } =
+        log(&format!("t,player,v\n0,1,0\n0,2,500\n{alone}")).read(&flags("")).unwrap();
+    assert!(
+        logged(&run, "v")[0] == 0.0 && warnings[0].to_string().starts_with("line 3: this row has the same t")
+    );
 }
 
 #[test]
