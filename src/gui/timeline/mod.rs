@@ -272,7 +272,8 @@ impl Timeline {
                     // A picture cannot be scrolled, so it has whole lanes only.
                     if ui.is_rect_visible(*rect) && !(cx.focus.is_picture && rect.bottom() > bottom + 1.0) {
                         let range = self.show_lane(ui, cx, shown[index], &pairs, *rect, axis);
-                        if !cx.focus.is_picture {
+                        // While the user draws, the gutter holds the drawing's buttons.
+                        if !cx.focus.is_picture && self.drawing.is_none() {
                             let stack = arrange::Stack { shown: &shown, rects: &rects };
                             self.show_handles(ui, cx, stack, index, axis, range);
                         }
