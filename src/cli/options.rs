@@ -175,8 +175,9 @@ pub(super) fn read_stored_run(path: &Path, mapping: &Mapping, has_flags: bool) -
     if is_recording(path) {
         return Ok(Run::read(path)?);
     }
-    let Reading { run, warnings } = Log::open(path)?.read(mapping).map_err(|fault| fault.with_flag(path))?;
-    super::output::warn(&warnings.iter().map(|warning| warning.with_flag(path)).collect::<Vec<_>>());
+    let log = Log::open(path)?;
+    let Reading { run, warnings } = log.read(mapping).map_err(|fault| log.error(&fault))?;
+    super::output::warn(&warnings.iter().map(|warning| log.error(warning)).collect::<Vec<_>>());
     Ok(run)
 }
 

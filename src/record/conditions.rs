@@ -42,6 +42,9 @@ pub(crate) struct Conditions {
     pub unit: String,
     #[serde(default)]
     pub provenance: Provenance,
+    /// The names of the signals that are a log's X, Y and any Z.
+    #[serde(default, deserialize_with = "at_most::<_, _, 3>")]
+    pub position_signals: Vec<String>,
 }
 
 /// How a run came to be.

@@ -45,7 +45,7 @@ pub(crate) use figure::{Figure, Form, Role};
 pub(crate) use gauge::Gauge;
 pub(crate) use metric::{Better, Measured, Metric, OwnMetric, metrics, split_unit};
 pub(crate) use note::Note;
-pub(crate) use pairing::SignalPair;
+pub(crate) use pairing::{SignalOf, SignalPair};
 pub(crate) use problem::{Allowance, Problem, ProblemKind};
 pub(crate) use query::{Query, QueryHit, Verdict};
 pub(crate) use recorder::{Detail, Recorder};

@@ -87,6 +87,12 @@ impl Unit {
         self.spellings[0]
     }
 
+    /// The unit of its quantity that is made of metres or radians, if there is one.
+    pub fn in_si(&self) -> Option<&'static Self> {
+        let is_si = |unit: &&Self| ["m", "m/s", "m/s²", "rad", "rad/s"].contains(&unit.symbol);
+        UNITS.iter().filter(is_si).find(|unit| unit.quantity == self.quantity)
+    }
+
     /// What a number in this unit is multiplied by to be in another, if the two measure the same thing.
     pub fn factor_to(&self, other: &Self) -> Option<f64> {
         (self.quantity == other.quantity).then(|| self.size / other.size)

@@ -210,7 +210,7 @@ fn our_platformer_fitted_to_a_recording_of_the_template_has_its_jump_within_2_pe
         Folder::with_godot("template", "", &format!(r#"(at_sec: 0, controls: {{"right": 1}}), {JUMP}"#));
     let godot = folder.json("run game.ron --trust --record template.fbrun");
     let values = "--vary JumpHeight TimeToApex FallGravity --out theirs.ron";
-    let fit = folder.json(&format!("fit jump-arc --to template.fbrun --signal height_cm=height_m {values}"));
+    let fit = folder.json(&format!("fit jump-arc --to template.fbrun {values}"));
     assert_eq!(fit["poor"], false);
     let ours = folder.json("run jump-arc --preset theirs.ron");
     for (theirs, scale, own) in [("jump_1_apex_m", 100.0, "apex_cm"), ("jump_1_air_sec", 1.0, "air_time_sec")]

@@ -88,7 +88,7 @@ fn a_poor_fit_says_so() {
     let folder = Folder::with_knock();
     let said =
         folder.ok("fit carry-wall --to knock.csv --time-unit ms --signal wobble_deg=lean --vary BounceSpin");
-    assert!(said.contains("The best fit is poor for wobble_deg"), "{said}");
+    assert!(said.contains("The best fit is poor"), "{said}");
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn read(log: Log, mapping: Mapping, purpose: RunUse, mapped_by: MappedBy) -> Res
         Err(fault) if fault.setting.is_some() || mapping != Mapping::default() => {
             Ok(LoadedLog::InDoubt(LogQuestion { log, mapping, fault: Some(fault), purpose }.into()))
         }
-        Err(fault) => Err(fault.with_flag(&log.path).into()),
+        Err(fault) => Err(log.error(&fault).into()),
     }
 }
 

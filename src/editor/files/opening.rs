@@ -148,9 +148,11 @@ impl Files {
         match purpose {
             RunUse::Show => {
                 self.remember(&Place::file(path));
-                let what = if is_log { "The log" } else { "A recording of" };
-                let text =
-                    format!("{what} {}: {:.1} s at {} Hz", run.conditions.title, run.duration_sec(), run.hz);
+                let (title, duration_sec) = (&run.conditions.title, run.duration_sec());
+                let text = match is_log {
+                    true => format!("The log {title}: {duration_sec:.1} s"),
+                    false => format!("A recording of {title}: {duration_sec:.1} s at {} Hz", run.hz),
+                };
                 cx.effects.say(Tone::Info, crate::text::one_line(&text));
                 cx.effects.push(Effect::ShowRecording(path.into(), run.into()));
             }

@@ -1,7 +1,7 @@
 //! A finished run's signals and places, as the run on show measures them.
 
 use crate::editor::Variant;
-use crate::record::{Provenance, Run, SignalPair, Track};
+use crate::record::{Provenance, Run, SignalOf, SignalPair, Track};
 use glam::Vec3;
 
 /// How much of the time that two runs share tells how far apart their origins are.
@@ -59,9 +59,9 @@ impl Counterparts {
         let Some(run) = variant.kept_run() else { return Self::default() };
         let is_log = run.conditions.provenance == Provenance::Log;
         let ticks = || shared_ticks(shown, run, variant.placement.shift_sec);
-        let with_offset = |(signal, ours): (&crate::record::Signal, &Track)| {
-            let chosen = variant.placement.pairs.iter().find(|pair| pair.ours == signal.name).cloned();
-            let pair = chosen.or_else(|| SignalPair::find(signal, shown, run))?;
+        let with_offset = |(signal, ours): (SignalOf, &Track)| {
+            let chosen = variant.placement.pairs.iter().find(|pair| pair.ours == signal.signal.name).cloned();
+            let pair = chosen.or_else(|| SignalPair::find(signal, run))?;
             let theirs = &run.signals[run.catalog.signal(&pair.theirs)?];
             let gap = |(tick, other)| {
                 Some(f64::from(ours.get(tick)?) - f64::from(theirs.get(other)?) * pair.factor)
@@ -75,7 +75,7 @@ impl Counterparts {
         let feet = |run: &Run, tick| run.actor(tick).map(|actor| actor.centre - Vec3::Z * actor.size.z / 2.0);
         let gap_cm = |(tick, other)| Some(feet(shown, tick)? - feet(run, other)?);
         Self {
-            pairs: shown.catalog.signals.iter().zip(&shown.signals).filter_map(with_offset).collect(),
+            pairs: shown.each_signal().zip(&shown.signals).filter_map(with_offset).collect(),
             shift_cm: ticks().take_while(|_| is_log).find_map(gap_cm).unwrap_or_default(),
         }
     }

@@ -192,7 +192,7 @@ impl Workspace {
             }
             VariantCommand::Shift(slot, shift_sec) => document.shift_variant(slot, shift_sec),
             VariantCommand::LineUp(slot) => self.line_up(slot, WHOLE_SEC),
-            VariantCommand::Pair(slot, pairs) => document.pair_signals(slot, pairs),
+            VariantCommand::Pair(slot, pairs) => self.pair_signals(slot, pairs),
             VariantCommand::AddLoadout(name) => {
                 effects.push(Effect::AddVariant(name.clone(), VariantSource::Loadout(name)))
             }

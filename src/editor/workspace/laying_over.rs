@@ -4,7 +4,7 @@ use super::Workspace;
 use crate::editor::document::KeptRun;
 use crate::editor::{Variant, VariantSource};
 use crate::record::{Run, SignalPair, Tone};
-use crate::study::fit::Matching;
+use crate::study::fit::{Matching, WHOLE_SEC};
 use crate::text::rounded;
 use std::sync::Arc;
 
@@ -67,6 +67,21 @@ impl Workspace {
         let text = format!("Variant {} is {}, {outcome}", variant.letter(), variant.name);
         self.document.shift_variant(slot, shift_sec.unwrap_or(stretch_sec[0]));
         self.say(tone, text);
+    }
+
+    /// Says which of a variant's signals stand for ours. One that had nothing to be lined up by is lined up now.
+    pub(super) fn pair_signals(&mut self, slot: usize, pairs: Vec<SignalPair>) {
+        let variant = self.document.variants.iter().find(|variant| variant.slot == slot);
+        let unpaired =
+            variant.filter(|own| own.matching(self.playback.run()).is_some_and(|old| old.pairs.is_empty()));
+        // Until then it lies with the start of its chosen stretch at the start of the scene.
+        let start_sec = unpaired.map(|variant| variant.placement.shift_sec.max(0.0));
+        self.document.pair_signals(slot, pairs);
+        match start_sec {
+            Some(0.0) => self.line_up(slot, WHOLE_SEC),
+            Some(start_sec) => self.line_up(slot, [start_sec, start_sec + self.playback.duration_sec()]),
+            None => {}
+        }
     }
 
     /// Gives the variant with this run the shift and the signs that a fit has found.

@@ -141,7 +141,7 @@ impl Timeline {
                     self.value_ranges.insert(lane.key.clone(), zoomed(range, factor, share.unwrap_or(0.5)));
                 }
             }
-            if entry(self.value_ranges.contains_key(&lane.key), "Fit the values", "") {
+            if entry(self.value_ranges.contains_key(&lane.key), "Show all values", "") {
                 self.value_ranges.remove(&lane.key);
             }
         }

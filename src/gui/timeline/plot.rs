@@ -287,8 +287,15 @@ fn show_values(ui: &Ui, cx: &Cx, title: &str, signals: &[usize], gutter: Rect) {
     let run = playback.run();
     let mut line = Rect::from_min_size(gutter.min + vec2(0.0, 2.0), vec2(gutter.width(), LINE_HEIGHT));
     let unit = signals.first().map_or("", |signal| &run.catalog.signals[*signal].unit);
-    widgets::text(ui, line, Align::Min, title, theme::bold(11.5), palette.text);
-    widgets::text(ui, line, Align::Max, unit, theme::SMALL, palette.weak);
+    let unit_width = widgets::text(ui, line, Align::Max, unit, theme::SMALL, palette.weak);
+    widgets::text(
+        ui,
+        line.with_max_x(line.right() - unit_width - 3.0),
+        Align::Min,
+        title,
+        theme::bold(11.5),
+        palette.text,
+    );
     for (signal, colour) in signals.iter().zip(palette.curves.iter().cycle()) {
         line = line.translate(vec2(0.0, LINE_HEIGHT));
         if line.bottom() > gutter.bottom() + 1.0 {

@@ -81,8 +81,12 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], timeline: &mut Time
                 cx.ask(Command::SetTickRate(hz));
             }
         } else {
-            ui.weak(rate(playback.run().hz))
-                .on_hover_text("The run on show cannot be replayed at another rate");
+            ui.weak(rate(playback.run().hz)).on_hover_text(match playback.run().conditions.provenance {
+                crate::record::Provenance::Log => {
+                    "The ticks that the log is laid on. Uneven rows get several each"
+                }
+                _ => "The run on show cannot be replayed at another rate",
+            });
         }
 
         let times = |speed| format!("{speed}×");

@@ -6,6 +6,7 @@ use super::table::{Column, Table};
 use super::ticks::{TimedRow, Timing};
 use super::time::TimeSource;
 use super::{ColumnUse, Fault, Mapping, Reading, uses};
+use crate::record::unit::{Unit, snake_case};
 use crate::record::{Catalog, Conditions, Detail, MAX_SIGNAL, Plot, Provenance, Recorder, Run, Signal, Why};
 use std::ops::Range;
 
@@ -63,7 +64,8 @@ fn catalog_of_signals(columns: &[&Column], values: &[Vec<f32>]) -> Catalog {
     let mut catalog = Catalog { leading_bands: 1, is_reported: true, ..Catalog::default() };
     for (index, (Column { heading, .. }, values)) in columns.iter().zip(values).enumerate() {
         let shares_stem = columns.iter().filter(|other| other.heading.stem == heading.stem).count() > 1;
-        let label = if heading.unit.is_empty() || shares_stem { &heading.name } else { &heading.stem };
+        let has_unit_in_name = Unit::split(&snake_case(&heading.name)).1.is_some();
+        let label = if has_unit_in_name && !shares_stem { &heading.stem } else { &heading.name };
         catalog.signals.push(Signal::new(&heading.name, label, &heading.unit));
         let mut present = values.iter().filter(|value| !value.is_nan());
         let moves = present.next().is_some_and(|first| present.any(|value| value != first));
@@ -204,12 +206,18 @@ pub(super) fn run_of(mut table: Table, mapping: &Mapping, title: &str) -> Result
         Catalog { bands, events: events.rules.clone(), ..catalog_of_signals(&signal_columns, &signals) };
     let contents = Contents { timing, samples, signals, bands: states, events };
     let crowding = contents.crowding(&table);
+    let in_position = position.iter().flat_map(|position| &position.columns);
+    let position_signals = in_position.map(|index| table.columns[*index].heading.name.clone()).collect();
     // The rest of the table is let go before the run takes its own room.
     let Table { mut warnings, .. } = { table };
     warnings.extend(crowding);
 
-    let mut conditions =
-        Conditions { title: title.into(), provenance: Provenance::Log, ..Conditions::default() };
+    let mut conditions = Conditions {
+        title: title.into(),
+        provenance: Provenance::Log,
+        position_signals,
+        ..Conditions::default()
+    };
     if let Some(position) = &position {
         conditions.view = Some(position.view());
         conditions.axes = position.axes;

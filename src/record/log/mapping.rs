@@ -87,7 +87,7 @@ fn parse_column_use(text: &str) -> Result<(String, ColumnUse), String> {
 #[command(about = None, long_about = None, next_help_heading = "Reading a log")]
 #[serde(default)]
 pub(crate) struct Mapping {
-    /// The column that holds the time or the frame count
+    /// The column that holds the time or the frame count, or `row` if each row is a frame
     #[arg(long, value_name = "COLUMN")]
     pub time: Option<String>,
     /// What that column counts
@@ -155,7 +155,7 @@ impl Setting {
             Self::HeaderLine => "Give the header's line, or a pattern if this is a text log.",
             Self::ColumnUse => "Choose what that column is, under its name.",
             Self::Only => {
-                "Read only the rows of one thing, or give the frames a second if each row is a frame."
+                "Read only the rows of one thing, or choose row as the time column if each row is a frame."
             }
             Self::Part => "Give the part to read.",
             Self::Position => "Name the columns of the position.",
@@ -174,7 +174,9 @@ impl Setting {
             Self::Decimal => "give --decimal point or --decimal comma",
             Self::HeaderLine => "give the header's line with --header-line N",
             Self::ColumnUse => "say what the column is with --column COLUMN=signal, band, events or skip",
-            Self::Only => "choose rows with --only COLUMN=VALUE, or give --log-hz N if each row is a frame",
+            Self::Only => {
+                "choose rows with --only COLUMN=VALUE, or give --time row --log-hz N if each row is a frame"
+            }
             Self::Part => "choose one with --part N, or give --part sorted",
             Self::Position => "name the columns with --position X,Y,Z",
         }

@@ -16,6 +16,7 @@ mod pattern;
 mod position;
 #[cfg(feature = "gui")]
 mod preview;
+mod suggest;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,8 @@ mod uses;
 pub(crate) use mapping::{ColumnUse, Decimal, LengthUnit, Mapping, Part, Setting, TimeUnit};
 #[cfg(feature = "gui")]
 pub(crate) use preview::{Preview, PreviewColumn};
+#[cfg(feature = "gui")]
+pub(crate) use time::ROW;
 
 use super::Run;
 use crate::text::{FileError, decode_text, has_ending, peek, read_bytes};
@@ -34,6 +37,8 @@ use std::sync::Arc;
 use table::Table;
 
 const MAX_BYTES: u64 = 256 << 20;
+/// How much of a text log's start is searched for a pattern.
+const HEAD_BYTES: usize = 4 << 20;
 const MAX_ROWS: usize = 2_000_000;
 const MAX_COLUMNS: usize = 1000;
 /// The most rows or ticks, times columns.
@@ -79,13 +84,6 @@ impl Fault {
     pub fn as_question(&self) -> String {
         let place = self.line.map_or("In this log".into(), |line| format!("On line {line}"));
         format!("{place}, {}. {}", self.cause, self.setting.map_or("", Setting::editor_advice))
-    }
-
-    /// This fault in a file, with the flag that settles it.
-    pub fn with_flag(&self, path: &Path) -> FileError {
-        let advice = self.setting.map(|setting| format!("; {}", setting.flag_advice())).unwrap_or_default();
-        let error = FileError::new(path.display(), format!("{}{advice}", self.cause));
-        if let Some(line) = self.line { error.at(line, 1) } else { error }
     }
 }
 
@@ -135,6 +133,26 @@ impl Log {
     #[cfg(feature = "gui")]
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Its start, in whole lines.
+    fn head(&self) -> &str {
+        let head = &self.text[..self.text.floor_char_boundary(HEAD_BYTES)];
+        let is_whole = head.len() == self.text.len();
+        head.rsplit_once('\n').filter(|_| !is_whole).map_or(head, |(lines, _)| lines)
+    }
+
+    /// The error for a fault of its own, with the flag that settles that, and for a text log a pattern to try.
+    pub fn error(&self, fault: &Fault) -> FileError {
+        let suggested =
+            (fault.setting == Some(Setting::Pattern)).then(|| suggest::pattern_for(self.head())).flatten();
+        let advice = match (suggested, fault.setting) {
+            (Some(pattern), _) => format!("; its commonest line is read with this --pattern: {pattern}"),
+            (None, Some(setting)) => format!("; {}", setting.flag_advice()),
+            (None, None) => String::new(),
+        };
+        let error = FileError::new(self.path.display(), format!("{}{advice}", fault.cause));
+        if let Some(line) = fault.line { error.at(line, 1) } else { error }
     }
 
     pub fn read(&self, mapping: &Mapping) -> Result<Reading, Fault> {

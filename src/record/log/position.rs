@@ -106,6 +106,7 @@ fn guess_unit(columns: &[&Column], timing: &Timing) -> LengthUnit {
 /// Engines that count in metres have Y up, unless the log goes far along Y and much less along Z.
 fn guess_axes(columns: &[&Column], cm_per_unit: f32) -> Axes {
     match columns {
+        [x, _, _] if x.is_unreal_vector => Axes::ZUpLeft,
         [_, y, z] if cm_per_unit == 100.0 && extent(y) < 5.0 * extent(z).max(LEAST_HEIGHT_M) => Axes::YUp,
         [_, _, _] => Axes::ZUp,
         _ if cm_per_unit == 100.0 => Axes::FlatYUp,
@@ -138,6 +139,7 @@ impl Position {
         let columns: Vec<_> = indices.iter().map(|index| &table.columns[*index]).collect();
         let cm_per_unit = match (mapping.length_unit, columns[0].heading.known_unit()) {
             (None, Some(unit)) => unit.size as f32,
+            (None, None) if columns[0].is_unreal_vector => 1.0,
             (chosen, _) => match chosen.unwrap_or_else(|| guess_unit(&columns, timing)) {
                 LengthUnit::Cm => 1.0,
                 LengthUnit::M => 100.0,

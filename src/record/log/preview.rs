@@ -7,14 +7,10 @@ use super::time::{self, TimeSource};
 use super::{ColumnUse, Extent, Fault, Log, Mapping, read_table, uses};
 use crate::text::{excerpt, one_line, rounded};
 use regex::Regex;
-use std::collections::HashMap;
 
 /// How much of a log is looked at.
 const HEAD_ROWS: usize = 2000;
-const HEAD_BYTES: usize = 4 << 20;
 const SHOWN_ROWS: usize = 6;
-/// A clock's time or a number, with the word and the sign before it, as in `speed=4.5`.
-const VALUE: &str = r"(?:(?<word>[A-Za-z]\w*)(?<sign>\s*[=:]\s*|\s+))?(?:(?<clock>(?:\d{4}[-.]\d\d[-.]\d\d[-T ])?\d\d[:.]\d\d[:.]\d\d(?:[:.,]\d+)?)| *-?\b\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)";
 
 pub(crate) struct PreviewColumn {
     pub name: String,
@@ -36,40 +32,6 @@ pub(crate) struct Preview {
     pub outcome: Result<String, Fault>,
 }
 
-/// A pattern for lines like this one, with a named group for each value.
-fn pattern_like(line: &str, value: &Regex) -> Option<String> {
-    let mut pattern = String::new();
-    let mut names = Vec::<String>::new();
-    let mut end = 0;
-    for found in value.captures_iter(line) {
-        let whole = found.get_match();
-        let start = found.name("sign").map_or(whole.start(), |sign| sign.end());
-        let is_clock = found.name("clock").is_some();
-        let word = found.name("word").map_or("value", |word| word.as_str());
-        let word = if is_clock { "clock" } else { word };
-        let repeats = names.iter().filter(|name| *name == word).count();
-        let name = if repeats == 0 { word.into() } else { format!("{word}_{}", repeats + 1) };
-        let digits = if is_clock { r"[-\d:.,T ]+" } else { r"[-+\d.,eE]*\d" };
-        pattern += &format!(r"{} *(?<{name}>{digits})", regex::escape(line[end..start].trim_end()));
-        names.push(word.into());
-        end = whole.end();
-    }
-    (names.len() > 1).then(|| pattern.trim_start_matches(" *").to_owned())
-}
-
-/// A pattern for the commonest kind of line that has values in it.
-fn suggest_pattern(text: &str) -> Option<String> {
-    let value = Regex::new(VALUE).ok()?;
-    let mut kinds = HashMap::<String, (usize, &str)>::new();
-    for line in text.lines().filter(|line| line.len() < 500) {
-        let kind = line.replace(|letter: char| letter.is_ascii_digit() || " -.".contains(letter), "");
-        kinds.entry(kind).or_insert((0, line)).0 += 1;
-    }
-    let mut kinds: Vec<_> = kinds.into_values().filter(|(count, _)| *count > 2).collect();
-    kinds.sort_unstable();
-    kinds.iter().rev().find_map(|(_, line)| pattern_like(line, &value))
-}
-
 fn describe(table: &mut Table, mapping: &Mapping, source: TimeSource) -> Result<String, Fault> {
     // Which parts there are shows only in the whole log.
     let sorted = Mapping { part: Some(super::Part::Sorted), ..mapping.clone() };
@@ -86,15 +48,6 @@ fn describe(table: &mut Table, mapping: &Mapping, source: TimeSource) -> Result<
 }
 
 impl Log {
-    fn head(&self) -> &str {
-        let head = &self.text[..self.text.floor_char_boundary(HEAD_BYTES)];
-        if head.len() < self.text.len() {
-            head.rsplit_once('\n').map_or(head, |(lines, _)| lines)
-        } else {
-            head
-        }
-    }
-
     fn head_table(&self, mapping: &Mapping) -> Result<Table, Fault> {
         // A CSV file may have its header at its end.
         let text = if mapping.pattern.is_some() { self.head() } else { &self.text };
@@ -115,7 +68,7 @@ impl Log {
             Ok(table) => table,
             Err(fault) => {
                 let is_text = fault.setting == Some(super::Setting::Pattern);
-                let suggested_pattern = is_text.then(|| suggest_pattern(self.head())).flatten();
+                let suggested_pattern = is_text.then(|| super::suggest::pattern_for(self.head())).flatten();
                 let regex = suggested_pattern.as_deref().and_then(|pattern| Regex::new(pattern).ok());
                 let lines = first_lines(&|line| regex.as_ref().is_none_or(|regex| regex.is_match(line)));
                 return Preview { columns: Vec::new(), lines, suggested_pattern, outcome: Err(fault) };

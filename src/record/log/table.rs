@@ -26,6 +26,8 @@ pub(super) struct Column {
     typed_unit: Option<&'static Unit>,
     /// The parts of its vectors, each with NaN for the other rows.
     parts: Vec<Vec<f64>>,
+    /// Whether its vectors are spelled `X=1 Y=2 Z=3`, as Unreal's are.
+    pub is_unreal_vector: bool,
 }
 
 impl Column {
@@ -40,6 +42,7 @@ impl Column {
             text_places: HashMap::new(),
             typed_unit: None,
             parts: Vec::new(),
+            is_unreal_vector: false,
         }
     }
 
@@ -60,6 +63,7 @@ impl Column {
                 Some(time_sec)
             }
             Cell::Vector(vector) => {
+                self.is_unreal_vector = text.trim_start().starts_with('X');
                 self.parts.resize(self.parts.len().max(vector.len()), Vec::new());
                 for (part, number) in self.parts.iter_mut().zip(vector) {
                     part.resize(row, f64::NAN);
@@ -98,6 +102,7 @@ impl Column {
                 numbers,
                 texts: self.texts.clone(),
                 distinct_texts: self.distinct_texts.clone(),
+                is_unreal_vector: self.is_unreal_vector,
                 ..Self::new(self.heading.of_part(axis))
             }
         };

@@ -5,6 +5,8 @@ use super::{Fault, Mapping, Setting, TimeUnit};
 use crate::record::unit::{Quantity, Unit};
 use crate::text::{excerpt, rounded};
 
+/// Stands for the time column where each row is a frame, whatever the columns say.
+pub(crate) const ROW: &str = "row";
 const DAY_SEC: f64 = 86_400.0;
 /// The stems of a column that is the time and nothing else, without underscores.
 const TIME_NAMES: [&str; 15] = [
@@ -210,7 +212,14 @@ pub(super) enum TimeSource {
 
 impl TimeSource {
     pub fn of(table: &Table, mapping: &Mapping) -> Result<Self, Fault> {
+        let counts_rows = mapping.time.as_deref() == Some(ROW) && table.find(ROW, Setting::Time).is_err();
         let Some(hz) = mapping.log_hz else {
+            if counts_rows {
+                return Err(Fault::unclear(
+                    Setting::FrameRate,
+                    "each row is a frame, at a rate that it does not give",
+                ));
+            }
             let index = column_of(table, mapping)?;
             let unit = mapping.time_unit.map_or_else(|| guess_unit(&table.columns[index]), Ok)?;
             return Ok(Self::Column(index, unit));
@@ -220,10 +229,11 @@ impl TimeSource {
         }
         // A column that is called the time, and has no unit, may count frames.
         let has_no_unit = |index: &usize| guess_unit(&table.columns[*index]).is_err();
-        let named = mapping.time.is_some().then(|| column_of(table, mapping)).transpose()?;
+        let named =
+            (mapping.time.is_some() && !counts_rows).then(|| column_of(table, mapping)).transpose()?;
         let counted = || table.columns.iter().position(is_frame_count);
         let frames = named.or_else(counted).or_else(|| guess_column(table).ok().filter(has_no_unit));
-        Ok(frames.map_or(Self::Rows(hz), |index| Self::Frames(index, hz)))
+        Ok(frames.filter(|_| !counts_rows).map_or(Self::Rows(hz), |index| Self::Frames(index, hz)))
     }
 
     /// The column that holds the time, and so is no signal. Each row's own length is worth plotting.

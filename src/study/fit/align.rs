@@ -14,7 +14,7 @@ const MAX_CELLS: f64 = 2e6;
 const FLOOR_SHARE: f64 = 0.02;
 /// Another shift is worth trying if it has this share of the best one's likeness, and is this far from it.
 const RIVAL_SHARE: f64 = 0.4;
-const APART_SEC: f64 = 0.4;
+pub(super) const APART_SEC: f64 = 0.4;
 
 /// Values in cells of equal length. Cell n is centred on n times that length, and has NaN if it has no value.
 struct Cells {

@@ -19,6 +19,8 @@ const NEEDED_SHARE: f64 = 0.25;
 const LOOSE_OF_RANGE: f64 = 0.2;
 /// or over this share of itself. Near 0, a tenth of its range stands for that.
 const LOOSE_OF_VALUE: f64 = 0.5;
+/// A value is closely tied to others if they make it this many times less sure.
+const CLOSE_TIE: f64 = 10.0;
 /// How often the end of a level stretch is halved.
 const BISECTIONS: usize = 6;
 
@@ -84,8 +86,9 @@ fn spreads(model: &Model, overlap: &Overlap, estimate: &Estimate, unknowns: &[Un
     unknowns.iter().enumerate().map(spread).collect()
 }
 
-fn is_loose(range: &Range, value: f64, uncertainty: f64) -> bool {
-    uncertainty > (LOOSE_OF_RANGE * range.width()).min(LOOSE_OF_VALUE * value.abs().max(0.1 * range.width()))
+/// The uncertainty past which a value is loose.
+fn loose_limit(range: &Range, value: f64) -> f64 {
+    (LOOSE_OF_RANGE * range.width()).min(LOOSE_OF_VALUE * value.abs().max(0.1 * range.width()))
 }
 
 /// A number with no more digits than its uncertainty bears out, and at least three.
@@ -116,11 +119,28 @@ impl Settling<'_> {
     }
 
     fn is_loose(&self, knob: usize, uncertainty: f64) -> bool {
-        is_loose(&self.model.ranges[knob], self.estimate.values[knob], uncertainty)
+        uncertainty > loose_limit(&self.model.ranges[knob], self.estimate.values[knob])
     }
 
-    /// Holds some knobs at these values and fits the others again, if that does as well. Says whether it does.
+    /// Whether the other unknowns can make up for a knob's moving far.
+    ///
+    /// Slopes are never exact, so two values that do the same can seem a little apart. A close tie is put to the test.
+    fn can_slide(&self, knob: usize, spread: &Spread) -> bool {
+        let (range, value) = (&self.model.ranges[knob], self.estimate.values[knob]);
+        let far = [-1.0, 1.0].map(|way| value + way * loose_limit(range, value));
+        let mut within = far.into_iter().filter(|far| (range.low..=range.high).contains(far));
+        self.is_loose(knob, spread.together)
+            || spread.together > CLOSE_TIE * spread.alone
+                && within.next().is_some_and(|far| self.holding(&[(knob, far)]).is_some())
+    }
+
+    /// Takes on the estimate of [`Self::holding`], and says whether there is one.
     fn try_holding(&mut self, held: &[(usize, f64)]) -> bool {
+        self.holding(held).map(|estimate| self.estimate = estimate).is_some()
+    }
+
+    /// The estimate with some knobs held at these values and the others fitted again, if that does as well.
+    fn holding(&self, held: &[(usize, f64)]) -> Option<Estimate> {
         let mut start = self.estimate.clone();
         let mut others = self.free_unknowns();
         for (knob, value) in held {
@@ -132,10 +152,7 @@ impl Settling<'_> {
         let refitted = if is_unchanged { start } else { descend(self.model, self.overlap, &start, &others) };
         let does_as_well =
             cost(&refitted) <= self.least_cost + (NEEDED_SHARE * self.least_cost).clamp(1.0, NEEDED);
-        if does_as_well {
-            self.estimate = refitted;
-        }
-        does_as_well
+        does_as_well.then_some(refitted)
     }
 
     /// Puts some knobs back as they were, if that does as well. Says whether it does.
@@ -181,7 +198,8 @@ impl Settling<'_> {
     fn settle_level(&mut self, knob: usize) -> Finding {
         let range = &self.model.ranges[knob];
         let is_put_back = self.put_back(&[knob]);
-        let ends = [range.low, range.high];
+        let now = self.estimate.values[knob].clamp(range.low, range.high);
+        let ends = [range.given[0].min(now), range.given[1].max(now)];
         let [low, high] = ends.map(|end| self.level_until(knob, end));
         if !is_put_back {
             self.estimate.values[knob] = round_within(low.midpoint(high), high - low, range);
@@ -228,7 +246,7 @@ pub(super) fn settle(model: &Model, estimate: Estimate, overlap: &Overlap) -> Op
     }
     for knob in (0..model.ranges.len()).rev() {
         let spread = spreads.iter().find(|spread| spread.unknown == Unknown::Value(knob));
-        let Some(spread) = spread.filter(|spread| settling.is_loose(knob, spread.together)) else { continue };
+        let Some(spread) = spread.filter(|spread| settling.can_slide(knob, spread)) else { continue };
         let finding = if settling.put_back(&[knob]) {
             settling.tied_to(spread.rival)
         } else if spread.together > model.ranges[knob].width() {

@@ -135,11 +135,17 @@ pub(super) fn descend(model: &Model, overlap: &Overlap, start: &Estimate, unknow
     }
     let limit = |unknown: &Unknown| {
         let is_value = *unknown != Unknown::Shift;
+        let limit_up = match *unknown {
+            Unknown::Value(knob) => {
+                1.0 + (model.ranges[knob].high - model.ranges[knob].low) / model.ranges[knob].width()
+            }
+            Unknown::Shift => 2.0,
+        };
         MPPar {
             limited_low: is_value,
             limited_up: is_value,
             limit_low: 1.0,
-            limit_up: 2.0,
+            limit_up,
             side: MPSide::User,
             ..MPPar::new()
         }
@@ -150,11 +156,11 @@ pub(super) fn descend(model: &Model, overlap: &Overlap, start: &Estimate, unknow
         MPConfig { ftol, xtol: 1e-6, step_factor: 1.0, max_iter: MAX_STEPS, max_fev, ..MPConfig::new() };
     let mut descent =
         Descent { model, overlap, start, unknowns, limits: unknowns.iter().map(limit).collect(), config };
-    let parameter = |unknown: &Unknown| {
+    let parameter = |(unknown, limits): (&Unknown, &MPPar)| {
         let (base, size) = descent.base_and_size(*unknown);
-        1.0 + ((start.get(*unknown) - base) / size).clamp(0.0, 1.0)
+        (1.0 + (start.get(*unknown) - base) / size).clamp(limits.limit_low, limits.limit_up)
     };
-    let first: Vec<_> = unknowns.iter().map(parameter).collect();
+    let first: Vec<_> = unknowns.iter().zip(&descent.limits).map(parameter).collect();
     let mut parameters = first.clone();
     // It fails where there are fewer samples than unknowns.
     let has_descended =

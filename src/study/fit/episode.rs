@@ -1,15 +1,12 @@
 //! The stretches in which a scene does one thing, such as one jump. Another game seldom has the same input all through.
 
 use super::curve::Curve;
-use super::model::Model;
 
 /// A signal rests while it stays within this share of its range for this long.
 const REST_SHARE: f64 = 0.005;
 const REST_SEC: f64 = 0.1;
 /// How much of the rest on either side belongs to an episode.
 const MARGIN_SEC: f64 = 0.15;
-/// How far the values are moved, as a share of their ranges, to see which signals they change.
-const PROBE_SHARE: f64 = 0.05;
 
 /// The stretches in which a curve moves, each from one rest to the next.
 pub(super) fn episodes_sec(curve: &Curve) -> Vec<[f64; 2]> {
@@ -34,19 +31,4 @@ pub(super) fn episodes_sec(curve: &Curve) -> Vec<[f64; 2]> {
         [(first as f64 * curve.tick_sec() - MARGIN_SEC).max(0.0), last as f64 * curve.tick_sec() + MARGIN_SEC]
     };
     episodes.into_iter().map(in_seconds).collect()
-}
-
-/// The first of some pairs of signals that the varied values change, and that has an episode.
-pub(super) fn telling_pair(model: &Model, pairs: impl IntoIterator<Item = usize>) -> Option<usize> {
-    let probe = |range: &super::model::Range| {
-        let start = range.start.clamp(range.low, range.high);
-        start + PROBE_SHARE * range.width() * if start < range.low.midpoint(range.high) { 1.0 } else { -1.0 }
-    };
-    let start = model.play(&model.start_values())?;
-    let moved = model.play(&model.ranges.iter().map(probe).collect::<Vec<_>>())?;
-    pairs.into_iter().find(|pair| {
-        let [before, after] = [&start, &moved].map(|played| &played.curves[*pair]);
-        let changes = before.tick_values().into_iter().zip(after.tick_values()).map(|(a, b)| (a - b).abs());
-        changes.fold(0.0, f64::max) > 2.0 * REST_SHARE * before.range && !episodes_sec(before).is_empty()
-    })
 }

@@ -12,6 +12,12 @@ use std::sync::{Arc, Mutex};
 
 /// How many runs' curves are kept, so that a new shift or a second look needs no run.
 const KEPT_RUNS: usize = 64;
+/// How many times past its slider's ends a value may go.
+const BEYOND_SLIDER: f64 = 4.0;
+/// How far the values are moved, as a share of their ranges, to see which signals they change.
+const PROBE_SHARE: f64 = 0.05;
+/// A signal has changed if it differs by this share of its range.
+const CHANGED_SHARE: f64 = 0.01;
 
 /// Values for the knobs, and a shift in time.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,11 +51,14 @@ impl Estimate {
     }
 }
 
-/// A knob's range and its value as they were given.
+/// Where a knob's value is sought.
 pub(super) struct Range {
+    /// The ends of the range that it was given.
+    pub given: [f64; 2],
+    /// The ends that it must keep within. A slider's range is only what is usual, so those are beyond it.
     pub low: f64,
     pub high: f64,
-    /// It may be outside the range.
+    /// Its value as it is, which may be outside both.
     pub start: f64,
     pub is_whole: bool,
 }
@@ -58,13 +67,21 @@ impl Range {
     fn of(vary: &Vary) -> Self {
         let cvar = &vary.knob.declaration;
         let start = cvar.default.number().unwrap_or_default();
-        let (low, high) =
-            if let Domain::Range { low, high, .. } = vary.domain { (low, high) } else { (start, start) };
-        Self { low, high, start, is_whole: matches!(cvar.kind, Kind::Int(_)) }
+        let given = if let Domain::Range { low, high, .. } = vary.domain { [low, high] } else { [start; 2] };
+        let [low, high] = match &cvar.kind {
+            Kind::Float(bounds) | Kind::Int(bounds) if bounds.slider == (given[0]..=given[1]) => {
+                let low = given[0].min(given[0] / BEYOND_SLIDER).min(given[0] * BEYOND_SLIDER);
+                let high = given[1].max(given[1] * BEYOND_SLIDER);
+                [low.max(*bounds.limits.start()), high.min(*bounds.limits.end())]
+            }
+            _ => given,
+        };
+        Self { given, low, high, start, is_whole: matches!(cvar.kind, Kind::Int(_)) }
     }
 
+    /// The width of the range that it was given.
     pub fn width(&self) -> f64 {
-        self.high - self.low
+        self.given[1] - self.given[0]
     }
 
     pub fn value(&self, number: f64) -> Value {
@@ -142,6 +159,23 @@ impl<'a> Model<'a> {
 
     pub fn start_values(&self) -> Vec<f64> {
         self.ranges.iter().map(|range| range.start).collect()
+    }
+
+    /// The indices of the pairs whose curves change when the knobs move a little.
+    pub fn changed_pairs(&self) -> Vec<usize> {
+        let probe = |range: &Range| {
+            let (start, step) = (range.start.clamp(range.low, range.high), PROBE_SHARE * range.width());
+            if start + step <= range.high { start + step } else { start - step }
+        };
+        let moved = self.play(&self.ranges.iter().map(probe).collect::<Vec<_>>());
+        let Some((start, moved)) = self.play(&self.start_values()).zip(moved) else { return Vec::new() };
+        let is_changed = |pair: &usize| {
+            let [before, after] = [&start, &moved].map(|played| &played.curves[*pair]);
+            let changes =
+                before.tick_values().into_iter().zip(after.tick_values()).map(|(a, b)| (a - b).abs());
+            changes.fold(0.0, f64::max) > CHANGED_SHARE * before.range
+        };
+        (0..self.samples.len()).filter(is_changed).collect()
     }
 
     /// Some knobs, and the shift unless that is given.

@@ -155,12 +155,14 @@ impl Overlap {
 }
 
 /// How much better some curves explain the reference than level lines do. Unlike a cost, it compares across shifts.
+///
+/// A signal counts against it only so far, or one that cannot fit would push the two apart.
 pub(super) fn merit(model: &Model, curves: &[Curve], shift_sec: f64) -> f64 {
     let Some(overlap) = Overlap::of(model, curves, shift_sec, AtSteps::Compare) else { return f64::MIN };
     let of_signal = |signal: &Compared| {
         let floor = (5.0 * NOISE_FLOOR_SHARE * model.scales[signal.pair]).powi(2);
         let left = signal.residuals(curves, shift_sec).mean_square();
-        signal.samples.len() as f64 * ((signal.variance() + floor) / (left + floor)).ln()
+        signal.samples.len() as f64 * ((signal.variance() + floor) / (left + floor)).ln().max(-1.0)
     };
     overlap.signals.iter().map(of_signal).sum()
 }

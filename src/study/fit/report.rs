@@ -112,7 +112,7 @@ impl FittedValue {
         if let Finding::Beyond(reach) = self.finding { Some(reach.total_cmp(&0.0)) } else { None }
     }
 
-    fn remark(&self) -> Option<String> {
+    fn remark(&self, is_fit_poor: bool) -> Option<String> {
         let name = self.knob.short_name();
         let cause = match &self.finding {
             Finding::Within(_) if self.is_at_range_end => {
@@ -126,6 +126,7 @@ impl FittedValue {
                 return Some(format!("These curves tell only that {name} is at {side} {}.", self.value));
             }
             Finding::NoEffect => "it changes none of these curves".into(),
+            _ if is_fit_poor => "the fit is too poor to tell it".into(),
             Finding::TooFaint => "these curves hardly change with it".into(),
             Finding::TiedToValue(other) => {
                 format!("{other} does the same to these curves, and is right only if {name} is")
@@ -155,6 +156,8 @@ pub(crate) struct Fit {
     pub is_partial: bool,
     /// The reference's signals whose signs were turned, since they fit so and not otherwise.
     pub(super) turned: Vec<String>,
+    /// Our signals that were left out, since they differ and no varied value changes them.
+    pub(super) left_out: Vec<String>,
     /// Our signals that had no values beside the reference's.
     uncompared: Vec<String>,
     provenance: Provenance,
@@ -187,6 +190,7 @@ impl Fit {
             failures: model.play(&estimate.values)?.failures.clone(),
             is_partial: false,
             turned: Vec::new(),
+            left_out: Vec::new(),
             uncompared: uncompared.map(|(_, pair)| pair.ours.clone()).collect(),
             provenance: model.provenance,
         })
@@ -236,14 +240,14 @@ impl Fit {
             }
             (true, _) if self.signals.iter().all(|signal| !signal.explains) => format!(
                 "The best fit is poor: no stretch of the reference moves as {poor} does in the scene. \
-                 Their rules are not ours, unless another signal or stretch is meant."
+                 Its rules are not the scene's, unless it has another unit, or another signal or stretch is meant."
             ),
             (true, _) => format!(
-                "The best fit is poor for {poor}{good_part}. Their rules are not ours, unless another value must vary too, \
-                 the units differ, or they were given other input in this stretch."
+                "The best fit is poor for {poor}{good_part}. The reference's rules are not the scene's, \
+                 unless another value must vary too, the units differ, or the input differs in this stretch."
             ),
             _ if self.is_partial => format!(
-                "The fit is good only{within}. Outside that the two were given other input, or their rules are not ours."
+                "The fit is good{within} of the scene. The rest does not match, as happens where the input differs."
             ),
             _ if self.settings().is_empty() => "The curves agree, but they tell none of these values.".into(),
             _ => "The fit is good.".into(),
@@ -252,14 +256,18 @@ impl Fit {
 
     /// A sentence for each thing that must be known of it: what was left alone or out, and what fails.
     pub fn remarks(&self) -> Vec<String> {
-        let of_values = self.values.iter().filter_map(FittedValue::remark);
+        let of_values = self.values.iter().filter_map(|fitted| fitted.remark(self.is_poor()));
         let of_signals =
             self.uncompared.iter().map(|name| format!("{name} has no values here, and was not compared."));
         let of_checks = (!self.failures.is_empty())
             .then(|| format!("With these values the scene's checks fail: {}.", self.failures.join("; ")));
         let of_signs =
             self.turned.iter().map(|name| format!("{name} counts the other way, so its sign is turned."));
-        of_values.chain(of_signs).chain(of_signals).chain(of_checks).collect()
+        let of_idle = self
+            .left_out
+            .iter()
+            .map(|name| format!("{name} is left out: it differs, and none of these values changes it."));
+        of_values.chain(of_idle).chain(of_signs).chain(of_signals).chain(of_checks).collect()
     }
 
     /// Where the two were laid over one another, in a sentence.
@@ -276,6 +284,6 @@ impl Fit {
                 format!("{} ± {}", rounded(self.shift_sec.abs(), 4), two_digits(uncertainty.max(1e-4)))
             }
         };
-        format!("Compared from {from} to {to} s of the scene, which comes {shift} s {way} in the reference.")
+        format!("Compared from {from} to {to} s of the scene. The reference is {way} by {shift} s.")
     }
 }

@@ -1,6 +1,6 @@
 //! Looking for the best estimate: from the values as they are, and from the most promising others.
 
-use super::align::{Aligner, Alignment};
+use super::align::{APART_SEC, Aligner, Alignment};
 use super::descent::descend;
 use super::model::{Estimate, Model};
 use super::overlap::{AtSteps, Overlap, merit};
@@ -12,6 +12,8 @@ use rayon::prelude::*;
 const ROUNDS: usize = 3;
 /// Another start's estimate is taken only if its merit is higher by this, which chance would not give.
 const CLEARLY_BETTER: f64 = 12.0;
+/// Two merits at different places are alike if the lower is over this share of the higher.
+const ALIKE_SHARE: f64 = 0.8;
 /// Past this length, the other starts are sought only around the place that suits the first.
 const LONG_REFERENCE_SEC: f64 = 90.0;
 
@@ -75,7 +77,29 @@ fn improve_all(
         starts.into_par_iter().filter_map(|start| improve(model, start, cell_sec)).collect();
     best.into_iter()
         .chain(improved)
-        .reduce(|best, other| if other.1 > best.1 + CLEARLY_BETTER { other } else { best })
+        .reduce(|best, other| if is_better(model, &other, &best) { other } else { best })
+}
+
+/// Whether an estimate is better than the best so far, each with its merit.
+fn is_better(
+    model: &Model,
+    (other, other_merit): &(Estimate, f64),
+    (best, best_merit): &(Estimate, f64),
+) -> bool {
+    let distance = |estimate: &Estimate| -> f64 {
+        model
+            .ranges
+            .iter()
+            .zip(&estimate.values)
+            .map(|(range, value)| (value - range.start).abs() / range.width())
+            .sum()
+    };
+    // A tap of a far stronger jump looks like a held one. Between two places that match alike, the smaller change wins.
+    let is_elsewhere = (other.shift_sec - best.shift_sec).abs() > APART_SEC;
+    match is_elsewhere && other_merit.min(*best_merit) > ALIKE_SHARE * other_merit.max(*best_merit) {
+        true => distance(other) < distance(best),
+        false => *other_merit > best_merit + CLEARLY_BETTER,
+    }
 }
 
 /// The estimate at the best of some shifts around its own. A descent cannot carry a step past a sample.
@@ -121,7 +145,7 @@ fn other_starts(model: &Model, aligner: &Aligner, reach: Reach) -> Vec<Estimate>
     let (tried, improved) = reach.effort();
     let start = |index: usize| {
         let value = |(axis, range): (usize, &super::model::Range)| {
-            range.low + range.width() * f64::from(sobol_burley::sample(index as u32, axis as u32, 0))
+            range.given[0] + range.width() * f64::from(sobol_burley::sample(index as u32, axis as u32, 0))
         };
         let values: Vec<_> = model.ranges.iter().enumerate().map(value).collect();
         starts_at(model, aligner, &values).into_iter().next()

@@ -223,7 +223,7 @@ fn other_rules_fit_poorly_and_mere_noise_does_not() {
         "BounceSpin WobbleDecay",
         PLAIN.log("wobble_deg", |sec| (20.0 - 30.0 * sec).max(0.0)),
     );
-    assert!(straight.is_poor() && straight.verdict().contains("Their rules are not ours"));
+    assert!(straight.is_poor() && straight.verdict().contains("rules are not the scene's"));
     let noisy = Logger { noise: 2.0, ..PLAIN }.log("wobble_deg", wobble([20.0, 4.0, 0.0]));
     assert!(!fit("carry-wall", "BounceSpin WobbleDecay", noisy).is_poor());
 }
@@ -235,11 +235,44 @@ fn where_the_input_differs_one_jump_is_fitted_and_that_is_said() {
     let reference = Logger { length_sec: 6.0, noise: 0.3, ..PLAIN }.log("height_cm", |sec| arc(sec % 1.2));
     let fit = fit("jump-arc", JUMP, reference);
     assert_recovered(&fit, &[100.0, 0.45, 1.0]);
-    assert!(
-        fit.is_partial && fit.verdict().starts_with("The fit is good only from 0.8"),
-        "{}",
-        fit.verdict()
-    );
+    assert!(fit.is_partial && fit.verdict().starts_with("The fit is good from 0.8"), "{}", fit.verdict());
+}
+
+#[test]
+fn a_position_with_no_unit_gives_a_jump_beyond_its_slider_whichever_way_the_player_runs() {
+    let arc = jump([5.0, 0.6, 1.2]);
+    let row = |row: i32| {
+        let sec = f64::from(row) / 50.0;
+        format!("{sec},3,{},{}\n", 1.0 + if sec > 0.5 { arc(sec - 0.5) } else { 0.0 }, 6.0 * sec)
+    };
+    let text = format!("Time,PosX,PosY,PosZ\n{}", (0..100).map(row).collect::<String>());
+    let reference = Log::new("game.csv".as_ref(), text).read(&Mapping::default()).unwrap().run;
+    assert_recovered(&fit("jump-arc", JUMP, reference), &[500.0, 0.6, 1.2]);
+    let in_metres = Logger { noise: 0.002, length_sec: 1.8, ..PLAIN }.log("height", jump([1.8, 0.45, 2.0]));
+    assert_recovered(&fit("jump-arc", JUMP, in_metres), &[180.0, 0.45, 2.0]);
+}
+
+#[test]
+fn a_signal_that_differs_and_that_no_value_changes_is_left_out_and_named() {
+    let mut reference = PLAIN.log("wobble_deg", wobble([20.0, 4.0, 0.0]));
+    let health = crate::record::Signal::new("item_health", "Health", "hp");
+    let curves = [
+        (reference.catalog.signals[0].clone(), reference.curve(0)),
+        (health, (0..180).map(|tick| tick as f32).collect()),
+    ];
+    reference = Run::of_curves("game", Provenance::Log, 60, &curves);
+    let fit = fit("carry-wall", "BounceSpin WobbleDecay", reference);
+    assert_recovered(&fit, &[20.0, 4.0]);
+    assert!(fit.remarks()[0].starts_with("item_health is left out"), "{:?}", fit.remarks());
+}
+
+#[test]
+fn a_jump_is_not_taken_for_the_tap_of_a_far_stronger_one() {
+    for seed in 0..4 {
+        let logger = Logger { hz: 50.0, event_sec: 0.61, length_sec: 2.0, noise: 0.7, seed, ..PLAIN };
+        let reference = logger.log("height_cm", jump([180.0, 0.33, 2.2]));
+        assert_recovered(&fit("jump-arc", JUMP, reference), &[180.0, 0.33]);
+    }
 }
 
 #[test]

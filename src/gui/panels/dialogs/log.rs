@@ -3,7 +3,9 @@
 use crate::editor::{Answer, LogQuestion};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets;
-use crate::record::log::{ColumnUse, Decimal, LengthUnit, Log, Mapping, Preview, TimeUnit};
+use crate::record::log::{
+    ColumnUse, Decimal, LengthUnit, Log, Mapping, Preview, ROW as ROW_AS_TIME, TimeUnit,
+};
 use crate::record::report::Axes;
 use eframe::egui::{Align, Button, Grid, Layout, RichText, ScrollArea, TextWrapMode, Ui, vec2};
 
@@ -104,7 +106,7 @@ impl LogDialog {
     pub fn show(&mut self, ui: &mut Ui, question: &LogQuestion) -> Option<Answer> {
         let name = self.log.path.file_name().unwrap_or_default().to_string_lossy();
         ui.label(RichText::new(format!("How is {name} to be read?")).heading().strong());
-        let is_readable = self.show_outcome(ui, question);
+        self.show_outcome(ui, question);
         let before = self.mapping.clone();
         self.show_table(ui);
         if let Err(cause) = self.show_settings(ui) {
@@ -128,14 +130,14 @@ impl LogDialog {
                 ui.copy_text(flags.collect::<Vec<_>>().join(" "));
             }
         });
-        show_buttons(ui, is_readable).map(|is_open| match is_open {
+        show_buttons(ui).map(|is_open| match is_open {
             true => Answer::Mapping(self.mapping.clone().into()),
             false => Answer::Cancel,
         })
     }
 
-    /// Says what is in doubt, or else how it reads. Returns whether it is worth opening.
-    fn show_outcome(&self, ui: &mut Ui, question: &LogQuestion) -> bool {
+    /// Says what is in doubt, or else how it reads.
+    fn show_outcome(&self, ui: &mut Ui, question: &LogQuestion) {
         let palette = theme::of(ui);
         // The preview reads only the start, and a fault may lie beyond that.
         let of_whole = question.fault.as_ref().filter(|_| self.mapping == question.mapping);
@@ -148,7 +150,6 @@ impl LogDialog {
             ui.set_min_height(OUTCOME_HEIGHT);
             ui.colored_label(colour, text);
         });
-        self.preview.outcome.is_ok() && of_whole.is_none()
     }
 
     /// Shows the first rows under their names and uses, or the first lines while there is no table.
@@ -174,8 +175,13 @@ impl LogDialog {
 
     fn show_settings(&mut self, ui: &mut Ui) -> Result<(), String> {
         let mapping = &mut self.mapping;
-        let names: Vec<_> =
-            self.preview.columns.iter().map(|column| (&*column.name, column.name.clone())).collect();
+        let names: Vec<_> = self
+            .preview
+            .columns
+            .iter()
+            .map(|column| (&*column.name, column.name.clone()))
+            .chain([(ROW_AS_TIME, ROW_AS_TIME.into())])
+            .collect();
         let mut refusals = Vec::new();
         Grid::new("log's settings").spacing([12.0, 4.0]).show(ui, |ui| {
             choice(
@@ -246,13 +252,13 @@ impl LogDialog {
 }
 
 /// Shows Open and Cancel, and says whether it was Open if one was pressed. Enter in a field presses neither.
-fn show_buttons(ui: &mut Ui, can_open: bool) -> Option<bool> {
+fn show_buttons(ui: &mut Ui) -> Option<bool> {
     let palette = theme::of(ui);
     let add = |ui: &mut Ui| {
         let open = Button::new(RichText::new("Open").color(palette.on_accent)).fill(palette.accent);
-        let open = ui.add_enabled(can_open, open.min_size(vec2(70.0, 24.0)));
+        let open = ui.add(open.min_size(vec2(70.0, 24.0)));
         let cancel = ui.add(Button::new("Cancel").min_size(vec2(70.0, 24.0)));
-        let is_open = open.on_disabled_hover_text("First settle what is asked at the top").clicked();
+        let is_open = open.on_hover_text("Read all of it so. Whatever is still in doubt is asked").clicked();
         (is_open || cancel.clicked()).then_some(is_open)
     };
     ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), add).inner).inner

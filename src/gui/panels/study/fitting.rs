@@ -6,7 +6,7 @@ use crate::gui::icons::Icon;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Provenance, Run, SignalPair};
+use crate::record::{Provenance, Run, SignalOf, SignalPair};
 use crate::study::fit::{Matching, Shift, WHOLE_SEC, parse_seconds};
 use crate::study::{Setup, Vary};
 use eframe::egui::{Align, Id, Sense, Ui, vec2};
@@ -196,15 +196,15 @@ impl FitForm {
         };
         let shown = workspace.playback.run();
         let unpaired =
-            shown.catalog.signals.iter().filter(|signal| pairs.iter().all(|pair| pair.ours != signal.name));
+            shown.each_signal().filter(|own| pairs.iter().all(|pair| pair.ours != own.signal.name));
         let names = ("Pair a signal", "Compare another of the scene's signals with one of the reference's");
-        let picked = widgets::choose(ui, names, "Pair", unpaired.map(|signal| (&signal.name, signal)));
+        let picked = widgets::choose(ui, names, "Pair", unpaired.map(|own| (&own.signal.name, own)));
         let Some((ours, reference)) = picked.zip(variant.kept_run()) else { return };
-        let theirs = &reference.catalog.signals;
-        let by_unit = theirs.iter().find(|signal| signal.unit == ours.unit).or(theirs.first());
-        pairs.extend(
-            SignalPair::find(ours, shown, reference).or(by_unit.map(|theirs| SignalPair::new(ours, theirs))),
-        );
+        let unlikeness = |theirs: &SignalOf| {
+            (theirs.range().is_none_or(|range| range == 0.0), theirs.signal.unit != ours.signal.unit)
+        };
+        let by_unit = || Some(SignalPair::new(ours, reference.each_signal().min_by_key(unlikeness)?));
+        pairs.extend(SignalPair::find(ours, reference).or_else(by_unit));
         cx.ask(Command::Variant(VariantCommand::Pair(variant.slot, pairs)));
     }
 }
@@ -232,12 +232,10 @@ fn show_pair(ui: &mut Ui, cx: &mut Cx, pair: &mut SignalPair, reference: &Run) -
     let cell = &mut widgets::cell(ui, columns.0, Id::unique(("their signal", &ours)));
     let names =
         (&*format!("Reference's signal for {ours}"), "The signal of the reference that stands for it");
-    let choices = reference.catalog.signals.iter().map(|signal| (&signal.name, signal));
-    let catalog = &cx.workspace.playback.run().catalog;
-    if let Some((theirs, signal)) =
-        widgets::choose(cell, names, &pair.theirs, choices).zip(catalog.signal(&ours))
-    {
-        *pair = SignalPair::new(&catalog.signals[signal], theirs);
+    let choices = reference.each_signal().map(|theirs| (&theirs.signal.name, theirs));
+    let our_signal = cx.workspace.playback.run().each_signal().find(|own| own.signal.name == ours);
+    if let Some((our_signal, theirs)) = our_signal.zip(widgets::choose(cell, names, &pair.theirs, choices)) {
+        *pair = SignalPair::new(our_signal, theirs);
     }
     !remove.on_hover_text("Leave it out").clicked()
 }

@@ -33,12 +33,8 @@ fn read(text: &str, line: &str) -> Run {
 /// The command line's message for a log that is refused.
 #[track_caller]
 fn refusal(text: &str, line: &str) -> String {
-    log(text)
-        .read(&flags(line))
-        .map(|reading| reading.run.ticks)
-        .unwrap_err()
-        .with_flag(Path::new("play.csv"))
-        .to_string()
+    let log = log(text);
+    log.error(&log.read(&flags(line)).map(|reading| reading.run.ticks).unwrap_err()).to_string()
 }
 
 #[track_caller]
@@ -118,7 +114,7 @@ fn a_position_gives_a_trail_in_its_engines_units_and_axes() {
     let unquoted = "time,position,v\n0,(0.0, 0.0, 0.0),1\n0.5,(1.0, 2.0, 3.0),1\n";
     assert_eq!(feet(unquoted, "").0, Vec3::new(100.0, -300.0, 200.0));
     let spelled = "time,Location\n0,X=0.000 Y=0.000 Z=0.000\n0.5,X=100.000 Y=200.000 Z=-30.500\n";
-    assert_eq!(feet(spelled, ""), (Vec3::new(100.0, 200.0, -30.5), Axes::ZUp));
+    assert_eq!(feet(spelled, ""), (Vec3::new(100.0, -200.0, -30.5), Axes::ZUpLeft));
     let jump = read("t,x,y,z\n0,0,0,0\n0.4,2,1.5,0.001\n0.8,4,0,0\n", "");
     assert_eq!((jump.conditions.axes, &*jump.catalog.signals[1].unit), (Axes::YUp, "m"));
     assert!(read("t,gyro_x,gyro_y,gyro_z\n0,1,2,3\n0.5,2,3,4\n", "").actor(0).is_none());
@@ -149,6 +145,17 @@ fn the_suggested_pattern_reads_a_text_logs_commonest_line() {
     let pattern = log(TEXT_LOG).preview(&Mapping::default()).suggested_pattern;
     let run = log(TEXT_LOG).read(&Mapping { pattern, ..Mapping::default() }).unwrap().run;
     assert_eq!((run.hz, logged(&run, "Lean")), (20, vec![-1.25, 3.0, 0.0]));
+    assert_eq!(run.signals.len(), 2, "the frame count is no signal");
+    let lines = [
+        "t=0.0 pos=(0.0, 1.5, 0.0)",
+        "t=0.5 pos=(1.0, 2.5, 0.0)",
+        "t=1.0 pos=(2.0, nan, 0.0)",
+        "t=1.5 pos=(3.0, 1.5, 0.0)",
+    ];
+    let vectors = log(&format!("Mono path[0] = 'C:/Game'\n{}\n", lines.join("\nUnloading assets\n")));
+    let pattern = vectors.preview(&Mapping::default()).suggested_pattern;
+    let run = vectors.read(&Mapping { pattern, ..Mapping::default() }).unwrap().run;
+    assert_eq!(logged(&run, "pos_y"), [1.5, 2.5, 1.5]);
 }
 
 #[test]

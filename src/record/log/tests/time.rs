@@ -25,6 +25,7 @@ fn every_kind_of_time_gives_a_row_each_twentieth_of_a_second() {
         ("frame", ["700", "701", "702"], "--log-hz 20"),
         ("time", ["700", "702", "704"], "--log-hz 40"),
         ("DeltaTime", ["0.05", "0.05", "0.05"], ""),
+        ("time", ["0", "0", "0"], "--time row --log-hz 20"),
         ("other", ["9", "3", "4"], "--log-hz 20"),
     ];
     for (heading, times, line) in kinds {
