@@ -1,6 +1,6 @@
 //! The fit as it is asked for, and while that is poor, the fits that allow for the likeliest reasons.
 
-use super::episode::episodes_sec;
+use super::episode::{MARGIN_SEC, episodes_sec};
 use super::model::Model;
 use super::search::{self, Reach};
 use super::{Fit, Fitting, Matching, Shift, certainty};
@@ -60,38 +60,37 @@ impl Attempt<'_> {
         Some(fit)
     }
 
-    /// A fit that is good over one jump or one knock of the scene, if the user has left its stretch open.
+    /// The episodes of the first pair that is `wanted`, that the values change, and that has any. There are none to
+    /// choose among if the user has given the stretch an end, or the shift.
+    fn episodes(&self, wanted: impl Fn(&SignalPair) -> bool) -> Option<Episodes<'_>> {
+        let Matching { pairs, scene_sec, shift, .. } = self.matching;
+        let model = self.model().ok().filter(|_| scene_sec[1].is_infinite() && *shift == Shift::Unknown)?;
+        let mut changed = model.changed_pairs().into_iter().filter(|index| wanted(&pairs[*index]));
+        let pair = changed.find(|pair| !episodes_at(&model, *pair, &model.start_values()).is_empty())?;
+        Some(Episodes { attempt: *self, model, pair })
+    }
+
+    /// A fit that is good over one jump or one knock of the scene, where the whole is poor.
     fn of_one_episode(&self, poor: &Fit) -> Option<Fit> {
-        let Matching { pairs, scene_sec: [from_sec, to_sec], shift, .. } = self.matching;
-        if to_sec.is_finite() || *shift != Shift::Unknown {
+        let episodes = self.episodes(|pair| poor.poor_pairs().any(|other| other == pair))?;
+        (0..MAX_EPISODES).find_map(|index| episodes.fit(index))
+    }
+
+    /// The fit of the scene's first episode alone, if a fit that passes for good has been misled by the second.
+    fn of_first_episode(&self, good: &Fit) -> Option<Fit> {
+        let episodes = self.episodes(|_| true)?;
+        let Episodes { model, pair, .. } = &episodes;
+        let [[_, first_end_sec], [second_sec, _], ..] = episodes_at(model, *pair, &model.start_values())[..]
+        else {
             return None;
-        }
-        let model = self.model().ok()?;
-        let episodes_of = |pair: usize, values: &[f64]| -> Vec<_> {
-            let episodes = model.play(values).map(|played| episodes_sec(&played.curves[pair]));
-            episodes.into_iter().flatten().filter(|[_, end_sec]| end_sec > from_sec).collect()
         };
-        let poor_pairs = model
-            .changed_pairs()
-            .into_iter()
-            .filter(|index| poor.poor_pairs().any(|pair| *pair == pairs[*index]));
-        let with_episodes = poor_pairs.map(|pair| (pair, episodes_of(pair, &model.start_values())));
-        let (pair, episodes) = with_episodes.into_iter().find(|(_, episodes)| !episodes.is_empty())?;
-        let fit_over = |[start_sec, end_sec]: [f64; 2]| {
-            let matching =
-                Matching { scene_sec: [start_sec.max(*from_sec), end_sec], ..self.matching.clone() };
-            let fit = Attempt { matching: &matching, ..*self }.fit().ok()?;
-            fit.signals.iter().any(|signal| signal.pair == pairs[pair] && !signal.is_poor).then_some(fit)
-        };
-        let fit_episode = |(index, stretch_sec): (usize, [f64; 2])| {
-            // With the fitted values the episode has another length, and all of that must fit.
-            let first = fit_over(stretch_sec)?;
-            let values: Vec<_> = first.values.iter().filter_map(|fitted| fitted.value.number()).collect();
-            fit_over(*episodes_of(pair, &values).get(index)?)
-        };
-        let mut fit = episodes.into_iter().take(MAX_EPISODES).enumerate().find_map(fit_episode)?;
-        fit.is_partial = true;
-        Some(fit)
+        let [from_sec, to_sec] = good.scene_sec();
+        // It may have been shifted just clear of the second, at the cost of its values.
+        let is_pressed = (second_sec..second_sec + 2.0 * MARGIN_SEC).contains(&to_sec);
+        let first = (is_pressed || from_sec > first_end_sec).then(|| episodes.fit(0))??;
+        let is_likelier = model.change_to(&first.numbers()) < model.change_to(&good.numbers())
+            || 2.0 * first.misfit() < good.misfit();
+        (!first.is_poor() && (is_pressed || is_likelier)).then_some(first)
     }
 
     /// The fit from more starts, if there are more to try and it is poor for fewer signals.
@@ -101,11 +100,48 @@ impl Attempt<'_> {
         (fit.poor_pairs().count() < poor.poor_pairs().count()).then_some(fit)
     }
 
-    /// A better fit than a poor one, or else that.
+    /// A better fit than this one, or else this.
     fn mend(&self, fit: Fit) -> Fit {
-        let better =
-            || self.mirrored(&fit).or_else(|| self.of_one_episode(&fit)).or_else(|| self.wider(&fit));
-        fit.is_poor().then(better).flatten().unwrap_or(fit)
+        let better = match fit.is_poor() {
+            true => self.mirrored(&fit).or_else(|| self.of_one_episode(&fit)).or_else(|| self.wider(&fit)),
+            false => self.of_first_episode(&fit),
+        };
+        better.unwrap_or(fit)
+    }
+}
+
+/// The stretches in which one of our signals moves at some values, as far as the scene's stretch has them.
+fn episodes_at(model: &Model, pair: usize, values: &[f64]) -> Vec<[f64; 2]> {
+    let from_sec = model.matching.scene_sec[0];
+    let episodes = model.play(values).map(|played| episodes_sec(&played.curves[pair])).unwrap_or_default();
+    let within = episodes.into_iter().filter(|[_, end_sec]| *end_sec > from_sec);
+    within.map(|[start_sec, end_sec]| [start_sec.max(from_sec), end_sec]).collect()
+}
+
+/// A scene's episodes, as one pair of signals shows them.
+struct Episodes<'a> {
+    attempt: Attempt<'a>,
+    model: Model<'a>,
+    pair: usize,
+}
+
+impl Episodes<'_> {
+    /// The fit of the episode of this index alone, if that is good for the pair.
+    fn fit(&self, index: usize) -> Option<Fit> {
+        let whole = self.attempt.matching;
+        let fit_from = |values: &[f64]| {
+            let scene_sec = *episodes_at(&self.model, self.pair, values).get(index)?;
+            let fit =
+                Attempt { matching: &Matching { scene_sec, ..whole.clone() }, ..self.attempt }.fit().ok()?;
+            fit.signals
+                .iter()
+                .any(|signal| signal.pair == whole.pairs[self.pair] && !signal.is_poor)
+                .then_some(fit)
+        };
+        // With the fitted values the episode has another length, and all of that must fit.
+        let mut fit = fit_from(&fit_from(&self.model.start_values())?.numbers())?;
+        fit.is_partial = true;
+        Some(fit)
     }
 }
 

@@ -107,6 +107,11 @@ impl Curve {
         let (tick, share) = (ticks as usize, ticks.fract());
         let [a, b, c, d] =
             [tick.saturating_sub(1), tick, tick + 1, tick + 2].map(|tick| self.smooth[tick.min(last)]);
+        // The slope changes at a step, so a tick on its other side is made up from this side's.
+        let is_step =
+            |tick: usize| self.has_step_within([-0.5, 0.5].map(|half| (tick as f64 + half) / self.hz));
+        let a = if is_step(tick) { 3.0 * (b - c) + d } else { a };
+        let d = if is_step(tick + 1) { 2.0 * c - b } else { d };
         let bend = 2.0 * a - 5.0 * b + 4.0 * c - d + share * (3.0 * (b - c) + d - a);
         b + 0.5 * share * (c - a + share * bend)
     }

@@ -6,7 +6,7 @@ use super::curve::Curve;
 const REST_SHARE: f64 = 0.005;
 const REST_SEC: f64 = 0.1;
 /// How much of the rest on either side belongs to an episode.
-const MARGIN_SEC: f64 = 0.15;
+pub(super) const MARGIN_SEC: f64 = 0.15;
 
 /// The stretches in which a curve moves, each from one rest to the next.
 pub(super) fn episodes_sec(curve: &Curve) -> Vec<[f64; 2]> {

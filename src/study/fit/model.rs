@@ -161,6 +161,11 @@ impl<'a> Model<'a> {
         self.ranges.iter().map(|range| range.start).collect()
     }
 
+    /// How far some values are from those at the start: the sum of each one's share of its range.
+    pub fn change_to(&self, values: &[f64]) -> f64 {
+        self.ranges.iter().zip(values).map(|(range, value)| (value - range.start).abs() / range.width()).sum()
+    }
+
     /// The indices of the pairs whose curves change when the knobs move a little.
     pub fn changed_pairs(&self) -> Vec<usize> {
         let probe = |range: &Range| {

@@ -86,8 +86,6 @@ pub(super) struct Overlap {
 
 impl Overlap {
     /// The overlap at an estimate, unless that has no run or too few samples.
-    ///
-    /// Each signal is weighed by how well it fits. So units do not matter, and one that cannot fit spoils no other.
     pub fn at(model: &Model, estimate: &Estimate, at_steps: AtSteps) -> Option<Self> {
         Self::of(model, &model.play(&estimate.values)?.curves, estimate.shift_sec, at_steps)
     }
@@ -111,16 +109,25 @@ impl Overlap {
                 overlap.shift_weight = overlap.shift_weight.max(2.0 / all.step_sec);
             }
             if samples.len() >= MIN_SAMPLES {
-                let mut compared =
-                    Compared { pair, samples, has_own_origin: all.has_own_origin, weight: 0.0 };
-                let left = compared.residuals(curves, shift_sec);
-                let floor = (NOISE_FLOOR_SHARE * model.scales[pair]).powi(2);
-                compared.weight =
-                    (left.mean_square() * left.samples_per_independent() + floor).sqrt().recip();
-                overlap.signals.push(compared);
+                overlap.signals.push(Compared {
+                    pair,
+                    samples,
+                    has_own_origin: all.has_own_origin,
+                    weight: 0.0,
+                });
             }
         }
+        overlap.weigh(model, curves, shift_sec);
         (!overlap.signals.is_empty()).then_some(overlap)
+    }
+
+    /// Weighs each signal by how well it fits. So units do not matter, and one that cannot fit spoils no other.
+    pub fn weigh(&mut self, model: &Model, curves: &[Curve], shift_sec: f64) {
+        for signal in &mut self.signals {
+            let left = signal.residuals(curves, shift_sec);
+            let floor = (NOISE_FLOOR_SHARE * model.scales[signal.pair]).powi(2);
+            signal.weight = (left.mean_square() * left.samples_per_independent() + floor).sqrt().recip();
+        }
     }
 
     /// This overlap for one pair of signals alone.

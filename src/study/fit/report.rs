@@ -209,6 +209,16 @@ impl Fit {
         mean(self.signals.iter().map(|signal| signal.rms.powi(2))).sqrt()
     }
 
+    /// The worst of its signals' misfits.
+    pub(super) fn misfit(&self) -> f64 {
+        self.signals.iter().map(|signal| signal.misfit).fold(0.0, f64::max)
+    }
+
+    /// Every value, fitted or left alone.
+    pub(super) fn numbers(&self) -> Vec<f64> {
+        self.values.iter().filter_map(|fitted| fitted.value.number()).collect()
+    }
+
     /// The knobs that the reference tells, with their values.
     pub fn settings(&self) -> Vec<(Knob, Value)> {
         let told = self.values.iter().filter(|fitted| fitted.uncertainty().is_some());

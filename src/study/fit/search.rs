@@ -10,9 +10,10 @@ use rayon::prelude::*;
 
 /// How often the overlap and its weights are worked out afresh while an estimate improves.
 const ROUNDS: usize = 3;
+const POLISHING_ROUNDS: usize = 6;
 /// Another start's estimate is taken only if its merit is higher by this, which chance would not give.
 const CLEARLY_BETTER: f64 = 12.0;
-/// Two merits at different places are alike if the lower is over this share of the higher.
+/// Two merits are alike if the lower is over this share of the higher.
 const ALIKE_SHARE: f64 = 0.8;
 /// Past this length, the other starts are sought only around the place that suits the first.
 const LONG_REFERENCE_SEC: f64 = 90.0;
@@ -86,18 +87,19 @@ fn is_better(
     (other, other_merit): &(Estimate, f64),
     (best, best_merit): &(Estimate, f64),
 ) -> bool {
-    let distance = |estimate: &Estimate| -> f64 {
+    // Between two that match alike, the smaller change wins if they are at other places or one has left its sliders.
+    // A tap of a far stronger jump looks like a held one, and a slow log cannot tell a wobble from a far quicker one.
+    let is_unusual = |estimate: &Estimate| {
         model
             .ranges
             .iter()
             .zip(&estimate.values)
-            .map(|(range, value)| (value - range.start).abs() / range.width())
-            .sum()
+            .any(|(range, value)| !(range.given[0]..=range.given[1]).contains(value))
     };
-    // A tap of a far stronger jump looks like a held one. Between two places that match alike, the smaller change wins.
-    let is_elsewhere = (other.shift_sec - best.shift_sec).abs() > APART_SEC;
-    match is_elsewhere && other_merit.min(*best_merit) > ALIKE_SHARE * other_merit.max(*best_merit) {
-        true => distance(other) < distance(best),
+    let is_another_reading =
+        (other.shift_sec - best.shift_sec).abs() > APART_SEC || is_unusual(other) != is_unusual(best);
+    match is_another_reading && other_merit.min(*best_merit) > ALIKE_SHARE * other_merit.max(*best_merit) {
+        true => model.change_to(&other.values) < model.change_to(&best.values),
         false => *other_merit > best_merit + CLEARLY_BETTER,
     }
 }
@@ -165,11 +167,19 @@ fn fit_alone(model: &Model, estimate: Estimate, pair: usize) -> Option<Estimate>
 }
 
 /// Improves an estimate once more, without the samples beside steps.
-fn polish(model: &Model, estimate: Estimate) -> Option<(Estimate, Overlap)> {
-    let overlap = Overlap::at(model, &estimate, AtSteps::LeaveOut)?;
-    let polished = descend(model, &overlap, &estimate, &model.unknowns(0..model.ranges.len()));
-    let overlap = Overlap::at(model, &polished, AtSteps::LeaveOut)?;
-    Some((polished, overlap))
+fn polish(model: &Model, mut estimate: Estimate) -> Option<(Estimate, Overlap)> {
+    let mut overlap = Overlap::at(model, &estimate, AtSteps::LeaveOut)?;
+    for _ in 0..POLISHING_ROUNDS {
+        let cost = overlap.cost(model, &estimate);
+        estimate = descend(model, &overlap, &estimate, &model.unknowns(0..model.ranges.len()));
+        let has_settled = overlap.cost(model, &estimate) > 0.98 * cost;
+        // As it fits better the curve counts for more, against where the step was first seen.
+        overlap.weigh(model, &model.play(&estimate.values)?.curves, estimate.shift_sec);
+        if has_settled {
+            break;
+        }
+    }
+    Some((estimate, overlap))
 }
 
 /// The best estimate that is found, with its overlap. Nothing if no values overlap the reference.

@@ -75,14 +75,10 @@ fn fit(scene: &str, names: &str, reference: Run) -> Fit {
     fit_with(scene, names, reference, |_| ())
 }
 
-fn numbers(fit: &Fit) -> Vec<f64> {
-    fit.values.iter().map(|fitted| fitted.value.number().unwrap()).collect()
-}
-
 #[track_caller]
 fn assert_recovered(fit: &Fit, truth: &[f64]) {
     assert!(!fit.is_poor(), "{}", fit.verdict());
-    for (found, truth) in numbers(fit).into_iter().zip(truth) {
+    for (found, truth) in fit.numbers().into_iter().zip(truth) {
         assert_near!(found, *truth, 0.03 * truth);
     }
 }
@@ -171,7 +167,7 @@ fn the_truth_is_within_the_uncertainty_about_19_times_in_20_and_that_is_not_padd
         let reference = Logger { noise: 3.0, length_sec: 1.8, seed, ..PLAIN }
             .log("height_cm", jump([truth[0], truth[1], 1.6]));
         let fit = fit("jump-arc", "JumpHeight TimeToApex", reference);
-        let each = fit.values.iter().zip(numbers(&fit)).zip(truth);
+        let each = fit.values.iter().zip(fit.numbers()).zip(truth);
         errors_in_margins.extend(
             each.map(|((fitted, found), truth)| (found - truth).abs() / fitted.uncertainty().unwrap()),
         );
@@ -186,7 +182,7 @@ fn values_that_the_log_cannot_tell_are_left_alone_and_named() {
     let reference = PLAIN.log("wobble_deg", wobble([20.0, 4.0, 0.0]));
     let fit = fit("carry-wall", "Damage BounceSpin WobbleDecay ContactResetSec WallBounce", reference);
     assert_recovered(&fit, &[8.0, 20.0, 4.0]);
-    assert_eq!([0, 3, 4].map(|index| numbers(&fit)[index]), [8.0, 0.35, 0.35]);
+    assert_eq!([0, 3, 4].map(|index| fit.numbers()[index]), [8.0, 0.35, 0.35]);
     assert_eq!(fit.values[0].finding, Finding::NoEffect);
     let told: Vec<_> = fit.settings().into_iter().map(|(knob, _)| knob.short_name().to_owned()).collect();
     assert_eq!((told, fit.remarks().len()), (vec!["BounceSpin".into(), "WobbleDecay".into()], 3));
@@ -212,8 +208,8 @@ fn a_log_that_starts_after_the_knock_gives_only_a_least_spin() {
         "{:?}",
         fit.values[0].finding
     );
-    assert_near!(numbers(&fit)[0], 30.0 * (-0.4f64).exp(), 1.5);
-    assert_near!(numbers(&fit)[1], 4.0, 0.12);
+    assert_near!(fit.numbers()[0], 30.0 * (-0.4f64).exp(), 1.5);
+    assert_near!(fit.numbers()[1], 4.0, 0.12);
 }
 
 #[test]
@@ -268,11 +264,27 @@ fn a_signal_that_differs_and_that_no_value_changes_is_left_out_and_named() {
 
 #[test]
 fn a_jump_is_not_taken_for_the_tap_of_a_far_stronger_one() {
-    for seed in 0..4 {
-        let logger = Logger { hz: 50.0, event_sec: 0.61, length_sec: 2.0, noise: 0.7, seed, ..PLAIN };
+    for (seed, event_sec) in (0..).zip([0.2, 0.3, 0.61]) {
+        let logger = Logger { hz: 50.0, event_sec, length_sec: 2.0, noise: 0.7, seed, ..PLAIN };
         let reference = logger.log("height_cm", jump([180.0, 0.33, 2.2]));
         assert_recovered(&fit("jump-arc", JUMP, reference), &[180.0, 0.33]);
     }
+}
+
+#[test]
+fn a_slow_log_gives_a_knock_between_its_rows_and_no_alias_of_its_swing() {
+    for (event_sec, truth) in [(0.675, [36.0, 8.5, 2.5]), (1.414, [27.0, 9.0, 1.6]), (3.16, [13.0, 2.0, 4.9])]
+    {
+        let logger = Logger { hz: 30.0, event_sec, length_sec: event_sec + 2.5, noise: 0.03, ..PLAIN };
+        assert_recovered(&fit("carry-wall", WOBBLE, logger.log("wobble_deg", wobble(truth))), &truth);
+    }
+}
+
+#[test]
+fn a_log_that_ends_just_into_the_scenes_next_jump_is_not_bent_to_miss_it() {
+    let truth = [162.0, 0.456, 2.45];
+    let logger = Logger { hz: 30.0, event_sec: 0.291, length_sec: 1.99, ..PLAIN };
+    assert_recovered(&fit("jump-arc", JUMP, logger.log("height_cm", jump(truth))), &truth);
 }
 
 #[test]
@@ -291,7 +303,7 @@ fn with_a_given_shift_there_may_be_nothing_left_to_fit() {
 #[test]
 fn a_value_at_the_end_of_its_range_is_said_to_be() {
     let fit = fit("carry-wall", "BounceSpin=5:18", PLAIN.log("wobble_deg", wobble([20.0, 6.0, 0.0])));
-    assert_eq!(numbers(&fit), [18.0]);
+    assert_eq!(fit.numbers(), [18.0]);
     assert!(fit.remarks()[0].contains("end of its range"));
 }
 
