@@ -245,7 +245,12 @@ impl Study {
 
     /// The runs that are done and the most that there will be, while it works.
     pub fn progress(&self) -> Option<(usize, usize)> {
-        self.job.progress().map(|progress| (progress.done().min(self.runs), self.runs))
+        let done = self.job.progress()?.done();
+        Some(match self.request {
+            // A fit that is poor tries again in other ways.
+            StudyRequest::Fit(_) => (done, (done + 1).next_multiple_of(self.runs)),
+            _ => (done.min(self.runs), self.runs),
+        })
     }
 
     /// Takes in what it finds within `wait`.

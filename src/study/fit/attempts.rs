@@ -2,6 +2,7 @@
 
 use super::episode::{MARGIN_SEC, episodes_sec};
 use super::model::Model;
+use super::report::SignalFit;
 use super::search::{self, Reach};
 use super::{Fit, Fitting, Matching, Shift, certainty};
 use crate::job::Progress;
@@ -9,6 +10,10 @@ use crate::record::{Provenance, SignalPair};
 
 /// How many of the scene's episodes are tried alone.
 const MAX_EPISODES: usize = 2;
+
+fn poor_count(signals: &[SignalFit]) -> usize {
+    signals.iter().filter(|signal| signal.is_poor).count()
+}
 
 /// One way of matching the reference, and what it is to be fitted by.
 #[derive(Clone, Copy)]
@@ -23,18 +28,23 @@ impl Attempt<'_> {
         Model::new(&self.fitting.experiment, &self.fitting.reference, self.matching, self.progress)
     }
 
-    fn fit_with(&self, reach: Reach) -> Result<Fit, String> {
-        let model = self.model()?;
-        let found = search::best(&model, reach);
-        let settled = found.and_then(|(estimate, overlap)| certainty::settle(&model, estimate, &overlap));
-        let fit = settled.and_then(|settled| Fit::new(&model, settled));
-        fit.ok_or_else(|| {
-            "the scene and the reference have too few values at the same times to be compared".into()
-        })
+    /// The fit, if there is one and its signals are `wanted`. The runs that settle its values are spent only then.
+    fn fit_if(&self, reach: Reach, wanted: impl Fn(&[SignalFit]) -> bool) -> Option<Fit> {
+        let model = self.model().ok()?;
+        let (estimate, overlap) = search::best(&model, reach)?;
+        wanted(&SignalFit::all(&model, &estimate, &overlap)?).then_some(())?;
+        Fit::new(&model, certainty::settle(&model, estimate, &overlap)?).filter(|fit| wanted(&fit.signals))
+    }
+
+    fn first_reach(&self) -> Reach {
+        self.fitting.reaches()[0]
     }
 
     fn fit(&self) -> Result<Fit, String> {
-        self.fit_with(self.fitting.reaches()[0])
+        self.fit_if(self.first_reach(), |_| true).ok_or_else(|| {
+            let too_few = "the scene and the reference have too few values at the same times to be compared";
+            self.model().err().unwrap_or(too_few.into())
+        })
     }
 
     /// The poor pairs that no varied value changes, unless none is changed at all. Those tell nothing of the values.
@@ -55,7 +65,14 @@ impl Attempt<'_> {
         for pair in matching.pairs.iter_mut().filter(|pair| poor.poor_pairs().any(|other| other == *pair)) {
             pair.factor = -pair.factor;
         }
-        let mut fit = Attempt { matching: &matching, ..*self }.fit().ok().filter(|fit| !fit.is_poor())?;
+        let mirrored = Attempt { matching: &matching, ..*self };
+        // A game's runs are spent on it only if its shape is the more alike as it is.
+        let likeness =
+            |attempt: &Attempt| attempt.model().map_or(0.0, |model| search::likeness_at_start(&model));
+        if self.first_reach() == Reach::Near && likeness(&mirrored) < likeness(self) {
+            return None;
+        }
+        let mut fit = mirrored.fit_if(self.first_reach(), |signals| poor_count(signals) == 0)?;
         fit.turned = poor.poor_pairs().map(|pair| pair.theirs.clone()).collect();
         Some(fit)
     }
@@ -96,8 +113,8 @@ impl Attempt<'_> {
     /// The fit from more starts, if there are more to try and it is poor for fewer signals.
     fn wider(&self, poor: &Fit) -> Option<Fit> {
         let [first, last] = self.fitting.reaches();
-        let fit = (last != first).then(|| self.fit_with(last).ok())??;
-        (fit.poor_pairs().count() < poor.poor_pairs().count()).then_some(fit)
+        (last != first)
+            .then(|| self.fit_if(last, |signals| poor_count(signals) < poor_count(&poor.signals)))?
     }
 
     /// A better fit than this one, or else this.
@@ -129,17 +146,19 @@ impl Episodes<'_> {
     /// The fit of the episode of this index alone, if that is good for the pair.
     fn fit(&self, index: usize) -> Option<Fit> {
         let whole = self.attempt.matching;
-        let fit_from = |values: &[f64]| {
-            let scene_sec = *episodes_at(&self.model, self.pair, values).get(index)?;
-            let fit =
-                Attempt { matching: &Matching { scene_sec, ..whole.clone() }, ..self.attempt }.fit().ok()?;
-            fit.signals
-                .iter()
-                .any(|signal| signal.pair == whole.pairs[self.pair] && !signal.is_poor)
-                .then_some(fit)
+        let matching_at = |values: &[f64]| {
+            Some(Matching {
+                scene_sec: *episodes_at(&self.model, self.pair, values).get(index)?,
+                ..whole.clone()
+            })
         };
+        let reach = self.attempt.first_reach();
+        let first = matching_at(&self.model.start_values())?;
+        let (rough, _) = search::best(&Attempt { matching: &first, ..self.attempt }.model().ok()?, reach)?;
         // With the fitted values the episode has another length, and all of that must fit.
-        let mut fit = fit_from(&fit_from(&self.model.start_values())?.numbers())?;
+        let is_good = |signal: &SignalFit| signal.pair == whole.pairs[self.pair] && !signal.is_poor;
+        let last = Attempt { matching: &matching_at(&rough.values)?, ..self.attempt };
+        let mut fit = last.fit_if(reach, |signals| signals.iter().any(is_good))?;
         fit.is_partial = true;
         Some(fit)
     }

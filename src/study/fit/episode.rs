@@ -5,6 +5,8 @@ use super::curve::Curve;
 /// A signal rests while it stays within this share of its range for this long.
 const REST_SHARE: f64 = 0.005;
 const REST_SEC: f64 = 0.1;
+/// A signal is back where it started if it is within this share of its range.
+const BACK_SHARE: f64 = 0.02;
 /// How much of the rest on either side belongs to an episode.
 pub(super) const MARGIN_SEC: f64 = 0.15;
 
@@ -28,7 +30,11 @@ pub(super) fn episodes_sec(curve: &Curve) -> Vec<[f64; 2]> {
         start = end;
     }
     let in_seconds = |[first, last]: [usize; 2]| {
-        [(first as f64 * curve.tick_sec() - MARGIN_SEC).max(0.0), last as f64 * curve.tick_sec() + MARGIN_SEC]
+        // After a landing on a ledge, the rest says where the ledge is and nothing of the jump.
+        let is_back =
+            values.get(last).is_some_and(|end| (end - values[first - 1]).abs() <= BACK_SHARE * curve.range);
+        let end_sec = last as f64 * curve.tick_sec() + if is_back { MARGIN_SEC } else { -curve.tick_sec() };
+        [(first as f64 * curve.tick_sec() - MARGIN_SEC).max(0.0), end_sec]
     };
     episodes.into_iter().map(in_seconds).collect()
 }

@@ -21,7 +21,7 @@ const LONG_REFERENCE_SEC: f64 = 90.0;
 /// How widely the best estimate is sought.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reach {
-    /// From the values as they are, and no others.
+    /// From the values as they are, at the one shift that suits them best.
     Near,
     /// From a few others too, as slow runs allow.
     Wide,
@@ -182,6 +182,14 @@ fn polish(model: &Model, mut estimate: Estimate) -> Option<(Estimate, Overlap)> 
     Some((estimate, overlap))
 }
 
+/// How alike the shapes are at their best shift, with the values as they are.
+pub(super) fn likeness_at_start(model: &Model) -> f64 {
+    let Some(played) = model.play(&model.start_values()) else { return 0.0 };
+    let aligner =
+        Aligner::new(&model.samples, &model.scales, &played.curves, [model.matching.scene_sec, WHOLE_SEC]);
+    aligner.best_few(&played.curves)[0].likeness
+}
+
 /// The best estimate that is found, with its overlap. Nothing if no values overlap the reference.
 pub(super) fn best(model: &Model, reach: Reach) -> Option<(Estimate, Overlap)> {
     let values = model.start_values();
@@ -190,7 +198,10 @@ pub(super) fn best(model: &Model, reach: Reach) -> Option<(Estimate, Overlap)> {
     let aligner_over =
         |stretch_sec| Aligner::new(&model.samples, &model.scales, &played.curves, [scene_sec, stretch_sec]);
     let mut aligner = aligner_over(WHOLE_SEC);
-    let starts = starts_at(model, &aligner, &values);
+    let mut starts = starts_at(model, &aligner, &values);
+    if reach == Reach::Near {
+        starts.truncate(1);
+    }
     let has_place = starts.first()?.likeness > 0.0;
     let best =
         improve_all(model, starts.into_iter().map(|start| start.estimate).collect(), aligner.cell_sec, None);

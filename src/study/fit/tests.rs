@@ -5,7 +5,7 @@ use super::*;
 use crate::record::log::{Log, Mapping};
 use crate::record::{Detail, Provenance};
 use crate::run::tests::{assert_near, values};
-use crate::run::{Runner, Simulator, built_in};
+use crate::run::{Runner, Scene, Simulator, built_in};
 use crate::study::{Setup, Vary};
 use proptest::prelude::*;
 use std::f64::consts::TAU;
@@ -60,7 +60,10 @@ fn jump([height, apex_sec, fall_gravity]: [f64; 3]) -> impl Fn(f64) -> f64 {
 }
 
 fn fit_with(scene: &str, names: &str, reference: Run, change: impl FnOnce(&mut Matching)) -> Fit {
-    let scene = built_in::named(scene, crate::testing::registry()).unwrap();
+    fit_scene(built_in::named(scene, crate::testing::registry()).unwrap(), names, reference, change)
+}
+
+fn fit_scene(scene: Scene, names: &str, reference: Run, change: impl FnOnce(&mut Matching)) -> Fit {
     let setup = Setup { scene: scene.into(), values: values(""), hz: None };
     let runner = Arc::new(Simulator::default());
     let ours = runner.run(&setup.plan().unwrap(), Detail::Signals, &Progress::default()).unwrap();
@@ -285,6 +288,17 @@ fn a_log_that_ends_just_into_the_scenes_next_jump_is_not_bent_to_miss_it() {
     let truth = [162.0, 0.456, 2.45];
     let logger = Logger { hz: 30.0, event_sec: 0.291, length_sec: 1.99, ..PLAIN };
     assert_recovered(&fit("jump-arc", JUMP, logger.log("height_cm", jump(truth))), &truth);
+}
+
+#[test]
+fn a_jump_that_lands_on_a_ledge_is_fitted_while_it_is_in_the_air() {
+    let text = "Scene(version: 2, duration_sec: 3, actor: Platformer(at: (0, 0, 0)), input: [(at_sec: 0, walk: (1, 0)), \
+        (at_sec: 1, walk: (1, 0), controls: {\"jump\": 1})], bodies: [(name: \"floor\", shape: Box(size: (9000, 900, 20)), \
+        at: (0, 0, -10)), (name: \"ledge\", shape: Box(size: (4000, 900, 60)), at: (2480, 0, 30))])";
+    let reference = PLAIN.log("height_cm", jump([150.0, 0.45, 1.6]));
+    let fit = fit_scene(crate::run::tests::parse(text), "JumpHeight TimeToApex", reference, |_| ());
+    assert_recovered(&fit, &[150.0, 0.45]);
+    assert!(fit.is_partial);
 }
 
 #[test]

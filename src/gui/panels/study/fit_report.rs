@@ -61,7 +61,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, fit: &Fit) {
             );
             widgets::name(ui, columns.0, fitted.knob.short_name(), palette.text);
             row.on_hover_text(
-                "The true value is within that margin 19 times in 20, if the rules are the same",
+                "The true value is within that margin about 19 times in 20, if the rules are the same",
             );
         }
         let remarks = fit.remarks();
