@@ -54,8 +54,10 @@ impl Heading {
     /// This heading with a unit that is given apart from its name. A unit that we know ends the name.
     pub fn in_unit(self, unit: &str) -> Self {
         let unit = unit.trim_matches(['(', ')', '[', ']', ' ']);
+        let is_in_name =
+            !self.unit.is_empty() && snake_case(&self.name).ends_with(&format!("_{}", snake_case(unit)));
         match Unit::named(unit) {
-            _ if unit.is_empty() => self,
+            _ if unit.is_empty() || is_in_name => self,
             Some(unit) if unit.symbol == self.unit => self,
             Some(unit) => {
                 let stem = snake_case(&self.name);

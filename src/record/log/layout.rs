@@ -10,6 +10,7 @@ use csv::StringRecord;
 const SEPARATORS: [u8; 3] = *b"\t;,";
 /// How much of a file's start tells its layout.
 const SAMPLE_ROWS: usize = 200;
+const SHORT_FILE_ROWS: usize = 10;
 const SAMPLE_BYTES: usize = 1 << 20;
 /// Begins the last line of a file of Unreal's CSV profiler, whose whole header is on the line before.
 const HEADER_AT_END: &str = "[HasHeaderRowAtEnd]";
@@ -118,8 +119,12 @@ pub(super) struct Layout {
 
 /// The columns that hold values in most of the later rows of a sample, which come after any title.
 fn value_columns(sample: &[Row]) -> Vec<usize> {
-    // A footer, or a header that comes again, is no reason to doubt a short table.
-    let later = &sample[sample.iter().position(|row| row.value_count() > 0).unwrap_or(0)..];
+    let first = sample.iter().position(|row| row.value_count() > 0).unwrap_or(0);
+    let mut later: Vec<_> = sample[first..].iter().collect();
+    // In a longer file, many rows with no values show a text log. In a short one they are its title and its footer.
+    if later.len() < SHORT_FILE_ROWS && later.iter().any(|row| row.value_count() > 1) {
+        later.retain(|row| row.value_count() > 0);
+    }
     let later = &later[later.len() / 3..];
     let width = later.iter().map(|row| row.width()).max().unwrap_or(0);
     let count = |index: usize| later.iter().filter(|row| Cell::is_value(row.cell(index))).count();

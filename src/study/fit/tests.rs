@@ -295,7 +295,7 @@ fn a_jump_that_lands_on_a_ledge_is_fitted_while_it_is_in_the_air() {
     let text = "Scene(version: 2, duration_sec: 3, actor: Platformer(at: (0, 0, 0)), input: [(at_sec: 0, walk: (1, 0)), \
         (at_sec: 1, walk: (1, 0), controls: {\"jump\": 1})], bodies: [(name: \"floor\", shape: Box(size: (9000, 900, 20)), \
         at: (0, 0, -10)), (name: \"ledge\", shape: Box(size: (4000, 900, 60)), at: (2480, 0, 30))])";
-    let reference = PLAIN.log("height_cm", jump([150.0, 0.45, 1.6]));
+    let reference = PLAIN.log("z_cm", jump([150.0, 0.45, 1.6]));
     let fit = fit_scene(crate::run::tests::parse(text), "JumpHeight TimeToApex", reference, |_| ());
     assert_recovered(&fit, &[150.0, 0.45]);
     assert!(fit.is_partial);
