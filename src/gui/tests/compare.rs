@@ -41,7 +41,7 @@ fn one_table_holds_what_differs_among_an_item_a_recording_and_the_present() {
     editor.click("Add a variant");
     editor.click("Wardrobe");
     editor.click("Add a variant");
-    editor.click("A preset or recording file…");
+    editor.click("A preset, recording or log file…");
     editor.enter("Path", &fixture("wall.fbrun"));
     editor.until_shown("Carry.BounceSpin: 12 in A, 20 in B, 12 in Now");
     assert!(

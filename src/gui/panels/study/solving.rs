@@ -131,7 +131,7 @@ fn show_target(ui: &mut Ui, cx: &mut Cx, target: &mut Target, scenes: &[String])
             target.scene = scene;
         }
     }
-    let relation_width = if target.relation.is_extreme() { 86.0 + FIELD_WIDTH } else { 86.0 };
+    let relation_width = if target.relation.is_extreme() { 164.0 } else { 86.0 };
     if !target.relation.is_extreme() {
         show_value(ui, cx, target, Columns(columns.right(FIELD_WIDTH)));
     }
