@@ -25,6 +25,7 @@ mod recorder;
 pub(crate) mod report;
 mod results;
 mod run;
+pub(crate) mod stats;
 pub(crate) mod surfaces;
 pub(crate) mod trace;
 mod track;

@@ -27,8 +27,7 @@ impl Document {
         signal: &Signal,
         stroke: &[[f64; 2]],
     ) -> Result<(), String> {
-        let earlier = self.variants.iter().filter_map(|variant| Some((variant.slot, variant.kept_run()?)));
-        let earlier = earlier.into_iter().find(|(_, run)| run.conditions.provenance == Provenance::Drawn);
+        let earlier = self.variants.iter().find_map(|variant| Some((variant.slot, variant.drawn_run()?)));
         let kept = earlier.map(|(_, run)| run);
         let hz = kept.map_or(shown.hz, |run| run.hz);
         let curves_of = |run: &Run| {

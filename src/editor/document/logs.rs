@@ -1,9 +1,8 @@
 //! What the user has said of logs, which holds for the next log of the same game.
 
 use super::Document;
-use crate::record::log::{Decimal, Log, Mapping};
+use crate::record::log::{Decimal, Log, Mapping, is_csv};
 use crate::record::{Provenance, Run, SignalPair};
-use crate::text::has_ending;
 use serde::{Deserialize, Serialize};
 
 /// How many of each are remembered.
@@ -45,10 +44,10 @@ impl LogMemory {
     /// The mapping that was last chosen for a log with these columns.
     pub fn mapping_for(&self, log: &Log) -> Mapping {
         let of_table = columns_of(log, &Mapping::default());
-        let is_csv = of_table.is_some() && has_ending(&log.path, &["csv", "tsv", "tab"]);
+        let is_table = of_table.is_some() && is_csv(&log.path);
         let fits = |known: &&KnownLayout| match (&known.mapping.pattern, known.mapping.header_line) {
             // A loose pattern would find some line in any table, and so would no header at all.
-            (Some(_), _) if is_csv => false,
+            (Some(_), _) if is_table => false,
             (None, None | Some(0)) => of_table.as_ref() == Some(&known.columns),
             _ => columns_of(log, &known.mapping).as_ref() == Some(&known.columns),
         };

@@ -3,7 +3,7 @@
 use super::open_preset::OwnValues;
 use super::{Document, ProjectKey, Snapshot};
 use crate::cvar::{CVarId, Declaration, Value, Values};
-use crate::record::{Run, SignalPair};
+use crate::record::{Provenance, Run, SignalPair};
 use crate::text::excerpt;
 use std::sync::Arc;
 
@@ -97,6 +97,11 @@ impl Variant {
     /// Whether its run is made anew, and so can be made at another rate.
     pub fn is_replayed(&self) -> bool {
         !matches!(self.source, VariantSource::Run(_))
+    }
+
+    /// Its run, if that holds the curves that the user has drawn.
+    pub fn drawn_run(&self) -> Option<&Arc<Run>> {
+        self.kept_run().filter(|run| run.conditions.provenance == Provenance::Drawn)
     }
 
     /// Its run, if that is one that is over.

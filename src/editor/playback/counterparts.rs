@@ -1,6 +1,7 @@
 //! A finished run's signals and places, as the run on show measures them.
 
 use crate::editor::Variant;
+use crate::record::stats::mean;
 use crate::record::{Provenance, Run, SignalOf, SignalPair, Track};
 use glam::Vec3;
 
@@ -69,8 +70,7 @@ impl Counterparts {
             let has_own_origin = pair.is_position() && (is_log || pair.ours != pair.theirs);
             let count = if has_own_origin { (ORIGIN_SEC * f64::from(shown.hz)) as usize } else { 0 };
             let gaps: Vec<_> = ticks().filter_map(gap).take(count).collect();
-            let offset = gaps.iter().sum::<f64>() / gaps.len().max(1) as f64;
-            Some((pair, offset))
+            Some((pair, mean(gaps.into_iter())))
         };
         let feet = |run: &Run, tick| run.actor(tick).map(|actor| actor.centre - Vec3::Z * actor.size.z / 2.0);
         let gap_cm = |(tick, other)| Some(feet(shown, tick)? - feet(run, other)?);

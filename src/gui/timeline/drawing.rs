@@ -7,7 +7,7 @@ use crate::editor::{Command, Playback, VariantCommand};
 use crate::gui::action::Action;
 use crate::gui::request::{Cx, Request};
 use crate::gui::{theme, widgets};
-use crate::record::{Provenance, Run};
+use crate::record::Run;
 use eframe::egui::{
     Align, Button, CursorIcon, Id, Key, Layout, PointerButton, Rect, Response, Shape, Ui, UiBuilder, lerp,
     pos2, remap,
@@ -135,10 +135,8 @@ impl Timeline {
         let builder = UiBuilder::new().scope_id(Id::unique("drawing")).max_rect(gutter.shrink(theme::PAD));
         let ui = &mut ui.new_child(builder.layout(Layout::bottom_up(Align::Min)));
         ui.spacing_mut().item_spacing.y = 4.0;
-        let mut drawn = cx.workspace.document.variants.iter().filter_map(|variant| variant.kept_run());
-        let has_curve = drawn.any(|run| {
-            run.conditions.provenance == Provenance::Drawn && run.catalog.signal(signal).is_some()
-        });
+        let mut drawn = cx.workspace.document.variants.iter().filter_map(|variant| variant.drawn_run());
+        let has_curve = drawn.any(|run| run.catalog.signal(signal).is_some());
         let buttons =
             ui.horizontal(|ui| [ui.add_enabled(has_curve, Button::new("Fit to it")), ui.button("Done")]);
         let [fit, done] = buttons.inner;

@@ -44,6 +44,11 @@ const MAX_COLUMNS: usize = 1000;
 /// The most rows or ticks, times columns.
 const MAX_CELLS: usize = 50_000_000;
 
+/// Whether a file's ending says that it is a table.
+pub(crate) fn is_csv(path: &Path) -> bool {
+    has_ending(path, &["csv", "tsv", "tab"])
+}
+
 /// Whether a file is a log, by its ending. Our own files may be saved as plain text too.
 pub(crate) fn is_log(path: &Path) -> bool {
     let is_ours = || {
@@ -53,7 +58,7 @@ pub(crate) fn is_log(path: &Path) -> bool {
         let name = first.and_then(|line| line.split_once('('));
         name.is_some_and(|(name, _)| ["Scene", "Preset", "Schema", ""].contains(&name.trim()))
     };
-    has_ending(path, &["csv", "tsv", "tab"]) || has_ending(path, &["log", "txt"]) && !is_ours()
+    is_csv(path) || has_ending(path, &["log", "txt"]) && !is_ours()
 }
 
 /// What keeps a log from being read.

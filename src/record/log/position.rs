@@ -4,6 +4,7 @@ use super::table::{Column, Table};
 use super::ticks::{TimedRow, Timing};
 use super::{ColumnUse, Fault, LengthUnit, Mapping, Setting};
 use crate::record::report::Axes;
+use crate::record::stats::range_of;
 use crate::record::unit::Quantity;
 use crate::record::{Figure, Follows, Form, Role, View};
 use glam::{DVec3, Vec3};
@@ -82,8 +83,7 @@ fn guess_columns(table: &Table, uses: &[ColumnUse]) -> Option<Vec<usize>> {
 
 /// How far a column's numbers go, leaving out the rows that have none.
 fn extent(column: &Column) -> f64 {
-    let numbers = column.numbers.iter().copied();
-    numbers.clone().fold(f64::MIN, f64::max) - numbers.fold(f64::MAX, f64::min)
+    range_of(column.numbers.iter().copied())
 }
 
 /// The unit of a position whose header gives none, by the fastest that it keeps moving. A teleport does not keep on.

@@ -1,7 +1,7 @@
 //! One of our signals, as a curve that has a value between the ticks too.
 
-use super::samples::range_of;
 use crate::record::Run;
+use crate::record::stats::range_of;
 
 /// A change over one tick is a step, such as an impact makes, if it is this many times the larger change beside it,
 const STEP_OVER_LARGER: f64 = 1.5;

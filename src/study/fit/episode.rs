@@ -1,6 +1,7 @@
 //! The stretches in which a scene does one thing, such as one jump. Another game seldom has the same input all through.
 
 use super::curve::Curve;
+use crate::record::stats::range_of;
 
 /// A signal rests while it stays within this share of its range for this long.
 const REST_SHARE: f64 = 0.005;
@@ -14,8 +15,7 @@ pub(super) const MARGIN_SEC: f64 = 0.15;
 pub(super) fn episodes_sec(curve: &Curve) -> Vec<[f64; 2]> {
     let values = curve.tick_values();
     let rest_ticks = (REST_SEC / curve.tick_sec()).ceil() as usize;
-    let is_rest =
-        |window: &[f64]| super::samples::range_of(window.iter().copied()) <= REST_SHARE * curve.range;
+    let is_rest = |window: &[f64]| range_of(window.iter().copied()) <= REST_SHARE * curve.range;
     let rests: Vec<_> = values.windows(rest_ticks + 1).map(is_rest).collect();
     let mut episodes = Vec::<[usize; 2]>::new();
     let mut start = 0;

@@ -3,6 +3,7 @@
 use super::curve::Curve;
 use super::model::{Estimate, Model};
 use super::samples::{MIN_SAMPLES, Sample};
+use crate::record::stats::mean;
 
 /// No signal is taken to be more exact than this share of its scale.
 const NOISE_FLOOR_SHARE: f64 = 0.001;
@@ -14,11 +15,6 @@ pub(super) enum AtSteps {
     Compare,
     /// They are left out, so that the rest of the curve can say when it was.
     LeaveOut,
-}
-
-pub(super) fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
-    let count = values.len().max(1) as f64;
-    values.sum::<f64>() / count
 }
 
 /// What is left of one signal.

@@ -2,9 +2,9 @@
 
 use super::certainty::{Finding, Settled};
 use super::model::{Estimate, Model};
-use super::overlap::{Overlap, mean};
-use super::samples::range_of;
+use super::overlap::Overlap;
 use crate::cvar::{Kind, Value};
+use crate::record::stats::{mean, range_of};
 use crate::record::{Provenance, SignalPair};
 use crate::study::Knob;
 use crate::text::rounded;

@@ -1,5 +1,6 @@
 //! One signal of the reference, as it was measured.
 
+use crate::record::stats::{extremes, range_of};
 use crate::record::{Provenance, Run, SignalPair};
 use crate::text::{rounded, unknown};
 
@@ -25,19 +26,14 @@ pub(super) struct Samples {
     pub has_own_origin: bool,
 }
 
-/// The distance from the lowest to the highest of some values, or 0 if there are none.
-pub(super) fn range_of(values: impl Iterator<Item = f64> + Clone) -> f64 {
-    (values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)).max(0.0)
-}
-
 /// Leaves out each lone sample that is far outside all the rest, such as a dropped reading.
 fn drop_glitches(points: &mut Vec<[f64; 2]>) {
     let medians = points.windows(3).map(|three| {
         let [a, b, c] = [0, 1, 2].map(|index| three[index][1]);
         a.min(b).max(a.max(b).min(c))
     });
-    let low = medians.clone().fold(f64::MAX, f64::min);
-    let range = range_of(medians);
+    let [low, high] = extremes(medians);
+    let range = high - low;
     if range > 0.0 {
         points.retain(|[_, value]| (low - range..=low + 2.0 * range).contains(value));
     }

@@ -4,6 +4,7 @@ use crate::gui::request::Cx;
 use crate::gui::theme::{self, PAD, ROW};
 use crate::gui::widgets::{self, Columns};
 use crate::record::Tone;
+use crate::record::stats::extremes;
 use crate::study::fit::{Fit, SignalFit};
 use eframe::egui::{Align, Color32, Rect, ScrollArea, Sense, Shape, Ui, pos2, remap, vec2};
 
@@ -90,9 +91,9 @@ fn lively_part(points: &[[f64; 3]], rms: f64) -> &[[f64; 3]] {
     &points[first.saturating_sub(spare)..points.len().min(last + spare)]
 }
 
+/// The lowest and the highest of some values, kept apart so that they make a scale.
 fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    let [low, high] =
-        values.fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)]);
+    let [low, high] = extremes(values);
     [low, high.max(low + 1e-6)]
 }
 

@@ -6,7 +6,7 @@ use crate::gui::icons::Icon;
 use crate::gui::request::{Cx, Request};
 use crate::gui::theme::{self, ROW};
 use crate::gui::widgets::{self, Columns};
-use crate::record::{Provenance, Run, SignalOf, SignalPair};
+use crate::record::{Run, SignalOf, SignalPair};
 use crate::study::fit::{Matching, Shift, WHOLE_SEC, parse_seconds};
 use crate::study::{Setup, Vary};
 use eframe::egui::{Align, Id, Sense, Ui, vec2};
@@ -40,7 +40,7 @@ fn references(workspace: &Workspace) -> impl DoubleEndedIterator<Item = &Variant
 }
 
 fn is_drawn(variant: &Variant) -> bool {
-    variant.kept_run().is_some_and(|run| run.conditions.provenance == Provenance::Drawn)
+    variant.drawn_run().is_some()
 }
 
 impl FitForm {
