@@ -39,6 +39,23 @@ fn at_most_ten_files_outside_its_folder_name_godot() {
     assert!((1..=10).contains(&naming.len()), "{naming:#?}");
 }
 
+/// Each system's library rounds these in its own way, which changes a run's hash. `libm` has them all.
+#[test]
+fn nothing_that_makes_a_run_calls_the_systems_maths_library() {
+    let functions = "sin cos tan asin acos atan atan2 sin_cos sinh cosh tanh exp exp2 exp_m1 ln ln_1p log log2 \
+                     log10 powf hypot cbrt";
+    let mut faults = Vec::new();
+    for module in ["actor", "cvar", "engines", "game", "mechanics", "physics", "record", "run", "scene"] {
+        for (file, _) in files_of(Path::new("src"), module, 1) {
+            let code = code_of(&file);
+            let spellings = |name| [format!(".{name}("), format!("f32::{name})"), format!("f64::{name})")];
+            let calls = functions.split(' ').flat_map(spellings).filter(|call| code.contains(call));
+            faults.extend(calls.map(|call| format!("{} has {call}", file.display())));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
 /// Checks the modules that the file `parent` declares. Their full paths begin with `prefix`.
 fn assert_layered(parent: &str, prefix: &str) {
     let folder = Path::new(parent).parent().unwrap();

@@ -28,8 +28,8 @@ impl Gait {
             max_step_cm,
             min_tread_cm,
             walkable_deg,
-            walkable_cos: limit_rad.cos(),
-            walkable_tan: limit_rad.tan(),
+            walkable_cos: libm::cos(limit_rad),
+            walkable_tan: libm::tan(limit_rad),
         }
     }
 

@@ -105,8 +105,8 @@ impl Condition {
         let candidates = places.filter_map(|(signal, track)| {
             let [before, after] = [track.get(tick.checked_sub(2)?)?, track.get(tick - 1)?].map(f64::from);
             let comparison = if after > before { Comparison::AtLeast } else { Comparison::AtMost };
-            let rounded = |decimals| {
-                let scale = 10f64.powi(decimals);
+            let rounded = |decimals: i32| {
+                let scale = libm::exp10(f64::from(decimals));
                 Self {
                     signal: signal.name.clone(),
                     comparison,

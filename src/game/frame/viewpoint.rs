@@ -46,7 +46,7 @@ pub(super) fn camera_of(camera: Camera, space: Space) -> Result<ReportedCamera, 
     let (projection, half_height, setting) = match camera.height {
         Some(height) => (Projection::Orthographic, height / 2.0, if space.is_flat() { 1.0 } else { height }),
         None if space.is_flat() => return Err("missing key `height`".into()),
-        None => (Projection::Perspective, (fov_deg / 2.0).to_radians().tan(), fov_deg),
+        None => (Projection::Perspective, libm::tanf((fov_deg / 2.0).to_radians()), fov_deg),
     };
     if !((0.1..180.0).contains(&fov_deg)
         && (1e-4..1e7).contains(&half_height)

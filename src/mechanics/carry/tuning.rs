@@ -48,7 +48,7 @@ cvars! {
         step_margin_cm: f64 = 5.0, "Carry.StepMargin", "cm", Kind::float(0.0..=30.0, 0.0..=500.0),
             "Added to the step height to give the step ceiling, under which the guard does not look. Too low knocks on steps; too high misses low walls.";
         slab_lift_cm: f64 = 2.0, "Carry.SlabLift", "cm", Kind::float(0.0..=10.0, 0.0..=500.0),
-            "How far above the step ceiling the swept box starts. At 0 its hits count as steps and are dropped; too high misses low walls.";
+            "How far above the step ceiling the swept box starts. At 0, a low item's wall hits are dropped as steps; too high misses low walls.";
         min_slab_cm: f64 = 6.0, "Carry.MinSlab", "cm", Kind::float(1.0..=30.0, 0.0..=500.0),
             "The least thickness of the swept box. Too low slips between rails; too high meets shelves that the item would pass under.";
         max_rise_cm: f64 = 60.0, "Carry.MaxRise", "cm", Kind::float(0.0..=150.0, 0.0..=1000.0),

@@ -14,14 +14,14 @@ impl Wobble {
     /// velocity from before the hit. Mirrored approaches get mirrored signs, and head-on is positive.
     pub fn strike(&mut self, normal: [f64; 2], velocity: [f64; 2], tuning: &CarryTuning) {
         let sideways = normal[1] * velocity[0] - normal[0] * velocity[1];
-        let is_negative = sideways < -1e-4 * velocity[0].hypot(velocity[1]);
+        let is_negative = sideways < -1e-4 * libm::hypot(velocity[0], velocity[1]);
         let amplitude_deg = if is_negative { -tuning.bounce_spin_deg } else { tuning.bounce_spin_deg };
         *self = Self { amplitude_deg, phase_rad: 0.0 };
     }
 
     /// Call once at the start of each tick. The curve is the same at any tick rate.
     pub fn advance(&mut self, dt_sec: f64, tuning: &CarryTuning) {
-        self.amplitude_deg *= (-tuning.wobble_decay_per_sec * dt_sec).exp();
+        self.amplitude_deg *= libm::exp(-tuning.wobble_decay_per_sec * dt_sec);
         self.phase_rad = (self.phase_rad + TAU * tuning.wobble_hz * dt_sec) % TAU;
         // An exponential never ends, and an item at rest should cost nothing.
         if self.amplitude_deg.abs() < 1e-6 {
@@ -31,7 +31,7 @@ impl Wobble {
 
     /// What to add to the item's yaw.
     pub fn angle_deg(&self) -> f64 {
-        self.amplitude_deg * self.phase_rad.cos()
+        self.amplitude_deg * libm::cos(self.phase_rad)
     }
 
     /// The most that the angle can still reach.

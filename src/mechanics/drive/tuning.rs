@@ -40,6 +40,6 @@ cvars! {
         rail_speed_loss: f64 = 0.15, "Drive.RailSpeedLoss", "×", Kind::float(0.0..=1.0, 0.0..=1.0),
             "The share of the speed along a rail that an impact costs. Too low rewards riding the rails; too high ends a lap with one scrape.";
         rail_friction: f64 = 0.9, "Drive.RailFriction", "×", Kind::float(0.0..=2.0, 0.0..=100.0),
-            "How a rail holds a car that pushes at it: it wedges where the tangent of its angle is over 1 divided by this. Too low never wedges; too high wedges at a touch.";
+            "Friction against a rail. The car wedges at angles above atan(1 / RailFriction). Too low never wedges; too high wedges at a touch.";
     }
 }

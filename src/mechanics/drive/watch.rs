@@ -87,7 +87,8 @@ impl StuckWatch {
         if let Some(watch) = &mut self.watching {
             watch.elapsed_sec += dt_sec;
             watch.apart_sec = if car.touches_rail { 0.0 } else { watch.apart_sec + dt_sec };
-            watch.distance_cm = (car.along_cm - watch.anchor_cm[0]).hypot(car.across_cm - watch.anchor_cm[1]);
+            watch.distance_cm =
+                libm::hypot(car.along_cm - watch.anchor_cm[0], car.across_cm - watch.anchor_cm[1]);
             let Watching { apart_sec, distance_cm, .. } = *watch;
             let lost = (apart_sec > tuning.contact_grace_sec + TIME_SLACK_SEC)
                 .then_some(Reset::LostContact { apart_sec });
@@ -119,7 +120,7 @@ impl StuckWatch {
             None => 1.0,
             Some(_) if tuning.reduced_motion => STEADY_ALPHA,
             Some(sec) => {
-                LEAST_ALPHA + (1.0 - LEAST_ALPHA) * (std::f64::consts::PI * BLINK_HZ * sec).cos().powi(2)
+                LEAST_ALPHA + (1.0 - LEAST_ALPHA) * libm::cos(std::f64::consts::PI * BLINK_HZ * sec).powi(2)
             }
         }
     }

@@ -70,7 +70,7 @@ pub enum Climb {
 fn between_deg(a: [f64; 3], b: [f64; 3]) -> f64 {
     // From the chord, which unlike `acos` is precise for small angles.
     let chord = (0..3).map(|n| (a[n] - b[n]).powi(2)).sum::<f64>().sqrt();
-    2.0 * (chord / 2.0).min(1.0).asin().to_degrees()
+    2.0 * libm::asin((chord / 2.0).min(1.0)).to_degrees()
 }
 
 impl ClimbSenses {

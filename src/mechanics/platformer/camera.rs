@@ -10,9 +10,9 @@ cvars! {
         pitch_deg: f64 = 22.0, "FollowCamera.Pitch", "deg", Kind::float(-10.0..=80.0, -89.0..=89.0),
             "How far it looks down. Too low hides the gaps; too high hides what lies ahead.";
         lag_sec: f64 = 0.15, "FollowCamera.LagSec", "s", Kind::float(0.0..=1.0, 0.0..=60.0),
-            "The time in which it closes 63% of its way, across the ground. Too low is bolted on; too high loses the player.";
+            "The time that the camera takes to close 63% of the horizontal distance to its target. Too low is bolted on; too high loses the player.";
         vertical_lag_sec: f64 = 0.3, "FollowCamera.VerticalLagSec", "s", Kind::float(0.0..=1.0, 0.0..=60.0),
-            "The same, up and down. Too low bobs with every jump; too high loses a fall.";
+            "The time that the camera takes to close 63% of the vertical distance to its target. Too low bobs with every jump; too high loses a fall.";
         look_ahead_sec: f64 = 0.0, "FollowCamera.LookAheadSec", "s", Kind::float(0.0..=1.0, 0.0..=10.0),
             "It aims where the player will be after this long. Too low shows where they were; too high swings at every turn.";
         dead_zone_cm: f64 = 0.0, "FollowCamera.DeadZone", "cm", Kind::float(0.0..=300.0, 0.0..=1e4),
@@ -48,13 +48,13 @@ impl FollowCamera {
         let [x, y, z] = [0, 1, 2].map(|n| subject_cm[n] + ahead_cm[n] - self.anchor_cm[n]);
         // `max` passes over the NaN of no offset and no dead zone.
         let outside = |offset_cm: f64| (1.0 - tuning.dead_zone_cm / offset_cm).max(0.0);
-        let moves_cm = [x * outside(x.hypot(y)), y * outside(x.hypot(y)), z * outside(z.abs())];
+        let moves_cm = [x * outside(libm::hypot(x, y)), y * outside(libm::hypot(x, y)), z * outside(z.abs())];
         for (n, lag_sec) in [tuning.lag_sec, tuning.lag_sec, tuning.vertical_lag_sec].into_iter().enumerate()
         {
             // This is exact for an anchor that moves evenly through the tick, so the tick rate does not matter.
             let lags = dt_sec / lag_sec.abs();
             let (kept, missed) =
-                if lags > 0.0 { ((-lags).exp(), -(-lags).exp_m1() / lags) } else { (1.0, 1.0) };
+                if lags > 0.0 { (libm::exp(-lags), -libm::expm1(-lags) / lags) } else { (1.0, 1.0) };
             let behind_cm = (self.anchor_cm[n] - self.focus_cm[n]) * kept + moves_cm[n] * missed;
             self.anchor_cm[n] += moves_cm[n];
             self.focus_cm[n] = self.anchor_cm[n] - behind_cm;
@@ -69,7 +69,7 @@ impl FollowCamera {
     /// Where it stands to look along this yaw, if no wall is in the way.
     pub fn eye_cm(&self, yaw_deg: f64, tuning: &FollowCameraTuning) -> [f64; 3] {
         let ((down, level), (sin, cos)) =
-            (tuning.pitch_deg.to_radians().sin_cos(), yaw_deg.to_radians().sin_cos());
+            (libm::sincos(tuning.pitch_deg.to_radians()), libm::sincos(yaw_deg.to_radians()));
         let forward = [cos * level, sin * level, -down];
         [0, 1, 2].map(|n| self.focus_cm[n] - forward[n] * tuning.distance_cm)
     }

@@ -10,7 +10,7 @@ cvars! {
         time_to_apex_sec: f64 = 0.4, "Platformer.TimeToApex", "s", Kind::float(0.15..=1.0, 0.01..=10.0),
             "How long a held jump rises. With the height it sets gravity. Too low is a twitch; too high is the moon.";
         fall_gravity: f64 = 1.6, "Platformer.FallGravity", "×", Kind::float(0.5..=4.0, 0.01..=100.0),
-            "Gravity's factor on the way down. Too low floats; too high leaves no time to aim the landing.";
+            "Multiplies gravity while falling. Too low floats; too high leaves no time to aim the landing.";
         release_gravity: f64 = 2.5, "Platformer.ReleaseGravity", "×", Kind::float(1.0..=6.0, 0.01..=100.0),
             "Gravity's factor while rising with the button up. At 1 every jump is as high; too high stops dead.";
         max_fall_speed_cm_s: f64 = 2000.0, "Platformer.MaxFallSpeed", "cm/s", Kind::float(300.0..=4000.0, 1.0..=1e5),
@@ -47,7 +47,8 @@ impl PlatformerTuning {
 
     /// A stick's deflection past the dead zone, from 0 to 1.
     pub(crate) fn deflection(&self, stick: [f64; 2]) -> f64 {
-        ((stick[0].hypot(stick[1]) - self.stick_dead_zone) / (1.0 - self.stick_dead_zone)).clamp(0.0, 1.0)
+        ((libm::hypot(stick[0], stick[1]) - self.stick_dead_zone) / (1.0 - self.stick_dead_zone))
+            .clamp(0.0, 1.0)
     }
 
     /// The velocity that a stick asks for, as a share of the top speed. Within the dead zone it is none.
@@ -55,7 +56,7 @@ impl PlatformerTuning {
         match self.deflection(stick) {
             0.0 => [0.0; 2],
             deflection => {
-                stick.map(|part| part / stick[0].hypot(stick[1]) * self.stick_response.at(deflection))
+                stick.map(|part| part / libm::hypot(stick[0], stick[1]) * self.stick_response.at(deflection))
             }
         }
     }

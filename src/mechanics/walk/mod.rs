@@ -34,11 +34,11 @@ cvars! {
 impl MoveTuning {
     /// The velocity after one tick of `input`, a direction of length up to 1.
     pub fn accelerate(&self, velocity_cm_s: [f64; 2], input: [f64; 2], dt_sec: f64) -> [f64; 2] {
-        let strength = input[0].hypot(input[1]);
+        let strength = libm::hypot(input[0], input[1]);
         let rate_cm_s2 = if strength > 0.0 { self.acceleration_cm_s2 } else { self.braking_cm_s2 };
         let change = [0, 1].map(|n| input[n] / strength.max(1.0) * self.walk_speed_cm_s - velocity_cm_s[n]);
         // `min` passes over the NaN of no change at no rate.
-        let share = (rate_cm_s2 * dt_sec / change[0].hypot(change[1])).min(1.0);
+        let share = (rate_cm_s2 * dt_sec / libm::hypot(change[0], change[1])).min(1.0);
         [0, 1].map(|n| velocity_cm_s[n] + change[n] * share)
     }
 }

@@ -55,7 +55,7 @@ impl Walker {
             return Some(Obstacle::LowCeiling { headroom_cm: BODY_HEIGHT_CM });
         }
         if hit.normal.z > WALL_Z {
-            return Some(Obstacle::SteepSlope { slope_deg: hit.normal.z.acos().to_degrees() });
+            return Some(Obstacle::SteepSlope { slope_deg: libm::acos(hit.normal.z).to_degrees() });
         }
         let (feet_cm, into) = (feet.z, -hit.normal.truncate().normalize_or_zero());
         // A wall may be built of pieces, so the world is asked whether it goes on above or below this one.

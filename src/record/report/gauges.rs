@@ -10,7 +10,7 @@ const MAX_LIMIT_CM: f64 = 1e8;
 
 /// A number with about three digits that matter.
 fn spell(number: f64) -> String {
-    rounded(number.clamp(-1e15, 1e15), (2.0 - number.abs().log10().floor()).clamp(1.0, 5.0) as usize)
+    rounded(number.clamp(-1e15, 1e15), (2.0 - libm::log10(number.abs()).floor()).clamp(1.0, 5.0) as usize)
 }
 
 /// The way that a gauge's values grow, and how many centimetres stand for 1 of them.

@@ -224,11 +224,12 @@ impl PlayerTracker {
             |axis: Vec3| state.world_from_body.transform_vector3(axis).as_dvec3().normalize_or_zero();
         let [along, across, roof] = [length_axis, length_axis.cross(Vec3::Z), Vec3::Z].map(in_world);
         let up = state.up.as_dvec3();
-        let roll = across.dot(up).atan2(roof.dot(up));
+        let roll = libm::atan2(across.dot(up), roof.dot(up));
         let course = self.level_velocity(state);
         let has_course = course.length() * f64::from(self.space.cm_per_unit) >= LEAST_SLIP_SPEED_CM_S;
         let ahead = along.reject_from_normalized(up).normalize_or_zero();
-        let slip = if has_course { course.dot(ahead.cross(up)).atan2(course.dot(ahead).abs()) } else { 0.0 };
+        let slip =
+            if has_course { libm::atan2(course.dot(ahead.cross(up)), course.dot(ahead).abs()) } else { 0.0 };
         [roll, slip].map(f64::to_degrees)
     }
 

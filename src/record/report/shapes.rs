@@ -166,7 +166,7 @@ impl Solid {
             let unit: Vec<_> = match form {
                 Form::Cylinder | Form::Capsule => ring(-0.5, 0.5).chain(ring(0.5, 0.5)).collect(),
                 Form::Sphere => (0..=6)
-                    .map(|step| (step as f32 * std::f32::consts::FRAC_PI_6).sin_cos())
+                    .map(|step| libm::sincosf(step as f32 * std::f32::consts::FRAC_PI_6))
                     .flat_map(|(out, up)| ring(up / 2.0, out / 2.0))
                     .collect(),
                 Form::Box | Form::Wedge => {

@@ -109,7 +109,7 @@ impl Space {
 
     /// How many decimals give a length to about a millimetre or a tenth of a pixel.
     pub fn decimals(self) -> usize {
-        self.cm_per_unit.log10().round().max(0.0) as usize + 1
+        libm::log10f(self.cm_per_unit).round().max(0.0) as usize + 1
     }
 
     /// A length with its unit, to about a centimetre or a pixel.

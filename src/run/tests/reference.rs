@@ -55,7 +55,7 @@ fn the_reference_is_current() {
         [format!("`{name}`"), built_in::named(name, crate::testing::registry()).unwrap().description]
     });
     let cvars = registry().iter().map(|(_, cvar)| cvar_row(cvar));
-    let text = "# Reference\n\nGenerated from the declarations by `UPDATE_DOCS=1 cargo test reference`.\n"
+    let text = "# Reference\n\n<!-- `UPDATE_DOCS=1 cargo test reference` writes this page. -->\n\nEvery built-in scene, CVar, actor field, metric and event.\n"
         .to_owned()
         + &table("## Scenes", ["Scene", "What happens"], scenes)
         + &table("## CVars", ["Name, and name in Unreal", "Default", "Hard limits", "Meaning"], cvars)
@@ -65,21 +65,4 @@ fn the_reference_is_current() {
         std::fs::write(path, &text).unwrap();
     }
     assert!(std::fs::read_to_string(path).unwrap() == text, "run `UPDATE_DOCS=1 cargo test reference`");
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-#[ignore = "a hash depends on the system's maths library, and these are those of Linux with glibc"]
-fn every_built_in_scene_has_its_recorded_hash_at_three_tick_rates() {
-    let mut lines = String::new();
-    for name in built_in::names() {
-        for hz in [30, 60, 120] {
-            lines += &format!("{name} {hz} {}\n", super::play_built_in(name, "", hz).run().hash());
-        }
-    }
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/hashes.txt");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, &lines).unwrap();
-    }
-    assert_eq!(lines, std::fs::read_to_string(path).unwrap());
 }

@@ -255,7 +255,7 @@ impl CodeCast {
             report::CastKind::SweepOfPosedShape {
                 shape,
                 scale,
-                yaw_deg: pose.x_axis.y.atan2(pose.x_axis.x).to_degrees(),
+                yaw_deg: libm::atan2f(pose.x_axis.y, pose.x_axis.x).to_degrees(),
             }
         });
         let maker =

@@ -44,7 +44,7 @@ pub(super) fn draw(member: &Member, y_cm: f64, recorder: &mut Recorder) {
                 strokes(pickup).iter().map(|ends| ends.map(|(x, z)| DVec3::new(x * 13.0, 0.0, z * 19.0)))
             {
                 let (way, role) = (to - from, Role::Toned(Tone::Caution));
-                let turn = glam::DQuat::from_rotation_y(-way.z.atan2(way.x));
+                let turn = glam::DQuat::from_rotation_y(-libm::atan2(way.z, way.x));
                 recorder.figure(Figure::new(
                     Form::Box,
                     role,

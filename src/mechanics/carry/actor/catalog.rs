@@ -83,7 +83,7 @@ metrics! { in METRICS with walk::END_X, walk::END_Y, walk::END_Z;
     ITEM_HEALTH = "item_health", "hp", "The item's health at the end.", Higher;
     MAX_PENETRATION_CM = "max_penetration_cm", "cm", "The deepest that the item, as drawn, was in static geometry.", Lower;
     FILTERED_HITS = "filtered_hits", "", "Hits that the guard dropped.", Lower;
-    YAW_ERROR_DEG = "yaw_error_deg", "deg", "The item's yaw against body, offset and spin, at the end.", Lower;
+    YAW_ERROR_DEG = "yaw_error_deg", "deg", "How far the item is left turned from its resting yaw at the end.", Lower;
     ITEM_BOB_CM = "item_bob_cm", "cm", "The range of the item's height above the feet.", Lower;
 }
 

@@ -70,7 +70,7 @@ impl Filters<'_> {
         let (solid, ceiling_cm) = (self.grip.solid(self.feet), self.rules.ceiling_cm(self.feet + slope_rise));
         // The backstop leaves `below_step` alone, so ground that the lift must clear is named first.
         let why = if gait.is_walkable(placed.hit.normal) {
-            let slope_deg = placed.hit.normal.z.min(1.0).acos().to_degrees();
+            let slope_deg = libm::acos(placed.hit.normal.z.min(1.0)).to_degrees();
             reasons::WALKABLE.with([slope_deg, gait.walkable_deg])
         } else if at_or_below(height_cm, ceiling_cm) {
             reasons::BELOW_STEP.with([height_cm, ceiling_cm, self.rules.carry.slab_lift_cm])

@@ -45,7 +45,7 @@ impl Grip {
     pub fn bulge_cm(&self, next: &Self) -> f64 {
         let turn_deg = (next.body_yaw_deg - self.body_yaw_deg).abs() + (next.spin_deg - self.spin_deg).abs();
         let corner_cm = self.spec.reach + DVec2::from_slice(&self.spec.size).length() / 2.0;
-        corner_cm * (1.0 - (turn_deg.min(180.0) / 2.0).to_radians().cos())
+        corner_cm * (1.0 - libm::cos((turn_deg.min(180.0) / 2.0).to_radians()))
     }
 
     pub fn lifted(self, lift_cm: f64) -> Self {

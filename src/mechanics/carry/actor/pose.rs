@@ -121,7 +121,7 @@ pub(super) fn free_at_start(world: &World, rules: &Rules, grip: &mut Grip, walke
 /// The shortest way for a falling carrier to slide the item off what it has caught on.
 pub(super) fn way_off(world: &World, grip: Grip, walker: &Walker) -> Option<DVec2> {
     let sunk = grip.solid(walker.feet).moved(DVec3::NEG_Z);
-    let longest_cm = grip.spec.reach + grip.spec.size[0].hypot(grip.spec.size[1]);
+    let longest_cm = grip.spec.reach + libm::hypot(grip.spec.size[0], grip.spec.size[1]);
     let ways = [180.0, 135.0, 225.0, 90.0, 270.0, 45.0, 315.0, 0.0]
         .map(|deg| crate::physics::heading(grip.body_yaw_deg + deg));
     (1..=16).find_map(|step| {

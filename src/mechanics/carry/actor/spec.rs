@@ -90,9 +90,9 @@ impl Blueprint for CarrierSpec {
                 Field::number("item.health", "Item health", "hp", &mut item.health)
                     .within(0.001..=1e9)
                     .help("At 0 the item is destroyed"),
-                Field::number("item.mass_kg", "Item mass", "kg", &mut item.mass_kg)
-                    .within(0.01..=1e5)
-                    .help("It changes the bounce and the wobble as far as Carry.WeightEffect says"),
+                Field::number("item.mass_kg", "Item mass", "kg", &mut item.mass_kg).within(0.01..=1e5).help(
+                    "The item's mass. Carry.WeightEffect sets how much it changes the bounce and the wobble",
+                ),
             ]);
         }
         fields

@@ -118,15 +118,15 @@ impl Car {
         self.steer = toward(self.steer, intent.steer, tuning.steer_per_sec * dt_sec);
         let turn_rad_s = self.steer * self.tightest(tuning) * self.velocity_cm_s.dot(self.heading);
         self.heading = DVec2::from_angle(turn_rad_s * dt_sec).rotate(self.heading).normalize();
-        self.sway_deg += (turn_rad_s * -8.0 - self.sway_deg) * (1.0 - (-4.0 * dt_sec).exp());
+        self.sway_deg += (turn_rad_s * -8.0 - self.sway_deg) * (1.0 - libm::exp(-4.0 * dt_sec));
 
         let (forward, sideways) =
             (self.velocity_cm_s.dot(self.heading), self.heading.perp_dot(self.velocity_cm_s));
-        let gain = 1.0 - (-tuning.thrust_cm_s2 / tuning.top_speed_cm_s * dt_sec).exp();
+        let gain = 1.0 - libm::exp(-tuning.thrust_cm_s2 / tuning.top_speed_cm_s * dt_sec);
         let forward = forward + (intent.throttle * tuning.top_speed_cm_s - forward) * gain;
         let rolling = if intent.throttle > 0.0 { 0.0 } else { 100.0 };
         let forward = toward(forward, 0.0, (intent.brake * tuning.brake_cm_s2 + rolling) * dt_sec);
-        let sideways = toward(sideways * (-tuning.grip_per_sec * dt_sec).exp(), 0.0, SCRUB_CM_S2 * dt_sec);
+        let sideways = toward(sideways * libm::exp(-tuning.grip_per_sec * dt_sec), 0.0, SCRUB_CM_S2 * dt_sec);
         self.velocity_cm_s = self.heading.rotate(DVec2::new(forward, sideways));
     }
 
@@ -189,7 +189,7 @@ impl Car {
             let (is_impact, mut along) = (into_cm_s >= IMPACT_CM_S, self.velocity_cm_s + normal * into_cm_s);
             along = along.clamp_length_max((along.length() - tuning.rail_friction * into_cm_s).max(0.0));
             if is_impact {
-                let angle_deg = (into_cm_s / self.velocity_cm_s.length()).min(1.0).asin().to_degrees();
+                let angle_deg = libm::asin((into_cm_s / self.velocity_cm_s.length()).min(1.0)).to_degrees();
                 knocks.impact = Some((barrier, into_cm_s, angle_deg));
                 along *= 1.0 - tuning.rail_speed_loss;
             }

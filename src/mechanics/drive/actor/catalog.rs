@@ -80,7 +80,7 @@ metrics! { in METRICS;
     RECOVERIES = "recoveries", "", "How often the car was put back on the road.", Lower;
     FIRST_WARNING_SEC = "first_warning_sec", "s", "The time of the first notice.";
     FIRST_RECOVERY_SEC = "first_recovery_sec", "s", "The time of the first recovery.";
-    STUCK_WAIT_SEC = "stuck_wait_sec", "s", "From the start of its watch to the first recovery.", Lower;
+    STUCK_WAIT_SEC = "stuck_wait_sec", "s", "How long the car was stuck before its first recovery.", Lower;
     RECOVERY_PROGRESS_CM = "recovery_progress_cm", "cm", "The distance along the road gained by recovering.", Lower;
     RAIL_IMPACTS = "rail_impacts", "", "Hits on a rail or a fixed body, hard enough to bounce.", Lower;
     HAS_FINISHED = "finished", "", "1 if the car crossed the finish.", Higher;

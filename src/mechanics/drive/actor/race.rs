@@ -162,9 +162,9 @@ impl Race {
             world.touch(self.id, barrier.body);
             let Some(body) = world.label(barrier.body) else { continue };
             recorder.query(|| {
-                let angle_deg = car.heading.dot(barrier.normal).abs().min(1.0).asin().to_degrees();
+                let angle_deg = libm::asin(car.heading.dot(barrier.normal).abs().min(1.0)).to_degrees();
                 let why = said::TOUCHING
-                    .with([angle_deg, (1.0 / self.drive.rail_friction).atan().to_degrees()])
+                    .with([angle_deg, libm::atan(1.0 / self.drive.rail_friction).to_degrees()])
                     .on(body);
                 let ends = [car.position, barrier.point].map(|point| point.extend(height_cm));
                 let (point, normal) = (ends[1].as_vec3(), barrier.normal.extend(0.0).as_vec3());

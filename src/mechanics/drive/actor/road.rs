@@ -17,7 +17,7 @@ impl Station {
     fn ahead(&self, distance_cm: f64) -> Self {
         let turn = self.curvature * distance_cm;
         let chord_cm =
-            if turn.abs() < 1e-9 { distance_cm } else { 2.0 * (turn / 2.0).sin() / self.curvature };
+            if turn.abs() < 1e-9 { distance_cm } else { 2.0 * libm::sin(turn / 2.0) / self.curvature };
         let turned = |angle| DVec2::from_angle(angle).rotate(self.heading);
         Self {
             along_cm: self.along_cm + distance_cm,
@@ -84,7 +84,7 @@ impl Road {
             }
             // On an arc this is exact, and on a straight it is `ahead_cm`.
             let (curvature, across_cm) = (station.curvature, station.across_cm(point));
-            let angle = (ahead_cm * curvature).atan2((1.0 - across_cm * curvature).max(0.05));
+            let angle = libm::atan2(ahead_cm * curvature, (1.0 - across_cm * curvature).max(0.05));
             station = self
                 .at(station.along_cm + if curvature.abs() < 1e-12 { ahead_cm } else { angle / curvature });
         }

@@ -58,7 +58,8 @@ fn landing(Played { world, values, .. }: Played, now: Moment) -> Option<DVec3> {
 }
 
 fn rounded(number: f64, places: i32) -> f64 {
-    (number * 10f64.powi(places)).round() / 10f64.powi(places)
+    let scale = libm::exp10(places.into());
+    (number * scale).round() / scale
 }
 
 /// Up sets the height. Forward moves the apex between a take-off and a landing that stay put.

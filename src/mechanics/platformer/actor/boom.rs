@@ -52,7 +52,7 @@ impl Boom {
             world.sweep(&probe, wanted - from, Layers::Fixed).first().filter(|hit| hit.free_cm < length_cm);
         let free_cm = hit.map_or(length_cm, |hit| hit.free_cm.max(0.0));
         self.pushed_cm =
-            (self.pushed_cm * (-*dt_sec / self.tuning.lag_sec.abs()).exp()).max(length_cm - free_cm);
+            (self.pushed_cm * libm::exp(-*dt_sec / self.tuning.lag_sec.abs())).max(length_cm - free_cm);
         let eye = from.move_towards(wanted, (length_cm - self.pushed_cm).max(0.0));
         if let Some(hit) = hit {
             let body = world.label_of(hit.part);

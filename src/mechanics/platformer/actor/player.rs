@@ -230,7 +230,7 @@ impl Actor for Player {
         pusher.push_props(tick.world, dt_sec);
         tick.world.step();
         self.legs.yaw_deg += self.legs.wanted_turn_deg(&intent, dt_sec);
-        self.squash *= (-dt_sec / SQUASH_DECAY_SEC).exp();
+        self.squash *= libm::exp(-dt_sec / SQUASH_DECAY_SEC);
         if self.advance(&mut tick, stick) {
             let paces = [before, self.pace(before.time_sec + dt_sec)];
             self.stats.run(paces, stick != DVec2::ZERO, self.legs.tuning.walk_speed_cm_s);
