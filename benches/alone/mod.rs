@@ -37,7 +37,7 @@ impl Alone {
             return Ok(None);
         };
         let example = || concat!(env!("CARGO_MANIFEST_DIR"), "/examples/godot").into();
-        let project = std::env::var_os("PROJECT").map_or_else(example, PathBuf::from).canonicalize()?;
+        let project = dunce::canonicalize(std::env::var_os("PROJECT").map_or_else(example, PathBuf::from))?;
         let folder = tempfile::tempdir()?;
         let alone = Self { copy: folder.path().join("alone"), project, godot, folder };
         copy_folder(&alone.project, &alone.copy)?;

@@ -18,7 +18,10 @@ fn scene_text([x, y, z]: [f64; 3], item: &str, bodies: &str) -> String {
 }
 
 fn mesh_body(path: &Path) -> String {
-    format!("(shape: Mesh(path: {:?}), at: (0, 0, 0))", path.canonicalize().expect("the level is there"))
+    format!(
+        "(shape: Mesh(path: {:?}), at: (0, 0, 0))",
+        dunce::canonicalize(path).expect("the level is there")
+    )
 }
 
 /// A wall of 400 by 300 cm in 800 triangles, whose corners stand up to `rough_cm` out of its plane.

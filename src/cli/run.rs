@@ -67,7 +67,10 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result {
 pub(super) fn check_outputs(inputs: &Inputs, csv: &Option<PathBuf>, record: &Option<PathBuf>) -> Result<()> {
     csv.iter().chain(record).try_for_each(|path| inputs.check(path))?;
     let place = |path: &PathBuf| {
-        Some(crate::text::folder_of(path)?.join(path.canonicalize().unwrap_or(path.clone()).file_name()?))
+        Some(
+            crate::text::folder_of(path)?
+                .join(dunce::canonicalize(path).unwrap_or(path.clone()).file_name()?),
+        )
     };
     let cause = match record {
         Some(path) if csv.as_ref().is_some_and(|csv| place(csv) == place(path)) => {

@@ -42,7 +42,7 @@ impl Place {
     pub(super) fn refined(&self) -> Self {
         match self {
             Self::File(path) if let Some(GameRef { folder, .. }) = GameRef::at(path) => {
-                Self::Project(folder.canonicalize().unwrap_or(folder))
+                Self::Project(dunce::canonicalize(&folder).unwrap_or(folder))
             }
             Self::File(path) if is_level(path) => Self::Level(path.clone()),
             other => other.clone(),

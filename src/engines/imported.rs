@@ -226,7 +226,7 @@ impl Imported {
     /// Returns the quoted path from `folder` to the project that was imported, if the source is a project.
     pub(super) fn project_link(&self, folder: &Path) -> Option<String> {
         let ImportSource::Project(game) = &self.source else { return None };
-        let link = link_from(folder, &game.folder.canonicalize().ok()?);
+        let link = link_from(folder, &dunce::canonicalize(&game.folder).ok()?);
         Some(quoted(if link.is_empty() { "." } else { &link }))
     }
 

@@ -25,7 +25,7 @@ impl Imported {
     pub(super) fn is_source_of(&self, preset: &Preset, ledger: &Ledger) -> bool {
         match (&self.source, &self.notes.imported_from, &preset.unreal.imported_from) {
             (ImportSource::Project(game), ..)
-                if preset.imported_project() == Ok(game.folder.canonicalize().ok()) =>
+                if preset.imported_project() == Ok(dunce::canonicalize(&game.folder).ok()) =>
             {
                 true
             }
@@ -41,7 +41,7 @@ impl Imported {
             }
             // A source that is no longer where it was is taken to have moved here.
             (_, Some(now), Some(then)) => {
-                then.canonicalize().map_or(true, |then| then.starts_with(now) || now.starts_with(then))
+                dunce::canonicalize(then).map_or(true, |then| then.starts_with(now) || now.starts_with(then))
             }
             _ => ledger.values().next().is_some(),
         }

@@ -196,8 +196,8 @@ impl Preset {
         if named_schema.is_some() {
             return Ok(Vec::new());
         }
-        self.linked.extend(target.canonicalize());
-        self.schemas.splice(0..0, target.canonicalize());
+        self.linked.extend(dunce::canonicalize(&target));
+        self.schemas.splice(0..0, dunce::canonicalize(&target));
         Ok(super::save::schema_splice(&self.source, &target).into_iter().collect())
     }
 }

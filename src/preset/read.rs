@@ -95,7 +95,7 @@ impl Preset {
     pub(crate) fn imported_project(&self) -> Result<Option<std::path::PathBuf>, FileError> {
         for path in &self.schemas {
             if let Some(folder) = schema::project(&Source::read(path)?)? {
-                return Ok(folder.canonicalize().ok());
+                return Ok(dunce::canonicalize(&folder).ok());
             }
         }
         Ok(None)
@@ -133,7 +133,7 @@ fn follow(source: &Source, field: &str, relative: &str) -> Result<Source, FileEr
 }
 
 fn identity(source: &Source) -> Option<PathBuf> {
-    source.path.as_ref()?.canonicalize().ok()
+    dunce::canonicalize(source.path.as_ref()?).ok()
 }
 
 fn refuse_cycle(chain: &[(Source, Header)], parent: &Source) -> Result<(), FileError> {

@@ -153,7 +153,7 @@ impl Preset {
     fn link_splices(&self, new_path: &Path) -> Vec<Splice> {
         let relink = |field| {
             let node = self.source.field(field)?;
-            let target = self.named_file(field)?.canonicalize().ok()?;
+            let target = dunce::canonicalize(&self.named_file(field)?).ok()?;
             Some((node.span.clone(), quoted(&link_from(&folder_of(new_path)?, &target))))
         };
         ["extends", "schema"].into_iter().filter_map(relink).collect()

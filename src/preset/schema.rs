@@ -87,7 +87,7 @@ impl Entry {
 
 /// Where a preset's new schema goes: beside the real file, if `preset` is a link.
 pub(crate) fn path_beside(preset: &Path) -> PathBuf {
-    let real = preset.canonicalize().ok().filter(|_| preset.is_symlink());
+    let real = dunce::canonicalize(preset).ok().filter(|_| preset.is_symlink());
     real.as_deref().unwrap_or(preset).with_extension("cvars.ron")
 }
 

@@ -45,7 +45,7 @@ pub(crate) fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>, FileEr
         return Err(fail(format!("it is over the limit of {} MiB", most_bytes >> 20)));
     }
     let mut bytes = Vec::new();
-    fs::File::open(path)
+    super::held::when_free(|| fs::File::open(path))
         .and_then(|file| file.take(most_bytes).read_to_end(&mut bytes))
         .map_err(unreadable)?;
     Ok(bytes)
@@ -83,8 +83,8 @@ pub(crate) fn link_from(folder: &Path, target: &Path) -> String {
 
 /// The folder that a file is in or will be in, with every link followed, the file's own too.
 pub(crate) fn folder_of(path: &Path) -> Option<PathBuf> {
-    let file = path.canonicalize().or_else(|_| std::path::absolute(path)).ok()?;
-    file.parent()?.canonicalize().ok()
+    let file = dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).ok()?;
+    dunce::canonicalize(file.parent()?).ok()
 }
 
 /// Reads UTF-8, or the encoding that a byte-order mark names. Fails with the line and column of the first

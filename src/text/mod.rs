@@ -5,6 +5,7 @@ mod checksum;
 mod disk;
 mod error;
 mod foreign;
+mod held;
 #[cfg(feature = "cli")]
 mod lock_file;
 mod outline;
@@ -20,6 +21,7 @@ pub(crate) use disk::{
 };
 pub use error::FileError;
 pub(crate) use foreign::{not_read, refuse_foreign};
+pub(crate) use held::rename;
 #[cfg(feature = "cli")]
 pub(crate) use lock_file::LockFile;
 pub(crate) use outline::{Node, Step};

@@ -5,6 +5,7 @@
 
 use super::FileError;
 use super::disk::read_text;
+use super::held::{rename, when_free};
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -65,7 +66,7 @@ impl Inputs {
     /// Starts a file that grows as work goes on.
     pub fn create(&self, path: &Path) -> Result<GrowingFile, FileError> {
         self.check(path)?;
-        let file = File::create(path).map_err(|error| unsaved(path, error))?;
+        let file = when_free(|| File::create(path)).map_err(|error| unsaved(path, error))?;
         Ok(GrowingFile { file, unflushed: Vec::new() })
     }
 }
@@ -118,7 +119,8 @@ pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
         return false;
     }
     // Names come first, since a save between the two openings would make one file look like two.
-    let is_same_name = a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b);
+    let is_same_name =
+        a == b || matches!((dunce::canonicalize(a), dunce::canonicalize(b)), (Ok(a), Ok(b)) if a == b);
     is_same_name || same_file::is_same_file(a, b).unwrap_or(false)
 }
 
@@ -134,7 +136,7 @@ impl Lock {
         let name = target.file_name().unwrap_or_default().to_string_lossy();
         let (path, start) = (target.with_file_name(format!(".{name}.lock")), Instant::now());
         while start.elapsed() < LOCK_WAIT {
-            let file = File::options().read(true).append(true).create(true).open(&path)?;
+            let file = when_free(|| File::options().read(true).append(true).create(true).open(&path))?;
             // On a drive that has no locks, the comparison of texts is the only guard.
             if !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock)) {
                 let held = same_file::Handle::from_file(file)?;
@@ -170,7 +172,7 @@ fn target_of(path: &Path) -> io::Result<PathBuf> {
         Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
         _ => {}
     }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     if !parent_of(&target).is_dir() {
         return Err(io::Error::other("its folder does not exist"));
     }
@@ -186,7 +188,9 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         draft.as_file().set_permissions(old.permissions())?;
     }
     draft.as_file().sync_all()?;
-    draft.persist(&target)?;
+    let mut draft = draft.into_temp_path();
+    rename(&draft, &target)?;
+    draft.disable_cleanup(true);
     Ok(())
 }
 

@@ -128,8 +128,10 @@ impl Files {
     }
 
     pub(super) fn preview_write_back(&mut self, path: &Path, cx: &mut Context) -> Result<(), String> {
-        let into =
-            path.canonicalize().ok().filter(|_| path.is_dir()).map_or_else(|| std::path::absolute(path), Ok);
+        let into = dunce::canonicalize(path)
+            .ok()
+            .filter(|_| path.is_dir())
+            .map_or_else(|| std::path::absolute(path), Ok);
         let into = into.map_err(|error| error.to_string())?;
         let destination = match GameRef::at(&into) {
             // The scene's options say which of its project's values the names mean.

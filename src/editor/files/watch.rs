@@ -45,7 +45,7 @@ impl Watch {
     }
 
     pub fn set_files(&mut self, files: impl Iterator<Item = PathBuf>) {
-        let files: HashSet<_> = files.map(|file| file.canonicalize().unwrap_or(file)).collect();
+        let files: HashSet<_> = files.map(|file| dunce::canonicalize(&file).unwrap_or(file)).collect();
         let old = self.watched.lock().map(|mut watched| std::mem::replace(&mut watched.files, files.clone()));
         let Some((watcher, old)) = self.watcher.as_mut().zip(old.ok().filter(|old| *old != files)) else {
             return;

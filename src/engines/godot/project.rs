@@ -85,8 +85,7 @@ impl GodotProject {
         let files = files::sources(folder)?;
         let mut untunable = Vec::new();
         let sources = read_sources(folder, &files, &mut untunable)?;
-        let folder_name = folder
-            .canonicalize()
+        let folder_name = dunce::canonicalize(folder)
             .ok()
             .and_then(|real| Some(real.file_name()?.to_string_lossy().into_owned()));
         let name =

@@ -64,7 +64,7 @@ pub(super) fn propose(
     let mut ledger = Ledger::of_preset(own_folder, preset, folder, None)?;
     // The schema tells of one project. What is written into another, such as a second checkout, is no news of that.
     let is_other_project =
-        preset.imported_project()?.is_some_and(|imported| folder.canonicalize().ok() != Some(imported));
+        preset.imported_project()?.is_some_and(|imported| dunce::canonicalize(folder).ok() != Some(imported));
     let mut taken = Vec::new();
     let mut refusals = Vec::new();
     for Mine { name, value, filed_base, filed_anchor, is_asked_for } in set {

@@ -28,7 +28,7 @@ pub(super) struct Entry {
 
 impl Entry {
     pub fn of(path: &Path, new_bytes: &[u8]) -> Self {
-        let file = path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.into());
+        let file = dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or(path.into());
         Self { is_new: !file.exists(), file, checksum: checksum(new_bytes) }
     }
 
@@ -55,7 +55,7 @@ impl Entry {
         } else if self.is_new {
             fs::remove_file(&self.file)
         } else if self.backup().exists() {
-            fs::rename(self.backup(), &self.file)
+            crate::text::rename(&self.backup(), &self.file)
         } else {
             Ok(())
         }
@@ -118,7 +118,7 @@ impl Journal {
 
     pub fn mark_done(&mut self) -> io::Result<()> {
         let done = self.path.with_extension(DONE_ENDING);
-        fs::rename(&self.path, &done)?;
+        crate::text::rename(&self.path, &done)?;
         self.path = done;
         Ok(())
     }

@@ -110,7 +110,8 @@ fn replace_all(edits: &[&FileEdit], journal: &mut Journal, watcher: Watcher) -> 
         watcher(Step::BackUp(place)).and_then(|()| back_up(entry)).map_err(fail)?;
     }
     for (place, (edit, entry)) in edits.iter().zip(&journal.entries).enumerate() {
-        let replaced = watcher(Step::Replace(place)).and_then(|()| fs::rename(entry.draft(), &entry.file));
+        let replaced =
+            watcher(Step::Replace(place)).and_then(|()| crate::text::rename(&entry.draft(), &entry.file));
         replaced.map_err(|error| unsaved(&edit.path, &error))?;
     }
     watcher(Step::MarkDone)
@@ -129,9 +130,10 @@ fn write_draft(entry: &Entry, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// A link keeps the file's time too, and needs no room. Some drives have none, and there it is a copy.
+/// So it is on Windows, where a link could not be removed while another program holds the file.
 fn back_up(entry: &Entry) -> io::Result<()> {
     let _ = fs::remove_file(entry.backup());
-    if entry.is_new || fs::hard_link(&entry.file, entry.backup()).is_ok() {
+    if entry.is_new || !cfg!(windows) && fs::hard_link(&entry.file, entry.backup()).is_ok() {
         return Ok(());
     }
     fs::copy(&entry.file, entry.backup())?;

@@ -42,7 +42,8 @@ impl<'a, 'c> FileMerge<'a, 'c> {
         values: &'a Values,
         ledger: Ledger,
     ) -> Self {
-        let relation = match notes.imported_from.as_ref().and_then(|source| source.canonicalize().ok()) {
+        let relation = match notes.imported_from.as_ref().and_then(|source| dunce::canonicalize(source).ok())
+        {
             Some(source) if is_same_file(&source, path) || folder_of(path).as_ref() == Some(&source) => {
                 Relation::Imported
             }

@@ -30,7 +30,7 @@ pub(in crate::engines) fn read(path: &Path, text: &str, section: Option<&str>) -
     if section.is_none() {
         report_other_sections(&ini, path, |_| false, &mut findings);
     }
-    findings.home = path.canonicalize().ok();
+    findings.home = dunce::canonicalize(path).ok();
     Ok(findings)
 }
 

@@ -156,7 +156,7 @@ pub(in crate::engines) fn read(top: &Path) -> Result<Findings, FileError> {
             };
             findings.warnings.extend(dead.map(warning));
         }
-        findings.home = config.canonicalize().ok();
+        findings.home = dunce::canonicalize(config).ok();
     }
     findings.files = [tree.sources, tree.inis, tree.descriptors].concat();
     Ok(findings)

@@ -35,8 +35,7 @@ impl<'a> Target<'a> {
             // One file of it, such as a platform's, may have been imported by itself.
             let is_its_file = |file: &&PathBuf| {
                 file.is_file()
-                    && folder
-                        .canonicalize()
+                    && dunce::canonicalize(folder)
                         .is_ok_and(|top| folder_of(file).is_some_and(|parent| parent.starts_with(top)))
             };
             let imported_ini =
@@ -54,7 +53,7 @@ impl<'a> Target<'a> {
                 "it is not an .ini file or a project's folder, so it was left alone",
             ));
         }
-        let project = notes.imported_from.as_ref().and_then(|folder| folder.canonicalize().ok());
+        let project = notes.imported_from.as_ref().and_then(|folder| dunce::canonicalize(folder).ok());
         let is_in_project =
             project.is_some() && project == folder_of(into) && IniKind::of(into) != IniKind::Unknown;
         let config = into.parent().filter(|_| is_in_project && section.is_none()).map(Path::to_owned);

@@ -30,8 +30,9 @@ pub(in crate::engines) struct Ledger {
 
 /// A path that is the same however the file is reached, and whether or not it exists yet.
 fn settled(path: &Path) -> String {
-    let real =
-        path.canonicalize().ok().or_else(|| Some(crate::text::folder_of(path)?.join(path.file_name()?)));
+    let real = dunce::canonicalize(path)
+        .ok()
+        .or_else(|| Some(crate::text::folder_of(path)?.join(path.file_name()?)));
     real.as_deref().unwrap_or(path).to_string_lossy().into_owned()
 }
 

@@ -161,5 +161,5 @@ fn find_folder(syntax: &GameSyntax, source: &Source, named: &str) -> PathBuf {
     if syntax.project_file.is_some_and(|file| path.ends_with(file)) {
         path.set_file_name(".");
     }
-    path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
+    dunce::canonicalize(&path).or_else(|_| std::path::absolute(&path)).unwrap_or(path)
 }

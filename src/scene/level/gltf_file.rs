@@ -102,7 +102,8 @@ fn buffer_at(uri: &str, beside: &Path, most_bytes: u64, files: &mut Vec<PathBuf>
             .map_err(|error| error.to_string());
     }
     let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-    let real = beside.canonicalize().ok().map(|real| real.with_file_name(&name)).filter(|file| file.exists());
+    let real =
+        dunce::canonicalize(beside).ok().map(|real| real.with_file_name(&name)).filter(|file| file.exists());
     Ok(read_bytes(files.push_mut(real.unwrap_or_else(|| beside.with_file_name("").join(name))), most_bytes)?)
 }
 

@@ -97,8 +97,7 @@ impl Level {
 
     /// Reads a level `scale` times as large as its file says, unless it has over `most_triangles`.
     pub(super) fn read_scaled(path: &Path, scale: f64, most_triangles: usize) -> Result<Self, FileError> {
-        let whole_path = path
-            .canonicalize()
+        let whole_path = dunce::canonicalize(path)
             .map_err(|error| FileError::new(path.display(), format!("cannot read it: {error}")))?;
         let loaded = || lock(&LOADED);
         let is_it = |own: &Self| own.path == whole_path && own.scale == scale && own.is_current();

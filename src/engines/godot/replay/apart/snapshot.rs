@@ -63,7 +63,7 @@ pub(super) fn extension_entry(project: &Path, path: &Path) -> Option<Entry> {
             let real = named
                 .strip_prefix("res://")
                 .map_or(file.with_file_name(named), |relative| project.join(relative));
-            Some(format!("{platform}= {}", godot_quoted(&real.canonicalize().ok()?)))
+            Some(format!("{platform}= {}", godot_quoted(&dunce::canonicalize(&real).ok()?)))
         });
         lines.push(library.unwrap_or(line.into()));
     }
@@ -252,7 +252,7 @@ impl Capture<'_> {
         for path in named {
             let start = path.split(['%', '{']).next().unwrap_or_default();
             let path = if start == path { path } else { start.rsplit_once('/').unwrap_or_default().0 };
-            if let Ok(real) = self.project.folder.join(path).canonicalize()
+            if let Ok(real) = dunce::canonicalize(self.project.folder.join(path))
                 && !self.project.folder.starts_with(&real)
             {
                 outside.push(real);
