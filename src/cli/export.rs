@@ -5,7 +5,6 @@ use crate::cvar::Values;
 use crate::engines::export::{Format, dead_lines, render, select_for_file};
 use crate::engines::write_back::{Choices, Destination, Request, Side};
 use crate::engines::{DiffLine, ENGINES, Engine, FileEdit, GameRef, WriteBack};
-use crate::game::launch::Consent;
 use crate::preset::Preset;
 use crate::text::Inputs;
 use clap::ValueEnum;
@@ -125,7 +124,7 @@ fn write_back(
         destination,
         choices: &Choices { rest: arguments.force.then_some(Side::Mine), ..Choices::default() },
         inputs: &Inputs::default(),
-        own_folder: Consent::user_folder().as_deref(),
+        own_folder: crate::folders::own_data().as_deref(),
     })?;
     let cure = "To keep the project's value, give the preset the same with `feelbench set`. To write yours, add --force";
     plan.check_decided().map_err(|cause| format!("{cause}\n{cure}"))?;

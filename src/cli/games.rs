@@ -61,7 +61,8 @@ impl<'a> Games<'a> {
         let Some(game) = scene.actor.game().map(GameRef::of) else { return Ok(()) };
         let command =
             game.command(&self.flags.programs.programs()).unwrap_or_else(|_| game.written_command());
-        if self.flags.trust || Consent::in_folder(Consent::user_folder().as_deref()).is_given_to(&command) {
+        if self.flags.trust || Consent::in_folder(crate::folders::own_data().as_deref()).is_given_to(&command)
+        {
             return Ok(());
         }
         Err(format!(

@@ -69,7 +69,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     }
     let inputs = inputs.and(imported.files.iter().cloned());
     let schema = imported.schema_path(path);
-    let own_folder = crate::game::launch::Consent::user_folder();
+    let own_folder = crate::folders::own_data();
     for target in [path].into_iter().chain(&schema) {
         inputs.check(target)?;
         if !force && imported.earlier_preset(path, own_folder.as_deref()).is_some() {

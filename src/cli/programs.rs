@@ -1,7 +1,6 @@
 //! The flags that name engines' programs, one for each engine that has one.
 
 use crate::engines::{ENGINES, Program, Programs};
-use crate::game::launch::Consent;
 use clap::{Arg, ArgMatches, Command};
 use std::path::PathBuf;
 
@@ -15,7 +14,7 @@ fn programs() -> impl Iterator<Item = &'static Program> {
 impl ProgramFlags {
     /// Where programs are: as named here, or as the editor remembers.
     pub fn programs(&self) -> Programs {
-        let mut programs = Programs::remembered_in(Consent::user_folder().as_deref());
+        let mut programs = Programs::remembered_in(crate::folders::own_data().as_deref());
         for (program, path) in &self.0 {
             programs.name(program, path.clone());
         }
@@ -27,7 +26,7 @@ impl ProgramFlags {
         let programs = self.programs();
         for (program, _) in &self.0 {
             let homeless = || format!("there is no folder to keep the choice of {} in", program.name);
-            let folder = Consent::user_folder().ok_or_else(homeless)?;
+            let folder = crate::folders::own_data().ok_or_else(homeless)?;
             std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
             programs.remember(program, &programs.find(program).map_err(|missing| missing.to_string())?)?;
         }
@@ -51,10 +50,9 @@ impl clap::Args for ProgramFlags {
     fn augment_args(command: Command) -> Command {
         command.args(programs().map(|program| {
             let help = format!(
-                "The program that plays a {} project [default: ${}, or {} on the path]",
+                "The program that plays a {} project [default: ${}, or one on the path or in a usual place]",
                 program.name,
                 program.variable(),
-                program.listed_names()
             );
             let flag = Arg::new(program.name).long(program.flag()).value_name("PROGRAM");
             flag.value_parser(clap::value_parser!(PathBuf)).help(help)

@@ -62,6 +62,12 @@ fn start(program: &Path, file: &Path, line: u32) -> io::Result<()> {
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::null());
+    // VS Code is started by a batch file, for which Windows would open a console.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(
+        &mut command,
+        crate::game::launch::CREATE_NO_WINDOW,
+    );
     let mut child = command.spawn()?;
     std::thread::spawn(move || child.wait());
     Ok(())
@@ -69,9 +75,8 @@ fn start(program: &Path, file: &Path, line: u32) -> io::Result<()> {
 
 /// Opens a file at a line: in the editor that the user has named, or else in a known one that is installed.
 pub(super) fn open_line(file: &Path, line: u32) -> Result<(), String> {
-    // A path that starts with a dash would be read as a flag, and editors do not take Windows' long form.
-    let file = std::path::absolute(dunce::simplified(file))
-        .map_err(|error| format!("{}: {error}", file.display()))?;
+    // A path that starts with a dash would be read as a flag.
+    let file = std::path::absolute(file).map_err(|error| format!("{}: {error}", file.display()))?;
     let named = std::env::var_os(VARIABLE)
         .filter(|name| !name.is_empty())
         .map(|name| which::which(&name).unwrap_or(PathBuf::from(name)));

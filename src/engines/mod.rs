@@ -13,6 +13,7 @@ mod game_ref;
 mod godot;
 pub(crate) mod import;
 mod imported;
+mod installs;
 mod launch;
 mod literal;
 pub(crate) mod outline;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 const VERSION: u32 = 1;
 
 /// An engine's own program, which each user has somewhere else.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub(crate) struct Program {
     /// One word. In lower case it is the flag that names the program, and in upper case the environment variable.
     pub name: &'static str,
@@ -16,9 +16,19 @@ pub(crate) struct Program {
     pub title: &'static str,
     /// What it is called on the path, best first.
     pub names_on_path: &'static [&'static str],
+    /// Lists the copies of it in the places that installers and downloads use, best first.
+    pub installed: fn() -> Vec<PathBuf>,
     /// Where it is inside a macOS bundle, which is what a user picks there.
     pub in_bundle: &'static str,
 }
+
+impl PartialEq for Program {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Program {}
 
 /// A program that could not be found, and why.
 #[derive(Debug, thiserror::Error)]
@@ -39,19 +49,14 @@ impl Program {
         self.name.to_uppercase()
     }
 
-    /// Its names on the path, in words.
-    pub fn listed_names(&self) -> String {
-        format!("`{}`", self.names_on_path.join("` or `"))
-    }
-
     /// The sentence that tells a user how to say where it is.
     pub fn how_to_name(&self) -> String {
         format!(
-            "Name {}'s program with --{} or ${}, or put it on the path as {}",
+            "Name {}'s program with --{} or ${}, or put it on the path as `{}`",
             self.title,
             self.flag(),
             self.variable(),
-            self.listed_names()
+            self.names_on_path[0]
         )
     }
 
@@ -59,6 +64,13 @@ impl Program {
     fn at(&self, path: &Path) -> Option<PathBuf> {
         let file = if path.is_dir() { path.join(self.in_bundle) } else { path.into() };
         if file.is_file() { Some(file) } else { which::which(path).ok() }
+    }
+
+    /// The first copy that can be started, on the path or in a usual place.
+    fn search(&self) -> Option<PathBuf> {
+        let startable = |path: PathBuf| which::which(self.at(&path)?).ok();
+        let on_path = self.names_on_path.iter().find_map(|name| which::which(name).ok());
+        on_path.or_else(|| (self.installed)().into_iter().find_map(startable))
     }
 
     fn remembered_in(&self, own_folder: &Path) -> PathBuf {
@@ -98,7 +110,7 @@ impl Programs {
         ron::from_str(source.text_of(source.field("program")?)).ok()
     }
 
-    /// The program that was named, or is in its variable, or is remembered, or is on the path.
+    /// The program that was named, or is in its variable, or is remembered, or can be found.
     pub fn find(&self, program: &'static Program) -> Result<PathBuf, MissingProgram> {
         let missing = |cause: String| MissingProgram { program, cause };
         let in_variable = std::env::var_os(program.variable()).filter(|path| !path.is_empty());
@@ -108,8 +120,9 @@ impl Programs {
             }
             None => {
                 let remembered = self.remembered(program).and_then(|path| program.at(&path));
-                let on_path = || program.names_on_path.iter().find_map(|name| which::which(name).ok());
-                remembered.or_else(on_path).ok_or_else(|| format!("{} was not found", program.name))
+                remembered
+                    .or_else(|| program.search())
+                    .ok_or_else(|| format!("{} was not found", program.name))
             }
         };
         std::path::absolute(found.map_err(missing)?).map_err(|error| missing(error.to_string()))

@@ -15,9 +15,17 @@ pub(crate) struct CommandLine {
 
 impl CommandLine {
     /// The file that is started. A bare name is looked for on the path, and a path starts in the folder.
+    ///
+    /// On Windows the ending may be left out, as in a shell, so that one scene serves every system.
     pub fn program(&self) -> PathBuf {
         let name = &self.words[0];
-        if name.contains(['/', '\\']) { self.folder.join(name) } else { name.into() }
+        let mut named = if name.contains(['/', '\\']) { self.folder.join(name) } else { name.into() };
+        which::which(&named).unwrap_or_else(|_| {
+            if named.extension().is_none() {
+                named.set_extension(std::env::consts::EXE_EXTENSION);
+            }
+            named
+        })
     }
 }
 
@@ -25,9 +33,17 @@ impl CommandLine {
 impl std::fmt::Display for CommandLine {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let is_plain_letter = |letter: char| letter.is_ascii_graphic() && !"\"'".contains(letter);
-        let spell = |word: &String| match !word.is_empty() && word.chars().all(is_plain_letter) {
-            true => word.clone(),
-            false => format!("{word:?}"),
+        let spell = |word: &String| {
+            let escaped = format!("{word:?}");
+            let quoted = format!("\"{word}\"");
+            if !word.is_empty() && word.chars().all(is_plain_letter) {
+                word.clone()
+            } else if escaped == quoted.replace('\\', "\\\\") {
+                // A Windows path with a space keeps its single backslashes.
+                quoted
+            } else {
+                escaped
+            }
         };
         f.write_str(&self.words.iter().map(spell).collect::<Vec<_>>().join(" "))
     }

@@ -2,14 +2,12 @@
 
 use super::Folder;
 
-/// Whether a process has yet to end. One that only waits to be reaped has ended.
-#[cfg(target_os = "linux")]
-fn is_alive(id: u32) -> bool {
-    std::fs::read_to_string(format!("/proc/{id}/stat")).is_ok_and(|stat| !stat.contains(") Z "))
+/// Whether a process of the stand-in game has yet to end. Each holds a lock until it does.
+fn is_alive(folder: &Folder, id: u32) -> bool {
+    std::fs::File::open(folder.path(&format!("{id}.alive"))).unwrap().try_lock().is_err()
 }
 
 /// The deadline only turns a hang into a failure.
-#[cfg(target_os = "linux")]
 #[track_caller]
 fn until(is_done: impl Fn() -> bool) {
     let start = std::time::Instant::now();
@@ -33,8 +31,7 @@ fn each_fault_is_an_error_with_the_games_last_words() {
     ] {
         let folder = Folder::with_game(fault, "timeout_sec: 600");
         folder.refuses("run game.ron --trust", &[&["game.ron"], words].concat());
-        #[cfg(target_os = "linux")]
-        until(|| !folder.launches().iter().any(|(id, _)| is_alive(*id)));
+        until(|| !folder.launches().iter().any(|(id, _)| is_alive(&folder, *id)));
     }
 }
 
@@ -55,6 +52,7 @@ fn a_game_that_hangs_or_never_connects_is_given_up_when_the_scene_or_the_flag_sa
         "run game.ron --trust",
         &["given up after 1 s", "no frame since 40 of 100", "waiting for the ball"],
     );
+    until(|| !hanging.launches().iter().any(|(id, _)| is_alive(&hanging, *id)));
     let silent = Folder::with_game("never-connects", "timeout_sec: 600");
     silent.refuses("run game.ron --trust --timeout 0.5", &["given up after 0.5 s", "never connected"]);
 }
@@ -81,26 +79,32 @@ fn one_bad_run_marks_its_row_and_the_sweep_goes_on() {
     );
 }
 
-#[cfg(target_os = "linux")]
+/// Has Feelbench play a game that hangs, ends Feelbench by `end`, and waits for the game and its child to end too.
+fn assert_nothing_outlives(line: &str, end: impl FnOnce(&mut std::process::Child)) {
+    let folder = Folder::with_game("hangs", "timeout_sec: 600");
+    let mut command = folder.command(&format!("{line} --trust"));
+    let mut feelbench = command.stdout(std::process::Stdio::null()).spawn().unwrap();
+    until(|| folder.path("hanging").exists());
+    let ids: Vec<_> = folder.launches().into_iter().map(|(id, _)| id).collect();
+    assert!(ids.len() == 2 && ids.iter().all(|id| is_alive(&folder, *id)), "the game and its helper run");
+    end(&mut feelbench);
+    assert!(!feelbench.wait().unwrap().success());
+    until(|| !ids.iter().any(|id| is_alive(&folder, *id)));
+}
+
 #[test]
-fn no_process_outlives_an_interrupt_or_a_kill() {
+fn no_process_outlives_a_kill() {
+    assert_nothing_outlives("run game.ron", |feelbench| feelbench.kill().unwrap());
+}
+
+#[cfg(unix)]
+#[test]
+fn no_process_outlives_an_interrupt() {
     // `run` dies of Ctrl-C as it does of TERM, but a test in the background would pass on that INT is ignored.
-    for (line, signal) in [
-        ("run game.ron", "TERM"),
-        ("run game.ron", "KILL"),
-        ("sweep game.ron --vary Speed --out a.csv", "INT"),
-    ] {
-        let folder = Folder::with_game("hangs", "timeout_sec: 600");
-        let mut command = folder.command(&format!("{line} --trust"));
-        let mut feelbench = command.stdout(std::process::Stdio::null()).spawn().unwrap();
-        until(|| folder.path("hanging").exists());
-        let ids: Vec<_> = folder.launches().into_iter().map(|(id, _)| id).collect();
-        assert!(ids.len() == 2 && ids.iter().all(|id| is_alive(*id)), "the game and its helper run");
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -s {signal} {}", feelbench.id())])
-            .status()
-            .unwrap();
-        assert!(!feelbench.wait().unwrap().success());
-        until(|| !ids.iter().any(|id| is_alive(*id)));
+    for (line, signal) in [("run game.ron", "TERM"), ("sweep game.ron --vary Speed --out a.csv", "INT")] {
+        assert_nothing_outlives(line, |feelbench| {
+            let kill = format!("kill -s {signal} {}", feelbench.id());
+            std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
+        });
     }
 }

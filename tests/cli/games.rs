@@ -134,13 +134,12 @@ fn nothing_is_launched_without_consent() {
     assert_eq!((&folder.json("inspect game.ron")["actor"], folder.launches().len()), (&json!("Game"), 0));
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn remembered_consent_holds_for_that_command_in_that_folder_only() {
     let folder = Folder::with_game("", "");
-    let (words, place) = (stand_in_game::command(""), folder.path("").canonicalize().unwrap());
+    let (words, place) = (stand_in_game::command(""), dunce::canonicalize(folder.path("")).unwrap());
     folder.write(
-        "data/feelbench/trusted.ron",
+        &format!("{}/trusted.ron", super::OWN_DATA),
         format!("Trusted(version: 1, commands: [(words: {words}, folder: {place:?})])"),
     );
     folder.ok("run game.ron");

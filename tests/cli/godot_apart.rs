@@ -34,6 +34,15 @@ fn a_game_that_saves_starts_from_the_real_save_and_leaves_it_alone() {
 
 #[test]
 #[ignore = "needs Godot 4"]
+fn a_large_saved_file_that_no_script_names_is_read_whole() {
+    let members = r#"@onready var bytes := FileAccess.open("user:" + "//wor" + "ld.b" + "lob", FileAccess.READ).get_length()"#;
+    let folder = Folder::with_jumper(members, "bytes / 200000.0", "");
+    folder.write(&format!("{USER_FOLDER}/world.blob"), vec![0; 80_000_000]);
+    assert_apex(&folder.jump(""), 400.0);
+}
+
+#[test]
+#[ignore = "needs Godot 4"]
 fn no_run_sees_what_another_wrote_in_either_folder() {
     let members = r#"@export var jump := 300.0
 @onready var boots := 1.5 if FileAccess.file_exists("user://boots") or FileAccess.file_exists("res://boots") else 1.0

@@ -45,10 +45,10 @@ fn the_stored_scene_and_choice_of_program_still_open() {
     let folder = Folder::with_godot("solid", "", "");
     assert_eq!(folder.json("inspect godot.scene.ron")["actor"], "Godot");
     // The fixture's program is `chosen-godot`, in the folder that the command runs in.
-    folder.write("data/feelbench/godot.ron", folder.read("godot.ron"));
+    folder.write(&format!("{}/godot.ron", super::OWN_DATA), folder.read("godot.ron"));
     folder.write("chosen-godot", "");
     let output = folder.command("run godot.scene.ron").env_remove("GODOT").output().unwrap();
-    assert!(!cfg!(target_os = "linux") || String::from_utf8_lossy(&output.stderr).contains("chosen-godot"));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("chosen-godot"));
 }
 
 #[test]

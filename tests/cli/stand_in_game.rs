@@ -142,15 +142,20 @@ impl Game {
 
 fn be_the_game(address: &str, token: &str) -> ! {
     let fault = std::env::args().find_map(|word| Some(word.strip_prefix("fault=")?.to_owned())).unwrap();
+    let alive = std::fs::File::create(format!("{}.alive", std::process::id())).unwrap();
+    alive.lock().unwrap();
     note("launches", format!("{} {token}", std::process::id()));
     println!("the ball game starts");
     match &*fault {
         "never-connects" => hang(),
         "fails-to-start" => panic!("no level was found"),
         "hangs" => {
+            let mut words = std::env::args().map(|word| word.replace("fault=hangs", "fault=never-connects"));
             #[allow(clippy::zombie_processes, reason = "it is left for Feelbench to end")]
-            let helper = std::process::Command::new("sleep").arg("1000").spawn().unwrap();
-            note("launches", format!("{} helper", helper.id()));
+            let helper = std::process::Command::new(words.next().unwrap()).args(words).spawn().unwrap();
+            while !std::fs::read_to_string("launches").unwrap().contains(&format!("\n{} ", helper.id())) {
+                std::thread::sleep(Duration::from_millis(5));
+            }
         }
         _ => {}
     }

@@ -60,7 +60,7 @@ impl Workspace {
 #[test]
 fn a_game_is_launched_once_that_is_agreed_and_asked_about_again_if_its_command_changes() {
     let (mut workspace, folder) = opened("");
-    let place = folder.path().canonicalize().unwrap();
+    let place = dunce::canonicalize(folder.path()).unwrap();
     assert!(matches!(workspace.files.question(), Some(Question::Launch(command)) if command.folder == place));
     workspace.run(Command::Answer(Answer::No));
     workspace.run(Command::Show(RunSource::Hand));
@@ -88,7 +88,7 @@ fn version_1_of_the_consent_file_reads_from_the_folder_that_the_window_uses() {
     let consent = Consent::in_folder(Some(&fixture("")));
     assert!(consent.is_given_to(&command("hop.py")) && !consent.is_given_to(&command("other.py")));
     assert_eq!(
-        Consent::in_folder(Consent::user_folder().as_deref()),
+        Consent::in_folder(crate::folders::own_data().as_deref()),
         Consent::in_folder(eframe::storage_dir("feelbench").as_deref())
     );
 }

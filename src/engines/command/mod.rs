@@ -90,9 +90,8 @@ fn words(options: &Options, key: &str) -> Result<Vec<String>, Fault> {
 fn files(game: &GameRef) -> Vec<PathBuf> {
     let CommandGame { command, watch, level, .. } = CommandGame::of(game);
     let in_folder = |name: &String| game.folder.join(name);
-    let named = game.written_command().program();
     // A program that has yet to be built is watched too.
-    let program = which::which(&named).ok().or(named.is_absolute().then_some(named));
+    let program = Some(game.written_command().program()).filter(|program| program.is_absolute());
     // What follows `--log` may be a file that the game writes, and watching that would launch it for ever.
     let operand = command.windows(2).find(|pair| !pair[0].starts_with("--") && !pair[1].starts_with('-'));
     let script = operand.map(|pair| in_folder(&pair[1])).filter(|file| file.is_file());

@@ -19,6 +19,7 @@ mod gather;
 mod hints;
 mod home;
 mod import;
+mod installs;
 mod known_names;
 mod listing;
 mod literal;
@@ -70,7 +71,8 @@ use std::sync::{Arc, LazyLock};
 const PROGRAM: Program = Program {
     name: "Godot",
     title: "Godot 4",
-    names_on_path: &["godot4", "godot"],
+    names_on_path: &["godot4", "godot", "godot-4"],
+    installed: installs::installed,
     in_bundle: "Contents/MacOS/Godot",
 };
 

@@ -29,11 +29,6 @@ impl Consent {
         Self { path: folder.map(|folder| folder.join(FILE)), given: Vec::new() }
     }
 
-    /// The folder that eframe gives the editor.
-    pub fn user_folder() -> Option<PathBuf> {
-        dirs::data_dir().map(|data| data.join(if cfg!(windows) { "feelbench/data" } else { "feelbench" }))
-    }
-
     fn stored(&self) -> Result<Vec<CommandLine>, FileError> {
         let Some(path) = self.path.as_ref().filter(|path| path.exists()) else { return Ok(Vec::new()) };
         let source = Source::read(path)?;

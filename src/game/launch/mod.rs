@@ -9,6 +9,7 @@ mod log;
 mod parking;
 mod pool;
 mod process;
+mod process_tree;
 mod queue;
 mod request;
 mod reuse;
@@ -24,5 +25,7 @@ mod watch;
 pub(crate) use consent::Consent;
 pub(crate) use log::{GameLog, News};
 pub(crate) use process::run_to_end;
+#[cfg(windows)]
+pub(crate) use process_tree::CREATE_NO_WINDOW;
 pub(crate) use runner::GameRunner;
 pub(crate) use start::{Spawner, Timeouts};

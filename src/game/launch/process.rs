@@ -1,6 +1,7 @@
 //! One process of a game, which cannot outlive ours, and its output.
 
 use super::log::{GameLog, Tail};
+use super::process_tree::{Priority, ProcessTree};
 use super::script_errors::ScriptErrors;
 use crate::cleanup::{Leftover, delay_exit};
 use crate::game::CommandLine;
@@ -8,7 +9,7 @@ use crate::job::{Progress, lock};
 use crate::run::RunError;
 use std::ffi::OsString;
 use std::io::{self, Read};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
@@ -20,37 +21,15 @@ pub(super) const LAST_WORDS_LINES: usize = 12;
 /// How long a game that has failed is given to end by itself, and its output to arrive.
 const DYING_TIME: Duration = Duration::from_millis(300);
 
-/// How a process shares the cores with the editor.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Priority {
-    Normal,
-    /// It gets little of a core that another wants.
-    Background,
-}
-
 struct Output {
     tail: Tail,
     script_errors: Mutex<ScriptErrors>,
     bytes_this_run: AtomicUsize,
 }
 
-/// A game's process, and what ends those that it starts.
-struct Running {
-    child: Child,
-    guard: Option<Guard>,
-}
-
-impl Running {
-    fn kill(&mut self) {
-        self.guard = None;
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
 /// A running game. Dropping this ends it and whatever it has started.
 pub(super) struct Process {
-    running: Arc<Mutex<Running>>,
+    running: Arc<Mutex<ProcessTree>>,
     output: Arc<Output>,
     reader: JoinHandle<()>,
     _leftover: Leftover,
@@ -66,28 +45,11 @@ impl Process {
     ) -> io::Result<Self> {
         let (mut pipe, writer) = io::pipe()?;
         let mut game = Command::new(command.program());
-        // The editor has no console, so Windows would open one for each run of a console program.
-        #[cfg(windows)]
-        {
-            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-            const BELOW_NORMAL_PRIORITY_CLASS: u32 = 0x4000;
-            let class = if priority == Priority::Background { BELOW_NORMAL_PRIORITY_CLASS } else { 0 };
-            std::os::windows::process::CommandExt::creation_flags(&mut game, CREATE_NO_WINDOW | class);
-        }
         game.args(&command.words[1..]).current_dir(&command.folder).envs(variables.iter().cloned());
         // Python would keep its last words in a buffer.
         game.env("PYTHONUNBUFFERED", "1").stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         let delay = delay_exit();
-        let guard = Guard::over(&mut game)?;
-        let child = game.spawn()?;
-        #[cfg(unix)]
-        if let Some(Guard(leader)) = guard.as_ref().filter(|_| priority == Priority::Background) {
-            const BACKGROUND_NICENESS: i32 = 10;
-            let group = rustix::process::Pid::from_child(leader);
-            // It is refused where the editor is nicer than that already.
-            let _ = rustix::process::setpriority_pgrp(Some(group), BACKGROUND_NICENESS);
-        }
-        let running = Arc::new(Mutex::new(Running { child, guard }));
+        let running = Arc::new(Mutex::new(ProcessTree::start(game, priority)?));
         let to_kill = running.clone();
         let leftover = Leftover::removed_by(move || lock(&to_kill).kill());
         drop(delay);
@@ -123,11 +85,7 @@ impl Process {
 
     /// How it ended, if it has. A launcher that succeeds has not, while what it started holds its output.
     pub fn end(&mut self) -> Option<ExitStatus> {
-        lock(&self.running)
-            .child
-            .try_wait()
-            .ok()?
-            .filter(|status| !status.success() || self.reader.is_finished())
+        lock(&self.running).root_status().filter(|status| !status.success() || self.reader.is_finished())
     }
 
     /// Whether it has ended, or is no longer heard because it prints too much.
@@ -202,34 +160,5 @@ fn wait_briefly(mut is_over: impl FnMut() -> bool) {
     let start = Instant::now();
     while !is_over() && start.elapsed() < DYING_TIME {
         std::thread::sleep(Duration::from_millis(1));
-    }
-}
-
-/// A shell that leads the game's process group, and kills all of it once our end of a pipe closes. The
-/// system closes that however we end, so this works where no code of ours runs, as after SIGKILL.
-struct Guard(Child);
-
-impl Guard {
-    #[cfg(unix)]
-    fn over(game: &mut Command) -> io::Result<Option<Self>> {
-        use std::os::unix::process::CommandExt;
-        // It ignores what the whole group may be sent, as when the game touches the terminal.
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", "trap '' HUP INT TERM TSTP TTIN TTOU; read line; kill -s KILL 0"]).process_group(0);
-        let guard = Self(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
-        game.process_group(guard.0.id() as i32);
-        Ok(Some(guard))
-    }
-
-    #[cfg(not(unix))]
-    fn over(_: &mut Command) -> io::Result<Option<Self>> {
-        Ok(None)
-    }
-}
-
-impl Drop for Guard {
-    fn drop(&mut self) {
-        // Waiting closes its input first.
-        let _ = self.0.wait();
     }
 }

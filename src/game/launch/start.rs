@@ -2,7 +2,8 @@
 
 use super::connection::{Connection, Stop, failure};
 use super::log::GameLog;
-use super::process::{Priority, Process};
+use super::process::Process;
+use super::process_tree::Priority;
 use super::script_errors::ScriptErrors;
 use super::session::Session;
 use crate::game::channel::Channel;

@@ -7,7 +7,7 @@ use super::listing::Listing;
 use super::mentions::Mentions;
 use super::mirror::{Entry, Keeper, Mirror, Tree, notes_reads};
 use super::snapshot::{Capture, Snapshot};
-use super::stand_ins::Contents;
+use super::stand_ins::{Contents, stand_in};
 use super::user_folder::{self, DATA_VARIABLE, SHADER_FOLDERS};
 use crate::cleanup::Scratch;
 use crate::engines::godot::replay::played::PlayedFiles;
@@ -63,6 +63,8 @@ pub(in crate::engines::godot) struct Sandboxes {
     mentions: Mentions,
     /// The real user folder. It is absent until a process has said where it is.
     user: Mutex<Option<RealUserFolder>>,
+    /// The files of the user folder whose stand-ins a run has read.
+    missed_user_files: Mutex<BTreeSet<PathBuf>>,
     notes_reads: bool,
     idle: Mutex<Vec<Mirrors>>,
     folder_count: AtomicUsize,
@@ -102,7 +104,7 @@ impl Sandboxes {
         let [listing, ignored] = list_project(&project.folder, cache_name, &mentions).map_err(fail)?;
         let index = Index::of(project, &listing);
         // Where the user has no cache folder to write in, what is imported lasts for this launch.
-        let caches = dirs::cache_dir().map(|folder| folder.join("feelbench/godot"));
+        let caches = crate::folders::own_cache().map(|folder| folder.join("godot"));
         let caches = caches
             .filter(|folder| std::fs::create_dir_all(folder).is_ok())
             .unwrap_or(scratch.path().join("cache"));
@@ -144,6 +146,7 @@ impl Sandboxes {
             contents: Mutex::new(contents),
             mentions,
             user: Mutex::default(),
+            missed_user_files: Mutex::default(),
             notes_reads,
             idle: Mutex::default(),
             folder_count: AtomicUsize::new(0),
@@ -191,7 +194,10 @@ impl Sandboxes {
 
     fn capture_user_folder(&self, place: &Path) -> io::Result<Arc<Tree>> {
         let Some(data) = user_folder::real_data_folder() else { return Ok(Arc::default()) };
-        user_folder::capture(&data.join(place), &self.mentions, Keeper::new(self.new_folder())).map(Arc::new)
+        let missed = lock(&self.missed_user_files).clone();
+        let is_needed =
+            |path: &Path| !self.notes_reads || self.mentions.names_file(path) || missed.contains(path);
+        user_folder::capture(&data.join(place), is_needed, Keeper::new(self.new_folder())).map(Arc::new)
     }
 }
 
@@ -286,6 +292,21 @@ impl ProjectCopy {
         };
         self.user_tree.keys().filter(is_read).cloned().collect()
     }
+
+    /// Brings in each file of the user folder whose stand-in the run has read, and returns the first of them.
+    fn add_missed_user_files(&self) -> io::Result<Option<PathBuf>> {
+        let entry = stand_in();
+        let is_missed =
+            |path: &&PathBuf| self.mirrors().data.holds_and_was_read(&self.user_place.join(path), &entry);
+        let missed: Vec<_> = self.user_tree.keys().filter(is_missed).cloned().collect();
+        let Some(first) = missed.first().cloned() else { return Ok(None) };
+        lock(&self.owner.missed_user_files).extend(missed);
+        let tree = self.owner.capture_user_folder(&self.user_place)?;
+        if let Some(user) = lock(&self.owner.user).as_mut() {
+            user.tree = tree;
+        }
+        Ok(Some(first))
+    }
 }
 
 impl Sandbox for ProjectCopy {
@@ -293,8 +314,8 @@ impl Sandbox for ProjectCopy {
     fn note_greeting(&mut self) -> Result<(), RunError> {
         let fail = |error| copy_failure(&self.owner.project, &error);
         let told = PathBuf::from(std::fs::read_to_string(self.user_note()).map_err(fail)?);
-        let data = self.mirrors().data.folder.canonicalize().map_err(fail)?;
-        let real = told.canonicalize().unwrap_or(told);
+        let data = dunce::canonicalize(&self.mirrors().data.folder).map_err(fail)?;
+        let real = dunce::canonicalize(&told).unwrap_or(told);
         let place = real.strip_prefix(data).map_err(|_| {
             RunError::Failed(format!(
                 "this Godot does not follow ${DATA_VARIABLE}, so the game would play in its real user folder, {}. \
@@ -337,6 +358,7 @@ impl Sandbox for ProjectCopy {
     fn end_run(&self) -> Result<(), RunError> {
         if self.owner.notes_reads {
             let read = lock(&self.owner.contents).add_those_read(&self.mirrors().project);
+            let read = read.and_then(|of_project| Ok(of_project.or(self.add_missed_user_files()?)));
             if let Some(file) = read.map_err(|error| copy_failure(&self.owner.project, &error))? {
                 let cause = format!(
                     "the game read {}, which was not in its copy until now; play it again",

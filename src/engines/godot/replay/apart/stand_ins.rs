@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Returns the entry that replaces a file which is left out. It is not empty, so that the drive notes a read.
-fn stand_in() -> Entry {
+pub(super) fn stand_in() -> Entry {
     Entry::text("Feelbench has left this large file out of its copy of the project.\n")
 }
 

@@ -1,9 +1,9 @@
 //! What a run finds in `user://`, and what it reads of that.
 
 use super::listing::{Listing, godot_spelling};
-use super::mentions::Mentions;
 use super::mirror::{Entry, Keeper, Mirror, Tree, has_been_read, long_ago};
 use super::snapshot::within_budget;
+use super::stand_ins::stand_in;
 use crate::scene::{UserFile, UserFiles};
 use std::collections::BTreeSet;
 use std::io;
@@ -22,28 +22,34 @@ pub(super) const DATA_VARIABLE: &str = if cfg!(windows) {
 pub(super) const SHADER_FOLDERS: [&str; 2] = ["shader_cache", "vulkan"];
 /// The other folders that Godot writes in `user://`. A game does not read them.
 const LOG_FOLDERS: [&str; 2] = ["logs", "objectdb_snapshots"];
-/// How much is copied of the files that no script names, such as screenshots. The rest are empty.
+/// How much is copied of the files that no script names, such as screenshots. The rest are stand-ins.
 const UNNAMED_BUDGET_BYTES: u64 = 64 << 20;
 
 /// Returns the folder that Godot keeps user folders under when we do not set [`DATA_VARIABLE`].
 pub(super) fn real_data_folder() -> Option<PathBuf> {
-    let given = std::env::var_os(DATA_VARIABLE).map(PathBuf::from).filter(|folder| folder.is_absolute());
-    given.or_else(if cfg!(target_os = "macos") { dirs::home_dir } else { dirs::data_dir })
+    crate::folders::named_by(DATA_VARIABLE).or_else(if cfg!(target_os = "macos") {
+        dirs::home_dir
+    } else {
+        dirs::data_dir
+    })
 }
 
-/// Captures a real user folder as it is now.
-pub(super) fn capture(folder: &Path, mentions: &Mentions, mut keeper: Keeper) -> io::Result<Tree> {
+/// Captures a real user folder as it is now. A file that `is_needed` is copied whatever its size.
+pub(super) fn capture(
+    folder: &Path,
+    is_needed: impl Fn(&Path) -> bool,
+    mut keeper: Keeper,
+) -> io::Result<Tree> {
     let belongs_to_game =
         |path: &Path| !SHADER_FOLDERS.iter().chain(&LOG_FOLDERS).any(|name| path == Path::new(name));
     let listing = Listing::of(folder, belongs_to_game)?;
     let mut tree: Tree = listing.folders.into_iter().map(|path| (path, Entry::Folder)).collect();
-    let (named, unnamed): (Vec<_>, _) =
-        listing.files.into_iter().partition(|(path, _)| mentions.names_file(path));
+    let (named, unnamed): (Vec<_>, _) = listing.files.into_iter().partition(|(path, _)| is_needed(path));
     let [fitting, left_out] = within_budget(unnamed, UNNAMED_BUDGET_BYTES);
     for (path, listed) in named.into_iter().chain(fitting) {
         tree.insert(path, keeper.keep(&listed)?);
     }
-    tree.extend(left_out.into_iter().map(|(path, _)| (path, Entry::text(""))));
+    tree.extend(left_out.into_iter().map(|(path, _)| (path, stand_in())));
     Ok(tree)
 }
 
