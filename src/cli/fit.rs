@@ -115,7 +115,7 @@ pub(super) fn main(arguments: Arguments, out: &mut impl std::io::Write) -> Resul
     if study.json && (fit.is_poor() || fit.is_partial) {
         output::warn(&[fit.verdict()]);
     }
-    Ok(Outcome::Success)
+    Ok(if fit.is_poor() { Outcome::Failed } else { Outcome::Success })
 }
 
 fn to_json(fit: &Fit) -> serde_json::Value {

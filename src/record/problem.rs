@@ -10,6 +10,8 @@ pub(crate) enum ProblemKind {
     EndedEarly,
     /// The same plan gave two different runs.
     NotRepeatable,
+    /// The `when` of a line of input never held, so the run is not the one that was meant.
+    InputNeverCame,
 }
 
 /// A kind of problem that a scene accepts. A game that does not repeat is never accepted.
@@ -25,7 +27,7 @@ impl ProblemKind {
         match self {
             Self::ScriptError => Some(Allowance::ScriptErrors),
             Self::EndedEarly => Some(Allowance::EarlyEnd),
-            Self::NotRepeatable => None,
+            Self::NotRepeatable | Self::InputNeverCame => None,
         }
     }
 
@@ -35,6 +37,7 @@ impl ProblemKind {
             Self::ScriptError => "a script failed as the game ran",
             Self::EndedEarly => "the game ended early",
             Self::NotRepeatable => "the game is not repeatable",
+            Self::InputNeverCame => "an input never came",
         }
     }
 }

@@ -86,9 +86,9 @@ fn a_fit_asks_for_what_it_lacks_and_writes_only_what_the_log_tells() {
 #[test]
 fn a_poor_fit_says_so() {
     let folder = Folder::with_knock();
-    let said =
-        folder.ok("fit carry-wall --to knock.csv --time-unit ms --signal wobble_deg=lean --vary BounceSpin");
-    assert!(said.contains("The best fit is poor"), "{said}");
+    let output =
+        folder.run("fit carry-wall --to knock.csv --time-unit ms --signal wobble_deg=lean --vary BounceSpin");
+    assert!(output.status == 1 && output.out.contains("The best fit is poor"), "{}", output.out);
 }
 
 #[test]

@@ -21,12 +21,16 @@ mod godot_opening;
 mod godot_unasked;
 mod godot_values;
 mod godot_why;
+mod hashes;
 mod jumper;
+mod junit;
 mod link;
 mod logs;
 mod metrics;
 mod moments;
 mod names;
+mod paths;
+mod programs;
 mod push;
 mod recordings;
 mod small_game;
@@ -35,12 +39,23 @@ mod stand_in;
 mod stand_in_game;
 mod studies;
 mod unreal_project;
+#[cfg(windows)]
+mod windows;
 mod write_back;
 mod writing;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+/// Where in a [`Folder`] Feelbench keeps its own files.
+const OWN_DATA: &str = if cfg!(windows) {
+    "data/feelbench/data"
+} else if cfg!(target_os = "macos") {
+    "data/Library/Application Support/feelbench"
+} else {
+    "data/feelbench"
+};
 
 /// A folder to work in, with copies of the version-1 fixtures.
 struct Folder(tempfile::TempDir);
@@ -74,7 +89,8 @@ fn repository_files(folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
 
 impl Folder {
     fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        // Every test thus meets a path with a space and letters beyond ASCII.
+        let folder = Self(tempfile::Builder::new().prefix("내 게임 ").tempdir().unwrap());
         for entry in
             std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1")).unwrap().flatten()
         {
@@ -114,9 +130,14 @@ impl Folder {
     /// Has a program keep its data, its cache and its temporary files in this folder.
     fn in_own_folders<'c>(&self, command: &'c mut Command) -> &'c mut Command {
         std::fs::create_dir_all(self.path("temp")).unwrap();
-        let folders =
-            [("XDG_DATA_HOME", "data"), ("APPDATA", "data"), ("XDG_CACHE_HOME", "cache"), ("TMPDIR", "temp")];
-        command.envs(folders.map(|(variable, name)| (variable, self.path(name))))
+        let folders: &[_] = if cfg!(windows) {
+            &[("APPDATA", "data"), ("LOCALAPPDATA", "cache"), ("TMP", "temp")]
+        } else if cfg!(target_os = "macos") {
+            &[("HOME", "data"), ("TMPDIR", "temp")]
+        } else {
+            &[("XDG_DATA_HOME", "data"), ("XDG_CACHE_HOME", "cache"), ("TMPDIR", "temp")]
+        };
+        command.envs(folders.iter().map(|(variable, name)| (variable, self.path(name))))
     }
 
     /// With no display. `line` is split at spaces.

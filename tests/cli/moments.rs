@@ -74,6 +74,16 @@ fn a_line_with_a_when_takes_over_at_its_place_and_later_lines_keep_their_distanc
         "{}",
         output.err
     );
+    folder.write(
+        "t.ron",
+        folder.read("s.ron").replacen(
+            "duration_sec",
+            r#"expect: [(metric: "max(x_cm)", min: 0)], duration_sec"#,
+            1,
+        ),
+    );
+    let checked = folder.run("check t.ron");
+    assert!(checked.status == 1 && checked.out.contains("an input never came"), "{}", checked.out);
     folder.edit("s.ron", "x_cm", "x_mc");
     folder.refuses("run s.ron", &["s.ron:2", "x_cm"]);
     folder.edit("s.ron", ">=", "and");

@@ -1,3 +1,4 @@
+mod junit;
 mod report;
 
 use super::games::Games;
@@ -5,6 +6,7 @@ use super::options::{self, ValueFlags};
 use super::scene_flags::SceneFlags;
 use super::{Outcome, Result, output};
 use crate::cvar::{CVarId, Declaration, Origin};
+use crate::engines::files_of_scene;
 use crate::job::Progress;
 use crate::preset::Preset;
 use crate::record::Detail;
@@ -12,10 +14,11 @@ use crate::record::file::is_stored_run;
 use crate::record::log::Mapping;
 use crate::run::{Plan, Runner, Scene, built_in};
 use crate::study::{Condition, Setup};
+use crate::text::Inputs;
 use rayon::prelude::*;
 use report::{Hidden, Report, Verdict};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(clap::Args)]
@@ -30,6 +33,9 @@ pub(super) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Also write the results as JUnit XML, for a build server to show
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
     #[command(flatten)]
     log: Mapping,
 }
@@ -133,12 +139,35 @@ fn subjects(arguments: &Arguments, preset: &mut Preset) -> Result<Vec<Subject>> 
     Ok(subjects)
 }
 
+/// Every file that the checks read.
+fn inputs(arguments: &Arguments, preset: &Preset, subjects: &[Subject]) -> Inputs {
+    let of_scenes = subjects.iter().flat_map(|subject| match subject {
+        Subject::Planned(_, _, plan) => files_of_scene(&plan.scene),
+        Subject::Recorded(_) => Vec::new(),
+    });
+    preset.files().chain(arguments.scenes.iter().cloned()).chain(of_scenes).collect()
+}
+
+/// Says before the work whether `--junit` could be written.
+fn check_junit_path(path: &Path, inputs: &Inputs) -> Result<()> {
+    inputs.check(path)?;
+    // `check --junit *.scene.ron` would take the first scene for the report's name.
+    if !matches!(crate::text::peek(path).trim_start().chars().next(), None | Some('<')) {
+        return Err(format!("{}: it exists and is not XML; choose another name", path.display()).into());
+    }
+    Ok(())
+}
+
 pub(super) fn main(mut arguments: Arguments, out: &mut impl std::io::Write) -> Result {
     if arguments.scenes.is_empty() {
         arguments.scenes.extend(built_in::names().map(PathBuf::from));
     }
     let mut preset = arguments.values.preset()?;
     let subjects = subjects(&arguments, &mut preset)?;
+    let junit = arguments.junit.as_ref().map(|path| (path, inputs(&arguments, &preset, &subjects)));
+    if let Some((path, inputs)) = &junit {
+        check_junit_path(path, inputs)?;
+    }
     let unread = unread_values(&arguments.values, &preset, &subjects)?;
     if !unread.is_empty() {
         let more = if unread.len() > 8 { format!(" and {} more", unread.len() - 8) } else { String::new() };
@@ -168,6 +197,9 @@ pub(super) fn main(mut arguments: Arguments, out: &mut impl std::io::Write) -> R
     let verdicts = subjects.into_par_iter().map(judge).collect::<Result<_>>()?;
     let report = Report { verdicts, hidden, unread };
     output::warn(&report.hidden);
+    if let Some((path, inputs)) = &junit {
+        inputs.save(path, &junit::to_xml(&report.verdicts)?)?;
+    }
     let printed = if arguments.json { output::json(out, &report.to_json()) } else { report.print(out) };
     // A closed pipe must not turn a failure into a success.
     if !report.has_passed() {

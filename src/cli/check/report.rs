@@ -3,7 +3,7 @@
 use crate::cli::output;
 use crate::cli::run::problem_json;
 use crate::cvar::Value;
-use crate::record::{Checked, Problem, Results, Run};
+use crate::record::{Checked, Problem, ProblemKind, Results, Run};
 use serde_json::json;
 
 /// How one run came out.
@@ -11,17 +11,19 @@ pub(super) struct Verdict {
     scene: String,
     /// In lower case, if one was swapped in.
     loadout: Option<String>,
-    hz: u32,
-    results: Results,
+    pub hz: u32,
+    pub results: Results,
 }
 
 impl Verdict {
-    pub fn of(scene: String, loadout: Option<&str>, run: Run) -> Self {
+    pub fn of(scene: String, loadout: Option<&str>, mut run: Run) -> Self {
+        let vain_wait = run.vain_wait().map(|detail| Problem::new(ProblemKind::InputNeverCame, detail));
+        run.results.problems.extend(vain_wait);
         Self { scene, loadout: loadout.map(str::to_lowercase), hz: run.hz, results: run.results }
     }
 
     /// The scene, with its loadout if one was swapped in.
-    fn title(&self) -> String {
+    pub fn title(&self) -> String {
         self.loadout.as_ref().map_or(self.scene.clone(), |loadout| format!("{}, {loadout}", self.scene))
     }
 }
