@@ -36,10 +36,16 @@
 mod text;
 
 #[cfg(feature = "cli")]
+mod folders;
+
+#[cfg(feature = "cli")]
 mod job;
 
 #[cfg(feature = "cli")]
 mod cleanup;
+
+#[cfg(feature = "cli")]
+mod crash;
 
 mod cvar;
 

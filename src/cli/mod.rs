@@ -33,7 +33,6 @@ mod sweep;
 mod why;
 
 use crate::cleanup;
-use crate::game::launch::Consent;
 use crate::text::FileError;
 use clap::Parser;
 use output::say;
@@ -60,10 +59,10 @@ Examples:
   feelbench link --preset my-game.ron --duration 30 --csv play.csv
   feelbench push my-game.ron --unreal http://127.0.0.1:30010
 
-Exit status: 0 success, 1 a failed check, a missed target or a value that did not take, 2 bad input.";
+Exit status: 0 success, 1 a failed check, a missed target, a poor fit or a value that did not take, 2 bad input.";
 
 #[derive(Parser)]
-#[command(version, about, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(bin_name = "feelbench", version, about, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -152,11 +151,15 @@ type Result<T = Outcome> = std::result::Result<T, Error>;
 pub fn main<E: std::fmt::Display>(
     open_editor: impl FnOnce(Vec<PathBuf>) -> std::result::Result<(), E>,
 ) -> ExitCode {
+    let own_folder = crate::folders::own_data();
+    if let Some(folder) = &own_folder {
+        crate::crash::report_panics(folder);
+    }
     let arguments = Arguments::parse();
     cleanup::handle_signals();
     cleanup::clear_abandoned_scratch();
     // The editor tells of that in its window.
-    if let Some(folder) = Consent::user_folder().filter(|_| arguments.command.is_some()) {
+    if let Some(folder) = own_folder.filter(|_| arguments.command.is_some()) {
         output::warn(&crate::engines::recover(&folder));
     }
     let out = &mut std::io::stdout().lock();

@@ -1,7 +1,38 @@
-//! What to tell a user whose machine cannot draw.
+//! Finding a graphics backend that works, and what to tell a user whose machine has none.
+
+use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetupCreateNew};
+use eframe::wgpu::{Backend, Backends};
+
+/// The backends to try together, in order: all, so that wgpu picks the best card, and then each alone.
+/// Those that `WGPU_BACKEND` names are the only ones.
+fn attempts() -> Vec<Backends> {
+    let allowed = Backends::from_env().unwrap_or(Backends::PRIMARY | Backends::GL);
+    let built_in = eframe::wgpu::Instance::enabled_backend_features();
+    let order = [Backend::Metal, Backend::Vulkan, Backend::Dx12, Backend::Gl].map(Backends::from);
+    let alone =
+        order.into_iter().filter(|backend| (allowed & built_in).contains(*backend) && *backend != allowed);
+    [allowed].into_iter().chain(alone).collect()
+}
+
+/// Calls `start` with each backend in turn, until it does not return the reason why that one failed.
+pub(super) fn with_any_backend<T>(
+    mut start: impl FnMut(WgpuConfiguration) -> Result<T, String>,
+) -> Result<T, String> {
+    let mut causes = Vec::new();
+    for backends in attempts() {
+        let mut setup = WgpuSetupCreateNew::without_display_handle();
+        setup.instance_descriptor.backends = backends;
+        match start(WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() }) {
+            Ok(started) => return Ok(started),
+            Err(cause) => causes.push(cause),
+        }
+    }
+    // The first attempt was of the best card, so its failure says most.
+    Err(no_driver(causes.first().map_or("", String::as_str)))
+}
 
 /// Says that there is no graphics driver, and how to install one.
-pub(super) fn no_driver(cause: impl std::fmt::Display) -> String {
+fn no_driver(cause: &str) -> String {
     let cure = match cfg!(target_os = "linux") {
         true => {
             "Install your card's Vulkan driver, or Mesa's, which needs no card:\n  \
@@ -11,4 +42,25 @@ pub(super) fn no_driver(cause: impl std::fmt::Display) -> String {
         false => "Install or update the graphics card's driver.",
     };
     format!("there is no graphics driver ({cause}).\n{cure}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use eframe::egui_wgpu::WgpuSetup;
+
+    #[test]
+    fn where_a_backend_fails_the_next_is_tried() {
+        let last = *attempts().last().unwrap();
+        let mut tried = Vec::new();
+        let started = with_any_backend(|configuration| {
+            let WgpuSetup::CreateNew(setup) = configuration.wgpu_setup else { unreachable!() };
+            tried.push(setup.instance_descriptor.backends);
+            if tried.contains(&last) { Ok("open") } else { Err("Parent device is lost".into()) }
+        });
+        assert_eq!(started, Ok("open"));
+        assert!(std::env::var_os("WGPU_BACKEND").is_some() || tried.len() > 1, "{tried:?}");
+        let error = with_any_backend(|_| Err::<(), _>("Parent device is lost".into())).unwrap_err();
+        assert!(error.starts_with("there is no graphics driver (Parent device is lost)"), "{error}");
+    }
 }

@@ -1,10 +1,14 @@
 //! Opening the editor's window.
 
-use super::app_icon;
 use super::editor::{Editor, Platform};
-use super::graphics::no_driver;
+use super::graphics::with_any_backend;
 use super::window_size::FIRST_SIZE;
+use super::{app_icon, console};
+use crate::crash;
 use eframe::egui;
+use eframe::egui_wgpu::WgpuConfiguration;
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 
 const APP_ID: &str = "feelbench";
@@ -19,21 +23,41 @@ pub struct OpenError {
     cause: String,
 }
 
-impl From<eframe::Error> for OpenError {
-    fn from(error: eframe::Error) -> Self {
-        let cause = match error {
-            eframe::Error::Wgpu(cause) => no_driver(cause),
-            other => other.to_string(),
-        };
-        Self { cause }
-    }
-}
-
 /// Opens the editor on these scenes and presets, and returns when it is closed.
 pub fn main(files: Vec<PathBuf>) -> Result<(), OpenError> {
-    if !has_display() {
-        return Err(OpenError { cause: "there is no display".into() });
+    let opened = open(&files).map_err(|cause| OpenError { cause });
+    if let Err(error) = &opened {
+        console::show_if_unseen(&error.cause);
     }
+    opened
+}
+
+fn open(files: &[PathBuf]) -> Result<(), String> {
+    if !has_display() {
+        return Err("there is no display".into());
+    }
+    console::close_if_ours();
+    let ended = with_any_backend(|graphics| {
+        let is_open = Cell::new(false);
+        match catch_unwind(AssertUnwindSafe(|| run(files, graphics, &is_open))) {
+            Ok(Err(eframe::Error::Wgpu(cause))) if !is_open.get() => Err(cause.to_string()),
+            // wgpu tells of some of a driver's refusals by a panic.
+            Err(_) if !is_open.get() => Err("the driver refused the editor's window".into()),
+            Err(panic) => {
+                console::show_if_unseen(
+                    "it has crashed. Start it again to get your work back, and the report.",
+                );
+                resume_unwind(panic)
+            }
+            Ok(ended) => Ok(ended),
+        }
+    })?;
+    ended.map_err(|error| error.to_string())
+}
+
+/// Runs the editor until it is closed. `is_open` is set once its graphics have started.
+fn run(files: &[PathBuf], graphics: WgpuConfiguration, is_open: &Cell<bool>) -> eframe::Result {
+    let folder = crate::folders::own_data();
     let window = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
         .with_title("Feelbench")
@@ -43,32 +67,29 @@ pub fn main(files: Vec<PathBuf>) -> Result<(), OpenError> {
     let options = eframe::NativeOptions {
         viewport: window,
         event_loop_builder: event_loop_hook(),
+        wgpu_options: graphics,
+        persistence_path: folder.as_ref().map(|folder| folder.join("app.ron")),
         ..Default::default()
     };
-    let platform = Platform::Desktop { folder: eframe::storage_dir(APP_ID) };
     let create: eframe::AppCreator = Box::new(|creation| {
-        // The console stays until the window is open, so that a failure to open it can be printed.
-        leave_console();
-        let editor = Editor::new(creation, platform, &files);
+        is_open.set(true);
+        if let Some(graphics) = &creation.wgpu_render_state {
+            let card = graphics.adapter.get_info();
+            crash::note(&format!(
+                "Graphics: {} by {}, {} {}",
+                card.name, card.backend, card.driver, card.driver_info
+            ));
+        }
+        if let Some(folder) = &folder {
+            // The editor itself says so if its folder cannot be written.
+            let _ = crash::mark_editor_open(folder);
+        }
+        let editor = Editor::new(creation, Platform::Desktop { folder }, files);
         editor.gamepad.listen();
         Ok(Box::new(editor))
     });
-    Ok(eframe::run_native("Feelbench", options, create)?)
+    eframe::run_native("Feelbench", options, create)
 }
-
-/// Closes the console that Windows opened for this process. One that it was started from stays.
-/// The program must be a console program, or the command line could not print.
-#[cfg(windows)]
-fn leave_console() {
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        safe fn FreeConsole() -> i32;
-    }
-    FreeConsole();
-}
-
-#[cfg(not(windows))]
-fn leave_console() {}
 
 fn has_display() -> bool {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());

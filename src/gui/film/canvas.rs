@@ -1,10 +1,8 @@
 //! Drawing egui's output with no window, and reading the pixels back.
 
-use crate::gui::graphics::no_driver;
+use crate::gui::graphics::with_any_backend;
 use eframe::egui::{self, ColorImage};
-use eframe::egui_wgpu::{
-    RenderState, RendererOptions, ScreenDescriptor, WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew,
-};
+use eframe::egui_wgpu::{RenderState, RendererOptions, ScreenDescriptor};
 use eframe::wgpu;
 
 /// A graphics device of its own, with an egui that draws on it.
@@ -16,13 +14,14 @@ pub(super) struct Canvas {
 
 impl Canvas {
     pub fn new(size: [u32; 2]) -> Result<Self, String> {
-        let wgpu_setup = WgpuSetup::CreateNew(WgpuSetupCreateNew::without_display_handle());
-        let instance = pollster::block_on(wgpu_setup.new_instance());
-        // Dithering would change every pixel of a clip from one frame to the next.
-        let setup = WgpuConfiguration { wgpu_setup, ..Default::default() };
-        let options = RendererOptions { dithering: false, ..Default::default() };
-        let graphics = pollster::block_on(RenderState::create(&setup, &instance, None, options));
-        Ok(Self { ctx: egui::Context::default(), graphics: graphics.map_err(no_driver)?, size })
+        let graphics = with_any_backend(|setup| {
+            let instance = pollster::block_on(setup.wgpu_setup.new_instance());
+            // Dithering would change every pixel of a clip from one frame to the next.
+            let options = RendererOptions { dithering: false, ..Default::default() };
+            pollster::block_on(RenderState::create(&setup, &instance, None, options))
+                .map_err(|error| error.to_string())
+        })?;
+        Ok(Self { ctx: egui::Context::default(), graphics, size })
     }
 
     /// Lays out one frame, and hands its textures to the device.
