@@ -53,6 +53,12 @@ fn read(mut device: Device, pad: &Gamepad) {
     pad.send(PadEvent::Disconnected);
 }
 
+/// Z is the left trigger only where the right stick is RX and RY.
+fn has_analogue_triggers(ranges: &Ranges) -> bool {
+    let has = |axis: Abs| ranges.contains_key(&axis.0);
+    has(Abs::ABS_BRAKE) || has(Abs::ABS_Z) && has(Abs::ABS_RX)
+}
+
 fn translate(event: EventSummary, ranges: &Ranges) -> Option<PadEvent> {
     match event {
         EventSummary::Key(_, key, value) => {
@@ -66,7 +72,7 @@ fn translate(event: EventSummary, ranges: &Ranges) -> Option<PadEvent> {
                 KeyCode::BTN_SELECT => Button::Select,
                 KeyCode::BTN_START => Button::Start,
                 // A pad whose triggers are analogue reports them twice.
-                KeyCode::BTN_TL2 | KeyCode::BTN_TR2 if !ranges.contains_key(&Abs::ABS_Z.0) => {
+                KeyCode::BTN_TL2 | KeyCode::BTN_TR2 if !has_analogue_triggers(ranges) => {
                     let trigger =
                         if key == KeyCode::BTN_TL2 { Axis::LeftTrigger } else { Axis::RightTrigger };
                     return Some(PadEvent::Axis(trigger, f64::from(value != 0)));
@@ -116,5 +122,18 @@ mod tests {
         assert_eq!(axis(Abs::ABS_RZ, 255, &without), Some(PadEvent::Axis(Axis::RightY, -1.0)));
         let press = InputEvent::new(EventType::KEY.0, KeyCode::BTN_SOUTH.0, 1).destructure();
         assert_eq!(translate(press, &with_rx), Some(PadEvent::Button(Button::South, true)));
+    }
+
+    #[test]
+    fn a_triggers_button_counts_only_on_a_pad_with_no_axis_for_it() {
+        let pulled = |axes: &[Abs]| {
+            let ranges = axes.iter().map(|axis| (axis.0, [0, 255])).collect();
+            translate(InputEvent::new(EventType::KEY.0, KeyCode::BTN_TR2.0, 1).destructure(), &ranges)
+        };
+        let full = Some(PadEvent::Axis(Axis::RightTrigger, 1.0));
+        assert_eq!(pulled(&[Abs::ABS_RX, Abs::ABS_RY]), full);
+        assert_eq!(pulled(&[Abs::ABS_Z, Abs::ABS_RZ]), full);
+        assert_eq!(pulled(&[Abs::ABS_Z, Abs::ABS_RZ, Abs::ABS_BRAKE, Abs::ABS_GAS]), None);
+        assert_eq!(pulled(&[Abs::ABS_Z, Abs::ABS_RZ, Abs::ABS_RX, Abs::ABS_RY]), None);
     }
 }
