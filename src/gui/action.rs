@@ -43,6 +43,8 @@ actions! {
         NewScene "New scene" [COMMAND_SHIFT N] "Start a room of your own: a floor, and a carrier who walks ahead";
         Open "Open…" [COMMAND O] "Open a preset, a scene, a schema, a glTF level, a recording or a play log. Files can also be dropped on the window";
         OpenProject "Open a Godot project…" "Tune a Godot 4 game as it is. Nothing is added to it";
+        OpenLog "Open a play log…" "Plot a CSV or text file that any game has written, and fit values to it";
+        ShowStartBar "Start bar" "Offer the ways in and the recent files, above the scene";
     } {
         SavePreset "Save preset" [COMMAND S] "Write the values to the preset's file";
         SavePresetAs "Save preset as…" [COMMAND_SHIFT S] "Write the values to another file";

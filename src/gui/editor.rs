@@ -13,6 +13,7 @@ use super::remembered::{self, Remembered};
 use super::request::{Cx, Request};
 use super::theme;
 use super::window_size::fitted_size;
+use crate::crash::{self, Cause};
 use crate::editor::{Answer, Command, Place, RunSource, TransportCommand, Workspace};
 use crate::mechanics::Library;
 use crate::record::Tone;
@@ -50,6 +51,8 @@ pub(crate) struct Editor {
     /// The picture or the clip that is being made, a frame at a time.
     pub(super) film: Option<Film>,
     missing_fonts: Arc<MissingFonts>,
+    /// Whether the user has clicked, typed or dropped anything yet.
+    has_been_used: bool,
 }
 
 impl Editor {
@@ -81,7 +84,10 @@ impl Editor {
             .filter(|place| place.can_be_reopened())
             .cloned();
         let named = files.iter().map(|file| Place::typed(file));
-        workspace.apply(Command::OpenAll(if files.is_empty() {
+        let crash = folder.and_then(crash::take_last);
+        // What was open may be what crashed, and would then do so at every start. It is among the recent files.
+        let reopens = files.is_empty() && crash.as_ref().is_none_or(|crash| crash.cause != Cause::Panic);
+        workspace.apply(Command::OpenAll(if reopens {
             last_open.chain(recording).collect()
         } else {
             named.collect()
@@ -97,6 +103,8 @@ impl Editor {
             workspace.files.library(),
             matches!(platform, Platform::Desktop { .. }),
         );
+        panels.crash = crash;
+        panels.shows_start_bar = files.is_empty() && matches!(platform, Platform::Desktop { .. });
         let mut focus = stored.focus;
         if focus.viewpoint == Viewpoint::Game && !workspace.game.has_pictures() {
             focus.viewpoint = Viewpoint::Orbit;
@@ -123,6 +131,7 @@ impl Editor {
             must_fit,
             film: None,
             missing_fonts,
+            has_been_used: false,
         }
     }
 
@@ -231,6 +240,8 @@ impl Editor {
         });
         let dropped: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| Place::file(file.path())).collect());
+        self.has_been_used |= !dropped.is_empty()
+            || ctx.input(|input| input.pointer.any_pressed() || !input.keys_down.is_empty());
         if !dropped.is_empty() {
             // A drop answers a question about which file to open.
             requests.extend([Command::Answer(Answer::Cancel), Command::OpenAll(dropped)].map(Request::from));
@@ -271,6 +282,8 @@ impl Editor {
             self.focus.measure_sec = None;
             self.focus.is_camera_free = false;
             self.focus.picked_line = None;
+            // What is reopened at the start may arrive some frames late, with no click or key.
+            self.panels.shows_start_bar &= !self.has_been_used;
             if matches!(self.focus.viewpoint, Viewpoint::Camera | Viewpoint::Game) {
                 self.focus.viewpoint = Viewpoint::Orbit;
             }

@@ -16,13 +16,14 @@ use super::panels::source::SourceView;
 use super::panels::study::StudyPanel;
 use super::panels::top_bar::TopBar;
 use super::panels::why::KnownParting;
-use super::panels::{compare, grid, help, queries, recorded_values};
+use super::panels::{compare, crash_bar, grid, help, queries, recorded_values, start_bar};
 use super::remembered::Remembered;
 use super::request::Cx;
 use super::theme;
 use super::timeline::Timeline;
 use super::viewport::Viewport;
 use super::widgets::tight;
+use crate::crash::Crash;
 use eframe::egui::{CentralPanel, Frame, Panel, Ui};
 
 /// With less room than these two together, the Source view takes the viewport's place.
@@ -49,6 +50,9 @@ pub(super) struct Panels {
     pub dialogs: Dialogs,
     pub remark: Option<Remark>,
     pub shows_help: bool,
+    pub shows_start_bar: bool,
+    /// How the last editor crashed, until the user has closed the news.
+    pub crash: Option<Crash>,
     /// Whether a text field had the keyboard in the last frame, and so has the use of Escape.
     pub was_typing: bool,
 }
@@ -82,6 +86,8 @@ impl Panels {
             inspector: Inspector::default(),
             remark: None,
             shows_help: false,
+            shows_start_bar: false,
+            crash: None,
             was_typing: false,
         }
     }
@@ -107,6 +113,17 @@ impl Panels {
         let extra_width = ((size.x - 1280.0) * 0.08).clamp(0.0, 80.0);
 
         bar(Panel::top("top bar")).show(ui, |ui| self.top_bar.show(ui, cx));
+        let sunken = frame.fill(theme::of(ui).sunken);
+        let offer = |id| bar(Panel::top(id)).frame(sunken);
+        if let Some(crash) = &self.crash
+            && !offer("crash bar").show(ui, |ui| crash_bar::show(ui, crash)).inner
+        {
+            self.crash = None;
+        }
+        if self.shows_start_bar {
+            self.shows_start_bar =
+                offer("start bar").show(ui, |ui| start_bar::show(ui, cx, &self.top_bar)).inner;
+        }
         bar(Panel::bottom("console")).show(ui, |ui| self.console.show(ui, cx));
         // A study's picture wants more room, so it has a width of its own.
         let (id, width) = if cx.focus.input_tab == InputTab::Study {

@@ -352,7 +352,7 @@ impl Files {
     fn use_path(&mut self, purpose: PathPurpose, path: &Path, cx: &mut Context) -> Result<(), String> {
         let absolute = || std::path::absolute(path).map_err(|error| error.to_string());
         match purpose {
-            PathPurpose::Open => self.open(&Place::typed(path), cx),
+            PathPurpose::Open | PathPurpose::OpenLog => self.open(&Place::typed(path), cx),
             PathPurpose::OpenProject => self.open(&Place::file(&GameRef::among(ENGINES, path)?.folder), cx),
             PathPurpose::Program(_) if !path.exists() => {
                 Err(format!("{}: there is no such program", path.display()))

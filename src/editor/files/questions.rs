@@ -43,6 +43,8 @@ pub(crate) enum PathPurpose {
     ExportInto,
     /// A project's folder to open.
     OpenProject,
+    /// A play log to open.
+    OpenLog,
     /// Where an engine's program is.
     Program(&'static crate::engines::Program),
     Save(Subject),

@@ -11,6 +11,7 @@
 
 pub(super) mod compare;
 pub(super) mod console;
+pub(super) mod crash_bar;
 mod curve;
 mod cvar_row;
 pub(super) mod cvars;
@@ -27,6 +28,7 @@ pub(super) mod recorded_values;
 pub(super) mod remarks;
 pub(super) mod scene;
 pub(super) mod source;
+pub(super) mod start_bar;
 pub(super) mod study;
 pub(super) mod takes;
 pub(super) mod top_bar;

@@ -57,6 +57,12 @@ impl TopBar {
         }
     }
 
+    /// Lists the built-in scenes, in a menu.
+    pub fn scene_list(&self, ui: &mut Ui, cx: &mut Cx) {
+        let search = &mut Search::show(ui, "Search scenes", self.scenes.len());
+        entries(ui, cx, search, &self.scenes, &cx.workspace.document.scene.place());
+    }
+
     pub fn show(&self, ui: &mut Ui, cx: &mut Cx) {
         let rect = ui.max_rect().shrink2(vec2(PAD / 2.0, 0.0));
         let ui = &mut widgets::cell(ui, rect, Id::unique("top bar"));

@@ -45,6 +45,8 @@ impl Editor {
             }
             Action::Open => workspace.apply(Command::AskPath(PathPurpose::Open)),
             Action::OpenProject => workspace.apply(Command::AskPath(PathPurpose::OpenProject)),
+            Action::OpenLog => workspace.apply(Command::AskPath(PathPurpose::OpenLog)),
+            Action::ShowStartBar => panels.shows_start_bar = true,
             Action::SavePreset => workspace.apply(Command::Save(Subject::Preset)),
             Action::SavePresetAs => workspace.apply(Command::AskPath(PathPurpose::Save(Subject::Preset))),
             Action::Revert => workspace.apply(Command::Revert),

@@ -40,3 +40,50 @@ fn a_letter_that_no_font_has_names_the_font_to_install() {
     editor.enter("Search CVars", "ชน");
     assert!(editor.workspace().said().contains("Install Noto Sans Thai"), "{}", editor.workspace().said());
 }
+
+fn start_on_desktop(folder: &std::path::Path, files: &[PathBuf]) -> Driver {
+    let platform = || Platform::Desktop { folder: Some(folder.into()) };
+    let builder = builder().with_size(vec2(1280.0, 720.0));
+    let mut editor = Driver(builder.build_eframe(|creation| Editor::new(creation, platform(), files)));
+    editor.settle();
+    editor
+}
+
+#[test]
+fn a_start_with_no_file_offers_the_ways_in_above_the_playing_scene_until_one_is_taken() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = start_on_desktop(folder.path(), &[]);
+    assert!(editor.workspace().playback.transport.is_playing && !editor.state().panels.is_modal());
+    let viewport = editor.get_by_label("Viewport").rect();
+    for way in
+        ["Choose a built-in scene", crate::gui::action::Action::OpenProject.label(), "Open a play log…"]
+    {
+        assert!(editor.get_by_label(way).rect().bottom() <= viewport.top(), "{way}");
+    }
+    editor.click("Choose a built-in scene");
+    editor.click("carry-stairs");
+    assert_eq!(editor.workspace().document.scene.title(), "carry-stairs");
+    assert!(editor.query_by_label("Choose a built-in scene").is_none());
+}
+
+#[test]
+fn a_start_with_a_file_offers_nothing_and_the_menu_brings_the_bar_back_with_that_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = start_on_desktop(folder.path(), &[fixture("wall.scene.ron").into()]);
+    assert!(editor.query_by_label("Hide the start bar").is_none());
+    editor.click("File");
+    editor.click("Start bar");
+    editor.get_by_label("wall.scene.ron");
+    editor.click("Hide the start bar");
+    assert!(editor.query_by_label("Hide the start bar").is_none());
+}
+
+#[test]
+fn the_start_after_a_crash_tells_of_its_report() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("crashes")).unwrap();
+    std::fs::write(folder.path().join("crashes/crash-1.open"), "Feelbench 0.1.0\n").unwrap();
+    start_on_desktop(folder.path(), &[]).get_by_label("Open the report");
+    assert!(folder.path().join("crashes/crash-1.txt").is_file());
+    assert!(start_on_desktop(folder.path(), &[]).query_by_label("Open the report").is_none());
+}

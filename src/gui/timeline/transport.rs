@@ -9,6 +9,9 @@ use crate::gui::{theme, widgets};
 use eframe::egui::{Align, Id, Layout, Sense, Ui, vec2};
 
 const SPEEDS: [f64; 6] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0];
+/// The room for the three lists at the right. A button that would reach them is left to the menus.
+const LISTS_WIDTH: f32 = 205.0;
+const MOMENT_WIDTH: f32 = 68.0;
 
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], timeline: &mut Timeline) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), theme::BAR), Sense::hover());
@@ -34,9 +37,11 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, lanes: &[Lane], timeline: &mut Time
         (Action::FitEvent, Icon::FitEvent),
         (Action::AddNote, Icon::Note),
     ] {
-        action.icon_button(ui, cx, icon);
+        if ui.available_width() > LISTS_WIDTH + MOMENT_WIDTH + theme::ROW {
+            action.icon_button(ui, cx, icon);
+        }
     }
-    if playback.abilities().replays {
+    if playback.abilities().replays && ui.available_width() > LISTS_WIDTH + MOMENT_WIDTH {
         ui.add_space(theme::PAD);
         Action::Moment.button(ui, cx, "Moment");
     }

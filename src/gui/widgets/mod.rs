@@ -127,6 +127,15 @@ pub(super) fn cell(ui: &mut Ui, rect: Rect, id: Id) -> Ui {
     ui.new_child(UiBuilder::new().scope_id(id).max_rect(rect).layout(Layout::left_to_right(Align::Center)))
 }
 
+/// Fills a bar with a row of controls, and a button of this name that closes it. Returns whether it stays.
+pub(super) fn closable_bar(ui: &mut Ui, close_name: &str, add: impl FnOnce(&mut Ui)) -> bool {
+    let mut columns = Columns(ui.max_rect().shrink2(vec2(PAD, 0.0)));
+    let end = columns.right(ROW);
+    add(&mut cell(ui, columns.0, Id::unique(close_name)));
+    let ui = &mut cell(ui, end, Id::unique(close_name).with("close"));
+    !icon_button(ui, Icon::Close, close_name, false).on_hover_text(close_name).clicked()
+}
+
 pub(super) fn icon_button(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(ROW - 2.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), is_on, name));

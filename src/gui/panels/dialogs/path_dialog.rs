@@ -32,6 +32,7 @@ fn title(purpose: PathPurpose) -> (String, &'static str) {
     match purpose {
         PathPurpose::Open => ("Open a preset, a scene, a level, a recording or a log".into(), "Open"),
         PathPurpose::OpenProject => ("Open a project's folder".into(), "Open"),
+        PathPurpose::OpenLog => ("Open a play log: a CSV or text file".into(), "Open"),
         PathPurpose::Program(program) => {
             (format!("Where is {}? Choose its program", program.title), "Use it")
         }
@@ -48,6 +49,7 @@ fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) 
     let (current_file, name) = match purpose {
         PathPurpose::Open
         | PathPurpose::OpenProject
+        | PathPurpose::OpenLog
         | PathPurpose::Program(_)
         | PathPurpose::Variant
         | PathPurpose::Import
