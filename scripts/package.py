@@ -89,6 +89,10 @@ def package(target: Target, out: Path) -> str:
         root = Path(staging, name)
         for program, place in target.programs().items():
             copy(built[program], root / place)
+            # MSVC keeps the names of functions beside the program, and the report of a crash needs them.
+            symbols = built[program].with_name(f"{program.replace('-', '_')}.pdb")
+            if symbols.is_file():
+                copy(symbols, (root / place).with_name(symbols.name))
         for file in filter(None, output_of("git", "ls-files", "-z", *SHIPPED).split("\0")):
             copy(REPOSITORY / file, root / file)
         (root / "THIRD-PARTY-NOTICES.txt").write_text(notices_text(dependencies, runtimes), encoding="utf-8")

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 /// The folder that an environment variable names, if that is a whole path.
-pub(crate) fn named_by(variable: &str) -> Option<PathBuf> {
+pub(crate) fn from_variable(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).map(PathBuf::from).filter(|folder| folder.is_absolute())
 }
 
@@ -12,7 +12,7 @@ pub(crate) fn named_by(variable: &str) -> Option<PathBuf> {
 /// `dirs` ignores Windows' variables, by which a test or a portable install moves the folder.
 pub(crate) fn own_data() -> Option<PathBuf> {
     if cfg!(windows) {
-        Some(named_by("APPDATA").or_else(dirs::data_dir)?.join("feelbench").join("data"))
+        Some(from_variable("APPDATA").or_else(dirs::data_dir)?.join("feelbench").join("data"))
     } else {
         Some(dirs::data_dir()?.join("feelbench"))
     }
@@ -20,6 +20,6 @@ pub(crate) fn own_data() -> Option<PathBuf> {
 
 /// The folder of what can be made again.
 pub(crate) fn own_cache() -> Option<PathBuf> {
-    let moved = named_by("LOCALAPPDATA").filter(|_| cfg!(windows));
+    let moved = from_variable("LOCALAPPDATA").filter(|_| cfg!(windows));
     Some(moved.or_else(dirs::cache_dir)?.join("feelbench"))
 }

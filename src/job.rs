@@ -157,12 +157,14 @@ impl<T> Drop for Job<T> {
     }
 }
 
-fn describe_panic(name: &str, panic: &(dyn std::any::Any + Send)) -> String {
+/// What a panic said, in one line.
+pub(crate) fn panic_message(panic: &(dyn std::any::Any + Send)) -> String {
     let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-    format!(
-        "A bug in Feelbench stopped {name}: {}",
-        crate::text::one_line(message.unwrap_or("no reason was given"))
-    )
+    crate::text::one_line(message.unwrap_or("no reason was given"))
+}
+
+fn describe_panic(name: &str, panic: &(dyn std::any::Any + Send)) -> String {
+    format!("A bug in Feelbench stopped {name}: {}", panic_message(panic))
 }
 
 #[cfg(test)]

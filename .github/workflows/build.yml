@@ -1,4 +1,4 @@
-# Tests every push on three systems, and attaches an archive for each to the release of a tag.
+# Tests main, tags and pull requests on three systems, and attaches an archive for each to the release of a tag.
 name: Build
 
 on:

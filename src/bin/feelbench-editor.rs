@@ -5,9 +5,14 @@
 
 #![windows_subsystem = "windows"]
 
+use feelbench::gui::console;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    feelbench::gui::attach_to_parents_console();
-    feelbench::cli::main(feelbench::gui::main)
+    console::attach_to_parent();
+    feelbench::cli::main(|files| {
+        // The shell is back at its prompt by now.
+        console::detach();
+        feelbench::gui::main(files)
+    })
 }

@@ -20,27 +20,33 @@ fn a_folder_with_no_marks_has_no_crash() {
         report_panics(&folder);
         note("Graphics: a pencil");
         mark_editor_open(&folder).unwrap();
+        let is_to_panic = std::env::var("CRASH_ENDING").unwrap() == "panic";
+        if is_to_panic {
+            std::thread::spawn(|| panic!("a job that the editor survives")).join().unwrap_err();
+        } else {
+            mark_editor_settled();
+        }
         println!("it is open");
         io::stdin().read_line(&mut String::new()).unwrap();
-        assert!(std::env::var("CRASH_ENDING").unwrap() != "panic", "the box fell through the floor");
+        assert!(!is_to_panic, "the box fell through the floor");
         crate::cleanup::finish();
         std::process::exit(0);
     }
-    assert_eq!(take_last(tempfile::tempdir().unwrap().path()), None);
+    assert_eq!(unreported_crash(tempfile::tempdir().unwrap().path()), None);
 }
 
 #[test]
 fn a_panic_leaves_a_report_with_its_place_and_the_next_editor_is_told_once() {
     let folder = tempfile::tempdir().unwrap();
     let output = start_editor(folder.path(), "panic").wait_with_output().unwrap();
-    let crash = take_last(folder.path()).unwrap();
+    let crash = unreported_crash(folder.path()).unwrap();
     let report = fs::read_to_string(&crash.report).unwrap();
-    assert_eq!(crash.cause, Cause::Panic);
+    assert!(crash.is_at_start);
     for part in [env!("CARGO_PKG_VERSION"), OS, "a pencil", "the box fell through the floor", "tests.rs"] {
         assert!(report.contains(part), "{part} is not in {report}");
     }
     assert!(String::from_utf8_lossy(&output.stderr).contains(&*crash.report.to_string_lossy()));
-    assert_eq!(take_last(folder.path()), None);
+    assert_eq!(unreported_crash(folder.path()), None);
 }
 
 #[test]
@@ -48,13 +54,13 @@ fn an_editor_that_is_open_or_was_closed_is_no_crash_and_one_that_was_killed_is()
     let folder = tempfile::tempdir().unwrap();
     assert!(start_editor(folder.path(), "close").wait().unwrap().success());
     let mut editor = start_editor(folder.path(), "close");
-    assert_eq!(take_last(folder.path()), None);
+    assert_eq!(unreported_crash(folder.path()), None);
     editor.kill().unwrap();
     editor.wait().unwrap();
-    let crash = take_last(folder.path()).unwrap();
+    let crash = unreported_crash(folder.path()).unwrap();
     let report = fs::read_to_string(&crash.report).unwrap();
     assert!(
-        crash.cause == Cause::Unknown && report.contains("a pencil") && report.contains(NO_PANIC),
+        !crash.is_at_start && report.contains("a pencil") && report.contains("without closing"),
         "{report}"
     );
 }
@@ -64,7 +70,7 @@ fn only_the_newest_reports_are_kept() {
     let folder = tempfile::tempdir().unwrap();
     let path = |number: usize| folder.path().join(format!("crash-{number:02}.txt"));
     for number in 0..25 {
-        write_report(&path(number), "").unwrap();
+        add_to_report(&path(number), "").unwrap();
     }
     assert_eq!(files_in(folder.path(), REPORT_ENDING), (5..25).map(path).collect::<Vec<_>>());
 }

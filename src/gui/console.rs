@@ -27,16 +27,24 @@ mod windows {
         unsafe { GetConsoleProcessList(ids.as_mut_ptr(), ids.len() as u32) }
     }
 
+    /// Leaves our console, so that closing it or Ctrl+C there does not end us. Redirected output still flows.
+    pub fn detach() {
+        let streams = [
+            (STD_OUTPUT_HANDLE, std::io::stdout().is_terminal()),
+            (STD_ERROR_HANDLE, std::io::stderr().is_terminal()),
+        ];
+        // SAFETY: it takes no pointer.
+        unsafe { FreeConsole() };
+        for (stream, _) in streams.into_iter().filter(|(_, is_console)| *is_console) {
+            // SAFETY: the standard library asks for the handle at each write, and takes a null one for no output.
+            unsafe { SetStdHandle(stream, std::ptr::null_mut()) };
+        }
+    }
+
     /// Closes a console that Windows opened for this process alone. One that it was started from stays.
     pub fn close_if_ours() {
-        if process_count() == 1 && std::io::stderr().is_terminal() {
-            // SAFETY: it takes no pointer, and the standard library asks for its handles anew at each write.
-            unsafe {
-                FreeConsole();
-                for handle in [STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
-                    SetStdHandle(handle, std::ptr::null_mut());
-                }
-            }
+        if process_count() == 1 {
+            detach();
         }
     }
 
@@ -51,9 +59,15 @@ mod windows {
 
 #[cfg(not(windows))]
 mod elsewhere {
+    /// Does nothing here.
     pub fn attach_to_parent() {}
 
+    /// Does nothing here.
+    pub fn detach() {}
+
+    /// Does nothing here.
     pub fn close_if_ours() {}
 
+    /// Does nothing here.
     pub fn show_if_unseen(_cause: &str) {}
 }

@@ -13,7 +13,7 @@ use super::remembered::{self, Remembered};
 use super::request::{Cx, Request};
 use super::theme;
 use super::window_size::fitted_size;
-use crate::crash::{self, Cause};
+use crate::crash;
 use crate::editor::{Answer, Command, Place, RunSource, TransportCommand, Workspace};
 use crate::mechanics::Library;
 use crate::record::Tone;
@@ -84,9 +84,9 @@ impl Editor {
             .filter(|place| place.can_be_reopened())
             .cloned();
         let named = files.iter().map(|file| Place::typed(file));
-        let crash = folder.and_then(crash::take_last);
+        let crash = folder.and_then(crash::unreported_crash);
         // What was open may be what crashed, and would then do so at every start. It is among the recent files.
-        let reopens = files.is_empty() && crash.as_ref().is_none_or(|crash| crash.cause != Cause::Panic);
+        let reopens = files.is_empty() && crash.as_ref().is_none_or(|crash| !crash.is_at_start);
         workspace.apply(Command::OpenAll(if reopens {
             last_open.chain(recording).collect()
         } else {
@@ -406,6 +406,8 @@ impl eframe::App for Editor {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        // eframe first saves 30 s after the start.
+        crash::mark_editor_settled();
         let document = &self.workspace.document;
         let panels = &self.panels;
         let playback = &self.workspace.playback;

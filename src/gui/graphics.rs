@@ -2,6 +2,8 @@
 
 use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetupCreateNew};
 use eframe::wgpu::{Backend, Backends};
+use std::cell::Cell;
+use std::path::PathBuf;
 
 /// The backends to try together, in order: all, so that wgpu picks the best card, and then each alone.
 /// Those that `WGPU_BACKEND` names are the only ones.
@@ -14,12 +16,17 @@ fn attempts() -> Vec<Backends> {
     [allowed].into_iter().chain(alone).collect()
 }
 
-/// Calls `start` with each backend in turn, until it does not return the reason why that one failed.
+/// Calls `start` with each backend in turn until one works. `start` returns why a backend failed as its error.
+/// The first `postponed` attempts come last.
 pub(super) fn with_any_backend<T>(
+    postponed: usize,
     mut start: impl FnMut(WgpuConfiguration) -> Result<T, String>,
 ) -> Result<T, String> {
     let mut causes = Vec::new();
-    for backends in attempts() {
+    let mut attempts = attempts();
+    let postponed = postponed % attempts.len();
+    attempts.rotate_left(postponed);
+    for backends in attempts {
         let mut setup = WgpuSetupCreateNew::without_display_handle();
         setup.instance_descriptor.backends = backends;
         match start(WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() }) {
@@ -29,6 +36,40 @@ pub(super) fn with_any_backend<T>(
     }
     // The first attempt was of the best card, so its failure says most.
     Err(no_driver(causes.first().map_or("", String::as_str)))
+}
+
+/// How many attempts to put last, because a driver has ended the whole process in them.
+///
+/// Such a crash cannot be caught. So before each attempt the count is stored as if it had come.
+pub(super) struct FatalAttempts {
+    file: Option<PathBuf>,
+    pub count: usize,
+    begun: Cell<usize>,
+}
+
+impl FatalAttempts {
+    pub fn stored_in(folder: Option<PathBuf>) -> Self {
+        let folder = folder.filter(|folder| std::fs::create_dir_all(folder).is_ok());
+        let file = folder.map(|folder| folder.join("graphics-attempts.txt"));
+        let stored = file.as_ref().and_then(|file| std::fs::read_to_string(file).ok()?.parse::<u8>().ok());
+        Self { file, count: stored.unwrap_or(0).into(), begun: Cell::new(0) }
+    }
+
+    fn store(&self, count: usize) {
+        if let Some(file) = &self.file {
+            // Without it, only a crash in a driver is not got round.
+            let _ = std::fs::write(file, count.to_string());
+        }
+    }
+
+    pub fn begin_attempt(&self) {
+        self.begun.update(|begun| begun + 1);
+        self.store(self.count + self.begun.get());
+    }
+
+    pub fn survive_attempt(&self) {
+        self.store(self.count);
+    }
 }
 
 /// Says that there is no graphics driver, and how to install one.
@@ -50,17 +91,28 @@ mod tests {
     use eframe::egui_wgpu::WgpuSetup;
 
     #[test]
+    fn an_attempt_that_ended_the_process_stays_postponed() {
+        let folder = tempfile::tempdir().unwrap();
+        let start = || FatalAttempts::stored_in(Some(folder.path().into()));
+        start().begin_attempt();
+        let second = start();
+        second.begin_attempt();
+        second.survive_attempt();
+        assert_eq!((second.count, start().count), (1, 1));
+    }
+
+    #[test]
     fn where_a_backend_fails_the_next_is_tried() {
         let last = *attempts().last().unwrap();
         let mut tried = Vec::new();
-        let started = with_any_backend(|configuration| {
+        let started = with_any_backend(0, |configuration| {
             let WgpuSetup::CreateNew(setup) = configuration.wgpu_setup else { unreachable!() };
             tried.push(setup.instance_descriptor.backends);
             if tried.contains(&last) { Ok("open") } else { Err("Parent device is lost".into()) }
         });
         assert_eq!(started, Ok("open"));
         assert!(std::env::var_os("WGPU_BACKEND").is_some() || tried.len() > 1, "{tried:?}");
-        let error = with_any_backend(|_| Err::<(), _>("Parent device is lost".into())).unwrap_err();
+        let error = with_any_backend(0, |_| Err::<(), _>("Parent device is lost".into())).unwrap_err();
         assert!(error.starts_with("there is no graphics driver (Parent device is lost)"), "{error}");
     }
 }

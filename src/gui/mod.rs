@@ -4,7 +4,7 @@
 //! it. `tests/layers.rs` checks that. To add a panel, see `panels/mod.rs`.
 
 // 1. Parts that know nothing of the editor: colours, drawing, widgets and input devices.
-mod console;
+pub mod console;
 mod gamepad;
 mod graphics;
 mod icons;
@@ -50,7 +50,6 @@ mod window;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use console::attach_to_parent as attach_to_parents_console;
 pub(crate) use editor::{Editor, Platform};
 pub(crate) use focus::Viewpoint;
 pub use window::{OpenError, main};

@@ -1,10 +1,11 @@
 //! Opening the editor's window.
 
 use super::editor::{Editor, Platform};
-use super::graphics::with_any_backend;
+use super::graphics::{FatalAttempts, with_any_backend};
 use super::window_size::FIRST_SIZE;
 use super::{app_icon, console};
 use crate::crash;
+use crate::job::panic_message;
 use eframe::egui;
 use eframe::egui_wgpu::WgpuConfiguration;
 use std::cell::Cell;
@@ -37,26 +38,37 @@ fn open(files: &[PathBuf]) -> Result<(), String> {
         return Err("there is no display".into());
     }
     console::close_if_ours();
-    let ended = with_any_backend(|graphics| {
+    let fatal_attempts = FatalAttempts::stored_in(crate::folders::own_cache());
+    let mut has_failed = false;
+    let ended = with_any_backend(fatal_attempts.count, |graphics| {
         let is_open = Cell::new(false);
-        match catch_unwind(AssertUnwindSafe(|| run(files, graphics, &is_open))) {
+        let on_open = || {
+            is_open.set(true);
+            fatal_attempts.survive_attempt();
+        };
+        fatal_attempts.begin_attempt();
+        let ended = catch_unwind(AssertUnwindSafe(|| run(files, graphics, on_open)));
+        fatal_attempts.survive_attempt();
+        let is_retry = std::mem::replace(&mut has_failed, true);
+        match ended {
             Ok(Err(eframe::Error::Wgpu(cause))) if !is_open.get() => Err(cause.to_string()),
+            Ok(Err(cause)) if is_retry && !is_open.get() => Err(cause.to_string()),
+            Ok(ended) => Ok(ended),
             // wgpu tells of some of a driver's refusals by a panic.
-            Err(_) if !is_open.get() => Err("the driver refused the editor's window".into()),
+            Err(panic) if !is_open.get() => Err(panic_message(&*panic)),
             Err(panic) => {
                 console::show_if_unseen(
                     "it has crashed. Start it again to get your work back, and the report.",
                 );
                 resume_unwind(panic)
             }
-            Ok(ended) => Ok(ended),
         }
     })?;
     ended.map_err(|error| error.to_string())
 }
 
-/// Runs the editor until it is closed. `is_open` is set once its graphics have started.
-fn run(files: &[PathBuf], graphics: WgpuConfiguration, is_open: &Cell<bool>) -> eframe::Result {
+/// Runs the editor until it is closed. `on_open` is called once its graphics have started.
+fn run(files: &[PathBuf], graphics: WgpuConfiguration, on_open: impl FnOnce()) -> eframe::Result {
     let folder = crate::folders::own_data();
     let window = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
@@ -72,7 +84,7 @@ fn run(files: &[PathBuf], graphics: WgpuConfiguration, is_open: &Cell<bool>) -> 
         ..Default::default()
     };
     let create: eframe::AppCreator = Box::new(|creation| {
-        is_open.set(true);
+        on_open();
         if let Some(graphics) = &creation.wgpu_render_state {
             let card = graphics.adapter.get_info();
             crash::note(&format!(

@@ -11,7 +11,7 @@ const ERROR_ACCESS_DENIED: i32 = 5;
 const ERROR_SHARING_VIOLATION: i32 = 32;
 
 /// Does something to a file, and tries again for a moment while another program holds it.
-pub(super) fn when_free<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub(crate) fn when_free<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     let may_be_held = |error: &io::Error| {
         cfg!(windows) && matches!(error.raw_os_error(), Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION))
     };
@@ -22,7 +22,10 @@ pub(super) fn when_free<T>(mut work: impl FnMut() -> io::Result<T>) -> io::Resul
                 std::thread::sleep(Duration::from_millis(5));
             }
             Err(error) if may_be_held(&error) => {
-                return Err(io::Error::new(error.kind(), "another program has it open, or it is protected"));
+                return Err(io::Error::new(
+                    io::ErrorKind::PermissionDenied,
+                    "another program has it open, or it is protected",
+                ));
             }
             result => return result,
         }

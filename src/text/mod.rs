@@ -21,7 +21,7 @@ pub(crate) use disk::{
 };
 pub use error::FileError;
 pub(crate) use foreign::{not_read, refuse_foreign};
-pub(crate) use held::rename;
+pub(crate) use held::{rename, when_free};
 #[cfg(feature = "cli")]
 pub(crate) use lock_file::LockFile;
 pub(crate) use outline::{Node, Step};

@@ -1,7 +1,8 @@
 //! Where each system's usual installs put Godot 4.
 
+use super::OLDEST_VERSION;
 use crate::engines::installs::Install;
-use crate::folders::named_by;
+use crate::folders::from_variable;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
@@ -20,15 +21,16 @@ pub(super) fn installed() -> Vec<PathBuf> {
     best_first(&places)
 }
 
-/// The newest release first, and those whose names give no version last.
+/// The newest release first, then those whose names give no version, and last those that are too old.
 fn best_first(places: &[Install]) -> Vec<PathBuf> {
     let mut paths: Vec<_> = places.iter().flat_map(Install::paths).collect();
     paths.sort_by_cached_key(|path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let version = name.strip_prefix("godot_v").and_then(|rest| rest.split('-').next()).unwrap_or("");
         let numbers: Vec<u32> = version.split('.').map_while(|part| part.parse().ok()).collect();
+        let is_too_old = matches!(numbers[..], [major, minor, ..] if (major, minor) < OLDEST_VERSION);
         // The .NET build needs an SDK that a project in GDScript does without.
-        (Reverse((name.contains("-stable"), numbers)), name.contains("mono"))
+        (is_too_old, Reverse((name.contains("-stable"), numbers)), name.contains("mono"))
     });
     paths
 }
@@ -44,7 +46,7 @@ fn downloads(home: Option<&Path>, more_folders: &[Option<PathBuf>], file: &str) 
     let in_home =
         ["Downloads", "Desktop", "Documents", "Applications", ""].map(|name| Some(home?.join(name)));
     // These may have been moved or translated.
-    let personal = [dirs::download_dir(), dirs::desktop_dir()];
+    let personal = [dirs::download_dir(), dirs::desktop_dir(), dirs::document_dir()];
     let path = std::env::var_os("PATH").unwrap_or_default();
     let on_path = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
     let folders = in_home.iter().chain(&personal).chain(more_folders).flatten().cloned().chain(on_path);
@@ -53,17 +55,17 @@ fn downloads(home: Option<&Path>, more_folders: &[Option<PathBuf>], file: &str) 
 }
 
 fn on_windows(home: Option<&Path>) -> Vec<Install> {
-    let local = named_by("LOCALAPPDATA");
+    let local = from_variable("LOCALAPPDATA");
     let folders = [
         local.as_ref().map(|local| local.join("Microsoft/WinGet/Packages")),
         local.as_ref().map(|local| local.join("Programs")),
-        named_by("ProgramFiles"),
+        from_variable("ProgramFiles"),
         std::env::var("SystemDrive").ok().map(|drive| format!("{drive}\\").into()),
     ];
     // The ending leaves out the `_console.exe` that comes with each.
     let mut places = downloads(home, &folders, "Godot_v4*64.exe");
     let steam = format!("{STEAM}/godot.windows.opt.tools.64.exe");
-    places.extend(under(named_by("ProgramFiles(x86)").as_deref(), &[&steam]));
+    places.extend(under(from_variable("ProgramFiles(x86)").as_deref(), &[&steam]));
     places.extend(under(home, &["scoop/apps/godot/current/godot.exe"]));
     places
 }
@@ -111,6 +113,7 @@ mod tests {
             "Godot/Godot_v4.4-stable_win64.exe",
             "Downloads/Godot_v4.11-beta2_win64.exe",
             "scoop/apps/godot/current/godot.exe",
+            "Downloads/Godot_v4.2.2-stable_win64.exe",
         ];
         let others = [
             "Desktop/Godot_v4.10-stable_win64_console.exe",

@@ -68,6 +68,9 @@ use crate::text::unknown;
 use serde_json::{Value as Json, json};
 use std::sync::{Arc, LazyLock};
 
+/// The oldest Godot that can be replayed.
+const OLDEST_VERSION: (u32, u32) = (4, 3);
+
 const PROGRAM: Program = Program {
     name: "Godot",
     title: "Godot 4",

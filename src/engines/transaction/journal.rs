@@ -50,7 +50,11 @@ impl Entry {
 
     /// Puts back the old file if it has been replaced, unless somebody has edited it since.
     fn undo(&self) -> io::Result<()> {
-        if !fs::read(&self.file).is_ok_and(|now| checksum(&now) == self.checksum) {
+        let is_replaced = match crate::text::when_free(|| fs::read(&self.file)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => false,
+            now => checksum(now?) == self.checksum,
+        };
+        if !is_replaced {
             Ok(())
         } else if self.is_new {
             fs::remove_file(&self.file)

@@ -130,7 +130,7 @@ fn write_draft(entry: &Entry, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// A link keeps the file's time too, and needs no room. Some drives have none, and there it is a copy.
-/// So it is on Windows, where a link could not be removed while another program holds the file.
+/// Windows always gets a copy, because a link cannot be removed there while another program holds the file.
 fn back_up(entry: &Entry) -> io::Result<()> {
     let _ = fs::remove_file(entry.backup());
     if entry.is_new || !cfg!(windows) && fs::hard_link(&entry.file, entry.backup()).is_ok() {

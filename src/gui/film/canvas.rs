@@ -14,7 +14,7 @@ pub(super) struct Canvas {
 
 impl Canvas {
     pub fn new(size: [u32; 2]) -> Result<Self, String> {
-        let graphics = with_any_backend(|setup| {
+        let graphics = with_any_backend(0, |setup| {
             let instance = pollster::block_on(setup.wgpu_setup.new_instance());
             // Dithering would change every pixel of a clip from one frame to the next.
             let options = RendererOptions { dithering: false, ..Default::default() };

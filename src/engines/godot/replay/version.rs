@@ -1,6 +1,6 @@
 //! Asking a program which Godot it is.
 
-use crate::engines::godot::PROGRAM;
+use crate::engines::godot::{OLDEST_VERSION, PROGRAM};
 use crate::game::CommandLine;
 use crate::game::launch::{GameLog, run_to_end};
 use crate::job::Progress;
@@ -8,8 +8,6 @@ use crate::run::RunError;
 use crate::text::excerpt;
 use std::sync::Arc;
 use std::time::Duration;
-
-const OLDEST_VERSION: (u32, u32) = (4, 3);
 
 /// The major and the minor version at the start of a line such as `4.6.3.stable`.
 fn version_in(line: &str) -> Option<(u32, u32)> {

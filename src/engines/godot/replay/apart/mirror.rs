@@ -3,6 +3,7 @@
 use super::listing::{Listed, Stamp};
 use crate::cleanup::delay_exit;
 use crate::job::Progress;
+use crate::text::when_free;
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File, FileTimes};
 use std::io::{self, Write};
@@ -64,11 +65,13 @@ impl Entry {
     }
 }
 
+fn with_name(file: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("{}: {error}", file.display()))
+}
+
 fn copy(original: &Path, to: &mut File) -> io::Result<()> {
-    let with_name =
-        |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", original.display()));
-    let mut from = File::open(original).map_err(with_name)?;
-    io::copy(&mut from, to).map_err(with_name)?;
+    let mut from = when_free(|| File::open(original)).map_err(|error| with_name(original, &error))?;
+    io::copy(&mut from, to).map_err(|error| with_name(original, &error))?;
     // A game may run a program of its own.
     #[cfg(unix)]
     {
@@ -187,7 +190,9 @@ impl Keeper {
     pub fn keep(&mut self, listed: &Listed) -> io::Result<Entry> {
         let modified = listed.stamp.modified;
         if listed.stamp.bytes <= Self::MAX_HELD_BYTES && !is_program(&listed.path) {
-            return Ok(Entry::Bytes { bytes: fs::read(&listed.path)?.into(), modified });
+            let bytes =
+                when_free(|| fs::read(&listed.path)).map_err(|error| with_name(&listed.path, &error))?;
+            return Ok(Entry::Bytes { bytes: bytes.into(), modified });
         }
         Ok(Entry::CopyOf { file: self.keep_on_disk(listed)?, modified })
     }

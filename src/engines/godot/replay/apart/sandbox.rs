@@ -300,10 +300,17 @@ impl ProjectCopy {
             |path: &&PathBuf| self.mirrors().data.holds_and_was_read(&self.user_place.join(path), &entry);
         let missed: Vec<_> = self.user_tree.keys().filter(is_missed).cloned().collect();
         let Some(first) = missed.first().cloned() else { return Ok(None) };
-        lock(&self.owner.missed_user_files).extend(missed);
-        let tree = self.owner.capture_user_folder(&self.user_place)?;
+        lock(&self.owner.missed_user_files).extend(missed.iter().cloned());
+        let now = self.owner.capture_user_folder(&self.user_place)?;
+        // The other files stay as they were at the launch.
         if let Some(user) = lock(&self.owner.user).as_mut() {
-            user.tree = tree;
+            let tree = Arc::make_mut(&mut user.tree);
+            for path in missed {
+                if tree.get(&path) == Some(&entry) {
+                    tree.remove(&path);
+                    tree.extend(now.get(&path).map(|real| (path, real.clone())));
+                }
+            }
         }
         Ok(Some(first))
     }

@@ -27,7 +27,7 @@ const UNNAMED_BUDGET_BYTES: u64 = 64 << 20;
 
 /// Returns the folder that Godot keeps user folders under when we do not set [`DATA_VARIABLE`].
 pub(super) fn real_data_folder() -> Option<PathBuf> {
-    crate::folders::named_by(DATA_VARIABLE).or_else(if cfg!(target_os = "macos") {
+    crate::folders::from_variable(DATA_VARIABLE).or_else(if cfg!(target_os = "macos") {
         dirs::home_dir
     } else {
         dirs::data_dir
