@@ -7,6 +7,7 @@ pub(crate) mod frame;
 mod greeting;
 pub(crate) mod launch;
 pub(crate) mod live;
+mod read_ahead;
 mod web_socket;
 
 pub(crate) use command_line::CommandLine;

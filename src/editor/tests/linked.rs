@@ -86,6 +86,8 @@ fn a_game_makes_the_editor_read_and_write_no_file_of_the_users() {
     let mut game = workspace.link_game(7.0);
     assert_eq!((game.hear()["value"].as_str(), workspace.number("g.Speed")), (Some("b"), 7.0));
     assert!(!own.path().join("recovery/unsaved-1.ron").exists());
+    // Not every Windows drive can remove a folder that is being watched.
+    drop(workspace);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::process::{LAST_WORDS_LINES, MAX_OUTPUT_BYTES, Process};
 use crate::game::channel::Channel;
+use crate::game::read_ahead::ReadAhead;
 use crate::job::Progress;
 use crate::link::lines::NoLine;
 use crate::link::protocol::{MAX_RUN_LINE_BYTES, line_of};
@@ -13,6 +14,8 @@ use std::time::{Duration, Instant};
 const SEARCHED_LINES: usize = 400;
 /// How often a wait looks at whether it is still wanted.
 const LOOK_EVERY: Duration = Duration::from_millis(20);
+/// How long the lines of a game that has ended may take to reach us.
+const LAST_LINES_WITHIN: Duration = Duration::from_millis(300);
 
 /// Why no message came.
 pub(super) enum Stop {
@@ -30,6 +33,13 @@ pub(super) struct Connection {
 }
 
 impl Connection {
+    pub fn new(process: Process, mut channel: Channel) -> Self {
+        if cfg!(windows) {
+            channel.reader = Box::new(ReadAhead::of(channel.reader));
+        }
+        Self { process, channel }
+    }
+
     pub fn say(&mut self, message: &impl serde::Serialize, timeout: Duration) -> Result<(), Stop> {
         let line = line_of(message);
         if line.len() > MAX_RUN_LINE_BYTES {
@@ -64,7 +74,9 @@ impl Connection {
             match self.channel.reader.next(left.clamp(Duration::from_millis(1), LOOK_EVERY)) {
                 Ok(line) => return Ok(line),
                 // Something that it started may hold the socket open.
-                Err(NoLine::Silent) if self.process.has_left() => return Err(Stop::Closed),
+                Err(NoLine::Silent) if self.process.has_left() => {
+                    return self.channel.reader.next(LAST_LINES_WITHIN).map_err(|_| Stop::Closed);
+                }
                 Err(NoLine::Silent) => {}
                 Err(NoLine::Closed | NoLine::CutShort) => return Err(Stop::Closed),
                 Err(cause) => return Err(Stop::Fault(cause.to_string())),

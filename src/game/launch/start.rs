@@ -140,7 +140,7 @@ impl Spawner {
         let abilities =
             GameAbilities { is_played_by_hand: hello.play, takes_edits: hello.edits, parks: false };
         let mut session = Session {
-            connection: Connection { process, channel },
+            connection: Connection::new(process, channel),
             sandbox,
             driver: self.driver.clone(),
             log: self.log.clone(),

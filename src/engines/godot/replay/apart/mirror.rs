@@ -65,6 +65,20 @@ impl Entry {
     }
 }
 
+/// Removes a file that a game may have made read-only, which not every Windows drive removes.
+fn remove_file(path: &Path) -> io::Result<()> {
+    #[cfg(windows)]
+    if let Ok(metadata) = path.metadata()
+        && metadata.permissions().readonly()
+    {
+        let mut permissions = metadata.permissions();
+        #[expect(clippy::permissions_set_readonly_false, reason = "it warns of Unix")]
+        permissions.set_readonly(false);
+        fs::set_permissions(path, permissions)?;
+    }
+    fs::remove_file(path)
+}
+
 fn with_name(file: &Path, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("{}: {error}", file.display()))
 }
@@ -164,7 +178,7 @@ impl Mirror {
                 // It stays if it still holds something of ours.
                 let _ = fs::remove_dir(entry.path());
             } else {
-                fs::remove_file(entry.path())?;
+                remove_file(entry.path())?;
             }
         }
         self.placed = intact;

@@ -59,6 +59,8 @@ func send_if_due() -> void:
 
 func close() -> void:
 	send()
+	# A socket that is closed with bytes unread is reset, which on Windows loses the last records.
+	has_line()
 	_peer.disconnect_from_host()
 
 
