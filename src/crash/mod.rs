@@ -74,7 +74,11 @@ pub(crate) fn report_panics(own_folder: &Path) {
         print_panic(panic);
         let text = format!("{}\n{panic}\n\n{}", heading(), Backtrace::force_capture());
         if add_to_report(&path, &text).is_ok() {
-            let _ = writeln!(io::stderr(), "This is a bug in Feelbench. Please send us {}", path.display());
+            let _ = writeln!(
+                io::stderr(),
+                "This is a bug in Feelbench. Please attach this to a bug report: {}",
+                path.display()
+            );
         }
     }));
 }

@@ -1,7 +1,7 @@
 //! The CVars of the scene's game, and what the game had when each was tuned.
 
-use super::Document;
-use crate::cvar::{CVarId, Declaration, Value};
+use super::{Document, VariantSource};
+use crate::cvar::{CVarId, Declaration, Origin, Value};
 use crate::scene::{GameAbilities, GameBuild, GameInfo};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -37,6 +37,7 @@ impl Document {
         warnings.extend(info.check_names(unknown.keys().map(String::as_str)).err());
         if info.has_defaults_in_files {
             self.drop_written_values();
+            self.pin_variants();
         }
         self.build = Some(build);
         if info.check_names(self.scene.edited.set_names().map(String::as_str)).is_ok() {
@@ -60,6 +61,24 @@ impl Document {
             self.content.preset.saved.bases.insert(cvar.name.clone(), cvar.default.clone());
             if self.preset.saved.source.path.is_none() && !self.scene.edited.values.contains_key(&cvar.name) {
                 self.content.preset.own.remove(&id);
+            }
+        }
+    }
+
+    /// Gives each variant, as its own, the project's values that it was kept with and that have changed since.
+    fn pin_variants(&mut self) {
+        let registry = self.registry().clone();
+        let content = &mut self.content;
+        for variant in &mut content.variants {
+            let VariantSource::Values(values) = &mut variant.source else { continue };
+            let kept_with = values.registry().clone();
+            for (id, cvar) in kept_with.iter().filter(|(id, _)| !kept_with.is_built_in(*id)) {
+                let is_changed = registry
+                    .find_exact(&cvar.name)
+                    .is_some_and(|now| registry.get(now).default != cvar.default);
+                if is_changed && !values.is_set(id) && !content.scene.edited.values.contains_key(&cvar.name) {
+                    values.set(id, cvar.default.clone(), Origin::Edited);
+                }
             }
         }
     }

@@ -136,7 +136,7 @@ pub(crate) struct Document {
     /// How often another preset has been opened. Saving one under a new name, or reloading it, does not count.
     pub opened_preset_count: usize,
     /// The open scene's project.
-    project: ProjectKey,
+    pub(super) project: ProjectKey,
     /// The variants of the other projects.
     other_variants: Vec<Variant>,
     grids: GridChoices,

@@ -6,6 +6,7 @@ mod linked_recordings;
 mod loading;
 mod logs;
 mod opening;
+mod preset_owner;
 mod questions;
 mod recovery;
 mod reload;
@@ -15,7 +16,7 @@ pub(super) mod watch;
 pub(crate) use logs::LogQuestion;
 pub(crate) use questions::{Answer, PathPurpose, Question, Subject};
 
-use super::document::LooseWork;
+use super::document::{LooseWork, ProjectKey};
 use super::effect::{Effect, Effects};
 use super::{Command, Document, Place, Playback, SceneGame};
 use crate::engines::{ENGINES, GameRef};
@@ -77,6 +78,8 @@ pub(crate) struct Files {
     copied_at: Instant,
     /// The take that was last saved to a file of the user's.
     saved_take: Option<Take>,
+    /// The project that the open preset has been used with. One that was only just opened has none.
+    preset_project: Option<ProjectKey>,
 }
 
 impl Files {
@@ -115,6 +118,7 @@ impl Files {
             is_copy_stale: false,
             copied_at: Instant::now(),
             saved_take: None,
+            preset_project: None,
         };
         (files, work)
     }
@@ -155,6 +159,7 @@ impl Files {
     /// Keeps watching the files that the document is now made of.
     pub(super) fn note_edit(&mut self, document: &Document) {
         self.is_copy_stale = true;
+        self.note_preset_use(document);
         let preset = &document.preset.saved;
         let files = [&preset.source.path, &document.scene.source.path].into_iter().flatten();
         let files: Vec<_> = files.chain(&preset.linked).cloned().collect();

@@ -3,7 +3,7 @@
 use super::loading::{Loaded, RunUse};
 use super::{Context, Files, Subject};
 use crate::cvar::Values;
-use crate::editor::document::{KeptRun, OpenPreset, OpenScene};
+use crate::editor::document::{KeptRun, OpenPreset, OpenScene, ProjectKey};
 use crate::editor::effect::Effect;
 use crate::editor::{Command, Notice, Place, VariantSource};
 use crate::preset::Preset;
@@ -38,6 +38,7 @@ impl Files {
         cx.effects.push(Effect::OpenPreset(OpenPreset::new(preset)));
         cx.effects.push(Effect::UsePresetLoadout);
         self.exchange.written_into = None;
+        self.preset_project = None;
     }
 
     /// Opens a preset, with no question about unsaved edits.
@@ -82,7 +83,14 @@ impl Files {
         match source.file_kind() {
             FileKind::Scene => {
                 let scene = OpenScene::read(place, cx.document.registry())?;
-                if self.may_discard(Subject::Scene, command, cx.document) {
+                let needs_new_preset = self.needs_new_preset(&scene.edited, cx.document);
+                if self.may_discard(Subject::Scene, command.clone(), cx.document)
+                    && (!needs_new_preset || self.may_discard(Subject::Preset, command, cx.document))
+                {
+                    if needs_new_preset {
+                        self.replace_preset(self.library.blank_preset(), cx);
+                    }
+                    self.preset_project.get_or_insert_with(|| ProjectKey::of(&scene.edited));
                     self.loading.forget();
                     self.remember(place);
                     let notice = scene_notice(

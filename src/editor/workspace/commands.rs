@@ -49,7 +49,9 @@ impl Workspace {
                     if input == Input::Take { ("take", "Save take") } else { ("scene", "Save scene") };
                 effects.say(
                     Tone::Good,
-                    format!("The {owner} expects that now. {action} keeps it for feelbench check"),
+                    format!(
+                        "The check is added to the {owner}. Press {action} to use it with feelbench check"
+                    ),
                 );
             }
             Command::SetNotes(notes) => self.set_notes(notes)?,

@@ -7,7 +7,7 @@ use eframe::egui::{Label, RichText, Ui};
 /// Returns whether the bar stays.
 pub(in crate::gui) fn show(ui: &mut Ui, crash: &Crash) -> bool {
     widgets::closable_bar(ui, "Hide the news of the crash", |ui| {
-        let news = "Feelbench did not close last time. If it crashed, please send us the report.";
+        let news = "Feelbench did not close last time. If it crashed, please attach this to a bug report.";
         ui.label(RichText::new(news).color(theme::of(ui).caution));
         let path = crash.report.display().to_string();
         if ui.button("Open the report").on_hover_text("A short text file. Nothing has been sent").clicked() {

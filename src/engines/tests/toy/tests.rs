@@ -2,7 +2,9 @@
 #![cfg(feature = "gui")]
 
 use super::FILE;
-use crate::editor::{Answer, Command, Place, Question, StudyRequest, StudyResult, Subject, Workspace};
+use crate::editor::{
+    Answer, Command, Place, Question, StudyRequest, StudyResult, Subject, VariantCommand, Workspace,
+};
 use crate::job::UNTIL_DONE;
 use crate::study::Vary;
 use std::fs;
@@ -89,4 +91,48 @@ fn its_metrics_are_solved_for_its_errors_fail_a_run_and_its_scene_is_saved() {
         "{}",
         workspace.said()
     );
+}
+
+#[test]
+fn a_variant_keeps_its_values_when_the_project_changes_and_in_the_next_session() {
+    let (own, project) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let start = |text: &str| {
+        fs::write(project.path().join(FILE), text).unwrap();
+        let mut workspace = Workspace::for_test(Some(own.path()));
+        workspace.run(Command::Open(Place::file(project.path())));
+        workspace.run(Command::Answer(Answer::Yes));
+        workspace
+    };
+    let mut first = start("jump_speed = 4\ngravity = 8\n");
+    first.run(Command::Variant(VariantCommand::KeepShown));
+    drop(first);
+
+    let mut next = start("jump_speed = 6\ngravity = 8\n");
+    let ghost_apex_m = next.playback.ghosts().next().unwrap().run.metric("jump_1_apex_m");
+    assert_eq!((apex_m(&next), ghost_apex_m), (Some(2.25), Some(1.0)));
+    next.run(Command::Variant(VariantCommand::Swap(0)));
+    assert_eq!(apex_m(&next), Some(1.0));
+}
+
+#[test]
+fn a_project_starts_with_a_preset_of_its_own_unless_one_was_just_opened_for_it() {
+    let (mut workspace, first) = launched();
+    let preset = first.path().join("first.ron");
+    workspace.type_line("jump_speed 6");
+    workspace.save_as(Subject::Preset, &preset);
+    let open = |workspace: &mut Workspace, path: &std::path::Path| {
+        workspace.run(Command::Open(Place::file(path)));
+        workspace.run(Command::Answer(Answer::Yes));
+        apex_m(workspace)
+    };
+    workspace.run(Command::Open(Place::BuiltIn("carry-wall".into())));
+    assert_eq!(open(&mut workspace, first.path()), Some(2.25));
+
+    let second = tempfile::tempdir().unwrap();
+    fs::write(second.path().join(FILE), "jump_speed = 8\ngravity = 8\n").unwrap();
+    assert_eq!(open(&mut workspace, second.path()), Some(4.0));
+    assert_eq!(workspace.document.preset.place().path(), None);
+
+    open(&mut workspace, &preset);
+    assert_eq!(open(&mut workspace, first.path()), Some(2.25));
 }

@@ -89,7 +89,7 @@ fn wording(question: &Question, workspace: &Workspace) -> (String, String, [&'st
             let reset = unsaved.reset.iter().take(8).map(|name| format!("\n{name} reset"));
             let list: String = values.chain(reset).chain(scene).collect();
             let text = format!(
-                "The editor did not close properly while {} was open.\n{list}",
+                "The editor did not close properly while {} was open.\n{list}\n\nCancel keeps this offer for the next start.",
                 unsaved.preset.title()
             );
             ("Restore unsaved work?".into(), text, ["Restore", "Discard"])

@@ -82,10 +82,12 @@ fn suggestion(purpose: PathPurpose, workspace: &Workspace) -> (PathBuf, String) 
             (place, _) => (place.path().map(PathBuf::from), place.title()),
         },
     };
+    let is_saving = matches!(purpose, PathPurpose::Save(_));
     let folder = current_file
         .as_ref()
         .or(workspace.files.recent.first())
-        .and_then(|file| file.parent())
+        // What is saved of a project belongs inside it.
+        .and_then(|path| if is_saving && path.is_dir() { Some(path.as_path()) } else { path.parent() })
         .map(PathBuf::from);
     (folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default(), name)
 }

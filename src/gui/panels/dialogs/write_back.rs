@@ -65,7 +65,7 @@ pub(super) fn show(ui: &mut Ui, plan: &WriteBack, from_start: &FromStart) -> Opt
         (true, true) => Some(("Write", Answer::Yes)),
         (true, false) => (!plan.conflicts.is_empty()).then_some(("Take the project's", Answer::Yes)),
     };
-    buttons(ui, main.into_iter().chain([("Choose another", Answer::No)]).collect()).or(choice)
+    buttons(ui, main.into_iter().chain([("Write elsewhere…", Answer::No)]).collect()).or(choice)
 }
 
 /// Says what becomes of the moment when the values hold from 0 s, as they will once they are written.
