@@ -77,21 +77,11 @@ impl Editor {
         let mut workspace = Workspace::new(Library::new(), wake, folder);
         // A warning about recovered work matters more than any notice from opening the files.
         let warning = workspace.notice.clone().filter(|notice| notice.tone >= Tone::Caution);
-        let recording = stored.recording.iter().filter(|path| path.is_file()).map(|path| Place::file(path));
-        let last_open = [&stored.scene, &stored.preset]
-            .into_iter()
-            .flatten()
-            .filter(|place| place.can_be_reopened())
-            .cloned();
         let named = files.iter().map(|file| Place::typed(file));
         let crash = folder.and_then(crash::unreported_crash);
         // What was open may be what crashed, and would then do so at every start. It is among the recent files.
         let reopens = files.is_empty() && crash.as_ref().is_none_or(|crash| !crash.is_at_start);
-        workspace.apply(Command::OpenAll(if reopens {
-            last_open.chain(recording).collect()
-        } else {
-            named.collect()
-        }));
+        workspace.apply(Command::OpenAll(if reopens { stored.last_open() } else { named.collect() }));
         workspace.notice = warning.or(workspace.notice.take());
         workspace.files.add_older(&stored.recent);
         workspace.catch_up(Duration::from_millis(200));

@@ -26,3 +26,13 @@ pub(super) struct Remembered {
     pub console_history: Vec<String>,
     pub addresses: super::panels::game::Addresses,
 }
+
+impl Remembered {
+    /// What was open, and can be opened again.
+    pub fn last_open(&self) -> Vec<Place> {
+        let places =
+            [&self.scene, &self.preset].into_iter().flatten().filter(|place| place.can_be_reopened());
+        let recording = self.recording.iter().filter(|path| path.is_file()).map(|path| Place::file(path));
+        places.cloned().chain(recording).collect()
+    }
+}

@@ -186,6 +186,8 @@ fn menus(ui: &mut Ui, cx: &mut Cx) {
             ui.set_min_width(210.0);
             let room = ui.ctx().content_rect().height() - 2.0 * theme::BAR;
             ui.spacing_mut().item_spacing.y = 2.0;
+            // A scroll bar would otherwise lie over the shortcuts.
+            ui.spacing_mut().scroll.floating_allocated_width = PAD;
             ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                 for (index, section) in sections.iter().enumerate() {
                     if index > 0 {
