@@ -7,12 +7,13 @@ fn is_alive(folder: &Folder, id: u32) -> bool {
     std::fs::File::open(folder.path(&format!("{id}.alive"))).unwrap().try_lock().is_err()
 }
 
-/// The deadline only turns a hang into a failure.
+/// The deadline only turns a hang into a failure. It comes before 60 s, when an orphaned stand-in would end by
+/// itself: its test harness then writes to a closed pipe.
 #[track_caller]
 fn until(is_done: impl Fn() -> bool) {
     let start = std::time::Instant::now();
     while !is_done() {
-        assert!(start.elapsed().as_secs() < 60, "it never happened");
+        assert!(start.elapsed().as_secs() < 40, "it never happened");
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
 }
