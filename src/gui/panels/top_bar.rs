@@ -188,6 +188,7 @@ fn menus(ui: &mut Ui, cx: &mut Cx) {
             ui.spacing_mut().item_spacing.y = 2.0;
             // A scroll bar would otherwise lie over the shortcuts.
             ui.spacing_mut().scroll.floating_allocated_width = PAD;
+            ui.style_mut().wrap_mode = Some(eframe::egui::TextWrapMode::Extend);
             ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
                 for (index, section) in sections.iter().enumerate() {
                     if index > 0 {
