@@ -2,7 +2,6 @@
 
 use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetupCreateNew};
 use eframe::wgpu::{Backend, Backends};
-use std::cell::Cell;
 use std::path::PathBuf;
 
 /// The backends to try together, in order: all, so that wgpu picks the best card, and then each alone.
@@ -44,7 +43,7 @@ pub(super) fn with_any_backend<T>(
 pub(super) struct FatalAttempts {
     file: Option<PathBuf>,
     pub count: usize,
-    begun: Cell<usize>,
+    begun: usize,
 }
 
 impl FatalAttempts {
@@ -52,7 +51,7 @@ impl FatalAttempts {
         let folder = folder.filter(|folder| std::fs::create_dir_all(folder).is_ok());
         let file = folder.map(|folder| folder.join("graphics-attempts.txt"));
         let stored = file.as_ref().and_then(|file| std::fs::read_to_string(file).ok()?.parse::<u8>().ok());
-        Self { file, count: stored.unwrap_or(0).into(), begun: Cell::new(0) }
+        Self { file, count: stored.unwrap_or(0).into(), begun: 0 }
     }
 
     fn store(&self, count: usize) {
@@ -62,9 +61,14 @@ impl FatalAttempts {
         }
     }
 
-    pub fn begin_attempt(&self) {
-        self.begun.update(|begun| begun + 1);
-        self.store(self.count + self.begun.get());
+    /// Whether this process has made an attempt already.
+    pub fn has_begun(&self) -> bool {
+        self.begun > 0
+    }
+
+    pub fn begin_attempt(&mut self) {
+        self.begun += 1;
+        self.store(self.count + self.begun);
     }
 
     pub fn survive_attempt(&self) {
@@ -95,7 +99,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let start = || FatalAttempts::stored_in(Some(folder.path().into()));
         start().begin_attempt();
-        let second = start();
+        let mut second = start();
         second.begin_attempt();
         second.survive_attempt();
         assert_eq!((second.count, start().count), (1, 1));

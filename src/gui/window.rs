@@ -38,18 +38,17 @@ fn open(files: &[PathBuf]) -> Result<(), String> {
         return Err("there is no display".into());
     }
     console::close_if_ours();
-    let fatal_attempts = FatalAttempts::stored_in(crate::folders::own_cache());
-    let mut has_failed = false;
+    let mut fatal_attempts = FatalAttempts::stored_in(crate::folders::own_cache());
     let ended = with_any_backend(fatal_attempts.count, |graphics| {
+        let is_retry = fatal_attempts.has_begun();
+        fatal_attempts.begin_attempt();
         let is_open = Cell::new(false);
         let on_open = || {
             is_open.set(true);
             fatal_attempts.survive_attempt();
         };
-        fatal_attempts.begin_attempt();
         let ended = catch_unwind(AssertUnwindSafe(|| run(files, graphics, on_open)));
         fatal_attempts.survive_attempt();
-        let is_retry = std::mem::replace(&mut has_failed, true);
         match ended {
             Ok(Err(eframe::Error::Wgpu(cause))) if !is_open.get() => Err(cause.to_string()),
             Ok(Err(cause)) if is_retry && !is_open.get() => Err(cause.to_string()),
